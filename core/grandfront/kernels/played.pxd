@@ -1,0 +1,15 @@
+cimport cython
+
+from grandfront.kernels.combat cimport Field
+from grandfront.kernels.program cimport Program
+
+
+@cython.final
+cdef class Played:
+    cdef Program program
+    cdef Field field
+    cdef bint planned  # field.fire describes the current op and state
+    cdef readonly int outcome
+
+    cdef int expect(self, int kind) except -1
+    cdef int pending_pool(self) except -1

@@ -1,0 +1,219 @@
+"""The played evaluator: one battle, stopping wherever the game must supply dice or a choice."""
+
+cimport cython
+from libc.stdint cimport uint8_t
+from libc.string cimport memcpy
+
+from grandfront.kernels.combat cimport (
+    Shot,
+    careful_target,
+    close_field,
+    count_hits,
+    dice_needed,
+    first_target,
+    holds,
+    next_op,
+    open_field,
+    placeable,
+    plan,
+    shift,
+    spend,
+    tally,
+    verdict,
+)
+from grandfront.kernels.program cimport (
+    CHECK,
+    GONE,
+    LEAVE,
+    RETREAT,
+    RETREATED,
+    SALVO,
+    SHIFT,
+    UNDECIDED,
+    Program,
+    Tables,
+    Target,
+)
+
+
+@cython.final
+cdef class Played:
+    """`counts`, `round`, `op` and `hits` are its whole state, so a battle can be stored and resumed."""
+
+    def __cinit__(self, Program program not None, counts, int round=1, int op=0, hits=()):
+        cdef const Tables *t = &program.tables
+        cdef bytearray start = program.checked_counts(counts)
+        cdef int pool, count
+        if round < 1 or not 0 <= op < t.ops:
+            raise ValueError(f"no op {op} in round {round}")
+        self.program, self.outcome = program, UNDECIDED
+        open_field(&self.field, t)
+        memcpy(self.field.counts, <char *> start, t.cells * sizeof(int))
+        self.field.round, self.field.op = round, op
+        for pool, count in hits:
+            if not (t.op[op].pools <= pool < t.op[op].pools_end and 0 <= count <= 1 << 24):
+                raise ValueError(f"op {op} cannot have {count} hits in pool {pool}")
+            self.field.hits[pool] = count
+
+    def __dealloc__(self):
+        close_field(&self.field)
+
+    @property
+    def round(self):
+        return self.field.round
+
+    @property
+    def op(self):
+        return self.field.op
+
+    @property
+    def counts(self):
+        return [self.field.counts[cell] for cell in range(self.field.tables.cells)]
+
+    @property
+    def hits(self):
+        """(pool, hits) for the hits that wait for a victim, in the order in which they are assigned."""
+        cdef const Tables *t = self.field.tables
+        cdef int pool
+        return [
+            (pool, self.field.hits[pool])
+            for pool in range(t.op[self.field.op].pools, t.op[self.field.op].pools_end)
+            if self.field.hits[pool] and first_target(t, pool, self.field.counts) >= 0
+        ]
+
+    cdef int expect(self, int kind) except -1:
+        if self.field.tables.op[self.field.op].kind != kind:
+            raise ValueError("the battle is at another kind of step")
+        return 0
+
+    cdef int pending_pool(self) except -1:
+        waiting = self.hits
+        if not waiting:
+            raise ValueError("no hit waits for a victim")
+        return waiting[0][0]
+
+    def seek(self):
+        """Stay on the current op if it runs, or go to the next that does. Return its kind, or None at the end."""
+        cdef const Tables *t = self.field.tables
+        self.planned = False
+        with nogil:
+            while self.outcome == UNDECIDED:
+                if holds(&self.field, t.op[self.field.op].test, self.field.counts, self.field.round):
+                    if t.op[self.field.op].kind != CHECK:
+                        break
+                    self.outcome = verdict(&self.field)
+                if self.outcome == UNDECIDED:
+                    self.outcome = next_op(&self.field)
+        return t.op[self.field.op].kind if self.outcome == UNDECIDED else None
+
+    def finish_op(self):
+        """Leave the current op. Hits that found no victim are wasted."""
+        cdef int pool
+        for pool in range(self.field.tables.pools):
+            self.field.hits[pool] = 0
+        self.planned = False
+        if self.outcome == UNDECIDED:
+            self.outcome = next_op(&self.field)
+
+    def volleys(self):
+        """For each pool of this salvo that fires: (pool, dice to roll, [(cell, strength, dice)])."""
+        cdef const Tables *t = self.field.tables
+        cdef const Shot *shots = self.field.shots
+        cdef int pool, at
+        self.expect(SALVO)
+        plan(&self.field, self.field.op, self.field.counts, self.field.round, -1)
+        self.planned = True
+        return [
+            (
+                pool,
+                dice_needed(&self.field, pool),
+                [
+                    (shots[at].cell, shots[at].strength, shots[at].dice)
+                    for at in range(self.field.fire[pool].shots, self.field.fire[pool].shots_end) if shots[at].dice
+                ],
+            )
+            for pool in range(t.op[self.field.op].pools, t.op[self.field.op].pools_end)
+            if self.field.fire[pool].dice or dice_needed(&self.field, pool)
+        ]
+
+    def fire(self, dict rolls not None):
+        """Score the dice of each pool of `volleys` and spend the shots. Return {pool: hits} and the cells moved."""
+        cdef const Tables *t = self.field.tables
+        cdef int pool, at
+        cdef bytes dice = b"\1"
+        if not self.planned:
+            raise ValueError("call volleys() first")
+        scored, moves = {}, {}
+        for pool in range(t.op[self.field.op].pools, t.op[self.field.op].pools_end):
+            if not t.pool[pool].shares:
+                dice = bytes(rolls.get(pool, b""))
+                if len(dice) != dice_needed(&self.field, pool):
+                    raise ValueError(f"pool {pool} needs {dice_needed(&self.field, pool)} dice, not {len(dice)}")
+                dice += b"\1"  # a pooled volley with no remainder scores the same on any roll
+            scored[pool] = self.field.hits[pool] = count_hits(&self.field, pool, <const uint8_t *> <const char *> dice)
+            if self.field.fire[pool].runs:
+                for at in range(t.pool[pool].firers, t.pool[pool].firers_end):
+                    if t.firer[at].spent != t.firer[at].cell and self.field.counts[t.firer[at].cell]:
+                        moves.setdefault(t.firer[at].cell, t.firer[at].spent)
+        spend(&self.field)
+        self.planned = False
+        return scored, list(moves.items())
+
+    def targets(self):
+        """(cell, tier) for each cell with a unit that the first waiting pool could hit, in order of loss."""
+        cdef const Tables *t = self.field.tables
+        cdef int pool = self.pending_pool(), at
+        return [
+            (t.target[at].cell, t.target[at].tier)
+            for at in range(t.pool[pool].targets, t.pool[pool].targets_end) if self.field.counts[t.target[at].cell]
+        ]
+
+    def default_target(self):
+        return self.field.tables.target[careful_target(&self.field, self.pending_pool())].cell
+
+    def placeable(self, int pool):
+        """The most waiting hits of a pool, and of the later pools of its side, that can find a victim."""
+        if not 0 <= pool < self.field.tables.pools:
+            raise ValueError(f"no pool {pool}")
+        return placeable(&self.field, pool, self.field.hits, self.field.counts)
+
+    def take_hit(self, int cell):
+        """Put the first waiting hit on a unit of `cell`, and return the cell that the unit moves to."""
+        cdef const Tables *t = self.field.tables
+        cdef int pool = self.pending_pool(), first = first_target(t, pool, self.field.counts), at
+        cdef const Target *target
+        for at in range(first, t.pool[pool].targets_end):
+            target = t.target + at
+            if target.cell == cell and target.tier == t.target[first].tier and self.field.counts[cell]:
+                self.field.hits[pool] -= 1
+                self.field.counts[cell] -= 1
+                if target.becomes != GONE:
+                    self.field.counts[target.becomes] += 1
+                return target.becomes
+        raise ValueError(f"cell {cell} cannot take this hit")
+
+    def moves(self):
+        """(cell, new cell) for each occupied cell that the current op's map changes."""
+        cdef const Tables *t = self.field.tables
+        cdef const int *becomes = t.maps + t.op[self.field.op].map * t.cells
+        cdef int cell
+        return [(cell, becomes[cell]) for cell in range(t.cells) if self.field.counts[cell] and becomes[cell] != cell]
+
+    def shift(self):
+        """Apply the current op's map to every unit."""
+        self.expect(SHIFT)
+        shift(&self.field, self.field.tables.op[self.field.op].map, 0, self.field.tables.cells)
+
+    def withdraw(self, int cell):
+        """Take one unit out of the battle alive, and return the cell that it moves to."""
+        cdef const Tables *t = self.field.tables
+        if t.op[self.field.op].kind != LEAVE:
+            self.expect(RETREAT)
+        cdef int becomes = dict(self.moves()).get(cell, GONE)
+        if becomes == GONE:
+            raise ValueError(f"cell {cell} cannot withdraw")
+        self.field.counts[cell] -= 1
+        self.field.counts[becomes] += 1
+        if not tally(t, t.present[0], self.field.counts):
+            self.outcome = RETREATED
+        return becomes

@@ -1,0 +1,53 @@
+cimport cython
+from libc.stdint cimport int32_t
+
+
+# The columns of a unit's row. References are stored as index + 1, so 0 is "none" and a free row is all zeros.
+cdef enum Column:
+    TYPE, OWNER, SPACE, DAMAGE, MOVED, FLAGS, ABOARD, ORIGIN, CAME_FROM, TARGET, COLUMNS
+
+
+@cython.final
+cdef class Slot:
+    cdef Py_ssize_t offset, size
+    cdef tuple axes    # one tuple of items per key
+    cdef tuple values  # the items that a cell may hold; None for a number
+
+
+@cython.final
+cdef class Layout:
+    cdef tuple spaces, powers, types
+    cdef dict slots, lists, flags
+    cdef Py_ssize_t fixed  # words before the first unit row
+
+
+# One buffer: [unit rows in use, each list's length, slots | unit rows | lists]. Equal positions have equal bytes.
+cdef class Position:
+    cdef readonly Layout layout
+    cdef readonly bint frozen
+    cdef public object tables  # tables[power][unit type] is what Unit.stats returns
+    cdef int32_t *words
+    cdef Py_ssize_t size, capacity
+
+    cdef int writable(self) except -1
+    cdef int splice(self, Py_ssize_t at, Py_ssize_t removed, Py_ssize_t added) except -1
+    cdef Py_ssize_t locate(self, key, Slot slot) except -1
+    cdef Py_ssize_t list_start(self, int number) noexcept nogil
+    cdef int32_t *row(self, Py_ssize_t number) noexcept nogil
+
+
+@cython.final
+cdef class Unit:
+    cdef Position position
+    cdef readonly int id  # row + 1
+
+    cdef int32_t *cells(self) except NULL
+    cdef int store(self, int column, tuple items, item) except -1
+
+
+@cython.final
+cdef class Undo:
+    cdef Layout layout
+    cdef Py_ssize_t size_before, size_after
+    cdef bytes changes  # pairs of (word, its earlier value)
+    cdef Py_hash_t fingerprint

@@ -1,0 +1,455 @@
+"""A position as one flat buffer of integers: declared slots, a row for each unit, and declared lists."""
+
+cimport cython
+from cpython.mem cimport PyMem_Free, PyMem_Realloc
+from libc.stdint cimport int32_t
+from libc.string cimport memcpy, memmove, memset
+
+from grandfront.kernels.sets cimport SpaceSet, empty_set, index_in, set_bit
+
+cdef enum:
+    MOST_WORDS = 1 << 26
+
+
+cdef inline object item_of(tuple items, int32_t stored):
+    return items[stored - 1] if stored else None
+
+
+cdef inline int32_t stored_as(tuple items, item) except -1:
+    return 0 if item is None else index_in(items, item) + 1
+
+
+@cython.final
+cdef class Slot:
+    pass
+
+
+@cython.final
+cdef class Layout:
+    """Where everything lives in the positions of one ruleset. `slots` maps a name to (axes, values)."""
+
+    def __cinit__(self, tuple spaces not None, tuple powers not None, tuple types not None, slots, lists, flags):
+        self.spaces, self.powers, self.types = spaces, powers, types
+        self.lists = {name: number for number, name in enumerate(dict.fromkeys(lists))}
+        self.flags = {name: 2 ** number for number, name in enumerate(dict.fromkeys(flags))}
+        if len(self.flags) > 31:
+            raise ValueError("a ruleset may declare at most 31 unit flags")
+        self.slots = {}
+        self.fixed = 1 + len(self.lists)
+        cdef Slot slot
+        for name, (axes, values) in slots.items():
+            slot = Slot()
+            slot.axes = tuple([tuple(axis) for axis in axes])
+            slot.values = None if values is None else tuple(values)
+            size = 1
+            for axis in slot.axes:
+                size *= len(axis)
+            if self.fixed + size > MOST_WORDS:
+                raise ValueError(f"slot {name} is too large")
+            slot.offset, slot.size = self.fixed, size
+            self.fixed += slot.size
+            self.slots[name] = slot
+
+    def mask(self, *flags):
+        """The bits of the named unit flags."""
+        return flag_bits(self, flags)
+
+
+cdef int32_t flag_bits(Layout layout, flags) except -1:
+    cdef int32_t bits = 0
+    for flag in flags:
+        bits |= <int32_t> layout.flags[flag]
+    return bits
+
+
+@cython.final
+cdef class Undo:
+    """What turns a position back into an earlier one."""
+
+
+cdef class Position:
+    def __cinit__(self, Layout layout not None, *_subclass_arguments):
+        self.layout = layout
+        self.splice(0, 0, layout.fixed)
+
+    def __dealloc__(self):
+        PyMem_Free(self.words)
+
+    cdef int writable(self) except -1:
+        if self.frozen:
+            raise TypeError("this position is read-only; change a game by pushing actions")
+        return 0
+
+    cdef int splice(self, Py_ssize_t at, Py_ssize_t removed, Py_ssize_t added) except -1:
+        """Replace `removed` words at `at` with `added` zeros."""
+        cdef Py_ssize_t size = self.size - removed + added
+        cdef int32_t *grown
+        if size > self.capacity:
+            grown = <int32_t *> PyMem_Realloc(self.words, (size + 128) * 4) if size <= MOST_WORDS else NULL
+            if grown == NULL:
+                raise MemoryError
+            self.words, self.capacity = grown, size + 128
+        memmove(self.words + at + added, self.words + at + removed, (self.size - at - removed) * 4)
+        memset(self.words + at, 0, added * 4)
+        self.size = size
+        return 0
+
+    cdef int32_t *row(self, Py_ssize_t number) noexcept nogil:
+        return self.words + self.layout.fixed + number * COLUMNS
+
+    cdef Py_ssize_t list_start(self, int number) noexcept nogil:
+        cdef Py_ssize_t start = self.layout.fixed + <Py_ssize_t> self.words[0] * COLUMNS
+        cdef int earlier
+        for earlier in range(number):
+            start += self.words[1 + earlier]
+        return start
+
+    def assign(self, Position other not None):
+        """Become a copy of `other`."""
+        self.writable()
+        if other.layout is not self.layout:
+            raise ValueError("the position belongs to another ruleset")
+        if other is not self:
+            self.splice(0, self.size, other.size)
+            memcpy(self.words, other.words, other.size * 4)
+            self.tables = other.tables
+
+    def freeze(self):
+        self.frozen = True
+
+    def to_bytes(self):
+        return (<char *> self.words)[:self.size * 4]
+
+    def undo_to(self, Position earlier not None):
+        """Record how to get from this position back to `earlier`. It keeps only the words that differ."""
+        if earlier.layout is not self.layout:
+            raise ValueError("the position belongs to another ruleset")
+        cdef Undo undo = Undo()
+        cdef bytearray changes = bytearray(8 * earlier.size)
+        cdef int32_t *pair = <int32_t *> <char *> changes
+        cdef Py_ssize_t word, count = 0
+        for word in range(earlier.size):
+            if word >= self.size or self.words[word] != earlier.words[word]:
+                pair[count], pair[count + 1] = word, earlier.words[word]
+                count += 2
+        undo.layout, undo.size_before, undo.size_after = self.layout, earlier.size, self.size
+        undo.changes = (<char *> pair)[:count * 4]
+        undo.fingerprint = hash(self.to_bytes())
+        return undo
+
+    def revert(self, Undo undo not None):
+        self.writable()
+        if undo.layout is not self.layout or undo.size_after != self.size or undo.fingerprint != hash(self.to_bytes()):
+            raise ValueError("the undo record belongs to another position")
+        cdef Py_ssize_t kept = min(self.size, undo.size_before), at
+        self.splice(kept, self.size - kept, undo.size_before - kept)
+        cdef const int32_t *pair = <const int32_t *> <const char *> undo.changes
+        for at in range(0, len(undo.changes) // 4, 2):
+            self.words[pair[at]] = pair[at + 1]
+
+    cdef Py_ssize_t locate(self, key, Slot slot) except -1:
+        cdef Py_ssize_t keys = len(<tuple> key) - 1 if type(key) is tuple else 0, cell = 0, axis
+        if keys != len(slot.axes):
+            raise KeyError(f"{key!r} needs {len(slot.axes)} keys after the slot's name")
+        for axis in range(keys):
+            items = <tuple> slot.axes[axis]
+            cell = cell * len(items) + index_in(items, (<tuple> key)[axis + 1])
+        return slot.offset + cell
+
+    def __getitem__(self, key):
+        cdef Slot slot = self.layout.slots[key[0] if type(key) is tuple else key]
+        cdef int32_t stored = self.words[self.locate(key, slot)]
+        return stored if slot.values is None else item_of(slot.values, stored)
+
+    def __setitem__(self, key, value):
+        cdef Slot slot = self.layout.slots[key[0] if type(key) is tuple else key]
+        cdef int32_t stored = value if slot.values is None else stored_as(slot.values, value)
+        self.writable()
+        self.words[self.locate(key, slot)] = stored
+
+    def raw(self, name):
+        """Every cell of a slot, as stored."""
+        cdef Slot slot = self.layout.slots[name]
+        return (<char *> (self.words + slot.offset))[:slot.size * 4]
+
+    def clear(self, name):
+        cdef Slot slot = self.layout.slots[name]
+        self.writable()
+        memset(self.words + slot.offset, 0, slot.size * 4)
+
+    def copy_slot(self, source, target):
+        cdef Slot old = self.layout.slots[source], new = self.layout.slots[target]
+        if old.axes != new.axes or old.values != new.values:
+            raise ValueError(f"slots {source} and {target} differ in shape")
+        self.writable()
+        memmove(self.words + new.offset, self.words + old.offset, old.size * 4)
+
+    def spaces_where(self, name, values):
+        """The spaces whose cell in a per-space slot holds one of the items `values`."""
+        cdef Slot slot = self.layout.slots[name]
+        if slot.values is None or len(slot.axes) != 1 or slot.axes[0] is not self.layout.spaces:
+            raise ValueError(f"slot {name} does not hold an item for each space")
+        cdef bytearray marks = bytearray(len(slot.values) + 1)
+        for value in values:
+            marks[stored_as(slot.values, value)] = 1
+        cdef const char *wanted = marks
+        cdef SpaceSet found = empty_set(self.layout.spaces)
+        cdef int space
+        for space in range(slot.size):
+            if wanted[self.words[slot.offset + space]]:
+                set_bit(found.bits, space)
+        return found
+
+    def get_list(self, name):
+        cdef int number = self.layout.lists[name]
+        cdef Py_ssize_t start = self.list_start(number), at
+        return [self.words[at] for at in range(start, start + self.words[1 + number])]
+
+    def set_list(self, name, values):
+        cdef int number = self.layout.lists[name]
+        cdef list checked = [<int32_t> value for value in values]
+        self.writable()
+        cdef Py_ssize_t start = self.list_start(number), at
+        self.splice(start, self.words[1 + number], len(checked))
+        self.words[1 + number] = len(checked)
+        for at in range(len(checked)):
+            self.words[start + at] = checked[at]
+
+    def create_unit(self, unit_type, owner, space, int number=0):
+        """Put a unit on the board, with the id `number` or else the lowest free one."""
+        cdef int32_t kind = index_in(self.layout.types, unit_type) + 1
+        cdef int32_t power = index_in(self.layout.powers, owner) + 1, place = index_in(self.layout.spaces, space) + 1
+        self.writable()
+        cdef int rows = self.words[0]
+        if number == 0:
+            number = 1
+            while number <= rows and self.row(number - 1)[<int> TYPE]:
+                number += 1
+        elif number < 0 or (number <= rows and self.row(number - 1)[<int> TYPE]):
+            raise ValueError(f"unit id {number} is not free")
+        if number > rows:
+            self.splice(self.list_start(0), 0, <Py_ssize_t> (number - rows) * COLUMNS)
+            self.words[0] = number
+        cdef int32_t *cells = self.row(number - 1)
+        cells[<int> TYPE], cells[<int> OWNER], cells[<int> SPACE] = kind, power, place
+        return unit_at(self, number)
+
+    def delete_unit(self, Unit unit not None):
+        if unit.position is not self:
+            raise ValueError("the unit belongs to another position")
+        self.writable()
+        memset(unit.cells(), 0, COLUMNS * 4)
+        while self.words[0] and not self.row(self.words[0] - 1)[<int> TYPE]:
+            self.splice(self.list_start(0) - COLUMNS, COLUMNS, 0)
+            self.words[0] -= 1
+
+    def unit(self, int number):
+        """The unit with this id, or None."""
+        if 0 < number <= self.words[0] and self.row(number - 1)[<int> TYPE]:
+            return unit_at(self, number)
+        return None
+
+    def units(self, space=None, owner=None, *, type=None, flag=None, Unit aboard=None):
+        """The units that match every filter given, by id."""
+        cdef int32_t place = stored_as(self.layout.spaces, space), power = stored_as(self.layout.powers, owner)
+        cdef int32_t kind = stored_as(self.layout.types, type), ship = 0 if aboard is None else aboard.id
+        cdef int32_t bit = 0 if flag is None else self.layout.flags[flag]
+        cdef int number = 0
+        cdef const int32_t *cells
+        found = []
+        while number < self.words[0]:
+            cells = self.row(number)
+            number += 1
+            if (
+                (not place or cells[<int> SPACE] == place) and (not power or cells[<int> OWNER] == power)
+                and cells[<int> TYPE] and (not kind or cells[<int> TYPE] == kind)
+                and (not bit or cells[<int> FLAGS] & bit) and (not ship or cells[<int> ABOARD] == ship)
+            ):
+                found.append(unit_at(self, number))
+        return found
+
+    def units_among(self, bytes kinds not None):
+        """The units for which kinds[owner * number of types + type] is set."""
+        cdef Py_ssize_t types = checked_types(self.layout, kinds)
+        cdef int number = 0
+        found = []
+        while number < self.words[0]:
+            number += 1
+            if is_among(self.row(number - 1), kinds, types):
+                found.append(unit_at(self, number))
+        return found
+
+    def spaces_among(self, bytes kinds not None, without=()):
+        """The spaces that hold a unit of `units_among` that is not cargo and has none of the flags `without`."""
+        cdef Py_ssize_t types = checked_types(self.layout, kinds)
+        cdef int32_t bits = flag_bits(self.layout, without)
+        cdef SpaceSet found = empty_set(self.layout.spaces)
+        cdef const int32_t *cells
+        cdef int number
+        for number in range(self.words[0]):
+            cells = self.row(number)
+            if is_among(cells, kinds, types) and not cells[<int> ABOARD] and not cells[<int> FLAGS] & bits:
+                set_bit(found.bits, cells[<int> SPACE] - 1)
+        return found
+
+    def refresh_units(self, flags):
+        """Give every unit its movement back, forget its route, and take `flags` off it."""
+        cdef int32_t bits = flag_bits(self.layout, flags)
+        cdef int32_t *cells
+        cdef int number
+        self.writable()
+        for number in range(self.words[0]):
+            cells = self.row(number)
+            cells[<int> MOVED] = cells[<int> ORIGIN] = cells[<int> CAME_FROM] = cells[<int> TARGET] = 0
+            cells[<int> FLAGS] &= ~bits
+
+
+cdef Py_ssize_t checked_types(Layout layout, bytes kinds) except -1:
+    if len(kinds) != len(layout.powers) * len(layout.types):
+        raise ValueError("expected one byte for each power and unit type")
+    return len(layout.types)
+
+
+cdef inline bint is_among(const int32_t *cells, const char *kinds, Py_ssize_t types) noexcept nogil:
+    return cells[<int> TYPE] and kinds[(cells[<int> OWNER] - 1) * types + cells[<int> TYPE] - 1]
+
+
+cdef inline Unit unit_at(Position position, int number):
+    cdef Unit unit = Unit.__new__(Unit)
+    unit.position, unit.id = position, number
+    return unit
+
+
+@cython.final
+@cython.freelist(256)
+cdef class Unit:
+    """One piece on the board: a window on its row."""
+
+    cdef int32_t *cells(self) except NULL:
+        if self.position is None or self.id > self.position.words[0] or not self.position.row(self.id - 1)[<int> TYPE]:
+            raise LookupError(f"unit #{self.id} is no longer on the board")
+        return self.position.row(self.id - 1)
+
+    cdef int store(self, int column, tuple items, item) except -1:
+        cdef int32_t stored = item if items is None else stored_as(items, item)
+        if column <= SPACE and not stored:
+            raise ValueError("a unit needs a type, an owner and a space")
+        self.cells()
+        self.position.writable()
+        self.cells()[column] = stored
+        return 0
+
+    @property
+    def type(self):
+        cdef int32_t stored = self.cells()[<int> TYPE]
+        return item_of(self.position.layout.types, stored)
+
+    @type.setter
+    def type(self, value):
+        self.store(TYPE, layout_of(self).types, value)
+
+    @property
+    def owner(self):
+        return item_of(layout_of(self).powers, self.cells()[<int> OWNER])
+
+    @owner.setter
+    def owner(self, value):
+        self.store(OWNER, layout_of(self).powers, value)
+
+    @property
+    def space(self):
+        return item_of(layout_of(self).spaces, self.cells()[<int> SPACE])
+
+    @space.setter
+    def space(self, value):
+        self.store(SPACE, layout_of(self).spaces, value)
+
+    @property
+    def origin(self):
+        return item_of(layout_of(self).spaces, self.cells()[<int> ORIGIN])
+
+    @origin.setter
+    def origin(self, value):
+        self.store(ORIGIN, layout_of(self).spaces, value)
+
+    @property
+    def came_from(self):
+        return item_of(layout_of(self).spaces, self.cells()[<int> CAME_FROM])
+
+    @came_from.setter
+    def came_from(self, value):
+        self.store(CAME_FROM, layout_of(self).spaces, value)
+
+    @property
+    def target(self):
+        return item_of(layout_of(self).spaces, self.cells()[<int> TARGET])
+
+    @target.setter
+    def target(self, value):
+        self.store(TARGET, layout_of(self).spaces, value)
+
+    @property
+    def damage(self):
+        return self.cells()[<int> DAMAGE]
+
+    @damage.setter
+    def damage(self, value):
+        self.store(DAMAGE, None, value)
+
+    @property
+    def moved(self):
+        return self.cells()[<int> MOVED]
+
+    @moved.setter
+    def moved(self, value):
+        self.store(MOVED, None, value)
+
+    @property
+    def flags(self):
+        return self.cells()[<int> FLAGS]
+
+    @flags.setter
+    def flags(self, value):
+        self.store(FLAGS, None, value)
+
+    @property
+    def aboard(self):
+        cdef int32_t ship = self.cells()[<int> ABOARD]
+        return unit_at(self.position, ship) if ship else None
+
+    @aboard.setter
+    def aboard(self, Unit ship):
+        if ship is not None and (ship.position is None or ship.position is not self.position):
+            raise ValueError("the ship belongs to another position")
+        self.store(ABOARD, None, 0 if ship is None else ship.id)
+
+    @property
+    def stats(self):
+        cdef const int32_t *cells = self.cells()
+        cdef int power = cells[<int> OWNER] - 1, kind = cells[<int> TYPE] - 1
+        return self.position.tables[power][kind]
+
+    def has(self, *flags):
+        """Whether the unit has any of the flags."""
+        cdef int32_t bits = flag_bits(layout_of(self), flags)
+        return self.cells()[<int> FLAGS] & bits != 0
+
+    def mark(self, *flags):
+        self.flags |= flag_bits(layout_of(self), flags)
+
+    def unmark(self, *flags):
+        self.flags &= ~flag_bits(layout_of(self), flags)
+
+    def __eq__(self, other):
+        return isinstance(other, Unit) and (<Unit> other).position is self.position and (<Unit> other).id == self.id
+
+    def __hash__(self):
+        return self.id
+
+    def __repr__(self):
+        return f"<{self.owner} {self.type} #{self.id} in {self.space}>"
+
+
+cdef inline Layout layout_of(Unit unit):
+    unit.cells()
+    return unit.position.layout

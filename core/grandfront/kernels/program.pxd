@@ -1,0 +1,87 @@
+# A battle is a vector of counts. A cell is one kind of unit in one condition (damaged, shot spent, hit but still
+# firing, withdrawn). Everything that happens moves counts between cells, so the kernels know no unit and no rule.
+cimport cython
+
+cdef enum:
+    MOST_UNITS = 20000
+    GONE = -1
+
+cpdef enum OpKind:
+    SALVO    # pools fire together, all counted from the state before the salvo
+    SHIFT    # apply a map
+    LEAVE    # the owner may apply a map to any of the units; by default to none
+    RETREAT  # the attacker may apply a map to all of them
+    CHECK    # end the battle if a side is gone or nobody can hit
+
+cpdef enum TestKind:
+    ALWAYS
+    AT_LEAST  # tally a >= b
+    ROUNDS    # a <= round <= b
+    NEGATE
+    BOTH
+    EITHER
+    THREAT    # side a can still hit a cell of tally b
+
+cpdef enum Outcome:
+    ATTACKER_WINS, DEFENDER_WINS, DRAW, STALEMATE, RETREATED, UNDECIDED
+
+cdef struct Test:
+    int kind, a, b
+
+cdef struct Firer:
+    int cell, dice, strength, spent  # `spent` is the cell that it moves to after firing
+
+cdef struct Target:
+    int cell, becomes, tier  # in order of loss; a lower tier must be emptied first
+    bint feeds_earlier       # `becomes` stands earlier in the list, so take one hit at a time
+
+cdef struct Modifier:
+    int test, cells, add, cap
+    int limit  # a tally of how many units it can serve, or -1
+
+# Dice whose hits are assigned together.
+cdef struct Pool:
+    int side, test, die
+    int limit         # a tally that caps the dice, or -1
+    bint pooled       # add up the strengths: each full `die` is a hit, and one die settles the rest
+    bint shares       # pooled with the pool before it, on the same die
+    bint claims       # its firers are not available to later pools of the salvo
+    bint contested    # its choice of victim could waste a later pool's hit
+    int firers, firers_end, targets, targets_end, modifiers, modifiers_end
+
+cdef struct Op:
+    int kind, test, map, pools, pools_end
+
+cdef struct Tables:
+    int cells, ops, pools
+    int bounds[3]     # the cells of side s are bounds[s] to bounds[s + 1]
+    int present[2]    # the tally of the units that keep a side in the battle
+    int captors       # the tally of the attackers that can take ground
+    int rest          # the map that ends a round
+    int steady        # every round from this one on is alike
+    int last_round    # 0 if the battle has no limit
+    int modifiers, most_shots
+    int *rank         # by cell; every hit lowers it and no map raises it
+    int *soak         # by cell: the hits that one unit can take
+    int *tallies      # rows of weights, by cell
+    int *maps         # rows of destinations, by cell
+    int *modifier_refs
+    Test *test
+    Firer *firer
+    Target *target
+    Modifier *modifier
+    Pool *pool
+    Op *op
+
+
+@cython.final
+cdef class Program:
+    cdef Tables tables
+    cdef list blocks  # owns the memory that `tables` points to
+
+    cdef void *allocate(self, Py_ssize_t count, Py_ssize_t size) except NULL
+    cdef int *matrix(self, rows, int low, int high) except NULL
+    cdef list read_tests(self, list tests, int tallies)
+    cdef int read_pools(self, list pools, list plain, int tallies) except -1
+    cdef int read_ops(self, list ops, list plain, int maps) except -1
+    cdef bytearray checked_counts(self, counts)

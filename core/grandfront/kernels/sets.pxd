@@ -1,0 +1,29 @@
+cimport cython
+from libc.stdint cimport uint64_t
+
+
+cdef class Item:
+    cdef readonly int index
+    cdef readonly str name
+
+
+@cython.final
+cdef class SpaceSet:
+    cdef tuple spaces      # the whole board; spaces[i].index == i
+    cdef Py_ssize_t words
+    cdef uint64_t *bits
+
+    cdef int require(self, tuple spaces) except -1  # raises unless the set is over this board
+
+
+cdef SpaceSet empty_set(tuple spaces)
+# The index of an Item, or of a plain label, in `items`; raises if it is not one of them.
+cdef int index_in(tuple items, object item) except -1
+
+
+cdef inline bint has_bit(const uint64_t *bits, int index) noexcept nogil:
+    return bits[index >> 6] >> (index & 63) & 1
+
+
+cdef inline void set_bit(uint64_t *bits, int index) noexcept nogil:
+    bits[index >> 6] |= (<uint64_t> 1) << (index & 63)

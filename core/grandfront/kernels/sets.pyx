@@ -1,0 +1,100 @@
+"""Named, numbered things, and bit sets of spaces."""
+
+cimport cython
+from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from libc.stdint cimport uint64_t
+
+
+cdef class Item:
+    """A space, power, unit type or other named member of a ruleset. It equals only itself."""
+
+    def __init__(self, int index, str name not None):
+        self.index = index
+        self.name = name
+
+    def __str__(self):
+        return self.name
+
+    def __format__(self, spec):
+        return format(self.name, spec)
+
+    def __repr__(self):
+        return f"<{type(self).__name__} {self.name}>"
+
+
+cdef int index_in(tuple items, object item) except -1:
+    cdef int index
+    if isinstance(item, Item):
+        index = (<Item> item).index
+        if 0 <= index < len(items) and items[index] is item:
+            return index
+    elif type(item) is str and item in items:
+        return items.index(item)
+    raise ValueError(f"{item!r} does not belong here")
+
+
+cdef SpaceSet empty_set(tuple spaces):
+    return SpaceSet.__new__(SpaceSet, spaces)
+
+
+@cython.final
+cdef class SpaceSet:
+    """An immutable set of spaces that iterates in board order."""
+
+    def __cinit__(self, tuple spaces not None, members=()):
+        self.spaces = spaces
+        self.words = len(spaces) // 64 + 1
+        self.bits = <uint64_t *> PyMem_Calloc(self.words, sizeof(uint64_t))
+        if self.bits == NULL:
+            raise MemoryError
+        for member in members:
+            set_bit(self.bits, index_in(spaces, member))
+
+    def __dealloc__(self):
+        PyMem_Free(self.bits)
+
+    cdef int require(self, tuple spaces) except -1:
+        if self.spaces is not spaces:
+            raise ValueError("the set belongs to another board")
+        return 0
+
+    def __contains__(self, space):
+        return has_bit(self.bits, index_in(self.spaces, space))
+
+    def __iter__(self):
+        cdef int index
+        return iter([self.spaces[index] for index in range(len(self.spaces)) if has_bit(self.bits, index)])
+
+    def __bool__(self):
+        cdef Py_ssize_t word
+        for word in range(self.words):
+            if self.bits[word]:
+                return True
+        return False
+
+    def __and__(self, SpaceSet other not None):
+        other.require(self.spaces)
+        cdef SpaceSet result = empty_set(self.spaces)
+        cdef Py_ssize_t word
+        for word in range(self.words):
+            result.bits[word] = self.bits[word] & other.bits[word]
+        return result
+
+    def __or__(self, SpaceSet other not None):
+        other.require(self.spaces)
+        cdef SpaceSet result = empty_set(self.spaces)
+        cdef Py_ssize_t word
+        for word in range(self.words):
+            result.bits[word] = self.bits[word] | other.bits[word]
+        return result
+
+    def __sub__(self, SpaceSet other not None):
+        other.require(self.spaces)
+        cdef SpaceSet result = empty_set(self.spaces)
+        cdef Py_ssize_t word
+        for word in range(self.words):
+            result.bits[word] = self.bits[word] & ~other.bits[word]
+        return result
+
+    def __repr__(self):
+        return "{" + ", ".join([space.name for space in self]) + "}"

@@ -1,0 +1,31 @@
+# Growable storage for the exact evaluator. Every call returns -1 or NULL once the memory allowance is spent.
+from libc.stdint cimport int64_t
+
+
+cdef struct Allowance:
+    int64_t bytes_left
+
+# A zero-filled array that grows on demand. Growing moves it.
+cdef struct Vector:
+    void *items
+    Py_ssize_t room
+
+# Numbers distinct keys of `width` integers from 0. Each key is followed by zeroed integers for the caller's use.
+cdef struct Interner:
+    int width, stride, count
+    Vector entries
+    int *buckets
+    int mask
+
+
+cdef void *reserve(Allowance *allowance, Vector *vector, Py_ssize_t count, Py_ssize_t size) noexcept nogil
+cdef int intern(Allowance *allowance, Interner *interner, const int *key) noexcept nogil
+cdef void release(Interner *interner) noexcept nogil
+
+
+cdef inline int *key_of(const Interner *interner, int number) noexcept nogil:
+    return <int *> interner.entries.items + <Py_ssize_t> number * interner.stride
+
+
+cdef inline int *notes_of(const Interner *interner, int number) noexcept nogil:
+    return key_of(interner, number) + interner.width

@@ -1,0 +1,58 @@
+"""Growable arrays and a hash table, on a memory allowance and without the GIL."""
+
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport calloc, free, realloc
+from libc.string cimport memcmp, memcpy, memset
+
+
+cdef void *reserve(Allowance *allowance, Vector *vector, Py_ssize_t count, Py_ssize_t size) noexcept nogil:
+    if count <= vector.room and vector.items:
+        return vector.items
+    cdef Py_ssize_t room = max(count, vector.room + vector.room // 2, 16)
+    allowance.bytes_left -= (room - vector.room) * size
+    cdef char *grown = <char *> realloc(vector.items, room * size) if allowance.bytes_left >= 0 else NULL
+    if grown:
+        memset(grown + vector.room * size, 0, (room - vector.room) * size)
+        vector.items, vector.room = grown, room
+    return grown
+
+
+cdef int *bucket_for(const Interner *interner, const int *key) noexcept nogil:
+    """The bucket that holds the key's number + 1, or the empty one where it belongs."""
+    cdef uint64_t code = 0
+    cdef int at
+    for at in range(interner.width):
+        code = (code + <uint64_t> key[at] + 1) * 0x9e3779b97f4a7c15ULL
+        code ^= code >> 29
+    at = code & interner.mask
+    while interner.buckets[at] and memcmp(key_of(interner, interner.buckets[at] - 1), key, interner.width * 4):
+        at = (at + 1) & interner.mask
+    return interner.buckets + at
+
+
+cdef int intern(Allowance *allowance, Interner *interner, const int *key) noexcept nogil:
+    cdef int number, size
+    cdef int *bucket
+    if 2 * interner.count >= interner.mask:
+        size = max(64, 4 * (interner.mask + 1))
+        allowance.bytes_left -= <Py_ssize_t> size * sizeof(int)
+        bucket = <int *> calloc(size, sizeof(int)) if allowance.bytes_left >= 0 else NULL
+        if bucket == NULL:
+            return -1
+        free(interner.buckets)
+        interner.buckets, interner.mask = bucket, size - 1
+        for number in range(interner.count):
+            bucket_for(interner, key_of(interner, number))[0] = number + 1
+    bucket = bucket_for(interner, key)
+    if not bucket[0]:
+        if not reserve(allowance, &interner.entries, interner.count + 1, interner.stride * sizeof(int)):
+            return -1
+        memcpy(key_of(interner, interner.count), key, interner.width * sizeof(int))
+        interner.count += 1
+        bucket[0] = interner.count
+    return bucket[0] - 1
+
+
+cdef void release(Interner *interner) noexcept nogil:
+    free(interner.entries.items)
+    free(interner.buckets)

@@ -1,0 +1,168 @@
+"""What a rule is handed to configure."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from grandfront.errors import RulesError
+from grandfront.rules.data import Author, GameData, Origin
+from grandfront.rules.names import Names
+from grandfront.rules.selection import Selection
+
+T = TypeVar("T")
+
+LIFETIMES = ("game", "turn", "phase")
+# A dimension is one of these names, or a tuple of labels.
+DIMENSIONS = ("space", "power", "side", "unit_type", "tech", "resource")
+Dimension = str | tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Entry(Generic[T]):
+    name: str
+    item: T
+    author: Author
+
+
+@dataclass(frozen=True)
+class SlotSpec:
+    per: tuple[Dimension, ...]
+    holds: Dimension | None
+    lasts: str
+    secret: bool
+
+
+@dataclass(frozen=True)
+class ListSpec:
+    columns: tuple[Dimension, ...]
+    lasts: str
+
+
+class Lineup(Generic[T]):
+    """An ordered list of named things that rules edit: phases, battle steps, handlers."""
+
+    def __init__(self, builder: "RulesBuilder", what: str) -> None:
+        self._builder, self._what = builder, what
+        self._entries: list[Entry[T]] = []
+        self._removed: dict[str, Author] = {}
+
+    def __iter__(self) -> Iterator[Entry[T]]:
+        return iter(self._entries)
+
+    def __contains__(self, name: str) -> bool:
+        return any(entry.name == name for entry in self._entries)
+
+    def _index(self, name: str) -> int:
+        names = {entry.name: index for index, entry in enumerate(self._entries)}
+        if name in names:
+            return names[name]
+        why = f" {self._removed[name].name} removed it." if name in self._removed else Names("", names).hint(name)
+        raise RulesError(f"{self._builder._author.name}: {self._what} has no {name!r}.{why}")
+
+    def add(self, name: str, item: T, *, before: str | None = None, after: str | None = None) -> None:
+        """Add at the end, or next to another entry."""
+        if name in self:
+            owner = self._entries[self._index(name)].author.name
+            raise RulesError(f"{owner} and {self._builder._author.name} both add {name!r} to {self._what}")
+        index = self._index(before) if before else self._index(after) + 1 if after else len(self._entries)
+        self._entries.insert(index, Entry(name, item, self._builder._author))
+
+    def replace(self, name: str, item: T) -> None:
+        index = self._index(name)
+        if self._prevails(self._entries[index]):
+            self._entries[index] = Entry(name, item, self._builder._author)
+
+    def remove(self, name: str) -> None:
+        if name not in self and name in self._removed:
+            return
+        index = self._index(name)
+        if self._prevails(self._entries[index]):
+            self._removed[name] = self._builder._author
+            del self._entries[index]
+
+    def _prevails(self, entry: Entry[T]) -> bool:
+        return self._builder._author.prevails(entry.author, f"{entry.name!r} in {self._what}")
+
+
+class RulesBuilder:
+    def __init__(self, selection: Selection) -> None:
+        self.game = selection.sources[0].name
+        self.phases: Lineup[Any] = Lineup(self, "the turn")
+        self.opening: Lineup[Any] = Lineup(self, "the opening")
+        self._selection = selection
+        self._source = self.game
+        self._author = Author(self.game, base=True)
+        self._data = GameData()
+        self._lineups: dict[str, dict[str, Lineup[Any]]] = {"event": {}, "battle": {}, "decision": {}}
+        self._slots: dict[str, SlotSpec] = {}
+        self._lists: dict[str, ListSpec] = {}
+        self._flags: dict[str, str] = {}
+
+    def option(self, name: str) -> Any:
+        """The value of one of this plugin's options, or of any by its full name."""
+        selection = self._selection
+        return selection.options[selection.option_name(name if ":" in name else f"{self._source}:{name}")]
+
+    def merge(self, data: Mapping[str, Any]) -> None:
+        """Set game data, given as a TOML file would give it."""
+        self._data.merge(data, Origin(self._author, self._author.name, ()), declares=True)
+
+    def battle(self, kind: str) -> Lineup[Any]:
+        """The steps, aims and modifiers of one kind of battle."""
+        return self._lineup("battle", kind)
+
+    def on(self, event: str) -> Lineup[Any]:
+        """The handlers of an event."""
+        return self._lineup("event", event)
+
+    def verbs(self, decision: str) -> Lineup[Any]:
+        """Further ways to answer one kind of decision."""
+        return self._lineups["decision"].setdefault(decision, Lineup(self, f"the answers to {decision}"))
+
+    def declare_battle(self, kind: str) -> None:
+        self._lineups["battle"].setdefault(kind, Lineup(self, f"the {kind} battle"))
+
+    def declare_event(self, event: str) -> None:
+        self._lineups["event"].setdefault(event, Lineup(self, f"the event {event}"))
+
+    def declare_slot(
+        self,
+        name: str,
+        *,
+        per: Sequence[Dimension] = (),
+        holds: Dimension | None = None,
+        lasts: str = "game",
+        secret: bool = False,
+    ) -> None:
+        """Add state to every position: a number, or a member of `holds`, for each combination of `per`.
+
+        A secret slot is kept per power first, and only that power and its allies see its part.
+        """
+        self._check(name, lasts, [*per, *([holds] if holds else [])], DIMENSIONS)
+        if secret and tuple(per[:1]) != ("power",):
+            raise RulesError(f"{self._author.name}: the secret slot {name} must be kept per power first")
+        self._slots[name] = SlotSpec(tuple(per), holds, lasts, secret)
+
+    def declare_list(self, name: str, columns: Sequence[Dimension], *, lasts: str = "game") -> None:
+        """Add a list of rows to every position. A column is a dimension, "number" or "flags"."""
+        self._check(name, lasts, columns or [""], (*DIMENSIONS, "number", "flags"))
+        self._lists[name] = ListSpec(tuple(columns), lasts)
+
+    def declare_flag(self, name: str, *, lasts: str = "turn") -> None:
+        """Add a mark that any unit can carry."""
+        if self._flags.setdefault(name, lasts) != lasts or lasts not in ("game", "turn"):
+            raise RulesError(f"{self._author.name}: the flag {name} must last one way, for the turn or the game")
+
+    def _check(self, name: str, lasts: str, dimensions: Sequence[Dimension], allowed: Sequence[str]) -> None:
+        if name in self._slots or name in self._lists:
+            raise RulesError(f"{self._author.name}: another rule already keeps state called {name}")
+        if lasts not in LIFETIMES:
+            raise RulesError(f"{self._author.name}: {name} must last for one of {', '.join(LIFETIMES)}")
+        if any(not isinstance(each, tuple) and each not in allowed for each in dimensions):
+            raise RulesError(f"{self._author.name}: {name} takes tuples of labels or {', '.join(allowed)}")
+
+    def _lineup(self, kind: str, name: str) -> Lineup[Any]:
+        lineups = self._lineups[kind]
+        if name not in lineups:
+            raise RulesError(f"{self._author.name}: unknown {kind} {name!r}.{Names(kind, lineups).hint(name)}")
+        return lineups[name]

@@ -1,0 +1,130 @@
+"""Lists every condition that the units of one battle can get into, and how they get there."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from grandfront.errors import RulesError
+from grandfront.rules.builder import Entry
+from grandfront.rules.steps import Cell, Convert, Leave, Retreat, Step, Volley
+from grandfront.rules.world import Space, World
+
+ROUND_MARKS = frozenset({"spent", "hit", "targeted"})
+SIDES = ("attacker", "defender")
+
+
+def sides_of(step: Step) -> tuple[int, ...]:
+    return (0, 1) if step.side == "both" else (SIDES.index(step.side),)
+
+
+def marked(cell: Cell, *flags: str) -> Cell:
+    return cell._replace(flags=cell.flags.union(flags))
+
+
+def unmarked(cell: Cell) -> Cell:
+    return cell._replace(flags=cell.flags - ROUND_MARKS)
+
+
+def is_present(cell: Cell) -> bool:
+    """Whether such a unit keeps its side in the battle."""
+    return cell.stats.casualty and cell.flags.isdisjoint(("withdrawn", "offshore"))
+
+
+def is_target(cell: Cell) -> bool:
+    return is_present(cell) and "hit" not in cell.flags
+
+
+def stat_of(volley: Volley, cell: Cell) -> tuple[int, int]:
+    """The strength and the dice of a unit in a volley."""
+    usual = ("attack", "defence")[cell.side]
+    strength = usual if volley.strength is None else volley.strength
+    dice = volley.dice if volley.dice is not None else f"{usual}_dice" if volley.strength is None else 1
+    return (
+        getattr(cell.stats, strength) if isinstance(strength, str) else strength,
+        getattr(cell.stats, dice) if isinstance(dice, str) else dice,
+    )
+
+
+class Cells:
+    def __init__(self, world: World, entries: Sequence[Entry[Any]], roster: Iterable[Cell], space: Space | None):
+        self.world, self.space = world, space
+        steps = [entry.item for entry in entries]
+        self.volleys = [step for step in steps if isinstance(step, Volley)]
+        self.converts = [step for step in steps if isinstance(step, Convert)]
+        self.exits = [step for step in steps if isinstance(step, Leave | Retreat)]
+        self._ranks: dict[Cell, int | None] = {}
+        found = list(dict.fromkeys(roster))
+        seen = set(found)
+        for cell in found:
+            for successor in self._successors(cell):
+                if successor is not None and successor not in seen:
+                    seen.add(successor)
+                    found.append(successor)
+        self.all = sorted(found, key=lambda cell: cell.side)
+        self.number = {cell: number for number, cell in enumerate(self.all)}
+
+    def selects(self, step: Step, cell: Cell) -> bool:
+        return cell.side in sides_of(step) and "withdrawn" not in cell.flags and step.units._matches(cell, self.space)
+
+    def fires(self, volley: Volley, cell: Cell) -> bool:
+        return self.selects(volley, cell) and not (volley.spends and "spent" in cell.flags)
+
+    def after_firing(self, volley: Volley, cell: Cell) -> Cell:
+        """A shot is marked as spent only where a later salvo could otherwise use it again."""
+        position = next(index for index, other in enumerate(self.volleys) if other is volley)
+        later = (other for other in self.volleys[position + 1 :] if not volley.salvo or other.salvo != volley.salvo)
+        again = volley.spends and any(other.spends and self.fires(other, cell) for other in later)
+        return marked(cell, "spent") if again else cell
+
+    def _converted(self, cell: Cell, on_hit: str | None) -> Cell | None:
+        for convert in self.converts:
+            if convert.on_hit == on_hit and self.selects(convert, unmarked(cell)):
+                return cell._replace(type=self.world.unit_type(convert.into), damage=0)
+        return None
+
+    def _wounded(self, cell: Cell, kind: str) -> Cell:
+        if converted := self._converted(cell, kind):
+            return converted
+        return cell._replace(damage=cell.damage + 1) if cell.damage + 1 < cell.stats.hit_points else marked(cell, "hit")
+
+    def after_hit(self, volley: Volley, cell: Cell) -> Cell:
+        wounded = self._wounded(cell, volley.hit)
+        return marked(wounded, "targeted") if volley.marks_targets else wounded
+
+    def after_leaving(self, step: Step, cell: Cell) -> Cell:
+        return marked(unmarked(cell), "withdrawn") if self.selects(step, cell) and is_target(cell) else cell
+
+    def after_round(self, cell: Cell) -> Cell | None:
+        return None if "hit" in cell.flags else unmarked(self._converted(cell, None) or cell)
+
+    def _successors(self, cell: Cell) -> Iterator[Cell | None]:
+        yield self.after_round(cell)
+        for step in self.exits:
+            yield self.after_leaving(step, cell)
+        for volley in self.volleys:
+            if self.fires(volley, cell):
+                yield self.after_firing(volley, cell)
+            if is_target(cell) and 1 - cell.side in sides_of(volley):
+                yield self.after_hit(volley, cell)
+
+    def rank(self, cell: Cell) -> int:
+        """How far a unit is from being gone. The exact evaluator orders states by it."""
+        if "withdrawn" in cell.flags or "hit" in cell.flags:
+            return int("hit" in cell.flags)
+        form = unmarked(cell)
+        if form not in self._ranks:
+            self._ranks[form] = None
+            after = [self._wounded(form, kind) for kind in {volley.hit for volley in self.volleys}]
+            after += filter(None, [self._converted(form, None)])
+            self._ranks[form] = 1 + max(map(self.rank, after), default=1)
+        rank = self._ranks[form]
+        if rank is None:
+            raise RulesError(f"the rules turn a {cell.type} back into itself, so its battles would never end")
+        return rank
+
+    def soak(self, cell: Cell) -> int:
+        """The ordinary hits that a unit can take."""
+        hits = 0
+        self.rank(cell)  # refuses a cycle of conversions
+        while is_target(cell):
+            cell, hits = self._wounded(cell, "hit"), hits + 1
+        return hits

@@ -1,0 +1,84 @@
+"""Checks a ruleset's battle steps, and compiles them for each mix of units that meets."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from grandfront.errors import RulesError
+from grandfront.rules.builder import Entry
+from grandfront.rules.cells import ROUND_MARKS, SIDES, Cells
+from grandfront.rules.names import Names
+from grandfront.rules.steps import ALWAYS, Cell, Convert, Leave, Modifier, Step, Volley, selectors
+from grandfront.rules.tables import CompiledBattle, Orders
+from grandfront.rules.world import Space, World
+
+# These kinds of battle go round after round. Every other kind is a single pass through its steps.
+FOUGHT_OUT = ("land", "sea")
+
+
+class Compiler:
+    def __init__(self, world: World, battles: Mapping[str, Sequence[Entry[Any]]], flags: Sequence[str]) -> None:
+        self._world, self._battles = world, battles
+        self._local: dict[str, bool] = {}
+        # The flags that tell units apart in each kind of battle.
+        self.flags: dict[str, frozenset[str]] = {}
+        for kind, entries in battles.items():
+            for entry in entries:
+                self._check(entry, entries, flags)
+            plain = [units for entry in entries for units in selectors(entry.item)]
+            self._local[kind] = any(units._at for units in plain)
+            self.flags[kind] = ROUND_MARKS | {"withdrawn", "offshore"} | {units._flag for units in plain if units._flag}
+        self._compile = lru_cache(maxsize=4096)(self._compile_anew)
+
+    def _check(self, entry: Entry[Any], entries: Sequence[Entry[Any]], flags: Sequence[str]) -> None:
+        """A misspelt name would otherwise select nothing, silently."""
+        step, tree = entry.item, self._world.tree
+        where = f"{entry.author.name}: the battle step {entry.name}"
+        if not isinstance(step, Step):
+            raise RulesError(f"{where} is not a step")
+        known: dict[str, Any] = {section[:-1]: tree[section] for section in ("units", "stats", "techs", "powers", "spaces")}
+        known |= {"flag": flags, "domain": ("land", "air", "sea", "fixed"), "side": (*SIDES, "both")}
+        known["volley"] = [other.name for other in entries]
+        used: list[tuple[str, Any]] = [("side", step.side)]
+        for units in selectors(step):
+            used += [("unit", name) for name in units._types] + [("space", name) for name in units._at]
+            used += [("stat", units._having), ("flag", units._flag), ("domain", units._domain)]
+            used += [("tech", units._tech), ("power", units._power)]
+        if isinstance(step, Volley):
+            used += [("stat", step.strength), ("stat", step.dice)]
+        elif isinstance(step, Leave):
+            used.append(("flag", step.flag))
+        elif isinstance(step, Modifier):
+            used += [("volley", name) for name in step.volleys]
+        elif isinstance(step, Convert):
+            used.append(("unit", step.into))
+            if step.when != ALWAYS:
+                raise RulesError(f"{where}: a Convert takes no condition")
+        for kind, name in used:
+            if isinstance(name, str) and name not in known[kind]:
+                hint = Names(kind, dict.fromkeys(known[kind])).hint(name)
+                raise RulesError(f"{where} names the unknown {kind} {name!r}.{hint}")
+
+    def compile(
+        self,
+        kind: str,
+        roster: tuple[Cell, ...],
+        space: Space | None,
+        orders: Orders = ((), ()),
+        pooled: bool | None = None,
+    ) -> CompiledBattle:
+        if kind not in self._battles:
+            raise RulesError(f"this game has no {kind} battles")
+        if pooled is None:
+            pooled = self._world.tree.get("pooled_dice", False)
+        return self._compile(kind, roster, space if self._local[kind] else None, orders, pooled)
+
+    def _compile_anew(
+        self, kind: str, roster: tuple[Cell, ...], space: Space | None, orders: Orders, pooled: bool
+    ) -> CompiledBattle:
+        entries = self._battles[kind]
+        cells = Cells(self._world, entries, roster, space)
+        try:
+            return CompiledBattle(cells, entries, orders, pooled, kind not in FOUGHT_OUT)
+        except (ValueError, OverflowError) as failure:
+            raise RulesError(f"the steps of the {kind} battle cannot be compiled: {failure}") from failure

@@ -1,0 +1,265 @@
+"""A game's numbers, gathered from every rule that sets some, with a record of who set what."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from grandfront.errors import RulesError
+from grandfront.rules.names import MOST_MONEY, Names, brief, fold, read_army
+from grandfront.rules.schema import (
+    Each,
+    Fields,
+    Path,
+    Reader,
+    boolean,
+    dotted,
+    flatten,
+    label_key,
+    located,
+    nested,
+    number,
+    one_of,
+    text,
+    texts,
+)
+
+# Each table of named things, what one is called, and the key that a new one must give.
+SECTIONS = {
+    "stats": ("stat", "default"),
+    "sides": ("side", "cities_to_win"),
+    "powers": ("power", "side"),
+    "units": ("unit", "domain"),
+    "techs": ("tech", "summary"),
+    "spaces": ("space", "kind"),
+    "canals": ("canal", "joins"),
+}
+
+# The stats that the battle compiler and the game loop read. Rules declare the rest.
+CORE_STATS: dict[str, dict[str, Any]] = {
+    "cost": {"default": 0, "max": MOST_MONEY, "summary": "Price, in the game's first resource."},
+    "attack": {"default": 0, "summary": "It hits on this or less when attacking."},
+    "defence": {"default": 0, "summary": "It hits on this or less when defending."},
+    "move": {"default": 0, "summary": "Steps a turn."},
+    "hit_points": {"default": 1, "min": 1, "summary": "Hits that destroy it."},
+    "attack_dice": {"default": 1, "summary": "Dice that it rolls when attacking."},
+    "defence_dice": {"default": 1, "summary": "Dice that it rolls when defending."},
+    "casualty": {"default": True, "summary": "It can be hit. If not, it does not keep a battle going."},
+}
+MOST_STAT = 100
+
+
+@dataclass(frozen=True)
+class Author:
+    """The rule, or else the plugin, that is configuring."""
+
+    name: str
+    base: bool = False
+    overrides: frozenset[str] = frozenset()
+
+    def prevails(self, earlier: "Author", what: str) -> bool:
+        """Whether this author's setting replaces an earlier, different one. Raises if neither gives way."""
+        if earlier.base or earlier.name == self.name or self._overrides(earlier):
+            return True
+        if earlier._overrides(self):
+            return False
+        raise RulesError(
+            f"{earlier.name} and {self.name} set {what} differently. Switch one of them off, "
+            f'or declare overrides = ["{earlier.name}"] in {self.name}.'
+        )
+
+    def _overrides(self, other: "Author") -> bool:
+        return other.name in self.overrides
+
+
+@dataclass(frozen=True)
+class Origin:
+    author: Author
+    label: str
+    prefix: Path
+
+
+class GameData:
+    def __init__(self) -> None:
+        self.leaves: dict[Path, Any] = {}
+        self.origins: dict[Path, Origin] = {}
+        self.additions: list[tuple[Path, int, Origin]] = []
+        self._members: dict[str, dict[str, str]] = {section: {} for section in SECTIONS}
+        self._names: dict[str, Names[str]] = {}
+        self.merge({"stats": CORE_STATS, "die": 6}, Origin(Author("core", base=True), "core", ()), declares=True)
+
+    def names(self, section: str) -> Names[str]:
+        if section not in self._names:
+            members = self._members[section]
+            aliases = [(alias, name) for name in members for alias in self.leaves.get((section, name, "aliases"), ())]
+            self._names[section] = Names(SECTIONS[section][0], members, aliases)
+        return self._names[section]
+
+    def merge(self, data: Mapping[str, Any], origin: Origin, declares: bool) -> None:
+        """Add a table of data. Only if `declares` may it bring in new entries under `numbers`."""
+        # Names come first, so that a file may refer to what it defines further down.
+        for key, table in data.items():
+            section = next((name for name in SECTIONS if fold(str(key)) in (name, name[:-1])), None)
+            if section and isinstance(table, Mapping):
+                self._introduce(section, table, origin)
+        leaves = dict(flatten(data, self._shape(declares), origin.label, origin.prefix))
+        for path, value in leaves.items():
+            if path[0] == "add":
+                self.additions.append((path[1:], value, origin))
+            else:
+                self._set(path, value, origin)
+        if not origin.author.base:
+            self._mirror_borders(leaves)
+
+    def _set(self, path: Path, value: Any, origin: Origin) -> None:
+        if path in self.leaves:
+            earlier = self.origins[path].author
+            if self.leaves[path] == value and not earlier.base:
+                return
+            if self.leaves[path] != value and not origin.author.prevails(earlier, dotted(path)):
+                return
+        self.leaves[path], self.origins[path] = value, origin
+        if path[-1] == "aliases":
+            self._names.pop(path[0], None)
+
+    def _introduce(self, section: str, table: Mapping[str, Any], origin: Origin) -> None:
+        kind, required = SECTIONS[section]
+        known = self.names(section)
+        for typed, fields in table.items():
+            with located(origin.label, (*origin.prefix, section, str(typed))):
+                name = label_key(typed)
+                if known.get(name) is not None:
+                    continue
+                if not isinstance(fields, Mapping) or fold(required) not in map(fold, fields):
+                    raise RulesError(f"unknown {kind}.{known.hint(name)} A new {kind} needs the key {required!r}.")
+                if section == "stats" and (not name.isidentifier() or name in ("name", "domain", "aliases", "price")):
+                    raise RulesError("a stat needs a name of its own, in snake case")
+                if section == "units" and not name[0].isalpha():
+                    raise RulesError("a unit's name must start with a letter")
+            self._members[section][name] = name
+            self._names.pop(section, None)
+            early = {key: value for key, value in fields.items() if key == "aliases" or section == "stats"}
+            shape = Fields(aliases=texts, **_STAT_FIELDS)
+            for path, value in flatten(early, shape, origin.label, origin.prefix, (section, name)):
+                self._set(path, value, origin)
+
+    def _mirror_borders(self, leaves: Mapping[Path, Any]) -> None:
+        """A variant that lists a space's neighbours need not edit the other end of each border."""
+        listed = {path[1] for path in leaves if path[0] == "spaces" and path[2] == "neighbours"}
+        for space in listed:
+            wanted = self.leaves["spaces", space, "neighbours"]
+            for other in self._members["spaces"].keys() - listed:
+                key = ("spaces", other, "neighbours")
+                borders = set(self.leaves.get(key, ()))
+                if (space in borders) != (other in wanted):
+                    self.leaves[key] = tuple(sorted(borders ^ {space}))
+                    self.origins.setdefault(key, self.origins["spaces", space, "neighbours"])
+
+    def stat_reader(self, stat: str) -> Reader:
+        if isinstance(self.leaves["stats", stat, "default"], bool):
+            return boolean
+        return number(self.leaves.get(("stats", stat, "min"), 0), self.leaves.get(("stats", stat, "max"), MOST_STAT))
+
+    def _each(self, section: str, shape: Any) -> Each:
+        return Each(lambda typed, _: self.names(section)(typed), shape)
+
+    def _list_of(self, section: str, arrange: Callable[[Any], Any] = list) -> Reader:
+        return lambda value: tuple(arrange(dict.fromkeys(map(self.names(section), texts(value)))))
+
+    def _name_or_none(self, section: str) -> Reader:
+        return lambda value: self.names(section)(value) if text(value) else None
+
+    def armies(self, value: Any) -> dict[str, dict[str, int]]:
+        if not isinstance(value, Mapping):
+            raise RulesError(f'expected armies by power, such as {{ UK = "2 infantry" }}, got {brief(value)}')
+        armies = {self.names("powers")(power): read_army(army, self.names("units")) for power, army in value.items()}
+        if len(armies) < len(value):
+            raise RulesError("a power is named twice")
+        return armies
+
+    def _number_key(self, declares: bool) -> Callable[[str, Any], str]:
+        known = Names("number", {path[1]: path[1] for path in self.leaves if path[0] == "numbers"})
+        return lambda typed, _: (known.get(typed) or label_key(typed)) if declares else known(typed)
+
+    def _shape(self, declares: bool) -> Fields:
+        stats = {stat: self.stat_reader(stat) for stat in self._members["stats"]}
+        signed = number(-MOST_MONEY, MOST_MONEY)
+        amounts = {stat: signed for stat, reader in stats.items() if reader is not boolean}
+        money, purse = number(0, MOST_MONEY), Each(label_key, number(0, MOST_MONEY))
+        changes = self._each("units", Fields(**stats))
+        additions = self._each("units", Fields(**amounts))
+        return Fields(
+            die=number(2, 100),
+            pooled_dice=boolean,
+            resources=texts,
+            turn_order=self._list_of("powers"),
+            numbers=Each(self._number_key(declares), money),
+            stats=self._each("stats", Fields(**_STAT_FIELDS)),
+            sides=self._each("sides", Fields(cities_to_win=number(0, 1000), aliases=texts)),
+            powers=self._each(
+                "powers",
+                Fields(
+                    side=self.names("sides"),
+                    capital=self._name_or_none("spaces"),
+                    cash=money,
+                    stock=purse,
+                    techs=self._list_of("techs"),
+                    aliases=texts,
+                    units=changes,
+                ),
+            ),
+            units=self._each(
+                "units", Fields(domain=one_of("land", "air", "sea", "fixed"), aliases=texts, also_costs=purse, **stats)
+            ),
+            techs=self._each(
+                "techs", Fields(summary=text, roll=number(0, 100), aliases=texts, units=changes, add=additions)
+            ),
+            spaces=self._each(
+                "spaces",
+                Fields(
+                    kind=one_of("land", "sea"),
+                    value=number(0, 1000),
+                    owner=self._name_or_none("powers"),
+                    city=text,
+                    impassable=boolean,
+                    aliases=texts,
+                    neighbours=self._list_of("spaces", sorted),
+                    units=self.armies,
+                ),
+            ),
+            canals=self._each("canals", Fields(joins=self._list_of("spaces"), needs=self._list_of("spaces"))),
+            add=Fields(
+                units=additions,
+                powers=self._each("powers", Fields(cash=signed)),
+                spaces=self._each("spaces", Fields(value=signed)),
+            ),
+        )
+
+    def tree(self) -> dict[str, Any]:
+        """The final data, with every `add` applied after every plain setting."""
+        leaves = dict(self.leaves)
+        for path, amount, _ in self.additions:
+            default = leaves["stats", path[2], "default"] if path[0] == "units" else 0
+            leaves[path] = leaves.get(path, default) + amount
+        for path, _, origin in self.additions:
+            with located(origin.label, (*origin.prefix, "add", *path)):
+                (self.stat_reader(path[2]) if path[0] == "units" else number(0, MOST_MONEY))(leaves[path])
+        return {section: {} for section in (*SECTIONS, "numbers")} | nested(leaves)
+
+    def fault(self, path: Path, message: str) -> RulesError:
+        """An error that blames the last file to touch `path`."""
+        touched = [origin for key, origin in self.origins.items() if key[: len(path)] == path]
+        variants = [origin for origin in self.origins.values() if not origin.author.base]
+        origin = ([origin for origin in touched if not origin.author.base] or variants or touched or [None])[-1]
+        return RulesError(f"{origin.label + ': ' if origin else ''}{dotted(path)}: {message}")
+
+
+def _stat_default(value: Any) -> bool | int:
+    return value if isinstance(value, bool) else number(0, MOST_MONEY)(value)
+
+
+_STAT_FIELDS: dict[str, Reader] = {
+    "default": _stat_default,
+    "summary": text,
+    "min": number(0, MOST_MONEY),
+    "max": number(0, MOST_MONEY),
+}

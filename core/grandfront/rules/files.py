@@ -1,0 +1,49 @@
+"""Reads users' text files."""
+
+import json
+import os
+from dataclasses import dataclass
+from importlib.resources.abc import Traversable
+from pathlib import Path
+from typing import Any
+
+import tomli
+
+from grandfront.errors import GrandfrontError, RulesError
+
+MOST_BYTES = 64 * 1024 * 1024
+
+File = str | os.PathLike[str] | Traversable
+
+
+def read_text(file: File, error: type[GrandfrontError] = RulesError) -> str:
+    """A file's text, in UTF-8 or, as Windows editors may save it, UTF-16."""
+    try:
+        with (Path(file) if isinstance(file, str | os.PathLike) else file).open("rb") as stream:
+            raw = stream.read(MOST_BYTES + 1)
+        if len(raw) > MOST_BYTES:
+            raise error(f"{file}: the file is larger than {MOST_BYTES >> 20} MB")
+        return raw.decode(json.detect_encoding(raw))
+    except UnicodeDecodeError as failure:
+        line = raw.count(b"\n", 0, failure.start) + 1
+        raise error(f"{file}: line {line} is not UTF-8 text; save the file as UTF-8") from None
+    except (OSError, ValueError) as failure:
+        raise error(f"cannot read {file}: {getattr(failure, 'strerror', None) or failure}") from None
+
+
+@dataclass(frozen=True)
+class TomlText:
+    """A TOML document, and the name by which errors refer to it."""
+
+    label: str
+    text: str
+
+    @classmethod
+    def read(cls, file: File) -> "TomlText":
+        return cls(str(file), read_text(file))
+
+    def parse(self) -> dict[str, Any]:
+        try:
+            return tomli.loads(self.text)
+        except (ValueError, RecursionError) as failure:
+            raise RulesError(f"{self.label}: not valid TOML: {failure}") from None

@@ -1,0 +1,152 @@
+"""Reads names, counts and armies as people type them."""
+
+import operator
+import re
+import reprlib
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, Generic, TypeVar
+
+from grandfront.errors import GrandfrontError, UnknownName
+
+T = TypeVar("T")
+
+MOST_UNITS = 5000
+MOST_MONEY = 1_000_000
+
+_prefixes = ContextVar("prefixes", default=False)
+_brief = reprlib.Repr()
+_brief.maxstring = _brief.maxother = 70
+_brief.maxlevel = 2
+
+
+def brief(value: object) -> str:
+    """A value as an error message should quote it: short, and on one line."""
+    try:
+        return _brief.repr(value)
+    except ValueError:  # Python refuses to print an integer of thousands of digits
+        return "a huge number"
+
+
+@contextmanager
+def allowing_prefixes() -> Iterator[None]:
+    """For the interactive prompt only: in a script, a prefix could come to mean something else."""
+    token = _prefixes.set(True)
+    try:
+        yield
+    finally:
+        _prefixes.reset(token)
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: no case, accents, spaces or punctuation."""
+    folded = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
+    zone = re.fullmatch(r"(?:seazone|sz)0*(\d+)|0*(\d+)seazone", folded)
+    return f"sz{zone[1] or zone[2]}" if zone else folded
+
+
+class Names(Generic[T]):
+    """Finds things of one kind by name or alias."""
+
+    def __init__(self, kind: str, named: Mapping[str, T], aliases: Iterable[tuple[str, str]] = ()) -> None:
+        self.kind = kind
+        self._named = dict(named)
+        self._folded: dict[str, list[str]] = {}
+        for name in named:
+            self._folded.setdefault(fold(name), []).append(name)
+        proper = set(self._folded)
+        for alias, name in aliases:
+            if fold(alias) not in proper and name not in self._folded.setdefault(fold(alias), []):
+                self._folded[fold(alias)].append(name)
+
+    def _matches(self, text: str) -> list[str]:
+        key = fold(text)
+        for form in (key, key.removesuffix("s"), key.removesuffix("es"), re.sub("ies$", "y", key), key + "s"):
+            if form in self._folded:
+                return self._folded[form]
+        if key and _prefixes.get():
+            return sorted({name for form, names in self._folded.items() if form.startswith(key) for name in names})
+        return []
+
+    def get(self, text: str) -> T | None:
+        matches = [text] if text in self._named else self._matches(text)
+        return self._named[matches[0]] if len(matches) == 1 else None
+
+    def __call__(self, text: Any) -> T:
+        if not isinstance(text, str):
+            text = getattr(text, "name", text)
+        if not isinstance(text, str):
+            raise UnknownName(f"expected the name of a {self.kind}, got {brief(text)}")
+        matches = [text] if text in self._named else self._matches(text)
+        if len(matches) == 1:
+            return self._named[matches[0]]
+        if matches:
+            raise UnknownName(f"{brief(text)} could be more than one {self.kind}: {', '.join(matches)}", matches)
+        raise UnknownName(f"unknown {self.kind} {brief(text)}.{self.hint(text)}", self.suggest(text))
+
+    def suggest(self, text: str) -> list[str]:
+        from difflib import get_close_matches
+
+        key = fold(text)[:100]
+        close = get_close_matches(key, self._folded, n=3, cutoff=0.6)
+        close += [form for form in self._folded if len(key) > 2 and key in form]
+        return list(dict.fromkeys(name for form in close for name in self._folded[form]))[:3]
+
+    def hint(self, text: str) -> str:
+        if suggestions := self.suggest(text):
+            return f" Did you mean {' or '.join(map(repr, suggestions))}?"
+        return f" Choose from: {', '.join(self._named)}." if 0 < len(self._named) <= 20 else ""
+
+
+def whole_number(value: Any, what: str, low: int = 0, high: int = MOST_MONEY) -> int:
+    """An integer in range, from an integer or its digits."""
+    number = None
+    if isinstance(value, str):
+        number = int(value) if re.fullmatch(r"\s*[+-]?[0-9]{1,100}\s*", value) else None
+    elif not isinstance(value, bool) and hasattr(type(value), "__index__"):
+        number = operator.index(value)
+    if number is None or not low <= number <= high:
+        raise GrandfrontError(f"{what} must be a whole number from {low} to {high:,}, not {brief(value)}")
+    return number
+
+
+def listed(value: Any, what: str) -> list[Any]:
+    """A list, from a sequence or from comma-separated text."""
+    if isinstance(value, str):
+        return [part.strip() for part in value.split(",") if part.strip()]
+    if value is None:
+        return []
+    if isinstance(value, Mapping) or not isinstance(value, Iterable):
+        raise GrandfrontError(f"{what} must be a list, not {brief(value)}")
+    return list(value)
+
+
+def _army_entries(text: str) -> Iterator[tuple[str, str]]:
+    if grouped := re.search(r"(?<![\w.])\d+,\d+", text):
+        raise GrandfrontError(f"a count must be a whole number with no comma, not {brief(grouped[0])}")
+    for part in re.split(r"[,;+&]|\sand\s|(?<=[^\W\d])\s(?=\d+\s*[^\W\d])", " ".join(text.split())):
+        entry = re.fullmatch(r"(?:([-\u2212\u2013]? ?[\d.][\d./]*(?:e\d+)?) ?(?:[x*\u00d7] )?)?(.*)", part.strip())
+        if entry and entry[0]:
+            if not entry[2]:
+                raise GrandfrontError(f"{brief(part.strip())} names no unit; write an army as '3 infantry, 1 tank'")
+            yield entry[2], entry[1] or "1"
+
+
+def read_army(army: Any, units: Names[T]) -> dict[T, int]:
+    """Counts by unit type, from a mapping or from text such as "3 inf, 1 tank"."""
+    if not isinstance(army, str | Mapping):
+        raise GrandfrontError(f"an army is text such as '3 infantry, 1 tank' or a mapping, not {brief(army)}")
+    counts: dict[T, int] = {}
+    for name, count in _army_entries(army) if isinstance(army, str) else army.items():
+        unit = units(name)
+        if count := whole_number(count, f"the count of {unit}", 0, MOST_UNITS):
+            counts[unit] = counts.get(unit, 0) + count
+    if sum(counts.values()) > MOST_UNITS:
+        raise GrandfrontError(f"an army may hold at most {MOST_UNITS:,} units, not {sum(counts.values()):,}")
+    return counts
+
+
+def army_text(army: Mapping[Any, int]) -> str:
+    return ", ".join(f"{count} {unit}" for unit, count in army.items() if count) or "nothing"

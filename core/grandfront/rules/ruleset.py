@@ -1,0 +1,117 @@
+"""Assembles the frozen ruleset: the game first, then installed variants in the order given, then TOML files."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from grandfront.errors import GrandfrontError, RulesError
+from grandfront.rules.builder import Entry, RulesBuilder
+from grandfront.rules.compiler import Compiler
+from grandfront.rules.data import Author, Origin
+from grandfront.rules.names import brief, fold
+from grandfront.rules.selection import Selection
+from grandfront.rules.shape import Shape
+from grandfront.rules.sources import Section, Source, blaming, find, installed_source, new_manager, variant_source
+from grandfront.rules.world import World
+
+
+@dataclass
+class Request:
+    """What was asked for. It is all that a save needs to load the same rules again."""
+
+    game: Source
+    variants: list[Source] = field(default_factory=list)
+    taken: dict[str, list[str]] = field(default_factory=dict)
+    without: list[str] = field(default_factory=list)
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+def read_request(game: Any, variants: Iterable[Any], without: Iterable[str], options: Any) -> Request:
+    if not isinstance(options, Mapping):
+        raise GrandfrontError(f"options must be a mapping, not {brief(options)}")
+    request = Request(installed_source(find("game", game)), without=list(without), options=options)
+    loaded = {request.game.name: request.game}
+    whole = set()
+    for source, rule in map(variant_source, variants):
+        earlier = loaded.setdefault(source.name, source)
+        if (earlier.plugin, earlier.toml) != (source.plugin, source.toml):
+            raise RulesError(f"two of the variants are called {source.name}; give the file a different `name`")
+        if source.about.games and fold(request.game.name) not in map(fold, source.about.games):
+            raise RulesError(f"{source.name} is for {' and '.join(source.about.games)}, not {request.game.name}")
+        if rule:
+            request.taken.setdefault(source.name, []).append(rule)
+        else:
+            whole.add(source.name)
+    request.taken = {name: rules for name, rules in request.taken.items() if name not in whole}
+    request.variants = sorted(list(loaded.values())[1:], key=lambda source: source.toml is not None)
+    return request
+
+
+class Ruleset:
+    """`foundation` declares what the game loop needs, before any plugin runs."""
+
+    def __init__(self, request: Request, foundation: Callable[[RulesBuilder], None]) -> None:
+        self.request = request
+        self.game = request.game.name
+        self.sources = [request.game, *request.variants]
+        self.manager = new_manager()
+        for source in reversed(self.sources):  # pluggy calls the last registered first
+            if source.plugin is not None:
+                with blaming(source.name):
+                    self.manager.register(source.plugin, source.name)
+        self.selection = Selection(self.sources, self.manager, request.taken, request.without, request.options)
+        self.enabled = {choice.name for choice in self.selection.enabled}
+        builder = RulesBuilder(self.selection)
+        foundation(builder)
+        for source in self.sources:
+            with blaming(source.name):
+                self._configure(builder, source)
+        self.world = World(builder._data)
+        self.opening, self.phases = list(builder.opening), list(builder.phases)
+        self.phase = {entry.name: entry.item for entry in self.opening + self.phases}
+        if not self.phases or len(self.phase) < len(self.opening) + len(self.phases):
+            raise RulesError(f"{self.game} needs phases, each with a name of its own")
+        self.handlers, self.verbs, battles = (
+            {name: list(lineup) for name, lineup in builder._lineups[kind].items()}
+            for kind in ("event", "decision", "battle")
+        )
+        labels = {"phase": tuple(self.phase), "battle": tuple(battles), "step": _step_names(battles)}
+        self.shape = Shape(self.world, builder._slots, builder._lists, builder._flags, labels)
+        self.battles = Compiler(self.world, battles, self.shape.flags)
+        self.memo: dict[Any, Any] = {}  # for whatever follows from the rules alone
+
+    def _configure(self, builder: RulesBuilder, source: Source) -> None:
+        base = source is self.request.game
+        choices = [choice for choice in self.selection.enabled if choice.source is source]
+        if not (base or choices):
+            return
+
+        def merge(sections: Iterable[Section]) -> None:
+            for section in sections:
+                origin = Origin(builder._author, section.label, section.prefix)
+                builder._data.merge(section.data, origin, declares=source.toml is None)
+
+        builder._source, builder._author = source.name, Author(source.name, base)
+        merge(source.shared)
+        source.call(self.manager, "configure_rules", rules=builder)
+        for choice in choices:
+            overridden = self.selection.related(choice, "overrides")
+            names = {source.name, *choice.rule.overrides, *(other.name for other in overridden)}
+            builder._author = Author(choice.name, base, frozenset(names))
+            merge(source.sections.get(choice.rule.id, ()))
+            if choice.rule.configure:
+                choice.rule.configure(builder)
+
+    def uses(self, rule: str) -> bool:
+        return self.full_name(rule) in self.enabled
+
+    def full_name(self, rule: str) -> str:
+        """`source:id` for a bare id. A part of the game that cannot be switched off goes under the game's name."""
+        if ":" in rule:
+            return rule
+        named = (f"{source.name}:{rule}" for source in self.sources)
+        return next((name for name in named if name in self.enabled), f"{self.game}:{rule}")
+
+
+def _step_names(battles: Mapping[str, list[Entry[Any]]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(entry.name for entries in battles.values() for entry in entries))

@@ -1,0 +1,133 @@
+"""Checks TOML data against a shape, and flattens it to one value per key path.
+
+It is written by hand because the keys are not fixed: rules declare unit stats, and names are read forgivingly.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from grandfront.errors import GrandfrontError, RulesError
+from grandfront.rules.names import Names, brief, whole_number
+
+Path = tuple[str, ...]
+Reader = Callable[[Any], Any]
+
+
+@dataclass(frozen=True)
+class Each:
+    """A table whose keys are names. `key` gives the proper spelling of one, given its value too."""
+
+    key: Callable[[str, Any], str]
+    shape: "Shape"
+
+
+class Fields:
+    """A table with fixed keys."""
+
+    ALIASES = (
+        ("defense", "defence"),
+        ("defense_dice", "defence_dice"),
+        ("neighbors", "neighbours"),
+        ("movement", "move"),
+    )
+
+    def __init__(self, **shapes: "Shape") -> None:
+        self.shapes = shapes
+        self.names = Names("key", {key: key for key in shapes}, [pair for pair in self.ALIASES if pair[1] in shapes])
+
+
+Shape = Fields | Each | Reader
+
+
+def dotted(path: Path) -> str:
+    return ".".join(part if part.replace("-", "_").isidentifier() else f'"{part}"' for part in path)
+
+
+@contextmanager
+def located(label: str, path: Path) -> Iterator[None]:
+    """Put the file and the key in front of an error."""
+    try:
+        yield
+    except GrandfrontError as failure:
+        raise RulesError(f"{label}: {dotted(path) + ': ' if path else ''}{failure}") from None
+
+
+def flatten(data: Any, shape: Shape, label: str, prefix: Path = (), path: Path = ()) -> Iterator[tuple[Path, Any]]:
+    """Yield each checked value with its properly spelt path. `prefix` is where `data` sits in its file."""
+    if not isinstance(shape, Fields | Each):
+        with located(label, prefix + path):
+            value = shape(data)
+        yield path, value
+        return
+    if not isinstance(data, Mapping):
+        with located(label, prefix + path):
+            raise RulesError(f"expected a table, got {brief(data)}")
+    seen: dict[str, str] = {}
+    for typed, value in data.items():
+        with located(label, (*prefix, *path, str(typed))):
+            key = shape.names(typed) if isinstance(shape, Fields) else shape.key(typed, value)
+            if key in seen:
+                raise RulesError(f"this is {key} again; it is already given as {seen[key]!r}")
+        seen[key] = typed
+        inner = shape.shapes[key] if isinstance(shape, Fields) else shape.shape
+        yield from flatten(value, inner, label, prefix, (*path, key))
+
+
+def nested(leaves: Mapping[Path, Any]) -> dict[str, Any]:
+    tree: dict[str, Any] = {}
+    for path, value in leaves.items():
+        table = tree
+        for key in path[:-1]:
+            table = table.setdefault(key, {})
+        table[path[-1]] = value
+    return tree
+
+
+def checked(data: Any, shape: Fields, label: str, prefix: Path = ()) -> dict[str, Any]:
+    return nested(dict(flatten(data, shape, label, prefix)))
+
+
+def anything(value: Any) -> Any:
+    return value
+
+
+def text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise RulesError(f"expected text in quotes, got {brief(value)}")
+    return value.strip()
+
+
+def label_key(typed: str, _value: Any = None) -> str:
+    """A name that the user is free to choose."""
+    name = text(typed)
+    if not any(map(str.isalnum, name)) or not name.isprintable() or len(name) > 100 or '"' in name:
+        raise RulesError(f"{brief(name)} cannot be a name: use up to 100 printable characters and no double quote")
+    return name
+
+
+def texts(value: Any) -> tuple[str, ...]:
+    if not isinstance(value, list | tuple):
+        raise RulesError(f'expected a list such as ["a", "b"], got {brief(value)}')
+    return tuple(map(text, value))
+
+
+def boolean(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise RulesError(f"expected true or false, got {brief(value)}")
+    return value
+
+
+def number(low: int, high: int) -> Reader:
+    return lambda value: whole_number(value, "the value", low, high)
+
+
+def one_of(*choices: str) -> Reader:
+    return Names("value", {choice: choice for choice in choices})
+
+
+def format_version(value: Any) -> int:
+    if whole_number(value, "the format", 1) > 1:
+        raise RulesError(f"format {value} is newer than this version of grandfront reads; upgrade grandfront")
+    return 1

@@ -1,0 +1,161 @@
+"""Works out which rules are on, in what order, and with what options."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pluggy
+
+from grandfront.errors import GrandfrontError, RulesError
+from grandfront.rules.names import Names, brief, listed, whole_number
+from grandfront.rules.sources import Source, blaming
+from grandfront.rules.spec import Option, Rule
+
+
+@dataclass(eq=False)
+class Choice:
+    """A rule, and why it is off if it is."""
+
+    source: Source
+    rule: Rule
+    off: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.source.name}:{self.rule.id}"
+
+
+def _by_full_or_bare_name(kind: str, named: Mapping[str, Any]) -> Names[Any]:
+    return Names(kind, named, [(name.partition(":")[2], name) for name in named])
+
+
+def _declared(source: Source, manager: pluggy.PluginManager, game: str) -> list[Choice]:
+    with blaming(source.name):
+        rules = [rule for batch in source.call(manager, "declare_rules", game=game) for rule in batch]
+        rules += source.data_rules
+        ids = [rule.id for rule in rules]
+    if twice := [name for name in ids if ids.count(name) > 1]:
+        raise RulesError(f"{source.name} declares the rule {twice[0]} twice")
+    for name, sections in source.sections.items():
+        if name not in ids:
+            raise RulesError(f"{sections[0].label}: rules.{name}: a rule needs a summary")
+    return [Choice(source, rule) for rule in rules]
+
+
+def _option_value(name: str, option: Option, value: Any) -> Any:
+    """An option's value, given as itself or as command-line text."""
+    if isinstance(option.default, bool):
+        words = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+        if not isinstance(value, bool | str) or str(value).strip().lower() not in words:
+            raise RulesError(f"the option {name} must be true or false, not {brief(value)}")
+        return words[str(value).strip().lower()]
+    if isinstance(option.default, Mapping):
+        if isinstance(value, str):
+            pairs = [re.fullmatch(r"(.*?)\s?[:= ]\s*(\S+)", " ".join(part.split())) for part in listed(value, name)]
+            value = {pair[1]: pair[2] for pair in pairs if pair} if all(pairs) else value
+        if not isinstance(value, Mapping):
+            raise RulesError(f"the option {name} takes names with amounts, such as 'UK:6', not {brief(value)}")
+        return {str(key): whole_number(amount, f"{name} for {key}") for key, amount in value.items()}
+    if isinstance(option.default, int):
+        value = whole_number(value, f"the option {name}")
+    elif not isinstance(value, str):
+        raise RulesError(f"the option {name} must be text, not {brief(value)}")
+    if option.choices:
+        return Names(f"value for {name}", {str(choice): choice for choice in option.choices})(str(value))
+    return value
+
+
+class Selection:
+    """`taken` maps a variant's name to the only rules wanted of it; the game and other variants give all of theirs."""
+
+    def __init__(
+        self,
+        sources: Sequence[Source],
+        manager: pluggy.PluginManager,
+        taken: Mapping[str, Sequence[str]],
+        without: Iterable[str],
+        options: Mapping[str, Any],
+    ) -> None:
+        self.sources = sources
+        self.choices = [choice for source in sources for choice in _declared(source, manager, sources[0].name)]
+        self.find: Names[Choice] = _by_full_or_bare_name("rule", {choice.name: choice for choice in self.choices})
+        self.declared_options = {
+            f"{choice.source.name}:{option.name}": option for choice in self.choices for option in choice.rule.options
+        }
+        self.option_name: Names[str] = _by_full_or_bare_name("option", {name: name for name in self.declared_options})
+        self.given = {}
+        for typed, value in options.items():
+            name = self.option_name(typed)
+            self.given[name] = _option_value(name, self.declared_options[name], value)
+        self.options = {name: option.default for name, option in self.declared_options.items()} | self.given
+        self.dropped = [self.find(name) for name in without]
+        self.picked = self._pick(taken)
+        self._switch_off()
+
+    def own(self, source: Source, name: str) -> Choice | None:
+        return self.find.get(f"{source.name}:{name}")
+
+    def related(self, choice: Choice, relation: str) -> list[Choice]:
+        """The rules that one names. A bare id is the source's own or the game's; a variant's name is all of its rules.
+
+        Only `needs` may not point into a variant that is not loaded.
+        """
+        found = []
+        for name in getattr(choice.rule, relation):
+            source, qualified, _ = name.partition(":")
+            whole = [other for other in self.choices if other.source.name == name and other is not choice]
+            own = self.own(choice.source, name)
+            near = None if qualified else own if own and own is not choice else self.own(self.sources[0], name)
+            if near or whole:
+                found += [near] if near else whole
+            elif relation == "needs" or not qualified or any(other.name == source for other in self.sources):
+                try:
+                    found.append(self.find(name))
+                except GrandfrontError as failure:
+                    raise RulesError(f"{choice.name} {relation} {name}, which is not loaded: {failure}") from None
+        return found
+
+    def _pick(self, taken: Mapping[str, Sequence[str]]) -> list[Choice]:
+        picked = []
+        for source, ids in taken.items():
+            own = {choice.rule.id: choice for choice in self.choices if choice.source.name == source}
+            picked += map(Names(f"rule of {source}", own), ids)
+        wanted = [choice for choice in self.choices if choice.source.name not in taken] + picked
+        for choice in wanted:
+            wanted += [needed for needed in self.related(choice, "needs") if needed not in wanted]
+        for choice in self.choices:
+            if choice not in wanted:
+                choice.off = "not taken"
+        return picked
+
+    def _switch_off(self) -> None:
+        for choice in self.choices:
+            if choice in self.dropped:
+                choice.off = "switched off"
+            elif choice.rule.switch and not self.options.get(f"{choice.source.name}:{choice.rule.switch}"):
+                choice.off = choice.off or f"until the option {choice.rule.switch} is set"
+        self._drop_dependants()
+        for choice in reversed(self.choices):
+            for other in () if choice.off else self.related(choice, "replaces"):
+                other.off = other.off or f"replaced by {choice.name}"
+        self._drop_dependants()
+        for choice in self.picked:
+            if choice.off and choice not in self.dropped:
+                raise RulesError(f"{choice.name} was asked for, but is off: {choice.off}")
+        for choice in self.enabled:
+            for other in self.related(choice, "conflicts"):
+                if not other.off:
+                    raise RulesError(f"{choice.name} conflicts with {other.name}; switch one of them off")
+
+    def _drop_dependants(self) -> None:
+        for choice in self.enabled:
+            for needed in self.related(choice, "needs"):
+                if needed.off:
+                    choice.off = f"needs {needed.name}"
+                    return self._drop_dependants()
+        return None
+
+    @property
+    def enabled(self) -> list[Choice]:
+        return [choice for choice in self.choices if not choice.off]

@@ -1,0 +1,199 @@
+"""Finds games and variants: installed plugins by entry point, and TOML files by path."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import pluggy
+
+from grandfront.errors import GrandfrontError, RulesError, UnknownName
+from grandfront.rules import schema
+from grandfront.rules.files import TomlText
+from grandfront.rules.names import Names, brief, fold
+from grandfront.rules.spec import API_VERSION, Hooks, Plugin, Rule
+
+RELATIONS = ("needs", "replaces", "conflicts", "overrides")
+_RULE_HEAD = schema.Fields(summary=schema.text, **dict.fromkeys(RELATIONS, schema.texts))
+_FILE_HEAD = schema.Fields(
+    format=schema.format_version,
+    name=schema.label_key,
+    credit=schema.text,
+    games=schema.texts,
+    rules=schema.Each(schema.label_key, schema.anything),
+    **_RULE_HEAD.shapes,
+)
+
+
+@dataclass(frozen=True)
+class Section:
+    """Game data from one place in a file."""
+
+    label: str
+    prefix: schema.Path
+    data: dict[str, Any]
+
+
+@dataclass
+class Source:
+    """A loaded game or variant."""
+
+    name: str
+    about: Plugin
+    plugin: object = None
+    package: tuple[str, str] | None = None
+    toml: TomlText | None = None
+    shared: list[Section] = field(default_factory=list)
+    sections: dict[str, list[Section]] = field(default_factory=dict)
+    data_rules: list[Rule] = field(default_factory=list)
+
+    def call(self, manager: pluggy.PluginManager, hook: str, **arguments: Any) -> list[Any]:
+        """Call this plugin's own implementation of a hook, if it has one."""
+        others = [plugin for plugin in manager.get_plugins() if plugin is not self.plugin]
+        return manager.subset_hook_caller(hook, others)(**arguments)
+
+    def read(self, toml: TomlText) -> tuple[dict[str, Any], Section]:
+        """Take in a file's named rules. Return its heading and its other data."""
+        head, rest = _split(toml.parse(), _FILE_HEAD, toml.label, ())
+        for rule, table in head.pop("rules", {}).items():
+            rule_head, data = _split(table, _RULE_HEAD, toml.label, ("rules", rule))
+            self.sections.setdefault(rule, []).append(Section(toml.label, ("rules", rule), data))
+            if "summary" in rule_head:
+                self.data_rules.append(Rule(rule, **rule_head))
+            elif rule_head:
+                raise RulesError(f"{toml.label}: {schema.dotted(('rules', rule))}: a rule needs a summary")
+        return head, Section(toml.label, (), rest)
+
+
+def _split(table: Any, head: schema.Fields, label: str, prefix: schema.Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    if not isinstance(table, dict):
+        raise RulesError(f"{label}: {schema.dotted(prefix)}: expected a table, got {brief(table)}")
+    rest = {key: value for key, value in table.items() if head.names.get(key) is None}
+    return schema.checked({key: table[key] for key in table if key not in rest}, head, label, prefix), rest
+
+
+@contextmanager
+def blaming(name: str) -> Iterator[None]:
+    """Report whatever a plugin's code raises under the plugin's name."""
+    try:
+        yield
+    except GrandfrontError:
+        raise
+    except (Exception, SystemExit) as failure:
+        raise RulesError(f"the plugin {name} is broken: {type(failure).__name__}: {failure}") from failure
+
+
+def new_manager() -> pluggy.PluginManager:
+    manager = pluggy.PluginManager("grandfront")
+    manager.add_hookspecs(Hooks)
+    return manager
+
+
+def entry_points(kind: str) -> dict[str, list[metadata.EntryPoint]]:
+    """The installed games, variants or bots. Nothing is imported."""
+    found: dict[str, list[metadata.EntryPoint]] = {}
+    for point in sorted(metadata.entry_points(group=f"grandfront.{kind}s"), key=lambda point: point.name):
+        found.setdefault(point.name, []).append(point)
+    return found
+
+
+def find(kind: str, name: Any) -> metadata.EntryPoint:
+    installed = entry_points(kind)
+    names = Names(kind, installed, [(f"grandfront-{key}", key) for key in installed])
+    if isinstance(name, str) and names.get(name) is None:
+        hint = names.hint(name) or f" No {kind}s are installed."
+        raise UnknownName(f"the {kind} {brief(name)} is not installed.{hint}", names.suggest(name))
+    first, *others = names(name)
+    if any(other.value != first.value for other in others):
+        packages = " and ".join(point.dist.name for point in (first, *others) if point.dist)
+        raise RulesError(f"the {kind} {first.name} is provided by both {packages}; uninstall one")
+    return first
+
+
+@cache
+def installed_source(point: metadata.EntryPoint) -> Source:
+    with blaming(point.name):
+        plugin = point.load()
+        version = getattr(plugin, "GRANDFRONT_API", None)
+        if version != API_VERSION:
+            raise RulesError(
+                f"the plugin {point.name} is incompatible: it declares GRANDFRONT_API = {version!r}, "
+                f"and this version of grandfront supports {API_VERSION}"
+            )
+        manager = new_manager()
+        manager.register(plugin, point.name)
+        manager.check_pending()
+        described = manager.hook.describe_plugin()
+        if not described or not isinstance(described[0], Plugin):
+            raise TypeError("its describe_plugin hook must return a Plugin")
+        package = (point.dist.name, point.dist.version) if point.dist else None
+        source = Source(point.name, described[0], plugin, package)
+        for file in source.about.data:
+            toml = TomlText.read(file)
+            head, data = source.read(toml)
+            if extra := head.keys() - {"format"}:
+                raise RulesError(f"{toml.label}: {min(extra)} belongs in the plugin's describe_plugin hook")
+            source.shared.append(data)
+    return source
+
+
+def file_source(toml: TomlText) -> Source:
+    """A variant from one TOML file. Its data outside `[rules]` is one rule, named after the variant."""
+    source = Source("", Plugin(""), toml=toml)
+    head, data = source.read(toml)
+    source.name = head.get("name") or Path(toml.label).stem
+    if ":" in source.name or not fold(source.name):
+        raise RulesError(f"{toml.label}: name: {source.name!r} cannot name a variant; choose one with no colon")
+    summary = head.get("summary", f"House rules from {Path(toml.label).name}.")
+    source.about = Plugin(summary, credit=head.get("credit", ""), games=head.get("games", ()))
+    relations = {key: head[key] for key in RELATIONS if key in head}
+    if data.data or relations:
+        source.sections.setdefault(source.name, []).append(data)
+        source.data_rules.insert(0, Rule(source.name, summary, **relations))
+    if not source.sections:
+        raise RulesError(f"{toml.label}: the file changes nothing")
+    return source
+
+
+def variant_source(request: Any) -> tuple[Source, str | None]:
+    """The variant that `--with` names, and the one rule wanted of it, if it is `variant:rule`."""
+    if isinstance(request, os.PathLike):
+        request = os.fspath(request)
+    if isinstance(request, TomlText):
+        return file_source(request), None
+    if not isinstance(request, str):
+        raise GrandfrontError(f"a variant is a name or the path of a TOML file, not {brief(request)}")
+    if request.lower().endswith(".toml"):
+        return file_source(TomlText.read(request)), None
+    name, _, rule = request.rpartition(":") if ":" in request else (request, "", "")
+    if name.lower().endswith(".toml"):
+        return file_source(TomlText.read(name)), rule
+    try:
+        point = find("variant", name)
+    except UnknownName:
+        if os.path.isfile(request):
+            return file_source(TomlText.read(request)), None
+        raise
+    return installed_source(point), rule or None
+
+
+def catalogue(kind: str) -> list[dict[str, Any]]:
+    """Describe each installed game or variant. One that cannot be loaded has an `error`."""
+    entries = []
+    for name in entry_points(kind):
+        entry: dict[str, Any] = {"name": name}
+        try:
+            source = installed_source(find(kind, name))
+        except GrandfrontError as failure:
+            entry["error"] = str(failure)
+        else:
+            entry |= {"summary": source.about.summary, "credit": source.about.credit}
+            entry |= dict(zip(("package", "version"), source.package or (), strict=False))
+            if kind == "variant":
+                entry["games"] = list(source.about.games)
+        entries.append(entry)
+    return entries

@@ -1,0 +1,83 @@
+"""What a plugin tells the engine: the hooks, and the records that they return."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+import pluggy
+
+from grandfront.rules.files import File
+
+API_VERSION = 1
+
+hookspec = pluggy.HookspecMarker("grandfront")
+hookimpl = pluggy.HookimplMarker("grandfront")
+
+
+@dataclass(frozen=True)
+class Plugin:
+    """A game or variant. `games` are those that a variant fits (empty: any), and `data` are its TOML files."""
+
+    summary: str
+    _: KW_ONLY
+    credit: str = ""
+    games: Sequence[str] = ()
+    data: Sequence[File] = ()
+
+
+@dataclass(frozen=True)
+class Option:
+    """A setting. Its type is that of its default: a switch, a number, text, or a table of numbers."""
+
+    name: str
+    default: bool | int | str | Mapping[str, int]
+    summary: str
+    _: KW_ONLY
+    choices: Sequence[int | str] = ()
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A named piece of a game or variant that can be taken or dropped by itself.
+
+    `configure` is given the RulesBuilder, after the table `[rules.<id>]` of the plugin's data is merged.
+    """
+
+    id: str
+    summary: str
+    configure: Callable[[Any], None] | None = None
+    _: KW_ONLY
+    options: Sequence[Option] = ()
+    switch: str = ""  # the rule is on only while this option is set
+    needs: Sequence[str] = ()  # taken along with it; without them it is off
+    replaces: Sequence[str] = ()  # switched off by it
+    conflicts: Sequence[str] = ()  # an error if on together with it
+    overrides: Sequence[str] = ()  # where both set the same thing, this one wins
+
+
+@dataclass(frozen=True)
+class Advice:
+    """An action that a bot should consider, and about what it gains by it, in the game's money."""
+
+    action: str | Mapping[str, Any]
+    worth: float
+    _: KW_ONLY
+    rule: str = ""  # the advice is dropped while this rule is off
+
+
+class Hooks:
+    @hookspec
+    def describe_plugin(self) -> Plugin:  # type: ignore[empty-body]
+        """Say what this game or variant is. Every plugin implements it."""
+
+    @hookspec
+    def declare_rules(self, game: str) -> Iterable[Rule]:  # type: ignore[empty-body]
+        """List the rules that need code, for the game being loaded."""
+
+    @hookspec
+    def configure_rules(self, rules: Any) -> None:
+        """Set up on the RulesBuilder what all of the plugin's rules share. Skipped if none of a variant's is on."""
+
+    @hookspec
+    def advise_bot(self, view: Any) -> Iterable[Advice]:  # type: ignore[empty-body]
+        """Suggest answers to `view.decision`."""

@@ -1,0 +1,212 @@
+"""The language in which rules describe a battle. Everything here is data; the compiler turns it into tables."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal, NamedTuple
+
+from grandfront.rules.world import Space, Stats, Table, UnitType
+
+Sides = Literal["attacker", "defender", "both"]
+
+
+class Cell(NamedTuple):
+    """Units that a battle cannot tell apart."""
+
+    side: int
+    table: Table
+    type: UnitType
+    damage: int = 0
+    flags: frozenset[str] = frozenset()
+
+    @property
+    def stats(self) -> Stats:
+        return self.table[self.type.index]
+
+
+class Units:
+    """Selects the units that match everything given. Combine selectors with `&`, `|` and `~`."""
+
+    def __init__(
+        self,
+        *types: str,
+        domain: str | None = None,
+        having: str | None = None,
+        flag: str | None = None,
+        damaged: bool | None = None,
+        tech: str | None = None,
+        power: str | None = None,
+        at: Sequence[str] = (),
+    ) -> None:
+        self._types, self._domain, self._having, self._flag = types, domain, having, flag
+        self._damaged, self._tech, self._power, self._at = damaged, tech, power, tuple(at)
+        self._operator = ""
+        self._parts: tuple[Units, ...] = ()
+
+    def _combined(self, operator: str, *others: "Units") -> "Units":
+        result = Units()
+        result._operator, result._parts = operator, (self, *others)
+        return result
+
+    def __and__(self, other: "Units") -> "Units":
+        return self._combined("and", other)
+
+    def __or__(self, other: "Units") -> "Units":
+        return self._combined("or", other)
+
+    def __invert__(self) -> "Units":
+        return self._combined("not")
+
+    def _matches(self, cell: Cell, space: Space | None) -> bool:
+        if self._operator == "not":
+            return not self._parts[0]._matches(cell, space)
+        if self._operator:
+            return (all if self._operator == "and" else any)(part._matches(cell, space) for part in self._parts)
+        return (
+            (not self._types or cell.type.name in self._types)
+            and self._domain in (None, cell.type.domain)
+            and (self._having is None or bool(getattr(cell.stats, self._having)))
+            and (self._flag is None or self._flag in cell.flags)
+            and self._damaged in (None, cell.damage > 0)
+            and (self._tech is None or any(tech.name == self._tech for tech in cell.table.techs))
+            and self._power in (None, cell.table.power and cell.table.power.name)
+            and (not self._at or (space is not None and space.name in self._at))
+        )
+
+
+ALL = Units()
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A test, from the point of view of the side that a step is for. Combine with `&`, `|` and `~`."""
+
+    _operator: str = "always"
+    _parts: tuple[Any, ...] = ()
+
+    def __and__(self, other: "Condition") -> "Condition":
+        return other if self == ALWAYS else self if other == ALWAYS else Condition("and", (self, other))
+
+    def __or__(self, other: "Condition") -> "Condition":
+        return Condition("or", (self, other))
+
+    def __invert__(self) -> "Condition":
+        return Condition("not", (self,))
+
+
+ALWAYS = Condition()
+
+
+def own(units: Units = ALL, at_least: int = 1) -> Condition:
+    """This side has so many of the units in the battle. Units that are hit count until they are removed."""
+    return Condition("count", (((1, units, False),), at_least))
+
+
+def enemy(units: Units = ALL, at_least: int = 1) -> Condition:
+    """The other side has so many of the units in the battle."""
+    return Condition("count", (((1, units, True),), at_least))
+
+
+def rounds(first: int, last: int | None = None) -> Condition:
+    """The round is from `first` to `last`, or is any from `first` on."""
+    return Condition("rounds", (first, last))
+
+
+def can_hit(units: Units = ALL) -> Condition:
+    """This side could still hit one of these enemy units. Not for volleys, aims or modifiers."""
+    return Condition("threat", (units, False))
+
+
+def can_be_hit(units: Units = ALL) -> Condition:
+    """The enemy could still hit one of these units of this side. Not for volleys, aims or modifiers."""
+    return Condition("threat", (units, True))
+
+
+@dataclass(frozen=True)
+class Step:
+    units: Units = ALL
+    _: KW_ONLY
+    side: Sides = "both"
+    when: Condition = ALWAYS
+
+
+@dataclass(frozen=True, kw_only=True)
+class Volley(Step):
+    """The units roll. Their victims fire on until a Remove step."""
+
+    at: Units = ALL
+    strength: str | int | None = None  # a stat or a number; by default attack or defence
+    dice: str | int | None = None  # for each firer; by default attack_dice or defence_dice with that strength, else 1
+    one_per_target: bool = False  # never more dice than targets
+    each_type: bool = False  # roll apart against each type of target
+    spends: bool = True  # this is the unit's one shot of the round
+    salvo: str = ""  # neighbouring volleys with the same salvo fire at the same moment
+    chosen_by: Literal["owner", "firer"] = "owner"
+    hit: str = "hit"  # the kind of hit, for Convert
+    marks_targets: bool = False  # victims get the flag "targeted" for the round
+    pooled: bool = False  # add up the strengths: each full die is a hit, and one roll settles the rest
+    die: int | None = None
+
+
+@dataclass(frozen=True)
+class Remove(Step):
+    """Those of the units that were hit leave the battle."""
+
+
+@dataclass(frozen=True)
+class Destroy(Step):
+    """The units are lost without dice."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Leave(Step):
+    """The owner may take any of the units out of the battle. They stay in the space and get `flag`."""
+
+    verb: str = "withdraw"
+    flag: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Retreat(Step):
+    """The attacker may pull out all of the units together."""
+
+    side: Literal["attacker"] = "attacker"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Aim(Step):
+    """Where the units' hits go, in every volley. Hits are assigned in the order of their aims, unaimed ones last."""
+
+    never: Units | None = None
+    first: Units | None = None
+    last: Units | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Modifier(Step):
+    """Changes the units' strength in the named volleys, or else in those that use attack or defence."""
+
+    add: int = 0
+    cap: int | None = None
+    per: Units | None = None  # serves only one unit for each of these on its side
+    volleys: Sequence[str] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Convert(Step):
+    """The units become another type: in place of taking a hit of kind `on_hit`, or else when the round ends."""
+
+    into: str
+    on_hit: str | None = None
+
+
+def selectors(value: Any) -> Iterator[Units]:
+    """Every plain selector inside a step, condition or selector."""
+    if isinstance(value, Units) and not value._operator:
+        yield value
+    elif isinstance(value, Units | Condition):
+        yield from selectors(value._parts)
+    elif isinstance(value, Step):
+        yield from selectors(tuple(vars(value).values()))
+    elif isinstance(value, tuple):
+        for part in value:
+            yield from selectors(part)

@@ -1,0 +1,276 @@
+"""Writes one battle's steps as the tables that the kernels run."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import combinations, groupby
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from grandfront.kernels.program import OpKind, Program, TestKind
+from grandfront.rules.builder import Entry
+from grandfront.rules.cells import SIDES, Cells, is_present, is_target, sides_of, stat_of
+from grandfront.rules.steps import (
+    ALWAYS,
+    Aim,
+    Cell,
+    Condition,
+    Destroy,
+    Leave,
+    Modifier,
+    Remove,
+    Retreat,
+    Units,
+    Volley,
+)
+from grandfront.rules.world import UnitType
+
+NO_LIMIT = -1
+GONE = -1
+MOST_DICE = 20000
+LAST_ROUND = 1 << 30
+FALSE = ~ALWAYS
+
+Orders = tuple[tuple[UnitType, ...], tuple[UnitType, ...]]
+
+
+class Op(NamedTuple):
+    """Where an op came from. The ops that the compiler adds have no entry."""
+
+    entry: Entry[Any] | None
+    side: int
+
+
+@dataclass
+class Pool:
+    """Dice whose hits are assigned together."""
+
+    entry: Entry[Volley]
+    side: int
+    aims: tuple[Entry[Aim], ...]
+    victim: UnitType | None
+    when: Condition
+    firers: list[Cell]
+    targets: list[tuple[Cell, int]]
+    die: int
+    pooled: bool
+    shares: bool = False
+
+    @property
+    def key(self) -> int:
+        """A number made from names alone, so it is the same in every ruleset that has this pool."""
+        names = [self.entry.name, SIDES[self.side], str(self.victim), *(aim.name for aim in self.aims)]
+        return crc32("/".join(names).encode()) >> 1
+
+
+class CompiledBattle:
+    def __init__(self, cells: Cells, entries: Sequence[Entry[Any]], orders: Orders, pooled: bool, one_round: bool):
+        self.cells, self.number = cells.all, cells.number
+        self.ops: list[Op] = []
+        self.pools: list[Pool] = []
+        self.soak = [cells.soak(cell) for cell in self.cells]
+        self._cells, self._orders, self._pooled = cells, orders, pooled
+        self._aims = [entry for entry in entries if isinstance(entry.item, Aim)]
+        self._modifiers = [entry.item for entry in entries if isinstance(entry.item, Modifier)]
+        self._rows: dict[str, dict[Any, int]] = {name: {} for name in ("tallies", "maps", "tests", "modifiers")}
+        self._op_rows: list[tuple[int, int, int, int, int]] = []
+        self._pool_rows: list[tuple[Any, ...]] = []
+        self._steady = 1
+        self._checked = one_round  # a single round runs to its end whoever is left
+        self._one_round = one_round
+        self._rest = self._map(cells.after_round)
+        steps = [entry for entry in entries if isinstance(entry.item, Volley | Remove | Destroy | Leave | Retreat)]
+        for _, group in groupby(steps, lambda entry: getattr(entry.item, "salvo", "") or entry):
+            first, *others = group
+            if isinstance(first.item, Volley):
+                self._salvo([first, *others])
+            else:
+                self._step(first)
+        self._emit(OpKind.SHIFT, Op(None, 0), shift=self._rest)
+        self._emit(OpKind.CHECK, Op(None, 0))
+        present = [self._tally(lambda cell, side=side: cell.side == side and is_present(cell)) for side in (0, 1)]  # type: ignore[misc]
+        captors = self._tally(lambda cell: cell.side == 0 and is_present(cell) and cell.type.domain == "land")
+        self.program = Program(
+            attacker_cells=sum(cell.side == 0 for cell in self.cells),
+            rank=[cells.rank(cell) for cell in self.cells],
+            soak=self.soak,
+            **{name: list(rows) for name, rows in self._rows.items() if name != "modifiers"},
+            modifiers=[row[1:] for row in self._rows["modifiers"]],
+            pools=self._pool_rows,
+            ops=self._op_rows,
+            present=present,
+            captors=captors,
+            rest=self._rest,
+            steady=self._steady,
+            last_round=int(one_round),
+        )
+
+    def _row(self, table: str, row: tuple[Any, ...]) -> int:
+        return self._rows[table].setdefault(row, len(self._rows[table]))
+
+    def _tally(self, weight: Callable[[Cell], int]) -> int:
+        return self._row("tallies", tuple(int(weight(cell)) for cell in self.cells))
+
+    def _map(self, becomes: Callable[[Cell], Cell | None]) -> int:
+        after = map(becomes, self.cells)
+        return self._row("maps", tuple(GONE if cell is None else self.number[cell] for cell in after))
+
+    def _among(self, units: Units, side: int) -> list[Cell]:
+        space = self._cells.space
+        return [c for c in self.cells if c.side == side and "withdrawn" not in c.flags and units._matches(c, space)]
+
+    def _simplified(self, when: Condition, side: int) -> Condition:
+        """Settle the parts of a condition that ask for units which this battle does not have."""
+        operator, parts = when._operator, when._parts
+        if operator == "count" and not any(self._among(units, side ^ other) for _, units, other in parts[0]):
+            return ALWAYS if parts[1] <= 0 else FALSE
+        if operator not in ("and", "or", "not"):
+            return when
+        simple = [self._simplified(part, side) for part in parts]
+        if operator == "not":
+            return ALWAYS if simple[0] == FALSE else ~simple[0]
+        decisive, idle = (FALSE, ALWAYS) if operator == "and" else (ALWAYS, FALSE)
+        open_parts = [part for part in simple if part != idle] or [idle]
+        return decisive if decisive in simple else open_parts[0] if len(open_parts) == 1 else Condition(operator, (*simple,))
+
+    def _test(self, when: Condition, side: int) -> int:
+        operator, parts = when._operator, when._parts
+        row: tuple[int, int, int] = TestKind.ALWAYS, 0, 0
+        if operator == "count":
+            terms = [(weight, self._among(units, side ^ other)) for weight, units, other in parts[0]]
+            row = TestKind.AT_LEAST, self._tally(lambda cell: sum(w for w, among in terms if cell in among)), parts[1]
+        elif operator == "rounds":
+            first, last = parts
+            self._steady = max(self._steady, first, (last or 0) + 1)
+            row = TestKind.ROUNDS, first, LAST_ROUND if last is None else last
+        elif operator == "threat":
+            firer = side ^ parts[1]
+            row = TestKind.THREAT, firer, self._tally(self._among(parts[0], 1 - firer).__contains__)
+        elif operator != "always":
+            kind = {"and": TestKind.BOTH, "or": TestKind.EITHER, "not": TestKind.NEGATE}[operator]
+            row = kind, self._test(parts[0], side), self._test(parts[-1], side)
+        return self._row("tests", row)
+
+    def _emit(self, kind: OpKind, op: Op, when: Condition = ALWAYS, shift: int = 0, first_pool: int = 0) -> None:
+        end = len(self.pools) if kind == OpKind.SALVO else 0
+        self.ops.append(op)
+        self._op_rows.append((kind, self._test(when, op.side), shift, first_pool, end))
+        self._checked = self._one_round or kind == OpKind.CHECK
+
+    def _step(self, entry: Entry[Any]) -> None:
+        step, cells = entry.item, self._cells
+        if isinstance(step, Remove) and not self.pools:
+            return
+        # Both sides' unconditional losses are one op, so that they are announced together.
+        together = isinstance(step, Remove) and step.when == ALWAYS
+        for sides in [sides_of(step)] if together else [(side,) for side in sides_of(step)]:
+            when = self._simplified(step.when, sides[0])
+            chosen = [cell for cell in self.cells if cell.side in sides and cells.selects(step, cell)]
+            changes: dict[Cell, Cell | None]
+            if isinstance(step, Leave | Retreat):
+                changes = {cell: cells.after_leaving(step, cell) for cell in chosen if is_target(cell)}
+            else:
+                changes = {cell: None for cell in chosen if isinstance(step, Destroy) or "hit" in cell.flags}
+            if when == FALSE or not changes:
+                continue
+            kind = {Leave: OpKind.LEAVE, Retreat: OpKind.RETREAT}.get(type(step), OpKind.SHIFT)
+            if kind != OpKind.SHIFT and not self._checked:
+                self._emit(OpKind.CHECK, Op(None, 0))
+            self._emit(kind, Op(entry, sides[0]), when, self._map(lambda cell: changes.get(cell, cell)))  # noqa: B023
+
+    def _salvo(self, volleys: Sequence[Entry[Volley]]) -> None:
+        first = len(self.pools)
+        for side in (0, 1):
+            pools = [pool for entry in volleys if side in sides_of(entry.item) for pool in self._pools(entry, side)]
+            for index, pool in enumerate(pools):
+                self._write_pool(pool, pools[index + 1 :])
+        if len(self.pools) > first:
+            self._emit(OpKind.SALVO, Op(volleys[0], 0), first_pool=first)
+
+    def _pools(self, entry: Entry[Volley], side: int) -> list[Pool]:
+        """Split a volley by the aims that bind its firers, the most tightly bound first."""
+        volley, cells = entry.item, self._cells
+        pooled = volley.pooled or self._pooled
+        enemies = [cell for cell in self._among(volley.at, 1 - side) if is_target(cell)]
+        when = self._simplified(volley.when, side)
+        if when == FALSE:
+            return []
+        conditions = [self._simplified(aim.item.when, side) for aim in self._aims]
+        groups: dict[tuple[tuple[int, ...], Condition], list[Cell]] = {}
+        for cell in self.cells:
+            if cell.side != side or not cells.fires(volley, cell):
+                continue
+            aims = [n for n, aim in enumerate(self._aims) if cells.selects(aim.item, cell) and conditions[n] != FALSE]
+            # An aim that changes nothing still sets its firers' dice apart, which matters only if they are pooled.
+            aims = [n for n in aims if pooled or self._narrows(self._aims[n].item, enemies)]
+            unsure = [n for n in aims if conditions[n] != ALWAYS]
+            for size in range(len(unsure) + 1):
+                for unmet in combinations(unsure, size):
+                    met = tuple(n for n in aims if n not in unmet)
+                    tests = [~conditions[n] if n in unmet else conditions[n] for n in unsure if n in met or not volley.spends]
+                    groups.setdefault((met, reduce(Condition.__and__, tests, when)), []).append(cell)
+        pools = []
+        victims = dict.fromkeys(sorted((cell.type for cell in enemies), key=lambda kind: kind.index))
+        for (met, condition), firers in sorted(groups.items(), key=lambda group: (*group[0][0], len(self._aims))):
+            bound = tuple(self._aims[n] for n in met)
+            for index, victim in enumerate(victims if volley.each_type else [None]):
+                targets = self._targets(volley, bound, [cell for cell in enemies if victim in (None, cell.type)])
+                die = volley.die or cells.world.die
+                pools.append(Pool(entry, side, bound, victim, condition, firers, targets, die, pooled, pooled and index > 0))
+        return pools if enemies or volley.spends else []
+
+    def _narrows(self, aim: Aim, enemies: Sequence[Cell]) -> bool:
+        chosen = filter(None, (aim.never, aim.first, aim.last))
+        return any(units._matches(cell, self._cells.space) for units in chosen for cell in enemies)
+
+    def _targets(self, volley: Volley, aims: Sequence[Entry[Aim]], enemies: Iterable[Cell]) -> list[tuple[Cell, int]]:
+        def count(role: str, cell: Cell) -> int:
+            chosen = filter(None, (getattr(aim.item, role) for aim in aims))
+            return sum(units._matches(cell, self._cells.space) for units in chosen)
+
+        tiers = {cell: count("last", cell) - count("first", cell) for cell in enemies if not count("never", cell)}
+        return sorted(tiers.items(), key=lambda target: (target[1], self._loss_order(volley, target[0])))
+
+    def _loss_order(self, volley: Volley, cell: Cell) -> tuple[Any, ...]:
+        stats, order = cell.stats, self._orders[cell.side]
+        ties = cell.type.index, cell.table.power.index if cell.table.power else 0, "spent" not in cell.flags
+        if volley.chosen_by == "firer":
+            return -stats.cost / self.soak[self.number[cell]], *ties, sorted(cell.flags)
+        after = self._cells.after_hit(volley, cell)
+        free = after.damage > cell.damage
+        listed = order.index(cell.type) if cell.type in order else len(order)
+        strength = (stats.attack, stats.defence)[cell.side]
+        return not free, listed, stats.cost, strength, *ties, "landed" not in cell.flags, cell.damage, sorted(cell.flags)
+
+    def _write_pool(self, pool: Pool, later: Sequence[Pool]) -> None:
+        volley, cells, number = pool.entry.item, self._cells, self.number
+        aimed = [cell for cell, _ in pool.targets]
+        firers = []
+        for cell in pool.firers:
+            strength, dice = stat_of(volley, cell)
+            firers.append((number[cell], min(dice, MOST_DICE), strength, number[cells.after_firing(volley, cell)]))
+        firers.sort(key=lambda firer: -firer[2] if volley.one_per_target else 0)
+        limit = self._tally(aimed.__contains__) if volley.one_per_target else NO_LIMIT
+        # The choice of victim matters to a later pool that can hit some of these targets but not all.
+        contested = any(0 < len({cell for cell, _ in other.targets}.intersection(aimed)) < len(aimed) for other in later)
+        self.pools.append(pool)
+        self._pool_rows.append(
+            (
+                *(pool.side, self._test(pool.when, pool.side), pool.die, limit),
+                *(pool.pooled, pool.shares, volley.spends and not volley.each_type, contested),
+                firers,
+                [(number[cell], number[cells.after_hit(volley, cell)], tier) for cell, tier in pool.targets],
+                list(self._modifier_rows(pool)),
+            )
+        )
+
+    def _modifier_rows(self, pool: Pool) -> Iterable[int]:
+        for index, modifier in enumerate(self._modifiers):
+            applies = pool.entry.name in modifier.volleys if modifier.volleys else pool.entry.item.strength is None
+            served = [cell for cell in self.cells if cell.side == pool.side and self._cells.selects(modifier, cell)]
+            when = self._simplified(modifier.when, pool.side)
+            if applies and when != FALSE and any(cell in served for cell in pool.firers):
+                per = self._tally(self._among(modifier.per, pool.side).__contains__) if modifier.per else NO_LIMIT
+                cap = 1000 if modifier.cap is None else modifier.cap
+                test = self._test(when, pool.side)
+                yield self._row("modifiers", (index, test, self._tally(served.__contains__), modifier.add, cap, per))

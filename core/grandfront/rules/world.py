@@ -1,0 +1,189 @@
+"""The fixed things of a ruleset, built from its data: spaces, powers, unit types and their stats."""
+
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from grandfront.errors import GrandfrontError
+from grandfront.kernels.graph import Graph
+from grandfront.kernels.sets import Item, SpaceSet
+from grandfront.rules.data import GameData
+from grandfront.rules.names import Names
+
+ItemType = TypeVar("ItemType", bound=Item)
+
+
+class Side(Item):
+    cities_to_win: int
+
+
+class Resource(Item):
+    pass
+
+
+class Tech(Item):
+    summary: str
+    roll: int
+
+
+class UnitType(Item):
+    domain: str
+
+
+class Power(Item):
+    side: Side
+    capital: "Space | None"
+
+
+class Space(Item):
+    kind: str
+    value: int
+    original_owner: Power | None
+    city: str
+    impassable: bool
+    neighbours: "tuple[Space, ...]"
+
+
+class Canal(Item):
+    joins: tuple[Space, Space]
+    needs: tuple[Space, ...]
+
+
+class Stats:
+    """One unit type's numbers for one power: an attribute for each declared stat."""
+
+    name: str
+    domain: str
+    price: Mapping[Resource, int]
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        self.__dict__.update(values)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("stats are fixed once a ruleset is loaded")
+
+    def __repr__(self) -> str:
+        return f"<Stats of {self.name}>"
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+
+class Table(list[Stats]):
+    """Stats by unit type, for one power with one set of techs. Tables are shared, so they compare by identity."""
+
+    power: Power | None
+    techs: frozenset[Tech]
+    __hash__ = object.__hash__  # type: ignore[assignment]
+    __eq__ = object.__eq__
+
+
+class World:
+    def __init__(self, data: GameData) -> None:
+        self.data, self.tree = data, data.tree()
+        tree = self.tree
+        for key in ("spaces", "powers", "units", "resources"):
+            if not tree.get(key):
+                raise data.fault((key,), "a game needs at least one")
+        self.die: int = tree["die"]
+        self.numbers: Mapping[str, int] = MappingProxyType(tree["numbers"])
+        self.resources = tuple(Resource(index, name) for index, name in enumerate(tree["resources"]))
+        self.resource = Names("resource", {resource.name: resource for resource in self.resources})
+        self.sides, self.side = self._items(Side, "sides")
+        self.powers, self.power = self._items(Power, "powers")
+        self.unit_types, self.unit_type = self._items(UnitType, "units")
+        self.techs, self.tech = self._items(Tech, "techs")
+        self.spaces, self.space = self._items(Space, "spaces")
+        self.canals, _ = self._items(Canal, "canals")
+        self.turn_order = tuple(map(self.power, tree.get("turn_order", self.powers)))
+        if len(self.turn_order) != len(self.powers):
+            raise data.fault(("turn_order",), "it must list every power")
+        self._describe_items()
+        self._describe_board()
+        self._tables: dict[tuple[Power | None, frozenset[Tech]], Table] = {}
+        self.table(None)
+
+    def _items(self, kind: type[ItemType], section: str) -> tuple[tuple[ItemType, ...], Names[ItemType]]:
+        entries = self.tree[section]
+        items = tuple(kind(index, name) for index, name in enumerate(entries))
+        aliases = [(alias, name) for name, entry in entries.items() for alias in entry.get("aliases", ())]
+        return items, Names(self.data.names(section).kind, {item.name: item for item in items}, aliases)
+
+    def _describe_items(self) -> None:
+        tree = self.tree
+        for side in self.sides:
+            side.cities_to_win = tree["sides"][side.name]["cities_to_win"]
+        for kind in self.unit_types:
+            kind.domain = tree["units"][kind.name]["domain"]
+        for tech in self.techs:
+            tech.summary, tech.roll = tree["techs"][tech.name]["summary"], tree["techs"][tech.name].get("roll", 0)
+        for power in self.powers:
+            entry = tree["powers"][power.name]
+            power.side = self.side(entry["side"])
+            power.capital = self.space(entry["capital"]) if entry.get("capital") else None
+            self.purse(entry.get("stock", {}), "powers", power.name, "stock")
+
+    def _describe_board(self) -> None:
+        entries, fault = self.tree["spaces"], self.data.fault
+        rows = []
+        for space in self.spaces:
+            entry = entries[space.name]
+            space.kind, space.value = entry["kind"], entry.get("value", 0)
+            space.original_owner = self.power(entry["owner"]) if entry.get("owner") else None
+            space.city, space.impassable = entry.get("city", ""), entry.get("impassable", False)
+            if space.original_owner and (space.kind == "sea" or space.impassable):
+                raise fault(("spaces", space.name), 'a sea zone or an impassable space has no owner; set owner = ""')
+            for name in entry.get("neighbours", ()):
+                if name == space.name or space.name not in entries[name].get("neighbours", ()):
+                    problem = "a space cannot border itself" if name == space.name else f"{name} does not list it back"
+                    raise fault(("spaces", space.name, "neighbours"), problem)
+            rows.append(sorted(map(self.space, entry.get("neighbours", ())), key=lambda other: other.index))
+        self.graph = Graph(self.spaces, rows)
+        for space in self.spaces:
+            space.neighbours = self.graph.neighbours(space)
+        self.nowhere = self.set_of(())
+        self.passable = self.set_of(space for space in self.spaces if not space.impassable)
+        self.sea = self.set_of(space for space in self.passable if space.kind == "sea")
+        self.land = self.passable - self.sea
+        for power in self.powers:
+            if power.capital and power.capital not in self.land:
+                raise fault(("powers", power.name, "capital"), f"{power.capital} is not passable land")
+        for canal in self.canals:
+            entry = self.tree["canals"][canal.name]
+            ends = list(map(self.space, entry["joins"]))
+            if len(ends) != 2 or ends[0] not in ends[1].neighbours:
+                raise fault(("canals", canal.name, "joins"), "a canal joins two neighbouring spaces")
+            canal.joins, canal.needs = (ends[0], ends[1]), tuple(map(self.space, entry.get("needs", ())))
+
+    def set_of(self, spaces: Iterable[Space]) -> SpaceSet:
+        return SpaceSet(self.spaces, spaces)
+
+    def purse(self, amounts: Mapping[str, int], *path: str) -> dict[Resource, int]:
+        try:
+            return {self.resource(name): amount for name, amount in amounts.items()}
+        except GrandfrontError as failure:
+            raise self.data.fault(path, str(failure)) from None
+
+    def table(self, power: Power | None, techs: Iterable[Tech] = ()) -> Table:
+        """The stats of a power, or of one with no national traits, that holds `techs`."""
+        key = power, frozenset(techs)
+        if key not in self._tables:
+            table = Table(self._stats(kind, *key) for kind in self.unit_types)
+            table.power, table.techs = key
+            self._tables[key] = table
+        return self._tables[key]
+
+    def _stats(self, kind: UnitType, power: Power | None, techs: frozenset[Tech]) -> Stats:
+        tree = self.tree
+        held = [tree["techs"][tech.name] for tech in self.techs if tech in techs]
+        values = {stat: entry["default"] for stat, entry in tree["stats"].items()} | tree["units"][kind.name]
+        for layer in ([tree["powers"][power.name]] if power else []) + held:
+            values |= layer.get("units", {}).get(kind.name, {})
+        for layer in held:
+            for stat, amount in layer.get("add", {}).get(kind.name, {}).items():
+                limits = tree["stats"][stat]
+                values[stat] = max(limits.get("min", 0), min(values[stat] + amount, limits.get("max", 100)))
+        extra = self.purse(values.pop("also_costs", {}), "units", kind.name, "also_costs")
+        values.pop("aliases", None)
+        return Stats(values | {"name": kind.name, "price": {self.resources[0]: values["cost"]} | extra})
