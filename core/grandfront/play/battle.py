@@ -1,0 +1,150 @@
+"""Plays a battle program on the board, with the game's dice, and stops wherever a player must choose."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from grandfront.errors import GrandfrontError
+from grandfront.kernels.position import Unit
+from grandfront.kernels.program import OpKind
+from grandfront.play.casualties import assign_hits
+from grandfront.play.field import Field, store_roster
+from grandfront.play.foundation import BATTLE_FLAGS
+from grandfront.play.questions import Question
+from grandfront.play.state import State, army_of
+from grandfront.play.withdrawal import ask_to_leave, ask_to_retreat
+from grandfront.rules.cells import SIDES
+from grandfront.rules.compiler import FOUGHT_OUT
+from grandfront.rules.names import army_text
+from grandfront.rules.steps import Destroy
+from grandfront.rules.world import Space
+
+MOST_FIGHTERS = 20_000
+Shot = tuple[int, int, int]  # cell, strength, dice
+
+
+@dataclass(frozen=True)
+class BattleResult:
+    """`attackers` and `defenders` are those left on the field. `survivors` includes those that withdrew."""
+
+    kind: str
+    space: Space
+    attackers: list[Unit]
+    defenders: list[Unit]
+    survivors: list[Unit]
+
+
+def start_battle(
+    state: State,
+    kind: str,
+    space: Space,
+    attackers: Sequence[Unit],
+    defenders: Sequence[Unit],
+    routes: Sequence[Space] = (),
+) -> None:
+    """Begin a battle. The game fights it before it asks the phase again. `routes` are open to a retreat."""
+    if len(attackers) + len(defenders) > MOST_FIGHTERS:
+        raise GrandfrontError(f"the battle in {space} has more than {MOST_FIGHTERS:,} units")
+    state["battle_kind"], state["battle_space"] = kind, space
+    state["rolls_at", space] += 1
+    state.set_rows("battle_routes", [(route,) for route in routes])
+    for unit in attackers:
+        unit.mark("engaged", *(() if routes or unit.type.domain == "air" else ("cornered",)))
+    for unit in defenders:
+        unit.mark("engaged", "defending")
+    store_roster(state, kind, [*attackers, *defenders])
+    attack, defend = army_of(attackers), army_of(defenders)
+    text = f"{kind.capitalize()}, {space}: {army_text(attack)}."
+    if kind in FOUGHT_OUT:
+        text = f"Battle for {space}: {army_text(attack)} against {army_text(defend)}."
+    state.emit("battle", text, battle=kind, space=space, attackers=attack, defenders=defend)
+
+
+def resume_battle(state: State) -> Question | None:
+    field = Field(state)
+    played = field.played
+    if state["battle_answered"]:
+        played.finish_op()
+    fired = state["battle_step"] is not None and field.op_is_salvo and not state["battle_answered"]
+    while (kind := OpKind.SALVO if fired else played.seek()) is not None:
+        question = None
+        if kind == OpKind.SALVO:
+            if not fired:
+                _fire(field)
+            question, fired = assign_hits(field), False
+        elif kind == OpKind.SHIFT:
+            undefended = field.op.entry is not None and isinstance(field.op.entry.item, Destroy)
+            field.change_all(played.moves(), "defenceless" if undefended else "")
+            played.shift()
+        else:
+            question = ask_to_leave(field) if kind == OpKind.LEAVE else ask_to_retreat(field)
+        if question:
+            field.pause()
+            return question
+        played.finish_op()
+    _finish(field)
+    return None
+
+
+def _as_rolled(shots: Sequence[Shot], rolls: bytes, order: Sequence[int]) -> bytes:
+    """Hand out dice to the shots in `order`, and line them up as the kernel lists the shots."""
+    ends = accumulate(shots[at][2] for at in order)
+    dealt = {at: rolls[end - shots[at][2] : end] for at, end in zip(order, ends, strict=True)}
+    return b"".join(dealt[at] for at in range(len(shots)))
+
+
+def _fire(field: Field) -> None:
+    state, played, cells = field.state, field.played, field.cells
+    volleys, rolls, shown = played.volleys(), {}, {}
+    for number, count, shots in volleys:
+        pool = field.compiled.pools[number]
+        purpose = field.space, state["rolls_at", field.space], played.round, pool.key
+        rolled = state.draw(count, pool.die, *purpose)
+        order = sorted(range(len(shots)), key=lambda at: (cells[shots[at][0]].type.index, -shots[at][1]))
+        rolls[number] = rolled if pool.pooled else _as_rolled(shots, rolled, order)
+        shown[number] = rolled, [shots[at] for at in order]
+    hits, spent = played.fire(rolls)
+    field.change_all(spent)
+    for number, (rolled, shots) in shown.items():
+        pool, side = field.compiled.pools[number], SIDES[field.compiled.pools[number].side]
+        groups = [{"unit": cells[cell].type, "strength": strength, "dice": dice} for cell, strength, dice in shots]
+        dice = f"rolls {' '.join(map(str, rolled))}" if rolled else "needs no dice"
+        state.emit(
+            "volley",
+            f"Round {played.round}, {pool.entry.name}: the {side} {dice}, {hits[number]} hit{'s' * (hits[number] != 1)}.",
+            space=field.space,
+            round=played.round,
+            step=pool.entry.name,
+            rule=pool.entry.author.name,
+            side=side,
+            shots=groups,
+            dice=rolled,
+            hits=hits[number],
+        )
+
+
+def _finish(field: Field) -> None:
+    state = field.state
+    attackers, defenders = ([unit for unit in field.present(side) if not unit.has("hit")] for side in (0, 1))
+    state.remove_units(state.units(flag="hit"))
+    result = BattleResult(field.kind, field.space, attackers, defenders, state.units(flag="engaged"))
+    outcome = (("draw", "defender_wins"), ("attacker_wins", "stalemate"))[bool(attackers)][bool(defenders)]
+    if not attackers and any(unit.has("withdrawn") and not unit.has("defending") for unit in result.survivors):
+        outcome = "retreat"
+    for unit in result.survivors:
+        unit.unmark(*BATTLE_FLAGS)
+    for name in ("kind", "space", "round", "step", "side", "answered"):
+        state.clear(f"battle_{name}")
+    for name in ("roster", "hits", "routes"):
+        state.set_list(f"battle_{name}", ())
+    if field.kind in FOUGHT_OUT:
+        attack, defend = army_of(attackers), army_of(defenders)
+        text = {
+            "attacker_wins": f"The attacker wins with {army_text(attack)} left.",
+            "defender_wins": f"The defender holds with {army_text(defend)} left.",
+            "draw": "Nobody is left.",
+            "stalemate": "Neither side can hit the other.",
+            "retreat": "The attack is over.",
+        }[outcome]
+        state.emit("battle-end", text, space=field.space, outcome=outcome, attackers=attack, defenders=defend)
+    state.notify("battle-ends", result)

@@ -1,0 +1,139 @@
+"""Puts hits on units, and asks the player wherever there is a real choice."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from grandfront.kernels.position import Unit
+from grandfront.play.actions import Action, action
+from grandfront.play.answers import Answer, Army, Number
+from grandfront.play.field import Field
+from grandfront.play.questions import Order, Question, Verb
+from grandfront.play.state import State, army_of
+from grandfront.rules.names import army_text
+from grandfront.rules.world import Power, UnitType
+
+
+def _cargo(field: Field, unit: Unit) -> list[Unit]:
+    return field.state.units(aboard=unit) if unit.type.domain == "sea" else []
+
+
+def _least_missed(field: Field, cell: int) -> Unit:
+    """Of like units, the one with the cheapest cargo and the least movement left."""
+    units = field.members[cell]
+    return min(units, key=lambda unit: (sum(each.stats.cost for each in _cargo(field, unit)), -unit.moved, -unit.id))
+
+
+def _take(field: Field, cell: int, unit: Unit | None = None) -> Unit:
+    unit = unit or _least_missed(field, cell)
+    damage = unit.damage
+    field.change(unit, cell, field.played.take_hit(cell))
+    if unit.damage > damage:
+        text = f"A {unit.type} of {unit.owner} is damaged."
+        field.state.emit("damage", text, power=unit.owner, space=field.space, unit=unit.type, id=unit.id)
+    return unit
+
+
+def _exposed(field: Field) -> list[int]:
+    """The cells that the next hit may fall on, in the default order of loss."""
+    targets = field.played.targets()
+    return [cell for cell, tier in targets if tier == targets[0][1]]
+
+
+def _capacity(field: Field, cells: list[int]) -> Counter[UnitType]:
+    hits: Counter[UnitType] = Counter()
+    for cell in cells:
+        hits[field.cells[cell].type] += field.compiled.soak[cell] * len(field.members[cell])
+    return hits
+
+
+def _differ(field: Field, cells: list[int]) -> bool:
+    loads = {
+        frozenset(Counter((each.owner, each.type) for each in _cargo(field, unit)).items())
+        for unit in field.members[cells[0]]
+    }
+    return len(cells) > 1 or len(loads) > 1
+
+
+def assign_hits(field: Field) -> Question | None:
+    while waiting := field.played.hits:
+        number, hits = waiting[0]
+        cells = _exposed(field)
+        room = _capacity(field, cells).total()
+        if hits < room and _differ(field, cells):
+            pool = field.compiled.pools[number]
+            firers = [unit for cell, units in zip(field.cells, field.members, strict=True) if cell.side == pool.side for unit in units]
+            victims = [unit for cell in cells for unit in field.members[cell]]
+            chooser = field.commander(firers if pool.entry.item.chosen_by == "firer" and firers else victims)
+            prompt = f"Take {hits} hit{'s' * (hits > 1)} in {field.space} among {army_text(army_of(victims))}."
+            return Question(chooser, "casualties", prompt, [LOSE], _default, field.space)
+        for _ in range(min(hits, room)):
+            if field.played.hits[:1] and field.played.hits[0][0] == number:
+                _take(field, field.played.default_target())
+    return None
+
+
+def _default(state: State) -> Action:
+    field = Field(state.copy())
+    taken: Counter[UnitType] = Counter()
+    for _ in range(field.played.hits[0][1]):
+        cell = field.played.default_target()
+        taken[field.cells[cell].type] += 1
+        _take(field, cell)
+    return action("lose", {"units": taken})
+
+
+def _rule(field: Field, pool: int) -> str:
+    aims = field.compiled.pools[pool].aims
+    return aims[0].author.name if aims and ":" in aims[0].author.name else "casualties"
+
+
+def _next_victim(field: Field, wanted: Counter[UnitType], named: list[Unit]) -> tuple[int, Unit | None] | None:
+    cells = [cell for cell in _exposed(field) if wanted[field.cells[cell].type] > 0]
+    for cell in cells:
+        for unit in field.members[cell]:
+            if unit in named:
+                return cell, unit
+    usual = field.played.default_target()
+    return (usual if usual in cells else cells[0], None) if cells else None
+
+
+def _lose(state: State, _power: Power, order: Order) -> None:
+    field = Field(state)
+    pool, hits = field.played.hits[0]
+    wanted: Counter[UnitType] = Counter(order["units"])
+    if wanted.total() != hits:
+        raise state.refusal("wrong-count", "casualties", f"there are {hits} hits to take, not {wanted.total()}")
+    placeable, open_to_hits = field.played.placeable(pool), army_text(_capacity(field, _exposed(field)))
+    named = [unit for unit in state.units(flag="engaged") if unit.id in (order["using"] or ())]
+    unhit = set(order["using"] or ())
+    for _ in range(hits):
+        victim = _next_victim(field, wanted, named)
+        if victim is None:
+            reason = f"{army_text(wanted)} cannot take these hits; they may fall on {open_to_hits}"
+            raise state.refusal("bad-casualty", _rule(field, pool), reason)
+        wanted[field.cells[victim[0]].type] -= 1
+        unhit.discard(_take(field, *victim).id)
+    if unhit:
+        raise state.refusal("no-such-unit", "casualties", f"unit #{min(unhit)} is not among those that take these hits")
+    if field.played.placeable(pool) + hits < placeable:
+        raise state.refusal("wasted-hit", "casualties", "those losses would leave a later hit with no unit to take it")
+    field.pause()
+
+
+def _answers(state: State, _power: Power) -> Iterator[Answer]:
+    field = Field(state)
+    (pool, hits), *later = field.played.hits
+    pools = field.compiled.pools
+    contested = any(pools[other].side == pools[pool].side for other, _ in later)
+    fields: dict[str, Any] = {"units": Army(_capacity(field, _exposed(field)), total=Number(hits, hits))}
+    yield Answer(fields, caveat="The losses must leave units for the hits that follow." if contested else "")
+
+
+LOSE = Verb(
+    "lose",
+    "Choose the units that take the hits, one for each hit.",
+    _lose,
+    fields={"units": "army", "using": "ids?"},
+    answers=_answers,
+)

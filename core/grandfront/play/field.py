@@ -1,0 +1,118 @@
+"""Ties the units on the board to the cells of a battle program, and keeps a paused battle in the position."""
+
+from collections.abc import Iterable, Sequence
+
+from grandfront.errors import SaveError
+from grandfront.kernels.played import Played
+from grandfront.kernels.position import Unit
+from grandfront.play.state import State
+from grandfront.rules.cells import is_present
+from grandfront.rules.odds import roster_of
+from grandfront.rules.steps import Cell, Volley
+from grandfront.rules.tables import GONE, Op
+from grandfront.rules.world import Power, Space
+
+
+def _flag_names(state: State, bits: int) -> frozenset[str]:
+    key = "flag names", bits
+    if key not in state.rules.memo:
+        state.rules.memo[key] = frozenset(state.rules.shape.flag_names(bits))
+    return state.rules.memo[key]
+
+
+def cells_of(state: State, kind: str, units: Iterable[Unit]) -> list[Cell]:
+    visible = state.layout.mask(*state.rules.battles.flags[kind])
+    return [
+        Cell(
+            int(unit.has("defending")),
+            state.tables[unit.owner.index],
+            unit.type,
+            unit.damage,
+            _flag_names(state, unit.flags & visible),
+        )
+        for unit in units
+    ]
+
+
+def store_roster(state: State, kind: str, units: Iterable[Unit]) -> None:
+    """The program depends on who began the battle, so that is kept until it ends."""
+    cells = roster_of(cells_of(state, kind, units))
+    mask = state.layout.mask
+    state.set_rows("battle_roster", [(c.side, c.table.power, c.type, c.damage, mask(*c.flags)) for c in cells])
+
+
+class Field:
+    """The battle that is being fought in a position."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.kind: str = state["battle_kind"]
+        self.space: Space = state["battle_space"]
+        roster = tuple(
+            Cell(side, state.tables[power.index], kind, damage, _flag_names(state, flags))
+            for side, power, kind, damage, flags in state.rows("battle_roster")
+        )
+        self.compiled = state.rules.battles.compile(self.kind, roster, self.space)
+        self.cells = self.compiled.cells
+        self.members: list[list[Unit]] = [[] for _ in self.cells]
+        units = state.units(flag="engaged")
+        for unit, cell in zip(units, cells_of(state, self.kind, units), strict=True):
+            self.members[self.compiled.number[cell]].append(unit)
+        self._visible = state.layout.mask(*state.rules.battles.flags[self.kind])
+        self.played = self._resume()
+
+    def _resume(self) -> Played:
+        state, compiled = self.state, self.compiled
+        counts = list(map(len, self.members))
+        if state["battle_step"] is None:
+            return Played(compiled.program, counts)
+        places = [(op.entry and op.entry.name, op.side) for op in compiled.ops]
+        if (state["battle_step"], state["battle_side"]) not in places:
+            raise SaveError(f"the battle is at the step {state['battle_step']}, which these rules skip")
+        pools = {pool.key: number for number, pool in enumerate(compiled.pools)}
+        hits = [(pools[key], count) for key, count in state.rows("battle_hits")]
+        op = places.index((state["battle_step"], state["battle_side"]))
+        return Played(compiled.program, counts, state["battle_round"], op, hits)
+
+    @property
+    def op(self) -> Op:
+        return self.compiled.ops[self.played.op]
+
+    @property
+    def op_is_salvo(self) -> bool:
+        return self.op.entry is not None and isinstance(self.op.entry.item, Volley)
+
+    def pause(self, answered: bool = False) -> None:
+        state, op = self.state, self.op
+        state["battle_round"], state["battle_answered"] = self.played.round, answered
+        state["battle_step"], state["battle_side"] = op.entry.name if op.entry else None, op.side
+        state.set_rows("battle_hits", [(self.compiled.pools[pool].key, hits) for pool, hits in self.played.hits])
+
+    def present(self, side: int) -> list[Unit]:
+        cells = zip(self.cells, self.members, strict=True)
+        return [unit for cell, units in cells if cell.side == side and is_present(cell) for unit in units]
+
+    def commander(self, units: Sequence[Unit]) -> Power:
+        """Who decides for a mixed force: the holder of the territory, or else the power with the most units."""
+        owners = [unit.owner for unit in units]
+        holder = self.state["owner", self.space]
+        return holder if holder in owners else max(dict.fromkeys(owners), key=owners.count)
+
+    def change(self, unit: Unit, old: int, new: int) -> None:
+        """Make a unit what the program has made it."""
+        cell = self.cells[new]
+        self.members[old].remove(unit)
+        self.members[new].append(unit)
+        if cell.type is not unit.type:
+            self.state.transform([unit], into=cell.type)
+        unit.damage = cell.damage
+        unit.flags = unit.flags & ~self._visible | self.state.layout.mask(*cell.flags)
+
+    def change_all(self, moves: Iterable[tuple[int, int]], why: str = "") -> None:
+        moving = [(unit, old, new) for old, new in moves for unit in self.members[old]]
+        for unit, old, new in moving:
+            if new == GONE:
+                self.members[old].remove(unit)
+            else:
+                self.change(unit, old, new)
+        self.state.remove_units([unit for unit, _, new in moving if new == GONE], why)

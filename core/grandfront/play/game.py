@@ -1,0 +1,198 @@
+"""A game: push actions, pop them, copy it, save it."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from grandfront.errors import GrandfrontError, IllegalAction, SaveError
+from grandfront.kernels.position import Undo
+from grandfront.play import saves
+from grandfront.play.actions import Action
+from grandfront.play.decision import Decision
+from grandfront.play.events import Event, plain
+from grandfront.play.positions import MOST_ROUNDS
+from grandfront.play.questions import Question, answer
+from grandfront.play.reach import reach
+from grandfront.play.snapshot import fingerprint, snapshot
+from grandfront.play.state import TRIAL_DICE, State
+from grandfront.play.supply import Supply, read_dice
+from grandfront.play.turns import settle
+from grandfront.play.view import View
+from grandfront.rules.names import whole_number
+
+
+class Step(NamedTuple):
+    """One action of the log, and the way back from it. Copies of a game share their steps."""
+
+    earlier: "Step | None"
+    action: Action
+    undo: Undo
+    question: Question
+    events: tuple[Event, ...]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """All that it takes to play a game again, given its actions."""
+
+    start: State
+    supply: Supply
+    max_rounds: int
+
+
+def read_max_rounds(max_rounds: Any) -> int:
+    return whole_number(max_rounds, "max_rounds", 1, MOST_ROUNDS)
+
+
+class Game:
+    """Made by `Rules.new_game` or `open_game`."""
+
+    def __init__(self, origin: Origin, position: State | None = None, log: Iterable[Action] = ()) -> None:
+        self._origin = origin
+        self._opened_log = tuple(log)  # actions from before the save, which have no undo records yet
+        self._last: Step | None = None
+        self._length = len(self._opened_log)
+        state = (position or origin.start).copy()
+        state.events += origin.start.events if position is None else ()
+        state.supply = origin.supply
+        self._adopt(state, settle(state, origin.max_rounds), tuple(state.events))
+
+    def _adopt(self, state: State, question: Question | None, events: tuple[Event, ...]) -> None:
+        state.supply, state.events = TRIAL_DICE, []
+        state.freeze()
+        self._state, self._question, self._events = state, question, events
+        self._decision = Decision(state, question) if question else None
+
+    def __repr__(self) -> str:
+        return f"<Game of {self._state.rules.game}, round {self.round}: {self._decision or 'over'}>"
+
+    @property
+    def decision(self) -> Decision | None:
+        """What must be decided next. None once the game is over."""
+        return self._decision
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """What the last action brought about."""
+        return self._events
+
+    @property
+    def round(self) -> int:
+        return min(self._state["round"], self.max_rounds) if self._decision is None else self._state["round"]
+
+    @property
+    def max_rounds(self) -> int:
+        return self._origin.max_rounds
+
+    @property
+    def seed(self) -> int | None:
+        return self._origin.supply.seed
+
+    @property
+    def winner(self) -> str | None:
+        return plain(self._state["winner"])
+
+    @property
+    def leader(self) -> str | None:
+        """The side with the most territory value, or None if that is a tie."""
+        state = self._state
+        worth = dict.fromkeys(state.world.sides, 0)
+        for power in state.world.powers:
+            worth[power.side] += sum(state["value", space] for space in state.territories(power))
+        best = [side for side, value in worth.items() if value == max(worth.values())]
+        return best[0].name if len(best) == 1 else None
+
+    @property
+    def log(self) -> list[Action]:
+        """Every action so far."""
+        recent, step = [], self._last
+        while step:
+            recent.append(step.action)
+            step = step.earlier
+        return [Action(plain(action)) for action in (*self._opened_log, *reversed(recent))]
+
+    def push(self, action: str | Mapping[str, Any]) -> list[Event]:
+        """Answer the pending decision, and play on to the next. If it raises, nothing has changed."""
+        if self._question is None:
+            raise self._state.refusal("game-over", "turn-sequence", "the game is over")
+        state = self._state.copy()
+        state.supply = self._origin.supply
+        logged = answer(state, self._question, action)
+        question = settle(state, self.max_rounds)
+        self._last = Step(self._last, logged, state.undo_to(self._state), self._question, self._events)
+        self._length += 1
+        self._adopt(state, question, tuple(state.events))
+        return list(self._events)
+
+    def pop(self) -> Action:
+        """Take back the last action, and return it."""
+        if self._last is None and self._opened_log:
+            self.__dict__.update(self._replayed().__dict__)
+        if self._last is None:
+            raise GrandfrontError("there is no action to undo")
+        step, state = self._last, self._state.copy()
+        state.revert(step.undo)
+        state.refresh_tables()
+        self._last, self._length = step.earlier, self._length - 1
+        self._adopt(state, step.question, step.events)
+        return Action(plain(step.action))
+
+    def _replayed(self) -> "Game":
+        """The game played again from its log, which must lead to this position."""
+        game = Game(self._origin)
+        for number, action in enumerate(self.log, 1):
+            try:
+                game.push(action)
+            except IllegalAction as failure:
+                raise SaveError(f"the log cannot be replayed: action {number} is refused: {failure}") from None
+        if game.digest() != self.digest():
+            raise SaveError("the log cannot be replayed: under these rules it leads to another position")
+        return game
+
+    def copy(self) -> "Game":
+        """An independent game with the same position, history and coming dice."""
+        twin = object.__new__(Game)
+        twin.__dict__.update(self.__dict__)  # states are frozen, so sharing them is safe
+        return twin
+
+    __copy__ = copy
+
+    def __deepcopy__(self, _memo: Any) -> "Game":
+        return self.copy()
+
+    def add_dice(self, dice: Iterable[int]) -> None:
+        """Supply further dice, for a game that was started with `dice` and no seed."""
+        supply = self._origin.supply
+        if supply.seed is not None:
+            raise GrandfrontError("this game rolls its own dice; to supply them, start it with dice=[] and no seed")
+        supplied = supply.supplied + read_dice(dice, self._state.world.die)
+        self._origin = replace(self._origin, supply=Supply(None, supplied))
+
+    def digest(self) -> str:
+        """A hash of the position, the same on any machine."""
+        return fingerprint(snapshot(self._state))
+
+    def view(self, power: str | None = None) -> View:
+        """The game as a power, or else a spectator, may know it."""
+        viewer = None if power is None else self._state.world.power(power)
+        return View(self._state, viewer, self._decision, self._events)
+
+    def reach(self, space: str, unit: str, *, phase: str | None = None, power: str | None = None) -> Mapping[str, int]:
+        """The spaces to which such a unit may be ordered, with the steps to each."""
+        return reach(self._state, space, unit, phase, power)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the game to a file. If that fails, an older file there is left whole."""
+        origin = self._origin
+        saves.write(path, saves.Saved(origin.start, self._state, origin.supply, origin.max_rounds, self.log))
+
+
+def open_game(path: str | os.PathLike[str], *, max_rounds: int | None = None) -> Game:
+    """Carry on from a save, with its round limit or a later one."""
+    saved = saves.read(path)
+    limit = saved.max_rounds if max_rounds is None else read_max_rounds(max_rounds)
+    if limit < min(saved.position["round"], saved.max_rounds):
+        raise GrandfrontError(f"max_rounds is {limit}, but the game has already passed that round")
+    with saves.damaged_if_failing(path):
+        return Game(Origin(saved.start, saved.supply, limit), saved.position, saved.log)

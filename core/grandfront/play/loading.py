@@ -1,0 +1,119 @@
+"""Loads a game with its variants."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from grandfront.errors import GrandfrontError
+from grandfront.play.events import plain
+from grandfront.play.foundation import foundation
+from grandfront.play.game import Game, Origin, read_max_rounds
+from grandfront.play.positions import starting_state
+from grandfront.play.supply import Supply, read_dice
+from grandfront.rules import odds
+from grandfront.rules.dice import read_seed
+from grandfront.rules.names import listed
+from grandfront.rules.odds import Army, NameList, Odds
+from grandfront.rules.ruleset import Ruleset, read_request
+
+DEFAULT_MAX_ROUNDS = 30
+Variant = str | os.PathLike[str]
+
+
+class Rules:
+    """A game with its variants and options, checked and frozen. Made by `load`."""
+
+    def __init__(self, ruleset: Ruleset) -> None:
+        self._ruleset = ruleset
+        self._set_up = starting_state(ruleset)
+        self._set_up.freeze()
+        self.game = ruleset.game
+        self.variants = tuple(source.name for source in ruleset.request.variants)
+
+    def __repr__(self) -> str:
+        return f"<Rules of {' with '.join([self.game, *self.variants])}>"
+
+    @property
+    def rules(self) -> list[dict[str, Any]]:
+        """Every rule of the game and its variants. `why_off` is empty for one that is enabled."""
+        return [
+            {
+                "id": choice.rule.id,
+                "source": choice.source.name,
+                "summary": choice.rule.summary,
+                "enabled": not choice.off,
+                "why_off": choice.off,
+            }
+            for choice in self._ruleset.selection.choices
+        ]
+
+    def enabled(self, rule: str) -> bool:
+        """Whether a rule, given as `source:id` or an unambiguous id, is on."""
+        return not self._ruleset.selection.find(rule).off
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The value of every option, by full name."""
+        return plain(self._ruleset.selection.options)
+
+    @property
+    def units(self) -> dict[str, dict[str, Any]]:
+        """The stats of each unit type, before techs and national traits."""
+        hidden = ("name", "price")
+        table = self._ruleset.world.table(None)
+        return {stats.name: {key: value for key, value in vars(stats).items() if key not in hidden} for stats in table}
+
+    def new_game(
+        self,
+        seed: int | None = None,
+        *,
+        position: Variant | Mapping[str, Any] | None = None,
+        dice: Iterable[int] | None = None,
+        max_rounds: int = DEFAULT_MAX_ROUNDS,
+    ) -> Game:
+        """Start a game. `dice` are used first; when they run out the seed takes over, if one was given."""
+        supply = Supply(
+            None if seed is None and dice is not None else read_seed(seed), read_dice(dice, self._ruleset.world.die)
+        )
+        start = self._set_up if position is None else starting_state(self._ruleset, position)
+        limit = read_max_rounds(max_rounds)
+        if start["round"] > limit:
+            raise GrandfrontError(f"the position is in round {start['round']}, past max_rounds of {limit}")
+        return Game(Origin(start, supply, limit))
+
+    def odds(
+        self,
+        attack: Army,
+        defend: Army,
+        *,
+        attack_order: NameList = None,
+        defend_order: NameList = None,
+        bombard: Army | None = None,
+        amphibious: bool = False,
+        attack_tech: NameList = None,
+        defend_tech: NameList = None,
+        attacker: str | None = None,
+        defender: str | None = None,
+        where: str | None = None,
+        retreat_after: int | None = None,
+        low_luck: bool | None = None,
+        trials: int | None = None,
+        seed: int | None = None,
+        threads: int = 1,
+    ) -> Odds:
+        """The chances of a battle: exact, unless it is very large or `trials` asks for sampling."""
+        keywords = {key: value for key, value in locals().items() if key != "self"}
+        return odds.odds(self._ruleset, **keywords)
+
+
+def load(
+    game: str,
+    variants: Iterable[Variant] | Variant = (),
+    without: Iterable[str] = (),
+    options: Mapping[str, Any] | None = None,
+) -> Rules:
+    """Load an installed game. A variant is an installed one, `variant:rule`, or the path of a TOML file."""
+    wanted = [variants] if isinstance(variants, str | os.PathLike) else listed(variants, "variants")
+    name = str(game) if type(game) is int else game
+    request = read_request(name, wanted, listed(without, "without"), {} if options is None else options)
+    return Rules(Ruleset(request, foundation))

@@ -1,0 +1,128 @@
+"""Sets a game up: as its rules say, or from a position file."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from grandfront.errors import GrandfrontError, RulesError
+from grandfront.play.foundation import BATTLE_FLAGS
+from grandfront.play.snapshot import restore_slot
+from grandfront.play.state import State
+from grandfront.play.turns import begin_turn, enter_phase
+from grandfront.rules import schema
+from grandfront.rules.files import TomlText
+from grandfront.rules.names import MOST_MONEY, Names, brief
+from grandfront.rules.ruleset import Ruleset
+from grandfront.rules.schema import Each, Fields
+
+MOST_ROUNDS = 10_000
+MOST_PIECES = 100_000
+# The game loop's own slots have keys of their own in a position file, or none at all.
+_RESERVED = ("round", "turn", "phase", "closed", "winner", "owner", "owner_at_start", "supplied_dice_used", "rolls")
+
+
+def _shape(rules: Ruleset) -> Fields:
+    world, data = rules.world, rules.world.data
+    phases = Names("phase", {entry.name: entry.name for entry in rules.phases})
+    slots = [name for name in rules.shape.slots if name not in _RESERVED and not name.startswith("battle_")]
+    slot_names = Names("state", {name: name for name in slots})
+
+    def game(name: Any) -> str:
+        if Names("game", {rules.game: rules.game}).get(str(name)) is None:
+            raise RulesError(f"this position is for {brief(name)}, not {rules.game}")
+        return rules.game
+
+    return Fields(
+        format=schema.format_version,
+        game=game,
+        round=schema.number(1, MOST_ROUNDS),
+        power=world.power,
+        phase=phases,
+        clear=schema.boolean,
+        spaces=Each(
+            lambda typed, _: world.space(typed).name,
+            Fields(owner=lambda name: world.power(name) if schema.text(name) else None, units=data.armies),
+        ),
+        powers=Each(
+            lambda typed, _: world.power(typed).name,
+            Fields(cash=schema.number(0, MOST_MONEY), techs=lambda names: list(map(world.tech, schema.texts(names)))),
+        ),
+        state=Each(lambda typed, _: slot_names(typed), schema.anything),
+    )
+
+
+def _read(rules: Ruleset, position: Any) -> tuple[dict[str, Any], str]:
+    if isinstance(position, str | os.PathLike):
+        toml = TomlText.read(position)
+        return schema.checked(toml.parse(), _shape(rules), toml.label), toml.label
+    if not isinstance(position, Mapping):
+        raise GrandfrontError(f"a position is the path of a TOML file or a mapping, not {brief(position)}")
+    return schema.checked(position, _shape(rules), "the position"), "the position"
+
+
+def _set_powers(state: State, given: Mapping[str, Any]) -> None:
+    world = state.world
+    for power in world.powers:
+        entry = world.tree["powers"][power.name] | given.get(power.name, {})
+        for resource, amount in world.purse(entry.get("stock", {})).items():
+            state["cash", power, resource] = amount
+        state["cash", power, world.resources[0]] = entry.get("cash", state.cash(power))
+        for tech in entry.get("techs", ()):
+            state.grant_tech(power, world.tech(tech))
+        for other in world.powers:
+            state["relations", power, other] = "allied" if other.side is power.side else "war"
+
+
+def _set_spaces(state: State, given: Mapping[str, Any], clear: bool) -> None:
+    world, pieces = state.world, 0
+    for space in world.spaces:
+        entry = given.get(space.name, {})
+        state["value", space], state["owner", space] = space.value, entry.get("owner", space.original_owner)
+        if state["owner", space] and space not in world.land:
+            raise RulesError(f"nobody can control {space}")
+        armies = entry.get("units", {} if clear else world.tree["spaces"][space.name].get("units", {}))
+        for power, army in armies.items():
+            for kind, count in army.items():
+                if pieces + count > MOST_PIECES:
+                    raise RulesError(f"a board may start with at most {MOST_PIECES:,} units")
+                for number in range(pieces + 1, pieces + count + 1):
+                    state.create_unit(world.unit_type(kind), world.power(power), space, number)
+                pieces += count
+
+
+def faults(state: State) -> list[str]:
+    """What is impossible about a position."""
+    found = [
+        f"{power} has less than no {resource}"
+        for power in state.world.powers
+        for resource in state.world.resources
+        if state.cash(power, resource) < 0
+    ]
+    if not state["battle_kind"] and any(state.units(flag=flag) for flag in BATTLE_FLAGS if flag != "offshore"):
+        found.append("units are marked as fighting, but there is no battle")
+    return found + state.gather("audit")
+
+
+def starting_state(rules: Ruleset, position: Any = None) -> State:
+    """The state before anything is played. Only a game from the usual set-up goes through the opening phases."""
+    given, label = ({}, "the set-up") if position is None else _read(rules, position)
+    state = State.blank(rules)
+    state["round"], state["turn"] = given.get("round", 1), given.get("power", rules.world.turn_order[0])
+    with schema.located(label, ()):
+        _set_powers(state, given.get("powers", {}))
+        _set_spaces(state, given.get("spaces", {}), given.get("clear", False))
+    state.copy_slot("owner", "owner_at_start")
+    for name, value in given.get("state", {}).items():
+        with schema.located(label, ("state", name)):
+            restore_slot(state, name, value)
+    state.refresh_tables()
+    with schema.located(label, ()):
+        state.notify("set-up")
+        if found := faults(state):
+            raise RulesError(found[0])
+    if "phase" in given:
+        begin_turn(state, state.power)
+        enter_phase(state, given["phase"])
+    elif position is None and rules.opening:
+        enter_phase(state, rules.opening[0].name)
+    return state

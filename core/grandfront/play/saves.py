@@ -1,0 +1,138 @@
+"""Save files: versioned JSON, by name throughout, written atomically."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib import metadata
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from grandfront.errors import GrandfrontError, SaveError
+from grandfront.play.actions import Action
+from grandfront.play.foundation import foundation
+from grandfront.play.positions import MOST_ROUNDS, faults
+from grandfront.play.snapshot import fingerprint, restore, snapshot
+from grandfront.play.state import State
+from grandfront.play.supply import Supply, read_dice
+from grandfront.rules.dice import read_seed
+from grandfront.rules.files import TomlText, read_text
+from grandfront.rules.names import brief, whole_number
+from grandfront.rules.ruleset import Ruleset, read_request
+
+FORMAT = 1
+KIND = "grandfront save"
+
+
+class Saved(NamedTuple):
+    start: State
+    position: State
+    supply: Supply
+    max_rounds: int
+    log: list[Action]
+
+
+def rules_json(rules: Ruleset) -> dict[str, Any]:
+    """A ruleset as data, with the text of each variant file, so that it needs only the installed packages."""
+    request = rules.request
+    variants = [
+        {"name": source.name}
+        | ({"file": Path(source.toml.label).name, "toml": source.toml.text} if source.toml else {})
+        | ({"rules": request.taken[source.name]} if source.name in request.taken else {})
+        for source in request.variants
+    ]
+    without = [choice.name for choice in rules.selection.dropped]
+    return {"game": rules.game, "variants": variants, "without": without, "options": rules.selection.given}
+
+
+def rules_from_json(stored: dict[str, Any]) -> Ruleset:
+    variants = [TomlText(each["file"], each["toml"]) if "toml" in each else each["name"] for each in stored["variants"]]
+    request = read_request(stored["game"], variants, stored["without"], stored["options"])
+    request.taken = {each["name"]: each["rules"] for each in stored["variants"] if "rules" in each}
+    return Ruleset(request, foundation)
+
+
+def _path(path: Any) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise SaveError(f"a save is named by a path, not {brief(path)}")
+    return Path(path)
+
+
+def write(path: Any, saved: Saved) -> None:
+    rules = saved.position.rules
+    packages = {"grandfront": metadata.version("grandfront")} | dict(s.package for s in rules.sources if s.package)
+    document = {
+        "kind": KIND,
+        "format": FORMAT,
+        "packages": packages,
+        "rules": rules_json(rules),
+        "seed": None if saved.supply.seed is None else str(saved.supply.seed),  # too large for some JSON readers
+        "dice": list(saved.supply.supplied),
+        "max_rounds": saved.max_rounds,
+        "start": snapshot(saved.start),
+        "position": snapshot(saved.position),
+        "log": saved.log,
+    }
+    _write_atomically(_path(path), json.dumps(document | {"checksum": fingerprint(document)}) + "\n")
+
+
+def _write_atomically(path: Path, text: str) -> None:
+    scratch = None
+    try:
+        target = path.resolve()
+        if target.exists() and not target.is_file():
+            raise SaveError(f"cannot write {path}: it is not a regular file")
+        scratch = target.with_name(f".{os.urandom(6).hex()}.tmp")
+        with scratch.open("x", encoding="utf-8") as stream:
+            stream.write(text)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            shutil.copymode(target, scratch)
+        os.replace(scratch, target)
+    except (OSError, ValueError) as failure:
+        raise SaveError(f"cannot write {path}: {getattr(failure, 'strerror', None) or failure}") from None
+    finally:
+        if scratch:
+            with suppress(OSError):
+                scratch.unlink()
+
+
+@contextmanager
+def damaged_if_failing(path: Any) -> Iterator[None]:
+    """A save may be wrong in any way at all, so whatever it makes go wrong is reported against the file."""
+    try:
+        yield
+    except GrandfrontError as failure:
+        raise SaveError(f"{path}: {failure}") from None
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as failure:
+        raise SaveError(f"{path}: the save is damaged: {type(failure).__name__}: {brief(str(failure))}") from failure
+
+
+def _checked(text: str) -> dict[str, Any]:
+    try:
+        document = json.loads(text)
+    except ValueError as failure:
+        raise SaveError(f"the save is damaged or cut short; it is not valid JSON: {failure}") from None
+    if not isinstance(document, dict) or document.get("kind") != KIND:
+        raise SaveError("this is not a grandfront save")
+    if whole_number(document.get("format"), "the save's format", 1) > FORMAT:
+        raise SaveError(f"save format {document['format']} is newer than this grandfront reads; upgrade grandfront")
+    if document.pop("checksum", None) != fingerprint(document):
+        raise SaveError("the save is damaged or was edited: its checksum does not match its content")
+    return document
+
+
+def read(path: Any) -> Saved:
+    text = read_text(_path(path), SaveError)
+    with damaged_if_failing(path):
+        document = _checked(text)
+        rules = rules_from_json(document["rules"])
+        start, position = restore(rules, document["start"]), restore(rules, document["position"])
+        if found := faults(position):
+            raise SaveError(f"the saved position is impossible: {found[0]}")
+        seed = None if document["seed"] is None else read_seed(document["seed"])
+        supply = Supply(seed, read_dice(document["dice"], rules.world.die))
+        max_rounds = whole_number(document["max_rounds"], "max_rounds", 1, MOST_ROUNDS)
+        return Saved(start, position, supply, max_rounds, [Action(action) for action in document["log"]])

@@ -1,0 +1,119 @@
+"""A position written out by name, so that it survives any renumbering of spaces, units or slots."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from itertools import product
+from typing import Any
+
+from grandfront.errors import SaveError
+from grandfront.play.events import plain
+from grandfront.play.state import State
+from grandfront.rules.builder import Dimension
+from grandfront.rules.names import MOST_MONEY, brief, whole_number
+from grandfront.rules.ruleset import Ruleset
+
+_UNIT_PLACES = ("origin", "came_from", "target")
+_MOST_NUMBER = 2**31 - 1
+
+
+def slot_entries(state: State, name: str) -> Iterator[tuple[tuple[Any, ...], Any]]:
+    """The keys and value of each cell of a slot that is not empty."""
+    shape = state.rules.shape
+    words = memoryview(state.raw(name)).cast("i")
+    for keys, word in zip(product(*map(shape.members, shape.slots[name].per)), words, strict=True):
+        if word:
+            yield keys, state[(name, *keys)]
+
+
+def slot_json(state: State, name: str) -> Any:
+    """A slot's value, or nested tables of its values. Empty cells are left out."""
+    tree: dict[str, Any] = {}
+    for keys, value in slot_entries(state, name):
+        *parents, last = name, *plain(keys)
+        table = tree
+        for key in parents:
+            table = table.setdefault(key, {})
+        table[last] = plain(value)
+    return tree.get(name)
+
+
+def unit_json(state: State, unit: Any) -> dict[str, Any]:
+    fields = {key: getattr(unit, key) for key in ("id", "type", "owner", "space", "damage", "moved", *_UNIT_PLACES)}
+    fields |= {"aboard": unit.aboard and unit.aboard.id, "flags": sorted(state.rules.shape.flag_names(unit.flags))}
+    return {key: plain(value) for key, value in fields.items() if value}
+
+
+def snapshot(state: State) -> dict[str, Any]:
+    shape = state.rules.shape
+    lists = {
+        name: [
+            [
+                sorted(shape.flag_names(cell)) if column == "flags" else plain(cell)
+                for cell, column in zip(row, spec.columns, strict=True)
+            ]
+            for row in state.rows(name)
+        ]
+        for name, spec in shape.lists.items()
+    }
+    return {
+        "slots": {name: value for name in shape.slots if (value := slot_json(state, name)) is not None},
+        "lists": {name: rows for name, rows in lists.items() if rows},
+        "units": [unit_json(state, unit) for unit in state.units()],
+    }
+
+
+def fingerprint(document: Any) -> str:
+    return hashlib.sha256(json.dumps(document, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def _member(state: State, dimension: Dimension | None, value: Any) -> Any:
+    if dimension in (None, "number"):
+        return whole_number(value, "a stored number", -_MOST_NUMBER, _MOST_NUMBER)
+    shape = state.rules.shape
+    if dimension == "flags":
+        if unknown := [flag for flag in value if flag not in shape.flags]:
+            raise SaveError(f"these rules have no unit flag {brief(unknown[0])}")
+        return state.layout.mask(*value)
+    assert dimension is not None
+    return shape.finder(dimension)(value)
+
+
+def _restore_slot(state: State, key: tuple[Any, ...], value: Any) -> None:
+    spec = state.rules.shape.slots[key[0]]
+    if len(key) > len(spec.per):
+        state[key] = _member(state, spec.holds, value)
+        return
+    if not isinstance(value, Mapping):
+        raise SaveError(f"expected a table of names, got {brief(value)}")
+    for name, inner in value.items():
+        _restore_slot(state, (*key, _member(state, spec.per[len(key) - 1], name)), inner)
+
+
+def restore_slot(state: State, name: str, value: Any) -> None:
+    _restore_slot(state, (name,), value)
+
+
+def restore(rules: Ruleset, stored: Mapping[str, Any]) -> State:
+    state, world, shape = State.blank(rules), rules.world, rules.shape
+    if unknown := (stored["slots"].keys() - shape.slots.keys()) | (stored["lists"].keys() - shape.lists.keys()):
+        raise SaveError(f"these rules keep no state called {brief(min(unknown))}")
+    for name, value in stored["slots"].items():
+        restore_slot(state, name, value)
+    for name, rows in stored["lists"].items():
+        columns = shape.lists[name].columns
+        state.set_rows(name, [[_member(state, *cell) for cell in zip(columns, row, strict=True)] for row in rows])
+    units = {}
+    for entry in stored["units"]:
+        number = whole_number(entry["id"], "a unit's id", 1, MOST_MONEY)
+        kind, owner, space = world.unit_type(entry["type"]), world.power(entry["owner"]), world.space(entry["space"])
+        unit = units[number] = state.create_unit(kind, owner, space, number)
+        unit.damage, unit.moved = (whole_number(entry.get(key, 0), key) for key in ("damage", "moved"))
+        unit.flags = _member(state, "flags", entry.get("flags", ()))
+        for key in entry.keys() & _UNIT_PLACES:
+            setattr(unit, key, world.space(entry[key]))
+    for entry in stored["units"]:
+        if "aboard" in entry:
+            units[entry["id"]].aboard = units[entry["aboard"]]
+    state.refresh_tables()
+    return state

@@ -1,0 +1,230 @@
+"""The position of a game, with the questions and changes that rules make of it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from grandfront.errors import IllegalAction, RulesError
+from grandfront.kernels.position import Layout, Position, Unit
+from grandfront.kernels.sets import SpaceSet
+from grandfront.play.events import Event, plain
+from grandfront.play.supply import Supply
+from grandfront.rules.names import army_text
+from grandfront.rules.ruleset import Ruleset
+from grandfront.rules.world import Power, Resource, Space, Stats, Tech, UnitType
+
+Powers = Power | tuple[Power, ...]
+# A trial of an action rolls these, so that it tells nothing of the game's own dice.
+TRIAL_DICE = Supply(seed=0)
+
+
+def army_of(units: Iterable[Unit]) -> dict[UnitType, int]:
+    """Counts by type, in the order of the unit table."""
+    return dict(sorted(Counter(unit.type for unit in units).items(), key=lambda entry: entry[0].index))
+
+
+class State(Position):
+    """Slots are read and written as `state["cash", power, resource]`."""
+
+    def __init__(self, layout: Layout, rules: Ruleset) -> None:
+        self.rules, self.world = rules, rules.world
+        self.events: list[Event] = []
+        self.supply = TRIAL_DICE
+
+    @classmethod
+    def blank(cls, rules: Ruleset) -> "State":
+        state = cls(rules.shape.layout, rules)
+        state.refresh_tables()
+        return state
+
+    def copy(self) -> "State":
+        """A copy that can be changed, with no events and no access to the game's dice."""
+        twin = State(self.layout, self.rules)
+        twin.assign(self)
+        return twin
+
+    @property
+    def power(self) -> Power:
+        """Whose turn it is."""
+        return self["turn"]
+
+    def rows(self, name: str) -> list[tuple[Any, ...]]:
+        """The rows of a declared list."""
+        shape, words = self.rules.shape, self.get_list(name)
+        columns = shape.lists[name].columns
+        cells = [
+            word if column in ("number", "flags") else shape.members(column)[word]
+            for word, column in zip(words, columns * (len(words) // len(columns)), strict=True)
+        ]
+        return [tuple(cells[at : at + len(columns)]) for at in range(0, len(cells), len(columns))]
+
+    def set_rows(self, name: str, rows: Iterable[Sequence[Any]]) -> None:
+        shape = self.rules.shape
+        self.set_list(
+            name,
+            [
+                cell if column in ("number", "flags") else shape.members(column).index(cell)
+                for row in rows
+                for cell, column in zip(row, shape.lists[name].columns, strict=True)
+            ],
+        )
+
+    # Powers and their territory
+
+    def _related(self, power: Power, relation: str) -> tuple[Power, ...]:
+        key = self.raw("relations"), power, relation
+        if key not in self.rules.memo:
+            self.rules.memo[key] = tuple(p for p in self.world.powers if self["relations", power, p] == relation)
+        return self.rules.memo[key]
+
+    def friends(self, power: Power) -> tuple[Power, ...]:
+        """The power and its allies."""
+        return self._related(power, "allied")
+
+    def enemies(self, power: Power) -> tuple[Power, ...]:
+        return self._related(power, "war")
+
+    def territories(self, powers: Powers, *, at_start: bool = False) -> SpaceSet:
+        """What the powers control now, or controlled when this turn began."""
+        return self.spaces_where("owner_at_start" if at_start else "owner", _several(powers))
+
+    def techs(self, power: Power) -> list[Tech]:
+        return [tech for tech in self.world.techs if self["tech", power, tech] or self["secret_tech", power, tech]]
+
+    def grant_tech(self, power: Power, tech: Tech, *, secret: bool = False) -> None:
+        """Give a power a tech, or reveal one that it held in secret."""
+        self["tech", power, tech], self["secret_tech", power, tech] = not secret, secret
+        self.refresh_tables()
+
+    def refresh_tables(self) -> None:
+        self.tables = tuple(self.world.table(power, self.techs(power)) for power in self.world.powers)
+
+    def stats(self, power: Power, unit_type: UnitType) -> Stats:
+        return self.tables[power.index][unit_type.index]
+
+    def cash(self, power: Power, resource: Resource | None = None) -> int:
+        return self["cash", power, resource or self.world.resources[0]]
+
+    def earn(self, power: Power, amount: int, why: str, resource: Resource | None = None) -> None:
+        """Add to a treasury, or take from it. `why` ends the sentence, as in "for repairs"."""
+        resource = resource or self.world.resources[0]
+        if amount:
+            self["cash", power, resource] += amount
+            text = f"{power} {'collects' if amount > 0 else 'pays'} {abs(amount)} {resource} {why}."
+            self.emit("money", text, power=power, resource=resource, change=amount)
+
+    def pay(self, power: Power, amount: int, why: str, resource: Resource | None = None) -> None:
+        self.earn(power, -amount, why, resource)
+
+    # Units
+
+    def _kinds(self, powers: Powers, having: str | None, domain: str | None) -> bytes:
+        key = self.tables, powers, having, domain
+        if key not in self.rules.memo:
+            self.rules.memo[key] = bytes(
+                table.power in _several(powers)
+                and domain in (None, stats.domain)
+                and (having is None or bool(getattr(stats, having)))
+                for table in self.tables
+                for stats in table
+            )
+        return self.rules.memo[key]
+
+    def units_of(self, powers: Powers, *, having: str | None = None, domain: str | None = None) -> list[Unit]:
+        """The powers' units, or only those with a stat or of a domain."""
+        return self.units_among(self._kinds(powers, having, domain))
+
+    def spaces_with(
+        self, powers: Powers, *, having: str | None = None, domain: str | None = None, without: Iterable[str] = ()
+    ) -> SpaceSet:
+        """Where `units_of` stand, leaving out cargo and units with a flag in `without`."""
+        return self.spaces_among(self._kinds(powers, having, domain), without)
+
+    def add_units(self, army: Mapping[UnitType, int], owner: Power, space: Space) -> list[Unit]:
+        text = f"{owner} places {army_text(army)} in {space}."
+        self.emit("units", text, power=owner, space=space, change=army)
+        return [self.create_unit(kind, owner, space) for kind, count in army.items() for _ in range(count)]
+
+    def remove_units(self, units: Iterable[Unit], why: str = "") -> None:
+        """Destroy units, and their cargo with them."""
+        lost = dict.fromkeys(each for unit in units for each in (unit, *self.units(aboard=unit)))
+        self._report(lost, -1, "{power} loses {army} in {space}{why}.", f": {why}" if why else "")
+        for unit in lost:
+            self.delete_unit(unit)
+
+    def transform(self, units: Sequence[Unit], *, owner: Power | None = None, into: UnitType | None = None) -> None:
+        """Hand units to another power, or turn them into another type."""
+        self._report(units, -1, "")
+        for unit in units:
+            unit.owner, unit.type = owner or unit.owner, into or unit.type
+        self._report(units, 1, "{power} gains {army} in {space}.")
+
+    def _report(self, units: Iterable[Unit], sign: int, text: str, why: str = "") -> None:
+        groups: dict[tuple[Power, Space], list[Unit]] = {}
+        for unit in units:
+            groups.setdefault((unit.owner, unit.space), []).append(unit)
+        for (power, space), group in groups.items():
+            army = army_of(group)
+            told = text.format(power=power, army=army_text(army), space=space, why=why)
+            self.emit("units", told, power=power, space=space, change={kind: sign * n for kind, n in army.items()})
+
+    def relocate(self, unit: Unit, space: Space) -> None:
+        """Put a unit and its cargo in another space."""
+        for each in (unit, *self.units(aboard=unit)):
+            each.space = space
+
+    # Dice, events and refusals
+
+    def roll(self, count: int, purpose: str, space: Space | None = None) -> list[int]:
+        """Roll the game's dice, and tell the players."""
+        counter = ("rolls_at", space) if space else "rolls"
+        self[counter] += 1
+        rolls = list(self.draw(count, self.world.die, space, self[counter], purpose))
+        if rolls:
+            text = f"Dice for {purpose}: {' '.join(map(str, rolls))}."
+            self.emit("roll", text, purpose=purpose, space=space, dice=rolls)
+        return rolls
+
+    def draw(self, count: int, sides: int, *purpose: Any) -> bytes:
+        moment = self["round"], self.power, self["phase"]
+        rolls, supplied = self.supply.roll(self["supplied_dice_used"], count, sides, (*moment, *purpose))
+        self["supplied_dice_used"] += supplied
+        return rolls
+
+    def emit(self, kind: str, text: str, /, *, secret_of: Power | None = None, **data: Any) -> None:
+        """Report an event. With `secret_of`, only that power and its allies learn of it."""
+        audience = None if secret_of is None else tuple(plain(self.friends(secret_of)))
+        self.events.append(Event(kind, text, plain(data), audience))
+
+    def refusal(self, code: str, rule: str, reason: str) -> IllegalAction:
+        """The error to raise for an illegal action. Whatever the action had changed is thrown away."""
+        return IllegalAction(code, self.rules.full_name(rule), reason)
+
+    def _handlers(self, event: str) -> Iterator[Any]:
+        if event not in self.rules.handlers:
+            raise RulesError(f"no rule declares the event {event!r}")
+        return (entry.item for entry in self.rules.handlers[event])
+
+    def notify(self, event: str, *arguments: Any) -> None:
+        """Call every handler of an event."""
+        for handler in self._handlers(event):
+            handler(self, *arguments)
+
+    def gather(self, event: str, *arguments: Any) -> list[Any]:
+        """Everything that the handlers yield."""
+        return [found for handler in self._handlers(event) for found in handler(self, *arguments)]
+
+    def first(self, event: str, *arguments: Any) -> Any:
+        """The first answer other than None. Later handlers are not called."""
+        answers = (handler(self, *arguments) for handler in self._handlers(event))
+        return next((answer for answer in answers if answer is not None), None)
+
+    def refine(self, event: str, value: Any, *arguments: Any) -> Any:
+        """Pass a value through each handler in turn."""
+        for handler in self._handlers(event):
+            value = handler(self, value, *arguments)
+        return value
+
+
+def _several(powers: Powers) -> tuple[Power, ...]:
+    return powers if isinstance(powers, tuple) else (powers,)

@@ -1,0 +1,38 @@
+"""Where a game's dice come from: those supplied by the caller first, and then the seed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+from zlib import crc32
+
+from grandfront.errors import GrandfrontError, OutOfDice
+from grandfront.kernels import dice
+from grandfront.rules.names import listed, whole_number
+
+
+@cache
+def _number(name: str) -> int:
+    return crc32(name.encode())
+
+
+def read_dice(rolls: Any, sides: int) -> bytes:
+    return bytes(whole_number(roll, "a die", 1, sides) for roll in listed(rolls, "the dice"))
+
+
+@dataclass(frozen=True)
+class Supply:
+    seed: int | None
+    supplied: bytes = b""
+
+    def roll(self, used: int, count: int, sides: int, purpose: Iterable[Any]) -> tuple[bytes, int]:
+        """The dice, and how many of them were supplied. Seeded dice depend only on the names in `purpose`."""
+        given = self.supplied[used : used + count]
+        if max(given, default=0) > sides:
+            raise GrandfrontError(f"a supplied die shows {max(given)}, but this roll has {sides} sides")
+        if len(given) == count:
+            return given, count
+        if self.seed is None:
+            raise OutOfDice(f"the next roll needs {count} dice, and {len(given)} of those supplied are left")
+        key = dice.stream_key(self.seed, *(part if type(part) is int else _number(str(part)) for part in purpose))
+        return given + dice.roll(key, 0, count - len(given), sides), len(given)

@@ -1,0 +1,73 @@
+"""The game loop: on through battles, phases, turns and rounds until someone must decide."""
+
+from grandfront.play.battle import resume_battle
+from grandfront.play.questions import Question
+from grandfront.play.state import State
+from grandfront.rules.world import Power
+
+
+def _forget(state: State, lifetime: str) -> None:
+    shape = state.rules.shape
+    for name in shape.slots_lasting[lifetime]:
+        state.clear(name)
+    for name in shape.lists_lasting[lifetime]:
+        state.set_list(name, ())
+
+
+def enter_phase(state: State, name: str) -> None:
+    _forget(state, "phase")
+    state["phase"] = name
+    state.rules.phase[name].begin(state)
+
+
+def begin_turn(state: State, power: Power) -> None:
+    state["turn"] = power
+    state.copy_slot("owner", "owner_at_start")
+    state.emit("turn", f"Round {state['round']}: {power}", round=state["round"], power=power)
+    state.notify("turn-begins")
+
+
+def end_turn(state: State) -> None:
+    state.notify("turn-ends")
+    state.refresh_units(state.rules.shape.turn_flags)
+    _forget(state, "turn")
+    _forget(state, "phase")
+    state["phase"] = None
+
+
+def _end_phase(state: State) -> None:
+    opening, turn = ([entry.name for entry in entries] for entries in (state.rules.opening, state.rules.phases))
+    names = opening if state["phase"] in opening else turn
+    if following := names[names.index(state["phase"]) + 1 :]:
+        enter_phase(state, following[0])
+        return
+    end_turn(state)
+    if names is opening:
+        return
+    order = state.world.turn_order
+    if state.power is order[-1]:
+        state.notify("round-ends")
+        if state["winner"]:
+            return
+        state["round"] += 1
+    state["turn"] = order[(order.index(state.power) + 1) % len(order)]
+
+
+def settle(state: State, max_rounds: int) -> Question | None:
+    """Play on to the next question, or to the end of the game. Between turns, the phase is None."""
+    while not state["winner"]:
+        if state["battle_kind"]:
+            question = resume_battle(state)
+        elif state["phase"]:
+            question = state.rules.phase[state["phase"]].decide(state)
+            if question is None and not state["battle_kind"]:
+                _end_phase(state)
+        elif state["round"] > max_rounds:
+            return None
+        else:
+            begin_turn(state, state.power)
+            enter_phase(state, state.rules.phases[0].name)
+            continue
+        if question:
+            return question
+    return None

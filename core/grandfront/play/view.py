@@ -1,0 +1,126 @@
+"""What one power may know of a game."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from grandfront.play.decision import Decision
+from grandfront.play.events import Event, plain
+from grandfront.play.reach import reach
+from grandfront.play.snapshot import slot_entries, slot_json, unit_json
+from grandfront.play.state import State, army_of
+from grandfront.rules.odds import Army, Odds, odds
+from grandfront.rules.sources import blaming
+from grandfront.rules.spec import Advice
+from grandfront.rules.world import Power
+
+# Slots that a view shows under a key of their own, or that only the game loop reads.
+_TOLD = ("round", "turn", "phase", "closed", "winner", "owner", "owner_at_start", "value", "cash", "tech")
+_UNTOLD = ("battle_", "rolls", "supplied_", "secret_tech")
+
+
+def _masked(state: State, viewer: Power | None) -> State:
+    trusted = state.friends(viewer) if viewer else ()
+    hidden = [
+        (name, *keys)
+        for name in state.rules.shape.secrets
+        if state.raw(name).strip(b"\0")
+        for keys, _ in slot_entries(state, name)
+        if keys[0] not in trusted
+    ]
+    if not hidden:
+        return state
+    masked = state.copy()
+    for key in hidden:
+        masked[key] = None if state.rules.shape.slots[key[0]].holds else 0
+    masked.refresh_tables()
+    masked.freeze()
+    return masked
+
+
+class View:
+    """It never changes, and holds neither the seed nor another side's secrets.
+
+    `decision` is None unless this power must answer. `state` is read-only, for bots and plugins.
+    """
+
+    def __init__(self, state: State, viewer: Power | None, decision: Decision | None, events: Sequence[Event]) -> None:
+        self.state = _masked(state, viewer)
+        self.power = viewer.name if viewer else None
+        self.waiting_for = decision.power if decision else None
+        self.decision = decision if self.waiting_for == self.power else None
+        self.events = tuple(event for event in events if event.audience is None or self.power in event.audience)
+
+    def __repr__(self) -> str:
+        return f"<View of {self.state.rules.game} for {self.power or 'a spectator'}, round {self.state['round']}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, View) and self.to_json() == other.to_json()
+
+    def owner(self, space: str) -> str | None:
+        return plain(self.state["owner", self.state.world.space(space)])
+
+    def units(self, space: str) -> dict[str, dict[str, int]]:
+        """Counts by power and type, cargo included."""
+        state, place = self.state, self.state.world.space(space)
+        armies = {power: army_of(state.units(place, power)) for power in state.world.powers}
+        return plain({power: army for power, army in armies.items() if army})
+
+    def cash(self, power: str, resource: str | None = None) -> int:
+        world = self.state.world
+        return self.state.cash(world.power(power), None if resource is None else world.resource(resource))
+
+    def techs(self, power: str) -> list[str]:
+        return plain(self.state.techs(self.state.world.power(power)))
+
+    def reach(self, space: str, unit: str, *, phase: str | None = None, power: str | None = None) -> Mapping[str, int]:
+        return reach(self.state, space, unit, phase, power)
+
+    def odds(self, attack: Army, defend: Army, **keywords: Any) -> Odds:
+        """`Rules.odds`, with the techs that `attacker` and `defender` are known to hold."""
+        for role, key in (("attacker", "attack_tech"), ("defender", "defend_tech")):
+            if keywords.get(role) is not None:
+                keywords.setdefault(key, self.techs(keywords[role]))
+        return odds(self.state.rules, attack, defend, **keywords)
+
+    @cached_property
+    def advice(self) -> list[Advice]:
+        """What the plugins suggest for this decision, best first."""
+        rules, found = self.state.rules, []
+        for source in rules.sources if self.decision else ():
+            if hasattr(source.plugin, "advise_bot") and any(name.startswith(f"{source.name}:") for name in rules.enabled):
+                with blaming(source.name):
+                    offered = [each for batch in source.call(rules.manager, "advise_bot", view=self) for each in batch]
+                found += [each for each in offered if not each.rule or rules.uses(f"{source.name}:{each.rule}")]
+        return sorted(found, key=lambda advice: -advice.worth)
+
+    def to_json(self) -> dict[str, Any]:
+        state, world = self.state, self.state.world
+        others = [name for name in state.rules.shape.slots if name not in _TOLD and not name.startswith(_UNTOLD)]
+        battle = {key: plain(state[f"battle_{key}"]) for key in ("kind", "space", "round", "step")}
+        return {
+            "power": self.power,
+            **{key: plain(state[key]) for key in ("round", "turn", "phase", "winner")},
+            "waiting_for": self.waiting_for,
+            "decision": self.decision.to_json() if self.decision else None,
+            "battle": battle if battle["kind"] else None,
+            "powers": {
+                power.name: {
+                    "side": power.side.name,
+                    "cash": state.cash(power),
+                    "resources": {resource.name: state.cash(power, resource) for resource in world.resources},
+                    "techs": self.techs(power.name),
+                }
+                for power in world.powers
+            },
+            "spaces": {
+                space.name: {
+                    "owner": self.owner(space.name),
+                    "value": state["value", space],
+                    "units": self.units(space.name),
+                }
+                for space in world.spaces
+            },
+            "units": [unit_json(state, unit) for unit in state.units()],
+            "state": {name: value for name in others if (value := slot_json(state, name)) is not None},
+        }
