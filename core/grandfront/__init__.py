@@ -1,0 +1,16 @@
+"""A rules engine for Axis & Allies-family board games."""
+
+from grandfront.errors import GrandfrontError, IllegalAction, OutOfDice
+from grandfront.play.actions import Action
+from grandfront.play.decision import Decision
+from grandfront.play.events import Event
+from grandfront.play.game import Game, open_game
+from grandfront.play.loading import Rules, load
+from grandfront.play.view import View
+from grandfront.rules.dice import Dice
+from grandfront.rules.odds import Odds
+
+__all__ = [
+    "Action", "Decision", "Dice", "Event", "Game", "GrandfrontError", "IllegalAction", "Odds", "OutOfDice", "Rules",
+    "View", "load", "open_game",
+]

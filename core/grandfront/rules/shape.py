@@ -5,7 +5,8 @@ from typing import Any
 
 from grandfront.errors import RulesError
 from grandfront.kernels.position import Layout
-from grandfront.rules.builder import LIFETIMES, Dimension, ListSpec, SlotSpec
+from grandfront.rules.builder import DIMENSIONS, LIFETIMES, Dimension, ListSpec, SlotSpec
+from grandfront.rules.names import Names
 from grandfront.rules.world import World
 
 # Dimensions whose labels are known only once every rule has been configured.
@@ -31,6 +32,7 @@ class Shape:
             "resource": world.resources,
             **{(f"*{name}",): members for name, members in labels.items()},
         }
+        self._finders: dict[Dimension, Names[Any]] = {name: getattr(world, name) for name in DIMENSIONS}
         arrays = {
             name: ([self.members(axis) for axis in slot.per], self.members(slot.holds) if slot.holds else None)
             for name, slot in slots.items()
@@ -46,6 +48,11 @@ class Shape:
 
     def members(self, dimension: Dimension) -> Sequence[Any]:
         return self._members.get(dimension, dimension)
+
+    def finder(self, dimension: Dimension) -> Names[Any]:
+        if dimension not in self._finders:
+            self._finders[dimension] = Names("value", {str(member): member for member in self.members(dimension)})
+        return self._finders[dimension]
 
     def flag_names(self, bits: int) -> list[str]:
         return [name for number, name in enumerate(self.flags) if bits >> number & 1]

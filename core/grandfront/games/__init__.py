@@ -1,0 +1,1 @@
+"""The printed games: their data, and what sets each apart."""

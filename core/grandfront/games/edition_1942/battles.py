@@ -1,0 +1,71 @@
+"""The battle rules of 1942."""
+
+from grandfront.plugin import (
+    Aim, Destroy, Leave, RulesBuilder, State, Units, Volley, can_be_hit, can_hit, enemy, own, rounds,
+)
+from grandfront.standard import common
+from grandfront.standard.common import AIRCRAFT, DETECTED
+from grandfront.standard.fronts import Front
+
+_TRANSPORTS = Units(having="holds")
+
+
+def aa_fire(rules: RulesBuilder) -> None:
+    volley = Volley(
+        Units(having="aa_shots"),
+        side="defender",
+        when=rounds(1, 1),
+        at=AIRCRAFT & ~Units(having="evades_aa"),
+        strength="anti_air",
+        dice="aa_shots",
+        one_per_target=True,
+        spends=False,
+    )
+    rules.battle("land").add("aa-fire", volley, before="opening-losses")
+
+
+def lone_aa(rules: RulesBuilder) -> None:
+    guns = Units("aa_gun") & ~Units(having="defence")
+    step = Destroy(guns, side="defender", when=~own(Units(having="casualty") & ~guns) & enemy(~Units(flag="offshore")))
+    land = rules.battle("land")
+    land.add("lone-aa", step, after="opening-losses")
+    land.add("last-aa", step, after="losses")
+
+
+def _in_order(_state: State, fronts: list[Front]) -> list[Front]:
+    raids = [front for front in fronts if front.kind == "raid"]
+    return raids or [front for front in fronts if front.amphibious] or fronts
+
+
+def battle_order(rules: RulesBuilder) -> None:
+    rules.on("battle-order").add("raids-and-landings-first", _in_order)
+
+
+def retreat(rules: RulesBuilder) -> None:
+    common.retreat(rules, pinned_by="landed")
+
+
+def submerging(rules: RulesBuilder) -> None:
+    dive = Leave(Units(having="submerges"), when=~DETECTED, verb="submerge", flag="submerged")
+    rules.battle("sea").add("submerge", dive, before="opening-losses")
+
+
+def first_strike(rules: RulesBuilder) -> None:
+    volley = Volley(Units(having="first_strike"), when=~DETECTED)
+    rules.battle("sea").add("first-strike", volley, before="opening-losses")
+
+
+def air_needs_destroyer(rules: RulesBuilder) -> None:
+    aim = Aim(AIRCRAFT, when=~own(Units(having="detects")), never=Units(having="evades_air"))
+    rules.battle("sea").add("air-needs-destroyer", aim)
+
+
+def transports_lost_last(rules: RulesBuilder) -> None:
+    rules.battle("sea").add("transports-lost-last", Aim(last=_TRANSPORTS))
+
+
+def defenceless_transports(rules: RulesBuilder) -> None:
+    step = Destroy(_TRANSPORTS, side="defender", when=~can_hit() & can_be_hit(_TRANSPORTS))
+    sea = rules.battle("sea")
+    sea.add("defenceless-transports", step, before="first-strike" if "first-strike" in sea else "opening-losses")
+    sea.add("abandoned-transports", step, after="losses")

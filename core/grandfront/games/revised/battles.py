@@ -1,0 +1,85 @@
+"""The battle rules of Revised."""
+
+from functools import partial
+
+from grandfront.plugin import (
+    Leave, Order, Power, Question, Remove, RulesBuilder, Space, State, Unit, Units, Verb, Volley, own, rounds,
+)
+from grandfront.standard import common
+from grandfront.standard.assaults import landing_party, stay_aboard
+from grandfront.standard.common import AIRCRAFT, DETECTED, ENOUGH_DICE
+
+# However many guns there are, each aircraft faces one die.
+_AA_FIRE = Volley(
+    Units(having="anti_air"),
+    side="defender",
+    when=rounds(1, 1),
+    at=AIRCRAFT & ~Units(having="evades_aa"),
+    strength="anti_air",
+    dice=ENOUGH_DICE,
+    one_per_target=True,
+    each_type=True,
+    spends=False,
+)
+
+
+def aa_fire(rules: RulesBuilder) -> None:
+    rules.battle("land").add("aa-fire", _AA_FIRE, before="opening-losses")
+
+
+def fly_over(rules: RulesBuilder) -> None:
+    rules.battle("flyover").add("aa-fire", _AA_FIRE)
+
+
+def raid_aa_fire(rules: RulesBuilder) -> None:
+    rules.battle("raid").add("aa-fire", _AA_FIRE)
+
+
+def take_cash(state: State, space: Space, rolls: list[int], why: str = "to the raid on") -> bool:
+    owner, damage = state["owner", space], sum(min(roll, state["value", space]) for roll in rolls)
+    state.pay(owner, min(damage, state.cash(owner)), f"{why} {space}")
+    return True
+
+
+def raid_treasury(rules: RulesBuilder) -> None:
+    rules.on("raid-damage").add("treasury", take_cash)
+
+
+def retreat(rules: RulesBuilder) -> None:
+    common.retreat(rules, pinned_by="invading")
+
+
+def first_strike(rules: RulesBuilder) -> None:
+    sea = rules.battle("sea")
+    sea.add("first-strike", Volley(Units(having="first_strike")), before="opening-losses")
+    sea.replace("opening-losses", Remove(when=~own(Units(having="detects"))))
+
+
+def submerging(rules: RulesBuilder) -> None:
+    sea, dive = rules.battle("sea"), partial(Leave, Units(having="submerges"), when=~DETECTED, verb="submerge", flag="submerged")
+    sea.add("attacker-submerges", dive(side="attacker"), after="losses")
+    sea.add("defender-submerges", dive(side="defender"))
+
+
+def _after_sea_battle(state: State, beach: Space) -> list[Unit]:
+    return [unit for unit in landing_party(state, beach) if state["fought_over", unit.space]]
+
+
+def _ask_to_land(state: State, beach: Space) -> Question | None:
+    if state["landing_confirmed", beach] or not _after_sea_battle(state, beach):
+        return None
+
+    def land(state: State, _power: Power, _order: Order) -> None:
+        state["landing_confirmed", beach] = 1
+
+    def call_off(state: State, power: Power, _order: Order) -> None:
+        stay_aboard(_after_sea_battle(state, beach))
+        state.emit("call-off", f"{power} calls off the landing in {beach}.", power=power, space=beach)
+
+    verbs = [Verb("land", "Go ashore.", land), Verb("call-off", "Keep the troops aboard.", call_off)]
+    return Question(state.power, "landing", f"The sea is clear. Land in {beach}?", verbs, "land", beach)
+
+
+def calling_off(rules: RulesBuilder) -> None:
+    rules.declare_slot("landing_confirmed", per=["space"], lasts="phase")
+    rules.on("before-battle").add("call-off", _ask_to_land, before="landing")

@@ -1,0 +1,64 @@
+"""A carrier takes fighters aboard on the turn that it is placed."""
+
+from collections.abc import Iterator
+
+from grandfront.play.state import army_of
+from grandfront.plugin import Answer, Army, Number, Order, Power, RulesBuilder, Space, State, Unit, Verb
+from grandfront.rules.names import army_text
+from grandfront.standard.factories import Factories
+from grandfront.standard.placement import berths_for_new
+
+
+def _new_carriers(state: State, zone: Space) -> list[Unit]:
+    return [unit for unit in state.units(zone, flag="new") if unit.stats.berths]
+
+
+def _standing(state: State, site: Space) -> list[Unit]:
+    """The side's fighters in a territory, the mover's first."""
+    friends = state.friends(state.power)
+    units = (unit for unit in state.units(site) if unit.stats.carrier_based and unit.owner in friends)
+    return sorted(units, key=lambda unit: unit.owner is not state.power)
+
+
+def _pin_carriers(state: State, site: Space, zone: Space, fighters: int) -> bool:
+    """Settle that enough of the zone's new carriers were built at `site`. Return whether they can have been."""
+    needed = fighters + sum(unit.origin is site for unit in state.units(zone, flag="loaded") if unit.type.domain == "air")
+    for carrier in sorted(_new_carriers(state, zone), key=lambda carrier: carrier.came_from is None):
+        if needed > 0 and carrier.came_from in (None, site):
+            carrier.came_from = site
+            needed -= carrier.stats.berths
+    return needed <= 0 and not Factories(state).overdrawn()
+
+
+def _board(state: State, power: Power, order: Order) -> None:
+    site, zone, army, named = order["from"], order["to"], order["units"], order["using"] or ()
+    standing = sorted(_standing(state, site), key=lambda unit: unit.id not in named)
+    units = [unit for kind, count in army.items() for unit in [each for each in standing if each.type is kind][:count]]
+    if len(units) < sum(army.values()) or not {unit.id for unit in units}.issuperset(named):
+        reason = f"{army_text(army_of(standing))} in {site} could board a carrier"
+        raise state.refusal("not-enough-units", "new-carrier-boarding", reason)
+    built_there = zone.kind == "sea" and site in Factories(state).serving(zone)
+    if not built_there or len(units) > berths_for_new(state, zone) or not _pin_carriers(state, site, zone, len(units)):
+        reason = f"no carrier that {site} built this turn in {zone} has room for {army_text(army)}"
+        raise state.refusal("no-room", "new-carrier-boarding", reason)
+    for unit in units:
+        unit.space, unit.origin, unit.came_from = zone, site, site
+        unit.mark("loaded")
+    text = f"{power} puts {army_text(army)} from {site} aboard in {zone}."
+    state.emit("move", text, power=power, units=army, ids=[unit.id for unit in units], route=[site, zone])
+
+
+def _answers(state: State, _power: Power) -> Iterator[Answer]:
+    for zone in dict.fromkeys(unit.space for unit in state.units(flag="new") if unit.stats.berths):
+        for site in Factories(state).serving(zone):
+            room = berths_for_new(state, zone)
+            while room and not _pin_carriers(state.copy(), site, zone, room):
+                room -= 1
+            yield Answer({"units": Army(army_of(_standing(state, site)), total=Number(1, room)), "from": site, "to": zone})
+
+
+def boarding(rules: RulesBuilder) -> None:
+    fields = {"units": "army", "from": "space", "to": "space", "using": "ids?"}
+    summary = "Put fighters at a factory aboard a carrier that it has just built."
+    rules.verbs("placement").add("board", Verb("board", summary, _board, fields=fields, answers=_answers))
+    rules.on("placement-berths").add("new-carriers", _new_carriers)

@@ -1,0 +1,37 @@
+"""What can never be true of a position, whether it came from play, a file or a save."""
+
+from collections.abc import Iterator
+
+from grandfront.plugin import State, Unit
+from grandfront.standard.carriers import own_room, seats
+from grandfront.standard.transports import room_in
+
+
+def _fault(state: State, unit: Unit) -> str:
+    domain, space, ship = unit.type.domain, unit.space, unit.aboard
+    if space.impassable:
+        return "is in an impassable space"
+    if ship and (ship.space is not space or ship.type.domain != "sea" or ship.owner not in state.friends(unit.owner)):
+        return "is aboard something that cannot carry it"
+    if ship and (room_in(state, ship) if domain == "land" else own_room(state, ship)) < 0:
+        return "is on an overloaded ship"
+    if domain == "sea" and space.kind != "sea":
+        return "is a ship on land"
+    if domain in ("land", "fixed") and space.kind == "sea" and not ship:
+        return "is at sea with no transport that has room for it"
+    if unit.damage >= unit.stats.hit_points:
+        return "has more damage than it can take"
+    if domain == "air" and state["phase"] is None and space.kind == "sea" and not _in_flight(state, unit):
+        return "" if seats(state, space, unit.owner)[unit] else "is at sea with no carrier that has room for it"
+    return ""
+
+
+def _in_flight(state: State, unit: Unit) -> bool:
+    """A position may show the mover's aircraft out on an attack."""
+    return unit.owner is state.power
+
+
+def audit(state: State) -> Iterator[str]:
+    for unit in state.units():
+        if fault := _fault(state, unit):
+            yield f"{unit.type} of {unit.owner} in {unit.space} {fault}"

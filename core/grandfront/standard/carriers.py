@@ -1,0 +1,64 @@
+"""Which aircraft sit on which carriers.
+
+A position does not record that between turns. On its own turn a carrier is tied to the aircraft that ride as cargo.
+"""
+
+from collections import Counter
+
+from grandfront.plugin import Power, Space, State, Unit
+from grandfront.standard.terrain import steps_left
+
+
+def seats(state: State, zone: Space, side: Power) -> dict[Unit, Unit | None]:
+    """A carrier for each of a side's aircraft in a zone: its owner's if there is room, and the mover's last."""
+    friends = state.friends(side)
+    units = [unit for unit in state.units(zone) if unit.owner in friends]
+    aircraft = [unit for unit in units if unit.type.domain == "air"]
+    seated = {unit: unit.aboard for unit in aircraft}
+    room = Counter({unit: unit.stats.berths for unit in units if unit.stats.berths})
+    room.subtract(filter(None, seated.values()))
+    carriers = sorted(room, key=lambda carrier: carrier.owner is state.power)
+    for own_only in (True, False):
+        # The mover's aircraft come last, since an ally's cannot leave on this turn.
+        for unit in sorted(aircraft, key=lambda unit: unit.owner is state.power):
+            if seated[unit] is None and unit.stats.carrier_based and not (own_only and _may_yield(state, unit)):
+                free = (each for each in carriers if room[each] > 0 and (each.owner is unit.owner or not own_only))
+                seated[unit] = carrier = next(free, None)
+                if carrier:
+                    room[carrier] -= 1
+    return seated
+
+
+def _may_yield(state: State, unit: Unit) -> bool:
+    return unit.owner is state.power and bool(unit.moved or unit.has("new"))
+
+
+def free_berths(state: State, zone: Space, side: Power) -> int:
+    friends = state.friends(side)
+    units = [unit for unit in state.units(zone) if unit.owner in friends]
+    return sum(unit.stats.berths - (unit.type.domain == "air") for unit in units)
+
+
+def own_room(state: State, carrier: Unit) -> int:
+    return carrier.stats.berths - len(state.units(aboard=carrier))
+
+
+def embark_allies(state: State) -> None:
+    power = state.power
+    for zone in state.spaces_with(power, having="berths"):
+        for unit, carrier in seats(state, zone, power).items():
+            if carrier and carrier.owner is power and unit.owner is not power:
+                unit.aboard = carrier
+
+
+def release_aircraft(state: State) -> None:
+    for unit in state.units_of(state.friends(state.power), domain="air"):
+        unit.aboard = None
+
+
+def take_along(state: State, carriers: list[Unit], zone: Space) -> None:
+    """Carriers about to leave take as cargo the mover's unmoved aircraft that would be left with no berth."""
+    surplus = sum(own_room(state, carrier) for carrier in carriers) - free_berths(state, zone, state.power)
+    idle = [unit for unit in state.units(zone, state.power) if unit.stats.rides and not unit.moved and steps_left(unit)]
+    for unit in idle[: max(0, surplus)]:
+        unit.aboard = next((carrier for carrier in carriers if own_room(state, carrier) > 0), None)

@@ -1,0 +1,82 @@
+"""The combat phase: the mover fights its battles one at a time."""
+
+from collections.abc import Iterator
+
+from grandfront.plugin import (
+    Answer, BattleResult, OneOf, Order, Phase, Power, Question, Space, State, Unit, Verb, start_battle,
+)
+from grandfront.standard.capture import capture
+from grandfront.standard.fronts import attackers_in, defenders_in, is_defended, pending_fronts, ready_fronts
+from grandfront.standard.terrain import Terrain
+
+
+def _fight(state: State, _power: Power, order: Order) -> None:
+    space, ready = order["in"], [front.space for front in ready_fronts(state)]
+    if space not in ready:
+        waits = any(front.space is space for front in pending_fronts(state))
+        reason = f"the battle in {space} must wait" if waits else f"there is no battle to fight in {space}"
+        rule = "battle-order" if waits else "battles"
+        raise state.refusal("not-ready", rule, f"{reason}; choose from {', '.join(map(str, ready))}")
+    state["front"] = space
+
+
+def _fight_answers(state: State, _power: Power) -> Iterator[Answer]:
+    yield Answer({"in": OneOf([front.space for front in ready_fronts(state)])})
+
+
+FIGHT = Verb("fight", "Fight this battle next.", _fight, fields={"in": "space"}, answers=_fight_answers)
+
+
+def _retreat_routes(state: State, space: Space, attackers: list[Unit]) -> list[Space]:
+    terrain = Terrain(state, state.power)
+    entered = state.world.set_of(unit.came_from for unit in attackers if unit.came_from and unit.type.domain != "air")
+    if space.kind == "land":
+        return list(entered & terrain.friendly)
+    return [zone for zone in entered - terrain.blocked if not state["fought_over", zone]]
+
+
+def _open(state: State, space: Space) -> None:
+    state["front"] = None
+    defenders = defenders_in(state, space)
+    if raiders := state.units(space, flag="raiding"):
+        start_battle(state, "raid", space, raiders, defenders + state.units(space, flag="aloft"))
+        return
+    attackers = attackers_in(state, space)
+    state["fought_over", space] = 1
+    if attackers and is_defended(state, space):
+        ships = state.units(flag="offshore")
+        start_battle(state, space.kind, space, attackers + ships, defenders, _retreat_routes(state, space, attackers))
+    else:
+        conclude(state, BattleResult(space.kind, space, attackers, [], attackers))
+
+
+def conclude(state: State, result: BattleResult) -> None:
+    if result.kind not in ("land", "sea"):
+        return
+    for unit in result.survivors:
+        unit.damage = 0
+        if unit.owner is state.power:
+            unit.mark("fought", *(() if unit.type.domain == "air" else ("committed",)))
+    troops = any(unit.type.domain == "land" for unit in result.attackers)
+    if troops and not result.defenders and result.space in Terrain(state, state.power).hostile:
+        capture(state, result.space, state.power)
+
+
+class Combat(Phase):
+    def decide(self, state: State) -> Question | None:
+        while not state["battle_kind"]:
+            if state["front"] is None:
+                fronts = ready_fronts(state)
+                if not fronts:
+                    return None
+                # Nothing hangs on the order in which empty territories are taken, so that is not asked.
+                empty = [front for front in fronts if front.kind == "land" and not is_defended(state, front.space)]
+                if len(fronts) > 1 and not empty:
+                    prompt = f"Choose the next battle: {', '.join(str(front.space) for front in fronts)}."
+                    return Question(state.power, "battle", prompt, [FIGHT], {"do": "fight", "in": fronts[0].space})
+                state["front"] = (empty or fronts)[0].space
+            space = state["front"]
+            if not state.units(space, flag="raiding") and (question := state.first("before-battle", space)):
+                return question
+            _open(state, space)
+        return None

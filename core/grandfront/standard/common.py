@@ -1,0 +1,124 @@
+"""Puts the shared rules together: the turn, the battles, and the named rules that both editions have."""
+
+from importlib.resources import files
+
+from grandfront.plugin import Aim, Modifier, Option, Remove, Retreat, Rule, RulesBuilder, Units, Volley, enemy
+from grandfront.standard import assaults, bids, capture, carriers, income, raids, transports
+from grandfront.standard.audit import audit
+from grandfront.standard.canals import canals
+from grandfront.standard.combat import Combat, conclude
+from grandfront.standard.destinations import reach
+from grandfront.standard.engagement import STANCES, Engagement
+from grandfront.standard.move_phases import CombatMove, NoncombatMove
+from grandfront.standard.placement import Placement
+from grandfront.standard.purchase import Purchase
+from grandfront.standard.stranded import Stranded
+from grandfront.standard.victory import victory_cities
+
+DATA = files("grandfront.standard") / "standard.toml"
+AIRCRAFT = Units(domain="air")
+DETECTED = enemy(Units(having="detects"))
+# Dice for a volley that has one for each target, however many there are.
+ENOUGH_DICE = 20_000
+
+_FLAGS = ("halted", "committed", "fought", "loaded", "landed", "invading", "raiding", "aloft", "submerged", "new")
+_EVENTS = (
+    *("paralysed", "purchased", "closed-borders", "promised-berths", "raid-targets", "damage-dice", "raid-damage"),
+    *("battle-order", "before-battle", "captor", "captured", "factory-output", "placement-berths", "unplaced", "income"),
+)
+_PHASES = {
+    "purchase": Purchase(),
+    "combat-move": CombatMove(),
+    "engagement": Engagement(),
+    "combat": Combat(),
+    "stranded": Stranded(),
+    "noncombat-move": NoncombatMove(),
+    "placement": Placement(),
+    "income": income.Collection(),
+}
+
+
+def _declare_state(rules: RulesBuilder) -> None:
+    for flag in _FLAGS:
+        rules.declare_flag(flag)
+    for event in _EVENTS:
+        rules.declare_event(event)
+    rules.declare_slot("bought", per=["unit_type"], lasts="turn")
+    rules.declare_slot("stance", per=["space"], holds=STANCES, lasts="turn")
+    rules.declare_slot("fought_over", per=["space"], lasts="turn")
+    rules.declare_slot("beachhead", per=["space"], lasts="phase")
+    rules.declare_slot("front", holds="space", lasts="phase")
+    rules.declare_list("crossings", ["number", "space"], lasts="phase")
+
+
+def _declare_battles(rules: RulesBuilder) -> None:
+    for kind in ("land", "sea", "raid", "flyover"):
+        rules.declare_battle(kind)
+    for kind in ("land", "sea"):
+        battle = rules.battle(kind)
+        battle.add("opening-losses", Remove())
+        battle.add("attack", Volley(~Units(flag="offshore"), side="attacker", salvo="general"))
+        battle.add("defence", Volley(side="defender", salvo="general"))
+        battle.add("losses", Remove())
+
+
+def configure(rules: RulesBuilder) -> None:
+    """What no rule can switch off."""
+    _declare_state(rules)
+    _declare_battles(rules)
+    for name, phase in _PHASES.items():
+        rules.phases.add(name, phase)
+    rules.on("set-up").add("cargo", transports.stow_at_set_up)
+    rules.on("audit").add("units", audit)
+    rules.on("reach").add("movement", reach)
+    rules.on("turn-begins").add("allied-aircraft", carriers.embark_allies)
+    rules.on("turn-ends").add("carried-aircraft", carriers.release_aircraft)
+    rules.on("before-battle").add("landing", assaults.disembark)
+    rules.on("battle-ends").add("capture", conclude)
+    rules.on("income").add("territories", income.from_territories)
+
+
+def retreat(rules: RulesBuilder, pinned_by: str) -> None:
+    """`pinned_by` is the flag of the units that a landing commits."""
+    free = ~Units(flag="cornered")
+    rules.battle("land").add("retreat", Retreat(free & ~Units(flag=pinned_by)), after="losses")
+    rules.battle("sea").add("retreat", Retreat(free), after="losses")
+
+
+def _artillery_support(rules: RulesBuilder) -> None:
+    support = Modifier(Units(having="supported"), side="attacker", add=1, per=Units(having="supports"))
+    rules.battle("land").add("artillery-support", support)
+
+
+def _submarine_targets(rules: RulesBuilder) -> None:
+    rules.battle("sea").add("submarine-targets", Aim(Units(having="torpedoes"), never=AIRCRAFT))
+
+
+RULES = (
+    Rule("artillery-support", "Each attacking artillery raises one infantry's attack by 1.", _artillery_support),
+    Rule("submarine-targets", "A submarine's hits cannot fall on aircraft.", _submarine_targets),
+    Rule("canals", "Ships use a canal only if their side has held its land since the turn began.", canals),
+    Rule("raids", "Bombers may raid an enemy factory instead of attacking.", raids.raids),
+    Rule("liberation", "An ally's territory goes back to it, once it holds its capital.", capture.liberation),
+    Rule("capitals", "A power that loses its capital loses its cash, and neither collects nor buys.", capture.capitals),
+    Rule(
+        "victory-cities",
+        "A side that holds enough victory cities at the end of a round wins.",
+        victory_cities,
+        options=[Option("victory_cities", 0, "Cities that either side needs; 0 for the edition's own targets.")],
+    ),
+    Rule(
+        "low-luck",
+        "Each volley adds up its strength: every full 6 is a hit, and one die settles the rest.",
+        options=[Option("low_luck", False, "Fight battles with Low Luck.")],
+        switch="low_luck",
+    ),
+    Rule(
+        "low-luck-raids",
+        "A damage die counts 3 on 1-3, and 4 on 4-6.",
+        raids.low_luck_raids,
+        options=[Option("low_luck_raids", False, "Roll raid and rocket damage with Low Luck.")],
+        switch="low_luck_raids",
+    ),
+    Rule("bids", "Powers buy and place extra units before the first turn.", bids.bids, options=bids.OPTIONS, switch="bid"),
+)

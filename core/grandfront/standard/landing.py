@@ -1,0 +1,160 @@
+"""Whether all of the mover's aircraft can land at once: a matching, over the places where carriers might go."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from grandfront.play.state import army_of
+from grandfront.plugin import Space, SpaceSet, State, Unit, best_assignment
+from grandfront.rules.names import army_text
+from grandfront.standard.carriers import free_berths, own_room
+from grandfront.standard.terrain import Terrain, flights_from, steps_left, within
+
+# The search stops here with the best plan so far. Real fleets need a few dozen tries.
+MOST_TRIES = 2000
+
+
+class Promise(NamedTuple):
+    """Carriers that are bought but not placed: the berths of each, and whether they could appear in given zones."""
+
+    berths: Sequence[int]
+    zones: SpaceSet
+    fits: Callable[[Sequence[Space]], bool]
+
+
+class Deck(NamedTuple):
+    """Berths that are not yet tied to a zone. `carrier` is None for a promised one."""
+
+    carrier: Unit | None
+    berths: int
+    zones: Sequence[Space]
+
+
+@dataclass
+class Plan:
+    lost: list[Unit] = field(default_factory=list)
+    berthed: dict[Unit, Space] = field(default_factory=dict)
+    voyages: dict[Unit, Space] = field(default_factory=dict)
+    promised: list[Space] = field(default_factory=list)
+
+
+def carrier_range(terrain: Terrain, carrier: Unit, combat: bool) -> SpaceSet:
+    """Where a carrier can be after the noncombat move, supposing during the combat move that every attack succeeds."""
+    if combat and (carrier.moved or carrier.space in terrain.blocked):
+        return terrain.world.set_of([carrier.space])
+    profile = terrain.profile(carrier.stats, False)
+    if combat:
+        cleared = terrain.attacked & terrain.world.sea
+        profile = profile._replace(enter=profile.enter | cleared, through=profile.through | cleared)
+    return terrain.search(carrier.space, steps_left(carrier), profile).reached
+
+
+def berth_zones(terrain: Terrain, combat: bool) -> SpaceSet:
+    """Every zone in which there is, or may yet be, a carrier of the side."""
+    state = terrain.state
+    zones = state.spaces_with(terrain.friends, having="berths")
+    for carrier in state.units_of(terrain.power, having="berths"):
+        zones |= carrier_range(terrain, carrier, combat)
+    promise = state.first("promised-berths", terrain.power)
+    return zones | promise.zones if promise else zones
+
+
+class _Search:
+    def __init__(self, choices: list[list[Space]], decks: list[Deck], promise: Promise | None) -> None:
+        self.choices, self.decks, self.promise = choices, decks, promise
+        self.best: list[Space | None] = [None] * len(choices)
+        self.best_places: list[Space | None] = [None] * len(decks)
+        self.best_lost, self.tries = len(choices) + 1, 0
+
+    def run(self, room: Counter[Space], places: list[Space | None]) -> None:
+        """Place the next deck, unless more aircraft are lost than in the best plan even with each deck everywhere."""
+        self.tries += 1
+        hoped = room.copy()
+        for deck in self.decks[len(places) :]:
+            hoped.update(dict.fromkeys(deck.zones, deck.berths))
+        given = best_assignment(self.choices, hoped)
+        unplaced = sum(deck.berths for deck in self.decks[len(places) :])
+        lost = max(given.count(None), best_assignment(self.choices, room).count(None) - unplaced)
+        if lost >= self.best_lost:
+            return
+        if len(places) == len(self.decks):
+            self.best, self.best_places, self.best_lost = given, places, lost
+            return
+        deck = self.decks[len(places)]
+        for zone in (*deck.zones, None):
+            if self.best_lost <= lost or (self.tries > MOST_TRIES and self.best_lost <= len(self.choices)):
+                return
+            if zone is None:
+                self.run(room, [*places, None])
+            elif deck.carrier or self._fits([*places, zone]):
+                self.run(room + Counter({zone: deck.berths}), [*places, zone])
+
+    def _fits(self, places: list[Space | None]) -> bool:
+        zones = [zone for deck, zone in zip(self.decks, places, strict=False) if zone and deck.carrier is None]
+        return self.promise is not None and self.promise.fits(zones)
+
+
+def plan_landings(state: State, *, combat: bool = False, moving: bool = True) -> Plan:
+    """The way to save the most aircraft. Without `moving`, every unit stays where it is."""
+    terrain, plan = Terrain(state, state.power), Plan()
+    seekers: dict[Unit, int] = {}
+    for unit in state.units_of(terrain.power, domain="air"):
+        steps = max(0, unit.stats.move - unit.moved) if combat else steps_left(unit) if moving else 0
+        if unit.aboard or unit.space in terrain.airfields or within(terrain.homeward, unit.space, steps):
+            continue
+        if unit.stats.carrier_based:
+            seekers[unit] = steps
+        else:
+            plan.lost.append(unit)
+    if seekers:
+        _berth(terrain, seekers, plan, combat, moving)
+    return plan
+
+
+def _berth(terrain: Terrain, seekers: dict[Unit, int], plan: Plan, combat: bool, moving: bool) -> None:
+    state, power = terrain.state, terrain.power
+    room = Counter({zone: free_berths(state, zone, power) for zone in state.spaces_with(terrain.friends, having="berths")})
+    for unit in state.units_of(power, domain="air"):
+        if unit.space in room and not unit.aboard:
+            room[unit.space] += 1
+    choices = []
+    for unit, steps in seekers.items():
+        near = terrain.world.graph.search(unit.space, steps, terrain.world.passable, terrain.world.passable)
+        choices.append(sorted(near.reached & terrain.world.sea, key=flights_from(state, unit.space).__getitem__))
+    given = best_assignment(choices, room)
+    if None in given:
+        wanted = terrain.world.set_of(zone for zones in choices for zone in zones)
+        decks = []
+        for carrier in state.units_of(power, having="berths") if moving else ():
+            zones = sorted(carrier_range(terrain, carrier, combat) & wanted, key=lambda zone: zone is not carrier.space)
+            if berths := own_room(state, carrier) if zones else 0:
+                room[carrier.space] -= berths
+                decks.append(Deck(carrier, berths, zones))
+        if promise := state.first("promised-berths", power):
+            decks += [Deck(None, berths, list(promise.zones & wanted)) for berths in promise.berths]
+        search = _Search(choices, decks, promise)
+        search.run(+room, [])
+        given = search.best
+        for deck, zone in zip(decks, search.best_places, strict=True):
+            if zone is None or zone not in given:
+                continue
+            if deck.carrier is None:
+                plan.promised.append(zone)
+            elif zone is not deck.carrier.space:
+                plan.voyages[deck.carrier] = zone
+    plan.berthed = {unit: zone for unit, zone in zip(seekers, given, strict=True) if zone}
+    plan.lost += [unit for unit in seekers if unit not in plan.berthed]
+
+
+def check_landings(before: State, after: State, *, combat: bool = False, moving: bool = True) -> None:
+    """Refuse an action that leaves more aircraft with nowhere to land than there were."""
+    lost = plan_landings(after, combat=combat, moving=moving).lost
+    if lost and len(lost) > len(plan_landings(before, combat=combat, moving=moving).lost):
+        places = " and ".join(dict.fromkeys(str(unit.space) for unit in lost))
+        reason = f"{army_text(army_of(lost))} in {places} would have nowhere to land"
+        raise after.refusal("no-landing", "air-landing", reason)
+
+
+def crash_unlanded(state: State) -> None:
+    state.remove_units(plan_landings(state, moving=False).lost, "nowhere to land")

@@ -1,0 +1,135 @@
+"""The combat move and the noncombat move."""
+
+from functools import partial
+
+from grandfront.play.state import army_of
+from grandfront.plugin import Order, Phase, Power, Question, Space, State, Unit, Verb, start_battle
+from grandfront.rules.names import army_text
+from grandfront.standard.landing import Plan, crash_unlanded, plan_landings
+from grandfront.standard.move_answers import move_answers
+from grandfront.standard.moves import fly, move, sail
+from grandfront.standard.purpose import check_none_idle, idle_units, recall
+from grandfront.standard.routes import Trip
+from grandfront.standard.terrain import Terrain, flights_from, steps_left, within
+
+TRIP_FIELDS = {"units": "army", "from": "space", "to": "space", "via": "spaces?", "using": "ids?"}
+
+
+def _move_verb(combat: bool) -> Verb:
+    summary = "Move units. Troops sent to or via a sea zone board a transport, and troops sent from one go ashore."
+    return Verb(
+        "move", summary, partial(move, combat=combat), fields=TRIP_FIELDS, answers=partial(move_answers, combat=combat)
+    )
+
+
+def _fire_at_crossings(state: State) -> bool:
+    """Start the next gun's fire at the aircraft that crossed it. Return whether there was one."""
+    crossings = [(number, space) for number, space in state.rows("crossings") if state.unit(number)]
+    if not crossings:
+        return False
+    space = crossings[0][1]
+    numbers = list(dict.fromkeys(number for number, crossed in crossings if crossed is space))
+    for number in numbers:
+        crossings.remove((number, space))
+    state.set_rows("crossings", crossings)
+    guns = [unit for unit in state.units(space) if unit.stats.flyover and unit.owner in state.enemies(state.power)]
+    start_battle(state, "flyover", space, list(filter(None, map(state.unit, numbers))), guns)
+    return True
+
+
+def _end_combat_move(state: State, _power: Power, _order: Order) -> None:
+    check_none_idle(state)
+    state["closed"] = 1
+
+
+class CombatMove(Phase):
+    VERBS = (
+        _move_verb(True),
+        Verb("recall", "Take back the moves of ships and cargo that will not attack or land.", recall),
+        Verb("done", "End the combat move.", _end_combat_move),
+    )
+
+    def decide(self, state: State) -> Question | None:
+        if not state["closed"]:
+            default = lambda state: "recall" if idle_units(state) else "done"  # noqa: E731
+            return Question(state.power, "combat-move", "Move to attack.", self.VERBS, default)
+        if not _fire_at_crossings(state):
+            for unit in state.units(owner=state.power):
+                if unit.type.domain != "air" and (unit.moved or unit.target or unit.has("loaded")):
+                    unit.mark("committed")
+                unit.unmark("halted", "loaded")
+        return None
+
+
+def _airborne(state: State) -> list[Unit]:
+    """The aircraft that would be lost if the move ended now, provided that more of them can be saved."""
+    exposed = plan_landings(state, moving=False).lost
+    return exposed if exposed and len(exposed) > len(plan_landings(state).lost) else []
+
+
+def _airfield_for(terrain: Terrain, unit: Unit) -> Space | None:
+    """Where it took off, if it can get back; else the nearest airfield, with the strongest garrison."""
+    distances = flights_from(terrain.state, unit.space)
+    near = [space for space in terrain.airfields if within(distances, space, steps_left(unit))]
+    if unit.origin in near:
+        return unit.origin
+    return min(near, key=lambda space: (distances[space], -len(terrain.state.units(space))), default=None)
+
+
+def _send(state: State, unit: Unit, goal: Space) -> None:
+    mover = sail if unit.type.domain == "sea" else fly
+    mover(Terrain(state, unit.owner), Trip(unit.space, goal, (), [unit.id], False), {unit.type: 1})
+
+
+def _carry_out(state: State, plan: Plan) -> None:
+    for unit, zone in plan.berthed.items():
+        if zone is not unit.space:
+            _send(state, unit, zone)
+        unit.mark("halted")
+    for carrier, zone in plan.voyages.items():
+        for unit in state.units(carrier.space, carrier.owner):
+            if unit.type.domain == "air" and (airfield := _airfield_for(Terrain(state, unit.owner), unit)):
+                _send(state, unit, airfield)
+        _send(state, carrier, zone)
+
+
+def _land(state: State, power: Power, _order: Order) -> None:
+    if not _airborne(state):
+        raise state.refusal("nothing-to-do", "air-landing", "no aircraft needs to move in order to land")
+    _carry_out(state, plan_landings(state))
+    terrain = Terrain(state, power)
+    while unit := next((each for each in _homeless(state) if _airfield_for(terrain, each)), None):
+        goal = _airfield_for(terrain, unit)
+        assert goal is not None
+        _send(state, unit, goal)
+
+
+def _homeless(state: State) -> list[Unit]:
+    """Aircraft with no place where they are, and any others that could make room for them."""
+    lost = plan_landings(state, moving=False).lost
+    crowded = {unit.space for unit in lost}
+    return lost + [unit for unit in state.units_of(state.power, domain="air") if unit.space in crowded]
+
+
+def _end_noncombat_move(state: State, _power: Power, _order: Order) -> None:
+    if airborne := _airborne(state):
+        places = " and ".join(dict.fromkeys(str(unit.space) for unit in airborne))
+        reason = f"{army_text(army_of(airborne))} in {places} must land first. Move them, or say: land"
+        raise state.refusal("must-land", "air-landing", reason)
+    state["closed"] = 1
+
+
+class NoncombatMove(Phase):
+    VERBS = (
+        _move_verb(False),
+        Verb("land", "Bring down every aircraft that can land, moving carriers if need be.", _land),
+        Verb("done", "End the noncombat move.", _end_noncombat_move),
+    )
+
+    def decide(self, state: State) -> Question | None:
+        if not state["closed"]:
+            default = lambda state: "land" if _airborne(state) else "done"  # noqa: E731
+            return Question(state.power, "noncombat-move", "Move, and land aircraft.", self.VERBS, default)
+        if not _fire_at_crossings(state):
+            crash_unlanded(state)
+        return None

@@ -1,0 +1,135 @@
+"""Carries out orders to move."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from grandfront.play.state import army_of
+from grandfront.plugin import Order, Power, Space, State, Unit, UnitType
+from grandfront.rules.names import army_text
+from grandfront.standard import transports
+from grandfront.standard.capture import capture
+from grandfront.standard.carriers import take_along
+from grandfront.standard.landing import berth_zones, check_landings
+from grandfront.standard.purpose import is_leaving, sea_goals
+from grandfront.standard.routes import Route, Trip, advance, pick
+from grandfront.standard.terrain import Terrain, steps_left
+
+Army = Mapping[UnitType, int]
+
+
+def _announce(state: State, units: Iterable[Unit], route: list[Space], deed: str = "moves") -> None:
+    units = list(units)
+    via = f" via {', '.join(map(str, route[1:-1]))}" if route[2:] else ""
+    text = f"{state.power} {deed} {army_text(army_of(units))} from {route[0]} to {route[-1]}{via}."
+    state.emit("move", text, power=state.power, units=army_of(units), ids=[unit.id for unit in units], route=route)
+
+
+def travel(state: State, routes: Mapping[Unit, Route], deed: str = "moves") -> None:
+    parties: dict[tuple[Space, ...], list[Unit]] = {}
+    for unit, route in routes.items():
+        parties.setdefault((unit.space, *route), []).append(unit)
+        advance(state, unit, route)
+    for stops, units in parties.items():
+        _announce(state, units, list(stops), deed)
+
+
+def march(terrain: Terrain, trip: Trip, army: Army) -> list[Unit]:
+    state, routes = terrain.state, pick(terrain, trip, army)
+    empty = terrain.hostile - terrain.occupied
+    for unit, route in routes.items():
+        if trip.combat and not any(space in terrain.contested for space in (trip.start, *route)):
+            hint = "; to blitz on the way, name the territory after via" if unit.stats.blitz else ""
+            reason = f"{trip.goal} is friendly, and a combat move must attack or capture{hint}"
+            raise state.refusal("no-attack", "combat-moves", reason)
+        if trip.goal not in terrain.profile(unit.stats, trip.combat).through:
+            unit.mark("halted")
+    travel(state, routes)
+    for space in dict.fromkeys(space for route in routes.values() for space in route if space in empty):
+        capture(state, space, terrain.power)
+    return list(routes)
+
+
+def sail(terrain: Terrain, trip: Trip, army: Army) -> list[Unit]:
+    state = terrain.state
+    routes = pick(terrain, trip, army, lambda ship: -len(state.units(aboard=ship)) if ship.stats.holds else 0)
+    if not trip.combat and trip.goal in terrain.blocked and not all(ship.stats.lurks for ship in routes):
+        raise state.refusal("blocked", "sea-movement", f"a noncombat move cannot end in {trip.goal}, which is hostile")
+    for ship in routes if trip.combat else ():
+        if trip.goal not in sea_goals(terrain, ship.stats, trip.start, steps_left(ship), is_leaving(terrain, ship)):
+            reason = f"a {ship.type} could not attack, or take part in a landing, by going to {trip.goal}"
+            raise state.refusal("no-attack", "combat-moves", reason)
+    for ship in routes:
+        if trip.goal not in terrain.profile(ship.stats, trip.combat).through:
+            ship.mark("halted")
+    take_along(state, [ship for ship in routes if ship.stats.berths], trip.start)
+    travel(state, routes)
+    return list(routes)
+
+
+def fly(terrain: Terrain, trip: Trip, army: Army, deed: str = "moves") -> list[Unit]:
+    state, routes = terrain.state, pick(terrain, trip, army)
+    crossings = state.rows("crossings")
+    for unit, route in routes.items():
+        guns = terrain.profile(unit.stats, trip.combat).avoid
+        crossings += [(unit.id, space) for space in route[:-1] if space in guns]
+        unit.mark("halted")
+    state.set_rows("crossings", crossings)
+    travel(state, routes, deed)
+    return list(routes)
+
+
+def _fly_to_fight_or_land(terrain: Terrain, trip: Trip, army: Army) -> list[Unit]:
+    state, goal, units = terrain.state, trip.goal, fly(terrain, trip, army)
+    if trip.combat:
+        if goal not in terrain.defended:
+            raise state.refusal("no-attack", "combat-moves", f"there is nothing in {goal} for aircraft to attack")
+    elif goal not in terrain.airfields:
+        if goal.kind == "land":
+            reason = f"aircraft cannot land in {goal}: it has not been friendly since the turn began"
+            raise state.refusal("no-landing", "air-landing", reason)
+        if goal not in berth_zones(terrain, False) or not all(unit.stats.carrier_based for unit in units):
+            raise state.refusal("no-landing", "air-landing", f"no carrier can take {army_text(army)} in {goal}")
+    return units
+
+
+def _ferry(terrain: Terrain, trip: Trip, army: Army) -> list[Unit]:
+    """Load, sail and offload, or as much of that as the trip spans."""
+    state, stops = terrain.state, [trip.start, *trip.via, trip.goal]
+    zones = [space for space in stops if space.kind == "sea"]
+    if any(space.kind == "land" for space in trip.via):
+        raise state.refusal("no-route", "transports", "troops take no step before boarding or after landing")
+    if trip.start.kind == "land":
+        units = transports.load(terrain, trip, army, zones[0])
+        _announce(state, units, stops[:2], "loads")
+    elif trip.goal.kind == "land" and not trip.via:
+        units = []
+    else:
+        raise state.refusal("cargo", "transports", "cargo sails with its transport: move the ship, then the troops")
+    ships = list(dict.fromkeys(unit.aboard for unit in units if unit.aboard))
+    if len(zones) > 1:
+        if any(ship.owner is not terrain.power or not steps_left(ship) for ship in ships):
+            raise state.refusal("already-moved", "transports", f"the transport in {zones[0]} cannot sail now")
+        sail(terrain, Trip(zones[0], zones[-1], zones[1:-1], [ship.id for ship in ships], trip.combat), army_of(ships))
+    if trip.goal.kind == "land":
+        last_leg = replace(trip, start=zones[-1], via=(), using=[unit.id for unit in units] or trip.using)
+        units = transports.offload(terrain, last_leg, army)
+        _announce(state, units, stops[-2:], "sends" if trip.combat else "lands")
+    return [*units, *ships, *state.units(zones[-1], terrain.power)]
+
+
+def check_named(state: State, trip: Trip, used: Iterable[Unit]) -> None:
+    if unused := set(trip.using) - {unit.id for unit in used}:
+        raise state.refusal("no-such-unit", "actions", f"unit #{min(unused)} cannot take part in this move")
+
+
+def move(state: State, power: Power, order: Order, combat: bool) -> None:
+    trip, before, used = Trip.of(order, combat), state.copy(), []
+    by_sea = any(space.kind == "sea" for space in (trip.start, *trip.via, trip.goal))
+    # Aircraft go first, so that they take off before their carrier sails.
+    movers = {"air": _fly_to_fight_or_land, "sea": sail, "land": _ferry if by_sea else march, "fixed": march}
+    for domain, mover in movers.items():
+        if army := {kind: count for kind, count in order["units"].items() if kind.domain == domain}:
+            used += mover(Terrain(state, power), trip, army)
+    check_named(state, trip, used)
+    if any(kind.domain != "land" for kind in order["units"]):
+        check_landings(before, state, combat=combat)

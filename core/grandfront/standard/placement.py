@@ -1,0 +1,126 @@
+"""The placement phase."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from grandfront.play.actions import Action, action
+from grandfront.plugin import Answer, Army, Number, Order, Phase, Power, Question, Space, State, UnitType, Verb
+from grandfront.rules.names import army_text
+from grandfront.standard.carriers import free_berths
+from grandfront.standard.factories import Factories, bought, building_sites
+from grandfront.standard.landing import check_landings, crash_unlanded, plan_landings
+from grandfront.standard.move_answers import MUST_LAND
+from grandfront.standard.terrain import Terrain
+
+
+def berths_for_new(state: State, zone: Space) -> int:
+    """Room in a zone for aircraft that are placed there."""
+    offered = sum(carrier.stats.berths for carrier in state.gather("placement-berths", zone))
+    taken = sum(unit.type.domain == "air" and unit.has("new", "loaded") for unit in state.units(zone))
+    return max(0, min(offered - taken, free_berths(state, zone, state.power)))
+
+
+def _check_ground(state: State, kind: UnitType, count: int, space: Space) -> None:
+    reason = ""
+    if kind.domain == "fixed":
+        if count > 1 or space not in building_sites(state, kind):
+            reason = f"each {kind} needs a territory worth 1 or more, held since the turn began, that has none"
+    elif not Factories(state).serving(space):
+        where = "beside" if space.kind == "sea" else "in"
+        reason = f"{state.power} has no factory {where} {space} that it has held since the turn began"
+    elif kind.domain == "air" and space.kind == "sea":
+        if not state.stats(state.power, kind).carrier_based or count > berths_for_new(state, space):
+            reason = f"no carrier in {space} may take {count} new {kind}"
+    elif (kind.domain == "sea") != (space.kind == "sea") or space.impassable:
+        reason = f"{kind} cannot be placed in {space}"
+    if reason:
+        raise state.refusal("bad-place", "placement", reason)
+
+
+def _place(state: State, power: Power, order: Order) -> None:
+    space, before = order["in"], state.copy()
+    # Carriers go in before the aircraft that they take.
+    for kind, count in sorted(order["units"].items(), key=lambda entry: entry[0].domain == "air"):
+        if count > state["bought", kind]:
+            reason = f"{power} has {state['bought', kind]} {kind} to place, not {count}"
+            raise state.refusal("not-enough-units", "placement", reason)
+        _check_ground(state, kind, count, space)
+        state["bought", kind] -= count
+        for unit in state.add_units({kind: count}, power, space):
+            unit.mark("new")
+    if Factories(state).overdrawn():
+        room = Factories(before).room(space, sum(order["units"].values()))
+        raise state.refusal("no-room", "placement", f"only {room} more can be placed in {space} this turn")
+    check_landings(before, state, moving=False)
+
+
+def _answers(state: State, _power: Power) -> Iterator[Answer]:
+    factories, waiting = Factories(state), Counter(bought(state))
+    caveat = MUST_LAND if plan_landings(state, moving=False).promised else ""
+
+    def family(space: Space, domains: tuple[str, ...], most: int) -> Answer:
+        army = {kind: count for kind, count in waiting.items() if kind.domain in domains}
+        if domains == ("air",):
+            army = {kind: count for kind, count in army.items() if state.stats(state.power, kind).carrier_based}
+        total = Number(1, factories.room(space, most) if army else 0)
+        return Answer({"units": Army(army, total=total), "in": space}, caveat=caveat)
+
+    for site in factories.output:
+        yield family(site, ("land", "air"), waiting.total())
+    for zone in factories.zones():
+        yield family(zone, ("sea",), waiting.total())
+        yield family(zone, ("air",), berths_for_new(state, zone))
+    for kind in waiting:
+        for site in building_sites(state, kind) if kind.domain == "fixed" else ():
+            yield Answer({"units": Army({kind: 1}), "in": site})
+
+
+def _next_placement(state: State) -> Action | None:
+    """A placement that leaves room for as many of the other units as possible, dearest first."""
+    power, factories = state.power, Factories(state)
+    waiting = sorted(bought(state), key=lambda kind: -state.stats(power, kind).cost)
+    for zone in plan_landings(state, moving=False).promised:
+        carrier = max(waiting, key=lambda kind: state.stats(power, kind).berths)
+        return action("place", {"units": {carrier: 1}, "in": zone})
+    for kind in waiting:
+        for site in building_sites(state, kind) if kind.domain == "fixed" else ():
+            return action("place", {"units": {kind: 1}, "in": site})
+    waiting = [kind for kind in waiting if kind.domain != "fixed"]
+    sites = factories.assign(map(factories.able, waiting))
+    batches = [(site, kind.domain == "sea") for kind, site in zip(waiting, sites, strict=True)]
+    for site, ships in batches:
+        if site is not None:
+            army = Counter(kind for kind, batch in zip(waiting, batches, strict=True) if batch == (site, ships))
+            zones = [zone for zone in factories.zones() if site in zone.neighbours]
+            occupied = Terrain(state, power).occupied
+            safest = min(zones, key=lambda zone: (zone in occupied, -len(state.units(zone))), default=site)
+            return action("place", {"units": army, "in": safest if ships else site})
+    return None
+
+
+def _done(state: State, power: Power, _order: Order) -> None:
+    if _next_placement(state):
+        reason = f"{power} must place what it can of {army_text(Counter(bought(state)))}"
+        raise state.refusal("must-place", "placement", reason)
+    state["closed"] = 1
+
+
+class Placement(Phase):
+    VERBS = (
+        Verb("place", "Place bought units.", _place, fields={"units": "army", "in": "space"}, answers=_answers),
+        Verb("done", "End the turn.", _done),
+    )
+
+    def decide(self, state: State) -> Question | None:
+        power, added = state.power, (entry.item for entry in state.rules.verbs.get("placement", ()))
+        if not state["closed"]:
+            placement = _next_placement(state)
+            if placement or any(not verb.answers or any(verb.answers(state, power)) for verb in added):
+                prompt = f"Place {army_text(Counter(bought(state)))}." if placement else "All is placed."
+                return Question(power, "placement", prompt, self.VERBS, placement or "done")
+        if left := Counter(bought(state)):
+            state.emit("unplaced", f"{power} cannot place {army_text(left)}.", power=power, units=left)
+            state.notify("unplaced", power, left)
+            state.clear("bought")
+        crash_unlanded(state)
+        return None

@@ -1,0 +1,59 @@
+"""The purchase phase."""
+
+from collections.abc import Iterator, Mapping
+
+from grandfront.plugin import DONE, Answer, Army, Order, Phase, Power, Question, State, UnitType, Verb
+from grandfront.rules.names import MOST_UNITS, army_text
+from grandfront.rules.world import Resource
+
+
+def for_sale(state: State, power: Power) -> dict[UnitType, Mapping[Resource, int]]:
+    """The price of each unit type that has one."""
+    prices = {kind: state.stats(power, kind).price for kind in state.world.unit_types}
+    return {kind: price for kind, price in prices.items() if any(price.values())}
+
+
+def affordable(prices: Mapping[UnitType, Mapping[Resource, int]], budget: Mapping[Resource, int]) -> Army:
+    most = {
+        kind: min(MOST_UNITS, *(budget[resource] // amount for resource, amount in price.items() if amount))
+        for kind, price in prices.items()
+    }
+    return Army(most, prices=prices, budget=budget)
+
+
+def charge(state: State, power: Power, army: Mapping[UnitType, int], rule: str) -> None:
+    prices = for_sale(state, power)
+    for kind in army.keys() - prices.keys():
+        raise state.refusal("not-for-sale", rule, f"{kind} has no price, so it cannot be bought")
+    for resource in state.world.resources:
+        cost, cash = sum(prices[kind].get(resource, 0) * count for kind, count in army.items()), state.cash(power, resource)
+        if cost > cash:
+            reason = f"{army_text(army)} costs {cost} {resource}, and {power} has {cash}"
+            raise state.refusal("cannot-afford", rule, reason)
+        state.pay(power, cost, f"for {army_text(army)}", resource)
+
+
+def _buy(state: State, power: Power, order: Order) -> None:
+    charge(state, power, order["units"], "purchase")
+    for kind, count in order["units"].items():
+        state["bought", kind] += count
+    state.emit("purchase", "", power=power, units=order["units"])
+    state.notify("purchased", power, order["units"])
+
+
+def _answers(state: State, power: Power) -> Iterator[Answer]:
+    budget = {resource: state.cash(power, resource) for resource in state.world.resources}
+    caveat = "Other rules may limit what is bought." if state.rules.handlers["purchased"] else ""
+    yield Answer({"units": affordable(for_sale(state, power), budget)}, caveat=caveat)
+
+
+BUY = Verb("buy", "Pay for units, to be placed at the end of the turn.", _buy, fields={"units": "army"}, answers=_answers)
+
+
+class Purchase(Phase):
+    def decide(self, state: State) -> Question | None:
+        power = state.power
+        if state["closed"] or state.first("paralysed", power):
+            return None
+        prompt = f"Buy units with {state.cash(power)} {state.world.resources[0]}."
+        return Question(power, "purchase", prompt, [BUY, DONE], "done")

@@ -1,0 +1,92 @@
+"""A combat move must lead to an attack or a landing.
+
+Ships and cargo get there in several orders, so they may move on trust, and the phase cannot end while any is idle.
+"""
+
+from grandfront.play.state import army_of
+from grandfront.plugin import Order, Power, Space, SpaceSet, State, Unit
+from grandfront.rules.names import army_text
+from grandfront.rules.world import Stats
+from grandfront.standard.terrain import Terrain, flights_from, steps_left, within
+
+
+def _may_get_cover(terrain: Terrain, zone: Space) -> bool:
+    distances = flights_from(terrain.state, zone)
+    fighters = (unit for unit in terrain.state.units_of(terrain.power, having="attack") if unit.type.domain != "land")
+    return any(within(distances, unit.space, steps_left(unit)) for unit in fighters)
+
+
+def _landing_zones(terrain: Terrain) -> SpaceSet:
+    """Zones off hostile coasts that hold a transport of the side, or that one of the mover's could reach."""
+    state = terrain.state
+    zones = state.spaces_with(terrain.friends, having="holds")
+    for ship in state.units_of(terrain.power, having="holds"):
+        zones |= terrain.search(ship.space, steps_left(ship), terrain.profile(ship.stats, True)).reached
+    return zones & terrain.beside(terrain.contested)
+
+
+def sea_goals(terrain: Terrain, stats: Stats, start: Space, steps: int, leaving: bool) -> SpaceSet:
+    """Where a ship's combat move may pause or end. One that is `leaving` the enemy needs no other purpose."""
+    profile, world = terrain.profile(stats, True), terrain.world
+    distances = terrain.search(start, steps, profile)
+    reached = distances.reached
+    if not stats.attack:
+        reached -= world.set_of(zone for zone in reached & terrain.blocked if not _may_get_cover(terrain, zone))
+    if leaving:
+        return reached
+    ends = terrain.beside(terrain.contested) if stats.holds else _landing_zones(terrain)
+    ends = (ends | terrain.defended) & reached
+    onward = world.graph.search(ends, steps, profile.through, profile.through, profile.closed)
+    return ends | world.set_of(zone for zone in reached if within(onward, zone, steps - distances[zone]))
+
+
+def is_leaving(terrain: Terrain, ship: Unit) -> bool:
+    return (ship.origin or ship.space) in terrain.occupied
+
+
+def idle_units(state: State) -> list[Unit]:
+    terrain = Terrain(state, state.power)
+    troops = state.units_of(terrain.power, domain="land")
+    landings = {unit.space for unit in troops if unit.target}
+    idle = [unit for unit in troops if unit.has("loaded") and not unit.target]
+    for ship in state.units_of(terrain.power, domain="sea"):
+        excused = ship.space not in terrain.blocked and (ship.space in landings or is_leaving(terrain, ship))
+        if ship.moved and ship.space not in terrain.attacked and not excused:
+            idle.append(ship)
+    return idle
+
+
+def _send_back(state: State, unit: Unit) -> None:
+    ship = unit.aboard
+    for cargo in state.units(aboard=unit):
+        cargo.target = None
+        if cargo.type.domain == "air" and cargo.owner is unit.owner:
+            cargo.aboard, cargo.space = None, unit.origin
+    state.relocate(unit, unit.origin)
+    unit.aboard = unit.origin = unit.came_from = unit.target = None
+    unit.moved = 0
+    unit.unmark("halted", "loaded")
+    if ship and not any(cargo.has("loaded") for cargo in state.units(aboard=ship)):
+        ship.unmark("loaded")
+
+
+def recall(state: State, power: Power, _order: Order) -> None:
+    idle = idle_units(state)
+    if not idle:
+        raise state.refusal("nothing-to-do", "combat-moves", "no ship or cargo is idle")
+    while idle:
+        for unit in idle:
+            text = f"{power} recalls 1 {unit.type} from {unit.space} to {unit.origin}."
+            state.emit("move", text, power=power, units={unit.type: 1}, ids=[unit.id], route=[unit.space, unit.origin])
+            _send_back(state, unit)
+        idle = idle_units(state)
+
+
+def check_none_idle(state: State) -> None:
+    if idle := idle_units(state):
+        places = " and ".join(dict.fromkeys(str(unit.space) for unit in idle))
+        reason = (
+            f"{army_text(army_of(idle))} in {places} moved, but will not attack or land. "
+            "Give them a target or an escort, or recall them"
+        )
+        raise state.refusal("no-attack", "combat-moves", reason)

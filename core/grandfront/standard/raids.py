@@ -1,0 +1,92 @@
+"""Bombing raids: the order, the targets and the dice. Other rules say who defends and what the damage does."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from grandfront.plugin import (
+    Answer, Army, BattleResult, OneOf, Order, Power, RulesBuilder, Space, SpaceSet, State, Verb,
+)
+from grandfront.rules.world import Stats
+from grandfront.standard.destinations import round_trips
+from grandfront.standard.landing import check_landings
+from grandfront.standard.move_answers import MUST_LAND, parties
+from grandfront.standard.move_phases import TRIP_FIELDS
+from grandfront.standard.moves import check_named, fly
+from grandfront.standard.routes import Trip
+from grandfront.standard.terrain import Terrain
+
+
+def raid_targets(state: State, power: Power) -> SpaceSet:
+    return state.refine("raid-targets", state.world.nowhere, power)
+
+
+def enemy_factories(state: State, targets: SpaceSet, power: Power) -> SpaceSet:
+    enemies = state.enemies(power)
+    return targets | (state.spaces_with(enemies, having="produces") & state.territories(enemies))
+
+
+def _raid(state: State, power: Power, order: Order) -> None:
+    trip, before = Trip.of(order, True), state.copy()
+    for kind in order["units"]:
+        stats = state.stats(power, kind)
+        if kind.domain != "air" or not (stats.raid_dice or stats.escorts):
+            raise state.refusal("cannot-raid", "raids", f"{kind} can neither raid nor escort under these rules")
+    if trip.goal not in raid_targets(state, power):
+        raise state.refusal("no-target", "raids", f"there is nothing in {trip.goal} that {power} may raid")
+    units = fly(Terrain(state, power), trip, order["units"], "raids with")
+    check_named(state, trip, units)
+    for unit in units:
+        unit.mark("raiding")
+    if not any(unit.stats.raid_dice for unit in state.units(trip.goal, flag="raiding")):
+        raise state.refusal("cannot-raid", "raids", f"escorts need a bomber that raids {trip.goal}")
+    check_landings(before, state, combat=True)
+
+
+def _goals(terrain: Terrain, stats: Stats, start: Space, steps: int) -> SpaceSet:
+    state, targets = terrain.state, raid_targets(terrain.state, terrain.power)
+    if not stats.raid_dice:
+        targets &= state.world.set_of(unit.space for unit in state.units(flag="raiding"))
+    out = terrain.search(start, steps, terrain.profile(stats, True))
+    return round_trips(terrain, stats, out, steps, targets) - state.world.set_of([start])
+
+
+def _answers(state: State, power: Power) -> Iterator[Answer]:
+    terrain = Terrain(state, power)
+    units = state.units_of(power, domain="air")
+    able = [unit for unit in units if unit.stats.combat_move and (unit.stats.raid_dice or unit.stats.escorts)]
+    for (start, kind, steps, _), count in parties(terrain, able).items():
+        goals = OneOf(partial(_goals, terrain, state.stats(power, kind), start, steps))
+        yield Answer({"units": Army({kind: count}), "from": start, "to": goals}, caveat=MUST_LAND)
+
+
+def damage_dice(state: State, count: int, purpose: str, space: Space) -> list[int]:
+    return state.refine("damage-dice", state.roll(count, purpose, space))
+
+
+def _drop_bombs(state: State, result: BattleResult) -> None:
+    if result.kind != "raid":
+        return
+    raiders = state.units(result.space, flag="raiding")
+    for unit in raiders:
+        unit.unmark("raiding")
+        unit.mark("fought")
+    dice = [unit.stats.raid_dice for unit in raiders if unit.stats.raid_dice]
+    if dice and state["owner", result.space] in state.enemies(state.power):
+        rolls = iter(damage_dice(state, sum(dice), "raid damage", result.space))
+        state.first("raid-damage", result.space, [sum(next(rolls) for _ in range(count)) for count in dice])
+
+
+def raids(rules: RulesBuilder) -> None:
+    verb = Verb("raid", "Send bombers, and any escorts, on a raid.", _raid, fields=TRIP_FIELDS, answers=_answers)
+    rules.verbs("combat-move").add("raid", verb)
+    rules.on("raid-targets").add("factories", enemy_factories)
+    rules.on("battle-ends").add("raids", _drop_bombs)
+
+
+def _average_dice(state: State, rolls: list[int]) -> list[int]:
+    middle = state.world.die // 2
+    return [middle + (roll > middle) for roll in rolls]
+
+
+def low_luck_raids(rules: RulesBuilder) -> None:
+    rules.on("damage-dice").add("low-luck", _average_dice)

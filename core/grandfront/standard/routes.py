@@ -1,0 +1,146 @@
+"""Picks the units that an order means and the route that each takes, or says why there is none."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from grandfront.errors import IllegalAction
+from grandfront.plugin import Order, Space, State, Unit, UnitType
+from grandfront.rules.world import Stats
+from grandfront.standard.terrain import FAR, Profile, Terrain, flights_from, steps_left
+
+Route = list[Space]
+MOVEMENT_RULES = {"land": "land-movement", "fixed": "land-movement", "sea": "sea-movement", "air": "air-range"}
+
+
+@dataclass(frozen=True)
+class Trip:
+    """What an order to move says, besides which types go. `using` are the ids of units to take first."""
+
+    start: Space
+    goal: Space
+    via: Sequence[Space]
+    using: Sequence[int]
+    combat: bool
+
+    @classmethod
+    def of(cls, order: Order, combat: bool) -> "Trip":
+        return cls(order["from"], order["to"], order["via"] or (), order["using"] or (), combat)
+
+
+def find_route(terrain: Terrain, trip: Trip, steps: int, profile: Profile) -> Route | None:
+    """The spaces after the start. Only a route with no waypoints goes out of its way to avoid anything."""
+    graph, stops = terrain.world.graph, [trip.start, *trip.via, trip.goal]
+    route: Route = []
+    for here, there in pairwise(stops):
+        if here is there:
+            continue
+        if route and here not in profile.through:
+            return None
+        limit = steps - len(route)
+        if trip.via:
+            limit = min(limit, terrain.search(here, limit, profile).get(there) or 0)
+        leg = graph.path(here, there, limit, profile.enter, profile.through, profile.avoid, profile.closed)
+        if leg is None:
+            return None
+        route += leg
+    return route or None
+
+
+def _why_stopped(terrain: Terrain, stats: Stats, space: Space, combat: bool) -> tuple[str, str]:
+    if stats.domain == "sea":
+        if stats.passes:
+            return "destroyer-detection", f"the enemy in {space} detects it"
+        return "sea-movement", f"{space} is hostile"
+    if not combat:
+        return "land-movement", f"{space} is not friendly, and this is the noncombat move"
+    if stats.blitz:
+        return "blitz", f"it must stop in {space}, which holds an enemy unit"
+    return "land-movement", f"it must stop in {space}, which is hostile"
+
+
+def no_route(terrain: Terrain, trip: Trip, stats: Stats, steps: int) -> IllegalAction:
+    """The refusal that names the first thing in the way."""
+    state, world, rule = terrain.state, terrain.world, MOVEMENT_RULES[stats.domain]
+    lead = f"{stats.name} cannot go from {trip.start} to {trip.goal}"
+    element = {"air": world.passable, "sea": world.sea}.get(stats.domain, world.land)
+    for space in (*trip.via, trip.goal):
+        if space.impassable:
+            return state.refusal("impassable", "impassable", f"{lead}: {space} cannot be entered")
+        if space not in element:
+            return state.refusal("wrong-terrain", rule, f"{lead}: {space} is {space.kind}")
+    direct = find_route(terrain, trip, FAR, Profile(element, element, world.nowhere))
+    if direct is None:
+        hint = "; to go by transport, name its sea zones after via" if stats.domain == "land" else ""
+        reason = "it is there already" if trip.start is trip.goal else f"there is no way{hint}"
+        return state.refusal("no-route", rule, f"{lead}: {reason}")
+    if len(direct) > steps:
+        return state.refusal("out-of-range", rule, f"{lead}: that takes {len(direct)} steps, and it has {steps}")
+    profile = terrain.profile(stats, trip.combat)
+    for here, there in pairwise([trip.start, *direct]):
+        for barrier in terrain.barriers if stats.domain == "sea" else ():
+            if {here, there} == {barrier.one, barrier.other}:
+                return state.refusal("closed", barrier.rule, f"{lead}: {barrier.reason}")
+        if there not in profile.enter or (there is not trip.goal and there not in profile.through):
+            rule, reason = _why_stopped(terrain, stats, there, trip.combat)
+            return state.refusal("blocked", rule, f"{lead}: {reason}")
+    return state.refusal("blocked", rule, f"{lead}: the enemy is in the way")
+
+
+def _detour_budget(terrain: Terrain, trip: Trip, unit: Unit) -> int:
+    """An attacking aircraft flies around guns only with steps that it does not need for the way home."""
+    steps = steps_left(unit)
+    if unit.type.domain != "air" or not trip.combat or trip.via:
+        return steps
+    direct, home = flights_from(terrain.state, trip.start).get(trip.goal), terrain.homeward.get(trip.goal)
+    return min(steps, max(direct or 0, 0 if home is None else steps - home))
+
+
+def check_may_attack(state: State, stats: Stats) -> None:
+    if not stats.combat_move:
+        raise state.refusal("wrong-phase", "aa-noncombat", f"{stats.name} moves only in the noncombat move")
+
+
+def pick(
+    terrain: Terrain,
+    trip: Trip,
+    army: Mapping[UnitType, int],
+    preference: Callable[[Unit], int] = lambda unit: 0,
+) -> dict[Unit, Route]:
+    """For each type, the units that can make the trip with the least to spare, after any that the order names."""
+    state, chosen = terrain.state, {}
+    for kind, count in army.items():
+        stats = state.stats(terrain.power, kind)
+        here = state.units(trip.start, terrain.power, type=kind)
+        if len(here) < count:
+            reason = f"{terrain.power} has {len(here)} {kind} in {trip.start}, not {count}"
+            raise state.refusal("not-enough-units", MOVEMENT_RULES[kind.domain], reason)
+        if trip.combat:
+            check_may_attack(state, stats)
+        profile, routes, able = terrain.profile(stats, trip.combat), {}, []
+        here.sort(key=lambda unit: (unit.id not in trip.using, preference(unit), steps_left(unit)))
+        for unit in here:
+            steps = _detour_budget(terrain, trip, unit)
+            if steps not in routes:
+                routes[steps] = find_route(terrain, trip, steps, profile)
+            if route := routes[steps]:
+                able.append((unit, route))
+        if len(able) < count:
+            raise _too_few(terrain, trip, stats, sorted(map(steps_left, here), reverse=True), count)
+        chosen.update(able[:count])
+    return chosen
+
+
+def _too_few(terrain: Terrain, trip: Trip, stats: Stats, steps: list[int], count: int) -> IllegalAction:
+    if steps[count - 1] or not stats.move:
+        return no_route(terrain, trip, stats, steps[count - 1])
+    free = sum(map(bool, steps))
+    reason = f"{f'only {free}' if free else 'no'} {stats.name} in {trip.start} can still move in this phase"
+    return terrain.state.refusal("already-moved", MOVEMENT_RULES[stats.domain], reason)
+
+
+def advance(state: State, unit: Unit, route: Route) -> None:
+    unit.origin = unit.origin or unit.space
+    unit.came_from = [unit.space, *route][-2]
+    unit.moved += len(route)
+    state.relocate(unit, route[-1])

@@ -1,0 +1,74 @@
+"""Defending aircraft that lost their carrier or their territory get one step to find another."""
+
+from collections.abc import Iterator, Mapping
+
+from grandfront.play.actions import action
+from grandfront.play.state import army_of
+from grandfront.plugin import Answer, Army, Number, Order, Phase, Power, Question, Space, State, Unit, UnitType, Verb
+from grandfront.rules.names import army_text
+from grandfront.standard.carriers import free_berths, seats
+
+
+def _stranded(state: State) -> list[Unit]:
+    """The next group: one power's aircraft in one space."""
+    for unit in state.units_of(state.enemies(state.power), domain="air"):
+        space, owner = unit.space, unit.owner
+        if space.kind == "sea" and seats(state, space, owner)[unit] is None:
+            return [each for each, carrier in seats(state, space, owner).items() if not carrier and each.owner is owner]
+        if space.kind == "land" and state["owner", space] not in state.friends(owner):
+            return [each for each in state.units(space, owner) if each.type.domain == "air"]
+    return []
+
+
+def _havens(state: State, units: list[Unit]) -> dict[Space, int]:
+    """Each place that they may go, territories first, and how many it takes."""
+    space, owner = units[0].space, units[0].owner
+    room = {near: len(units) for near in space.neighbours if state["owner", near] in state.friends(owner)}
+    for zone in space.neighbours if all(unit.stats.carrier_based for unit in units) else ():
+        if zone.kind == "sea" and free_berths(state, zone, owner) > 0:
+            room[zone] = min(len(units), free_berths(state, zone, owner))
+    return room
+
+
+def _divert(state: State, army: Mapping[UnitType, int], goal: Space) -> None:
+    units = _stranded(state)
+    havens, start, owner = _havens(state, units), units[0].space, units[0].owner
+    going = [unit for kind, count in army.items() for unit in [each for each in units if each.type is kind][:count]]
+    if len(going) < sum(army.values()):
+        raise state.refusal("not-enough-units", "air-landing", f"only {army_text(army_of(units))} is stranded")
+    if len(going) > havens.get(goal, 0):
+        places = ", ".join(f"{room} in {space}" for space, room in havens.items())
+        raise state.refusal("no-landing", "air-landing", f"they cannot land in {goal}; there is room for {places}")
+    for unit in going:
+        unit.space = goal
+    text = f"{owner} flies {army_text(army)} from {start} to {goal}."
+    state.emit("move", text, power=owner, units=army, ids=[unit.id for unit in going], route=[start, goal])
+
+
+def _land(state: State, _power: Power, order: Order) -> None:
+    _divert(state, order["units"], order["to"])
+
+
+def _answers(state: State, _power: Power) -> Iterator[Answer]:
+    units = _stranded(state)
+    for space, room in _havens(state, units).items():
+        yield Answer({"units": Army(army_of(units), total=Number(1, room)), "to": space})
+
+
+LAND = Verb("land", "Fly stranded aircraft one step.", _land, fields={"units": "army", "to": "space"}, answers=_answers)
+
+
+class Stranded(Phase):
+    def decide(self, state: State) -> Question | None:
+        while units := _stranded(state):
+            havens = _havens(state, units)
+            if not havens:
+                state.remove_units(units, "nowhere to land")
+                continue
+            goal, room = next(iter(havens.items()))
+            if len(havens) > 1:
+                prompt = f"{army_text(army_of(units))} in {units[0].space} must land one step away."
+                default = action("land", {"units": army_of(units[:room]), "to": goal})
+                return Question(units[0].owner, "stranded", prompt, [LAND], default, units[0].space)
+            _divert(state, army_of(units[:room]), goal)
+        return None

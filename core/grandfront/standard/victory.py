@@ -1,0 +1,34 @@
+"""Winning by victory cities."""
+
+from collections import Counter
+from functools import partial
+
+from grandfront.errors import RulesError
+from grandfront.plugin import RulesBuilder, State
+from grandfront.rules.world import Side
+
+
+def cities_held(state: State) -> Counter[Side]:
+    owners = (state["owner", space] for space in state.world.spaces if space.city)
+    return Counter(owner.side for owner in owners if owner)
+
+
+def _test(agreed: int, state: State) -> None:
+    held = cities_held(state)
+    winners = [(side, count) for side, count in held.most_common() if count >= (agreed or side.cities_to_win) > 0]
+    if winners and [count for _, count in winners].count(winners[0][1]) == 1:
+        side, count = winners[0]
+        state["winner"] = side
+        state.emit("victory", f"Victory for the {side}, with {count} victory cities.", side=side, cities=count)
+
+
+def _check_target(agreed: int, state: State) -> None:
+    cities = sum(bool(space.city) for space in state.world.spaces)
+    if agreed > cities:
+        raise RulesError(f"the option victory_cities is {agreed}, but the board has only {cities}")
+
+
+def victory_cities(rules: RulesBuilder) -> None:
+    agreed = rules.option("victory_cities")
+    rules.on("set-up").add("victory-cities", partial(_check_target, agreed))
+    rules.on("round-ends").add("victory-cities", partial(_test, agreed))

@@ -1,0 +1,28 @@
+"""The three rules for bombing raids."""
+
+from grandfront.plugin import Power, RulesBuilder, Space, SpaceSet, State, Units, Volley
+
+
+def _any_valued_territory(state: State, targets: SpaceSet, power: Power) -> SpaceSet:
+    held = state.territories(state.enemies(power))
+    return targets | state.world.set_of(space for space in held if state["value", space] > 0)
+
+
+def _take_cash(state: State, space: Space, rolls: list[int]) -> bool:
+    owner = state["owner", space]
+    state.pay(owner, min(sum(rolls), state["value", space], state.cash(owner)), f"to the raid on {space}")
+    return True
+
+
+def anywhere(rules: RulesBuilder) -> None:
+    rules.on("raid-targets").add("anywhere", _any_valued_territory)
+    # Taken without raid-damage, a raid on a territory with no factory to damage must still do something.
+    rules.on("raid-damage").add("no-factory", _take_cash)
+
+
+def defence(rules: RulesBuilder) -> None:
+    rules.battle("raid").add("raid-defence", Volley(Units(having="raid_defence"), side="defender", strength="raid_defence"))
+
+
+def damage(rules: RulesBuilder) -> None:
+    rules.on("raid-damage").add("capped-treasury", _take_cash)
