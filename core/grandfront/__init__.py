@@ -11,6 +11,17 @@ from grandfront.rules.dice import Dice
 from grandfront.rules.odds import Odds
 
 __all__ = [
-    "Action", "Decision", "Dice", "Event", "Game", "GrandfrontError", "IllegalAction", "Odds", "OutOfDice", "Rules",
-    "View", "load", "open_game",
+    "Action",
+    "Decision",
+    "Dice",
+    "Event",
+    "Game",
+    "GrandfrontError",
+    "IllegalAction",
+    "Odds",
+    "OutOfDice",
+    "Rules",
+    "View",
+    "load",
+    "open_game",
 ]

@@ -62,7 +62,12 @@ def assign_hits(field: Field) -> Question | None:
         room = _capacity(field, cells).total()
         if hits < room and _differ(field, cells):
             pool = field.compiled.pools[number]
-            firers = [unit for cell, units in zip(field.cells, field.members, strict=True) if cell.side == pool.side for unit in units]
+            firers = [
+                unit
+                for cell, units in zip(field.cells, field.members, strict=True)
+                if cell.side == pool.side
+                for unit in units
+            ]
             victims = [unit for cell in cells for unit in field.members[cell]]
             chooser = field.commander(firers if pool.entry.item.chosen_by == "firer" and firers else victims)
             prompt = f"Take {hits} hit{'s' * (hits > 1)} in {field.space} among {army_text(army_of(victims))}."

@@ -1,7 +1,7 @@
 """A game: push actions, pop them, copy it, save it."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -138,14 +138,16 @@ class Game:
         self._adopt(state, step.question, step.events)
         return Action(plain(step.action))
 
-    def _replayed(self) -> "Game":
+    def _replayed(self, watch: Callable[["Game"], None] = lambda game: None) -> "Game":
         """The game played again from its log, which must lead to this position."""
         game = Game(self._origin)
+        watch(game)
         for number, action in enumerate(self.log, 1):
             try:
                 game.push(action)
             except IllegalAction as failure:
                 raise SaveError(f"the log cannot be replayed: action {number} is refused: {failure}") from None
+            watch(game)
         if game.digest() != self.digest():
             raise SaveError("the log cannot be replayed: under these rules it leads to another position")
         return game

@@ -9,6 +9,7 @@ from grandfront.play.events import plain
 from grandfront.play.foundation import foundation
 from grandfront.play.game import Game, Origin, read_max_rounds
 from grandfront.play.positions import starting_state
+from grandfront.play.state import State
 from grandfront.play.supply import Supply, read_dice
 from grandfront.rules import odds
 from grandfront.rules.dice import read_seed
@@ -63,6 +64,9 @@ class Rules:
         table = self._ruleset.world.table(None)
         return {stats.name: {key: value for key, value in vars(stats).items() if key not in hidden} for stats in table}
 
+    def _start(self, position: Variant | Mapping[str, Any] | None) -> State:
+        return self._set_up if position is None else starting_state(self._ruleset, position)
+
     def new_game(
         self,
         seed: int | None = None,
@@ -75,7 +79,7 @@ class Rules:
         supply = Supply(
             None if seed is None and dice is not None else read_seed(seed), read_dice(dice, self._ruleset.world.die)
         )
-        start = self._set_up if position is None else starting_state(self._ruleset, position)
+        start = self._start(position)
         limit = read_max_rounds(max_rounds)
         if start["round"] > limit:
             raise GrandfrontError(f"the position is in round {start['round']}, past max_rounds of {limit}")

@@ -9,7 +9,9 @@ from grandfront.kernels.sets import SpaceSet
 from grandfront.play.state import State
 from grandfront.rules.names import Names
 
-_PHASES = Names("phase", {"combat": True, "noncombat": False}, [("combat-move", "combat"), ("noncombat-move", "noncombat")])
+_PHASES = Names(
+    "phase", {"combat": True, "noncombat": False}, [("combat-move", "combat"), ("noncombat-move", "noncombat")]
+)
 
 
 class Reach(Mapping[str, int]):

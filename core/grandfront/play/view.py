@@ -88,7 +88,9 @@ class View:
         """What the plugins suggest for this decision, best first."""
         rules, found = self.state.rules, []
         for source in rules.sources if self.decision else ():
-            if hasattr(source.plugin, "advise_bot") and any(name.startswith(f"{source.name}:") for name in rules.enabled):
+            if hasattr(source.plugin, "advise_bot") and any(
+                name.startswith(f"{source.name}:") for name in rules.enabled
+            ):
                 with blaming(source.name):
                     offered = [each for batch in source.call(rules.manager, "advise_bot", view=self) for each in batch]
                 found += [each for each in offered if not each.rule or rules.uses(f"{source.name}:{each.rule}")]

@@ -36,7 +36,9 @@ class Compiler:
         where = f"{entry.author.name}: the battle step {entry.name}"
         if not isinstance(step, Step):
             raise RulesError(f"{where} is not a step")
-        known: dict[str, Any] = {section[:-1]: tree[section] for section in ("units", "stats", "techs", "powers", "spaces")}
+        known: dict[str, Any] = {
+            section[:-1]: tree[section] for section in ("units", "stats", "techs", "powers", "spaces")
+        }
         known |= {"flag": flags, "domain": ("land", "air", "sea", "fixed"), "side": (*SIDES, "both")}
         known["volley"] = [other.name for other in entries]
         used: list[tuple[str, Any]] = [("side", step.side)]

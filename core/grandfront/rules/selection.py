@@ -46,7 +46,16 @@ def _declared(source: Source, manager: pluggy.PluginManager, game: str) -> list[
 def _option_value(name: str, option: Option, value: Any) -> Any:
     """An option's value, given as itself or as command-line text."""
     if isinstance(option.default, bool):
-        words = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+        words = {
+            "true": True,
+            "yes": True,
+            "on": True,
+            "1": True,
+            "false": False,
+            "no": False,
+            "off": False,
+            "0": False,
+        }
         if not isinstance(value, bool | str) or str(value).strip().lower() not in words:
             raise RulesError(f"the option {name} must be true or false, not {brief(value)}")
         return words[str(value).strip().lower()]

@@ -131,7 +131,13 @@ class CompiledBattle:
             return ALWAYS if simple[0] == FALSE else ~simple[0]
         decisive, idle = (FALSE, ALWAYS) if operator == "and" else (ALWAYS, FALSE)
         open_parts = [part for part in simple if part != idle] or [idle]
-        return decisive if decisive in simple else open_parts[0] if len(open_parts) == 1 else Condition(operator, (*simple,))
+        return (
+            decisive
+            if decisive in simple
+            else open_parts[0]
+            if len(open_parts) == 1
+            else Condition(operator, (*simple,))
+        )
 
     def _test(self, when: Condition, side: int) -> int:
         operator, parts = when._operator, when._parts
@@ -207,7 +213,9 @@ class CompiledBattle:
             for size in range(len(unsure) + 1):
                 for unmet in combinations(unsure, size):
                     met = tuple(n for n in aims if n not in unmet)
-                    tests = [~conditions[n] if n in unmet else conditions[n] for n in unsure if n in met or not volley.spends]
+                    tests = [
+                        ~conditions[n] if n in unmet else conditions[n] for n in unsure if n in met or not volley.spends
+                    ]
                     groups.setdefault((met, reduce(Condition.__and__, tests, when)), []).append(cell)
         pools = []
         victims = dict.fromkeys(sorted((cell.type for cell in enemies), key=lambda kind: kind.index))
@@ -216,7 +224,9 @@ class CompiledBattle:
             for index, victim in enumerate(victims if volley.each_type else [None]):
                 targets = self._targets(volley, bound, [cell for cell in enemies if victim in (None, cell.type)])
                 die = volley.die or cells.world.die
-                pools.append(Pool(entry, side, bound, victim, condition, firers, targets, die, pooled, pooled and index > 0))
+                pools.append(
+                    Pool(entry, side, bound, victim, condition, firers, targets, die, pooled, pooled and index > 0)
+                )
         return pools if enemies or volley.spends else []
 
     def _narrows(self, aim: Aim, enemies: Sequence[Cell]) -> bool:
@@ -240,7 +250,16 @@ class CompiledBattle:
         free = after.damage > cell.damage
         listed = order.index(cell.type) if cell.type in order else len(order)
         strength = (stats.attack, stats.defence)[cell.side]
-        return not free, listed, stats.cost, strength, *ties, "landed" not in cell.flags, cell.damage, sorted(cell.flags)
+        return (
+            not free,
+            listed,
+            stats.cost,
+            strength,
+            *ties,
+            "landed" not in cell.flags,
+            cell.damage,
+            sorted(cell.flags),
+        )
 
     def _write_pool(self, pool: Pool, later: Sequence[Pool]) -> None:
         volley, cells, number = pool.entry.item, self._cells, self.number
@@ -252,7 +271,9 @@ class CompiledBattle:
         firers.sort(key=lambda firer: -firer[2] if volley.one_per_target else 0)
         limit = self._tally(aimed.__contains__) if volley.one_per_target else NO_LIMIT
         # The choice of victim matters to a later pool that can hit some of these targets but not all.
-        contested = any(0 < len({cell for cell, _ in other.targets}.intersection(aimed)) < len(aimed) for other in later)
+        contested = any(
+            0 < len({cell for cell, _ in other.targets}.intersection(aimed)) < len(aimed) for other in later
+        )
         self.pools.append(pool)
         self._pool_rows.append(
             (

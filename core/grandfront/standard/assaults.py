@@ -6,7 +6,21 @@ from functools import partial
 from grandfront.play.actions import action
 from grandfront.play.state import army_of
 from grandfront.plugin import (
-    Answer, Army, Number, Order, Power, Question, RulesBuilder, Space, State, Unit, UnitType, Units, Verb, Volley, rounds,
+    Answer,
+    Army,
+    Number,
+    Order,
+    Power,
+    Question,
+    RulesBuilder,
+    Space,
+    State,
+    Unit,
+    Units,
+    UnitType,
+    Verb,
+    Volley,
+    rounds,
 )
 from grandfront.rules.names import army_text
 from grandfront.standard.fronts import attackers_in, bound_ashore, is_defended
@@ -76,7 +90,13 @@ def _ask(state: State, beach: Space, zone: Space, usual: Mapping[UnitType, int])
         _open_fire(state, beach, zone, order.get("units") or {})
 
     verbs = [
-        Verb("bombard", "These ships fire, and do not move afterwards.", bombard, fields={"units": "army"}, answers=answers),
+        Verb(
+            "bombard",
+            "These ships fire, and do not move afterwards.",
+            bombard,
+            fields={"units": "army"},
+            answers=answers,
+        ),
         Verb("hold", "No ship fires.", bombard),
     ]
     prompt = f"{army_text(army_of(_guns(state, zone)))} in {zone} may bombard {beach}."

@@ -4,7 +4,20 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from grandfront.plugin import (
-    Answer, Number, OneOf, Option, Order, Phase, Power, Question, RulesBuilder, Space, SpaceSet, State, UnitType, Verb,
+    Answer,
+    Number,
+    OneOf,
+    Option,
+    Order,
+    Phase,
+    Power,
+    Question,
+    RulesBuilder,
+    Space,
+    SpaceSet,
+    State,
+    UnitType,
+    Verb,
 )
 from grandfront.standard.purchase import affordable, charge, for_sale
 from grandfront.standard.terrain import Terrain
@@ -51,7 +64,10 @@ class Bidding(Phase):
     def _place(self, state: State, power: Power, order: Order) -> None:
         army: Mapping[UnitType, int] = order["units"]
         space: Space = order["in"]
-        cost, left = sum(state.stats(power, kind).cost * count for kind, count in army.items()), state["bid_left", power]
+        cost, left = (
+            sum(state.stats(power, kind).cost * count for kind, count in army.items()),
+            state["bid_left", power],
+        )
         if cost > left:
             raise state.refusal("cannot-afford", "bids", f"that costs {cost}, and {left} of the bid is left")
         for kind, count in army.items():
@@ -83,7 +99,13 @@ class Bidding(Phase):
             if left := state["bid_left", power]:
                 fields = {"units": "army", "in": "space"}
                 verbs = [
-                    Verb("place", "Buy units with the bid and place them.", self._place, fields=fields, answers=self._answers),
+                    Verb(
+                        "place",
+                        "Buy units with the bid and place them.",
+                        self._place,
+                        fields=fields,
+                        answers=self._answers,
+                    ),
                     Verb("done", "Spend no more of the bid.", self._done),
                 ]
                 return Question(power, "bid", f"Spend a bid of {left} {state.world.resources[0]}.", verbs, "done")

@@ -11,7 +11,9 @@ def _closed_canals(state: State, power: Power) -> Iterator[Barrier]:
     for canal in state.world.canals:
         if not all(bank in held for bank in canal.needs):
             banks = " and ".join(map(str, canal.needs))
-            yield Barrier(*canal.joins, "canals", f"the {canal} needs {banks} to have been friendly since the turn began")
+            yield Barrier(
+                *canal.joins, "canals", f"the {canal} needs {banks} to have been friendly since the turn began"
+            )
 
 
 def canals(rules: RulesBuilder) -> None:

@@ -3,7 +3,18 @@
 from collections.abc import Iterator
 
 from grandfront.plugin import (
-    Answer, BattleResult, OneOf, Order, Phase, Power, Question, Space, State, Unit, Verb, start_battle,
+    Answer,
+    BattleResult,
+    OneOf,
+    Order,
+    Phase,
+    Power,
+    Question,
+    Space,
+    State,
+    Unit,
+    Verb,
+    start_battle,
 )
 from grandfront.standard.capture import capture
 from grandfront.standard.fronts import attackers_in, defenders_in, is_defended, pending_fronts, ready_fronts

@@ -24,7 +24,16 @@ ENOUGH_DICE = 20_000
 _FLAGS = ("halted", "committed", "fought", "loaded", "landed", "invading", "raiding", "aloft", "submerged", "new")
 _EVENTS = (
     *("paralysed", "purchased", "closed-borders", "promised-berths", "raid-targets", "damage-dice", "raid-damage"),
-    *("battle-order", "before-battle", "captor", "captured", "factory-output", "placement-berths", "unplaced", "income"),
+    *(
+        "battle-order",
+        "before-battle",
+        "captor",
+        "captured",
+        "factory-output",
+        "placement-berths",
+        "unplaced",
+        "income",
+    ),
 )
 _PHASES = {
     "purchase": Purchase(),
@@ -120,5 +129,7 @@ RULES = (
         options=[Option("low_luck_raids", False, "Roll raid and rocket damage with Low Luck.")],
         switch="low_luck_raids",
     ),
-    Rule("bids", "Powers buy and place extra units before the first turn.", bids.bids, options=bids.OPTIONS, switch="bid"),
+    Rule(
+        "bids", "Powers buy and place extra units before the first turn.", bids.bids, options=bids.OPTIONS, switch="bid"
+    ),
 )

@@ -16,7 +16,9 @@ def round_trips(terrain: Terrain, stats: Stats, out: Distances, steps: int, targ
     return world.set_of(space for space in targets & out.reached if within(home, space, steps - out[space]))
 
 
-def destinations(terrain: Terrain, stats: Stats, start: Space, steps: int, combat: bool, leaving: bool = False) -> SpaceSet:
+def destinations(
+    terrain: Terrain, stats: Stats, start: Space, steps: int, combat: bool, leaving: bool = False
+) -> SpaceSet:
     """For one unit and an order with no waypoints."""
     distances = terrain.search(start, steps, terrain.profile(stats, combat))
     if combat and not stats.combat_move:

@@ -114,7 +114,9 @@ def plan_landings(state: State, *, combat: bool = False, moving: bool = True) ->
 
 def _berth(terrain: Terrain, seekers: dict[Unit, int], plan: Plan, combat: bool, moving: bool) -> None:
     state, power = terrain.state, terrain.power
-    room = Counter({zone: free_berths(state, zone, power) for zone in state.spaces_with(terrain.friends, having="berths")})
+    room = Counter(
+        {zone: free_berths(state, zone, power) for zone in state.spaces_with(terrain.friends, having="berths")}
+    )
     for unit in state.units_of(power, domain="air"):
         if unit.space in room and not unit.aboard:
             room[unit.space] += 1

@@ -26,7 +26,10 @@ def charge(state: State, power: Power, army: Mapping[UnitType, int], rule: str) 
     for kind in army.keys() - prices.keys():
         raise state.refusal("not-for-sale", rule, f"{kind} has no price, so it cannot be bought")
     for resource in state.world.resources:
-        cost, cash = sum(prices[kind].get(resource, 0) * count for kind, count in army.items()), state.cash(power, resource)
+        cost, cash = (
+            sum(prices[kind].get(resource, 0) * count for kind, count in army.items()),
+            state.cash(power, resource),
+        )
         if cost > cash:
             reason = f"{army_text(army)} costs {cost} {resource}, and {power} has {cash}"
             raise state.refusal("cannot-afford", rule, reason)
@@ -47,7 +50,9 @@ def _answers(state: State, power: Power) -> Iterator[Answer]:
     yield Answer({"units": affordable(for_sale(state, power), budget)}, caveat=caveat)
 
 
-BUY = Verb("buy", "Pay for units, to be placed at the end of the turn.", _buy, fields={"units": "army"}, answers=_answers)
+BUY = Verb(
+    "buy", "Pay for units, to be placed at the end of the turn.", _buy, fields={"units": "army"}, answers=_answers
+)
 
 
 class Purchase(Phase):

@@ -4,7 +4,17 @@ from collections.abc import Iterator
 from functools import partial
 
 from grandfront.plugin import (
-    Answer, Army, BattleResult, OneOf, Order, Power, RulesBuilder, Space, SpaceSet, State, Verb,
+    Answer,
+    Army,
+    BattleResult,
+    OneOf,
+    Order,
+    Power,
+    RulesBuilder,
+    Space,
+    SpaceSet,
+    State,
+    Verb,
 )
 from grandfront.rules.world import Stats
 from grandfront.standard.destinations import round_trips

@@ -85,7 +85,9 @@ def load(terrain: Terrain, trip: Trip, army: Mapping[UnitType, int], zone: Space
     ships = [ship for ship in ships if ship.id in trip.using] or ships
     ships.sort(key=lambda ship: (ship.owner is not power, -steps_left(ship), room_in(state, ship)))
     if not stow(state, units, ships):
-        raise _refuse(state, "no-room", f"the transports in {zone} that may still load have no room for {army_text(army)}")
+        raise _refuse(
+            state, "no-room", f"the transports in {zone} that may still load have no room for {army_text(army)}"
+        )
     for unit in units:
         advance(state, unit, [zone])
         for each in filter(None, (unit, unit.aboard)):

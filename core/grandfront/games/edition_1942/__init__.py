@@ -33,7 +33,11 @@ RULES = (
         "Submarines that face no destroyer fire first, and their victims do not fire back.",
         battles.first_strike,
     ),
-    Rule("air-needs-destroyer", "Aircraft hit submarines only with a destroyer on their side.", battles.air_needs_destroyer),
+    Rule(
+        "air-needs-destroyer",
+        "Aircraft hit submarines only with a destroyer on their side.",
+        battles.air_needs_destroyer,
+    ),
     Rule("transports-lost-last", "A transport takes a hit only when no other unit can.", battles.transports_lost_last),
     Rule(
         "defenceless-transports",
@@ -49,7 +53,11 @@ RULES = (
         needs=["raids"],
     ),
     Rule("factory-defence", "A factory fires one die at each bomber that raids it.", bombing.factory_defence),
-    Rule("factory-damage", "Raids damage a factory, which places fewer units until it is repaired.", bombing.factory_damage),
+    Rule(
+        "factory-damage",
+        "Raids damage a factory, which places fewer units until it is repaired.",
+        bombing.factory_damage,
+    ),
     Rule(
         "carrier-placement",
         "New fighters may go on any carrier of their power, and fighters may wait at sea for a new one.",

@@ -1,7 +1,18 @@
 """The battle rules of 1942."""
 
 from grandfront.plugin import (
-    Aim, Destroy, Leave, RulesBuilder, State, Units, Volley, can_be_hit, can_hit, enemy, own, rounds,
+    Aim,
+    Destroy,
+    Leave,
+    RulesBuilder,
+    State,
+    Units,
+    Volley,
+    can_be_hit,
+    can_hit,
+    enemy,
+    own,
+    rounds,
 )
 from grandfront.standard import common
 from grandfront.standard.common import AIRCRAFT, DETECTED

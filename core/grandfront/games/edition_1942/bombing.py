@@ -5,7 +5,21 @@ from functools import partial
 
 from grandfront.play.state import army_of
 from grandfront.plugin import (
-    Answer, Army, Number, Order, Phase, Power, Question, Remove, RulesBuilder, Space, State, Unit, Units, Verb, Volley,
+    Answer,
+    Army,
+    Number,
+    Order,
+    Phase,
+    Power,
+    Question,
+    Remove,
+    RulesBuilder,
+    Space,
+    State,
+    Unit,
+    Units,
+    Verb,
+    Volley,
 )
 from grandfront.rules.names import army_text
 from grandfront.standard.common import ENOUGH_DICE
@@ -26,7 +40,9 @@ def _intercept(space: Space, state: State, power: Power, order: Order) -> None:
     for unit in units:
         unit.mark("aloft")
     if units:
-        state.emit("intercept", f"{power} sends up {army_text(army)} over {space}.", power=power, space=space, units=army)
+        state.emit(
+            "intercept", f"{power} sends up {army_text(army)} over {space}.", power=power, space=space, units=army
+        )
     state["alerted", space] = 1
 
 
@@ -90,7 +106,9 @@ def _repair(state: State, power: Power, order: Order) -> None:
     points, space = order["points"], order["in"]
     damage = state["factory_damage", space] if state["owner", space] is power else 0
     if not 1 <= points <= damage:
-        raise state.refusal("no-damage", "factory-damage", f"{power} has {damage} damage to repair in {space}, not {points}")
+        raise state.refusal(
+            "no-damage", "factory-damage", f"{power} has {damage} damage to repair in {space}, not {points}"
+        )
     if points > _most_repairs(state, power, space):
         raise state.refusal("cannot-afford", "factory-damage", f"{power} cannot pay for {points} points of repair")
     state.pay(power, points * state.world.numbers["repair_cost"], f"for repairs in {space}")

@@ -13,7 +13,11 @@ RULES = (
     Rule("aa-fire", "One gun fires a die at each aircraft that attacks its territory.", battles.aa_fire),
     Rule("aa-fly-over", "A gun also fires at aircraft that cross its territory.", battles.fly_over, needs=["aa-fire"]),
     Rule("raid-aa-fire", "A gun fires at bombers that raid its territory.", battles.raid_aa_fire, needs=["aa-fire"]),
-    Rule("raid-treasury", "Each raider costs the owner a die of cash, up to the territory's value.", battles.raid_treasury),
+    Rule(
+        "raid-treasury",
+        "Each raider costs the owner a die of cash, up to the territory's value.",
+        battles.raid_treasury,
+    ),
     Rule(
         "bombardment",
         "Battleships support a landing with one shot. Its victims do not fire back.",
@@ -29,7 +33,9 @@ RULES = (
     Rule("submarine-submerging", "After a round, submarines that face no destroyer may submerge.", battles.submerging),
     Rule("new-carrier-boarding", "A new carrier takes new fighters, or those at its factory.", boarding.boarding),
     Rule("research", "Dice bought before the purchase may win one of six technologies.", research.research),
-    Rule("rockets", "Technology 2: guns strike enemy factories up to 3 steps away.", rockets.rockets, needs=["research"]),
+    Rule(
+        "rockets", "Technology 2: guns strike enemy factories up to 3 steps away.", rockets.rockets, needs=["research"]
+    ),
     Rule(
         "low-luck-research",
         "With n research dice, one roll of n or less succeeds.",

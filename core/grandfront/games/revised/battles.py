@@ -3,7 +3,20 @@
 from functools import partial
 
 from grandfront.plugin import (
-    Leave, Order, Power, Question, Remove, RulesBuilder, Space, State, Unit, Units, Verb, Volley, own, rounds,
+    Leave,
+    Order,
+    Power,
+    Question,
+    Remove,
+    RulesBuilder,
+    Space,
+    State,
+    Unit,
+    Units,
+    Verb,
+    Volley,
+    own,
+    rounds,
 )
 from grandfront.standard import common
 from grandfront.standard.assaults import landing_party, stay_aboard
@@ -56,7 +69,10 @@ def first_strike(rules: RulesBuilder) -> None:
 
 
 def submerging(rules: RulesBuilder) -> None:
-    sea, dive = rules.battle("sea"), partial(Leave, Units(having="submerges"), when=~DETECTED, verb="submerge", flag="submerged")
+    sea, dive = (
+        rules.battle("sea"),
+        partial(Leave, Units(having="submerges"), when=~DETECTED, verb="submerge", flag="submerged"),
+    )
     sea.add("attacker-submerges", dive(side="attacker"), after="losses")
     sea.add("defender-submerges", dive(side="defender"))
 

@@ -22,7 +22,9 @@ def _standing(state: State, site: Space) -> list[Unit]:
 
 def _pin_carriers(state: State, site: Space, zone: Space, fighters: int) -> bool:
     """Settle that enough of the zone's new carriers were built at `site`. Return whether they can have been."""
-    needed = fighters + sum(unit.origin is site for unit in state.units(zone, flag="loaded") if unit.type.domain == "air")
+    needed = fighters + sum(
+        unit.origin is site for unit in state.units(zone, flag="loaded") if unit.type.domain == "air"
+    )
     for carrier in sorted(_new_carriers(state, zone), key=lambda carrier: carrier.came_from is None):
         if needed > 0 and carrier.came_from in (None, site):
             carrier.came_from = site
@@ -54,7 +56,9 @@ def _answers(state: State, _power: Power) -> Iterator[Answer]:
             room = berths_for_new(state, zone)
             while room and not _pin_carriers(state.copy(), site, zone, room):
                 room -= 1
-            yield Answer({"units": Army(army_of(_standing(state, site)), total=Number(1, room)), "from": site, "to": zone})
+            yield Answer(
+                {"units": Army(army_of(_standing(state, site)), total=Number(1, room)), "from": site, "to": zone}
+            )
 
 
 def boarding(rules: RulesBuilder) -> None:

@@ -48,7 +48,9 @@ def research(rules: RulesBuilder) -> None:
     rules.declare_slot("researched", lasts="turn")
     rules.declare_event("research-roll")
     rules.on("research-roll").add("dice", lambda state, tech, dice: tech.roll in state.roll(dice, "research"))
-    verb = Verb("research", "Buy dice for a technology.", _research, fields={"dice": "number", "for": "tech"}, answers=_answers)
+    verb = Verb(
+        "research", "Buy dice for a technology.", _research, fields={"dice": "number", "for": "tech"}, answers=_answers
+    )
     rules.verbs("purchase").add("research", verb)
 
 

@@ -17,7 +17,8 @@ def _shots(state: State) -> dict[Space, list[Space]]:
             targets = [
                 space
                 for space in enemy_factories(state, state.world.nowhere, state.power)
-                if not state["rocket_struck", space] and within(flights_from(state, gun.space), space, gun.stats.rocket_range)
+                if not state["rocket_struck", space]
+                and within(flights_from(state, gun.space), space, gun.stats.rocket_range)
             ]
             if targets:
                 shots[gun.space] = sorted(targets, key=lambda space: -state["value", space])
@@ -29,7 +30,9 @@ def _fire(state: State, power: Power, order: Order) -> None:
     if site not in shots:
         raise state.refusal("no-such-unit", "rockets", f"no gun of {power} in {site} has a rocket and a target left")
     if target not in shots[site]:
-        raise state.refusal("no-target", "rockets", f"the gun in {site} can strike {' or '.join(map(str, shots[site]))}")
+        raise state.refusal(
+            "no-target", "rockets", f"the gun in {site} can strike {' or '.join(map(str, shots[site]))}"
+        )
     state["rocket_fired", site] = state["rocket_struck", target] = 1
     take_cash(state, target, damage_dice(state, 1, "a rocket", target), "to a rocket on")
 

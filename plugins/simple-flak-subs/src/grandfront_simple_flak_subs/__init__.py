@@ -59,9 +59,13 @@ def declare_rules(game: str) -> Iterable[Rule]:
         needs=["raids"],
         replaces=replaced["raid-damage"],
     )
-    yield Rule("flak-unit", "The gun is an ordinary land unit: attack 1, defence 1, move 1.", replaces=replaced["flak-unit"])
+    yield Rule(
+        "flak-unit", "The gun is an ordinary land unit: attack 1, defence 1, move 1.", replaces=replaced["flak-unit"]
+    )
     yield Rule("flak-hits-air", "A flak hit falls on a plane if there is one.", _flak_hits_air, needs=["flak-unit"])
-    yield Rule("plain-subs", "Submarines are ordinary ships: attack 2, defence 1, move 2.", replaces=replaced["plain-subs"])
+    yield Rule(
+        "plain-subs", "Submarines are ordinary ships: attack 2, defence 1, move 2.", replaces=replaced["plain-subs"]
+    )
     yield Rule(
         "sub-raiding",
         "Each submarine beside an enemy's territory takes 1 from its income.",

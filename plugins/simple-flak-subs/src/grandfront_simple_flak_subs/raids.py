@@ -21,7 +21,9 @@ def anywhere(rules: RulesBuilder) -> None:
 
 
 def defence(rules: RulesBuilder) -> None:
-    rules.battle("raid").add("raid-defence", Volley(Units(having="raid_defence"), side="defender", strength="raid_defence"))
+    rules.battle("raid").add(
+        "raid-defence", Volley(Units(having="raid_defence"), side="defender", strength="raid_defence")
+    )
 
 
 def damage(rules: RulesBuilder) -> None:

@@ -1,0 +1,5 @@
+import sys
+
+from grandfront.cli import main
+
+sys.exit(main())

@@ -1,0 +1,47 @@
+"""A simple bot: it buys, advances, lands troops and attacks on good odds. It never weighs the counter-attack."""
+
+from collections.abc import Callable, Iterator, Mapping
+from random import Random
+from typing import Any
+
+from grandfront.bots.greedy import advance, attack, production
+from grandfront.bots.greedy.outlook import Outlook
+from grandfront.play.actions import Action
+from grandfront.play.view import View
+
+# A planner is resumed after each of its actions, and reads the newest position from the outlook.
+PLANNERS: dict[str, Callable[[Outlook], Iterator[Action]]] = {
+    "bid": production.spend_bid,
+    "purchase": production.purchase,
+    "combat-move": attack.attacks,
+    "noncombat-move": advance.advances,
+    "placement": production.place,
+}
+MOST_ADVICE = 200
+
+
+class GreedyBot:
+    def __init__(self) -> None:
+        self._moment: tuple[Any, ...] = ()
+        self._outlook: Outlook | None = None
+        self._plan: Iterator[Action] = iter(())
+        self._advice_left = 0
+
+    def choose(self, view: View, rng: Random) -> str | Mapping[str, Any]:
+        decision = view.decision
+        assert decision is not None
+        moment = view.state.rules, view.state["round"], view.state.power, decision.power, decision.kind
+        if self._outlook is None or moment != self._moment:
+            self._moment, self._outlook, self._advice_left = moment, Outlook(view, rng), MOST_ADVICE
+            self._plan = PLANNERS.get(decision.kind, lambda _: iter(()))(self._outlook)
+        self._outlook.update(view)
+        if decision.kind == "retreat" and attack.is_losing(self._outlook):
+            self._plan = attack.retreats(self._outlook)
+        for planned in self._plan:
+            if decision.allows(planned):
+                return planned
+        for advice in view.advice if self._advice_left else ():
+            if advice.worth > 0 and decision.allows(advice.action):
+                self._advice_left -= 1
+                return advice.action
+        return decision.default

@@ -1,0 +1,167 @@
+"""The greedy bot's combat move: the richest targets first, each with just enough force."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grandfront.bots.greedy.outlook import Outlook, order
+from grandfront.play.actions import Action, action
+from grandfront.plugin import Space, SpaceSet, Unit
+from grandfront.standard.destinations import destinations
+from grandfront.standard.raids import raid_targets
+from grandfront.standard.terrain import flights_from, steps_left, within
+from grandfront.standard.transports import may_board
+
+WORTH_TRYING, WORTH_TRYING_FOR_A_CITY, COMFORTABLE, HOPELESS = 0.72, 0.6, 0.92, 0.25
+RAID_WORTH = 6  # a smaller factory does not repay the risk to the bomber
+
+
+class Party(NamedTuple):
+    """Units that go to a target together. With a `ship`, they go by sea, from the zone `anchorage`."""
+
+    units: list[Unit]
+    ship: Unit | None = None
+    anchorage: Space | None = None
+
+
+def _air_targets(outlook: Outlook, unit: Unit, targets: SpaceSet) -> SpaceSet:
+    out, home, steps = flights_from(outlook.state, unit.space), outlook.terrain.homeward, steps_left(unit)
+    near = (space for space in targets if within(out, space, steps) and space is not unit.space)
+    return outlook.world.set_of(space for space in near if within(home, space, steps - out[space]))
+
+
+def _ranges(outlook: Outlook) -> dict[Unit, SpaceSet]:
+    terrain, known, ranges = outlook.terrain, {}, {}
+    for unit in outlook.state.units_of(outlook.power, having="attack"):
+        key = unit.space, unit.type, steps_left(unit)
+        if key not in known and unit.type.domain == "air":
+            known[key] = _air_targets(outlook, unit, terrain.defended)
+        elif key not in known:
+            known[key] = destinations(terrain, unit.stats, unit.space, steps_left(unit), True)
+        if not unit.stats.berths:
+            ranges[unit] = known[key]
+    return ranges
+
+
+def _load_for(outlook: Outlook, ship: Unit, beach: Space, busy: set[int]) -> list[Unit]:
+    """A transport's cargo, topped up from the coasts beside it."""
+    state = outlook.state
+    cargo = [unit for unit in state.units(aboard=ship) if unit.owner is outlook.power and unit.stats.combat_move]
+    room = ship.stats.holds - sum(unit.stats.bulk for unit in state.units(aboard=ship))
+    coasts = [space for space in ship.space.neighbours if space.kind == "land" and space not in beach.neighbours]
+    troops = [unit for space in coasts for unit in state.units(space, outlook.power) if unit.type.domain == "land"]
+    for unit in sorted(troops, key=lambda unit: -unit.stats.attack):
+        if unit.id not in busy and may_board(unit, True) and unit.stats.bulk <= room:
+            cargo.append(unit)
+            busy.add(unit.id)
+            room -= unit.stats.bulk
+    return cargo
+
+
+def _landings(outlook: Outlook, beach: Space, busy: set[int]) -> Iterator[Party]:
+    terrain, taken = outlook.terrain, set(busy)
+    zones = [zone for zone in beach.neighbours if zone.kind == "sea" and zone not in terrain.blocked]
+    for ship in outlook.state.units_of(outlook.power, having="holds") if zones else ():
+        if ship.id not in busy and ship.space not in terrain.blocked and steps_left(ship):
+            distances = terrain.search(ship.space, steps_left(ship), terrain.profile(ship.stats, False))
+            anchorage = min(
+                (zone for zone in zones if zone in distances.reached), key=distances.__getitem__, default=None
+            )
+            if anchorage and (cargo := _load_for(outlook, ship, beach, taken)):
+                yield Party(cargo, ship, anchorage)
+
+
+def _chance(outlook: Outlook, parties: list[Party], target: Space) -> float:
+    attackers = [unit for party in parties for unit in party.units]
+    if target.kind == "sea":
+        attackers += [
+            unit for unit in outlook.state.units(target, outlook.power) if unit.stats.attack and not unit.aboard
+        ]
+    odds = outlook.odds(attackers, outlook.defenders(target), target)
+    # Where troops are few the bot loses them first, so a win counts for something even without a capture.
+    return odds.attacker_wins if target.kind == "sea" else (odds.attacker_wins + odds.captures) / 2
+
+
+def _enough(outlook: Outlook, parties: list[Party], target: Space) -> list[Party]:
+    """The shortest start of the list that wins comfortably, or all of it if that is still worth trying."""
+    if target.kind == "land" and not any(party.units[0].type.domain == "land" for party in parties):
+        return []
+    if target not in outlook.terrain.defended:
+        return parties[:1]
+    strength = sum(unit.stats.attack + 1 for party in parties for unit in party.units)
+    if not parties or strength < 0.7 * sum(unit.stats.defence + 1 for unit in outlook.defenders(target)):
+        return []
+    chance = _chance(outlook, parties, target)
+    if chance < COMFORTABLE or target.city:
+        return parties if chance >= (WORTH_TRYING_FOR_A_CITY if target.city else WORTH_TRYING) else []
+    low, high = 1, len(parties)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (low, middle) if _chance(outlook, parties[:middle], target) >= COMFORTABLE else (middle + 1, high)
+    return parties[:high]
+
+
+def _orders(parties: list[Party], target: Space) -> Iterator[Action]:
+    marching: dict[Space, list[Unit]] = {}
+    for units, ship, anchorage in parties:
+        if ship is None or anchorage is None:
+            marching.setdefault(units[0].space, []).extend(units)
+            continue
+        for unit in units:
+            if not unit.aboard:
+                yield order([unit], unit.space, ship.space, using=[ship])
+        if anchorage is not ship.space:
+            yield order([ship], ship.space, anchorage, using=[ship])
+        yield order(units, anchorage, target, using=[ship])
+    for start, units in marching.items():
+        yield order(units, start, target)
+
+
+def _garrison(outlook: Outlook) -> set[int]:
+    """Half of the capital's troops stay at home while an enemy army is near."""
+    capital, state = outlook.power.capital, outlook.state
+    if (
+        capital is None
+        or not outlook.terrain.beside(outlook.world.set_of([capital])) & outlook.terrain.defended & outlook.world.land
+    ):
+        return set()
+    troops = [unit for unit in state.units(capital, outlook.power) if unit.type.domain == "land"]
+    return {unit.id for unit in troops[: len(troops) // 2]}
+
+
+def attacks(outlook: Outlook) -> Iterator[Action]:
+    terrain, ranges, busy = outlook.terrain, _ranges(outlook), _garrison(outlook)
+    fleets = sorted(terrain.defended & outlook.world.sea, key=lambda zone: -len(outlook.defenders(zone)))
+    planned: list[Action] = []
+    for target in [*sorted(terrain.hostile, key=lambda space: -outlook.prize(space)), *fleets]:
+        near = [unit for unit, spaces in ranges.items() if unit.id not in busy and target in spaces]
+        near.sort(key=lambda unit: unit.stats.cost)
+        parties = [Party([unit]) for unit in near if unit.type.domain != "air"]
+        if target.kind == "land" and outlook.prize(target):
+            parties += _landings(outlook, target, busy | {unit.id for unit in near})
+        parties = _enough(outlook, parties + [Party([unit]) for unit in near if unit.type.domain == "air"], target)
+        busy.update(unit.id for party in parties for unit in (*party.units, party.ship) if unit)
+        planned += _orders(parties, target)
+    yield from planned
+    yield from _raids(outlook)
+
+
+def _raids(outlook: Outlook) -> Iterator[Action]:
+    for bomber in outlook.state.units_of(outlook.power, having="raid_dice"):
+        state = outlook.state
+        worthwhile = (space for space in raid_targets(state, outlook.power) if state["value", space] >= RAID_WORTH)
+        quiet = outlook.world.set_of(space for space in worthwhile if not state.units(space, flag="raiding"))
+        for target in list(_air_targets(outlook, bomber, quiet))[:1]:
+            yield order([bomber], bomber.space, target, "raid")
+
+
+def is_losing(outlook: Outlook) -> bool:
+    engaged = [unit for unit in outlook.state.units(flag="engaged") if not unit.has("offshore", "withdrawn")]
+    attackers = [unit for unit in engaged if not unit.has("defending")]
+    defenders = [unit for unit in engaged if unit.has("defending")]
+    return outlook.odds(attackers, defenders, outlook.state["battle_space"]).attacker_wins < HOPELESS
+
+
+def retreats(outlook: Outlook) -> Iterator[Action]:
+    yield action("retreat")
+    for (space,) in outlook.state.rows("battle_routes"):
+        yield action("retreat", {"to": space})

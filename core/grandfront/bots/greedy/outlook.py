@@ -1,0 +1,70 @@
+"""What the greedy bot reads from its view."""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+
+from grandfront.kernels.graph import Distances
+from grandfront.play.actions import Action, action
+from grandfront.play.state import army_of
+from grandfront.plugin import Space, SpaceSet, Unit, View
+from grandfront.rules.odds import Odds
+from grandfront.standard.terrain import FAR, Terrain
+
+TRIALS = 200
+
+
+def order(units: Sequence[Unit], start: Space, goal: Space, verb: str = "move", using: Iterable[Unit] = ()) -> Action:
+    ids = [unit.id for unit in using]
+    return action(verb, {"units": army_of(units), "from": start, "to": goal, "using": ids})
+
+
+class Outlook:
+    def __init__(self, view: View, rng: Random) -> None:
+        assert view.power is not None
+        self.world, self.rng = view.state.world, rng
+        self.power = self.world.power(view.power)
+        self.update(view)
+
+    def update(self, view: View) -> None:
+        self.view, self.state = view, view.state
+        self.terrain = Terrain(view.state, self.power)
+
+    def now(self, units: Iterable[Unit]) -> list[Unit]:
+        """The same units in the newest position."""
+        return list(filter(None, (self.state.unit(unit.id) for unit in units)))
+
+    def prize(self, space: Space) -> int:
+        capital = any(power.capital is space for power in self.world.powers)
+        return self.state["value", space] + 6 * bool(space.city) + 10 * capital
+
+    def defenders(self, space: Space) -> list[Unit]:
+        return [unit for unit in self.state.units(space) if unit.owner in self.terrain.enemies and not unit.aboard]
+
+    def odds(self, attackers: Sequence[Unit], defenders: Sequence[Unit], space: Space) -> Odds:
+        return self.view.odds(
+            {kind.name: count for kind, count in army_of(attackers).items()},
+            {kind.name: count for kind, count in army_of(defenders).items()},
+            attacker=self.power.name,
+            defender=defenders[0].owner.name,
+            where=space.name,
+            trials=TRIALS,
+            seed=self.rng.getrandbits(32),
+        )
+
+    def overland(self, goals: SpaceSet) -> Distances:
+        return self.world.graph.search(goals, FAR, self.world.land, self.world.land)
+
+    def by_sea(self, goals: SpaceSet) -> Distances:
+        closed = [(barrier.one, barrier.other) for barrier in self.terrain.barriers]
+        return self.world.graph.search(goals & self.world.sea, FAR, self.world.sea, self.world.sea, closed)
+
+    def objectives(self) -> SpaceSet:
+        """The enemy's victory cities, or all of its land if it has none."""
+        hostile = self.terrain.hostile
+        return self.world.set_of(space for space in hostile if space.city) or hostile
+
+    def marooned(self) -> list[Unit]:
+        """Troops with no way by land to an objective."""
+        front = self.overland(self.objectives()).reached
+        troops = self.state.units_of(self.power, having="attack", domain="land")
+        return [unit for unit in troops if not unit.aboard and unit.space not in front]

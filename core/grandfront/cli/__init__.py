@@ -1,0 +1,36 @@
+"""The command line."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from grandfront.cli.arguments import parser
+from grandfront.errors import GrandfrontError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. Each prints for people, unless `--json` is given, and returns its JSON document."""
+    args = parser().parse_args(arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    try:
+        # Only the module of the command is imported, which keeps `odds` quick to start.
+        module, function = args.run.split(":")
+        document = getattr(import_module(f"grandfront.cli.{module}"), function)(args)
+        if args.json:
+            print(json.dumps(document, indent=2))
+        sys.stdout.flush()
+    except GrandfrontError as failure:
+        print(f"grandfront: {failure}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("\ngrandfront: interrupted", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return 0

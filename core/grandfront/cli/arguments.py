@@ -1,0 +1,115 @@
+"""The commands and their flags."""
+
+import argparse
+from collections.abc import Iterable
+from typing import Any, NoReturn
+
+from grandfront import GrandfrontError, Rules, load
+from grandfront.rules.names import brief, listed
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings, allow_abbrev=False)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}\nSee: {self.prog} --help\n")
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> NoReturn:
+        from importlib.metadata import version
+
+        print("grandfront", version("grandfront"))
+        parser.exit()
+
+
+def _add_ruleset(command: argparse.ArgumentParser, optional: bool) -> None:
+    command.add_argument(
+        "game", metavar="GAME", nargs="?" if optional else None, help="revised, 1942 or another installed game"
+    )
+    for flag, dest, metavar, text in (
+        ("--with", "variants", "VARIANT", "add a variant, VARIANT:RULE or a TOML file"),
+        ("--without", "without", "RULE", "switch a rule off"),
+        ("--set", "options", "OPTION=VALUE", "set an option"),
+    ):
+        command.add_argument(flag, dest=dest, metavar=metavar, action="append", default=[], help=f"{text} (repeatable)")
+
+
+def _add_odds(odds: argparse.ArgumentParser) -> None:
+    for role, person in (("attack", "attacker"), ("defend", "defender")):
+        odds.add_argument(f"--{role}", required=True, metavar="ARMY", help="such as '3 infantry, 1 tank'")
+        odds.add_argument(f"--{role}-order", metavar="UNITS", help="order of loss, first lost first")
+        odds.add_argument(f"--{role}-tech", metavar="TECHS", help="comma-separated")
+        odds.add_argument(f"--{person}", metavar="POWER", help="for its national traits")
+    odds.add_argument("--bombard", metavar="ARMY", help="ships that support a landing")
+    odds.add_argument("--amphibious", action="store_true", help="the land units come by sea")
+    odds.add_argument("--where", metavar="SPACE", help="by default, at sea if either side has a ship")
+    odds.add_argument("--retreat-after", metavar="ROUNDS", help="by default it is fought to the end")
+    odds.add_argument("--low-luck", action="store_const", const=True, help="fight with Low Luck")
+    odds.add_argument("--trials", metavar="N", help="sample this many battles instead of solving")
+    odds.add_argument("--seed", metavar="S", help="for sampling")
+    odds.add_argument("--threads", metavar="N", default=1, help="for sampling")
+
+
+def _add_games(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--seed", metavar="S", help="the same seed gives the same result")
+    command.add_argument("--max-rounds", metavar="R", help="stop unfinished after this round (default 30)")
+    command.add_argument(
+        "--bot", metavar="SIDE=NAME", action="append", default=[], help="a side's or power's bot (default greedy)"
+    )
+
+
+def parser() -> argparse.ArgumentParser:
+    root = _Parser(prog="grandfront", description="Play, and work out the odds of, Axis & Allies-family games.")
+    root.add_argument("--version", action=_Version, nargs=0, help="show the version")
+    commands = root.add_subparsers(metavar="COMMAND", required=True)
+
+    def command(name: str, run: str, summary: str, ruleset: bool = True) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        if ruleset:
+            _add_ruleset(added, optional=name == "play")
+        added.add_argument("--json", action="store_true", help="print one JSON document")
+        added.set_defaults(run=run)
+        return added
+
+    command("list", "catalogue:installed", "list the installed games, variants and bots", ruleset=False)
+    command("rules", "catalogue:rules", "show each rule and option, and the unit table")
+    board = command("board", "board:board", "show the spaces and the set-up")
+    reach = command("reach", "board:reach", "show where a unit may go")
+    reach.add_argument("space", metavar="SPACE")
+    reach.add_argument("unit", metavar="UNIT")
+    reach.add_argument("--phase", help="combat or noncombat; by default, every space that it can get to")
+    reach.add_argument("--power", help="by default, whoever has such a unit there")
+    _add_odds(command("odds", "odds:odds", "work out the chances of a battle"))
+    play = command("play", "play:play", "play one game; bots take the powers that people do not")
+    _add_games(play)
+    play.add_argument("--human", metavar="POWER", action="append", default=[], help="a power or side (repeatable)")
+    play.add_argument("--save", metavar="FILE", help="keep the game in this file")
+    play.add_argument("--resume", metavar="FILE", help="carry on from a save")
+    for each in (board, reach, play):
+        each.add_argument("--position", metavar="FILE", help="start from a TOML position")
+    replay = command("replay", "play:replay", "play a save again from its log, and verify it", ruleset=False)
+    replay.add_argument("file", metavar="FILE")
+    for each in (play, replay):
+        each.add_argument("--verbose", action="store_true", help="tell of every move and die")
+    simulate = command("simulate", "simulate:simulate", "play many games between bots")
+    simulate.add_argument("--games", metavar="N", default=20, help="default 20")
+    _add_games(simulate)
+    return root
+
+
+def pairs(given: Iterable[str], flag: str) -> dict[str, str]:
+    table = {}
+    for each in given:
+        key, equals, value = each.partition("=")
+        if not (equals and key.strip() and value.strip()):
+            raise GrandfrontError(f"{flag} takes NAME=VALUE, not {brief(each)}")
+        if table.setdefault(key.strip(), value.strip()) != value.strip():
+            raise GrandfrontError(f"{flag} gives {brief(key.strip())} two different values")
+    return table
+
+
+def rules_of(args: argparse.Namespace) -> Rules:
+    without = [name for given in args.without for name in listed(given, "--without")]
+    return load(args.game, args.variants, without, pairs(args.options, "--set"))

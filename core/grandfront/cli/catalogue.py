@@ -1,0 +1,83 @@
+"""`list` and `rules`: what is installed, and what a ruleset holds."""
+
+import json
+from argparse import Namespace
+from typing import Any
+
+from grandfront import Rules, load
+from grandfront.cli.arguments import rules_of
+from grandfront.cli.tables import print_table
+from grandfront.rules.sources import catalogue, entry_points
+
+_COLUMNS = ("domain", "cost", "attack", "defence", "move")
+
+
+def installed(args: Namespace) -> dict[str, Any]:
+    games, variants, bots = catalogue("game"), catalogue("variant"), list(entry_points("bot"))
+    if not args.json:
+
+        def about(entry: dict[str, Any]) -> str:
+            return f"Cannot be used: {entry['error']}" if "error" in entry else entry["summary"]
+
+        print_table("Games", ["name", "about"], [(game["name"], about(game)) for game in games])
+        rows = [(each["name"], ", ".join(each.get("games", ["-"])) or "any game", about(each)) for each in variants]
+        if rows:
+            print_table("Variants", ["name", "for", "about"], rows)
+        else:
+            print("No variants are installed.\n")
+        print("Bots:", ", ".join(bots))
+    return {"games": games, "variants": variants, "bots": [{"name": name} for name in bots]}
+
+
+def _changes(chosen: Rules) -> dict[str, dict[str, Any]]:
+    """For each unit, the stats that differ from the plain game, with the value that they have there."""
+    plain, stats = load(chosen.game).units, chosen._ruleset.world.tree["stats"]
+    changes = {}
+    for name, unit in chosen.units.items():
+        usual = {stat: entry["default"] for stat, entry in stats.items()} | plain.get(name, {})
+        changed = {stat: usual.get(stat) for stat, value in unit.items() if usual.get(stat) != value}
+        changed |= {stat: value for stat, value in usual.items() if value and stat not in unit}
+        if changed:
+            changes[name] = changed
+    return changes
+
+
+def _unit_row(name: str, unit: dict[str, Any], was: dict[str, Any], stats: dict[str, Any]) -> list[str]:
+    def trait(stat: str) -> str:
+        value = unit.get(stat, False)
+        text = stat if value is True else f"not {stat}" if value is False else f"{stat} {value}"
+        return text + "*" * (stat in was)
+
+    if "domain" in was:
+        name, was = f"{name}*", {}
+    numbers = [f"{unit[stat]}* (was {was[stat]})" if stat in was else unit[stat] for stat in _COLUMNS]
+    unusual = [stat for stat in unit if stat not in _COLUMNS and unit[stat] != stats[stat]["default"]]
+    return [name, *numbers, ", ".join(map(trait, dict.fromkeys([*unusual, *(s for s in was if s not in _COLUMNS)])))]
+
+
+def rules(args: Namespace) -> dict[str, Any]:
+    chosen = rules_of(args)
+    ruleset, units, changes = chosen._ruleset, chosen.units, _changes(chosen)
+    stats = ruleset.world.tree["stats"]
+    options = [
+        {"name": name, "value": value, "summary": ruleset.selection.declared_options[name].summary}
+        for name, value in chosen.options.items()
+    ]
+    if not args.json:
+        for source in ruleset.sources:
+            rows = [
+                (rule["id"], "on" if rule["enabled"] else f"off ({rule['why_off']})", rule["summary"])
+                for rule in chosen.rules
+                if rule["source"] == source.name
+            ]
+            print_table(
+                f"{source.name}: {source.about.summary} {source.about.credit}", ["rule", "state", "summary"], rows
+            )
+        shown = [(each["name"], json.dumps(each["value"], ensure_ascii=False), each["summary"]) for each in options]
+        print_table("Options (--set NAME=VALUE)", ["option", "value", "summary"], shown)
+        title = "Units" + f" (* differs from plain {chosen.game})" * bool(changes)
+        table = [_unit_row(name, unit, changes.get(name, {}), stats) for name, unit in units.items()]
+        print_table(title, ["unit", *_COLUMNS, "traits"], table)
+        traits = [(stat, entry.get("summary", "")) for stat, entry in stats.items() if stat not in _COLUMNS]
+        print_table("Traits", ["trait", "meaning"], traits)
+    return {"game": chosen.game, "rules": chosen.rules, "options": options, "units": units, "changed_from": changes}

@@ -1,0 +1,85 @@
+"""`play` and `replay`."""
+
+import sys
+from argparse import Namespace
+from typing import Any
+
+from grandfront import Game, GrandfrontError, open_game
+from grandfront.cli.arguments import pairs, rules_of
+from grandfront.cli.narration import Narrator, verdict
+from grandfront.cli.prompt import Prompt, Quit
+from grandfront.lab.seats import Seats, bots_by_power, powers_named
+from grandfront.play.loading import DEFAULT_MAX_ROUNDS
+from grandfront.play.saves import damaged_if_failing, rules_json
+from grandfront.rules.dice import read_seed
+from grandfront.rules.names import fold, listed
+
+
+def _resumed(args: Namespace) -> Game:
+    game = open_game(args.resume, max_rounds=args.max_rounds)
+    saved = game._state.rules
+    if args.position or (args.seed is not None and read_seed(args.seed) != game.seed):
+        raise GrandfrontError("a save keeps its own position and seed; leave out --position and --seed")
+    if args.game is not None and fold(args.game) != fold(saved.game):
+        raise GrandfrontError(f"{args.resume} is a game of {saved.game}, not {args.game}")
+    args.game = saved.game
+    if (args.variants or args.without or args.options) and rules_json(rules_of(args)._ruleset) != rules_json(saved):
+        raise GrandfrontError(f"{args.resume} has other rules, and keeps them; leave out --with, --without and --set")
+    return game
+
+
+def _started(args: Namespace) -> Game:
+    if args.game is None:
+        raise GrandfrontError("name a game, as in `grandfront play 1942`, or give --resume FILE")
+    limit = DEFAULT_MAX_ROUNDS if args.max_rounds is None else args.max_rounds
+    return rules_of(args).new_game(args.seed, position=args.position, max_rounds=limit)
+
+
+def _result(game: Game) -> dict[str, Any]:
+    return {
+        "winner": game.winner,
+        "leader": game.leader,
+        "rounds": game.round,
+        "over": game.decision is None,
+        "seed": game.seed,
+        "digest": game.digest(),
+    }
+
+
+def play(args: Namespace) -> dict[str, Any]:
+    game = _resumed(args) if args.resume else _started(args)
+    world, out = game._state.world, sys.stderr if args.json else sys.stdout
+    named = [name for given in args.human for name in listed(given, "--human")]
+    humans = [power.name for name in named for power in powers_named(world, name)]
+    seats = Seats(bots_by_power(world, pairs(args.bot, "--bot")))
+
+    def keep() -> None:
+        if args.save:
+            game.save(args.save)
+
+    keep()  # a path that cannot be written is found before the game, not after it
+    prompt, narrator = Prompt(game, humans, out) if humans else None, Narrator(out, args.verbose, humans)
+    try:
+        narrator.tell(game.events)
+        while game.decision:
+            if prompt and game.decision.power in humans:
+                keep()
+                narrator.tell(prompt.ask())
+            else:
+                narrator.tell(seats.move(game))
+    except Quit:
+        pass
+    finally:
+        keep()
+    print(f"\n{verdict(game)} Seed {game.seed}." + f" Saved to {args.save}" * bool(args.save), file=out)
+    return _result(game)
+
+
+def replay(args: Namespace) -> dict[str, Any]:
+    game = open_game(args.file)
+    narrator = Narrator(None if args.json else sys.stdout, args.verbose)
+    with damaged_if_failing(args.file):
+        game._replayed(lambda so_far: narrator.tell(so_far.events))
+    if not args.json:
+        print(f"\n{verdict(game)}\nVerified {len(game.log)} actions. Digest {game.digest()}")
+    return _result(game) | {"actions": len(game.log)}

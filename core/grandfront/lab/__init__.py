@@ -1,0 +1,1 @@
+"""Plays games with bots, one or many."""
