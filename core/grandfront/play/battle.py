@@ -109,9 +109,10 @@ def _fire(field: Field) -> None:
         pool, side = field.compiled.pools[number], SIDES[field.compiled.pools[number].side]
         groups = [{"unit": cells[cell].type, "strength": strength, "dice": dice} for cell, strength, dice in shots]
         dice = f"rolls {' '.join(map(str, rolled))}" if rolled else "needs no dice"
+        scored = f"{hits[number]} hit{'s' * (hits[number] != 1)}"
         state.emit(
             "volley",
-            f"Round {played.round}, {pool.entry.name}: the {side} {dice}, {hits[number]} hit{'s' * (hits[number] != 1)}.",
+            f"Round {played.round}, {pool.entry.name}: the {side} {dice}, {scored}.",
             space=field.space,
             round=played.round,
             step=pool.entry.name,

@@ -194,6 +194,7 @@ class State(Position):
     def emit(self, kind: str, text: str, /, *, secret_of: Power | None = None, **data: Any) -> None:
         """Report an event. With `secret_of`, only that power and its allies learn of it."""
         audience = None if secret_of is None else tuple(plain(self.friends(secret_of)))
+        text = text[:-1] if text.endswith("..") else text  # a sentence may end with a name such as "Karelia S.S.R."
         self.events.append(Event(kind, text, plain(data), audience))
 
     def refusal(self, code: str, rule: str, reason: str) -> IllegalAction:

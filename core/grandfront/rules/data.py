@@ -243,7 +243,10 @@ class GameData:
         for path, _, origin in self.additions:
             with located(origin.label, (*origin.prefix, "add", *path)):
                 (self.stat_reader(path[2]) if path[0] == "units" else number(0, MOST_MONEY))(leaves[path])
-        return {section: {} for section in (*SECTIONS, "numbers")} | nested(leaves)
+        tree = {"numbers": {}} | nested(leaves)
+        return tree | {
+            section: {name: tree[section][name] for name in names} for section, names in self._members.items()
+        }
 
     def fault(self, path: Path, message: str) -> RulesError:
         """An error that blames the last file to touch `path`."""

@@ -32,6 +32,8 @@ def _in_flight(state: State, unit: Unit) -> bool:
 
 
 def audit(state: State) -> Iterator[str]:
+    if any(state["bought", kind] < 0 for kind in state.world.unit_types):
+        yield "a negative number of units is bought"
     for unit in state.units():
         if fault := _fault(state, unit):
             yield f"{unit.type} of {unit.owner} in {unit.space} {fault}"

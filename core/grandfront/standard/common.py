@@ -90,8 +90,8 @@ def configure(rules: RulesBuilder) -> None:
 def retreat(rules: RulesBuilder, pinned_by: str) -> None:
     """`pinned_by` is the flag of the units that a landing commits."""
     free = ~Units(flag="cornered")
-    rules.battle("land").add("retreat", Retreat(free & ~Units(flag=pinned_by)), after="losses")
-    rules.battle("sea").add("retreat", Retreat(free), after="losses")
+    rules.battle("land").add("retreat", Retreat(free & ~Units(flag=pinned_by)))
+    rules.battle("sea").add("retreat", Retreat(free))
 
 
 def _artillery_support(rules: RulesBuilder) -> None:

@@ -65,7 +65,8 @@ def _marching(outlook: Outlook) -> list[Unit]:
     """The troops that may advance: not those that guard a city with the enemy at its gates."""
     state, threatened = outlook.state, outlook.terrain.beside(outlook.terrain.defended & outlook.world.land)
     troops = state.units_of(outlook.power, having="attack", domain="land")
-    return [unit for unit in troops if not (unit.space.city and unit.space in threatened)]
+    garrison = outlook.garrison()
+    return [unit for unit in troops if not (unit.space.city and unit.space in threatened) and unit not in garrison]
 
 
 def advances(outlook: Outlook) -> Iterator[Action]:

@@ -116,20 +116,8 @@ def _orders(parties: list[Party], target: Space) -> Iterator[Action]:
         yield order(units, start, target)
 
 
-def _garrison(outlook: Outlook) -> set[int]:
-    """Half of the capital's troops stay at home while an enemy army is near."""
-    capital, state = outlook.power.capital, outlook.state
-    if (
-        capital is None
-        or not outlook.terrain.beside(outlook.world.set_of([capital])) & outlook.terrain.defended & outlook.world.land
-    ):
-        return set()
-    troops = [unit for unit in state.units(capital, outlook.power) if unit.type.domain == "land"]
-    return {unit.id for unit in troops[: len(troops) // 2]}
-
-
 def attacks(outlook: Outlook) -> Iterator[Action]:
-    terrain, ranges, busy = outlook.terrain, _ranges(outlook), _garrison(outlook)
+    terrain, ranges, busy = outlook.terrain, _ranges(outlook), {unit.id for unit in outlook.garrison()}
     fleets = sorted(terrain.defended & outlook.world.sea, key=lambda zone: -len(outlook.defenders(zone)))
     planned: list[Action] = []
     for target in [*sorted(terrain.hostile, key=lambda space: -outlook.prize(space)), *fleets]:

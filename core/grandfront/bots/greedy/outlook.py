@@ -8,7 +8,7 @@ from grandfront.play.actions import Action, action
 from grandfront.play.state import army_of
 from grandfront.plugin import Space, SpaceSet, Unit, View
 from grandfront.rules.odds import Odds
-from grandfront.standard.terrain import FAR, Terrain
+from grandfront.standard.terrain import FAR, Terrain, within
 
 TRIALS = 200
 
@@ -62,6 +62,24 @@ class Outlook:
         """The enemy's victory cities, or all of its land if it has none."""
         hostile = self.terrain.hostile
         return self.world.set_of(space for space in hostile if space.city) or hostile
+
+    def danger(self, space: Space) -> int:
+        """The strength of the enemy troops that are within their move of a territory, and half again for aircraft."""
+        distances = self.overland(self.world.set_of([space]))
+        troops = self.state.units_of(self.terrain.enemies, having="attack", domain="land")
+        return sum(unit.stats.attack + 1 for unit in troops if within(distances, unit.space, unit.stats.move)) * 3 // 2
+
+    def garrison(self) -> list[Unit]:
+        """The troops that the capital needs at home."""
+        capital = self.power.capital
+        if capital is None or capital not in self.terrain.friendly:
+            return []
+        danger, kept = self.danger(capital), []
+        for unit in self.state.units(capital, self.power):
+            if danger > 0 and unit.type.domain == "land":
+                kept.append(unit)
+                danger -= 2 * (unit.stats.defence + 1)  # new units and returning aircraft will do as much again
+        return kept
 
     def marooned(self) -> list[Unit]:
         """Troops with no way by land to an objective."""

@@ -29,7 +29,9 @@ def _cheap_troops(outlook: Outlook) -> UnitType | None:
 
 def _by_nearness(outlook: Outlook, spaces: list[Space]) -> list[Space]:
     front = outlook.overland(outlook.objectives())
-    return sorted(spaces, key=lambda space: front.get(space) or FAR)
+    capital = outlook.power.capital
+    exposed = capital if capital and outlook.danger(capital) else None
+    return sorted(spaces, key=lambda space: (space is not exposed, front.get(space) or FAR))
 
 
 def _factory_site(outlook: Outlook, kind: UnitType) -> Space | None:

@@ -1,0 +1,52 @@
+import sys
+from textwrap import dedent
+
+import pytest
+
+from grandfront.rules.sources import installed_source
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, text):
+        path = tmp_path / name
+        path.write_text(dedent(text), encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Put a one-module distribution on the path, as pip would."""
+    modules = []
+
+    def install(name, source, group="variants", target=""):
+        module, site = f"fake_{name.replace('-', '_')}", tmp_path / "site"
+        record = site / f"{module}-1.0.dist-info"
+        record.mkdir(parents=True)
+        (record / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {module}\nVersion: 1.0\n")
+        (record / "entry_points.txt").write_text(f"[grandfront.{group}]\n{name} = {module}{target}\n")
+        (site / f"{module}.py").write_text(dedent(source))
+        monkeypatch.syspath_prepend(site)
+        modules.append(module)
+
+    yield install
+    for module in modules:
+        sys.modules.pop(module, None)
+    installed_source.cache_clear()
+
+
+@pytest.fixture
+def variant(install):
+    """Install a variant whose source defines RULES."""
+
+    def variant(name, source):
+        head = "from grandfront.plugin import *\nGRANDFRONT_API = 1\n"
+        hooks = (
+            "@hookimpl\ndef describe_plugin(): return Plugin('A test.')\n@hookimpl\ndef declare_rules(): return RULES\n"
+        )
+        install(name, head + dedent(source) + "\n" + hooks)
+        return name
+
+    return variant

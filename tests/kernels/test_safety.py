@@ -1,0 +1,82 @@
+"""Nothing that comes from Python may crash a kernel: it works, or it raises."""
+
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from editions import REVISED, SECOND
+from grandfront.kernels import exact
+from grandfront.kernels.graph import Graph
+from grandfront.kernels.played import Played
+from grandfront.kernels.position import Unit
+from grandfront.kernels.program import OpKind, Program
+from grandfront.kernels.sampled import Sampler
+from grandfront.kernels.sets import Item, SpaceSet
+from grandfront.rules import tables
+
+REFUSALS = (ValueError, TypeError, LookupError, OverflowError, AttributeError)
+
+
+def test_things_of_another_board_are_refused():
+    state, other = (rules.new_game(0).view().state.copy() for rules in (REVISED, SECOND))
+    world, stranger = state.world, other.world.spaces[-1]
+    attempts = [
+        lambda: world.graph.search(stranger, 2, world.land, world.land),
+        lambda: world.graph.search(world.spaces[0], 2, other.world.land, world.land),
+        lambda: world.land | other.world.land,
+        lambda: SpaceSet(world.spaces, [Item(10**6, "far")]),
+        lambda: Graph(world.spaces, [[stranger]] * len(world.spaces)),
+        lambda: state["owner", stranger],
+        lambda: state["owner",],
+        lambda: state.assign(other),
+        lambda: state.delete_unit(other.units()[0]),
+        lambda: state.units_among(b"\1"),
+        lambda: Unit().space,
+    ]
+    for attempt in attempts:
+        with pytest.raises(REFUSALS):
+            attempt()
+
+
+def test_a_removed_unit_and_a_frozen_position_are_guarded():
+    frozen = REVISED.new_game(0).view().state
+    state = frozen.copy()
+    unit = state.units()[-1]
+    state.delete_unit(unit)
+    with pytest.raises(LookupError):
+        unit.moved = 1
+    with pytest.raises(TypeError, match="read-only"):
+        frozen.units()[0].moved = 1
+
+
+def spoil(value, rng):
+    if isinstance(value, list | tuple) and value:
+        at = rng.randrange(len(value))
+        return type(value)([*value[:at], *[spoil(value[at], rng)] * (rng.random() < 0.9), *value[at + 1 :]])
+    return rng.choice([-2, -1, 0, 1, 2, 3, 5, 40, 2**31 - 1, -(2**31), 2**70, None])
+
+
+def test_a_spoilt_program_is_refused_or_runs(monkeypatch):
+    recorded = {}
+    monkeypatch.setattr(tables, "Program", lambda **given: Program(**(recorded.update(given) or given)))
+    SECOND.odds("1 sub, 1 fighter, 1 bb, 1 transport, 1 bomber", "1 sub, 1 dd, 1 transport, 1 carrier, 1 cruiser")
+    rng, accepted = Random(0), 0
+    for _ in range(3000):
+        key = rng.choice(list(recorded))
+        with suppress(*REFUSALS):
+            program = Program(**recorded | {key: spoil(recorded[key], rng)})
+            counts = [int(rng.random() < 0.2) for _ in recorded["rank"]]
+            exact.solve(program, counts, 0, 100_000, 1 << 20)
+            accepted += 1
+            played = Played(program, counts)
+            for _ in range(12):
+                if played.seek() == OpKind.SALVO:
+                    played.fire({pool: b"\1" * dice for pool, dice, _ in played.volleys() if dice < 1000})
+                    while played.hits:
+                        played.take_hit(played.default_target())
+                played.finish_op()
+    assert 0 < accepted < 3000
+    for counts in ([], [-1] * len(recorded["rank"]), [2**31 - 1] * len(recorded["rank"])):
+        with pytest.raises(REFUSALS):
+            Sampler(Program(**recorded), counts)
