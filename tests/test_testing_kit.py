@@ -55,6 +55,7 @@ def test_rules_off_accepts_only_a_failed_assertion_about_play(write):
     ],
 )
 def test_random_play_finds_a_faulty_rule(variant, fault, message):
-    source = f"memory = []\ndef fault(state): {fault}\nRULES = [Rule('r', '', lambda rules: rules.on('turn-ends').add('f', fault))]"
+    source = f"memory = []\ndef fault(state): {fault}\n"
+    source += "RULES = [Rule('r', '', lambda rules: rules.on('turn-ends').add('f', fault))]"
     with pytest.raises(AssertionError, match=f"seed 0.*({message})"):
         check_random_play(grandfront.load("1942", [variant("faulty", source)]), games=1, max_rounds=3)

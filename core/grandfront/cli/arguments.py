@@ -100,7 +100,7 @@ def parser() -> argparse.ArgumentParser:
 
 
 def pairs(given: Iterable[str], flag: str) -> dict[str, str]:
-    table = {}
+    table: dict[str, str] = {}
     for each in given:
         key, equals, value = each.partition("=")
         if not (equals and key.strip() and value.strip()):

@@ -111,7 +111,7 @@ class Rules:
 
 
 def load(
-    game: str,
+    game: str | int,
     variants: Iterable[Variant] | Variant = (),
     without: Iterable[str] = (),
     options: Mapping[str, Any] | None = None,

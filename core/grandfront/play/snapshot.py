@@ -30,7 +30,7 @@ def slot_json(state: State, name: str) -> Any:
     """A slot's value, or nested tables of its values. Empty cells are left out."""
     tree: dict[str, Any] = {}
     for keys, value in slot_entries(state, name):
-        *parents, last = name, *plain(keys)
+        *parents, last = [name, *map(str, keys)]
         table = tree
         for key in parents:
             table = table.setdefault(key, {})

@@ -90,7 +90,7 @@ def _retreat(state: State, power: Power, order: Order) -> None:
     field = Field(state)
     routes, units = _routes(field), list(_free_to_go(field))
     goal = order["to"] or (routes[0] if len(routes) == 1 else None)
-    if goal not in (routes or [None]):
+    if goal not in routes and (routes or goal):
         reason = f"the retreat must go to {' or '.join(map(str, routes))}"
         if not routes:
             reason = "only aircraft can break off here, and they name no space: they land later"

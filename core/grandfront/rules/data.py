@@ -243,7 +243,7 @@ class GameData:
         for path, _, origin in self.additions:
             with located(origin.label, (*origin.prefix, "add", *path)):
                 (self.stat_reader(path[2]) if path[0] == "units" else number(0, MOST_MONEY))(leaves[path])
-        tree = {"numbers": {}} | nested(leaves)
+        tree: dict[str, Any] = {"numbers": {}} | nested(leaves)
         return tree | {
             section: {name: tree[section][name] for name in names} for section, names in self._members.items()
         }
@@ -252,8 +252,8 @@ class GameData:
         """An error that blames the last file to touch `path`."""
         touched = [origin for key, origin in self.origins.items() if key[: len(path)] == path]
         variants = [origin for origin in self.origins.values() if not origin.author.base]
-        origin = ([origin for origin in touched if not origin.author.base] or variants or touched or [None])[-1]
-        return RulesError(f"{origin.label + ': ' if origin else ''}{dotted(path)}: {message}")
+        suspects = [origin for origin in touched if not origin.author.base] or variants or touched
+        return RulesError(f"{suspects[-1].label + ': ' if suspects else ''}{dotted(path)}: {message}")
 
 
 def _stat_default(value: Any) -> bool | int:

@@ -126,7 +126,7 @@ class Selection:
         return found
 
     def _pick(self, taken: Mapping[str, Sequence[str]]) -> list[Choice]:
-        picked = []
+        picked: list[Choice] = []
         for source, ids in taken.items():
             own = {choice.rule.id: choice for choice in self.choices if choice.source.name == source}
             picked += map(Names(f"rule of {source}", own), ids)

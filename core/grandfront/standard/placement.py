@@ -83,8 +83,8 @@ def _next_placement(state: State) -> Action | None:
         carrier = max(waiting, key=lambda kind: state.stats(power, kind).berths)
         return action("place", {"units": {carrier: 1}, "in": zone})
     for kind in waiting:
-        for site in building_sites(state, kind) if kind.domain == "fixed" else ():
-            return action("place", {"units": {kind: 1}, "in": site})
+        if kind.domain == "fixed" and (plots := building_sites(state, kind)):
+            return action("place", {"units": {kind: 1}, "in": plots[0]})
     waiting = [kind for kind in waiting if kind.domain != "fixed"]
     sites = factories.assign(map(factories.able, waiting))
     batches = [(site, kind.domain == "sea") for kind, site in zip(waiting, sites, strict=True)]

@@ -108,7 +108,8 @@ def pick(
     preference: Callable[[Unit], int] = lambda unit: 0,
 ) -> dict[Unit, Route]:
     """For each type, the units that can make the trip with the least to spare, after any that the order names."""
-    state, chosen = terrain.state, {}
+    state = terrain.state
+    chosen: dict[Unit, Route] = {}
     for kind, count in army.items():
         stats = state.stats(terrain.power, kind)
         here = state.units(trip.start, terrain.power, type=kind)

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV ?= .venv
+SEED ?= 1
+BIN := $(VENV)/bin
+PLUGINS := $(patsubst %/pyproject.toml,%,$(wildcard plugins/*/pyproject.toml))
+KERNELS := $(wildcard $(addprefix core/grandfront/kernels/*.,pyx pxd h))
+
+.PHONY: run test lint bench install
+
+run: install
+	$(BIN)/grandfront play 1942 --with simple-flak-subs --seed $(SEED)
+
+test: install
+	$(BIN)/pytest -q -n auto --maxprocesses 4
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --rules-off
+
+lint: $(VENV)/linters
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(filter-out %.h,$(KERNELS))
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: install
+	$(BIN)/pytest -q benches --benchmark-columns=min,median,rounds
+
+install: $(VENV)/installed
+
+$(VENV)/installed: pyproject.toml setup.py $(KERNELS) $(addsuffix /pyproject.toml,$(PLUGINS))
+	$(PYTHON) -m venv $(VENV)
+	@echo "Building the kernels; the first time takes a minute or two."
+	$(BIN)/python -m pip install -q -e ".[test]" $(addprefix -e ./,$(PLUGINS))
+	touch $@
+
+$(VENV)/linters: $(VENV)/installed
+	$(BIN)/python -m pip install -q -e ".[lint]"
+	touch $@
