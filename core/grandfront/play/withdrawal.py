@@ -98,7 +98,7 @@ def _retreat(state: State, power: Power, order: Order) -> None:
     _withdraw(field, units)
     for unit in units:
         unit.mark("retreated")
-        if unit.type.domain != "air":
+        if goal and unit.type.domain != "air":
             state.relocate(unit, goal)
     text = f"{power} retreats {army_text(army_of(units))}{f' to {goal}' if goal else ''}."
     state.emit("retreat", text, power=power, space=field.space, to=goal, units=army_of(units))
