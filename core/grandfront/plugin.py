@@ -6,19 +6,23 @@ from grandfront.play.answers import Answer, Army, Number, OneOf
 from grandfront.play.battle import BattleResult, start_battle
 from grandfront.play.income import Income
 from grandfront.play.questions import DONE, Order, Phase, Question, Verb
-from grandfront.play.state import State
+from grandfront.play.state import State, army_of, select
 from grandfront.play.view import View
 from grandfront.rules.builder import RulesBuilder
 from grandfront.rules.matching import best_assignment
+from grandfront.rules.names import army_text
 from grandfront.rules.spec import Advice, Option, Plugin, Rule, hookimpl
 from grandfront.rules.steps import (
     Aim,
+    Barrage,
+    Choose,
     Convert,
     Destroy,
     Leave,
     Modifier,
     Remove,
     Retreat,
+    Snipe,
     Units,
     Volley,
     can_be_hit,
@@ -27,7 +31,7 @@ from grandfront.rules.steps import (
     own,
     rounds,
 )
-from grandfront.rules.world import Power, Space, UnitType
+from grandfront.rules.world import Power, Space, Tech, UnitType
 
 __all__ = [
     "DONE",
@@ -35,7 +39,9 @@ __all__ = [
     "Aim",
     "Answer",
     "Army",
+    "Barrage",
     "BattleResult",
+    "Choose",
     "Convert",
     "Destroy",
     "Income",
@@ -53,15 +59,19 @@ __all__ = [
     "Retreat",
     "Rule",
     "RulesBuilder",
+    "Snipe",
     "Space",
     "SpaceSet",
     "State",
+    "Tech",
     "Unit",
     "UnitType",
     "Units",
     "Verb",
     "View",
     "Volley",
+    "army_of",
+    "army_text",
     "best_assignment",
     "can_be_hit",
     "can_hit",
@@ -69,5 +79,6 @@ __all__ = [
     "hookimpl",
     "own",
     "rounds",
+    "select",
     "start_battle",
 ]

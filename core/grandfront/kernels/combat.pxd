@@ -15,6 +15,7 @@ cdef struct Fire:
     int shots, shots_end
     int64_t dice        # 0 if it has nothing to hit
     int64_t strength    # summed over its dice
+    int64_t room        # what its limit came to
 
 # A battle in progress, with the scratch space of one thread.
 cdef struct Field:
@@ -30,6 +31,7 @@ cdef struct Field:
     int *spare_counts
     int *rested
     int *shifted
+    uint8_t *scored     # by side and firer: whether a shot at a named target hit
 
 # Chances, or counts of trials.
 cdef struct Totals:
@@ -51,6 +53,17 @@ cdef void spend(Field *field) noexcept nogil
 # The dice that a planned pool needs, and its hits. A pool that shares a die is given the die of the first one.
 cdef int64_t dice_needed(const Field *field, int pool) noexcept nogil
 cdef int count_hits(const Field *field, int pool, const uint8_t *dice) noexcept nogil
+# Walk the first `have` dice of a pool that fires in turn. Return how many it needs, as far as they tell.
+cdef int64_t fire_in_turn(const Field *field, int pool, const uint8_t *dice, int64_t have, int *hits) noexcept nogil
+# For a pool with named targets: how many firers it has, and the chance that one of them hits.
+cdef int named_firers(const Field *field, int pool) noexcept nogil
+cdef double named_chance(const Field *field, int pool, int firer) noexcept nogil
+# How many units it may choose from. By default firer n takes the nth in the order of its targets, wrapping round.
+cdef int named_targets(const Tables *tables, int pool, const int *counts) noexcept nogil
+# Put hits on one unit of the pool's target `at`.
+cdef void strike_unit(const Tables *tables, int pool, int at, int hits, int *counts) noexcept nogil
+# How many units the current PICK takes by default.
+cdef int usual_picks(const Field *field) noexcept nogil
 # chances[h] for h up to `most`, where the last stands for that many hits or more.
 cdef void hit_chances(const Field *field, int pool, int most, double *chances) noexcept nogil
 cdef int first_target(const Tables *tables, int pool, const int *counts) noexcept nogil

@@ -1,5 +1,6 @@
 """The meaning of a battle program's ops, shared by its three evaluators."""
 
+from libc.math cimport pow
 from libc.stdint cimport int64_t, uint8_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
@@ -14,7 +15,12 @@ from grandfront.kernels.program cimport (
     DRAW,
     EITHER,
     GONE,
+    IN_TURN,
+    MASSED,
+    MOST_UNITS,
+    NAMED,
     NEGATE,
+    PICK,
     RETREAT,
     RETREATED,
     ROUNDS,
@@ -43,7 +49,8 @@ cdef int open_field(Field *field, const Tables *tables) except -1:
     field.counts = <int *> calloc(5 * cells + pools + tables.modifiers, sizeof(int))
     field.fire = <Fire *> calloc(pools, sizeof(Fire))
     field.shots = <Shot *> calloc(tables.most_shots + 1, sizeof(Shot))
-    if not (field.counts and field.fire and field.shots):
+    field.scored = <uint8_t *> calloc(2 * MOST_UNITS if tables.names_targets else 1, 1)
+    if not (field.counts and field.fire and field.shots and field.scored):
         close_field(field)
         raise MemoryError
     field.claimed, field.spare_counts = field.counts + cells, field.counts + 2 * cells
@@ -57,6 +64,7 @@ cdef void close_field(Field *field) noexcept nogil:
     free(field.counts)
     free(field.fire)
     free(field.shots)
+    free(field.scored)
     memset(field, 0, sizeof(Field))
 
 
@@ -134,7 +142,7 @@ cdef void plan(Field *field, int op, const int *counts, int round, int side) noe
     memset(field.served, 0, t.modifiers * sizeof(int))
     for number in range(t.op[op].pools, t.op[op].pools_end):
         pool, fire = t.pool + number, field.fire + number
-        fire[0] = Fire(False, end, end, 0, 0)
+        fire[0] = Fire(False, end, end, 0, 0, 0)
         if side == 1 - pool.side or not holds(field, pool.test, counts, round):
             continue
         fire.runs = True
@@ -151,10 +159,16 @@ cdef void plan(Field *field, int op, const int *counts, int round, int side) noe
         room = MOST_HITS if pool.limit < 0 else max(0, tally(t, pool.limit, counts))
         if first_target(t, number, counts) < 0:
             room = 0
+        fire.room = room
         for at in range(fire.shots, end):
             shot = field.shots + at
-            shot.dice = min(shot.dice * shot.units, room) if shot.strength else 0
-            room -= shot.dice
+            if not (shot.strength and room):
+                shot.dice = 0
+            elif pool.manner == MASSED:
+                shot.dice = min(shot.dice * shot.units, room)
+                room -= shot.dice
+            else:
+                shot.dice = shot.units * (min(shot.dice, room) if pool.manner == IN_TURN else shot.dice)
             fire.dice += shot.dice
             fire.strength += shot.dice * shot.strength
 
@@ -185,12 +199,89 @@ cdef int64_t dice_needed(const Field *field, int pool) noexcept nogil:
     return remainder
 
 
+cdef int64_t fire_in_turn(const Field *field, int pool, const uint8_t *dice, int64_t have, int *hits) noexcept nogil:
+    cdef const Shot *shot
+    cdef int at, _unit
+    cdef int64_t first, roll, used = 0
+    hits[0] = 0
+    for at in range(field.fire[pool].shots, field.fire[pool].shots_end):
+        shot = field.shots + at
+        for _unit in range(shot.units):
+            first = used
+            used += min(shot.dice // shot.units, field.fire[pool].room - hits[0])
+            if used > have:
+                return used
+            for roll in range(first, used):
+                hits[0] += dice[roll] <= shot.strength
+    return used
+
+
+cdef void chances_in_turn(const Field *field, int pool, int most, double *chances) noexcept nogil:
+    cdef const Shot *shot
+    cdef int die = field.tables.pool[pool].die, at, _unit, before, hits, dice
+    cdef double hit, chance, mass
+    for at in range(field.fire[pool].shots, field.fire[pool].shots_end):
+        shot = field.shots + at
+        hit = <double> min(shot.strength, die) / die
+        for _unit in range(shot.units):
+            for before in range(min(<int64_t> most, field.fire[pool].room) - 1, -1, -1):
+                dice = min(shot.dice // shot.units, field.fire[pool].room - before)
+                mass, chances[before], chance = chances[before], 0, 1
+                for hits in range(dice + 1 if mass else 0):
+                    chances[min(before + hits, most)] += mass * chance * pow(1 - hit, dice - hits)
+                    chance *= hit * (dice - hits) / (hits + 1)
+
+
+cdef int named_firers(const Field *field, int pool) noexcept nogil:
+    cdef int at, firers = 0
+    for at in range(field.fire[pool].shots, field.fire[pool].shots_end):
+        firers += field.shots[at].units if field.shots[at].dice else 0
+    return firers
+
+
+cdef double named_chance(const Field *field, int pool, int firer) noexcept nogil:
+    cdef const Shot *shot = field.shots + field.fire[pool].shots
+    cdef int die = field.tables.pool[pool].die
+    while not shot.dice or firer >= shot.units:
+        firer -= shot.units if shot.dice else 0
+        shot += 1
+    return 1 - pow(1 - <double> min(shot.strength, die) / die, shot.dice // shot.units)
+
+
+cdef int named_targets(const Tables *tables, int pool, const int *counts) noexcept nogil:
+    cdef int at, units = 0, limit = tables.pool[pool].limit
+    for at in range(tables.pool[pool].targets, tables.pool[pool].targets_end):
+        units += counts[tables.target[at].cell]
+    return units if limit < 0 else max(0, min(units, tally(tables, limit, counts)))
+
+
+cdef int score_named(const Field *field, int pool, const uint8_t *dice) noexcept nogil:
+    cdef uint8_t *scored = field.scored + field.tables.pool[pool].side * MOST_UNITS
+    cdef const Shot *shot
+    cdef int at, _unit, _roll, hits = 0
+    for at in range(field.fire[pool].shots, field.fire[pool].shots_end):
+        shot = field.shots + at
+        for _unit in range(shot.units if shot.dice else 0):
+            scored[0] = False
+            for _roll in range(shot.dice // shot.units):
+                scored[0] |= dice[0] <= shot.strength
+                dice += 1
+            hits += scored[0]
+            scored += 1
+    return hits
+
+
 cdef int count_hits(const Field *field, int pool, const uint8_t *dice) noexcept nogil:
     cdef const Pool *pools = field.tables.pool
     cdef const Fire *fire = field.fire + pool
     cdef const Shot *shot
     cdef int at, hits = 0, die = pools[pool].die
     cdef int64_t before, roll
+    if pools[pool].manner == NAMED:
+        return score_named(field, pool, dice)
+    if pools[pool].manner == IN_TURN:
+        fire_in_turn(field, pool, dice, fire.dice, &hits)
+        return hits
     if pools[pool].pooled:
         # Pools on one die lie end to end on a scale with a hit every `die` points; the roll slides the scale.
         before, at = max(0, die - dice[0]), pool
@@ -219,6 +310,9 @@ cdef void hit_chances(const Field *field, int pool, int most, double *chances) n
         return
     chances[0] = 1
     if most == 0:
+        return
+    if field.tables.pool[pool].manner == IN_TURN:
+        chances_in_turn(field, pool, most, chances)
         return
     for at in range(fire.shots, fire.shots_end):
         hit = <double> min(field.shots[at].strength, die) / die
@@ -255,6 +349,31 @@ cdef int strike(const Tables *tables, int pool, int hits, int *counts) noexcept 
         hits -= taken
         at = tables.pool[pool].targets if taken and target.feeds_earlier else at + 1
     return hits
+
+
+cdef void strike_unit(const Tables *tables, int pool, int at, int hits, int *counts) noexcept nogil:
+    cdef int cell, end = tables.pool[pool].targets_end
+    while hits and at < end and counts[tables.target[at].cell]:
+        wound(tables.target + at, 1, counts)
+        hits, cell, at = hits - 1, tables.target[at].becomes, tables.pool[pool].targets
+        while hits and at < end and tables.target[at].cell != cell:
+            at += 1
+
+
+cdef void strike_named(Field *field, int pool) noexcept nogil:
+    cdef const Tables *t = field.tables
+    cdef const uint8_t *scored = field.scored + t.pool[pool].side * MOST_UNITS
+    cdef int firers = named_firers(field, pool), targets = named_targets(t, pool, field.counts)
+    cdef int at, _unit, firer, hits, place = 0
+    memcpy(field.spare_counts, field.counts, t.cells * sizeof(int))
+    for at in range(t.pool[pool].targets, t.pool[pool].targets_end):
+        for _unit in range(min(field.spare_counts[t.target[at].cell], min(firers, targets) - place)):
+            hits, firer = 0, place
+            while firer < firers:
+                hits += scored[firer]
+                firer += targets
+            strike_unit(t, pool, at, hits, field.counts)
+            place += 1
 
 
 cdef int placeable(const Field *field, int pool, const int *hits, const int *counts) noexcept nogil:
@@ -319,7 +438,9 @@ cdef void assign_hits(Field *field, int side) noexcept nogil:
     for pool in range(t.op[field.op].pools, t.op[field.op].pools_end):
         if t.pool[pool].side != side or not field.hits[pool]:
             continue
-        if t.pool[pool].contested and not strike_without_waste(field, pool):
+        if t.pool[pool].manner == NAMED:
+            strike_named(field, pool)
+        elif t.pool[pool].contested and not strike_without_waste(field, pool):
             while field.hits[pool]:
                 at = careful_target(field, pool)
                 if at < 0:
@@ -389,6 +510,23 @@ cdef int next_op(Field *field) noexcept nogil:
     return UNDECIDED
 
 
+cdef int usual_picks(const Field *field) noexcept nogil:
+    cdef const Op *op = field.tables.op + field.op
+    return op.most if op.usual < 0 else max(0, min(op.most, tally(field.tables, op.usual, field.counts)))
+
+
+cdef void pick(Field *field) noexcept nogil:
+    cdef const Tables *t = field.tables
+    cdef const int *becomes = t.maps + t.op[field.op].map * t.cells
+    cdef int cell, units, left = usual_picks(field)
+    for cell in range(t.cells):
+        if becomes[cell] != cell and becomes[cell] != GONE:
+            units = min(left, field.counts[cell])
+            field.counts[cell] -= units
+            field.counts[becomes[cell]] += units
+            left -= units
+
+
 cdef int run_to_salvo(Field *field, bint pause) noexcept nogil:
     cdef const Tables *t = field.tables
     cdef const Op *op
@@ -401,6 +539,8 @@ cdef int run_to_salvo(Field *field, bint pause) noexcept nogil:
                 return UNDECIDED
             if op.kind == SHIFT:
                 shift(field, op.map, 0, t.cells)
+            elif op.kind == PICK:
+                pick(field)
             elif op.kind == CHECK:
                 outcome = verdict(field)
             elif op.kind == RETREAT and 0 < field.retreat_after <= field.round:

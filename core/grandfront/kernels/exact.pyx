@@ -15,6 +15,9 @@ from grandfront.kernels.combat cimport (
     close_field,
     count_hits,
     hit_chances,
+    named_chance,
+    named_firers,
+    named_targets,
     next_op,
     open_field,
     plan,
@@ -25,8 +28,9 @@ from grandfront.kernels.combat cimport (
     shift,
     spend,
     strike,
+    strike_unit,
 )
-from grandfront.kernels.program cimport ALWAYS, SHIFT, STALEMATE, UNDECIDED, Pool, Program, Tables
+from grandfront.kernels.program cimport ALWAYS, IN_TURN, NAMED, SHIFT, STALEMATE, UNDECIDED, Pool, Program, Tables
 from grandfront.kernels.store cimport Vector, intern, key_of, notes_of, release, reserve
 
 # The notes kept with a side's state. Each is a number + 1, or 0 if not yet known. After them come the state after
@@ -37,6 +41,7 @@ cdef enum:
 cdef enum:
     FAILED = -1
     MOST_DICE = 20000
+    MOST_SOAK = 1000  # as Program checks
     NODE_WORK = 400  # planning a salvo costs about as much as this many multiplications
 
 cdef double NEGLIGIBLE = 1e-18
@@ -144,9 +149,11 @@ cdef int tabulate(Solver *s, int pool) noexcept nogil:
     at = intern(&s.allowance, &s.volleys, key)
     if at < 0:
         return FAILED
-    cdef int *start = notes_of(&s.volleys, at)
+    # Dice that are rolled in turn depend on more than the key says, so they are not shared.
+    cdef int unshared = 0
+    cdef int *start = &unshared if rule.manner == IN_TURN else notes_of(&s.volleys, at)
     if not start[0]:
-        s.work_left -= most * most // 2
+        s.work_left -= most * most // 2 if rule.manner != IN_TURN else 20 * most * min(most, field.fire[pool].room)
         if s.work_left < 0 or not reserve(&s.allowance, &s.hit_chances, s.hit_chances_used + most + 1, sizeof(double)):
             return FAILED
         hit_chances(field, pool, most, <double *> s.hit_chances.items + s.hit_chances_used)
@@ -181,6 +188,51 @@ cdef int fold(Solver *s, int victim, int pool) noexcept nogil:
             if chances[hits] >= NEGLIGIBLE and add(s, victim, &side.scratch, state, start.chance * chances[hits]):
                 return FAILED
     side.outcomes, side.scratch = side.scratch, side.outcomes
+    return 0
+
+
+cdef int fold_unit(Solver *s, int victim, int pool, int target, const double *chances, int most) noexcept nogil:
+    """Put the hits aimed at one unit on every state of the victim's spread."""
+    cdef Side *side = s.sides + victim
+    cdef int at, hits
+    cdef Chance start
+    side.scratch.count = 0
+    for at in range(side.outcomes.count):
+        start = (<Chance *> side.outcomes.chances.items)[at]
+        for hits in range(most + 1):
+            if chances[hits]:
+                load(s, victim, start.state)
+                strike_unit(s.field.tables, pool, target, hits, s.field.counts)
+                if s.work_left < 0 or add(s, victim, &side.scratch, current(s, victim), start.chance * chances[hits]):
+                    return FAILED
+    side.outcomes, side.scratch = side.scratch, side.outcomes
+    return 0
+
+
+cdef int fold_named(Solver *s, int victim, int start, int pool) noexcept nogil:
+    """Named targets are hit independently, so they are folded in one at a time."""
+    cdef const Tables *t = s.field.tables
+    cdef double chances[MOST_SOAK + 1]
+    cdef double hit
+    cdef int at, _unit, firer, hits, most, place = 0
+    load(s, victim, start)
+    memcpy(s.field.spare_counts, s.field.counts, t.cells * sizeof(int))
+    cdef int firers = named_firers(&s.field, pool), targets = named_targets(t, pool, s.field.counts)
+    for at in range(t.pool[pool].targets, t.pool[pool].targets_end):
+        most = max(1, t.soak[t.target[at].cell])
+        for _unit in range(min(s.field.spare_counts[t.target[at].cell], min(firers, targets) - place)):
+            memset(chances, 0, (most + 1) * sizeof(double))
+            chances[0], firer = 1, place
+            while firer < firers:
+                hit = named_chance(&s.field, pool, firer)
+                chances[most] += chances[most - 1] * hit
+                for hits in range(most - 1, 0, -1):
+                    chances[hits] = chances[hits] * (1 - hit) + chances[hits - 1] * hit
+                chances[0] *= 1 - hit
+                firer += targets
+            if fold_unit(s, victim, pool, at, chances, most):
+                return FAILED
+            place += 1
     return 0
 
 
@@ -238,8 +290,9 @@ cdef int suffer(Solver *s, int victim, int start) noexcept nogil:
     if add(s, victim, &s.sides[victim].outcomes, start, 1):
         return FAILED
     for pool in range(first, end):
-        if t.pool[pool].side != victim and s.field.fire[pool].dice and fold(s, victim, pool):
-            return FAILED
+        if t.pool[pool].side != victim and s.field.fire[pool].dice:
+            if fold_named(s, victim, start, pool) if t.pool[pool].manner == NAMED else fold(s, victim, pool):
+                return FAILED
     return 0
 
 

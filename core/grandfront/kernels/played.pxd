@@ -12,4 +12,5 @@ cdef class Played:
     cdef readonly int outcome
 
     cdef int expect(self, int kind) except -1
+    cdef int planned_pool(self, int pool) except -1
     cdef int pending_pool(self) except -1

@@ -10,21 +10,30 @@ from grandfront.kernels.combat cimport (
     close_field,
     count_hits,
     dice_needed,
+    fire_in_turn,
     first_target,
     holds,
+    named_firers,
+    named_targets,
     next_op,
     open_field,
     placeable,
     plan,
     shift,
     spend,
+    strike_unit,
     tally,
+    usual_picks,
     verdict,
 )
 from grandfront.kernels.program cimport (
     CHECK,
     GONE,
+    IN_TURN,
     LEAVE,
+    MOST_UNITS,
+    NAMED,
+    PICK,
     RETREAT,
     RETREATED,
     SALVO,
@@ -136,21 +145,46 @@ cdef class Played:
             if self.field.fire[pool].dice or dice_needed(&self.field, pool)
         ]
 
+    cdef int planned_pool(self, int pool) except -1:
+        cdef const Tables *t = self.field.tables
+        if not (self.planned and t.op[self.field.op].pools <= pool < t.op[self.field.op].pools_end):
+            raise ValueError(f"pool {pool} is not among those of volleys()")
+        return pool
+
+    def more_dice(self, int pool, bytes rolled not None):
+        """How many dice a pool rolls next, after these."""
+        cdef int hits
+        if self.field.tables.pool[self.planned_pool(pool)].manner == IN_TURN:
+            return fire_in_turn(&self.field, pool, rolled, len(rolled), &hits) - len(rolled)
+        return dice_needed(&self.field, pool) - len(rolled)
+
+    def named(self, int pool):
+        """For a pool that names its targets: how many firers it has, and how many units they may spread over."""
+        self.planned_pool(pool)
+        return named_firers(&self.field, pool), named_targets(self.field.tables, pool, self.field.counts)
+
     def fire(self, dict rolls not None):
-        """Score the dice of each pool of `volleys` and spend the shots. Return {pool: hits} and the cells moved."""
+        """Score the dice of each pool of `volleys` and spend the shots.
+
+        Return for each pool its hits, or if it names its targets whether each firer hit; and the cells moved.
+        """
         cdef const Tables *t = self.field.tables
         cdef int pool, at
         cdef bytes dice = b"\1"
+        cdef const uint8_t *first
         if not self.planned:
             raise ValueError("call volleys() first")
         scored, moves = {}, {}
         for pool in range(t.op[self.field.op].pools, t.op[self.field.op].pools_end):
             if not t.pool[pool].shares:
                 dice = bytes(rolls.get(pool, b""))
-                if len(dice) != dice_needed(&self.field, pool):
-                    raise ValueError(f"pool {pool} needs {dice_needed(&self.field, pool)} dice, not {len(dice)}")
+                if self.more_dice(pool, dice):
+                    raise ValueError(f"pool {pool} does not roll {len(dice)} dice")
                 dice += b"\1"  # a pooled volley with no remainder scores the same on any roll
             scored[pool] = self.field.hits[pool] = count_hits(&self.field, pool, <const uint8_t *> <const char *> dice)
+            if t.pool[pool].manner == NAMED:
+                first = self.field.scored + t.pool[pool].side * MOST_UNITS
+                scored[pool], self.field.hits[pool] = list(first[:named_firers(&self.field, pool)]), 0
             if self.field.fire[pool].runs:
                 for at in range(t.pool[pool].firers, t.pool[pool].firers_end):
                     if t.firer[at].spent != t.firer[at].cell and self.field.counts[t.firer[at].cell]:
@@ -192,6 +226,26 @@ cdef class Played:
                 return target.becomes
         raise ValueError(f"cell {cell} cannot take this hit")
 
+    def take_named_hit(self, int pool, int cell):
+        """Put a hit of `pool` on a unit of `cell`. Return the cell that it moves to, or None if it is no target."""
+        cdef const Tables *t = self.field.tables
+        cdef int at
+        if not 0 <= pool < t.pools:
+            raise ValueError(f"no pool {pool}")
+        for at in range(t.pool[pool].targets, t.pool[pool].targets_end):
+            if t.target[at].cell == cell and self.field.counts[cell]:
+                strike_unit(t, pool, at, 1, self.field.counts)
+                return t.target[at].becomes
+        return None
+
+    def waive(self):
+        """Drop the rest of the first waiting pool's hits."""
+        self.field.hits[self.pending_pool()] = 0
+
+    def usual_picks(self):
+        self.expect(PICK)
+        return usual_picks(&self.field)
+
     def moves(self):
         """(cell, new cell) for each occupied cell that the current op's map changes."""
         cdef const Tables *t = self.field.tables
@@ -204,14 +258,14 @@ cdef class Played:
         self.expect(SHIFT)
         shift(&self.field, self.field.tables.op[self.field.op].map, 0, self.field.tables.cells)
 
-    def withdraw(self, int cell):
-        """Take one unit out of the battle alive, and return the cell that it moves to."""
+    def shift_one(self, int cell):
+        """Apply the map of an op that leaves the choice to a player to one unit. Return the cell that it moves to."""
         cdef const Tables *t = self.field.tables
-        if t.op[self.field.op].kind != LEAVE:
+        if t.op[self.field.op].kind not in (LEAVE, PICK):
             self.expect(RETREAT)
         cdef int becomes = dict(self.moves()).get(cell, GONE)
         if becomes == GONE:
-            raise ValueError(f"cell {cell} cannot withdraw")
+            raise ValueError(f"cell {cell} cannot be chosen")
         self.field.counts[cell] -= 1
         self.field.counts[becomes] += 1
         if not tally(t, t.present[0], self.field.counts):

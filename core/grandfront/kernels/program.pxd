@@ -12,6 +12,12 @@ cpdef enum OpKind:
     LEAVE    # the owner may apply a map to any of the units; by default to none
     RETREAT  # the attacker may apply a map to all of them
     CHECK    # end the battle if a side is gone or nobody can hit
+    PICK     # the owner may apply a map to up to `most` units; by default to as many as the tally `usual`
+
+cpdef enum Manner:
+    MASSED   # every die may hit, and the hits are assigned afterwards
+    IN_TURN  # firer after firer, each with no more dice than the tally `limit` less the hits so far
+    NAMED    # each firer has one target, among the first `limit`, and scores at most one hit on it
 
 cpdef enum TestKind:
     ALWAYS
@@ -41,8 +47,8 @@ cdef struct Modifier:
 
 # Dice whose hits are assigned together.
 cdef struct Pool:
-    int side, test, die
-    int limit         # a tally that caps the dice, or -1
+    int side, test, die, manner
+    int limit         # a tally that caps the dice or the targets, or -1
     bint pooled       # add up the strengths: each full `die` is a hit, and one die settles the rest
     bint shares       # pooled with the pool before it, on the same die
     bint claims       # its firers are not available to later pools of the salvo
@@ -50,7 +56,7 @@ cdef struct Pool:
     int firers, firers_end, targets, targets_end, modifiers, modifiers_end
 
 cdef struct Op:
-    int kind, test, map, pools, pools_end
+    int kind, test, map, pools, pools_end, most, usual
 
 cdef struct Tables:
     int cells, ops, pools
@@ -61,6 +67,7 @@ cdef struct Tables:
     int steady        # every round from this one on is alike
     int last_round    # 0 if the battle has no limit
     int modifiers, most_shots
+    bint names_targets
     int *rank         # by cell; every hit lowers it and no map raises it
     int *soak         # by cell: the hits that one unit can take
     int *tallies      # rows of weights, by cell
@@ -83,5 +90,5 @@ cdef class Program:
     cdef int *matrix(self, rows, int low, int high) except NULL
     cdef list read_tests(self, list tests, int tallies)
     cdef int read_pools(self, list pools, list plain, int tallies) except -1
-    cdef int read_ops(self, list ops, list plain, int maps) except -1
+    cdef int read_ops(self, list ops, list plain, int maps, int tallies) except -1
     cdef bytearray checked_counts(self, counts)

@@ -8,6 +8,12 @@ class OpKind(IntEnum):
     LEAVE = 2
     RETREAT = 3
     CHECK = 4
+    PICK = 5
+
+class Manner(IntEnum):
+    MASSED = 0
+    IN_TURN = 1
+    NAMED = 2
 
 class TestKind(IntEnum):
     ALWAYS = 0
@@ -39,7 +45,7 @@ class Program:
         tests: Sequence[tuple[int, int, int]],
         modifiers: Sequence[tuple[int, int, int, int, int]],
         pools: Sequence[tuple[Any, ...]],
-        ops: Sequence[tuple[int, int, int, int, int]],
+        ops: Sequence[tuple[int, ...]],
         present: Sequence[int],
         captors: int,
         rest: int,

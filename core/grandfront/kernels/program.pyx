@@ -58,7 +58,7 @@ cdef class Program:
                 within(cap, 0, 1000), within(limit, -1, last_tally),
             )
         self.read_pools(list(pools), plain, len(tallies))
-        self.read_ops(list(ops), plain, len(maps))
+        self.read_ops(list(ops), plain, len(maps), len(tallies))
 
     cdef void *allocate(self, Py_ssize_t count, Py_ssize_t size) except NULL:
         cdef bytearray block = bytearray((count + 1) * size)
@@ -106,11 +106,13 @@ cdef class Program:
         t.target = <Target *> self.allocate(sum([len(row[2]) for row in rows]), sizeof(Target))
         t.modifier_refs = <int *> self.allocate(sum([len(row[3]) for row in rows]), sizeof(int))
         for number in range(t.pools):
-            (side, test, die, limit, pooled, shares, claims, contested), guns, victims, bonuses = rows[number]
+            (side, test, die, manner, limit, pooled, shares, claims, contested), guns, victims, bonuses = rows[number]
             pool = t.pool + number
             pool.side, pool.test, pool.die = within(side, 0, 1), plain_test(plain, test), within(die, 2, 255)
             pool.limit = within(limit, -1, tallies - 1)
             pool.pooled, pool.shares, pool.claims, pool.contested = pooled, shares, claims, contested
+            pool.manner = within(manner, MASSED, MASSED if pool.pooled else NAMED)
+            t.names_targets |= pool.manner == NAMED
             pool.firers, pool.targets, pool.modifiers = firers, targets, refs
             seen = set()
             for cell, dice, strength, spent in guns:
@@ -133,17 +135,18 @@ cdef class Program:
         t.most_shots = firers + refs  # a modifier splits at most one group of firers in a pool
         return 0
 
-    cdef int read_ops(self, list ops, list plain, int maps) except -1:
+    cdef int read_ops(self, list ops, list plain, int maps, int tallies) except -1:
         cdef Tables *t = &self.tables
         cdef int number, kind, first, end, pool
         t.ops = within(len(ops), 1, 1000)
         t.op = <Op *> self.allocate(t.ops, sizeof(Op))
         for number in range(t.ops):
-            kind, test, shift, first, end = ops[number]
+            kind, test, shift, first, end, most, usual = ops[number]
             test = plain_test(plain, test) if kind == SALVO else within(test, 0, len(plain) - 1)
             t.op[number] = Op(
-                within(kind, SALVO, CHECK), test, within(shift, 0, maps - 1),
+                within(kind, SALVO, PICK), test, within(shift, 0, maps - 1),
                 within(first, 0, t.pools), within(end, first, t.pools),
+                within(most, 0, MOST_UNITS), within(usual, -1, tallies - 1),
             )
             for pool in range(first, end):
                 if t.pool[pool].shares:

@@ -30,6 +30,8 @@ from grandfront.kernels.program cimport (
     ATTACKER_WINS,
     DEFENDER_WINS,
     DRAW,
+    MASSED,
+    PICK,
     SALVO,
     SHIFT,
     UNDECIDED,
@@ -138,7 +140,7 @@ cdef bint self_contained(const Tables *t, const Pool *pool) noexcept nogil:
     """Whether a pool's dice depend on nothing but its own side's units."""
     cdef const Modifier *modifier
     cdef int at, cell
-    if t.test[pool.test].kind != ALWAYS or pool.limit >= 0:
+    if t.test[pool.test].kind != ALWAYS or pool.limit >= 0 or pool.manner != MASSED:
         return False
     for at in range(pool.modifiers, pool.modifiers_end):
         modifier = t.modifier + t.modifier_refs[at]
@@ -170,6 +172,8 @@ cdef class Sampler:
         cdef const Tables *t = field.tables
         cdef int op, salvo = -1, side
         for op in range(t.ops):
+            if t.op[op].kind == PICK:
+                return False
             if t.op[op].kind in (SALVO, SHIFT):
                 if t.test[t.op[op].test].kind != ALWAYS or (t.op[op].kind == SALVO) == (salvo >= 0):
                     return False

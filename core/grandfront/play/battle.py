@@ -2,25 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 from grandfront.errors import GrandfrontError
 from grandfront.kernels.position import Unit
 from grandfront.kernels.program import OpKind
 from grandfront.play.casualties import assign_hits
+from grandfront.play.choices import ask_to_choose, ask_to_leave, ask_to_retreat
 from grandfront.play.field import Field, store_roster
 from grandfront.play.foundation import BATTLE_FLAGS
 from grandfront.play.questions import Question
 from grandfront.play.state import State, army_of
-from grandfront.play.withdrawal import ask_to_leave, ask_to_retreat
-from grandfront.rules.cells import SIDES
+from grandfront.play.targeting import ask_for_targets
+from grandfront.play.volleys import fire
 from grandfront.rules.compiler import FOUGHT_OUT
 from grandfront.rules.names import army_text
 from grandfront.rules.steps import Destroy
 from grandfront.rules.world import Space
 
 MOST_FIGHTERS = 20_000
-Shot = tuple[int, int, int]  # cell, strength, dice
 
 
 @dataclass(frozen=True)
@@ -65,13 +64,19 @@ def resume_battle(state: State) -> Question | None:
     played = field.played
     if state["battle_answered"]:
         played.finish_op()
-    fired = state["battle_step"] is not None and field.op_is_salvo and not state["battle_answered"]
+    fired = state["battle_step"] is not None and field.op_is_salvo
+    fired = fired and not (state["battle_answered"] or state["battle_aiming"])
     while (kind := OpKind.SALVO if fired else played.seek()) is not None:
         question = None
         if kind == OpKind.SALVO:
-            if not fired:
-                _fire(field)
-            question, fired = assign_hits(field), False
+            question = None if fired else ask_for_targets(field)
+            state["battle_aiming"] = question is not None
+            if question is None:
+                if not fired:
+                    fire(field)
+                question, fired = assign_hits(field), False
+        elif kind == OpKind.PICK:
+            question = ask_to_choose(field)
         elif kind == OpKind.SHIFT:
             undefended = field.op.entry is not None and isinstance(field.op.entry.item, Destroy)
             field.change_all(played.moves(), "defenceless" if undefended else "")
@@ -84,44 +89,6 @@ def resume_battle(state: State) -> Question | None:
         played.finish_op()
     _finish(field)
     return None
-
-
-def _as_rolled(shots: Sequence[Shot], rolls: bytes, order: Sequence[int]) -> bytes:
-    """Hand out dice to the shots in `order`, and line them up as the kernel lists the shots."""
-    ends = accumulate(shots[at][2] for at in order)
-    dealt = {at: rolls[end - shots[at][2] : end] for at, end in zip(order, ends, strict=True)}
-    return b"".join(dealt[at] for at in range(len(shots)))
-
-
-def _fire(field: Field) -> None:
-    state, played, cells = field.state, field.played, field.cells
-    volleys, rolls, shown = played.volleys(), {}, {}
-    for number, count, shots in volleys:
-        pool = field.compiled.pools[number]
-        purpose = field.space, state["rolls_at", field.space], played.round, pool.key
-        rolled = state.draw(count, pool.die, *purpose)
-        order = sorted(range(len(shots)), key=lambda at: (cells[shots[at][0]].type.index, -shots[at][1]))
-        rolls[number] = rolled if pool.pooled else _as_rolled(shots, rolled, order)
-        shown[number] = rolled, [shots[at] for at in order]
-    hits, spent = played.fire(rolls)
-    field.change_all(spent)
-    for number, (rolled, shots) in shown.items():
-        pool, side = field.compiled.pools[number], SIDES[field.compiled.pools[number].side]
-        groups = [{"unit": cells[cell].type, "strength": strength, "dice": dice} for cell, strength, dice in shots]
-        dice = f"rolls {' '.join(map(str, rolled))}" if rolled else "needs no dice"
-        scored = f"{hits[number]} hit{'s' * (hits[number] != 1)}"
-        state.emit(
-            "volley",
-            f"Round {played.round}, {pool.entry.name}: the {side} {dice}, {scored}.",
-            space=field.space,
-            round=played.round,
-            step=pool.entry.name,
-            rule=pool.entry.author.name,
-            side=side,
-            shots=groups,
-            dice=rolled,
-            hits=hits[number],
-        )
 
 
 def _finish(field: Field) -> None:

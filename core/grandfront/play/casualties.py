@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 from grandfront.kernels.position import Unit
 from grandfront.play.actions import Action, action
@@ -10,27 +9,15 @@ from grandfront.play.answers import Answer, Army, Number
 from grandfront.play.field import Field
 from grandfront.play.questions import Order, Question, Verb
 from grandfront.play.state import State, army_of
+from grandfront.rules.cells import is_present
 from grandfront.rules.names import army_text
 from grandfront.rules.world import Power, UnitType
 
 
-def _cargo(field: Field, unit: Unit) -> list[Unit]:
-    return field.state.units(aboard=unit) if unit.type.domain == "sea" else []
-
-
-def _least_missed(field: Field, cell: int) -> Unit:
-    """Of like units, the one with the cheapest cargo and the least movement left."""
-    units = field.members[cell]
-    return min(units, key=lambda unit: (sum(each.stats.cost for each in _cargo(field, unit)), -unit.moved, -unit.id))
-
-
 def _take(field: Field, cell: int, unit: Unit | None = None) -> Unit:
-    unit = unit or _least_missed(field, cell)
-    damage = unit.damage
+    """Of like units, the hit falls on the one with the cheapest cargo and the least movement left."""
+    unit = unit or min(field.members[cell], key=lambda each: (field.cargo_worth(each), -each.moved, -each.id))
     field.change(unit, cell, field.played.take_hit(cell))
-    if unit.damage > damage:
-        text = f"A {unit.type} of {unit.owner} is damaged."
-        field.state.emit("damage", text, power=unit.owner, space=field.space, unit=unit.type, id=unit.id)
     return unit
 
 
@@ -47,20 +34,24 @@ def _capacity(field: Field, cells: list[int]) -> Counter[UnitType]:
     return hits
 
 
-def _differ(field: Field, cells: list[int]) -> bool:
-    loads = {
-        frozenset(Counter((each.owner, each.type) for each in _cargo(field, unit)).items())
-        for unit in field.members[cells[0]]
-    }
-    return len(cells) > 1 or len(loads) > 1
+def _owed(field: Field) -> int:
+    """The hits that the exposed units must take if they are dealt. Expendable ones need take none."""
+    return _capacity(field, [cell for cell in _exposed(field) if is_present(field.cells[cell])]).total()
+
+
+def _is_waiting(field: Field, pool: int) -> bool:
+    return any(number == pool for number, _ in field.played.hits[:1])
 
 
 def assign_hits(field: Field) -> Question | None:
     while waiting := field.played.hits:
         number, hits = waiting[0]
-        cells = _exposed(field)
+        cells, owed = _exposed(field), _owed(field)
         room = _capacity(field, cells).total()
-        if hits < room and _differ(field, cells):
+        if not owed:
+            field.played.waive()
+            continue
+        if owed < room or (hits < room and field.differ(cells)):
             pool = field.compiled.pools[number]
             firers = [
                 unit
@@ -73,7 +64,7 @@ def assign_hits(field: Field) -> Question | None:
             prompt = f"Take {hits} hit{'s' * (hits > 1)} in {field.space} among {army_text(army_of(victims))}."
             return Question(chooser, "casualties", prompt, [LOSE], _default, field.space)
         for _ in range(min(hits, room)):
-            if field.played.hits[:1] and field.played.hits[0][0] == number:
+            if _is_waiting(field, number):
                 _take(field, field.played.default_target())
     return None
 
@@ -81,7 +72,8 @@ def assign_hits(field: Field) -> Question | None:
 def _default(state: State) -> Action:
     field = Field(state.copy())
     taken: Counter[UnitType] = Counter()
-    for _ in range(field.played.hits[0][1]):
+    pool = field.played.hits[0][0]
+    while _is_waiting(field, pool) and _owed(field):
         cell = field.played.default_target()
         taken[field.cells[cell].type] += 1
         _take(field, cell)
@@ -107,13 +99,14 @@ def _lose(state: State, _power: Power, order: Order) -> None:
     field = Field(state)
     pool, hits = field.played.hits[0]
     wanted: Counter[UnitType] = Counter(order["units"])
-    if wanted.total() != hits:
-        raise state.refusal("wrong-count", "casualties", f"there are {hits} hits to take, not {wanted.total()}")
+    owed, taken = min(hits, _owed(field)), wanted.total()
+    if not owed <= taken <= hits:
+        raise state.refusal("wrong-count", "casualties", f"there are {hits} hits to take, not {taken}")
     placeable, open_to_hits = field.played.placeable(pool), army_text(_capacity(field, _exposed(field)))
     named = [unit for unit in state.units(flag="engaged") if unit.id in (order["using"] or ())]
     unhit = set(order["using"] or ())
-    for _ in range(hits):
-        victim = _next_victim(field, wanted, named)
+    for _ in range(taken):
+        victim = _next_victim(field, wanted, named) if _is_waiting(field, pool) else None
         if victim is None:
             reason = f"{army_text(wanted)} cannot take these hits; they may fall on {open_to_hits}"
             raise state.refusal("bad-casualty", _rule(field, pool), reason)
@@ -121,7 +114,11 @@ def _lose(state: State, _power: Power, order: Order) -> None:
         unhit.discard(_take(field, *victim).id)
     if unhit:
         raise state.refusal("no-such-unit", "casualties", f"unit #{min(unhit)} is not among those that take these hits")
-    if field.played.placeable(pool) + hits < placeable:
+    if _is_waiting(field, pool):
+        if _owed(field):
+            raise state.refusal("wrong-count", "casualties", f"there are {hits} hits to take, not {taken}")
+        field.played.waive()
+    elif field.played.placeable(pool) + taken < placeable:
         raise state.refusal("wasted-hit", "casualties", "those losses would leave a later hit with no unit to take it")
     field.pause()
 
@@ -131,8 +128,11 @@ def _answers(state: State, _power: Power) -> Iterator[Answer]:
     (pool, hits), *later = field.played.hits
     pools = field.compiled.pools
     contested = any(pools[other].side == pools[pool].side for other, _ in later)
-    fields: dict[str, Any] = {"units": Army(_capacity(field, _exposed(field)), total=Number(hits, hits))}
-    yield Answer(fields, caveat="The losses must leave units for the hits that follow." if contested else "")
+    room, owed = _capacity(field, _exposed(field)), min(hits, _owed(field))
+    caveat = "The losses must leave units for the hits that follow." if contested else ""
+    if owed < hits:
+        caveat = "Every unit that fights must take its hits; the others need not."
+    yield Answer({"units": Army(room, total=Number(owed, hits))}, caveat=caveat)
 
 
 LOSE = Verb(

@@ -1,5 +1,6 @@
 """Ties the units on the board to the cells of a battle program, and keeps a paused battle in the position."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from grandfront.errors import SaveError
@@ -92,6 +93,17 @@ class Field:
         cells = zip(self.cells, self.members, strict=True)
         return [unit for cell, units in cells if cell.side == side and is_present(cell) for unit in units]
 
+    def cargo(self, unit: Unit) -> list[Unit]:
+        return self.state.units(aboard=unit) if unit.type.domain == "sea" else []
+
+    def cargo_worth(self, unit: Unit) -> int:
+        return sum(each.stats.cost for each in self.cargo(unit))
+
+    def differ(self, cells: Sequence[int]) -> bool:
+        """Whether it could matter which of the units in these cells is picked."""
+        loads = (Counter((each.owner, each.type) for each in self.cargo(unit)) for unit in self.members[cells[0]])
+        return len(cells) > 1 or len({frozenset(load.items()) for load in loads}) > 1
+
     def commander(self, units: Sequence[Unit]) -> Power:
         """Who decides for a mixed force: the holder of the territory, or else the power with the most units."""
         owners = [unit.owner for unit in units]
@@ -105,6 +117,9 @@ class Field:
         self.members[new].append(unit)
         if cell.type is not unit.type:
             self.state.transform([unit], into=cell.type)
+        if cell.damage > unit.damage:
+            text = f"A {unit.type} of {unit.owner} is damaged."
+            self.state.emit("damage", text, power=unit.owner, space=self.space, unit=unit.type, id=unit.id)
         unit.damage = cell.damage
         unit.flags = unit.flags & ~self._visible | self.state.layout.mask(*cell.flags)
 

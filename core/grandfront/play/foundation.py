@@ -4,7 +4,7 @@ from grandfront.rules.builder import RulesBuilder
 from grandfront.rules.shape import BATTLES, PHASES, STEPS
 
 RELATIONS = ("allied", "neutral", "war")
-BATTLE_FLAGS = ("engaged", "defending", "spent", "hit", "targeted", "withdrawn", "offshore", "cornered")
+BATTLE_FLAGS = ("engaged", "defending", "spent", "hit", "targeted", "chosen", "withdrawn", "offshore", "cornered")
 EVENTS = ("set-up", "turn-begins", "turn-ends", "round-ends", "battle-ends", "reach", "audit")
 
 
@@ -21,6 +21,7 @@ def foundation(rules: RulesBuilder) -> None:
     slot("cash", per=["power", "resource"])
     slot("tech", per=["power", "tech"])
     slot("secret_tech", per=["power", "tech"], secret=True)
+    slot("secrets_held", per=["power"])
     slot("relations", per=["power", "power"], holds=RELATIONS)
     slot("supplied_dice_used")
     slot("rolls", lasts="phase")
@@ -31,6 +32,8 @@ def foundation(rules: RulesBuilder) -> None:
     slot("battle_step", holds=STEPS)
     slot("battle_side")
     slot("battle_answered")
+    slot("battle_aiming")
+    rules.declare_list("battle_targets", ["number", "number"])
     rules.declare_list("battle_roster", ["number", "power", "unit_type", "number", "flags"])
     rules.declare_list("battle_hits", ["number", "number"])
     rules.declare_list("battle_routes", ["space"])

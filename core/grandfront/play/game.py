@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from grandfront.errors import GrandfrontError, IllegalAction, SaveError
@@ -14,10 +15,10 @@ from grandfront.play.events import Event, plain
 from grandfront.play.positions import MOST_ROUNDS
 from grandfront.play.questions import Question, answer
 from grandfront.play.reach import reach
+from grandfront.play.secrecy import advance, known_to
 from grandfront.play.snapshot import fingerprint, snapshot
 from grandfront.play.state import TRIAL_DICE, State
 from grandfront.play.supply import Supply, read_dice
-from grandfront.play.turns import settle
 from grandfront.play.view import View
 from grandfront.rules.names import whole_number
 
@@ -53,16 +54,15 @@ class Game:
         self._opened_log = tuple(log)  # actions from before the save, which have no undo records yet
         self._last: Step | None = None
         self._length = len(self._opened_log)
-        state = (position or origin.start).copy()
-        state.events += origin.start.events if position is None else ()
-        state.supply = origin.supply
-        self._adopt(state, settle(state, origin.max_rounds), tuple(state.events))
+        played = advance(position or origin.start, origin.supply, origin.max_rounds)
+        opening = origin.start.events if position is None else ()
+        self._adopt(played.state, played.question, (*opening, *played.state.events))
 
     def _adopt(self, state: State, question: Question | None, events: tuple[Event, ...]) -> None:
         state.supply, state.events = TRIAL_DICE, []
         state.freeze()
         self._state, self._question, self._events = state, question, events
-        self._decision = Decision(state, question) if question else None
+        self._decision = Decision(known_to(state, question.power), question) if question else None
 
     def __repr__(self) -> str:
         return f"<Game of {self._state.rules.game}, round {self.round}: {self._decision or 'over'}>"
@@ -114,12 +114,12 @@ class Game:
 
     def push(self, action: str | Mapping[str, Any]) -> list[Event]:
         """Answer the pending decision, and play on to the next. If it raises, nothing has changed."""
-        if self._question is None:
+        if self._question is None or self._decision is None:
             raise self._state.refusal("game-over", "turn-sequence", "the game is over")
-        state = self._state.copy()
-        state.supply = self._origin.supply
-        logged = answer(state, self._question, action)
-        question = settle(state, self.max_rounds)
+        act = partial(answer, question=self._question, given=action)
+        if self._decision._state is not self._state:
+            act(self._decision._state.copy())  # a refusal must follow from what the power knows
+        state, question, logged = advance(self._state, self._origin.supply, self.max_rounds, act)
         self._last = Step(self._last, logged, state.undo_to(self._state), self._question, self._events)
         self._length += 1
         self._adopt(state, question, tuple(state.events))

@@ -7,7 +7,10 @@ from grandfront.rules.world import Resource, Space
 
 @dataclass(frozen=True)
 class Income:
-    """A gain, or a loss if negative. Lines with the same `why`, such as "from its territories", are reported as one."""
+    """A gain, or a loss if negative. Lines with the same `why`, such as "from its territories", are reported as one.
+
+    Losses on a space take no more than that space yields.
+    """
 
     amount: int
     why: str

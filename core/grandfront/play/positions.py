@@ -18,7 +18,10 @@ from grandfront.rules.schema import Each, Fields
 MOST_ROUNDS = 10_000
 MOST_PIECES = 100_000
 # The game loop's own slots have keys of their own in a position file, or none at all.
-_RESERVED = ("round", "turn", "phase", "closed", "winner", "owner", "owner_at_start", "supplied_dice_used", "rolls")
+_RESERVED = (
+    *("round", "turn", "phase", "closed", "winner", "owner", "owner_at_start"),
+    *("tech", "secret_tech", "secrets_held", "supplied_dice_used", "rolls"),
+)
 
 
 def _shape(rules: Ruleset) -> Fields:
@@ -31,6 +34,9 @@ def _shape(rules: Ruleset) -> Fields:
         if Names("game", {rules.game: rules.game}).get(str(name)) is None:
             raise RulesError(f"this position is for {brief(name)}, not {rules.game}")
         return rules.game
+
+    def techs(names: Any) -> list[Any]:
+        return list(map(world.tech, schema.texts(names)))
 
     return Fields(
         format=schema.format_version,
@@ -45,7 +51,7 @@ def _shape(rules: Ruleset) -> Fields:
         ),
         powers=Each(
             lambda typed, _: world.power(typed).name,
-            Fields(cash=schema.number(0, MOST_MONEY), techs=lambda names: list(map(world.tech, schema.texts(names)))),
+            Fields(cash=schema.number(0, MOST_MONEY), techs=techs, secret_techs=techs),
         ),
         state=Each(lambda typed, _: slot_names(typed), schema.anything),
     )
@@ -67,8 +73,9 @@ def _set_powers(state: State, given: Mapping[str, Any]) -> None:
         for resource, amount in world.purse(entry.get("stock", {})).items():
             state["cash", power, resource] = amount
         state["cash", power, world.resources[0]] = entry.get("cash", state.cash(power))
-        for tech in entry.get("techs", ()):
-            state.grant_tech(power, world.tech(tech))
+        for key in ("secret_techs", "techs"):
+            for tech in entry.get(key, ()):
+                state.grant_tech(power, world.tech(tech), secret=key == "secret_techs")
         for other in world.powers:
             state["relations", power, other] = "allied" if other.side is power.side else "war"
 
@@ -78,7 +85,7 @@ def _set_spaces(state: State, given: Mapping[str, Any], clear: bool) -> None:
     for space in world.spaces:
         entry = given.get(space.name, {})
         state["value", space], state["owner", space] = space.value, entry.get("owner", space.original_owner)
-        if state["owner", space] and space not in world.land:
+        if state["owner", space] and space.kind != "land":
             raise RulesError(f"nobody can control {space}")
         armies = entry.get("units", {} if clear else world.tree["spaces"][space.name].get("units", {}))
         for power, army in armies.items():

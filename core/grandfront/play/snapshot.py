@@ -44,9 +44,10 @@ def unit_json(state: State, unit: Any) -> dict[str, Any]:
     return {key: plain(value) for key, value in fields.items() if value}
 
 
-def snapshot(state: State) -> dict[str, Any]:
+def lists_json(state: State) -> dict[str, Any]:
+    """The lists that are not empty."""
     shape = state.rules.shape
-    lists = {
+    return {
         name: [
             [
                 sorted(shape.flag_names(cell)) if column == "flags" else plain(cell)
@@ -55,10 +56,14 @@ def snapshot(state: State) -> dict[str, Any]:
             for row in state.rows(name)
         ]
         for name, spec in shape.lists.items()
+        if state.get_list(name)
     }
+
+
+def snapshot(state: State) -> dict[str, Any]:
     return {
-        "slots": {name: value for name in shape.slots if (value := slot_json(state, name)) is not None},
-        "lists": {name: rows for name, rows in lists.items() if rows},
+        "slots": {name: value for name in state.rules.shape.slots if (value := slot_json(state, name)) is not None},
+        "lists": lists_json(state),
         "units": [unit_json(state, unit) for unit in state.units()],
     }
 

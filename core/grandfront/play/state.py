@@ -1,7 +1,7 @@
 """The position of a game, with the questions and changes that rules make of it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from grandfront.errors import IllegalAction, RulesError
@@ -16,11 +16,23 @@ from grandfront.rules.world import Power, Resource, Space, Stats, Tech, UnitType
 Powers = Power | tuple[Power, ...]
 # A trial of an action rolls these, so that it tells nothing of the game's own dice.
 TRIAL_DICE = Supply(seed=0)
+# Each mix of techs adds to a ruleset's memo, which a long run of games would otherwise grow without end.
+MOST_REMEMBERED = 20_000
 
 
 def army_of(units: Iterable[Unit]) -> dict[UnitType, int]:
     """Counts by type, in the order of the unit table."""
     return dict(sorted(Counter(unit.type for unit in units).items(), key=lambda entry: entry[0].index))
+
+
+def select(
+    units: Iterable[Unit], army: Mapping[UnitType, int], named: Collection[int] | None = None
+) -> list[Unit] | None:
+    """The first units of each type that make up an army, with all that are named by id; None if there are too few."""
+    ids = set(named or ())
+    ordered = sorted(units, key=lambda unit: unit.id not in ids)
+    found = [unit for kind, count in army.items() for unit in [each for each in ordered if each.type is kind][:count]]
+    return found if len(found) == sum(army.values()) and ids <= {unit.id for unit in found} else None
 
 
 class State(Position):
@@ -89,15 +101,28 @@ class State(Position):
         return self.spaces_where("owner_at_start" if at_start else "owner", _several(powers))
 
     def techs(self, power: Power) -> list[Tech]:
-        return [tech for tech in self.world.techs if self["tech", power, tech] or self["secret_tech", power, tech]]
+        """What a power holds, openly or not. A view's state has only the secrets that its power knows."""
+        techs, size = self.world.techs, 4 * len(self.world.techs)
+        row = slice(power.index * size, (power.index + 1) * size)
+        open_row, secret_row = (memoryview(self.raw(name)[row]).cast("i") for name in ("tech", "secret_tech"))
+        return [tech for tech, shown, hidden in zip(techs, open_row, secret_row, strict=True) if shown or hidden]
+
+    def has_tech(self, power: Power, tech: str) -> bool:
+        return self.world.tech(tech) in self.tables[power.index].techs
 
     def grant_tech(self, power: Power, tech: Tech, *, secret: bool = False) -> None:
         """Give a power a tech, or reveal one that it held in secret."""
+        self["secrets_held", power] += secret - self["secret_tech", power, tech]
         self["tech", power, tech], self["secret_tech", power, tech] = not secret, secret
         self.refresh_tables()
 
     def refresh_tables(self) -> None:
-        self.tables = tuple(self.world.table(power, self.techs(power)) for power in self.world.powers)
+        key, memo = (self.raw("tech"), self.raw("secret_tech")), self.rules.memo
+        if key not in memo:
+            if len(memo) > MOST_REMEMBERED:
+                memo.clear()
+            memo[key] = tuple(self.world.table(power, self.techs(power)) for power in self.world.powers)
+        self.tables = memo[key]
 
     def stats(self, power: Power, unit_type: UnitType) -> Stats:
         return self.tables[power.index][unit_type.index]
@@ -175,12 +200,12 @@ class State(Position):
 
     # Dice, events and refusals
 
-    def roll(self, count: int, purpose: str, space: Space | None = None) -> list[int]:
-        """Roll the game's dice, and tell the players."""
+    def roll(self, count: int, purpose: str, space: Space | None = None, *, secret: bool = False) -> list[int]:
+        """Roll the game's dice and, unless they are `secret`, tell the players."""
         counter = ("rolls_at", space) if space else "rolls"
         self[counter] += 1
         rolls = list(self.draw(count, self.world.die, space, self[counter], purpose))
-        if rolls:
+        if rolls and not secret:
             text = f"Dice for {purpose}: {' '.join(map(str, rolls))}."
             self.emit("roll", text, purpose=purpose, space=space, dice=rolls)
         return rolls

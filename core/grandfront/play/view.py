@@ -7,7 +7,8 @@ from typing import Any
 from grandfront.play.decision import Decision
 from grandfront.play.events import Event, plain
 from grandfront.play.reach import reach
-from grandfront.play.snapshot import slot_entries, slot_json, unit_json
+from grandfront.play.secrecy import known_to
+from grandfront.play.snapshot import lists_json, slot_json, unit_json
 from grandfront.play.state import State, army_of
 from grandfront.rules.odds import Army, Odds, odds
 from grandfront.rules.sources import blaming
@@ -16,26 +17,7 @@ from grandfront.rules.world import Power
 
 # Slots that a view shows under a key of their own, or that only the game loop reads.
 _TOLD = ("round", "turn", "phase", "closed", "winner", "owner", "owner_at_start", "value", "cash", "tech")
-_UNTOLD = ("battle_", "rolls", "supplied_", "secret_tech")
-
-
-def _masked(state: State, viewer: Power | None) -> State:
-    trusted = state.friends(viewer) if viewer else ()
-    hidden = [
-        (name, *keys)
-        for name in state.rules.shape.secrets
-        if state.raw(name).strip(b"\0")
-        for keys, _ in slot_entries(state, name)
-        if keys[0] not in trusted
-    ]
-    if not hidden:
-        return state
-    masked = state.copy()
-    for key in hidden:
-        masked[key] = None if state.rules.shape.slots[key[0]].holds else 0
-    masked.refresh_tables()
-    masked.freeze()
-    return masked
+_UNTOLD = ("battle_", "rolls", "supplied_", "secret_tech", "secrets_held")
 
 
 class View:
@@ -45,7 +27,7 @@ class View:
     """
 
     def __init__(self, state: State, viewer: Power | None, decision: Decision | None, events: Sequence[Event]) -> None:
-        self.state = _masked(state, viewer)
+        self.state = known_to(state, viewer)
         self.power = viewer.name if viewer else None
         self.waiting_for = decision.power if decision else None
         self.decision = decision if self.waiting_for == self.power else None
@@ -112,6 +94,7 @@ class View:
                     "cash": state.cash(power),
                     "resources": {resource.name: state.cash(power, resource) for resource in world.resources},
                     "techs": self.techs(power.name),
+                    "secret_techs": state["secrets_held", power],
                 }
                 for power in world.powers
             },
@@ -124,5 +107,6 @@ class View:
                 for space in world.spaces
             },
             "units": [unit_json(state, unit) for unit in state.units()],
-            "state": {name: value for name in others if (value := slot_json(state, name)) is not None},
+            "state": {name: value for name in others if (value := slot_json(state, name)) is not None}
+            | {name: rows for name, rows in lists_json(state).items() if not name.startswith(_UNTOLD)},
         }

@@ -52,6 +52,9 @@ class Lineup(Generic[T]):
     def __contains__(self, name: str) -> bool:
         return any(entry.name == name for entry in self._entries)
 
+    def __getitem__(self, name: str) -> T:
+        return self._entries[self._index(name)].item
+
     def _index(self, name: str) -> int:
         names = {entry.name: index for index, entry in enumerate(self._entries)}
         if name in names:
@@ -59,13 +62,15 @@ class Lineup(Generic[T]):
         why = f" {self._removed[name].name} removed it." if name in self._removed else Names("", names).hint(name)
         raise RulesError(f"{self._builder._author.name}: {self._what} has no {name!r}.{why}")
 
-    def add(self, name: str, item: T, *, before: str | None = None, after: str | None = None) -> None:
-        """Add at the end, or next to another entry."""
+    def add(
+        self, name: str, item: T, *, before: str | None = None, after: str | None = None, first: bool = False
+    ) -> None:
+        """Add at the end, at the start, or next to another entry."""
         if name in self:
             owner = self._entries[self._index(name)].author.name
             raise RulesError(f"{owner} and {self._builder._author.name} both add {name!r} to {self._what}")
         index = self._index(before) if before else self._index(after) + 1 if after else len(self._entries)
-        self._entries.insert(index, Entry(name, item, self._builder._author))
+        self._entries.insert(0 if first else index, Entry(name, item, self._builder._author))
 
     def replace(self, name: str, item: T) -> None:
         index = self._index(name)
@@ -102,6 +107,11 @@ class RulesBuilder:
         """The value of one of this plugin's options, or of any by its full name."""
         selection = self._selection
         return selection.options[selection.option_name(name if ":" in name else f"{self._source}:{name}")]
+
+    def uses(self, rule: str) -> bool:
+        """Whether one of this plugin's rules is on, or any loaded rule by its full name."""
+        name = rule if ":" in rule else f"{self._source}:{rule}"
+        return any(choice.name == name for choice in self._selection.enabled)
 
     def merge(self, data: Mapping[str, Any]) -> None:
         """Set game data, given as a TOML file would give it."""

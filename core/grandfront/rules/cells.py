@@ -5,10 +5,10 @@ from typing import Any
 
 from grandfront.errors import RulesError
 from grandfront.rules.builder import Entry
-from grandfront.rules.steps import Cell, Convert, Leave, Retreat, Step, Volley
+from grandfront.rules.steps import Cell, Choose, Convert, Leave, Retreat, Step, Volley
 from grandfront.rules.world import Space, World
 
-ROUND_MARKS = frozenset({"spent", "hit", "targeted"})
+ROUND_MARKS = frozenset({"spent", "hit", "targeted", "chosen"})
 SIDES = ("attacker", "defender")
 
 
@@ -30,7 +30,7 @@ def is_present(cell: Cell) -> bool:
 
 
 def is_target(cell: Cell) -> bool:
-    return is_present(cell) and "hit" not in cell.flags
+    return (is_present(cell) or cell.stats.expendable) and cell.flags.isdisjoint(("hit", "withdrawn", "offshore"))
 
 
 def stat_of(volley: Volley, cell: Cell) -> tuple[int, int]:
@@ -51,6 +51,7 @@ class Cells:
         self.volleys = [step for step in steps if isinstance(step, Volley)]
         self.converts = [step for step in steps if isinstance(step, Convert)]
         self.exits = [step for step in steps if isinstance(step, Leave | Retreat)]
+        self.choices = [step for step in steps if isinstance(step, Choose)]
         self._ranks: dict[Cell, int | None] = {}
         found = list(dict.fromkeys(roster))
         seen = set(found)
@@ -93,6 +94,9 @@ class Cells:
     def after_leaving(self, step: Step, cell: Cell) -> Cell:
         return marked(unmarked(cell), "withdrawn") if self.selects(step, cell) and is_target(cell) else cell
 
+    def after_choosing(self, step: Step, cell: Cell) -> Cell:
+        return marked(cell, "chosen") if self.selects(step, cell) and "spent" not in cell.flags else cell
+
     def after_round(self, cell: Cell) -> Cell | None:
         return None if "hit" in cell.flags else unmarked(self._converted(cell, None) or cell)
 
@@ -100,6 +104,8 @@ class Cells:
         yield self.after_round(cell)
         for step in self.exits:
             yield self.after_leaving(step, cell)
+        for choice in self.choices:
+            yield self.after_choosing(choice, cell)
         for volley in self.volleys:
             if self.fires(volley, cell):
                 yield self.after_firing(volley, cell)

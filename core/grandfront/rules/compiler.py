@@ -8,7 +8,20 @@ from grandfront.errors import RulesError
 from grandfront.rules.builder import Entry
 from grandfront.rules.cells import ROUND_MARKS, SIDES, Cells
 from grandfront.rules.names import Names
-from grandfront.rules.steps import ALWAYS, Cell, Convert, Leave, Modifier, Step, Volley, selectors
+from grandfront.rules.steps import (
+    ALWAYS,
+    Barrage,
+    Cell,
+    Choose,
+    Convert,
+    Leave,
+    Modifier,
+    Snipe,
+    Step,
+    Units,
+    Volley,
+    selectors,
+)
 from grandfront.rules.tables import CompiledBattle, Orders
 from grandfront.rules.world import Space, World
 
@@ -19,14 +32,14 @@ FOUGHT_OUT = ("land", "sea")
 class Compiler:
     def __init__(self, world: World, battles: Mapping[str, Sequence[Entry[Any]]], flags: Sequence[str]) -> None:
         self._world, self._battles = world, battles
-        self._local: dict[str, bool] = {}
+        self._local: dict[str, list[Units]] = {}
         # The flags that tell units apart in each kind of battle.
         self.flags: dict[str, frozenset[str]] = {}
         for kind, entries in battles.items():
             for entry in entries:
                 self._check(entry, entries, flags)
             plain = [units for entry in entries for units in selectors(entry.item)]
-            self._local[kind] = any(units._at for units in plain)
+            self._local[kind] = [units for units in plain if units._where]
             self.flags[kind] = ROUND_MARKS | {"withdrawn", "offshore"} | {units._flag for units in plain if units._flag}
         self._compile = lru_cache(maxsize=4096)(self._compile_anew)
 
@@ -36,16 +49,18 @@ class Compiler:
         where = f"{entry.author.name}: the battle step {entry.name}"
         if not isinstance(step, Step):
             raise RulesError(f"{where} is not a step")
-        known: dict[str, Any] = {
-            section[:-1]: tree[section] for section in ("units", "stats", "techs", "powers", "spaces")
-        }
+        known: dict[str, Any] = {section[:-1]: tree[section] for section in ("units", "stats", "techs", "powers")}
         known |= {"flag": flags, "domain": ("land", "air", "sea", "fixed"), "side": (*SIDES, "both")}
         known["volley"] = [other.name for other in entries]
         used: list[tuple[str, Any]] = [("side", step.side)]
         for units in selectors(step):
-            used += [("unit", name) for name in units._types] + [("space", name) for name in units._at]
+            used += [("unit", name) for name in units._types]
             used += [("stat", units._having), ("flag", units._flag), ("domain", units._domain)]
             used += [("tech", units._tech), ("power", units._power)]
+        if isinstance(step, Barrage | Snipe) and (step.salvo or step.each_type or step.pooled or step.one_per_target):
+            raise RulesError(f"{where} fires alone, die by die: it takes no salvo, each_type, pooled or one_per_target")
+        if isinstance(step, Choose) and step.one_per and step.one_per._operator != "count":
+            raise RulesError(f"{where}: one_per takes a plain enemy(...) or own(...)")
         if isinstance(step, Volley):
             used += [("stat", step.strength), ("stat", step.dice)]
         elif isinstance(step, Leave):
@@ -73,7 +88,15 @@ class Compiler:
             raise RulesError(f"this game has no {kind} battles")
         if pooled is None:
             pooled = self._world.tree.get("pooled_dice", False)
-        return self._compile(kind, roster, space if self._local[kind] else None, orders, pooled)
+        # Battles share a program wherever their place makes no difference.
+        local = space and any(
+            units._where(space, cell.table.power)
+            for units in self._local[kind]
+            if units._where
+            for cell in roster
+            if units._has_tech(cell)
+        )
+        return self._compile(kind, roster, space if local else None, orders, pooled)
 
     def _compile_anew(
         self, kind: str, roster: tuple[Cell, ...], space: Space | None, orders: Orders, pooled: bool

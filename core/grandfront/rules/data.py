@@ -44,6 +44,7 @@ CORE_STATS: dict[str, dict[str, Any]] = {
     "attack_dice": {"default": 1, "summary": "Dice that it rolls when attacking."},
     "defence_dice": {"default": 1, "summary": "Dice that it rolls when defending."},
     "casualty": {"default": True, "summary": "It can be hit. If not, it does not keep a battle going."},
+    "expendable": {"default": False, "summary": "Though it is no casualty, its owner may give it up to take a hit."},
 }
 MOST_STAT = 100
 
@@ -211,7 +212,15 @@ class GameData:
                 "units", Fields(domain=one_of("land", "air", "sea", "fixed"), aliases=texts, also_costs=purse, **stats)
             ),
             techs=self._each(
-                "techs", Fields(summary=text, roll=number(0, 100), aliases=texts, units=changes, add=additions)
+                "techs",
+                Fields(
+                    summary=text,
+                    roll=number(0, 100),
+                    powers=self._list_of("powers"),
+                    aliases=texts,
+                    units=changes,
+                    add=additions,
+                ),
             ),
             spaces=self._each(
                 "spaces",

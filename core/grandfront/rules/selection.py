@@ -1,7 +1,7 @@
 """Works out which rules are on, in what order, and with what options."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,8 +26,8 @@ class Choice:
         return f"{self.source.name}:{self.rule.id}"
 
 
-def _by_full_or_bare_name(kind: str, named: Mapping[str, Any]) -> Names[Any]:
-    return Names(kind, named, [(name.partition(":")[2], name) for name in named])
+def _by_full_or_bare_name(kind: str, named: Mapping[str, Any], only_full: Collection[str] = ()) -> Names[Any]:
+    return Names(kind, named, [(name.partition(":")[2], name) for name in named if name not in only_full])
 
 
 def _declared(source: Source, manager: pluggy.PluginManager, game: str) -> list[Choice]:
@@ -88,7 +88,18 @@ class Selection:
     ) -> None:
         self.sources = sources
         self.choices = [choice for source in sources for choice in _declared(source, manager, sources[0].name)]
-        self.find: Names[Choice] = _by_full_or_bare_name("rule", {choice.name: choice for choice in self.choices})
+        # Where a rule replaces its namesake, the bare name means the rule that replaces.
+        yielded = {
+            name for choice in self.choices for name in choice.rule.replaces if name.endswith(f":{choice.rule.id}")
+        }
+        self.find: Names[Choice] = _by_full_or_bare_name(
+            "rule", {choice.name: choice for choice in self.choices}, yielded
+        )
+        groups: dict[str, list[Choice]] = {}
+        for choice in self.choices:
+            if choice.rule.group:
+                groups.setdefault(f"{choice.source.name}:{choice.rule.group}", []).append(choice)
+        self._named = groups | {choice.name: [choice] for choice in self.choices}
         self.declared_options = {
             f"{choice.source.name}:{option.name}": option for choice in self.choices for option in choice.rule.options
         }
@@ -98,7 +109,8 @@ class Selection:
             name = self.option_name(typed)
             self.given[name] = _option_value(name, self.declared_options[name], value)
         self.options = {name: option.default for name, option in self.declared_options.items()} | self.given
-        self.dropped = [self.find(name) for name in without]
+        find_all = _by_full_or_bare_name("rule", self._named, yielded)
+        self.dropped: list[Choice] = [choice for name in without for choice in find_all(name)]
         self.picked = self._pick(taken)
         self._switch_off()
 
@@ -128,8 +140,8 @@ class Selection:
     def _pick(self, taken: Mapping[str, Sequence[str]]) -> list[Choice]:
         picked: list[Choice] = []
         for source, ids in taken.items():
-            own = {choice.rule.id: choice for choice in self.choices if choice.source.name == source}
-            picked += map(Names(f"rule of {source}", own), ids)
+            own = {name.partition(":")[2]: each for name, each in self._named.items() if each[0].source.name == source}
+            picked += [choice for name in ids for choice in Names(f"rule of {source}", own)(name)]
         wanted = [choice for choice in self.choices if choice.source.name not in taken] + picked
         for choice in wanted:
             wanted += [needed for needed in self.related(choice, "needs") if needed not in wanted]
@@ -152,10 +164,14 @@ class Selection:
         for choice in self.picked:
             if choice.off and choice not in self.dropped:
                 raise RulesError(f"{choice.name} was asked for, but is off: {choice.off}")
-        for choice in self.enabled:
-            for other in self.related(choice, "conflicts"):
-                if not other.off:
-                    raise RulesError(f"{choice.name} conflicts with {other.name}; switch one of them off")
+        clashes = [
+            f"{choice.name} conflicts with {other.name}"
+            for choice in self.enabled
+            for other in self.related(choice, "conflicts")
+            if not other.off
+        ]
+        if clashes:
+            raise RulesError(f"{'; '.join(clashes)}; switch one {'of each pair' if clashes[1:] else 'of them'} off")
 
     def _drop_dependants(self) -> None:
         for choice in self.enabled:

@@ -48,6 +48,7 @@ class Rule:
     configure: Callable[[Any], None] | None = None
     _: KW_ONLY
     options: Sequence[Option] = ()
+    group: str = ""  # a name that takes or drops it together with the other rules of the group
     switch: str = ""  # the rule is on only while this option is set
     needs: Sequence[str] = ()  # taken along with it; without them it is off
     replaces: Sequence[str] = ()  # switched off by it

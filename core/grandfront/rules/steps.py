@@ -1,10 +1,10 @@
 """The language in which rules describe a battle. Everything here is data; the compiler turns it into tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, NamedTuple
 
-from grandfront.rules.world import Space, Stats, Table, UnitType
+from grandfront.rules.world import Power, Space, Stats, Table, UnitType
 
 Sides = Literal["attacker", "defender", "both"]
 
@@ -24,7 +24,10 @@ class Cell(NamedTuple):
 
 
 class Units:
-    """Selects the units that match everything given. Combine selectors with `&`, `|` and `~`."""
+    """Selects the units that match everything given. Combine selectors with `&`, `|` and `~`.
+
+    `where` is asked, as a battle is compiled, about its space and the unit's power, which odds may leave None.
+    """
 
     def __init__(
         self,
@@ -35,10 +38,10 @@ class Units:
         damaged: bool | None = None,
         tech: str | None = None,
         power: str | None = None,
-        at: Sequence[str] = (),
+        where: Callable[[Space, Power | None], bool] | None = None,
     ) -> None:
         self._types, self._domain, self._having, self._flag = types, domain, having, flag
-        self._damaged, self._tech, self._power, self._at = damaged, tech, power, tuple(at)
+        self._damaged, self._tech, self._power, self._where = damaged, tech, power, where
         self._operator = ""
         self._parts: tuple[Units, ...] = ()
 
@@ -56,6 +59,9 @@ class Units:
     def __invert__(self) -> "Units":
         return self._combined("not")
 
+    def _has_tech(self, cell: Cell) -> bool:
+        return self._tech is None or any(tech.name == self._tech for tech in cell.table.techs)
+
     def _matches(self, cell: Cell, space: Space | None) -> bool:
         if self._operator == "not":
             return not self._parts[0]._matches(cell, space)
@@ -67,9 +73,9 @@ class Units:
             and (self._having is None or bool(getattr(cell.stats, self._having)))
             and (self._flag is None or self._flag in cell.flags)
             and self._damaged in (None, cell.damage > 0)
-            and (self._tech is None or any(tech.name == self._tech for tech in cell.table.techs))
+            and self._has_tech(cell)
             and self._power in (None, cell.table.power and cell.table.power.name)
-            and (not self._at or (space is not None and space.name in self._at))
+            and (self._where is None or (space is not None and self._where(space, cell.table.power)))
         )
 
 
@@ -101,9 +107,10 @@ def own(units: Units = ALL, at_least: int = 1) -> Condition:
     return Condition("count", (((1, units, False),), at_least))
 
 
-def enemy(units: Units = ALL, at_least: int = 1) -> Condition:
-    """The other side has so many of the units in the battle."""
-    return Condition("count", (((1, units, True),), at_least))
+def enemy(units: Units = ALL, at_least: int = 1, *, screened_by: Units | None = None) -> Condition:
+    """The other side has so many of the units in the battle, after each of its `screened_by` has hidden one."""
+    screens = ((-1, screened_by, True),) if screened_by else ()
+    return Condition("count", (((1, units, True), *screens), at_least))
 
 
 def rounds(first: int, last: int | None = None) -> Condition:
@@ -145,6 +152,35 @@ class Volley(Step):
     marks_targets: bool = False  # victims get the flag "targeted" for the round
     pooled: bool = False  # add up the strengths: each full die is a hit, and one roll settles the rest
     die: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Barrage(Volley):
+    """The units roll one after another, each with no more dice than there are targets not yet hit."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Snipe(Volley):
+    """Each unit names one target before any rolls, and scores at most one hit on it. Aims do not bind it.
+
+    By default they take one target each, the dearest first, wrapping round.
+    """
+
+    cover: Units | None = None  # each of these must be named before any other is
+    screened_by: Units | None = None  # each of these enemies leaves one target fewer to name
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choose(Step):
+    """The owner may give up to `most` of the units the flag "chosen" for this round, for later steps to select.
+
+    By default it is as many as may be, or one for each enemy that `one_per` counts.
+    """
+
+    verb: str
+    summary: str
+    most: int | None = None
+    one_per: Condition | None = None  # made by `enemy` or `own`
 
 
 @dataclass(frozen=True)

@@ -7,21 +7,26 @@ from itertools import combinations, groupby
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from grandfront.kernels.program import OpKind, Program, TestKind
+from grandfront.kernels.program import Manner, OpKind, Program, TestKind
 from grandfront.rules.builder import Entry
 from grandfront.rules.cells import SIDES, Cells, is_present, is_target, sides_of, stat_of
 from grandfront.rules.steps import (
     ALWAYS,
     Aim,
+    Barrage,
     Cell,
+    Choose,
     Condition,
+    Convert,
     Destroy,
     Leave,
     Modifier,
     Remove,
     Retreat,
+    Snipe,
     Units,
     Volley,
+    enemy,
 )
 from grandfront.rules.world import UnitType
 
@@ -73,17 +78,19 @@ class CompiledBattle:
         self._aims = [entry for entry in entries if isinstance(entry.item, Aim)]
         self._modifiers = [entry.item for entry in entries if isinstance(entry.item, Modifier)]
         self._rows: dict[str, dict[Any, int]] = {name: {} for name in ("tallies", "maps", "tests", "modifiers")}
-        self._op_rows: list[tuple[int, int, int, int, int]] = []
+        self._op_rows: list[tuple[int, ...]] = []
         self._pool_rows: list[tuple[Any, ...]] = []
         self._steady = 1
         self._checked = one_round  # a single round runs to its end whoever is left
         self._one_round = one_round
         self._rest = self._map(cells.after_round)
-        steps = [entry for entry in entries if isinstance(entry.item, Volley | Remove | Destroy | Leave | Retreat)]
+        steps = [entry for entry in entries if not isinstance(entry.item, Aim | Modifier | Convert)]
         for _, group in groupby(steps, lambda entry: getattr(entry.item, "salvo", "") or entry):
             first, *others = group
             if isinstance(first.item, Volley):
                 self._salvo([first, *others])
+            elif isinstance(first.item, Choose):
+                self._choice(first)
             else:
                 self._step(first)
         self._emit(OpKind.SHIFT, Op(None, 0), shift=self._rest)
@@ -122,8 +129,9 @@ class CompiledBattle:
     def _simplified(self, when: Condition, side: int) -> Condition:
         """Settle the parts of a condition that ask for units which this battle does not have."""
         operator, parts = when._operator, when._parts
-        if operator == "count" and not any(self._among(units, side ^ other) for _, units, other in parts[0]):
-            return ALWAYS if parts[1] <= 0 else FALSE
+        if operator == "count" and parts[1] > 0:
+            counted = (self._among(units, side ^ other) for weight, units, other in parts[0] if weight > 0)
+            return when if any(counted) else FALSE
         if operator not in ("and", "or", "not"):
             return when
         simple = [self._simplified(part, side) for part in parts]
@@ -131,20 +139,20 @@ class CompiledBattle:
             return ALWAYS if simple[0] == FALSE else ~simple[0]
         decisive, idle = (FALSE, ALWAYS) if operator == "and" else (ALWAYS, FALSE)
         open_parts = [part for part in simple if part != idle] or [idle]
-        return (
-            decisive
-            if decisive in simple
-            else open_parts[0]
-            if len(open_parts) == 1
-            else Condition(operator, (*simple,))
-        )
+        if decisive in simple:
+            return decisive
+        return open_parts[0] if len(open_parts) == 1 else Condition(operator, (*simple,))
+
+    def _count(self, count: Condition, side: int) -> int:
+        """The tally of what an `own` or `enemy` condition counts."""
+        terms = [(weight, self._among(units, side ^ other)) for weight, units, other in count._parts[0]]
+        return self._tally(lambda cell: sum(weight for weight, among in terms if cell in among))
 
     def _test(self, when: Condition, side: int) -> int:
         operator, parts = when._operator, when._parts
         row: tuple[int, int, int] = TestKind.ALWAYS, 0, 0
         if operator == "count":
-            terms = [(weight, self._among(units, side ^ other)) for weight, units, other in parts[0]]
-            row = TestKind.AT_LEAST, self._tally(lambda cell: sum(w for w, among in terms if cell in among)), parts[1]
+            row = TestKind.AT_LEAST, self._count(when, side), parts[1]
         elif operator == "rounds":
             first, last = parts
             self._steady = max(self._steady, first, (last or 0) + 1)
@@ -157,11 +165,30 @@ class CompiledBattle:
             row = kind, self._test(parts[0], side), self._test(parts[-1], side)
         return self._row("tests", row)
 
-    def _emit(self, kind: OpKind, op: Op, when: Condition = ALWAYS, shift: int = 0, first_pool: int = 0) -> None:
+    def _emit(
+        self,
+        kind: OpKind,
+        op: Op,
+        when: Condition = ALWAYS,
+        shift: int = 0,
+        first_pool: int = 0,
+        picks: tuple[int, int] = (0, NO_LIMIT),
+    ) -> None:
         end = len(self.pools) if kind == OpKind.SALVO else 0
         self.ops.append(op)
-        self._op_rows.append((kind, self._test(when, op.side), shift, first_pool, end))
+        self._op_rows.append((kind, self._test(when, op.side), shift, first_pool, end, *picks))
         self._checked = self._one_round or kind == OpKind.CHECK
+
+    def _choice(self, entry: Entry[Choose]) -> None:
+        step = entry.item
+        for side in sides_of(step):
+            when = self._simplified(step.when, side)
+            changes = {cell: self._cells.after_choosing(step, cell) for cell in self._among(step.units, side)}
+            if when != FALSE and changes:
+                most = MOST_DICE if step.most is None else step.most
+                picks = most, self._count(step.one_per, side) if step.one_per else NO_LIMIT
+                shift = self._map(lambda cell: changes.get(cell, cell))  # noqa: B023
+                self._emit(OpKind.PICK, Op(entry, side), when, shift, picks=picks)
 
     def _step(self, entry: Entry[Any]) -> None:
         step, cells = entry.item, self._cells
@@ -196,8 +223,11 @@ class CompiledBattle:
     def _pools(self, entry: Entry[Volley], side: int) -> list[Pool]:
         """Split a volley by the aims that bind its firers, the most tightly bound first."""
         volley, cells = entry.item, self._cells
-        pooled = volley.pooled or self._pooled
-        enemies = [cell for cell in self._among(volley.at, 1 - side) if is_target(cell)]
+        massed = not isinstance(volley, Barrage | Snipe)
+        pooled = massed and (volley.pooled or self._pooled)
+        enemies = [
+            cell for cell in self._among(volley.at, 1 - side) if is_target(cell) and (massed or is_present(cell))
+        ]
         when = self._simplified(volley.when, side)
         if when == FALSE:
             return []
@@ -208,7 +238,7 @@ class CompiledBattle:
                 continue
             aims = [n for n, aim in enumerate(self._aims) if cells.selects(aim.item, cell) and conditions[n] != FALSE]
             # An aim that changes nothing still sets its firers' dice apart, which matters only if they are pooled.
-            aims = [n for n in aims if pooled or self._narrows(self._aims[n].item, enemies)]
+            aims = [n for n in aims if massed and (pooled or self._narrows(self._aims[n].item, enemies))]
             unsure = [n for n in aims if conditions[n] != ALWAYS]
             for size in range(len(unsure) + 1):
                 for unmet in combinations(unsure, size):
@@ -239,11 +269,17 @@ class CompiledBattle:
             return sum(units._matches(cell, self._cells.space) for units in chosen)
 
         tiers = {cell: count("last", cell) - count("first", cell) for cell in enemies if not count("never", cell)}
+        if isinstance(volley, Snipe):
+            tiers = {
+                cell: 0 if volley.cover and volley.cover._matches(cell, self._cells.space) else 1 for cell in tiers
+            }
         return sorted(tiers.items(), key=lambda target: (target[1], self._loss_order(volley, target[0])))
 
     def _loss_order(self, volley: Volley, cell: Cell) -> tuple[Any, ...]:
         stats, order = cell.stats, self._orders[cell.side]
         ties = cell.type.index, cell.table.power.index if cell.table.power else 0, "spent" not in cell.flags
+        if isinstance(volley, Snipe):
+            return -stats.cost, *ties[:2], -cell.damage, sorted(cell.flags)
         if volley.chosen_by == "firer":
             return -stats.cost / self.soak[self.number[cell]], *ties, sorted(cell.flags)
         after = self._cells.after_hit(volley, cell)
@@ -269,7 +305,20 @@ class CompiledBattle:
             strength, dice = stat_of(volley, cell)
             firers.append((number[cell], min(dice, MOST_DICE), strength, number[cells.after_firing(volley, cell)]))
         firers.sort(key=lambda firer: -firer[2] if volley.one_per_target else 0)
-        limit = self._tally(aimed.__contains__) if volley.one_per_target else NO_LIMIT
+        manner = (
+            Manner.NAMED
+            if isinstance(volley, Snipe)
+            else Manner.IN_TURN
+            if isinstance(volley, Barrage)
+            else Manner.MASSED
+        )
+        limit = self._tally(aimed.__contains__) if volley.one_per_target or manner == Manner.IN_TURN else NO_LIMIT
+        if isinstance(volley, Snipe):
+            limit = (
+                self._count(enemy(volley.at, screened_by=volley.screened_by), pool.side)
+                if volley.screened_by
+                else NO_LIMIT
+            )
         # The choice of victim matters to a later pool that can hit some of these targets but not all.
         contested = any(
             0 < len({cell for cell, _ in other.targets}.intersection(aimed)) < len(aimed) for other in later
@@ -277,7 +326,7 @@ class CompiledBattle:
         self.pools.append(pool)
         self._pool_rows.append(
             (
-                *(pool.side, self._test(pool.when, pool.side), pool.die, limit),
+                *(pool.side, self._test(pool.when, pool.side), pool.die, manner, limit),
                 *(pool.pooled, pool.shares, volley.spends and not volley.each_type, contested),
                 firers,
                 [(number[cell], number[cells.after_hit(volley, cell)], tier) for cell, tier in pool.targets],

@@ -24,6 +24,14 @@ class Resource(Item):
 class Tech(Item):
     summary: str
     roll: int
+    powers: tuple[str, ...]  # the only ones that may hold it; empty for any
+    rule: str  # the rule that says so
+
+    def barred_for(self, power: "Power") -> str:
+        """Why a power may not hold it, or nothing if it may."""
+        return (
+            f"only {' and '.join(self.powers)} may have {self}" if self.powers and power.name not in self.powers else ""
+        )
 
 
 class UnitType(Item):
@@ -118,6 +126,8 @@ class World:
             kind.domain = tree["units"][kind.name]["domain"]
         for tech in self.techs:
             tech.summary, tech.roll = tree["techs"][tech.name]["summary"], tree["techs"][tech.name].get("roll", 0)
+            tech.powers = tree["techs"][tech.name].get("powers", ())
+            tech.rule = self.data.origins["techs", tech.name, "powers"].author.name if tech.powers else ""
         for power in self.powers:
             entry = tree["powers"][power.name]
             power.side = self.side(entry["side"])
@@ -169,6 +179,9 @@ class World:
         """The stats of a power, or of one with no national traits, that holds `techs`."""
         key = power, frozenset(techs)
         if key not in self._tables:
+            for tech in key[1]:
+                if power and tech.barred_for(power):
+                    raise GrandfrontError(f"{tech.barred_for(power)}, not {power} (rule {tech.rule})")
             table = Table(self._stats(kind, *key) for kind in self.unit_types)
             table.power, table.techs = key
             self._tables[key] = table

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from grandfront.play.actions import action
-from grandfront.play.state import army_of
+from grandfront.play.state import army_of, select
 from grandfront.plugin import (
     Answer,
     Army,
@@ -73,8 +73,8 @@ def _limit(state: State, beach: Space, zone: Space) -> int:
 
 def _open_fire(state: State, beach: Space, zone: Space, army: Mapping[UnitType, int]) -> None:
     guns, limit = _guns(state, zone), _limit(state, beach, zone)
-    ships = [ship for kind, count in army.items() for ship in [gun for gun in guns if gun.type is kind][:count]]
-    if len(ships) < sum(army.values()) or len(ships) > limit:
+    ships = select(guns, army)
+    if ships is None or len(ships) > limit:
         reason = f"up to {limit} of {army_text(army_of(guns))} in {zone} may bombard"
         raise state.refusal("not-enough-units", "bombardment", reason)
     for ship in ships:

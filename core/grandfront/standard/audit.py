@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from grandfront.plugin import State, Unit
 from grandfront.standard.carriers import own_room, seats
+from grandfront.standard.terrain import Terrain
 from grandfront.standard.transports import room_in
 
 
 def _fault(state: State, unit: Unit) -> str:
     domain, space, ship = unit.type.domain, unit.space, unit.aboard
-    if space.impassable:
+    if space.impassable and space not in Terrain(state, unit.owner).passable:
         return "is in an impassable space"
     if ship and (ship.space is not space or ship.type.domain != "sea" or ship.owner not in state.friends(unit.owner)):
         return "is aboard something that cannot carry it"
@@ -34,6 +35,9 @@ def _in_flight(state: State, unit: Unit) -> bool:
 def audit(state: State) -> Iterator[str]:
     if any(state["bought", kind] < 0 for kind in state.world.unit_types):
         yield "a negative number of units is bought"
+    for space in state.territories(state.world.powers) - state.world.passable:
+        if space not in Terrain(state, state["owner", space]).passable:
+            yield f"nobody can control {space}"
     for unit in state.units():
         if fault := _fault(state, unit):
             yield f"{unit.type} of {unit.owner} in {unit.space} {fault}"

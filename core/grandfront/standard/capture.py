@@ -53,7 +53,7 @@ def _plunder(state: State, space: Space, conqueror: Power, loser: Power | None) 
     if loser is not None and space is loser.capital:
         cash = state.cash(loser)
         state.pay(loser, cash, "as its capital falls")
-        state.earn(conqueror, cash, f"from the treasury of {loser}")
+        state.earn(conqueror, state.refine("plunder", cash, loser), f"from the treasury of {loser}")
 
 
 def capitals(rules: RulesBuilder) -> None:

@@ -59,6 +59,10 @@ def release_aircraft(state: State) -> None:
 def take_along(state: State, carriers: list[Unit], zone: Space) -> None:
     """Carriers about to leave take as cargo the mover's unmoved aircraft that would be left with no berth."""
     surplus = sum(own_room(state, carrier) for carrier in carriers) - free_berths(state, zone, state.power)
-    idle = [unit for unit in state.units(zone, state.power) if unit.stats.rides and not unit.moved and steps_left(unit)]
+    idle = [
+        unit
+        for unit in state.units(zone, state.power)
+        if unit.stats.rides and not unit.moved and steps_left(unit, False)
+    ]
     for unit in idle[: max(0, surplus)]:
         unit.aboard = next((carrier for carrier in carriers if own_room(state, carrier) > 0), None)

@@ -23,6 +23,7 @@ ENOUGH_DICE = 20_000
 
 _FLAGS = ("halted", "committed", "fought", "loaded", "landed", "invading", "raiding", "aloft", "submerged", "new")
 _EVENTS = (
+    *("passable", "watched", "bill", "strike-dice", "plunder", "depots"),
     *("paralysed", "purchased", "closed-borders", "promised-berths", "raid-targets", "damage-dice", "raid-damage"),
     *(
         "battle-order",
@@ -65,7 +66,7 @@ def _declare_battles(rules: RulesBuilder) -> None:
         rules.declare_battle(kind)
     for kind in ("land", "sea"):
         battle = rules.battle(kind)
-        battle.add("opening-losses", Remove())
+        battle.add("opening-losses", Remove(Units(domain="sea")) if kind == "sea" else Remove())
         battle.add("attack", Volley(~Units(flag="offshore"), side="attacker", salvo="general"))
         battle.add("defence", Volley(side="defender", salvo="general"))
         battle.add("losses", Remove())

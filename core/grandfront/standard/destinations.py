@@ -5,14 +5,14 @@ from grandfront.plugin import Power, Space, SpaceSet, State, UnitType
 from grandfront.rules.world import Stats
 from grandfront.standard.landing import berth_zones
 from grandfront.standard.purpose import sea_goals
-from grandfront.standard.terrain import FAR, Terrain, steps_left, within
+from grandfront.standard.terrain import Terrain, allowance, steps_left, within
 
 
 def round_trips(terrain: Terrain, stats: Stats, out: Distances, steps: int, targets: SpaceSet) -> SpaceSet:
     """The targets that one aircraft could reach and still land."""
     world, home = terrain.world, terrain.homeward
     if stats.carrier_based:
-        home = world.graph.search(terrain.airfields | berth_zones(terrain, True), FAR, world.passable, world.passable)
+        home = terrain.flights(terrain.airfields | berth_zones(terrain, True))
     return world.set_of(space for space in targets & out.reached if within(home, space, steps - out[space]))
 
 
@@ -32,7 +32,7 @@ def destinations(
     elif stats.domain == "sea":
         allowed = terrain.world.sea if stats.lurks else terrain.world.sea - terrain.blocked
     else:
-        allowed = terrain.contested if combat and start not in terrain.contested else terrain.world.land
+        allowed = terrain.contested if combat and start not in terrain.contested else terrain.land
     return (distances.reached & allowed) - terrain.world.set_of([start])
 
 
@@ -53,15 +53,24 @@ def reach(state: State, power: Power, start: Space, kind: UnitType, combat: bool
     """With no phase, every space that the unit could get to, whether or not it may stay there."""
     terrain, stats = Terrain(state, power), state.stats(power, kind)
     world, here = state.world, state.units(start, power, type=kind)
-    if kind.domain == "air" and not combat:
-        steps = max((stats.move - unit.moved for unit in here), default=stats.move)
-    else:
-        steps = max(map(steps_left, here), default=stats.move)
-    element = {"air": world.passable, "sea": world.sea}.get(kind.domain, world.land)
-    steps = steps if start in element else 0
-    distances = terrain.search(start, steps, terrain.profile(stats, stats.combat_move if combat is None else combat))
+    phases = (True, False) if combat is None else (combat,)
+    steps = max(allowance(stats, phase) for phase in phases)
+    if here and kind.domain == "air" and not combat:
+        steps -= min(unit.moved for unit in here)
+    elif here:
+        steps = max(steps_left(unit, phase) for unit in here for phase in phases)
+    steps = steps if start in terrain.element(kind.domain) else 0
     if combat is None:
-        return distances.reached - world.set_of([start]), distances
+        distances = terrain.search(start, steps, terrain.profile(stats, stats.combat_move))
+        spaces = distances.reached
+        if stats.combat_extra != stats.noncombat_extra:
+            ranges = (
+                terrain.search(start, min(steps, allowance(stats, each)), terrain.profile(stats, each))
+                for each in phases
+            )
+            spaces &= next(ranges).reached | next(ranges).reached
+        return spaces - world.set_of([start]), distances
+    distances = terrain.search(start, steps, terrain.profile(stats, combat))
     spaces = destinations(terrain, stats, start, steps, combat, start in terrain.occupied)
     for onward in blitzes(terrain, stats, start, steps).values() if combat else ():
         spaces |= onward

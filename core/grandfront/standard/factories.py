@@ -24,23 +24,31 @@ class Factories:
         output = {site: state.refine("factory-output", state["value", site], site) for site in sites}
         self.output: dict[Space, int] = dict(sorted(output.items(), key=lambda entry: -entry[1]))
         self.ports = [site for site in self.output if any(near.kind == "sea" for near in site.neighbours)]
+        # A depot is a territory with no factory that may still place some types, up to its value.
+        self.depots: dict[Space, list[UnitType]] = {}
+        for site, kind in state.gather("depots", power):
+            if site in homeland(state, power) and site not in self.output:
+                self.depots.setdefault(site, []).append(kind)
+        self._room = self.output | {site: state["value", site] for site in self.depots}
         built = (unit for unit in state.units(flag="new") if unit.type.domain != "fixed")
         self._built = [[unit.came_from] if unit.came_from else self.serving(unit.space) for unit in built]
 
     def serving(self, space: Space) -> list[Space]:
         if space.kind == "sea":
             return [site for site in self.ports if site in space.neighbours]
-        return [space] if space in self.output else []
+        return [space] if space in self._room else []
 
     def able(self, kind: UnitType) -> list[Space]:
-        return self.ports if kind.domain == "sea" else list(self.output)
+        if kind.domain == "sea":
+            return self.ports
+        return [*self.output, *(site for site, kinds in self.depots.items() if kind in kinds)]
 
     def assign(self, wanted: Iterable[Sequence[Space]]) -> list[Space | None]:
         """A factory for each further unit, from its choices, or None."""
-        return best_assignment([*self._built, *wanted], self.output)[len(self._built) :]
+        return best_assignment([*self._built, *wanted], self._room)[len(self._built) :]
 
     def overdrawn(self) -> bool:
-        return None in best_assignment(self._built, self.output)
+        return None in best_assignment(self._built, self._room)
 
     def room(self, space: Space, most: int) -> int:
         return most - self.assign([self.serving(space)] * most).count(None)

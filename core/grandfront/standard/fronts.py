@@ -43,7 +43,7 @@ def pending_fronts(state: State) -> list[Front]:
     for zone in present & terrain.defended & world.sea:
         if not state["fought_over", zone] and (zone in terrain.blocked or state["stance", zone] == "fight"):
             fronts.append(Front("sea", zone, zone in anchorages))
-    for space in (present & (terrain.hostile | terrain.defended) & world.land) | beaches:
+    for space in (present & (terrain.hostile | terrain.defended) & terrain.land) | beaches:
         if not state["fought_over", space]:
             fronts.append(Front("land", space, space in beaches or bool(state["beachhead", space])))
     return fronts

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from grandfront.plugin import Income, Phase, Power, State
+from grandfront.plugin import Income, Phase, Power, Space, State
 from grandfront.rules.world import Resource
 
 
@@ -13,13 +13,16 @@ def from_territories(state: State, power: Power) -> Iterator[Income]:
 
 
 class Collection(Phase):
-    def begin(self, state: State) -> None:
+    def decide(self, state: State) -> None:
         power = state.power
         if state.first("paralysed", power):
             state.emit("no-income", f"{power} collects nothing.", power=power)
             return
         totals: Counter[tuple[str, Resource | None]] = Counter()
-        for line in state.gather("income", power):
-            totals[line.why, line.resource] += line.amount
-        for (why, resource), amount in sorted(totals.items(), key=lambda total: total[1] < 0):
+        yields: Counter[tuple[Space | None, Resource | None]] = Counter()
+        for line in sorted(state.gather("income", power), key=lambda line: line.amount < 0):
+            amount = max(line.amount, -yields[line.space, line.resource]) if line.space else line.amount
+            yields[line.space, line.resource] += amount
+            totals[line.why, line.resource] += amount
+        for (why, resource), amount in totals.items():
             state.earn(power, max(amount, -state.cash(power, resource)), why, resource)

@@ -9,7 +9,7 @@ from grandfront.play.state import army_of
 from grandfront.plugin import Space, SpaceSet, State, Unit, best_assignment
 from grandfront.rules.names import army_text
 from grandfront.standard.carriers import free_berths, own_room
-from grandfront.standard.terrain import Terrain, flights_from, steps_left, within
+from grandfront.standard.terrain import Terrain, allowance, steps_left, within
 
 # The search stops here with the best plan so far. Real fleets need a few dozen tries.
 MOST_TRIES = 2000
@@ -47,7 +47,7 @@ def carrier_range(terrain: Terrain, carrier: Unit, combat: bool) -> SpaceSet:
     if combat:
         cleared = terrain.attacked & terrain.world.sea
         profile = profile._replace(enter=profile.enter | cleared, through=profile.through | cleared)
-    return terrain.search(carrier.space, steps_left(carrier), profile).reached
+    return terrain.search(carrier.space, steps_left(carrier, False), profile).reached
 
 
 def berth_zones(terrain: Terrain, combat: bool) -> SpaceSet:
@@ -100,7 +100,9 @@ def plan_landings(state: State, *, combat: bool = False, moving: bool = True) ->
     terrain, plan = Terrain(state, state.power), Plan()
     seekers: dict[Unit, int] = {}
     for unit in state.units_of(terrain.power, domain="air"):
-        steps = max(0, unit.stats.move - unit.moved) if combat else steps_left(unit) if moving else 0
+        steps = (
+            max(0, allowance(unit.stats, False) - unit.moved) if combat else steps_left(unit, False) if moving else 0
+        )
         if unit.aboard or unit.space in terrain.airfields or within(terrain.homeward, unit.space, steps):
             continue
         if unit.stats.carrier_based:
@@ -122,8 +124,8 @@ def _berth(terrain: Terrain, seekers: dict[Unit, int], plan: Plan, combat: bool,
             room[unit.space] += 1
     choices = []
     for unit, steps in seekers.items():
-        near = terrain.world.graph.search(unit.space, steps, terrain.world.passable, terrain.world.passable)
-        choices.append(sorted(near.reached & terrain.world.sea, key=flights_from(state, unit.space).__getitem__))
+        near = terrain.flights(unit.space, steps)
+        choices.append(sorted(near.reached & terrain.world.sea, key=near.__getitem__))
     given = best_assignment(choices, room)
     if None in given:
         wanted = terrain.world.set_of(zone for zones in choices for zone in zones)

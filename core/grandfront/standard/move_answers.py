@@ -14,12 +14,12 @@ from grandfront.standard.transports import may_board, may_offload, open_ships, r
 MUST_LAND = "All aircraft must keep a place to land."
 
 
-def parties(terrain: Terrain, units: list[Unit]) -> Counter[tuple[Space, UnitType, int, bool]]:
+def parties(terrain: Terrain, units: list[Unit], combat: bool) -> Counter[tuple[Space, UnitType, int, bool]]:
     """How many units of each type can still move from each space, by their steps left."""
     return Counter(
         (unit.space, unit.type, steps, unit.type.domain == "sea" and is_leaving(terrain, unit))
         for unit in units
-        if (steps := steps_left(unit))
+        if (steps := steps_left(unit, combat))
     )
 
 
@@ -50,7 +50,7 @@ def _offloads(terrain: Terrain, combat: bool) -> Iterator[Answer]:
 
 def move_answers(state: State, power: Power, combat: bool) -> Iterator[Answer]:
     terrain = Terrain(state, power)
-    for (start, kind, steps, leaving), count in parties(terrain, state.units(owner=power)).items():
+    for (start, kind, steps, leaving), count in parties(terrain, state.units(owner=power), combat).items():
         stats, fields = state.stats(power, kind), {"units": Army({kind: count}), "from": start}
         goals = OneOf(partial(destinations, terrain, stats, start, steps, combat, leaving))
         yield Answer(fields | {"to": goals}, caveat=_caveat(terrain, kind, combat))

@@ -10,7 +10,7 @@ from grandfront.standard.move_answers import move_answers
 from grandfront.standard.moves import fly, move, sail
 from grandfront.standard.purpose import check_none_idle, idle_units, recall
 from grandfront.standard.routes import Trip
-from grandfront.standard.terrain import Terrain, flights_from, steps_left, within
+from grandfront.standard.terrain import Terrain, steps_left, within
 
 TRIP_FIELDS = {"units": "army", "from": "space", "to": "space", "via": "spaces?", "using": "ids?"}
 
@@ -69,8 +69,8 @@ def _airborne(state: State) -> list[Unit]:
 
 def _airfield_for(terrain: Terrain, unit: Unit) -> Space | None:
     """Where it took off, if it can get back; else the nearest airfield, with the strongest garrison."""
-    distances = flights_from(terrain.state, unit.space)
-    near = [space for space in terrain.airfields if within(distances, space, steps_left(unit))]
+    distances = terrain.flights(unit.space)
+    near = [space for space in terrain.airfields if within(distances, space, steps_left(unit, False))]
     if unit.origin in near:
         return unit.origin
     return min(near, key=lambda space: (distances[space], -len(terrain.state.units(space))), default=None)

@@ -55,7 +55,9 @@ def sail(terrain: Terrain, trip: Trip, army: Army) -> list[Unit]:
     if not trip.combat and trip.goal in terrain.blocked and not all(ship.stats.lurks for ship in routes):
         raise state.refusal("blocked", "sea-movement", f"a noncombat move cannot end in {trip.goal}, which is hostile")
     for ship in routes if trip.combat else ():
-        if trip.goal not in sea_goals(terrain, ship.stats, trip.start, steps_left(ship), is_leaving(terrain, ship)):
+        if trip.goal not in sea_goals(
+            terrain, ship.stats, trip.start, steps_left(ship, True), is_leaving(terrain, ship)
+        ):
             reason = f"a {ship.type} could not attack, or take part in a landing, by going to {trip.goal}"
             raise state.refusal("no-attack", "combat-moves", reason)
     for ship in routes:
@@ -107,7 +109,7 @@ def _ferry(terrain: Terrain, trip: Trip, army: Army) -> list[Unit]:
         raise state.refusal("cargo", "transports", "cargo sails with its transport: move the ship, then the troops")
     ships = list(dict.fromkeys(unit.aboard for unit in units if unit.aboard))
     if len(zones) > 1:
-        if any(ship.owner is not terrain.power or not steps_left(ship) for ship in ships):
+        if any(ship.owner is not terrain.power or not steps_left(ship, trip.combat) for ship in ships):
             raise state.refusal("already-moved", "transports", f"the transport in {zones[0]} cannot sail now")
         sail(terrain, Trip(zones[0], zones[-1], zones[1:-1], [ship.id for ship in ships], trip.combat), army_of(ships))
     if trip.goal.kind == "land":

@@ -28,10 +28,12 @@ def _check_ground(state: State, kind: UnitType, count: int, space: Space) -> Non
     elif not Factories(state).serving(space):
         where = "beside" if space.kind == "sea" else "in"
         reason = f"{state.power} has no factory {where} {space} that it has held since the turn began"
+    elif kind not in Factories(state).depots.get(space, [kind]):
+        reason = f"{space} has no factory, which {kind} needs"
     elif kind.domain == "air" and space.kind == "sea":
         if not state.stats(state.power, kind).carrier_based or count > berths_for_new(state, space):
             reason = f"no carrier in {space} may take {count} new {kind}"
-    elif (kind.domain == "sea") != (space.kind == "sea") or space.impassable:
+    elif (kind.domain == "sea") != (space.kind == "sea") or space not in Terrain(state, state.power).passable:
         reason = f"{kind} cannot be placed in {space}"
     if reason:
         raise state.refusal("bad-place", "placement", reason)
@@ -62,10 +64,11 @@ def _answers(state: State, _power: Power) -> Iterator[Answer]:
         army = {kind: count for kind, count in waiting.items() if kind.domain in domains}
         if domains == ("air",):
             army = {kind: count for kind, count in army.items() if state.stats(state.power, kind).carrier_based}
+        army = {kind: count for kind, count in army.items() if kind in factories.depots.get(space, army)}
         total = Number(1, factories.room(space, most) if army else 0)
         return Answer({"units": Army(army, total=total), "in": space}, caveat=caveat)
 
-    for site in factories.output:
+    for site in (*factories.output, *factories.depots):
         yield family(site, ("land", "air"), waiting.total())
     for zone in factories.zones():
         yield family(zone, ("sea",), waiting.total())

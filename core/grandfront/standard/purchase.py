@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from grandfront.plugin import DONE, Answer, Army, Order, Phase, Power, Question, State, UnitType, Verb
+from grandfront.plugin import DONE, Answer, Army, Number, Order, Phase, Power, Question, State, UnitType, Verb
 from grandfront.rules.names import MOST_UNITS, army_text
 from grandfront.rules.world import Resource
 
@@ -21,17 +21,22 @@ def affordable(prices: Mapping[UnitType, Mapping[Resource, int]], budget: Mappin
     return Army(most, prices=prices, budget=budget)
 
 
+def _bill(state: State, power: Power, army: Mapping[UnitType, int]) -> dict[Resource, int]:
+    bill = {
+        resource: sum(state.stats(power, kind).price.get(resource, 0) * count for kind, count in army.items())
+        for resource in state.world.resources
+    }
+    money = state.world.resources[0]
+    return bill | {money: state.refine("bill", bill[money], power, army)}
+
+
 def charge(state: State, power: Power, army: Mapping[UnitType, int], rule: str) -> None:
     prices = for_sale(state, power)
-    for kind in army.keys() - prices.keys():
+    for kind in (kind for kind in army if kind not in prices):
         raise state.refusal("not-for-sale", rule, f"{kind} has no price, so it cannot be bought")
-    for resource in state.world.resources:
-        cost, cash = (
-            sum(prices[kind].get(resource, 0) * count for kind, count in army.items()),
-            state.cash(power, resource),
-        )
-        if cost > cash:
-            reason = f"{army_text(army)} costs {cost} {resource}, and {power} has {cash}"
+    for resource, cost in _bill(state, power, army).items():
+        if cost > state.cash(power, resource):
+            reason = f"{army_text(army)} costs {cost} {resource}, and {power} has {state.cash(power, resource)}"
             raise state.refusal("cannot-afford", rule, reason)
         state.pay(power, cost, f"for {army_text(army)}", resource)
 
@@ -47,7 +52,16 @@ def _buy(state: State, power: Power, order: Order) -> None:
 def _answers(state: State, power: Power) -> Iterator[Answer]:
     budget = {resource: state.cash(power, resource) for resource in state.world.resources}
     caveat = "Other rules may limit what is bought." if state.rules.handlers["purchased"] else ""
-    yield Answer({"units": affordable(for_sale(state, power), budget)}, caveat=caveat)
+    army = affordable(for_sale(state, power), budget)
+    yield Answer({"units": army}, caveat=caveat)
+    # A discount can put more within reach than the list prices do.
+    for kind, listed in army.most.items() if state.rules.handlers["bill"] else ():
+        most = listed
+        while most < MOST_UNITS and all(
+            cost <= budget[each] for each, cost in _bill(state, power, {kind: most + 1}).items()
+        ):
+            most += 1
+        yield Answer({"units": Army({kind: most}, total=Number(listed + 1, most))}, caveat=caveat)
 
 
 BUY = Verb(

@@ -7,13 +7,13 @@ from grandfront.play.state import army_of
 from grandfront.plugin import Order, Power, Space, SpaceSet, State, Unit
 from grandfront.rules.names import army_text
 from grandfront.rules.world import Stats
-from grandfront.standard.terrain import Terrain, flights_from, steps_left, within
+from grandfront.standard.terrain import Terrain, steps_left, within
 
 
 def _may_get_cover(terrain: Terrain, zone: Space) -> bool:
-    distances = flights_from(terrain.state, zone)
+    distances = terrain.flights(zone)
     fighters = (unit for unit in terrain.state.units_of(terrain.power, having="attack") if unit.type.domain != "land")
-    return any(within(distances, unit.space, steps_left(unit)) for unit in fighters)
+    return any(within(distances, unit.space, steps_left(unit, True)) for unit in fighters)
 
 
 def _landing_zones(terrain: Terrain) -> SpaceSet:
@@ -21,7 +21,7 @@ def _landing_zones(terrain: Terrain) -> SpaceSet:
     state = terrain.state
     zones = state.spaces_with(terrain.friends, having="holds")
     for ship in state.units_of(terrain.power, having="holds"):
-        zones |= terrain.search(ship.space, steps_left(ship), terrain.profile(ship.stats, True)).reached
+        zones |= terrain.search(ship.space, steps_left(ship, True), terrain.profile(ship.stats, True)).reached
     return zones & terrain.beside(terrain.contested)
 
 

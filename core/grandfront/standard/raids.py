@@ -1,6 +1,6 @@
 """Bombing raids: the order, the targets and the dice. Other rules say who defends and what the damage does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from grandfront.plugin import (
@@ -14,6 +14,7 @@ from grandfront.plugin import (
     Space,
     SpaceSet,
     State,
+    Unit,
     Verb,
 )
 from grandfront.rules.world import Stats
@@ -64,13 +65,16 @@ def _answers(state: State, power: Power) -> Iterator[Answer]:
     terrain = Terrain(state, power)
     units = state.units_of(power, domain="air")
     able = [unit for unit in units if unit.stats.combat_move and (unit.stats.raid_dice or unit.stats.escorts)]
-    for (start, kind, steps, _), count in parties(terrain, able).items():
+    for (start, kind, steps, _), count in parties(terrain, able, True).items():
         goals = OneOf(partial(_goals, terrain, state.stats(power, kind), start, steps))
         yield Answer({"units": Army({kind: count}), "from": start, "to": goals}, caveat=MUST_LAND)
 
 
-def damage_dice(state: State, count: int, purpose: str, space: Space) -> list[int]:
-    return state.refine("damage-dice", state.roll(count, purpose, space))
+def strike(state: State, kind: str, space: Space, dice: Mapping[Unit, int]) -> list[int]:
+    """Roll the damage of a "raid" or a "rocket", and return each unit's total."""
+    counts = [state.refine("strike-dice", count, unit) for unit, count in dice.items()]
+    rolls = iter(state.refine("damage-dice", state.roll(sum(counts), f"{kind} damage", space), space, kind))
+    return [sum(next(rolls) for _ in range(count)) for count in counts]
 
 
 def _drop_bombs(state: State, result: BattleResult) -> None:
@@ -80,10 +84,9 @@ def _drop_bombs(state: State, result: BattleResult) -> None:
     for unit in raiders:
         unit.unmark("raiding")
         unit.mark("fought")
-    dice = [unit.stats.raid_dice for unit in raiders if unit.stats.raid_dice]
+    dice = {unit: unit.stats.raid_dice for unit in raiders if unit.stats.raid_dice}
     if dice and state["owner", result.space] in state.enemies(state.power):
-        rolls = iter(damage_dice(state, sum(dice), "raid damage", result.space))
-        state.first("raid-damage", result.space, [sum(next(rolls) for _ in range(count)) for count in dice])
+        state.first("raid-damage", result.space, strike(state, "raid", result.space, dice))
 
 
 def raids(rules: RulesBuilder) -> None:
@@ -93,7 +96,7 @@ def raids(rules: RulesBuilder) -> None:
     rules.on("battle-ends").add("raids", _drop_bombs)
 
 
-def _average_dice(state: State, rolls: list[int]) -> list[int]:
+def _average_dice(state: State, rolls: list[int], _space: Space, _kind: str) -> list[int]:
     middle = state.world.die // 2
     return [middle + (roll > middle) for roll in rolls]
 

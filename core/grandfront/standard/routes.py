@@ -7,7 +7,7 @@ from itertools import pairwise
 from grandfront.errors import IllegalAction
 from grandfront.plugin import Order, Space, State, Unit, UnitType
 from grandfront.rules.world import Stats
-from grandfront.standard.terrain import FAR, Profile, Terrain, flights_from, steps_left
+from grandfront.standard.terrain import FAR, Profile, Terrain, steps_left
 
 Route = list[Space]
 MOVEMENT_RULES = {"land": "land-movement", "fixed": "land-movement", "sea": "sea-movement", "air": "air-range"}
@@ -63,9 +63,9 @@ def no_route(terrain: Terrain, trip: Trip, stats: Stats, steps: int) -> IllegalA
     """The refusal that names the first thing in the way."""
     state, world, rule = terrain.state, terrain.world, MOVEMENT_RULES[stats.domain]
     lead = f"{stats.name} cannot go from {trip.start} to {trip.goal}"
-    element = {"air": world.passable, "sea": world.sea}.get(stats.domain, world.land)
+    element = terrain.element(stats.domain)
     for space in (*trip.via, trip.goal):
-        if space.impassable:
+        if space not in terrain.passable:
             return state.refusal("impassable", "impassable", f"{lead}: {space} cannot be entered")
         if space not in element:
             return state.refusal("wrong-terrain", rule, f"{lead}: {space} is {space.kind}")
@@ -89,10 +89,10 @@ def no_route(terrain: Terrain, trip: Trip, stats: Stats, steps: int) -> IllegalA
 
 def _detour_budget(terrain: Terrain, trip: Trip, unit: Unit) -> int:
     """An attacking aircraft flies around guns only with steps that it does not need for the way home."""
-    steps = steps_left(unit)
+    steps = steps_left(unit, trip.combat)
     if unit.type.domain != "air" or not trip.combat or trip.via:
         return steps
-    direct, home = flights_from(terrain.state, trip.start).get(trip.goal), terrain.homeward.get(trip.goal)
+    direct, home = terrain.flights(trip.start).get(trip.goal), terrain.homeward.get(trip.goal)
     return min(steps, max(direct or 0, 0 if home is None else steps - home))
 
 
@@ -119,7 +119,7 @@ def pick(
         if trip.combat:
             check_may_attack(state, stats)
         profile, routes, able = terrain.profile(stats, trip.combat), {}, []
-        here.sort(key=lambda unit: (unit.id not in trip.using, preference(unit), steps_left(unit)))
+        here.sort(key=lambda unit: (unit.id not in trip.using, preference(unit), steps_left(unit, trip.combat)))
         for unit in here:
             steps = _detour_budget(terrain, trip, unit)
             if steps not in routes:
@@ -127,7 +127,9 @@ def pick(
             if route := routes[steps]:
                 able.append((unit, route))
         if len(able) < count:
-            raise _too_few(terrain, trip, stats, sorted(map(steps_left, here), reverse=True), count)
+            raise _too_few(
+                terrain, trip, stats, sorted((steps_left(unit, trip.combat) for unit in here), reverse=True), count
+            )
         chosen.update(able[:count])
     return chosen
 

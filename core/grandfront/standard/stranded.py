@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from grandfront.play.actions import action
-from grandfront.play.state import army_of
+from grandfront.play.state import army_of, select
 from grandfront.plugin import Answer, Army, Number, Order, Phase, Power, Question, Space, State, Unit, UnitType, Verb
 from grandfront.rules.names import army_text
 from grandfront.standard.carriers import free_berths, seats
@@ -33,8 +33,8 @@ def _havens(state: State, units: list[Unit]) -> dict[Space, int]:
 def _divert(state: State, army: Mapping[UnitType, int], goal: Space) -> None:
     units = _stranded(state)
     havens, start, owner = _havens(state, units), units[0].space, units[0].owner
-    going = [unit for kind, count in army.items() for unit in [each for each in units if each.type is kind][:count]]
-    if len(going) < sum(army.values()):
+    going = select(units, army)
+    if going is None:
         raise state.refusal("not-enough-units", "air-landing", f"only {army_text(army_of(units))} is stranded")
     if len(going) > havens.get(goal, 0):
         places = ", ".join(f"{room} in {space}" for space, room in havens.items())

@@ -28,18 +28,14 @@ class Profile(NamedTuple):
     closed: tuple[tuple[Space, Space], ...] = ()
 
 
-def steps_left(unit: Unit) -> int:
+def allowance(stats: Stats, combat: bool) -> int:
+    return stats.move + (stats.combat_extra if combat else stats.noncombat_extra)
+
+
+def steps_left(unit: Unit, combat: bool) -> int:
     if unit.aboard or unit.has("halted", "committed"):
         return 0
-    return max(0, unit.stats.move - unit.moved)
-
-
-def flights_from(state: State, space: Space) -> Distances:
-    """Distances by air. They follow from the board alone."""
-    key, world = ("flights", space), state.world
-    if key not in state.rules.memo:
-        state.rules.memo[key] = world.graph.search(space, FAR, world.passable, world.passable)
-    return state.rules.memo[key]
+    return max(0, allowance(unit.stats, combat) - unit.moved)
 
 
 def within(distances: Distances, space: Space, steps: int) -> bool:
@@ -55,13 +51,28 @@ class Terrain:
         self.friends, self.enemies = state.friends(power), state.enemies(power)
 
     @cached_property
+    def passable(self) -> SpaceSet:
+        return self.state.refine("passable", self.world.passable, self.power)
+
+    @cached_property
+    def land(self) -> SpaceSet:
+        return self.passable - self.world.sea
+
+    def element(self, domain: str) -> SpaceSet:
+        return {"air": self.passable, "sea": self.world.sea}.get(domain, self.land)
+
+    def flights(self, start: Space | SpaceSet, steps: int = FAR) -> Distances:
+        """Distances by air."""
+        return self.world.graph.search(start, steps, self.passable, self.passable)
+
+    @cached_property
     def friendly(self) -> SpaceSet:
         return self.state.territories(self.friends)
 
     @cached_property
     def hostile(self) -> SpaceSet:
         """Territories that may be captured: the enemy's, and any that nobody controls."""
-        return self.state.spaces_where("owner", (*self.enemies, None)) & self.world.land
+        return self.state.spaces_where("owner", (*self.enemies, None)) & self.land
 
     @cached_property
     def airfields(self) -> SpaceSet:
@@ -96,9 +107,14 @@ class Terrain:
         return self.state.spaces_with(self.power, having="attack") & self.defended
 
     @cached_property
+    def watched(self) -> SpaceSet:
+        """Territories whose guns may fire at aircraft that cross them in this phase."""
+        return self.state.refine("watched", self.state.spaces_with(self.enemies, having="flyover"), self.power)
+
+    @cached_property
     def homeward(self) -> Distances:
         """Distances by air to the nearest airfield."""
-        return self.world.graph.search(self.airfields, FAR, self.world.passable, self.world.passable)
+        return self.flights(self.airfields)
 
     @cached_property
     def barriers(self) -> list[Barrier]:
@@ -106,13 +122,12 @@ class Terrain:
 
     def beside(self, spaces: SpaceSet) -> SpaceSet:
         """The spaces and their neighbours."""
-        return self.world.graph.search(spaces, 1, self.world.passable, self.world.nowhere).reached
+        return self.flights(spaces, 1).reached
 
     def profile(self, stats: Stats, combat: bool) -> Profile:
         world = self.world
         if stats.domain == "air":
-            guns = world.nowhere if stats.evades_aa else self.state.spaces_with(self.enemies, having="flyover")
-            return Profile(world.passable, world.passable, guns)
+            return Profile(self.passable, self.passable, world.nowhere if stats.evades_aa else self.watched)
         if stats.domain == "sea":
             stops = self.state.spaces_with(self.enemies, having="detects") if stats.passes else self.blocked
             enter = world.sea if combat or stats.lurks else world.sea - (stops & self.blocked)

@@ -50,7 +50,9 @@ def may_offload(terrain: Terrain, unit: Unit, goal: Space, combat: bool) -> bool
 
 
 def may_board(unit: Unit, combat: bool) -> bool:
-    return bool(unit.stats.bulk and not unit.moved and steps_left(unit)) and (unit.stats.combat_move or not combat)
+    return bool(unit.stats.bulk and not unit.moved and steps_left(unit, combat)) and (
+        unit.stats.combat_move or not combat
+    )
 
 
 def open_ships(terrain: Terrain, zone: Space, combat: bool) -> list[Unit]:
@@ -83,7 +85,7 @@ def load(terrain: Terrain, trip: Trip, army: Mapping[UnitType, int], zone: Space
         units += sorted(able, key=lambda unit: unit.id not in trip.using)[:count]
     ships = open_ships(terrain, zone, trip.combat)
     ships = [ship for ship in ships if ship.id in trip.using] or ships
-    ships.sort(key=lambda ship: (ship.owner is not power, -steps_left(ship), room_in(state, ship)))
+    ships.sort(key=lambda ship: (ship.owner is not power, -steps_left(ship, trip.combat), room_in(state, ship)))
     if not stow(state, units, ships):
         raise _refuse(
             state, "no-room", f"the transports in {zone} that may still load have no room for {army_text(army)}"

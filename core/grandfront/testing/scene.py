@@ -26,14 +26,16 @@ class Scene:
         owners: Mapping[str, str] | None = None,
         cash: Mapping[str, int] | None = None,
         techs: Mapping[str, Iterable[str]] | None = None,
+        secret_techs: Mapping[str, Iterable[str]] | None = None,
         state: Mapping[str, Any] | None = None,
     ) -> None:
         spaces: dict[str, dict[str, Any]] = {space: {"owner": owner} for space, owner in (owners or {}).items()}
         for space, armies in units.items():
             spaces.setdefault(space, {})["units"] = dict(army.split(":") for army in armies.split(";"))
         powers: dict[str, dict[str, Any]] = {name: {"cash": amount} for name, amount in (cash or {}).items()}
-        for name, held in (techs or {}).items():
-            powers.setdefault(name, {})["techs"] = list(held)
+        for key, given in (("techs", techs), ("secret_techs", secret_techs)):
+            for name, held in (given or {}).items():
+                powers.setdefault(name, {})[key] = list(held)
         position = {"clear": True, "power": power, "phase": phase, "spaces": spaces, "powers": powers}
         self.game = rules.new_game(0, position=position | {"state": state or {}}, dice=dice)
         self.events: list[Event] = list(self.game.events)

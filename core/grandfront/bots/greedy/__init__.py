@@ -1,6 +1,7 @@
 """A simple bot: it buys, advances, lands troops and attacks on good odds. It never weighs the counter-attack."""
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
 from random import Random
 from typing import Any
 
@@ -37,11 +38,15 @@ class GreedyBot:
         self._outlook.update(view)
         if decision.kind == "retreat" and attack.is_losing(self._outlook):
             self._plan = attack.retreats(self._outlook)
-        for planned in self._plan:
+        # Advice on spending comes first, since the plan would leave no money for it.
+        plans = self._advised(view), self._plan
+        for planned in chain(*(plans if decision.kind == "purchase" else reversed(plans))):
             if decision.allows(planned):
                 return planned
-        for advice in view.advice if self._advice_left else ():
-            if advice.worth > 0 and decision.allows(advice.action):
-                self._advice_left -= 1
-                return advice.action
         return decision.default
+
+    def _advised(self, view: View) -> Iterator[str | Mapping[str, Any]]:
+        for advice in view.advice:
+            if advice.worth > 0 and self._advice_left:
+                self._advice_left -= 1
+                yield advice.action

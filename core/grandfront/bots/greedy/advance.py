@@ -20,11 +20,11 @@ def _head_for(outlook: Outlook, units: list[Unit], distances: Distances, named: 
     """Move each group of like units as near to the goal as it can get, joining the largest friendly force there."""
     groups: dict[tuple[object, ...], list[Unit]] = {}
     for unit in units:
-        if steps_left(unit):
-            groups.setdefault((unit.space, unit.type, steps_left(unit)), []).append(unit)
+        if steps_left(unit, False):
+            groups.setdefault((unit.space, unit.type, steps_left(unit, False)), []).append(unit)
     for group in groups.values():
         unit, state = group[0], outlook.state
-        goals = destinations(outlook.terrain, unit.stats, unit.space, steps_left(unit), False)
+        goals = destinations(outlook.terrain, unit.stats, unit.space, steps_left(unit, False), False)
         if unit.type.domain == "air":
             goals &= outlook.world.land
         closer = [space for space in goals if _distance(distances, space) < _distance(distances, unit.space)]
@@ -86,4 +86,4 @@ def advances(outlook: Outlook) -> Iterator[Action]:
     safe = outlook.terrain.airfields & outlook.state.spaces_with(outlook.terrain.friends, domain="land")
     bases = world.set_of(space for space in safe if _distance(front, space) <= 2)
     grounded = [unit for unit in outlook.state.units_of(power, domain="air") if unit.space in world.land]
-    yield from _head_for(outlook, grounded, world.graph.search(bases, FAR, world.passable, world.passable))
+    yield from _head_for(outlook, grounded, outlook.terrain.flights(bases))

@@ -8,7 +8,7 @@ from grandfront.play.actions import Action, action
 from grandfront.plugin import Space, SpaceSet, Unit
 from grandfront.standard.destinations import destinations
 from grandfront.standard.raids import raid_targets
-from grandfront.standard.terrain import flights_from, steps_left, within
+from grandfront.standard.terrain import steps_left, within
 from grandfront.standard.transports import may_board
 
 WORTH_TRYING, WORTH_TRYING_FOR_A_CITY, COMFORTABLE, HOPELESS = 0.72, 0.6, 0.92, 0.25
@@ -24,7 +24,7 @@ class Party(NamedTuple):
 
 
 def _air_targets(outlook: Outlook, unit: Unit, targets: SpaceSet) -> SpaceSet:
-    out, home, steps = flights_from(outlook.state, unit.space), outlook.terrain.homeward, steps_left(unit)
+    out, home, steps = outlook.terrain.flights(unit.space), outlook.terrain.homeward, steps_left(unit, True)
     near = (space for space in targets if within(out, space, steps) and space is not unit.space)
     return outlook.world.set_of(space for space in near if within(home, space, steps - out[space]))
 
@@ -32,11 +32,11 @@ def _air_targets(outlook: Outlook, unit: Unit, targets: SpaceSet) -> SpaceSet:
 def _ranges(outlook: Outlook) -> dict[Unit, SpaceSet]:
     terrain, known, ranges = outlook.terrain, {}, {}
     for unit in outlook.state.units_of(outlook.power, having="attack"):
-        key = unit.space, unit.type, steps_left(unit)
+        key = unit.space, unit.type, steps_left(unit, True)
         if key not in known and unit.type.domain == "air":
             known[key] = _air_targets(outlook, unit, terrain.defended)
         elif key not in known:
-            known[key] = destinations(terrain, unit.stats, unit.space, steps_left(unit), True)
+            known[key] = destinations(terrain, unit.stats, unit.space, steps_left(unit, True), True)
         if not unit.stats.berths:
             ranges[unit] = known[key]
     return ranges
@@ -61,8 +61,8 @@ def _landings(outlook: Outlook, beach: Space, busy: set[int]) -> Iterator[Party]
     terrain, taken = outlook.terrain, set(busy)
     zones = [zone for zone in beach.neighbours if zone.kind == "sea" and zone not in terrain.blocked]
     for ship in outlook.state.units_of(outlook.power, having="holds") if zones else ():
-        if ship.id not in busy and ship.space not in terrain.blocked and steps_left(ship):
-            distances = terrain.search(ship.space, steps_left(ship), terrain.profile(ship.stats, False))
+        if ship.id not in busy and ship.space not in terrain.blocked and steps_left(ship, True):
+            distances = terrain.search(ship.space, steps_left(ship, True), terrain.profile(ship.stats, False))
             anchorage = min(
                 (zone for zone in zones if zone in distances.reached), key=distances.__getitem__, default=None
             )

@@ -52,7 +52,7 @@ class Outlook:
         )
 
     def overland(self, goals: SpaceSet) -> Distances:
-        return self.world.graph.search(goals, FAR, self.world.land, self.world.land)
+        return self.world.graph.search(goals, FAR, self.terrain.land, self.terrain.land)
 
     def by_sea(self, goals: SpaceSet) -> Distances:
         closed = [(barrier.one, barrier.other) for barrier in self.terrain.barriers]

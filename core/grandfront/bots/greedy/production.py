@@ -94,6 +94,7 @@ def purchase(outlook: Outlook) -> Iterator[Action]:
         for index, kind in enumerate(basket):
             if 0 < cost(better) - cost(kind) <= cash:
                 basket[index], cash = better, cash - cost(better) + cost(kind)
+    room += sum(state["value", site] for site, kinds in factories.depots.items() if cheap in kinds)
     basket += [cheap] * min(room - len(basket), cash // cost(cheap))
     if basket:
         yield action("buy", {"units": Counter(basket)})
@@ -110,8 +111,9 @@ def place(outlook: Outlook) -> Iterator[Action]:
         distances = outlook.by_sea(outlook.terrain.beside(outlook.terrain.hostile))
         for zone in sorted(zones, key=lambda zone: distances.get(zone) or 0)[:1]:
             yield action("place", {"units": ships, "in": zone})
-    for site in _by_nearness(outlook, list(Factories(outlook.state).output)):
-        waiting = bought(outlook.state)
+    factories = Factories(outlook.state)
+    for site in _by_nearness(outlook, [*factories.output, *factories.depots]):
+        waiting = [kind for kind in bought(outlook.state) if kind in factories.depots.get(site, [kind])]
         if any(kind.domain == "sea" for kind in waiting):
             return  # the default keeps room for them
         waiting = sorted((kind for kind in waiting if kind.domain != "fixed"), key=lambda kind: kind.domain == "air")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from grandfront.play.state import army_of
+from grandfront.play.state import army_of, select
 from grandfront.plugin import (
     Answer,
     Army,
@@ -34,8 +34,8 @@ def _interceptors(state: State, space: Space) -> list[Unit]:
 
 def _intercept(space: Space, state: State, power: Power, order: Order) -> None:
     ready, army = _interceptors(state, space), order.get("units", {})
-    units = [unit for kind, count in army.items() for unit in [each for each in ready if each.type is kind][:count]]
-    if len(units) < sum(army.values()):
+    units = select(ready, army)
+    if units is None:
         raise state.refusal("not-enough-units", "escorts", f"only {army_text(army_of(ready))} can intercept in {space}")
     for unit in units:
         unit.mark("aloft")

@@ -34,9 +34,6 @@ RULES = (
     Rule("new-carrier-boarding", "A new carrier takes new fighters, or those at its factory.", boarding.boarding),
     Rule("research", "Dice bought before the purchase may win one of six technologies.", research.research),
     Rule(
-        "rockets", "Technology 2: guns strike enemy factories up to 3 steps away.", rockets.rockets, needs=["research"]
-    ),
-    Rule(
         "low-luck-research",
         "With n research dice, one roll of n or less succeeds.",
         research.low_luck,
@@ -65,3 +62,4 @@ def declare_rules() -> Iterable[Rule]:
 @hookimpl
 def configure_rules(rules: RulesBuilder) -> None:
     common.configure(rules)
+    rockets.configure(rules)

@@ -1,5 +1,6 @@
 """The battle rules of Revised."""
 
+from dataclasses import replace
 from functools import partial
 
 from grandfront.plugin import (
@@ -7,7 +8,6 @@ from grandfront.plugin import (
     Order,
     Power,
     Question,
-    Remove,
     RulesBuilder,
     Space,
     State,
@@ -65,7 +65,7 @@ def retreat(rules: RulesBuilder) -> None:
 def first_strike(rules: RulesBuilder) -> None:
     sea = rules.battle("sea")
     sea.add("first-strike", Volley(Units(having="first_strike")), before="opening-losses")
-    sea.replace("opening-losses", Remove(when=~own(Units(having="detects"))))
+    sea.replace("opening-losses", replace(sea["opening-losses"], when=~own(Units(having="detects"))))
 
 
 def submerging(rules: RulesBuilder) -> None:

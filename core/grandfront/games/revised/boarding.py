@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from grandfront.play.state import army_of
+from grandfront.play.state import army_of, select
 from grandfront.plugin import Answer, Army, Number, Order, Power, RulesBuilder, Space, State, Unit, Verb
 from grandfront.rules.names import army_text
 from grandfront.standard.factories import Factories
@@ -34,9 +34,9 @@ def _pin_carriers(state: State, site: Space, zone: Space, fighters: int) -> bool
 
 def _board(state: State, power: Power, order: Order) -> None:
     site, zone, army, named = order["from"], order["to"], order["units"], order["using"] or ()
-    standing = sorted(_standing(state, site), key=lambda unit: unit.id not in named)
-    units = [unit for kind, count in army.items() for unit in [each for each in standing if each.type is kind][:count]]
-    if len(units) < sum(army.values()) or not {unit.id for unit in units}.issuperset(named):
+    standing = _standing(state, site)
+    units = select(standing, army, named)
+    if units is None:
         reason = f"{army_text(army_of(standing))} in {site} could board a carrier"
         raise state.refusal("not-enough-units", "new-carrier-boarding", reason)
     built_there = zone.kind == "sea" and site in Factories(state).serving(zone)

@@ -10,7 +10,11 @@ MOST_DICE = 1000
 
 
 def _open_techs(state: State, power: Power) -> list[Tech]:
-    return [tech for tech in state.world.techs if tech.roll and tech not in state.techs(power)]
+    return [
+        tech
+        for tech in state.world.techs
+        if tech.roll and tech not in state.techs(power) and not tech.barred_for(power)
+    ]
 
 
 def _too_late(state: State) -> bool:

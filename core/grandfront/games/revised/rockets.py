@@ -1,26 +1,26 @@
 """Rockets: guns that strike at enemy factories."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from grandfront.games.revised.battles import take_cash
-from grandfront.play.actions import action
+from grandfront.play.actions import Action, action
 from grandfront.plugin import DONE, Answer, OneOf, Order, Phase, Power, Question, RulesBuilder, Space, State, Verb
-from grandfront.standard.raids import damage_dice, enemy_factories
-from grandfront.standard.terrain import flights_from, within
+from grandfront.rules.world import Table
+from grandfront.standard.raids import enemy_factories, strike
+from grandfront.standard.terrain import Terrain
 
 
-def _shots(state: State) -> dict[Space, list[Space]]:
-    """For each territory that can still fire, its targets, the richest first."""
-    shots = {}
-    for gun in state.units_of(state.power, having="rocket_range"):
-        if not gun.aboard and not state["rocket_fired", gun.space]:
-            targets = [
-                space
-                for space in enemy_factories(state, state.world.nowhere, state.power)
-                if not state["rocket_struck", space]
-                and within(flights_from(state, gun.space), space, gun.stats.rocket_range)
-            ]
-            if targets:
+def _shots(state: State, table: Table | None = None) -> dict[Space, list[Space]]:
+    """The targets of each territory that can still fire, richest first. `table` stands in for the mover's stats."""
+    terrain, shots = Terrain(state, state.power), {}
+    table = table or state.tables[state.power.index]
+    for kind in (kind for kind in state.world.unit_types if table[kind.index].rocket_range):
+        for gun in state.units(owner=state.power, type=kind):
+            near = terrain.flights(gun.space, table[kind.index].rocket_range).reached
+            factories = enemy_factories(state, state.world.nowhere, state.power) & near
+            targets = [space for space in factories if not state["rocket_struck", space]]
+            if targets and not gun.aboard and not state["rocket_fired", gun.space]:
                 shots[gun.space] = sorted(targets, key=lambda space: -state["value", space])
     return shots
 
@@ -34,7 +34,8 @@ def _fire(state: State, power: Power, order: Order) -> None:
             "no-target", "rockets", f"the gun in {site} can strike {' or '.join(map(str, shots[site]))}"
         )
     state["rocket_fired", site] = state["rocket_struck", target] = 1
-    take_cash(state, target, damage_dice(state, 1, "a rocket", target), "to a rocket on")
+    gun = next(unit for unit in state.units(site, power) if unit.stats.rocket_range)
+    state.first("rocket-damage", target, strike(state, "rocket", target, {gun: 1}))
 
 
 def _answers(state: State, _power: Power) -> Iterator[Answer]:
@@ -47,13 +48,23 @@ FIRE = Verb("fire", "Launch a rocket at a factory.", _fire, fields={"from": "spa
 
 class Rockets(Phase):
     def decide(self, state: State) -> Question | None:
-        for site, targets in () if state["closed"] else _shots(state).items():
-            default = action("fire", {"from": site, "to": targets[0]})
-            return Question(state.power, "rockets", "Fire rockets.", [FIRE, DONE], default)
-        return None
+        # A power with a secret is asked whenever it might have rockets, so that being asked tells nothing.
+        might_have = state.world.table(None, state.world.techs) if state["secrets_held", state.power] else None
+        if state["closed"] or not _shots(state, might_have):
+            return None
+        return Question(state.power, "rockets", "Fire any rockets.", [FIRE, DONE], _first_shot)
 
 
-def rockets(rules: RulesBuilder) -> None:
+def _first_shot(state: State) -> Action:
+    for site, targets in _shots(state).items():
+        return action("fire", {"from": site, "to": targets[0]})
+    return action("done")
+
+
+def configure(rules: RulesBuilder) -> None:
+    """The phase does nothing until some rule gives a unit a rocket_range."""
     rules.declare_slot("rocket_fired", per=["space"], lasts="phase")
     rules.declare_slot("rocket_struck", per=["space"], lasts="phase")
+    rules.declare_event("rocket-damage")
+    rules.on("rocket-damage").add("treasury", partial(take_cash, why="to a rocket on"))
     rules.phases.add("rockets", Rockets(), after="combat-move")

@@ -13,7 +13,7 @@ def _losses(state: State, power: Power, per_territory: bool) -> Counter[Space]:
     coasts = [[space for space in unit.space.neighbours if space in held] for unit in submarines]
     worth = Counter({space: state["value", space] for space in held})
     if per_territory:
-        return Counter(space for coast in coasts for space in coast) & worth
+        return Counter(space for coast in coasts for space in coast)
     return Counter(filter(None, best_assignment(coasts, worth)))
 
 

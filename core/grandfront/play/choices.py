@@ -1,31 +1,32 @@
-"""The choices to leave a battle alive: unit by unit, or in a retreat."""
+"""The steps of a battle that a player may take or leave: setting units apart, taking them out, and retreating."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from grandfront.kernels.position import Unit
-from grandfront.play.answers import Answer, Army, OneOf
+from grandfront.play.actions import action
+from grandfront.play.answers import Answer, Army, Number, OneOf
 from grandfront.play.field import Field
 from grandfront.play.questions import Order, Question, Verb
-from grandfront.play.state import State, army_of
+from grandfront.play.state import State, army_of, select
 from grandfront.rules.builder import Entry
 from grandfront.rules.names import army_text
-from grandfront.rules.steps import Leave
 from grandfront.rules.world import Power, Space
 
 
-def _free_to_go(field: Field) -> dict[Unit, int]:
+def _eligible(field: Field) -> dict[Unit, int]:
     return {unit: cell for cell, _ in field.played.moves() for unit in field.members[cell]}
 
 
-def _step(field: Field) -> Entry[Leave]:
+def _step(field: Field) -> Entry[Any]:
     assert field.op.entry is not None
     return field.op.entry
 
 
-def _withdraw(field: Field, units: list[Unit]) -> None:
-    cells = _free_to_go(field)
+def _apply(field: Field, units: list[Unit]) -> None:
+    cells = _eligible(field)
     for unit in units:
-        field.change(unit, cells[unit], field.played.withdraw(cells[unit]))
+        field.change(unit, cells[unit], field.played.shift_one(cells[unit]))
     field.pause(answered=True)
 
 
@@ -37,7 +38,7 @@ STAY = Verb("stay", "Fight on.", _stay)
 
 
 def ask_to_leave(field: Field) -> Question | None:
-    units, verb = list(_free_to_go(field)), _step(field).item.verb
+    units, verb = list(_eligible(field)), _step(field).item.verb
     if not units:
         return None
     summary = "Take these units out of the battle; all that may go, if none is named."
@@ -47,33 +48,62 @@ def ask_to_leave(field: Field) -> Question | None:
 
 
 def _leave_answers(state: State, _power: Power) -> Iterator[Answer]:
-    yield Answer({"units": Army(army_of(_free_to_go(Field(state))))})
+    yield Answer({"units": Army(army_of(_eligible(Field(state))))})
+
+
+def _take_part(field: Field, power: Power, order: Order, kind: str, most: int | None = None) -> list[Unit]:
+    """Apply the step to the units of an order: all that may, if it names none."""
+    step, named, free = _step(field), order["using"] or (), list(_eligible(field))
+    army = order["units"] or army_of([unit for unit in free if not named or unit.id in named][:most])
+    units, verb = select(free, army, named), step.item.verb
+    if units is None or len(units) > (len(free) if most is None else most):
+        reason = f"only {'' if most is None else f'{most} of '}{army_text(army_of(free))} may {verb}"
+        raise field.state.refusal("not-enough-units", step.author.name, reason)
+    _apply(field, units)
+    field.state.emit(
+        kind, f"{power} has {army_text(army)} {verb}.", power=power, space=field.space, units=army, how=verb
+    )
+    return units
 
 
 def _leave(state: State, power: Power, order: Order) -> None:
     field = Field(state)
-    step, named = _step(field), order["using"] or ()
-    free = sorted(_free_to_go(field), key=lambda unit: unit.id not in named)
-    army = order["units"] or army_of(unit for unit in free if not named or unit.id in named)
-    going = [unit for kind, count in army.items() for unit in [each for each in free if each.type is kind][:count]]
-    if len(going) < sum(army.values()) or not {unit.id for unit in going}.issuperset(named):
-        reason = f"only {army_text(army_of(free))} may {step.item.verb}"
-        raise state.refusal("not-enough-units", step.author.name, reason)
-    _withdraw(field, going)
-    for unit in going if step.item.flag else ():
-        unit.mark(step.item.flag or "")
-    text = f"{power} has {army_text(army)} {step.item.verb}."
-    state.emit("leave", text, power=power, space=field.space, units=army, how=step.item.verb)
+    flag = _step(field).item.flag
+    for unit in _take_part(field, power, order, "leave"):
+        unit.mark(*filter(None, [flag]))
+
+
+def _choose(state: State, power: Power, order: Order) -> None:
+    field = Field(state)
+    _take_part(field, power, order, "choice", _step(field).item.most)
+
+
+def _choose_answers(state: State, _power: Power) -> Iterator[Answer]:
+    field = Field(state)
+    units, most = _eligible(field), _step(field).item.most
+    yield Answer({"units": Army(army_of(units), total=Number(1, len(units) if most is None else most))})
+
+
+def ask_to_choose(field: Field) -> Question | None:
+    units, step = list(_eligible(field)), _step(field).item
+    if not units:
+        return None
+    choose = Verb(step.verb, step.summary, _choose, fields={"units": "army?", "using": "ids?"}, answers=_choose_answers)
+    usual = units[: field.played.usual_picks()]
+    default = action(step.verb, {"units": army_of(usual)}) if usual else "hold"
+    prompt = f"{army_text(army_of(units))} in {field.space}: {step.summary}"
+    verbs = [choose, Verb("hold", "None of them does so.", _stay)]
+    return Question(field.commander(units), step.verb, prompt, verbs, default, field.space)
 
 
 def _routes(field: Field) -> list[Space]:
     """Where the retreat may go. Aircraft need no route: they break off, and land later."""
-    grounded = any(unit.type.domain != "air" for unit in _free_to_go(field))
+    grounded = any(unit.type.domain != "air" for unit in _eligible(field))
     return [space for (space,) in field.state.rows("battle_routes")] if grounded else []
 
 
 def ask_to_retreat(field: Field) -> Question | None:
-    units = list(_free_to_go(field))
+    units = list(_eligible(field))
     if not units:
         return None
     forces = " against ".join(army_text(army_of(field.present(side))) for side in (0, 1))
@@ -88,14 +118,14 @@ def _retreat_answers(state: State, _power: Power) -> Iterator[Answer]:
 
 def _retreat(state: State, power: Power, order: Order) -> None:
     field = Field(state)
-    routes, units = _routes(field), list(_free_to_go(field))
+    routes, units = _routes(field), list(_eligible(field))
     goal = order["to"] or (routes[0] if len(routes) == 1 else None)
     if goal not in routes and (routes or goal):
         reason = f"the retreat must go to {' or '.join(map(str, routes))}"
         if not routes:
             reason = "only aircraft can break off here, and they name no space: they land later"
         raise state.refusal("bad-retreat", _step(field).author.name, reason)
-    _withdraw(field, units)
+    _apply(field, units)
     for unit in units:
         unit.mark("retreated")
         if goal and unit.type.domain != "air":

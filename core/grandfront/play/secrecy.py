@@ -1,0 +1,100 @@
+"""Keeps secrets: what each power may know, and when a secret tech comes out.
+
+Rules need not say when a tech is used. Each action is also played without the secret techs, and any that the public
+result depends on is revealed. So a game shows its opponents just what it would show if the others did not exist.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from grandfront.errors import GrandfrontError
+from grandfront.play.questions import Question
+from grandfront.play.snapshot import slot_entries
+from grandfront.play.state import State
+from grandfront.play.supply import Supply
+from grandfront.play.turns import settle
+from grandfront.rules.world import Power, Tech
+
+Secret = tuple[Power, Tech]
+
+
+class Played(NamedTuple):
+    state: State
+    question: Question | None
+    action: Any
+
+
+def _has_entries(state: State, slot: str) -> bool:
+    return bool(state.raw(slot).strip(b"\0"))
+
+
+def known_to(state: State, viewer: Power | None) -> State:
+    """The state itself if it hides nothing from the viewer, or else a frozen copy without those secrets."""
+    trusted, shape = state.friends(viewer) if viewer else (), state.rules.shape
+    slots = (name for name in shape.secrets if _has_entries(state, name))
+    hidden = [(name, *keys) for name in slots for keys, _ in slot_entries(state, name) if keys[0] not in trusted]
+    if not hidden:
+        return state
+    masked = state.copy()
+    for key in hidden:
+        masked[key] = None if shape.slots[key[0]].holds else 0
+    masked.refresh_tables()
+    masked.freeze()
+    return masked
+
+
+def _in_public(played: Played) -> tuple[Any, ...]:
+    state, question = played.state.copy(), played.question
+    for name in state.rules.shape.secrets:
+        state.clear(name)
+    events = [event for event in played.state.events if event.audience is None]
+    return state.to_bytes(), events, question and (question.power, question.kind)
+
+
+def _used(secrets: Sequence[Secret], unused: list[Secret], is_same: Callable[[list[Secret]], bool]) -> list[Secret]:
+    """Halve the secrets until each part can go, with all that went before, or is a single one that cannot."""
+    if is_same([*unused, *secrets]):
+        unused += secrets
+        return []
+    if len(secrets) == 1:
+        return list(secrets)
+    half = len(secrets) // 2
+    return _used(secrets[:half], unused, is_same) + _used(secrets[half:], unused, is_same)
+
+
+def advance(start: State, supply: Supply, max_rounds: int, act: Callable[[State], Any] = lambda state: None) -> Played:
+    """Take an action on a copy of `start`, play on to the next question, and reveal what was used on the way."""
+
+    def play(without: Sequence[Secret]) -> Played:
+        state = start.copy()
+        state.supply = supply
+        for power, tech in without:
+            state["secret_tech", power, tech] = 0
+        if without:
+            state.refresh_tables()
+        action = act(state)
+        return Played(state, settle(state, max_rounds), action)
+
+    played = play(())
+    if not _has_entries(start, "secret_tech"):
+        return played
+    seen = _in_public(played)
+
+    def is_same(without: list[Secret]) -> bool:
+        try:
+            return _in_public(play(without)) == seen
+        except (GrandfrontError, LookupError):  # the second, from a battle that cannot be resumed without them
+            return False
+
+    used = _used([(power, tech) for (power, tech), _ in slot_entries(start, "secret_tech")], [], is_same)
+    if not used:
+        return played
+    state, story = played.state, played.state.events
+    state.events = []
+    for power, tech in used:
+        state.grant_tech(power, tech)
+        state.emit("reveal", f"{power} reveals {tech}.", power=power, tech=tech)
+    # With fewer secrets left, the pending question may no longer need asking.
+    onward = advance(state, supply, max_rounds)
+    onward.state.events[:0] = [*state.events, *story]
+    return onward._replace(action=played.action)

@@ -1,0 +1,62 @@
+"""Rolls the dice of a salvo, and tells the players."""
+
+from collections.abc import Sequence
+from itertools import accumulate, count
+
+from grandfront.play.field import Field
+from grandfront.play.targeting import strike_targets
+from grandfront.rules.cells import SIDES
+from grandfront.rules.steps import Barrage, Snipe
+
+Shot = tuple[int, int, int]  # cell, strength, dice
+
+
+def _as_listed(shots: Sequence[Shot], rolls: bytes, order: Sequence[int]) -> bytes:
+    """Hand out dice to the shots in `order`, and line them up as the kernel lists the shots."""
+    ends = accumulate(shots[at][2] for at in order)
+    dealt = {at: rolls[end - shots[at][2] : end] for at, end in zip(order, ends, strict=True)}
+    return b"".join(dealt[at] for at in range(len(shots)))
+
+
+def _roll(field: Field, number: int) -> bytes:
+    state, pool, rolled, turns = field.state, field.compiled.pools[number], b"", count()
+    purpose = field.space, state["rolls_at", field.space], field.played.round, pool.key
+    while dice := field.played.more_dice(number, rolled):
+        rolled += state.draw(dice, pool.die, *purpose, *filter(None, [next(turns)]))
+    return rolled
+
+
+def _tell(field: Field, number: int, rolled: bytes, shots: Sequence[Shot], hits: int) -> None:
+    entry, side = field.compiled.pools[number].entry, SIDES[field.compiled.pools[number].side]
+    dice = f"rolls {' '.join(map(str, rolled))}" if rolled else "needs no dice"
+    field.state.emit(
+        "volley",
+        f"Round {field.played.round}, {entry.name}: the {side} {dice}, {hits} hit{'s' * (hits != 1)}.",
+        space=field.space,
+        round=field.played.round,
+        step=entry.name,
+        rule=entry.author.name,
+        side=side,
+        shots=[{"unit": field.cells[cell].type, "strength": strength, "dice": dice} for cell, strength, dice in shots],
+        dice=rolled,
+        hits=hits,
+    )
+
+
+def fire(field: Field) -> None:
+    rolls, shown = {}, {}
+    for number, _, shots in field.played.volleys():
+        pool, rolled = field.compiled.pools[number], _roll(field, number)
+        if pool.pooled or isinstance(pool.entry.item, Barrage | Snipe):
+            rolls[number], shown[number] = rolled, (rolled, shots)
+        else:
+            order = sorted(range(len(shots)), key=lambda at: (field.cells[shots[at][0]].type.index, -shots[at][1]))
+            rolls[number], shown[number] = _as_listed(shots, rolled, order), (rolled, [shots[at] for at in order])
+    scored, spent = field.played.fire(rolls)
+    field.change_all(spent)
+    for number, (rolled, shots) in shown.items():
+        hits = scored[number]
+        _tell(field, number, rolled, shots, sum(hits) if isinstance(hits, list) else hits)
+        if isinstance(hits, list):
+            strike_targets(field, number, hits)
+    field.state.set_list("battle_targets", ())
