@@ -75,11 +75,18 @@ def test_a_person_plays_at_the_prompt(run, tmp_path):
     assert list(map(str, log)) == ["buy 8 infantry", "done", "move 4 infantry from Russia to West Russia"]
 
 
+def test_a_person_who_resumes_a_game_loses_no_moves(run, tmp_path):
+    save = tmp_path / "war.json"
+    run("play", "1942", "--human", "USSR", typed=f"save {save}\nbuy 3 inf\nquit\n")
+    run("play", "--resume", save, "--human", "USSR", typed="buy 2 tanks\n")
+    assert list(map(str, grandfront.open_game(save).log)) == ["buy 3 infantry", "buy 2 tank"]
+
+
 def test_simulate(run):
     flags = "simulate", "1942", "--games", 2, "--max-rounds", 1, "--bot", "Axis=random"
     result = run(*flags, "--seed", 1, "--json")
     assert (result["wins"], result["unfinished"], result["rounds_total"]) == ({"Allies": 0, "Axis": 0}, 2, 2)
-    assert result["signature"] in run(*flags, "--seed", 1)
+    assert result["signature"] in run(*flags, "--seed", 1, "--jobs", 2)
     assert result["signature"] not in run(*flags, "--seed", 2)
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from pytest import approx
 
@@ -224,3 +226,15 @@ def test_low_luck_aa_fire_kills_one_of_each_full_six_and_shares_a_die_for_the_re
     rules = grandfront.load("revised", options={"low_luck": True})
     scene = land_battle(rules, "7 fighters, 2 bombers", "1 inf, 1 aa", [4, 6, 6, 6])
     assert scene.at("West Russia").startswith("USSR: 6 fighter, 2 bomber")
+
+
+def test_the_owner_chooses_among_like_units_with_different_missions():
+    units = {"SZ7": "UK: 2 transports, 2 tanks", "United Kingdom": "UK: 1 fighter", "SZ6": "Germany: 1 sub"}
+    scene = Scene(REVISED, "UK", "combat-move", units, dice=[1, 1])
+    scene.play(
+        "move 2 transports from SZ7 to SZ6", "move 1 tank from SZ6 to Norway", "move 1 tank from SZ6 to Western Europe"
+    )
+    scene.play("move 1 fighter from UK to SZ6", "done")
+    number = re.search(r"(#\d+): UK's transport with UK's 1 tank for Norway", scene.decision.prompt)[1]
+    scene.play(f"lose 1 transport using {number}").until("noncombat-move")
+    assert (scene.view.owner("Norway"), scene.view.owner("Western Europe")) == ("Germany", "UK")

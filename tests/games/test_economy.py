@@ -108,7 +108,7 @@ def test_losing_a_capital(rules):
         {"West Russia": "Germany: 1 inf", "Archangel": "USSR: 1 inf"},
         cash={"Germany": 0},
     )
-    scene.play("move 1 inf from West Russia to Russia")
+    scene.play("move 1 inf from West Russia to Russia", "done")
     assert (scene.view.cash("Germany"), scene.view.cash("USSR")) == (24, 0)
     scene.until("noncombat-move", "USA").play("done")
     assert (scene.decision.power, scene.decision.kind) == ("USSR", "combat-move")
@@ -175,3 +175,11 @@ def test_bid_restrictions():
         assert not game.decision.allows(f"place {refused}")
     game.push("done")
     assert game.view().cash("UK") == 31
+
+
+def test_new_fighters_cannot_take_an_allys_berths_while_their_own_carrier_is_full():
+    units = {"United Kingdom": "UK: 1 factory", "SZ7": "UK: 1 carrier; USA: 2 fighters", "SZ6": "USA: 1 carrier"}
+    scene = Scene(SECOND, "UK", "purchase", units).play(
+        "buy 2 fighters", "done", "done", "move 1 carrier from SZ7 to SZ6"
+    )
+    assert scene.play("done").refuses("place 1 fighter in SZ6").code == "bad-place"

@@ -241,3 +241,39 @@ def test_fly_over_fire_comes_after_the_moves_and_on_each_crossing():
 def test_aircraft_fly_around_guns_when_they_can():
     scene = Scene(REVISED, "USSR", "noncombat-move", {"Karelia": "USSR: 1 fighter", "West Russia": "Germany: 1 aa"})
     assert not scene.play("move 1 fighter from Karelia to Caucasus", "done").rolls()
+
+
+def test_landing_sends_home_a_fighter_whose_berth_another_needs():
+    units = {"United Kingdom": "UK: 1 factory, 1 fighter", "Eastern United States": "UK: 1 fighter"}
+    scene = Scene(SECOND, "UK", "purchase", units | dict.fromkeys(["SZ6", "SZ8"], "Germany: 1 transport"))
+    scene.play(
+        "buy 1 carrier", "done", "move 1 fighter from Eastern US to SZ8", "move 1 fighter from UK to SZ6", "done"
+    )
+    assert scene.until("noncombat-move").refuses("done").code == "must-land"
+    scene.play("land", "done").until("purchase")
+    assert (scene.at("SZ8"), scene.at("United Kingdom")) == ("UK: 1 fighter, 1 carrier", "UK: 1 factory, 1 fighter")
+
+
+def test_a_carrier_that_aircraft_count_on_cannot_be_drawn_into_a_battle():
+    units = {
+        "Carolines": "Japan: 1 fighter, 1 bomber",
+        "SZ52": "Japan: 1 carrier; USA: 1 transport",
+        "SZ56": "USA: 1 dd",
+    }
+    scene = Scene(SECOND, "Japan", "combat-move", units).play("move 1 fighter from Carolines to SZ56")
+    assert scene.refuses("move 1 bomber from Carolines to SZ52").code == "no-landing"
+    assert scene.play("done").refuses("fight").code == "no-landing"
+
+
+@BOTH
+def test_an_assault_may_be_loaded_in_several_orders(rules):
+    scene = Scene(rules, "UK", "combat-move", {"SZ6": "UK: 2 transports", "United Kingdom": "UK: 2 inf, 2 tanks"})
+    scene.play("move 2 tanks from UK to Norway via SZ6", "move 2 inf from UK to Norway via SZ6", "done")
+    assert scene.at("Norway") == "UK: 2 infantry, 2 tank"
+
+
+@BOTH
+def test_a_landing_from_a_hostile_zone_that_nobody_attacks_must_be_recalled(rules):
+    scene = Scene(rules, "UK", "combat-move", {"SZ6": "USA: 1 transport; UK: 1 inf; Germany: 1 dd"})
+    assert scene.play("move 1 inf from SZ6 to Norway").refuses("done").code == "no-attack"
+    assert scene.play("recall").play("done").view.owner("Norway") == "Germany"

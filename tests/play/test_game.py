@@ -108,7 +108,11 @@ def test_the_format_1_position():
         ({"spaces": {"SZ2": {"units": {"UK": "1 fighter"}}}}, "no carrier"),
         ({"spaces": {"Turkey": {"units": {"UK": "1 inf"}}}}, "impassable"),
         ({"powers": {"UK": {"cash": -1}}}, "whole number"),
-        ({"state": {"bought": {"tank": -1}}}, "negative"),
+        ({"state": {"bought": {"tank": -1}}}, "whole number"),
+        ({"state": {"value": {"Russia": 2**31 - 1}}}, "whole number"),
+        ({"spaces": {"Russia": {"units": {"Germany": "3 inf"}}}}, "enemy territory"),
+        ({"spaces": {"Russia": {"units": {"USSR": "2 factories"}}}}, "more than one factory"),
+        ({"spaces": {"Turkey": {"owner": "UK"}}}, "nobody can control"),
         ("missing.toml", "cannot read missing.toml"),
     ],
 )

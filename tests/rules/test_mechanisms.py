@@ -85,4 +85,4 @@ def test_peace_a_second_impulse_and_a_changing_territory_value(rules_with):
     scene.refuses(attack)
     assert scene.play("done", "done").view.to_json()["phase"] == "second-impulse"
     assert scene.play("done").view.cash("USSR") == 24 + 26
-    assert scene.until("combat-move", "USSR").play(attack).view.owner("West Russia") == "USSR"
+    assert scene.until("combat-move", "USSR").play(attack, "done").view.owner("West Russia") == "USSR"

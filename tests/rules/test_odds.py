@@ -37,6 +37,10 @@ def test_ships_beyond_the_limit_do_not_bombard():
     assert REVISED.odds("1 inf", "1 inf", bombard="2 bb").captures == approx(8 / 9 + 1 / 9 * 1 / 4)
 
 
+def test_guns_take_no_part_in_an_attack():
+    assert SECOND.odds("1 inf, 1 aa", "1 inf").attacker_wins == approx(1 / 4)
+
+
 def test_an_undefended_territory_is_captured():
     assert SECOND.odds("1 inf", "").captures == REVISED.odds("1 inf", "1 aa, 1 factory").captures == 1
 

@@ -95,6 +95,7 @@ def parser() -> argparse.ArgumentParser:
         each.add_argument("--verbose", action="store_true", help="tell of every move and die")
     simulate = command("simulate", "simulate:simulate", "play many games between bots")
     simulate.add_argument("--games", metavar="N", default=20, help="default 20")
+    simulate.add_argument("--jobs", metavar="J", default=1, help="processes to play in; the result is the same")
     _add_games(simulate)
     return root
 

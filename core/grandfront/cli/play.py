@@ -53,12 +53,16 @@ def play(args: Namespace) -> dict[str, Any]:
     humans = [power.name for name in named for power in powers_named(world, name)]
     seats = Seats(bots_by_power(world, pairs(args.bot, "--bot")))
 
-    def keep() -> None:
-        if args.save:
-            game.save(args.save)
+    # A person's moves are never thrown away: a resumed game goes back to its file.
+    prompt = Prompt(game, humans, out, args.save or args.resume) if humans else None
+    narrator = Narrator(out, args.verbose, humans)
+
+    def keep() -> str | None:
+        if file := prompt.file if prompt else args.save:
+            game.save(file)
+        return file
 
     keep()  # a path that cannot be written is found before the game, not after it
-    prompt, narrator = Prompt(game, humans, out) if humans else None, Narrator(out, args.verbose, humans)
     try:
         narrator.tell(game.events)
         while game.decision:
@@ -70,8 +74,8 @@ def play(args: Namespace) -> dict[str, Any]:
     except Quit:
         pass
     finally:
-        keep()
-    print(f"\n{verdict(game)} Seed {game.seed}." + f" Saved to {args.save}" * bool(args.save), file=out)
+        kept = keep()
+    print(f"\n{verdict(game)} Seed {game.seed}." + f" Saved to {kept}" * bool(kept), file=out)
     return _result(game)
 
 

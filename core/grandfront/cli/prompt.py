@@ -21,7 +21,7 @@ COMMANDS = {
     "reach": "reach UNIT from SPACE",
     "odds": "odds ARMY vs ARMY",
     "undo": "go back to your previous decision",
-    "save": "save FILE",
+    "save": "save FILE, and keep the game there from now on",
     "quit": "stop, saving the game if it has a file",
 }
 
@@ -42,7 +42,8 @@ def _values(field: dict[str, Any]) -> str:
 
 
 class Prompt:
-    def __init__(self, game: Game, humans: Collection[str], out: TextIO) -> None:
+    def __init__(self, game: Game, humans: Collection[str], out: TextIO, file: str | None) -> None:
+        self.file = file  # where the game is kept
         self._game, self._humans, self._out = game, humans, out
         if sys.stdin is not None and sys.stdin.isatty():
             with suppress(ImportError):
@@ -135,7 +136,9 @@ class Prompt:
             raise GrandfrontError(f"write: {COMMANDS[command]}")
         return parts[0], parts[1]
 
-    def _undo(self, _rest: str) -> None:
+    def _undo(self, rest: str) -> None:
+        if rest:
+            raise GrandfrontError("undo goes back one decision; repeat it to go further")
         trial, steps = self._game.copy(), 0
         while not steps or trial.decision is None or trial.decision.power not in self._humans:
             trial.pop()
@@ -146,8 +149,10 @@ class Prompt:
 
     def _save(self, rest: str) -> None:
         if not rest:
-            raise GrandfrontError(f"write: {COMMANDS['save']}")
-        self._game.save(rest.strip("\"'"))
+            raise GrandfrontError("write: save FILE")
+        file = rest.strip("\"'")
+        self._game.save(file)
+        self.file = file
         self._say(f"  Saved to {rest}")
 
     def _quit(self, _rest: str) -> None:

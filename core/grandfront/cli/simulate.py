@@ -15,13 +15,14 @@ from grandfront.rules.names import whole_number
 
 def simulate(args: Namespace) -> dict[str, Any]:
     games = whole_number(args.games, "--games", 1)
+    jobs = whole_number(args.jobs, "--jobs", 1, 256)
     limit = read_max_rounds(DEFAULT_MAX_ROUNDS if args.max_rounds is None else args.max_rounds)
 
     def progress(played: int) -> None:
         if sys.stderr.isatty():
             print(f"\rPlayed {played} of {games}", end="\n" * (played == games), file=sys.stderr, flush=True)
 
-    result = lab.simulate(rules_of(args), games, read_seed(args.seed), limit, pairs(args.bot, "--bot"), progress)
+    result = lab.simulate(rules_of(args), games, read_seed(args.seed), limit, pairs(args.bot, "--bot"), jobs, progress)
     if not args.json:
         counts = {f"{side} win": count for side, count in result["wins"].items()}
         counts[f"unfinished after round {limit}"] = result["unfinished"]

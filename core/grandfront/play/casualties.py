@@ -62,7 +62,7 @@ def assign_hits(field: Field) -> Question | None:
             victims = [unit for cell in cells for unit in field.members[cell]]
             chooser = field.commander(firers if pool.entry.item.chosen_by == "firer" and firers else victims)
             prompt = f"Take {hits} hit{'s' * (hits > 1)} in {field.space} among {army_text(army_of(victims))}."
-            return Question(chooser, "casualties", prompt, [LOSE], _default, field.space)
+            return Question(chooser, "casualties", prompt + field.roll_call(victims), [LOSE], _default, field.space)
         for _ in range(min(hits, room)):
             if _is_waiting(field, number):
                 _take(field, field.played.default_target())

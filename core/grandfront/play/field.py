@@ -1,13 +1,13 @@
 """Ties the units on the board to the cells of a battle program, and keeps a paused battle in the position."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from grandfront.errors import SaveError
 from grandfront.kernels.played import Played
 from grandfront.kernels.position import Unit
-from grandfront.play.state import State
+from grandfront.play.state import State, army_of
 from grandfront.rules.cells import is_present
+from grandfront.rules.names import army_text
 from grandfront.rules.odds import roster_of
 from grandfront.rules.steps import Cell, Volley
 from grandfront.rules.tables import GONE, Op
@@ -99,10 +99,33 @@ class Field:
     def cargo_worth(self, unit: Unit) -> int:
         return sum(each.stats.cost for each in self.cargo(unit))
 
+    def _mission(self, unit: Unit) -> str:
+        """What sets a unit apart from others of its cell."""
+        cargo = self.cargo(unit)
+        parts = [
+            f"with {owner}'s {army_text(army_of(each for each in cargo if each.owner is owner))}"
+            for owner in self.state.world.powers
+            if any(each.owner is owner for each in cargo)
+        ]
+        parts += [f"for {unit.target}"] * bool(unit.target) + [f"in {unit.space}"] * (unit.space is not self.space)
+        return " ".join(parts)
+
     def differ(self, cells: Sequence[int]) -> bool:
         """Whether it could matter which of the units in these cells is picked."""
-        loads = (Counter((each.owner, each.type) for each in self.cargo(unit)) for unit in self.members[cells[0]])
-        return len(cells) > 1 or len({frozenset(load.items()) for load in loads}) > 1
+        return len(cells) > 1 or len(set(map(self._mission, self.members[cells[0]]))) > 1
+
+    def roll_call(self, units: Sequence[Unit]) -> str:
+        """The ids by which a player can tell apart units of one type, where they differ."""
+        told = {
+            unit: f"{unit.owner}'s {'damaged ' * bool(unit.damage)}{unit.type} {self._mission(unit)}".strip()
+            for unit in units
+        }
+        mixed = {kind for kind in army_of(units) if len({told[unit] for unit in units if unit.type is kind}) > 1}
+        ids: dict[str, list[str]] = {}
+        for unit in units:
+            if unit.type in mixed:
+                ids.setdefault(told[unit], []).append(f"#{unit.id}")
+        return "".join(f" {', '.join(numbers)}: {what}." for what, numbers in ids.items())
 
     def commander(self, units: Sequence[Unit]) -> Power:
         """Who decides for a mixed force: the holder of the territory, or else the power with the most units."""

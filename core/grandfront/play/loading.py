@@ -13,7 +13,7 @@ from grandfront.play.state import State
 from grandfront.play.supply import Supply, read_dice
 from grandfront.rules import odds
 from grandfront.rules.dice import read_seed
-from grandfront.rules.names import listed
+from grandfront.rules.names import brief, listed
 from grandfront.rules.odds import Army, NameList, Odds
 from grandfront.rules.ruleset import Ruleset, read_request
 
@@ -118,6 +118,6 @@ def load(
 ) -> Rules:
     """Load an installed game. A variant is an installed one, `variant:rule`, or the path of a TOML file."""
     wanted = [variants] if isinstance(variants, str | os.PathLike) else listed(variants, "variants")
-    name = str(game) if type(game) is int else game
+    name = brief(game) if type(game) is int else game
     request = read_request(name, wanted, listed(without, "without"), {} if options is None else options)
     return Rules(Ruleset(request, foundation))

@@ -11,7 +11,7 @@ from grandfront.play.state import State
 from grandfront.play.turns import begin_turn, enter_phase
 from grandfront.rules import schema
 from grandfront.rules.files import TomlText
-from grandfront.rules.names import MOST_MONEY, Names, brief
+from grandfront.rules.names import MOST_MONEY, MOST_UNITS, Names, brief
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.schema import Each, Fields
 
@@ -20,7 +20,7 @@ MOST_PIECES = 100_000
 # The game loop's own slots have keys of their own in a position file, or none at all.
 _RESERVED = (
     *("round", "turn", "phase", "closed", "winner", "owner", "owner_at_start"),
-    *("tech", "secret_tech", "secrets_held", "supplied_dice_used", "rolls"),
+    *("cash", "tech", "secret_tech", "secrets_held", "supplied_dice_used", "rolls"),
 )
 
 
@@ -31,7 +31,7 @@ def _shape(rules: Ruleset) -> Fields:
     slot_names = Names("state", {name: name for name in slots})
 
     def game(name: Any) -> str:
-        if Names("game", {rules.game: rules.game}).get(str(name)) is None:
+        if Names("game", {rules.game: rules.game}).get(name if isinstance(name, str) else brief(name)) is None:
             raise RulesError(f"this position is for {brief(name)}, not {rules.game}")
         return rules.game
 
@@ -121,7 +121,7 @@ def starting_state(rules: Ruleset, position: Any = None) -> State:
     state.copy_slot("owner", "owner_at_start")
     for name, value in given.get("state", {}).items():
         with schema.located(label, ("state", name)):
-            restore_slot(state, name, value)
+            restore_slot(state, (name,), value, MOST_UNITS)
     state.refresh_tables()
     with schema.located(label, ()):
         state.notify("set-up")

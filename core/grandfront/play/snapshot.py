@@ -84,19 +84,17 @@ def _member(state: State, dimension: Dimension | None, value: Any) -> Any:
     return shape.finder(dimension)(value)
 
 
-def _restore_slot(state: State, key: tuple[Any, ...], value: Any) -> None:
+def restore_slot(state: State, key: tuple[Any, ...], value: Any, most: int | None = None) -> None:
+    """Set a slot, or the part of one under `key`. With `most`, its numbers must lie from 0 to that."""
     spec = state.rules.shape.slots[key[0]]
     if len(key) > len(spec.per):
-        state[key] = _member(state, spec.holds, value)
+        bounded = most is not None and not spec.holds
+        state[key] = whole_number(value, "the value", 0, most or 0) if bounded else _member(state, spec.holds, value)
         return
     if not isinstance(value, Mapping):
         raise SaveError(f"expected a table of names, got {brief(value)}")
     for name, inner in value.items():
-        _restore_slot(state, (*key, _member(state, spec.per[len(key) - 1], name)), inner)
-
-
-def restore_slot(state: State, name: str, value: Any) -> None:
-    _restore_slot(state, (name,), value)
+        restore_slot(state, (*key, _member(state, spec.per[len(key) - 1], name)), inner, most)
 
 
 def restore(rules: Ruleset, stored: Mapping[str, Any]) -> State:
@@ -104,7 +102,7 @@ def restore(rules: Ruleset, stored: Mapping[str, Any]) -> State:
     if unknown := (stored["slots"].keys() - shape.slots.keys()) | (stored["lists"].keys() - shape.lists.keys()):
         raise SaveError(f"these rules keep no state called {brief(min(unknown))}")
     for name, value in stored["slots"].items():
-        restore_slot(state, name, value)
+        restore_slot(state, (name,), value)
     for name, rows in stored["lists"].items():
         columns = shape.lists[name].columns
         state.set_rows(name, [[_member(state, *cell) for cell in zip(columns, row, strict=True)] for row in rows])

@@ -76,6 +76,7 @@ def ask_for_targets(field: Field) -> Question | None:
             prompt = (
                 f"Aim {aiming.free} of the shots in {field.space} among {army_text(army_of(aiming.open))}{covered}."
             )
+            prompt += field.roll_call(aiming.open)
             default = action("target", {"units": army_of(aiming.usual[len(aiming.bound) :])})
             return Question(field.commander(aiming.firers), "targeting", prompt, [TARGET], default, field.space)
         aiming.store(aiming.usual)

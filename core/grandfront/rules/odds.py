@@ -175,6 +175,11 @@ def odds(
         power = None if name is None else world.power(name)
         native = world.tree["powers"][power.name].get("techs", ()) if power else ()
         tables.append(world.table(power, map(world.tech, [*native, *listed(techs, "a side's techs")])))
+    # Units that make no combat move stay behind.
+    armies = (
+        {kind: n for kind, n in armies[0].items() if getattr(tables[0][kind.index], "combat_move", True)},
+        armies[1],
+    )
     if not any(tables[0][kind.index].casualty for kind in armies[0]):
         raise GrandfrontError("the attacker has no unit that can fight")
     space = None if where is None else world.space(where)

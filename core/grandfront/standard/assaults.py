@@ -51,7 +51,10 @@ def disembark(state: State, beach: Space) -> None:
     for unit in troops:
         go_ashore(state, unit)
         unit.mark("landed", "committed")
-    stay_aboard([unit for unit in bound_ashore(state) if unit.target is beach])
+    if turned_back := [unit for unit in bound_ashore(state) if unit.target is beach]:
+        text = f"{army_text(army_of(turned_back))} of {state.power} cannot land in {beach}."
+        state.emit("call-off", text, power=state.power, space=beach)
+        stay_aboard(turned_back)
     if troops:
         state["beachhead", beach] = 1
         for unit in attackers_in(state, beach):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from grandfront.errors import RulesError
 from grandfront.plugin import State, Unit
 from grandfront.standard.carriers import own_room, seats
 from grandfront.standard.terrain import Terrain
@@ -30,6 +31,18 @@ def _fault(state: State, unit: Unit) -> str:
 def _in_flight(state: State, unit: Unit) -> bool:
     """A position may show the mover's aircraft out on an attack."""
     return unit.owner is state.power
+
+
+def check_occupation(state: State) -> None:
+    """Only the mover may start in enemy territory, as an attacker."""
+    for space in state.spaces_with(state.world.powers) - state.world.sea:
+        units = state.units(space)
+        if sum(unit.stats.produces for unit in units) > 1:
+            raise RulesError(f"{space} has more than one factory")
+        for unit in units:
+            attacking = unit.owner is state.power and unit.type.domain != "fixed"
+            if state["owner", space] in state.enemies(unit.owner) and not attacking:
+                raise RulesError(f"{unit.type} of {unit.owner} in {space} is in enemy territory, and is not attacking")
 
 
 def audit(state: State) -> Iterator[str]:

@@ -4,11 +4,12 @@ from importlib.resources import files
 
 from grandfront.plugin import Aim, Modifier, Option, Remove, Retreat, Rule, RulesBuilder, Units, Volley, enemy
 from grandfront.standard import assaults, bids, capture, carriers, income, raids, transports
-from grandfront.standard.audit import audit
+from grandfront.standard.audit import audit, check_occupation
 from grandfront.standard.canals import canals
 from grandfront.standard.combat import Combat, conclude
 from grandfront.standard.destinations import reach
 from grandfront.standard.engagement import STANCES, Engagement
+from grandfront.standard.landing import crash_unlanded
 from grandfront.standard.move_phases import CombatMove, NoncombatMove
 from grandfront.standard.placement import Placement
 from grandfront.standard.purchase import Purchase
@@ -79,9 +80,11 @@ def configure(rules: RulesBuilder) -> None:
     for name, phase in _PHASES.items():
         rules.phases.add(name, phase)
     rules.on("set-up").add("cargo", transports.stow_at_set_up)
+    rules.on("set-up").add("occupation", check_occupation)
     rules.on("audit").add("units", audit)
     rules.on("reach").add("movement", reach)
     rules.on("turn-begins").add("allied-aircraft", carriers.embark_allies)
+    rules.on("turn-ends").add("unlanded-aircraft", crash_unlanded)
     rules.on("turn-ends").add("carried-aircraft", carriers.release_aircraft)
     rules.on("before-battle").add("landing", assaults.disembark)
     rules.on("battle-ends").add("capture", conclude)

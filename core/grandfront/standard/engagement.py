@@ -2,31 +2,43 @@
 
 from functools import partial
 
+from grandfront.errors import IllegalAction
 from grandfront.plugin import Order, Phase, Power, Question, Space, State, Verb
 from grandfront.standard.fronts import attackers_in, bound_ashore
+from grandfront.standard.landing import check_landings, will_fight
 from grandfront.standard.terrain import Terrain
 
 STANCES = ("fight", "ignore")
 
 
 def _take_stance(zone: Space, stance: str, state: State, _power: Power, _order: Order) -> None:
+    before = state.copy()
     state["stance", zone] = stance
+    check_landings(before, state, combat=True)  # a carrier that fights cannot sail to meet aircraft
+
+
+def _usual_stance(zone: Space, state: State) -> str:
+    arrived = any(unit.moved for unit in attackers_in(state, zone))
+    if not arrived or any(unit.space is zone for unit in bound_ashore(state)):
+        return "ignore"
+    try:
+        _take_stance(zone, "fight", state.copy(), state.power, {})
+    except IllegalAction:
+        return "ignore"
+    return "fight"
 
 
 class Engagement(Phase):
     def decide(self, state: State) -> Question | None:
         terrain = Terrain(state, state.power)
         for zone in (terrain.attacked & state.world.sea) - terrain.blocked:
-            arrivals = [unit for unit in attackers_in(state, zone) if unit.moved]
-            if any(unit.type.domain == "air" for unit in arrivals):
-                state["stance", zone] = "fight"  # aircraft have no other reason to be there
+            if will_fight(terrain, zone):
+                state["stance", zone] = "fight"
             if state["stance", zone] is None:
-                landing = any(unit.space is zone for unit in bound_ashore(state))
                 verbs = [
                     Verb("fight", "Attack them all.", partial(_take_stance, zone, "fight")),
                     Verb("ignore", "Leave them alone.", partial(_take_stance, zone, "ignore")),
                 ]
-                default = "fight" if arrivals and not landing else "ignore"
                 prompt = f"The enemy ships in {zone} do not block it. Attack them?"
-                return Question(state.power, "engagement", prompt, verbs, default, zone)
+                return Question(state.power, "engagement", prompt, verbs, partial(_usual_stance, zone), zone)
         return None

@@ -16,7 +16,8 @@ class Front(NamedTuple):
 
 def attackers_in(state: State, space: Space) -> list[Unit]:
     units = state.units(space, state.power)
-    return [unit for unit in units if unit.stats.casualty and not unit.aboard and not unit.has("raiding", "fought")]
+    units = [unit for unit in units if unit.stats.casualty and unit.stats.combat_move]
+    return [unit for unit in units if not unit.aboard and not unit.has("raiding", "fought")]
 
 
 def defenders_in(state: State, space: Space) -> list[Unit]:

@@ -39,9 +39,17 @@ class Plan:
     promised: list[Space] = field(default_factory=list)
 
 
+def will_fight(terrain: Terrain, zone: Space) -> bool:
+    """Whether a battle in a zone is certain. Aircraft that flew there have no other reason to be there."""
+    if zone in terrain.blocked or terrain.state["stance", zone] == "fight":
+        return True
+    own = terrain.state.units(zone, terrain.power) if zone in terrain.defended else ()
+    return any(unit.type.domain == "air" and unit.moved for unit in own)
+
+
 def carrier_range(terrain: Terrain, carrier: Unit, combat: bool) -> SpaceSet:
     """Where a carrier can be after the noncombat move, supposing during the combat move that every attack succeeds."""
-    if combat and (carrier.moved or carrier.space in terrain.blocked):
+    if combat and (carrier.moved or will_fight(terrain, carrier.space)):
         return terrain.world.set_of([carrier.space])
     profile = terrain.profile(carrier.stats, False)
     if combat:
@@ -99,7 +107,8 @@ def plan_landings(state: State, *, combat: bool = False, moving: bool = True) ->
     """The way to save the most aircraft. Without `moving`, every unit stays where it is."""
     terrain, plan = Terrain(state, state.power), Plan()
     seekers: dict[Unit, int] = {}
-    for unit in state.units_of(terrain.power, domain="air"):
+    # Those with the least range left have the first claim to a berth.
+    for unit in sorted(state.units_of(terrain.power, domain="air"), key=lambda unit: steps_left(unit, False)):
         steps = (
             max(0, allowance(unit.stats, False) - unit.moved) if combat else steps_left(unit, False) if moving else 0
         )

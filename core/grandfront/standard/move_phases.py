@@ -98,23 +98,21 @@ def _land(state: State, power: Power, _order: Order) -> None:
         raise state.refusal("nothing-to-do", "air-landing", "no aircraft needs to move in order to land")
     _carry_out(state, plan_landings(state))
     terrain = Terrain(state, power)
-    while unit := next((each for each in _homeless(state) if _airfield_for(terrain, each)), None):
-        goal = _airfield_for(terrain, unit)
-        assert goal is not None
-        _send(state, unit, goal)
-
-
-def _homeless(state: State) -> list[Unit]:
-    """Aircraft with no place where they are, and any others that could make room for them."""
-    lost = plan_landings(state, moving=False).lost
-    crowded = {unit.space for unit in lost}
-    return lost + [unit for unit in state.units_of(state.power, domain="air") if unit.space in crowded]
+    exposed = plan_landings(state, moving=False).lost
+    # Others may have to give up their berths.
+    for unit in dict.fromkeys([*exposed, *state.units_of(power, domain="air")]):
+        if unit.space not in terrain.airfields and (airfield := _airfield_for(terrain, unit)):
+            if unit not in exposed and not _airborne(state):
+                return
+            _send(state, unit, airfield)
+    # A plan cut short by its budget may leave some that a later search could save. The phase must still end.
+    state["closed"] = bool(_airborne(state))
 
 
 def _end_noncombat_move(state: State, _power: Power, _order: Order) -> None:
     if airborne := _airborne(state):
         places = " and ".join(dict.fromkeys(str(unit.space) for unit in airborne))
-        reason = f"{army_text(army_of(airborne))} in {places} must land first. Move them, or say: land"
+        reason = f"{army_text(army_of(airborne))} in {places} would be lost needlessly. Move aircraft or carriers, or say: land"
         raise state.refusal("must-land", "air-landing", reason)
     state["closed"] = 1
 

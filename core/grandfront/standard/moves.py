@@ -44,7 +44,9 @@ def march(terrain: Terrain, trip: Trip, army: Army) -> list[Unit]:
         if trip.goal not in terrain.profile(unit.stats, trip.combat).through:
             unit.mark("halted")
     travel(state, routes)
-    for space in dict.fromkeys(space for route in routes.values() for space in route if space in empty):
+    # Only a blitz captures at once. Other units take an empty territory in the combat phase.
+    blitzed = (space for unit, route in routes.items() if unit.stats.blitz for space in route if space in empty)
+    for space in dict.fromkeys(blitzed):
         capture(state, space, terrain.power)
     return list(routes)
 

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from grandfront.play.actions import Action, action
 from grandfront.plugin import Answer, Army, Number, Order, Phase, Power, Question, Space, State, UnitType, Verb
 from grandfront.rules.names import army_text
-from grandfront.standard.carriers import free_berths
+from grandfront.standard.carriers import free_berths, own_room
 from grandfront.standard.factories import Factories, bought, building_sites
-from grandfront.standard.landing import check_landings, crash_unlanded, plan_landings
+from grandfront.standard.landing import check_landings, plan_landings
 from grandfront.standard.move_answers import MUST_LAND
 from grandfront.standard.terrain import Terrain
 
 
 def berths_for_new(state: State, zone: Space) -> int:
     """Room in a zone for aircraft that are placed there."""
-    offered = sum(carrier.stats.berths for carrier in state.gather("placement-berths", zone))
+    offered = sum(own_room(state, carrier) for carrier in state.gather("placement-berths", zone))
     taken = sum(unit.type.domain == "air" and unit.has("new", "loaded") for unit in state.units(zone))
     return max(0, min(offered - taken, free_berths(state, zone, state.power)))
 
@@ -125,5 +125,4 @@ class Placement(Phase):
             state.emit("unplaced", f"{power} cannot place {army_text(left)}.", power=power, units=left)
             state.notify("unplaced", power, left)
             state.clear("bought")
-        crash_unlanded(state)
         return None

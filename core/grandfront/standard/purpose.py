@@ -48,7 +48,8 @@ def idle_units(state: State) -> list[Unit]:
     terrain = Terrain(state, state.power)
     troops = state.units_of(terrain.power, domain="land")
     landings = {unit.space for unit in troops if unit.target}
-    idle = [unit for unit in troops if unit.has("loaded") and not unit.target]
+    sealed = terrain.blocked - terrain.attacked
+    idle = [unit for unit in troops if (unit.space in sealed if unit.target else unit.has("loaded"))]
     for ship in state.units_of(terrain.power, domain="sea"):
         excused = ship.space not in terrain.blocked and (ship.space in landings or is_leaving(terrain, ship))
         if ship.moved and ship.space not in terrain.attacked and not excused:
@@ -58,6 +59,9 @@ def idle_units(state: State) -> list[Unit]:
 
 def _send_back(state: State, unit: Unit) -> None:
     ship = unit.aboard
+    if ship and not unit.origin:  # cargo from an earlier turn only loses its orders
+        ship.target = unit.target = None
+        return
     for cargo in state.units(aboard=unit):
         cargo.target = None
         if cargo.type.domain == "air" and cargo.owner is unit.owner:
@@ -76,8 +80,9 @@ def recall(state: State, power: Power, _order: Order) -> None:
         raise state.refusal("nothing-to-do", "combat-moves", "no ship or cargo is idle")
     while idle:
         for unit in idle:
-            text = f"{power} recalls 1 {unit.type} from {unit.space} to {unit.origin}."
-            state.emit("move", text, power=power, units={unit.type: 1}, ids=[unit.id], route=[unit.space, unit.origin])
+            route = [unit.space, unit.origin or unit.space]
+            text = f"{power} recalls 1 {unit.type} to {route[1]}."
+            state.emit("move", text, power=power, units={unit.type: 1}, ids=[unit.id], route=route)
             _send_back(state, unit)
         idle = idle_units(state)
 
@@ -86,7 +91,7 @@ def check_none_idle(state: State) -> None:
     if idle := idle_units(state):
         places = " and ".join(dict.fromkeys(str(unit.space) for unit in idle))
         reason = (
-            f"{army_text(army_of(idle))} in {places} moved, but will not attack or land. "
+            f"{army_text(army_of(idle))} in {places} will neither attack nor land. "
             "Give them a target or an escort, or recall them"
         )
         raise state.refusal("no-attack", "combat-moves", reason)

@@ -85,7 +85,9 @@ def _drop_bombs(state: State, result: BattleResult) -> None:
         unit.unmark("raiding")
         unit.mark("fought")
     dice = {unit: unit.stats.raid_dice for unit in raiders if unit.stats.raid_dice}
-    if dice and state["owner", result.space] in state.enemies(state.power):
+    if state["owner", result.space] not in state.enemies(state.power):
+        state.emit("raid-void", f"{result.space} has already fallen, so no bombs are dropped.", space=result.space)
+    elif dice:
         state.first("raid-damage", result.space, strike(state, "raid", result.space, dice))
 
 

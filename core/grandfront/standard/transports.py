@@ -29,7 +29,8 @@ def _has_second_phase(ship: Unit) -> bool:
 
 
 def may_load(terrain: Terrain, ship: Unit, combat: bool) -> bool:
-    if ship.target or ship.space in terrain.blocked or (combat and ship.owner is not terrain.power):
+    # In the combat move a target is only declared, so the ship may still fill up where it lies.
+    if (ship.target and not combat) or ship.space in terrain.blocked or (combat and ship.owner is not terrain.power):
         return False
     return not ship.has("committed") or (_has_second_phase(ship) and ship.has("fought"))
 
@@ -83,7 +84,10 @@ def load(terrain: Terrain, trip: Trip, army: Mapping[UnitType, int], zone: Space
             reason = f"{len(able)} {kind} of {power} in {trip.start} can board, not {count}; boarding is a whole move"
             raise _refuse(state, "not-enough-units", reason)
         units += sorted(able, key=lambda unit: unit.id not in trip.using)[:count]
-    ships = open_ships(terrain, zone, trip.combat)
+    ships = [ship for ship in open_ships(terrain, zone, trip.combat) if trip.goal in (zone, ship.target or trip.goal)]
+    if not ships:
+        whose = f"of {power}" if trip.combat else "of this side"
+        raise _refuse(state, "no-room", f"no transport {whose} in {zone} may load now")
     ships = [ship for ship in ships if ship.id in trip.using] or ships
     ships.sort(key=lambda ship: (ship.owner is not power, -steps_left(ship, trip.combat), room_in(state, ship)))
     if not stow(state, units, ships):

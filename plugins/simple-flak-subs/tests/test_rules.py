@@ -65,6 +65,12 @@ def test_a_raid_on_india_costs_at_most_three(rules, cash, left):
     assert "factory_damage" not in scene.view.to_json()["state"]
 
 
+def test_a_raid_comes_before_the_capture_of_an_empty_territory():
+    scene = Scene(SECOND, "Germany", "combat-move", {"West Russia": "Germany: 1 bomber, 1 inf"})
+    scene.play("move 1 inf from West Russia to Archangel", "raid 1 bomber from West Russia to Archangel", "done")
+    assert (scene.view.cash("USSR"), scene.view.owner("Archangel")) == (23, "Germany")
+
+
 def test_a_raid_cannot_take_more_than_the_treasury():
     assert raid_india(SECOND, "1 bomber", "UK: 1 factory", [6], cash={"UK": 2}).view.cash("UK") == 0
 
