@@ -112,7 +112,7 @@ def _land(state: State, power: Power, _order: Order) -> None:
 def _end_noncombat_move(state: State, _power: Power, _order: Order) -> None:
     if airborne := _airborne(state):
         places = " and ".join(dict.fromkeys(str(unit.space) for unit in airborne))
-        reason = f"{army_text(army_of(airborne))} in {places} would be lost needlessly. Move aircraft or carriers, or say: land"
+        reason = f"{army_text(army_of(airborne))} in {places} can still be saved: move, or say land"
         raise state.refusal("must-land", "air-landing", reason)
     state["closed"] = 1
 

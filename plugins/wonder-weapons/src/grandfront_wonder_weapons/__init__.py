@@ -1,0 +1,36 @@
+"""Wonder Weapons, by John Griffey: sixteen secret weapons in place of Revised's research."""
+
+from collections.abc import Iterable
+from importlib.resources import files
+
+from grandfront.plugin import Advice, Plugin, Rule, RulesBuilder, View, hookimpl
+from grandfront_wonder_weapons import advice, reactions, research
+from grandfront_wonder_weapons.catalogue import RULES
+
+GRANDFRONT_API = 1
+
+
+@hookimpl
+def describe_plugin() -> Plugin:
+    return Plugin(
+        "Sixteen secret weapons, won by research programs or drawn at the start.",
+        credit="By John Griffey.",
+        games=["revised"],
+        data=[files(__name__) / "rules.toml"],
+    )
+
+
+@hookimpl
+def declare_rules() -> Iterable[Rule]:
+    return RULES
+
+
+@hookimpl
+def configure_rules(rules: RulesBuilder) -> None:
+    research.run_programs(rules)
+    reactions.add_phase(rules)
+
+
+@hookimpl
+def advise_bot(view: View) -> Iterable[Advice]:
+    return advice.advise(view)

@@ -1,0 +1,122 @@
+"""Every rule of the variant. Those that only change numbers have them in rules.toml."""
+
+from collections.abc import Callable
+from typing import Any
+
+from grandfront.plugin import Option, Rule, RulesBuilder
+from grandfront_wonder_weapons import battles, economy, homelands, neutrals, opening, reactions, research, strikes
+from grandfront_wonder_weapons.deck import PARTS
+
+_NAMESAKES = ("heavy-bombers", "long-range-aircraft", "rockets")
+
+
+def _rule(name: str, summary: str, configure: Callable[[RulesBuilder], None] | None = None, **more: Any) -> Rule:
+    weapon = name[:-2] if PARTS.get(name[:-2]) else ""
+    replaced = ["revised:research", *[f"revised:{name}"] * (name in _NAMESAKES)]
+    return Rule(name, summary, configure, group=weapon, replaces=replaced, **more)
+
+
+_START = Option(
+    "start", "choice", "How the game begins: choice, historical or none.", choices=["choice", "historical", "none"]
+)
+_IGNORE_CAP = Option("atomic_ignores_cap", False, "An atomic raid is not capped by the territory's value.")
+
+RULES = (
+    _rule(
+        "research",
+        "A program costs 20, and rolls each turn: it succeeds on 1, then on 1-2, and so on.",
+        research.research,
+    ),
+    _rule("secrecy", "A weapon stays face down until it first changes something."),
+    _rule(
+        "opening-choice",
+        "Each power starts with 20 in units, or draws a card and keeps it or takes 20.",
+        opening.choice,
+        options=[_START],
+    ),
+    _rule(
+        "historical-start",
+        "With start=historical, each power begins with its own weapon or program.",
+        opening.historical,
+    ),
+    _rule("heavy-bombers", "Bombers roll two dice in raids."),
+    _rule("long-range-aircraft", "Fighters move 6, and bombers 8."),
+    _rule("improved-fighters-a", "Fighters attack at 4 and defend at 5."),
+    _rule("improved-fighters-b", "Each raid die is 1 lower where such a fighter stands.", strikes.fighter_cover),
+    _rule("improved-fighters-c", "At sea, fighters open the battle, at chosen targets.", battles.naval_strike),
+    _rule(
+        "rockets", "One gun in each territory strikes a factory up to 3 steps away, for a full die.", strikes.rockets
+    ),
+    _rule("super-subs-a", "Submarines attack and defend at 3."),
+    _rule(
+        "super-subs-b",
+        "Submarines may fire two dice, first, at transports that no destroyer matches.",
+        battles.wolf_pack,
+    ),
+    _rule(
+        "super-subs-c",
+        "Against these submarines alone, no unit is stronger than 2 in the first round.",
+        battles.stealth,
+    ),
+    _rule("fleet-train-a", "Ships other than submarines and transports move 3 in the combat move."),
+    _rule("fleet-train-b", "Ships move 4 in the noncombat move."),
+    _rule("gunnery-a", "Destroyers bombard at 3.", needs=["bombardment"]),
+    _rule("gunnery-b", "Battleships attack, defend and bombard at 5."),
+    _rule(
+        "gunnery-c",
+        "Guns attack at 1, defend at 3 and take hits. One that fires at aircraft skips that round.",
+        battles.dual_purpose_guns,
+        needs=["aa-fire"],
+    ),
+    _rule(
+        "gunnery-d",
+        "Artillery opens with a barrage: a die for each enemy infantry, up to 6, killing on 1.",
+        battles.barrage,
+    ),
+    _rule("radar-a", "Guns hit aircraft on 1-2.", needs=["aa-fire"]),
+    _rule("radar-b", "Each raid or rocket die is 1 lower where a gun and a fighter stand.", strikes.early_warning),
+    _rule(
+        "radar-c",
+        "Only radar guns fire at aircraft that fly over, and only in the combat move.",
+        strikes.radar_watch,
+        needs=["aa-fly-over"],
+    ),
+    _rule(
+        "radar-d", "After an enemy's combat move, fighters may fly to defend a neighbouring space.", reactions.scramble
+    ),
+    _rule("heavy-tanks", "Tanks attack and defend at 4."),
+    _rule(
+        "intelligence",
+        "After an enemy's combat move, the units of one space may move one step.",
+        reactions.intelligence,
+    ),
+    _rule("railroad-grid-a", "Infantry, artillery and guns move 2 in the noncombat move."),
+    _rule("railroad-grid-b", "Annex neutrals that border your land and no enemy's.", neutrals.annexation),
+    _rule("railroad-grid-c", "Factories cost 5 less."),
+    _rule("production-technology", "Nearly all units are cheaper, and two infantry cost 5.", economy.infantry_in_pairs),
+    _rule("fanaticism-a", "Infantry in and around the homeland fights harder.", homelands.home_defence),
+    _rule("fanaticism-b", "Factories and guns may be given up to take hits."),
+    _rule(
+        "fanaticism-c",
+        "Your starting territories pay an enemy only while it keeps infantry there.",
+        homelands.resistance,
+    ),
+    _rule(
+        "fanaticism-d", "If your capital falls, your cash is destroyed instead of captured.", economy.scorched_treasury
+    ),
+    _rule("blitzkrieg-a", "On land, fighters open the battle, at chosen targets.", battles.air_strike),
+    _rule("blitzkrieg-b", "Tanks attack 1 higher while no enemy tank or fighter defends.", battles.breakthrough),
+    _rule("war-mobilization-a", "Territories with a factory pay double.", economy.double_income),
+    _rule("war-mobilization-b", "Factories cost 10 more."),
+    _rule(
+        "war-mobilization-c",
+        "Infantry may be placed in your starting territories, up to their value.",
+        homelands.levies,
+    ),
+    _rule(
+        "atomic-bomb",
+        "For Germany and the USA: rockets and heavy bombers roll twice the dice.",
+        strikes.atomic_bomb,
+        options=[_IGNORE_CAP],
+    ),
+)

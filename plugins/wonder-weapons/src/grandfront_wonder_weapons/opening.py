@@ -1,0 +1,160 @@
+"""The ways to start."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from grandfront.plugin import (
+    Answer,
+    Army,
+    Number,
+    OneOf,
+    Order,
+    Phase,
+    Power,
+    Question,
+    RulesBuilder,
+    Space,
+    State,
+    Tech,
+    UnitType,
+    Verb,
+    army_text,
+)
+from grandfront_wonder_weapons.deck import Deck
+from grandfront_wonder_weapons.research import start_program
+
+_RULE = "wonder-weapons:opening-choice"
+_HISTORICAL_WEAPONS = {"Germany": "blitzkrieg", "UK": "intelligence"}
+_HISTORICAL_PROGRAMS = {"USSR": "heavy-tanks", "Japan": "fanaticism", "USA": "war-mobilization"}
+# Eight dice make a number below 6**8, which sixteen cards divide evenly.
+_SHUFFLING_DICE = 8
+
+
+def _funds(state: State, power: Power) -> int:
+    return state.world.numbers["opening_worth"] - state["opening_spent", power]
+
+
+def _sites(state: State, power: Power, kind: UnitType) -> list[Space]:
+    held = state.territories(power)
+    if kind.domain == "sea":
+        coastal = state.world.set_of(near for space in held for near in space.neighbours if near.kind == "sea")
+        return list(coastal - state.spaces_with(state.enemies(power)))
+    if kind.domain == "fixed":
+        return [
+            space for space in held - state.spaces_with(state.world.powers, domain="fixed") if state["value", space]
+        ]
+    return list(held)
+
+
+def _place(state: State, power: Power, order: Order) -> None:
+    army: Mapping[UnitType, int] = order["units"]
+    for kind, count in army.items():
+        if not state.stats(power, kind).cost:
+            raise state.refusal("not-for-sale", _RULE, f"{kind} has no price, so it cannot be bought")
+        if order["in"] not in _sites(state, power, kind) or (kind.domain == "fixed" and count > 1):
+            reason = (
+                f"{count} {kind} cannot start in {order['in']}: use your own land, or a zone beside it with no enemy"
+            )
+            raise state.refusal("bad-place", _RULE, reason)
+    cost = sum(state.stats(power, kind).cost * count for kind, count in army.items())
+    if cost > _funds(state, power):
+        raise state.refusal(
+            "cannot-afford", _RULE, f"{army_text(army)} costs {cost}, and {_funds(state, power)} is left"
+        )
+    state["opening_spent", power] += cost
+    state.add_units(army, power, order["in"])
+
+
+def _placements(state: State, power: Power) -> Iterator[Answer]:
+    for kind in state.world.unit_types:
+        if cost := state.stats(power, kind).cost:
+            army = Army({kind: _funds(state, power) // cost}, total=Number(1, 1) if kind.domain == "fixed" else None)
+            yield Answer({"units": army, "in": OneOf(_sites(state, power, kind))})
+
+
+def _finish(state: State, power: Power, _order: Order) -> None:
+    state["opened", power] = 1
+
+
+def _reject(state: State, power: Power, order: Order) -> None:
+    state["card", power] = None
+    state.earn(power, state.world.numbers["opening_worth"], "in place of a weapon")
+    _finish(state, power, order)
+
+
+_PLACE = Verb(
+    "place", "Spend on units, placed at once.", _place, fields={"units": "army", "in": "space"}, answers=_placements
+)
+_DONE = Verb("done", "Spend no more. What is left is lost.", _finish)
+
+
+@dataclass(frozen=True)
+class Choice(Phase):
+    deck: Deck
+
+    def _draw(self, state: State, power: Power, order: Order) -> None:
+        dealt = [*(state["card", other] for other in state.world.powers), *state.techs(power)]
+        cards = self.deck.weapons(state)
+        left = [card for card in cards if card not in dealt]
+        if not left:
+            _reject(state, power, order)
+            return
+        dice = state.roll(_SHUFFLING_DICE, "the deck", secret=True)
+        rest, top = divmod(sum((die - 1) * state.world.die**place for place, die in enumerate(dice)), len(cards))
+        # The draw depends on the cards that others hold only if it falls on one of them.
+        card = state["card", power] = cards[top] if cards[top] in left else left[rest % len(left)]
+        state["drawn", power] = 1
+        self.deck.tell(state, power, "draw", "draws", "a card", card)
+
+    def _keep(self, state: State, power: Power, order: Order) -> None:
+        card: Tech = state["card", power]
+        if barred := card.barred_for(power):
+            raise state.refusal("not-open", card.rule, barred)
+        self.deck.give(state, power, card)
+        _finish(state, power, order)
+
+    def decide(self, state: State) -> Question | None:
+        worth = state.world.numbers["opening_worth"]
+        for power in (power for power in state.world.turn_order if not state["opened", power]):
+            if state["drawn", power]:
+                card = state["card", power]
+                verbs = [
+                    Verb("keep", "Hold the weapon.", self._keep),
+                    Verb("reject", f"Take {worth} instead.", _reject),
+                ]
+                default = "reject" if card.barred_for(power) else "keep"
+                return Question(power, "card", f"You drew {card}. {card.summary}", verbs, default)
+            if state["opening_spent", power]:
+                return Question(power, "opening", f"{_funds(state, power)} is left to spend.", [_PLACE, _DONE], "done")
+            verbs = [Verb("draw", f"Draw a weapon, and keep it or take {worth}.", self._draw), _PLACE]
+            return Question(power, "opening", f"Draw a weapon, or place {worth} in units.", verbs, "draw")
+        return None
+
+
+def choice(rules: RulesBuilder) -> None:
+    if rules.option("start") == "choice":
+        deck = Deck.of(rules)
+        rules.declare_slot("card", per=["power"], holds="tech", lasts="phase", secret=deck.secret)
+        for name in ("opened", "drawn", "opening_spent"):
+            rules.declare_slot(name, per=["power"], lasts="phase")
+        rules.opening.add("opening-choice", Choice(deck))
+
+
+@dataclass(frozen=True)
+class History(Phase):
+    deck: Deck
+
+    def decide(self, state: State) -> None:
+        for power in state.world.turn_order:
+            name = _HISTORICAL_WEAPONS.get(power.name) or _HISTORICAL_PROGRAMS.get(power.name)
+            if name not in self.deck.names or state.world.tech(name) in state.techs(power):
+                continue
+            if power.name in _HISTORICAL_WEAPONS:
+                self.deck.give(state, power, state.world.tech(name))
+            else:
+                start_program(self.deck, state, power, state.world.tech(name))
+
+
+def historical(rules: RulesBuilder) -> None:
+    if rules.option("start") == "historical":
+        rules.opening.add("historical-start", History(Deck.of(rules)))
