@@ -37,6 +37,15 @@ def test_sampled(benchmark, compare, limit, size):
     compare("limit.c", limit[size]["battle"] * TRIALS, target=0.1 if size == "medium" else None)
 
 
+def test_sampled_with_every_weapon(benchmark, compare, limit):
+    rules = grandfront.load("revised", ["wonder-weapons"])
+    techs = [tech.name for tech in rules.new_game(0).view().state.world.techs]
+    odds = benchmark(rules.odds, *BATTLES["medium"], attack_tech=techs, defend_tech=techs, trials=100_000, seed=1)
+    exact = rules.odds(*BATTLES["medium"], attack_tech=techs, defend_tech=techs)
+    assert odds.attacker_wins == pytest.approx(exact.attacker_wins, abs=0.008)
+    compare("limit.c on the plain medium battle", limit["medium"]["battle"] * 100_000)
+
+
 def test_sampled_sea(benchmark, compare, limit):
     odds = benchmark(RULES.odds, *BATTLES["sea"], attack_order=ORDER, defend_order=ORDER, trials=100_000, seed=1)
     assert odds.attacker_wins == pytest.approx(0.954526209, abs=0.004)

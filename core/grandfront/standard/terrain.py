@@ -118,7 +118,7 @@ class Terrain:
 
     @cached_property
     def barriers(self) -> list[Barrier]:
-        return self.state.gather("closed-borders", self.power)
+        return [Barrier(*found) for found in self.state.gather("closed-borders", self.power)]
 
     def beside(self, spaces: SpaceSet) -> SpaceSet:
         """The spaces and their neighbours."""

@@ -117,6 +117,7 @@ def _orders(parties: list[Party], target: Space) -> Iterator[Action]:
 
 
 def attacks(outlook: Outlook) -> Iterator[Action]:
+    yield from _raids(outlook, least_dice=2)  # such bombers do more in a raid than in a battle
     terrain, ranges, busy = outlook.terrain, _ranges(outlook), {unit.id for unit in outlook.garrison()}
     fleets = sorted(terrain.defended & outlook.world.sea, key=lambda zone: -len(outlook.defenders(zone)))
     planned: list[Action] = []
@@ -130,11 +131,11 @@ def attacks(outlook: Outlook) -> Iterator[Action]:
         busy.update(unit.id for party in parties for unit in (*party.units, party.ship) if unit)
         planned += _orders(parties, target)
     yield from planned
-    yield from _raids(outlook)
+    yield from _raids(outlook, least_dice=1)
 
 
-def _raids(outlook: Outlook) -> Iterator[Action]:
-    for bomber in outlook.state.units_of(outlook.power, having="raid_dice"):
+def _raids(outlook: Outlook, least_dice: int) -> Iterator[Action]:
+    for bomber in [unit for unit in outlook.state.units_of(outlook.power) if unit.stats.raid_dice >= least_dice]:
         state = outlook.state
         worthwhile = (space for space in raid_targets(state, outlook.power) if state["value", space] >= RAID_WORTH)
         quiet = outlook.world.set_of(space for space in worthwhile if not state.units(space, flag="raiding"))
