@@ -121,6 +121,11 @@ def test_an_impossible_position_is_refused(position, message):
         SECOND.new_game(0, position=position)
 
 
+def test_an_empty_position_file_is_not_taken_for_the_set_up(write):
+    with pytest.raises(GrandfrontError, match="the file is empty"):
+        SECOND.new_game(0, position=write("position.toml", ""))
+
+
 def test_a_finished_game_takes_no_action():
     game = SECOND.new_game(0, max_rounds=1, position={"power": "USA", "phase": "noncombat-move"})
     game.push("done")

@@ -26,9 +26,9 @@ def test_a_rule_of_a_file_can_be_taken_or_dropped_alone():
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_file_as_windows_saves_it(tmp_path, encoding):
+def test_a_file_as_people_paste_and_save_it(tmp_path, encoding):
     path = tmp_path / "My Rules.TOML"
-    path.write_bytes('[Units."Armour"]\r\nDefense = 4\r\n'.encode(encoding))
+    path.write_bytes('[Units."Armour"]\r\nDefense\u00a0= 4\r\n'.encode(encoding))
     assert grandfront.load("revised", [path]).units["tank"]["defence"] == 4
 
 

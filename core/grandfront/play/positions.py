@@ -60,7 +60,9 @@ def _shape(rules: Ruleset) -> Fields:
 def _read(rules: Ruleset, position: Any) -> tuple[dict[str, Any], str]:
     if isinstance(position, str | os.PathLike):
         toml = TomlText.read(position)
-        return schema.checked(toml.parse(), _shape(rules), toml.label), toml.label
+        if not (given := toml.parse()):
+            raise RulesError(f"{toml.label}: the file is empty")
+        return schema.checked(given, _shape(rules), toml.label), toml.label
     if not isinstance(position, Mapping):
         raise GrandfrontError(f"a position is the path of a TOML file or a mapping, not {brief(position)}")
     return schema.checked(position, _shape(rules), "the position"), "the position"
