@@ -17,7 +17,7 @@ test: install
 lint: $(VENV)/linters
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(filter-out %.h,$(KERNELS))
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/cython-lint $(filter-out %.h,$(KERNELS))
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
