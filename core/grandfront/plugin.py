@@ -28,6 +28,7 @@ from grandfront.rules.steps import (
     can_be_hit,
     can_hit,
     enemy,
+    enemy_began_with,
     own,
     rounds,
 )
@@ -76,6 +77,7 @@ __all__ = [
     "can_be_hit",
     "can_hit",
     "enemy",
+    "enemy_began_with",
     "hookimpl",
     "own",
     "rounds",

@@ -15,7 +15,7 @@ from grandfront.play.events import Event, plain
 from grandfront.play.positions import MOST_ROUNDS
 from grandfront.play.questions import Question, answer
 from grandfront.play.reach import reach
-from grandfront.play.secrecy import advance, known_to
+from grandfront.play.secrecy import advance, as_asked
 from grandfront.play.snapshot import fingerprint, snapshot
 from grandfront.play.state import TRIAL_DICE, State
 from grandfront.play.supply import Supply, read_dice
@@ -62,7 +62,7 @@ class Game:
         state.supply, state.events = TRIAL_DICE, []
         state.freeze()
         self._state, self._question, self._events = state, question, events
-        self._decision = Decision(known_to(state, question.power), question) if question else None
+        self._decision = Decision(*as_asked(state, question, self.max_rounds)) if question else None
 
     def __repr__(self) -> str:
         return f"<Game of {self._state.rules.game}, round {self.round}: {self._decision or 'over'}>"

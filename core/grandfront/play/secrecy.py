@@ -43,6 +43,12 @@ def known_to(state: State, viewer: Power | None) -> State:
     return masked
 
 
+def as_asked(state: State, question: Question, max_rounds: int) -> tuple[State, Question]:
+    """The position as the power that must answer knows it, and the question as it follows from that."""
+    known = known_to(state, question.power)
+    return known, question if known is state else settle(known.copy(), max_rounds) or question
+
+
 def _in_public(played: Played) -> tuple[Any, ...]:
     state, question = played.state.copy(), played.question
     for name in state.rules.shape.secrets:

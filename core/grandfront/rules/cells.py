@@ -53,7 +53,8 @@ class Cells:
         self.exits = [step for step in steps if isinstance(step, Leave | Retreat)]
         self.choices = [step for step in steps if isinstance(step, Choose)]
         self._ranks: dict[Cell, int | None] = {}
-        found = list(dict.fromkeys(roster))
+        self.roster = tuple(roster)
+        found = list(dict.fromkeys(self.roster))
         seen = set(found)
         for cell in found:
             for successor in self._successors(cell):

@@ -113,6 +113,11 @@ def enemy(units: Units = ALL, at_least: int = 1, *, screened_by: Units | None = 
     return Condition("count", (((1, units, True), *screens), at_least))
 
 
+def enemy_began_with(units: Units) -> Condition:
+    """The other side had any of the units when the battle began."""
+    return Condition("roster", (units,))
+
+
 def rounds(first: int, last: int | None = None) -> Condition:
     """The round is from `first` to `last`, or is any from `first` on."""
     return Condition("rounds", (first, last))

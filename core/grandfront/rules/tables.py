@@ -129,6 +129,8 @@ class CompiledBattle:
     def _simplified(self, when: Condition, side: int) -> Condition:
         """Settle the parts of a condition that ask for units which this battle does not have."""
         operator, parts = when._operator, when._parts
+        if operator == "roster":
+            return ALWAYS if set(self._among(parts[0], 1 - side)).intersection(self._cells.roster) else FALSE
         if operator == "count" and parts[1] > 0:
             counted = (self._among(units, side ^ other) for weight, units, other in parts[0] if weight > 0)
             return when if any(counted) else FALSE
@@ -276,7 +278,8 @@ class CompiledBattle:
         return sorted(tiers.items(), key=lambda target: (target[1], self._loss_order(volley, target[0])))
 
     def _loss_order(self, volley: Volley, cell: Cell) -> tuple[Any, ...]:
-        stats, order = cell.stats, self._orders[cell.side]
+        # Techs are left out, or a secret one would show in the order.
+        stats, order = self._cells.world.table(cell.table.power)[cell.type.index], self._orders[cell.side]
         ties = cell.type.index, cell.table.power.index if cell.table.power else 0, "spent" not in cell.flags
         if isinstance(volley, Snipe):
             return -stats.cost, *ties[:2], -cell.damage, sorted(cell.flags)

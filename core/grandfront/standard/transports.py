@@ -148,6 +148,8 @@ def _cannot_offload(terrain: Terrain, trip: Trip, kind: UnitType, army: Mapping[
 def offload(terrain: Terrain, trip: Trip, army: Mapping[UnitType, int]) -> list[Unit]:
     """In the combat move the troops stay aboard, bound for their target, until the sea is clear."""
     _check_coast(terrain.state, trip.goal, trip.start)
+    if trip.goal not in terrain.passable:
+        raise terrain.state.refusal("impassable", "impassable", f"{terrain.power} cannot enter {trip.goal}")
     units = choose_cargo(terrain, trip, army)
     for unit in units:
         assert unit.aboard is not None

@@ -169,3 +169,18 @@ def test_they_need_not_take_hits_and_keep_no_battle_going(battle):
     assert str(scene.decision.default) == "lose 1 infantry"
     assert scene.refuses("lose 1 aa").code == "wrong-count"
     assert scene.play("lose 1 inf, 1 factory").at("Caucasus") == "Germany: 3 tank, 1 aa_gun"
+
+
+def test_odds_with_no_powers_named_give_the_attack_bonus_only_beside_the_attackers_capital(rules):
+    chances = [
+        rules.odds("1 inf", "1 inf", attack_tech="fanaticism", where=place).attacker_wins
+        for place in ("Russia", "West Russia")
+    ]
+    assert chances == approx([1 / 4, 1 / 3 * 2 / 3 + 4 / 9 * 1 / 4])
+
+
+def test_a_gunnery_gun_defends_while_an_allys_gun_fires_at_the_planes(armed, strengths):
+    scene = armed(
+        "USSR: gunnery", "Germany", "combat", {"Caucasus": "Germany: 1 fighter; USSR: 1 aa; UK: 1 aa"}, dice=MISSES
+    )
+    assert strengths(scene, "defender") == [("aa_gun", 1, 1), ("aa_gun", 3, 1)]

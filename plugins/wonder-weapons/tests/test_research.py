@@ -149,3 +149,12 @@ def test_the_historical_start():
 def test_no_opening():
     game = grandfront.load("revised", ["wonder-weapons"], options={"start": "none"}).new_game(0)
     assert (game.decision.kind, game.view().cash("USSR")) == ("purchase", 24)
+
+
+def test_a_starting_fighter_may_go_on_a_carrier_with_room(rules):
+    game = rules.new_game(0)
+    while game.decision.power != "UK":
+        game.push(game.decision.default)
+    assert not game.decision.allows("place 2 fighters in SZ35")
+    game.push("place 1 fighter in SZ35")
+    assert game.view().units("SZ35")["UK"]["fighter"] == 2

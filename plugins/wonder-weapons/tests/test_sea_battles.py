@@ -100,3 +100,9 @@ def test_gunnery_bombardment(armed, strengths, ship, strength):
 def test_battleships_fight_at_5(battle, strengths):
     scene = battle("Germany: gunnery; UK: gunnery", "1 bb", "1 bb")
     assert strengths(scene, "attacker") == strengths(scene, "defender") == [("battleship", 5, 1)]
+
+
+def test_a_fleet_that_is_cut_down_to_super_subs_gains_no_stealth(armed, strengths):
+    units = {"SZ6": "Germany: 1 fighter, 1 battleship; UK: 1 sub, 1 transport"}
+    scene = armed("Germany: improved-fighters; UK: super-subs", "Germany", "combat", units, dice=[1, *MISSES])
+    assert ("battleship", 4, 1) in strengths(scene.play("target 1 transport"), "attacker")

@@ -117,3 +117,21 @@ def test_games_that_differ_in_one_secret_look_the_same_until_it_is_used(rules, w
         if any(power == "Germany" for game in (one, other) for power, _ in revealed(game.push(action))):
             break
     assert steps > 3
+
+
+@pytest.mark.parametrize(
+    ("armies", "answer"),
+    [
+        ("Germany: 1 fighter; USSR: 1 inf, 1 art", "target 1 inf"),
+        ("Germany: 2 fighters; USSR: 1 inf, 1 art", "target 1 inf, 1 art"),
+        ("Germany: 1 tank; USSR: 1 tank; UK: 1 tank", "lose 1 tank"),
+    ],
+)
+def test_a_secret_price_neither_shows_in_a_battle_nor_is_revealed_by_one(rules, armies, answer):
+    setting = {"techs": {"Germany": ["blitzkrieg"]}, "dice": [1 + 5 * ("fighter" in armies)] + [6] * 5}
+    scenes = [
+        Scene(rules, "Germany", "combat", {"Caucasus": armies}, secret_techs={"USSR": [each], "UK": [each]}, **setting)
+        for each in ("production-technology", "rockets")
+    ]
+    assert scenes[0].game.view("Germany") == scenes[1].game.view("Germany")
+    assert not revealed(scenes[0].play(answer).events)

@@ -91,3 +91,16 @@ def test_only_radar_fires_at_planes_that_fly_over_and_only_in_the_combat_move(ar
         scene = armed(holders, "USSR", "combat-move", units, dice=[6] * len(shots) + [1, 6, 6])
         scene.play("move 1 fighter from Russia to Belorussia via West Russia", "done").until("noncombat-move")
         assert scene.play("move 1 fighter from Belorussia to Russia via West Russia", "done").rolls("aa-fire") == shots
+
+
+def test_rockets_are_fired_only_from_the_powers_own_land(armed):
+    units = {"Ukraine": "Germany: 1 aa", "Libya": "Germany: 1 aa", "Caucasus": "USSR: 1 inf, 1 factory"}
+    scene = armed("Germany: gunnery, rockets", "Germany", "combat-move", units, owners={"Libya": "Japan"})
+    assert scene.play("move 1 aa from Ukraine to Caucasus", "done").decision.kind != "rockets"
+
+
+def test_a_fighter_may_scramble_to_blunt_a_raid(armed):
+    units = {"Ukraine": "Germany: 1 bomber", "Caucasus": "USSR: 1 factory, 1 aa", "Russia": "USSR: 1 fighter"}
+    scene = armed("USSR: radar", "Germany", "combat-move", units, dice=[6, 3])
+    scene.play("raid 1 bomber from Ukraine to Caucasus", "done", "scramble 1 fighter from Russia to Caucasus")
+    assert scene.view.cash("USSR") == 22

@@ -14,13 +14,14 @@ from grandfront.standard.terrain import Terrain
 def _shots(state: State, table: Table | None = None) -> dict[Space, list[Space]]:
     """The targets of each territory that can still fire, richest first. `table` stands in for the mover's stats."""
     terrain, shots = Terrain(state, state.power), {}
+    sites = state.refine("launch-sites", terrain.friendly, state.power)
     table = table or state.tables[state.power.index]
     for kind in (kind for kind in state.world.unit_types if table[kind.index].rocket_range):
         for gun in state.units(owner=state.power, type=kind):
             near = terrain.flights(gun.space, table[kind.index].rocket_range).reached
             factories = enemy_factories(state, state.world.nowhere, state.power) & near
             targets = [space for space in factories if not state["rocket_struck", space]]
-            if targets and not gun.aboard and not state["rocket_fired", gun.space]:
+            if targets and gun.space in sites and not state["rocket_fired", gun.space]:
                 shots[gun.space] = sorted(targets, key=lambda space: -state["value", space])
     return shots
 
@@ -65,6 +66,7 @@ def configure(rules: RulesBuilder) -> None:
     """The phase does nothing until some rule gives a unit a rocket_range."""
     rules.declare_slot("rocket_fired", per=["space"], lasts="phase")
     rules.declare_slot("rocket_struck", per=["space"], lasts="phase")
+    rules.declare_event("launch-sites")
     rules.declare_event("rocket-damage")
     rules.on("rocket-damage").add("treasury", partial(take_cash, why="to a rocket on"))
     rules.phases.add("rockets", Rockets(), after="combat-move")

@@ -2,7 +2,19 @@
 
 from dataclasses import replace
 
-from grandfront.plugin import Barrage, Choose, Modifier, Remove, RulesBuilder, Snipe, Units, enemy, rounds
+from grandfront.plugin import (
+    Barrage,
+    Choose,
+    Modifier,
+    Remove,
+    RulesBuilder,
+    Snipe,
+    Units,
+    enemy,
+    enemy_began_with,
+    own,
+    rounds,
+)
 
 _FIRST_ROUND = rounds(1, 1)
 _AIRCRAFT, _FIGHTERS, _CHOSEN = Units(domain="air"), Units("fighter"), Units(flag="chosen")
@@ -33,16 +45,17 @@ def wolf_pack(rules: RulesBuilder) -> None:
 
 
 def stealth(rules: RulesBuilder) -> None:
-    alone = _FIRST_ROUND & enemy(_SUPER_SUBS) & ~enemy(~_SUPER_SUBS)
+    alone = _FIRST_ROUND & ~enemy_began_with(~_SUPER_SUBS)
     rules.battle("sea").add("stealth", Modifier(cap=2, when=alone))
 
 
 def dual_purpose_guns(rules: RulesBuilder) -> None:
     land, guns = rules.battle("land"), Units("aa_gun", tech="gunnery")
     summary = "One gun may fire at the aircraft, and then does not defend in this round."
-    choice = Choose(
-        guns, side="defender", when=_FIRST_ROUND & enemy(_AIRCRAFT), verb="elevate", summary=summary, most=1
-    )
+    # Only one gun fires, so there is nothing to choose while an ally's does as well.
+    others, radar = Units("aa_gun") & ~guns, Units(tech="radar")
+    needed = _FIRST_ROUND & enemy(_AIRCRAFT) & (~own(others) | (own(guns & radar) & ~own(others & radar)))
+    choice = Choose(guns, side="defender", when=needed, verb="elevate", summary=summary, most=1)
     land.add("elevate", choice, before="aa-fire")
     land.replace("aa-fire", replace(land["aa-fire"], units=land["aa-fire"].units & (~guns | _CHOSEN)))
     land.add("elevated", Modifier(guns & _CHOSEN, cap=0))

@@ -31,6 +31,14 @@ def _near_capital(space: Space, power: Power | None) -> bool:
     return power is not None and power.capital in (space, *space.neighbours)
 
 
+def _attacks_near_capital(space: Space, power: Power | None) -> bool:
+    """Odds that name no attacker take it to be an enemy of the space's first owner whose capital is next door."""
+    side = space.original_owner and space.original_owner.side
+    neighbours = (near.original_owner for near in space.neighbours)
+    attackers = [power] if power else [each for each in neighbours if each and each.side is not side]
+    return any(_near_capital(space, each) for each in attackers)
+
+
 def _last_stand(space: Space, power: Power | None) -> bool:
     return _is_listed(_LAST_STANDS, space, power)
 
@@ -42,7 +50,7 @@ def _at_home(space: Space, power: Power | None) -> bool:
 def home_defence(rules: RulesBuilder) -> None:
     land, first_round = rules.battle("land"), rounds(1, 1)
     home, last, near = (
-        Units("infantry", tech="fanaticism", where=test) for test in (_at_home, _last_stand, _near_capital)
+        Units("infantry", tech="fanaticism", where=test) for test in (_at_home, _last_stand, _attacks_near_capital)
     )
     land.add("home-defence", Modifier(home, side="defender", add=1))
     land.add("last-stand", Modifier(last, side="defender", add=1, when=first_round))

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from grandfront.plugin import (
     Answer,
     Army,
-    Number,
     OneOf,
     Order,
     Phase,
@@ -18,7 +17,6 @@ from grandfront.plugin import (
     Tech,
     UnitType,
     Verb,
-    army_text,
 )
 from grandfront_wonder_weapons.deck import Deck
 from grandfront_wonder_weapons.research import start_program
@@ -28,48 +26,56 @@ _HISTORICAL_WEAPONS = {"Germany": "blitzkrieg", "UK": "intelligence"}
 _HISTORICAL_PROGRAMS = {"USSR": "heavy-tanks", "Japan": "fanaticism", "USA": "war-mobilization"}
 # Eight dice make a number below 6**8, which sixteen cards divide evenly.
 _SHUFFLING_DICE = 8
+_NEEDS = {
+    "land": "a territory of your own",
+    "air": "a territory of your own, or a berth in a zone beside one",
+    "sea": "a zone beside your own land, with no enemy in it",
+    "fixed": "a territory of your own, worth 1 or more, that has none",
+}
 
 
 def _funds(state: State, power: Power) -> int:
     return state.world.numbers["opening_worth"] - state["opening_spent", power]
 
 
-def _sites(state: State, power: Power, kind: UnitType) -> list[Space]:
-    held = state.territories(power)
-    if kind.domain == "sea":
-        coastal = state.world.set_of(near for space in held for near in space.neighbours if near.kind == "sea")
-        return list(coastal - state.spaces_with(state.enemies(power)))
+def _room(state: State, power: Power, kind: UnitType) -> dict[Space, int]:
+    """Where a type may start, and how many the funds and the space allow."""
+    held, stats = state.territories(power), state.stats(power, kind)
+    most = _funds(state, power) // stats.cost
     if kind.domain == "fixed":
-        return [
-            space for space in held - state.spaces_with(state.world.powers, domain="fixed") if state["value", space]
-        ]
-    return list(held)
+        free = held - state.spaces_with(state.world.powers, domain="fixed")
+        return {space: min(most, 1) for space in free if state["value", space]}
+    coastal = state.world.set_of(near for space in held for near in space.neighbours if near.kind == "sea")
+    zones = coastal - state.spaces_with(state.enemies(power))
+    if kind.domain == "sea":
+        return dict.fromkeys(zones, most)
+    room = dict.fromkeys(held, most)
+    for zone in zones if stats.carrier_based else ():
+        room[zone] = min(most, sum(unit.stats.berths - (unit.type.domain == "air") for unit in state.units(zone)))
+    return room
 
 
 def _place(state: State, power: Power, order: Order) -> None:
     army: Mapping[UnitType, int] = order["units"]
-    for kind, count in army.items():
-        if not state.stats(power, kind).cost:
+    # Carriers go in before the aircraft that they take.
+    for kind, count in sorted(army.items(), key=lambda entry: entry[0].domain == "air"):
+        cost, funds = state.stats(power, kind).cost * count, _funds(state, power)
+        if not cost:
             raise state.refusal("not-for-sale", _RULE, f"{kind} has no price, so it cannot be bought")
-        if order["in"] not in _sites(state, power, kind) or (kind.domain == "fixed" and count > 1):
-            reason = (
-                f"{count} {kind} cannot start in {order['in']}: use your own land, or a zone beside it with no enemy"
-            )
+        if cost > funds:
+            raise state.refusal("cannot-afford", _RULE, f"{count} {kind} costs {cost}, and {funds} is left")
+        if count > _room(state, power, kind).get(order["in"], 0):
+            reason = f"{count} {kind} cannot start in {order['in']}: it needs {_NEEDS[kind.domain]}"
             raise state.refusal("bad-place", _RULE, reason)
-    cost = sum(state.stats(power, kind).cost * count for kind, count in army.items())
-    if cost > _funds(state, power):
-        raise state.refusal(
-            "cannot-afford", _RULE, f"{army_text(army)} costs {cost}, and {_funds(state, power)} is left"
-        )
-    state["opening_spent", power] += cost
-    state.add_units(army, power, order["in"])
+        state["opening_spent", power] += cost
+        state.add_units({kind: count}, power, order["in"])
 
 
 def _placements(state: State, power: Power) -> Iterator[Answer]:
     for kind in state.world.unit_types:
-        if cost := state.stats(power, kind).cost:
-            army = Army({kind: _funds(state, power) // cost}, total=Number(1, 1) if kind.domain == "fixed" else None)
-            yield Answer({"units": army, "in": OneOf(_sites(state, power, kind))})
+        room = _room(state, power, kind) if state.stats(power, kind).cost else {}
+        for most in sorted(set(room.values()) - {0}):
+            yield Answer({"units": Army({kind: most}), "in": OneOf([space for space in room if room[space] == most])})
 
 
 def _finish(state: State, power: Power, _order: Order) -> None:

@@ -113,7 +113,8 @@ def _unpinned(state: State, power: Power, start: Space) -> tuple[list[Unit], int
 
 
 def _calls_for_help(state: State, power: Power, start: Space) -> list[Space]:
-    return [space for space in start.neighbours if _is_held(state, power, space) and attackers(state, space)]
+    attacked = (near for near in start.neighbours if attackers(state, near) or state.units(near, flag="raiding"))
+    return [space for space in attacked if _is_held(state, power, space)]
 
 
 def _scramble(state: State, power: Power, order: Order) -> None:

@@ -38,6 +38,7 @@ def _take_in_full(state: State, space: Space, rolls: list[int]) -> bool:
 
 
 def rockets(rules: RulesBuilder) -> None:
+    rules.on("launch-sites").add("own-land", lambda state, sites, power: sites & state.territories(power))
     rules.on("rocket-damage").add("uncapped", _take_in_full, first=True)
 
 
