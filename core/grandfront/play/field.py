@@ -97,7 +97,7 @@ class Field:
         return self.state.units(aboard=unit) if unit.type.domain == "sea" else []
 
     def cargo_worth(self, unit: Unit) -> int:
-        return sum(self.state.world.table(each.owner)[each.type.index].cost for each in self.cargo(unit))
+        return sum(self.state.world.printed(each.owner, each.type).cost for each in self.cargo(unit))
 
     def _mission(self, unit: Unit) -> str:
         """What sets a unit apart from others of its cell."""

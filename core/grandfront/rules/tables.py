@@ -278,8 +278,7 @@ class CompiledBattle:
         return sorted(tiers.items(), key=lambda target: (target[1], self._loss_order(volley, target[0])))
 
     def _loss_order(self, volley: Volley, cell: Cell) -> tuple[Any, ...]:
-        # Techs are left out, or a secret one would show in the order.
-        stats, order = self._cells.world.table(cell.table.power)[cell.type.index], self._orders[cell.side]
+        stats, order = self._cells.world.printed(cell.table.power, cell.type), self._orders[cell.side]
         ties = cell.type.index, cell.table.power.index if cell.table.power else 0, "spent" not in cell.flags
         if isinstance(volley, Snipe):
             return -stats.cost, *ties[:2], -cell.damage, sorted(cell.flags)
@@ -300,6 +299,15 @@ class CompiledBattle:
             sorted(cell.flags),
         )
 
+    def _manner_and_limit(self, pool: Pool, aimed: Sequence[Cell]) -> tuple[Manner, int]:
+        volley = pool.entry.item
+        if isinstance(volley, Snipe):
+            unscreened = enemy(volley.at, screened_by=volley.screened_by)
+            return Manner.NAMED, self._count(unscreened, pool.side) if volley.screened_by else NO_LIMIT
+        if isinstance(volley, Barrage):
+            return Manner.IN_TURN, self._tally(aimed.__contains__)
+        return Manner.MASSED, self._tally(aimed.__contains__) if volley.one_per_target else NO_LIMIT
+
     def _write_pool(self, pool: Pool, later: Sequence[Pool]) -> None:
         volley, cells, number = pool.entry.item, self._cells, self.number
         aimed = [cell for cell, _ in pool.targets]
@@ -308,20 +316,7 @@ class CompiledBattle:
             strength, dice = stat_of(volley, cell)
             firers.append((number[cell], min(dice, MOST_DICE), strength, number[cells.after_firing(volley, cell)]))
         firers.sort(key=lambda firer: -firer[2] if volley.one_per_target else 0)
-        manner = (
-            Manner.NAMED
-            if isinstance(volley, Snipe)
-            else Manner.IN_TURN
-            if isinstance(volley, Barrage)
-            else Manner.MASSED
-        )
-        limit = self._tally(aimed.__contains__) if volley.one_per_target or manner == Manner.IN_TURN else NO_LIMIT
-        if isinstance(volley, Snipe):
-            limit = (
-                self._count(enemy(volley.at, screened_by=volley.screened_by), pool.side)
-                if volley.screened_by
-                else NO_LIMIT
-            )
+        manner, limit = self._manner_and_limit(pool, aimed)
         # The choice of victim matters to a later pool that can hit some of these targets but not all.
         contested = any(
             0 < len({cell for cell, _ in other.targets}.intersection(aimed)) < len(aimed) for other in later

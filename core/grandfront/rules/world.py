@@ -187,6 +187,10 @@ class World:
             self._tables[key] = table
         return self._tables[key]
 
+    def printed(self, power: Power | None, kind: UnitType) -> Stats:
+        """Stats before techs. Default orders go by these, or a secret tech would show in them."""
+        return self.table(power)[kind.index]
+
     def _stats(self, kind: UnitType, power: Power | None, techs: frozenset[Tech]) -> Stats:
         tree = self.tree
         held = [tree["techs"][tech.name] for tech in self.techs if tech in techs]

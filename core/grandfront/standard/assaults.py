@@ -24,6 +24,7 @@ from grandfront.plugin import (
 )
 from grandfront.rules.names import army_text
 from grandfront.standard.fronts import attackers_in, bound_ashore, is_defended
+from grandfront.standard.reports import report_move
 from grandfront.standard.terrain import Terrain
 from grandfront.standard.transports import go_ashore
 
@@ -46,8 +47,7 @@ def disembark(state: State, beach: Space) -> None:
     for zone in dict.fromkeys(unit.space for unit in troops):
         party = [unit for unit in troops if unit.space is zone]
         text = f"{state.power} lands {army_text(army_of(party))} from {zone} in {beach}."
-        ids = [unit.id for unit in party]
-        state.emit("move", text, power=state.power, units=army_of(party), ids=ids, route=[zone, beach])
+        report_move(state, state.power, party, [zone, beach], text)
     for unit in troops:
         go_ashore(state, unit)
         unit.mark("landed", "committed")

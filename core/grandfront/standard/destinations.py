@@ -20,9 +20,9 @@ def destinations(
     terrain: Terrain, stats: Stats, start: Space, steps: int, combat: bool, leaving: bool = False
 ) -> SpaceSet:
     """For one unit and an order with no waypoints."""
-    distances = terrain.search(start, steps, terrain.profile(stats, combat))
     if combat and not stats.combat_move:
         return terrain.world.nowhere
+    distances = terrain.search(start, steps, terrain.profile(stats, combat))
     if stats.domain == "air" and combat:
         allowed = round_trips(terrain, stats, distances, steps, terrain.defended)
     elif stats.domain == "air":
@@ -75,5 +75,5 @@ def reach(state: State, power: Power, start: Space, kind: UnitType, combat: bool
     for onward in blitzes(terrain, stats, start, steps).values() if combat else ():
         spaces |= onward
     if combat and stats.raid_dice:
-        spaces |= round_trips(terrain, stats, distances, steps, state.refine("raid-targets", world.nowhere, power))
+        spaces |= round_trips(terrain, stats, distances, steps, terrain.raid_targets)
     return spaces - world.set_of([start]), distances

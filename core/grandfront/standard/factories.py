@@ -19,15 +19,15 @@ class Factories:
     """A zone may border two factories, so which one built each new ship is left open and solved as a matching."""
 
     def __init__(self, state: State) -> None:
-        power = state.power
-        sites = state.spaces_with(power, having="produces", without=["new"]) & homeland(state, power)
+        power, held = state.power, homeland(state, state.power)
+        sites = state.spaces_with(power, having="produces", without=["new"]) & held
         output = {site: state.refine("factory-output", state["value", site], site) for site in sites}
         self.output: dict[Space, int] = dict(sorted(output.items(), key=lambda entry: -entry[1]))
         self.ports = [site for site in self.output if any(near.kind == "sea" for near in site.neighbours)]
         # A depot is a territory with no factory that may still place some types, up to its value.
         self.depots: dict[Space, list[UnitType]] = {}
         for site, kind in state.gather("depots", power):
-            if site in homeland(state, power) and site not in self.output:
+            if site in held and site not in self.output:
                 self.depots.setdefault(site, []).append(kind)
         self._room = self.output | {site: state["value", site] for site in self.depots}
         built = (unit for unit in state.units(flag="new") if unit.type.domain != "fixed")

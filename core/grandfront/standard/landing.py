@@ -5,10 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from grandfront.play.state import army_of
 from grandfront.plugin import Space, SpaceSet, State, Unit, best_assignment
-from grandfront.rules.names import army_text
 from grandfront.standard.carriers import free_berths, own_room
+from grandfront.standard.reports import whereabouts
 from grandfront.standard.terrain import Terrain, allowance, steps_left, within
 
 # The search stops here with the best plan so far. Real fleets need a few dozen tries.
@@ -164,9 +163,7 @@ def check_landings(before: State, after: State, *, combat: bool = False, moving:
     """Refuse an action that leaves more aircraft with nowhere to land than there were."""
     lost = plan_landings(after, combat=combat, moving=moving).lost
     if lost and len(lost) > len(plan_landings(before, combat=combat, moving=moving).lost):
-        places = " and ".join(dict.fromkeys(str(unit.space) for unit in lost))
-        reason = f"{army_text(army_of(lost))} in {places} would have nowhere to land"
-        raise after.refusal("no-landing", "air-landing", reason)
+        raise after.refusal("no-landing", "air-landing", f"{whereabouts(lost)} would have nowhere to land")
 
 
 def crash_unlanded(state: State) -> None:

@@ -2,13 +2,12 @@
 
 from functools import partial
 
-from grandfront.play.state import army_of
 from grandfront.plugin import Order, Phase, Power, Question, Space, State, Unit, Verb, start_battle
-from grandfront.rules.names import army_text
 from grandfront.standard.landing import Plan, crash_unlanded, plan_landings
 from grandfront.standard.move_answers import move_answers
 from grandfront.standard.moves import fly, move, sail
 from grandfront.standard.purpose import check_none_idle, idle_units, recall
+from grandfront.standard.reports import whereabouts
 from grandfront.standard.routes import Trip
 from grandfront.standard.terrain import Terrain, steps_left, within
 
@@ -111,8 +110,7 @@ def _land(state: State, power: Power, _order: Order) -> None:
 
 def _end_noncombat_move(state: State, _power: Power, _order: Order) -> None:
     if airborne := _airborne(state):
-        places = " and ".join(dict.fromkeys(str(unit.space) for unit in airborne))
-        reason = f"{army_text(army_of(airborne))} in {places} can still be saved: move, or say land"
+        reason = f"{whereabouts(airborne)} can still be saved: move, or say land"
         raise state.refusal("must-land", "air-landing", reason)
     state["closed"] = 1
 

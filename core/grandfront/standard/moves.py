@@ -11,6 +11,7 @@ from grandfront.standard.capture import capture
 from grandfront.standard.carriers import take_along
 from grandfront.standard.landing import berth_zones, check_landings
 from grandfront.standard.purpose import is_leaving, sea_goals
+from grandfront.standard.reports import report_move
 from grandfront.standard.routes import Route, Trip, advance, pick
 from grandfront.standard.terrain import Terrain, steps_left
 
@@ -21,7 +22,7 @@ def _announce(state: State, units: Iterable[Unit], route: list[Space], deed: str
     units = list(units)
     via = f" via {', '.join(map(str, route[1:-1]))}" if route[2:] else ""
     text = f"{state.power} {deed} {army_text(army_of(units))} from {route[0]} to {route[-1]}{via}."
-    state.emit("move", text, power=state.power, units=army_of(units), ids=[unit.id for unit in units], route=route)
+    report_move(state, state.power, units, route, text)
 
 
 def travel(state: State, routes: Mapping[Unit, Route], deed: str = "moves") -> None:

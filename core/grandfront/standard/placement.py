@@ -21,14 +21,14 @@ def berths_for_new(state: State, zone: Space) -> int:
 
 
 def _check_ground(state: State, kind: UnitType, count: int, space: Space) -> None:
-    reason = ""
+    factories, reason = Factories(state), ""
     if kind.domain == "fixed":
         if count > 1 or space not in building_sites(state, kind):
             reason = f"each {kind} needs a territory worth 1 or more, held since the turn began, that has none"
-    elif not Factories(state).serving(space):
+    elif not factories.serving(space):
         where = "beside" if space.kind == "sea" else "in"
         reason = f"{state.power} has no factory {where} {space} that it has held since the turn began"
-    elif kind not in Factories(state).depots.get(space, [kind]):
+    elif kind not in factories.depots.get(space, [kind]):
         reason = f"{space} has no factory, which {kind} needs"
     elif kind.domain == "air" and space.kind == "sea":
         if not state.stats(state.power, kind).carrier_based or count > berths_for_new(state, space):

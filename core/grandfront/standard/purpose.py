@@ -3,10 +3,9 @@
 Ships and cargo get there in several orders, so they may move on trust, and the phase cannot end while any is idle.
 """
 
-from grandfront.play.state import army_of
 from grandfront.plugin import Order, Power, Space, SpaceSet, State, Unit
-from grandfront.rules.names import army_text
 from grandfront.rules.world import Stats
+from grandfront.standard.reports import report_move, whereabouts
 from grandfront.standard.terrain import Terrain, steps_left, within
 
 
@@ -81,17 +80,12 @@ def recall(state: State, power: Power, _order: Order) -> None:
     while idle:
         for unit in idle:
             route = [unit.space, unit.origin or unit.space]
-            text = f"{power} recalls 1 {unit.type} to {route[1]}."
-            state.emit("move", text, power=power, units={unit.type: 1}, ids=[unit.id], route=route)
+            report_move(state, power, [unit], route, f"{power} recalls 1 {unit.type} to {route[1]}.")
             _send_back(state, unit)
         idle = idle_units(state)
 
 
 def check_none_idle(state: State) -> None:
     if idle := idle_units(state):
-        places = " and ".join(dict.fromkeys(str(unit.space) for unit in idle))
-        reason = (
-            f"{army_text(army_of(idle))} in {places} will neither attack nor land. "
-            "Give them a target or an escort, or recall them"
-        )
+        reason = f"{whereabouts(idle)} will neither attack nor land. Give them a target or an escort, or recall them"
         raise state.refusal("no-attack", "combat-moves", reason)

@@ -27,10 +27,6 @@ from grandfront.standard.routes import Trip
 from grandfront.standard.terrain import Terrain
 
 
-def raid_targets(state: State, power: Power) -> SpaceSet:
-    return state.refine("raid-targets", state.world.nowhere, power)
-
-
 def enemy_factories(state: State, targets: SpaceSet, power: Power) -> SpaceSet:
     enemies = state.enemies(power)
     return targets | (state.spaces_with(enemies, having="produces") & state.territories(enemies))
@@ -42,7 +38,7 @@ def _raid(state: State, power: Power, order: Order) -> None:
         stats = state.stats(power, kind)
         if kind.domain != "air" or not (stats.raid_dice or stats.escorts):
             raise state.refusal("cannot-raid", "raids", f"{kind} can neither raid nor escort under these rules")
-    if trip.goal not in raid_targets(state, power):
+    if trip.goal not in Terrain(state, power).raid_targets:
         raise state.refusal("no-target", "raids", f"there is nothing in {trip.goal} that {power} may raid")
     units = fly(Terrain(state, power), trip, order["units"], "raids with")
     check_named(state, trip, units)
@@ -54,7 +50,7 @@ def _raid(state: State, power: Power, order: Order) -> None:
 
 
 def _goals(terrain: Terrain, stats: Stats, start: Space, steps: int) -> SpaceSet:
-    state, targets = terrain.state, raid_targets(terrain.state, terrain.power)
+    state, targets = terrain.state, terrain.raid_targets
     if not stats.raid_dice:
         targets &= state.world.set_of(unit.space for unit in state.units(flag="raiding"))
     out = terrain.search(start, steps, terrain.profile(stats, True))

@@ -7,6 +7,7 @@ from grandfront.play.state import army_of, select
 from grandfront.plugin import Answer, Army, Number, Order, Phase, Power, Question, Space, State, Unit, UnitType, Verb
 from grandfront.rules.names import army_text
 from grandfront.standard.carriers import free_berths, seats
+from grandfront.standard.reports import report_move
 
 
 def _stranded(state: State) -> list[Unit]:
@@ -42,7 +43,7 @@ def _divert(state: State, army: Mapping[UnitType, int], goal: Space) -> None:
     for unit in going:
         unit.space = goal
     text = f"{owner} flies {army_text(army)} from {start} to {goal}."
-    state.emit("move", text, power=owner, units=army, ids=[unit.id for unit in going], route=[start, goal])
+    report_move(state, owner, going, [start, goal], text)
 
 
 def _land(state: State, _power: Power, order: Order) -> None:

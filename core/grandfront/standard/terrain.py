@@ -112,6 +112,10 @@ class Terrain:
         return self.state.refine("watched", self.state.spaces_with(self.enemies, having="flyover"), self.power)
 
     @cached_property
+    def raid_targets(self) -> SpaceSet:
+        return self.state.refine("raid-targets", self.world.nowhere, self.power)
+
+    @cached_property
     def homeward(self) -> Distances:
         """Distances by air to the nearest airfield."""
         return self.flights(self.airfields)

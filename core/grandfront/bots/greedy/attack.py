@@ -7,7 +7,6 @@ from grandfront.bots.greedy.outlook import Outlook, order
 from grandfront.play.actions import Action, action
 from grandfront.plugin import Space, SpaceSet, Unit
 from grandfront.standard.destinations import destinations
-from grandfront.standard.raids import raid_targets
 from grandfront.standard.terrain import steps_left, within
 from grandfront.standard.transports import may_board
 
@@ -137,7 +136,7 @@ def attacks(outlook: Outlook) -> Iterator[Action]:
 def _raids(outlook: Outlook, least_dice: int) -> Iterator[Action]:
     for bomber in [unit for unit in outlook.state.units_of(outlook.power) if unit.stats.raid_dice >= least_dice]:
         state = outlook.state
-        worthwhile = (space for space in raid_targets(state, outlook.power) if state["value", space] >= RAID_WORTH)
+        worthwhile = (space for space in outlook.terrain.raid_targets if state["value", space] >= RAID_WORTH)
         quiet = outlook.world.set_of(space for space in worthwhile if not state.units(space, flag="raiding"))
         for target in list(_air_targets(outlook, bomber, quiet))[:1]:
             yield order([bomber], bomber.space, target, "raid")

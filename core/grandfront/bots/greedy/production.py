@@ -104,7 +104,8 @@ def place(outlook: Outlook) -> Iterator[Action]:
     for kind in bought(outlook.state):
         if kind.domain == "fixed" and (site := _factory_site(outlook, kind)):
             yield action("place", {"units": {kind: 1}, "in": site})
-    ports = Counter(unit.space for unit in outlook.marooned() if unit.space in Factories(outlook.state).ports)
+    yards = Factories(outlook.state).ports
+    ports = Counter(unit.space for unit in outlook.marooned() if unit.space in yards)
     ships = Counter(kind for kind in bought(outlook.state) if kind.domain == "sea")
     for port, _ in ports.most_common(1) if ships else ():
         zones = [zone for zone in port.neighbours if zone.kind == "sea" and zone not in outlook.terrain.occupied]

@@ -7,6 +7,7 @@ from grandfront.plugin import Answer, Army, Number, Order, Power, RulesBuilder, 
 from grandfront.rules.names import army_text
 from grandfront.standard.factories import Factories
 from grandfront.standard.placement import berths_for_new
+from grandfront.standard.reports import report_move
 
 
 def _new_carriers(state: State, zone: Space) -> list[Unit]:
@@ -47,7 +48,7 @@ def _board(state: State, power: Power, order: Order) -> None:
         unit.space, unit.origin, unit.came_from = zone, site, site
         unit.mark("loaded")
     text = f"{power} puts {army_text(army)} from {site} aboard in {zone}."
-    state.emit("move", text, power=power, units=army, ids=[unit.id for unit in units], route=[site, zone])
+    report_move(state, power, units, [site, zone], text)
 
 
 def _answers(state: State, _power: Power) -> Iterator[Answer]:
