@@ -8,7 +8,7 @@ from grandfront.play.game import Game, open_game
 from grandfront.play.loading import Rules, load
 from grandfront.play.view import View
 from grandfront.rules.dice import Dice
-from grandfront.rules.odds import Odds
+from grandfront.rules.odds.result import Odds
 
 __all__ = [
     "Action",

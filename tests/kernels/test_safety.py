@@ -6,8 +6,12 @@ from random import Random
 import pytest
 
 from editions import REVISED, SECOND
-from grandfront.kernels import exact
+from grandfront import load
+from grandfront.kernels import exact, plain
+from grandfront.kernels.course import Course
+from grandfront.kernels.endings import Endings
 from grandfront.kernels.graph import Graph
+from grandfront.kernels.ladders import Ladders
 from grandfront.kernels.played import Played
 from grandfront.kernels.position import Unit
 from grandfront.kernels.program import OpKind, Program
@@ -57,17 +61,30 @@ def spoil(value, rng):
     return rng.choice([-2, -1, 0, 1, 2, 3, 5, 40, 2**31 - 1, -(2**31), 2**70, None])
 
 
-def test_a_spoilt_program_is_refused_or_runs(monkeypatch):
+@pytest.mark.parametrize(
+    ("attack", "defend", "keywords"),
+    [
+        ("1 sub, 1 fighter, 1 bb, 1 transport, 1 bomber", "1 sub, 1 dd, 1 transport, 1 carrier, 1 cruiser", {}),
+        ("1 inf, 1 art, 1 bomber", "1 inf, 1 tank", {"keep_land": True}),
+        ("1 inf, 1 fighter, 1 bomber", "1 inf, 1 aa", {"low_luck": True}),
+    ],
+)
+def test_a_spoilt_program_is_refused_or_runs(monkeypatch, attack, defend, keywords):
     recorded = {}
     monkeypatch.setattr(tables, "Program", lambda **given: Program(**(recorded.update(given) or given)))
-    SECOND.odds("1 sub, 1 fighter, 1 bb, 1 transport, 1 bomber", "1 sub, 1 dd, 1 transport, 1 carrier, 1 cruiser")
+    load("1942" if "sub" in attack else "revised").odds(attack, defend, **keywords)
     rng, accepted = Random(0), 0
     for _ in range(3000):
         key = rng.choice(list(recorded))
         with suppress(*REFUSALS):
             program = Program(**recorded | {key: spoil(recorded[key], rng)})
             counts = [int(rng.random() < 0.2) for _ in recorded["rank"]]
-            exact.solve(program, counts, 0, 100_000, 1 << 20)
+            course, starts = Course(program, *rng.choice([(), (2, 2, True, False, 1, 2)])), [(counts, 1)]
+            exact.solve(course, starts, 1, 0, None, 1_000_000, 1 << 20)
+            exact.Survey(Course(program), 0.5, starts, 1, 0, 1_000_000, 1 << 20)
+            if (ladders := Ladders(course, counts, 0, 1_000_000, 1 << 20)).hold(starts):
+                plain.solve(ladders, starts)
+                Sampler(course, counts, ladders=ladders).run(1, 0, 10, Endings(program))
             accepted += 1
             played = Played(program, counts)
             for _ in range(12):
@@ -79,4 +96,4 @@ def test_a_spoilt_program_is_refused_or_runs(monkeypatch):
     assert 0 < accepted < 3000
     for counts in ([], [-1] * len(recorded["rank"]), [2**31 - 1] * len(recorded["rank"])):
         with pytest.raises(REFUSALS):
-            Sampler(Program(**recorded), counts)
+            Sampler(Course(Program(**recorded)), counts)

@@ -111,10 +111,10 @@ def test_at_the_offer_of_a_retreat_the_guns_have_fired(game, conduct):
 
 @GAMES
 @pytest.mark.parametrize("order", [["infantry"], ["tank"]])
-def test_a_hit_that_waits_for_a_defender_who_has_yet_to_fire(game, order):
+def test_a_hit_that_waits_for_a_defender(game, order):
     attack, defend = "2 tank", "1 infantry, 1 tank"
-    view = waiting(march(game, attack, defend, dice=[1, 6]).play("done"), "Germany", "casualties")
-    expected = brute_force.odds(game, attack, defend, defend_order=order, resume=(1, "defence", (0, 1)))
+    view = waiting(march(game, attack, defend, dice=[1, 6, 6, 6]).play("done"), "Germany", "casualties")
+    expected = brute_force.odds(game, attack, defend, defend_order=order, resume=(1, "losses", (0, 1)))
     assert_exact(view.odds_at(defend_order=order), expected)
 
 

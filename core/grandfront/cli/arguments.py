@@ -4,8 +4,10 @@ import argparse
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
-from grandfront import GrandfrontError, Rules, load
-from grandfront.rules.names import brief, listed
+from grandfront import Game, GrandfrontError, Rules, load, open_game
+from grandfront.cli.odds_flags import add_cheapest, add_odds
+from grandfront.play.saves import rules_json
+from grandfront.rules.names import brief, fold, listed
 
 
 class _Parser(argparse.ArgumentParser):
@@ -36,22 +38,6 @@ def _add_ruleset(command: argparse.ArgumentParser, optional: bool) -> None:
         command.add_argument(flag, dest=dest, metavar=metavar, action="append", default=[], help=f"{text} (repeatable)")
 
 
-def _add_odds(odds: argparse.ArgumentParser) -> None:
-    for role, person in (("attack", "attacker"), ("defend", "defender")):
-        odds.add_argument(f"--{role}", required=True, metavar="ARMY", help="such as '3 infantry, 1 tank'")
-        odds.add_argument(f"--{role}-order", metavar="UNITS", help="order of loss, first lost first")
-        odds.add_argument(f"--{role}-tech", metavar="TECHS", help="comma-separated")
-        odds.add_argument(f"--{person}", metavar="POWER", help="for its national traits")
-    odds.add_argument("--bombard", metavar="ARMY", help="ships that support a landing")
-    odds.add_argument("--amphibious", action="store_true", help="the land units come by sea")
-    odds.add_argument("--where", metavar="SPACE", help="by default, at sea if either side has a ship")
-    odds.add_argument("--retreat-after", metavar="ROUNDS", help="by default it is fought to the end")
-    odds.add_argument("--low-luck", action="store_const", const=True, help="fight with Low Luck")
-    odds.add_argument("--trials", metavar="N", help="sample this many battles instead of solving")
-    odds.add_argument("--seed", metavar="S", help="for sampling")
-    odds.add_argument("--threads", metavar="N", default=1, help="for sampling")
-
-
 def _add_games(command: argparse.ArgumentParser) -> None:
     command.add_argument("--seed", metavar="S", help="the same seed gives the same result")
     command.add_argument("--max-rounds", metavar="R", help="stop unfinished after this round (default 30)")
@@ -68,7 +54,7 @@ def parser() -> argparse.ArgumentParser:
     def command(name: str, run: str, summary: str, ruleset: bool = True) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
         if ruleset:
-            _add_ruleset(added, optional=name == "play")
+            _add_ruleset(added, optional=name in ("play", "odds"))
         added.add_argument("--json", action="store_true", help="print one JSON document")
         added.set_defaults(run=run)
         return added
@@ -81,7 +67,8 @@ def parser() -> argparse.ArgumentParser:
     reach.add_argument("unit", metavar="UNIT")
     reach.add_argument("--phase", help="combat or noncombat; by default, every space that it can get to")
     reach.add_argument("--power", help="by default, whoever has such a unit there")
-    _add_odds(command("odds", "odds:odds", "work out the chances of a battle"))
+    add_odds(command("odds", "odds:odds", "work out the chances of a battle"))
+    add_cheapest(command("cheapest", "odds:cheapest", "find the cheapest army that wins a battle"))
     play = command("play", "play:play", "play one game; bots take the powers that people do not")
     _add_games(play)
     play.add_argument("--human", metavar="POWER", action="append", default=[], help="a power or side (repeatable)")
@@ -114,3 +101,17 @@ def pairs(given: Iterable[str], flag: str) -> dict[str, str]:
 def rules_of(args: argparse.Namespace) -> Rules:
     without = [name for given in args.without for name in listed(given, "--without")]
     return load(args.game, args.variants, without, pairs(args.options, "--set"))
+
+
+def resumed_game(args: argparse.Namespace, max_rounds: Any = None) -> Game:
+    """The game of `--resume`. Other flags may repeat its rules, but not change them."""
+    game = open_game(args.resume, max_rounds=max_rounds)
+    saved = game._state.rules
+    if args.position:
+        raise GrandfrontError("a save keeps its own position; leave out --position")
+    if args.game is not None and fold(args.game) != fold(saved.game):
+        raise GrandfrontError(f"{args.resume} is a game of {saved.game}, not {args.game}")
+    args.game = saved.game
+    if (args.variants or args.without or args.options) and rules_json(rules_of(args)._ruleset) != rules_json(saved):
+        raise GrandfrontError(f"{args.resume} has other rules, and keeps them; leave out --with, --without and --set")
+    return game

@@ -1,36 +1,80 @@
-"""`odds`."""
+"""`odds` and `cheapest`."""
 
+import sys
 from argparse import Namespace
 from dataclasses import asdict
-from inspect import signature
 from typing import Any
 
-from grandfront import Odds, Rules
-from grandfront.cli.arguments import rules_of
+from grandfront import GrandfrontError, Odds
+from grandfront.cli.arguments import resumed_game, rules_of
+from grandfront.cli.odds_text import describe, print_odds
+from grandfront.rules.names import army_text
+from grandfront.rules.odds.keywords import KEYWORDS, PLAY_KEYWORDS
 
 
-def describe(result: Odds) -> str:
-    chances = {
-        "Attacker wins": result.attacker_wins,
-        "  and captures": result.captures or None,
-        "Defender wins": result.defender_wins,
-        "Both destroyed": result.draw,
-        "Stalemate": result.stalemate or None,
-        "Attacker retreats": result.retreat or None,
-    }
-    lines = [f"{name:<18}{chance:>8.2%}" for name, chance in chances.items() if chance is not None]
-    for side, left in (("Attacker", result.attacker_left), ("Defender", result.defender_left)):
-        army = ", ".join(f"{count:.2f} {unit}" for unit, count in left.items())
-        lines.append(f"{side} has left, on average: {army or 'nothing'}")
-    if result.trials:
-        margin = 0.98 / result.trials**0.5  # 1.96 standard errors at even odds, where they are widest
-        return "\n".join([*lines, f"Sampled from {result.trials:,} battles: within {margin:.2%}, 19 times in 20."])
-    return "\n".join([*lines, "Exact."])
+def _keywords(args: Namespace) -> dict[str, Any]:
+    return {key: value for key, value in vars(args).items() if key in KEYWORDS and value is not None}
+
+
+def _refuse(given: list[str], reason: str) -> None:
+    if given:
+        flag = {"waves": "wave", "viewer": "as"}.get(given[0], given[0].replace("_", "-"))
+        raise GrandfrontError(f"--{flag} does not go with {reason}")
+
+
+def _given(args: Namespace, *names: str) -> list[str]:
+    return [name for name in names if getattr(args, name) is not None]
+
+
+def _on_the_board(args: Namespace) -> Odds:
+    keywords = _keywords(args)
+    placed = sorted(keywords.keys() - PLAY_KEYWORDS - {"where", "attacker", "raid"})
+    _refuse([*_given(args, "defend"), *placed], "a game: its position says that")
+    game = resumed_game(args) if args.resume else rules_of(args).new_game(0, position=args.position)
+    viewer = args.viewer or (game.decision.power if game.decision else None)
+    return game.view(viewer).odds_at(keywords.pop("where", None), args.attack, **keywords)
+
+
+def _between_armies(args: Namespace) -> Odds:
+    _refuse(_given(args, "viewer"), "armies alone: give --resume or --position")
+    if args.attack is None or (args.defend is None and not args.raid):
+        raise GrandfrontError("give --attack and --defend, as in --attack '3 infantry, 1 tank' --defend '4 infantry'")
+    return rules_of(args).odds(args.attack, args.defend or "", **_keywords(args))
+
+
+def _title(args: Namespace) -> str:
+    attack = ", then ".join(filter(None, [args.attack, *(wave["attack"] for wave in args.waves or ())])) or "The attack"
+    against = f" against {args.defend}" if args.defend else ""
+    return f"{attack}{against}{f' in {args.where}' if args.where else ''} ({args.game})"
 
 
 def odds(args: Namespace) -> dict[str, Any]:
-    keywords = {name: getattr(args, name) for name in signature(Rules.odds).parameters if name != "self"}
-    result = rules_of(args).odds(**keywords)
+    if args.game is None and not args.resume:
+        raise GrandfrontError("name a game, as in `grandfront odds 1942`, or give --resume FILE")
+    if args.batch is not None:
+        from grandfront.cli.odds_batch import run_batch
+
+        _refuse(_given(args, "attack", "defend", "plot", "resume", "position", "viewer"), "--batch")
+        return run_batch(rules_of(args), args.batch, _keywords(args), args.json)
+    plot = None
+    if args.plot is not None:
+        from grandfront.cli.odds_plot import plotter
+
+        plot = plotter(args.plot)
+    result = _on_the_board(args) if args.resume or args.position else _between_armies(args)
+    if plot:
+        plot(result, _title(args))
     if not args.json:
-        print(describe(result))
-    return asdict(result)
+        print_odds(result, sys.stdout)
+    return asdict(result) if args.json else {}
+
+
+def cheapest(args: Namespace) -> dict[str, Any]:
+    best = rules_of(args).cheapest_army(
+        args.defend, args.chance, units=args.units, attack=args.attack, **_keywords(args)
+    )
+    if not args.json:
+        print(f"{army_text(best.units)}{' more' if args.attack else ''}, for {best.cost}")
+        print("No cheaper army will do." if best.proven else "This is the cheapest found; a cheaper one may exist.")
+        print(f"\n{describe(best.odds)}")
+    return asdict(best)

@@ -5,26 +5,20 @@ from argparse import Namespace
 from typing import Any
 
 from grandfront import Game, GrandfrontError, open_game
-from grandfront.cli.arguments import pairs, rules_of
+from grandfront.cli.arguments import pairs, resumed_game, rules_of
 from grandfront.cli.narration import Narrator, verdict
 from grandfront.cli.prompt import Prompt, Quit
 from grandfront.lab.seats import Seats, bots_by_power, powers_named
 from grandfront.play.loading import DEFAULT_MAX_ROUNDS
-from grandfront.play.saves import damaged_if_failing, rules_json
+from grandfront.play.saves import damaged_if_failing
 from grandfront.rules.dice import read_seed
-from grandfront.rules.names import fold, listed
+from grandfront.rules.names import listed
 
 
 def _resumed(args: Namespace) -> Game:
-    game = open_game(args.resume, max_rounds=args.max_rounds)
-    saved = game._state.rules
-    if args.position or (args.seed is not None and read_seed(args.seed) != game.seed):
-        raise GrandfrontError("a save keeps its own position and seed; leave out --position and --seed")
-    if args.game is not None and fold(args.game) != fold(saved.game):
-        raise GrandfrontError(f"{args.resume} is a game of {saved.game}, not {args.game}")
-    args.game = saved.game
-    if (args.variants or args.without or args.options) and rules_json(rules_of(args)._ruleset) != rules_json(saved):
-        raise GrandfrontError(f"{args.resume} has other rules, and keeps them; leave out --with, --without and --set")
+    game = resumed_game(args, args.max_rounds)
+    if args.seed is not None and read_seed(args.seed) != game.seed:
+        raise GrandfrontError("a save keeps its own seed; leave out --seed")
     return game
 
 

@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from grandfront import Decision, Event, Game, GrandfrontError, View
 from grandfront.cli.board import print_powers, print_reach, print_spaces
-from grandfront.cli.odds import describe
+from grandfront.cli.odds_text import describe
 from grandfront.cli.tables import print_table
 from grandfront.play.actions import KEYWORDS
 from grandfront.rules.names import allowing_prefixes, army_text
@@ -19,7 +19,7 @@ COMMANDS = {
     "status": "each power's cash, territory and cities",
     "show": "your units; show SPACE gives that space and its neighbours",
     "reach": "reach UNIT from SPACE",
-    "odds": "odds ARMY vs ARMY",
+    "odds": "odds SPACE for a battle on the board; odds ARMY vs SPACE with more units; odds ARMY vs ARMY",
     "undo": "go back to your previous decision",
     "save": "save FILE, and keep the game there from now on",
     "quit": "stop, saving the game if it has a file",
@@ -125,9 +125,18 @@ class Prompt:
         print_reach(self._view, self._view.reach(space, unit, phase=phase, power=self._decision.power), self._out)
 
     def _odds(self, rest: str) -> None:
-        self._say(
-            describe(self._view.odds(*self._halves(rest, r"vs?\.?|against", "odds"), attacker=self._decision.power))
-        )
+        view, versus = self._view, r"vs?\.?|against"
+        if not re.search(rf"\s(?:{versus})\s", rest, re.IGNORECASE):
+            if not (rest or view.state["battle_kind"]):
+                raise GrandfrontError(f"write: {COMMANDS['odds']}")
+            self._say(describe(view.odds_at(rest or None)))
+            return
+        attack, defend = self._halves(rest, versus, "odds")
+        world = view.state.world
+        if world.unit_type.get(defend) is None and world.space.get(defend):
+            self._say(describe(view.odds_at(defend, attack, attacker=view.power)))
+        else:
+            self._say(describe(view.odds(attack, defend, attacker=view.power)))
 
     @staticmethod
     def _halves(text: str, separator: str, command: str) -> tuple[str, str]:

@@ -1,6 +1,6 @@
 cimport cython
 
-from grandfront.kernels.combat cimport Field
+from grandfront.kernels.field cimport Field
 from grandfront.kernels.program cimport Program
 
 

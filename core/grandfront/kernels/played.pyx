@@ -4,28 +4,9 @@ cimport cython
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy
 
-from grandfront.kernels.combat cimport (
-    Shot,
-    careful_target,
-    close_field,
-    count_hits,
-    dice_needed,
-    fire_in_turn,
-    first_target,
-    holds,
-    named_firers,
-    named_targets,
-    next_op,
-    open_field,
-    placeable,
-    plan,
-    shift,
-    spend,
-    strike_unit,
-    tally,
-    usual_picks,
-    verdict,
-)
+from grandfront.kernels.combat cimport holds, next_op, usual_picks, verdict
+from grandfront.kernels.field cimport Shot, close_field, first_target, open_field, shift, tally
+from grandfront.kernels.losses cimport careful_target, placeable, strike_unit
 from grandfront.kernels.program cimport (
     CHECK,
     GONE,
@@ -43,6 +24,7 @@ from grandfront.kernels.program cimport (
     Tables,
     Target,
 )
+from grandfront.kernels.volleys cimport count_hits, dice_needed, fire_in_turn, named_firers, named_targets, plan, spend
 
 
 @cython.final
@@ -107,7 +89,7 @@ cdef class Played:
         self.planned = False
         with nogil:
             while self.outcome == UNDECIDED:
-                if holds(&self.field, t.op[self.field.op].test, self.field.counts, self.field.round):
+                if holds(&self.field, t.op[self.field.op].test):
                     if t.op[self.field.op].kind != CHECK:
                         break
                     self.outcome = verdict(&self.field)
@@ -256,7 +238,7 @@ cdef class Played:
     def shift(self):
         """Apply the current op's map to every unit."""
         self.expect(SHIFT)
-        shift(&self.field, self.field.tables.op[self.field.op].map, 0, self.field.tables.cells)
+        shift(&self.field, self.field.tables.op[self.field.op].map, self.field.counts)
 
     def shift_one(self, int cell):
         """Apply the map of an op that leaves the choice to a player to one unit. Return the cell that it moves to."""

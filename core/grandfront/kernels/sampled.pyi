@@ -1,13 +1,25 @@
 from collections.abc import Sequence
 from typing import final
 
-from grandfront.kernels.program import Program
+from grandfront.kernels.course import Counsel, Course
+from grandfront.kernels.endings import Endings
+from grandfront.kernels.ladders import Ladders
+
+STRIDE: int
 
 @final
 class Sampler:
     def __init__(
-        self, program: Program, counts: Sequence[int], retreat_after: int = 0, tabulate: bool = True
+        self,
+        course: Course,
+        counts: Sequence[int],
+        round: int = 1,
+        op: int = 0,
+        counsel: Counsel | None = None,
+        ladders: Ladders | None = None,
     ) -> None: ...
-    @property
-    def tabulated(self) -> bool: ...
-    def run(self, key: int, first: int, trials: int) -> tuple[list[float], float, list[float]]: ...
+    def run(self, key: int, first: int, trials: int, endings: Endings) -> None: ...
+
+@final
+class Guess(Counsel):
+    def __init__(self, fought_out: Course, least: float, key: int) -> None: ...

@@ -1,275 +1,329 @@
 """The sampled evaluator. Trial n of a key is the same battle whichever thread or batch runs it."""
 
 cimport cython
+from libc.math cimport fabs, sqrt
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint64_t
-from libc.stdlib cimport free, realloc
-from libc.string cimport memcmp, memcpy
+from libc.stdlib cimport calloc, free, realloc
+from libc.string cimport memcpy, memmove
 
-from grandfront.kernels.combat cimport (
-    Field,
-    Totals,
-    assign_hits,
-    close_field,
-    count_hits,
-    dice_needed,
-    hit_chances,
-    next_op,
-    open_field,
-    plan,
-    record,
-    report,
-    run_to_salvo,
-    shift,
-    spend,
-    strike,
-    tally,
+from grandfront.kernels.combat cimport next_op
+from grandfront.kernels.course cimport (
+    Conduct,
+    Counsel,
+    Course,
+    counsel_for,
+    interrupted,
+    raise_interruption,
+    routed,
+    run_op,
 )
 from grandfront.kernels.dice cimport derive, draw, fill
-from grandfront.kernels.program cimport (
-    ALWAYS,
-    ATTACKER_WINS,
-    DEFENDER_WINS,
-    DRAW,
-    MASSED,
-    PICK,
-    SALVO,
-    SHIFT,
-    UNDECIDED,
-    Modifier,
-    Pool,
-    Program,
-    Tables,
-)
+from grandfront.kernels.endings cimport Endings, Ledger, record
+from grandfront.kernels.field cimport Field, Shot, close_field, open_field
+from grandfront.kernels.ladders cimport Ladder, Ladders, chances_at, record_rung, rung_at
+from grandfront.kernels.losses cimport assign_hits
+from grandfront.kernels.program cimport ATTACKER_WINS, MASSED, SALVO, UNDECIDED, Pool, Tables
+from grandfront.kernels.volleys cimport count_hits, dice_needed, is_met, plan, spend
 
 cdef enum:
-    MOST_RUNGS = 200  # building a ladder takes cubic time
+    FAILED = -1
+    POUR = 1024           # dice at a time, which is what the vector path of `fill` takes
+    SLACK = 16            # bytes that `count_few` may read past the last die
+    POLL_WORK = 4000000   # dice between looks for Ctrl-C; a salvo counts as 100
+    FEWEST_GUESSES = 16
+    MOST_GUESSES = 256
+
+cpdef enum:
+    STRIDE = 64  # trials that share a stream of dice, so a batch begins at a multiple of it
+
+cdef uint64_t ONES = 0x0101010101010101ULL
 
 
+# Dice are rolled many at a time, and used as needed.
 cdef struct Cup:
+    uint64_t key, poured
+    int sides
     uint8_t *dice
-    int64_t room
+    int64_t next, end, room
+    int64_t work
+
+# A ladder's hits as thresholds: a draw above below[h] scores more than low + h.
+cdef struct Thresholds:
+    int rungs, width
+    int *low
+    int32_t *below
 
 
-cdef int fight(Field *field, uint64_t key, Cup *cup) noexcept nogil:
-    """Interpret the program for one battle, rolling every die. Return the outcome, or -1 if memory ran out."""
-    cdef const Tables *t = field.tables
-    cdef int outcome, pool
-    cdef int64_t needed
-    cdef uint64_t volley = 0
+cdef const uint8_t *take_dice(Cup *cup, int64_t count, int sides) noexcept nogil:
+    cdef int64_t kept = cup.end - cup.next if sides == cup.sides else 0, poured
     cdef uint8_t *grown
-    while True:
-        outcome = run_to_salvo(field, False)
-        if outcome != UNDECIDED:
-            return outcome
-        plan(field, field.op, field.counts, field.round, -1)
-        for pool in range(t.op[field.op].pools, t.op[field.op].pools_end):
-            needed = dice_needed(field, pool)
-            if needed >= cup.room:
-                grown = <uint8_t *> realloc(cup.dice, 2 * needed + 64)
-                if grown == NULL:
-                    return -1
-                cup.dice, cup.room = grown, 2 * needed + 64
-                cup.dice[0] = 1
-            if needed:
-                volley += 1
-                fill(draw(key, volley), 0, needed, t.pool[pool].die, cup.dice)
-            field.hits[pool] = count_hits(field, pool, cup.dice)
-        spend(field)
-        assign_hits(field, 0)
-        assign_hits(field, 1)
-        outcome = next_op(field)
-        if outcome != UNDECIDED:
-            return outcome
+    if kept < count or cup.dice == NULL:
+        poured = (count - kept + POUR - 1) // POUR * POUR
+        if kept + poured + SLACK > cup.room:
+            grown = <uint8_t *> realloc(cup.dice, 2 * (kept + poured + SLACK))
+            if grown == NULL:
+                return NULL
+            cup.dice, cup.room = grown, 2 * (kept + poured + SLACK)
+        memmove(cup.dice, cup.dice + cup.next, kept)
+        if sides != cup.sides:  # a rule with a die of its own would otherwise waste a pour at each change
+            poured = max(count, <int64_t> 16)
+        cup.poured += 1
+        fill(draw(cup.key, cup.poured), 0, poured, sides, cup.dice + kept)
+        cup.sides, cup.next, cup.end = sides, 0, kept + poured
+    cup.next += count
+    cup.work += count
+    return cup.dice + cup.next - count
 
 
-cdef inline int hits_drawn(const Ladder *ladder, int rung, int32_t luck) noexcept nogil:
-    cdef const int32_t *below = ladder.below + rung * ladder.width
+cdef inline void empty_cup(Cup *cup, uint64_t key) noexcept nogil:
+    cup.key, cup.poured, cup.sides, cup.next, cup.end = key, 0, 0, 0, 0
+
+
+cdef inline int count_few(const uint8_t *dice, int64_t count, int strength) noexcept nogil:
+    """The hits among up to 16 dice of under 128 sides, eight at a time and with no branch."""
+    cdef const uint8_t *window = <const uint8_t *> b"\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
+    cdef uint64_t rolls[2]
+    cdef uint64_t wanted[2]
+    cdef uint64_t bar = (128 + min(strength, 127)) * ONES, low = 127 * ONES
+    memcpy(rolls, dice, 16)
+    memcpy(wanted, window + 16 - count, 16)
+    return (((bar - (rolls[0] & low)) >> 7 & wanted[0]) + ((bar - (rolls[1] & low)) >> 7 & wanted[1])) * ONES >> 56
+
+
+cdef inline int score(const Field *field, int pool, const uint8_t *dice) noexcept nogil:
+    cdef const Pool *rule = field.tables.pool + pool
+    cdef const Shot *shot
     cdef int at, hits = 0
-    for at in range(ladder.width):
-        hits += luck > below[at]  # no branch, so the compiler can vectorize
+    cdef int64_t left
+    if rule.manner != MASSED or rule.pooled or rule.die > 127:
+        return count_hits(field, pool, dice)
+    for at in range(field.fire[pool].shots, field.fire[pool].shots_end):
+        shot = field.shots + at
+        left = shot.dice
+        while left > 16:
+            hits += count_few(dice, 16, shot.strength)
+            dice, left = dice + 16, left - 16
+        hits += count_few(dice, left, shot.strength)
+        dice += left
     return hits
 
 
-cdef void climb(const Ladder *ladders, uint64_t key, uint64_t first, uint64_t trials, Field *field,
-                Totals *totals) noexcept nogil:
-    """Sample with one draw a round. A battle ends on the last rung of a side, so only the other rung is counted."""
+cdef inline int fire(Field *field, Cup *cup) noexcept nogil:
+    """Run the field's salvo. Return whether anyone fired, or FAILED."""
     cdef const Tables *t = field.tables
-    cdef int64_t endings[2][MOST_RUNGS + 1]
-    cdef int attackers, defenders, dealt, side, rung, outcome
-    cdef uint64_t trial, stream, luck, round
-    for rung in range(MOST_RUNGS + 1):
-        endings[0][rung] = endings[1][rung] = 0
+    cdef uint8_t any_roll = 1
+    cdef const uint8_t *dice = &any_roll
+    cdef int pool, fired = False
+    cdef int64_t needed
+    if not is_met(t, t.op[field.op].test, field.counts, field.round):
+        return False
+    plan(field, field.op, field.counts, field.round, -1)
+    for pool in range(t.op[field.op].pools, t.op[field.op].pools_end):
+        needed = dice_needed(field, pool) if t.pool[pool].pooled else field.fire[pool].dice
+        if needed:
+            dice = take_dice(cup, needed, t.pool[pool].die)
+            if dice == NULL:
+                return FAILED
+        elif not t.pool[pool].shares:
+            dice = &any_roll
+        if field.fire[pool].dice:
+            field.hits[pool], fired = score(field, pool, dice), True
+    spend(field)
+    if fired:
+        assign_hits(field, 0)
+        assign_hits(field, 1)
+    return fired
+
+
+cdef int fight(Field *field, const Conduct *conduct, void *counsel, Cup *cup, double *rounds) noexcept nogil:
+    """Interpret the program for one battle, rolling every die. Return the outcome, or FAILED."""
+    cdef const Tables *t = field.tables
+    cdef int outcome = UNDECIDED, fired, last_fired = 0
+    while outcome == UNDECIDED:
+        field.op = routed(conduct, field.round, field.op)
+        if t.op[field.op].kind == SALVO:
+            fired = fire(field, cup)
+            cup.work += 100
+            if cup.work > POLL_WORK:
+                cup.work, fired = 0, FAILED if interrupted() else fired
+            if fired == FAILED:
+                return FAILED
+            if fired and last_fired != field.round:
+                last_fired = field.round
+                rounds[0] += 1
+        else:
+            outcome = run_op(field, conduct, counsel)
+        if field.op + 1 < t.ops:
+            field.op += 1
+        elif outcome == UNDECIDED:
+            outcome = next_op(field)
+    return outcome
+
+
+cdef inline int hits_drawn(const Thresholds *side, int rung, int32_t luck) noexcept nogil:
+    cdef const int32_t *below = side.below + <Py_ssize_t> rung * side.width
+    cdef int at, lane, hits = side.low[rung]
+    for at in range(0, side.width, 4):
+        for lane in range(4):
+            hits += luck > below[at + lane]  # no branch, so the compiler can vectorize
+    return hits
+
+
+cdef int64_t climb(const Thresholds *sides, uint64_t key, uint64_t first, uint64_t trials, int64_t *won,
+                   int64_t *lost) noexcept nogil:
+    """Sample with one draw a round. Count where the side that is left stands at the end, and return the rounds."""
+    cdef int attackers, defenders, dealt
+    cdef uint64_t trial, stream, luck, round, rounds = 0
     for trial in range(first, first + trials):
         stream = draw(key, trial)
         attackers = defenders = round = 0
-        while attackers < ladders[0].rungs and defenders < ladders[1].rungs:
+        while attackers < sides[0].rungs and defenders < sides[1].rungs:
             luck = draw(stream, round)
             round += 1
-            dealt = hits_drawn(ladders, attackers, <int32_t> luck)
-            attackers += hits_drawn(ladders + 1, defenders, <int32_t> (luck >> 32))
+            dealt = hits_drawn(sides, attackers, <int32_t> luck)
+            attackers += hits_drawn(sides + 1, defenders, <int32_t> (luck >> 32))
             defenders += dealt
-        if defenders >= ladders[1].rungs:
-            endings[0][min(attackers, ladders[0].rungs)] += 1
+        rounds += round
+        if defenders >= sides[1].rungs:
+            won[min(attackers, sides[0].rungs)] += 1
         else:
-            endings[1][defenders] += 1
-    for side in range(2):
-        for rung in range(ladders[side].rungs + 1):
-            if endings[side][rung]:
-                stand_on(field, ladders, side, rung)
-                stand_on(field, ladders, 1 - side, ladders[1 - side].rungs)
-                outcome = DRAW if not tally(t, t.present[side], field.counts) else (
-                    DEFENDER_WINS if side else ATTACKER_WINS
-                )
-                record(field, outcome, endings[side][rung], totals)
+            lost[defenders] += 1
+    return rounds
 
 
-cdef void stand_on(Field *field, const Ladder *ladders, int side, int rung) noexcept nogil:
-    cdef const Tables *t = field.tables
-    cdef int low = t.bounds[side]
-    memcpy(field.counts + low, ladders[side].counts + rung * t.cells + low, (t.bounds[side + 1] - low) * sizeof(int))
-
-
-cdef void end_round(Field *field, int salvo) noexcept nogil:
-    cdef int op
-    for op in range(salvo + 1, field.tables.ops):
-        if field.tables.op[op].kind == SHIFT:
-            shift(field, field.tables.op[op].map, 0, field.tables.cells)
-
-
-cdef bint self_contained(const Tables *t, const Pool *pool) noexcept nogil:
-    """Whether a pool's dice depend on nothing but its own side's units."""
-    cdef const Modifier *modifier
-    cdef int at, cell
-    if t.test[pool.test].kind != ALWAYS or pool.limit >= 0 or pool.manner != MASSED:
-        return False
-    for at in range(pool.modifiers, pool.modifiers_end):
-        modifier = t.modifier + t.modifier_refs[at]
-        if t.test[modifier.test].kind != ALWAYS:
-            return False
-        if modifier.limit >= 0:
-            for cell in range(t.bounds[1 - pool.side], t.bounds[2 - pool.side]):
-                if t.tallies[modifier.limit * t.cells + cell]:
-                    return False
-    return True
+cdef int set_thresholds(Thresholds *side, const Ladder *ladder, int enemy_rungs) except -1:
+    cdef int rung, at, hits, high
+    cdef double total
+    side.rungs, side.width = ladder.rungs, 4
+    for rung in range(ladder.rungs):
+        high = min(rung_at(ladder, rung).high, enemy_rungs)
+        side.width = max(side.width, (high - rung_at(ladder, rung).low + 3) & -4)
+    side.low = <int *> calloc(ladder.rungs, (side.width + 1) * sizeof(int))
+    if side.low == NULL:
+        raise MemoryError
+    side.below = <int32_t *> (side.low + ladder.rungs)
+    for rung in range(ladder.rungs):
+        side.low[rung], high, total = rung_at(ladder, rung).low, rung_at(ladder, rung).high, 0
+        for at in range(side.width):
+            hits = side.low[rung] + at
+            total = total + chances_at(ladder, rung)[hits] if hits < high else 2
+            side.below[<Py_ssize_t> rung * side.width + at] = <int32_t> max(
+                -2147483648.0, min(total * 4294967296.0 - 2147483649.0, <double> INT32_MAX)
+            )
+    return 0
 
 
 @cython.final
 cdef class Sampler:
-    """Samples one battle. `run` may be called from several threads at once."""
+    """Samples one battle: from its ladders, if they are given and fit.
 
-    def __cinit__(self, Program program not None, counts, int retreat_after=0, bint tabulate=True):
-        cdef Field field
-        self.program, self.retreat_after, self.blocks = program, retreat_after, []
-        self.start = program.checked_counts(counts)
-        open_field(&field, &program.tables)
-        try:
-            self.tabulated = tabulate and self.build_ladders(&field)
-        finally:
-            close_field(&field)
+    `run` may be called from several threads at once, unless there is a counsel.
+    """
 
-    cdef bint build_ladders(self, Field *field) except -1:
-        """Tabulate the battle if every round is one unconditional exchange of fire."""
-        cdef const Tables *t = field.tables
-        cdef int op, salvo = -1, side
-        for op in range(t.ops):
-            if t.op[op].kind == PICK:
-                return False
-            if t.op[op].kind in (SALVO, SHIFT):
-                if t.test[t.op[op].test].kind != ALWAYS or (t.op[op].kind == SALVO) == (salvo >= 0):
-                    return False
-                if salvo < 0:
-                    salvo = op
-        if salvo < 0 or self.retreat_after or t.last_round or t.op[salvo].pools_end - t.op[salvo].pools != 2:
-            return False
-        cdef int first = t.op[salvo].pools
-        field.op = salvo
+    cdef Course course
+    cdef Counsel counsel
+    cdef Ladders ladders
+    cdef bytearray start
+    cdef int round, op
+    cdef Thresholds sides[2]
+
+    def __cinit__(self, Course course not None, counts, int round=1, int op=0, Counsel counsel=None,
+                  Ladders ladders=None):
+        cdef int side
+        course.check_place(round, op)
+        counsel_for(course, counsel)
+        self.course, self.counsel, self.round, self.op = course, counsel, round, op
+        self.start = course.program.checked_counts(counts)
+        if ladders is not None and ladders.fit and ladders.course is course:
+            self.ladders = ladders
+            for side in range(2):
+                set_thresholds(&self.sides[side], &ladders.sides[side], ladders.sides[1 - side].rungs)
+
+    def __dealloc__(self):
+        free(self.sides[0].low)
+        free(self.sides[1].low)
+
+    cdef int run_ladders(self, Field *field, Ledger *ledger, uint64_t key, uint64_t first,
+                         uint64_t trials) noexcept nogil:
+        cdef int64_t *ends[2]
+        cdef int side, rung, failed = 0
+        ends[0] = <int64_t *> calloc(self.sides[0].rungs + self.sides[1].rungs + 2, sizeof(int64_t))
+        if ends[0] == NULL:
+            return FAILED
+        ends[1] = ends[0] + self.sides[0].rungs + 1
+        ledger.rounds += climb(self.sides, key, first, trials, ends[0], ends[1])
         for side in range(2):
-            if t.pool[first + side].side != side or not self_contained(t, t.pool + first + side):
-                return False
-            if not self.build_rungs(field, 1 - side, first + side):
-                return False
-        return self.build_thresholds(field, 0, first) and self.build_thresholds(field, 1, first + 1)
+            for rung in range(self.sides[side].rungs + 1):
+                if ends[side][rung]:
+                    failed |= record_rung(self.ladders.sides, ledger, field, side, rung, ends[side][rung])
+        free(ends[0])
+        return failed
 
-    cdef bint build_rungs(self, Field *field, int side, int pool) except -1:
-        """Fails unless hits have the same effect in one round as spread over several."""
-        cdef const Tables *t = field.tables
-        cdef Ladder *ladder = self.ladders + side
-        cdef Py_ssize_t size = t.cells * sizeof(int)
-        cdef int rung = 0, start, hits
-        cdef bytearray block = bytearray((MOST_RUNGS + 1) * size + 1)
-        self.blocks.append(block)
-        ladder.counts = <int *> <char *> block
-        memcpy(field.counts, <char *> self.start, size)
-        while True:
-            memcpy(ladder.counts + rung * t.cells, field.counts, size)
-            if not tally(t, t.present[side], field.counts):
-                break
-            if rung == MOST_RUNGS or strike(t, pool, 1, field.counts):
-                return False
-            end_round(field, field.op)
-            rung += 1
-        ladder.rungs = rung
-        if rung == 0 or not strike(t, pool, 1, field.counts):
-            return False
-        for start in range(rung):
-            for hits in range(rung - start + 1):
-                memcpy(field.counts, ladder.counts + start * t.cells, size)
-                strike(t, pool, hits, field.counts)
-                end_round(field, field.op)
-                if memcmp(field.counts, ladder.counts + (start + hits) * t.cells, size):
-                    return False
-        return True
-
-    cdef bint build_thresholds(self, Field *field, int side, int pool) except -1:
-        """Fails if a rung cannot hit, since the battle could then stall."""
-        cdef const Tables *t = field.tables
-        cdef Ladder *ladder = self.ladders + side
-        cdef int most = self.ladders[1 - side].rungs, rung, hits
-        cdef double chances[MOST_RUNGS + 1]
-        cdef double total
-        ladder.width = (most + 3) // 4 * 4
-        cdef bytearray block = bytearray(ladder.rungs * ladder.width * sizeof(int32_t))
-        self.blocks.append(block)
-        ladder.below = <int32_t *> <char *> block
-        for rung in range(ladder.rungs):
-            memcpy(field.counts, ladder.counts + rung * t.cells, t.cells * sizeof(int))
-            plan(field, field.op, field.counts, 1, side)
-            if not field.fire[pool].dice:
-                return False
-            hit_chances(field, pool, most, chances)
-            total = 0
-            for hits in range(ladder.width):
-                total = total + chances[hits] if hits < most else 1
-                ladder.below[rung * ladder.width + hits] = <int32_t> max(
-                    -2147483648.0, min(total * 4294967296.0 - 2147483649.0, <double> INT32_MAX)
-                )
-        return True
-
-    def run(self, uint64_t key, uint64_t first, uint64_t trials):
-        """Fight trials `first` onward. Return the counts of each outcome, of captures, and of survivors by cell."""
-        cdef const Tables *t = &self.program.tables
+    def run(self, uint64_t key, uint64_t first, uint64_t trials, Endings endings not None):
+        """Fight trials `first` onward, and add them to `endings`, which no other thread may be using."""
+        cdef const Conduct *conduct = &self.course.conduct
         cdef const char *start = self.start
-        cdef bytearray survivors = bytearray((t.cells + 1) * sizeof(double))
-        cdef Totals totals = Totals([0, 0, 0, 0, 0], 0, <double *> <char *> survivors)
+        cdef void *counsel = counsel_for(self.course, self.counsel)
+        cdef bint tabulated = self.ladders is not None
         cdef Field field
-        cdef Cup cup = Cup(NULL, 0)
+        cdef Cup cup = Cup(0, 0, 0, NULL, 0, 0, 0, 0)
         cdef uint64_t trial
         cdef int outcome = 0
-        open_field(&field, t)
-        field.retreat_after = self.retreat_after
+        if first % STRIDE or endings.program is not self.course.program:
+            raise ValueError("the batch does not fit the battle")
+        open_field(&field, conduct.tables)
         with nogil:
-            if self.tabulated:
-                climb(self.ladders, key, first, trials, &field, &totals)
-            else:
-                for trial in range(first, first + trials):
-                    memcpy(field.counts, start, t.cells * sizeof(int))
-                    field.round, field.op = 1, 0
-                    outcome = fight(&field, derive(key, trial), &cup)
-                    if outcome < 0:
-                        break
-                    record(&field, outcome, 1, &totals)
+            if tabulated:
+                outcome = self.run_ladders(&field, &endings.ledger, key, first, trials)
+            for trial in range(first, first if tabulated else first + trials):
+                if trial % STRIDE == 0:
+                    empty_cup(&cup, derive(key, trial))
+                memcpy(field.counts, start, conduct.tables.cells * sizeof(int))
+                field.round, field.op = self.round, self.op
+                outcome = fight(&field, conduct, counsel, &cup, &endings.ledger.rounds)
+                if outcome == FAILED or record(&endings.ledger, &field, outcome, 1):
+                    outcome = FAILED
+                    break
             free(cup.dice)
             close_field(&field)
-        if outcome < 0:
+        raise_interruption()
+        if outcome == FAILED:
             raise MemoryError
-        return report(t, &totals)
+
+
+@cython.final
+cdef class Guess(Counsel):
+    """Estimates the chance of winning from a position by fighting it out, until the answer is plain enough."""
+
+    cdef Course course
+    cdef Field field
+    cdef Cup cup
+    cdef uint64_t seed
+
+    def __cinit__(self, Course fought_out not None, double least, uint64_t key):
+        counsel_for(fought_out, None)
+        self.prepare(fought_out, least)
+        self.course, self.seed = fought_out, key
+        open_field(&self.field, fought_out.conduct.tables)
+
+    def __dealloc__(self):
+        close_field(&self.field)
+        free(self.cup.dice)
+
+    cdef double chance(self, const Field *field) noexcept nogil:
+        cdef uint64_t key = self.seed
+        cdef int at, outcome, wins = 0, trials = 0
+        cdef double rounds = 0, doubt = 3 * sqrt(max(0.0, self.least * (1 - self.least)))
+        for at in range(self.answers.width):
+            key = derive(key, self.key[at])
+        empty_cup(&self.cup, key)
+        while trials < FEWEST_GUESSES or (
+            trials < MOST_GUESSES and fabs(wins - self.least * trials) < doubt * sqrt(trials) + 1
+        ):
+            memcpy(self.field.counts, field.counts, field.tables.cells * sizeof(int))
+            self.field.round, self.field.op = self.key[0], field.op + 1
+            outcome = fight(&self.field, &self.course.conduct, NULL, &self.cup, &rounds)
+            if outcome == FAILED:
+                return FAILED
+            wins, trials = wins + (outcome == ATTACKER_WINS), trials + 1
+        return <double> wins / trials

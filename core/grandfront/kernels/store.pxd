@@ -1,5 +1,6 @@
-# Growable storage for the exact evaluator. Every call returns -1 or NULL once the memory allowance is spent.
+# Growable storage for the odds. Every call returns -1 or NULL once the memory allowance is spent.
 from libc.stdint cimport int64_t
+from libc.string cimport memcpy
 
 
 cdef struct Allowance:
@@ -20,6 +21,8 @@ cdef struct Interner:
 
 cdef void *reserve(Allowance *allowance, Vector *vector, Py_ssize_t count, Py_ssize_t size) noexcept nogil
 cdef int intern(Allowance *allowance, Interner *interner, const int *key) noexcept nogil
+# Add to the weight of a key, in an interner from `new_scales`.
+cdef int weigh(Allowance *allowance, Interner *scales, const int *key, double weight) noexcept nogil
 cdef void release(Interner *interner) noexcept nogil
 
 
@@ -29,3 +32,17 @@ cdef inline int *key_of(const Interner *interner, int number) noexcept nogil:
 
 cdef inline int *notes_of(const Interner *interner, int number) noexcept nogil:
     return key_of(interner, number) + interner.width
+
+
+cdef inline Interner new_interner(int width, int notes) noexcept nogil:
+    return Interner(width, width + notes, 0, Vector(NULL, 0), NULL, 0)
+
+
+cdef inline Interner new_scales(int width) noexcept nogil:
+    return new_interner(width, sizeof(double) // sizeof(int))
+
+
+cdef inline double weight_of(const Interner *scales, int number) noexcept nogil:
+    cdef double weight
+    memcpy(&weight, notes_of(scales, number), sizeof(double))
+    return weight

@@ -4,6 +4,8 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memcmp, memcpy, memset
 
+cdef uint64_t GOLDEN = 0x9e3779b97f4a7c15ULL
+
 
 cdef void *reserve(Allowance *allowance, Vector *vector, Py_ssize_t count, Py_ssize_t size) noexcept nogil:
     if count <= vector.room and vector.items:
@@ -19,12 +21,12 @@ cdef void *reserve(Allowance *allowance, Vector *vector, Py_ssize_t count, Py_ss
 
 cdef int *bucket_for(const Interner *interner, const int *key) noexcept nogil:
     """The bucket that holds the key's number + 1, or the empty one where it belongs."""
-    cdef uint64_t code = 0
+    cdef uint64_t code = 0, salt = GOLDEN
     cdef int at
-    for at in range(interner.width):
-        code = (code + <uint64_t> key[at] + 1) * 0x9e3779b97f4a7c15ULL
-        code ^= code >> 29
-    at = code & interner.mask
+    for at in range(interner.width):  # the terms are independent, so they overlap in the processor
+        code += <uint64_t> key[at] * (salt ^ salt >> 29)
+        salt += GOLDEN
+    at = (code ^ code >> 32) * GOLDEN >> 33 & interner.mask
     while interner.buckets[at] and memcmp(key_of(interner, interner.buckets[at] - 1), key, interner.width * 4):
         at = (at + 1) & interner.mask
     return interner.buckets + at
@@ -51,6 +53,14 @@ cdef int intern(Allowance *allowance, Interner *interner, const int *key) noexce
         interner.count += 1
         bucket[0] = interner.count
     return bucket[0] - 1
+
+
+cdef int weigh(Allowance *allowance, Interner *scales, const int *key, double weight) noexcept nogil:
+    cdef int number = intern(allowance, scales, key)
+    if number >= 0:
+        weight += weight_of(scales, number)
+        memcpy(notes_of(scales, number), &weight, sizeof(double))
+    return -(number < 0)
 
 
 cdef void release(Interner *interner) noexcept nogil:

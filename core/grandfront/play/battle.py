@@ -64,8 +64,7 @@ def resume_battle(state: State) -> Question | None:
     played = field.played
     if state["battle_answered"]:
         played.finish_op()
-    fired = state["battle_step"] is not None and field.op_is_salvo
-    fired = fired and not (state["battle_answered"] or state["battle_aiming"])
+    fired = field.has_fired
     while (kind := OpKind.SALVO if fired else played.seek()) is not None:
         question = None
         if kind == OpKind.SALVO:

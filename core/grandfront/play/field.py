@@ -6,9 +6,8 @@ from grandfront.errors import SaveError
 from grandfront.kernels.played import Played
 from grandfront.kernels.position import Unit
 from grandfront.play.state import State, army_of
-from grandfront.rules.cells import is_present
+from grandfront.rules.cells import is_present, roster_of
 from grandfront.rules.names import army_text
-from grandfront.rules.odds import roster_of
 from grandfront.rules.steps import Cell, Volley
 from grandfront.rules.tables import GONE, Op
 from grandfront.rules.world import Power, Space
@@ -49,11 +48,11 @@ class Field:
         self.state = state
         self.kind: str = state["battle_kind"]
         self.space: Space = state["battle_space"]
-        roster = tuple(
+        self.roster = tuple(
             Cell(side, state.tables[power.index], kind, damage, _flag_names(state, flags))
             for side, power, kind, damage, flags in state.rows("battle_roster")
         )
-        self.compiled = state.rules.battles.compile(self.kind, roster, self.space)
+        self.compiled = state.rules.battles.compile(self.kind, self.roster, self.space)
         self.cells = self.compiled.cells
         self.members: list[list[Unit]] = [[] for _ in self.cells]
         units = state.units(flag="engaged")
@@ -80,8 +79,11 @@ class Field:
         return self.compiled.ops[self.played.op]
 
     @property
-    def op_is_salvo(self) -> bool:
-        return self.op.entry is not None and isinstance(self.op.entry.item, Volley)
+    def has_fired(self) -> bool:
+        """Whether the battle is paused in a salvo whose dice are rolled."""
+        state, entry = self.state, self.op.entry
+        in_salvo = state["battle_step"] is not None and entry is not None and isinstance(entry.item, Volley)
+        return in_salvo and not (state["battle_answered"] or state["battle_aiming"])
 
     def pause(self, answered: bool = False) -> None:
         state, op = self.state, self.op

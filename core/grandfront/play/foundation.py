@@ -5,7 +5,17 @@ from grandfront.rules.shape import BATTLES, PHASES, STEPS
 
 RELATIONS = ("allied", "neutral", "war")
 BATTLE_FLAGS = ("engaged", "defending", "spent", "hit", "targeted", "chosen", "withdrawn", "offshore", "cornered")
-EVENTS = ("set-up", "turn-begins", "turn-ends", "round-ends", "battle-ends", "reach", "audit")
+EVENTS = (
+    "set-up",
+    "turn-begins",
+    "turn-ends",
+    "round-ends",
+    "battle-ends",
+    "reach",
+    "audit",
+    "odds-line-up",
+    "odds-bombs",
+)
 
 
 def foundation(rules: RulesBuilder) -> None:

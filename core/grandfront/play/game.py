@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 from grandfront.errors import GrandfrontError, IllegalAction, SaveError
 from grandfront.kernels.position import Undo
@@ -12,6 +12,7 @@ from grandfront.play import saves
 from grandfront.play.actions import Action
 from grandfront.play.decision import Decision
 from grandfront.play.events import Event, plain
+from grandfront.play.odds import calls
 from grandfront.play.positions import MOST_ROUNDS
 from grandfront.play.questions import Question, answer
 from grandfront.play.reach import reach
@@ -21,6 +22,8 @@ from grandfront.play.state import TRIAL_DICE, State
 from grandfront.play.supply import Supply, read_dice
 from grandfront.play.view import View
 from grandfront.rules.names import whole_number
+from grandfront.rules.odds.keywords import Army, PlayKeywords
+from grandfront.rules.odds.result import Odds
 
 
 class Step(NamedTuple):
@@ -183,6 +186,18 @@ class Game:
     def reach(self, space: str, unit: str, *, phase: str | None = None, power: str | None = None) -> Mapping[str, int]:
         """The spaces to which such a unit may be ordered, with the steps to each."""
         return reach(self._state, space, unit, phase, power)
+
+    def odds_at(
+        self,
+        space: str | None = None,
+        attack: Army | None = None,
+        *,
+        attacker: str | None = None,
+        raid: bool | None = None,
+        **keywords: Unpack[PlayKeywords],
+    ) -> Odds:
+        """`View.odds_at`, with every secret known."""
+        return calls.odds_at(self._state, space, attack, dict(keywords, attacker=attacker, raid=raid))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the game to a file. If that fails, an older file there is left whole."""

@@ -2,20 +2,24 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from grandfront.errors import GrandfrontError
 from grandfront.play.events import plain
 from grandfront.play.foundation import foundation
 from grandfront.play.game import Game, Origin, read_max_rounds
+from grandfront.play.odds import calls
 from grandfront.play.positions import starting_state
 from grandfront.play.state import State
 from grandfront.play.supply import Supply, read_dice
-from grandfront.rules import odds
 from grandfront.rules.dice import read_seed
 from grandfront.rules.names import brief, listed
-from grandfront.rules.odds import Army, NameList, Odds
+from grandfront.rules.odds.keywords import Army, Keywords, NameList
+from grandfront.rules.odds.result import Odds
 from grandfront.rules.ruleset import Ruleset, read_request
+
+if TYPE_CHECKING:
+    from grandfront.rules.odds.cheapest import CheapestArmy
 
 DEFAULT_MAX_ROUNDS = 30
 Variant = str | os.PathLike[str]
@@ -85,29 +89,27 @@ class Rules:
             raise GrandfrontError(f"the position is in round {start['round']}, past max_rounds of {limit}")
         return Game(Origin(start, supply, limit))
 
-    def odds(
+    def odds(self, attack: Army, defend: Army, **keywords: Unpack[Keywords]) -> Odds:
+        """The chances of a battle: exact, unless it is very large or `trials` asks for sampling. See docs/odds.md."""
+        return calls.odds(self._set_up, attack, defend, keywords)  # type: ignore[arg-type]
+
+    def odds_batch(
+        self, battles: Iterable[tuple[Army, Army] | Mapping[str, Any]], **keywords: Unpack[Keywords]
+    ) -> list[Odds]:
+        """The odds of each battle: a pair of armies, or a mapping of `attack`, `defend` and keywords of its own."""
+        return calls.batch(self._set_up, battles, dict(keywords))
+
+    def cheapest_army(
         self,
-        attack: Army,
         defend: Army,
+        chance: float | str = 0.9,
         *,
-        attack_order: NameList = None,
-        defend_order: NameList = None,
-        bombard: Army | None = None,
-        amphibious: bool = False,
-        attack_tech: NameList = None,
-        defend_tech: NameList = None,
-        attacker: str | None = None,
-        defender: str | None = None,
-        where: str | None = None,
-        retreat_after: int | None = None,
-        low_luck: bool | None = None,
-        trials: int | None = None,
-        seed: int | None = None,
-        threads: int = 1,
-    ) -> Odds:
-        """The chances of a battle: exact, unless it is very large or `trials` asks for sampling."""
-        keywords = {key: value for key, value in locals().items() if key != "self"}
-        return odds.odds(self._ruleset, **keywords)
+        units: Army | NameList = None,
+        attack: Army | None = None,
+        **keywords: Unpack[Keywords],
+    ) -> "CheapestArmy":
+        """The cheapest of `units` that, with `attack`, capture a territory or win at sea with at least that chance."""
+        return calls.cheapest_army(self._set_up, defend, chance, units, attack, dict(keywords))
 
 
 def load(

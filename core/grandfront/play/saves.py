@@ -2,9 +2,8 @@
 
 import json
 import os
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib import metadata
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,7 +16,7 @@ from grandfront.play.snapshot import fingerprint, restore, snapshot
 from grandfront.play.state import State
 from grandfront.play.supply import Supply, read_dice
 from grandfront.rules.dice import read_seed
-from grandfront.rules.files import TomlText, read_text
+from grandfront.rules.files import TomlText, read_text, write_atomically
 from grandfront.rules.names import brief, whole_number
 from grandfront.rules.ruleset import Ruleset, read_request
 
@@ -74,29 +73,8 @@ def write(path: Any, saved: Saved) -> None:
         "position": snapshot(saved.position),
         "log": saved.log,
     }
-    _write_atomically(_path(path), json.dumps(document | {"checksum": fingerprint(document)}) + "\n")
-
-
-def _write_atomically(path: Path, text: str) -> None:
-    scratch = None
-    try:
-        target = path.resolve()
-        if target.exists() and not target.is_file():
-            raise SaveError(f"cannot write {path}: it is not a regular file")
-        scratch = target.with_name(f".{os.urandom(6).hex()}.tmp")
-        with scratch.open("x", encoding="utf-8") as stream:
-            stream.write(text)
-            stream.flush()
-            os.fsync(stream.fileno())
-        if target.exists():
-            shutil.copymode(target, scratch)
-        os.replace(scratch, target)
-    except (OSError, ValueError) as failure:
-        raise SaveError(f"cannot write {path}: {getattr(failure, 'strerror', None) or failure}") from None
-    finally:
-        if scratch:
-            with suppress(OSError):
-                scratch.unlink()
+    text = json.dumps(document | {"checksum": fingerprint(document)}) + "\n"
+    write_atomically(_path(path), text.encode(), SaveError)
 
 
 @contextmanager

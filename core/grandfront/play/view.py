@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Unpack
 
 from grandfront.play.decision import Decision
 from grandfront.play.events import Event, plain
+from grandfront.play.odds import calls
 from grandfront.play.reach import reach
 from grandfront.play.secrecy import known_to
 from grandfront.play.snapshot import lists_json, slot_json, unit_json
 from grandfront.play.state import State, army_of
-from grandfront.rules.odds import Army, Odds, odds
+from grandfront.rules.odds.forces import TechsByPower
+from grandfront.rules.odds.keywords import Army, PlayKeywords
+from grandfront.rules.odds.result import Odds
 from grandfront.rules.sources import blaming
 from grandfront.rules.spec import Advice
 from grandfront.rules.world import Power
@@ -59,11 +62,21 @@ class View:
         return reach(self.state, space, unit, phase, power)
 
     def odds(self, attack: Army, defend: Army, **keywords: Any) -> Odds:
-        """`Rules.odds`, with the techs that `attacker` and `defender` are known to hold."""
-        for role, key in (("attacker", "attack_tech"), ("defender", "defend_tech")):
-            if keywords.get(role) is not None:
-                keywords.setdefault(key, self.techs(keywords[role]))
-        return odds(self.state.rules, attack, defend, **keywords)
+        """`Rules.odds`, with the techs that the powers named are known to hold."""
+        known = TechsByPower((table.power, table.techs) for table in self.state.tables if table.techs)
+        return calls.odds(self.state, attack, defend, {"attack_tech": known, "defend_tech": known} | keywords)
+
+    def odds_at(
+        self,
+        space: str | None = None,
+        attack: Army | None = None,
+        *,
+        attacker: str | None = None,
+        raid: bool | None = None,
+        **keywords: Unpack[PlayKeywords],
+    ) -> Odds:
+        """The odds of the battle being fought, or of the one for a space, which `attack` would join."""
+        return calls.odds_at(self.state, space, attack, dict(keywords, attacker=attacker, raid=raid))
 
     @cached_property
     def advice(self) -> list[Advice]:

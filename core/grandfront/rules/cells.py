@@ -33,6 +33,16 @@ def is_target(cell: Cell) -> bool:
     return (is_present(cell) or cell.stats.expendable) and cell.flags.isdisjoint(("hit", "withdrawn", "offshore"))
 
 
+def roster_of(cells: Iterable[Cell]) -> tuple[Cell, ...]:
+    """The kinds of unit in a battle, in a fixed order, so that like battles share a program."""
+
+    def order(cell: Cell) -> tuple[Any, ...]:
+        power = cell.table.power
+        return cell.side, cell.type.index, power.index if power else 0, cell.damage, sorted(cell.flags)
+
+    return tuple(sorted(set(cells), key=order))
+
+
 def stat_of(volley: Volley, cell: Cell) -> tuple[int, int]:
     """The strength and the dice of a unit in a volley."""
     usual = ("attack", "defence")[cell.side]

@@ -22,7 +22,7 @@ from grandfront.rules.steps import (
     Volley,
     selectors,
 )
-from grandfront.rules.tables import CompiledBattle, Orders
+from grandfront.rules.tables import USUAL_ORDERS, CompiledBattle, Orders
 from grandfront.rules.world import Space, World
 
 # These kinds of battle go round after round. Every other kind is a single pass through its steps.
@@ -81,7 +81,7 @@ class Compiler:
         kind: str,
         roster: tuple[Cell, ...],
         space: Space | None,
-        orders: Orders = ((), ()),
+        orders: Orders = USUAL_ORDERS,
         pooled: bool | None = None,
     ) -> CompiledBattle:
         if kind not in self._battles:

@@ -1,7 +1,8 @@
-"""Reads users' text files."""
+"""Reads and writes users' files."""
 
 import json
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -29,6 +30,29 @@ def read_text(file: File, error: type[GrandfrontError] = RulesError) -> str:
         raise error(f"{file}: line {line} is not UTF-8 text; save the file as UTF-8") from None
     except (OSError, ValueError) as failure:
         raise error(f"cannot read {file}: {getattr(failure, 'strerror', None) or failure}") from None
+
+
+def write_atomically(path: Path, content: bytes, error: type[GrandfrontError]) -> None:
+    """If it fails, an older file there is left whole."""
+    scratch = None
+    try:
+        target = path.resolve()
+        if target.exists() and not target.is_file():
+            raise error(f"cannot write {path}: it is not a regular file")
+        scratch = target.with_name(f".{os.urandom(6).hex()}.tmp")
+        with scratch.open("xb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            scratch.chmod(target.stat().st_mode & 0o7777)
+        os.replace(scratch, target)
+    except (OSError, ValueError) as failure:
+        raise error(f"cannot write {path}: {getattr(failure, 'strerror', None) or failure}") from None
+    finally:
+        if scratch:
+            with suppress(OSError):
+                scratch.unlink()
 
 
 @dataclass(frozen=True)

@@ -220,6 +220,7 @@ class Aim(Step):
     never: Units | None = None
     first: Units | None = None
     last: Units | None = None
+    apart: bool = True  # pooled dice are set apart even while no unit that they may `never` hit is there
 
 
 @dataclass(frozen=True, kw_only=True)

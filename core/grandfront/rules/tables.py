@@ -36,7 +36,16 @@ MOST_DICE = 20000
 LAST_ROUND = 1 << 30
 FALSE = ~ALWAYS
 
-Orders = tuple[tuple[UnitType, ...], tuple[UnitType, ...]]
+
+class Orders(NamedTuple):
+    """The orders of loss that the odds assume, first lost first."""
+
+    attack: tuple[UnitType, ...] = ()
+    defend: tuple[UnitType, ...] = ()
+    keep_land: bool = False
+
+
+USUAL_ORDERS = Orders()
 
 
 class Op(NamedTuple):
@@ -68,6 +77,14 @@ class Pool:
         return crc32("/".join(names).encode()) >> 1
 
 
+def _is_captor(cell: Cell) -> bool:
+    return cell.side == 0 and is_present(cell) and cell.type.domain == "land"
+
+
+def _in_reserve(cell: Cell) -> bool:
+    return _is_captor(cell) and "hit" not in cell.flags
+
+
 class CompiledBattle:
     def __init__(self, cells: Cells, entries: Sequence[Entry[Any]], orders: Orders, pooled: bool, one_round: bool):
         self.cells, self.number = cells.all, cells.number
@@ -95,8 +112,12 @@ class CompiledBattle:
                 self._step(first)
         self._emit(OpKind.SHIFT, Op(None, 0), shift=self._rest)
         self._emit(OpKind.CHECK, Op(None, 0))
-        present = [self._tally(lambda cell, side=side: cell.side == side and is_present(cell)) for side in (0, 1)]  # type: ignore[misc]
-        captors = self._tally(lambda cell: cell.side == 0 and is_present(cell) and cell.type.domain == "land")
+        fighting = list(filter(is_present, self.cells))
+        present, grounded = (
+            [self._tally({cell for cell in among if cell.side == side}.__contains__) for side in (0, 1)]
+            for among in (fighting, [cell for cell in fighting if cell.type.domain != "air"])
+        )
+        captors, reserve = self._tally(_is_captor), self._tally(_in_reserve)
         self.program = Program(
             attacker_cells=sum(cell.side == 0 for cell in self.cells),
             rank=[cells.rank(cell) for cell in self.cells],
@@ -106,6 +127,8 @@ class CompiledBattle:
             pools=self._pool_rows,
             ops=self._op_rows,
             present=present,
+            grounded=grounded,
+            reserve=reserve,
             captors=captors,
             rest=self._rest,
             steady=self._steady,
@@ -233,7 +256,7 @@ class CompiledBattle:
         when = self._simplified(volley.when, side)
         if when == FALSE:
             return []
-        conditions = [self._simplified(aim.item.when, side) for aim in self._aims]
+        conditions = [self._binds(aim.item, side, pooled) for aim in self._aims]
         groups: dict[tuple[tuple[int, ...], Condition], list[Cell]] = {}
         for cell in self.cells:
             if cell.side != side or not cells.fires(volley, cell):
@@ -261,6 +284,11 @@ class CompiledBattle:
                 )
         return pools if enemies or volley.spends else []
 
+    def _binds(self, aim: Aim, side: int, pooled: bool) -> Condition:
+        when = self._simplified(aim.when, side)
+        # The added part is not simplified: a saved battle may have hits waiting in the pool that it rules out.
+        return when & enemy(aim.never) if pooled and aim.never and not aim.apart and when != FALSE else when
+
     def _narrows(self, aim: Aim, enemies: Sequence[Cell]) -> bool:
         chosen = filter(None, (aim.never, aim.first, aim.last))
         return any(units._matches(cell, self._cells.space) for units in chosen for cell in enemies)
@@ -278,7 +306,7 @@ class CompiledBattle:
         return sorted(tiers.items(), key=lambda target: (target[1], self._loss_order(volley, target[0])))
 
     def _loss_order(self, volley: Volley, cell: Cell) -> tuple[Any, ...]:
-        stats, order = self._cells.world.printed(cell.table.power, cell.type), self._orders[cell.side]
+        stats, order = self._cells.world.printed(cell.table.power, cell.type), self._orders[:2][cell.side]
         ties = cell.type.index, cell.table.power.index if cell.table.power else 0, "spent" not in cell.flags
         if isinstance(volley, Snipe):
             return -stats.cost, *ties[:2], -cell.damage, sorted(cell.flags)
@@ -327,10 +355,23 @@ class CompiledBattle:
                 *(pool.side, self._test(pool.when, pool.side), pool.die, manner, limit),
                 *(pool.pooled, pool.shares, volley.spends and not volley.each_type, contested),
                 firers,
-                [(number[cell], number[cells.after_hit(volley, cell)], tier) for cell, tier in pool.targets],
+                list(self._target_rows(pool)),
                 list(self._modifier_rows(pool)),
             )
         )
+
+    def _target_rows(self, pool: Pool) -> Iterable[tuple[int, int, int, bool]]:
+        """A land unit that is kept is passed over where it stands in the order, and comes again at its tier's end."""
+        volley = pool.entry.item
+        keeps = self._orders.keep_land and volley.chosen_by == "owner" and not isinstance(volley, Snipe)
+        for tier, targets in groupby(pool.targets, lambda target: target[1]):
+            kept = []
+            for cell, _ in targets:
+                after = self._cells.after_hit(volley, cell)
+                spared = keeps and _in_reserve(cell) and not _in_reserve(after)
+                yield self.number[cell], self.number[after], tier, spared
+                kept += [(self.number[cell], self.number[after], tier, False)] * spared
+            yield from kept
 
     def _modifier_rows(self, pool: Pool) -> Iterable[int]:
         for index, modifier in enumerate(self._modifiers):

@@ -46,17 +46,26 @@ def _retreat_routes(state: State, space: Space, attackers: list[Unit]) -> list[S
     return [zone for zone in entered - terrain.blocked if not state["fought_over", zone]]
 
 
+def begin_raid(state: State, space: Space) -> None:
+    defenders = defenders_in(state, space) + state.units(space, flag="aloft")
+    start_battle(state, "raid", space, state.units(space, flag="raiding"), defenders)
+
+
+def begin_battle(state: State, space: Space) -> None:
+    attackers, ships = attackers_in(state, space), state.units(flag="offshore")
+    routes = _retreat_routes(state, space, attackers)
+    start_battle(state, space.kind, space, attackers + ships, defenders_in(state, space), routes)
+
+
 def _open(state: State, space: Space) -> None:
     state["front"] = None
-    defenders = defenders_in(state, space)
-    if raiders := state.units(space, flag="raiding"):
-        start_battle(state, "raid", space, raiders, defenders + state.units(space, flag="aloft"))
+    if state.units(space, flag="raiding"):
+        begin_raid(state, space)
         return
     attackers = attackers_in(state, space)
     state["fought_over", space] = 1
     if attackers and is_defended(state, space):
-        ships = state.units(flag="offshore")
-        start_battle(state, space.kind, space, attackers + ships, defenders, _retreat_routes(state, space, attackers))
+        begin_battle(state, space)
     else:
         conclude(state, BattleResult(space.kind, space, attackers, [], attackers))
 

@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 from grandfront.plugin import Aim, Modifier, Option, Remove, Retreat, Rule, RulesBuilder, Units, Volley, enemy
-from grandfront.standard import assaults, bids, capture, carriers, income, raids, transports
+from grandfront.standard import assaults, bids, capture, carriers, forecasts, income, raids, transports
 from grandfront.standard.audit import audit, check_occupation
 from grandfront.standard.canals import canals
 from grandfront.standard.combat import Combat, conclude
@@ -26,6 +26,7 @@ _FLAGS = ("halted", "committed", "fought", "loaded", "landed", "invading", "raid
 _EVENTS = (
     *("passable", "watched", "bill", "strike-dice", "plunder", "depots"),
     *("paralysed", "purchased", "closed-borders", "promised-berths", "raid-targets", "damage-dice", "raid-damage"),
+    *("raid-cost", "odds-interceptors"),
     *(
         "battle-order",
         "before-battle",
@@ -83,6 +84,9 @@ def configure(rules: RulesBuilder) -> None:
     rules.on("set-up").add("occupation", check_occupation)
     rules.on("audit").add("units", audit)
     rules.on("reach").add("movement", reach)
+    rules.on("odds-line-up").add("fronts", forecasts.line_up)
+    rules.on("odds-bombs").add("raids", forecasts.bombs)
+    rules.on("raid-cost").add("cash", forecasts.cash_lost)
     rules.on("turn-begins").add("allied-aircraft", carriers.embark_allies)
     rules.on("turn-ends").add("unlanded-aircraft", crash_unlanded)
     rules.on("turn-ends").add("carried-aircraft", carriers.release_aircraft)

@@ -7,7 +7,7 @@ from grandfront.kernels.graph import Distances
 from grandfront.play.actions import Action, action
 from grandfront.play.state import army_of
 from grandfront.plugin import Space, SpaceSet, Unit, View
-from grandfront.rules.odds import Odds
+from grandfront.rules.odds.result import Odds
 from grandfront.standard.terrain import FAR, Terrain, within
 
 TRIALS = 200

@@ -67,7 +67,7 @@ def first_strike(rules: RulesBuilder) -> None:
 
 
 def air_needs_destroyer(rules: RulesBuilder) -> None:
-    aim = Aim(AIRCRAFT, when=~own(Units(having="detects")), never=Units(having="evades_air"))
+    aim = Aim(AIRCRAFT, when=~own(Units(having="detects")), never=Units(having="evades_air"), apart=False)
     rules.battle("sea").add("air-needs-destroyer", aim)
 
 

@@ -64,9 +64,16 @@ class Interception(Phase):
         return None
 
 
+def _all_go_up(state: State, space: Space) -> None:
+    if state["phase"] != "combat" and not state["alerted", space]:
+        for unit in _interceptors(state, space):
+            unit.mark("aloft")
+
+
 def escorts(rules: RulesBuilder) -> None:
     rules.declare_slot("alerted", per=["space"], lasts="phase")
     rules.phases.add("interception", Interception(), before="combat")
+    rules.on("odds-interceptors").add("escorts", _all_go_up)
     raid = rules.battle("raid")
     raid.add("escort-fire", Volley(side="attacker", at=_ALOFT, strength="air_attack", spends=False))
     raid.add("interceptor-losses", Remove())
@@ -95,6 +102,10 @@ def _damage(state: State, space: Space, rolls: list[int]) -> bool | None:
     text = f"The factory in {space} takes {total - held} damage, and has {total}."
     state.emit("factory-damage", text, space=space, change=total - held, damage=total)
     return True
+
+
+def _with_repairs(state: State, cost: int, space: Space) -> int:
+    return cost + state["factory_damage", space] * state.world.numbers["repair_cost"]
 
 
 def _most_repairs(state: State, power: Power, space: Space) -> int:
@@ -131,6 +142,7 @@ def _audit(state: State) -> Iterator[str]:
 def factory_damage(rules: RulesBuilder) -> None:
     rules.declare_slot("factory_damage", per=["space"])
     rules.on("raid-damage").add("factory", _damage)
+    rules.on("raid-cost").add("repairs", _with_repairs)
     rules.on("factory-output").add("damage", lambda state, output, site: max(0, output - state["factory_damage", site]))
     rules.on("audit").add("factory-damage", _audit)
     verb = Verb("repair", "Repair a factory.", _repair, fields={"points": "number", "in": "space"}, answers=_repairs)

@@ -1,0 +1,15 @@
+# Where hits fall. The played, sampled and exact evaluators all call these.
+from grandfront.kernels.field cimport Field
+from grandfront.kernels.program cimport Tables
+
+
+# Put hits on one unit of the pool's target `at`.
+cdef void strike_unit(const Tables *tables, int pool, int at, int hits, int *counts) noexcept nogil
+# Assign hits in the order of loss and return how many found no target.
+cdef int strike(const Tables *tables, int pool, int hits, int *counts) noexcept nogil
+# The most hits of the pools from `pool` on, of its side, that can find a target.
+cdef int placeable(const Field *field, int pool, const int *hits, const int *counts) noexcept nogil
+# The default target for a pool's next hit: the first in the order of loss that wastes no other hit.
+cdef int careful_target(Field *field, int pool) noexcept nogil
+# Assign and clear the pending hits of one side's pools by the default policy.
+cdef void assign_hits(Field *field, int side) noexcept nogil

@@ -1,0 +1,93 @@
+"""The memory of the planes of mass."""
+
+from libc.stdlib cimport calloc, free, realloc
+from libc.string cimport memset
+
+from grandfront.kernels.chart cimport FAILED, Atlas, traits
+from grandfront.kernels.store cimport Allowance, Vector, reserve
+from grandfront.kernels.vectors cimport block_end
+
+
+cdef void *zeroed(Allowance *allowance, Py_ssize_t count, Py_ssize_t size) noexcept nogil:
+    allowance.bytes_left -= count * size
+    return calloc(count, size) if allowance.bytes_left >= 0 else NULL
+
+
+cdef int open_planes(Planes *planes, Atlas *atlas, Allowance *allowance) noexcept nogil:
+    cdef int places = atlas.conduct.steady * atlas.tables.ops
+    planes.atlas, planes.allowance = atlas, allowance
+    planes.by_place = <Plane **> zeroed(allowance, 2 * places, sizeof(Plane *))
+    planes.used = planes.by_place + places
+    return 0 if planes.by_place else FAILED
+
+
+cdef void close_planes(Planes *planes) noexcept nogil:
+    cdef Plane *plane
+    cdef int at, side, slot
+    for at in range(planes.count):
+        plane = planes.used[at]
+        for slot in range(plane.rows.room):
+            free((<Vector *> plane.rows.items)[slot].items)
+        free(plane.rows.items)
+        for side in range(2):
+            free(plane.axes[side].slots.items)
+            free(plane.axes[side].members.items)
+        free(plane)
+    free(planes.by_place)
+    planes.by_place, planes.count = NULL, 0
+
+
+cdef Plane *open_plane(Planes *planes, int round, int op) noexcept nogil:
+    cdef int ops = planes.atlas.tables.ops, steady = planes.atlas.conduct.steady
+    cdef int place = place_of(planes, round, op), at = planes.count
+    cdef Py_ssize_t levels = planes.top_levels[0] + planes.top_levels[1] + 2
+    cdef Plane *plane = <Plane *> zeroed(planes.allowance, 1, sizeof(Plane) + levels * sizeof(int))
+    if plane == NULL:
+        return NULL
+    plane.round, plane.op = max(1, place // ops + (op != ops - 1)), op
+    # The start of the steady round comes last, because the rest of that round flows back into it.
+    plane.order = steady * ops if place == (steady - 1) * ops else place
+    plane.axes[0].levels = <int *> (plane + 1)
+    plane.axes[1].levels = plane.axes[0].levels + planes.top_levels[0] + 1
+    while at and planes.used[at - 1].order > plane.order:
+        planes.used[at] = planes.used[at - 1]
+        at -= 1
+    planes.used[at] = planes.by_place[place] = plane
+    planes.count += 1
+    return plane
+
+
+cdef int enrol(Planes *planes, Plane *plane, int side, int state) noexcept nogil:
+    cdef Axis *axis = &plane.axes[side]
+    if state < 0 or not (
+        reserve(planes.allowance, &axis.slots, max(planes.atlas.states[side].count, 128), sizeof(int))
+        and reserve(planes.allowance, &axis.members, max(axis.count + 1, 64), sizeof(Member))
+        and (side or reserve(planes.allowance, &plane.rows, max(axis.count + 1, 32), sizeof(Vector)))
+    ):
+        return FAILED
+    cdef int level = traits(planes.atlas, side, state).level
+    member_at(plane, side, axis.count)[0] = Member(state, axis.levels[level])
+    axis.count += 1
+    (<int *> axis.slots.items)[state] = axis.levels[level] = axis.count
+    return axis.count - 1
+
+
+cdef double *widen_row(Planes *planes, Plane *plane, int slot) noexcept nogil:
+    cdef Vector *row = <Vector *> plane.rows.items + slot
+    cdef int room = block_end(max(32, plane.axes[1].count + plane.axes[1].count // 4))
+    planes.allowance.bytes_left -= (room - row.room) * sizeof(double)
+    if planes.allowance.bytes_left < 0:
+        return NULL
+    cdef double *grown = <double *> realloc(row.items, room * sizeof(double))
+    if grown:
+        memset(grown + row.room, 0, (room - row.room) * sizeof(double))
+        planes.atlas.work_left -= room
+        row.items, row.room = grown, room
+    return grown
+
+
+cdef void drop_row(Planes *planes, Plane *plane, int slot) noexcept nogil:
+    cdef Vector *row = <Vector *> plane.rows.items + slot
+    planes.allowance.bytes_left += row.room * sizeof(double)
+    free(row.items)
+    row.items, row.room = NULL, 0

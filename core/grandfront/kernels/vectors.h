@@ -1,0 +1,47 @@
+/* The inner loops of the exact solvers. Each runs over whole blocks of GF_BLOCK doubles, in the widest vectors that
+ * the CPU has. No sum is reordered and no multiplication fused, so every CPU gives the same bits. */
+#ifndef GRANDFRONT_VECTORS_H
+#define GRANDFRONT_VECTORS_H
+#include "dice_fill.h"
+
+#define GF_BLOCK 8
+#define GF_EACH(i, first, end) \
+    for (Py_ssize_t block_ = (first); block_ < (end); block_ += GF_BLOCK) \
+        for (Py_ssize_t lane_ = 0, i = block_; lane_ < GF_BLOCK; lane_++, i++)
+
+static inline void gf_scaled(double *__restrict to, const double *__restrict from, double weight, int first, int end) {
+    Py_ssize_t at = first;
+    do {
+#if defined(__GNUC__)
+        typedef double Block __attribute__((vector_size(8 * GF_BLOCK), aligned(8)));
+        *(Block *)(to + at) += weight * *(const Block *)(from + at);
+#else
+        for (int lane = 0; lane < GF_BLOCK; lane++) to[at + lane] += weight * from[at + lane];
+#endif
+    } while ((at += GF_BLOCK) < end);
+}
+
+/* rows[r][i] += weights[r] * from[i] */
+GF_CLONES static inline void gf_add_outer(double *const *rows, const double *weights, int count, const double *from,
+                                   int first, int end) {
+    for (int r = 0; r < count; r++) gf_scaled(rows[r], from, weights[r], first, end);
+}
+
+/* to[k + i] += weights[k] * from[i]. Offsets a block apart are taken together, so that loads meet earlier stores. */
+GF_CLONES static inline void gf_add_convolved(double *to, const double *weights, int count, const double *from, int first,
+                                       int end) {
+    for (int lane = 0; lane < GF_BLOCK; lane++)
+        for (int k = lane; k < count; k += GF_BLOCK) gf_scaled(to + k, from, weights[k], first, end);
+}
+
+/* The hits of `from` and of one more die. */
+GF_CLONES static inline void gf_add_die(double *__restrict to, const double *__restrict from, double hit, int first, int end) {
+    const double miss = 1 - hit;
+    GF_EACH(i, first, end) to[i] = from[i] * miss + from[i - 1] * hit;
+}
+
+GF_CLONES static inline void gf_add_product(double *__restrict to, const double *__restrict one,
+                                     const double *__restrict other, int first, int end) {
+    GF_EACH(i, first, end) to[i] += one[i] * other[i];
+}
+#endif

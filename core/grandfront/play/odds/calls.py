@@ -1,0 +1,99 @@
+"""Reads a question to the calculator, and sends it to the part that answers it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from itertools import islice
+from threading import Event
+from typing import TYPE_CHECKING, Any
+
+from grandfront.errors import GrandfrontError
+from grandfront.play.state import State
+from grandfront.rules.names import brief
+from grandfront.rules.odds.evaluation import evaluate
+from grandfront.rules.odds.keywords import KEYWORDS, Sampling, check_keywords, read_chance, take_sampling
+from grandfront.rules.odds.result import Odds
+from grandfront.rules.odds.setting import setting_for
+from grandfront.rules.odds.workers import share_out
+
+if TYPE_CHECKING:
+    from grandfront.rules.odds.cheapest import CheapestArmy
+
+MOST_BATTLES = 100_000
+
+
+def _pose(board: State, attack: Any, defend: Any, keywords: dict[str, Any]) -> Callable[[Sampling], Odds]:
+    """Check a question, and return what answers it. A raid meets its target as `board` has it."""
+    waves = keywords.pop("waves", None)
+    setting = setting_for(board.rules, keywords)
+    if setting.raid:
+        from grandfront.play.odds.raids import staged_raid
+
+        if waves:
+            raise GrandfrontError("a raid has no waves")
+        return staged_raid(board, setting, attack, defend)
+    if waves is not None:
+        from grandfront.rules.odds.waves import Assault
+
+        return Assault(board.rules, attack, defend, waves, keywords).odds
+    return partial(evaluate, setting.battle(setting.attacker.read(attack), setting.defender.read(defend)))
+
+
+def odds(board: State, attack: Any, defend: Any, keywords: dict[str, Any]) -> Odds:
+    sampling = take_sampling(keywords)
+    return _pose(board, attack, defend, keywords)(sampling)
+
+
+def odds_at(known: State, space: Any, attack: Any, keywords: dict[str, Any]) -> Odds:
+    from grandfront.play.odds import live
+
+    return live.odds_at(known, space, attack, keywords.pop("attacker"), keywords.pop("raid"), keywords)
+
+
+def _described(battle: Any) -> dict[str, Any]:
+    if isinstance(battle, Mapping):
+        check_keywords(battle, KEYWORDS - {"threads"} | {"attack", "defend"})
+        if "attack" not in battle or "defend" not in battle:
+            raise GrandfrontError("it needs both `attack` and `defend`")
+        return dict(battle)
+    if isinstance(battle, str) or not isinstance(battle, Sequence) or len(battle) != 2:
+        raise GrandfrontError(f"a battle is a pair of armies or a mapping, not {brief(battle)}")
+    return {"attack": battle[0], "defend": battle[1]}
+
+
+def batch(
+    board: State, battles: Any, keywords: dict[str, Any], label: Callable[[int], str] | None = None
+) -> list[Odds]:
+    """`label` names a battle, by its index, in an error."""
+    if isinstance(battles, str | Mapping) or not isinstance(battles, Iterable):
+        raise GrandfrontError(f"battles must be a list, not {brief(battles)}")
+    given = list(islice(battles, MOST_BATTLES + 1))
+    if len(given) > MOST_BATTLES:
+        raise GrandfrontError(f"a batch may hold at most {MOST_BATTLES:,} battles")
+    check_keywords(keywords, KEYWORDS)
+    # A keyword's iterator would be used up by the first battle.
+    keywords = {key: list(value) if hasattr(value, "__next__") else value for key, value in keywords.items()}
+    threads = take_sampling({"threads": keywords.pop("threads", 1)}).threads
+    stop, questions = Event(), []
+    for index, battle in enumerate(given):
+        try:
+            asked = keywords | _described(battle)
+            trials, seed, _, _ = take_sampling(asked)
+            answer = _pose(board, asked.pop("attack"), asked.pop("defend"), asked)
+        except GrandfrontError as failure:
+            failure.args = (f"{label(index) if label else f'battles[{index}]'}: {failure}", *failure.args[1:])
+            raise
+        questions.append(partial(answer, Sampling(trials, seed, 1, stop)))
+    results: list[Any] = [None] * len(questions)
+    share_out(len(questions), threads, lambda job, _: results.__setitem__(job, questions[job]()), stop)
+    return results
+
+
+def cheapest_army(
+    board: State, defend: Any, chance: Any, units: Any, attack: Any, keywords: dict[str, Any]
+) -> "CheapestArmy":
+    from grandfront.rules.odds.cheapest import Search
+
+    check_keywords(keywords, KEYWORDS - {"raid", "waves"})
+    sampling = take_sampling(keywords)
+    setting = setting_for(board.rules, {"keep_land": True} | keywords)
+    return Search(setting, defend, attack, units, read_chance(chance, "chance"), sampling).run()

@@ -1,0 +1,164 @@
+"""The odds of a raid. Its air battle is a program, but its damage is whatever the rules' handlers make of the dice."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import combinations_with_replacement, product
+from math import comb, factorial, prod
+from typing import Any, NamedTuple
+
+from grandfront.errors import GrandfrontError
+from grandfront.kernels import dice
+from grandfront.kernels.program import Outcome
+from grandfront.play.field import cells_of
+from grandfront.play.state import State
+from grandfront.rules.cells import unmarked
+from grandfront.rules.dice import read_seed
+from grandfront.rules.odds import evaluation
+from grandfront.rules.odds.arena import Battle, arena_for
+from grandfront.rules.odds.forces import Belligerent, Force
+from grandfront.rules.odds.keywords import Policy, Sampling
+from grandfront.rules.odds.result import Ending, Odds, distribution, summarise
+from grandfront.rules.odds.setting import Setting, terrain_of
+from grandfront.rules.odds.workers import Abandoned
+from grandfront.rules.world import Power, Space
+
+MOST_ROLLS = 30_000  # distinct ones, for an exact answer
+MOST_TRIALS = 1_000_000
+USUAL_DICE = 4_000_000  # in all, unless trials are asked for
+
+
+class Bombs(NamedTuple):
+    """The dice of each raider that got through, with like raiders together, and what a roll of them all costs."""
+
+    dice: Sequence[tuple[int, int]]  # (raiders, dice for each)
+    damage: Callable[[list[int]], int]
+
+
+def _orderings(items: Sequence[Any]) -> int:
+    return factorial(len(items)) // prod(map(factorial, Counter(items).values()))
+
+
+def _like_rolls(raiders: int, each: int, sides: int) -> Iterator[tuple[list[int], float]]:
+    """The rolls of like raiders, in which the order of neither the raiders nor their dice is taken to matter."""
+    hands = {hand: _orderings(hand) / sides**each for hand in combinations_with_replacement(range(1, sides + 1), each)}
+    for rolls in combinations_with_replacement(hands, raiders):
+        yield [die for hand in rolls for die in hand], _orderings(rolls) * prod(map(hands.__getitem__, rolls))
+
+
+def _distinct_rolls(bombs: Bombs, sides: int) -> int:
+    return prod(comb(raiders + comb(each + sides - 1, each) - 1, raiders) for raiders, each in bombs.dice)
+
+
+def _every_roll(bombs: Bombs, sides: int, weight: float) -> Iterator[tuple[int, float]]:
+    for parts in product(*(_like_rolls(raiders, each, sides) for raiders, each in bombs.dice)):
+        rolls = [die for part, _ in parts for die in part]
+        yield bombs.damage(rolls), weight * prod(chance for _, chance in parts)
+
+
+def _random_rolls(bombs: Bombs, sides: int, trials: int, key: int, sampling: Sampling) -> Iterator[tuple[int, float]]:
+    count = sum(raiders * each for raiders, each in bombs.dice)
+    known: dict[bytes, int] = {}
+    for trial in range(trials):
+        if sampling.stop and sampling.stop.is_set():
+            raise Abandoned
+        rolls = dice.roll(key, trial * count, count, sides)
+        damage = known[rolls] if rolls in known else bombs.damage(list(rolls))
+        if count < 7:  # longer rolls seldom come twice
+            known[rolls] = damage
+        yield damage, 1
+
+
+def _bombs_after(state: State, battle: Battle, counts: Sequence[int]) -> Bombs:
+    """The bombs of the raiders that one ending of the air battle leaves."""
+    after, left = state.copy(), Counter(dict(zip(battle.arena.cells, counts, strict=True)))
+    engaged = after.units(flag="engaged")
+    for unit, cell in zip(engaged, map(unmarked, cells_of(after, "raid", engaged)), strict=True):
+        # A unit that the battle damages comes out of it in another cell.
+        cell = next((each for each in left if left[each] and each[:3] == cell[:3] and each.flags == cell.flags), cell)
+        left[cell] -= bool(survives := left[cell])
+        if not survives:
+            after.delete_unit(unit)
+    return Bombs(*after.first("odds-bombs", state["battle_space"]))
+
+
+def raid_odds(state: State, battle: Battle, sampling: Sampling) -> Odds:
+    arena, sides, seed = battle.arena, state.world.die, read_seed(sampling.seed)
+    endings, trials = evaluation.fight(battle, sampling._replace(seed=seed)) if not sampling.trials else (None, None)
+    rows = [] if endings is None or trials else endings.rows()
+    loads, rolls = [], 0
+    for counts, *_ in rows:
+        loads.append(_bombs_after(state, battle, counts))
+        rolls += _distinct_rolls(loads[-1], sides)
+        if rolls > MOST_ROLLS:
+            break
+    if endings is None or trials or rolls > MOST_ROLLS:
+        usual = max(1000, min(evaluation.DEFAULT_TRIALS, USUAL_DICE // sum(battle.counts)))
+        if (sampling.trials or 0) > MOST_TRIALS:
+            raise GrandfrontError(f"a raid may be sampled at most {MOST_TRIALS:,} times")
+        endings, trials = evaluation.fight(battle, sampling._replace(trials=sampling.trials or usual, seed=seed))
+        rows, loads = endings.rows(), []
+    ended, damage = [], defaultdict[int, float](float)
+    for number, (counts, _, _, weight) in enumerate(rows):
+        bombs = loads[number] if loads else _bombs_after(state, battle, counts)
+        outcome = Outcome.ATTACKER_WINS if bombs.dice else Outcome.DEFENDER_WINS
+        attackers, defenders = (arena.army(counts, side, arena.names[side]) for side in (0, 1))
+        ended.append((Ending(outcome, False, attackers, defenders), weight))
+        key = dice.stream_key(seed, 2, number)
+        for amount, share in (
+            _random_rolls(bombs, sides, round(weight), key, sampling) if trials else _every_roll(bombs, sides, weight)
+        ):
+            damage[amount] += share
+    chances, (spent, held) = distribution(damage), arena.worths(battle.counts)
+    mean = sum(amount * chance for amount, chance in chances.items())
+    odds = summarise(ended, arena.names, (spent, held + mean), endings.rounds, trials)
+    odds.__dict__["damage"] = chances
+    return odds
+
+
+def _place(state: State, side: Belligerent, force: Force, usual: Power, space: Space) -> list[Any]:
+    units = []
+    for power in dict.fromkeys([usual, *(cell.table.power or usual for cell in force)]):
+        for tech in side.table_of(power).techs:
+            state.grant_tech(power, tech)
+    for cell, count in force.items():
+        for _ in range(count):
+            units.append(state.create_unit(cell.type, cell.table.power or usual, space))
+            units[-1].damage = cell.damage
+    return units
+
+
+def staged_raid(board: State, setting: Setting, attack: Any, defend: Any) -> Callable[[Sampling], Odds]:
+    """Put a raid that is given by its armies on the board."""
+    space, policy = setting.space, setting.policy
+    if space is None:
+        raise GrandfrontError("a raid needs `where`: its damage depends on the territory")
+    if setting.landing or policy != Policy(policy.orders._replace(keep_land=False), policy.pooled):
+        raise GrandfrontError("a raid has no landing, no capture, no submerging and no retreat")
+    raiders, defenders = setting.attacker.read(attack), setting.defender.read(defend)
+    state = board.copy()
+    owner = setting.defender.power or state["owner", space]
+    if owner is None or space.kind != "land":
+        raise GrandfrontError(f"nobody holds {space}, so it cannot be raided")
+    terrain_of([cell.type for cell in defenders], space)
+    named = {cell.table.power for cell in raiders} - {None}
+    barred = {p for p in state.world.powers for tech in setting.attacker.techs.get(None, ()) if tech.barred_for(p)}
+    able = [power for power in state.enemies(owner) if power not in barred]
+    raider = setting.attacker.power or next(iter(named or able or state.enemies(owner)), owner)
+    if raider not in state.enemies(owner) or named - {raider}:
+        raise GrandfrontError(f"a raid is flown by one power that is at war with {owner}, which holds {space}")
+    state["turn"], state["owner", space], state["phase"] = raider, owner, None
+    keeps_buildings = not any(cell.type.domain == "fixed" for cell in defenders)
+    for unit in state.units():
+        if unit.space is space and unit.type.domain == "fixed" and keeps_buildings:
+            unit.owner = owner
+        elif unit.space is space or unit.has("engaged"):
+            state.delete_unit(unit)
+    for name in ("kind", "round", "step", "side", "answered", "aiming"):
+        state.clear(f"battle_{name}")
+    _place(state, setting.defender, defenders, owner, space)
+    if not state.first("odds-line-up", space, _place(state, setting.attacker, raiders, raider, space), True):
+        raise GrandfrontError(f"{state.rules.game} has no raids")
+    cells = cells_of(state, "raid", state.units(flag="engaged"))
+    arena, counts = arena_for(state.rules, "raid", cells, space, policy), Counter(cells)
+    return partial(raid_odds, state, Battle(arena, [counts[cell] for cell in arena.cells]))

@@ -1,0 +1,84 @@
+"""A compiled battle with its players' policy, ready for any numbers of its units."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from operator import mul
+from typing import NamedTuple
+
+from grandfront.kernels.course import Course
+from grandfront.kernels.endings import Endings
+from grandfront.rules.cells import roster_of
+from grandfront.rules.odds.keywords import Policy
+from grandfront.rules.odds.result import Odds, make_odds
+from grandfront.rules.ruleset import Ruleset
+from grandfront.rules.steps import Cell
+from grandfront.rules.tables import CompiledBattle
+from grandfront.rules.world import Space
+
+UNNAMED = -1
+
+
+def survives_by_name(cell: Cell) -> bool:
+    """Whether such a unit counts among the survivors."""
+    return cell.stats.casualty and "offshore" not in cell.flags
+
+
+class Arena:
+    def __init__(self, compiled: CompiledBattle, policy: Policy, kind: str) -> None:
+        self.policy, self.kind = policy, kind
+        self.program, self.cells, self.number = compiled.program, compiled.cells, compiled.number
+        self.empty = [0] * len(self.cells)
+        retreats = policy.retreat_after, policy.retreat_below, policy.retreat_air_only, policy.retreat_chance > 0
+        self.course = Course(self.program, *retreats, *policy.leaving)
+        # By side: the names of its survivors; each cell's price; and (cell, place among the names, price).
+        self.names = [
+            tuple(dict.fromkeys(c.type.name for c in self.cells if c.side == side and survives_by_name(c)))
+            for side in (0, 1)
+        ]
+        self.prices = [[cell.stats.cost * (cell.side == side) for cell in self.cells] for side in (0, 1)]
+        self._members = [
+            [
+                (number, names.index(cell.type.name) if survives_by_name(cell) else UNNAMED, cell.stats.cost)
+                for number, cell in enumerate(self.cells)
+                if cell.side == side and cell.flags.isdisjoint(("hit", "spent", "targeted", "chosen"))
+            ]
+            for side, names in enumerate(self.names)
+        ]
+
+    @cached_property
+    def fought_out(self) -> Course:
+        return Course(self.program, 0, 0, False, False, *self.policy.leaving)
+
+    def worths(self, counts: Sequence[int]) -> tuple[int, int]:
+        return sum(map(mul, counts, self.prices[0])), sum(map(mul, counts, self.prices[1]))
+
+    def army(self, counts: Sequence[int], side: int, names: Sequence[str]) -> tuple[int, ...]:
+        """One side of an ending, as `Ending` holds it."""
+        army = [0] * (len(names) + 1)
+        for number, place, price in self._members[side]:
+            if counts[number]:
+                army[-1] += counts[number] * price
+                if place != UNNAMED:
+                    army[names.index(self.names[side][place])] += counts[number]
+        return tuple(army)
+
+    def odds(self, counts: Sequence[int], endings: Endings, trials: int | None) -> Odds:
+        attackers = endings.survivors(self._members[0], self.names[0])
+        defenders = endings.survivors(self._members[1], self.names[1])
+        return make_odds(endings.chances(), attackers, defenders, self.worths(counts), trials)
+
+
+class Battle(NamedTuple):
+    """Counts by cell, and the point from which they fight."""
+
+    arena: Arena
+    counts: list[int]
+    round: int = 1
+    op: int = 0
+
+
+def arena_for(rules: Ruleset, kind: str, cells: Iterable[Cell], space: Space | None, policy: Policy) -> Arena:
+    if "arenas" not in rules.memo:
+        rules.memo["arenas"] = lru_cache(maxsize=2048)(Arena)
+    compiled = rules.battles.compile(kind, roster_of(cells), space, policy.orders, policy.pooled)
+    return rules.memo["arenas"](compiled, policy, kind)

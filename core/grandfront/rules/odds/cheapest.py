@@ -1,0 +1,215 @@
+"""The cheapest army that wins a battle with a given chance.
+
+One unit type, the cheapest, is the filler: more of it is taken never to hurt. So for each mix of the other types, only
+the most filler that the best price so far allows needs trying. A local search finds a good price first.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice, permutations
+from typing import Any
+
+from grandfront.errors import GrandfrontError
+from grandfront.rules.dice import read_seed
+from grandfront.rules.names import MOST_UNITS, army_text, listed, read_army
+from grandfront.rules.odds import evaluation
+from grandfront.rules.odds.arena import Battle
+from grandfront.rules.odds.keywords import Sampling
+from grandfront.rules.odds.result import Odds
+from grandfront.rules.odds.setting import Setting, goes_into_battle, terrain_of
+from grandfront.rules.world import UnitType
+
+SEARCH_WORK = 2 * evaluation.EXACT_WORK
+TRY_WORK = 60_000  # what a try costs in Python
+TRY_TRIALS = 1024  # for a try that is too large to solve
+TRIAL_WORK = 100  # for each unit in a trial
+ROUNDING = 1e-12
+
+Counts = tuple[int, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheapestArmy:
+    """`proven` says that every cheaper army was ruled out."""
+
+    units: dict[str, int]
+    cost: int
+    odds: Odds
+    proven: bool
+
+
+def _read_limits(setting: Setting, units: Any) -> dict[UnitType, int] | None:
+    if units is None:
+        return None
+    if isinstance(units, Mapping) or (isinstance(units, str) and re.search(r"(?<!\w)\d", units)):
+        return read_army(units, setting.rules.world.unit_type)
+    return dict.fromkeys(map(setting.rules.world.unit_type, listed(units, "units")), MOST_UNITS)
+
+
+class Search:
+    def __init__(self, setting: Setting, defend: Any, attack: Any, units: Any, chance: float, sampling: Sampling):
+        self._setting, self._wanted = setting, chance - ROUNDING
+        self._sampling = sampling._replace(seed=read_seed(sampling.seed))  # the same luck for every army
+        self._defenders, self._present = setting.defender.read(defend), setting.attacker.read(attack or {})
+        limits = _read_limits(setting, units)
+        given = [*(cell.type for cell in (*self._defenders, *self._present)), *(limits or ())]
+        self._terrain = terrain_of(given, setting.space)
+        cells = [
+            cell
+            for cell in map(setting.attacker.cell_of, setting.rules.world.unit_types if limits is None else limits)
+            if cell.stats.casualty and goes_into_battle(cell) and cell.type.domain in (self._terrain, "air")
+            if limits is not None or (cell.stats.attack and cell.stats.cost)
+        ]
+        self._cells = sorted(cells, key=lambda cell: (cell.stats.cost, cell.type.index))
+        self._prices = [cell.stats.cost for cell in self._cells]
+        self._most = [MOST_UNITS if limits is None else limits[cell.type] for cell in self._cells]
+        self._room = MOST_UNITS - sum(self._present.values())
+        if not cells or (self._terrain == "land" and not self._has_troops(tuple(self._most))):
+            needed = "a land unit to capture with" if self._terrain == "land" else "a unit that can attack at sea"
+            raise GrandfrontError(f"the units to choose from do not include {needed}")
+        self._chances: dict[Counts, float] = {}
+        self._best: Counts | None = None
+        self._work, self._all_exact = 0, True
+
+    def _has_troops(self, counts: Counts) -> bool:
+        chosen = (cell for cell, count in zip(self._cells, counts, strict=True) if count)
+        return any(cell.type.domain == "land" and goes_into_battle(cell) for cell in (*chosen, *self._present))
+
+    def _price(self, counts: Counts) -> int:
+        return sum(count * price for count, price in zip(counts, self._prices, strict=True))
+
+    def _battle(self, counts: Counts) -> Battle:
+        force = dict(self._present)
+        for cell, count in zip(self._cells, counts, strict=True):
+            if count:
+                force[cell] = force.get(cell, 0) + count
+        return self._setting.battle(force, self._defenders, self._terrain)
+
+    def _try(self, counts: Counts) -> float:
+        if not (self._has_troops(counts) if self._terrain == "land" else any(counts) or self._present):
+            return -1
+        battle = self._battle(counts)
+        endings = None if self._sampling.trials else evaluation.solve(battle, SEARCH_WORK // 200)
+        if endings is None:
+            trials = self._sampling.trials or TRY_TRIALS
+            endings = evaluation.fight(battle, self._sampling._replace(trials=trials), SEARCH_WORK // 200)[0]
+            self._work += trials * sum(battle.counts) * TRIAL_WORK + (
+                0 if self._sampling.trials else SEARCH_WORK // 200
+            )
+            self._all_exact = False
+        self._work += TRY_WORK + endings.work * (4 if self._setting.policy.retreat_chance else 1)
+        return endings.chances()[5 if self._terrain == "land" else 0]
+
+    def _suffices(self, counts: Counts) -> bool:
+        if sum(counts) > self._room:
+            return False
+        if counts not in self._chances:
+            chance = self._chances[counts] = self._try(counts)
+            best = self._best
+            if chance >= self._wanted and (best is None or self._rank(counts) < self._rank(best)):
+                self._best = counts
+        return self._chances[counts] >= self._wanted
+
+    def _rank(self, counts: Counts) -> tuple[int, float]:
+        return self._price(counts), -self._chances[counts]
+
+    def _fill(self, others: Counts) -> None:
+        """Find the least filler that will do with the other units, if that is no dearer than the best so far."""
+        assert self._best is not None
+        change = self._price(self._best) - self._price((0, *others))
+        high = min(
+            change // self._prices[0] if self._prices[0] else MOST_UNITS, self._most[0], self._room - sum(others)
+        )
+        if change < 0 or high < 0 or not self._suffices((high, *others)):
+            return
+        step = 1
+        while step:  # gallop down, since the least is mostly close by
+            if high >= step and self._suffices((high - step, *others)):
+                high, step = high - step, 2 * step
+            else:
+                step //= 2
+
+    def _begin(self) -> None:
+        """Find some army that will do: even numbers of the cheapest few types."""
+        for kinds in range(1, len(self._cells) + 1):
+            size, counts = 1, None
+            while self._work < SEARCH_WORK or self._best is None:
+                larger = tuple(min(size, most, self._room // kinds) * (n < kinds) for n, most in enumerate(self._most))
+                if larger == counts or (self._best and self._price(larger) > self._price(self._best)):
+                    break
+                size, counts = size + size // 2 + 1, larger
+                if self._suffices(counts):
+                    break
+        if self._best is None:
+            counts = max(self._chances, key=self._chances.__getitem__)
+            raise GrandfrontError(
+                f"no army of these units gets there: even {army_text(self._named(counts))} "
+                f"has a chance of {self._chances[counts]:.1%}"
+            )
+
+    def _neighbours(self, counts: Counts, step: int) -> Iterator[Counts]:
+        """Mixes in which some of one type are traded for their price in another."""
+        for less, more in permutations(range(len(counts)), 2):
+            mix, given_up = list(counts), min(step, counts[less])
+            mix[less] -= given_up
+            bought = given_up * self._prices[less] / max(1, self._prices[more])
+            for extra in (int(bought), int(bought) + 1):
+                if counts[more] + extra <= self._most[more] or more == 0:
+                    mix[more] = counts[more] + extra
+                    yield tuple(mix[1:])
+
+    def _improve(self) -> None:
+        assert self._best is not None
+        self._fill(self._best[1:])
+        step = max(1, sum(self._best) // 4)
+        while step and self._work < SEARCH_WORK:
+            before = self._best
+            for others in self._neighbours(before, step):
+                if self._work < SEARCH_WORK:
+                    self._fill(others)
+            if self._price(self._best) == self._price(before):
+                step //= 2
+
+    def _mixes(self, kind: int, change: int) -> Iterator[Counts]:
+        """Every mix of the types from `kind` on that costs no more than `change`."""
+        if kind == len(self._cells):
+            yield ()
+            return
+        price = self._prices[kind]
+        for count in range(min(self._most[kind], change // price if price else MOST_UNITS) + 1):
+            for rest in self._mixes(kind + 1, change - count * price):
+                yield count, *rest
+
+    def _prove(self) -> bool:
+        assert self._best is not None
+        affordable = (SEARCH_WORK - self._work) // (self._work // len(self._chances) + 1)
+        mixes = list(islice(self._mixes(1, self._price(self._best)), max(0, 2 * affordable) + 1))
+        if len(mixes) > 2 * affordable:
+            return False
+        for others in mixes:
+            if self._work > SEARCH_WORK:
+                return False
+            self._fill(others)
+        return self._all_exact
+
+    def _named(self, counts: Counts) -> dict[str, int]:
+        chosen = sorted(zip(self._cells, counts, strict=True), key=lambda entry: entry[0].type.index)
+        return {cell.type.name: count for cell, count in chosen if count}
+
+    def run(self) -> CheapestArmy:
+        proven = self._suffices((0,) * len(self._cells)) and self._all_exact
+        if self._best is None:
+            self._begin()
+            self._improve()
+            proven = self._prove()
+        assert self._best is not None
+        counts = self._best
+        while True:  # a rough try may have flattered it
+            odds = evaluation.evaluate(self._battle(counts), self._sampling)
+            enough = (odds.captures if self._terrain == "land" else odds.attacker_wins) >= self._wanted
+            spare = next((n for n, most in enumerate(self._most) if counts[n] < most), None)
+            if enough or spare is None or sum(counts) >= self._room:
+                return CheapestArmy(units=self._named(counts), cost=self._price(counts), odds=odds, proven=proven)
+            more = min(1 + sum(counts) // 200, self._most[spare] - counts[spare], self._room - sum(counts))
+            counts = (*counts[:spare], counts[spare] + more, *counts[spare + 1 :])

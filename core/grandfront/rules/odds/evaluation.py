@@ -1,0 +1,94 @@
+"""Solves a battle where that fits a budget, and samples it otherwise."""
+
+from collections.abc import Sequence
+from threading import Event
+
+from grandfront.errors import GrandfrontError
+from grandfront.kernels import exact, plain
+from grandfront.kernels.course import Counsel
+from grandfront.kernels.dice import stream_key
+from grandfront.kernels.endings import Endings
+from grandfront.kernels.ladders import Ladders
+from grandfront.kernels.sampled import STRIDE, Guess, Sampler
+from grandfront.rules.dice import read_seed
+from grandfront.rules.odds.arena import Battle
+from grandfront.rules.odds.keywords import Sampling
+from grandfront.rules.odds.result import Odds
+from grandfront.rules.odds.workers import share_out
+
+EXACT_WORK = 12_000_000_000  # multiplications, or what takes as long: about two seconds
+EXACT_MEMORY = 200 << 20  # and a further 96 MB for the endings
+DEFAULT_TRIALS = 20_000
+GUESSED_TRIALS = 2_000
+BATCH_UNITS = 2_000_000  # trials times units in one job, so that threads finish together and stop promptly
+
+Starts = list[tuple[Sequence[int], float]]
+
+
+def _survey(battle: Battle, starts: Starts, work: int) -> exact.Survey | None:
+    arena, _, round_, op = battle
+    survey = exact.Survey(arena.fought_out, arena.policy.retreat_chance, starts, round_, op, work, EXACT_MEMORY // 2)
+    return survey if survey.complete else None
+
+
+def solve(battle: Battle, work: int = EXACT_WORK, starts: Starts | None = None) -> Endings | None:
+    """None if it takes more than `work`. With `starts`, the battle begins in each of those, with its chance."""
+    arena, counts, round_, op = battle
+    starts = starts or [(counts, 1)]
+    if arena.policy.retreat_chance:
+        survey = _survey(battle, starts, work // 2)
+        endings = survey and exact.solve(arena.course, starts, round_, op, survey, work // 4, EXACT_MEMORY // 2)
+        return endings or None
+    if arena.course.is_plain:
+        ladders = Ladders(arena.course, counts, op, work, EXACT_MEMORY)
+        if ladders.hold(starts):
+            return plain.solve(ladders, starts)
+    return exact.solve(arena.course, starts, round_, op, None, work, EXACT_MEMORY)
+
+
+def counsel_for(battle: Battle, key: int, starts: Starts | None = None, work: int = EXACT_WORK) -> Counsel | None:
+    """Who says, in a sampled battle, whether the chance of winning is too low."""
+    arena = battle.arena
+    if not arena.policy.retreat_chance:
+        return None
+    survey = _survey(battle, starts or [(battle.counts, 1)], work // 2)
+    return survey or Guess(arena.fought_out, arena.policy.retreat_chance, stream_key(key, 1))
+
+
+def sample(battle: Battle, trials: int, key: int, sampling: Sampling, counsel: Counsel | None) -> Endings:
+    arena, counts, round_, op = battle
+    units = sum(counts)
+    # Ladders are faster than dice, once there are trials enough to pay for building them.
+    ladders = Ladders(arena.course, counts, op, EXACT_WORK // 4, EXACT_MEMORY // 2) if trials > units else None
+    sampler = Sampler(arena.course, counts, round_, op, counsel, ladders)
+    threads = 1 if counsel else sampling.threads
+    size = min(BATCH_UNITS // max(1, units), trials if threads == 1 else trials // (8 * threads))
+    size = (size // STRIDE + 1) * STRIDE
+    jobs = -(-trials // size)
+    found = [Endings(arena.program) for _ in range(min(threads, jobs))]
+
+    def run(job: int, worker: int) -> None:
+        sampler.run(key, job * size, min(size, trials - job * size), found[worker])
+
+    try:
+        share_out(jobs, threads, run, sampling.stop or Event())
+        for endings in found[1:]:
+            found[0].absorb(endings)
+    except MemoryError:
+        raise GrandfrontError("the battle ends in too many different ways to list; ask for fewer trials") from None
+    return found[0]
+
+
+def fight(battle: Battle, sampling: Sampling, work: int = EXACT_WORK) -> tuple[Endings, int | None]:
+    """The endings, and the number of trials if they were sampled."""
+    endings = None if sampling.trials else solve(battle, work)
+    if endings is not None:
+        return endings, None
+    key = stream_key(read_seed(sampling.seed))
+    counsel = counsel_for(battle, key, work=work if sampling.trials else 0)
+    trials = sampling.trials or (GUESSED_TRIALS if counsel else DEFAULT_TRIALS)
+    return sample(battle, trials, key, sampling, counsel), trials
+
+
+def evaluate(battle: Battle, sampling: Sampling) -> Odds:
+    return battle.arena.odds(battle.counts, *fight(battle, sampling))

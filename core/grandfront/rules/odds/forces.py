@@ -1,0 +1,153 @@
+"""Reads one side of a battle: its units, their owners, their techs and their damage."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from grandfront.errors import GrandfrontError
+from grandfront.rules.names import MOST_UNITS, Names, brief, listed, read_army
+from grandfront.rules.ruleset import Ruleset
+from grandfront.rules.steps import Cell
+from grandfront.rules.world import Power, Table, Tech, UnitType, World
+
+Force = dict[Cell, int]
+
+
+class TechsByPower(tuple[tuple[Power, frozenset[Tech]], ...]):
+    """What each power of a game is known to hold."""
+
+
+class Kind(tuple[UnitType, int]):
+    """A unit type, and the hits that such a unit has taken."""
+
+    def __str__(self) -> str:
+        return self[0].name
+
+
+class _Kinds(Names[Kind]):
+    def __init__(self, types: Names[UnitType]) -> None:
+        self._types = types
+
+    def __call__(self, text: Any) -> Kind:
+        marked = isinstance(text, str) and re.fullmatch(r"\s*damaged[\s_-]+(.+)|(.+?)\s*\(damaged\)\s*", text, re.I)
+        if marked and self._types.get(text) is None:
+            return Kind((self._types(marked[1] or marked[2]), 1))
+        return Kind((self._types(text), 0))
+
+
+def _by_power(text: str) -> Iterator[tuple[str | None, str]]:
+    """The parts of "UK: 3 inf; USA: 2 fighters". A comma will do for the semicolon."""
+    first, *others = re.split(r"(?:^|[;,+&\n]|\sand\s)([^;,+&:\n]*):", text)
+    if first.strip():
+        yield None, first
+    yield from zip((name.strip() for name in others[::2]), others[1::2], strict=True)
+
+
+def contingents(world: World, army: Any) -> list[tuple[Power | None, Any]]:
+    """Each power's part of an army. The power is None for units that name none."""
+    parts: list[tuple[Any, Any]] = [(None, army)]
+    if isinstance(army, str) and ":" in army:
+        parts = list(_by_power(army))
+    elif isinstance(army, Mapping) and any(isinstance(part, str | Mapping) for part in army.values()):
+        owned = {name: part for name, part in army.items() if isinstance(name, str) and world.power.get(name)}
+        unowned = {name: part for name, part in army.items() if name not in owned}
+        parts = [(None, unowned), *owned.items()]
+        for name, part in unowned.items():
+            if isinstance(part, Mapping) or (isinstance(part, str) and world.unit_type.get(str(name)) is None):
+                world.power(name)  # raises, with suggestions
+    return [(None if name is None else world.power(name), part) for name, part in parts]
+
+
+def _read_techs(world: World, techs: Any) -> dict[Power | None, list[Tech]]:
+    """By power. Those under None are for the whole side."""
+    if isinstance(techs, TechsByPower):
+        return {power: list(held) for power, held in techs}
+    parts = _by_power(techs) if isinstance(techs, str) else techs.items() if isinstance(techs, Mapping) else None
+    found: dict[Power | None, list[Tech]] = {}
+    for name, held in [(None, techs)] if parts is None else parts:
+        power = None if name is None else world.power(name)
+        found.setdefault(power, []).extend(map(world.tech, listed(held, "a side's techs")))
+    return found
+
+
+def _spellings(rules: Ruleset) -> dict[str, UnitType]:
+    """The usual ways to write each unit's name, which spare the forgiving reader."""
+    if "unit spellings" not in rules.memo:
+        world = rules.world
+        names = (
+            name
+            for kind in world.unit_types
+            for name in (kind.name, *world.tree["units"][kind.name].get("aliases", ()))
+        )
+        forms = (form for name in names if name.isidentifier() for form in (name, f"{name}s"))
+        rules.memo["unit spellings"] = {form: kind for form in forms if (kind := world.unit_type.get(form))}
+    return rules.memo["unit spellings"]
+
+
+class Belligerent:
+    """One side, as the keywords describe it."""
+
+    def __init__(self, rules: Ruleset, side: int, power: Any, techs: Any) -> None:
+        self._world, self._side = rules.world, side
+        self.power = None if power is None else rules.world.power(power)
+        self.techs = _read_techs(rules.world, techs)
+        self.table = self.table_of(self.power)
+        self._spellings = _spellings(rules)
+        self._cells: dict[str, Cell] = {}
+        for holder in self.techs:
+            self.table_of(holder)  # refuses a tech that the power may not hold
+
+    def table_of(self, power: Power | None) -> Table:
+        world = self._world
+        native = world.tree["powers"][power.name].get("techs", ()) if power else ()
+        return world.table(power, [*map(world.tech, native), *self.techs.get(None, ()), *self.techs.get(power, ())])
+
+    def cell_of(self, kind: UnitType) -> Cell:
+        return Cell(self._side, self.table, kind)
+
+    def read(self, army: Any) -> Force:
+        return self._read_plain(army) or self._read_any(army)
+
+    def _read_plain(self, army: Any) -> Force | None:
+        """Reads "3 inf, 1 tank" and its mapping in a tenth of the time. Return None for anything less tidy."""
+        force: Force = {}
+        cells = self._cells
+        try:
+            if army.__class__ is str:
+                for part in army.split(","):
+                    digits, name = part.split()
+                    force[cells.get(name) or self._meet(name)] = _COUNTS[digits]
+                entries = army.count(",") + 1
+            elif army.__class__ is dict:
+                for name, count in army.items():
+                    if count.__class__ is not int or count < 1:
+                        return None
+                    force[cells.get(name) or self._meet(name)] = count
+                entries = len(army)
+            else:
+                return None
+        except (KeyError, ValueError):
+            return None
+        return force if len(force) == entries and sum(force.values()) <= MOST_UNITS else None
+
+    def _meet(self, name: str) -> Cell:
+        cell = self._cells[name] = self.cell_of(self._spellings[name])
+        return cell
+
+    def _read_any(self, army: Any) -> Force:
+        force: Force = {}
+        for power, part in contingents(self._world, army):
+            table = self.table if power is None else self.table_of(power)
+            for (kind, damage), count in read_army(part, _Kinds(self._world.unit_type)).items():
+                cell = Cell(self._side, table, kind, damage)
+                if damage >= cell.stats.hit_points:
+                    raise GrandfrontError(
+                        f"{brief(kind.name)} cannot be damaged under these rules: one hit destroys it"
+                    )
+                force[cell] = force.get(cell, 0) + count
+        if sum(force.values()) > MOST_UNITS:
+            raise GrandfrontError(f"an army may hold at most {MOST_UNITS:,} units, not {sum(force.values()):,}")
+        return force
+
+
+_COUNTS = {str(count): count for count in range(1, 500)}

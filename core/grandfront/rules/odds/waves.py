@@ -1,0 +1,165 @@
+"""Several attacks, each on what the last has left."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from operator import add
+from typing import Any, NamedTuple
+
+from grandfront.errors import GrandfrontError
+from grandfront.kernels.dice import stream_key
+from grandfront.kernels.endings import Endings
+from grandfront.kernels.program import Outcome
+from grandfront.kernels.sampled import Guess
+from grandfront.rules.dice import read_seed
+from grandfront.rules.names import brief
+from grandfront.rules.odds import evaluation
+from grandfront.rules.odds.arena import Battle
+from grandfront.rules.odds.forces import Force, TechsByPower
+from grandfront.rules.odds.keywords import ATTACKERS_KEYWORDS, Sampling, check_keywords
+from grandfront.rules.odds.result import Ending, Odds, summarise
+from grandfront.rules.odds.setting import Setting, goes_into_battle, setting_for, terrain_of
+from grandfront.rules.ruleset import Ruleset
+from grandfront.rules.steps import Cell
+
+MOST_WAVES = 20
+ROW_WORK = 60_000  # carrying one ending over to the next wave takes about as long as this many multiplications
+
+Garrison = tuple[tuple[Cell, int], ...]
+# Fights one wave from each of several battles, with its weight. It returns None if that would take too long.
+Fighter = Callable[[list[tuple[Battle, float]]], Endings | None]
+
+
+class Wave(NamedTuple):
+    setting: Setting
+    attackers: Force
+    opening: Battle  # against all of the defenders
+
+
+def _descriptions(waves: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(waves, str | Mapping) or not isinstance(waves, Iterable):
+        raise GrandfrontError(f"waves must be a list of armies, not {brief(waves)}")
+    for number, wave in enumerate(waves, 2):
+        if number > MOST_WAVES:
+            raise GrandfrontError(f"there may be at most {MOST_WAVES} waves")
+        described = dict(wave) if isinstance(wave, Mapping) and "attack" in wave else {"attack": wave}
+        check_keywords(described, ATTACKERS_KEYWORDS | {"attack"}, "keyword of a wave")
+        yield described
+
+
+class Assault:
+    """The waves of one attack, read and checked."""
+
+    def __init__(self, rules: Ruleset, attack: Any, defend: Any, waves: Any, keywords: Mapping[str, Any]) -> None:
+        first = setting_for(rules, keywords)
+        self._defenders = first.defender.read(defend)
+        forces = [(first, first.attacker.read(attack))]
+        shared = {k: v for k, v in keywords.items() if k not in ATTACKERS_KEYWORDS or isinstance(v, TechsByPower)}
+        for described in _descriptions(waves):
+            army = described.pop("attack")
+            setting = setting_for(rules, shared | described)
+            forces.append((setting, setting.attacker.read(army)))
+        fighting = (cell for _, force in forces for cell in force if goes_into_battle(cell))
+        self._terrain = terrain_of([cell.type for cell in (*fighting, *self._defenders)], first.space)
+        self._waves = [Wave(each, force, each.battle(force, self._defenders, self._terrain)) for each, force in forces]
+        self._names = [
+            tuple(dict.fromkeys(name for wave in self._waves for name in wave.opening.arena.names[side]))
+            for side in (0, 1)
+        ]
+
+    def _fight_wave(
+        self, wave: Wave, standing: Mapping[tuple[tuple[int, ...], Garrison], float], fighter: Fighter
+    ) -> tuple[dict[tuple[Ending, Garrison], float], float] | None:
+        """`standing` is by the survivors of earlier waves and the defenders. Return the endings, and their rounds."""
+        groups = defaultdict(list)
+        for (earlier, garrison), weight in standing.items():
+            battle = wave.setting.battle(wave.attackers, dict(garrison), self._terrain)
+            groups[earlier, battle.arena].append((battle, weight))
+        ended: dict[tuple[Ending, Garrison], float] = defaultdict(float)
+        rounds = 0.0
+        for (earlier, arena), battles in groups.items():
+            endings = fighter(battles)
+            if endings is None:
+                return None
+            rounds += endings.rounds
+            repaired = [(n, Cell(1, cell.table, cell.type)) for n, cell in enumerate(arena.cells) if cell.side == 1]
+            for counts, outcome, captured, weight in endings.rows():
+                left: Force = defaultdict(int)
+                for number, cell in repaired:
+                    if counts[number]:
+                        left[cell] += counts[number]
+                attackers = tuple(map(add, earlier, arena.army(counts, 0, self._names[0])))
+                ending = Ending(outcome, captured, attackers, arena.army(counts, 1, self._names[1]))
+                ended[ending, tuple(left.items())] += weight
+        return ended, rounds
+
+    def _run(self, fighter: Fighter, trials: int | None) -> Odds | None:
+        standing = {((0,) * (len(self._names[0]) + 1), tuple(self._defenders.items())): float(trials or 1)}
+        won: list[tuple[Ending, float]] = []
+        stages, rounds, spent = [], 0.0, 0
+        for wave in self._waves:
+            fought = self._fight_wave(wave, standing, fighter)
+            if fought is None:
+                return None
+            arena, counts = wave.opening[:2]
+            unneeded = arena.army(counts, 0, self._names[0])
+            won = [(end._replace(attackers=tuple(map(add, end.attackers, unneeded))), weight) for end, weight in won]
+            rounds, spent = rounds + fought[1], spent + unneeded[-1]
+            standing, undecided = defaultdict(float), []
+            for (ending, garrison), weight in fought[0].items():
+                if ending.captured or (self._terrain == "sea" and ending.outcome == Outcome.ATTACKER_WINS):
+                    won.append((ending, weight))
+                else:
+                    undecided.append((ending, weight))
+                    standing[ending.attackers, garrison] += weight
+            stages.append(summarise([*won, *undecided], self._names, (spent, arena.worths(counts)[1]), rounds, trials))
+        whole = object.__new__(Odds)
+        whole.__dict__.update(stages[-1].__dict__, waves=stages if len(stages) > 1 else [])
+        return whole
+
+    def odds(self, sampling: Sampling) -> Odds:
+        found = None if sampling.trials else self._run(_Solving(), None)
+        if found is None:
+            counselled = any(wave.setting.policy.retreat_chance for wave in self._waves)
+            trials = sampling.trials or (evaluation.GUESSED_TRIALS if counselled else evaluation.DEFAULT_TRIALS)
+            found = self._run(_Sampling(sampling), trials)
+        assert found is not None
+        return found
+
+
+def _largest(battles: Sequence[tuple[Battle, float]]) -> tuple[Battle, evaluation.Starts, float]:
+    """The battle with the most units, the starts with weights that sum to 1, and the weights' own sum."""
+    total = sum(weight for _, weight in battles)
+    starts: evaluation.Starts = [(battle.counts, weight / total) for battle, weight in battles]
+    return max((battle for battle, _ in battles), key=lambda battle: sum(battle.counts)), starts, total
+
+
+class _Solving:
+    def __init__(self) -> None:
+        self._work = evaluation.EXACT_WORK
+
+    def __call__(self, battles: list[tuple[Battle, float]]) -> Endings | None:
+        largest = _largest(battles)[0]
+        starts: evaluation.Starts = [(battle.counts, weight) for battle, weight in battles]
+        endings = evaluation.solve(largest, self._work, starts) if self._work > 0 else None
+        if endings is not None:
+            surveyed = 4 if largest.arena.policy.retreat_chance else 1
+            self._work -= surveyed * endings.work + ROW_WORK * (endings.count + len(battles) + 10)
+        return endings if self._work > 0 else None
+
+
+class _Sampling:
+    def __init__(self, sampling: Sampling) -> None:
+        self._sampling, self._seed, self._streams = sampling, read_seed(sampling.seed), 0
+        self._surveys_left = 20 if sampling.trials else 0
+
+    def __call__(self, battles: list[tuple[Battle, float]]) -> Endings:
+        largest, starts, _ = _largest(battles)
+        work = evaluation.EXACT_WORK // 10 if self._surveys_left > 0 else 0
+        counsel = evaluation.counsel_for(largest, stream_key(self._seed), starts, work)
+        self._surveys_left -= isinstance(counsel, Guess)
+        found = Endings(largest.arena.program)
+        for battle, trials in battles:
+            self._streams += 1
+            key = stream_key(self._seed, self._streams)
+            found.absorb(evaluation.sample(battle, round(trials), key, self._sampling, counsel))
+        return found

@@ -1,0 +1,81 @@
+"""What the odds calculator asks of the rules. Every state here is a scratch copy."""
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import islice
+
+from grandfront.errors import GrandfrontError
+from grandfront.play.questions import answer
+from grandfront.plugin import Space, State, Unit
+from grandfront.standard.combat import begin_battle, begin_raid
+from grandfront.standard.fronts import attackers_in, bound_ashore, defenders_in, pending_fronts
+from grandfront.standard.terrain import Terrain
+
+
+def _line_up_raid(state: State, space: Space, sent: list[Unit]) -> None:
+    for unit in sent:
+        if unit.type.domain != "air" or not (unit.stats.raid_dice or unit.stats.escorts):
+            raise GrandfrontError(f"{unit.type} can neither raid nor escort under these rules")
+        unit.mark("raiding")
+    if not any(unit.stats.raid_dice for unit in state.units(space, flag="raiding")):
+        raise GrandfrontError(f"no bomber raids {space}")
+    if space not in Terrain(state, state.power).raid_targets:
+        raise GrandfrontError(f"there is nothing in {space} that {state.power} may raid")
+    state.notify("odds-interceptors", space)
+    begin_raid(state, space)
+
+
+def _clear_the_beach(state: State, beach: Space) -> None:
+    """Suppose that the sea battles which a landing waits for are won."""
+    anchorages = {unit.space for unit in bound_ashore(state) if unit.target is beach}
+    for front in pending_fronts(state):
+        if front.kind == "sea" and front.space in anchorages:
+            state["fought_over", front.space] = 1
+    for zone in anchorages:
+        for unit in defenders_in(state, zone):
+            state.delete_unit(unit)
+
+
+def line_up(state: State, space: Space, sent: list[Unit], raid: bool | None) -> bool:
+    """Begin the battle that the mover would fight in a space, with each choice before it left to its default."""
+    landing = any(unit.target is space for unit in bound_ashore(state))
+    if raid or (raid is None and state.units(space, flag="raiding") and not (landing or attackers_in(state, space))):
+        _line_up_raid(state, space, sent)
+        return True
+    if not defenders_in(state, space) and space not in Terrain(state, state.power).hostile:
+        raise GrandfrontError(f"{state.power} has no enemy in {space}")
+    _clear_the_beach(state, space)
+    while question := state.first("before-battle", space):
+        answer(state, question, question.default)
+    if not attackers_in(state, space):
+        raise GrandfrontError(f"{state.power} has sent nothing to attack {space}; give an army as `attack`")
+    begin_battle(state, space)
+    return True
+
+
+def bombs(state: State, space: Space) -> tuple[list[tuple[int, int]], Callable[[list[int]], int]]:
+    """(raiders, dice for each) for each kind of raider, and what a roll of all those dice costs the enemy."""
+    raiders = [unit for unit in state.units(space, flag="raiding") if unit.stats.raid_dice]
+    kinds = Counter((unit.type, state.refine("strike-dice", unit.stats.raid_dice, unit)) for unit in raiders)
+    hands = [dice for (_, dice), count in kinds.items() for _ in range(count)]
+    before, known = state.refine("raid-cost", 0, space), dict[tuple[int, ...], int]()
+
+    def damage(rolled: list[int]) -> int:
+        if not hands:
+            return 0
+        rolls = iter(state.refine("damage-dice", rolled, space, "raid"))
+        totals = [sum(islice(rolls, dice)) for dice in hands]
+        key = tuple(sorted(totals))
+        if key not in known:
+            if len(known) * len(key) > 1_000_000:
+                known.clear()
+            after = state.copy()
+            after.first("raid-damage", space, totals)
+            known[key] = after.refine("raid-cost", 0, space) - before
+        return known[key]
+
+    return [(count, dice) for (_, dice), count in kinds.items()], damage
+
+
+def cash_lost(state: State, cost: int, space: Space) -> int:
+    return cost - state.cash(state["owner", space])
