@@ -1,7 +1,7 @@
 """A game: push actions, pop them, copy it, save it."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from grandfront.play.decision import Decision
 from grandfront.play.events import Event, plain
 from grandfront.play.positions import MOST_ROUNDS
 from grandfront.play.questions import Question, answer
-from grandfront.play.reach import reach
+from grandfront.play.reach import Queries, scout
 from grandfront.play.secrecy import advance, as_asked
 from grandfront.play.snapshot import fingerprint, snapshot
 from grandfront.play.state import TRIAL_DICE, State
@@ -182,7 +182,13 @@ class Game:
 
     def reach(self, space: str, unit: str, *, phase: str | None = None, power: str | None = None) -> Mapping[str, int]:
         """The spaces to which such a unit may be ordered, with the steps to each."""
-        return reach(self._state, space, unit, phase, power)
+        return scout(self._state).reach(space, unit, phase, power)
+
+    def reach_many(
+        self, queries: Queries, *, phase: str | None = None, power: str | None = None
+    ) -> Sequence[Mapping[str, int]]:
+        """`reach` for each (space, unit) pair."""
+        return scout(self._state).reach_many(queries, phase, power)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the game to a file. If that fails, an older file there is left whole."""

@@ -1,21 +1,48 @@
 """Where a unit may go."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
 from typing import Any
 
 from grandfront.errors import GrandfrontError
 from grandfront.kernels.graph import Distances
+from grandfront.kernels.reach import Atlas, Range, Scout
 from grandfront.kernels.sets import SpaceSet
 from grandfront.play.state import State
-from grandfront.rules.names import Names
+from grandfront.rules.names import Names, brief
+from grandfront.rules.world import Power, Space, UnitType
 
+Queries = Iterable[Sequence[str]]
+MOST_QUERIES = 1_000_000
 _PHASES = Names(
     "phase", {"combat": True, "noncombat": False}, [("combat-move", "combat"), ("noncombat-move", "noncombat")]
 )
 
 
-class Reach(Mapping[str, int]):
-    """Space name to steps. Names are looked up only when asked for, since that costs more than the search."""
+class Movement:
+    """A handler of the event "reach" that describes moves to the kernel, instead of answering each query.
+
+    `planner(state, atlas)` gives the `Range` for a power, a unit type and whether it is the combat move.
+    """
+
+    def __init__(self, planner: Callable[[State, Atlas], Callable[[Power, UnitType, bool | None], Range]]) -> None:
+        self._planner = planner
+
+    def scout(self, state: State) -> Scout:
+        atlas = _atlas(state)
+        return Scout(atlas, state, state.power, "owner", self._planner(state, atlas))
+
+    def __call__(
+        self, state: State, power: Power, start: Space, kind: UnitType, combat: bool | None
+    ) -> tuple[SpaceSet, Distances]:
+        """One answer, for when another rule's handler comes first or builds on this one."""
+        scout = state.memo.get(self) or state.keep(self, self.scout(state))
+        return scout.search(power, start, kind, combat)
+
+
+class _Answer(Mapping[str, int]):
+    """What a plain handler returned, as space name to steps."""
 
     def __init__(self, state: State, spaces: SpaceSet, steps: Distances) -> None:
         self._find, self._spaces, self._steps = state.world.space, spaces, steps
@@ -36,17 +63,47 @@ class Reach(Mapping[str, int]):
         return repr(dict(self))
 
 
-def reach(state: State, space: Any, unit: Any, phase: Any, power: Any) -> Reach:
-    world = state.world
-    start, kind = world.space(space), world.unit_type(unit)
-    if power is None:
-        here = state.units(start)
-        owners = [each.owner for each in here if each.type is kind] or [each.owner for each in here]
-        mover = state.power if state.power in owners else owners[0] if owners else state["owner", start] or state.power
-    else:
-        mover = world.power(power)
-    combat = None if phase is None else _PHASES(phase)
-    found = state.first("reach", mover, start, kind, combat)
+def _poll(state: State, *query: Any) -> _Answer:
+    found = state.first("reach", *query)
     if found is None:
         raise GrandfrontError(f"units do not move in {state.rules.game}")
-    return Reach(state, *found)
+    return _Answer(state, *found)
+
+
+def _read_batch(queries: Any) -> list[Any]:
+    try:
+        given = None if isinstance(queries, str | bytes | Mapping) else iter(queries)
+    except TypeError:
+        given = None
+    if given is None:
+        raise GrandfrontError(f"queries must be a list of (space, unit) pairs, not {brief(queries)}")
+    batch = queries if type(queries) is list else list(islice(given, MOST_QUERIES + 1))
+    if len(batch) > MOST_QUERIES:
+        raise GrandfrontError(f"a batch may hold at most {MOST_QUERIES:,} queries")
+    return batch
+
+
+def _read_pair(query: Any) -> tuple[Any, Any]:
+    try:
+        space, unit = () if isinstance(query, str | bytes | Mapping | set | frozenset) else query
+    except (TypeError, ValueError):
+        raise GrandfrontError(f"each query is a (space, unit) pair, not {brief(query)}") from None
+    return space, unit
+
+
+def _atlas(state: State) -> Atlas:
+    world, memo = state.world, state.rules.memo
+    if (atlas := memo.get(Atlas)) is None:
+        names = world.space, world.unit_type, world.power, _PHASES
+        atlas = memo[Atlas] = Atlas(world.graph, *names, _read_batch, _read_pair)
+    return atlas
+
+
+def scout(state: State) -> Scout:
+    """What answers `reach` for a position. It keeps what follows from the position, but never an answer."""
+    if kept := state.memo.get(Scout):
+        return kept
+    handlers = state.rules.handlers["reach"]
+    if handlers and isinstance(handlers[0].item, Movement):  # it always answers, so no later handler is asked
+        return state.keep(Scout, handlers[0].item.scout(state))
+    return state.keep(Scout, Scout(_atlas(state), state, state.power, "owner", None, partial(_poll, state)))

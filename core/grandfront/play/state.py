@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from grandfront.errors import IllegalAction, RulesError
 from grandfront.kernels.position import Layout, Position, Unit
@@ -13,6 +13,7 @@ from grandfront.rules.names import army_text
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.world import Power, Resource, Space, Stats, Tech, UnitType
 
+T = TypeVar("T")
 Powers = Power | tuple[Power, ...]
 # A trial of an action rolls these, so that it tells nothing of the game's own dice.
 TRIAL_DICE = Supply(seed=0)
@@ -42,6 +43,7 @@ class State(Position):
         self.rules, self.world = rules, rules.world
         self.events: list[Event] = []
         self.supply = TRIAL_DICE
+        self.memo: dict[Any, Any] = {}  # for whatever follows from a frozen position
 
     @classmethod
     def blank(cls, rules: Ruleset) -> "State":
@@ -54,6 +56,12 @@ class State(Position):
         twin = State(self.layout, self.rules)
         twin.assign(self)
         return twin
+
+    def keep(self, key: Any, value: T) -> T:
+        """Put a value in `memo`, unless the position could still change."""
+        if self.frozen:
+            self.memo[key] = value
+        return value
 
     @property
     def power(self) -> Power:

@@ -6,7 +6,7 @@ from typing import Any
 
 from grandfront.play.decision import Decision
 from grandfront.play.events import Event, plain
-from grandfront.play.reach import reach
+from grandfront.play.reach import Queries, scout
 from grandfront.play.secrecy import known_to
 from grandfront.play.snapshot import lists_json, slot_json, unit_json
 from grandfront.play.state import State, army_of
@@ -56,7 +56,12 @@ class View:
         return plain(self.state.techs(self.state.world.power(power)))
 
     def reach(self, space: str, unit: str, *, phase: str | None = None, power: str | None = None) -> Mapping[str, int]:
-        return reach(self.state, space, unit, phase, power)
+        return scout(self.state).reach(space, unit, phase, power)
+
+    def reach_many(
+        self, queries: Queries, *, phase: str | None = None, power: str | None = None
+    ) -> Sequence[Mapping[str, int]]:
+        return scout(self.state).reach_many(queries, phase, power)
 
     def odds(self, attack: Army, defend: Army, **keywords: Any) -> Odds:
         """`Rules.odds`, with the techs that `attacker` and `defender` are known to hold."""

@@ -52,7 +52,7 @@ class Names(Generic[T]):
 
     def __init__(self, kind: str, named: Mapping[str, T], aliases: Iterable[tuple[str, str]] = ()) -> None:
         self.kind = kind
-        self._named = dict(named)
+        self.exact = dict(named)
         self._folded: dict[str, list[str]] = {}
         for name in named:
             self._folded.setdefault(fold(name), []).append(name)
@@ -71,17 +71,17 @@ class Names(Generic[T]):
         return []
 
     def get(self, text: str) -> T | None:
-        matches = [text] if text in self._named else self._matches(text)
-        return self._named[matches[0]] if len(matches) == 1 else None
+        matches = [text] if text in self.exact else self._matches(text)
+        return self.exact[matches[0]] if len(matches) == 1 else None
 
     def __call__(self, text: Any) -> T:
         if not isinstance(text, str):
             text = getattr(text, "name", text)
         if not isinstance(text, str):
             raise UnknownName(f"expected the name of a {self.kind}, got {brief(text)}")
-        matches = [text] if text in self._named else self._matches(text)
+        matches = [text] if text in self.exact else self._matches(text)
         if len(matches) == 1:
-            return self._named[matches[0]]
+            return self.exact[matches[0]]
         if matches:
             raise UnknownName(f"{brief(text)} could be more than one {self.kind}: {', '.join(matches)}", matches)
         raise UnknownName(f"unknown {self.kind} {brief(text)}.{self.hint(text)}", self.suggest(text))
@@ -97,7 +97,7 @@ class Names(Generic[T]):
     def hint(self, text: str) -> str:
         if suggestions := self.suggest(text):
             return f" Did you mean {' or '.join(map(repr, suggestions))}?"
-        return f" Choose from: {', '.join(self._named)}." if 0 < len(self._named) <= 20 else ""
+        return f" Choose from: {', '.join(self.exact)}." if 0 < len(self.exact) <= 20 else ""
 
 
 def whole_number(value: Any, what: str, low: int = 0, high: int = MOST_MONEY) -> int:

@@ -2,17 +2,18 @@
 
 from importlib.resources import files
 
+from grandfront.play.reach import Movement
 from grandfront.plugin import Aim, Modifier, Option, Remove, Retreat, Rule, RulesBuilder, Units, Volley, enemy
 from grandfront.standard import assaults, bids, capture, carriers, income, raids, transports
 from grandfront.standard.audit import audit, check_occupation
 from grandfront.standard.canals import canals
 from grandfront.standard.combat import Combat, conclude
-from grandfront.standard.destinations import reach
 from grandfront.standard.engagement import STANCES, Engagement
 from grandfront.standard.landing import crash_unlanded
 from grandfront.standard.move_phases import CombatMove, NoncombatMove
 from grandfront.standard.placement import Placement
 from grandfront.standard.purchase import Purchase
+from grandfront.standard.ranges import Ranges
 from grandfront.standard.stranded import Stranded
 from grandfront.standard.victory import victory_cities
 
@@ -82,7 +83,7 @@ def configure(rules: RulesBuilder) -> None:
     rules.on("set-up").add("cargo", transports.stow_at_set_up)
     rules.on("set-up").add("occupation", check_occupation)
     rules.on("audit").add("units", audit)
-    rules.on("reach").add("movement", reach)
+    rules.on("reach").add("movement", Movement(Ranges))
     rules.on("turn-begins").add("allied-aircraft", carriers.embark_allies)
     rules.on("turn-ends").add("unlanded-aircraft", crash_unlanded)
     rules.on("turn-ends").add("carried-aircraft", carriers.release_aircraft)

@@ -8,6 +8,7 @@ from grandfront.plugin import Power, Space, SpaceSet, State, Unit
 from grandfront.rules.world import Stats
 
 FAR = 1 << 20
+STOPPED = ("halted", "committed")
 
 
 class Barrier(NamedTuple):
@@ -33,7 +34,7 @@ def allowance(stats: Stats, combat: bool) -> int:
 
 
 def steps_left(unit: Unit, combat: bool) -> int:
-    if unit.aboard or unit.has("halted", "committed"):
+    if unit.aboard or unit.has(*STOPPED):
         return 0
     return max(0, allowance(unit.stats, combat) - unit.moved)
 

@@ -1,0 +1,69 @@
+"""Describes each kind of move to the kernel that answers `reach`."""
+
+from collections.abc import Callable
+from functools import partial
+
+from grandfront.kernels.reach import Atlas, Range
+from grandfront.plugin import Power, Space, SpaceSet, State, UnitType
+from grandfront.rules.world import Stats
+from grandfront.standard.destinations import blitzes, land_goals, noncombat_ends, round_trips, way_home
+from grandfront.standard.purpose import sea_goals
+from grandfront.standard.terrain import STOPPED, Terrain, allowance
+
+
+def _either_phase(terrain: Terrain, stats: Stats, start: Space, steps: int) -> SpaceSet:
+    """A unit with extra steps in one phase may use them only as that phase allows."""
+    fighting, peaceful = (
+        terrain.search(start, min(steps, allowance(stats, combat)), terrain.profile(stats, combat)).reached
+        for combat in (True, False)
+    )
+    return fighting | peaceful
+
+
+def _surface_attacks(terrain: Terrain, stats: Stats, start: Space, steps: int) -> SpaceSet:
+    if not stats.combat_move:
+        ends = terrain.world.nowhere
+    elif stats.domain == "sea":
+        ends = sea_goals(terrain, stats, start, steps, start in terrain.occupied)
+    else:
+        ends = land_goals(terrain, start)
+    for onward in blitzes(terrain, stats, start, steps).values():
+        ends |= onward
+    if stats.raid_dice:
+        out = terrain.search(start, steps, terrain.profile(stats, True))
+        ends |= round_trips(terrain, stats, out, steps, terrain.raid_targets)
+    return ends
+
+
+class Ranges:
+    """With no phase, a range holds every space that the unit could get to, whether or not it may stay there."""
+
+    def __init__(self, state: State, atlas: Atlas) -> None:
+        self._state, self._atlas = state, atlas
+        self._terrains: dict[Power, Terrain] = {}
+
+    def __call__(self, power: Power, kind: UnitType, combat: bool | None) -> Range:
+        state, stats, flies = self._state, self._state.stats(power, kind), kind.domain == "air"
+        if power not in self._terrains:
+            self._terrains[power] = Terrain(state, power)
+        terrain = self._terrains[power]
+        if flies:
+            enter, through, closed = terrain.passable, terrain.passable, ()
+        else:
+            enter, through, _, closed = terrain.profile(stats, stats.combat_move if combat is None else combat)
+        ends: SpaceSet | Callable[[Space, int], SpaceSet]
+        home = None
+        if combat is None:
+            ends = enter if stats.combat_extra == stats.noncombat_extra else partial(_either_phase, terrain, stats)
+        elif not combat:
+            ends = noncombat_ends(terrain, stats)
+        elif flies:
+            ends, home = terrain.defended if stats.combat_move else state.world.nowhere, way_home(terrain, stats)
+            ends = ends | terrain.raid_targets if stats.raid_dice else ends
+        else:
+            ends = partial(_surface_attacks, terrain, stats)
+        steps = max(allowance(stats, True), allowance(stats, False)) if combat is None else allowance(stats, combat)
+        # An aircraft that has fought, or rides a carrier, still has the rest of its range to land with.
+        stopped_by = None if flies and not combat else state.layout.mask(*STOPPED)
+        starts = terrain.element(kind.domain)
+        return Range(self._atlas, steps, stopped_by, starts, enter, through, closed, ends, home, flies=flies)
