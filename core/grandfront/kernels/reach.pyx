@@ -5,8 +5,10 @@ of spaces around its start, and keeps of each ring what may end the move.
 """
 
 cimport cython
+from cpython.dict cimport PyDict_GetItemWithError
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -88,14 +90,15 @@ cdef class Atlas:
 
     cdef Graph graph
     cdef object spaces, types, powers, phases, batch, pair
-    cdef dict exact_spaces, exact_types, exact_powers, exact_phases, charts
+    cdef dict space_numbers, exact_types, exact_powers, exact_phases, charts
     cdef Py_ssize_t words
     cdef uint64_t *seen  # scratch for `flood`, which runs with the GIL held
     cdef int *queue
 
     def __cinit__(self, Graph graph not None, spaces, types, powers, phases, batch, pair):
         self.graph, self.batch, self.pair, self.charts = graph, batch, pair, {}
-        self.spaces, self.exact_spaces = spaces, dict(spaces.exact)
+        self.spaces = spaces
+        self.space_numbers = {name: index_in(graph.spaces, space) for name, space in spaces.exact.items()}
         self.types, self.exact_types = types, dict(types.exact)
         self.powers, self.exact_powers = powers, dict(powers.exact)
         self.phases, self.exact_phases = phases, dict(phases.exact)
@@ -208,11 +211,10 @@ cdef class Range:
                 raise TypeError("a move must end in a set of spaces")
             found.require(atlas.graph.spaces)
             ends = found.bits
-        cdef int limit = min(steps, atlas.graph.board.size), depth, ring
+        cdef int limit = min(steps, atlas.graph.board.size), depth, ring, spare
         cdef Py_ssize_t words = atlas.words, word
         cdef uint64_t *kept = answer.room(limit)
         cdef const uint64_t *rings = kept
-        cdef const uint64_t *allowed
         cdef Surroundings *around
         if self.chart is None:
             depth = flood(&atlas.graph.board, &self.profile, start, limit, words, kept, atlas.seen, atlas.queue)
@@ -221,10 +223,11 @@ cdef class Range:
             if around.limit < limit:
                 atlas.extend(around, &self.profile, start, limit)
             rings, depth = around.rings, min(limit, around.depth)
-        for ring in range(depth):
-            allowed = ends + min(steps - ring - 1, self.most_spare) * words
-            for word in range(words):
-                kept[ring * words + word] = rings[ring * words + word] & allowed[word]
+        # Words on the outside: a ring is so short that a vectorized loop over it costs more than it saves.
+        for word in range(words):
+            for ring in range(depth):
+                spare = min(steps - ring - 1, self.most_spare)
+                kept[ring * words + word] = rings[ring * words + word] & ends[spare * words + word]
         answer.used += depth * words
         return 0
 
@@ -316,18 +319,23 @@ cdef class Scout:
             number = piece.next
         return moves.steps if most < 0 else <int> min(most, 1 << 30)
 
-    cdef Range range_of(self, int power, int kind, int phase):
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
+    cdef inline Range range_of(self, int power, int kind, int phase):
         cdef Py_ssize_t at = (power * len(self.types) + kind) * 3 + phase
-        cdef Range moves = <Range> self.ranges[at]
-        if moves is None:
-            moves = self.plan(self.powers[power], self.types[kind], PHASES[phase])
-            if moves is None or moves.atlas.graph is not self.atlas.graph:
-                raise ValueError("the range belongs to another board")
-            self.ranges[at] = moves
+        if self.ranges[at] is None:
+            self.ranges[at] = self.planned(power, kind, phase)
+        return <Range> self.ranges[at]
+
+    cdef Range planned(self, int power, int kind, int phase):
+        cdef Range moves = self.plan(self.powers[power], self.types[kind], PHASES[phase])
+        if moves is None or moves.atlas.graph is not self.atlas.graph:
+            raise ValueError("the range belongs to another board")
         return moves
 
     cdef inline int read_space(self, space) except -1:
-        return index_in(self.spaces, named(self.atlas.exact_spaces, self.atlas.spaces, space))
+        cdef PyObject *number = PyDict_GetItemWithError(self.atlas.space_numbers, space) if type(space) is str else NULL
+        return index_in(self.spaces, self.atlas.spaces(space)) if number == NULL else <int> <object> number
 
     cdef inline int read_type(self, unit) except -1:
         return index_in(self.types, named(self.atlas.exact_types, self.atlas.types, unit))
@@ -340,7 +348,7 @@ cdef class Scout:
     cdef int read_phase(self, phase) except -1:
         return 0 if phase is None else 1 if named(self.atlas.exact_phases, self.atlas.phases, phase) else 2
 
-    cdef object answer(self, int start, int kind, int phase, int power, Rings rings):
+    cdef inline object answer(self, int start, int kind, int phase, int power, Rings rings):
         """Add the answer to `rings`, or return it if it comes from `poll`."""
         if power == ANY_POWER:
             power = self.mover(start, kind)
