@@ -1,5 +1,7 @@
 """The command line."""
 
+import atexit
+import gc
 import json
 import os
 import sys
@@ -12,6 +14,9 @@ from grandfront.errors import GrandfrontError
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. Each prints for people, unless `--json` is given, and returns its JSON document."""
+    if arguments is None:
+        # The process ends with the command. Collecting every module's objects on the way out takes longer than `odds`.
+        atexit.register(gc.freeze)
     args = parser().parse_args(arguments)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

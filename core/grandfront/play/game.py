@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -33,8 +32,7 @@ class Step(NamedTuple):
     events: tuple[Event, ...]
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(NamedTuple):
     """All that it takes to play a game again, given its actions."""
 
     start: State
@@ -169,7 +167,7 @@ class Game:
         if supply.seed is not None:
             raise GrandfrontError("this game rolls its own dice; to supply them, start it with dice=[] and no seed")
         supplied = supply.supplied + read_dice(dice, self._state.world.die)
-        self._origin = replace(self._origin, supply=Supply(None, supplied))
+        self._origin = self._origin._replace(supply=Supply(None, supplied))
 
     def digest(self) -> str:
         """A hash of the position, the same on any machine."""

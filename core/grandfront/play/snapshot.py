@@ -1,6 +1,5 @@
 """A position written out by name, so that it survives any renumbering of spaces, units or slots."""
 
-import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from itertools import product
@@ -69,6 +68,8 @@ def snapshot(state: State) -> dict[str, Any]:
 
 
 def fingerprint(document: Any) -> str:
+    import hashlib  # it loads OpenSSL, which `odds` has no use for
+
     return hashlib.sha256(json.dumps(document, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 

@@ -1,8 +1,7 @@
 """What a rule is handed to configure."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from grandfront.errors import RulesError
 from grandfront.rules.data import Author, GameData, Origin
@@ -17,23 +16,20 @@ DIMENSIONS = ("space", "power", "side", "unit_type", "tech", "resource")
 Dimension = str | tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Entry(Generic[T]):
+class Entry(NamedTuple, Generic[T]):
     name: str
     item: T
     author: Author
 
 
-@dataclass(frozen=True)
-class SlotSpec:
+class SlotSpec(NamedTuple):
     per: tuple[Dimension, ...]
     holds: Dimension | None
     lasts: str
     secret: bool
 
 
-@dataclass(frozen=True)
-class ListSpec:
+class ListSpec(NamedTuple):
     columns: tuple[Dimension, ...]
     lasts: str
 

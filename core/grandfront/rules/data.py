@@ -1,8 +1,7 @@
 """A game's numbers, gathered from every rule that sets some, with a record of who set what."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from grandfront.errors import RulesError
 from grandfront.rules.names import MOST_MONEY, Names, brief, fold, read_army
@@ -49,8 +48,7 @@ CORE_STATS: dict[str, dict[str, Any]] = {
 MOST_STAT = 100
 
 
-@dataclass(frozen=True)
-class Author:
+class Author(NamedTuple):
     """The rule, or else the plugin, that is configuring."""
 
     name: str
@@ -72,8 +70,7 @@ class Author:
         return other.name in self.overrides
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(NamedTuple):
     author: Author
     label: str
     prefix: Path
@@ -139,8 +136,7 @@ class GameData:
             self._members[section][name] = name
             self._names.pop(section, None)
             early = {key: value for key, value in fields.items() if key == "aliases" or section == "stats"}
-            shape = Fields(aliases=texts, **_STAT_FIELDS)
-            for path, value in flatten(early, shape, origin.label, origin.prefix, (section, name)):
+            for path, value in flatten(early, _EARLY_FIELDS, origin.label, origin.prefix, (section, name)):
                 self._set(path, value, origin)
 
     def _mirror_borders(self, leaves: Mapping[Path, Any]) -> None:
@@ -275,3 +271,4 @@ _STAT_FIELDS: dict[str, Reader] = {
     "min": number(0, MOST_MONEY),
     "max": number(0, MOST_MONEY),
 }
+_EARLY_FIELDS = Fields(aliases=texts, **_STAT_FIELDS)

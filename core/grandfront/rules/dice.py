@@ -1,5 +1,7 @@
 """Dice for programs."""
 
+import os
+
 from grandfront.kernels import dice
 from grandfront.rules.names import whole_number
 
@@ -10,9 +12,7 @@ MOST_ROLLS = 2**30
 def read_seed(seed: int | None) -> int:
     """The seed given, or else a fresh one that JSON readers in any language hold exactly."""
     if seed is None:
-        import secrets
-
-        return secrets.randbits(53)
+        return int.from_bytes(os.urandom(7)) >> 3
     return whole_number(seed, "the seed", 0, MOST_SEED)
 
 

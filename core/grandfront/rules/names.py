@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cached_property, lru_cache
 from typing import Any, Generic, TypeVar
 
 from grandfront.errors import GrandfrontError, UnknownName
@@ -16,6 +17,7 @@ T = TypeVar("T")
 MOST_UNITS = 5000
 MOST_MONEY = 1_000_000
 
+_ZONE = re.compile(r"(?:seazone|sz)0*(\d+)|0*(\d+)seazone")
 _prefixes = ContextVar("prefixes", default=False)
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 70
@@ -40,10 +42,11 @@ def allowing_prefixes() -> Iterator[None]:
         _prefixes.reset(token)
 
 
+@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """The form in which names are compared: no case, accents, spaces or punctuation."""
     folded = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
-    zone = re.fullmatch(r"(?:seazone|sz)0*(\d+)|0*(\d+)seazone", folded)
+    zone = _ZONE.fullmatch(folded)
     return f"sz{zone[1] or zone[2]}" if zone else folded
 
 
@@ -53,17 +56,24 @@ class Names(Generic[T]):
     def __init__(self, kind: str, named: Mapping[str, T], aliases: Iterable[tuple[str, str]] = ()) -> None:
         self.kind = kind
         self.exact = dict(named)
-        self._folded: dict[str, list[str]] = {}
-        for name in named:
-            self._folded.setdefault(fold(name), []).append(name)
-        proper = set(self._folded)
-        for alias, name in aliases:
-            if fold(alias) not in proper and name not in self._folded.setdefault(fold(alias), []):
-                self._folded[fold(alias)].append(name)
+        self._aliases = tuple(aliases)
+
+    @cached_property
+    def _folded(self) -> dict[str, list[str]]:
+        """Made on the first miss. Loading a game makes hundreds of these, and most see only proper spellings."""
+        folded: dict[str, list[str]] = {}
+        for name in self.exact:
+            folded.setdefault(fold(name), []).append(name)
+        proper = set(folded)
+        for alias, name in self._aliases:
+            if fold(alias) not in proper and name not in folded.setdefault(fold(alias), []):
+                folded[fold(alias)].append(name)
+        return folded
 
     def _matches(self, text: str) -> list[str]:
         key = fold(text)
-        for form in (key, key.removesuffix("s"), key.removesuffix("es"), re.sub("ies$", "y", key), key + "s"):
+        singular = key[:-3] + "y" if key.endswith("ies") else key
+        for form in (key, key.removesuffix("s"), key.removesuffix("es"), singular, key + "s"):
             if form in self._folded:
                 return self._folded[form]
         if key and _prefixes.get():
@@ -75,6 +85,8 @@ class Names(Generic[T]):
         return self.exact[matches[0]] if len(matches) == 1 else None
 
     def __call__(self, text: Any) -> T:
+        if type(text) is str and text in self.exact:
+            return self.exact[text]
         if not isinstance(text, str):
             text = getattr(text, "name", text)
         if not isinstance(text, str):

@@ -5,7 +5,6 @@ It is written by hand because the keys are not fixed: rules declare unit stats, 
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 
 from grandfront.errors import GrandfrontError, RulesError
@@ -15,12 +14,11 @@ Path = tuple[str, ...]
 Reader = Callable[[Any], Any]
 
 
-@dataclass(frozen=True)
 class Each:
     """A table whose keys are names. `key` gives the proper spelling of one, given its value too."""
 
-    key: Callable[[str, Any], str]
-    shape: "Shape"
+    def __init__(self, key: Callable[[str, Any], str], shape: "Shape") -> None:
+        self.key, self.shape = key, shape
 
 
 class Fields:
@@ -45,31 +43,39 @@ def dotted(path: Path) -> str:
     return ".".join(part if part.replace("-", "_").isidentifier() else f'"{part}"' for part in path)
 
 
+def _placed(failure: object, label: str, path: Path) -> RulesError:
+    return RulesError(f"{label}: {dotted(path) + ': ' if path else ''}{failure}")
+
+
 @contextmanager
 def located(label: str, path: Path) -> Iterator[None]:
     """Put the file and the key in front of an error."""
     try:
         yield
     except GrandfrontError as failure:
-        raise RulesError(f"{label}: {dotted(path) + ': ' if path else ''}{failure}") from None
+        raise _placed(failure, label, path) from None
 
 
 def flatten(data: Any, shape: Shape, label: str, prefix: Path = (), path: Path = ()) -> Iterator[tuple[Path, Any]]:
     """Yield each checked value with its properly spelt path. `prefix` is where `data` sits in its file."""
-    if not isinstance(shape, Fields | Each):
-        with located(label, prefix + path):
+    # This runs for every key of a board, where `located` would cost more than the checks.
+    if not isinstance(shape, (Fields, Each)):
+        try:
             value = shape(data)
+        except GrandfrontError as failure:
+            raise _placed(failure, label, prefix + path) from None
         yield path, value
         return
     if not isinstance(data, Mapping):
-        with located(label, prefix + path):
-            raise RulesError(f"expected a table, got {brief(data)}")
+        raise _placed(f"expected a table, got {brief(data)}", label, prefix + path)
     seen: dict[str, str] = {}
     for typed, value in data.items():
-        with located(label, (*prefix, *path, str(typed))):
+        try:
             key = shape.names(typed) if isinstance(shape, Fields) else shape.key(typed, value)
             if key in seen:
                 raise RulesError(f"this is {key} again; it is already given as {seen[key]!r}")
+        except GrandfrontError as failure:
+            raise _placed(failure, label, (*prefix, *path, str(typed))) from None
         seen[key] = typed
         inner = shape.shapes[key] if isinstance(shape, Fields) else shape.shape
         yield from flatten(value, inner, label, prefix, (*path, key))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pluggy
 
@@ -29,8 +29,7 @@ _FILE_HEAD = schema.Fields(
 )
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     """Game data from one place in a file."""
 
     label: str
@@ -130,7 +129,8 @@ def installed_source(point: metadata.EntryPoint) -> Source:
         described = manager.hook.describe_plugin()
         if not described or not isinstance(described[0], Plugin):
             raise TypeError("its describe_plugin hook must return a Plugin")
-        package = (point.dist.name, point.dist.version) if point.dist else None
+        details = point.dist.metadata if point.dist else None  # each use parses the whole file
+        package = None if details is None else (details["Name"], details["Version"])
         source = Source(point.name, described[0], plugin, package)
         for file in source.about.data:
             toml = TomlText.read(file)

@@ -1,7 +1,6 @@
 """Carries out orders to move."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
 from grandfront.play.state import army_of
 from grandfront.plugin import Order, Power, Space, State, Unit, UnitType
@@ -116,7 +115,7 @@ def _ferry(terrain: Terrain, trip: Trip, army: Army) -> list[Unit]:
             raise state.refusal("already-moved", "transports", f"the transport in {zones[0]} cannot sail now")
         sail(terrain, Trip(zones[0], zones[-1], zones[1:-1], [ship.id for ship in ships], trip.combat), army_of(ships))
     if trip.goal.kind == "land":
-        last_leg = replace(trip, start=zones[-1], via=(), using=[unit.id for unit in units] or trip.using)
+        last_leg = trip._replace(start=zones[-1], via=(), using=[unit.id for unit in units] or trip.using)
         units = transports.offload(terrain, last_leg, army)
         _announce(state, units, stops[-2:], "sends" if trip.combat else "lands")
     return [*units, *ships, *state.units(zones[-1], terrain.power)]

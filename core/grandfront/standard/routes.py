@@ -1,8 +1,8 @@
 """Picks the units that an order means and the route that each takes, or says why there is none."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from grandfront.errors import IllegalAction
 from grandfront.plugin import Order, Space, State, Unit, UnitType
@@ -13,8 +13,7 @@ Route = list[Space]
 MOVEMENT_RULES = {"land": "land-movement", "fixed": "land-movement", "sea": "sea-movement", "air": "air-range"}
 
 
-@dataclass(frozen=True)
-class Trip:
+class Trip(NamedTuple):
     """What an order to move says, besides which types go. `using` are the ids of units to take first."""
 
     start: Space
