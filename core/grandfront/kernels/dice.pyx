@@ -1,7 +1,31 @@
 """Unbiased counter-based dice."""
 
+from contextlib import contextmanager
+
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from libc.stdint cimport uint8_t, uint64_t
+
+
+cdef extern from "dice_fill.h" nogil:
+    int gf_widest_path() noexcept
+    void gf_fill_on(int path, uint64_t key, uint64_t first, uint64_t count, unsigned sides, uint8_t *out) noexcept
+
+cdef int path = gf_widest_path()
+# The vector paths that this build and this CPU have, narrowest first.
+PATHS = ("portable", "avx2", "avx512")[:path + 1]
+
+
+@contextmanager
+def forcing(name):
+    """For tests and benchmarks: `roll` takes one of PATHS, on every thread."""
+    global path
+    if name not in PATHS:
+        raise ValueError(f"the paths here are {', '.join(PATHS)}, not {name!r}")
+    earlier, path = path, PATHS.index(name)
+    try:
+        yield
+    finally:
+        path = earlier
 
 
 def stream_key(uint64_t seed, *parts):
@@ -19,5 +43,5 @@ def roll(uint64_t key, uint64_t first, Py_ssize_t count, int sides):
     cdef bytes dice = PyBytes_FromStringAndSize(NULL, count)
     cdef uint8_t *out = <uint8_t *> PyBytes_AS_STRING(dice)
     with nogil:
-        fill(key, first, count, sides, out)
+        gf_fill_on(path, key, first, count, sides, out)
     return dice
