@@ -22,7 +22,7 @@ lint: $(VENV)/linters
 	$(BIN)/lint-imports
 
 bench: install
-	$(BIN)/pytest -q benches --benchmark-columns=min,median,rounds
+	$(BIN)/pytest -q benches -rs --benchmark-columns=min,median,rounds --benchmark-max-time=0.5
 
 install: $(VENV)/installed
 
@@ -30,6 +30,7 @@ $(VENV)/installed: pyproject.toml setup.py $(KERNELS) $(addsuffix /pyproject.tom
 	$(PYTHON) -m venv $(VENV)
 	@echo "Building the kernels; the first time takes a minute or two."
 	$(BIN)/python -m pip install -q -e ".[test]" $(addprefix -e ./,$(PLUGINS))
+	$(BIN)/python -m compileall -q core $(addsuffix /src,$(PLUGINS))  # pip leaves an editable install without bytecode
 	touch $@
 
 $(VENV)/linters: $(VENV)/installed

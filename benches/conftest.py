@@ -1,45 +1,77 @@
-"""Times the engine beside a baseline in the same run, and prints the ratios."""
+"""Times the engine beside its peers in the same run, and prints the ratios."""
 
-import json
-import subprocess
-from pathlib import Path
+from contextlib import closing
 
 import pytest
 
-RATIOS = []
+from .peers import ATTACKER_WINS, Limit, MissingPeer, TripleA
+from .timing import Work, best_times, duration, figure
+
+RATIOS, MISSING = [], set()
 
 
 @pytest.fixture(scope="session")
 def limit(tmp_path_factory):
-    """The figures of limit.c, single-purpose C built for this very CPU: the best of three runs."""
-    program = tmp_path_factory.mktemp("limit") / "limit"
-    subprocess.run(
-        ["cc", "-O3", "-march=native", "-ffast-math", Path(__file__).with_name("limit.c"), "-o", program], check=True
-    )
-    runs = [json.loads(subprocess.run([program], capture_output=True, check=True).stdout) for _ in range(3)]
-    return {
-        size: {
-            "attacker_wins": runs[0][size]["attacker_wins"],
-            "solve": min(run[size]["exact_s"] for run in runs),
-            "battle": 1 / max(run[size]["battles_per_s"] for run in runs),
+    """For each of limit.c's battles: `attacker_wins`, and the Work of one exact `solve` and one sampled `battle`."""
+    with closing(Limit(tmp_path_factory.mktemp("limit"))) as peer:
+        yield {
+            size: {"attacker_wins": wins, "solve": peer.work("solve", size), "battle": peer.work("battle", size)}
+            for size, wins in ATTACKER_WINS.items()
         }
-        for size in ("small", "medium", "large")
-    }
+
+
+@pytest.fixture(scope="session")
+def triplea(tmp_path_factory):
+    """The Work of one range-4 `search` and of one medium `battle`."""
+    with closing(TripleA(tmp_path_factory.mktemp("triplea"))) as peer:
+        yield {task: peer.work(task) for task in ("search", "battle")}
 
 
 @pytest.fixture
 def compare(benchmark, request):
-    """Record the engine's speed as a multiple of a baseline's. Both are best times."""
+    """Record how the benchmark that has just run compares with a peer's Work.
 
-    def compare(baseline, seconds, target=None):
-        if benchmark.stats:
-            ratio = benchmark.extra_info["speed_ratio"] = seconds / benchmark.stats["min"]
-            verdict = "" if target is None else f" (target {target}: {'met' if ratio >= target else 'MISSED'})"
-            RATIOS.append(f"{request.node.name}: {ratio:.3g} times the speed of {baseline}{verdict}")
+    `target` is the least multiple of the peer's speed; `at_most` is instead the greatest multiple of its time.
+    Given the benchmarked `call`, the two are timed in turn. Otherwise the peer is timed straight after it.
+    """
+
+    def compare(baseline, peer, target=None, *, at_most=None, call=None):
+        if not benchmark.stats:  # benchmarks are disabled
+            return
+        name, ours = request.node.name.removeprefix("test_"), benchmark.stats["min"]
+        try:
+            theirs, ours = best_times(peer, Work.calling(call)) if call else (float(peer), ours)
+        except MissingPeer as missing:
+            MISSING.add(str(missing))
+            RATIOS.append(f"{name}: {duration(ours / peer.count)}; not compared, for want of a peer")
+            return
+        speed = benchmark.extra_info["speed_ratio"] = theirs / ours
+        line = f"{name}: {duration(ours / peer.count)} against {duration(theirs / peer.count)}, "
+        if at_most is not None:
+            line += f"{figure(1 / speed)} times the time of {baseline}"
+            line += f" (target at most {at_most:g}: {'met' if speed * at_most >= 1 else 'MISSED'})"
+        else:
+            line += f"{figure(speed)} times the speed of {baseline}"
+            line += "" if target is None else f" (target {target:g}: {'met' if speed >= target else 'MISSED'})"
+        RATIOS.append(line)
 
     return compare
 
 
+@pytest.fixture
+def race(benchmark, compare):
+    """Benchmark a call, compare it with a peer's Work, and return its result."""
+
+    def race(call, baseline, peer, target=None, *, at_most=None):
+        result = benchmark(call)
+        compare(baseline, peer, target, at_most=at_most, call=call)
+        return result
+
+    return race
+
+
 def pytest_terminal_summary(terminalreporter):
-    for line in RATIOS:
+    if RATIOS:
+        terminalreporter.section("best times beside the peers")
+    for line in [*RATIOS, *sorted(MISSING)]:
         terminalreporter.write_line(line)

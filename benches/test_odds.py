@@ -1,9 +1,7 @@
 """One thread, through the public API. The engine keeps compiled programs, but never an answer."""
 
 from itertools import count
-from timeit import repeat
 
-import numpy
 import pytest
 
 import grandfront
@@ -17,16 +15,6 @@ BATTLES = {
     "sea": ("4 subs, 2 dd, 3 fighters, 1 cruiser, 1 bb", "2 subs, 2 dd, 2 fighters, 1 carrier, 1 bb"),
 }
 ORDER = "infantry, artillery, tank, submarine, destroyer, fighter, bomber, cruiser, carrier, battleship"
-
-
-def best_time(call, number=20):
-    return min(repeat(call, number=number, repeat=7)) / number
-
-
-def test_dice(benchmark, compare):
-    generator = numpy.random.default_rng(1)
-    assert len(benchmark(grandfront.Dice(seed=1).roll, 1_000_000)) == 1_000_000
-    compare("NumPy", best_time(lambda: generator.integers(1, 7, 1_000_000, dtype=numpy.uint8)), target=5)
 
 
 @pytest.mark.parametrize("size", ["small", "medium", "large"])
@@ -59,18 +47,6 @@ def test_exact(benchmark, compare, limit, size):
     compare("limit.c" + " on the medium battle" * (size == "sea"), limit.get(size, limit["medium"])["solve"])
 
 
-def test_reach(benchmark, compare):
-    game = grandfront.load("revised").new_game(seed=1)
-    spaces = game.view().state.world.spaces
-    borders = {space.name: [near.name for near in space.neighbours if not near.impassable] for space in spaces}
-
-    def plain_search():
-        steps, edge = {"Germany": 0}, ["Germany"]
-        for step in range(1, 5):
-            edge = [
-                near for space in edge for near in borders[space] if near not in steps and steps.setdefault(near, step)
-            ]
-        return steps
-
-    assert {"Germany": 0, **benchmark(game.reach, "Germany", "fighter")} == plain_search()
-    compare("a Python search with no rules", best_time(plain_search, 500))
+def test_sampled_beside_triplea(race, triplea):
+    seeds = count()
+    race(lambda: RULES.odds(*BATTLES["medium"], trials=TRIALS, seed=next(seeds)), "TripleA", triplea["battle"] * TRIALS)

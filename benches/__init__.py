@@ -1,0 +1,1 @@
+"""The benchmarks. `make bench` runs them beside their peers."""

@@ -1,0 +1,63 @@
+"""Times the engine and its peers in one way: the best of many short samples, taken in turn."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from time import perf_counter
+
+SAMPLE_SECONDS = 0.005
+SITTING_SECONDS = 1.5
+FEWEST_SAMPLES = 15
+
+
+@dataclass(frozen=True)
+class Work:
+    """Something to time. `run(n)` does it n times and returns the seconds taken. Nothing runs until it is timed.
+
+    `work * 1000` is a thousand times as much, and `float(work)` is its best time in seconds.
+    """
+
+    run: Callable[[int], float]
+    fewest: int = 1  # in a sample; work of random length needs enough that the best sample is not just the luckiest
+    count: float = 1
+
+    @classmethod
+    def calling(cls, call):
+        def run(repeats):
+            start = perf_counter()
+            for _ in range(repeats):
+                call()
+            return perf_counter() - start
+
+        return cls(run)
+
+    def __mul__(self, count):
+        return replace(self, count=self.count * count)
+
+    def __float__(self):
+        return best_times(self)[0]
+
+
+def _sample_size(work):
+    work.run(work.fewest)  # the first run may fill caches
+    repeats = work.fewest
+    while work.run(repeats) < SAMPLE_SECONDS:
+        repeats *= 2
+    return repeats
+
+
+def best_times(*works):
+    """Seconds for each. Other load comes and goes within seconds, so taking turns lets all meet the same."""
+    sizes = [_sample_size(work) for work in works]
+    samples, end = [], perf_counter() + SITTING_SECONDS
+    while len(samples) < FEWEST_SAMPLES or perf_counter() < end:
+        samples.append([work.run(size) / size * work.count for work, size in zip(works, sizes, strict=True)])
+    return [min(times) for times in zip(*samples, strict=True)]
+
+
+def duration(seconds):
+    scale, unit = next((each for each in ((1, "s"), (1e3, "ms"), (1e6, "µs")) if seconds * each[0] >= 1), (1e9, "ns"))
+    return f"{figure(seconds * scale)} {unit}"
+
+
+def figure(number):
+    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
