@@ -4,7 +4,6 @@ cimport cython
 
 cdef enum:
     MOST_UNITS = 20000
-    MOST_HITS = 1 << 24  # more than any army can take, and safe to add up
     GONE = -1
 
 cpdef enum OpKind:
@@ -41,7 +40,6 @@ cdef struct Firer:
 cdef struct Target:
     int cell, becomes, tier  # in order of loss; a lower tier must be emptied first
     bint feeds_earlier       # `becomes` stands earlier in the list, so take one hit at a time
-    bint spared              # passed over when it is the last of the tally `reserve`; a later target repeats it
 
 cdef struct Modifier:
     int test, cells, add, cap
@@ -60,16 +58,10 @@ cdef struct Pool:
 cdef struct Op:
     int kind, test, map, pools, pools_end, most, usual
 
-# A cell and its weight in a tally, or its destination in a map.
-cdef struct Term:
-    int cell, value
-
 cdef struct Tables:
-    int cells, ops, pools, tests
+    int cells, ops, pools
     int bounds[3]     # the cells of side s are bounds[s] to bounds[s + 1]
     int present[2]    # the tally of the units that keep a side in the battle
-    int grounded[2]   # the tally of those of them that do not fly
-    int reserve       # the tally that `spared` targets go by
     int captors       # the tally of the attackers that can take ground
     int rest          # the map that ends a round
     int steady        # every round from this one on is alike
@@ -80,12 +72,6 @@ cdef struct Tables:
     int *soak         # by cell: the hits that one unit can take
     int *tallies      # rows of weights, by cell
     int *maps         # rows of destinations, by cell
-    # The same rows without the cells that they ignore. Side s of row r is terms[at[2r + s]:at[2r + s + 1]].
-    Term *terms
-    int *tally_at
-    int *map_at
-    # By cell. If an attacker's and a defender's share a bit, one of them is sure to fire at the other next round.
-    int *menace
     int *modifier_refs
     Test *test
     Firer *firer
@@ -105,5 +91,4 @@ cdef class Program:
     cdef list read_tests(self, list tests, int tallies)
     cdef int read_pools(self, list pools, list plain, int tallies) except -1
     cdef int read_ops(self, list ops, list plain, int maps, int tallies) except -1
-    cdef int list_terms(self, int tallies, int maps) except -1
     cdef bytearray checked_counts(self, counts)

@@ -47,8 +47,6 @@ class Program:
         pools: Sequence[tuple[Any, ...]],
         ops: Sequence[tuple[int, ...]],
         present: Sequence[int],
-        grounded: Sequence[int],
-        reserve: int,
         captors: int,
         rest: int,
         steady: int,

@@ -27,44 +27,10 @@ cdef int destination(const Tables *tables, int cell, int becomes, int drop) exce
     return becomes
 
 
-cdef bint always_rolls(const Tables *t, int op, int number, const Firer *firer) noexcept:
-    """Whether no earlier pool can claim a firer, and no modifier can bring its strength to nothing."""
-    cdef const Modifier *modifier
-    cdef int at, earlier
-    for earlier in range(t.op[op].pools, number):
-        for at in range(t.pool[earlier].firers, t.pool[earlier].firers_end):
-            if t.pool[earlier].claims and t.firer[at].cell == firer.cell:
-                return False
-    for at in range(t.pool[number].modifiers, t.pool[number].modifiers_end):
-        modifier = t.modifier + t.modifier_refs[at]
-        if t.tallies[modifier.cells * t.cells + firer.cell] and (modifier.add < 0 or not modifier.cap):
-            return False
-    return firer.dice and firer.strength
-
-
-cdef void mark_menaces(Tables *t) noexcept:
-    cdef const int *rested = t.maps + t.rest * t.cells
-    cdef const Pool *pool
-    cdef int op, number, at, cell, marked = 0
-    for op in range(0 if t.last_round else t.ops):
-        for number in range(t.op[op].pools, t.op[op].pools_end if t.op[op].kind == SALVO else 0):
-            pool = t.pool + number
-            if marked == 31 or pool.limit >= 0 or not t.test[t.op[op].test].kind == t.test[pool.test].kind == ALWAYS:
-                continue
-            for cell in range(t.cells):
-                for at in range(pool.firers, pool.firers_end):
-                    if t.firer[at].cell == rested[cell] and always_rolls(t, op, number, t.firer + at):
-                        t.menace[cell] |= 1 << marked
-                for at in range(pool.targets, pool.targets_end):
-                    if t.target[at].cell == rested[cell]:
-                        t.menace[cell] |= 1 << marked
-            marked += 1
-
-
 @cython.final
 cdef class Program:
     def __cinit__(self, *, int attacker_cells, rank, soak, tallies, maps, tests, modifiers, pools, ops,
-                  present, grounded, int reserve, int captors, int rest, int steady, int last_round):
+                  present, int captors, int rest, int steady, int last_round):
         cdef Tables *t = &self.tables
         cdef int number, cell
         self.blocks = []
@@ -80,8 +46,6 @@ cdef class Program:
                 destination(t, cell, t.maps[number * t.cells + cell], 0)
         cdef int last_tally = len(tallies) - 1
         t.present[:] = [within(present[0], 0, last_tally), within(present[1], 0, last_tally)]
-        t.grounded[:] = [within(grounded[0], 0, last_tally), within(grounded[1], 0, last_tally)]
-        t.reserve = within(reserve, 0, last_tally)
         t.captors, t.rest = within(captors, 0, last_tally), within(rest, 0, len(maps) - 1)
         t.steady, t.last_round = within(steady, 1, 1000), within(last_round, 0, 1000)
         plain = self.read_tests(list(tests), len(tallies))
@@ -95,9 +59,6 @@ cdef class Program:
             )
         self.read_pools(list(pools), plain, len(tallies))
         self.read_ops(list(ops), plain, len(maps), len(tallies))
-        self.list_terms(len(tallies), len(maps))
-        t.menace = <int *> self.allocate(t.cells, sizeof(int))
-        mark_menaces(t)
 
     cdef void *allocate(self, Py_ssize_t count, Py_ssize_t size) except NULL:
         cdef bytearray block = bytearray((count + 1) * size)
@@ -118,7 +79,6 @@ cdef class Program:
     cdef list read_tests(self, list tests, int tallies):
         """Return whether each test is free of THREAT, which plans salvos and so cannot be used to plan one."""
         cdef int number, kind, a, b
-        self.tables.tests = len(tests)
         self.tables.test = <Test *> self.allocate(len(tests), sizeof(Test))
         plain, sizes = [], []
         for number in range(len(tests)):
@@ -164,9 +124,9 @@ cdef class Program:
                 )
                 firers += 1
             seen = set()
-            for cell, becomes, tier, spared in victims:
+            for cell, becomes, tier in victims:
                 seen.add(own_cell(t, cell, 1 - pool.side))
-                t.target[targets] = Target(cell, destination(t, cell, becomes, 1), tier, becomes in seen, spared)
+                t.target[targets] = Target(cell, destination(t, cell, becomes, 1), tier, becomes in seen)
                 targets += 1
             for bonus in bonuses:
                 t.modifier_refs[refs] = within(bonus, 0, t.modifiers - 1)
@@ -177,7 +137,7 @@ cdef class Program:
 
     cdef int read_ops(self, list ops, list plain, int maps, int tallies) except -1:
         cdef Tables *t = &self.tables
-        cdef int number, kind, first, end, pool, other
+        cdef int number, kind, first, end, pool
         t.ops = within(len(ops), 1, 1000)
         t.op = <Op *> self.allocate(t.ops, sizeof(Op))
         for number in range(t.ops):
@@ -189,31 +149,10 @@ cdef class Program:
                 within(most, 0, MOST_UNITS), within(usual, -1, tallies - 1),
             )
             for pool in range(first, end):
-                if t.pool[pool].manner == NAMED:
-                    within(sum([t.pool[other].side == t.pool[pool].side for other in range(first, end)]), 1, 1)
                 if t.pool[pool].shares:
                     within(pool > first and t.pool[pool].pooled and t.pool[pool - 1].pooled, 1, 1)
                     within(t.pool[pool].die, t.pool[pool - 1].die, t.pool[pool - 1].die)
                     within(t.pool[pool].side, t.pool[pool - 1].side, t.pool[pool - 1].side)
-        return 0
-
-    cdef int list_terms(self, int tallies, int maps) except -1:
-        cdef Tables *t = &self.tables
-        cdef int row, side, cell, value, count = 0
-        t.terms = <Term *> self.allocate((tallies + maps) * t.cells, sizeof(Term))
-        t.tally_at = <int *> self.allocate(2 * (tallies + maps), sizeof(int))
-        t.map_at = t.tally_at + 2 * tallies
-        for row in range(tallies + maps):
-            for side in range(2):
-                for cell in range(t.bounds[side], t.bounds[side + 1]):
-                    if row < tallies:
-                        value = t.tallies[row * t.cells + cell]
-                    else:
-                        value = t.maps[(row - tallies) * t.cells + cell]
-                    if value != (0 if row < tallies else cell):
-                        t.terms[count] = Term(cell, value)
-                        count += 1
-                t.tally_at[2 * row + side + 1] = count
         return 0
 
     cdef bytearray checked_counts(self, counts):
