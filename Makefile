@@ -30,7 +30,8 @@ $(VENV)/installed: pyproject.toml setup.py $(KERNELS) $(addsuffix /pyproject.tom
 	$(PYTHON) -m venv $(VENV)
 	@echo "Building the kernels; the first time takes a minute or two."
 	$(BIN)/python -m pip install -q -e ".[test]" $(addprefix -e ./,$(PLUGINS))
-	$(BIN)/python -m compileall -q core $(addsuffix /src,$(PLUGINS))  # pip leaves an editable install without bytecode
+	@# pip leaves an editable install without bytecode, which doubles start-up where Python may not write its own.
+	$(BIN)/python -m compileall -q core $(addsuffix /src,$(PLUGINS))
 	touch $@
 
 $(VENV)/linters: $(VENV)/installed

@@ -42,8 +42,20 @@ def _add_attachments(game, world, units):
         _attach(attachments, "territory", space, "territory", production=space.value)
 
 
+def _add_set_up(game, view):
+    set_up = _add(game, "initialize")
+    owners, placements = _add(set_up, "ownerInitialize"), _add(set_up, "unitInitialize")
+    for space in view.state.world.spaces:
+        if space.original_owner:
+            _add(owners, "territoryOwner", territory=space, owner=space.original_owner)
+        for power, army in view.units(space.name).items():
+            for unit, count in army.items():
+                _add(placements, "unitPlacement", unitType=unit, territory=space, quantity=count, owner=power)
+
+
 def game_xml(rules):
-    world, game = rules.new_game(0).view().state.world, Element("game")
+    view, game = rules.new_game(0).view(), Element("game")
+    world = view.state.world
     _add(game, "info", name=f"Grandfront {rules.game}", version="1.0")
     _add(game, "loader", javaClass=f"{_PACKAGE}.TripleA")
     _add_board(game, world)
@@ -61,8 +73,5 @@ def game_xml(rules):
         _add(play, "delegate", name=name, javaClass=f"{_PACKAGE}.delegate.{name.title()}Delegate", display=name)
     _add(_add(play, "sequence"), "step", name="battle", delegate="battle", player=world.powers[0])
     _add_attachments(game, world, rules.units)
-    owners = _add(_add(game, "initialize"), "ownerInitialize")
-    for space in world.land:
-        if space.original_owner:
-            _add(owners, "territoryOwner", territory=space, owner=space.original_owner)
+    _add_set_up(game, view)
     return f'<?xml version="1.0"?>\n<!DOCTYPE game SYSTEM "game.dtd">\n{tostring(game, encoding="unicode")}\n'

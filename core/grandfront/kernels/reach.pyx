@@ -294,7 +294,7 @@ cdef class Scout:
         return self.first[<Py_ssize_t> kind * self.atlas.graph.board.size + start]
 
     cdef int mover(self, int start, int kind) noexcept:
-        """Whoever has such a unit there, or else any unit, or else the space. The power whose turn it is comes first."""
+        """Whoever has such a unit there, or else any unit, or else the space. The power on turn comes first."""
         cdef int32_t number = self.first_of(start, kind)
         cdef int mover = self.pieces[number].owner if number else self.resident[start]
         while number and mover != self.turn:
@@ -369,7 +369,7 @@ cdef class Scout:
         answers.rings, answers.given = new_rings(self.spaces, self.atlas.spaces), None if self.poll is None else []
         last_unit = answers  # which no query can name
         for query in <list?> self.atlas.batch(queries):
-            if type(query) is not tuple or len(<tuple> query) != 2:
+            if not (type(query) is tuple or type(query) is list) or len(query) != 2:
                 query = self.atlas.pair(query)
             space, unit = query
             start = self.read_space(space)

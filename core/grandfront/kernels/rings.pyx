@@ -75,9 +75,20 @@ cdef class Reach:
         return self.steps_to_named(name) != 0
 
     def __iter__(self):
-        cdef tuple spaces = self.rings.spaces if self.first < self.last else ()
-        cdef int space
-        return iter([(<Item?> spaces[space]).name for space in range(len(spaces)) if self.steps_to(space)])
+        cdef Py_ssize_t word, ring, space
+        cdef uint64_t bits
+        cdef list names = []
+        for word in range(self.rings.words if self.first < self.last else 0):
+            bits, ring, space = 0, self.first, 64 * word
+            while ring < self.last:
+                bits |= self.rings.bits[ring + word]
+                ring += self.rings.words
+            while bits:
+                if bits & 1:
+                    names.append((<Item?> self.rings.spaces[space]).name)
+                bits >>= 1
+                space += 1
+        return iter(names)
 
     def __len__(self):
         cdef Py_ssize_t word, count = 0

@@ -1,6 +1,7 @@
 """Where a unit may go."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -84,11 +85,11 @@ def _read_batch(queries: Any) -> list[Any]:
 
 
 def _read_pair(query: Any) -> tuple[Any, Any]:
-    try:
-        space, unit = () if isinstance(query, str | bytes | Mapping | set | frozenset) else query
-    except (TypeError, ValueError):
-        raise GrandfrontError(f"each query is a (space, unit) pair, not {brief(query)}") from None
-    return space, unit
+    if not isinstance(query, str | bytes | Mapping | Set):
+        with suppress(TypeError, ValueError):
+            space, unit = query
+            return space, unit
+    raise GrandfrontError(f"each query is a (space, unit) pair, not {brief(query)}")
 
 
 def _atlas(state: State) -> Atlas:

@@ -8,7 +8,7 @@ from grandfront.plugin import Power, Space, SpaceSet, State, UnitType
 from grandfront.rules.world import Stats
 from grandfront.standard.destinations import blitzes, land_goals, noncombat_ends, round_trips, way_home
 from grandfront.standard.purpose import sea_goals
-from grandfront.standard.terrain import STOPPED, Terrain, allowance
+from grandfront.standard.terrain import STOPPED, Profile, Terrain, allowance
 
 
 def _either_phase(terrain: Terrain, stats: Stats, start: Space, steps: int) -> SpaceSet:
@@ -48,9 +48,10 @@ class Ranges:
             self._terrains[power] = Terrain(state, power)
         terrain = self._terrains[power]
         if flies:
-            enter, through, closed = terrain.passable, terrain.passable, ()
+            profile = Profile(terrain.passable, terrain.passable, state.world.nowhere)  # guns do not limit a range
         else:
-            enter, through, _, closed = terrain.profile(stats, stats.combat_move if combat is None else combat)
+            profile = terrain.profile(stats, stats.combat_move if combat is None else combat)
+        enter, through, _, closed = profile
         ends: SpaceSet | Callable[[Space, int], SpaceSet]
         home = None
         if combat is None:
