@@ -1,8 +1,7 @@
 """A game: push actions, pop them, copy it, save it."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, Unpack
 
@@ -15,7 +14,7 @@ from grandfront.play.events import Event, plain
 from grandfront.play.odds import calls
 from grandfront.play.positions import MOST_ROUNDS
 from grandfront.play.questions import Question, answer
-from grandfront.play.reach import reach
+from grandfront.play.reach import Queries, scout
 from grandfront.play.secrecy import advance, as_asked
 from grandfront.play.snapshot import fingerprint, snapshot
 from grandfront.play.state import TRIAL_DICE, State
@@ -36,8 +35,7 @@ class Step(NamedTuple):
     events: tuple[Event, ...]
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(NamedTuple):
     """All that it takes to play a game again, given its actions."""
 
     start: State
@@ -172,7 +170,7 @@ class Game:
         if supply.seed is not None:
             raise GrandfrontError("this game rolls its own dice; to supply them, start it with dice=[] and no seed")
         supplied = supply.supplied + read_dice(dice, self._state.world.die)
-        self._origin = replace(self._origin, supply=Supply(None, supplied))
+        self._origin = self._origin._replace(supply=Supply(None, supplied))
 
     def digest(self) -> str:
         """A hash of the position, the same on any machine."""
@@ -185,7 +183,13 @@ class Game:
 
     def reach(self, space: str, unit: str, *, phase: str | None = None, power: str | None = None) -> Mapping[str, int]:
         """The spaces to which such a unit may be ordered, with the steps to each."""
-        return reach(self._state, space, unit, phase, power)
+        return scout(self._state).reach(space, unit, phase, power)
+
+    def reach_many(
+        self, queries: Queries, *, phase: str | None = None, power: str | None = None
+    ) -> Sequence[Mapping[str, int]]:
+        """`reach` for each (space, unit) pair."""
+        return scout(self._state).reach_many(queries, phase, power)
 
     def odds_at(
         self,
