@@ -1,52 +1,163 @@
-"""One thread, through the public API. The engine keeps compiled programs, but never an answer."""
+"""The odds calculator, through the public API and on one thread unless it says otherwise.
 
-from itertools import count
+The engine keeps compiled programs and small charts between calls, but never an answer. So an exact battle is timed in
+two ways: as one of a run of battles that all differ, and alone with its chart dropped before each call.
+"""
+
+import os
+from itertools import count, product
+from random import Random
 
 import pytest
 
 import grandfront
+from grandfront.kernels.exact import forget_charts
+
+from .timing import Work
 
 RULES = grandfront.load("1942")
-TRIALS = 1_000_000
+TRIALS = 200_000
 BATTLES = {
-    "small": ("3 infantry, 1 artillery, 1 tank", "4 infantry"),
-    "medium": ("10 inf, 3 art, 4 tanks, 2 fighters, 1 bomber", "12 inf, 2 art, 2 tanks, 2 fighters"),
-    "large": ("40 inf, 10 art, 15 tanks, 6 fighters, 3 bombers", "55 inf, 6 art, 8 tanks, 6 fighters, 1 bomber"),
-    "sea": ("4 subs, 2 dd, 3 fighters, 1 cruiser, 1 bb", "2 subs, 2 dd, 2 fighters, 1 carrier, 1 bb"),
+    "small": ({"inf": 3, "art": 1, "tank": 1}, {"inf": 4}),
+    "medium": (
+        {"inf": 10, "art": 3, "tank": 4, "fighter": 2, "bomber": 1},
+        {"inf": 12, "art": 2, "tank": 2, "fighter": 2},
+    ),
+    "large": (
+        {"inf": 40, "art": 10, "tank": 15, "fighter": 6, "bomber": 3},
+        {"inf": 55, "art": 6, "tank": 8, "fighter": 6, "bomber": 1},
+    ),
+    "sea": (
+        {"sub": 4, "dd": 2, "fighter": 3, "cruiser": 1, "bb": 1},
+        {"sub": 2, "dd": 2, "fighter": 2, "carrier": 1, "bb": 1},
+    ),
 }
+SEA_WINS = 0.954526209
 ORDER = "infantry, artillery, tank, submarine, destroyer, fighter, bomber, cruiser, carrier, battleship"
+ORDERS = {"attack_order": ORDER, "defend_order": ORDER}
+MOST_TIMES_LIMIT = {"medium": 4, "large": 1.5, "sea": 8}
+VARIETY = 64
 
 
-@pytest.mark.parametrize("size", ["small", "medium", "large"])
-def test_sampled(benchmark, compare, limit, size):
-    seeds = count()
-    odds = benchmark(lambda: RULES.odds(*BATTLES[size], trials=TRIALS, seed=next(seeds)))
-    assert odds.attacker_wins == pytest.approx(limit[size]["attacker_wins"], abs=0.003)
-    compare("limit.c", limit[size]["battle"] * TRIALS, target=0.1 if size == "medium" else None)
+def text(army):
+    return ", ".join(f"{number} {name}" for name, number in army.items())
 
 
-def test_sampled_with_every_weapon(benchmark, compare, limit):
-    rules = grandfront.load("revised", ["wonder-weapons"])
-    techs = [tech.name for tech in rules.new_game(0).view().state.world.techs]
-    odds = benchmark(rules.odds, *BATTLES["medium"], attack_tech=techs, defend_tech=techs, trials=100_000, seed=1)
-    exact = rules.odds(*BATTLES["medium"], attack_tech=techs, defend_tech=techs)
-    assert odds.attacker_wins == pytest.approx(exact.attacker_wins, abs=0.008)
-    compare("limit.c on the plain medium battle", limit["medium"]["battle"] * 100_000)
+def typed(size):
+    return tuple(map(text, BATTLES[size]))
 
 
-def test_sampled_sea(benchmark, compare, limit):
-    odds = benchmark(RULES.odds, *BATTLES["sea"], attack_order=ORDER, defend_order=ORDER, trials=100_000, seed=1)
-    assert odds.attacker_wins == pytest.approx(0.954526209, abs=0.004)
-    compare("limit.c on the medium battle", limit["medium"]["battle"] * 100_000)
+def neighbours(army):
+    """The armies of the same size that have at most one more or less of each type, and one of each at least."""
+    for changes in product((-1, 0, 1), repeat=len(army)):
+        counts = [number + change for number, change in zip(army.values(), changes, strict=True)]
+        if not sum(changes) and all(counts):
+            yield text(dict(zip(army, counts, strict=True)))
+
+
+def varied(size):
+    battles = list(product(*map(neighbours, BATTLES[size])))
+    return Random(1).sample(battles, min(VARIETY, len(battles)))
+
+
+def solving(limit, size):
+    return ("limit.c", limit[size]["solve"]) if size in limit else ("limit.c's medium", limit["medium"]["solve"])
+
+
+@pytest.mark.parametrize("size", ["medium", "large", "sea"])
+def test_exact_with_armies_varied(race, limit, size):
+    battles, (name, solve) = varied(size), solving(limit, size)
+
+    def run():
+        return [RULES.odds(*battle, **ORDERS).attacker_wins for battle in battles]
+
+    assert len(set(race(run, name, solve * len(battles), at_most=MOST_TIMES_LIMIT[size]))) > len(battles) // 2
 
 
 @pytest.mark.parametrize("size", list(BATTLES))
-def test_exact(benchmark, compare, limit, size):
-    odds = benchmark(RULES.odds, *BATTLES[size], attack_order=ORDER, defend_order=ORDER)
-    assert odds.attacker_wins == pytest.approx(limit[size]["attacker_wins"] if size in limit else 0.954526209, abs=1e-9)
-    compare("limit.c" + " on the medium battle" * (size == "sea"), limit.get(size, limit["medium"])["solve"])
+def test_exact_with_no_chart_kept(race, limit, size):
+    battle = typed(size)
+
+    def run():
+        forget_charts()
+        return RULES.odds(*battle, **ORDERS)
+
+    odds = race(run, *solving(limit, size), at_most=MOST_TIMES_LIMIT.get(size))
+    assert odds.attacker_wins == pytest.approx(limit[size]["attacker_wins"] if size in limit else SEA_WINS, abs=1e-9)
+
+
+def test_exact_medium_with_its_distributions(race, limit):
+    battle = typed("medium")
+
+    def run():
+        odds = RULES.odds(*battle)
+        return odds.attacker_survivors, odds.defender_survivors
+
+    assert sum(race(run, *solving(limit, "medium"))[0].values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("size", ["medium", "large"])
+def test_exact_with_guns(race, limit, size):
+    attack, defend = typed(size)
+
+    def run():
+        forget_charts()
+        return RULES.odds(attack, f"{defend}, 1 aa")
+
+    assert race(run, "limit.c without them", limit[size]["solve"]).attacker_wins < limit[size]["attacker_wins"]
+
+
+def test_exact_ten_times_large(race, limit):
+    attack, defend = ({name: 10 * number for name, number in army.items()} for army in BATTLES["large"])
+    assert race(lambda: RULES.odds(attack, defend), "limit.c's large", limit["large"]["solve"]).method == "exact"
+
+
+def test_batch_of_random_mixes(race, limit):
+    rng, kinds = Random(1), ("inf", "art", "tank", "fighter", "bomber")
+    armies = [{kind: rng.randint(1, 10) for kind in rng.sample(kinds, rng.randint(1, 5))} for _ in range(4000)]
+    battles = list(zip(armies[::2], armies[1::2], strict=True))
+
+    def run():
+        return grandfront.load("1942").odds_batch(battles)  # fresh rules, so that every program is compiled anew
+
+    assert len(race(run, "limit.c's medium", limit["medium"]["solve"] * len(battles))) == len(battles)
+
+
+def sampling(rules, battle, trials=TRIALS, **keywords):
+    seeds = count()
+    return lambda: rules.odds(*battle, trials=trials, seed=next(seeds), **keywords)
+
+
+@pytest.mark.parametrize("size", ["small", "medium", "large"])
+def test_sampled(race, limit, size):
+    target = 0.5 if size == "medium" else None
+    odds = race(sampling(RULES, typed(size)), "limit.c", limit[size]["battle"] * TRIALS, target)
+    assert odds.attacker_wins == pytest.approx(limit[size]["attacker_wins"], abs=0.006)
+
+
+def test_sampled_with_every_weapon(race, limit):
+    rules = grandfront.load("revised", ["wonder-weapons"])
+    held = [tech.name for tech in rules.new_game(0).view().state.world.techs]
+    techs = {"attack_tech": held, "defend_tech": held}
+    run = sampling(rules, typed("medium"), 10_000, **techs)
+    odds = race(run, "limit.c's plain medium", limit["medium"]["battle"] * 10_000, 0.05)
+    assert odds.attacker_wins == pytest.approx(rules.odds(*typed("medium"), **techs).attacker_wins, abs=0.02)
+
+
+def test_sampled_sea(race, limit):
+    odds = race(sampling(RULES, typed("sea"), 10_000, **ORDERS), "limit.c's medium", limit["medium"]["battle"] * 10_000)
+    assert odds.attacker_wins == pytest.approx(SEA_WINS, abs=0.011)
 
 
 def test_sampled_beside_triplea(race, triplea):
-    seeds = count()
-    race(lambda: RULES.odds(*BATTLES["medium"], trials=TRIALS, seed=next(seeds)), "TripleA", triplea["battle"] * TRIALS)
+    odds = race(sampling(RULES, typed("medium")), "TripleA", triplea["battle"] * TRIALS)
+    assert odds.trials == TRIALS
+
+
+@pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="there is only one core")
+@pytest.mark.parametrize(("size", "trials"), [("medium", 4_000_000), ("sea", 150_000)])
+def test_two_threads(race, size, trials):
+    def run(threads):
+        return RULES.odds(*typed(size), trials=trials, seed=1, threads=threads)
+
+    assert race(lambda: run(2), "one thread", Work.calling(lambda: run(1)), 1.7) == run(1)

@@ -17,6 +17,7 @@ from grandfront.kernels.position import Unit
 from grandfront.kernels.program import OpKind, Program
 from grandfront.kernels.sampled import Sampler
 from grandfront.kernels.sets import Item, SpaceSet
+from grandfront.kernels.survey import Survey
 from grandfront.rules import tables
 
 REFUSALS = (ValueError, TypeError, LookupError, OverflowError, AttributeError)
@@ -81,7 +82,7 @@ def test_a_spoilt_program_is_refused_or_runs(monkeypatch, attack, defend, keywor
             counts = [int(rng.random() < 0.2) for _ in recorded["rank"]]
             course, starts = Course(program, *rng.choice([(), (2, 2, True, False, 1, 2)])), [(counts, 1)]
             exact.solve(course, starts, 1, 0, None, 1_000_000, 1 << 20)
-            exact.Survey(Course(program), 0.5, starts, 1, 0, 1_000_000, 1 << 20)
+            Survey(Course(program), 0.5, starts, 1, 0, 1_000_000, 1 << 20)
             if (ladders := Ladders(course, counts, 0, 1_000_000, 1 << 20)).hold(starts):
                 plain.solve(ladders, starts)
                 Sampler(course, counts, ladders=ladders).run(1, 0, 10, Endings(program))

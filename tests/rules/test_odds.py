@@ -46,5 +46,5 @@ def test_an_undefended_territory_is_captured():
 
 
 def test_a_battle_too_large_to_solve_is_sampled():
-    odds = SECOND.odds("2000 infantry", "2000 infantry", seed=1)
+    odds = SECOND.odds("2000 infantry, 100 fighters", "4000 infantry, 30 aa", seed=1)
     assert (odds.method, odds.defender_wins) == ("sampled", 1)

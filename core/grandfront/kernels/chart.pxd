@@ -1,7 +1,7 @@
-# Each side's states, numbered, with what the rules do to each worked out on first use. A salvo changes the two sides
-# independently, so nothing here grows with the number of pairs of states, and no battle's result is kept.
+# Each side's states, numbered, with what the rules do to each worked out on first use: the dice that it rolls, and
+# where hits take it. A salvo changes the two sides independently. No battle's result is kept.
 cimport cython
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
 from grandfront.kernels.course cimport Conduct
@@ -15,16 +15,21 @@ cdef enum:
 # What is known of a state at once. Its notes go on with an OpNote for each op and a PoolNote for each pool.
 cdef struct Traits:
     int level    # the sum of its units' ranks, which falls with every hit
-    int present
     int menace
     int exposed  # bit (pool & 31) is set if the pool has a target here
     int place    # scratch
 
+# What one side alone says of an op that is no salvo.
+cdef enum Bearing:
+    UNMOVED = 1  # its map changes none of this side's units
+    BARRED = 2   # its test cannot hold
+    OPEN = 4
+
 # Each is a number + 1, or 0 if not yet known.
 cdef struct OpNote:
     int after    # the state after the op's map, or after the maps that follow its salvo
-    int view     # all that the enemy's dice in this salvo depend on, numbered
-    int volleys  # the first of a list
+    int view     # for a salvo, all that the enemy's dice depend on, numbered; for another op, a Bearing
+    int volleys  # the first of a list, which is the last used
 
 cdef struct PoolNote:
     int after        # the state after one hit
@@ -44,8 +49,19 @@ cdef struct Volley:
     int view, round, following  # when it applies, and the next of the list + 1
     int spent, unhurt           # the side once it has fired; and that, settled
     int bursts, bursts_end
+    int fire                    # the bursts, numbered from 1 so that like ones are equal; 0 for none
+    int queued                  # scratch
     bint entangled              # its pools share a die
     double quiet                # the chance of no hit
+
+cdef struct Chance:
+    int state
+    double chance
+
+# Where the results of one fire on one state are kept.
+cdef struct Recall:
+    uint64_t key
+    int first, count
 
 cdef struct Atlas:
     Conduct conduct
@@ -56,9 +72,14 @@ cdef struct Atlas:
     Interner states[2]
     Interner views
     Interner dice      # die, pooled strength and dice by strength -> a Burst
+    Interner fires     # where the chances of each pool of a salvo are
     Interner careful   # side, state, op and hits by pool -> the state after them, settled
     Vector volleys, bursts, links, chances
     int volley_count, burst_count, link_count, chance_count
+    Recall *recalls    # a hash table
+    int recall_mask, recall_count
+    Vector recalled[2]
+    int recalled_count[2]
     int *key           # scratch
     int *op_of         # by pool
 
@@ -75,6 +96,7 @@ cdef class Chart:
 cdef int current(Atlas *atlas, int side) noexcept nogil
 cdef int find_after(Atlas *atlas, int side, int state, int op) noexcept nogil
 cdef int find_volley(Atlas *atlas, int side, const int *states, int op, int round) noexcept nogil
+cdef int find_bearing(Atlas *atlas, int side, int state, int op) noexcept nogil
 cdef int extend_chain(Atlas *atlas, int side, int state, int pool, int hits) noexcept nogil
 # The settled state after the hits in the field's pools are assigned with care not to waste any.
 cdef int after_careful(Atlas *atlas, int side, int state, int op, const int *hits) noexcept nogil
@@ -106,11 +128,13 @@ cdef inline int after(Atlas *atlas, int side, int state, int op) noexcept nogil:
     return known - 1 if known else find_after(atlas, side, state, op)
 
 
+cdef inline int bearing(Atlas *atlas, int side, int state, int op) noexcept nogil:
+    return op_note(atlas, side, state, op).view or find_bearing(atlas, side, state, op)
+
+
 cdef inline int volley_of(Atlas *atlas, int side, const int *states, int op, int round) noexcept nogil:
-    cdef int view = op_note(atlas, 1 - side, states[1 - side], op).view
-    cdef int number = op_note(atlas, side, states[side], op).volleys
-    while number:
-        if volley_at(atlas, number - 1).view == view and volley_at(atlas, number - 1).round == round:
-            return number - 1
-        number = volley_at(atlas, number - 1).following
+    cdef int number = op_note(atlas, side, states[side], op).volleys - 1
+    if number >= 0 and volley_at(atlas, number).round == round:
+        if volley_at(atlas, number).view == op_note(atlas, 1 - side, states[1 - side], op).view:
+            return number
     return find_volley(atlas, side, states, op, round)

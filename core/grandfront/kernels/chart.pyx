@@ -2,7 +2,7 @@
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t
-from libc.stdlib cimport free
+from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
 from grandfront.kernels.course cimport Course
@@ -17,11 +17,13 @@ from grandfront.kernels.field cimport (
 )
 from grandfront.kernels.losses cimport assign_hits, strike
 from grandfront.kernels.program cimport (
+    ALWAYS,
     AT_LEAST,
     BOTH,
     EITHER,
     GONE,
     IN_TURN,
+    NAMED,
     NEGATE,
     SALVO,
     Modifier,
@@ -44,7 +46,7 @@ cdef int current(Atlas *atlas, int side) noexcept nogil:
     cdef const int *counts = atlas.field.counts
     cdef int known = atlas.states[side].count, at
     cdef int state = intern(&atlas.allowance, &atlas.states[side], counts + t.bounds[side])
-    cdef Traits found = Traits(0, 0, 0, 0, 0)
+    cdef Traits found = Traits(0, 0, 0, 0)
     atlas.work_left -= ENTRY_WORK
     if state == known:
         for at in range(t.bounds[side], t.bounds[side + 1]):
@@ -52,7 +54,7 @@ cdef int current(Atlas *atlas, int side) noexcept nogil:
         for at in range(t.pools):
             if t.pool[at].side != side and first_target(t, at, counts) >= 0:
                 found.exposed |= <int> (1U << (at & 31))
-        found.present, found.menace = side_tally(t, t.present[side], side, counts) > 0, menace(t, side, counts)
+        found.menace = menace(t, side, counts)
         traits(atlas, side, state)[0] = found
     return state if atlas.work_left >= 0 else FAILED
 
@@ -88,6 +90,34 @@ cdef int find_after(Atlas *atlas, int side, int state, int op) noexcept nogil:
             result = current(atlas, side)
     op_note(atlas, side, state, op).after = result + 1
     return result
+
+
+cdef int decided(const Tables *t, int number, int side, const int *counts) noexcept nogil:
+    """What one side's counts say of a test: 0 that it fails, 2 that it holds, and 1 neither."""
+    cdef const Test *test = t.test + number
+    cdef int theirs = 2 * test.a + 1 - side
+    if test.kind == AT_LEAST and t.tally_at[theirs] == t.tally_at[theirs + 1]:
+        return 2 * (side_tally(t, test.a, side, counts) >= test.b)
+    if test.kind == NEGATE:
+        return 2 - decided(t, test.a, side, counts)
+    if test.kind == BOTH:
+        return min(decided(t, test.a, side, counts), decided(t, test.b, side, counts))
+    if test.kind == EITHER:
+        return max(decided(t, test.a, side, counts), decided(t, test.b, side, counts))
+    return 1 + (test.kind == ALWAYS)
+
+
+cdef int find_bearing(Atlas *atlas, int side, int state, int op) noexcept nogil:
+    cdef const Tables *t = atlas.tables
+    cdef int row = 2 * t.op[op].map + side, found = UNMOVED, at
+    load(atlas, side, state)
+    for at in range(t.map_at[row], t.map_at[row + 1]):
+        if atlas.field.counts[t.terms[at].cell]:
+            found = OPEN
+    if not decided(t, t.op[op].test, side, atlas.field.counts):
+        found = BARRED
+    op_note(atlas, side, state, op).view = found
+    return found
 
 
 cdef int after_hit(Atlas *atlas, int side, int state, int pool) noexcept nogil:
@@ -211,8 +241,6 @@ cdef int tabulate(Atlas *atlas, int pool, Burst *burst) noexcept nogil:
         chances[burst.low] = 0
         burst.low += 1
     for hits in range(burst.high, -1, -1):
-        if hits >= burst.low:
-            chances[hits] = max(chances[hits], 1e-100)  # a spread takes 0 to mean "not yet met"
         tail += chances[hits]
         chances[burst.high + 1 + hits] = tail
     atlas.chance_count += 2 * burst.high + 2
@@ -292,21 +320,35 @@ cdef int list_bursts(Atlas *atlas, int side, int op, Volley *volley) noexcept no
     return 0
 
 
-cdef int find_volley(Atlas *atlas, int side, const int *states, int op, int round) noexcept nogil:
+cdef int number_fire(Atlas *atlas, int side, int op, const Volley *volley) noexcept nogil:
+    cdef const Burst *burst
+    cdef int at
+    if volley.bursts == volley.bursts_end:
+        return 0
+    memset(atlas.key, 0, atlas.fires.width * sizeof(int))
+    atlas.key[0], atlas.key[1] = side, op
+    for at in range(volley.bursts, volley.bursts_end):
+        burst = <Burst *> atlas.bursts.items + at
+        atlas.key[3 + burst.pool - atlas.tables.op[op].pools] = burst.chances + 1
+        if atlas.tables.pool[burst.pool].manner == NAMED:  # it matters who rolls which die, and at how many targets
+            atlas.key[2] = atlas.volley_count + 1
+    return intern(&atlas.allowance, &atlas.fires, atlas.key) + 1 or FAILED
+
+
+cdef int plan_volley(Atlas *atlas, int side, const int *states, int op, int round, int view) noexcept nogil:
     cdef Field *field = &atlas.field
-    cdef int enemy = 1 - side, view = op_note(atlas, enemy, states[enemy], op).view
-    load(atlas, enemy, states[enemy])
-    if not view:
-        view = op_note(atlas, enemy, states[enemy], op).view = view_of(atlas, enemy, op) + 1
-        return volley_of(atlas, side, states, op, round) if view else FAILED
-    cdef int following = op_note(atlas, side, states[side], op).volleys
-    cdef Volley volley = Volley(view, round, following, states[side], 0, atlas.burst_count, atlas.burst_count, 0, 1)
-    load(atlas, side, states[side])
+    cdef int bursts = atlas.burst_count, following = op_note(atlas, side, states[side], op).volleys
+    cdef Volley volley = Volley(view, round, following, states[side], 0, bursts, bursts, 0, 0, False, 1)
+    load(atlas, 0, states[0])
+    load(atlas, 1, states[1])
     atlas.work_left -= 2 * ENTRY_WORK
     if is_met(field.tables, field.tables.op[op].test, field.counts, round):
         field.op = op
         plan(field, op, field.counts, round, side)
         if list_bursts(atlas, side, op, &volley):
+            return FAILED
+        volley.fire = number_fire(atlas, side, op, &volley)
+        if volley.fire < 0:
             return FAILED
         if spend(field):
             volley.spent = current(atlas, side)
@@ -317,6 +359,24 @@ cdef int find_volley(Atlas *atlas, int side, const int *states, int op, int roun
     atlas.volley_count += 1
     op_note(atlas, side, states[side], op).volleys = atlas.volley_count
     return atlas.volley_count - 1
+
+
+cdef int find_volley(Atlas *atlas, int side, const int *states, int op, int round) noexcept nogil:
+    cdef int enemy = 1 - side, view = op_note(atlas, enemy, states[enemy], op).view
+    if not view:
+        load(atlas, enemy, states[enemy])
+        view = op_note(atlas, enemy, states[enemy], op).view = view_of(atlas, enemy, op) + 1
+    cdef int *first = &op_note(atlas, side, states[side], op).volleys
+    cdef int *link = first
+    cdef int number
+    while link[0]:
+        number = link[0] - 1
+        if volley_at(atlas, number).view == view and volley_at(atlas, number).round == round:
+            link[0] = volley_at(atlas, number).following
+            volley_at(atlas, number).following, first[0] = first[0], number + 1
+            return number
+        link = &volley_at(atlas, number).following
+    return plan_volley(atlas, side, states, op, round, view) if view else FAILED
 
 
 @cython.final
@@ -338,7 +398,10 @@ cdef class Chart:
             widest = max(widest, t.op[op].pools_end - t.op[op].pools)
         atlas.views = new_interner(t.tests + t.modifiers + widest, 0)
         atlas.dice = new_interner(die + 2, sizeof(Burst) // sizeof(int))
-        atlas.careful = new_interner(widest + 3, 1)
+        atlas.careful, atlas.fires = new_interner(widest + 3, 1), new_interner(widest + 3, 0)
+        atlas.recalls, atlas.recall_mask = <Recall *> calloc(256, sizeof(Recall)), 255
+        if atlas.recalls == NULL:
+            raise MemoryError
         cdef bytearray block = bytearray((t.pools + atlas.views.width + die + 5) * sizeof(int))
         self.blocks.append(block)
         atlas.op_of = <int *> <char *> block
@@ -354,6 +417,10 @@ cdef class Chart:
         release(&atlas.views)
         release(&atlas.dice)
         release(&atlas.careful)
+        release(&atlas.fires)
+        free(atlas.recalls)
+        free(atlas.recalled[0].items)
+        free(atlas.recalled[1].items)
         free(atlas.volleys.items)
         free(atlas.bursts.items)
         free(atlas.links.items)

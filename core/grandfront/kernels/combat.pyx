@@ -2,15 +2,13 @@
 
 from libc.string cimport memcpy
 
-from grandfront.kernels.field cimport Field, menace, shift, tally
+from grandfront.kernels.field cimport Field, goes_on, menace, shift, standing, tally
 from grandfront.kernels.program cimport (
-    ATTACKER_WINS,
     BOTH,
-    DEFENDER_WINS,
-    DRAW,
     EITHER,
     MOST_HITS,
     NEGATE,
+    PRESENT,
     SALVO,
     STALEMATE,
     THREAT,
@@ -65,29 +63,23 @@ cdef bint threatens(Field *field, int side, int cells) noexcept nogil:
     return False
 
 
-cdef int standing(const Field *field) noexcept nogil:
-    cdef bint attackers = tally(field.tables, field.tables.present[0], field.counts) > 0
-    cdef bint defenders = tally(field.tables, field.tables.present[1], field.counts) > 0
-    if attackers:
-        return UNDECIDED if defenders else ATTACKER_WINS
-    return DEFENDER_WINS if defenders else DRAW
-
-
 cdef int verdict(Field *field) noexcept nogil:
-    cdef int outcome = standing(field)
-    if outcome != UNDECIDED or menace(field.tables, 0, field.counts) & menace(field.tables, 1, field.counts):
+    cdef int attackers = menace(field.tables, 0, field.counts), defenders = menace(field.tables, 1, field.counts)
+    cdef int outcome = standing(attackers & PRESENT, defenders & PRESENT)
+    if outcome != UNDECIDED or goes_on(attackers, defenders):
         return outcome
     return UNDECIDED if threatens(field, 1, -1) or threatens(field, 0, -1) else STALEMATE
 
 
 cdef int next_op(Field *field) noexcept nogil:
+    cdef const Tables *t = field.tables
     cdef int outcome
     field.op += 1
     if field.op < field.tables.ops:
         return UNDECIDED
     field.op = 0
     if field.round == field.tables.last_round or field.round >= MOST_HITS:
-        outcome = standing(field)
+        outcome = standing(tally(t, t.present[0], field.counts) > 0, tally(t, t.present[1], field.counts) > 0)
         return STALEMATE if outcome == UNDECIDED else outcome
     field.round += 1
     return UNDECIDED

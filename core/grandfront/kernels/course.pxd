@@ -13,7 +13,7 @@ cpdef enum Leaving:
     NEVER, AT_ONCE, WHEN_ENEMY_FLIES
 
 cdef struct Conduct:
-    const Tables *tables
+    const Tables *tables  # the program's, less the firers that cannot be there when their salvo comes
     int retreat_after   # 0 for never
     int retreat_below
     bint retreat_flying
@@ -34,7 +34,8 @@ cdef class Course:
     cdef public object chart  # kept between solves, and None while one uses it
 
     cdef int *integers(self, Py_ssize_t count) except NULL
-    cdef int find_routes(self) except -1
+    cdef int find_routes(self, int *met) except -1
+    cdef int drop_absent_firers(self, const int *met) except -1
     cdef int check_place(self, int round, int op) except -1
 
 
@@ -60,5 +61,5 @@ cdef int run_op(Field *field, const Conduct *conduct, void *counsel) noexcept no
 cdef int raise_interruption() except -1
 
 
-cdef inline int routed(const Conduct *conduct, int round, int op) noexcept nogil:
-    return conduct.route[min(round - 1, conduct.steady) * conduct.tables.ops + op]
+cdef inline const int *route_of(const Conduct *conduct, int round) noexcept nogil:
+    return conduct.route + min(round - 1, conduct.steady) * conduct.tables.ops

@@ -23,6 +23,7 @@ from grandfront.kernels.program cimport (
     SALVO,
     SHIFT,
     UNDECIDED,
+    Firer,
     Modifier,
     Op,
     Pool,
@@ -149,7 +150,7 @@ cdef void lay_route(const Conduct *c, int round, int *occupied, int *route) noex
 cdef bint ever_runs(const Conduct *c, int op) noexcept:
     cdef int round
     for round in range(1, c.steady + 2):
-        if routed(c, round, op) == op:
+        if route_of(c, round)[op] == op:
             return True
     return False
 
@@ -173,15 +174,12 @@ cdef bint self_contained(const Tables *t, const Pool *pool) noexcept:
     """Whether a pool's dice depend on nothing but its own side's units."""
     cdef const Modifier *modifier
     cdef int at, theirs
-    for at in range(pool.firers, pool.firers_end):
-        if t.firer[at].spent != t.firer[at].cell:
-            return False
     for at in range(pool.modifiers, pool.modifiers_end):
         modifier = t.modifier + t.modifier_refs[at]
         theirs = 2 * modifier.limit + 1 - pool.side
         if t.test[modifier.test].kind != ALWAYS or (theirs >= 0 and t.tally_at[theirs] < t.tally_at[theirs + 1]):
             return False
-    return t.test[pool.test].kind == ALWAYS and pool.limit < 0 and pool.manner == MASSED
+    return t.test[pool.test].kind == ALWAYS and pool.limit < 0 and pool.manner == MASSED and not pool.spends
 
 
 cdef int plain_salvo(const Conduct *c) noexcept:
@@ -214,7 +212,9 @@ cdef class Course:
         c.retreat_after, c.retreat_below, c.retreat_flying = retreat_after, retreat_below, retreat_flying
         c.counselled, c.leaving[0], c.leaving[1] = counselled, attacker_leaves, defender_leaves
         c.steady = max(t.steady, retreat_after, t.last_round + 1)
-        self.find_routes()
+        cdef bytearray met = bytearray((t.ops * t.cells + 1) * sizeof(int))
+        self.find_routes(<int *> <char *> met)
+        self.drop_absent_firers(<int *> <char *> met)
         c.settles_at, c.settled = self.integers(t.ops), self.integers(t.ops * t.cells)
         for op in range(t.ops):
             if t.op[op].kind == SALVO:
@@ -230,7 +230,8 @@ cdef class Course:
         self.blocks.append(block)
         return <int *> <char *> block
 
-    cdef int find_routes(self) except -1:
+    cdef int find_routes(self, int *met) except -1:
+        """Mark in `met`, by op, the cells that may hold units there in any round."""
         cdef Conduct *c = &self.conduct
         cdef const Tables *t = c.tables
         cdef bytearray marks = bytearray(((t.ops + 1) * t.cells + 1) * sizeof(int))
@@ -244,6 +245,26 @@ cdef class Course:
         c.route = self.integers((c.steady + 1) * t.ops)
         for round in range(1, c.steady + 2):
             lay_route(c, round, occupied, c.route + (round - 1) * t.ops)
+            for cell in range(t.ops * t.cells):
+                met[cell] |= occupied[cell]
+        return 0
+
+    cdef int drop_absent_firers(self, const int *met) except -1:
+        cdef const Tables *t = self.conduct.tables
+        cdef Tables *lean = <Tables *> self.integers(sizeof(Tables) // sizeof(int))
+        cdef int op, number, at, kept
+        lean[0] = t[0]
+        lean.pool = <Pool *> self.integers(t.pools * sizeof(Pool) // sizeof(int))
+        lean.firer = <Firer *> self.integers(t.most_shots * sizeof(Firer) // sizeof(int))
+        memcpy(lean.pool, t.pool, t.pools * sizeof(Pool))
+        for op in range(t.ops):
+            for number in range(t.op[op].pools, t.op[op].pools_end if t.op[op].kind == SALVO else 0):
+                kept = t.pool[number].firers
+                for at in range(t.pool[number].firers, t.pool[number].firers_end):
+                    lean.firer[kept] = t.firer[at]
+                    kept += met[op * t.cells + t.firer[at].cell] or t.firer[at].spent != t.firer[at].cell
+                lean.pool[number].firers_end = kept
+        self.conduct.tables = lean
         return 0
 
     cdef int check_place(self, int round, int op) except -1:

@@ -12,6 +12,7 @@ cdef struct Ledger:
     Interner ends  # the counts after a rest, then the outcome
     double rounds  # summed over the weight
     double total
+    bint seldom_alike  # endings seldom come twice, so they are not looked up
 
 
 @cython.final

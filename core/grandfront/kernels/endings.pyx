@@ -5,10 +5,14 @@ from libc.string cimport memcpy, memset
 
 from grandfront.kernels.field cimport Field, shift, tally
 from grandfront.kernels.program cimport ATTACKER_WINS, Program, Tables
-from grandfront.kernels.store cimport Allowance, Interner, key_of, new_scales, release, weigh, weight_of
+from grandfront.kernels.store cimport Allowance, Interner, append_weight, key_of, new_scales, release, weigh, weight_of
 
 cdef enum:
     MOST_BYTES = 96 << 20
+
+cdef struct Member:
+    int cell, name
+    double price
 
 
 cdef int record(Ledger *ledger, Field *field, int outcome, double weight) noexcept nogil:
@@ -17,6 +21,8 @@ cdef int record(Ledger *ledger, Field *field, int outcome, double weight) noexce
     shift(field, t.rest, field.rested)
     field.rested[t.cells] = outcome
     ledger.total += weight
+    if ledger.seldom_alike:
+        return append_weight(&ledger.allowance, &ledger.ends, field.rested, weight)
     return weigh(&ledger.allowance, &ledger.ends, field.rested, weight)
 
 
@@ -54,7 +60,7 @@ cdef class Endings:
         self.ledger.total += other.ledger.total
 
     def rows(self):
-        """(counts, outcome, whether it is a capture, weight) for each ending, in order."""
+        """(counts, outcome, whether it is a capture, weight) for each ending, in order. Two may be alike."""
         cdef const Tables *t = &self.program.tables
         cdef const int *end
         cdef int at, cell
@@ -81,39 +87,61 @@ cdef class Endings:
             total += sums[at]
         return [sums[at] / total for at in range(6)] + [self.ledger.rounds / total]
 
-    def survivors(self, list members not None, tuple names not None):
-        """What is left of some cells, each given as (cell, the place of its name or else -1, its price).
 
-        Return the expected units by name, their expected price, and each army as packed counts with its weight.
-        """
-        cdef const Interner *ends = &self.ledger.ends
-        cdef int width = len(names), count = len(members), at, member, cell, group
-        cdef bytearray scratch = bytearray((2 * width + 2 * count + 1) * sizeof(double))
+@cython.final
+cdef class Census:
+    """Counts what is left of one side. Its cells are given as (cell, the place of its name or else -1, its price)."""
+
+    cdef tuple names
+    cdef bytearray block
+    cdef int members, last_cell
+
+    def __cinit__(self, list members not None, tuple names not None):
+        self.names, self.members = names, len(members)
+        self.block = bytearray((self.members + 1) * sizeof(Member))
+        cdef Member *member = <Member *> <char *> self.block
+        for member.cell, member.name, member.price in members:
+            if member.cell < 0 or not -1 <= member.name < len(names):
+                raise ValueError(f"no cell {member.cell} or name {member.name}")
+            member.name = len(names) if member.name < 0 else member.name
+            self.last_cell = max(self.last_cell, member.cell)
+            member += 1
+
+    def take(self, Endings endings not None, list start not None):
+        """The expected units by name, the expected loss from the counts `start`, and the names and packed armies."""
+        cdef const Interner *ends = &endings.ledger.ends
+        cdef const Member *members = <Member *> <char *> self.block
+        cdef int width = len(self.names), at, member, name, units
+        if self.members and self.last_cell >= endings.program.tables.cells:
+            raise ValueError("these are the endings of another battle")
+        cdef bytearray scratch = bytearray(2 * (width + 1) * sizeof(double))
         cdef double *means = <double *> <char *> scratch
-        cdef double *prices = means + width
-        cdef int *places = <int *> (prices + count)
-        cdef int *army = places + 2 * count
-        cdef double weight, worth = 0, total = 0
+        cdef int *army = <int *> (means + width + 1)
+        cdef const int *end
+        cdef double weight, worth, before = 0, lost = 0, total = 0, wiped_out = 0
         cdef Allowance allowance = Allowance(MOST_BYTES)
         cdef Interner armies = new_scales(width)
-        for member in range(count):
-            cell, group, prices[member] = members[member]
-            if not (0 <= cell < self.program.tables.cells and -1 <= group < width):
-                raise ValueError(f"no cell {cell} or name {group}")
-            places[2 * member], places[2 * member + 1] = cell, width if group < 0 else group
+        cdef bint failed = False
+        for member in range(self.members):
+            before += members[member].price * <int> start[members[member].cell]
+        for at in range(ends.count):
+            end, weight, worth, units = key_of(ends, at), weight_of(ends, at), 0, 0
+            for member in range(self.members):
+                units |= end[members[member].cell]
+            for member in range(self.members if units else 0):
+                army[members[member].name] += end[members[member].cell]
+                worth += members[member].price * end[members[member].cell]
+            total, lost = total + weight, lost + weight * (before - worth)
+            if not units:
+                wiped_out += weight
+                continue
+            failed |= weigh(&allowance, &armies, army, weight)
+            for name in range(width + 1):
+                means[name], army[name] = means[name] + weight * army[name], 0
         try:
-            for at in range(ends.count):
-                weight = weight_of(ends, at)
-                total += weight
-                memset(army, 0, (width + 1) * sizeof(int))
-                for member in range(count):
-                    army[places[2 * member + 1]] += key_of(ends, at)[places[2 * member]]
-                    worth += weight * prices[member] * key_of(ends, at)[places[2 * member]]
-                for group in range(width):
-                    means[group] += weight * army[group]
-                if weigh(&allowance, &armies, army, weight):
-                    raise MemoryError
+            if failed or (wiped_out and weigh(&allowance, &armies, army, wiped_out)):
+                raise MemoryError
             packed = (<char *> armies.entries.items)[:armies.count * armies.stride * sizeof(int)]
         finally:
             release(&armies)
-        return {names[group]: means[group] / total for group in range(width)}, worth / total, packed
+        return {self.names[name]: means[name] / total for name in range(width)}, lost / total, (self.names, packed)

@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import TypeAlias, final
+from typing import TypeAlias
 
 from grandfront.kernels.course import Counsel, Course
 from grandfront.kernels.endings import Endings
@@ -10,11 +10,3 @@ def forget_charts() -> None: ...
 def solve(
     course: Course, starts: _Starts, round: int, op: int, counsel: Counsel | None, work: int, memory: int
 ) -> Endings | None: ...
-
-@final
-class Survey(Counsel):
-    def __init__(
-        self, fought_out: Course, least: float, starts: _Starts, round: int, op: int, work: int, memory: int
-    ) -> None: ...
-    @property
-    def complete(self) -> bool: ...

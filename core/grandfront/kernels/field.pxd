@@ -1,7 +1,7 @@
 # A battle in progress, and the sums and moves of counts that every step is made of.
 from libc.stdint cimport int64_t, uint8_t
 
-from grandfront.kernels.program cimport GONE, Tables, Target
+from grandfront.kernels.program cimport ATTACKER_WINS, DEFENDER_WINS, DRAW, GONE, PRESENT, UNDECIDED, Tables, Target
 
 
 # Units of one cell that roll at one strength.
@@ -52,9 +52,13 @@ cdef inline int side_tally(const Tables *tables, int number, int side, const int
     return sum_terms(tables, tables.tally_at[2 * number + side], tables.tally_at[2 * number + side + 1], counts)
 
 
-cdef inline void move_terms(Field *field, int first, int end, int *counts) noexcept nogil:
+cdef inline void move_terms(Field *field, int map, int first_side, int last_side, int *counts) noexcept nogil:
     cdef const Tables *t = field.tables
-    cdef int at
+    cdef Py_ssize_t first = t.map_at[2 * map + first_side], end = t.map_at[2 * map + last_side + 1], at
+    if t.removes_only[map]:
+        for at in range(first, end):
+            counts[t.terms[at].cell] = 0
+        return
     for at in range(first, end):
         field.shifted[at - first] = counts[t.terms[at].cell]
         counts[t.terms[at].cell] = 0
@@ -64,11 +68,11 @@ cdef inline void move_terms(Field *field, int first, int end, int *counts) noexc
 
 
 cdef inline void shift(Field *field, int map, int *counts) noexcept nogil:
-    move_terms(field, field.tables.map_at[2 * map], field.tables.map_at[2 * map + 2], counts)
+    move_terms(field, map, 0, 1, counts)
 
 
 cdef inline void shift_side(Field *field, int map, int side) noexcept nogil:
-    move_terms(field, field.tables.map_at[2 * map + side], field.tables.map_at[2 * map + side + 1], field.counts)
+    move_terms(field, map, side, side, field.counts)
 
 
 cdef inline int menace(const Tables *tables, int side, const int *counts) noexcept nogil:
@@ -76,6 +80,18 @@ cdef inline int menace(const Tables *tables, int side, const int *counts) noexce
     for cell in range(tables.bounds[side], tables.bounds[side + 1]):
         bits |= tables.menace[cell] & -(counts[cell] != 0)
     return bits
+
+
+cdef inline int standing(bint attackers, bint defenders) noexcept nogil:
+    """The outcome, given whether each side is present."""
+    if attackers:
+        return UNDECIDED if defenders else ATTACKER_WINS
+    return DEFENDER_WINS if defenders else DRAW
+
+
+cdef inline bint goes_on(int attackers, int defenders) noexcept nogil:
+    """From the sides' menaces: true only if both are present and one can hit. False says nothing."""
+    return attackers & defenders & PRESENT and attackers & defenders != PRESENT
 
 
 cdef inline int first_target(const Tables *tables, int pool, const int *counts) noexcept nogil:

@@ -18,10 +18,9 @@ cdef int open_field(Field *field, const Tables *tables) except -1:
     if not (field.counts and field.fire and field.shots and field.scored):
         close_field(field)
         raise MemoryError
-    field.claimed, field.spare_counts = field.counts + cells, field.counts + 2 * cells
-    field.rested, field.shifted = field.counts + 3 * cells, field.counts + 4 * cells
-    field.hits = field.counts + 5 * cells
-    field.served = field.hits + pools
+    field.spare_counts, field.rested = field.counts + cells, field.counts + 2 * cells
+    field.shifted, field.claimed = field.counts + 3 * cells, field.counts + 4 * cells
+    field.served, field.hits = field.claimed + tables.cells, field.counts + 5 * cells + tables.modifiers
     return 0
 
 

@@ -176,6 +176,7 @@ def solve(Ladders ladders not None, list starts not None):
     if not columns or min(columns)[0] < 0:
         raise ValueError("the battle is not on these ladders")
     cdef Endings endings = Endings(ladders.course.program)
+    endings.ledger.seldom_alike = True
     cdef Grid g
     cdef Field field
     g.attackers, g.defenders, g.work_left = &ladders.sides[0], &ladders.sides[1], ladders.work_left

@@ -58,8 +58,10 @@ cdef inline Member *member_at(const Plane *plane, int side, int slot) noexcept n
     return <Member *> plane.axes[side].members.items + slot
 
 
-# A row with room for every column so far, in whole blocks.
+# A row with room for every column so far, in whole blocks. NULL on failure, as for a slot of FAILED.
 cdef inline double *row_at(Planes *planes, Plane *plane, int slot) noexcept nogil:
+    if slot < 0:
+        return NULL
     cdef Vector *row = <Vector *> plane.rows.items + slot
     return <double *> row.items if row.room >= plane.axes[1].count else widen_row(planes, plane, slot)
 

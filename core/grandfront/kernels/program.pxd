@@ -6,6 +6,7 @@ cdef enum:
     MOST_UNITS = 20000
     MOST_HITS = 1 << 24  # more than any army can take, and safe to add up
     GONE = -1
+    PRESENT = 1 << 30    # the bit of a menace that says that such a unit keeps its side in the battle
 
 cpdef enum OpKind:
     SALVO    # pools fire together, all counted from the state before the salvo
@@ -54,6 +55,7 @@ cdef struct Pool:
     bint pooled       # add up the strengths: each full `die` is a hit, and one die settles the rest
     bint shares       # pooled with the pool before it, on the same die
     bint claims       # its firers are not available to later pools of the salvo
+    bint spends       # firing moves some of its firers to another cell
     bint contested    # its choice of victim could waste a later pool's hit
     int firers, firers_end, targets, targets_end, modifiers, modifiers_end
 
@@ -84,7 +86,8 @@ cdef struct Tables:
     Term *terms
     int *tally_at
     int *map_at
-    # By cell. If an attacker's and a defender's share a bit, one of them is sure to fire at the other next round.
+    int *removes_only  # by map: whether it destroys every unit that it changes
+    # By cell. If an attacker's and a defender's share another bit, one is sure to fire at the other next round.
     int *menace
     int *modifier_refs
     Test *test

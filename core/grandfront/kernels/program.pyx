@@ -46,10 +46,12 @@ cdef void mark_menaces(Tables *t) noexcept:
     cdef const int *rested = t.maps + t.rest * t.cells
     cdef const Pool *pool
     cdef int op, number, at, cell, marked = 0
+    for cell in range(t.cells):
+        t.menace[cell] = PRESENT * (t.tallies[t.present[side_of(t, cell)] * t.cells + cell] > 0)
     for op in range(0 if t.last_round else t.ops):
         for number in range(t.op[op].pools, t.op[op].pools_end if t.op[op].kind == SALVO else 0):
             pool = t.pool + number
-            if marked == 31 or pool.limit >= 0 or not t.test[t.op[op].test].kind == t.test[pool.test].kind == ALWAYS:
+            if marked == 30 or pool.limit >= 0 or not t.test[t.op[op].test].kind == t.test[pool.test].kind == ALWAYS:
                 continue
             for cell in range(t.cells):
                 for at in range(pool.firers, pool.firers_end):
@@ -162,6 +164,7 @@ cdef class Program:
                     cell, within(dice, 0, MOST_UNITS), within(strength, 0, 1000),
                     destination(t, cell, own_cell(t, spent, pool.side), 0),
                 )
+                pool.spends |= spent != cell
                 firers += 1
             seen = set()
             for cell, becomes, tier, spared in victims:
@@ -203,6 +206,7 @@ cdef class Program:
         t.terms = <Term *> self.allocate((tallies + maps) * t.cells, sizeof(Term))
         t.tally_at = <int *> self.allocate(2 * (tallies + maps), sizeof(int))
         t.map_at = t.tally_at + 2 * tallies
+        t.removes_only = <int *> self.allocate(maps, sizeof(int))
         for row in range(tallies + maps):
             for side in range(2):
                 for cell in range(t.bounds[side], t.bounds[side + 1]):
@@ -214,6 +218,10 @@ cdef class Program:
                         t.terms[count] = Term(cell, value)
                         count += 1
                 t.tally_at[2 * row + side + 1] = count
+        for row in range(maps):
+            t.removes_only[row] = True
+            for count in range(t.map_at[2 * row], t.map_at[2 * row + 2]):
+                t.removes_only[row] &= t.terms[count].value == GONE
         return 0
 
     cdef bytearray checked_counts(self, counts):

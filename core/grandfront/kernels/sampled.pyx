@@ -2,7 +2,7 @@
 
 cimport cython
 from libc.math cimport fabs, sqrt
-from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport UINT32_MAX, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memcpy, memmove
 
@@ -14,7 +14,7 @@ from grandfront.kernels.course cimport (
     counsel_for,
     interrupted,
     raise_interruption,
-    routed,
+    route_of,
     run_op,
 )
 from grandfront.kernels.dice cimport derive, draw, fill
@@ -30,6 +30,7 @@ cdef enum:
     POUR = 1024           # dice at a time, which is what the vector path of `fill` takes
     SLACK = 16            # bytes that `count_few` may read past the last die
     POLL_WORK = 4000000   # dice between looks for Ctrl-C; a salvo counts as 100
+    GUIDES = 256
     FEWEST_GUESSES = 16
     MOST_GUESSES = 256
 
@@ -47,11 +48,13 @@ cdef struct Cup:
     int64_t next, end, room
     int64_t work
 
-# A ladder's hits as thresholds: a draw above below[h] scores more than low + h.
+# A ladder's hits as thresholds. By rung, a draw above below[h] scores more than low + h hits, and one whose first
+# byte is b scores at least low + guide[b].
 cdef struct Thresholds:
     int rungs, width
     int *low
-    int32_t *below
+    uint32_t *below
+    uint16_t *guide
 
 
 cdef const uint8_t *take_dice(Cup *cup, int64_t count, int sides) noexcept nogil:
@@ -115,6 +118,8 @@ cdef inline int fire(Field *field, Cup *cup) noexcept nogil:
     cdef const uint8_t *dice = &any_roll
     cdef int pool, fired = False
     cdef int64_t needed
+    cdef int scored[2]
+    scored[0] = scored[1] = 0
     if not is_met(t, t.op[field.op].test, field.counts, field.round):
         return False
     plan(field, field.op, field.counts, field.round, -1)
@@ -128,9 +133,11 @@ cdef inline int fire(Field *field, Cup *cup) noexcept nogil:
             dice = &any_roll
         if field.fire[pool].dice:
             field.hits[pool], fired = score(field, pool, dice), True
+            scored[t.pool[pool].side] |= field.hits[pool]
     spend(field)
-    if fired:
+    if scored[0]:
         assign_hits(field, 0)
+    if scored[1]:
         assign_hits(field, 1)
     return fired
 
@@ -140,7 +147,7 @@ cdef int fight(Field *field, const Conduct *conduct, void *counsel, Cup *cup, do
     cdef const Tables *t = field.tables
     cdef int outcome = UNDECIDED, fired, last_fired = 0
     while outcome == UNDECIDED:
-        field.op = routed(conduct, field.round, field.op)
+        field.op = route_of(conduct, field.round)[field.op]
         if t.op[field.op].kind == SALVO:
             fired = fire(field, cup)
             cup.work += 100
@@ -160,13 +167,12 @@ cdef int fight(Field *field, const Conduct *conduct, void *counsel, Cup *cup, do
     return outcome
 
 
-cdef inline int hits_drawn(const Thresholds *side, int rung, int32_t luck) noexcept nogil:
-    cdef const int32_t *below = side.below + <Py_ssize_t> rung * side.width
-    cdef int at, lane, hits = side.low[rung]
-    for at in range(0, side.width, 4):
-        for lane in range(4):
-            hits += luck > below[at + lane]  # no branch, so the compiler can vectorize
-    return hits
+cdef inline int hits_drawn(const Thresholds *side, Py_ssize_t rung, uint32_t luck) noexcept nogil:
+    cdef const uint32_t *below = side.below + rung * side.width
+    cdef int hits = side.guide[rung * GUIDES + (luck >> 24)]
+    while luck > below[hits]:
+        hits += 1
+    return side.low[rung] + hits
 
 
 cdef int64_t climb(const Thresholds *sides, uint64_t key, uint64_t first, uint64_t trials, int64_t *won,
@@ -180,8 +186,8 @@ cdef int64_t climb(const Thresholds *sides, uint64_t key, uint64_t first, uint64
         while attackers < sides[0].rungs and defenders < sides[1].rungs:
             luck = draw(stream, round)
             round += 1
-            dealt = hits_drawn(sides, attackers, <int32_t> luck)
-            attackers += hits_drawn(sides + 1, defenders, <int32_t> (luck >> 32))
+            dealt = hits_drawn(sides, attackers, <uint32_t> luck)
+            attackers += hits_drawn(sides + 1, defenders, <uint32_t> (luck >> 32))
             defenders += dealt
         rounds += round
         if defenders >= sides[1].rungs:
@@ -191,25 +197,28 @@ cdef int64_t climb(const Thresholds *sides, uint64_t key, uint64_t first, uint64
     return rounds
 
 
-cdef int set_thresholds(Thresholds *side, const Ladder *ladder, int enemy_rungs) except -1:
-    cdef int rung, at, hits, high
+cdef int set_thresholds(Thresholds *side, const Ladder *ladder) except -1:
+    cdef int at, hits, high, guided
+    cdef Py_ssize_t rung
+    cdef uint32_t below
     cdef double total
-    side.rungs, side.width = ladder.rungs, 4
+    side.rungs = ladder.rungs
     for rung in range(ladder.rungs):
-        high = min(rung_at(ladder, rung).high, enemy_rungs)
-        side.width = max(side.width, (high - rung_at(ladder, rung).low + 3) & -4)
-    side.low = <int *> calloc(ladder.rungs, (side.width + 1) * sizeof(int))
+        side.width = max(side.width, rung_at(ladder, rung).high - rung_at(ladder, rung).low + 1)
+    side.low = <int *> calloc(ladder.rungs, (side.width + 1) * sizeof(int) + GUIDES * sizeof(uint16_t))
     if side.low == NULL:
         raise MemoryError
-    side.below = <int32_t *> (side.low + ladder.rungs)
+    side.below = <uint32_t *> (side.low + ladder.rungs)
+    side.guide = <uint16_t *> (side.below + <Py_ssize_t> ladder.rungs * side.width)
     for rung in range(ladder.rungs):
-        side.low[rung], high, total = rung_at(ladder, rung).low, rung_at(ladder, rung).high, 0
-        for at in range(side.width):
-            hits = side.low[rung] + at
-            total = total + chances_at(ladder, rung)[hits] if hits < high else 2
-            side.below[<Py_ssize_t> rung * side.width + at] = <int32_t> max(
-                -2147483648.0, min(total * 4294967296.0 - 2147483649.0, <double> INT32_MAX)
-            )
+        side.low[rung], high, total, guided = rung_at(ladder, rung).low, rung_at(ladder, rung).high, 0, 0
+        for hits in range(high - side.low[rung] + 1):
+            total = total + chances_at(ladder, rung)[side.low[rung] + hits] if side.low[rung] + hits < high else 2
+            below = <uint32_t> max(0.0, min(total * 4294967296.0 - 1, <double> UINT32_MAX))
+            side.below[rung * side.width + hits] = below
+            for at in range(guided, (below >> 24) + 1):
+                side.guide[rung * GUIDES + at] = hits
+            guided = (below >> 24) + 1
     return 0
 
 
@@ -237,7 +246,7 @@ cdef class Sampler:
         if ladders is not None and ladders.fit and ladders.course is course:
             self.ladders = ladders
             for side in range(2):
-                set_thresholds(&self.sides[side], &ladders.sides[side], ladders.sides[1 - side].rungs)
+                set_thresholds(&self.sides[side], &ladders.sides[side])
 
     def __dealloc__(self):
         free(self.sides[0].low)

@@ -1,6 +1,7 @@
-# What one side's volley makes of the other side: a distribution over the slots of a plane.
-from grandfront.kernels.chart cimport Atlas
-from grandfront.kernels.planes cimport Plane, Planes
+# What one side's volley makes of the other side: each settled state that a hit leads to, with its chance.
+from libc.stdint cimport uint64_t
+
+from grandfront.kernels.chart cimport Atlas, Chance, Recall, volley_at
 from grandfront.kernels.store cimport Vector
 
 
@@ -10,27 +11,37 @@ cdef struct Exchange:
     int states[2]
     int volleys[2]
 
-# The outcomes with a hit. Whoever reads them sets their chances back to 0.
 cdef struct Spread:
+    const Chance *results  # good until this spread is next used
+    int count
     Atlas *atlas
-    Planes *planes
-    Plane *plane
     int side, op, start
     int bursts, bursts_end
-    double *chances  # by slot
-    int *slots       # those that have a chance
-    int count, room
-    int *hits        # by pool: the combination being tried
-    Vector folded[2]
+    int *hits              # by pool: the combination being tried
+    Vector found, folded
 
 
-cdef int suffer(Spread *spread, const Exchange *exchange, Plane *plane) noexcept nogil
-# Make `chances` and `slots` long enough for every slot of the plane.
-cdef int make_room(Spread *spread) noexcept nogil
+cdef int work_out(Spread *spread, const Exchange *exchange, uint64_t key) noexcept nogil
 cdef void close_spread(Spread *spread) noexcept nogil
 
 
-cdef inline void add_chance(Spread *spread, int slot, double chance) noexcept nogil:
-    spread.slots[spread.count] = slot
-    spread.count += spread.chances[slot] == 0
-    spread.chances[slot] += chance
+cdef inline Recall *recall_of(const Atlas *atlas, uint64_t key) noexcept nogil:
+    cdef size_t at = key * 0x9e3779b97f4a7c15ULL >> 40 & atlas.recall_mask
+    while atlas.recalls[at].key != key and atlas.recalls[at].key:
+        at = (at + 1) & atlas.recall_mask
+    return atlas.recalls + at
+
+
+cdef inline int suffer(Spread *spread, const Exchange *exchange) noexcept nogil:
+    """Set `results` and `count`."""
+    cdef Atlas *atlas = spread.atlas
+    cdef uint64_t fire = volley_at(atlas, exchange.volleys[1 - spread.side]).fire
+    cdef uint64_t key = fire << 32 | <uint64_t> volley_at(atlas, exchange.volleys[spread.side]).spent
+    if not fire:
+        spread.count = 0
+        return 0
+    cdef const Recall *recall = recall_of(atlas, key)
+    if not recall.key:
+        return work_out(spread, exchange, key)
+    spread.results, spread.count = <Chance *> atlas.recalled[spread.side].items + recall.first, recall.count
+    return 0

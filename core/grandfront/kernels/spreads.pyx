@@ -1,14 +1,17 @@
 """Puts every number of hits that a volley can score on the other side's state."""
 
-from libc.stdlib cimport free, realloc
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
 from grandfront.kernels.chart cimport (
     FAILED,
     Atlas,
     Burst,
+    Chance,
     Link,
     PoolNote,
+    Recall,
     Volley,
     after,
     after_careful,
@@ -21,50 +24,43 @@ from grandfront.kernels.chart cimport (
 )
 from grandfront.kernels.field cimport Field
 from grandfront.kernels.losses cimport strike_unit
-from grandfront.kernels.planes cimport Plane, enrol, slot_of
 from grandfront.kernels.program cimport NAMED, Tables
-from grandfront.kernels.store cimport Vector, reserve
-from grandfront.kernels.vectors cimport block_end
+from grandfront.kernels.store cimport reserve
 from grandfront.kernels.volleys cimport named_chance, named_firers, named_targets, plan, shares_die
 
 cdef enum:
-    MOST_SOAK = 1000  # as Program checks
+    MOST_SOAK = 1000        # as Program checks
+    MOST_RECALLED = 60000   # results kept for a side. Beyond that, fetching them is no faster than working them out
+    LONGEST_RECALLED = 40
 
 cdef double NEGLIGIBLE = 1e-18
 
-cdef struct Chance:
-    int state
-    double chance
-
-
-cdef int make_room(Spread *spread) noexcept nogil:
-    cdef int needed = spread.plane.axes[spread.side].count, room = block_end(max(64, 2 * needed))
-    if needed < spread.room:
-        return 0
-    cdef double *chances = <double *> realloc(spread.chances, room * sizeof(double))
-    if chances == NULL:
-        return FAILED
-    memset(chances + spread.room, 0, (room - spread.room) * sizeof(double))
-    spread.chances = chances
-    cdef int *slots = <int *> realloc(spread.slots, room * sizeof(int))
-    if slots == NULL:
-        return FAILED
-    spread.slots, spread.room = slots, room
-    return 0
-
 
 cdef void close_spread(Spread *spread) noexcept nogil:
-    free(spread.chances)
-    free(spread.slots)
-    free(spread.folded[0].items)
-    free(spread.folded[1].items)
+    free(spread.found.items)
+    free(spread.folded.items)
 
 
-cdef inline int add_state(Spread *spread, int settled, double chance) noexcept nogil:
-    cdef int slot = slot_of(spread.planes, spread.plane, spread.side, settled)
-    if slot < 0 or (slot + 1 >= spread.room and make_room(spread)):
+cdef inline int make_room(Spread *spread, int more) noexcept nogil:
+    if spread.count + more <= spread.found.room:
+        return 0
+    return 0 if reserve(&spread.atlas.allowance, &spread.found, spread.count + more + 64, sizeof(Chance)) else FAILED
+
+
+cdef inline int merge(Chance *found, int count, int *place, int state, double chance) noexcept nogil:
+    """Add to a state's chance, and return the new count. `place` is the state's, and may be stale."""
+    if place[0] < count and found[place[0]].state == state:
+        found[place[0]].chance += chance
+        return count
+    place[0], found[count] = count, Chance(state, chance)
+    return count + 1
+
+
+cdef int add_state(Spread *spread, int state, double chance) noexcept nogil:
+    if state < 0 or make_room(spread, 1):
         return FAILED
-    add_chance(spread, slot, chance)
+    cdef int *place = &traits(spread.atlas, spread.side, state).place
+    spread.count = merge(<Chance *> spread.found.items, spread.count, place, state, chance)
     return 0
 
 
@@ -102,27 +98,17 @@ cdef int try_each(Spread *spread, int number, double chance, bint hurt, int face
     return 0
 
 
-cdef int add_links(Spread *spread, const Link *links, const double *chances, int first, int end,
-                   double weight) noexcept nogil:
+cdef inline void add_links(Spread *spread, const Link *links, const double *chances, int first, int end,
+                           double weight) noexcept nogil:
     """The innermost loop of a solve, which is why it keeps the spread in local variables."""
-    cdef const Vector *known = &spread.plane.axes[spread.side].slots
-    cdef const int *slot_after = <int *> known.items
-    cdef double *by_slot = spread.chances
-    cdef int *slots = spread.slots
-    cdef int hits, slot, state, count = spread.count, states = known.room
+    cdef Chance *found = <Chance *> spread.found.items
+    cdef int *places = &traits(spread.atlas, spread.side, 0).place
+    cdef Py_ssize_t stride = spread.atlas.states[spread.side].stride
+    cdef int hits, state, count = spread.count
     for hits in range(first, end):
         state = links[hits].settled
-        slot = slot_after[state] - 1 if state < states else -1
-        if slot < 0:
-            slot = enrol(spread.planes, spread.plane, spread.side, state)
-            if slot < 0 or make_room(spread):
-                return FAILED
-            slot_after, states, by_slot, slots = <int *> known.items, known.room, spread.chances, spread.slots
-        slots[count] = slot
-        count += by_slot[slot] == 0
-        by_slot[slot] += weight * chances[hits]
+        count = merge(found, count, places + state * stride, state, weight * chances[hits])
     spread.count = count
-    return 0
 
 
 cdef int scatter(Spread *spread, int number, int state, double weight, bint hurt, int rivals) noexcept nogil:
@@ -150,13 +136,9 @@ cdef int scatter(Spread *spread, int number, int state, double weight, bint hurt
             if try_each(spread, number + 1, weight * chances[hits], True, 0):
                 return FAILED
     if number + 1 == spread.bursts_end:
-        for hits in range(min(burst.low, top) if spread.side else 0):  # so that the columns follow the chain
-            if slot_of(spread.planes, spread.plane, 1, (<Link *> atlas.links.items)[chain + hits].settled) < 0:
-                return FAILED
-        if (burst.low and make_room(spread)) or add_links(
-            spread, <Link *> atlas.links.items + chain, chances, max(burst.low, 0 if hurt else 1), top, weight
-        ):
+        if make_room(spread, top):
             return FAILED
+        add_links(spread, <Link *> atlas.links.items + chain, chances, max(burst.low, 0 if hurt else 1), top, weight)
         return add_state(spread, last.settled, weight * overkill) if overkill and (hurt or top) else 0
     cdef int rival = <int> (1U << (pool & 31)) if atlas.tables.pool[pool].contested else 0
     cdef double chance
@@ -171,34 +153,29 @@ cdef int scatter(Spread *spread, int number, int state, double weight, bint hurt
     return 0
 
 
-cdef int fold_unit(Spread *spread, int count, int pool, int target, const double *chances, int most) noexcept nogil:
-    """Put the hits aimed at one unit on each of the `count` states so far. Return how many there are then."""
+cdef inline int begin_fold(Spread *spread) noexcept nogil:
+    """Set the results so far aside, and return how many they are."""
+    cdef int count = spread.count
+    spread.found, spread.folded, spread.count = spread.folded, spread.found, 0
+    return count
+
+
+cdef int fold_unit(Spread *spread, int pool, int target, const double *chances, int most) noexcept nogil:
+    """Put the hits aimed at one unit on each state so far."""
     cdef Atlas *atlas = spread.atlas
-    cdef Chance *results = <Chance *> reserve(
-        spread.planes.allowance, &spread.folded[1], <Py_ssize_t> count * (most + 1), sizeof(Chance)
-    )
-    cdef int at, hits, state, found = 0
-    cdef int *place
+    cdef int at, hits, state
     cdef Chance start
-    if results == NULL:
-        return FAILED
-    for at in range(count):
-        start = (<Chance *> spread.folded[0].items)[at]
+    for at in range(begin_fold(spread)):
+        start = (<Chance *> spread.folded.items)[at]
         for hits in range(most + 1):
             if start.chance * chances[hits] < NEGLIGIBLE:
                 continue
             load(atlas, spread.side, start.state)
             strike_unit(atlas.tables, pool, target, hits, atlas.field.counts)
             state = current(atlas, spread.side) if hits else start.state
-            if state < 0:
+            if add_state(spread, state, start.chance * chances[hits]):
                 return FAILED
-            place = &traits(atlas, spread.side, state).place
-            if not (place[0] < found and results[place[0]].state == state):
-                place[0], results[found] = found, Chance(state, 0)
-                found += 1
-            results[place[0]].chance += start.chance * chances[hits]
-    spread.folded[0], spread.folded[1] = spread.folded[1], spread.folded[0]
-    return found
+    return 0
 
 
 cdef int fold_named(Spread *spread, const Exchange *exchange, int pool) noexcept nogil:
@@ -208,7 +185,7 @@ cdef int fold_named(Spread *spread, const Exchange *exchange, int pool) noexcept
     cdef const Tables *t = atlas.tables
     cdef double chances[MOST_SOAK + 1]
     cdef double hit
-    cdef int at, _unit, firer, hits, most, place = 0, count = 1
+    cdef int at, _unit, firer, hits, most, place = 0
     cdef Chance result
     for at in range(2):
         load(atlas, at, exchange.states[at])
@@ -216,9 +193,8 @@ cdef int fold_named(Spread *spread, const Exchange *exchange, int pool) noexcept
     load(atlas, spread.side, spread.start)
     memcpy(field.spare_counts, field.counts, t.cells * sizeof(int))
     cdef int firers = named_firers(field, pool), targets = named_targets(t, pool, field.counts)
-    if not reserve(spread.planes.allowance, &spread.folded[0], 1, sizeof(Chance)):
+    if add_state(spread, spread.start, 1):
         return FAILED
-    (<Chance *> spread.folded[0].items)[0] = Chance(spread.start, 1)
     for at in range(t.pool[pool].targets, t.pool[pool].targets_end):
         most = max(1, t.soak[t.target[at].cell])
         for _unit in range(min(field.spare_counts[t.target[at].cell], min(firers, targets) - place)):
@@ -231,12 +207,11 @@ cdef int fold_named(Spread *spread, const Exchange *exchange, int pool) noexcept
                     chances[hits] = chances[hits] * (1 - hit) + chances[hits - 1] * hit
                 chances[0] *= 1 - hit
                 firer += targets
-            count = fold_unit(spread, count, pool, at, chances, most)
-            if count < 0:
+            if fold_unit(spread, pool, at, chances, most):
                 return FAILED
             place += 1
-    for at in range(count):
-        result = (<Chance *> spread.folded[0].items)[at]
+    for at in range(begin_fold(spread)):
+        result = (<Chance *> spread.folded.items)[at]
         if result.state != spread.start and add_state(
             spread, after(atlas, spread.side, result.state, spread.op), result.chance
         ):
@@ -244,22 +219,47 @@ cdef int fold_named(Spread *spread, const Exchange *exchange, int pool) noexcept
     return 0
 
 
-cdef int suffer(Spread *spread, const Exchange *exchange, Plane *plane) noexcept nogil:
+cdef int keep(Spread *spread, uint64_t key) noexcept nogil:
+    cdef Atlas *atlas = spread.atlas
+    cdef int side = spread.side, first = atlas.recalled_count[side], at, size = atlas.recall_mask + 1
+    cdef Recall *old = atlas.recalls
+    if spread.count > LONGEST_RECALLED or first > MOST_RECALLED or not spread.count:
+        return 0
+    if 2 * atlas.recall_count >= size:
+        atlas.allowance.bytes_left -= 3 * size * sizeof(Recall)
+        atlas.recalls = <Recall *> calloc(4 * size, sizeof(Recall))
+        if atlas.recalls == NULL:
+            atlas.recalls = old
+            return FAILED
+        atlas.recall_mask = 4 * size - 1
+        for at in range(size):
+            if old[at].key:
+                recall_of(atlas, old[at].key)[0] = old[at]
+        free(old)
+    if not reserve(&atlas.allowance, &atlas.recalled[side], max(1024, first + spread.count), sizeof(Chance)):
+        return FAILED
+    memcpy(<Chance *> atlas.recalled[side].items + first, spread.results, spread.count * sizeof(Chance))
+    recall_of(atlas, key)[0] = Recall(key, first, spread.count)
+    atlas.recalled_count[side] += spread.count
+    atlas.recall_count += 1
+    return 0
+
+
+cdef int work_out(Spread *spread, const Exchange *exchange, uint64_t key) noexcept nogil:
     cdef const Volley *volley = volley_at(spread.atlas, exchange.volleys[1 - spread.side])
-    spread.plane, spread.op, spread.count = plane, exchange.op, 0
+    cdef const Tables *t = spread.atlas.tables
+    cdef int pool = burst_at(spread, volley.bursts).pool, other, failed
+    spread.op, spread.count = exchange.op, 0
     spread.start = volley_at(spread.atlas, exchange.volleys[spread.side]).spent
     spread.bursts, spread.bursts_end = volley.bursts, volley.bursts_end
-    if plane.axes[spread.side].count >= spread.room and make_room(spread):
-        return FAILED
-    if volley.bursts == volley.bursts_end:
-        return 0
-    cdef const Tables *t = spread.atlas.tables
-    cdef int pool = burst_at(spread, volley.bursts).pool
-    if t.pool[pool].manner == NAMED:
-        return fold_named(spread, exchange, pool)
     if volley.bursts + 1 < volley.bursts_end or volley.entangled:
-        for pool in range(t.op[spread.op].pools, t.op[spread.op].pools_end):
-            spread.hits[pool] = 0
-    if volley.entangled:
-        return try_each(spread, volley.bursts, 1, False, 0)
-    return scatter(spread, volley.bursts, spread.start, 1, False, 0)
+        for other in range(t.op[spread.op].pools, t.op[spread.op].pools_end):
+            spread.hits[other] = 0
+    if t.pool[pool].manner == NAMED:
+        failed = fold_named(spread, exchange, pool)
+    elif volley.entangled:
+        failed = try_each(spread, volley.bursts, 1, False, 0)
+    else:
+        failed = scatter(spread, volley.bursts, spread.start, 1, False, 0)
+    spread.results = <Chance *> spread.found.items
+    return failed or keep(spread, key)

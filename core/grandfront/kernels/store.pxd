@@ -23,6 +23,8 @@ cdef void *reserve(Allowance *allowance, Vector *vector, Py_ssize_t count, Py_ss
 cdef int intern(Allowance *allowance, Interner *interner, const int *key) noexcept nogil
 # Add to the weight of a key, in an interner from `new_scales`.
 cdef int weigh(Allowance *allowance, Interner *scales, const int *key, double weight) noexcept nogil
+# The same without looking for an equal key, which may then come twice.
+cdef int append_weight(Allowance *allowance, Interner *scales, const int *key, double weight) noexcept nogil
 cdef void release(Interner *interner) noexcept nogil
 
 

@@ -21,11 +21,12 @@ cdef void *reserve(Allowance *allowance, Vector *vector, Py_ssize_t count, Py_ss
 
 cdef int *bucket_for(const Interner *interner, const int *key) noexcept nogil:
     """The bucket that holds the key's number + 1, or the empty one where it belongs."""
-    cdef uint64_t code = 0, salt = GOLDEN
+    cdef uint64_t code = key[interner.width - 1] if interner.width & 1 else 0, salt = GOLDEN, pair
     cdef int at
-    for at in range(interner.width):  # the terms are independent, so they overlap in the processor
-        code += <uint64_t> key[at] * (salt ^ salt >> 29)
-        salt += GOLDEN
+    for at in range(interner.width >> 1):
+        memcpy(&pair, key + 2 * at, sizeof(pair))
+        code += (pair ^ pair >> 23) * salt
+        salt *= GOLDEN
     at = (code ^ code >> 32) * GOLDEN >> 33 & interner.mask
     while interner.buckets[at] and memcmp(key_of(interner, interner.buckets[at] - 1), key, interner.width * 4):
         at = (at + 1) & interner.mask
@@ -36,7 +37,9 @@ cdef int intern(Allowance *allowance, Interner *interner, const int *key) noexce
     cdef int number, size
     cdef int *bucket
     if 2 * interner.count >= interner.mask:
-        size = max(64, 4 * (interner.mask + 1))
+        size = 128
+        while size < 4 * interner.count:
+            size *= 2
         allowance.bytes_left -= <Py_ssize_t> size * sizeof(int)
         bucket = <int *> calloc(size, sizeof(int)) if allowance.bytes_left >= 0 else NULL
         if bucket == NULL:
@@ -47,7 +50,7 @@ cdef int intern(Allowance *allowance, Interner *interner, const int *key) noexce
             bucket_for(interner, key_of(interner, number))[0] = number + 1
     bucket = bucket_for(interner, key)
     if not bucket[0]:
-        if not reserve(allowance, &interner.entries, interner.count + 1, interner.stride * sizeof(int)):
+        if not reserve(allowance, &interner.entries, max(32, interner.count + 1), interner.stride * sizeof(int)):
             return -1
         memcpy(key_of(interner, interner.count), key, interner.width * sizeof(int))
         interner.count += 1
@@ -61,6 +64,15 @@ cdef int weigh(Allowance *allowance, Interner *scales, const int *key, double we
         weight += weight_of(scales, number)
         memcpy(notes_of(scales, number), &weight, sizeof(double))
     return -(number < 0)
+
+
+cdef int append_weight(Allowance *allowance, Interner *scales, const int *key, double weight) noexcept nogil:
+    if not reserve(allowance, &scales.entries, max(48, scales.count + 1), scales.stride * sizeof(int)):
+        return -1
+    memcpy(key_of(scales, scales.count), key, scales.width * sizeof(int))
+    memcpy(notes_of(scales, scales.count), &weight, sizeof(double))
+    scales.count += 1
+    return 0
 
 
 cdef void release(Interner *interner) noexcept nogil:

@@ -21,10 +21,15 @@ static inline void gf_scaled(double *__restrict to, const double *__restrict fro
     } while ((at += GF_BLOCK) < end);
 }
 
-/* rows[r][i] += weights[r] * from[i] */
-GF_CLONES static inline void gf_add_outer(double *const *rows, const double *weights, int count, const double *from,
-                                   int first, int end) {
-    for (int r = 0; r < count; r++) gf_scaled(rows[r], from, weights[r], first, end);
+/* rows[r][i] += weights[r] * from[i], and then from[i] = 0 */
+GF_CLONES static inline void gf_add_outer(double *const *rows, const double *weights, int count, double *from,
+                                          int first, int end) {
+    for (Py_ssize_t at = first; at < end; at += GF_BLOCK) {
+        double block[GF_BLOCK];
+        memcpy(block, from + at, sizeof block);
+        memset(from + at, 0, sizeof block);
+        for (int r = 0; r < count; r++) gf_scaled(rows[r] + at, block, weights[r], 0, GF_BLOCK);
+    }
 }
 
 /* to[k + i] += weights[k] * from[i]. Offsets a block apart are taken together, so that loads meet earlier stores. */

@@ -2,7 +2,7 @@ cdef extern from "vectors.h" nogil:
     enum:
         BLOCK "GF_BLOCK"
     void add_outer "gf_add_outer"(
-        double **rows, const double *weights, int count, const double *source, int first, int end
+        double **rows, const double *weights, int count, double *source, int first, int end
     ) noexcept
     void add_convolved "gf_add_convolved"(
         double *to, const double *weights, int count, const double *source, int first, int end

@@ -2,11 +2,10 @@
 from libc.stdint cimport int64_t, uint8_t
 
 from grandfront.kernels.field cimport Field
-from grandfront.kernels.program cimport Pool, Tables
+from grandfront.kernels.program cimport ALWAYS, Pool, Tables
 
 
-# A test that has no THREAT in it.
-cdef bint is_met(const Tables *tables, int test, const int *counts, int round) noexcept nogil
+cdef bint tested(const Tables *tables, int test, const int *counts, int round) noexcept nogil
 # Work out `fire` and `shots` for a salvo; only for `side` unless that is -1.
 cdef void plan(Field *field, int op, const int *counts, int round, int side) noexcept nogil
 # Mark the planned firers' shots as spent. Return whether that moved any unit.
@@ -25,6 +24,11 @@ cdef int named_targets(const Tables *tables, int pool, const int *counts) noexce
 cdef int64_t hit_chances(const Field *field, int pool, int most, double *chances) noexcept nogil
 # The most that a planned pool can score.
 cdef int64_t most_hits(const Field *field, int pool) noexcept nogil
+
+
+# For a test that has no THREAT in it.
+cdef inline bint is_met(const Tables *tables, int test, const int *counts, int round) noexcept nogil:
+    return tables.test[test].kind == ALWAYS or tested(tables, test, counts, round)
 
 
 cdef inline bint shares_die(const Pool *pools, int pool, int count) noexcept nogil:

@@ -6,7 +6,6 @@ from libc.string cimport memset
 
 from grandfront.kernels.field cimport Field, Fire, Shot, first_target, tally
 from grandfront.kernels.program cimport (
-    ALWAYS,
     AT_LEAST,
     BOTH,
     IN_TURN,
@@ -26,10 +25,8 @@ from grandfront.kernels.program cimport (
 cdef double VANISHING = 1e-30  # tails below this are dropped as a distribution is built
 
 
-cdef bint is_met(const Tables *tables, int test, const int *counts, int round) noexcept nogil:
+cdef bint tested(const Tables *tables, int test, const int *counts, int round) noexcept nogil:
     cdef const Test *t = tables.test + test
-    if t.kind == ALWAYS:
-        return True
     if t.kind == AT_LEAST:
         return tally(tables, t.a, counts) >= t.b
     if t.kind == ROUNDS:
@@ -70,22 +67,23 @@ cdef void plan(Field *field, int op, const int *counts, int round, int side) noe
     cdef const Firer *firer
     cdef Fire *fire
     cdef Shot *shot
-    cdef int number, at, end = 0
-    cdef int64_t room
-    memset(field.claimed, 0, t.cells * sizeof(int))
-    memset(field.served, 0, t.modifiers * sizeof(int))
+    cdef Shot *shots = field.shots
+    cdef int *claimed = field.claimed
+    cdef int number, at, units, claims, end = 0
+    cdef int64_t room, dice, strength
+    memset(claimed, 0, (t.cells + t.modifiers) * sizeof(int))  # `served` follows it
     for number in range(t.op[op].pools, t.op[op].pools_end):
         pool, fire = t.pool + number, field.fire + number
         fire[0] = Fire(False, end, end, 0, 0, 0)
         if side == 1 - pool.side or not is_met(t, pool.test, counts, round):
             continue
-        fire.runs = True
+        fire.runs, claims = True, pool.claims
         for at in range(pool.firers, pool.firers_end):
             firer = t.firer + at
-            if counts[firer.cell] and not field.claimed[firer.cell]:
-                field.claimed[firer.cell] = pool.claims
-                field.shots[end] = Shot(firer.cell, counts[firer.cell], firer.strength, firer.dice)
-                end += 1
+            units = 0 if claimed[firer.cell] else counts[firer.cell]
+            claimed[firer.cell] |= claims
+            shots[end] = Shot(firer.cell, units, firer.strength, firer.dice)
+            end += units != 0  # no branch, since which cells are empty is as random as the dice
         for at in range(pool.modifiers, pool.modifiers_end):
             if is_met(t, t.modifier[t.modifier_refs[at]].test, counts, round):
                 end = modify(field, t.modifier_refs[at], fire.shots, end, counts)
@@ -94,17 +92,19 @@ cdef void plan(Field *field, int op, const int *counts, int round, int side) noe
         if first_target(t, number, counts) < 0:
             room = 0
         fire.room = room
+        dice = strength = 0
         for at in range(fire.shots, end):
-            shot = field.shots + at
-            if not (shot.strength and room):
-                shot.dice = 0
-            elif pool.manner == MASSED:
-                shot.dice = min(shot.dice * shot.units, room)
+            shot = shots + at
+            if pool.manner == MASSED:
+                shot.dice = min(shot.dice * shot.units, room) if shot.strength else 0
                 room -= shot.dice
+            elif not (shot.strength and room):
+                shot.dice = 0
             else:
                 shot.dice = shot.units * (min(shot.dice, room) if pool.manner == IN_TURN else shot.dice)
-            fire.dice += shot.dice
-            fire.strength += shot.dice * shot.strength
+            dice += shot.dice
+            strength += shot.dice * shot.strength
+        fire.dice, fire.strength = dice, strength
 
 
 cdef bint spend(Field *field) noexcept nogil:
@@ -112,7 +112,7 @@ cdef bint spend(Field *field) noexcept nogil:
     cdef const Firer *firer
     cdef int number, at, moved = 0
     for number in range(t.op[field.op].pools, t.op[field.op].pools_end):
-        if field.fire[number].runs:
+        if field.fire[number].runs and t.pool[number].spends:
             for at in range(t.pool[number].firers, t.pool[number].firers_end):
                 firer = t.firer + at
                 if firer.spent != firer.cell:

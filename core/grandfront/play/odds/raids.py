@@ -109,7 +109,7 @@ def raid_odds(state: State, battle: Battle, sampling: Sampling) -> Odds:
             _random_rolls(bombs, sides, round(weight), key, sampling) if trials else _every_roll(bombs, sides, weight)
         ):
             damage[amount] += share
-    chances, (spent, held) = distribution(damage), arena.worths(battle.counts)
+    chances, spent, held = distribution(damage), arena.worth(battle.counts, 0), arena.worth(battle.counts, 1)
     mean = sum(amount * chance for amount, chance in chances.items())
     odds = summarise(ended, arena.names, (spent, held + mean), endings.rounds, trials)
     odds.__dict__["damage"] = chances

@@ -6,7 +6,7 @@ from operator import mul
 from typing import NamedTuple
 
 from grandfront.kernels.course import Course
-from grandfront.kernels.endings import Endings
+from grandfront.kernels.endings import Census, Endings
 from grandfront.rules.cells import roster_of
 from grandfront.rules.odds.keywords import Policy
 from grandfront.rules.odds.result import Odds, make_odds
@@ -30,27 +30,27 @@ class Arena:
         self.empty = [0] * len(self.cells)
         retreats = policy.retreat_after, policy.retreat_below, policy.retreat_air_only, policy.retreat_chance > 0
         self.course = Course(self.program, *retreats, *policy.leaving)
-        # By side: the names of its survivors; each cell's price; and (cell, place among the names, price).
         self.names = [
             tuple(dict.fromkeys(c.type.name for c in self.cells if c.side == side and survives_by_name(c)))
             for side in (0, 1)
         ]
-        self.prices = [[cell.stats.cost * (cell.side == side) for cell in self.cells] for side in (0, 1)]
+        # By side: (cell, its place among the names, its price).
         self._members = [
             [
                 (number, names.index(cell.type.name) if survives_by_name(cell) else UNNAMED, cell.stats.cost)
                 for number, cell in enumerate(self.cells)
-                if cell.side == side and cell.flags.isdisjoint(("hit", "spent", "targeted", "chosen"))
+                if cell.side == side
             ]
             for side, names in enumerate(self.names)
         ]
+        self._attackers, self._defenders = map(Census, self._members, self.names)
 
     @cached_property
     def fought_out(self) -> Course:
         return Course(self.program, 0, 0, False, False, *self.policy.leaving)
 
-    def worths(self, counts: Sequence[int]) -> tuple[int, int]:
-        return sum(map(mul, counts, self.prices[0])), sum(map(mul, counts, self.prices[1]))
+    def worth(self, counts: Sequence[int], side: int) -> int:
+        return sum(counts[number] * price for number, _, price in self._members[side])
 
     def army(self, counts: Sequence[int], side: int, names: Sequence[str]) -> tuple[int, ...]:
         """One side of an ending, as `Ending` holds it."""
@@ -62,10 +62,9 @@ class Arena:
                     army[names.index(self.names[side][place])] += counts[number]
         return tuple(army)
 
-    def odds(self, counts: Sequence[int], endings: Endings, trials: int | None) -> Odds:
-        attackers = endings.survivors(self._members[0], self.names[0])
-        defenders = endings.survivors(self._members[1], self.names[1])
-        return make_odds(endings.chances(), attackers, defenders, self.worths(counts), trials)
+    def odds(self, counts: list[int], endings: Endings, trials: int | None) -> Odds:
+        attackers, defenders = self._attackers.take(endings, counts), self._defenders.take(endings, counts)
+        return make_odds(endings.chances(), attackers, defenders, trials)
 
 
 class Battle(NamedTuple):

@@ -10,6 +10,7 @@ from grandfront.kernels.dice import stream_key
 from grandfront.kernels.endings import Endings
 from grandfront.kernels.ladders import Ladders
 from grandfront.kernels.sampled import STRIDE, Guess, Sampler
+from grandfront.kernels.survey import Survey
 from grandfront.rules.dice import read_seed
 from grandfront.rules.odds.arena import Battle
 from grandfront.rules.odds.keywords import Sampling
@@ -25,9 +26,9 @@ BATCH_UNITS = 2_000_000  # trials times units in one job, so that threads finish
 Starts = list[tuple[Sequence[int], float]]
 
 
-def _survey(battle: Battle, starts: Starts, work: int) -> exact.Survey | None:
+def _survey(battle: Battle, starts: Starts, work: int) -> Survey | None:
     arena, _, round_, op = battle
-    survey = exact.Survey(arena.fought_out, arena.policy.retreat_chance, starts, round_, op, work, EXACT_MEMORY // 2)
+    survey = Survey(arena.fought_out, arena.policy.retreat_chance, starts, round_, op, work, EXACT_MEMORY // 2)
     return survey if survey.complete else None
 
 

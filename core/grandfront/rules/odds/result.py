@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 OUTCOMES = ("attacker_wins", "defender_wins", "draw", "stalemate", "retreat")
 ROLES = ("attacker", "defender")
-Remains = tuple[dict[str, float], float, bytes]  # expected units by name, their price, and packed armies with weights
+# One side's expected units by name, its expected loss, and the names with each army packed as counts and a weight.
+Remains = tuple[dict[str, float], float, tuple[tuple[str, ...], bytes]]
 _Z = 1.959963984540054  # of the normal distribution, for 95%
 
 
@@ -47,13 +48,17 @@ class Odds:
             role, _, what = name.partition("_")
             if role not in ROLES or what not in ("survivors", "armies"):
                 raise AttributeError(f"'Odds' object has no attribute {name!r}", name=name, obj=self)
-            names, packed = self.__dict__.get("_packed", (((), b""),) * 2)[ROLES.index(role)]
+            names, packed = self.__dict__.get(f"_{role}", ((), b""))
             armies = {row[:-1]: row[-1] for row in iter_unpack(f"={len(names)}id", packed)}
             found = _survivors(armies) if what == "survivors" else _armies(names, armies)
             return self.__dict__.setdefault(name, found)
 
     def __getstate__(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)}
+
+
+_EXACT: dict[str, Any] = {each.name: None for each in fields(Odds) if each.repr}
+_EXACT |= {"method": "exact", "_attacker": None, "_defender": None}
 
 
 class Ending(NamedTuple):
@@ -91,61 +96,52 @@ def wilson_interval(share: float, trials: int) -> tuple[float, float]:
     return max(0.0, min(share, (centre - margin) / scale)), min(1.0, max(share, (centre + margin) / scale))
 
 
-def make_odds(
-    chances: Sequence[float],
-    attackers: Remains,
-    defenders: Remains,
-    worths: Sequence[float],
-    trials: int | None,
-) -> Odds:
-    """`chances` are those of the outcomes and of capture, then the rounds. `worths` are the sides' prices before."""
-    attacker_loss, defender_loss = worths[0] - attackers[1], worths[1] - defenders[1]
+def make_odds(chances: Sequence[float], attackers: Remains, defenders: Remains, trials: int | None) -> Odds:
+    """`chances` are those of the outcomes and of capture, and then the rounds."""
     odds = object.__new__(Odds)  # a frozen dataclass's __init__ would take longer than a small battle
-    odds.__dict__.update(
-        attacker_wins=chances[0],
-        defender_wins=chances[1],
-        draw=chances[2],
-        stalemate=chances[3],
-        retreat=chances[4],
-        captures=chances[5],
-        attacker_left=attackers[0],
-        defender_left=defenders[0],
-        method="sampled" if trials else "exact",
-        trials=trials,
-        interval=wilson_interval(chances[0], trials) if trials else None,
-        rounds=chances[6],
-        attacker_loss=attacker_loss,
-        defender_loss=defender_loss,
-        swing=defender_loss - attacker_loss,
-        _packed=((tuple(attackers[0]), attackers[2]), (tuple(defenders[0]), defenders[2])),
-    )
+    values = _EXACT.copy()
+    (
+        values["attacker_wins"],
+        values["defender_wins"],
+        values["draw"],
+        values["stalemate"],
+        values["retreat"],
+        values["captures"],
+        values["rounds"],
+    ) = chances
+    values["attacker_left"], values["attacker_loss"], values["_attacker"] = attackers
+    values["defender_left"], values["defender_loss"], values["_defender"] = defenders
+    values["swing"] = defenders[1] - attackers[1]
+    if trials:
+        values.update(method="sampled", trials=trials, interval=wilson_interval(chances[0], trials))
+    object.__setattr__(odds, "__dict__", values)
     return odds
 
 
 def summarise(
     endings: Iterable[tuple[Ending, float]],
-    names: Sequence[Sequence[str]],
+    names: Sequence[tuple[str, ...]],
     worths: Sequence[float],
     rounds: float,
     trials: int | None,
 ) -> Odds:
-    """The odds from endings with weights. `rounds` is summed over the weights."""
+    """The odds from endings with weights. `worths` are the sides' prices before, and `rounds` is a weighted sum."""
     sums = [0.0] * (len(OUTCOMES) + 1)
     armies: tuple[dict[tuple[int, ...], float], ...] = defaultdict(float), defaultdict(float)
-    prices = [0.0, 0.0]
+    losses = [0.0, 0.0]
     for ending, weight in endings:
         sums[ending.outcome] += weight
         sums[-1] += weight * ending.captured
         for side, army in enumerate((ending.attackers, ending.defenders)):
             armies[side][army[:-1]] += weight
-            prices[side] += weight * army[-1]
+            losses[side] += weight * (worths[side] - army[-1])
     total = sum(sums[:-1])
     attackers, defenders = (
         (
             {name: sum(counts[at] * w for counts, w in armies[side].items()) / total for at, name in enumerate(kinds)},
-            prices[side] / total,
-            b"".join(pack(f"={len(kinds)}id", *counts, weight) for counts, weight in armies[side].items()),
+            losses[side] / total,
+            (kinds, b"".join(pack(f"={len(kinds)}id", *counts, w) for counts, w in armies[side].items())),
         )
         for side, kinds in enumerate(names)
     )
-    return make_odds([each / total for each in (*sums, rounds)], attackers, defenders, worths, trials)
+    return make_odds([each / total for each in (*sums, rounds)], attackers, defenders, trials)

@@ -111,7 +111,7 @@ class Assault:
                 else:
                     undecided.append((ending, weight))
                     standing[ending.attackers, garrison] += weight
-            stages.append(summarise([*won, *undecided], self._names, (spent, arena.worths(counts)[1]), rounds, trials))
+            stages.append(summarise([*won, *undecided], self._names, (spent, arena.worth(counts, 1)), rounds, trials))
         whole = object.__new__(Odds)
         whole.__dict__.update(stages[-1].__dict__, waves=stages if len(stages) > 1 else [])
         return whole

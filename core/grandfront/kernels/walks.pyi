@@ -1,0 +1,1 @@
+# Only the other kernels call this module; see walks.pxd.
