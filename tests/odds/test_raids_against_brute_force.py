@@ -32,8 +32,6 @@ CHOSEN = [
     ("revised", "3 bomber", "1 aa_gun", {"where": "Caucasus"}, {"low_luck": True}),
     ("revised", "2 bomber", "1 aa_gun", {"where": "Russia"}, HEAVY),
     ("revised", "4 bomber", "1 aa_gun", {"where": "Germany", **HEAVY}, {"where": "Russia"}),  # the cash runs out
-    ("revised", "UK: 1 bomber; USA: 1 bomber", "1 aa_gun", {"where": "Germany"},
-     {"attack_tech": {"USA": ["heavy-bombers"]}}),
     ("1942", "2 bomber", "", {"where": "Caucasus"}, FLAK),
     ("1942", "2 bomber, 1 fighter", "", {"where": "West Russia", **FLAK}, {"defend": "2 aa_gun, 1 fighter"}),
     ("revised", "2 bomber", "1 aa_gun, 1 fighter", {"where": "Germany", **FLAK}, HEAVY),

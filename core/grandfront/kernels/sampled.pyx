@@ -234,6 +234,7 @@ cdef class Sampler:
     cdef Ladders ladders
     cdef bytearray start
     cdef int round, op
+    cdef bint foregone
     cdef Thresholds sides[2]
 
     def __cinit__(self, Course course not None, counts, int round=1, int op=0, Counsel counsel=None,
@@ -268,6 +269,12 @@ cdef class Sampler:
         free(ends[0])
         return failed
 
+    def is_foregone(self):
+        """Whether the battle is decided without a die, so that any number of trials takes no time."""
+        if self.ladders is None:
+            self.run(0, 0, 1, Endings(self.course.program))
+        return self.foregone
+
     def run(self, uint64_t key, uint64_t first, uint64_t trials, Endings endings not None):
         """Fight trials `first` onward, and add them to `endings`, which no other thread may be using."""
         cdef const Conduct *conduct = &self.course.conduct
@@ -278,6 +285,7 @@ cdef class Sampler:
         cdef Cup cup = Cup(0, 0, 0, NULL, 0, 0, 0, 0)
         cdef uint64_t trial
         cdef int outcome = 0
+        cdef double rounds, weight
         if first % STRIDE or endings.program is not self.course.program:
             raise ValueError("the batch does not fit the battle")
         open_field(&field, conduct.tables)
@@ -289,9 +297,15 @@ cdef class Sampler:
                     empty_cup(&cup, derive(key, trial))
                 memcpy(field.counts, start, conduct.tables.cells * sizeof(int))
                 field.round, field.op = self.round, self.op
-                outcome = fight(&field, conduct, counsel, &cup, &endings.ledger.rounds)
-                if outcome == FAILED or record(&endings.ledger, &field, outcome, 1):
+                rounds = 0
+                outcome = fight(&field, conduct, counsel, &cup, &rounds)
+                weight = 1 if cup.poured else trials
+                endings.ledger.rounds += weight * rounds
+                if outcome == FAILED or record(&endings.ledger, &field, outcome, weight):
                     outcome = FAILED
+                    break
+                if not cup.poured:
+                    self.foregone = True
                     break
             free(cup.dice)
             close_field(&field)

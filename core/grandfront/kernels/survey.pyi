@@ -6,7 +6,14 @@ from grandfront.kernels.course import Counsel, Course
 @final
 class Survey(Counsel):
     def __init__(
-        self, fought_out: Course, least: float, starts: list[tuple[Sequence[int], float]], round: int, op: int, work: int, memory: int
+        self,
+        fought_out: Course,
+        least: float,
+        starts: list[tuple[Sequence[int], float]],
+        round: int,
+        op: int,
+        work: int,
+        memory: int,
     ) -> None: ...
     @property
     def complete(self) -> bool: ...

@@ -1,7 +1,7 @@
 """Lists every condition that the units of one battle can get into, and how they get there."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
 
 from grandfront.errors import RulesError
 from grandfront.rules.builder import Entry
@@ -9,6 +9,7 @@ from grandfront.rules.steps import Cell, Choose, Convert, Leave, Retreat, Step, 
 from grandfront.rules.world import Space, World
 
 ROUND_MARKS = frozenset({"spent", "hit", "targeted", "chosen"})
+T = TypeVar("T")
 SIDES = ("attacker", "defender")
 
 
@@ -17,11 +18,11 @@ def sides_of(step: Step) -> tuple[int, ...]:
 
 
 def marked(cell: Cell, *flags: str) -> Cell:
-    return cell._replace(flags=cell.flags.union(flags))
+    return Cell(*cell[:4], cell.flags.union(flags))
 
 
 def unmarked(cell: Cell) -> Cell:
-    return cell._replace(flags=cell.flags - ROUND_MARKS)
+    return cell if cell.flags.isdisjoint(ROUND_MARKS) else Cell(*cell[:4], cell.flags - ROUND_MARKS)
 
 
 def is_present(cell: Cell) -> bool:
@@ -54,28 +55,49 @@ def stat_of(volley: Volley, cell: Cell) -> tuple[int, int]:
     )
 
 
-class Cells:
-    def __init__(self, world: World, entries: Sequence[Entry[Any]], roster: Iterable[Cell], space: Space | None):
+class _Known(dict[Any, T]):
+    """A function's results by its argument, which is faster to look up than through `functools.cache`."""
+
+    def __init__(self, function: Callable[[Any], T]) -> None:
+        self._function = function
+
+    def __missing__(self, key: Any) -> T:
+        found = self[key] = self._function(key)
+        return found
+
+
+class Transitions:
+    """What the steps of one kind of battle, in one place, do to a cell. Battles of any mix of units share this."""
+
+    def __init__(self, world: World, entries: Sequence[Entry[Any]], space: Space | None) -> None:
         self.world, self.space = world, space
         steps = [entry.item for entry in entries]
         self.volleys = [step for step in steps if isinstance(step, Volley)]
         self.converts = [step for step in steps if isinstance(step, Convert)]
         self.exits = [step for step in steps if isinstance(step, Leave | Retreat)]
         self.choices = [step for step in steps if isinstance(step, Choose)]
-        self._ranks: dict[Cell, int | None] = {}
-        self.roster = tuple(roster)
-        found = list(dict.fromkeys(self.roster))
+        self._ranks: dict[Cell, int] = {}
+        self._onward = _Known(lambda cell: tuple(dict.fromkeys(filter(None, self._successors(cell)))))
+        self._hits = _Known(lambda key: self._after_hit(*key))
+        self.matching = _Known(lambda units: _Known(lambda cell: units._matches(cell, space)))
+        self.soak = _Known(self._soak)
+
+    def __len__(self) -> int:
+        return len(self._onward)
+
+    def cells_from(self, roster: Iterable[Cell]) -> list[Cell]:
+        """Every cell that these can get into, the attacker's first."""
+        found = list(dict.fromkeys(roster))
         seen = set(found)
         for cell in found:
-            for successor in self._successors(cell):
-                if successor is not None and successor not in seen:
+            for successor in self._onward[cell]:
+                if successor not in seen:
                     seen.add(successor)
                     found.append(successor)
-        self.all = sorted(found, key=lambda cell: cell.side)
-        self.number = {cell: number for number, cell in enumerate(self.all)}
+        return sorted(found, key=lambda cell: cell.side)
 
     def selects(self, step: Step, cell: Cell) -> bool:
-        return cell.side in sides_of(step) and "withdrawn" not in cell.flags and step.units._matches(cell, self.space)
+        return self.matching[step.units][cell] and cell.side in sides_of(step) and "withdrawn" not in cell.flags
 
     def fires(self, volley: Volley, cell: Cell) -> bool:
         return self.selects(volley, cell) and not (volley.spends and "spent" in cell.flags)
@@ -99,8 +121,11 @@ class Cells:
         return cell._replace(damage=cell.damage + 1) if cell.damage + 1 < cell.stats.hit_points else marked(cell, "hit")
 
     def after_hit(self, volley: Volley, cell: Cell) -> Cell:
-        wounded = self._wounded(cell, volley.hit)
-        return marked(wounded, "targeted") if volley.marks_targets else wounded
+        return self._hits[volley.hit, volley.marks_targets, cell]
+
+    def _after_hit(self, kind: str, marks_target: bool, cell: Cell) -> Cell:
+        wounded = self._wounded(cell, kind)
+        return marked(wounded, "targeted") if marks_target else wounded
 
     def after_leaving(self, step: Step, cell: Cell) -> Cell:
         return marked(unmarked(cell), "withdrawn") if self.selects(step, cell) and is_target(cell) else cell
@@ -123,22 +148,20 @@ class Cells:
             if is_target(cell) and 1 - cell.side in sides_of(volley):
                 yield self.after_hit(volley, cell)
 
-    def rank(self, cell: Cell) -> int:
+    def rank(self, cell: Cell, before: tuple[Cell, ...] = ()) -> int:
         """How far a unit is from being gone. The exact evaluator orders states by it."""
         if "withdrawn" in cell.flags or "hit" in cell.flags:
             return int("hit" in cell.flags)
-        form = unmarked(cell)
-        if form not in self._ranks:
-            self._ranks[form] = None
+        if cell not in self._ranks:
+            form = unmarked(cell)
+            if form in before:
+                raise RulesError(f"the rules turn a {cell.type} back into itself, so its battles would never end")
             after = [self._wounded(form, kind) for kind in {volley.hit for volley in self.volleys}]
             after += filter(None, [self._converted(form, None)])
-            self._ranks[form] = 1 + max(map(self.rank, after), default=1)
-        rank = self._ranks[form]
-        if rank is None:
-            raise RulesError(f"the rules turn a {cell.type} back into itself, so its battles would never end")
-        return rank
+            self._ranks[cell] = 1 + max((self.rank(each, (*before, form)) for each in after), default=1)
+        return self._ranks[cell]
 
-    def soak(self, cell: Cell) -> int:
+    def _soak(self, cell: Cell) -> int:
         """The ordinary hits that a unit can take."""
         hits = 0
         self.rank(cell)  # refuses a cycle of conversions

@@ -6,7 +6,7 @@ from typing import Any
 
 from grandfront.errors import RulesError
 from grandfront.rules.builder import Entry
-from grandfront.rules.cells import ROUND_MARKS, SIDES, Cells
+from grandfront.rules.cells import ROUND_MARKS, SIDES, Transitions
 from grandfront.rules.names import Names
 from grandfront.rules.steps import (
     ALWAYS,
@@ -27,6 +27,7 @@ from grandfront.rules.world import Space, World
 
 # These kinds of battle go round after round. Every other kind is a single pass through its steps.
 FOUGHT_OUT = ("land", "sea")
+MOST_KNOWN_CELLS = 20_000  # each mix of techs brings new ones
 
 
 class Compiler:
@@ -41,6 +42,7 @@ class Compiler:
             plain = [units for entry in entries for units in selectors(entry.item)]
             self._local[kind] = [units for units in plain if units._where]
             self.flags[kind] = ROUND_MARKS | {"withdrawn", "offshore"} | {units._flag for units in plain if units._flag}
+        self._transitions: dict[tuple[str, Space | None], Transitions] = {}
         self._compile = lru_cache(maxsize=4096)(self._compile_anew)
 
     def _check(self, entry: Entry[Any], entries: Sequence[Entry[Any]], flags: Sequence[str]) -> None:
@@ -102,8 +104,12 @@ class Compiler:
         self, kind: str, roster: tuple[Cell, ...], space: Space | None, orders: Orders, pooled: bool
     ) -> CompiledBattle:
         entries = self._battles[kind]
-        cells = Cells(self._world, entries, roster, space)
+        moves = self._transitions.get((kind, space))
+        if moves is None or sum(map(len, list(self._transitions.values()))) > MOST_KNOWN_CELLS:
+            if moves is not None:
+                self._transitions.clear()
+            moves = self._transitions[kind, space] = Transitions(self._world, entries, space)
         try:
-            return CompiledBattle(cells, entries, orders, pooled, kind not in FOUGHT_OUT)
+            return CompiledBattle(moves, roster, entries, orders, pooled, kind not in FOUGHT_OUT)
         except (ValueError, OverflowError) as failure:
             raise RulesError(f"the steps of the {kind} battle cannot be compiled: {failure}") from failure

@@ -9,7 +9,7 @@ from zlib import crc32
 
 from grandfront.kernels.program import Manner, OpKind, Program, TestKind
 from grandfront.rules.builder import Entry
-from grandfront.rules.cells import SIDES, Cells, is_present, is_target, sides_of, stat_of
+from grandfront.rules.cells import SIDES, Transitions, is_present, is_target, sides_of, stat_of
 from grandfront.rules.steps import (
     ALWAYS,
     Aim,
@@ -86,12 +86,23 @@ def _in_reserve(cell: Cell) -> bool:
 
 
 class CompiledBattle:
-    def __init__(self, cells: Cells, entries: Sequence[Entry[Any]], orders: Orders, pooled: bool, one_round: bool):
-        self.cells, self.number = cells.all, cells.number
+    def __init__(
+        self,
+        cells: Transitions,
+        roster: Sequence[Cell],
+        entries: Sequence[Entry[Any]],
+        orders: Orders,
+        pooled: bool,
+        one_round: bool,
+    ) -> None:
+        self.cells = cells.cells_from(roster)
+        self.number = {cell: number for number, cell in enumerate(self.cells)}
         self.ops: list[Op] = []
         self.pools: list[Pool] = []
-        self.soak = [cells.soak(cell) for cell in self.cells]
-        self._cells, self._orders, self._pooled = cells, orders, pooled
+        self.soak = [cells.soak[cell] for cell in self.cells]
+        self._cells, self._roster, self._orders, self._pooled = cells, roster, orders, pooled
+        self._fielded = [[c for c in self.cells if c.side == side and "withdrawn" not in c.flags] for side in (0, 1)]
+        self._places: dict[tuple[int, Cell], tuple[Any, ...]] = {}
         self._aims = [entry for entry in entries if isinstance(entry.item, Aim)]
         self._modifiers = [entry.item for entry in entries if isinstance(entry.item, Modifier)]
         self._rows: dict[str, dict[Any, int]] = {name: {} for name in ("tallies", "maps", "tests", "modifiers")}
@@ -139,21 +150,20 @@ class CompiledBattle:
         return self._rows[table].setdefault(row, len(self._rows[table]))
 
     def _tally(self, weight: Callable[[Cell], int]) -> int:
-        return self._row("tallies", tuple(int(weight(cell)) for cell in self.cells))
+        return self._row("tallies", tuple(map(weight, self.cells)))
 
     def _map(self, becomes: Callable[[Cell], Cell | None]) -> int:
         after = map(becomes, self.cells)
         return self._row("maps", tuple(GONE if cell is None else self.number[cell] for cell in after))
 
     def _among(self, units: Units, side: int) -> list[Cell]:
-        space = self._cells.space
-        return [c for c in self.cells if c.side == side and "withdrawn" not in c.flags and units._matches(c, space)]
+        return list(filter(self._cells.matching[units].__getitem__, self._fielded[side]))
 
     def _simplified(self, when: Condition, side: int) -> Condition:
         """Settle the parts of a condition that ask for units which this battle does not have."""
         operator, parts = when._operator, when._parts
         if operator == "roster":
-            return ALWAYS if set(self._among(parts[0], 1 - side)).intersection(self._cells.roster) else FALSE
+            return ALWAYS if set(self._among(parts[0], 1 - side)).intersection(self._roster) else FALSE
         if operator == "count" and parts[1] > 0:
             counted = (self._among(units, side ^ other) for weight, units, other in parts[0] if weight > 0)
             return when if any(counted) else FALSE
@@ -170,8 +180,11 @@ class CompiledBattle:
 
     def _count(self, count: Condition, side: int) -> int:
         """The tally of what an `own` or `enemy` condition counts."""
-        terms = [(weight, self._among(units, side ^ other)) for weight, units, other in count._parts[0]]
-        return self._tally(lambda cell: sum(weight for weight, among in terms if cell in among))
+        weights = [0] * len(self.cells)
+        for weight, units, other in count._parts[0]:
+            for cell in self._among(units, side ^ other):
+                weights[self.number[cell]] += weight
+        return self._row("tallies", tuple(weights))
 
     def _test(self, when: Condition, side: int) -> int:
         operator, parts = when._operator, when._parts
@@ -223,13 +236,15 @@ class CompiledBattle:
         together = isinstance(step, Remove) and step.when == ALWAYS
         for sides in [sides_of(step)] if together else [(side,) for side in sides_of(step)]:
             when = self._simplified(step.when, sides[0])
-            chosen = [cell for cell in self.cells if cell.side in sides and cells.selects(step, cell)]
+            if when == FALSE:
+                continue
+            chosen = [cell for side in sides for cell in self._among(step.units, side)]
             changes: dict[Cell, Cell | None]
             if isinstance(step, Leave | Retreat):
                 changes = {cell: cells.after_leaving(step, cell) for cell in chosen if is_target(cell)}
             else:
                 changes = {cell: None for cell in chosen if isinstance(step, Destroy) or "hit" in cell.flags}
-            if when == FALSE or not changes:
+            if not changes:
                 continue
             kind = {Leave: OpKind.LEAVE, Retreat: OpKind.RETREAT}.get(type(step), OpKind.SHIFT)
             if kind != OpKind.SHIFT and not self._checked:
@@ -258,12 +273,16 @@ class CompiledBattle:
             return []
         conditions = [self._binds(aim.item, side, pooled) for aim in self._aims]
         groups: dict[tuple[tuple[int, ...], Condition], list[Cell]] = {}
-        for cell in self.cells:
-            if cell.side != side or not cells.fires(volley, cell):
+        # An aim that changes nothing still sets its firers' dice apart, which matters only if they are pooled.
+        binding = [
+            (n, aim.item)
+            for n, aim in enumerate(self._aims)
+            if massed and conditions[n] != FALSE and (pooled or self._narrows(aim.item, enemies))
+        ]
+        for cell in self._fielded[side]:
+            if not cells.fires(volley, cell):
                 continue
-            aims = [n for n, aim in enumerate(self._aims) if cells.selects(aim.item, cell) and conditions[n] != FALSE]
-            # An aim that changes nothing still sets its firers' dice apart, which matters only if they are pooled.
-            aims = [n for n in aims if massed and (pooled or self._narrows(self._aims[n].item, enemies))]
+            aims = [n for n, aim in binding if cells.selects(aim, cell)]
             unsure = [n for n in aims if conditions[n] != ALWAYS]
             for size in range(len(unsure) + 1):
                 for unmet in combinations(unsure, size):
@@ -291,19 +310,24 @@ class CompiledBattle:
 
     def _narrows(self, aim: Aim, enemies: Sequence[Cell]) -> bool:
         chosen = filter(None, (aim.never, aim.first, aim.last))
-        return any(units._matches(cell, self._cells.space) for units in chosen for cell in enemies)
+        return any(self._cells.matching[units][cell] for units in chosen for cell in enemies)
 
     def _targets(self, volley: Volley, aims: Sequence[Entry[Aim]], enemies: Iterable[Cell]) -> list[tuple[Cell, int]]:
-        def count(role: str, cell: Cell) -> int:
-            chosen = filter(None, (getattr(aim.item, role) for aim in aims))
-            return sum(units._matches(cell, self._cells.space) for units in chosen)
-
-        tiers = {cell: count("last", cell) - count("first", cell) for cell in enemies if not count("never", cell)}
+        matching, tiers = self._cells.matching, dict.fromkeys(enemies, 0)
+        for aim in (entry.item for entry in aims):
+            for units, change in ((aim.last, 1), (aim.first, -1)):
+                tiers = (
+                    {cell: tier + change * matching[units][cell] for cell, tier in tiers.items()} if units else tiers
+                )
+            tiers = (
+                {cell: tier for cell, tier in tiers.items() if not matching[aim.never][cell]} if aim.never else tiers
+            )
         if isinstance(volley, Snipe):
-            tiers = {
-                cell: 0 if volley.cover and volley.cover._matches(cell, self._cells.space) else 1 for cell in tiers
-            }
-        return sorted(tiers.items(), key=lambda target: (target[1], self._loss_order(volley, target[0])))
+            tiers = {cell: 0 if volley.cover and matching[volley.cover][cell] else 1 for cell in tiers}
+        for cell in tiers:
+            if (id(volley), cell) not in self._places:
+                self._places[id(volley), cell] = self._loss_order(volley, cell)
+        return sorted(tiers.items(), key=lambda target: (target[1], self._places[id(volley), target[0]]))
 
     def _loss_order(self, volley: Volley, cell: Cell) -> tuple[Any, ...]:
         stats, order = self._cells.world.printed(cell.table.power, cell.type), self._orders[:2][cell.side]
@@ -346,9 +370,8 @@ class CompiledBattle:
         firers.sort(key=lambda firer: -firer[2] if volley.one_per_target else 0)
         manner, limit = self._manner_and_limit(pool, aimed)
         # The choice of victim matters to a later pool that can hit some of these targets but not all.
-        contested = any(
-            0 < len({cell for cell, _ in other.targets}.intersection(aimed)) < len(aimed) for other in later
-        )
+        among = set(aimed)
+        contested = any(0 < sum(cell in among for cell, _ in other.targets) < len(aimed) for other in later)
         self.pools.append(pool)
         self._pool_rows.append(
             (

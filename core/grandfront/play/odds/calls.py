@@ -1,7 +1,6 @@
 """Reads a question to the calculator, and sends it to the part that answers it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
 from itertools import islice
 from threading import Event
 from typing import TYPE_CHECKING, Any
@@ -21,8 +20,11 @@ if TYPE_CHECKING:
 MOST_BATTLES = 100_000
 
 
-def _pose(board: State, attack: Any, defend: Any, keywords: dict[str, Any]) -> Callable[[Sampling], Odds]:
-    """Check a question, and return what answers it. A raid meets its target as `board` has it."""
+def _pose(board: State, attack: Any, defend: Any, keywords: dict[str, Any], later: bool) -> Callable[[Sampling], Odds]:
+    """Check a question, and return what answers it. A raid meets its target as `board` has it.
+
+    One that is for `later` holds no compiled battle, since a batch could not keep them all.
+    """
     waves = keywords.pop("waves", None)
     setting = setting_for(board.rules, keywords)
     if setting.raid:
@@ -35,12 +37,15 @@ def _pose(board: State, attack: Any, defend: Any, keywords: dict[str, Any]) -> C
         from grandfront.rules.odds.waves import Assault
 
         return Assault(board.rules, attack, defend, waves, keywords).odds
-    return partial(evaluate, setting.battle(setting.attacker.read(attack), setting.defender.read(defend)))
+    attackers, defenders = setting.attacker.read(attack), setting.defender.read(defend)
+    if later:
+        setting.muster([*attackers, *defenders])
+    return lambda sampling: evaluate(setting.battle(attackers, defenders), sampling)
 
 
 def odds(board: State, attack: Any, defend: Any, keywords: dict[str, Any]) -> Odds:
     sampling = take_sampling(keywords)
-    return _pose(board, attack, defend, keywords)(sampling)
+    return _pose(board, attack, defend, keywords, False)(sampling)
 
 
 def odds_at(known: State, space: Any, attack: Any, keywords: dict[str, Any]) -> Odds:
@@ -73,18 +78,23 @@ def batch(
     # A keyword's iterator would be used up by the first battle.
     keywords = {key: list(value) if hasattr(value, "__next__") else value for key, value in keywords.items()}
     threads = take_sampling({"threads": keywords.pop("threads", 1)}).threads
-    stop, questions = Event(), []
+    stop = Event()
+    results: list[Any] = []  # each question, until its answer takes its place
     for index, battle in enumerate(given):
         try:
             asked = keywords | _described(battle)
             trials, seed, _, _ = take_sampling(asked)
-            answer = _pose(board, asked.pop("attack"), asked.pop("defend"), asked)
+            answer = _pose(board, asked.pop("attack"), asked.pop("defend"), asked, True)
         except GrandfrontError as failure:
             failure.args = (f"{label(index) if label else f'battles[{index}]'}: {failure}", *failure.args[1:])
             raise
-        questions.append(partial(answer, Sampling(trials, seed, 1, stop)))
-    results: list[Any] = [None] * len(questions)
-    share_out(len(questions), threads, lambda job, _: results.__setitem__(job, questions[job]()), stop)
+        results.append((answer, Sampling(trials, seed, 1, stop)))
+
+    def solve(job: int, _worker: int) -> None:
+        answer, sampling = results[job]
+        results[job] = answer(sampling)
+
+    share_out(len(results), threads, solve, stop)
     return results
 
 

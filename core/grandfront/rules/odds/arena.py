@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from operator import mul
 from typing import NamedTuple
 
 from grandfront.kernels.course import Course

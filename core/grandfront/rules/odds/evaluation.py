@@ -17,7 +17,7 @@ from grandfront.rules.odds.keywords import Sampling
 from grandfront.rules.odds.result import Odds
 from grandfront.rules.odds.workers import share_out
 
-EXACT_WORK = 12_000_000_000  # multiplications, or what takes as long: about two seconds
+EXACT_WORK = 9_000_000_000  # multiplications, or what takes as long: about two seconds
 EXACT_MEMORY = 200 << 20  # and a further 96 MB for the endings
 DEFAULT_TRIALS = 20_000
 GUESSED_TRIALS = 2_000
@@ -64,7 +64,7 @@ def sample(battle: Battle, trials: int, key: int, sampling: Sampling, counsel: C
     sampler = Sampler(arena.course, counts, round_, op, counsel, ladders)
     threads = 1 if counsel else sampling.threads
     size = min(BATCH_UNITS // max(1, units), trials if threads == 1 else trials // (8 * threads))
-    size = (size // STRIDE + 1) * STRIDE
+    size = trials if sampler.is_foregone() else (size // STRIDE + 1) * STRIDE
     jobs = -(-trials // size)
     found = [Endings(arena.program) for _ in range(min(threads, jobs))]
 

@@ -14,7 +14,7 @@ from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.steps import Cell
 from grandfront.rules.world import Space, UnitType
 
-MOST_LINE_UPS = 2048
+MOST_LINE_UPS = 2048  # for a ruleset
 
 
 class LineUp(NamedTuple):
@@ -56,7 +56,7 @@ class Setting:
             marked(ship, "offshore"): ships[ship] for ship in sorted(ships, key=lambda ship: -ship.stats.bombard)
         }
         self.landing = switch(keywords, "amphibious") or bool(ships)
-        self._line_ups: dict[tuple[Any, ...], LineUp] = {}
+        self._line_ups: dict[tuple[Any, ...], LineUp] = rules.memo.setdefault("line-ups", {})
 
     def _bombarding(self, attackers: Force) -> Force:
         """The ships that fire: the strongest, up to the edition's limit."""
@@ -68,7 +68,8 @@ class Setting:
             room -= firing[ship]
         return firing
 
-    def _line_up(self, cells: tuple[Cell, ...], terrain: str | None) -> LineUp:
+    def muster(self, cells: Collection[Cell], terrain: str | None = None) -> tuple[str, dict[Cell, Cell]]:
+        """Check that these can fight. Return the terrain, and each cell that takes part as it goes into battle."""
         attackers = [cell for cell in cells if cell.side == 0 and cell not in self.ships and goes_into_battle(cell)]
         defenders = [cell for cell in cells if cell.side == 1]
         if not any(cell.stats.casualty for cell in attackers):
@@ -77,8 +78,11 @@ class Setting:
         if self.landing and not any(cell.type.domain == "land" for cell in attackers):
             raise GrandfrontError("a landing or a bombardment needs attacking land units")
         flags = self.rules.battles.flags.get(terrain, frozenset()) & {"invading", "landed"} if self.landing else ()
-        fighting = {cell: marked(cell, *flags) if cell.type.domain == "land" else cell for cell in attackers}
-        fighting |= {cell: cell for cell in (*defenders, *self.ships)}
+        fighting = {cell: marked(cell, *flags) if flags and cell.type.domain == "land" else cell for cell in attackers}
+        return terrain, fighting | {cell: cell for cell in (*defenders, *self.ships)}
+
+    def _line_up(self, cells: Collection[Cell], terrain: str | None) -> LineUp:
+        terrain, fighting = self.muster(cells, terrain)
         arena = arena_for(self.rules, terrain, fighting.values(), self.space, self.policy)
         return LineUp(arena, tuple(arena.number[fighting[cell]] if cell in fighting else None for cell in cells))
 
@@ -86,12 +90,12 @@ class Setting:
         """`terrain` is given where the caller has checked it against more units than these."""
         if self.ships:
             attackers = attackers | self._bombarding(attackers)
-        key = (terrain, *attackers, *defenders)
+        key = (self, terrain, *attackers, *defenders)
         line_up = self._line_ups.get(key)
         if line_up is None:
             if len(self._line_ups) >= MOST_LINE_UPS:
                 self._line_ups.clear()
-            line_up = self._line_ups[key] = self._line_up(key[1:], terrain)  # type: ignore[arg-type]
+            line_up = self._line_ups[key] = self._line_up([*attackers, *defenders], terrain)
         arena, places = line_up
         counts = arena.empty.copy()
         for place, count in zip(places, (*attackers.values(), *defenders.values()), strict=False):
