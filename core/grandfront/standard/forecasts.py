@@ -48,7 +48,7 @@ def line_up(state: State, space: Space, sent: list[Unit], raid: bool | None) -> 
     while question := state.first("before-battle", space):
         answer(state, question, question.default)
     if not attackers_in(state, space):
-        raise GrandfrontError(f"{state.power} has sent nothing to attack {space}; give an army as `attack`")
+        raise GrandfrontError(f"{state.power} has sent nothing to attack {space}; name an army that would")
     begin_battle(state, space)
     return True
 

@@ -9,7 +9,15 @@ from grandfront.errors import GrandfrontError
 from grandfront.play.state import State
 from grandfront.rules.names import brief
 from grandfront.rules.odds.evaluation import evaluate
-from grandfront.rules.odds.keywords import KEYWORDS, Sampling, check_keywords, read_chance, take_sampling
+from grandfront.rules.odds.keywords import (
+    KEYWORDS,
+    Sampling,
+    blame,
+    check_keywords,
+    read_chance,
+    read_policy,
+    take_sampling,
+)
 from grandfront.rules.odds.result import Odds
 from grandfront.rules.odds.setting import setting_for
 from grandfront.rules.odds.workers import share_out
@@ -20,19 +28,25 @@ if TYPE_CHECKING:
 MOST_BATTLES = 100_000
 
 
-def _pose(board: State, attack: Any, defend: Any, keywords: dict[str, Any], later: bool) -> Callable[[Sampling], Odds]:
+def _pose(
+    board: State, attack: Any, defend: Any, keywords: dict[str, Any], later: Sampling | None
+) -> Callable[[Sampling], Odds]:
     """Check a question, and return what answers it. A raid meets its target as `board` has it.
 
-    One that is for `later` holds no compiled battle, since a batch could not keep them all.
+    One that is to be answered `later` holds no compiled battle and no position, since a batch could not keep them all.
     """
     waves = keywords.pop("waves", None)
     setting = setting_for(board.rules, keywords)
     if setting.raid:
-        from grandfront.play.odds.raids import staged_raid
+        from grandfront.play.odds.raids import check_trials, staged_raid
 
         if waves:
             raise GrandfrontError("a raid has no waves")
-        return staged_raid(board, setting, attack, defend)
+        staged = staged_raid(board, setting, attack, defend)
+        if later is None:
+            return staged
+        check_trials(later)
+        return lambda sampling: staged_raid(board, setting, attack, defend)(sampling)
     if waves is not None:
         from grandfront.rules.odds.waves import Assault
 
@@ -45,7 +59,7 @@ def _pose(board: State, attack: Any, defend: Any, keywords: dict[str, Any], late
 
 def odds(board: State, attack: Any, defend: Any, keywords: dict[str, Any]) -> Odds:
     sampling = take_sampling(keywords)
-    return _pose(board, attack, defend, keywords, False)(sampling)
+    return _pose(board, attack, defend, keywords, None)(sampling)
 
 
 def odds_at(known: State, space: Any, attack: Any, keywords: dict[str, Any]) -> Odds:
@@ -77,18 +91,22 @@ def batch(
     check_keywords(keywords, KEYWORDS)
     # A keyword's iterator would be used up by the first battle.
     keywords = {key: list(value) if hasattr(value, "__next__") else value for key, value in keywords.items()}
-    threads = take_sampling({"threads": keywords.pop("threads", 1)}).threads
+    # A fault in a shared keyword is no one battle's.
+    read_policy(board.world, keywords)
+    threads = take_sampling(dict(keywords)).threads
+    keywords.pop("threads", None)
     stop = Event()
     results: list[Any] = []  # each question, until its answer takes its place
     for index, battle in enumerate(given):
         try:
             asked = keywords | _described(battle)
             trials, seed, _, _ = take_sampling(asked)
-            answer = _pose(board, asked.pop("attack"), asked.pop("defend"), asked, True)
+            sampling = Sampling(trials, seed, 1, stop)
+            answer = _pose(board, asked.pop("attack"), asked.pop("defend"), asked, sampling)
         except GrandfrontError as failure:
-            failure.args = (f"{label(index) if label else f'battles[{index}]'}: {failure}", *failure.args[1:])
+            blame(failure, label(index) if label else f"battles[{index}]")
             raise
-        results.append((answer, Sampling(trials, seed, 1, stop)))
+        results.append((answer, sampling))
 
     def solve(job: int, _worker: int) -> None:
         answer, sampling = results[job]

@@ -82,7 +82,13 @@ def _bombs_after(state: State, battle: Battle, counts: Sequence[int]) -> Bombs:
     return Bombs(*after.first("odds-bombs", state["battle_space"]))
 
 
+def check_trials(sampling: Sampling) -> None:
+    if (sampling.trials or 0) > MOST_TRIALS:
+        raise GrandfrontError(f"a raid takes at most {MOST_TRIALS:,} trials, not {sampling.trials:,}")
+
+
 def raid_odds(state: State, battle: Battle, sampling: Sampling) -> Odds:
+    check_trials(sampling)
     arena, sides, seed = battle.arena, state.world.die, read_seed(sampling.seed)
     endings, trials = evaluation.fight(battle, sampling._replace(seed=seed)) if not sampling.trials else (None, None)
     rows = [] if endings is None or trials else endings.rows()
@@ -94,8 +100,6 @@ def raid_odds(state: State, battle: Battle, sampling: Sampling) -> Odds:
             break
     if endings is None or trials or rolls > MOST_ROLLS:
         usual = max(1000, min(evaluation.DEFAULT_TRIALS, USUAL_DICE // sum(battle.counts)))
-        if (sampling.trials or 0) > MOST_TRIALS:
-            raise GrandfrontError(f"a raid may be sampled at most {MOST_TRIALS:,} times")
         endings, trials = evaluation.fight(battle, sampling._replace(trials=sampling.trials or usual, seed=seed))
         rows, loads = endings.rows(), []
     ended, damage = [], defaultdict[int, float](float)
@@ -145,8 +149,14 @@ def staged_raid(board: State, setting: Setting, attack: Any, defend: Any) -> Cal
     barred = {p for p in state.world.powers for tech in setting.attacker.techs.get(None, ()) if tech.barred_for(p)}
     able = [power for power in state.enemies(owner) if power not in barred]
     raider = setting.attacker.power or next(iter(named or able or state.enemies(owner)), owner)
-    if raider not in state.enemies(owner) or named - {raider}:
-        raise GrandfrontError(f"a raid is flown by one power that is at war with {owner}, which holds {space}")
+    if named - {raider}:
+        powers = " and ".join(sorted(power.name for power in named | {raider} if power))
+        raise GrandfrontError(f"a raid is flown by one power, not by {powers}; ask for each one's raid apart")
+    if raider not in state.enemies(owner):
+        raise GrandfrontError(f"{raider} cannot raid {space}: it is not at war with its owner, {owner}")
+    for cell in defenders:
+        if cell.table.power in state.enemies(owner):
+            raise GrandfrontError(f"{cell.table.power} cannot defend {space}: it is at war with its owner, {owner}")
     state["turn"], state["owner", space], state["phase"] = raider, owner, None
     keeps_buildings = not any(cell.type.domain == "fixed" for cell in defenders)
     for unit in state.units():

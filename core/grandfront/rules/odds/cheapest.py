@@ -61,6 +61,7 @@ class Search:
             if cell.stats.casualty and goes_into_battle(cell) and cell.type.domain in (self._terrain, "air")
             if limits is not None or (cell.stats.attack and cell.stats.cost)
         ]
+        setting.attacker.check_owners(cells)
         self._cells = sorted(cells, key=lambda cell: (cell.stats.cost, cell.type.index))
         self._prices = [cell.stats.cost for cell in self._cells]
         self._most = [MOST_UNITS if limits is None else limits[cell.type] for cell in self._cells]
@@ -142,7 +143,7 @@ class Search:
                 if self._suffices(counts):
                     break
         if self._best is None:
-            counts = max(self._chances, key=self._chances.__getitem__)
+            counts = max(self._chances, key=lambda counts: (self._chances[counts], sum(counts)))
             raise GrandfrontError(
                 f"no army of these units gets there: even {army_text(self._named(counts))} "
                 f"has a chance of {self._chances[counts]:.1%}"

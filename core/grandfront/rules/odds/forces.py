@@ -1,10 +1,10 @@
 """Reads one side of a battle: its units, their owners, their techs and their damage."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from grandfront.errors import GrandfrontError
+from grandfront.errors import GrandfrontError, UnknownName
 from grandfront.rules.names import MOST_UNITS, Names, brief, listed, read_army
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.steps import Cell
@@ -25,13 +25,15 @@ class Kind(tuple[UnitType, int]):
 
 
 class _Kinds(Names[Kind]):
-    def __init__(self, types: Names[UnitType]) -> None:
-        self._types = types
+    def __init__(self, world: World) -> None:
+        self._types, self._powers = world.unit_type, world.power
 
     def __call__(self, text: Any) -> Kind:
-        marked = isinstance(text, str) and re.fullmatch(r"\s*damaged[\s_-]+(.+)|(.+?)\s*\(damaged\)\s*", text, re.I)
-        if marked and self._types.get(text) is None:
-            return Kind((self._types(marked[1] or marked[2]), 1))
+        if isinstance(text, str) and self._types.get(text) is None:
+            if marked := re.fullmatch(r"\s*damaged[\s_-]+(.+)|(.+?)(?:\s*\(damaged\)|\sdamaged)\s*", text, re.I):
+                return Kind((self._types(marked[1] or marked[2]), 1))
+            if ":" in text or self._powers.get(text):
+                raise UnknownName(f"{brief(text)} is not a unit; write allies as 'UK: 3 inf; USA: 2 fighters'")
         return Kind((self._types(text), 0))
 
 
@@ -92,6 +94,8 @@ class Belligerent:
         self.power = None if power is None else rules.world.power(power)
         self.techs = _read_techs(rules.world, techs)
         self.table = self.table_of(self.power)
+        named = not (self.power or isinstance(techs, TechsByPower))
+        self._holders = [holder for holder, held in self.techs.items() if named and holder and held]
         self._spellings = _spellings(rules)
         self._cells: dict[str, Cell] = {}
         for holder in self.techs:
@@ -106,7 +110,19 @@ class Belligerent:
         return Cell(self._side, self.table, kind)
 
     def read(self, army: Any) -> Force:
-        return self._read_plain(army) or self._read_any(army)
+        force = self._read_plain(army) or self.read_any(army)
+        if self._holders:
+            self.check_owners(force)
+        return force
+
+    def check_owners(self, cells: Collection[Cell]) -> None:
+        """One power's techs would do nothing for an army that is nobody's, and the odds would not show it."""
+        if self._holders and cells and not any(cell.table.power for cell in cells):
+            holder, role = self._holders[0], ("attacker", "defender")[self._side]
+            raise GrandfrontError(
+                f"techs are given for {holder}, but the {role}'s units name no power; "
+                f"write '{holder}: ' before them, or give `{role}`"
+            )
 
     def _read_plain(self, army: Any) -> Force | None:
         """Reads "3 inf, 1 tank" and its mapping in a tenth of the time. Return None for anything less tidy."""
@@ -134,11 +150,11 @@ class Belligerent:
         cell = self._cells[name] = self.cell_of(self._spellings[name])
         return cell
 
-    def _read_any(self, army: Any) -> Force:
+    def read_any(self, army: Any) -> Force:
         force: Force = {}
         for power, part in contingents(self._world, army):
             table = self.table if power is None else self.table_of(power)
-            for (kind, damage), count in read_army(part, _Kinds(self._world.unit_type)).items():
+            for (kind, damage), count in read_army(part, _Kinds(self._world)).items():
                 cell = Cell(self._side, table, kind, damage)
                 if damage >= cell.stats.hit_points:
                     raise GrandfrontError(

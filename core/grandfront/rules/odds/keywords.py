@@ -3,7 +3,8 @@
 import math
 import os
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from grandfront.errors import GrandfrontError, UnknownName
@@ -101,6 +102,20 @@ def check_keywords(given: Mapping[str, Any], known: Collection[str], where: str 
             raise UnknownKeyword(f"unknown {where} {brief(key)}.{names.hint(str(key))}", names.suggest(str(key)))
 
 
+def blame(failure: GrandfrontError, part: str) -> None:
+    """Say in an error which part of the question is at fault. It keeps its class and its suggestions."""
+    failure.args = (f"{part}: {failure}", *failure.args[1:])
+
+
+@contextmanager
+def naming(part: str) -> Iterator[None]:
+    try:
+        yield
+    except GrandfrontError as failure:
+        blame(failure, part)
+        raise
+
+
 def switch(keywords: Mapping[str, Any], key: str) -> bool:
     value = keywords.get(key, False)
     if not isinstance(value, bool):
@@ -112,10 +127,12 @@ def read_chance(value: Any, what: str) -> float:
     """From a fraction, or from text such as "0.9" or "90%"."""
     chance = math.nan
     if isinstance(value, str):
-        if typed := re.fullmatch(r"\s*([0-9]{1,20}(?:[.,][0-9]{0,20})?|[.,][0-9]{1,20})\s*(%?)\s*", value):
+        number = r"(?:[0-9]{1,20}(?:[.,][0-9]{0,20})?|[.,][0-9]{1,20})(?:[eE][+-]?[0-9]{1,3})?"
+        if typed := re.fullmatch(rf"\s*({number})\s*(%?)\s*", value):
             chance = float(typed[1].replace(",", ".")) / (100 if typed[2] else 1)
-    elif not isinstance(value, bool) and hasattr(type(value), "__float__") and 0 <= value <= 1:
-        chance = float(value)
+    elif not isinstance(value, bool) and hasattr(type(value), "__float__"):
+        with suppress(TypeError, ValueError, OverflowError):
+            chance = float(value)
     if not 0 <= chance <= 1:
         raise GrandfrontError(f"{what} must be from 0 to 1, or a percentage such as '90%', not {brief(value)}")
     return chance
@@ -151,6 +168,8 @@ def take_sampling(keywords: dict[str, Any]) -> Sampling:
     trials, seed, threads = keywords.pop("trials", None), keywords.pop("seed", None), keywords.pop("threads", 1)
     if trials is None and seed is None and threads.__class__ is int and threads == 1:
         return UNASKED
+    if isinstance(trials, str) and re.fullmatch(r"\s*[1-9][0-9]{0,2}(?:[,_\s][0-9]{3})+\s*", trials):
+        trials = re.sub(r"\D", "", trials)  # "20,000", as the results print it
     return Sampling(
         None if trials is None else whole_number(trials, "trials", 1, MOST_TRIALS),
         None if seed is None else whole_number(seed, "the seed", 0, MOST_SEED),

@@ -48,10 +48,10 @@ class Setting:
         self.space = None if get("where") is None else rules.world.space(get("where"))
         self.policy = read_policy(rules.world, keywords)
         self.raid = switch(keywords, "raid")
-        ships = self.attacker.read(get("bombard") or {})
+        ships = self.attacker.read_any(get("bombard") or {})
         for ship in ships:
             if not getattr(ship.stats, "bombard", 0):
-                raise GrandfrontError(f"a {ship.type} cannot bombard under these rules")
+                raise GrandfrontError(f"{ship.type} cannot bombard under these rules")
         self.ships = {
             marked(ship, "offshore"): ships[ship] for ship in sorted(ships, key=lambda ship: -ship.stats.bombard)
         }

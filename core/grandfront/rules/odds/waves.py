@@ -1,7 +1,9 @@
 """Several attacks, each on what the last has left."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from itertools import islice
 from operator import add
 from typing import Any, NamedTuple
 
@@ -15,13 +17,14 @@ from grandfront.rules.names import brief
 from grandfront.rules.odds import evaluation
 from grandfront.rules.odds.arena import Battle
 from grandfront.rules.odds.forces import Force, TechsByPower
-from grandfront.rules.odds.keywords import ATTACKERS_KEYWORDS, Sampling, check_keywords
+from grandfront.rules.odds.keywords import ATTACKERS_KEYWORDS, Sampling, check_keywords, naming
 from grandfront.rules.odds.result import Ending, Odds, summarise
 from grandfront.rules.odds.setting import Setting, goes_into_battle, setting_for, terrain_of
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.steps import Cell
 
 MOST_WAVES = 20
+_WAVE_KEYWORDS = ATTACKERS_KEYWORDS | {"attack"}
 ROW_WORK = 60_000  # carrying one ending over to the next wave takes about as long as this many multiplications
 
 Garrison = tuple[tuple[Cell, int], ...]
@@ -35,15 +38,22 @@ class Wave(NamedTuple):
     opening: Battle  # against all of the defenders
 
 
-def _descriptions(waves: Any) -> Iterator[dict[str, Any]]:
+def _listed(waves: Any) -> list[Any]:
     if isinstance(waves, str | Mapping) or not isinstance(waves, Iterable):
         raise GrandfrontError(f"waves must be a list of armies, not {brief(waves)}")
-    for number, wave in enumerate(waves, 2):
-        if number > MOST_WAVES:
-            raise GrandfrontError(f"there may be at most {MOST_WAVES} waves")
-        described = dict(wave) if isinstance(wave, Mapping) and "attack" in wave else {"attack": wave}
-        check_keywords(described, ATTACKERS_KEYWORDS | {"attack"}, "keyword of a wave")
-        yield described
+    later = list(islice(waves, MOST_WAVES))
+    if len(later) == MOST_WAVES:
+        raise GrandfrontError(f"there may be at most {MOST_WAVES} waves, counting the first attack")
+    return later
+
+
+def _described(wave: Any) -> dict[str, Any]:
+    if not isinstance(wave, Mapping) or wave.keys().isdisjoint(_WAVE_KEYWORDS):
+        return {"attack": wave}
+    check_keywords(wave, _WAVE_KEYWORDS, "keyword of a wave")
+    if "attack" not in wave:
+        raise GrandfrontError("it needs an army as `attack`")
+    return dict(wave)
 
 
 class Assault:
@@ -54,13 +64,18 @@ class Assault:
         self._defenders = first.defender.read(defend)
         forces = [(first, first.attacker.read(attack))]
         shared = {k: v for k, v in keywords.items() if k not in ATTACKERS_KEYWORDS or isinstance(v, TechsByPower)}
-        for described in _descriptions(waves):
-            army = described.pop("attack")
-            setting = setting_for(rules, shared | described)
-            forces.append((setting, setting.attacker.read(army)))
+        for number, wave in enumerate(_listed(waves), 2):
+            with naming(f"wave {number}"):
+                described = _described(wave)
+                army = described.pop("attack")
+                setting = setting_for(rules, shared | described)
+                forces.append((setting, setting.attacker.read(army)))
         fighting = (cell for _, force in forces for cell in force if goes_into_battle(cell))
         self._terrain = terrain_of([cell.type for cell in (*fighting, *self._defenders)], first.space)
-        self._waves = [Wave(each, force, each.battle(force, self._defenders, self._terrain)) for each, force in forces]
+        self._waves = []
+        for number, (setting, force) in enumerate(forces, 1):
+            with naming(f"wave {number}") if len(forces) > 1 else nullcontext():
+                self._waves.append(Wave(setting, force, setting.battle(force, self._defenders, self._terrain)))
         self._names = [
             tuple(dict.fromkeys(name for wave in self._waves for name in wave.opening.arena.names[side]))
             for side in (0, 1)
