@@ -15,6 +15,8 @@ class _Parser(argparse.ArgumentParser):
         super().__init__(**settings, allow_abbrev=False)
 
     def error(self, message: str) -> NoReturn:
+        if message.startswith("unrecognized arguments: ") and " -" not in message:
+            message += '; put a value that has spaces in quotes, as "3 inf, 1 tank"'
         self.exit(2, f"{self.prog}: {message}\nSee: {self.prog} --help\n")
 
 

@@ -1,5 +1,7 @@
 """Draws odds to a file."""
 
+import os
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import partial
 from io import BytesIO
@@ -7,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grandfront import GrandfrontError, Odds
-from grandfront.cli.odds_text import FAINT, distributions, method, outcomes
+from grandfront.cli.odds_text import FAINT, distributions, losses, mean, method, outcomes, without_tails
 from grandfront.rules.files import write_atomically
 from grandfront.rules.names import brief
 
@@ -16,6 +18,11 @@ if TYPE_CHECKING:
 
 FORMATS = ("png", "svg", "pdf")
 ATTACKER, DEFENDER, NEITHER = "#b5442e", "#2f6690", "#8a8a8a"
+COLOURS = dict.fromkeys(("Attacker wins", "Attacker captures", "Bombs fall"), ATTACKER) | dict.fromkeys(
+    ("Defender wins", "Raid is stopped"), DEFENDER
+)
+MOST_BARS = 50
+LEAST_ROOM = 5  # in bars, so that a lone one does not fill its panel
 
 
 def plotter(file: str) -> Callable[[Odds, str], None]:
@@ -24,6 +31,8 @@ def plotter(file: str) -> Callable[[Odds, str], None]:
     kind = path.suffix[1:].lower()
     if kind not in FORMATS:
         raise GrandfrontError(f"--plot writes .png, .svg or .pdf, not {brief(file)}")
+    if not os.path.isdir(path.parent):
+        raise GrandfrontError(f"cannot write {file}: there is no folder {path.parent}")
     try:
         import matplotlib  # noqa: F401
     except ImportError:
@@ -32,15 +41,31 @@ def plotter(file: str) -> Callable[[Odds, str], None]:
 
 
 def _histogram(axes: "Axes", title: str, chances: Mapping[int, float], colour: str) -> None:
-    from matplotlib.ticker import MaxNLocator, PercentFormatter
+    from matplotlib.ticker import MaxNLocator
 
-    tallest = max(chances.values())
-    shown = {value: chance for value, chance in chances.items() if chance >= FAINT * tallest}
-    # An outline keeps a bar in sight when there are more bars than pixels.
-    axes.bar(list(shown), list(shown.values()), color=colour, edgecolor=colour, linewidth=0.8)
-    axes.set(xlabel=title, xlim=(min(shown) - 1, max(shown) + 1))
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    values = without_tails(list(chances), chances, FAINT)
+    notes = [f"none: {chances[0]:.1%}"] if values[0] == 0 else []
+    width = -(-(values[-1] - values[0] + 1) // MOST_BARS)
+    if width > 1:
+        notes.append(f"each bar spans {width}")
+    bars: dict[float, float] = defaultdict(float)
+    for value in values:
+        bars[value - value % width + (width - 1) / 2] += chances[value]
+    axes.bar(list(bars), list(bars.values()), 0.85 * width, color=colour)
+    low = max(0, min(bars) - max(0, LEAST_ROOM - 1 - (max(bars) - min(bars))) // 2)
+    axes.set(xlabel="; ".join(notes), xlim=(low - 0.7 * width, max(max(bars), low + LEAST_ROOM - 1) + 0.7 * width))
+    axes.set_title(f"{title}: {mean(chances):.1f} on average", fontsize="medium")
+    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(lambda chance, _: f"{100 * chance:g}%")
+
+
+def _outcomes(axes: "Axes", odds: Odds) -> None:
+    chances = {name.replace("  and", "Attacker"): chance for name, chance in outcomes(odds).items()}
+    bars = axes.barh(list(chances), list(chances.values()), color=[COLOURS.get(name, NEITHER) for name in chances])
+    axes.bar_label(bars, [f"{chance:.1%}" for chance in chances.values()], padding=3)
+    axes.set(xlim=(0, 1.25), xticks=[], ylim=(max(len(chances), LEAST_ROOM) - 0.5, -0.5))
+    axes.spines["bottom"].set_visible(False)
 
 
 def _plot(path: Path, kind: str, odds: Odds, title: str) -> None:
@@ -48,21 +73,16 @@ def _plot(path: Path, kind: str, odds: Odds, title: str) -> None:
 
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(12, 4.2), layout="constrained")
+    figure = Figure(figsize=(12, 4.6), layout="constrained")
     figure.suptitle(fill(title, 120, max_lines=3), parse_math=False)
-    figure.supxlabel(f"Swing {odds.swing:+z.2f}. {method(odds)}", fontsize="medium")
+    stages = ", ".join(f"{stage.captures if odds.captures else stage.attacker_wins:.1%}" for stage in odds.waves)
+    notes = [f"{'Captured' if odds.captures else 'Won'} after each wave: {stages}."] * bool(stages)
+    notes += [f"{losses(odds)}.", method(odds)]
+    figure.supxlabel("\n".join(fill(note, 150) for note in notes), fontsize="medium")
     table, *histograms = figure.subplots(1, 3)
-    chances = outcomes(odds)
-    colours = [ATTACKER if name.startswith(("Attacker w", " ", "Bombs")) else NEITHER for name in chances]
-    colours = [
-        DEFENDER if name.startswith(("Defender", "Raid")) else c for name, c in zip(chances, colours, strict=True)
-    ]
-    bars = table.barh([name.strip() for name in chances], list(chances.values()), color=colours)
-    table.bar_label(bars, [f"{chance:.1%}" for chance in chances.values()], padding=3)
-    table.set(xlim=(0, 1.2), xticks=[])
-    table.invert_yaxis()
-    table.spines["bottom"].set_visible(False)
-    for axes, (name, spread), colour in zip(histograms, distributions(odds).items(), (ATTACKER, DEFENDER), strict=True):
+    _outcomes(table, odds)
+    colours = ATTACKER, ATTACKER if odds.damage else DEFENDER
+    for axes, (name, spread), colour in zip(histograms, distributions(odds).items(), colours, strict=True):
         _histogram(axes, name, spread, colour)
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)

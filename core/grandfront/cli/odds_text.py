@@ -1,7 +1,8 @@
 """Odds as the terminal shows them. It does without rich, whose import would double the time of `odds`."""
 
 from collections.abc import Mapping
-from typing import TextIO
+from itertools import groupby
+from typing import Any, TextIO
 
 from grandfront import Odds
 from grandfront.rules.names import army_text
@@ -10,6 +11,7 @@ BAR_WIDTH = 40
 MOST_BARS = 14
 LIKELIEST_ARMIES = 3
 FAINT = 0.0005  # tails that hold less than this are folded into the bars beside them
+UNSEEN = 0.00005  # a chance that prints as 0.00%
 
 
 def outcomes(odds: Odds) -> dict[str, float]:
@@ -36,19 +38,28 @@ def method(odds: Odds) -> str:
     if odds.interval is None:
         return "Exact."
     low, high = odds.interval
-    return f"Sampled from {odds.trials:,} battles: the 95% interval of the first chance is {low:.2%} to {high:.2%}."
+    trial, event = ("raid", "bombs fall") if odds.damage else ("battle", "the attacker wins")
+    sample = f"{odds.trials:,} {trial}{'s' * (odds.trials != 1)}"
+    return f"Sampled from {sample}. With 95% confidence, {event} {low:.2%} to {high:.2%} of the time."
+
+
+def mean(chances: Mapping[int, float]) -> float:
+    return sum(value * chance for value, chance in chances.items())
+
+
+def losses(odds: Odds) -> str:
+    lost = f"attacker {odds.attacker_loss:z.2f}, defender {odds.defender_loss:z.2f}"
+    return f"Losses in money, on average: {lost}, swing {odds.swing:+z.2f}"
 
 
 def _means(odds: Odds) -> list[str]:
     lines = []
     for side, left in (("Attacker", odds.attacker_left), ("Defender", odds.defender_left)):
-        army = ", ".join(f"{count:.2f} {unit}" for unit, count in left.items())
-        lines.append(f"{side} has left, on average: {army or 'nothing'}")
-    losses = f"attacker {odds.attacker_loss:z.2f}, defender {odds.defender_loss:z.2f}"
-    lines.append(f"Losses in money, on average: {losses}, swing {odds.swing:+z.2f}")
-    if odds.damage:
-        return [*lines, f"Damage, on average: {sum(amount * chance for amount, chance in odds.damage.items()):.2f}"]
-    return [*lines, f"Rounds, on average: {odds.rounds:.2f}"]
+        army = ", ".join(f"{count:.2f} {unit}" for unit, count in left.items() if round(count, 2))
+        if left or not odds.damage:
+            lines.append(f"{side} has left, on average: {army or 'next to ' * any(left.values()) + 'nothing'}")
+    last = f"Damage, on average: {mean(odds.damage):.2f}" if odds.damage else f"Rounds, on average: {odds.rounds:.2f}"
+    return [*lines, losses(odds), last]
 
 
 def describe(odds: Odds) -> str:
@@ -56,25 +67,35 @@ def describe(odds: Odds) -> str:
     return "\n".join([*table, *_means(odds), method(odds)])
 
 
+def without_tails(values: list[int], chances: Mapping[int, float], tail: float) -> list[int]:
+    """The values, in order, less those at either end that together have a smaller chance than `tail`."""
+    for _ in range(2):
+        start, dropped = 0, 0.0
+        while start < len(values) - 1 and (dropped := dropped + chances[values[start]]) < tail:
+            start += 1
+        values = values[start:][::-1]
+    return values
+
+
 def _bars(chances: Mapping[int, float]) -> dict[str, float]:
     """At most MOST_BARS ranges. 0 keeps a bar of its own, since it is a lost battle and mostly far from the rest."""
     values = [value for value in chances if value]
-    bars = {"0": chances[0]} if chances.get(0, 0) >= FAINT / 10 or not values else {}
-    if sum(chances[value] for value in values) < FAINT / 10:
+    bars = {"0": chances[0]} if chances.get(0, 0) >= UNSEEN else {}
+    if sum(chances[value] for value in values) < UNSEEN:
         return bars
-    core = values
-    for _ in range(2):
-        tail = 0.0
-        while len(core) > 1 and (tail := tail + chances[core[0]]) < FAINT:
-            core = core[1:]
-        core = core[::-1]
+    values = without_tails(values, chances, UNSEEN)
+    core = without_tails(values, chances, FAINT)
     width = -(-(core[-1] - core[0] + 1) // (MOST_BARS - 1))
-    for start in range(core[0], core[-1] + 1, width):
-        low, high = (
-            values[0] if start == core[0] else start,
-            values[-1] if start + width > core[-1] else start + width - 1,
-        )
-        bars[str(low) if low == high else f"{low}-{high}"] = sum(chances[v] for v in values if low <= v <= high)
+    lows = [values[0], *range(core[0] + width, core[-1] + 1, width)]
+    ranges = [
+        (low, end - 1, sum(chances[value] for value in values if low <= value < end))
+        for low, end in zip(lows, [*lows[1:], values[-1] + 1], strict=True)
+    ]
+    # A run of empty ranges makes one row.
+    for _, group in groupby(ranges, lambda each: each[2] >= UNSEEN and each):
+        run = list(group)
+        low, high = run[0][0], run[-1][1]
+        bars[str(low) if low == high else f"{low}-{high}"] = sum(chance for _, _, chance in run)
     return bars
 
 
@@ -87,13 +108,19 @@ def _histogram(title: str, chances: Mapping[int, float], block: str) -> list[str
     ]
 
 
+def document(odds: Odds) -> dict[str, Any]:
+    """What `dataclasses.asdict` gives, without the copying that takes it longer than most battles take to solve."""
+    return odds.__getstate__() | {"waves": list(map(document, odds.waves))}
+
+
 def print_odds(odds: Odds, out: TextIO) -> None:
     block = "\u2588" if (out.encoding or "").lower().startswith("utf") else "#"
     parts = [[describe(odds)]]
     if odds.waves:
-        parts.append(["After wave  Attacker wins  Captures     Swing"])
+        parts.append([f"After wave  Attacker wins{'  Captures' * bool(odds.captures)}     Swing"])
         for number, stage in enumerate(odds.waves, 1):
-            parts[-1].append(f"{number:>10}{stage.attacker_wins:>15.2%}{stage.captures:>10.2%}{stage.swing:>+z10.2f}")
+            captures = f"{stage.captures:>10.2%}" * bool(odds.captures)
+            parts[-1].append(f"{number:>10}{stage.attacker_wins:>15.2%}{captures}{stage.swing:>+z10.2f}")
     for (title, chances), armies in zip(
         distributions(odds).items(), (odds.attacker_armies, [] if odds.damage else odds.defender_armies), strict=True
     ):

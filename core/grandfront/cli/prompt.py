@@ -127,16 +127,24 @@ class Prompt:
     def _odds(self, rest: str) -> None:
         view, versus = self._view, r"vs?\.?|against"
         if not re.search(rf"\s(?:{versus})\s", rest, re.IGNORECASE):
-            if not (rest or view.state["battle_kind"]):
+            if not (self._means_space(rest) if rest else view.state["battle_kind"]):
                 raise GrandfrontError(f"write: {COMMANDS['odds']}")
             self._say(describe(view.odds_at(rest or None)))
             return
         attack, defend = self._halves(rest, versus, "odds")
-        world = view.state.world
-        if world.unit_type.get(defend) is None and world.space.get(defend):
+        if view.state.world.unit_type.get(defend) is None and self._means_space(defend):
             self._say(describe(view.odds_at(defend, attack, attacker=view.power)))
         else:
             self._say(describe(view.odds(attack, defend, attacker=view.power)))
+
+    def _means_space(self, text: str) -> bool:
+        """Whether it is a space rather than an army, even if misspelt, so that an error suggests the right names."""
+        world = self._view.state.world
+        if world.space.get(text):
+            return True
+        if re.search(r"^\d|[,;:+&]|\sand\s|damaged", text, re.IGNORECASE) or world.unit_type.get(text):
+            return False
+        return bool(world.space.suggest(text)) or not world.unit_type.suggest(text)
 
     @staticmethod
     def _halves(text: str, separator: str, command: str) -> tuple[str, str]:
