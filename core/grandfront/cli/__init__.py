@@ -13,7 +13,10 @@ from grandfront.errors import GrandfrontError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command. Each prints for people, unless `--json` is given, and returns its JSON document."""
+    """Run a command. Each prints for people, unless `--json` is given, and returns its JSON document.
+
+    One whose document may be too large to hold prints it as it goes, and returns None.
+    """
     if arguments is None:
         # The process ends with the command. Collecting every module's objects on the way out takes longer than `odds`.
         atexit.register(gc.freeze)
@@ -25,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Only the module of the command is imported, which keeps `odds` quick to start.
         module, function = args.run.split(":")
         document = getattr(import_module(f"grandfront.cli.{module}"), function)(args)
-        if args.json:
+        if args.json and document is not None:
             print(json.dumps(document, indent=2))
         sys.stdout.flush()
     except GrandfrontError as failure:

@@ -2,12 +2,12 @@
 
 import sys
 from argparse import Namespace
-from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from grandfront import GrandfrontError, Odds
 from grandfront.cli.arguments import resumed_game, rules_of
-from grandfront.cli.odds_text import describe, print_odds
+from grandfront.cli.odds_text import describe, document, print_odds
 from grandfront.rules.names import army_text
 from grandfront.rules.odds.keywords import KEYWORDS, PLAY_KEYWORDS
 
@@ -29,7 +29,8 @@ def _given(args: Namespace, *names: str) -> list[str]:
 def _on_the_board(args: Namespace) -> Odds:
     keywords = _keywords(args)
     placed = sorted(keywords.keys() - PLAY_KEYWORDS - {"where", "attacker", "raid"})
-    _refuse([*_given(args, "defend"), *placed], "a game: its position says that")
+    _refuse(_given(args, "waves"), "a battle on the board; give both armies instead")
+    _refuse([*_given(args, "defend"), *placed], "a battle on the board: the position says that")
     game = resumed_game(args) if args.resume else rules_of(args).new_game(0, position=args.position)
     viewer = args.viewer or (game.decision.power if game.decision else None)
     return game.view(viewer).odds_at(keywords.pop("where", None), args.attack, **keywords)
@@ -43,19 +44,29 @@ def _between_armies(args: Namespace) -> Odds:
 
 
 def _title(args: Namespace) -> str:
-    attack = ", then ".join(filter(None, [args.attack, *(wave["attack"] for wave in args.waves or ())])) or "The attack"
-    against = f" against {args.defend}" if args.defend else ""
-    return f"{attack}{against}{f' in {args.where}' if args.where else ''} ({args.game})"
+    first = args.attack or ("The raid" if args.raid else "The attack")
+    if args.attack and (args.resume or args.position):
+        first = f"The {'raid' if args.raid else 'attack'} with {args.attack}"
+    waves = [{"attack": first, "bombard": args.bombard}, *(args.waves or ())]
+    title = ", then ".join(
+        wave["attack"] + f" with {wave.get('bombard')} bombarding" * bool(wave.get("bombard")) for wave in waves
+    )
+    if args.defend or not (args.defend is None or args.raid):
+        title += f" against {args.defend or 'nothing'}"
+    if args.where:
+        title += f" {'over' if args.raid else 'in'} {args.where}"
+    return f"{title} ({', '.join([args.game, *(Path(variant).name for variant in args.variants)])})"
 
 
-def odds(args: Namespace) -> dict[str, Any]:
+def odds(args: Namespace) -> dict[str, Any] | None:
     if args.game is None and not args.resume:
         raise GrandfrontError("name a game, as in `grandfront odds 1942`, or give --resume FILE")
     if args.batch is not None:
         from grandfront.cli.odds_batch import run_batch
 
         _refuse(_given(args, "attack", "defend", "plot", "resume", "position", "viewer"), "--batch")
-        return run_batch(rules_of(args), args.batch, _keywords(args), args.json)
+        run_batch(rules_of(args), args.batch, _keywords(args), args.json)
+        return None
     plot = None
     if args.plot is not None:
         from grandfront.cli.odds_plot import plotter
@@ -66,15 +77,19 @@ def odds(args: Namespace) -> dict[str, Any]:
         plot(result, _title(args))
     if not args.json:
         print_odds(result, sys.stdout)
-    return asdict(result) if args.json else {}
+    return document(result) if args.json else {}
 
 
 def cheapest(args: Namespace) -> dict[str, Any]:
     best = rules_of(args).cheapest_army(
         args.defend, args.chance, units=args.units, attack=args.attack, **_keywords(args)
     )
-    if not args.json:
-        print(f"{army_text(best.units)}{' more' if args.attack else ''}, for {best.cost}")
+    if args.json:
+        return vars(best) | {"odds": document(best.odds)}
+    if best.units:
+        print(f"{'Add ' * bool(args.attack)}{army_text(best.units)}, for {best.cost}")
         print("No cheaper army will do." if best.proven else "This is the cheapest found; a cheaper one may exist.")
-        print(f"\n{describe(best.odds)}")
-    return asdict(best)
+    else:
+        print("The units that are there are enough.")
+    print(f"\n{describe(best.odds)}")
+    return {}
