@@ -28,9 +28,11 @@ def test_png_and_pdf(run, tmp_path, name, mark):
 @pytest.mark.parametrize(
     ("flags", "texts"),
     [
-        ("--attack '1 inf' --defend '1 inf' --wave '1 inf'", ["1 inf, then 1 inf against 1 inf", "25.0%, 53.1%"]),
         ("--attack '1 bomber' --raid --where Germany", ["1 bomber over Germany", "83.3%", "Damage: 2.9 on average"]),
-        ("--attack '1000 inf' --defend '700 inf' --trials 200 --seed 1", ["each bar spans", "Sampled from 200"]),
+        (
+            "--attack '1 inf' --wave '1000 inf' --defend '300 inf' --trials 200 --seed 1",
+            ["1 inf, then 1000 inf against 300 inf", "each wave: 0.0%, 100.0%", "each bar spans", "Sampled from 200"],
+        ),
         # Punctuation in a name is ignored, but matplotlib would read this as a formula, and fail.
         ("--attack '1 inf$^^$' --defend ''", ["1 inf$^^$ against nothing", "100.0%"]),
     ],

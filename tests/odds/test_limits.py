@@ -87,7 +87,8 @@ def test_ctrl_c_stops_a_long_call_and_its_threads(call):
     handler = signal.signal(signal.SIGALRM, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_REAL, 0.2)
+            # It repeats, since Python drops an exception that is raised in a finalizer of some earlier garbage.
+            signal.setitimer(signal.ITIMER_REAL, 0.15, 2)
             LONG_CALLS[call]()
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)

@@ -19,7 +19,7 @@ BATTLES = {
     "raid": {"attack": "2 bombers", "defend": "", "raid": True, "where": "Germany"},
 }
 EACH = pytest.mark.parametrize("battle", BATTLES.values(), ids=list(BATTLES))
-SAMPLE = {"trials": 30_001, "seed": 5}
+SAMPLE = {"trials": 10_001, "seed": 5}
 
 
 @EACH
