@@ -18,3 +18,5 @@ cdef struct Walk:
 
 # Follow the round from an op to the check that ends it; or, from that check, through the next round.
 cdef int walk(Walk *w, Atlas *atlas, void *counsel, int round, int op, int attackers, int defenders) noexcept nogil
+# Run an op that is no salvo. Return the outcome, UNDECIDED or FAILED.
+cdef int take_step(Walk *w, Atlas *atlas, void *counsel, int op) noexcept nogil

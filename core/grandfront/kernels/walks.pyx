@@ -37,7 +37,6 @@ cdef int run_on_field(Walk *w, Atlas *atlas, void *counsel, int op) noexcept nog
 
 
 cdef inline int take_step(Walk *w, Atlas *atlas, void *counsel, int op) noexcept nogil:
-    """An op that is no salvo. Return the outcome, UNDECIDED or FAILED."""
     cdef const Tables *t = atlas.tables
     cdef const Traits *attackers
     cdef const Traits *defenders

@@ -11,6 +11,7 @@ from grandfront.kernels.endings import Endings
 from grandfront.kernels.ladders import Ladders
 from grandfront.kernels.sampled import STRIDE, Guess, Sampler
 from grandfront.kernels.survey import Survey
+from grandfront.kernels.trails import Trail
 from grandfront.rules.dice import read_seed
 from grandfront.rules.odds.arena import Battle
 from grandfront.rules.odds.keywords import Sampling
@@ -19,6 +20,7 @@ from grandfront.rules.odds.workers import share_out
 
 EXACT_WORK = 9_000_000_000  # multiplications, or what takes as long: about two seconds
 EXACT_MEMORY = 200 << 20  # and a further 96 MB for the endings
+TRAIL_MEMORY = 32 << 20  # for a thread, and four times as much for all
 DEFAULT_TRIALS = 20_000
 GUESSED_TRIALS = 2_000
 BATCH_UNITS = 2_000_000  # trials times units in one job, so that threads finish together and stop promptly
@@ -56,20 +58,34 @@ def counsel_for(battle: Battle, key: int, starts: Starts | None = None, work: in
     return survey or Guess(arena.fought_out, arena.policy.retreat_chance, stream_key(key, 1))
 
 
-def sample(battle: Battle, trials: int, key: int, sampling: Sampling, counsel: Counsel | None) -> Endings:
+def _samplers(battle: Battle, trials: int, key: int, threads: int, counsel: Counsel | None) -> list[Sampler | Trail]:
+    """One for each thread, of the fastest kind. They draw differently, so the kind must not depend on the threads."""
     arena, counts, round_, op = battle
-    units = sum(counts)
-    # Ladders are faster than dice, once there are trials enough to pay for building them.
-    ladders = Ladders(arena.course, counts, op, EXACT_WORK // 4, EXACT_MEMORY // 2) if trials > units else None
+    # Ladders and trails beat dice, once there are trials enough to pay for building them.
+    ladders = Ladders(arena.course, counts, op, EXACT_WORK // 4, EXACT_MEMORY // 2) if trials > sum(counts) else None
     sampler = Sampler(arena.course, counts, round_, op, counsel, ladders)
-    threads = 1 if counsel else sampling.threads
-    size = min(BATCH_UNITS // max(1, units), trials if threads == 1 else trials // (8 * threads))
-    size = trials if sampler.is_foregone() else (size // STRIDE + 1) * STRIDE
+    if counsel or sampler.is_foregone():
+        return [sampler]
+    if ladders and not ladders.fit:
+        trail = Trail(arena.course, counts, round_, op, TRAIL_MEMORY)
+        if trail.pays(key, trials, EXACT_WORK // 10):
+            memory = min(TRAIL_MEMORY, max(4 * trail.size, 4 * TRAIL_MEMORY // threads))
+            others = min(threads, 4 * TRAIL_MEMORY // memory) - 1
+            return [trail, *(Trail(arena.course, counts, round_, op, memory) for _ in range(others))]
+    return [sampler] * threads
+
+
+def sample(battle: Battle, trials: int, key: int, sampling: Sampling, counsel: Counsel | None) -> Endings:
+    samplers = _samplers(battle, trials, key, sampling.threads, counsel)
+    threads = len(samplers)
+    size = min(BATCH_UNITS // max(1, sum(battle.counts)), trials if threads == 1 else trials // (16 * threads))
+    foregone = isinstance(samplers[0], Sampler) and samplers[0].is_foregone()
+    size = trials if foregone else (size // STRIDE + 1) * STRIDE
     jobs = -(-trials // size)
-    found = [Endings(arena.program) for _ in range(min(threads, jobs))]
+    found = [Endings(battle.arena.program) for _ in range(min(threads, jobs))]
 
     def run(job: int, worker: int) -> None:
-        sampler.run(key, job * size, min(size, trials - job * size), found[worker])
+        samplers[worker].run(key, job * size, min(size, trials - job * size), found[worker])
 
     try:
         share_out(jobs, threads, run, sampling.stop or Event())
