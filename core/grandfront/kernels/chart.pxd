@@ -25,14 +25,14 @@ cdef enum Bearing:
     BARRED = 2   # its test cannot hold
     OPEN = 4
 
-# Each is a number + 1, or 0 if not yet known.
+# Each is 0 if not yet known.
 cdef struct OpNote:
-    int after    # the state after the op's map, or after the maps that follow its salvo
+    int after    # the state after the op's map, or after the maps that follow its salvo, + 1
     int view     # for a salvo, all that the enemy's dice depend on, numbered; for another op, a Bearing
-    int volleys  # the first of a list, which is the last used
+    int volleys  # the first of a list
 
 cdef struct PoolNote:
-    int after        # the state after one hit
+    int after         # the state after one hit, + 1
     int chain, links  # where its chain starts, and its length: negative once it ends for want of targets
 
 # A state after some number of hits from one pool.
@@ -44,13 +44,13 @@ cdef struct Link:
 cdef struct Burst:
     int pool, low, high, chances
 
-# What one side fires in a salvo.
+# What one side fires in a salvo. Volley 0 applies to nothing, and ends every list.
 cdef struct Volley:
-    int view, round, following  # when it applies, and the next of the list + 1
+    int view, round, following  # when it applies, and the next of the list
     int spent, unhurt           # the side once it has fired; and that, settled
     int bursts, bursts_end
-    int fire                    # the bursts, numbered from 1 so that like ones are equal; 0 for none
-    int queued                  # scratch
+    int fire                    # the side, the op and the bursts, numbered from 1 so that like ones are equal
+    bint fires                  # it has a burst
     bint entangled              # its pools share a die
     double quiet                # the chance of no hit
 
@@ -132,9 +132,14 @@ cdef inline int bearing(Atlas *atlas, int side, int state, int op) noexcept nogi
     return op_note(atlas, side, state, op).view or find_bearing(atlas, side, state, op)
 
 
+cdef inline int listed_volley(const Volley *volleys, const OpNote *own, const OpNote *enemy, int round) noexcept nogil:
+    """The volley that applies, if it is one of the first two of the list; or 0."""
+    cdef int number = own.volleys
+    number += (volleys[number].following - number) & -(volleys[number].view != enemy.view)  # a branch would be a toss-up
+    return number if volleys[number].view == enemy.view and volleys[number].round == round else 0
+
+
 cdef inline int volley_of(Atlas *atlas, int side, const int *states, int op, int round) noexcept nogil:
-    cdef int number = op_note(atlas, side, states[side], op).volleys - 1
-    if number >= 0 and volley_at(atlas, number).round == round:
-        if volley_at(atlas, number).view == op_note(atlas, 1 - side, states[1 - side], op).view:
-            return number
-    return find_volley(atlas, side, states, op, round)
+    cdef const OpNote *own = op_note(atlas, side, states[side], op)
+    cdef const OpNote *enemy = op_note(atlas, 1 - side, states[1 - side], op)
+    return listed_volley(volley_at(atlas, 0), own, enemy, round) or find_volley(atlas, side, states, op, round)

@@ -31,7 +31,7 @@ from grandfront.kernels.program cimport (
     Tables,
     Test,
 )
-from grandfront.kernels.store cimport intern, new_interner, notes_of, release, reserve
+from grandfront.kernels.store cimport Vector, intern, new_interner, notes_of, release, reserve
 from grandfront.kernels.volleys cimport count_hits, hit_chances, is_met, most_hits, plan, shares_die, spend
 
 cdef enum:
@@ -323,22 +323,20 @@ cdef int list_bursts(Atlas *atlas, int side, int op, Volley *volley) noexcept no
 cdef int number_fire(Atlas *atlas, int side, int op, const Volley *volley) noexcept nogil:
     cdef const Burst *burst
     cdef int at
-    if volley.bursts == volley.bursts_end:
-        return 0
     memset(atlas.key, 0, atlas.fires.width * sizeof(int))
     atlas.key[0], atlas.key[1] = side, op
     for at in range(volley.bursts, volley.bursts_end):
         burst = <Burst *> atlas.bursts.items + at
         atlas.key[3 + burst.pool - atlas.tables.op[op].pools] = burst.chances + 1
         if atlas.tables.pool[burst.pool].manner == NAMED:  # it matters who rolls which die, and at how many targets
-            atlas.key[2] = atlas.volley_count + 1
+            atlas.key[2] = atlas.volley_count
     return intern(&atlas.allowance, &atlas.fires, atlas.key) + 1 or FAILED
 
 
 cdef int plan_volley(Atlas *atlas, int side, const int *states, int op, int round, int view) noexcept nogil:
     cdef Field *field = &atlas.field
     cdef int bursts = atlas.burst_count, following = op_note(atlas, side, states[side], op).volleys
-    cdef Volley volley = Volley(view, round, following, states[side], 0, bursts, bursts, 0, 0, False, 1)
+    cdef Volley volley = Volley(view, round, following, states[side], 0, bursts, bursts, 0, False, False, 1)
     load(atlas, 0, states[0])
     load(atlas, 1, states[1])
     atlas.work_left -= 2 * ENTRY_WORK
@@ -347,17 +345,15 @@ cdef int plan_volley(Atlas *atlas, int side, const int *states, int op, int roun
         plan(field, op, field.counts, round, side)
         if list_bursts(atlas, side, op, &volley):
             return FAILED
-        volley.fire = number_fire(atlas, side, op, &volley)
-        if volley.fire < 0:
-            return FAILED
         if spend(field):
             volley.spent = current(atlas, side)
-    volley.unhurt = after(atlas, side, volley.spent, op) if volley.spent >= 0 else FAILED
+    volley.fire, volley.fires = number_fire(atlas, side, op, &volley), volley.bursts < volley.bursts_end
+    volley.unhurt = after(atlas, side, volley.spent, op) if min(volley.fire, volley.spent) >= 0 else FAILED
     if volley.unhurt < 0 or not reserve(&atlas.allowance, &atlas.volleys, atlas.volley_count + 1, sizeof(Volley)):
         return FAILED
     volley_at(atlas, atlas.volley_count)[0] = volley
-    atlas.volley_count += 1
     op_note(atlas, side, states[side], op).volleys = atlas.volley_count
+    atlas.volley_count += 1
     return atlas.volley_count - 1
 
 
@@ -370,10 +366,10 @@ cdef int find_volley(Atlas *atlas, int side, const int *states, int op, int roun
     cdef int *link = first
     cdef int number
     while link[0]:
-        number = link[0] - 1
+        number = link[0]
         if volley_at(atlas, number).view == view and volley_at(atlas, number).round == round:
             link[0] = volley_at(atlas, number).following
-            volley_at(atlas, number).following, first[0] = first[0], number + 1
+            volley_at(atlas, number).following, first[0] = first[0], number
             return number
         link = &volley_at(atlas, number).following
     return plan_volley(atlas, side, states, op, round, view) if view else FAILED
@@ -400,8 +396,10 @@ cdef class Chart:
         atlas.dice = new_interner(die + 2, sizeof(Burst) // sizeof(int))
         atlas.careful, atlas.fires = new_interner(widest + 3, 1), new_interner(widest + 3, 0)
         atlas.recalls, atlas.recall_mask = <Recall *> calloc(256, sizeof(Recall)), 255
-        if atlas.recalls == NULL:
+        atlas.volleys = Vector(calloc(1, sizeof(Volley)), 1)
+        if atlas.recalls == NULL or atlas.volleys.items == NULL:
             raise MemoryError
+        atlas.volley_count, volley_at(atlas, 0).view = 1, -1
         cdef bytearray block = bytearray((t.pools + atlas.views.width + die + 5) * sizeof(int))
         self.blocks.append(block)
         atlas.op_of = <int *> <char *> block

@@ -26,6 +26,17 @@ cdef int record(Ledger *ledger, Field *field, int outcome, double weight) noexce
     return weigh(&ledger.allowance, &ledger.ends, field.rested, weight)
 
 
+cdef inline bint survives_rest(const Tables *t, int cell) noexcept:
+    """Whether an ending can have units in this cell. Most cells last only for a round."""
+    cdef int at
+    if t.maps[t.rest * t.cells + cell] == cell:
+        return True
+    for at in range(t.map_at[2 * t.rest], t.map_at[2 * t.rest + 2]):
+        if t.terms[at].value == cell:
+            return True
+    return False
+
+
 cdef inline bint captures(const Tables *t, const int *end) noexcept:
     return end[t.cells] == ATTACKER_WINS and tally(t, t.captors, end)
 
@@ -110,25 +121,29 @@ cdef class Census:
     def take(self, Endings endings not None, list start not None):
         """The expected units by name, the expected loss from the counts `start`, and the names and packed armies."""
         cdef const Interner *ends = &endings.ledger.ends
-        cdef const Member *members = <Member *> <char *> self.block
-        cdef int width = len(self.names), at, member, name, units
+        cdef const Member *listed = <Member *> <char *> self.block
+        cdef int width = len(self.names), count = 0, at, member, name, units
         if self.members and self.last_cell >= endings.program.tables.cells:
             raise ValueError("these are the endings of another battle")
-        cdef bytearray scratch = bytearray(2 * (width + 1) * sizeof(double))
+        cdef bytearray scratch = bytearray(2 * (width + 1) * sizeof(double) + len(self.block))
         cdef double *means = <double *> <char *> scratch
         cdef int *army = <int *> (means + width + 1)
+        cdef Member *members = <Member *> (means + 2 * (width + 1))
+        cdef const Tables *t = &endings.program.tables
         cdef const int *end
         cdef double weight, worth, before = 0, lost = 0, total = 0, wiped_out = 0
         cdef Allowance allowance = Allowance(MOST_BYTES)
         cdef Interner armies = new_scales(width)
         cdef bint failed = False
         for member in range(self.members):
-            before += members[member].price * <int> start[members[member].cell]
+            before += listed[member].price * <int> start[listed[member].cell]
+            members[count] = listed[member]
+            count += survives_rest(t, listed[member].cell)
         for at in range(ends.count):
             end, weight, worth, units = key_of(ends, at), weight_of(ends, at), 0, 0
-            for member in range(self.members):
+            for member in range(count):
                 units |= end[members[member].cell]
-            for member in range(self.members if units else 0):
+            for member in range(count if units else 0):
                 army[members[member].name] += end[members[member].cell]
                 worth += members[member].price * end[members[member].cell]
             total, lost = total + weight, lost + weight * (before - worth)

@@ -8,26 +8,29 @@ from libc.stdint cimport int64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from grandfront.kernels.chart cimport FAILED, Atlas, Chance, Chart, current, load, traits, volley_at
+from grandfront.kernels.chart cimport FAILED, Atlas, Chance, Chart, current, load, traits
 from grandfront.kernels.course cimport Counsel, Course, counsel_for, interrupted, raise_interruption
 from grandfront.kernels.endings cimport Endings, record
 from grandfront.kernels.planes cimport (
+    Member,
     Plane,
     Planes,
     close_planes,
+    covered,
     drop_row,
     mass_at,
     member_at,
     open_planes,
+    plane_after,
     plane_at,
-    row_at,
+    row_of,
     slot_of,
 )
 from grandfront.kernels.program cimport STALEMATE, UNDECIDED, Tables
-from grandfront.kernels.spreads cimport Exchange, close_spread
+from grandfront.kernels.spreads cimport LANES, Exchange, close_spread, suffer
 from grandfront.kernels.store cimport reserve
 from grandfront.kernels.vectors cimport add_outer, block_end, block_start
-from grandfront.kernels.walks cimport STEP_WORK, Walk, walk
+from grandfront.kernels.walks cimport STEP_WORK, Walk, set_out, walk
 
 cdef enum:
     POLL_WORK = 100000000   # between looks for Ctrl-C
@@ -35,12 +38,12 @@ cdef enum:
     KEPT_CHARTS = 48 << 20  # bytes in all
 
 cdef double NEGLIGIBLE = 1e-16
+cdef double FAINT = NEGLIGIBLE / 100
 cdef double TOLERANCE = 5e-10  # the solve fails if more than this is dropped in all
 
 cdef struct Queued:
     Exchange exchange
     double mass
-    int like  # the last one before it with the same attacker's volley, + 1
 
 
 cdef inline int make_room(Solver *s, int rows, int columns) noexcept nogil:
@@ -57,92 +60,100 @@ cdef inline int make_room(Solver *s, int rows, int columns) noexcept nogil:
     return 0
 
 
-cdef inline void add_rows(Solver *s, int count, int low, int high, double quiet) noexcept nogil:
-    """Add multiples of the defender's spread, whose last slot is the unhurt one: as a vector, unless it is sparse."""
-    cdef double **rows = <double **> s.rows.items
-    cdef const double *weights = <double *> s.weights.items
-    cdef double *dense = <double *> s.columns.items
-    cdef const int *slots = <int *> s.slots.items
-    cdef const Chance *results = s.spreads[1].results
-    cdef int at, row, columns = s.spreads[1].count
-    if high - low <= 6 * columns + 32:
-        for at in range(columns):
-            dense[slots[at]] = results[at].chance
-        if quiet:
-            dense[slots[columns]] += quiet
-        add_outer(rows, weights, count, dense, block_start(low), block_end(high))
-        s.atlas.work_left -= count * (high - low + 16)
-        return
-    s.atlas.work_left -= 6 * count * columns
-    for row in range(count):
-        rows[row][slots[columns]] += weights[row] * quiet
-        for at in range(columns):
-            rows[row][slots[at]] += weights[row] * results[at].chance
-
-
-cdef int deposit_hits(Solver *s, const Exchange *exchange, double mass) noexcept nogil:
-    """Deposit every result of a salvo but the one with no hits."""
-    cdef Planes *planes = &s.planes
-    cdef Plane *plane = spread_both(s, exchange)
-    cdef int hurt_rows = s.spreads[0].count, hurt_columns = s.spreads[1].count
-    if plane == NULL or make_room(s, hurt_rows + 1, plane.axes[1].count + hurt_columns + 1):
+cdef int deposit_widely(Solver *s, Plane *plane, const Chance *rows, int row_count, const Chance *columns,
+                        int column_count, double mass) noexcept nogil:
+    """Add multiples of the defender's spread to the rows: as a vector, unless it is sparse."""
+    if make_room(s, row_count, plane.axes[1].count + column_count):
         return FAILED
-    cdef const Chance *results = s.spreads[1].results
     cdef int *slots = <int *> s.slots.items
-    cdef int unhurt = slot_of(planes, plane, 1, unhurt_of(s, exchange, 1)), at, slot, count = 0
-    cdef double quiet = quiet_of(s, exchange, 1), weight = mass * quiet_of(s, exchange, 0), untouched = 0
-    cdef int low = unhurt if quiet else 1 << 30, high = unhurt + 1 if quiet else 0
-    slots[hurt_columns] = unhurt
-    for at in range(hurt_columns):
-        slot = slots[at] = slot_of(planes, plane, 1, results[at].state)
-        low, high = min(low, slot), max(high, slot + 1)
-    if low < 0 or unhurt < 0:
-        return FAILED
-    cdef double **rows = <double **> s.rows.items
+    cdef double **targets = <double **> s.rows.items
     cdef double *weights = <double *> s.weights.items
-    cdef double *row
-    cdef double *no_hits = &untouched
-    if weight and hurt_columns:
-        row = row_at(planes, plane, slot_of(planes, plane, 0, unhurt_of(s, exchange, 0)))
-        if row == NULL:
-            return FAILED
-        rows[0], weights[0], count, no_hits, untouched = row, weight, 1, row + unhurt, row[unhurt]
-    results = s.spreads[0].results
-    for at in range(hurt_rows):
-        weight = mass * results[at].chance
-        if weight >= NEGLIGIBLE / 100:
-            row = row_at(planes, plane, slot_of(planes, plane, 0, results[at].state))
-            if row == NULL:
+    cdef double *dense = <double *> s.columns.items
+    cdef int first = columns[0].chance == 0, low = 1 << 30, high = 0, count = 0, at, slot, row
+    for at in range(first, column_count):
+        slot = slots[at] = slot_of(&s.planes, plane, 1, columns[at].state)
+        low, high = min(low, slot), max(high, slot + 1)
+    if low < 0:
+        return FAILED
+    for at in range(1, row_count):
+        weights[count] = mass * rows[at].chance
+        if weights[count] >= FAINT:
+            targets[count] = row_of(&s.planes, plane, rows[at].state)
+            if targets[count] == NULL:
                 return FAILED
-            rows[count], weights[count] = row, weight
             count += 1
-    if low < high:
-        add_rows(s, count, low, high, quiet)
+    cdef double untouched = 0
+    cdef double *no_hits = &untouched
+    if rows[0].chance > 0:
+        targets[count], weights[count] = row_of(&s.planes, plane, rows[0].state), mass * rows[0].chance
+        if targets[count] == NULL:
+            return FAILED
+        no_hits = no_hits if first else targets[count] + slots[0]
+        untouched, count = no_hits[0], count + 1
+    if high - low <= 6 * column_count + 32:
+        for at in range(first, column_count):
+            dense[slots[at]] = columns[at].chance
+        add_outer(targets, weights, count, dense, block_start(low), block_end(high))
+        s.atlas.work_left -= count * (high - low + 32) + 16 * column_count
+    else:
+        for row in range(count):
+            for at in range(first, column_count):
+                targets[row][slots[at]] += weights[row] * columns[at].chance
+        s.atlas.work_left -= (6 * count + 16) * (column_count + 3)
     no_hits[0] = untouched  # cheaper than leaving it out of the product
-    s.atlas.work_left -= STEP_WORK + 16 * (hurt_rows + hurt_columns)
     return 0
 
 
-cdef inline int queue_hits(Solver *s, const Exchange *exchange, double mass) noexcept nogil:
+cdef inline int deposit(Solver *s, const Exchange *exchange, double mass) noexcept nogil:
+    """Deposit every result of a salvo but the one with no hits."""
+    cdef int row_count = 0, column_count = 0, lane, _
+    cdef const Chance *rows = suffer(&s.spreads[0], s.atlas, exchange, 0, &row_count)
+    cdef const Chance *columns = suffer(&s.spreads[1], s.atlas, exchange, 1, &column_count)
+    cdef Plane *plane = plane_after(&s.planes, exchange.round, exchange.op) if rows and columns else NULL
+    if plane == NULL:
+        return FAILED
+    s.atlas.work_left -= STEP_WORK + 24 * row_count
+    if column_count > LANES:
+        return deposit_widely(s, plane, rows, row_count, columns, column_count, mass)
+    # Most spreads are this short. A loop of fixed length keeps them in registers.
+    cdef size_t slots[LANES]
+    cdef double chances[LANES]
+    cdef int slot
+    for lane in range(LANES):
+        slot = slot_of(&s.planes, plane, 1, columns[lane].state)
+        if slot < 0:
+            return FAILED
+        slots[lane], chances[lane] = <unsigned int> slot, mass * columns[lane].chance
+    cdef double *row = row_of(&s.planes, plane, rows.state)
+    cdef double weight = rows.chance
+    if row == NULL:
+        return FAILED
+    for lane in range(1, LANES):
+        row[slots[lane]] += weight * chances[lane]
+    for _ in range(1, row_count):
+        rows += 1
+        row, weight = row_of(&s.planes, plane, rows.state), rows.chance
+        if row == NULL:
+            return FAILED
+        for lane in range(LANES):
+            row[slots[lane]] += weight * chances[lane]
+    return 0
+
+
+cdef inline int enqueue(Solver *s, const Exchange *exchange, double mass) noexcept nogil:
     """Hits lead to lower levels, so they can wait; and walks from two points of one round often meet in a salvo."""
-    cdef int *mark = &volley_at(s.atlas, exchange.volleys[0]).queued
-    cdef Queued *queue = <Queued *> s.queue.items
-    cdef int like = mark[0], steady = s.atlas.conduct.steady, at
-    if like > s.queued or (like and queue[like - 1].exchange.volleys[0] != exchange.volleys[0]):
-        like = 0
-    at = like
-    while at:
-        if queue[at - 1].exchange.volleys[1] == exchange.volleys[1] and (
-            min(queue[at - 1].exchange.round, steady) == min(exchange.round, steady)
-        ):
-            queue[at - 1].mass += mass
+    cdef int *hint = s.hints + ((exchange.keys[0] * 31 + exchange.keys[1]) * 0x9e3779b97f4a7c15ULL >> 40) % QUEUE_HINTS
+    cdef Queued *like = <Queued *> s.queue.items + hint[0]
+    cdef int steady = s.atlas.conduct.steady
+    if hint[0] < s.queued and like.exchange.keys[0] == exchange.keys[0] and like.exchange.keys[1] == exchange.keys[1]:
+        if min(like.exchange.round, steady) == min(exchange.round, steady):
+            like.mass += mass
             return 0
-        at = queue[at - 1].like
     if s.queued == s.queue.room and not reserve(&s.allowance, &s.queue, s.queued + 1, sizeof(Queued)):
         return FAILED
-    queue = <Queued *> s.queue.items + s.queued
-    queue.exchange, queue.mass, queue.like = exchange[0], mass, like
-    s.queued = mark[0] = s.queued + 1
+    like = <Queued *> s.queue.items + s.queued
+    like.exchange, like.mass, hint[0] = exchange[0], mass, s.queued
+    s.queued += 1
     return 0
 
 
@@ -150,41 +161,48 @@ cdef int empty_queue(Solver *s) noexcept nogil:
     cdef const Queued *queue = <Queued *> s.queue.items
     cdef int at
     for at in range(s.queued):
-        if must_stop(s) or deposit_hits(s, &queue[at].exchange, queue[at].mass):
+        if must_stop(s) or deposit(s, &queue[at].exchange, queue[at].mass):
             return FAILED
     s.queued = 0
     return 0
 
 
-cdef double *where_walk_ends(Solver *s) noexcept nogil:
-    cdef Plane *plane = plane_at(&s.planes, s.walk.round, s.atlas.tables.ops - 1)
-    cdef int row = slot_of(&s.planes, plane, 0, s.walk.states[0]) if plane else FAILED
-    cdef int column = slot_of(&s.planes, plane, 1, s.walk.states[1]) if row >= 0 else FAILED
-    cdef double *masses = row_at(&s.planes, plane, row) if column >= 0 else NULL
+cdef inline double *where_walk_ends(Solver *s) noexcept nogil:
+    cdef Plane *plane = covered(&s.planes, plane_at(&s.planes, s.walk.round, s.atlas.tables.ops - 1))
+    cdef int column = slot_of(&s.planes, plane, 1, s.walk.states[1]) if plane else FAILED
+    cdef double *masses = row_of(&s.planes, plane, s.walk.states[0]) if column >= 0 else NULL
     return masses + column if masses else NULL
+
+
+cdef int record_walk(Solver *s, int outcome, double mass) noexcept nogil:
+    load(s.atlas, 0, s.walk.states[0])
+    load(s.atlas, 1, s.walk.states[1])
+    s.atlas.work_left -= STEP_WORK
+    return record(s.ledger, &s.atlas.field, outcome, mass) if mass else 0
 
 
 cdef inline int pass_on(Solver *s, double mass, bint new_round) noexcept nogil:
     """Send mass along the walk."""
     cdef Walk *w = &s.walk
-    cdef int at, side, outcome = w.outcome
+    cdef const Exchange *exchange = w.exchanges
     cdef double *end
-    if w.repeats and w.quiet >= 1:
-        outcome = STALEMATE
-    elif w.repeats:
+    if w.repeats:
+        if w.quiet >= 1:
+            s.ledger.rounds += mass * (exchange != w.end)
+            return record_walk(s, STALEMATE, mass)
         mass /= 1 - w.quiet
-    if new_round and w.count:
+    if new_round and exchange != w.end:
         s.ledger.rounds += mass
-    for at in range(w.count):
-        if queue_hits(s, w.exchanges + at, mass):
+    while exchange != w.end:
+        if enqueue(s, exchange, mass):
             return FAILED
-        mass *= quiet_of(s, w.exchanges + at, 0) * quiet_of(s, w.exchanges + at, 1)
-    if outcome != UNDECIDED:
-        for side in range(2):
-            load(s.atlas, side, w.states[side])
-        s.atlas.work_left -= STEP_WORK
-        return record(s.ledger, &s.atlas.field, outcome, mass) if mass else 0
-    if mass and not w.repeats:
+        mass *= exchange.quiet
+        exchange += 1
+    if w.repeats:
+        return 0
+    if w.outcome != UNDECIDED:
+        return record_walk(s, w.outcome, mass)
+    if mass > 0:
         end = where_walk_ends(s)
         if end == NULL:
             return FAILED
@@ -198,27 +216,34 @@ cdef bint look_up(Solver *s) noexcept nogil:
     return s.atlas.work_left < 0 or interrupted()
 
 
+cdef int visit(Solver *s, int attackers, int defenders, double mass, bint new_round) noexcept nogil:
+    """Send mass on from the place that the walk sets out from."""
+    s.atlas.work_left -= STEP_WORK
+    if must_stop(s) or walk(&s.walk, s.atlas, attackers, defenders):
+        return FAILED
+    return pass_on(s, mass, new_round)
+
+
 cdef inline int drain(Solver *s, Plane *plane, int attacker_level, int defender_level) noexcept nogil:
     cdef int row = plane.axes[0].levels[attacker_level] - 1, column
+    cdef Member attackers, defenders
     cdef double mass
+    set_out(&s.walk, s.atlas, plane.round, plane.op)
     while row >= 0:
-        column = plane.axes[1].levels[defender_level] - 1
+        attackers, column = member_at(plane, 0, row)[0], plane.axes[1].levels[defender_level] - 1
         while column >= 0:
             s.atlas.work_left -= 15
-            mass = mass_at(plane, row, column)
+            defenders, mass = member_at(plane, 1, column)[0], mass_at(plane, row, column)
             if mass >= NEGLIGIBLE:
-                s.atlas.work_left -= STEP_WORK
-                if must_stop(s) or walk_from(s, plane, row, column):
-                    return FAILED
-                if pass_on(s, mass, plane.op == s.atlas.tables.ops - 1):
+                if visit(s, attackers.state, defenders.state, mass, s.walk.whole):
                     return FAILED
                 if s.surveys:
                     if not reserve(&s.allowance, &s.nodes, s.node_count + 1, sizeof(Node)):
                         return FAILED
-                    (<Node *> s.nodes.items)[s.node_count] = Node(plane, row, column)
+                    (<Node *> s.nodes.items)[s.node_count] = Node(plane, attackers.state, defenders.state)
                     s.node_count += 1
-            column = member_at(plane, 1, column).next_in_level - 1
-        row = member_at(plane, 0, row).next_in_level - 1
+            column = defenders.next_in_level - 1
+        row = attackers.next_in_level - 1
     return 0
 
 
@@ -236,8 +261,9 @@ cdef int drain_level(Solver *s, int level) noexcept nogil:
         at = 0
         while at < planes.count:
             plane = planes.used[at]
-            if plane.axes[1].levels[defender_level] and drain(s, plane, level, defender_level):
-                return FAILED
+            if plane.axes[1].levels[defender_level] and plane.axes[0].levels[level]:
+                if drain(s, plane, level, defender_level):
+                    return FAILED
             while planes.used[at] != plane:  # draining may have opened planes before this one
                 at += 1
             at += 1
@@ -265,6 +291,7 @@ cdef int push_mass(Solver *s, const int *starts, const double *weights, int coun
     for side in range(2):
         s.spreads[side].atlas, s.spreads[side].side = atlas, side
         s.spreads[side].hits = <int *> (s.walk.exchanges + t.ops) + side * t.pools
+    set_out(&s.walk, atlas, round, op)
     for attempt in range(2):  # a plane is made for the highest level, so that is found first
         for at in range(count):
             memcpy(atlas.field.counts, starts + <Py_ssize_t> at * t.cells, t.cells * sizeof(int))
@@ -273,11 +300,7 @@ cdef int push_mass(Solver *s, const int *starts, const double *weights, int coun
                 if states[side] < 0:
                     return FAILED
                 s.planes.top_levels[side] = max(s.planes.top_levels[side], traits(atlas, side, states[side]).level)
-            if attempt and (
-                walk(&s.walk, atlas, s.counsel, round, op, states[0], states[1])
-                or pass_on(s, weights[at], True)
-                or empty_queue(s)
-            ):
+            if attempt and (visit(s, states[0], states[1], weights[at], True) or empty_queue(s)):
                 return FAILED
             total += weights[at] * attempt
     for level in range(s.planes.top_levels[0], -1, -1):
@@ -358,7 +381,7 @@ def solve(Course course not None, list starts not None, int round, int op, Couns
     cdef Endings endings = Endings(course.program)
     course.check_place(round, op)
     memset(&solver, 0, sizeof(Solver))
-    solver.counsel = counsel_for(course, counsel)
+    solver.walk.counsel = counsel_for(course, counsel)
     cdef Chart chart = take_chart(course)
     try:
         if run(&solver, chart, endings, starts, round, op, work, memory):

@@ -4,8 +4,11 @@ from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memset
 
 from grandfront.kernels.chart cimport FAILED, Atlas, traits
-from grandfront.kernels.store cimport Allowance, Vector, reserve
+from grandfront.kernels.store cimport Allowance, Interner, Vector, reserve
 from grandfront.kernels.vectors cimport block_end
+
+cdef enum:
+    FIRST_WIDTH = 48
 
 
 cdef void *zeroed(Allowance *allowance, Py_ssize_t count, Py_ssize_t size) noexcept nogil:
@@ -16,8 +19,8 @@ cdef void *zeroed(Allowance *allowance, Py_ssize_t count, Py_ssize_t size) noexc
 cdef int open_planes(Planes *planes, Atlas *atlas, Allowance *allowance) noexcept nogil:
     cdef int places = atlas.conduct.steady * atlas.tables.ops
     planes.atlas, planes.allowance = atlas, allowance
-    planes.by_place = <Plane **> zeroed(allowance, 2 * places, sizeof(Plane *))
-    planes.used = planes.by_place + places
+    planes.by_place = <Plane **> zeroed(allowance, 3 * places, sizeof(Plane *))
+    planes.by_salvo, planes.used = planes.by_place + places, planes.by_place + 2 * places
     return 0 if planes.by_place else FAILED
 
 
@@ -29,6 +32,7 @@ cdef void close_planes(Planes *planes) noexcept nogil:
         for slot in range(plane.rows.room):
             free((<Vector *> plane.rows.items)[slot].items)
         free(plane.rows.items)
+        free(plane.ready.items)
         for side in range(2):
             free(plane.axes[side].slots.items)
             free(plane.axes[side].members.items)
@@ -57,32 +61,49 @@ cdef Plane *open_plane(Planes *planes, int round, int op) noexcept nogil:
     return plane
 
 
+cdef int cover(Planes *planes, Plane *plane) noexcept nogil:
+    cdef const Interner *states = planes.atlas.states
+    if (
+        reserve(planes.allowance, &plane.ready, max(states[0].count, 128), sizeof(double *))
+        and reserve(planes.allowance, &plane.axes[0].slots, plane.ready.room, sizeof(int))
+        and reserve(planes.allowance, &plane.axes[1].slots, max(states[1].count, 128), sizeof(int))
+    ):
+        return 0
+    return FAILED
+
+
 cdef int enrol(Planes *planes, Plane *plane, int side, int state) noexcept nogil:
     cdef Axis *axis = &plane.axes[side]
-    if state < 0 or not (
-        reserve(planes.allowance, &axis.slots, max(planes.atlas.states[side].count, 128), sizeof(int))
-        and reserve(planes.allowance, &axis.members, max(axis.count + 1, 64), sizeof(Member))
-        and (side or reserve(planes.allowance, &plane.rows, max(axis.count + 1, 32), sizeof(Vector)))
+    cdef int level = traits(planes.atlas, side, state).level, row
+    if axis.count == axis.members.room and not (
+        reserve(planes.allowance, &axis.members, max(axis.count + 1, 64), sizeof(Member))
+        and (side or reserve(planes.allowance, &plane.rows, axis.members.room, sizeof(Vector)))
     ):
         return FAILED
-    cdef int level = traits(planes.atlas, side, state).level
     member_at(plane, side, axis.count)[0] = Member(state, axis.levels[level])
     axis.count += 1
     (<int *> axis.slots.items)[state] = axis.levels[level] = axis.count
+    if side and axis.count > plane.width:
+        plane.width = block_end(max(<int> FIRST_WIDTH, axis.count + axis.count // 4))
+        for row in range(plane.axes[0].count):
+            (<double **> plane.ready.items)[member_at(plane, 0, row).state] = NULL
     return axis.count - 1
 
 
-cdef double *widen_row(Planes *planes, Plane *plane, int slot) noexcept nogil:
+cdef double *ready_row(Planes *planes, Plane *plane, int state) noexcept nogil:
+    cdef int slot = slot_of(planes, plane, 0, state)
+    if slot < 0:
+        return NULL
     cdef Vector *row = <Vector *> plane.rows.items + slot
-    cdef int room = block_end(max(32, plane.axes[1].count + plane.axes[1].count // 4))
-    planes.allowance.bytes_left -= (room - row.room) * sizeof(double)
+    planes.allowance.bytes_left -= (plane.width - row.room) * sizeof(double)
     if planes.allowance.bytes_left < 0:
         return NULL
-    cdef double *grown = <double *> realloc(row.items, room * sizeof(double))
+    cdef double *grown = <double *> realloc(row.items, plane.width * sizeof(double))
     if grown:
-        memset(grown + row.room, 0, (room - row.room) * sizeof(double))
-        planes.atlas.work_left -= room
-        row.items, row.room = grown, room
+        memset(grown + row.room, 0, (plane.width - row.room) * sizeof(double))
+        planes.atlas.work_left -= plane.width
+        row.items, row.room = grown, plane.width
+        (<double **> plane.ready.items)[state] = grown
     return grown
 
 
@@ -91,3 +112,4 @@ cdef void drop_row(Planes *planes, Plane *plane, int slot) noexcept nogil:
     planes.allowance.bytes_left += row.room * sizeof(double)
     free(row.items)
     row.items, row.room = NULL, 0
+    (<double **> plane.ready.items)[member_at(plane, 0, slot).state] = NULL

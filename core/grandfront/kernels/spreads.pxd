@@ -1,47 +1,57 @@
-# What one side's volley makes of the other side: each settled state that a hit leads to, with its chance.
+# What one side's volley makes of the other side: each settled state that it leads to, with its chance. The first is
+# that of no hit, and results of no chance pad a short list to LANES.
 from libc.stdint cimport uint64_t
 
-from grandfront.kernels.chart cimport Atlas, Chance, Recall, volley_at
+from grandfront.kernels.chart cimport Atlas, Chance, Recall, Volley
 from grandfront.kernels.store cimport Vector
+
+cdef enum:
+    LANES = 4
 
 
 # One salvo of a round in which nobody has hit so far.
 cdef struct Exchange:
+    uint64_t keys[2]  # by side: all that its spread depends on
+    double quiet      # the chance that nobody hits
     int round, op
     int states[2]
     int volleys[2]
 
 cdef struct Spread:
-    const Chance *results  # good until this spread is next used
-    int count
     Atlas *atlas
-    int side, op, start
+    int side, op, start, count
     int bursts, bursts_end
-    int *hits              # by pool: the combination being tried
+    int *hits  # by pool: the combination being tried
     Vector found, folded
 
 
-cdef int work_out(Spread *spread, const Exchange *exchange, uint64_t key) noexcept nogil
+cdef int work_out(Spread *spread, const Exchange *exchange) noexcept nogil
 cdef void close_spread(Spread *spread) noexcept nogil
 
 
+cdef inline size_t first_probe(const Atlas *atlas, uint64_t key) noexcept nogil:
+    return key * 0x9e3779b97f4a7c15ULL >> 40 & atlas.recall_mask
+
+
 cdef inline Recall *recall_of(const Atlas *atlas, uint64_t key) noexcept nogil:
-    cdef size_t at = key * 0x9e3779b97f4a7c15ULL >> 40 & atlas.recall_mask
+    cdef size_t at = first_probe(atlas, key)
     while atlas.recalls[at].key != key and atlas.recalls[at].key:
         at = (at + 1) & atlas.recall_mask
     return atlas.recalls + at
 
 
-cdef inline int suffer(Spread *spread, const Exchange *exchange) noexcept nogil:
-    """Set `results` and `count`."""
-    cdef Atlas *atlas = spread.atlas
-    cdef uint64_t fire = volley_at(atlas, exchange.volleys[1 - spread.side]).fire
-    cdef uint64_t key = fire << 32 | <uint64_t> volley_at(atlas, exchange.volleys[spread.side]).spent
-    if not fire:
-        spread.count = 0
-        return 0
-    cdef const Recall *recall = recall_of(atlas, key)
-    if not recall.key:
-        return work_out(spread, exchange, key)
-    spread.results, spread.count = <Chance *> atlas.recalled[spread.side].items + recall.first, recall.count
-    return 0
+cdef inline uint64_t key_of_spread(const Volley *own, const Volley *enemy) noexcept nogil:
+    return <uint64_t> <unsigned int> enemy.fire << 32 | <unsigned int> own.spent
+
+
+cdef inline const Chance *suffer(Spread *spread, const Atlas *atlas, const Exchange *exchange, int side,
+                                 int *count) noexcept nogil:
+    """The results, which are good until this spread is next used; NULL on failure."""
+    cdef const Recall *recall = recall_of(atlas, exchange.keys[side])
+    if recall.key:
+        count[0] = recall.count
+        return <Chance *> atlas.recalled[side].items + recall.first
+    if work_out(spread, exchange):
+        return NULL
+    count[0] = spread.count
+    return <Chance *> spread.found.items

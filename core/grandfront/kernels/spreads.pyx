@@ -64,6 +64,11 @@ cdef int add_state(Spread *spread, int state, double chance) noexcept nogil:
     return 0
 
 
+cdef inline int add_unhurt(Spread *spread, const Exchange *exchange) noexcept nogil:
+    cdef int state = volley_at(spread.atlas, exchange.volleys[spread.side]).unhurt
+    return add_state(spread, state, volley_at(spread.atlas, exchange.volleys[1 - spread.side]).quiet)
+
+
 cdef inline const Burst *burst_at(const Spread *spread, int number) noexcept nogil:
     return <Burst *> spread.atlas.bursts.items + number
 
@@ -210,7 +215,10 @@ cdef int fold_named(Spread *spread, const Exchange *exchange, int pool) noexcept
             if fold_unit(spread, pool, at, chances, most):
                 return FAILED
             place += 1
-    for at in range(begin_fold(spread)):
+    cdef int count = begin_fold(spread)
+    if add_unhurt(spread, exchange):
+        return FAILED
+    for at in range(count):
         result = (<Chance *> spread.folded.items)[at]
         if result.state != spread.start and add_state(
             spread, after(atlas, spread.side, result.state, spread.op), result.chance
@@ -223,7 +231,8 @@ cdef int keep(Spread *spread, uint64_t key) noexcept nogil:
     cdef Atlas *atlas = spread.atlas
     cdef int side = spread.side, first = atlas.recalled_count[side], at, size = atlas.recall_mask + 1
     cdef Recall *old = atlas.recalls
-    if spread.count > LONGEST_RECALLED or first > MOST_RECALLED or not spread.count:
+    cdef int padded = max(spread.count, <int> LANES)
+    if padded > LONGEST_RECALLED or first > MOST_RECALLED:
         return 0
     if 2 * atlas.recall_count >= size:
         atlas.allowance.bytes_left -= 3 * size * sizeof(Recall)
@@ -236,30 +245,36 @@ cdef int keep(Spread *spread, uint64_t key) noexcept nogil:
             if old[at].key:
                 recall_of(atlas, old[at].key)[0] = old[at]
         free(old)
-    if not reserve(&atlas.allowance, &atlas.recalled[side], max(1024, first + spread.count), sizeof(Chance)):
+    if not reserve(&atlas.allowance, &atlas.recalled[side], max(1024, first + padded), sizeof(Chance)):
         return FAILED
-    memcpy(<Chance *> atlas.recalled[side].items + first, spread.results, spread.count * sizeof(Chance))
+    memcpy(<Chance *> atlas.recalled[side].items + first, spread.found.items, padded * sizeof(Chance))
     recall_of(atlas, key)[0] = Recall(key, first, spread.count)
-    atlas.recalled_count[side] += spread.count
+    atlas.recalled_count[side] += padded
     atlas.recall_count += 1
     return 0
 
 
-cdef int work_out(Spread *spread, const Exchange *exchange, uint64_t key) noexcept nogil:
+cdef int work_out(Spread *spread, const Exchange *exchange) noexcept nogil:
     cdef const Volley *volley = volley_at(spread.atlas, exchange.volleys[1 - spread.side])
     cdef const Tables *t = spread.atlas.tables
-    cdef int pool = burst_at(spread, volley.bursts).pool, other, failed
+    cdef int at, failed
     spread.op, spread.count = exchange.op, 0
     spread.start = volley_at(spread.atlas, exchange.volleys[spread.side]).spent
     spread.bursts, spread.bursts_end = volley.bursts, volley.bursts_end
     if volley.bursts + 1 < volley.bursts_end or volley.entangled:
-        for other in range(t.op[spread.op].pools, t.op[spread.op].pools_end):
-            spread.hits[other] = 0
-    if t.pool[pool].manner == NAMED:
-        failed = fold_named(spread, exchange, pool)
+        for at in range(t.op[spread.op].pools, t.op[spread.op].pools_end):
+            spread.hits[at] = 0
+    if not volley.fires:
+        failed = add_unhurt(spread, exchange)
+    elif t.pool[burst_at(spread, volley.bursts).pool].manner == NAMED:
+        failed = fold_named(spread, exchange, burst_at(spread, volley.bursts).pool)
     elif volley.entangled:
-        failed = try_each(spread, volley.bursts, 1, False, 0)
+        failed = add_unhurt(spread, exchange) or try_each(spread, volley.bursts, 1, False, 0)
     else:
-        failed = scatter(spread, volley.bursts, spread.start, 1, False, 0)
-    spread.results = <Chance *> spread.found.items
-    return failed or keep(spread, key)
+        failed = add_unhurt(spread, exchange) or scatter(spread, volley.bursts, spread.start, 1, False, 0)
+    if failed or make_room(spread, LANES):
+        return FAILED
+    cdef Chance *found = <Chance *> spread.found.items
+    for at in range(spread.count, spread.count + LANES):
+        found[at] = Chance(found[0].state, 0)
+    return keep(spread, exchange.keys[spread.side])

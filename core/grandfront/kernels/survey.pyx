@@ -7,64 +7,53 @@ from libc.string cimport memcpy
 from grandfront.kernels.chart cimport FAILED, Chance, Chart, current, traits
 from grandfront.kernels.course cimport Counsel, Course, raise_interruption
 from grandfront.kernels.endings cimport Endings
-from grandfront.kernels.exact cimport (
-    Node,
-    Solver,
-    dispose,
-    must_stop,
-    quiet_of,
-    run,
-    spread_both,
-    unhurt_of,
-    walk_from,
-    where_walk_ends,
-)
+from grandfront.kernels.exact cimport Node, Solver, dispose, must_stop, run, where_walk_ends
 from grandfront.kernels.field cimport Field
-from grandfront.kernels.planes cimport Plane, drop_row, mass_at, row_at, slot_of
+from grandfront.kernels.planes cimport Plane, drop_row, mass_at, plane_after, row_of, slot_of
 from grandfront.kernels.program cimport ATTACKER_WINS, UNDECIDED
-from grandfront.kernels.spreads cimport Exchange
+from grandfront.kernels.spreads cimport Exchange, suffer
 from grandfront.kernels.store cimport reserve
-from grandfront.kernels.walks cimport STEP_WORK, Walk, walk
+from grandfront.kernels.walks cimport STEP_WORK, Walk, set_out, walk
 
 
 cdef double worth_of_hits(Solver *s, const Exchange *exchange) noexcept nogil:
     """The chance of a hit in a salvo and then of a win, once the planes hold chances of winning."""
-    cdef Plane *plane = spread_both(s, exchange)
-    cdef int rows = s.spreads[0].count, columns = s.spreads[1].count, at, other, row, state
-    cdef int *slots = <int *> reserve(&s.allowance, &s.slots, columns + 1, sizeof(int))
-    cdef const Chance *results = s.spreads[1].results
+    cdef int row_count = 0, column_count = 0, at, other, row
+    cdef const Chance *rows = suffer(&s.spreads[0], s.atlas, exchange, 0, &row_count)
+    cdef const Chance *columns = suffer(&s.spreads[1], s.atlas, exchange, 1, &column_count)
+    cdef Plane *plane = plane_after(&s.planes, exchange.round, exchange.op) if rows and columns else NULL
+    cdef int *slots = <int *> reserve(&s.allowance, &s.slots, column_count, sizeof(int))
     cdef double worth = 0, across
     if plane == NULL or slots == NULL:
         return FAILED
-    for at in range(columns + 1):
-        slots[at] = slot_of(&s.planes, plane, 1, results[at].state if at < columns else unhurt_of(s, exchange, 1))
+    for at in range(column_count):
+        slots[at] = slot_of(&s.planes, plane, 1, columns[at].state)
         if slots[at] < 0:
             return FAILED
-    for at in range(rows + 1):
-        state = s.spreads[0].results[at].state if at < rows else unhurt_of(s, exchange, 0)
-        row, across = slot_of(&s.planes, plane, 0, state), 0
+    for at in range(row_count):
+        row, across = slot_of(&s.planes, plane, 0, rows[at].state), 0
         if row < 0:
             return FAILED
-        for other in range(columns):
-            across += results[other].chance * mass_at(plane, row, slots[other])
-        if at < rows:
-            across += quiet_of(s, exchange, 1) * mass_at(plane, row, slots[columns])
-        worth += across * (s.spreads[0].results[at].chance if at < rows else quiet_of(s, exchange, 0))
-    s.atlas.work_left -= STEP_WORK + 6 * rows * <int64_t> columns
+        for other in range(at == 0, column_count):
+            across += columns[other].chance * mass_at(plane, row, slots[other])
+        worth += across * rows[at].chance
+    s.atlas.work_left -= STEP_WORK + 6 * row_count * <int64_t> column_count
     return worth
 
 
-cdef double worth_of_walk(Solver *s) noexcept nogil:
+cdef double worth_of_walk(Solver *s, int attackers, int defenders) noexcept nogil:
     cdef Walk *w = &s.walk
     cdef double worth = 0, reach = 1, part
     cdef double *end
     cdef int at
-    for at in range(w.count):
+    if walk(w, s.atlas, attackers, defenders):
+        return FAILED
+    for at in range(w.end - w.exchanges):
         part = worth_of_hits(s, w.exchanges + at)
         if part < 0:
             return FAILED
         worth += reach * part
-        reach *= quiet_of(s, w.exchanges + at, 0) * quiet_of(s, w.exchanges + at, 1)
+        reach *= w.exchanges[at].quiet
     if w.repeats:
         return worth / (1 - reach) if reach < 1 else 0
     if w.outcome != UNDECIDED or not reach:
@@ -85,11 +74,12 @@ cdef int pull_worth(Solver *s) noexcept nogil:
             drop_row(&s.planes, s.planes.used[at], row)
     for at in range(s.node_count - 1, -1, -1):
         node = (<Node *> s.nodes.items)[at]
-        worth = FAILED if must_stop(s) or walk_from(s, node.plane, node.row, node.column) else worth_of_walk(s)
-        worths = row_at(&s.planes, node.plane, node.row)
+        set_out(&s.walk, s.atlas, node.plane.round, node.plane.op)
+        worth = FAILED if must_stop(s) else worth_of_walk(s, node.attackers, node.defenders)
+        worths = row_of(&s.planes, node.plane, node.attackers)
         if worth < 0 or worths == NULL:
             return FAILED
-        worths[node.column] = worth
+        worths[slot_of(&s.planes, node.plane, 1, node.defenders)] = worth
     return 0
 
 
@@ -128,6 +118,5 @@ cdef class Survey(Counsel):
             states[side] = current(s.atlas, side) if self.complete else FAILED
             if states[side] < 0 or traits(s.atlas, side, states[side]).level > s.planes.top_levels[side]:
                 return FAILED
-        if walk(&s.walk, s.atlas, NULL, field.round, field.op + 1, states[0], states[1]):
-            return FAILED
-        return worth_of_walk(s)
+        set_out(&s.walk, s.atlas, field.round, field.op + 1)
+        return worth_of_walk(s, states[0], states[1])

@@ -12,6 +12,7 @@ from grandfront.kernels.chart cimport (
     FAILED,
     Atlas,
     Burst,
+    Chance,
     Chart,
     Link,
     PoolNote,
@@ -29,9 +30,9 @@ from grandfront.kernels.course cimport Course, counsel_for, interrupted, raise_i
 from grandfront.kernels.dice cimport draw
 from grandfront.kernels.endings cimport Endings, Ledger, record
 from grandfront.kernels.program cimport MOST_HITS, NAMED, SALVO, STALEMATE, UNDECIDED, Tables
-from grandfront.kernels.spreads cimport Exchange, Spread, close_spread, suffer
+from grandfront.kernels.spreads cimport Exchange, Spread, close_spread, key_of_spread, suffer
 from grandfront.kernels.store cimport Allowance, Interner, key_of, new_scales, release, weigh, weight_of
-from grandfront.kernels.walks cimport Walk, take_step
+from grandfront.kernels.walks cimport take_step
 
 cdef enum:
     POLL_SALVOS = 1 << 18  # between looks for Ctrl-C
@@ -64,20 +65,23 @@ cdef inline int hits_drawn(Follower *f, const Burst *burst) noexcept nogil:
     return hits
 
 
-cdef int drawn_from_spread(Follower *f, const Exchange *exchange, int side) noexcept nogil:
-    cdef Spread *spread = &f.spreads[side]
+cdef int drawn_from_spread(Follower *f, Exchange *exchange, int side) noexcept nogil:
     cdef double drawn = luck(f)
-    cdef int at
-    if suffer(spread, exchange):
+    cdef int count = 0, at
+    exchange.keys[side] = key_of_spread(
+        volley_at(f.atlas, exchange.volleys[side]), volley_at(f.atlas, exchange.volleys[1 - side])
+    )
+    cdef const Chance *results = suffer(&f.spreads[side], f.atlas, exchange, side, &count)
+    if results == NULL:
         return FAILED
-    for at in range(spread.count):
-        drawn -= spread.results[at].chance
+    for at in range(1, count):
+        drawn -= results[at].chance
         if drawn < 0:
-            return spread.results[at].state
-    return volley_at(f.atlas, exchange.volleys[side]).unhurt
+            return results[at].state
+    return results[0].state
 
 
-cdef inline int struck(Follower *f, const Exchange *exchange, int side) noexcept nogil:
+cdef inline int struck(Follower *f, Exchange *exchange, int side) noexcept nogil:
     """A side's settled state after the enemy's volley."""
     cdef Atlas *atlas = f.atlas
     cdef const Tables *t = atlas.tables
@@ -88,7 +92,7 @@ cdef inline int struck(Follower *f, const Exchange *exchange, int side) noexcept
     cdef int *scored = f.spreads[side].hits
     cdef int at, pool, hits, placed, rivals = 0, wasted = 0
     cdef Link link = Link(own.spent, own.unhurt)
-    if volley.fire and (volley.entangled or t.pool[bursts[volley.bursts].pool].manner == NAMED):
+    if volley.fires and (volley.entangled or t.pool[bursts[volley.bursts].pool].manner == NAMED):
         return drawn_from_spread(f, exchange, side)
     if volley.bursts + 1 < volley.bursts_end:
         memset(scored, 0, t.pools * sizeof(int))
@@ -109,51 +113,50 @@ cdef inline int struck(Follower *f, const Exchange *exchange, int side) noexcept
     return after_careful(atlas, side, own.spent, exchange.op, scored) if wasted else link.settled
 
 
-cdef inline int exchange_fire(Follower *f, Walk *w, int op) noexcept nogil:
+cdef inline int exchange_fire(Follower *f, int *states, int round, int op) noexcept nogil:
     """Return whether anyone fired, or FAILED."""
     cdef Atlas *atlas = f.atlas
-    cdef int phase = min(w.round, atlas.tables.steady), side
+    cdef int phase = min(round, atlas.tables.steady), side
     cdef Exchange exchange
-    exchange.round, exchange.op = w.round, op
+    exchange.round, exchange.op = round, op
     for side in range(2):
-        exchange.states[side], exchange.volleys[side] = w.states[side], volley_of(atlas, side, w.states, op, phase)
+        exchange.states[side], exchange.volleys[side] = states[side], volley_of(atlas, side, states, op, phase)
         if exchange.volleys[side] < 0:
             return FAILED
     for side in range(2):
-        w.states[side] = struck(f, &exchange, side)
-        if w.states[side] < 0:
+        states[side] = struck(f, &exchange, side)
+        if states[side] < 0:
             return FAILED
     f.salvos += 1
     if f.salvos % POLL_SALVOS == 0 and interrupted():
         return FAILED
-    return volley_at(atlas, exchange.volleys[0]).fire | volley_at(atlas, exchange.volleys[1]).fire != 0
+    return volley_at(atlas, exchange.volleys[0]).fires | volley_at(atlas, exchange.volleys[1]).fires
 
 
-cdef int follow(Follower *f, const int *states, int round, int op) noexcept nogil:
+cdef int follow(Follower *f, const int *start, int round, int op) noexcept nogil:
     """Fight one battle, and note its end. Return the rounds in which anyone fired, or FAILED."""
     cdef Atlas *atlas = f.atlas
     cdef const Tables *t = atlas.tables
     cdef int outcome = UNDECIDED, rounds = 0, last_fired = 0, fired
-    cdef int end[3]
-    cdef Walk w
-    w.round, w.states[0], w.states[1] = round, states[0], states[1]
+    cdef int states[3]  # and then the outcome
+    states[0], states[1] = start[0], start[1]
     while outcome == UNDECIDED:
-        op = route_of(&atlas.conduct, w.round)[op]
+        op = route_of(&atlas.conduct, round)[op]
         if t.op[op].kind == SALVO:
-            fired = exchange_fire(f, &w, op)
+            fired = exchange_fire(f, states, round, op)
             if fired == FAILED:
                 return FAILED
-            if fired and last_fired != w.round:
-                last_fired, rounds = w.round, rounds + 1
+            if fired and last_fired != round:
+                last_fired, rounds = round, rounds + 1
             op = atlas.conduct.settles_at[op]
             continue
-        outcome = take_step(&w, atlas, NULL, op)
+        outcome = take_step(atlas, NULL, states, round, op)
         op += 1
         if op == t.ops and outcome == UNDECIDED:
-            outcome = STALEMATE if w.round == t.last_round or w.round >= MOST_HITS else UNDECIDED
-            w.round, op = w.round + 1, 0
-    end[0], end[1], end[2] = w.states[0], w.states[1], outcome
-    return FAILED if outcome == FAILED or weigh(&f.allowance, &f.ends, end, 1) else rounds
+            outcome = STALEMATE if round == t.last_round or round >= MOST_HITS else UNDECIDED
+            round, op = round + 1, 0
+    states[2] = outcome
+    return FAILED if outcome == FAILED or weigh(&f.allowance, &f.ends, states, 1) else rounds
 
 
 cdef int hand_in(Follower *f, Ledger *ledger) noexcept nogil:

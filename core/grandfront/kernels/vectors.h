@@ -4,6 +4,12 @@
 #define GRANDFRONT_VECTORS_H
 #include "dice_fill.h"
 
+#if defined(__GNUC__)
+#define gf_prefetch(address) __builtin_prefetch(address)
+#else
+#define gf_prefetch(address) ((void)(address))
+#endif
+
 #define GF_BLOCK 8
 #define GF_EACH(i, first, end) \
     for (Py_ssize_t block_ = (first); block_ < (end); block_ += GF_BLOCK) \

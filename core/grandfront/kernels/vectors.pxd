@@ -1,6 +1,7 @@
 cdef extern from "vectors.h" nogil:
     enum:
         BLOCK "GF_BLOCK"
+    void prefetch "gf_prefetch"(const void *address) noexcept
     void add_outer "gf_add_outer"(
         double **rows, const double *weights, int count, double *source, int first, int end
     ) noexcept
