@@ -1,7 +1,7 @@
 # Each side's states, numbered, with what the rules do to each worked out on first use: the dice that it rolls, and
 # where hits take it. A salvo changes the two sides independently. No battle's result is kept.
 cimport cython
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from grandfront.kernels.course cimport Conduct
@@ -27,9 +27,10 @@ cdef enum Bearing:
 
 # Each is 0 if not yet known.
 cdef struct OpNote:
-    int after    # the state after the op's map, or after the maps that follow its salvo, + 1
-    int view     # for a salvo, all that the enemy's dice depend on, numbered; for another op, a Bearing
-    int volleys  # the first of a list
+    int after       # the state after the op's map, or after the maps that follow its salvo, + 1
+    int view        # for a salvo, all that the enemy's dice depend on, numbered; for another op, a Bearing
+    int volleys[2]  # the first two of a list
+    int usual_view  # the one that the first of them applies to
 
 cdef struct PoolNote:
     int after         # the state after one hit, + 1
@@ -47,11 +48,11 @@ cdef struct Burst:
 # What one side fires in a salvo. Volley 0 applies to nothing, and ends every list.
 cdef struct Volley:
     int view, round, following  # when it applies, and the next of the list
-    int spent, unhurt           # the side once it has fired; and that, settled
+    int state, spent, unhurt    # the side; once it has fired; and that, settled
     int bursts, bursts_end
     int fire                    # the side, the op and the bursts, numbered from 1 so that like ones are equal
-    bint fires                  # it has a burst
-    bint entangled              # its pools share a die
+    uint8_t fires               # it has a burst
+    uint8_t entangled           # its pools share a die
     double quiet                # the chance of no hit
 
 cdef struct Chance:
@@ -134,8 +135,7 @@ cdef inline int bearing(Atlas *atlas, int side, int state, int op) noexcept nogi
 
 cdef inline int listed_volley(const Volley *volleys, const OpNote *own, const OpNote *enemy, int round) noexcept nogil:
     """The volley that applies, if it is one of the first two of the list; or 0."""
-    cdef int number = own.volleys
-    number += (volleys[number].following - number) & -(volleys[number].view != enemy.view)  # a branch would be a toss-up
+    cdef int number = own.volleys[own.usual_view != enemy.view]  # a branch here would be a toss-up
     return number if volleys[number].view == enemy.view and volleys[number].round == round else 0
 
 

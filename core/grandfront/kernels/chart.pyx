@@ -335,8 +335,8 @@ cdef int number_fire(Atlas *atlas, int side, int op, const Volley *volley) noexc
 
 cdef int plan_volley(Atlas *atlas, int side, const int *states, int op, int round, int view) noexcept nogil:
     cdef Field *field = &atlas.field
-    cdef int bursts = atlas.burst_count, following = op_note(atlas, side, states[side], op).volleys
-    cdef Volley volley = Volley(view, round, following, states[side], 0, bursts, bursts, 0, False, False, 1)
+    cdef int bursts = atlas.burst_count
+    cdef Volley volley = Volley(view, round, 0, states[side], states[side], 0, bursts, bursts, 0, False, False, 1)
     load(atlas, 0, states[0])
     load(atlas, 1, states[1])
     atlas.work_left -= 2 * ENTRY_WORK
@@ -352,7 +352,6 @@ cdef int plan_volley(Atlas *atlas, int side, const int *states, int op, int roun
     if volley.unhurt < 0 or not reserve(&atlas.allowance, &atlas.volleys, atlas.volley_count + 1, sizeof(Volley)):
         return FAILED
     volley_at(atlas, atlas.volley_count)[0] = volley
-    op_note(atlas, side, states[side], op).volleys = atlas.volley_count
     atlas.volley_count += 1
     return atlas.volley_count - 1
 
@@ -362,17 +361,20 @@ cdef int find_volley(Atlas *atlas, int side, const int *states, int op, int roun
     if not view:
         load(atlas, enemy, states[enemy])
         view = op_note(atlas, enemy, states[enemy], op).view = view_of(atlas, enemy, op) + 1
-    cdef int *first = &op_note(atlas, side, states[side], op).volleys
-    cdef int *link = first
-    cdef int number
-    while link[0]:
-        number = link[0]
-        if volley_at(atlas, number).view == view and volley_at(atlas, number).round == round:
-            link[0] = volley_at(atlas, number).following
-            volley_at(atlas, number).following, first[0] = first[0], number
-            return number
-        link = &volley_at(atlas, number).following
-    return plan_volley(atlas, side, states, op, round, view) if view else FAILED
+    cdef int *link = op_note(atlas, side, states[side], op).volleys
+    while link[0] and not (volley_at(atlas, link[0]).view == view and volley_at(atlas, link[0]).round == round):
+        link = &volley_at(atlas, link[0]).following
+    cdef int number = link[0]
+    if number:
+        link[0] = volley_at(atlas, number).following
+    else:
+        number = plan_volley(atlas, side, states, op, round, view) if view else FAILED
+        if number < 0:
+            return FAILED
+    cdef OpNote *note = op_note(atlas, side, states[side], op)
+    note.volleys[1] = volley_at(atlas, number).following = note.volleys[0]
+    note.volleys[0], note.usual_view = number, view
+    return number
 
 
 @cython.final

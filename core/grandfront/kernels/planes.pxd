@@ -29,6 +29,8 @@ cdef struct Planes:
     Plane **by_salvo  # the same, by the salvo that leads to it
     Plane **used      # in the order in which they are drained
     int count
+    double *slab      # the first rows come from here, since a small solve would spend too long in malloc
+    int slab_rows
 
 
 cdef int open_planes(Planes *planes, Atlas *atlas, Allowance *allowance) noexcept nogil

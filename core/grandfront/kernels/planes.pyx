@@ -1,7 +1,7 @@
 """The memory of the planes of mass."""
 
-from libc.stdlib cimport calloc, free, realloc
-from libc.string cimport memset
+from libc.stdlib cimport calloc, free, malloc
+from libc.string cimport memcpy, memset
 
 from grandfront.kernels.chart cimport FAILED, Atlas, traits
 from grandfront.kernels.store cimport Allowance, Interner, Vector, reserve
@@ -9,6 +9,7 @@ from grandfront.kernels.vectors cimport block_end
 
 cdef enum:
     FIRST_WIDTH = 48
+    SLAB_ROWS = 160
 
 
 cdef void *zeroed(Allowance *allowance, Py_ssize_t count, Py_ssize_t size) noexcept nogil:
@@ -21,7 +22,13 @@ cdef int open_planes(Planes *planes, Atlas *atlas, Allowance *allowance) noexcep
     planes.atlas, planes.allowance = atlas, allowance
     planes.by_place = <Plane **> zeroed(allowance, 3 * places, sizeof(Plane *))
     planes.by_salvo, planes.used = planes.by_place + places, planes.by_place + 2 * places
-    return 0 if planes.by_place else FAILED
+    planes.slab = <double *> malloc(SLAB_ROWS * FIRST_WIDTH * sizeof(double))
+    return 0 if planes.by_place and planes.slab else FAILED
+
+
+cdef inline void free_row(const Planes *planes, void *row) noexcept nogil:
+    if <size_t> row - <size_t> planes.slab >= SLAB_ROWS * FIRST_WIDTH * sizeof(double):
+        free(row)
 
 
 cdef void close_planes(Planes *planes) noexcept nogil:
@@ -29,8 +36,8 @@ cdef void close_planes(Planes *planes) noexcept nogil:
     cdef int at, side, slot
     for at in range(planes.count):
         plane = planes.used[at]
-        for slot in range(plane.rows.room):
-            free((<Vector *> plane.rows.items)[slot].items)
+        for slot in range(plane.axes[0].count):
+            free_row(planes, (<Vector *> plane.rows.items)[slot].items)
         free(plane.rows.items)
         free(plane.ready.items)
         for side in range(2):
@@ -38,7 +45,8 @@ cdef void close_planes(Planes *planes) noexcept nogil:
             free(plane.axes[side].members.items)
         free(plane)
     free(planes.by_place)
-    planes.by_place, planes.count = NULL, 0
+    free(planes.slab)
+    planes.by_place, planes.slab, planes.count = NULL, NULL, 0
 
 
 cdef Plane *open_plane(Planes *planes, int round, int op) noexcept nogil:
@@ -76,7 +84,7 @@ cdef int enrol(Planes *planes, Plane *plane, int side, int state) noexcept nogil
     cdef Axis *axis = &plane.axes[side]
     cdef int level = traits(planes.atlas, side, state).level, row
     if axis.count == axis.members.room and not (
-        reserve(planes.allowance, &axis.members, max(axis.count + 1, 64), sizeof(Member))
+        reserve(planes.allowance, &axis.members, max(axis.count + 1, 48), sizeof(Member))
         and (side or reserve(planes.allowance, &plane.rows, axis.members.room, sizeof(Vector)))
     ):
         return FAILED
@@ -98,8 +106,15 @@ cdef double *ready_row(Planes *planes, Plane *plane, int state) noexcept nogil:
     planes.allowance.bytes_left -= (plane.width - row.room) * sizeof(double)
     if planes.allowance.bytes_left < 0:
         return NULL
-    cdef double *grown = <double *> realloc(row.items, plane.width * sizeof(double))
+    cdef double *grown = planes.slab + planes.slab_rows * FIRST_WIDTH
+    if plane.width == FIRST_WIDTH and planes.slab_rows < SLAB_ROWS:
+        planes.slab_rows += 1
+    else:
+        grown = <double *> malloc(plane.width * sizeof(double))
     if grown:
+        if row.items:
+            memcpy(grown, row.items, row.room * sizeof(double))
+            free_row(planes, row.items)
         memset(grown + row.room, 0, (plane.width - row.room) * sizeof(double))
         planes.atlas.work_left -= plane.width
         row.items, row.room = grown, plane.width
@@ -110,6 +125,6 @@ cdef double *ready_row(Planes *planes, Plane *plane, int state) noexcept nogil:
 cdef void drop_row(Planes *planes, Plane *plane, int slot) noexcept nogil:
     cdef Vector *row = <Vector *> plane.rows.items + slot
     planes.allowance.bytes_left += row.room * sizeof(double)
-    free(row.items)
+    free_row(planes, row.items)
     row.items, row.room = NULL, 0
     (<double **> plane.ready.items)[member_at(plane, 0, slot).state] = NULL

@@ -14,7 +14,6 @@ cdef struct Exchange:
     uint64_t keys[2]  # by side: all that its spread depends on
     double quiet      # the chance that nobody hits
     int round, op
-    int states[2]
     int volleys[2]
 
 cdef struct Spread:

@@ -193,7 +193,7 @@ cdef int fold_named(Spread *spread, const Exchange *exchange, int pool) noexcept
     cdef int at, _unit, firer, hits, most, place = 0
     cdef Chance result
     for at in range(2):
-        load(atlas, at, exchange.states[at])
+        load(atlas, at, volley_at(atlas, exchange.volleys[at]).state)
     plan(field, exchange.op, field.counts, exchange.round, 1 - spread.side)
     load(atlas, spread.side, spread.start)
     memcpy(field.spare_counts, field.counts, t.cells * sizeof(int))

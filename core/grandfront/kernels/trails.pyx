@@ -120,7 +120,7 @@ cdef inline int exchange_fire(Follower *f, int *states, int round, int op) noexc
     cdef Exchange exchange
     exchange.round, exchange.op = round, op
     for side in range(2):
-        exchange.states[side], exchange.volleys[side] = states[side], volley_of(atlas, side, states, op, phase)
+        exchange.volleys[side] = volley_of(atlas, side, states, op, phase)
         if exchange.volleys[side] < 0:
             return FAILED
     for side in range(2):

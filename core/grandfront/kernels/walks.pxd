@@ -71,13 +71,13 @@ cdef inline int walk(Walk *w, Atlas *atlas, int attackers, int defenders) noexce
             outcome = take_step(atlas, w.counsel, w.states, w.round, op)
             own, other, op = w.states[0], w.states[1], w.route[op + 1] if outcome == UNDECIDED else w.last
             continue
-        exchange.states[0], exchange.states[1] = own, other
         notes[0], notes[1] = op_note(atlas, 0, own, op), op_note(atlas, 1, other, op)
         attack = listed_volley(volley_at(atlas, 0), notes[0], notes[1], w.phase)
         defence = listed_volley(volley_at(atlas, 0), notes[1], notes[0], w.phase)
         if not (attack and defence):
-            attack = attack or find_volley(atlas, 0, exchange.states, op, w.phase)
-            defence = defence or find_volley(atlas, 1, exchange.states, op, w.phase)
+            w.states[0], w.states[1] = own, other
+            attack = attack or find_volley(atlas, 0, w.states, op, w.phase)
+            defence = defence or find_volley(atlas, 1, w.states, op, w.phase)
             if attack < 0 or defence < 0:
                 return FAILED
         attacking, defending = volley_at(atlas, attack), volley_at(atlas, defence)
