@@ -397,7 +397,7 @@ cdef class Chart:
         atlas.views = new_interner(t.tests + t.modifiers + widest, 0)
         atlas.dice = new_interner(die + 2, sizeof(Burst) // sizeof(int))
         atlas.careful, atlas.fires = new_interner(widest + 3, 1), new_interner(widest + 3, 0)
-        atlas.recalls, atlas.recall_mask = <Recall *> calloc(256, sizeof(Recall)), 255
+        atlas.recalls, atlas.recall_mask = <Recall *> calloc(512, sizeof(Recall)), 511
         atlas.volleys = Vector(calloc(1, sizeof(Volley)), 1)
         if atlas.recalls == NULL or atlas.volleys.items == NULL:
             raise MemoryError

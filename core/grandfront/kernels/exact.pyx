@@ -167,7 +167,7 @@ cdef int empty_queue(Solver *s) noexcept nogil:
     return 0
 
 
-cdef inline double *where_walk_ends(Solver *s) noexcept nogil:
+cdef double *where_walk_ends(Solver *s) noexcept nogil:
     cdef Plane *plane = covered(&s.planes, plane_at(&s.planes, s.walk.round, s.atlas.tables.ops - 1))
     cdef int column = slot_of(&s.planes, plane, 1, s.walk.states[1]) if plane else FAILED
     cdef double *masses = row_of(&s.planes, plane, s.walk.states[0]) if column >= 0 else NULL
@@ -216,7 +216,7 @@ cdef bint look_up(Solver *s) noexcept nogil:
     return s.atlas.work_left < 0 or interrupted()
 
 
-cdef int visit(Solver *s, int attackers, int defenders, double mass, bint new_round) noexcept nogil:
+cdef inline int visit(Solver *s, int attackers, int defenders, double mass, bint new_round) noexcept nogil:
     """Send mass on from the place that the walk sets out from."""
     s.atlas.work_left -= STEP_WORK
     if must_stop(s) or walk(&s.walk, s.atlas, attackers, defenders):

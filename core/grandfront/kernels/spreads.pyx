@@ -235,12 +235,12 @@ cdef int keep(Spread *spread, uint64_t key) noexcept nogil:
     if padded > LONGEST_RECALLED or first > MOST_RECALLED:
         return 0
     if 2 * atlas.recall_count >= size:
-        atlas.allowance.bytes_left -= 3 * size * sizeof(Recall)
-        atlas.recalls = <Recall *> calloc(4 * size, sizeof(Recall))
+        atlas.allowance.bytes_left -= size * sizeof(Recall)
+        atlas.recalls = <Recall *> calloc(2 * size, sizeof(Recall))
         if atlas.recalls == NULL:
             atlas.recalls = old
             return FAILED
-        atlas.recall_mask = 4 * size - 1
+        atlas.recall_mask = 2 * size - 1
         for at in range(size):
             if old[at].key:
                 recall_of(atlas, old[at].key)[0] = old[at]
