@@ -1,4 +1,3 @@
-import io
 import json
 import os
 import subprocess
@@ -8,18 +7,6 @@ import pytest
 
 import grandfront
 from editions import DATA
-from grandfront.cli import main
-
-
-@pytest.fixture
-def run(capsys, monkeypatch):
-    def run(*arguments, typed="", status=0):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
-        assert main([str(argument) for argument in arguments]) == status
-        output = capsys.readouterr()
-        return output.err if status else json.loads(output.out) if "--json" in arguments else output.out
-
-    return run
 
 
 def test_list(run, install):

@@ -6,6 +6,7 @@ import brute_force
 from brute_force.battles import CHOSEN, drawn
 from brute_force.compare import assert_exact, assert_sampled, differ
 from editions import REVISED, SECOND
+from grandfront.rules.odds import evaluation
 
 RULES = {"revised": REVISED, "1942": SECOND}
 TRIALS = 20_000
@@ -24,8 +25,11 @@ def test_exact(name):
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_sampled(name):
-    assert_sampled(calculate(**BATTLES[name], trials=TRIALS, seed=1), brute_force.odds(**BATTLES[name]), TRIALS)
+def test_sampled(name, monkeypatch):
+    expected = brute_force.odds(**BATTLES[name])
+    assert_sampled(calculate(**BATTLES[name], trials=TRIALS, seed=1), expected, TRIALS)
+    monkeypatch.setattr(evaluation, "TRAIL_MEMORY", 0)  # so that the dice are rolled, as in a large battle
+    assert_sampled(calculate(**BATTLES[name], trials=TRIALS, seed=1), expected, TRIALS)
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -72,6 +72,7 @@ LONG_CALLS = {
     "exact": solve_without_a_budget,
     "sampled": lambda: SECOND.odds(*HUGE, trials=MOST),
     "threaded": lambda: SECOND.odds(*HUGE, trials=MOST, threads=2),
+    "sampled at sea": lambda: SECOND.odds("4 subs, 3 fighters", "3 dd, 1 bb", trials=MOST, threads=2),
     "waves": lambda: SECOND.odds(*HUGE, trials=MOST, waves=["5000 inf"]),
     "raid": lambda: SECOND.odds("1000 bombers", "", **RAID, trials=1_000_000),
     "cheapest": lambda: SECOND.cheapest_army("2000 inf", trials=MOST),

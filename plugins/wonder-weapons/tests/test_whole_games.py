@@ -42,6 +42,21 @@ def test_evaluators_agree_for_random_weapons_and_armies(rules, seed):
     )
 
 
+@pytest.mark.parametrize("armies", [LAND, SEA])
+@pytest.mark.parametrize(("runs", "trials"), [(100, 400), (1, 40_000)])
+def test_small_and_large_samples_agree_with_the_exact_odds(rules, armies, runs, trials):
+    """They are drawn in different ways."""
+    techs = {"attack_tech": BATTLE_WEAPONS, "defend_tech": BATTLE_WEAPONS}
+    exact, samples = (
+        rules.odds(*armies, **techs),
+        [rules.odds(*armies, trials=trials, seed=seed, **techs) for seed in range(runs)],
+    )
+    for side in ("attacker_survivors", "defender_survivors"):
+        for number, chance in getattr(exact, side).items():
+            share = sum(getattr(sample, side).get(number, 0) for sample in samples) / runs
+            assert share == pytest.approx(chance, abs=4.5 * (chance * (1 - chance) / 40_000) ** 0.5 + 1e-4)
+
+
 @pytest.mark.parametrize("start", ["choice", "historical"])
 def test_random_play(start):
     assert (
