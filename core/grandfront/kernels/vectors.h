@@ -18,22 +18,19 @@
 static inline void gf_scaled(double *__restrict to, const double *__restrict from, double weight, int first, int end) {
     Py_ssize_t at = first;
     do {
-#if defined(__GNUC__)
-        typedef double Block __attribute__((vector_size(8 * GF_BLOCK), aligned(8)));
-        *(Block *)(to + at) += weight * *(const Block *)(from + at);
-#else
-        for (int lane = 0; lane < GF_BLOCK; lane++) to[at + lane] += weight * from[at + lane];
-#endif
+        double sums[GF_BLOCK]; /* all loaded before any is stored, so that the compiler may take them as one vector */
+        for (int lane = 0; lane < GF_BLOCK; lane++) sums[lane] = to[at + lane] + weight * from[at + lane];
+        for (int lane = 0; lane < GF_BLOCK; lane++) to[at + lane] = sums[lane];
     } while ((at += GF_BLOCK) < end);
 }
 
-/* rows[r][i] += weights[r] * from[i], and then from[i] = 0 */
+/* rows[r][i] += weights[r] * from[i], and then from[i] = 0. Block by block, so that the rows' cache misses overlap. */
 GF_CLONES static inline void gf_add_outer(double *const *rows, const double *weights, int count, double *from,
                                           int first, int end) {
     for (Py_ssize_t at = first; at < end; at += GF_BLOCK) {
         double block[GF_BLOCK];
-        memcpy(block, from + at, sizeof block);
-        memset(from + at, 0, sizeof block);
+        for (int lane = 0; lane < GF_BLOCK; lane++) block[lane] = from[at + lane];
+        for (int lane = 0; lane < GF_BLOCK; lane++) from[at + lane] = 0;
         for (int r = 0; r < count; r++) gf_scaled(rows[r] + at, block, weights[r], 0, GF_BLOCK);
     }
 }
