@@ -36,20 +36,21 @@ GF_CLONES static inline void gf_add_outer(double *const *rows, const double *wei
 }
 
 /* to[k + i] += weights[k] * from[i]. Offsets a block apart are taken together, so that loads meet earlier stores. */
-GF_CLONES static inline void gf_add_convolved(double *to, const double *weights, int count, const double *from, int first,
-                                       int end) {
+GF_CLONES static inline void gf_add_convolved(double *to, const double *weights, int count, const double *from,
+                                              int first, int end) {
     for (int lane = 0; lane < GF_BLOCK; lane++)
         for (int k = lane; k < count; k += GF_BLOCK) gf_scaled(to + k, from, weights[k], first, end);
 }
 
 /* The hits of `from` and of one more die. */
-GF_CLONES static inline void gf_add_die(double *__restrict to, const double *__restrict from, double hit, int first, int end) {
+GF_CLONES static inline void gf_add_die(double *__restrict to, const double *__restrict from, double hit, int first,
+                                        int end) {
     const double miss = 1 - hit;
     GF_EACH(i, first, end) to[i] = from[i] * miss + from[i - 1] * hit;
 }
 
 GF_CLONES static inline void gf_add_product(double *__restrict to, const double *__restrict one,
-                                     const double *__restrict other, int first, int end) {
+                                            const double *__restrict other, int first, int end) {
     GF_EACH(i, first, end) to[i] += one[i] * other[i];
 }
 #endif
