@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from grandfront import Game, GrandfrontError, Rules, load, open_game
 from grandfront.cli.odds_flags import add_cheapest, add_odds
-from grandfront.play.saves import rules_json
+from grandfront.play.saves import same_rules
 from grandfront.rules.names import brief, fold, listed
 
 
@@ -114,6 +114,6 @@ def resumed_game(args: argparse.Namespace, max_rounds: Any = None) -> Game:
     if args.game is not None and fold(args.game) != fold(saved.game):
         raise GrandfrontError(f"{args.resume} is a game of {saved.game}, not {args.game}")
     args.game = saved.game
-    if (args.variants or args.without or args.options) and rules_json(rules_of(args)._ruleset) != rules_json(saved):
+    if (args.variants or args.without or args.options) and not same_rules(rules_of(args)._ruleset, saved):
         raise GrandfrontError(f"{args.resume} has other rules, and keeps them; leave out --with, --without and --set")
     return game

@@ -42,13 +42,23 @@ def rules_json(rules: Ruleset) -> dict[str, Any]:
         for source in request.variants
     ]
     without = [choice.name for choice in rules.selection.dropped]
-    return {"game": rules.game, "variants": variants, "without": without, "options": rules.selection.given}
+    options = {name: rules.selection.options[name] for name in (*rules.selection.given, *rules.selection.later_options)}
+    return {"game": rules.game, "variants": variants, "without": without, "options": options}
+
+
+def same_rules(asked: Ruleset, saved: Ruleset) -> bool:
+    """Nobody need name the options that an old save keeps at their former values."""
+    wanted, selection = rules_json(asked), asked.selection
+    for name in selection.later_options.keys() - selection.given.keys():
+        wanted["options"][name] = saved.selection.options.get(name)
+    return wanted == rules_json(saved)
 
 
 def rules_from_json(stored: dict[str, Any]) -> Ruleset:
     variants = [TomlText(each["file"], each["toml"]) if "toml" in each else each["name"] for each in stored["variants"]]
     request = read_request(stored["game"], variants, stored["without"], stored["options"])
     request.taken = {each["name"]: each["rules"] for each in stored["variants"] if "rules" in each}
+    request.saved = True
     return Ruleset(request, foundation)
 
 

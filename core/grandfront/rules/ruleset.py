@@ -24,6 +24,7 @@ class Request:
     taken: dict[str, list[str]] = field(default_factory=dict)
     without: list[str] = field(default_factory=list)
     options: Mapping[str, Any] = field(default_factory=dict)
+    saved: bool = False
 
 
 def read_request(game: Any, variants: Iterable[Any], without: Iterable[str], options: Any) -> Request:
@@ -59,7 +60,9 @@ class Ruleset:
             if source.plugin is not None:
                 with blaming(source.name):
                     self.manager.register(source.plugin, source.name)
-        self.selection = Selection(self.sources, self.manager, request.taken, request.without, request.options)
+        self.selection = Selection(
+            self.sources, self.manager, request.taken, request.without, request.options, request.saved
+        )
         self.enabled = {choice.name for choice in self.selection.enabled}
         builder = RulesBuilder(self.selection)
         foundation(builder)

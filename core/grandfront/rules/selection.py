@@ -85,6 +85,7 @@ class Selection:
         taken: Mapping[str, Sequence[str]],
         without: Iterable[str],
         options: Mapping[str, Any],
+        saved: bool = False,
     ) -> None:
         self.sources = sources
         self.choices = [choice for source in sources for choice in _declared(source, manager, sources[0].name)]
@@ -104,7 +105,9 @@ class Selection:
             f"{choice.source.name}:{option.name}": option for choice in self.choices for option in choice.rule.options
         }
         self.option_name: Names[str] = _by_full_or_bare_name("option", {name: name for name in self.declared_options})
-        self.given = {}
+        # A save always lists these, so one that does not is older than they are.
+        self.later_options = {n: o.formerly for n, o in self.declared_options.items() if o.formerly is not None}
+        self.given: dict[str, Any] = dict(self.later_options) if saved else {}
         for typed, value in options.items():
             name = self.option_name(typed)
             self.given[name] = _option_value(name, self.declared_options[name], value)

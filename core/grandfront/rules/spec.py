@@ -34,6 +34,7 @@ class Option:
     summary: str
     _: KW_ONLY
     choices: Sequence[int | str] = ()
+    formerly: bool | int | str | None = None  # its value in a save from before it existed, if not the default
 
 
 @dataclass(frozen=True)

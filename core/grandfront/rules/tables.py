@@ -304,9 +304,8 @@ class CompiledBattle:
         return pools if enemies or volley.spends else []
 
     def _binds(self, aim: Aim, side: int, pooled: bool) -> Condition:
-        when = self._simplified(aim.when, side)
-        # The added part is not simplified: a saved battle may have hits waiting in the pool that it rules out.
-        return when & enemy(aim.never) if pooled and aim.never and not aim.apart and when != FALSE else when
+        when = aim.when & enemy(aim.never) if pooled and aim.never and not aim.apart else aim.when
+        return self._simplified(when, side)
 
     def _narrows(self, aim: Aim, enemies: Sequence[Cell]) -> bool:
         chosen = filter(None, (aim.never, aim.first, aim.last))

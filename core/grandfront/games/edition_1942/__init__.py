@@ -37,6 +37,14 @@ RULES = (
         "air-needs-destroyer",
         "Aircraft hit submarines only with a destroyer on their side.",
         battles.air_needs_destroyer,
+        options=[
+            Option(
+                "low_luck_air_apart",
+                False,
+                "Under Low Luck, aircraft with no destroyer are a volley of their own even with no submarine there.",
+                formerly=True,
+            )
+        ],
     ),
     Rule("transports-lost-last", "A transport takes a hit only when no other unit can.", battles.transports_lost_last),
     Rule(

@@ -67,7 +67,8 @@ def first_strike(rules: RulesBuilder) -> None:
 
 
 def air_needs_destroyer(rules: RulesBuilder) -> None:
-    aim = Aim(AIRCRAFT, when=~own(Units(having="detects")), never=Units(having="evades_air"), apart=False)
+    undetected, apart = ~own(Units(having="detects")), rules.option("low_luck_air_apart")
+    aim = Aim(AIRCRAFT, when=undetected, never=Units(having="evades_air"), apart=apart)
     rules.battle("sea").add("air-needs-destroyer", aim)
 
 
