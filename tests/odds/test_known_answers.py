@@ -1,9 +1,12 @@
 """Answers that are worked out here, apart from the engine and from the brute-force solver."""
 
 import numpy as np
+import pytest
 from pytest import approx
 
+import grandfront
 from editions import SECOND
+from grandfront.testing import Scene
 
 
 def test_low_luck():
@@ -64,3 +67,39 @@ def test_the_large_battle_of_the_benchmarks():
     )
     for survivors, by_losses in ((odds.attacker_survivors, wins), (odds.defender_survivors, defeats)):
         assert [survivors.get(n, 0) for n in range(len(by_losses), 0, -1)] == approx(by_losses, abs=1e-9, rel=0)
+
+
+def test_a_counter_attack_does_not_meet_aircraft_that_must_land_elsewhere():
+    units = {"Russia": "USSR: 1 infantry, 2 fighters", "West Russia": "Germany: 1 infantry"}
+    scene = Scene(SECOND, "USSR", "combat-move", units, dice=[1, 1, 1, 6])
+    game = scene.play("move 1 infantry, 2 fighters from Russia to West Russia", "done").game
+    assert game.view().units("West Russia") == {"USSR": {"infantry": 1, "fighter": 2}}
+    # One tank against one infantry: (1/2 * 2/3) / (1 - 1/2 * 2/3).
+    assert game.odds_at("West Russia", "1 tank", attacker="Germany").captures == approx(1 / 2)
+
+
+RAID_RULES = {
+    # 3.5, and a sixth of the time 2.5 more.
+    "rerolled ones": (
+        "damage-dice",
+        "[state.roll(1, 'again')[0] if roll == 1 else roll for roll in rolls]",
+        1,
+        47 / 12,
+    ),
+    # 3.5, and the mean of 0 1 1 2 2 3.
+    "a lead bomber": ("damage-dice", "[rolls[0], *(roll // 2 for roll in rolls[1:])]", 2, 5),
+    "duds": ("raid-damage", "state.roll(1, 'dud')[0] <= 3 or None", 1, 1.75),
+}
+
+
+@pytest.mark.parametrize(("event", "result", "bombers", "mean"), RAID_RULES.values(), ids=list(RAID_RULES))
+def test_a_raid_rule_that_rolls_dice_or_goes_by_their_order_is_sampled(variant, event, result, bombers, mean):
+    source = f"""
+        def handler(state, rolls, *_):
+            return {result}
+        RULES = [Rule("odd", "A test.", lambda rules: rules.on("{event}").add("odd", handler, first=True))]
+    """
+    odds = grandfront.load("revised", [variant("odd", source)]).odds(
+        {"bomber": bombers}, "", raid=True, where="Germany", seed=1
+    )
+    assert (odds.method, odds.defender_loss) == ("sampled", approx(mean, abs=0.07))

@@ -161,3 +161,8 @@ def test_on_the_board():
     scene.play("move 1 inf from Russia to West Russia", "done")
     with refused("the battle in West Russia has begun, so nobody can join it"):
         scene.game.odds_at("West Russia", "1 tank")
+
+
+def test_a_raid_on_the_board_has_no_retreat_either():
+    with pytest.raises(GrandfrontError, match="a raid has no landing"):
+        SECOND.new_game(1).odds_at("Germany", "1 bomber", raid=True, retreat_after=1)

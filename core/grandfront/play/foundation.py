@@ -13,6 +13,7 @@ EVENTS = (
     "battle-ends",
     "reach",
     "audit",
+    "odds-next-turn",
     "odds-line-up",
     "odds-bombs",
 )

@@ -1,8 +1,7 @@
 """What the odds calculator asks of the rules. Every state here is a scratch copy."""
 
-from collections import Counter
 from collections.abc import Callable
-from itertools import islice
+from itertools import groupby, islice
 
 from grandfront.errors import GrandfrontError
 from grandfront.play.questions import answer
@@ -53,28 +52,25 @@ def line_up(state: State, space: Space, sent: list[Unit], raid: bool | None) -> 
     return True
 
 
-def bombs(state: State, space: Space) -> tuple[list[tuple[int, int]], Callable[[list[int]], int]]:
-    """(raiders, dice for each) for each kind of raider, and what a roll of all those dice costs the enemy."""
-    raiders = [unit for unit in state.units(space, flag="raiding") if unit.stats.raid_dice]
-    kinds = Counter((unit.type, state.refine("strike-dice", unit.stats.raid_dice, unit)) for unit in raiders)
-    hands = [dice for (_, dice), count in kinds.items() for _ in range(count)]
-    before, known = state.refine("raid-cost", 0, space), dict[tuple[int, ...], int]()
+def bombs(state: State, space: Space) -> tuple[list[tuple[int, int]], Callable[[State, list[int]], int]]:
+    """(raiders, dice for each) for each kind of raider, and what a roll of all those dice costs the enemy.
 
-    def damage(rolled: list[int]) -> int:
+    The second changes the state that it is given, which must be a copy of this one.
+    """
+    raiders = [unit for unit in state.units(space, flag="raiding") if unit.stats.raid_dice]
+    loads = ((unit.type, state.refine("strike-dice", unit.stats.raid_dice, unit)) for unit in raiders)
+    kinds = [(len(list(like)), dice) for (_, dice), like in groupby(loads)]
+    hands = [dice for count, dice in kinds for _ in range(count)]
+    before = state.refine("raid-cost", 0, space)
+
+    def damage(after: State, rolled: list[int]) -> int:
         if not hands:
             return 0
-        rolls = iter(state.refine("damage-dice", rolled, space, "raid"))
-        totals = [sum(islice(rolls, dice)) for dice in hands]
-        key = tuple(sorted(totals))
-        if key not in known:
-            if len(known) * len(key) > 1_000_000:
-                known.clear()
-            after = state.copy()
-            after.first("raid-damage", space, totals)
-            known[key] = after.refine("raid-cost", 0, space) - before
-        return known[key]
+        rolls = iter(after.refine("damage-dice", rolled, space, "raid"))
+        after.first("raid-damage", space, [sum(islice(rolls, dice)) for dice in hands])
+        return after.refine("raid-cost", 0, space) - before
 
-    return [(count, dice) for (_, dice), count in kinds.items()], damage
+    return kinds, damage
 
 
 def cash_lost(state: State, cost: int, space: Space) -> int:

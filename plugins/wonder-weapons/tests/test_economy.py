@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 PRICES = {
@@ -100,3 +102,15 @@ def test_the_treasury_is_destroyed_with_the_capital(armed):
     scene = armed("USSR: fanaticism", "Germany", "combat-move", {"West Russia": "Germany: 1 tank"})
     scene.play("move 1 tank from West Russia to Russia")
     assert (scene.view.cash("USSR"), scene.view.cash("Germany")) == (0, 40)
+
+
+def test_the_cheapest_army_counts_the_discount_on_infantry(rules):
+    techs = {"attack_tech": ["production-technology"], "keep_land": True}
+    costs = [
+        3 * infantry - infantry // 2 + 3 * guns + 4 * tanks  # two infantry for 5, and the rest 1 cheaper
+        for infantry, guns, tanks in product(range(1, 11), range(6), range(5))
+        if rules.odds({"inf": infantry, "art": guns, "tank": tanks}, "4 inf", **techs).captures >= 0.9
+    ]
+    best = rules.cheapest_army("4 inf", 0.9, units=["inf", "art", "tank"], **techs)
+    assert (best.cost, best.proven) == (min(costs), True)
+    assert best.units["infantry"] >= 2  # or there would be no discount

@@ -9,6 +9,7 @@ from grandfront.errors import GrandfrontError
 from grandfront.play.state import State
 from grandfront.rules.names import brief
 from grandfront.rules.odds.evaluation import evaluate
+from grandfront.rules.odds.forces import Belligerent
 from grandfront.rules.odds.keywords import (
     KEYWORDS,
     Sampling,
@@ -23,7 +24,7 @@ from grandfront.rules.odds.setting import setting_for
 from grandfront.rules.odds.workers import share_out
 
 if TYPE_CHECKING:
-    from grandfront.rules.odds.cheapest import CheapestArmy
+    from grandfront.rules.odds.cheapest import Bill, CheapestArmy
 
 MOST_BATTLES = 100_000
 
@@ -124,4 +125,16 @@ def cheapest_army(
     check_keywords(keywords, KEYWORDS - {"raid", "waves"})
     sampling = take_sampling(keywords)
     setting = setting_for(board.rules, {"keep_land": True} | keywords)
-    return Search(setting, defend, attack, units, read_chance(chance, "chance"), sampling).run()
+    bill = _bill_for(board, setting.attacker) if board.rules.handlers.get("bill") else None
+    return Search(setting, defend, attack, units, read_chance(chance, "chance"), sampling, bill).run()
+
+
+def _bill_for(board: State, buyer: Belligerent) -> "Bill":
+    """The rules' say on a purchase. With no power named it is the dearest, which leaves out national discounts."""
+    state, techs = board.copy(), buyer.table.techs
+    able = [power for power in state.world.powers if not any(tech.barred_for(power) for tech in techs)]
+    powers = [buyer.power] if buyer.power else able or state.world.powers
+    for power in powers:
+        for tech in techs:
+            state.grant_tech(power, tech)
+    return lambda listed, army: max(state.refine("bill", listed, power, army) for power in powers)

@@ -6,7 +6,7 @@ from grandfront.errors import GrandfrontError
 from grandfront.kernels.played import Played
 from grandfront.play.field import Field, store_roster
 from grandfront.play.foundation import BATTLE_FLAGS
-from grandfront.play.odds.raids import raid_odds
+from grandfront.play.odds.raids import check_policy, raid_odds
 from grandfront.play.state import State
 from grandfront.rules.odds.arena import Battle, arena_for
 from grandfront.rules.odds.evaluation import evaluate
@@ -39,10 +39,11 @@ def _before_battle(known: State, space: Space, attack: Any, attacker: Any, raid:
         unit.unmark(*BATTLE_FLAGS)
     for name in ("kind", "round", "step", "side", "answered", "aiming"):
         state.clear(f"battle_{name}")
-    if attacker is not None:
+    if attacker is not None and state.world.power(attacker) is not state.power:
+        state.notify("odds-next-turn")
         state["turn"] = state.world.power(attacker)
     joining = Belligerent(state.rules, 0, None, None).read({} if attack is None else attack)
-    terrain_of([cell.type for cell in joining], space)
+    terrain_of([cell.type for cell in joining], space, "once they are sent to it in the game")
     sent = []
     for cell, count in joining.items():
         if cell.table.power not in (None, state.power):
@@ -72,4 +73,7 @@ def odds_at(known: State, space: Any, attack: Any, attacker: Any, raid: Any, key
     elif attack is not None or (attacker is not None and known.world.power(attacker) is not known.power):
         raise GrandfrontError(f"the battle in {place} has begun, so nobody can join it")
     battle = battle_on(state, policy)
-    return raid_odds(state, battle, sampling) if state["battle_kind"] == "raid" else evaluate(battle, sampling)
+    if state["battle_kind"] != "raid":
+        return evaluate(battle, sampling)
+    check_policy(policy)
+    return raid_odds(state, battle, sampling)

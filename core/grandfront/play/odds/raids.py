@@ -1,16 +1,16 @@
-"""The odds of a raid. Its air battle is a program, but its damage is whatever the rules' handlers make of the dice."""
+"""The odds of a raid. Its air battle is a program, and its bombs fall on a copy of the position."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import combinations_with_replacement, product
-from math import comb, factorial, prod
-from typing import Any, NamedTuple
+from typing import Any
 
 from grandfront.errors import GrandfrontError
 from grandfront.kernels import dice
+from grandfront.kernels.endings import Endings
 from grandfront.kernels.program import Outcome
 from grandfront.play.field import cells_of
+from grandfront.play.odds.bombs import Bombs
 from grandfront.play.state import State
 from grandfront.rules.cells import unmarked
 from grandfront.rules.dice import read_seed
@@ -20,53 +20,11 @@ from grandfront.rules.odds.forces import Belligerent, Force
 from grandfront.rules.odds.keywords import Policy, Sampling
 from grandfront.rules.odds.result import Ending, Odds, distribution, summarise
 from grandfront.rules.odds.setting import Setting, terrain_of
-from grandfront.rules.odds.workers import Abandoned
 from grandfront.rules.world import Power, Space
 
 MOST_ROLLS = 30_000  # distinct ones, for an exact answer
 MOST_TRIALS = 1_000_000
 USUAL_DICE = 4_000_000  # in all, unless trials are asked for
-
-
-class Bombs(NamedTuple):
-    """The dice of each raider that got through, with like raiders together, and what a roll of them all costs."""
-
-    dice: Sequence[tuple[int, int]]  # (raiders, dice for each)
-    damage: Callable[[list[int]], int]
-
-
-def _orderings(items: Sequence[Any]) -> int:
-    return factorial(len(items)) // prod(map(factorial, Counter(items).values()))
-
-
-def _like_rolls(raiders: int, each: int, sides: int) -> Iterator[tuple[list[int], float]]:
-    """The rolls of like raiders, in which the order of neither the raiders nor their dice is taken to matter."""
-    hands = {hand: _orderings(hand) / sides**each for hand in combinations_with_replacement(range(1, sides + 1), each)}
-    for rolls in combinations_with_replacement(hands, raiders):
-        yield [die for hand in rolls for die in hand], _orderings(rolls) * prod(map(hands.__getitem__, rolls))
-
-
-def _distinct_rolls(bombs: Bombs, sides: int) -> int:
-    return prod(comb(raiders + comb(each + sides - 1, each) - 1, raiders) for raiders, each in bombs.dice)
-
-
-def _every_roll(bombs: Bombs, sides: int, weight: float) -> Iterator[tuple[int, float]]:
-    for parts in product(*(_like_rolls(raiders, each, sides) for raiders, each in bombs.dice)):
-        rolls = [die for part, _ in parts for die in part]
-        yield bombs.damage(rolls), weight * prod(chance for _, chance in parts)
-
-
-def _random_rolls(bombs: Bombs, sides: int, trials: int, key: int, sampling: Sampling) -> Iterator[tuple[int, float]]:
-    count = sum(raiders * each for raiders, each in bombs.dice)
-    known: dict[bytes, int] = {}
-    for trial in range(trials):
-        if sampling.stop and sampling.stop.is_set():
-            raise Abandoned
-        rolls = dice.roll(key, trial * count, count, sides)
-        damage = known[rolls] if rolls in known else bombs.damage(list(rolls))
-        if count < 7:  # longer rolls seldom come twice
-            known[rolls] = damage
-        yield damage, 1
 
 
 def _bombs_after(state: State, battle: Battle, counts: Sequence[int]) -> Bombs:
@@ -79,7 +37,7 @@ def _bombs_after(state: State, battle: Battle, counts: Sequence[int]) -> Bombs:
         left[cell] -= bool(survives := left[cell])
         if not survives:
             after.delete_unit(unit)
-    return Bombs(*after.first("odds-bombs", state["battle_space"]))
+    return Bombs(after, *after.first("odds-bombs", state["battle_space"]))
 
 
 def check_trials(sampling: Sampling) -> None:
@@ -87,32 +45,44 @@ def check_trials(sampling: Sampling) -> None:
         raise GrandfrontError(f"a raid takes at most {MOST_TRIALS:,} trials, not {sampling.trials:,}")
 
 
+def check_policy(policy: Policy, landing: bool = False) -> None:
+    if landing or policy != Policy(policy.orders._replace(keep_land=False), policy.pooled):
+        raise GrandfrontError("a raid has no landing, no capture, no submerging and no retreat")
+
+
+def _exact_damage(state: State, battle: Battle, endings: Endings) -> dict[int, float] | None:
+    loads, rolls = [], 0
+    for counts, _, _, weight in endings.rows():
+        loads.append((_bombs_after(state, battle, counts), weight))
+        rolls += loads[-1][0].distinct_rolls()
+        if rolls > MOST_ROLLS:
+            return None
+    damage = defaultdict[int, float](float)
+    for bombs, weight in loads:
+        if (chances := bombs.chances()) is None:
+            return None
+        for amount, chance in chances.items():
+            damage[amount] += weight * chance
+    return damage
+
+
 def raid_odds(state: State, battle: Battle, sampling: Sampling) -> Odds:
     check_trials(sampling)
-    arena, sides, seed = battle.arena, state.world.die, read_seed(sampling.seed)
-    endings, trials = evaluation.fight(battle, sampling._replace(seed=seed)) if not sampling.trials else (None, None)
-    rows = [] if endings is None or trials else endings.rows()
-    loads, rolls = [], 0
-    for counts, *_ in rows:
-        loads.append(_bombs_after(state, battle, counts))
-        rolls += _distinct_rolls(loads[-1], sides)
-        if rolls > MOST_ROLLS:
-            break
-    if endings is None or trials or rolls > MOST_ROLLS:
+    arena, seed, trials = battle.arena, read_seed(sampling.seed), None
+    endings = None if sampling.trials else evaluation.solve(battle)
+    damage = endings and _exact_damage(state, battle, endings)
+    if endings is None or damage is None:
         usual = max(1000, min(evaluation.DEFAULT_TRIALS, USUAL_DICE // sum(battle.counts)))
         endings, trials = evaluation.fight(battle, sampling._replace(trials=sampling.trials or usual, seed=seed))
-        rows, loads = endings.rows(), []
-    ended, damage = [], defaultdict[int, float](float)
-    for number, (counts, _, _, weight) in enumerate(rows):
-        bombs = loads[number] if loads else _bombs_after(state, battle, counts)
+        damage = defaultdict(float)
+    ended = []
+    for number, (counts, _, _, weight) in enumerate(endings.rows()):
+        bombs = _bombs_after(state, battle, counts)
         outcome = Outcome.ATTACKER_WINS if bombs.dice else Outcome.DEFENDER_WINS
         attackers, defenders = (arena.army(counts, side, arena.names[side]) for side in (0, 1))
         ended.append((Ending(outcome, False, attackers, defenders), weight))
-        key = dice.stream_key(seed, 2, number)
-        for amount, share in (
-            _random_rolls(bombs, sides, round(weight), key, sampling) if trials else _every_roll(bombs, sides, weight)
-        ):
-            damage[amount] += share
+        for amount in bombs.sample(round(weight), dice.stream_key(seed, 2, number), sampling.stop) if trials else ():
+            damage[amount] += 1
     chances, spent, held = distribution(damage), arena.worth(battle.counts, 0), arena.worth(battle.counts, 1)
     mean = sum(amount * chance for amount, chance in chances.items())
     odds = summarise(ended, arena.names, (spent, held + mean), endings.rounds, trials)
@@ -137,8 +107,7 @@ def staged_raid(board: State, setting: Setting, attack: Any, defend: Any) -> Cal
     space, policy = setting.space, setting.policy
     if space is None:
         raise GrandfrontError("a raid needs `where`: its damage depends on the territory")
-    if setting.landing or policy != Policy(policy.orders._replace(keep_land=False), policy.pooled):
-        raise GrandfrontError("a raid has no landing, no capture, no submerging and no retreat")
+    check_policy(policy, setting.landing)
     raiders, defenders = setting.attacker.read(attack), setting.defender.read(defend)
     state = board.copy()
     owner = setting.defender.power or state["owner", space]

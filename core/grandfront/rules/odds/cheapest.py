@@ -5,9 +5,11 @@ the most filler that the best price so far allows needs trying. A local search f
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice, permutations
+from operator import mul
 from typing import Any
 
 from grandfront.errors import GrandfrontError
@@ -27,6 +29,7 @@ TRIAL_WORK = 100  # for each unit in a trial
 ROUNDING = 1e-12
 
 Counts = tuple[int, ...]
+Bill = Callable[[int, dict[UnitType, int]], int]  # what an army costs, given the sum of its prices
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,8 +51,17 @@ def _read_limits(setting: Setting, units: Any) -> dict[UnitType, int] | None:
 
 
 class Search:
-    def __init__(self, setting: Setting, defend: Any, attack: Any, units: Any, chance: float, sampling: Sampling):
-        self._setting, self._wanted = setting, chance - ROUNDING
+    def __init__(
+        self,
+        setting: Setting,
+        defend: Any,
+        attack: Any,
+        units: Any,
+        chance: float,
+        sampling: Sampling,
+        bill: Bill | None,
+    ) -> None:
+        self._setting, self._wanted, self._bill = setting, chance - ROUNDING, bill
         self._sampling = sampling._replace(seed=read_seed(sampling.seed))  # the same luck for every army
         self._defenders, self._present = setting.defender.read(defend), setting.attacker.read(attack or {})
         limits = _read_limits(setting, units)
@@ -78,7 +90,11 @@ class Search:
         return any(cell.type.domain == "land" and goes_into_battle(cell) for cell in (*chosen, *self._present))
 
     def _price(self, counts: Counts) -> int:
-        return sum(count * price for count, price in zip(counts, self._prices, strict=True))
+        listed_price = sum(map(mul, counts, self._prices))
+        if self._bill is None:
+            return listed_price
+        self._work += TRY_WORK // 4
+        return self._bill(listed_price, {cell.type: n for cell, n in zip(self._cells, counts, strict=True) if n})
 
     def _battle(self, counts: Counts) -> Battle:
         force = dict(self._present)
@@ -118,11 +134,9 @@ class Search:
     def _fill(self, others: Counts) -> None:
         """Find the least filler that will do with the other units, if that is no dearer than the best so far."""
         assert self._best is not None
-        change = self._price(self._best) - self._price((0, *others))
-        high = min(
-            change // self._prices[0] if self._prices[0] else MOST_UNITS, self._most[0], self._room - sum(others)
-        )
-        if change < 0 or high < 0 or not self._suffices((high, *others)):
+        fillers = range(min(self._most[0], self._room - sum(others)) + 1)
+        high = bisect_right(fillers, self._price(self._best), key=lambda count: self._price((count, *others))) - 1
+        if high < 0 or not self._suffices((high, *others)):
             return
         step = 1
         while step:  # gallop down, since the least is mostly close by
@@ -172,20 +186,21 @@ class Search:
             if self._price(self._best) == self._price(before):
                 step //= 2
 
-    def _mixes(self, kind: int, change: int) -> Iterator[Counts]:
-        """Every mix of the types from `kind` on that costs no more than `change`."""
+    def _mixes(self, chosen: Counts, budget: int) -> Iterator[Counts]:
+        """Every mix of the types but the filler that begins with `chosen` and is within the budget."""
+        kind = len(chosen) + 1
         if kind == len(self._cells):
-            yield ()
+            yield chosen
             return
-        price = self._prices[kind]
-        for count in range(min(self._most[kind], change // price if price else MOST_UNITS) + 1):
-            for rest in self._mixes(kind + 1, change - count * price):
-                yield count, *rest
+        for count in range(self._most[kind] + 1):
+            if self._price((0, *chosen, count, *[0] * (len(self._cells) - kind - 1))) > budget:
+                break
+            yield from self._mixes((*chosen, count), budget)
 
     def _prove(self) -> bool:
         assert self._best is not None
         affordable = (SEARCH_WORK - self._work) // (self._work // len(self._chances) + 1)
-        mixes = list(islice(self._mixes(1, self._price(self._best)), max(0, 2 * affordable) + 1))
+        mixes = list(islice(self._mixes((), self._price(self._best)), max(0, 2 * affordable) + 1))
         if len(mixes) > 2 * affordable:
             return False
         for others in mixes:

@@ -13,8 +13,12 @@ Remains = tuple[dict[str, float], float, tuple[tuple[str, ...], bytes]]
 _Z = 1.959963984540054  # of the normal distribution, for 95%
 
 
+class _Packed:
+    __slots__ = ("_packed",)  # each side's armies; in a slot, so that `vars` shows only the result
+
+
 @dataclass(frozen=True, kw_only=True)
-class Odds:
+class Odds(_Packed):
     """The first five chances are exclusive and sum to 1. See docs/odds.md for the rest."""
 
     attacker_wins: float
@@ -48,7 +52,7 @@ class Odds:
             role, _, what = name.partition("_")
             if role not in ROLES or what not in ("survivors", "armies"):
                 raise AttributeError(f"'Odds' object has no attribute {name!r}", name=name, obj=self)
-            names, packed = self.__dict__.get(f"_{role}", ((), b""))
+            names, packed = getattr(self, "_packed", [((), b"")] * 2)[ROLES.index(role)]
             armies = {row[:-1]: row[-1] for row in iter_unpack(f"={len(names)}id", packed)}
             found = _survivors(armies) if what == "survivors" else _armies(names, armies)
             return self.__dict__.setdefault(name, found)
@@ -57,8 +61,7 @@ class Odds:
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
 
-_EXACT: dict[str, Any] = {each.name: None for each in fields(Odds) if each.repr}
-_EXACT |= {"method": "exact", "_attacker": None, "_defender": None}
+_EXACT: dict[str, Any] = {each.name: None for each in fields(Odds) if each.repr} | {"method": "exact"}
 
 
 class Ending(NamedTuple):
@@ -109,12 +112,13 @@ def make_odds(chances: Sequence[float], attackers: Remains, defenders: Remains, 
         values["captures"],
         values["rounds"],
     ) = chances
-    values["attacker_left"], values["attacker_loss"], values["_attacker"] = attackers
-    values["defender_left"], values["defender_loss"], values["_defender"] = defenders
+    values["attacker_left"], values["attacker_loss"], attacking = attackers
+    values["defender_left"], values["defender_loss"], defending = defenders
     values["swing"] = defenders[1] - attackers[1]
     if trials:
         values.update(method="sampled", trials=trials, interval=wilson_interval(chances[0], trials))
     object.__setattr__(odds, "__dict__", values)
+    object.__setattr__(odds, "_packed", (attacking, defending))
     return odds
 
 

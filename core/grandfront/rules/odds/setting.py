@@ -24,12 +24,12 @@ class LineUp(NamedTuple):
     places: tuple[int | None, ...]
 
 
-def terrain_of(kinds: Collection[UnitType], space: Space | None) -> str:
+def terrain_of(kinds: Collection[UnitType], space: Space | None, how: str = "with `bombard`") -> str:
     terrain = space.kind if space else "sea" if any(kind.domain == "sea" for kind in kinds) else "land"
     for kind in kinds:
         if kind.domain != "air" and (kind.domain == "sea") != (terrain == "sea"):
             place = f"in {space}" if space else "at sea"
-            raise GrandfrontError(f"{kind} cannot fight {place}; ships support a landing with `bombard`")
+            raise GrandfrontError(f"{kind} cannot fight {place}; ships support a landing {how}")
     return terrain
 
 

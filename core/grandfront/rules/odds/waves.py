@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from itertools import islice
 from operator import add
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from grandfront.kernels.sampled import Guess
 from grandfront.rules.dice import read_seed
 from grandfront.rules.names import brief
 from grandfront.rules.odds import evaluation
-from grandfront.rules.odds.arena import Battle
+from grandfront.rules.odds.arena import Arena, Battle
 from grandfront.rules.odds.forces import Force, TechsByPower
 from grandfront.rules.odds.keywords import ATTACKERS_KEYWORDS, Sampling, check_keywords, naming
 from grandfront.rules.odds.result import Ending, Odds, summarise
@@ -85,10 +86,12 @@ class Assault:
         self, wave: Wave, standing: Mapping[tuple[tuple[int, ...], Garrison], float], fighter: Fighter
     ) -> tuple[dict[tuple[Ending, Garrison], float], float] | None:
         """`standing` is by the survivors of earlier waves and the defenders. Return the endings, and their rounds."""
-        groups = defaultdict(list)
+        groups, arenas = defaultdict(list), dict[frozenset[Cell], Arena]()
         for (earlier, garrison), weight in standing.items():
             battle = wave.setting.battle(wave.attackers, dict(garrison), self._terrain)
-            groups[earlier, battle.arena].append((battle, weight))
+            # The cache may give twin arenas for one mix of units, which must not split its group.
+            arena = arenas.setdefault(frozenset(cell for cell, _ in garrison), battle.arena)
+            groups[earlier, arena].append((battle._replace(arena=arena), weight))
         ended: dict[tuple[Ending, Garrison], float] = defaultdict(float)
         rounds = 0.0
         for (earlier, arena), battles in groups.items():
@@ -127,9 +130,7 @@ class Assault:
                     undecided.append((ending, weight))
                     standing[ending.attackers, garrison] += weight
             stages.append(summarise([*won, *undecided], self._names, (spent, arena.worth(counts, 1)), rounds, trials))
-        whole = object.__new__(Odds)
-        whole.__dict__.update(stages[-1].__dict__, waves=stages if len(stages) > 1 else [])
-        return whole
+        return replace(stages[-1], waves=stages if len(stages) > 1 else [])
 
     def odds(self, sampling: Sampling) -> Odds:
         found = None if sampling.trials else self._run(_Solving(), None)
