@@ -155,7 +155,7 @@ def test_sampled_beside_triplea(race, triplea):
 
 
 @pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="there is only one core")
-@pytest.mark.parametrize(("size", "trials"), [("medium", 4_000_000), ("sea", 150_000)])
+@pytest.mark.parametrize(("size", "trials"), [("medium", 10_000_000), ("sea", 1_000_000)])
 def test_two_threads(race, size, trials):
     def run(threads):
         return RULES.odds(*typed(size), trials=trials, seed=1, threads=threads)
