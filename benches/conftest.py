@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from .peers import ATTACKER_WINS, Limit, MissingPeer, TripleA
-from .timing import Work, best_times, duration, figure
+from .timing import Work, duration, figure, typical_times
 
 RATIOS, MISSING = [], set()
 
@@ -28,19 +28,16 @@ def triplea(tmp_path_factory):
 
 
 @pytest.fixture
-def compare(benchmark, request):
-    """Record how the benchmark that has just run compares with a peer's Work.
+def race(benchmark, request):
+    """Benchmark a call, record how it compares with a peer's Work, and return its result.
 
     `target` is the least multiple of the peer's speed; `at_most` is instead the greatest multiple of its time.
-    Given the benchmarked `call`, the two are timed in turn. Otherwise the peer is timed straight after it.
     """
 
-    def compare(baseline, peer, target=None, *, at_most=None, call=None):
-        if not benchmark.stats:  # benchmarks are disabled
-            return
-        name, ours = request.node.name.removeprefix("test_"), benchmark.stats["min"]
+    def compare(call, baseline, peer, target, at_most):
+        name, ours = request.node.name.removeprefix("test_"), benchmark.stats["median"]
         try:
-            theirs, ours = best_times(peer, Work.calling(call)) if call else (float(peer), ours)
+            theirs, ours = typical_times(peer, Work.calling(call))
         except MissingPeer as missing:
             MISSING.add(str(missing))
             RATIOS.append(f"{name}: {duration(ours / peer.count)}; not compared, for want of a peer")
@@ -55,16 +52,10 @@ def compare(benchmark, request):
             line += "" if target is None else f" (target {target:g}: {'met' if speed >= target else 'MISSED'})"
         RATIOS.append(line)
 
-    return compare
-
-
-@pytest.fixture
-def race(benchmark, compare):
-    """Benchmark a call, compare it with a peer's Work, and return its result."""
-
     def race(call, baseline, peer, target=None, *, at_most=None):
         result = benchmark(call)
-        compare(baseline, peer, target, at_most=at_most, call=call)
+        if benchmark.stats:  # it has none while benchmarks are disabled
+            compare(call, baseline, peer, target, at_most)
         return result
 
     return race
@@ -72,6 +63,6 @@ def race(benchmark, compare):
 
 def pytest_terminal_summary(terminalreporter):
     if RATIOS:
-        terminalreporter.section("best times beside the peers")
+        terminalreporter.section("times beside the peers")
     for line in [*RATIOS, *sorted(MISSING)]:
         terminalreporter.write_line(line)

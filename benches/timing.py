@@ -1,4 +1,4 @@
-"""Times the engine and its peers in one way: the best of many short samples, taken in turn."""
+"""Times the engine and its peers in one way: many short samples, taken in turn."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -13,11 +13,11 @@ FEWEST_SAMPLES = 15
 class Work:
     """Something to time. `run(n)` does it n times and returns the seconds taken. Nothing runs until it is timed.
 
-    `work * 1000` is a thousand times as much, and `float(work)` is its best time in seconds.
+    `work * 1000` is a thousand times as much.
     """
 
     run: Callable[[int], float]
-    fewest: int = 1  # in a sample; work of random length needs enough that the best sample is not just the luckiest
+    fewest: int = 1  # in a sample; work of random length needs enough that luck does not decide it
     count: float = 1
 
     @classmethod
@@ -33,9 +33,6 @@ class Work:
     def __mul__(self, count):
         return replace(self, count=self.count * count)
 
-    def __float__(self):
-        return best_times(self)[0]
-
 
 def _sample_size(work):
     work.run(work.fewest)  # the first run may fill caches
@@ -45,13 +42,16 @@ def _sample_size(work):
     return repeats
 
 
-def best_times(*works):
-    """Seconds for each. Other load comes and goes within seconds, so taking turns lets all meet the same."""
+def typical_times(*works):
+    """Seconds for each of two, in the turn with the median ratio.
+
+    Other load comes and goes within seconds. The two samples of a turn meet the same load; two best times need not.
+    """
     sizes = [_sample_size(work) for work in works]
     samples, end = [], perf_counter() + SITTING_SECONDS
     while len(samples) < FEWEST_SAMPLES or perf_counter() < end:
         samples.append([work.run(size) / size * work.count for work, size in zip(works, sizes, strict=True)])
-    return [min(times) for times in zip(*samples, strict=True)]
+    return sorted(samples, key=lambda times: times[0] / times[1])[len(samples) // 2]
 
 
 def duration(seconds):
