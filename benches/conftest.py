@@ -1,11 +1,11 @@
 """Times the engine beside its peers in the same run, and prints the ratios."""
 
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 import pytest
 
 from .peers import ATTACKER_WINS, Limit, MissingPeer, TripleA
-from .timing import Work, duration, figure, typical_times
+from .timing import Work, duration, figure, one_core, typical_times
 
 RATIOS, MISSING = [], set()
 
@@ -52,10 +52,11 @@ def race(benchmark, request):
             line += "" if target is None else f" (target {target:g}: {'met' if speed >= target else 'MISSED'})"
         RATIOS.append(line)
 
-    def race(call, baseline, peer, target=None, *, at_most=None):
+    def race(call, baseline, peer, target=None, *, at_most=None, threaded=False):
         result = benchmark(call)
         if benchmark.stats:  # it has none while benchmarks are disabled
-            compare(call, baseline, peer, target, at_most)
+            with nullcontext() if threaded else one_core():
+                compare(call, baseline, peer, target, at_most)
         return result
 
     return race

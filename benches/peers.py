@@ -11,7 +11,7 @@ from pathlib import Path
 
 import grandfront
 
-from .timing import Work
+from .timing import Work, share_cores
 from .triplea_game import game_xml
 
 HERE = Path(__file__).parent
@@ -63,6 +63,7 @@ class Driver:
                 self._process = subprocess.Popen(
                     command, cwd=self.folder, stdin=pipe, stdout=pipe, stderr=log, text=True
                 )
+        share_cores(self._process.pid)
         with suppress(BrokenPipeError):
             print(task, repeats, file=self._process.stdin, flush=True)
         if not (answer := self._process.stdout.readline()):

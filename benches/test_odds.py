@@ -160,4 +160,4 @@ def test_two_threads(race, size, trials):
     def run(threads):
         return RULES.odds(*typed(size), trials=trials, seed=1, threads=threads)
 
-    assert race(lambda: run(2), "one thread", Work.calling(lambda: run(1)), 1.7) == run(1)
+    assert race(lambda: run(2), "one thread", Work.calling(lambda: run(1)), 1.7, threaded=True) == run(1)

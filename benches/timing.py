@@ -1,6 +1,8 @@
 """Times the engine and its peers in one way: many short samples, taken in turn."""
 
+import os
 from collections.abc import Callable
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from time import perf_counter
 
@@ -32,6 +34,27 @@ class Work:
 
     def __mul__(self, count):
         return replace(self, count=self.count * count)
+
+
+@contextmanager
+def one_core():
+    """Cores of a shared machine differ in load, so the engine and its peer take turns on one. Only Linux can say so."""
+    if not hasattr(os, "sched_setaffinity"):
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def share_cores(pid):
+    """Keep every thread of another process to the cores that this one may use."""
+    with suppress(AttributeError, OSError):  # not Linux, or a thread has just ended
+        for thread in os.listdir(f"/proc/{pid}/task"):
+            os.sched_setaffinity(int(thread), os.sched_getaffinity(0))
 
 
 def _sample_size(work):
