@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grandfront import GrandfrontError, Odds
-from grandfront.cli.odds_text import FAINT, distributions, losses, mean, method, outcomes, without_tails
+from grandfront.cli.odds_text import FAINT, distributions, losses, method, outcomes, without_tails
 from grandfront.rules.files import write_atomically
 from grandfront.rules.names import brief
+from grandfront.rules.odds.result import mean
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

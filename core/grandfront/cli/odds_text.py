@@ -6,6 +6,7 @@ from typing import Any, TextIO
 
 from grandfront import Odds
 from grandfront.rules.names import army_text
+from grandfront.rules.odds.result import mean
 
 BAR_WIDTH = 40
 MOST_BARS = 14
@@ -41,10 +42,6 @@ def method(odds: Odds) -> str:
     trial, event = ("raid", "bombs fall") if odds.damage else ("battle", "the attacker wins")
     sample = f"{odds.trials:,} {trial}{'s' * (odds.trials != 1)}"
     return f"Sampled from {sample}. With 95% confidence, {event} {low:.2%} to {high:.2%} of the time."
-
-
-def mean(chances: Mapping[int, float]) -> float:
-    return sum(value * chance for value, chance in chances.items())
 
 
 def losses(odds: Odds) -> str:

@@ -90,6 +90,16 @@ def resume_battle(state: State) -> Question | None:
     return None
 
 
+def clear_battle(state: State) -> None:
+    """Leave no battle on the board. Its units stay where they are."""
+    for unit in state.units(flag="engaged"):
+        unit.unmark(*BATTLE_FLAGS)
+    for name in ("kind", "space", "round", "step", "side", "answered", "aiming"):
+        state.clear(f"battle_{name}")
+    for name in ("roster", "hits", "routes"):
+        state.set_list(f"battle_{name}", ())
+
+
 def _finish(field: Field) -> None:
     state = field.state
     attackers, defenders = ([unit for unit in field.present(side) if not unit.has("hit")] for side in (0, 1))
@@ -98,12 +108,7 @@ def _finish(field: Field) -> None:
     outcome = (("draw", "defender_wins"), ("attacker_wins", "stalemate"))[bool(attackers)][bool(defenders)]
     if not attackers and any(unit.has("withdrawn") and not unit.has("defending") for unit in result.survivors):
         outcome = "retreat"
-    for unit in result.survivors:
-        unit.unmark(*BATTLE_FLAGS)
-    for name in ("kind", "space", "round", "step", "side", "answered"):
-        state.clear(f"battle_{name}")
-    for name in ("roster", "hits", "routes"):
-        state.set_list(f"battle_{name}", ())
+    clear_battle(state)
     if field.kind in FOUGHT_OUT:
         attack, defend = army_of(attackers), army_of(defenders)
         text = {

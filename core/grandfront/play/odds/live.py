@@ -4,8 +4,8 @@ from typing import Any
 
 from grandfront.errors import GrandfrontError
 from grandfront.kernels.played import Played
+from grandfront.play.battle import clear_battle
 from grandfront.play.field import Field, store_roster
-from grandfront.play.foundation import BATTLE_FLAGS
 from grandfront.play.odds.raids import check_policy, raid_odds
 from grandfront.play.state import State
 from grandfront.rules.odds.arena import Battle, arena_for
@@ -35,10 +35,7 @@ def battle_on(state: State, policy: Policy) -> Battle:
 def _before_battle(known: State, space: Space, attack: Any, attacker: Any, raid: bool | None) -> State:
     """A copy of the position in which the battle for a space has just begun."""
     state = known.copy()
-    for unit in state.units(flag="engaged"):
-        unit.unmark(*BATTLE_FLAGS)
-    for name in ("kind", "round", "step", "side", "answered", "aiming"):
-        state.clear(f"battle_{name}")
+    clear_battle(state)
     if attacker is not None and state.world.power(attacker) is not state.power:
         state.notify("odds-next-turn")
         state["turn"] = state.world.power(attacker)

@@ -9,6 +9,7 @@ from grandfront.errors import GrandfrontError
 from grandfront.kernels import dice
 from grandfront.kernels.endings import Endings
 from grandfront.kernels.program import Outcome
+from grandfront.play.battle import clear_battle
 from grandfront.play.field import cells_of
 from grandfront.play.odds.bombs import Bombs
 from grandfront.play.state import State
@@ -18,7 +19,7 @@ from grandfront.rules.odds import evaluation
 from grandfront.rules.odds.arena import Battle, arena_for
 from grandfront.rules.odds.forces import Belligerent, Force
 from grandfront.rules.odds.keywords import Policy, Sampling
-from grandfront.rules.odds.result import Ending, Odds, distribution, summarise
+from grandfront.rules.odds.result import Ending, Odds, amended, distribution, mean, summarise
 from grandfront.rules.odds.setting import Setting, terrain_of
 from grandfront.rules.world import Power, Space
 
@@ -84,10 +85,7 @@ def raid_odds(state: State, battle: Battle, sampling: Sampling) -> Odds:
         for amount in bombs.sample(round(weight), dice.stream_key(seed, 2, number), sampling.stop) if trials else ():
             damage[amount] += 1
     chances, spent, held = distribution(damage), arena.worth(battle.counts, 0), arena.worth(battle.counts, 1)
-    mean = sum(amount * chance for amount, chance in chances.items())
-    odds = summarise(ended, arena.names, (spent, held + mean), endings.rounds, trials)
-    odds.__dict__["damage"] = chances
-    return odds
+    return amended(summarise(ended, arena.names, (spent, held + mean(chances)), endings.rounds, trials), damage=chances)
 
 
 def _place(state: State, side: Belligerent, force: Force, usual: Power, space: Space) -> list[Any]:
@@ -133,8 +131,7 @@ def staged_raid(board: State, setting: Setting, attack: Any, defend: Any) -> Cal
             unit.owner = owner
         elif unit.space is space or unit.has("engaged"):
             state.delete_unit(unit)
-    for name in ("kind", "round", "step", "side", "answered", "aiming"):
-        state.clear(f"battle_{name}")
+    clear_battle(state)
     _place(state, setting.defender, defenders, owner, space)
     if not state.first("odds-line-up", space, _place(state, setting.attacker, raiders, raider, space), True):
         raise GrandfrontError(f"{state.rules.game} has no raids")

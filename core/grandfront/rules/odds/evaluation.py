@@ -18,7 +18,7 @@ from grandfront.rules.odds.keywords import Sampling
 from grandfront.rules.odds.result import Odds
 from grandfront.rules.odds.workers import share_out
 
-EXACT_WORK = 9_000_000_000  # multiplications, or what takes as long: about two seconds
+EXACT_WORK = 9_000_000_000  # multiplications, or what takes as long
 EXACT_MEMORY = 200 << 20  # and a further 96 MB for the endings
 TRAIL_MEMORY = 32 << 20  # for a thread, and four times as much for all
 DEFAULT_TRIALS = 20_000
@@ -58,31 +58,33 @@ def counsel_for(battle: Battle, key: int, starts: Starts | None = None, work: in
     return survey or Guess(arena.fought_out, arena.policy.retreat_chance, stream_key(key, 1))
 
 
-def _samplers(battle: Battle, trials: int, key: int, threads: int, counsel: Counsel | None) -> list[Sampler | Trail]:
-    """One for each thread, of the fastest kind. They draw differently, so the kind must not depend on the threads."""
+def _trails(battle: Battle, trials: int, key: int, threads: int) -> list[Trail]:
+    """One for each thread, or none if dice are faster. They draw differently, so that must not go by the threads."""
+    arena, counts, round_, op = battle
+    trail = Trail(arena.course, counts, round_, op, TRAIL_MEMORY)
+    if not trail.pays(key, trials, EXACT_WORK // 10):
+        return []
+    memory = min(TRAIL_MEMORY, max(4 * trail.size, 4 * TRAIL_MEMORY // threads))
+    others = min(threads, 4 * TRAIL_MEMORY // memory) - 1
+    return [trail, *(Trail(arena.course, counts, round_, op, memory) for _ in range(others))]
+
+
+def sample(battle: Battle, trials: int, key: int, sampling: Sampling, counsel: Counsel | None) -> Endings:
     arena, counts, round_, op = battle
     # Ladders and trails beat dice, once there are trials enough to pay for building them.
     ladders = Ladders(arena.course, counts, op, EXACT_WORK // 4, EXACT_MEMORY // 2) if trials > sum(counts) else None
     sampler = Sampler(arena.course, counts, round_, op, counsel, ladders)
-    if counsel or sampler.is_foregone():
-        return [sampler]
-    if ladders and not ladders.fit:
-        trail = Trail(arena.course, counts, round_, op, TRAIL_MEMORY)
-        if trail.pays(key, trials, EXACT_WORK // 10):
-            memory = min(TRAIL_MEMORY, max(4 * trail.size, 4 * TRAIL_MEMORY // threads))
-            others = min(threads, 4 * TRAIL_MEMORY // memory) - 1
-            return [trail, *(Trail(arena.course, counts, round_, op, memory) for _ in range(others))]
-    return [sampler] * threads
-
-
-def sample(battle: Battle, trials: int, key: int, sampling: Sampling, counsel: Counsel | None) -> Endings:
-    samplers = _samplers(battle, trials, key, sampling.threads, counsel)
+    foregone = sampler.is_foregone()
+    samplers: Sequence[Sampler | Trail] = [sampler] * sampling.threads
+    if counsel or foregone:
+        samplers = [sampler]
+    elif ladders and not ladders.fit:
+        samplers = _trails(battle, trials, key, sampling.threads) or samplers
     threads = len(samplers)
-    size = min(BATCH_UNITS // max(1, sum(battle.counts)), trials if threads == 1 else trials // (16 * threads))
-    foregone = isinstance(samplers[0], Sampler) and samplers[0].is_foregone()
+    size = min(BATCH_UNITS // max(1, sum(counts)), trials if threads == 1 else trials // (16 * threads))
     size = trials if foregone else (size // STRIDE + 1) * STRIDE
     jobs = -(-trials // size)
-    found = [Endings(battle.arena.program) for _ in range(min(threads, jobs))]
+    found = [Endings(arena.program) for _ in range(min(threads, jobs))]
 
     def run(job: int, worker: int) -> None:
         samplers[worker].run(key, job * size, min(size, trials - job * size), found[worker])

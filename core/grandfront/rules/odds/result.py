@@ -15,6 +15,7 @@ _Z = 1.959963984540054  # of the normal distribution, for 95%
 
 class _Packed:
     __slots__ = ("_packed",)  # each side's armies; in a slot, so that `vars` shows only the result
+    _packed: Any
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,6 +94,10 @@ def distribution(weights: Mapping[int, float]) -> dict[int, float]:
     return {value: weights[value] / total for value in sorted(weights)}
 
 
+def mean(chances: Mapping[int, float]) -> float:
+    return sum(value * chance for value, chance in chances.items())
+
+
 def wilson_interval(share: float, trials: int) -> tuple[float, float]:
     centre, scale = share + _Z * _Z / (2 * trials), 1 + _Z * _Z / trials
     margin = _Z * (share * (1 - share) / trials + _Z * _Z / (4 * trials * trials)) ** 0.5
@@ -120,6 +125,14 @@ def make_odds(chances: Sequence[float], attackers: Remains, defenders: Remains, 
     object.__setattr__(odds, "__dict__", values)
     object.__setattr__(odds, "_packed", (attacking, defending))
     return odds
+
+
+def amended(odds: Odds, **changes: Any) -> Odds:
+    """As `dataclasses.replace`, which would spell out the distributions."""
+    copy = object.__new__(Odds)
+    vars(copy).update(vars(odds), **changes)
+    object.__setattr__(copy, "_packed", odds._packed)
+    return copy
 
 
 def summarise(

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 from itertools import islice
 from operator import add
 from typing import Any, NamedTuple
@@ -19,7 +18,7 @@ from grandfront.rules.odds import evaluation
 from grandfront.rules.odds.arena import Arena, Battle
 from grandfront.rules.odds.forces import Force, TechsByPower
 from grandfront.rules.odds.keywords import ATTACKERS_KEYWORDS, Sampling, check_keywords, naming
-from grandfront.rules.odds.result import Ending, Odds, summarise
+from grandfront.rules.odds.result import Ending, Odds, amended, summarise
 from grandfront.rules.odds.setting import Setting, goes_into_battle, setting_for, terrain_of
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.steps import Cell
@@ -130,7 +129,7 @@ class Assault:
                     undecided.append((ending, weight))
                     standing[ending.attackers, garrison] += weight
             stages.append(summarise([*won, *undecided], self._names, (spent, arena.worth(counts, 1)), rounds, trials))
-        return replace(stages[-1], waves=stages if len(stages) > 1 else [])
+        return amended(stages[-1], waves=stages if len(stages) > 1 else [])
 
     def odds(self, sampling: Sampling) -> Odds:
         found = None if sampling.trials else self._run(_Solving(), None)
