@@ -5,6 +5,7 @@ from grandfront.kernels.sets import SpaceSet
 from grandfront.play.answers import Answer, Army, Number, OneOf
 from grandfront.play.battle import BattleResult, start_battle
 from grandfront.play.income import Income
+from grandfront.play.politics import collapse, enter_play, hand_over, hand_over_units, set_relation
 from grandfront.play.questions import DONE, Order, Phase, Question, Verb
 from grandfront.play.state import State, army_of, select
 from grandfront.play.view import View
@@ -25,6 +26,7 @@ from grandfront.rules.steps import (
     Snipe,
     Units,
     Volley,
+    began_with,
     can_be_hit,
     can_hit,
     enemy,
@@ -32,7 +34,7 @@ from grandfront.rules.steps import (
     own,
     rounds,
 )
-from grandfront.rules.world import Power, Space, Tech, UnitType
+from grandfront.rules.world import Power, Space, Stats, Tech, UnitType
 
 __all__ = [
     "DONE",
@@ -64,6 +66,7 @@ __all__ = [
     "Space",
     "SpaceSet",
     "State",
+    "Stats",
     "Tech",
     "Unit",
     "UnitType",
@@ -73,14 +76,20 @@ __all__ = [
     "Volley",
     "army_of",
     "army_text",
+    "began_with",
     "best_assignment",
     "can_be_hit",
     "can_hit",
+    "collapse",
     "enemy",
     "enemy_began_with",
+    "enter_play",
+    "hand_over",
+    "hand_over_units",
     "hookimpl",
     "own",
     "rounds",
     "select",
+    "set_relation",
     "start_battle",
 ]

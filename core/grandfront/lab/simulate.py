@@ -65,7 +65,7 @@ def simulate(
     world = rules._ruleset.world
     names = bots_by_power(world, bots)
     Seats(names)  # an unknown bot is refused before any game starts
-    wins, leads = ({side.name: 0 for side in world.sides} for _ in range(2))
+    wins, leads = ({side.name: 0 for side in world.contenders} for _ in range(2))
     rounds, signature = 0, ""
     results = _results(rules, names, max_rounds, (seed_of(seed, number) for number in range(games)), min(jobs, games))
     for played, (winner, leader, length, digest) in enumerate(results, 1):

@@ -3,11 +3,12 @@
 from grandfront.rules.builder import RulesBuilder
 from grandfront.rules.shape import BATTLES, PHASES, STEPS
 
-RELATIONS = ("allied", "neutral", "war")
+RELATIONS = ("allied", "neutral", "war", "skirmish")
 BATTLE_FLAGS = ("engaged", "defending", "spent", "hit", "targeted", "chosen", "withdrawn", "offshore", "cornered")
 EVENTS = (
     "set-up",
     "turn-begins",
+    "mover-changes",
     "turn-ends",
     "round-ends",
     "battle-ends",
@@ -25,6 +26,9 @@ def foundation(rules: RulesBuilder) -> None:
     slot("turn", holds="power")
     slot("phase", holds=PHASES)
     slot("closed", lasts="phase")
+    slot("phase_to_follow", holds=PHASES, lasts="phase")
+    slot("plays_with", per=["power"], holds="power")
+    slot("out_of_play", per=["power"])
     slot("winner", holds="side")
     slot("owner", per=["space"], holds="power")
     slot("owner_at_start", per=["space"], holds="power")
@@ -48,7 +52,7 @@ def foundation(rules: RulesBuilder) -> None:
     rules.declare_list("battle_roster", ["number", "power", "unit_type", "number", "flags"])
     rules.declare_list("battle_hits", ["number", "number"])
     rules.declare_list("battle_routes", ["space"])
-    for flag in (*BATTLE_FLAGS, "retreated"):
+    for flag in (*BATTLE_FLAGS, "retreated", "committed"):
         rules.declare_flag(flag)
     for event in EVENTS:
         rules.declare_event(event)

@@ -98,8 +98,8 @@ class Game:
     def leader(self) -> str | None:
         """The side with the most territory value, or None if that is a tie."""
         state = self._state
-        worth = dict.fromkeys(state.world.sides, 0)
-        for power in state.world.powers:
+        worth = dict.fromkeys(state.world.contenders, 0)
+        for power in (power for power in state.world.powers if power.side in worth):
             worth[power.side] += sum(state["value", space] for space in state.territories(power))
         best = [side for side, value in worth.items() if value == max(worth.values())]
         return best[0].name if len(best) == 1 else None

@@ -14,12 +14,13 @@ from grandfront.rules.files import TomlText
 from grandfront.rules.names import MOST_MONEY, MOST_UNITS, Names, brief
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.schema import Each, Fields
+from grandfront.rules.world import Power, World
 
 MOST_ROUNDS = 10_000
 MOST_PIECES = 100_000
 # The game loop's own slots have keys of their own in a position file, or none at all.
 _RESERVED = (
-    *("round", "turn", "phase", "closed", "winner", "owner", "owner_at_start"),
+    *("round", "turn", "phase", "closed", "phase_to_follow", "winner", "owner", "owner_at_start"),
     *("cash", "tech", "secret_tech", "secrets_held", "supplied_dice_used", "rolls"),
 )
 
@@ -78,15 +79,23 @@ def _set_powers(state: State, given: Mapping[str, Any]) -> None:
         for key in ("secret_techs", "techs"):
             for tech in entry.get(key, ()):
                 state.grant_tech(power, world.tech(tech), secret=key == "secret_techs")
+        state["plays_with", power] = world.power(entry["plays_with"]) if entry.get("plays_with") else None
+        state["out_of_play", power] = power.side.neutral or not entry.get("in_play", True)
         for other in world.powers:
-            state["relations", power, other] = "allied" if other.side is power.side else "war"
+            state["relations", power, other] = _relation(world, power, other)
+
+
+def _relation(world: World, one: Power, other: Power) -> str:
+    pairs = (one, other), (other, one)
+    peace = any(a.side.neutral or b.name in world.tree["powers"][a.name].get("at_peace_with", ()) for a, b in pairs)
+    return "neutral" if peace and one is not other else "allied" if one.side is other.side else "war"
 
 
 def _set_spaces(state: State, given: Mapping[str, Any], clear: bool) -> None:
     world, pieces = state.world, 0
     for space in world.spaces:
-        entry = given.get(space.name, {})
-        state["value", space], state["owner", space] = space.value, entry.get("owner", space.original_owner)
+        entry, usual = given.get(space.name, {}), world.tree["spaces"][space.name].get("owner")
+        state["value", space], state["owner", space] = space.value, entry.get("owner", usual and world.power(usual))
         if state["owner", space] and space.kind != "land":
             raise RulesError(f"nobody can control {space}")
         armies = entry.get("units", {} if clear else world.tree["spaces"][space.name].get("units", {}))
@@ -107,6 +116,9 @@ def faults(state: State) -> list[str]:
         for resource in state.world.resources
         if state.cash(power, resource) < 0
     ]
+    for power in state.world.powers:
+        if (senior := state["plays_with", power]) and state["plays_with", senior]:
+            found.append(f"{power} plays with {senior}, which has no turn of its own")
     if not state["battle_kind"] and any(state.units(flag=flag) for flag in BATTLE_FLAGS if flag != "offshore"):
         found.append("units are marked as fighting, but there is no battle")
     return found + state.gather("audit")
@@ -129,6 +141,8 @@ def starting_state(rules: Ruleset, position: Any = None) -> State:
         state.notify("set-up")
         if found := faults(state):
             raise RulesError(found[0])
+        if state["out_of_play", state.power] and "phase" in given:
+            raise RulesError(f"{state.power} is out of play, so it has no {given['phase']} phase")
     if "phase" in given:
         begin_turn(state, state.power)
         enter_phase(state, given["phase"])

@@ -53,6 +53,8 @@ class Question:
 class Phase:
     """A part of the turn. It keeps nothing in itself: all that it must remember goes in slots."""
 
+    joint = False  # in a shared turn it is played once for all, and not by each power in turn
+
     def begin(self, state: State) -> None:
         """Called once, as the phase starts."""
 

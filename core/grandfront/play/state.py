@@ -65,8 +65,28 @@ class State(Position):
 
     @property
     def power(self) -> Power:
-        """Whose turn it is."""
+        """Whose turn it is. In a shared turn, the power that is playing its part."""
         return self["turn"]
+
+    def team(self, power: Power) -> tuple[Power, ...]:
+        """The powers that share a power's turn, with itself, the senior first."""
+        key = self.raw("plays_with"), power, "team"
+        if key not in self.rules.memo:
+            senior = self["plays_with", power] or power
+            juniors = (each for each in self.world.turn_order if self["plays_with", each] is senior)
+            self.rules.memo[key] = (senior, *juniors)
+        return self.rules.memo[key]
+
+    @property
+    def movers(self) -> tuple[Power, ...]:
+        """The powers in play that share this turn."""
+        return tuple(power for power in self.team(self["turn"]) if not self["out_of_play", power])
+
+    def pass_turn_to(self, power: Power) -> None:
+        """Let another power of a shared turn act."""
+        earlier, self["turn"] = self["turn"], power
+        if earlier is not power:
+            self.notify("mover-changes", earlier)
 
     def rows(self, name: str) -> list[tuple[Any, ...]]:
         """The rows of a declared list."""
@@ -91,18 +111,18 @@ class State(Position):
 
     # Powers and their territory
 
-    def _related(self, power: Power, relation: str) -> tuple[Power, ...]:
-        key = self.raw("relations"), power, relation
+    def _related(self, power: Power, *relations: str) -> tuple[Power, ...]:
+        key = self.raw("relations"), power, relations
         if key not in self.rules.memo:
-            self.rules.memo[key] = tuple(p for p in self.world.powers if self["relations", power, p] == relation)
+            self.rules.memo[key] = tuple(p for p in self.world.powers if self["relations", power, p] in relations)
         return self.rules.memo[key]
 
     def friends(self, power: Power) -> tuple[Power, ...]:
         """The power and its allies."""
         return self._related(power, "allied")
 
-    def enemies(self, power: Power) -> tuple[Power, ...]:
-        return self._related(power, "war")
+    def enemies(self, power: Power, *, at_sea: bool = False) -> tuple[Power, ...]:
+        return self._related(power, "war") if at_sea else self._related(power, "war", "skirmish")
 
     def territories(self, powers: Powers, *, at_start: bool = False) -> SpaceSet:
         """What the powers control now, or controlled when this turn began."""
@@ -122,6 +142,11 @@ class State(Position):
         """Give a power a tech, or reveal one that it held in secret."""
         self["secrets_held", power] += secret - self["secret_tech", power, tech]
         self["tech", power, tech], self["secret_tech", power, tech] = not secret, secret
+        self.refresh_tables()
+
+    def revoke_tech(self, power: Power, tech: Tech) -> None:
+        self.grant_tech(power, tech)  # it may have been a secret
+        self["tech", power, tech] = 0
         self.refresh_tables()
 
     def refresh_tables(self) -> None:

@@ -1,7 +1,7 @@
 """The game loop: on through battles, phases, turns and rounds until someone must decide."""
 
 from grandfront.play.battle import resume_battle
-from grandfront.play.questions import Question
+from grandfront.play.questions import Question, answer
 from grandfront.play.state import State
 from grandfront.rules.world import Power
 
@@ -23,11 +23,14 @@ def enter_phase(state: State, name: str) -> None:
 def begin_turn(state: State, power: Power) -> None:
     state["turn"] = power
     state.copy_slot("owner", "owner_at_start")
-    state.emit("turn", f"Round {state['round']}: {power}", round=state["round"], power=power)
+    state.emit(
+        "turn", f"Round {state['round']}: {' and '.join(map(str, state.movers))}", round=state["round"], power=power
+    )
     state.notify("turn-begins")
 
 
 def end_turn(state: State) -> None:
+    state.pass_turn_to((state.movers or state.team(state.power))[0])
     state.notify("turn-ends")
     state.refresh_units(state.rules.shape.turn_flags)
     _forget(state, "turn")
@@ -38,19 +41,30 @@ def end_turn(state: State) -> None:
 def _end_phase(state: State) -> None:
     opening, turn = ([entry.name for entry in entries] for entries in (state.rules.opening, state.rules.phases))
     names = opening if state["phase"] in opening else turn
-    if following := names[names.index(state["phase"]) + 1 :]:
-        enter_phase(state, following[0])
-        return
-    end_turn(state)
-    if names is opening:
-        return
-    order = state.world.turn_order
-    if state.power is order[-1]:
+    following = state["phase_to_follow"] or next(iter(names[names.index(state["phase"]) + 1 :]), None)
+    team, movers = state.team(state.power), state.movers
+    waiting = [power for power in team[team.index(state.power) + 1 :] if power in movers]
+    if names is turn and waiting and not getattr(state.rules.phase[state["phase"]], "joint", False):
+        state.pass_turn_to(waiting[0])
+        enter_phase(state, state["phase"])
+    elif following and (movers or names is opening):
+        state.pass_turn_to((movers or team)[0])
+        enter_phase(state, following)
+    else:
+        end_turn(state)
+        if names is turn:
+            _next_turn(state)
+
+
+def _next_turn(state: State) -> None:
+    order = [power for power in state.world.turn_order if state["plays_with", power] is None]
+    senior = state.team(state.power)[0]
+    if senior is order[-1]:
         state.notify("round-ends")
         if state["winner"]:
             return
         state["round"] += 1
-    state["turn"] = order[(order.index(state.power) + 1) % len(order)]
+    state["turn"] = order[(order.index(senior) + 1) % len(order)]
 
 
 def settle(state: State, max_rounds: int) -> Question | None:
@@ -64,10 +78,15 @@ def settle(state: State, max_rounds: int) -> Question | None:
                 _end_phase(state)
         elif state["round"] > max_rounds:
             return None
+        elif not state.movers:
+            _next_turn(state)
+            continue
         else:
-            begin_turn(state, state.power)
+            begin_turn(state, state.movers[0])
             enter_phase(state, state.rules.phases[0].name)
             continue
-        if question:
+        if question and state["out_of_play", question.power]:  # nobody plays it, so it takes the default
+            answer(state, question, question.default(state) if callable(question.default) else question.default)
+        elif question:
             return question
     return None

@@ -53,6 +53,7 @@ class Compiler:
             raise RulesError(f"{where} is not a step")
         known: dict[str, Any] = {section[:-1]: tree[section] for section in ("units", "stats", "techs", "powers")}
         known |= {"flag": flags, "domain": ("land", "air", "sea", "fixed"), "side": (*SIDES, "both")}
+        known["number"] = tree["numbers"]
         known["volley"] = [other.name for other in entries]
         used: list[tuple[str, Any]] = [("side", step.side)]
         for units in selectors(step):
@@ -67,8 +68,10 @@ class Compiler:
             used += [("stat", step.strength), ("stat", step.dice)]
         elif isinstance(step, Leave):
             used.append(("flag", step.flag))
+            if step.forced and step.flag:
+                raise RulesError(f"{where}: units that are forced to leave get no flag")
         elif isinstance(step, Modifier):
-            used += [("volley", name) for name in step.volleys]
+            used += [("volley", name) for name in step.volleys] + [("number", step.cap), ("number", step.to)]
         elif isinstance(step, Convert):
             used.append(("unit", step.into))
             if step.when != ALWAYS:

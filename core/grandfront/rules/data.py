@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from grandfront.errors import RulesError
+from grandfront.rules.derived import derive
+from grandfront.rules.marks import MARKS, by_mark
 from grandfront.rules.names import MOST_MONEY, Names, brief, fold, read_army
 from grandfront.rules.schema import (
     Each,
@@ -74,6 +76,7 @@ class Origin(NamedTuple):
     author: Author
     label: str
     prefix: Path
+    mark: str = ""
 
 
 class GameData:
@@ -93,20 +96,62 @@ class GameData:
         return self._names[section]
 
     def merge(self, data: Mapping[str, Any], origin: Origin, declares: bool) -> None:
-        """Add a table of data. Only if `declares` may it bring in new entries under `numbers`."""
+        """Add a table of data. Only if `declares` may it bring in new entries under `numbers` and `regions`."""
+        stats = [*self._members["stats"], *(data["stats"] if isinstance(data.get("stats"), Mapping) else ())]
+        parts = by_mark(data, SECTIONS, [mark for mark in MARKS if mark not in stats])
+        new_board = any(value is True and fold(str(key)) == "newboard" for key, value in data.items())
+        if new_board:
+            self._clear_board()
         # Names come first, so that a file may refer to what it defines further down.
-        for key, table in data.items():
-            section = next((name for name in SECTIONS if fold(str(key)) in (name, name[:-1])), None)
-            if section and isinstance(table, Mapping):
-                self._introduce(section, table, origin)
-        leaves = dict(flatten(data, self._shape(declares), origin.label, origin.prefix))
-        for path, value in leaves.items():
-            if path[0] == "add":
-                self.additions.append((path[1:], value, origin))
-            else:
-                self._set(path, value, origin)
-        if not origin.author.base:
+        for part in parts.values():
+            for key, table in part.items():
+                section = next((name for name in SECTIONS if fold(str(key)) in (name, name[:-1])), None)
+                if section and isinstance(table, Mapping):
+                    self._introduce(section, table, origin)
+        shape, leaves = self._shape(declares), dict[Path, Any]()
+        for mark, part in parts.items():
+            marked = origin._replace(mark=mark)
+            for path, value in flatten(part, shape, origin.label, origin.prefix):
+                if path in leaves:
+                    raise RulesError(f"{origin.label}: {dotted((*origin.prefix, *path))}: it is given under two marks")
+                leaves[path] = value
+                if path[0] == "add":
+                    self.additions.append((path[1:], value, marked))
+                else:
+                    self._set(path, value, marked)
+        if new_board:
+            self._complete_borders()
+        elif not origin.author.base:
             self._mirror_borders(leaves)
+
+    def _clear_board(self) -> None:
+        board = ("spaces", "canals")
+        self.leaves = {path: value for path, value in self.leaves.items() if path[0] not in board}
+        self.origins = {path: origin for path, origin in self.origins.items() if path[0] not in board}
+        self.additions = [addition for addition in self.additions if addition[0][0] not in board]
+        for section in board:
+            self._members[section] = {}
+            self._names.pop(section, None)
+
+    def _complete_borders(self) -> None:
+        """On a new board, each border need be listed at one end only."""
+        for space in self._members["spaces"]:
+            for other in self.leaves.get(("spaces", space, "neighbours"), ()):
+                key = ("spaces", other, "neighbours")
+                self.leaves[key] = tuple(sorted({*self.leaves.get(key, ()), space}))
+                self.origins.setdefault(key, self.origins["spaces", space, "neighbours"])
+
+    def _follow_new_board(self, leaves: dict[Path, Any]) -> None:
+        """Whatever named a space of the old board now means its namesake."""
+        for path, value in leaves.items():
+            if value and (path[0] == "regions" or (path[0] == "powers" and path[2] in ("capital", "takes_over"))):
+                with located(self.origins["new_board",].label, path):
+                    find = self.names("spaces")
+                    if missing := [
+                        name for name in ([value] if isinstance(value, str) else value) if not find.get(name)
+                    ]:
+                        raise RulesError(f"the new board has no {missing[0]}; add it, or set this key")
+                    leaves[path] = find(value) if isinstance(value, str) else tuple(map(find, value))
 
     def _set(self, path: Path, value: Any, origin: Origin) -> None:
         if path in self.leaves:
@@ -173,8 +218,8 @@ class GameData:
             raise RulesError("a power is named twice")
         return armies
 
-    def _number_key(self, declares: bool) -> Callable[[str, Any], str]:
-        known = Names("number", {path[1]: path[1] for path in self.leaves if path[0] == "numbers"})
+    def _declared_key(self, table: str, declares: bool) -> Callable[[str, Any], str]:
+        known = Names(table[:-1], {path[1]: path[1] for path in self.leaves if path[0] == table})
         return lambda typed, _: (known.get(typed) or label_key(typed)) if declares else known(typed)
 
     def _shape(self, declares: bool) -> Fields:
@@ -189,9 +234,11 @@ class GameData:
             pooled_dice=boolean,
             resources=texts,
             turn_order=self._list_of("powers"),
-            numbers=Each(self._number_key(declares), money),
+            new_board=boolean,
+            numbers=Each(self._declared_key("numbers", declares), money),
+            regions=Each(self._declared_key("regions", declares), self._list_of("spaces")),
             stats=self._each("stats", Fields(**_STAT_FIELDS)),
-            sides=self._each("sides", Fields(cities_to_win=number(0, 1000), aliases=texts)),
+            sides=self._each("sides", Fields(cities_to_win=number(0, 1000), neutral=boolean, aliases=texts)),
             powers=self._each(
                 "powers",
                 Fields(
@@ -202,10 +249,22 @@ class GameData:
                     techs=self._list_of("techs"),
                     aliases=texts,
                     units=changes,
+                    like=self._name_or_none("powers"),
+                    plays_with=self._name_or_none("powers"),
+                    in_play=boolean,
+                    at_peace_with=self._list_of("powers"),
+                    takes_over=self._list_of("spaces"),
                 ),
             ),
             units=self._each(
-                "units", Fields(domain=one_of("land", "air", "sea", "fixed"), aliases=texts, also_costs=purse, **stats)
+                "units",
+                Fields(
+                    domain=one_of("land", "air", "sea", "fixed"),
+                    aliases=texts,
+                    also_costs=purse,
+                    premium_over=self._name_or_none("units"),
+                    **stats,
+                ),
             ),
             techs=self._each(
                 "techs",
@@ -224,6 +283,7 @@ class GameData:
                     kind=one_of("land", "sea"),
                     value=number(0, 1000),
                     owner=self._name_or_none("powers"),
+                    original_owner=self._name_or_none("powers"),
                     city=text,
                     impassable=boolean,
                     aliases=texts,
@@ -248,10 +308,12 @@ class GameData:
         for path, _, origin in self.additions:
             with located(origin.label, (*origin.prefix, "add", *path)):
                 (self.stat_reader(path[2]) if path[0] == "units" else number(0, MOST_MONEY))(leaves[path])
-        tree: dict[str, Any] = {"numbers": {}} | nested(leaves)
-        return tree | {
-            section: {name: tree[section][name] for name in names} for section, names in self._members.items()
-        }
+        if leaves.get(("new_board",)):
+            self._follow_new_board(leaves)
+        tree: dict[str, Any] = {"numbers": {}, "regions": {}} | nested(leaves)
+        tree |= {section: {name: tree[section][name] for name in names} for section, names in self._members.items()}
+        derive(tree, self.fault)
+        return tree
 
     def fault(self, path: Path, message: str) -> RulesError:
         """An error that blames the last file to touch `path`."""

@@ -65,6 +65,7 @@ class Advice:
     worth: float
     _: KW_ONLY
     rule: str = ""  # the advice is dropped while this rule is off
+    first: bool = False  # it comes before the bot's own plans for the phase, which it may change
 
 
 class Hooks:

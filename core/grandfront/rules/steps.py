@@ -115,7 +115,12 @@ def enemy(units: Units = ALL, at_least: int = 1, *, screened_by: Units | None = 
 
 def enemy_began_with(units: Units) -> Condition:
     """The other side had any of the units when the battle began."""
-    return Condition("roster", (units,))
+    return Condition("roster", (units, True))
+
+
+def began_with(units: Units) -> Condition:
+    """This side had any of the units when the battle began."""
+    return Condition("roster", (units, False))
 
 
 def rounds(first: int, last: int | None = None) -> Condition:
@@ -204,6 +209,7 @@ class Leave(Step):
 
     verb: str = "withdraw"
     flag: str | None = None
+    forced: bool = False  # all of them leave, and nobody is asked
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -228,9 +234,10 @@ class Modifier(Step):
     """Changes the units' strength in the named volleys, or else in those that use attack or defence."""
 
     add: int = 0
-    cap: int | None = None
+    cap: int | str | None = None
     per: Units | None = None  # serves only one unit for each of these on its side
     volleys: Sequence[str] = ()
+    to: int | str | None = None  # sets the strength instead; this and `cap` may name one of the game's numbers
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -33,6 +33,7 @@ from grandfront.rules.world import UnitType
 NO_LIMIT = -1
 GONE = -1
 MOST_DICE = 20000
+MOST_STRENGTH = 1000
 LAST_ROUND = 1 << 30
 FALSE = ~ALWAYS
 
@@ -163,7 +164,7 @@ class CompiledBattle:
         """Settle the parts of a condition that ask for units which this battle does not have."""
         operator, parts = when._operator, when._parts
         if operator == "roster":
-            return ALWAYS if set(self._among(parts[0], 1 - side)).intersection(self._roster) else FALSE
+            return ALWAYS if set(self._among(parts[0], side ^ parts[1])).intersection(self._roster) else FALSE
         if operator == "count" and parts[1] > 0:
             counted = (self._among(units, side ^ other) for weight, units, other in parts[0] if weight > 0)
             return when if any(counted) else FALSE
@@ -249,6 +250,8 @@ class CompiledBattle:
             kind = {Leave: OpKind.LEAVE, Retreat: OpKind.RETREAT}.get(type(step), OpKind.SHIFT)
             if kind != OpKind.SHIFT and not self._checked:
                 self._emit(OpKind.CHECK, Op(None, 0))
+            if isinstance(step, Leave) and step.forced:
+                kind = OpKind.SHIFT
             self._emit(kind, Op(entry, sides[0]), when, self._map(lambda cell: changes.get(cell, cell)))  # noqa: B023
 
     def _salvo(self, volleys: Sequence[Entry[Volley]]) -> None:
@@ -402,6 +405,7 @@ class CompiledBattle:
             when = self._simplified(modifier.when, pool.side)
             if applies and when != FALSE and any(cell in served for cell in pool.firers):
                 per = self._tally(self._among(modifier.per, pool.side).__contains__) if modifier.per else NO_LIMIT
-                cap = 1000 if modifier.cap is None else modifier.cap
+                add, cap = (modifier.add, modifier.cap) if modifier.to is None else (MOST_STRENGTH, modifier.to)
+                cap = self._cells.world.numbers[cap] if isinstance(cap, str) else MOST_STRENGTH if cap is None else cap
                 test = self._test(when, pool.side)
-                yield self._row("modifiers", (index, test, self._tally(served.__contains__), modifier.add, cap, per))
+                yield self._row("modifiers", (index, test, self._tally(served.__contains__), add, cap, per))

@@ -5,16 +5,18 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from grandfront.errors import GrandfrontError
-from grandfront.kernels.graph import Graph
+from grandfront.kernels.graph import Distances, Graph
 from grandfront.kernels.sets import Item, SpaceSet
 from grandfront.rules.data import GameData
 from grandfront.rules.names import Names
 
 ItemType = TypeVar("ItemType", bound=Item)
+FAR = 1 << 20
 
 
 class Side(Item):
     cities_to_win: int
+    neutral: bool  # its powers take no turns, start at peace, and cannot win
 
 
 class Resource(Item):
@@ -104,11 +106,11 @@ class World:
         self.techs, self.tech = self._items(Tech, "techs")
         self.spaces, self.space = self._items(Space, "spaces")
         self.canals, _ = self._items(Canal, "canals")
-        self.turn_order = tuple(map(self.power, tree.get("turn_order", self.powers)))
-        if len(self.turn_order) != len(self.powers):
-            raise data.fault(("turn_order",), "it must list every power")
         self._describe_items()
+        self.contenders = tuple(side for side in self.sides if not side.neutral)
+        self.turn_order = self._turn_order()
         self._describe_board()
+        self.regions = {name: self.set_of(map(self.space, spaces)) for name, spaces in tree["regions"].items()}
         self._tables: dict[tuple[Power | None, frozenset[Tech]], Table] = {}
         self.table(None)
 
@@ -118,10 +120,29 @@ class World:
         aliases = [(alias, name) for name, entry in entries.items() for alias in entry.get("aliases", ())]
         return items, Names(self.data.names(section).kind, {item.name: item for item in items}, aliases)
 
+    def _turn_order(self) -> tuple[Power, ...]:
+        """A neutral, or a power that shares a turn, need not be listed."""
+        entries, fault = self.tree["powers"], self.data.fault
+        order = list(map(self.power, self.tree.get("turn_order", self.powers)))
+        for power in self.powers:
+            senior = entries[power.name].get("plays_with")
+            if senior and entries[senior].get("plays_with"):
+                raise fault(("powers", power.name, "plays_with"), f"{senior} has no turn of its own to share")
+            if power not in order and not (senior or power.side.neutral):
+                raise fault(("turn_order",), "it must list every power")
+        for power in (power for power in self.powers if power not in order):
+            senior = entries[power.name].get("plays_with")
+            sharing = [
+                at for at, each in enumerate(order) if senior in (each.name, entries[each.name].get("plays_with"))
+            ]
+            order.insert(sharing[-1] + 1 if senior and sharing else len(order), power)
+        return tuple(order)
+
     def _describe_items(self) -> None:
         tree = self.tree
         for side in self.sides:
             side.cities_to_win = tree["sides"][side.name]["cities_to_win"]
+            side.neutral = tree["sides"][side.name].get("neutral", False)
         for kind in self.unit_types:
             kind.domain = tree["units"][kind.name]["domain"]
         for tech in self.techs:
@@ -140,9 +161,10 @@ class World:
         for space in self.spaces:
             entry = entries[space.name]
             space.kind, space.value = entry["kind"], entry.get("value", 0)
-            space.original_owner = self.power(entry["owner"]) if entry.get("owner") else None
+            first = entry.get("original_owner", entry.get("owner"))
+            space.original_owner = self.power(first) if first else None
             space.city, space.impassable = entry.get("city", ""), entry.get("impassable", False)
-            if space.original_owner and (space.kind == "sea" or space.impassable):
+            if (first or entry.get("owner")) and (space.kind == "sea" or space.impassable):
                 raise fault(("spaces", space.name), 'a sea zone or an impassable space has no owner; set owner = ""')
             for name in entry.get("neighbours", ()):
                 if name == space.name or space.name not in entries[name].get("neighbours", ()):
@@ -168,6 +190,19 @@ class World:
 
     def set_of(self, spaces: Iterable[Space]) -> SpaceSet:
         return SpaceSet(self.spaces, spaces)
+
+    def distances(self, sources: Space | SpaceSet, within: SpaceSet, limit: int = FAR) -> Distances:
+        """The steps from the nearest source to each space that a path inside `within` leads to."""
+        return self.graph.search(sources, limit, within, within)
+
+    def set_by(self, *path: str) -> str:
+        """The full name of the rule that set a piece of data, such as ("numbers", "die_cost"); empty if none did."""
+        name = self.data.origins[path].author.name if path in self.data.origins else ""
+        return name if ":" in name else ""
+
+    def stat_set_by(self, power: Power, kind: UnitType, stat: str) -> str:
+        national = self.set_by("powers", power.name, "units", kind.name, stat)
+        return national or self.set_by("units", kind.name, stat)
 
     def purse(self, amounts: Mapping[str, int], *path: str) -> dict[Resource, int]:
         try:
@@ -195,7 +230,11 @@ class World:
         tree = self.tree
         held = [tree["techs"][tech.name] for tech in self.techs if tech in techs]
         values = {stat: entry["default"] for stat, entry in tree["stats"].items()} | tree["units"][kind.name]
-        for layer in ([tree["powers"][power.name]] if power else []) + held:
+        national = tree["powers"][power.name].get("units", {}) if power else {}
+        values |= national.get(kind.name, {})
+        if basis := values.pop("premium_over", None):
+            values["cost"] += (tree["units"][basis] | national.get(basis, {})).get("cost", 0)
+        for layer in held:
             values |= layer.get("units", {}).get(kind.name, {})
         for layer in held:
             for stat, amount in layer.get("add", {}).get(kind.name, {}).items():

@@ -44,10 +44,10 @@ def stay_aboard(cargo: list[Unit]) -> None:
 
 def disembark(state: State, beach: Space) -> None:
     troops = landing_party(state, beach)
-    for zone in dict.fromkeys(unit.space for unit in troops):
-        party = [unit for unit in troops if unit.space is zone]
-        text = f"{state.power} lands {army_text(army_of(party))} from {zone} in {beach}."
-        report_move(state, state.power, party, [zone, beach], text)
+    for zone, power in dict.fromkeys((unit.space, unit.owner) for unit in troops):
+        party = [unit for unit in troops if unit.space is zone and unit.owner is power]
+        text = f"{power} lands {army_text(army_of(party))} from {zone} in {beach}."
+        report_move(state, power, party, [zone, beach], text)
     for unit in troops:
         go_ashore(state, unit)
         unit.mark("landed", "committed")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from grandfront.errors import RulesError
-from grandfront.plugin import State, Unit
+from grandfront.plugin import Space, State, Unit
 from grandfront.standard.carriers import own_room, seats
 from grandfront.standard.terrain import Terrain
 from grandfront.standard.transports import room_in
@@ -13,11 +13,14 @@ def _fault(state: State, unit: Unit) -> str:
     domain, space, ship = unit.type.domain, unit.space, unit.aboard
     if space.impassable and space not in Terrain(state, unit.owner).passable:
         return "is in an impassable space"
-    if ship and (ship.space is not space or ship.type.domain != "sea" or ship.owner not in state.friends(unit.owner)):
+    if ship and (ship.space is not space or ship.owner not in state.friends(unit.owner)):
         return "is aboard something that cannot carry it"
-    if ship and (room_in(state, ship) if domain == "land" else own_room(state, ship)) < 0:
+    if ship and ship.type.domain != "sea":
+        if len(state.units(aboard=ship)) > ship.stats.lifts:
+            return "is aboard something that cannot carry it"
+    elif ship and (room_in(state, ship) if domain == "land" else own_room(state, ship)) < 0:
         return "is on an overloaded ship"
-    if domain == "sea" and space.kind != "sea":
+    if domain == "sea" and space.kind != "sea" and not _is_sheltered(state, space):
         return "is a ship on land"
     if domain in ("land", "fixed") and space.kind == "sea" and not ship:
         return "is at sea with no transport that has room for it"
@@ -28,9 +31,13 @@ def _fault(state: State, unit: Unit) -> str:
     return ""
 
 
+def _is_sheltered(state: State, space: Space) -> bool:
+    return sum(unit.stats.shelters - (unit.type.domain == "sea") for unit in state.units(space)) >= 0
+
+
 def _in_flight(state: State, unit: Unit) -> bool:
     """A position may show the mover's aircraft out on an attack."""
-    return unit.owner is state.power
+    return unit.owner in state.movers
 
 
 def check_occupation(state: State) -> None:
@@ -40,8 +47,9 @@ def check_occupation(state: State) -> None:
         if sum(unit.stats.produces for unit in units) > 1:
             raise RulesError(f"{space} has more than one factory")
         for unit in units:
-            attacking = unit.owner is state.power and unit.type.domain != "fixed"
-            if state["owner", space] in state.enemies(unit.owner) and not attacking:
+            attacking = unit.owner in state.movers and unit.type.domain != "fixed"
+            trespassing = state["owner", space] in state.enemies(unit.owner) and not attacking
+            if trespassing and space not in Terrain(state, unit.owner).transit(unit.stats):
                 raise RulesError(f"{unit.type} of {unit.owner} in {space} is in enemy territory, and is not attacking")
 
 

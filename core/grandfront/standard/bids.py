@@ -19,7 +19,7 @@ from grandfront.plugin import (
     UnitType,
     Verb,
 )
-from grandfront.standard.purchase import affordable, charge, for_sale
+from grandfront.standard.purchase import affordable, charge, for_sale, most_allowed
 from grandfront.standard.terrain import Terrain
 
 OPTIONS = (
@@ -83,8 +83,10 @@ class Bidding(Phase):
     def _answers(self, state: State, power: Power) -> Iterator[Answer]:
         budget = {resource: state.cash(power, resource) for resource in state.world.resources}
         budget[state.world.resources[0]] = state["bid_left", power]
+        allowed = most_allowed(state, power)
         for kind, price in for_sale(state, power).items():
             army = affordable({kind: price}, budget)
+            army = replace(army, most={kind: min(army.most[kind], allowed.get(kind, army.most[kind]))})
             if self.bid_one_per_space or kind.domain == "fixed":
                 army = replace(army, total=Number(1, 1))
             yield Answer({"units": army, "in": OneOf(self._sites(state, power, kind))})

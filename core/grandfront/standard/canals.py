@@ -7,7 +7,7 @@ from grandfront.standard.terrain import Barrier, Terrain
 
 
 def _closed_canals(state: State, power: Power) -> Iterator[Barrier]:
-    held = Terrain(state, power).airfields
+    held = Terrain(state, power).held
     for canal in state.world.canals:
         if not all(bank in held for bank in canal.needs):
             banks = " and ".join(map(str, canal.needs))

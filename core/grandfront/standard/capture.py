@@ -1,18 +1,14 @@
 """Territories changing hands: capture, liberation and capitals."""
 
+from grandfront.play.politics import set_owner
 from grandfront.plugin import Power, RulesBuilder, Space, State
-
-
-def _hand_over(state: State, space: Space, owner: Power, text: str) -> None:
-    state.emit("capture", text, space=space, power=owner, loser=state["owner", space])
-    state["owner", space] = owner
 
 
 def capture(state: State, space: Space, conqueror: Power) -> None:
     """Enemy aircraft that took no part in the battle are left to escape later."""
     loser, owner = state["owner", space], state.refine("captor", conqueror, space)
     text = f"{conqueror} captures {space}." if owner is conqueror else f"{conqueror} liberates {space} for {owner}."
-    _hand_over(state, space, owner, text)
+    set_owner(state, space, owner, text)
     enemies = state.enemies(conqueror)
     left = [unit for unit in state.units(space) if unit.owner in enemies and unit.type.domain != "air"]
     prizes = [unit for unit in left if unit.stats.captured]
@@ -40,7 +36,7 @@ def _restore_homeland(state: State, space: Space, _conqueror: Power, _loser: Pow
         return
     for held in state.territories(state.friends(freed)):
         if held.original_owner is freed and state["owner", held] is not freed:
-            _hand_over(state, held, freed, f"{held} goes back to {freed}.")
+            set_owner(state, held, freed, f"{held} goes back to {freed}.")
             state.transform([unit for unit in state.units(held) if unit.stats.produces], owner=freed)
 
 

@@ -4,6 +4,7 @@ A position does not record that between turns. On its own turn a carrier is tied
 """
 
 from collections import Counter
+from collections.abc import Callable
 
 from grandfront.plugin import Power, Space, State, Unit
 from grandfront.standard.terrain import steps_left
@@ -43,17 +44,42 @@ def own_room(state: State, carrier: Unit) -> int:
     return carrier.stats.berths - len(state.units(aboard=carrier))
 
 
-def embark_allies(state: State) -> None:
-    power = state.power
+def _embark(state: State, power: Power, rides: Callable[[Unit], bool]) -> None:
     for zone in state.spaces_with(power, having="berths"):
         for unit, carrier in seats(state, zone, power).items():
-            if carrier and carrier.owner is power and unit.owner is not power:
+            if carrier and carrier.owner is power and rides(unit):
                 unit.aboard = carrier
 
 
+def embark_allies(state: State) -> None:
+    movers = state.movers
+    for power in movers:
+        _embark(state, power, lambda unit: unit.owner not in movers)
+
+
+def embark_partners(state: State) -> None:
+    """In a shared turn, a partner's aircraft that are not out on a mission ride the mover's carriers as it moves."""
+    if partners := [power for power in state.movers if power is not state.power]:
+        _embark(state, state.power, lambda unit: unit.owner in partners and (not unit.moved or unit.has("halted")))
+
+
+def release_partners(state: State) -> None:
+    for unit in state.units_of(tuple(power for power in state.movers if power is not state.power), domain="air"):
+        if unit.aboard and unit.aboard.owner is state.power:
+            unit.aboard = None
+
+
 def release_aircraft(state: State) -> None:
-    for unit in state.units_of(state.friends(state.power), domain="air"):
+    for unit in state.units_of(state.world.powers, domain="air"):
         unit.aboard = None
+
+
+def ditch_unseated(state: State) -> None:
+    """A carrier may have left play, or changed sides, from under another power's aircraft."""
+    for power in state.world.powers:
+        for zone in state.spaces_with(power, domain="air") & state.world.sea:
+            unseated = [unit for unit, carrier in seats(state, zone, power).items() if not carrier]
+            state.remove_units([unit for unit in unseated if unit.owner is power], "nowhere to land")
 
 
 def take_along(state: State, carriers: list[Unit], zone: Space) -> None:

@@ -17,18 +17,23 @@ from grandfront.plugin import (
     start_battle,
 )
 from grandfront.standard.capture import capture
-from grandfront.standard.fronts import attackers_in, defenders_in, is_defended, pending_fronts, ready_fronts
+from grandfront.standard.fronts import Front, attackers_in, defenders_in, is_defended, pending_fronts, ready_fronts
 from grandfront.standard.terrain import Terrain
 
 
 def _fight(state: State, _power: Power, order: Order) -> None:
-    space, ready = order["in"], [front.space for front in ready_fronts(state)]
+    space, ready = order["in"], {front.space: front for front in ready_fronts(state)}
     if space not in ready:
         waits = any(front.space is space for front in pending_fronts(state))
         reason = f"the battle in {space} must wait" if waits else f"there is no battle to fight in {space}"
         rule = "battle-order" if waits else "battles"
         raise state.refusal("not-ready", rule, f"{reason}; choose from {', '.join(map(str, ready))}")
-    state["front"] = space
+    _choose(state, ready[space])
+
+
+def _choose(state: State, front: Front) -> None:
+    state["front"] = front.space
+    state.pass_turn_to(front.power)
 
 
 def _fight_answers(state: State, _power: Power) -> Iterator[Answer]:
@@ -43,7 +48,7 @@ def _retreat_routes(state: State, space: Space, attackers: list[Unit]) -> list[S
     entered = state.world.set_of(unit.came_from for unit in attackers if unit.came_from and unit.type.domain != "air")
     if space.kind == "land":
         return list(entered & terrain.friendly)
-    return [zone for zone in entered - terrain.blocked if not state["fought_over", zone]]
+    return [zone for zone in (entered & state.world.sea) - terrain.blocked if not state["fought_over", zone]]
 
 
 def begin_raid(state: State, space: Space) -> None:
@@ -73,16 +78,19 @@ def _open(state: State, space: Space) -> None:
 def conclude(state: State, result: BattleResult) -> None:
     if result.kind not in ("land", "sea"):
         return
+    movers = state.movers
     for unit in result.survivors:
         unit.damage = 0
-        if unit.owner is state.power:
+        if unit.owner in movers:
             unit.mark("fought", *(() if unit.type.domain == "air" else ("committed",)))
-    troops = any(unit.type.domain == "land" for unit in result.attackers)
+    troops = [unit.owner for unit in result.attackers if unit.type.domain == "land"]
     if troops and not result.defenders and result.space in Terrain(state, state.power).hostile:
-        capture(state, result.space, state.power)
+        capture(state, result.space, max(movers, key=troops.count))
 
 
 class Combat(Phase):
+    joint = True
+
     def decide(self, state: State) -> Question | None:
         while not state["battle_kind"]:
             if state["front"] is None:
@@ -90,11 +98,13 @@ class Combat(Phase):
                 if not fronts:
                     return None
                 # Nothing hangs on the order in which empty territories are taken, so that is not asked.
-                empty = [front for front in fronts if front.kind == "land" and not is_defended(state, front.space)]
+                on_land = (front for front in fronts if front.kind == "land")
+                empty = [front for front in on_land if not is_defended(state, front.space, front.power)]
                 if len(fronts) > 1 and not empty:
                     prompt = f"Choose the next battle: {', '.join(str(front.space) for front in fronts)}."
-                    return Question(state.power, "battle", prompt, [FIGHT], {"do": "fight", "in": fronts[0].space})
-                state["front"] = (empty or fronts)[0].space
+                    first = fronts[0]
+                    return Question(first.power, "battle", prompt, [FIGHT], {"do": "fight", "in": first.space})
+                _choose(state, (empty or fronts)[0])
             space = state["front"]
             if not state.units(space, flag="raiding") and (question := state.first("before-battle", space)):
                 return question

@@ -9,6 +9,7 @@ from grandfront.standard.audit import audit, check_occupation
 from grandfront.standard.canals import canals
 from grandfront.standard.combat import Combat, conclude
 from grandfront.standard.engagement import STANCES, Engagement
+from grandfront.standard.factories import set_purchases_aside
 from grandfront.standard.landing import crash_unlanded
 from grandfront.standard.move_phases import CombatMove, NoncombatMove
 from grandfront.standard.placement import Placement
@@ -18,16 +19,19 @@ from grandfront.standard.stranded import Stranded
 from grandfront.standard.victory import victory_cities
 
 DATA = files("grandfront.standard") / "standard.toml"
+PRINTED = files("grandfront.standard") / "printed.toml"
 AIRCRAFT = Units(domain="air")
 DETECTED = enemy(Units(having="detects"))
 # Dice for a volley that has one for each target, however many there are.
 ENOUGH_DICE = 20_000
 
-_FLAGS = ("halted", "committed", "fought", "loaded", "landed", "invading", "raiding", "aloft", "submerged", "new")
+_FLAGS = ("halted", "fought", "loaded", "landed", "invading", "raiding", "aloft", "submerged", "new")
 _EVENTS = (
     *("passable", "watched", "bill", "strike-dice", "plunder", "depots"),
     *("paralysed", "purchased", "closed-borders", "promised-berths", "raid-targets", "damage-dice", "raid-damage"),
     *("raid-cost", "odds-interceptors"),
+    *("move-bans", "move-duty", "transit", "havens", "impulse-begins"),
+    *("purchase-limits", "production-lines", "placement-limits"),
     *(
         "battle-order",
         "before-battle",
@@ -57,6 +61,9 @@ def _declare_state(rules: RulesBuilder) -> None:
     for event in _EVENTS:
         rules.declare_event(event)
     rules.declare_slot("bought", per=["unit_type"], lasts="turn")
+    rules.declare_slot("bought_by_partner", per=["power", "unit_type"], lasts="turn")
+    rules.declare_slot("impulses_played", lasts="turn")
+    rules.declare_slot("taken_this_turn", per=["space"], lasts="turn")
     rules.declare_slot("stance", per=["space"], holds=STANCES, lasts="turn")
     rules.declare_slot("fought_over", per=["space"], lasts="turn")
     rules.declare_slot("beachhead", per=["space"], lasts="phase")
@@ -91,7 +98,9 @@ def configure(rules: RulesBuilder) -> None:
     rules.on("reach").add("movement", Movement(Ranges))
     rules.on("turn-begins").add("allied-aircraft", carriers.embark_allies)
     rules.on("turn-ends").add("unlanded-aircraft", crash_unlanded)
+    rules.on("mover-changes").add("purchases", set_purchases_aside)
     rules.on("turn-ends").add("carried-aircraft", carriers.release_aircraft)
+    rules.on("turn-ends").add("unseated-aircraft", carriers.ditch_unseated)
     rules.on("before-battle").add("landing", assaults.disembark)
     rules.on("battle-ends").add("capture", conclude)
     rules.on("income").add("territories", income.from_territories)

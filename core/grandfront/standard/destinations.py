@@ -47,7 +47,7 @@ def destinations(
         allowed = sea_goals(terrain, stats, start, steps, leaving)
     else:
         allowed = land_goals(terrain, start)
-    return (distances.reached & allowed) - terrain.world.set_of([start])
+    return terrain.allowed(distances.reached & allowed, stats, combat, start) - terrain.world.set_of([start])
 
 
 def blitzes(terrain: Terrain, stats: Stats, start: Space, steps: int) -> dict[Space, SpaceSet]:
@@ -56,8 +56,9 @@ def blitzes(terrain: Terrain, stats: Stats, start: Space, steps: int) -> dict[Sp
         return {}
     profile = terrain.profile(stats, True)
     first = terrain.search(start, steps - 1, profile)
+    goals = terrain.allowed(terrain.world.passable, stats, True, start)
     return {
-        space: terrain.search(space, steps - first[space], profile).reached - terrain.world.set_of([space])
+        space: (terrain.search(space, steps - first[space], profile).reached & goals) - terrain.world.set_of([space])
         for space in first.reached & profile.through & terrain.contested
         if space is not start
     }

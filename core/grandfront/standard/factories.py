@@ -1,13 +1,34 @@
 """What the mover's factories can still turn out this turn."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from grandfront.plugin import Power, Space, SpaceSet, State, UnitType, best_assignment
+from grandfront.rules.names import MOST_UNITS
+from grandfront.standard.limits import Limit
+
+NO_LIMIT = Limit(MOST_UNITS, "placement", "")
+
+
+class Line(NamedTuple):
+    """A territory's allowance for a turn: `room` units of these kinds. Ships appear in the zones beside it."""
+
+    site: Space
+    room: int
+    kinds: frozenset[UnitType]
+    rule: str = "placement"
+
+    @property
+    def launches(self) -> bool:
+        return any(kind.domain == "sea" for kind in self.kinds)
 
 
 def homeland(state: State, power: Power) -> SpaceSet:
     """Territories that the power has controlled since the turn began."""
-    return state.territories(power) & state.territories(power, at_start=True)
+    held = state.territories(power) & state.territories(power, at_start=True)
+    if state["impulses_played"]:
+        return state.world.set_of(space for space in held if not state["taken_this_turn", space])
+    return held
 
 
 def bought(state: State) -> list[UnitType]:
@@ -15,47 +36,85 @@ def bought(state: State) -> list[UnitType]:
     return [kind for kind in state.world.unit_types for _ in range(state["bought", kind])]
 
 
+def set_purchases_aside(state: State, earlier: Power) -> None:
+    """In a shared turn, "bought" is always that of the power that is acting."""
+    for kind in state.world.unit_types:
+        state["bought_by_partner", earlier, kind] = state["bought", kind]
+        state["bought", kind], state["bought_by_partner", state.power, kind] = (
+            state["bought_by_partner", state.power, kind],
+            0,
+        )
+
+
+def _coastal_zones(site: Space) -> list[Space]:
+    return [near for near in site.neighbours if near.kind == "sea" and not near.impassable]
+
+
 class Factories:
-    """A zone may border two factories, so which one built each new ship is left open and solved as a matching."""
+    """A zone may border two factories, so which line built each new unit is left open and solved as a matching."""
 
     def __init__(self, state: State) -> None:
+        self._state = state
         power, held = state.power, homeland(state, state.power)
         sites = state.spaces_with(power, having="produces", without=["new"]) & held
         output = {site: state.refine("factory-output", state["value", site], site) for site in sites}
         self.output: dict[Space, int] = dict(sorted(output.items(), key=lambda entry: -entry[1]))
         self.ports = [site for site in self.output if any(near.kind == "sea" for near in site.neighbours)]
         # A depot is a territory with no factory that may still place some types, up to its value.
-        self.depots: dict[Space, list[UnitType]] = {}
+        depots: dict[Space, set[UnitType]] = {}
         for site, kind in state.gather("depots", power):
-            if site in held and site not in self.output:
-                self.depots.setdefault(site, []).append(kind)
-        self._room = self.output | {site: state["value", site] for site in self.depots}
-        built = (unit for unit in state.units(flag="new") if unit.type.domain != "fixed")
-        self._built = [[unit.came_from] if unit.came_from else self.serving(unit.space) for unit in built]
+            if site in held and site not in self.output and kind.domain != "sea":
+                depots.setdefault(site, set()).add(kind)
+        mobile = frozenset(kind for kind in state.world.unit_types if kind.domain != "fixed")
+        lines = [Line(site, room, mobile) for site, room in self.output.items()]
+        lines += [Line(site, state["value", site], frozenset(kinds)) for site, kinds in depots.items()]
+        self.lines: list[Line] = state.refine("production-lines", lines, power)
+        self._room = {line: line.room for line in self.lines}
+        self._limits: dict[UnitType, list[Limit]] = {}
+        built = (unit for unit in state.units(owner=power, flag="new") if unit.type.domain != "fixed")
+        self._built = [self.serving(unit.came_from or unit.space, unit.type) for unit in built]
 
-    def serving(self, space: Space) -> list[Space]:
+    def serving(self, space: Space, kind: UnitType | None = None) -> list[Line]:
+        """The lines that could put such a unit in a space, whatever limits there are."""
+        lines = (line for line in self.lines if kind is None or kind in line.kinds)
         if space.kind == "sea":
-            return [site for site in self.ports if site in space.neighbours]
-        return [space] if space in self._room else []
+            return [line for line in lines if line.site in space.neighbours and line.launches]
+        return [line for line in lines if line.site is space]
 
-    def able(self, kind: UnitType) -> list[Space]:
+    def limit(self, kind: UnitType, space: Space) -> Limit:
+        """The tightest limit on further such units in a space, or from it."""
+        if kind not in self._limits:
+            self._limits[kind] = self._state.gather("placement-limits", self._state.power, kind)
+        limits = (limit for limit in self._limits[kind] if limit.spaces is None or space in limit.spaces)
+        return min(limits, key=lambda limit: limit.most, default=NO_LIMIT)
+
+    def open_lines(self, space: Space, kind: UnitType) -> list[Line]:
+        lines = self.serving(space, kind) if self.limit(kind, space).most else []
+        return [line for line in lines if self.limit(kind, line.site).most]
+
+    def harbours(self, site: Space, kind: UnitType) -> list[Space]:
+        return [zone for zone in self.zones() if site in zone.neighbours and self.limit(kind, zone).most]
+
+    def able(self, kind: UnitType, *, limited: bool = True) -> list[Line]:
+        lines = [line for line in self.lines if kind in line.kinds]
         if kind.domain == "sea":
-            return self.ports
-        return [*self.output, *(site for site, kinds in self.depots.items() if kind in kinds)]
+            lines = [
+                line for line in lines if (self.harbours(line.site, kind) if limited else _coastal_zones(line.site))
+            ]
+        return [line for line in lines if not limited or self.limit(kind, line.site).most]
 
-    def assign(self, wanted: Iterable[Sequence[Space]]) -> list[Space | None]:
-        """A factory for each further unit, from its choices, or None."""
+    def assign(self, wanted: Iterable[Sequence[Line]]) -> list[Line | None]:
+        """A line for each further unit, from its choices, or None."""
         return best_assignment([*self._built, *wanted], self._room)[len(self._built) :]
 
     def overdrawn(self) -> bool:
         return None in best_assignment(self._built, self._room)
 
-    def room(self, space: Space, most: int) -> int:
-        return most - self.assign([self.serving(space)] * most).count(None)
+    def room(self, lines: Sequence[Line], most: int) -> int:
+        return most - self.assign([lines] * most).count(None)
 
     def zones(self) -> list[Space]:
-        zones = (near for site in self.ports for near in site.neighbours if near.kind == "sea" and not near.impassable)
-        return list(dict.fromkeys(zones))
+        return list(dict.fromkeys(zone for line in self.lines if line.launches for zone in _coastal_zones(line.site)))
 
 
 def building_sites(state: State, kind: UnitType) -> list[Space]:
@@ -64,5 +123,8 @@ def building_sites(state: State, kind: UnitType) -> list[Space]:
     taken = state.world.set_of(unit.space for unit in state.units(type=kind))
     if state.stats(power, kind).produces:
         taken |= state.spaces_with(state.world.powers, having="produces")
+    for limit in state.gather("placement-limits", power, kind):
+        if not limit.most:
+            taken |= state.world.land if limit.spaces is None else limit.spaces
     sites = (space for space in homeland(state, power) - taken if state["value", space] >= 1)
     return sorted(sites, key=lambda space: -state["value", space])

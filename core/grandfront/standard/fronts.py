@@ -2,52 +2,79 @@
 
 from typing import NamedTuple
 
-from grandfront.plugin import Space, State, Unit
+from grandfront.plugin import Power, Space, State, Unit
 from grandfront.standard.terrain import Terrain
 
 
 class Front(NamedTuple):
-    """`kind` is "raid", "sea" or "land". `amphibious` is a landing, or a sea battle that one waits for."""
+    """`kind` is "raid", "sea" or "land". `amphibious` is a landing, or a sea battle that one waits for.
+
+    `power` leads the attack.
+    """
 
     kind: str
     space: Space
+    power: Power
     amphibious: bool = False
 
 
+def _comrades(state: State, space: Space) -> list[Power]:
+    """The acting power, and each partner in its turn that is at war with all whom it meets there."""
+    movers = state.movers
+    if len(movers) < 2:
+        return [state.power]
+    foes = {unit.owner for unit in defenders_in(state, space)} | {state["owner", space]} & {*state.enemies(state.power)}
+    return [power for power in movers if foes.issubset(state.enemies(power, at_sea=space.kind == "sea"))]
+
+
 def attackers_in(state: State, space: Space) -> list[Unit]:
-    units = state.units(space, state.power)
+    """The movers' units that have yet to fight in a space."""
+    units = [unit for power in _comrades(state, space) for unit in state.units(space, power)]
+    units = [unit for unit in units if space.kind == "sea" or unit.type.domain != "sea"]
     units = [unit for unit in units if unit.stats.casualty and unit.stats.combat_move]
     return [unit for unit in units if not unit.aboard and not unit.has("raiding", "fought")]
 
 
-def defenders_in(state: State, space: Space) -> list[Unit]:
-    enemies = state.enemies(state.power)
+def defenders_in(state: State, space: Space, attacker: Power | None = None) -> list[Unit]:
+    enemies = state.enemies(attacker or state.power, at_sea=space.kind == "sea")
     units = (unit for unit in state.units(space) if unit.owner in enemies)
     return [unit for unit in units if not unit.aboard and not unit.has("submerged", "aloft")]
 
 
-def is_defended(state: State, space: Space) -> bool:
-    return any(unit.stats.casualty for unit in defenders_in(state, space))
+def is_defended(state: State, space: Space, attacker: Power | None = None) -> bool:
+    return any(unit.stats.casualty for unit in defenders_in(state, space, attacker))
 
 
 def bound_ashore(state: State) -> list[Unit]:
     """Cargo with orders to land."""
-    return [unit for unit in state.units_of(state.power, domain="land") if unit.target]
+    return [unit for unit in state.units_of(state.movers, domain="land") if unit.target]
+
+
+def _fronts_of(state: State, power: Power) -> list[Front]:
+    terrain, world = Terrain(state, power), state.world
+    cargo = bound_ashore(state)
+    beaches = world.set_of(unit.target for unit in cargo if unit.owner is power)
+    anchorages = world.set_of(unit.space for unit in cargo)
+    present = state.spaces_with(terrain.power, having="casualty", without=["raiding", "fought"])
+    raided = world.set_of(unit.space for unit in state.units(owner=power, flag="raiding"))
+    fronts = [Front("raid", space, power) for space in raided]
+    for zone in present & terrain.defended & world.sea:
+        if not state["fought_over", zone] and (zone in terrain.blocked or state["stance", zone] == "fight"):
+            fronts.append(Front("sea", zone, power, zone in anchorages))
+    for space in (present & (terrain.hostile | terrain.defended) & terrain.land) | beaches:
+        able = space in beaches or any(unit.stats.combat_move for unit in state.units(space, power))
+        if able and not state["fought_over", space]:
+            fronts.append(Front("land", space, power, space in beaches or bool(state["beachhead", space])))
+    return fronts
 
 
 def pending_fronts(state: State) -> list[Front]:
-    terrain, world = Terrain(state, state.power), state.world
-    cargo = bound_ashore(state)
-    beaches, anchorages = world.set_of(unit.target for unit in cargo), world.set_of(unit.space for unit in cargo)
-    present = state.spaces_with(terrain.power, having="casualty", without=["raiding", "fought"])
-    fronts = [Front("raid", space) for space in world.set_of(unit.space for unit in state.units(flag="raiding"))]
-    for zone in present & terrain.defended & world.sea:
-        if not state["fought_over", zone] and (zone in terrain.blocked or state["stance", zone] == "fight"):
-            fronts.append(Front("sea", zone, zone in anchorages))
-    for space in (present & (terrain.hostile | terrain.defended) & terrain.land) | beaches:
-        if not state["fought_over", space]:
-            fronts.append(Front("land", space, space in beaches or bool(state["beachhead", space])))
-    return fronts
+    """Where partners attack together, the senior leads."""
+    fronts: dict[tuple[str, Space], Front] = {}
+    for power in state.movers:
+        for front in _fronts_of(state, power):
+            fronts.setdefault((front.kind, front.space), front)
+    return list(fronts.values())
 
 
 def ready_fronts(state: State) -> list[Front]:

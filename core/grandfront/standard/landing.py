@@ -113,6 +113,8 @@ def plan_landings(state: State, *, combat: bool = False, moving: bool = True) ->
         )
         if unit.aboard or unit.space in terrain.airfields or within(terrain.homeward, unit.space, steps):
             continue
+        if unit.has("committed") and unit.space in terrain.friendly:  # it has just changed hands, with its airfield
+            continue
         if unit.stats.carrier_based:
             seekers[unit] = steps
         else:

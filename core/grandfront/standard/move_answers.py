@@ -36,8 +36,10 @@ def _loads(terrain: Terrain, combat: bool) -> Iterator[Answer]:
         for coast in (space for space in zone.neighbours if space.kind == "land" and rooms):
             able = [unit for unit in state.units(coast, terrain.power) if unit.type.domain == "land"]
             for kind, count in army_of(unit for unit in able if may_board(unit, combat)).items():
-                most = min(count, sum(room // state.stats(terrain.power, kind).bulk for room in rooms))
-                yield Answer({"units": Army({kind: most}), "from": coast, "to": zone})
+                stats = state.stats(terrain.power, kind)
+                if zone in terrain.allowed(state.world.sea, stats, combat, coast):
+                    most = min(count, sum(room // stats.bulk for room in rooms))
+                    yield Answer({"units": Army({kind: most}), "from": coast, "to": zone})
 
 
 def _offloads(terrain: Terrain, combat: bool) -> Iterator[Answer]:

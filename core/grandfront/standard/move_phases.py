@@ -1,8 +1,12 @@
 """The combat move and the noncombat move."""
 
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 from grandfront.plugin import Order, Phase, Power, Question, Space, State, Unit, Verb, start_battle
+from grandfront.standard.carriers import embark_partners, release_partners
+from grandfront.standard.duties import check_duties, next_duty
 from grandfront.standard.landing import Plan, crash_unlanded, plan_landings
 from grandfront.standard.move_answers import move_answers
 from grandfront.standard.moves import fly, move, sail
@@ -38,10 +42,22 @@ def _fire_at_crossings(state: State) -> bool:
 
 def _end_combat_move(state: State, _power: Power, _order: Order) -> None:
     check_none_idle(state)
+    check_duties(state, combat=True)
     state["closed"] = 1
 
 
-class CombatMove(Phase):
+def _usual_combat_move(state: State) -> str | Mapping[str, Any]:
+    if idle_units(state):
+        return "recall"
+    return duty.action if (duty := next_duty(state, combat=True)) else "done"
+
+
+class _Move(Phase):
+    def begin(self, state: State) -> None:
+        embark_partners(state)
+
+
+class CombatMove(_Move):
     VERBS = (
         _move_verb(True),
         Verb("recall", "Take back the moves of ships and cargo that will not attack or land.", recall),
@@ -50,9 +66,9 @@ class CombatMove(Phase):
 
     def decide(self, state: State) -> Question | None:
         if not state["closed"]:
-            default = lambda state: "recall" if idle_units(state) else "done"  # noqa: E731
-            return Question(state.power, "combat-move", "Move to attack.", self.VERBS, default)
+            return Question(state.power, "combat-move", "Move to attack.", self.VERBS, _usual_combat_move)
         if not _fire_at_crossings(state):
+            release_partners(state)
             for unit in state.units(owner=state.power):
                 if unit.type.domain != "air" and (unit.moved or unit.target or unit.has("loaded")):
                     unit.mark("committed")
@@ -112,10 +128,17 @@ def _end_noncombat_move(state: State, _power: Power, _order: Order) -> None:
     if airborne := _airborne(state):
         reason = f"{whereabouts(airborne)} can still be saved: move, or say land"
         raise state.refusal("must-land", "air-landing", reason)
+    check_duties(state, combat=False)
     state["closed"] = 1
 
 
-class NoncombatMove(Phase):
+def _usual_noncombat_move(state: State) -> str | Mapping[str, Any]:
+    if duty := next_duty(state, combat=False):
+        return duty.action
+    return "land" if _airborne(state) else "done"
+
+
+class NoncombatMove(_Move):
     VERBS = (
         _move_verb(False),
         Verb("land", "Bring down every aircraft that can land, moving carriers if need be.", _land),
@@ -124,8 +147,10 @@ class NoncombatMove(Phase):
 
     def decide(self, state: State) -> Question | None:
         if not state["closed"]:
-            default = lambda state: "land" if _airborne(state) else "done"  # noqa: E731
-            return Question(state.power, "noncombat-move", "Move, and land aircraft.", self.VERBS, default)
+            return Question(
+                state.power, "noncombat-move", "Move, and land aircraft.", self.VERBS, _usual_noncombat_move
+            )
         if not _fire_at_crossings(state):
             crash_unlanded(state)
+            release_partners(state)
         return None

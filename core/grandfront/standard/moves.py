@@ -1,6 +1,6 @@
 """Carries out orders to move."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from grandfront.play.state import army_of
 from grandfront.plugin import Order, Power, Space, State, Unit, UnitType
@@ -35,7 +35,7 @@ def travel(state: State, routes: Mapping[Unit, Route], deed: str = "moves") -> N
 
 def march(terrain: Terrain, trip: Trip, army: Army) -> list[Unit]:
     state, routes = terrain.state, pick(terrain, trip, army)
-    empty = terrain.hostile - terrain.occupied
+    empty = terrain.hostile - terrain.obstructed
     for unit, route in routes.items():
         if trip.combat and not any(space in terrain.contested for space in (trip.start, *route)):
             hint = "; to blitz on the way, name the territory after via" if unit.stats.blitz else ""
@@ -80,6 +80,26 @@ def fly(terrain: Terrain, trip: Trip, army: Army, deed: str = "moves") -> list[U
     state.set_rows("crossings", crossings)
     travel(state, routes, deed)
     return list(routes)
+
+
+def fly_units(
+    state: State,
+    units: Sequence[Unit],
+    goal: Space,
+    *,
+    combat: bool,
+    via: Sequence[Space] = (),
+    deed: str = "moves",
+    overfly: bool = False,
+) -> None:
+    """Send aircraft of the mover, all from one space, on a mission. The caller checks its purpose and their landing.
+
+    With `overfly`, the guns at the goal fire at them as at aircraft that cross it.
+    """
+    terrain, trip = Terrain(state, state.power), Trip(units[0].space, goal, via, [unit.id for unit in units], combat)
+    check_named(state, trip, fly(terrain, trip, army_of(units), deed))
+    if overfly and goal in terrain.watched:
+        state.set_rows("crossings", [*state.rows("crossings"), *((unit.id, goal) for unit in units)])
 
 
 def _fly_to_fight_or_land(terrain: Terrain, trip: Trip, army: Army) -> list[Unit]:
@@ -132,8 +152,10 @@ def move(state: State, power: Power, order: Order, combat: bool) -> None:
     # Aircraft go first, so that they take off before their carrier sails.
     movers = {"air": _fly_to_fight_or_land, "sea": sail, "land": _ferry if by_sea else march, "fixed": march}
     for domain, mover in movers.items():
-        if army := {kind: count for kind, count in order["units"].items() if kind.domain == domain}:
-            used += mover(Terrain(state, power), trip, army)
+        kinds = [kind for kind in order["units"] if kind.domain == domain]
+        followers = [kind for kind in kinds if mover is march and combat and state.stats(power, kind).follows_blitz]
+        for party in filter(None, ([kind for kind in kinds if kind not in followers], followers)):
+            used += mover(Terrain(state, power), trip, {kind: order["units"][kind] for kind in party})
     check_named(state, trip, used)
     if any(kind.domain != "land" for kind in order["units"]):
         check_landings(before, state, combat=combat)

@@ -1,13 +1,14 @@
 """The placement phase."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
+from grandfront.errors import IllegalAction
 from grandfront.play.actions import Action, action
 from grandfront.plugin import Answer, Army, Number, Order, Phase, Power, Question, Space, State, UnitType, Verb
 from grandfront.rules.names import army_text
 from grandfront.standard.carriers import free_berths, own_room
-from grandfront.standard.factories import Factories, bought, building_sites
+from grandfront.standard.factories import Factories, Line, bought, building_sites
 from grandfront.standard.landing import check_landings, plan_landings
 from grandfront.standard.move_answers import MUST_LAND
 from grandfront.standard.terrain import Terrain
@@ -22,21 +23,38 @@ def berths_for_new(state: State, zone: Space) -> int:
 
 def _check_ground(state: State, kind: UnitType, count: int, space: Space) -> None:
     factories, reason = Factories(state), ""
+    lines = factories.serving(space, kind)
+    limits = [factories.limit(kind, space)]
+    limits += [max((factories.limit(kind, line.site) for line in lines), key=lambda each: each.most)] if lines else []
+    for limit in (limit for limit in limits if count > limit.most):
+        raise state.refusal("over-limit", limit.rule, limit.reason.replace("{space}", space.name))
     if kind.domain == "fixed":
         if count > 1 or space not in building_sites(state, kind):
             reason = f"each {kind} needs a territory worth 1 or more, held since the turn began, that has none"
     elif not factories.serving(space):
         where = "beside" if space.kind == "sea" else "in"
         reason = f"{state.power} has no factory {where} {space} that it has held since the turn began"
-    elif kind not in factories.depots.get(space, [kind]):
+    elif not lines:
         reason = f"{space} has no factory, which {kind} needs"
     elif kind.domain == "air" and space.kind == "sea":
         if not state.stats(state.power, kind).carrier_based or count > berths_for_new(state, space):
             reason = f"no carrier in {space} may take {count} new {kind}"
-    elif (kind.domain == "sea") != (space.kind == "sea") or space not in Terrain(state, state.power).passable:
+    elif (kind.domain == "sea") != (space.kind == "sea") or (space.kind == "sea" and space.impassable):
         reason = f"{kind} cannot be placed in {space}"
     if reason:
         raise state.refusal("bad-place", "placement", reason)
+
+
+def _no_room(state: State, army: Mapping[UnitType, int], space: Space) -> IllegalAction:
+    factories = Factories(state)
+    wanted = [
+        factories.serving(space, kind) for kind, count in army.items() for _ in range(count) if kind.domain != "fixed"
+    ]
+    given = factories.assign(wanted)
+    rule = next((lines[0].rule for lines, line in zip(wanted, given, strict=True) if line is None), "placement")
+    return state.refusal(
+        "no-room", rule, f"only {len(given) - given.count(None)} more can be placed in {space} this turn"
+    )
 
 
 def _place(state: State, power: Power, order: Order) -> None:
@@ -51,8 +69,7 @@ def _place(state: State, power: Power, order: Order) -> None:
         for unit in state.add_units({kind: count}, power, space):
             unit.mark("new")
     if Factories(state).overdrawn():
-        room = Factories(before).room(space, sum(order["units"].values()))
-        raise state.refusal("no-room", "placement", f"only {room} more can be placed in {space} this turn")
+        raise _no_room(before, order["units"], space)
     check_landings(before, state, moving=False)
 
 
@@ -60,19 +77,23 @@ def _answers(state: State, _power: Power) -> Iterator[Answer]:
     factories, waiting = Factories(state), Counter(bought(state))
     caveat = MUST_LAND if plan_landings(state, moving=False).promised else ""
 
-    def family(space: Space, domains: tuple[str, ...], most: int) -> Answer:
-        army = {kind: count for kind, count in waiting.items() if kind.domain in domains}
+    def family(space: Space, lines: Sequence[Line], domains: tuple[str, ...], most: int) -> Answer:
+        army = {
+            kind: min(count, factories.limit(kind, space).most)
+            for kind, count in waiting.items()
+            if kind.domain in domains and any(line in lines for line in factories.open_lines(space, kind))
+        }
         if domains == ("air",):
             army = {kind: count for kind, count in army.items() if state.stats(state.power, kind).carrier_based}
-        army = {kind: count for kind, count in army.items() if kind in factories.depots.get(space, army)}
-        total = Number(1, factories.room(space, most) if army else 0)
+        common = [line for line in lines if all(line in factories.open_lines(space, kind) for kind in army)]
+        total = Number(1, factories.room(common, most) if army else 0)
         return Answer({"units": Army(army, total=total), "in": space}, caveat=caveat)
 
-    for site in (*factories.output, *factories.depots):
-        yield family(site, ("land", "air"), waiting.total())
+    for line in factories.lines:
+        yield family(line.site, [line], ("land", "air"), waiting.total())
     for zone in factories.zones():
-        yield family(zone, ("sea",), waiting.total())
-        yield family(zone, ("air",), berths_for_new(state, zone))
+        yield family(zone, factories.serving(zone), ("sea",), waiting.total())
+        yield family(zone, factories.serving(zone), ("air",), berths_for_new(state, zone))
     for kind in waiting:
         for site in building_sites(state, kind) if kind.domain == "fixed" else ():
             yield Answer({"units": Army({kind: 1}), "in": site})
@@ -89,15 +110,17 @@ def _next_placement(state: State) -> Action | None:
         if kind.domain == "fixed" and (plots := building_sites(state, kind)):
             return action("place", {"units": {kind: 1}, "in": plots[0]})
     waiting = [kind for kind in waiting if kind.domain != "fixed"]
-    sites = factories.assign(map(factories.able, waiting))
-    batches = [(site, kind.domain == "sea") for kind, site in zip(waiting, sites, strict=True)]
+    able = {kind: factories.able(kind) for kind in set(waiting)}
+    lines = factories.assign(able[kind] for kind in waiting)
+    batches = [(line and line.site, kind.domain == "sea") for kind, line in zip(waiting, lines, strict=True)]
     for site, ships in batches:
         if site is not None:
             army = Counter(kind for kind, batch in zip(waiting, batches, strict=True) if batch == (site, ships))
-            zones = [zone for zone in factories.zones() if site in zone.neighbours]
-            occupied = Terrain(state, power).occupied
-            safest = min(zones, key=lambda zone: (zone in occupied, -len(state.units(zone))), default=site)
-            return action("place", {"units": army, "in": safest if ships else site})
+            if ships:
+                zones, occupied = factories.harbours(site, next(iter(army))), Terrain(state, power).occupied
+                site = min(zones, key=lambda zone: (zone in occupied, -len(state.units(zone))))
+            allowed = {kind: min(count, factories.limit(kind, site).most) for kind, count in army.items()}
+            return action("place", {"units": +Counter(allowed), "in": site})
     return None
 
 

@@ -1,6 +1,7 @@
 """The purchase phase."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from grandfront.plugin import DONE, Answer, Army, Number, Order, Phase, Power, Question, State, UnitType, Verb
 from grandfront.rules.names import MOST_UNITS, army_text
@@ -8,9 +9,18 @@ from grandfront.rules.world import Resource
 
 
 def for_sale(state: State, power: Power) -> dict[UnitType, Mapping[Resource, int]]:
-    """The price of each unit type that has one."""
-    prices = {kind: state.stats(power, kind).price for kind in state.world.unit_types}
+    """The price of each unit type that has one, and that the power may buy now."""
+    barred = {limit.kind for limit in state.gather("purchase-limits", power) if limit.most <= 0}
+    prices = {kind: state.stats(power, kind).price for kind in state.world.unit_types if kind not in barred}
     return {kind: price for kind, price in prices.items() if any(price.values())}
+
+
+def most_allowed(state: State, power: Power) -> dict[UnitType | None, int]:
+    """How many more of each limited type a power may buy, and under None the money that it may spend."""
+    most: dict[UnitType | None, int] = {None: state.cash(power)}
+    for limit in state.gather("purchase-limits", power):
+        most[limit.kind] = max(0, min(limit.most, most.get(limit.kind, MOST_UNITS)))
+    return most
 
 
 def affordable(prices: Mapping[UnitType, Mapping[Resource, int]], budget: Mapping[Resource, int]) -> Army:
@@ -31,10 +41,14 @@ def _bill(state: State, power: Power, army: Mapping[UnitType, int]) -> dict[Reso
 
 
 def charge(state: State, power: Power, army: Mapping[UnitType, int], rule: str) -> None:
+    bill = _bill(state, power, army)
+    for limit in state.gather("purchase-limits", power):
+        if (army.get(limit.kind, 0) if limit.kind else bill[state.world.resources[0]]) > max(0, limit.most):
+            raise state.refusal("over-limit", limit.rule, limit.reason)
     prices = for_sale(state, power)
     for kind in (kind for kind in army if kind not in prices):
         raise state.refusal("not-for-sale", rule, f"{kind} has no price, so it cannot be bought")
-    for resource, cost in _bill(state, power, army).items():
+    for resource, cost in bill.items():
         if cost > state.cash(power, resource):
             reason = f"{army_text(army)} costs {cost} {resource}, and {power} has {state.cash(power, resource)}"
             raise state.refusal("cannot-afford", rule, reason)
@@ -52,12 +66,15 @@ def _buy(state: State, power: Power, order: Order) -> None:
 def _answers(state: State, power: Power) -> Iterator[Answer]:
     budget = {resource: state.cash(power, resource) for resource in state.world.resources}
     caveat = "Other rules may limit what is bought." if state.rules.handlers["purchased"] else ""
+    allowed = most_allowed(state, power)
+    budget[state.world.resources[0]] = allowed[None]
     army = affordable(for_sale(state, power), budget)
+    army = replace(army, most={kind: min(most, allowed.get(kind, most)) for kind, most in army.most.items()})
     yield Answer({"units": army}, caveat=caveat)
     # A discount can put more within reach than the list prices do.
     for kind, listed in army.most.items() if state.rules.handlers["bill"] else ():
         most = listed
-        while most < MOST_UNITS and all(
+        while most < allowed.get(kind, MOST_UNITS) and all(
             cost <= budget[each] for each, cost in _bill(state, power, {kind: most + 1}).items()
         ):
             most += 1

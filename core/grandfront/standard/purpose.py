@@ -46,7 +46,7 @@ def is_leaving(terrain: Terrain, ship: Unit) -> bool:
 def idle_units(state: State) -> list[Unit]:
     terrain = Terrain(state, state.power)
     troops = state.units_of(terrain.power, domain="land")
-    landings = {unit.space for unit in troops if unit.target}
+    landings = {unit.space for unit in state.units_of(state.movers, domain="land") if unit.target}
     sealed = terrain.blocked - terrain.attacked
     idle = [unit for unit in troops if (unit.space in sealed if unit.target else unit.has("loaded"))]
     for ship in state.units_of(terrain.power, domain="sea"):

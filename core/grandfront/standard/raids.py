@@ -38,6 +38,7 @@ def _raid(state: State, power: Power, order: Order) -> None:
         stats = state.stats(power, kind)
         if kind.domain != "air" or not (stats.raid_dice or stats.escorts):
             raise state.refusal("cannot-raid", "raids", f"{kind} can neither raid nor escort under these rules")
+        Terrain(state, power).check(stats, True, trip.start, trip.goal)
     if trip.goal not in Terrain(state, power).raid_targets:
         raise state.refusal("no-target", "raids", f"there is nothing in {trip.goal} that {power} may raid")
     units = fly(Terrain(state, power), trip, order["units"], "raids with")
@@ -54,6 +55,7 @@ def _goals(terrain: Terrain, stats: Stats, start: Space, steps: int) -> SpaceSet
     if not stats.raid_dice:
         targets &= state.world.set_of(unit.space for unit in state.units(flag="raiding"))
     out = terrain.search(start, steps, terrain.profile(stats, True))
+    targets = terrain.allowed(targets, stats, True, start)
     return round_trips(terrain, stats, out, steps, targets) - state.world.set_of([start])
 
 

@@ -10,6 +10,8 @@ from grandfront.standard.destinations import blitzes, land_goals, noncombat_ends
 from grandfront.standard.purpose import sea_goals
 from grandfront.standard.terrain import STOPPED, Profile, Terrain, allowance
 
+Ends = SpaceSet | Callable[[Space, int], SpaceSet]
+
 
 def _either_phase(terrain: Terrain, stats: Stats, start: Space, steps: int) -> SpaceSet:
     """A unit with extra steps in one phase may use them only as that phase allows."""
@@ -35,6 +37,14 @@ def _surface_attacks(terrain: Terrain, stats: Stats, start: Space, steps: int) -
     return ends
 
 
+def _unbanned(terrain: Terrain, stats: Stats, combat: bool, ends: Ends, start: Space, steps: int) -> SpaceSet:
+    return terrain.allowed(ends if isinstance(ends, SpaceSet) else ends(start, steps), stats, combat, start)
+
+
+def _attacks_by_air(terrain: Terrain, stats: Stats, targets: SpaceSet, start: Space, steps: int) -> SpaceSet:
+    return round_trips(terrain, stats, terrain.flights(start, steps), steps, targets)
+
+
 class Ranges:
     """With no phase, a range holds every space that the unit could get to, whether or not it may stay there."""
 
@@ -52,7 +62,7 @@ class Ranges:
         else:
             profile = terrain.profile(stats, stats.combat_move if combat is None else combat)
         enter, through, _, closed = profile
-        ends: SpaceSet | Callable[[Space, int], SpaceSet]
+        ends: Ends
         home = None
         if combat is None:
             ends = enter if stats.combat_extra == stats.noncombat_extra else partial(_either_phase, terrain, stats)
@@ -61,10 +71,16 @@ class Ranges:
         elif flies:
             ends, home = terrain.defended if stats.combat_move else state.world.nowhere, way_home(terrain, stats)
             ends = ends | terrain.raid_targets if stats.raid_dice else ends
+            if terrain.bans:  # they may depend on the start, which the kernel's round trips cannot
+                ends, home = partial(_attacks_by_air, terrain, stats, ends), None
         else:
             ends = partial(_surface_attacks, terrain, stats)
+        if terrain.bans and combat is not None:
+            ends = partial(_unbanned, terrain, stats, combat, ends)
         steps = max(allowance(stats, True), allowance(stats, False)) if combat is None else allowance(stats, combat)
         # An aircraft that has fought, or rides a carrier, still has the rest of its range to land with.
         stopped_by = None if flies and not combat else state.layout.mask(*STOPPED)
         starts = terrain.element(kind.domain)
+        if terrain.bans or kind.domain == "sea":
+            starts |= state.world.set_of(unit.space for unit in state.units(owner=power, type=kind) if not unit.aboard)
         return Range(self._atlas, steps, stopped_by, starts, enter, through, closed, ends, home, flies=flies)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from grandfront.errors import IllegalAction
 from grandfront.plugin import Order, Space, State, Unit, UnitType
-from grandfront.rules.world import Stats
-from grandfront.standard.terrain import FAR, Profile, Terrain, steps_left
+from grandfront.rules.world import FAR, Stats
+from grandfront.standard.terrain import Profile, Terrain, steps_left
 
 Route = list[Space]
 MOVEMENT_RULES = {"land": "land-movement", "fixed": "land-movement", "sea": "sea-movement", "air": "air-range"}
@@ -48,9 +48,11 @@ def find_route(terrain: Terrain, trip: Trip, steps: int, profile: Profile) -> Ro
 
 def _why_stopped(terrain: Terrain, stats: Stats, space: Space, combat: bool) -> tuple[str, str]:
     if stats.domain == "sea":
-        if stats.passes:
+        if stats.passes and terrain.state.rules.uses("destroyer-detection"):
             return "destroyer-detection", f"the enemy in {space} detects it"
         return "sea-movement", f"{space} is hostile"
+    if space in terrain.infiltrated:
+        return "land-movement", f"the enemy has troops in {space}"
     if not combat:
         return "land-movement", f"{space} is not friendly, and this is the noncombat move"
     if stats.blitz:
@@ -69,12 +71,17 @@ def no_route(terrain: Terrain, trip: Trip, stats: Stats, steps: int) -> IllegalA
         if space not in element:
             return state.refusal("wrong-terrain", rule, f"{lead}: {space} is {space.kind}")
     direct = find_route(terrain, trip, FAR, Profile(element, element, world.nowhere))
+    if direct is None or len(direct) > steps:
+        unbanned = world.passable if stats.domain == "air" else world.sea if stats.domain == "sea" else world.land
+        for space in find_route(terrain, trip, steps, Profile(unbanned, unbanned, world.nowhere)) or ():
+            terrain.check(stats, trip.combat, trip.start, trip.goal, [space])
     if direct is None:
         hint = "; to go by transport, name its sea zones after via" if stats.domain == "land" else ""
         reason = "it is there already" if trip.start is trip.goal else f"there is no way{hint}"
         return state.refusal("no-route", rule, f"{lead}: {reason}")
     if len(direct) > steps:
         return state.refusal("out-of-range", rule, f"{lead}: that takes {len(direct)} steps, and it has {steps}")
+    terrain.check(stats, trip.combat, trip.start, trip.goal, direct)
     profile = terrain.profile(stats, trip.combat)
     for here, there in pairwise([trip.start, *direct]):
         for barrier in terrain.barriers if stats.domain == "sea" else ():
@@ -97,7 +104,9 @@ def _detour_budget(terrain: Terrain, trip: Trip, unit: Unit) -> int:
 
 def check_may_attack(state: State, stats: Stats) -> None:
     if not stats.combat_move:
-        raise state.refusal("wrong-phase", "aa-noncombat", f"{stats.name} moves only in the noncombat move")
+        named = state.world.stat_set_by(state.power, state.world.unit_type(stats.name), "combat_move")
+        rule = "aa-noncombat" if state.rules.uses("aa-noncombat") else named or "combat-moves"
+        raise state.refusal("wrong-phase", rule, f"{stats.name} moves only in the noncombat move")
 
 
 def pick(
@@ -115,6 +124,7 @@ def pick(
         if len(here) < count:
             reason = f"{terrain.power} has {len(here)} {kind} in {trip.start}, not {count}"
             raise state.refusal("not-enough-units", MOVEMENT_RULES[kind.domain], reason)
+        terrain.check(stats, trip.combat, trip.start, trip.goal, trip.via)
         if trip.combat:
             check_may_attack(state, stats)
         profile, routes, able = terrain.profile(stats, trip.combat), {}, []

@@ -12,11 +12,12 @@ from grandfront.standard.reports import report_move
 
 def _stranded(state: State) -> list[Unit]:
     """The next group: one power's aircraft in one space."""
-    for unit in state.units_of(state.enemies(state.power), domain="air"):
+    friends = state.friends(state.power)
+    for unit in state.units_of(tuple(power for power in state.world.powers if power not in friends), domain="air"):
         space, owner = unit.space, unit.owner
         if space.kind == "sea" and seats(state, space, owner)[unit] is None:
             return [each for each, carrier in seats(state, space, owner).items() if not carrier and each.owner is owner]
-        if space.kind == "land" and state["owner", space] not in state.friends(owner):
+        if space.kind == "land" and state["owner", space] in (*state.enemies(owner), None):
             return [each for each in state.units(space, owner) if each.type.domain == "air"]
     return []
 
@@ -28,7 +29,7 @@ def _havens(state: State, units: list[Unit]) -> dict[Space, int]:
     for zone in space.neighbours if all(unit.stats.carrier_based for unit in units) else ():
         if zone.kind == "sea" and free_berths(state, zone, owner) > 0:
             room[zone] = min(len(units), free_berths(state, zone, owner))
-    return room
+    return state.refine("havens", room, space, owner)
 
 
 def _divert(state: State, army: Mapping[UnitType, int], goal: Space) -> None:

@@ -1,13 +1,14 @@
 """The board as one power meets it: what is friendly, what is hostile, and how each kind of unit may cross it."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from grandfront.kernels.graph import Distances
 from grandfront.plugin import Power, Space, SpaceSet, State, Unit
-from grandfront.rules.world import Stats
+from grandfront.rules.world import FAR, Stats
+from grandfront.standard.limits import Ban
 
-FAR = 1 << 20
 STOPPED = ("halted", "committed")
 
 
@@ -50,10 +51,37 @@ class Terrain:
     def __init__(self, state: State, power: Power) -> None:
         self.state, self.world, self.power = state, state.world, power
         self.friends, self.enemies = state.friends(power), state.enemies(power)
+        self.enemies_at_sea = state.enemies(power, at_sea=True)
 
     @cached_property
     def passable(self) -> SpaceSet:
-        return self.state.refine("passable", self.world.passable, self.power)
+        spaces = self.state.refine("passable", self.world.passable, self.power)
+        return self._less(spaces, (ban for ban in self.bans if ban.is_total))
+
+    @cached_property
+    def bans(self) -> list[Ban]:
+        key = "bans", self.power
+        return self.state.memo.get(key) or self.state.keep(key, self.state.gather("move-bans", self.power))
+
+    def _less(self, spaces: SpaceSet, bans: Iterable[Ban]) -> SpaceSet:
+        for ban in bans:
+            spaces -= ban.spaces
+        return spaces
+
+    def allowed(self, goals: SpaceSet, stats: Stats, combat: bool, start: Space | None) -> SpaceSet:
+        """Those of the goals in which no ban forbids such a unit's move to end."""
+        return self._less(goals, (ban for ban in self.bans if ban.binds(stats, combat, start)))
+
+    def check(self, stats: Stats, combat: bool, start: Space, goal: Space, via: Iterable[Space] = ()) -> None:
+        """Refuse a move that a ban forbids."""
+        for ban in (ban for ban in self.bans if ban.binds(stats, combat, start)):
+            crossed = via if ban.is_total or (ban.crossing and stats.domain != "air") else ()
+            for space in (space for space in (*crossed, goal) if space in ban.spaces):
+                raise self.state.refusal("forbidden", ban.rule, ban.reason.replace("{space}", space.name))
+
+    def transit(self, stats: Stats) -> SpaceSet:
+        """Land that is not friendly, but that such a unit may enter as if it were."""
+        return self.state.refine("transit", self.world.nowhere, self.power, stats)
 
     @cached_property
     def land(self) -> SpaceSet:
@@ -76,36 +104,68 @@ class Terrain:
         return self.state.spaces_where("owner", (*self.enemies, None)) & self.land
 
     @cached_property
-    def airfields(self) -> SpaceSet:
+    def on_turn(self) -> bool:
+        return self.power in self.state.movers
+
+    @cached_property
+    def held(self) -> SpaceSet:
         """Territories that have been friendly since the power's turn began."""
-        if self.power is not self.state.power or self.state["phase"] is None:
+        if not self.on_turn or self.state["phase"] is None:
             return self.friendly
         return self.friendly & self.state.territories(self.friends, at_start=True)
 
     @cached_property
+    def airfields(self) -> SpaceSet:
+        """Where aircraft may land."""
+        binding = (ban for ban in self.bans if not (ban.combat or ban.units) and ban.starts is None)
+        return self._less(self.held - self.infiltrated, binding)
+
+    @cached_property
+    def infiltrated(self) -> SpaceSet:
+        """The mover's friendly territories in which the enemy has troops."""
+        if not self.on_turn:
+            return self.world.nowhere
+        return self.friendly & self.state.spaces_with(self.enemies, having="casualty", domain="land")
+
+    @cached_property
     def contested(self) -> SpaceSet:
-        """Territories that are hostile, or were until this turn."""
-        return self.hostile | (self.friendly - self.airfields)
+        """Territories that are hostile, or were until this turn, or that the enemy has infiltrated."""
+        return self.hostile | (self.friendly - self.held) | self.infiltrated
+
+    def _with_enemy(self, having: str | None = None) -> SpaceSet:
+        found = self.state.spaces_with(self.enemies, having=having, without=["submerged"])
+        if self.enemies_at_sea == self.enemies:
+            return found
+        return (found - self.world.sea) | self.state.spaces_with(
+            self.enemies_at_sea, having=having, without=["submerged"]
+        )
 
     @cached_property
     def occupied(self) -> SpaceSet:
         """Spaces with any enemy unit."""
-        return self.state.spaces_with(self.enemies, without=["submerged"])
+        return self._with_enemy()
+
+    @cached_property
+    def obstructed(self) -> SpaceSet:
+        """Spaces with an enemy unit that stops a blitz."""
+        return self._with_enemy("stops_blitz")
 
     @cached_property
     def defended(self) -> SpaceSet:
         """Spaces with an enemy unit that can be hit."""
-        return self.state.spaces_with(self.enemies, having="casualty", without=["submerged"])
+        return self._with_enemy("casualty")
 
     @cached_property
     def blocked(self) -> SpaceSet:
         """Hostile sea zones."""
-        return self.state.spaces_with(self.enemies, having="blocks", domain="sea", without=["submerged"])
+        return self.state.spaces_with(self.enemies_at_sea, having="blocks", domain="sea", without=["submerged"])
 
     @cached_property
     def attacked(self) -> SpaceSet:
-        """Spaces where the power has a unit that could hit a defender."""
-        return self.state.spaces_with(self.power, having="attack") & self.defended
+        """Spaces where the power, or a partner in its turn, has a unit that could hit a defender."""
+        return (
+            self.state.spaces_with(self.state.movers if self.on_turn else self.power, having="attack") & self.defended
+        )
 
     @cached_property
     def watched(self) -> SpaceSet:
@@ -130,19 +190,30 @@ class Terrain:
         return self.flights(spaces, 1).reached
 
     def profile(self, stats: Stats, combat: bool) -> Profile:
-        world = self.world
         if stats.domain == "air":
-            return Profile(self.passable, self.passable, world.nowhere if stats.evades_aa else self.watched)
+            return Profile(self.passable, self.passable, self.world.nowhere if stats.evades_aa else self.watched)
+        profile = self._surface_profile(stats, combat)
+        if closed := [ban for ban in self.bans if ban.crossing and ban.binds(stats, combat, None)]:
+            return profile._replace(
+                enter=self._less(profile.enter, closed), through=self._less(profile.through, closed)
+            )
+        return profile
+
+    def _surface_profile(self, stats: Stats, combat: bool) -> Profile:
+        world = self.world
         if stats.domain == "sea":
-            stops = self.state.spaces_with(self.enemies, having="detects") if stats.passes else self.blocked
+            stops = self.state.spaces_with(self.enemies_at_sea, having="detects") if stats.passes else self.blocked
             enter = world.sea if combat or stats.lurks else world.sea - (stops & self.blocked)
             closed = tuple((barrier.one, barrier.other) for barrier in self.barriers)
             return Profile(enter, world.sea - stops, self.blocked, closed)
+        transit = self.transit(stats)
         if not combat:
-            return Profile(self.friendly, self.friendly, world.nowhere)
-        empty = self.contested - self.occupied if stats.blitz else world.nowhere
+            open_land = (self.friendly - self.infiltrated) | transit
+            return Profile(open_land, open_land, world.nowhere)
+        empty = self.contested if stats.blitz else self.friendly if stats.follows_blitz else world.nowhere
+        through = (self.held - self.infiltrated) | (empty - self.obstructed) | transit
         # Of two equal routes a tank takes the one that captures something.
-        return Profile(self.friendly | self.hostile, self.airfields | empty, self.airfields)
+        return Profile(self.friendly | self.hostile | transit, through, self.held | transit)
 
     def search(self, start: Space, steps: int, profile: Profile) -> Distances:
         return self.world.graph.search(start, steps, profile.enter, profile.through, profile.closed)

@@ -37,13 +37,15 @@ def may_load(terrain: Terrain, ship: Unit, combat: bool) -> bool:
 
 def may_offload(terrain: Terrain, unit: Unit, goal: Space, combat: bool) -> bool:
     ship = unit.aboard
-    if ship is None or unit.target or ship.target not in (None, goal):
+    if ship is None or ship.type.domain != "sea" or unit.target or ship.target not in (None, goal):
+        return False
+    if goal not in terrain.allowed(terrain.land, unit.stats, combat, ship.space):
         return False
     if ship.owner is not terrain.power and unit.has("loaded"):
         return False
     if combat:
         return unit.stats.combat_move and goal in terrain.contested
-    if goal not in terrain.friendly or ship.space in terrain.blocked:
+    if goal not in terrain.friendly - terrain.infiltrated or ship.space in terrain.blocked:
         return False
     if not ship.has("committed"):
         return True
@@ -77,6 +79,7 @@ def load(terrain: Terrain, trip: Trip, army: Mapping[UnitType, int], zone: Space
         raise _refuse(state, "blocked", f"nothing can load in {zone} while it is hostile")
     units = []
     for kind, count in army.items():
+        terrain.check(state.stats(power, kind), trip.combat, trip.start, zone)
         if trip.combat:
             check_may_attack(state, state.stats(power, kind))
         able = [unit for unit in state.units(trip.start, power, type=kind) if may_board(unit, trip.combat)]
@@ -132,7 +135,7 @@ def _cannot_offload(terrain: Terrain, trip: Trip, kind: UnitType, army: Mapping[
         return _refuse(state, "not-enough-units", f"{terrain.power} has {len(cargo)} {kind} to offload in {zone}")
     if trip.combat:
         check_may_attack(state, cargo[0].stats)
-    if goal not in (terrain.contested if trip.combat else terrain.friendly):
+    if goal not in (terrain.contested if trip.combat else terrain.friendly - terrain.infiltrated):
         where = "hostile territory in the combat move" if trip.combat else "friendly territory in the noncombat move"
         return _refuse(state, "wrong-phase", f"troops cannot land in {goal}: they land only in {where}")
     if zone in terrain.blocked and not trip.combat:
@@ -148,6 +151,8 @@ def _cannot_offload(terrain: Terrain, trip: Trip, kind: UnitType, army: Mapping[
 def offload(terrain: Terrain, trip: Trip, army: Mapping[UnitType, int]) -> list[Unit]:
     """In the combat move the troops stay aboard, bound for their target, until the sea is clear."""
     _check_coast(terrain.state, trip.goal, trip.start)
+    for kind in army:
+        terrain.check(terrain.state.stats(terrain.power, kind), trip.combat, trip.start, trip.goal)
     if trip.goal not in terrain.passable:
         raise terrain.state.refusal("impassable", "impassable", f"{terrain.power} cannot enter {trip.goal}")
     units = choose_cargo(terrain, trip, army)

@@ -27,6 +27,7 @@ class GreedyBot:
         self._outlook: Outlook | None = None
         self._plan: Iterator[Action] = iter(())
         self._advice_left = 0
+        self._planning = False
 
     def choose(self, view: View, rng: Random) -> str | Mapping[str, Any]:
         decision = view.decision
@@ -34,8 +35,14 @@ class GreedyBot:
         moment = view.state.rules, view.state["round"], view.state.power, decision.power, decision.kind
         if self._outlook is None or moment != self._moment:
             self._moment, self._outlook, self._advice_left = moment, Outlook(view, rng), MOST_ADVICE
+            self._planning = False
             self._plan = PLANNERS.get(decision.kind, lambda _: iter(()))(self._outlook)
         self._outlook.update(view)
+        if not self._planning and decision.kind in PLANNERS:
+            for advised in self._advised(view, only_first=True):
+                if decision.allows(advised):
+                    return advised
+            self._planning = True
         if decision.kind == "retreat" and attack.is_losing(self._outlook):
             self._plan = attack.retreats(self._outlook)
         # Advice on spending comes first, since the plan would leave no money for it.
@@ -45,8 +52,8 @@ class GreedyBot:
                 return planned
         return decision.default
 
-    def _advised(self, view: View) -> Iterator[str | Mapping[str, Any]]:
+    def _advised(self, view: View, only_first: bool = False) -> Iterator[str | Mapping[str, Any]]:
         for advice in view.advice:
-            if advice.worth > 0 and self._advice_left:
+            if advice.worth > 0 and self._advice_left and (advice.first or not only_first):
                 self._advice_left -= 1
                 yield advice.action

@@ -6,8 +6,9 @@ from grandfront.bots.greedy.outlook import Outlook, order
 from grandfront.kernels.graph import Distances
 from grandfront.play.actions import Action, action
 from grandfront.plugin import Space, Unit
+from grandfront.rules.world import FAR
 from grandfront.standard.destinations import destinations
-from grandfront.standard.terrain import FAR, steps_left
+from grandfront.standard.terrain import steps_left
 from grandfront.standard.transports import may_board, may_offload, room_in
 
 

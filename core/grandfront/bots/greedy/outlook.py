@@ -8,7 +8,8 @@ from grandfront.play.actions import Action, action
 from grandfront.play.state import army_of
 from grandfront.plugin import Space, SpaceSet, Unit, View
 from grandfront.rules.odds.result import Odds
-from grandfront.standard.terrain import FAR, Terrain, within
+from grandfront.rules.world import FAR
+from grandfront.standard.terrain import Terrain, within
 
 TRIALS = 200
 
@@ -38,7 +39,12 @@ class Outlook:
         return self.state["value", space] + 6 * bool(space.city) + 10 * capital
 
     def defenders(self, space: Space) -> list[Unit]:
-        return [unit for unit in self.state.units(space) if unit.owner in self.terrain.enemies and not unit.aboard]
+        enemies = self.state.enemies(self.power, at_sea=space.kind == "sea")
+        return [
+            unit
+            for unit in self.state.units(space)
+            if unit.owner in enemies and not unit.aboard and not unit.has("submerged")
+        ]
 
     def odds(self, attackers: Sequence[Unit], defenders: Sequence[Unit], space: Space) -> Odds:
         return self.view.odds(

@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterator
 from grandfront.bots.greedy.outlook import Outlook
 from grandfront.play.actions import Action, action
 from grandfront.plugin import Space, UnitType
-from grandfront.rules.world import Stats
+from grandfront.rules.world import FAR, Stats
 from grandfront.standard.factories import Factories, bought, building_sites
-from grandfront.standard.purchase import for_sale
-from grandfront.standard.terrain import FAR
+from grandfront.standard.purchase import for_sale, most_allowed
 
 TROOPS_PER_TRANSPORT = 3
 MOST_TRANSPORTS = 6
@@ -73,7 +72,8 @@ def _wishes(outlook: Outlook, factories: Factories) -> Iterator[UnitType | None]
 def purchase(outlook: Outlook) -> Iterator[Action]:
     yield from _repairs(outlook)
     state, power, factories = outlook.state, outlook.power, Factories(outlook.state)
-    cash, room = state.cash(power), sum(factories.output.values())
+    allowed = most_allowed(state, power)
+    cash, room = allowed[None], sum(factories.output.values())
     basket: list[UnitType] = []
 
     def cost(kind: UnitType) -> int:
@@ -92,12 +92,16 @@ def purchase(outlook: Outlook) -> Iterator[Action]:
     upgrades = _best(outlook, "land", lambda stats: stats.attack), _best(outlook, "air", lambda stats: stats.defence)
     for better in filter(None, upgrades):
         for index, kind in enumerate(basket):
-            if 0 < cost(better) - cost(kind) <= cash:
+            if 0 < cost(better) - cost(kind) <= cash and basket.count(better) < allowed.get(better, room):
                 basket[index], cash = better, cash - cost(better) + cost(kind)
-    room += sum(state["value", site] for site, kinds in factories.depots.items() if cheap in kinds)
+    room += sum(line.room for line in factories.able(cheap)) - sum(factories.output.values())
     basket += [cheap] * min(room - len(basket), cash // cost(cheap))
     if basket:
+        before = outlook.state.cash(power)
         yield action("buy", {"units": Counter(basket)})
+        if outlook.state.cash(power) == before:  # some rule refused the whole, so take what it allows
+            for kind in (*basket, *[cheap] * len(basket)):
+                yield action("buy", {"units": {kind: 1}})
 
 
 def place(outlook: Outlook) -> Iterator[Action]:
@@ -113,13 +117,16 @@ def place(outlook: Outlook) -> Iterator[Action]:
         for zone in sorted(zones, key=lambda zone: distances.get(zone) or 0)[:1]:
             yield action("place", {"units": ships, "in": zone})
     factories = Factories(outlook.state)
-    for site in _by_nearness(outlook, [*factories.output, *factories.depots]):
-        waiting = [kind for kind in bought(outlook.state) if kind in factories.depots.get(site, [kind])]
-        if any(kind.domain == "sea" for kind in waiting):
-            return  # the default keeps room for them
-        waiting = sorted((kind for kind in waiting if kind.domain != "fixed"), key=lambda kind: kind.domain == "air")
-        if batch := waiting[: Factories(outlook.state).room(site, len(waiting))]:
-            yield action("place", {"units": Counter(batch), "in": site})
+    for site in _by_nearness(outlook, list(dict.fromkeys(line.site for line in factories.lines))):
+        for line in factories.serving(site):
+            now = Factories(outlook.state)
+            waiting = [kind for kind in bought(outlook.state) if line in now.open_lines(site, kind)]
+            if any(kind.domain == "sea" for kind in waiting):
+                return  # the default keeps room for them
+            # Those that few other sites could take go first, or they might be left with none.
+            waiting.sort(key=lambda kind: (len(now.able(kind)) > len(now.output), kind.domain == "air"))
+            if batch := waiting[: now.room([line], len(waiting))]:
+                yield action("place", {"units": Counter(batch), "in": site})
 
 
 def spend_bid(outlook: Outlook) -> Iterator[Action]:

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from grandfront.games.edition_1942 import battles, bombing, production
 from grandfront.plugin import Option, Plugin, Power, Rule, RulesBuilder, State, hookimpl
-from grandfront.standard import assaults, common
+from grandfront.standard import assaults, common, overbuying
 from grandfront.standard.terrain import Barrier
 
 GRANDFRONT_API = 1
@@ -71,8 +71,7 @@ RULES = (
         "New fighters may go on any carrier of their power, and fighters may wait at sea for a new one.",
         production.carrier_placement,
     ),
-    Rule("purchase-limit", "A power may not buy more than it can place.", production.purchase_limit),
-    Rule("refunds", "Units that cannot be placed are refunded.", production.refunds),
+    *overbuying.RULES,
     Rule(
         "closed-straits",
         "No ship may enter or leave SZ16.",
@@ -89,7 +88,7 @@ def describe_plugin() -> Plugin:
     return Plugin(
         "Axis & Allies 1942 Second Edition (2012), with its FAQ.",
         credit="Designed by Larry Harris; published by Avalon Hill.",
-        data=[common.DATA, here / "rules.toml", here / "board.toml"],
+        data=[common.DATA, common.PRINTED, here / "rules.toml", here / "board.toml"],
     )
 
 

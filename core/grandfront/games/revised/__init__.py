@@ -50,7 +50,7 @@ def describe_plugin() -> Plugin:
     return Plugin(
         "Axis & Allies Revised (2004), with its errata.",
         credit="Designed by Larry Harris; published by Avalon Hill.",
-        data=[common.DATA, here / "rules.toml", here / "board.toml"],
+        data=[common.DATA, common.PRINTED, here / "rules.toml", here / "board.toml"],
     )
 
 

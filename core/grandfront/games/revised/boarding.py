@@ -14,6 +14,10 @@ def _new_carriers(state: State, zone: Space) -> list[Unit]:
     return [unit for unit in state.units(zone, flag="new") if unit.stats.berths]
 
 
+def _yards(state: State, zone: Space) -> list[Space]:
+    return [line.site for line in Factories(state).serving(zone)]
+
+
 def _standing(state: State, site: Space) -> list[Unit]:
     """The side's fighters in a territory, the mover's first."""
     friends = state.friends(state.power)
@@ -40,7 +44,7 @@ def _board(state: State, power: Power, order: Order) -> None:
     if units is None:
         reason = f"{army_text(army_of(standing))} in {site} could board a carrier"
         raise state.refusal("not-enough-units", "new-carrier-boarding", reason)
-    built_there = zone.kind == "sea" and site in Factories(state).serving(zone)
+    built_there = zone.kind == "sea" and site in _yards(state, zone)
     if not built_there or len(units) > berths_for_new(state, zone) or not _pin_carriers(state, site, zone, len(units)):
         reason = f"no carrier that {site} built this turn in {zone} has room for {army_text(army)}"
         raise state.refusal("no-room", "new-carrier-boarding", reason)
@@ -53,7 +57,7 @@ def _board(state: State, power: Power, order: Order) -> None:
 
 def _answers(state: State, _power: Power) -> Iterator[Answer]:
     for zone in dict.fromkeys(unit.space for unit in state.units(flag="new") if unit.stats.berths):
-        for site in Factories(state).serving(zone):
+        for site in _yards(state, zone):
             room = berths_for_new(state, zone)
             while room and not _pin_carriers(state.copy(), site, zone, room):
                 room -= 1

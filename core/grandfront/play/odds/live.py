@@ -37,16 +37,17 @@ def _before_battle(known: State, space: Space, attack: Any, attacker: Any, raid:
     state = known.copy()
     clear_battle(state)
     if attacker is not None and state.world.power(attacker) is not state.power:
-        state.notify("odds-next-turn")
+        if state.world.power(attacker) not in state.movers:
+            state.notify("odds-next-turn")
         state["turn"] = state.world.power(attacker)
     joining = Belligerent(state.rules, 0, None, None).read({} if attack is None else attack)
     terrain_of([cell.type for cell in joining], space, "once they are sent to it in the game")
     sent = []
     for cell, count in joining.items():
-        if cell.table.power not in (None, state.power):
+        if cell.table.power not in (None, state.power, *state.movers):
             raise GrandfrontError(f"only {state.power} attacks, not {cell.table.power}; name another with `attacker`")
         for _ in range(count):
-            sent.append(state.create_unit(cell.type, state.power, space))
+            sent.append(state.create_unit(cell.type, cell.table.power or state.power, space))
             sent[-1].damage = cell.damage
     if not state.first("odds-line-up", space, sent, raid):
         raise GrandfrontError(f"{state.rules.game} cannot tell which battle would be fought in {space}")
@@ -67,7 +68,7 @@ def odds_at(known: State, space: Any, attack: Any, attacker: Any, raid: Any, key
     state = known
     if place is not known["battle_space"] or raid not in (None, known["battle_kind"] == "raid"):
         state = _before_battle(known, place, attack, attacker, raid)
-    elif attack is not None or (attacker is not None and known.world.power(attacker) is not known.power):
+    elif attack is not None or (attacker is not None and known.world.power(attacker) not in known.movers):
         raise GrandfrontError(f"the battle in {place} has begun, so nobody can join it")
     battle = battle_on(state, policy)
     if state["battle_kind"] != "raid":

@@ -1,0 +1,48 @@
+"""The standard turn, for a plugin that brings a whole game. See docs/base-games.md."""
+
+from grandfront.plugin import Rule
+from grandfront.standard import assaults, common, overbuying
+from grandfront.standard.capture import capture
+from grandfront.standard.common import DATA, configure
+from grandfront.standard.factories import Line, bought, homeland
+from grandfront.standard.fronts import attackers_in, defenders_in
+from grandfront.standard.impulses import Impulses
+from grandfront.standard.landing import check_landings
+from grandfront.standard.limits import Ban, Duty, Limit
+from grandfront.standard.moves import fly_units
+from grandfront.standard.raids import strike
+from grandfront.standard.reports import report_move
+from grandfront.standard.terrain import Terrain, steps_left
+
+__all__ = [
+    "DATA",
+    "Ban",
+    "Duty",
+    "Impulses",
+    "Limit",
+    "Line",
+    "Terrain",
+    "attackers_in",
+    "bought",
+    "capture",
+    "check_landings",
+    "configure",
+    "defenders_in",
+    "fly_units",
+    "homeland",
+    "report_move",
+    "standard_rule",
+    "steps_left",
+    "strike",
+]
+
+_BOMBARDMENT = Rule(
+    "bombardment",
+    "Ships support a landing with one shot, unless they fought at sea. Their victims fire back.",
+    assaults.bombardment(victims_fire_back=True),
+)
+
+
+def standard_rule(name: str) -> Rule:
+    """One of the named rules that the printed games use, to declare as a game's own."""
+    return {rule.id: rule for rule in (*common.RULES, *overbuying.RULES, _BOMBARDMENT)}[name]

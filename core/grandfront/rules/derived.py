@@ -1,0 +1,41 @@
+"""Data that follows from other data. It is worked out last, so that it follows a variant's changes too."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from grandfront.errors import RulesError
+from grandfront.rules.schema import Path
+
+Fault = Callable[[Path, str], RulesError]
+
+
+def _copy_traits(tree: dict[str, Any], name: str, fault: Fault) -> None:
+    entry = tree["powers"][name]
+    model = tree["powers"][entry["like"]]
+    if model.get("like"):
+        raise fault(("powers", name, "like"), f"{entry['like']} is itself like another power")
+    theirs, own = model.get("units", {}), entry.get("units", {})
+    entry["units"] = {kind: theirs.get(kind, {}) | own.get(kind, {}) for kind in theirs | own}
+
+
+def _take_over(tree: dict[str, Any], heir: str) -> None:
+    spaces = tree["spaces"]
+    for name in tree["powers"][heir]["takes_over"]:
+        former, spaces[name]["owner"] = spaces[name].get("owner"), heir
+        for place in (name, *(near for near in spaces[name].get("neighbours", ()) if spaces[near]["kind"] == "sea")):
+            armies = dict(spaces[place].get("units", {}))
+            if former in armies:
+                army = Counter(armies.pop(former))
+                spaces[place]["units"] = armies | {heir: dict(army + Counter(armies.get(heir, {})))}
+
+
+def derive(tree: dict[str, Any], fault: Fault) -> None:
+    for name, entry in tree["powers"].items():
+        if entry.get("like"):
+            _copy_traits(tree, name, fault)
+        if entry.get("takes_over"):
+            _take_over(tree, name)
+    for name, entry in tree["units"].items():
+        if entry.get("premium_over") and tree["units"][entry["premium_over"]].get("premium_over"):
+            raise fault(("units", name, "premium_over"), f"{entry['premium_over']} is itself priced by a premium")
