@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from grandfront.errors import RulesError
 from grandfront.rules.derived import derive
-from grandfront.rules.marks import MARKS, by_mark
+from grandfront.rules.marks import MARKS, by_mark, joined
 from grandfront.rules.names import MOST_MONEY, Names, brief, fold, read_army
 from grandfront.rules.schema import (
     Each,
@@ -103,11 +103,10 @@ class GameData:
         if new_board:
             self._clear_board()
         # Names come first, so that a file may refer to what it defines further down.
-        for part in parts.values():
-            for key, table in part.items():
-                section = next((name for name in SECTIONS if fold(str(key)) in (name, name[:-1])), None)
-                if section and isinstance(table, Mapping):
-                    self._introduce(section, table, origin)
+        for key, table in joined(parts).items():
+            section = next((name for name in SECTIONS if fold(str(key)) in (name, name[:-1])), None)
+            if section and isinstance(table, Mapping):
+                self._introduce(section, table, origin)
         shape, leaves = self._shape(declares), dict[Path, Any]()
         for mark, part in parts.items():
             marked = origin._replace(mark=mark)

@@ -36,3 +36,12 @@ def _put(table: dict[str, Any], key: str, value: Any) -> None:
             _put(table[key], inner, member)
     else:
         table[key] = value
+
+
+def joined(parts: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    """The data again, without its marks."""
+    whole: dict[str, Any] = {}
+    for part in parts.values():
+        for key, table in part.items():
+            _put(whole, key, table)
+    return whole

@@ -1,0 +1,145 @@
+"""Small things that most rules need."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from grandfront.plugin import Answer, OneOf, Order, Power, RulesBuilder, Space, SpaceSet, State, Unit, Verb
+
+TRIP = {"units": "army", "from": "space", "to": "space"}
+
+
+class Objection(NamedTuple):
+    """Why something may not be done, in the terms of a refusal."""
+
+    code: str
+    rule: str
+    reason: str
+
+
+def refuse(state: State, objection: Objection | None) -> None:
+    if objection:
+        raise state.refusal(*objection)
+
+
+def choice_verb(
+    name: str,
+    summary: str,
+    kind: str,
+    candidates: Callable[[State, Power], Iterable[Any]],
+    objection: Callable[[State, Power, Any], Objection | None],
+    act: Callable[[State, Power, Any], None],
+    key: str = "",
+) -> Verb:
+    """A verb that names one space or power. `candidates` holds all that `objection` could let through."""
+    key = key or kind
+
+    def perform(state: State, power: Power, order: Order) -> None:
+        refuse(state, objection(state, power, order[key]))
+        act(state, power, order[key])
+
+    def answers(state: State, power: Power) -> Iterator[Answer]:
+        yield Answer(
+            {key: OneOf(lambda: [each for each in candidates(state, power) if not objection(state, power, each)])}
+        )
+
+    return Verb(name, summary, perform, fields={key: kind}, answers=answers)
+
+
+def plain_verb(
+    name: str, summary: str, objection: Callable[[State, Power], Objection | None], act: Callable[[State, Power], None]
+) -> Verb:
+    def perform(state: State, power: Power, _order: Order) -> None:
+        refuse(state, objection(state, power))
+        act(state, power)
+
+    return Verb(name, summary, perform, answers=lambda state, power: [] if objection(state, power) else [Answer()])
+
+
+def handler(event: str, name: str, function: Callable[..., Any], **where: Any) -> Callable[[RulesBuilder], None]:
+    """The whole of a rule that only handles one event."""
+    return lambda rules: rules.on(event).add(name, function, **where)
+
+
+def at_turn_end(rules: RulesBuilder, name: str, function: Callable[[State], None]) -> None:
+    """What changes hands then must do so before aircraft are checked for a place to land."""
+    rules.on("turn-ends").add(name, function, before="unlanded-aircraft")
+
+
+def nation(state: State, name: str) -> Power:
+    return state.world.power(name)
+
+
+def place(state: State, name: str) -> Space:
+    return state.world.space(name)
+
+
+def capital(state: State, name: str) -> Space:
+    return nation(state, name).capital or place(state, name)
+
+
+def only(state: State, *spaces: Space) -> SpaceSet:
+    return state.world.set_of(spaces)
+
+
+def number(state: State, name: str) -> int:
+    return state.world.numbers[name]
+
+
+def rule_of(state: State, name: str, usual: str) -> str:
+    """The rule to blame for one of the game's numbers."""
+    return state.world.set_by("numbers", name) or usual
+
+
+def percent(state: State, amount: int, name: str, *, up: bool = False) -> int:
+    return (amount * number(state, name) + 99 * up) // 100
+
+
+def in_play(state: State, name: str) -> Power | None:
+    power = nation(state, name)
+    return None if state["out_of_play", power] else power
+
+
+def team(state: State, name: str) -> tuple[Power, ...]:
+    return state.team(nation(state, name))
+
+
+def side_of(state: State, name: str) -> tuple[Power, ...]:
+    side = nation(state, name).side
+    return tuple(power for power in state.world.powers if power.side is side)
+
+
+def axis(state: State) -> tuple[Power, ...]:
+    return side_of(state, "Germany")
+
+
+def allies(state: State) -> tuple[Power, ...]:
+    return side_of(state, "Britain")
+
+
+def western(state: State) -> tuple[Power, ...]:
+    """The Allies but for the USSR."""
+    return (*team(state, "Britain"), *team(state, "US"))
+
+
+def once_held_by(state: State, *names: str) -> SpaceSet:
+    """The territories whose original owner is one of these."""
+    key = "waw homelands", names
+    if key not in state.rules.memo:
+        powers = [nation(state, name) for name in names]
+        state.rules.memo[key] = state.world.set_of(s for s in state.world.land if s.original_owner in powers)
+    return state.rules.memo[key]
+
+
+def units_named(state: State, name: str, space: Space | None = None, owner: Power | None = None) -> list[Unit]:
+    return state.units(space, owner, type=state.world.unit_type(name))
+
+
+def transfer(state: State, payer: Power, payee: Power, amount: int, why: str) -> None:
+    """As far as the treasury goes."""
+    amount = min(amount, state.cash(payer))
+    state.pay(payer, amount, f"to {payee} {why}")
+    state.earn(payee, amount, f"from {payer} {why}")
+
+
+def roll(state: State, purpose: str, space: Space | None = None) -> int:
+    return state.roll(1, purpose, space)[0]

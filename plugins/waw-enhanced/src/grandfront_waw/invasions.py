@@ -1,0 +1,208 @@
+"""Attacks that start no war: on neutrals, and on partisans. Each is a skirmish that lasts for the turn."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+from grandfront.basegame import Ban, attackers_in, steps_left
+from grandfront.plugin import Power, RulesBuilder, Space, SpaceSet, State, hand_over, set_relation
+from grandfront_waw import war
+from grandfront_waw.common import (
+    Objection,
+    at_turn_end,
+    axis,
+    choice_verb,
+    in_play,
+    nation,
+    number,
+    only,
+    place,
+    rule_of,
+    transfer,
+    western,
+)
+
+RULE = "neutrals"
+OPENINGS = ("open", "invaded")
+
+
+class Terms(NamedTuple):
+    """What it costs to invade `target`, and who is paid: the bank, if nobody is named."""
+
+    target: Power
+    fee: int = 0
+    rule: str = RULE
+    payee: Power | None = None
+
+
+def open_skirmish(state: State, power: Power, other: Power) -> None:
+    if state["relations", power, other] == "neutral":
+        set_relation(state, power, other, "skirmish")
+
+
+def _open_standing(state: State) -> None:
+    """Some land may be attacked with no declaration."""
+    for power in state.movers:
+        for other, spaces in state.gather("open-to-attack", power):
+            open_skirmish(state, power, other)
+            for space in spaces:
+                state["opened", space] = state["opened", space] or "open"
+
+
+def _end_skirmishes(state: State) -> None:
+    for one, other in product(state.team(state.power), state.world.powers):
+        relation = state["relations", one, other]
+        if relation == "skirmish" or (relation == "war" and other.side.neutral):
+            set_relation(state, one, other, "neutral")
+
+
+def _intern_stragglers(state: State) -> None:
+    for unit in state.units_of(state.movers, domain="land"):
+        host = state["owner", unit.space]
+        at_peace = host and state["relations", unit.owner, host] in ("neutral", "skirmish")
+        if at_peace and host is state["owner_at_start", unit.space] and not unit.stats.guerrilla:
+            state.remove_units([unit], "interned")
+
+
+def _note_attack(state: State, space: Space, attacker: Power | None = None, loser: Power | None = None) -> None:
+    if not state["opened", space] or not (attacker or attackers_in(state, space)):
+        return
+    state["opened", space] = "invaded"
+    _record_attack(state, space, state.team(attacker or state.power)[0])
+
+
+def _record_attack(state: State, space: Space, attacker: Power) -> None:
+    if not state["attacked_in_round", space]:
+        state["attacked_in_round", space], state["attacked_by", space] = state["round"], attacker
+
+
+def protector(state: State, attacker: Power) -> Power | None:
+    """Whom a neutral joins when it is attacked."""
+    if attacker is nation(state, "USSR") and not war.at_war(state, attacker):
+        return None
+    return in_play(state, "Britain" if attacker in axis(state) else "Germany")
+
+
+def _survivors_join(state: State) -> None:
+    heir = protector(state, state.team(state.power)[0])
+    for space in state.spaces_where("opened", ("invaded",)) if heir else ():
+        if (owner := state["owner", space]) and owner.side.neutral:
+            _record_attack(state, space, state.team(state.power)[0])
+            hand_over(state, [space], heir, "after the attack on it")
+
+
+def _neutral_terms(state: State, power: Power, space: Space) -> Terms | None:
+    fleets = (unit.owner for unit in state.units(space) if unit.owner.side.neutral)
+    target = state["owner", space] if space.kind == "land" else next(fleets, None)
+    if target and (target.side.neutral or (power, target) == (nation(state, "USSR"), nation(state, "China"))):
+        if space is place(state, "Switzerland"):
+            return Terms(target, number(state, "swiss_fee"), rule_of(state, "swiss_fee", RULE))
+        free = power not in western(state) or target is nation(state, "Vichy") or space is place(state, "Poland")
+        free |= power is nation(state, "China")
+        return Terms(target, 0 if free else number(state, "neutral_fee"))
+    return None
+
+
+def _not_at_war(state: State, power: Power, _space: Space) -> Objection | None:
+    if power in western(state) and not war.at_war(state, power):
+        return Objection("not-at-war", RULE, f"{power} may invade neutrals only when it is at war")
+    return None
+
+
+def _within_reach(state: State) -> SpaceSet:
+    """Roughly: it only keeps a power from invading on paper."""
+    starts: dict[tuple[int, str], list[Space]] = {}
+    for unit in state.units_of(state.movers):
+        steps, stats = steps_left(unit, True), unit.stats
+        if stats.holds or (steps and (stats.attack or stats.lifts)):
+            starts.setdefault((steps + bool(stats.holds), stats.domain), []).append(unit.space)
+    world = state.world
+    reached = state.spaces_with(state.movers)
+    for (steps, domain), spaces in starts.items():
+        reached |= world.distances(
+            world.set_of(spaces), world.land if domain == "land" else world.passable, steps
+        ).reached
+    return state.keep("waw reach", reached)
+
+
+def _objection(state: State, power: Power, space: Space) -> Objection | None:
+    terms = state.first("invasion-terms", power, space)
+    if terms is None:
+        return Objection("no-target", RULE, f"{space} is not neutral ground for {power}")
+    if state["opened", space] == "invaded" and terms.target in state.enemies(power):
+        return Objection("nothing-to-do", RULE, f"{space} is already open to attack this turn")
+    if objection := state.first("may-invade", power, space):
+        return objection
+    if terms.fee > state.cash(power):
+        return Objection(
+            "cannot-afford", terms.rule, f"invading {space} costs {terms.fee}, and {power} has {state.cash(power)}"
+        )
+    if space not in (state.memo.get("waw reach") or _within_reach(state)):
+        return Objection("out-of-range", RULE, f"no unit of {power} is near enough to attack {space}")
+    return None
+
+
+def _invade(state: State, power: Power, space: Space) -> None:
+    terms: Terms = state.first("invasion-terms", power, space)
+    state.emit("invasion", f"{power} invades {space}.", power=power, space=space)
+    if terms.payee:
+        transfer(state, power, terms.payee, terms.fee, f"for attacking {space}")
+    else:
+        state.pay(power, terms.fee, f"to invade {space}")
+    joining = [each for each in state.movers if each is power or _may_join(state, each, space)]
+    for each in joining:
+        if space.kind == "sea":
+            set_relation(state, each, terms.target, "war")
+        else:
+            open_skirmish(state, each, terms.target)
+    state["opened", space] = "invaded"
+    state.notify("invaded", power, space, terms.target)
+
+
+def _may_join(state: State, partner: Power, space: Space) -> bool:
+    return bool(state.first("invasion-terms", partner, space)) and not state.first("may-invade", partner, space)
+
+
+def _candidates(state: State, power: Power) -> SpaceSet:
+    return (state.memo.get("waw reach") or _within_reach(state)) - state.territories(state.friends(power))
+
+
+def configure(rules: RulesBuilder) -> None:
+    war.configure(rules)
+    for event in ("turn-begins", "impulse-begins"):
+        rules.on(event).add("standing-targets", _open_standing)
+    rules.on("before-battle").add("neutrality", _note_attack)
+    rules.on("captured").add("neutrality", _note_attack)
+    rules.on("turn-ends").add("stragglers", _intern_stragglers, first=True)
+    rules.on("turn-ends").add("skirmishes", _end_skirmishes)
+
+
+def neutrals(rules: RulesBuilder) -> None:
+    summary = "Open a neutral territory, or a neutral fleet, to attack for this turn."
+    rules.verbs("combat-move").add("invade", choice_verb("invade", summary, "space", _candidates, _objection, _invade))
+    rules.on("invasion-terms").add("neutrals", _neutral_terms)
+    rules.on("may-invade").add("at-war", _not_at_war)
+    at_turn_end(rules, "neutrals", _survivors_join)
+
+
+def poland(state: State, power: Power) -> Iterator[tuple[Power, SpaceSet]]:
+    space = place(state, "Poland")
+    if state.team(power)[0] is nation(state, "Germany") and state["owner", space] is nation(state, "Neutral"):
+        yield nation(state, "Neutral"), only(state, space)
+
+
+def swiss_passes(state: State, _power: Power) -> Iterator[Ban]:
+    space = place(state, "Switzerland")
+    if state["opened", space]:
+        reason = "only infantry may attack {space}"
+        yield Ban(
+            only(state, space), "swiss-passes", reason, combat=True, crossing=True, units=lambda stats: not stats.foot
+        )
+
+
+def rumanian_terms(state: State, power: Power, space: Space) -> Terms | None:
+    germany, early = nation(state, "Germany"), state["round"] < number(state, "rumania_fee_before_round")
+    concerned = power is nation(state, "USSR") and space is place(state, "Rumania") and state["owner", space] is germany
+    if concerned and early and not war.at_war(state, power):
+        return Terms(germany, number(state, "rumania_fee"), "rumanian-attack", germany)
+    return None

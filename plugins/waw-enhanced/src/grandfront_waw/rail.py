@@ -1,0 +1,94 @@
+"""Strategic rail movement."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from grandfront.basegame import Terrain, report_move, steps_left
+from grandfront.plugin import (
+    Answer,
+    Army,
+    Number,
+    OneOf,
+    Order,
+    Power,
+    RulesBuilder,
+    Space,
+    SpaceSet,
+    State,
+    Stats,
+    Unit,
+    Verb,
+    army_of,
+    army_text,
+    select,
+)
+from grandfront_waw.common import TRIP, only, rule_of
+
+RULE = "rail"
+
+
+def impulses(state: State) -> int:
+    return state.refine("impulses", 1)
+
+
+def _key(state: State, power: Power) -> tuple[Power, str]:
+    owner = state.refine("railway-owner", power)
+    return owner, f"rail_{owner}".lower()
+
+
+def trains_left(state: State, power: Power) -> int:
+    owner, key = _key(state, power)
+    last_impulse = state["impulses_played"] + 1 >= impulses(state)
+    return state.world.numbers.get(key, 0) - state["railed", owner] if last_impulse else 0
+
+
+def passengers(state: State, power: Power, space: Space | None = None) -> list[Unit]:
+    units = (unit for unit in state.units(space, power) if unit.type.domain == "land" and not unit.stats.guerrilla)
+    return [unit for unit in units if not unit.moved and steps_left(unit, False)]
+
+
+def stations(terrain: Terrain, stats: Stats, start: Space) -> SpaceSet:
+    network = (terrain.held & terrain.passable) - terrain.infiltrated
+    reached = terrain.world.distances(start, network).reached if start in network else terrain.world.nowhere
+    return terrain.allowed(reached, stats, False, start) - only(terrain.state, start)
+
+
+def _rail(state: State, power: Power, order: Order) -> None:
+    start, goal, army, terrain = order["from"], order["to"], order["units"], Terrain(state, power)
+    owner, key = _key(state, power)
+    if sum(army.values()) > trains_left(state, power):
+        reason = f"{power} may move {max(0, trains_left(state, power))} more units by rail"
+        early = state["impulses_played"] + 1 < impulses(state)
+        rule = RULE if owner is power else state.world.set_by("numbers", f"rail_{power}".lower()) or RULE
+        raise state.refusal(
+            "over-limit", rule_of(state, key, rule), "rail is for the last impulse" if early else reason
+        )
+    units = select(passengers(state, power, start), army)
+    if units is None:
+        reason = f"only land units that have neither moved nor fought go by rail, and {start} has too few"
+        raise state.refusal("not-enough-units", RULE, reason)
+    for unit in units:
+        terrain.check(unit.stats, False, start, goal)
+        if goal not in stations(terrain, unit.stats, start):
+            reason = f"no line runs from {start} to {goal} through land that has been friendly since the turn began"
+            raise state.refusal("no-route", RULE, reason)
+    state["railed", owner] += len(units)
+    for unit in units:
+        unit.origin, unit.space = start, goal
+        unit.mark("committed")
+    report_move(state, power, units, [start, goal], f"{power} sends {army_text(army)} by rail from {start} to {goal}.")
+
+
+def _answers(state: State, power: Power) -> Iterator[Answer]:
+    terrain, left = Terrain(state, power), trains_left(state, power)
+    waiting = passengers(state, power) if left > 0 else []
+    for start in dict.fromkeys(unit.space for unit in waiting):
+        for kind, count in army_of(unit for unit in waiting if unit.space is start).items():
+            goals = OneOf(partial(stations, terrain, state.stats(power, kind), start))
+            yield Answer({"units": Army({kind: count}, total=Number(1, left)), "from": start, "to": goals})
+
+
+def rail(rules: RulesBuilder) -> None:
+    rules.declare_slot("railed", per=["power"], lasts="turn")
+    summary = "Send land units any distance through friendly territory."
+    rules.verbs("noncombat-move").add("rail", Verb("rail", summary, _rail, fields=TRIP, answers=_answers))

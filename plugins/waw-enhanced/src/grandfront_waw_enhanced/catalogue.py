@@ -1,0 +1,233 @@
+"""The clauses, in the order of the text. Each names the rules of the base game that it needs or replaces."""
+
+from grandfront.plugin import Option, Rule
+from grandfront_waw.common import handler
+from grandfront_waw_enhanced import allies, assassination, building, combat, germany, soviets, vichy
+
+_HEAVY_BOMBERS = Option(
+    "heavy_bombers",
+    "permanent",
+    "With `factory`, heavy bombers still need replenishing, and get it only at a factory.",
+    choices=["permanent", "factory"],
+)
+
+RULES = (
+    Rule(
+        "1.1-infantry-supply",
+        "With no factory, infantry is raised only in original or influenced land that is in supply.",
+        handler("placement-limits", "supply", building.supply),
+        needs=["levies"],
+    ),
+    Rule(
+        "1.2-factories",
+        "A captured factory is destroyed, and a territory's value caps all of its builds together.",
+        handler("production-lines", "one-allowance", building.one_allowance),
+    ),
+    Rule(
+        "1.3-battleships",
+        "A battleship that is hit becomes a cruiser: next round, or at once if a submarine hit it.",
+        combat.battleships,
+        needs=["two-hit-battleships"],
+        replaces=["battleship-damage"],
+    ),
+    Rule(
+        "1.4-submarines",
+        "Submarines neither fire on nor block each other, and may submerge from aircraft.",
+        combat.submarines,
+    ),
+    Rule("1.4-transports", "An attacker's empty transports are lost last.", combat.transports),
+    Rule(
+        "1.5-air-transport",
+        "Only air transports carry infantry by air; a power has at most 2 paratroopers.",
+        combat.air_transport,
+        needs=["paratroopers"],
+        replaces=["bomber-lift"],
+    ),
+    Rule(
+        "1.8-heavy-bombers",
+        "Heavy bombers need no replenishing.",
+        combat.heavy_bombers,
+        options=[_HEAVY_BOMBERS],
+        needs=["heavy-bombers"],
+        replaces=["bomber-replenishing"],
+    ),
+    Rule(
+        "1.9-aa-guns",
+        "Guns are fixed, need no factory, are capped by value, and fire one die at aircraft as each round opens.",
+        combat.guns,
+        replaces=["aa-fire"],
+    ),
+    Rule("1.11-rockets", "Every gun may fire a rocket.", needs=["rockets"]),
+    Rule(
+        "2.1-soviet-soil",
+        "Western and Chinese units may not stay in Soviet land, and the USSR never removes them.",
+        handler("move-bans", "soviet-soil", allies.soviet_soil),
+        replaces=["soviet-internment"],
+    ),
+    Rule(
+        "2.2-axis-soil",
+        "German and Japanese units may not stay in each other's land.",
+        handler("move-bans", "axis-soil", allies.axis_soil),
+    ),
+    Rule(
+        "3.1-lend-lease",
+        "Lend-lease loses all but 1, a half, a third, a quarter, a fifth, or 1, by the die.",
+        handler("lend-lease-loss", "fractions", allies.lend_lease_loss, first=True),
+        needs=["lend-lease"],
+    ),
+    Rule(
+        "6.3-italy",
+        "Italy is a power that shares Germany's turn, attacks only neutrals until France falls, and can collapse.",
+        germany.italy,
+        replaces=["fall-of-italy"],
+    ),
+    Rule(
+        "6.4-rumania",
+        "When Rumania first falls, Germany removes 2 infantry from once-Soviet land or the Balkans.",
+        handler("fallen", "rumania", germany.rumania),
+        replaces=["rumanian-infantry"],
+    ),
+    Rule(
+        "6.5-finland",
+        "Finns defend at 2, and join Germany only if the USSR attacked them in round 1.",
+        handler("finland-joins", "winter-war", germany.finland_joins),
+        replaces=["finnish-defence"],
+    ),
+    Rule(
+        "6.6-german-fall",
+        "If Germany falls it has one turn to retake it, or it capitulates with Italy.",
+        germany.counter_attack,
+        replaces=["fall-of-germany"],
+    ),
+    Rule(
+        "6.8-influence",
+        "Spain goes by Italy's income and joins Italy, as does Argentina; Turkey and Iraq count both powers.",
+        germany.influence,
+        needs=["influence", "6.3-italy"],
+    ),
+    Rule(
+        "6.9-assassination",
+        "A losing Germany may try to kill Hitler, for a separate peace or a turn of paralysis.",
+        assassination.assassination,
+        replaces=["plot-against-hitler"],
+    ),
+    Rule("6.10-ss-panzers", "SS panzers attack at 4 and defend at 3; at most 3.", needs=["ss-panzers"]),
+    Rule("6.11-panzergrenadiers", "At most 4 panzergrenadiers.", needs=["panzergrenadiers"]),
+    Rule("6.12-pens", "Pens need no factory.", needs=["pens"], replaces=["pen-yards"]),
+    Rule(
+        "6.13-switzerland",
+        "Switzerland costs 15 to attack, with any units, and defends at 2.",
+        needs=["neutrals"],
+        replaces=["swiss-passes", "swiss-defence"],
+    ),
+    Rule(
+        "6.14-first-impulse",
+        "In the first impulse Germany must attack Poland, and Italy only neutrals.",
+        germany.first_impulse,
+        needs=["poland"],
+    ),
+    Rule(
+        "6.15-italian-rail",
+        "Italy shares Germany's rail movement.",
+        handler("railway-owner", "italy", germany.german_rail),
+        needs=["rail", "6.3-italy"],
+    ),
+    Rule(
+        "calendar",
+        "Clauses 6.7, 7.2, 8.1, 8.8, 9.1, 9.7 and 10.1: earlier dates for war, the Dutch fleet and US production.",
+        handler("may-declare", "calendar", allies.calendar, first=True),
+    ),
+    Rule(
+        "7.5-sneak-attack",
+        "The sneak attack comes only in the round that Japan declares war on the West.",
+        combat.sneak_attack,
+        needs=["sneak-attack"],
+    ),
+    Rule("7.6-banzai", "One banzai charge a turn.", needs=["banzai"]),
+    Rule(
+        "7.7-kamikaze",
+        "Kamikaze attack only ships.",
+        handler("may-dive", "ships", combat.naval_targets),
+        needs=["kamikaze"],
+    ),
+    Rule("7.8-home-defence", "Japanese infantry defends Japan at 2.", replaces=["japanese-home-defence"]),
+    Rule("7.9-japanese-fall", "Japan pays its conqueror nothing.", replaces=["japanese-indemnity"]),
+    Rule(
+        "8.1-neutrals",
+        "Once Germany has fallen, Britain attacks no neutral.",
+        handler("may-invade", "spared", allies.spare_neutrals),
+        needs=["neutrals"],
+    ),
+    Rule(
+        "8.2-british-fall",
+        "Britain pays its conqueror nothing, and its new capital gains no factory and no value.",
+        needs=["fall-of-britain"],
+        replaces=["british-exile"],
+    ),
+    Rule(
+        "8.5-vichy-fleet",
+        "Britain pays Germany for France and German-marked Vichy land; a French fleet may turn German.",
+        handler("armistice", "payment", vichy.british_payment),
+        needs=["vichy"],
+        replaces=["french-treasury"],
+    ),
+    Rule(
+        "8.6-vichy",
+        "Germany raises and moves Vichy troops; Vichy's fleet is scuttled if the Axis attacks; liberation divides it.",
+        vichy.vichy,
+        needs=["vichy"],
+        replaces=["vichy-rallies"],
+    ),
+    Rule(
+        "8.10-home-defence",
+        "British infantry and fighters defend at home at 2 and 4.",
+        replaces=["british-home-defence", "british-air-defence"],
+    ),
+    Rule(
+        "9.4-marines",
+        "Marines are bought, from round 4, in Western US; at most 2, and no rangers.",
+        handler("placement-limits", "marines", building.marine_yard),
+        needs=["marines"],
+        replaces=["named-marines"],
+    ),
+    Rule("9.5-mechanized", "Mechanized infantry can be bought from round 4.", needs=["mechanized-infantry"]),
+    Rule("9.6-us-transports", "US transports cost 8, like any other."),
+    Rule(
+        "9.11-china",
+        "China may attack Tibet, and attack together with the US.",
+        handler("chinese-land", "tibet", allies.with_tibet),
+        replaces=["china-attacks-alone"],
+    ),
+    Rule(
+        "10.1-soviet-pressure",
+        "A neutral USSR makes one aggressive move a turn: on Rumania, Finland, Mongolia or another neutral.",
+        soviets.pressure,
+        needs=["influence", "neutrals"],
+        replaces=["rumanian-attack"],
+    ),
+    Rule(
+        "10.2-soviet-spending",
+        "Until it is at war, the USSR spends at most 16 a turn on units.",
+        handler("purchase-limits", "soviet-spending", soviets.spending),
+        replaces=["soviet-peace-spending"],
+    ),
+    Rule("10.4-no-war-bonus", "The USSR gets no cash when Germany attacks.", replaces=["soviet-war-bonus"]),
+    Rule(
+        "10.5-moving-factories",
+        "A Soviet factory moves one territory, and does not build that turn.",
+        handler("placement-limits", "moved-factories", building.idle_factories),
+        needs=["moving-factories"],
+    ),
+    Rule(
+        "10.6-soviet-capital",
+        "Russia keeps its value, and the new capital gains neither value nor a factory.",
+        needs=["fall-of-russia"],
+        replaces=["scorched-earth"],
+    ),
+    Rule(
+        "10.7-partisans",
+        "Two partisans make an infantry, and they rise in the Balkans and China too.",
+        soviets.partisans,
+        needs=["partisans"],
+    ),
+)
