@@ -28,6 +28,7 @@ class Scene:
         techs: Mapping[str, Iterable[str]] | None = None,
         secret_techs: Mapping[str, Iterable[str]] | None = None,
         state: Mapping[str, Any] | None = None,
+        round: int = 1,
     ) -> None:
         spaces: dict[str, dict[str, Any]] = {space: {"owner": owner} for space, owner in (owners or {}).items()}
         for space, armies in units.items():
@@ -37,7 +38,7 @@ class Scene:
             for name, held in (given or {}).items():
                 powers.setdefault(name, {})[key] = list(held)
         position = {"clear": True, "power": power, "phase": phase, "spaces": spaces, "powers": powers}
-        self.game = rules.new_game(0, position=position | {"state": state or {}}, dice=dice)
+        self.game = rules.new_game(0, position=position | {"state": state or {}, "round": round}, dice=dice)
         self.events: list[Event] = list(self.game.events)
 
     @property
