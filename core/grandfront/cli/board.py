@@ -6,30 +6,35 @@ from typing import Any, TextIO
 
 from grandfront import View
 from grandfront.cli.arguments import rules_of
+from grandfront.cli.figures import OURS, dagger
 from grandfront.cli.tables import print_table
+from grandfront.play.state import State
 from grandfront.rules.names import army_text
-from grandfront.rules.world import Space
+from grandfront.rules.world import Power, Space
 
 
 def forces(view: View, space: Space) -> str:
     return "; ".join(f"{power}: {army_text(army)}" for power, army in view.units(space.name).items())
 
 
-def print_spaces(view: View, spaces: list[Space], file: TextIO | None = None) -> None:
+def print_spaces(view: View, spaces: list[Space], file: TextIO | None = None, marked: bool = False) -> None:
     def marks(space: Space) -> str:
         capital = any(power.capital is space for power in view.state.world.powers)
         return "impassable" if space.impassable else space.city + " (capital)" * capital
 
     def borders(space: Space) -> str:
-        return ", ".join(map(str, space.neighbours))
+        return ", ".join(map(str, space.neighbours)) + ours(space, "neighbours")
+
+    def ours(space: Space, key: str) -> str:
+        return dagger(view.state.world, "spaces", space.name, key) if marked else ""
 
     land = [
         (
             space,
-            view.state["value", space],
-            view.owner(space.name) or "",
+            f"{view.state['value', space]}{ours(space, 'value')}",
+            (view.owner(space.name) or "") + ours(space, "owner"),
             marks(space),
-            forces(view, space),
+            forces(view, space) + ours(space, "units"),
             borders(space),
         )
         for space in spaces
@@ -37,19 +42,34 @@ def print_spaces(view: View, spaces: list[Space], file: TextIO | None = None) ->
     ]
     if land:
         print_table("Land", ["space", "value", "owner", "marks", "units", "neighbours"], land, file)
-    if sea := [(space, forces(view, space), borders(space)) for space in spaces if space.kind == "sea"]:
+    if sea := [
+        (space, forces(view, space) + ours(space, "units"), borders(space)) for space in spaces if space.kind == "sea"
+    ]:
         print_table("Sea", ["zone", "units", "neighbours"], sea, file)
 
 
+def _standing(state: State, power: Power) -> str:
+    if state["out_of_play", power]:
+        return "neutral" if power.side.neutral else "out of play"
+    enemies = [enemy.name for enemy in state.enemies(power, at_sea=True) if not state["out_of_play", enemy]]
+    return f"at war with {', '.join(enemies)}" if enemies else "at peace"
+
+
 def print_powers(view: View, file: TextIO | None = None) -> None:
-    state, rows = view.state, []
+    state, rows = view.state, list[tuple[object, ...]]()
+    powers = state.world.powers
+    political = any(
+        state["out_of_play", one] or len(state.friends(one) + state.enemies(one)) < len(powers) for one in powers
+    )
     for power in state.world.turn_order:
         held = state.territories(power)
         cities = ", ".join(space.city for space in held if space.city)
         income = sum(state["value", space] for space in held)
         units = len(state.units(owner=power))
-        rows.append((power, power.side, state.cash(power), income, units, cities, ", ".join(view.techs(power.name))))
-    print_table("Powers", ["power", "side", "cash", "territory", "units", "victory cities", "techs"], rows, file)
+        row = power, power.side, state.cash(power), income, units, cities, ", ".join(view.techs(power.name))
+        rows.append((*row, _standing(state, power)) if political else row)
+    headings = ["power", "side", "cash", "territory", "units", "victory cities", "techs", *["standing"] * political]
+    print_table("Powers", headings, rows, file)
 
 
 def print_reach(view: View, spaces: Mapping[str, int], file: TextIO | None = None) -> None:
@@ -73,7 +93,10 @@ def board(args: Namespace) -> dict[str, Any]:
     state, world = view.state, view.state.world
     if not args.json:
         print_powers(view)
-        print_spaces(view, list(world.spaces))
+        marked = args.position is None and any(origin.mark for origin in world.data.origins.values())
+        print_spaces(view, list(world.spaces), marked=marked)
+        if marked:
+            print(f"{OURS} Ours, not sourced.")
         for canal in world.canals:
             print(f"{canal}: joins {' and '.join(map(str, canal.joins))}; needs {' and '.join(map(str, canal.needs))}")
     spaces = [

@@ -6,8 +6,10 @@ from typing import Any
 
 from grandfront import Rules, load
 from grandfront.cli.arguments import rules_of
+from grandfront.cli.figures import OURS, dagger, figures_json, print_figures
 from grandfront.cli.tables import print_table
 from grandfront.rules.sources import catalogue, entry_points
+from grandfront.rules.world import World
 
 _COLUMNS = ("domain", "cost", "attack", "defence", "move")
 
@@ -42,15 +44,17 @@ def _changes(chosen: Rules) -> dict[str, dict[str, Any]]:
     return changes
 
 
-def _unit_row(name: str, unit: dict[str, Any], was: dict[str, Any], stats: dict[str, Any]) -> list[str]:
+def _unit_row(world: World, name: str, unit: dict[str, Any], was: dict[str, Any]) -> list[str]:
+    stats, ours = world.tree["stats"], {stat: dagger(world, "units", name, stat) for stat in (*unit, *was)}
+
     def trait(stat: str) -> str:
         value = unit.get(stat, False)
         text = stat if value is True else f"not {stat}" if value is False else f"{stat} {value}"
-        return text + "*" * (stat in was)
+        return text + ours[stat] + "*" * (stat in was)
 
     if "domain" in was:
         name, was = f"{name}*", {}
-    numbers = [f"{unit[stat]}* (was {was[stat]})" if stat in was else unit[stat] for stat in _COLUMNS]
+    numbers = [f"{unit[stat]}{ours[stat]}" + (f"* (was {was[stat]})" if stat in was else "") for stat in _COLUMNS]
     unusual = [stat for stat in unit if stat not in _COLUMNS and unit[stat] != stats[stat]["default"]]
     return [name, *numbers, ", ".join(map(trait, dict.fromkeys([*unusual, *(s for s in was if s not in _COLUMNS)])))]
 
@@ -58,7 +62,7 @@ def _unit_row(name: str, unit: dict[str, Any], was: dict[str, Any], stats: dict[
 def rules(args: Namespace) -> dict[str, Any]:
     chosen = rules_of(args)
     ruleset, units, changes = chosen._ruleset, chosen.units, _changes(chosen)
-    stats = ruleset.world.tree["stats"]
+    stats, figures = ruleset.world.tree["stats"], figures_json(ruleset.world)
     options = [
         {"name": name, "value": value, "summary": ruleset.selection.declared_options[name].summary}
         for name, value in chosen.options.items()
@@ -76,8 +80,11 @@ def rules(args: Namespace) -> dict[str, Any]:
         shown = [(each["name"], json.dumps(each["value"], ensure_ascii=False), each["summary"]) for each in options]
         print_table("Options (--set NAME=VALUE)", ["option", "value", "summary"], shown)
         title = "Units" + f" (* differs from plain {chosen.game})" * bool(changes)
-        table = [_unit_row(name, unit, changes.get(name, {}), stats) for name, unit in units.items()]
+        title += f" ({OURS} ours, not sourced)" * bool(figures)
+        table = [_unit_row(ruleset.world, name, unit, changes.get(name, {})) for name, unit in units.items()]
         print_table(title, ["unit", *_COLUMNS, "traits"], table)
         traits = [(stat, entry.get("summary", "")) for stat, entry in stats.items() if stat not in _COLUMNS]
         print_table("Traits", ["trait", "meaning"], traits)
-    return {"game": chosen.game, "rules": chosen.rules, "options": options, "units": units, "changed_from": changes}
+        print_figures(ruleset.world)
+    described = {"game": chosen.game, "rules": chosen.rules, "options": options, "units": units}
+    return described | {"changed_from": changes, "figures": figures}
