@@ -86,6 +86,7 @@ def conclude(state: State, result: BattleResult) -> None:
     troops = [unit.owner for unit in result.attackers if unit.type.domain == "land"]
     if troops and not result.defenders and result.space in Terrain(state, state.power).hostile:
         capture(state, result.space, max(movers, key=troops.count))
+        result.survivors[:] = [unit for unit in result.survivors if state.unit(unit.id)]  # some may be overrun
 
 
 class Combat(Phase):

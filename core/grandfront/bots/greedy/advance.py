@@ -86,5 +86,7 @@ def advances(outlook: Outlook) -> Iterator[Action]:
     yield from _head_for(outlook, warships, outlook.by_sea(convoys))
     safe = outlook.terrain.airfields & outlook.state.spaces_with(outlook.terrain.friends, domain="land")
     bases = world.set_of(space for space in safe if _distance(front, space) <= 2)
+    if not bases:  # only islands are left
+        bases = safe & outlook.terrain.flights(outlook.objectives(), 3).reached
     grounded = [unit for unit in outlook.state.units_of(power, domain="air") if unit.space in world.land]
     yield from _head_for(outlook, grounded, outlook.terrain.flights(bases))

@@ -76,8 +76,10 @@ def _chance(outlook: Outlook, parties: list[Party], target: Space) -> float:
             unit for unit in outlook.state.units(target, outlook.power) if unit.stats.attack and not unit.aboard
         ]
     odds = outlook.odds(attackers, outlook.defenders(target), target)
+    if target.kind == "sea" or (target.city and odds.attacker_wins >= COMFORTABLE):
+        return odds.attacker_wins
     # Where troops are few the bot loses them first, so a win counts for something even without a capture.
-    return odds.attacker_wins if target.kind == "sea" else (odds.attacker_wins + odds.captures) / 2
+    return (odds.attacker_wins + odds.captures) / 2
 
 
 def _enough(outlook: Outlook, parties: list[Party], target: Space) -> list[Party]:

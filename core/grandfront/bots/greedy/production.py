@@ -80,7 +80,7 @@ def purchase(outlook: Outlook) -> Iterator[Action]:
         return max(1, state.stats(power, kind).cost)
 
     for kind in filter(None, _wishes(outlook, factories)):
-        if cost(kind) <= cash and (room or kind.domain == "fixed"):
+        if cost(kind) <= cash and (kind.domain == "fixed" or (room and factories.able(kind))):
             yield action("buy", {"units": {kind: 1}})
             cash, room = cash - cost(kind), room - (kind.domain != "fixed")
     cheap = _cheap_troops(outlook)

@@ -31,6 +31,7 @@ _ELITE = ("ss_panzer", "panzergrenadier", "guards", "mechanized_infantry", "mari
 # An attack is advised with this many times the defence, counting 1 for each unit besides its strength.
 _SUPERIORITY = 1.5
 _SPARE_CASH, _RESEARCH_CASH = 14, 40
+_LARGE_ARMY = 45
 
 
 def _coin(state: State, power: Power, what: str, one_in: int) -> bool:
@@ -63,6 +64,12 @@ def _politics(state: State, power: Power) -> Iterator[Hint]:
     yield "plot", 1
 
 
+def _faces_only_islands(state: State, power: Power) -> bool:
+    cities = [space for space in state.territories(state.enemies(power)) if space.city]
+    islands = all(near.kind == "sea" or not near.value for space in cities for near in space.neighbours)
+    return bool(cities) and islands and len(state.units_of(power, having="attack", domain="land")) > _LARGE_ARMY
+
+
 def _purchases(state: State, power: Power) -> Iterator[Hint]:
     waiting, cash = [kind.name for kind in bought(state)], state.cash(power)
     if cash >= _RESEARCH_CASH and _coin(state, power, "research", 3):
@@ -70,6 +77,8 @@ def _purchases(state: State, power: Power) -> Iterator[Hint]:
     for unit in units_named(state, "bomber", owner=power) if cash >= _SPARE_CASH else ():
         yield {"do": "supply", "in": unit.space.name}, 6
     yield "buy 1 partisan", 5
+    if _faces_only_islands(state, power):  # more troops could not be shipped, so the war must be won from the air
+        yield "buy 1 bomber", 4
     lifts = any(state.units_of(power, having="lifts"))
     for name in _ELITE if cash >= _SPARE_CASH else ():
         if name not in waiting and (name != "paratrooper" or (lifts and not units_named(state, name, owner=power))):
