@@ -31,6 +31,8 @@ def _check_ground(state: State, kind: UnitType, count: int, space: Space) -> Non
     if kind.domain == "fixed":
         if count > 1 or space not in building_sites(state, kind):
             reason = f"each {kind} needs a territory worth 1 or more, held since the turn began, that has none"
+    elif not lines and space.kind == "land" and any(line.site not in factories.output for line in factories.able(kind)):
+        reason = f"{space} cannot raise {kind}: that takes a territory with a value, held since the turn began"
     elif not factories.serving(space):
         where = "beside" if space.kind == "sea" else "in"
         reason = f"{state.power} has no factory {where} {space} that it has held since the turn began"

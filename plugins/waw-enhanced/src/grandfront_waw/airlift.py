@@ -75,7 +75,7 @@ def _carry(state: State, power: Power, order: Order, combat: bool) -> None:
     start, goal, terrain, before = order["from"], order["to"], Terrain(state, power), state.copy()
     units = select(troops(state, power, combat, start), order["units"])
     if units is None:
-        who = "paratroopers" if combat else "infantry"
+        who = "a paratrooper" if combat else "infantry"
         raise state.refusal(
             "not-enough-units", RULE, f"only {who} that has not moved can be flown, and {start} has too few"
         )
@@ -94,6 +94,8 @@ def _carry(state: State, power: Power, order: Order, combat: bool) -> None:
     if len(seats) < len(units):
         reason = f"aircraft can carry {len(seats)} from {start} to {goal}{' and then land' * combat}, not {len(units)}"
         raise state.refusal("no-room", _carrying_rule(state, power), reason)
+    if unused := set(order["using"] or ()) - {unit.id for unit in seats[: len(units)]}:
+        raise state.refusal("no-such-unit", RULE, f"unit #{min(unused)} cannot fly these troops")
     for carrier in dict.fromkeys(seats[: len(units)]):
         fly_units(state, [carrier], goal, combat=combat, via=[start] * (carrier.space is not start), overfly=combat)
     for unit, carrier in zip(units, seats, strict=False):
@@ -117,16 +119,21 @@ def _answers(state: State, power: Power, combat: bool) -> Iterator[Answer]:
             )
 
 
+def _jump(state: State, space: Space | None = None) -> None:
+    for unit in state.units(space):
+        if (carrier := unit.aboard) and carrier.type.domain == "air":
+            unit.aboard = None
+            unit.mark("dropped")
+            carrier.mark(*() if carrier.stats.stays_after_drop else ("fought",))
+            text = f"{unit.owner} drops 1 {unit.type} in {unit.space}."
+            state.emit("drop", text, power=unit.owner, space=unit.space)
+
+
 class Drops(Phase):
+    joint = True
+
     def decide(self, state: State) -> None:
-        for unit in state.units_of(state.power, domain="land"):
-            if (carrier := unit.aboard) and carrier.type.domain == "air":
-                unit.aboard = None
-                unit.mark("dropped")
-                carrier.mark(*() if carrier.stats.stays_after_drop else ("fought",))
-                state.emit(
-                    "drop", f"{unit.owner} drops 1 {unit.type} in {unit.space}.", power=unit.owner, space=unit.space
-                )
+        _jump(state)
 
 
 def paratroopers(rules: RulesBuilder) -> None:
@@ -144,6 +151,7 @@ def paratroopers(rules: RulesBuilder) -> None:
         )
         rules.verbs(decision).add(name, verb)
     rules.phases.add("drops", Drops(), after="combat-move")
+    rules.on("before-battle").add("drops", _jump, first=True)  # for odds that are asked during the combat move
     rules.battle("land").add(
         "drop", Modifier(Units(flag="dropped"), side="attacker", to="drop_attack", when=rounds(1, 1))
     )

@@ -108,7 +108,7 @@ _POLITICS = (
     Rule(
         "rumanian-attack",
         "At peace, the USSR may pay Germany to attack Rumania.",
-        handler("invasion-terms", "rumania", invasions.rumanian_terms),
+        invasions.rumanian_attack,
         needs=["neutrals"],
     ),
     Rule(

@@ -3,7 +3,6 @@
 from grandfront.plugin import Power, RulesBuilder, Space, State, hand_over, hand_over_units
 from grandfront_waw import war
 from grandfront_waw.common import at_turn_end, in_play, nation, number, only
-from grandfront_waw.invasions import protector
 
 
 def _release_dutch_fleet(state: State) -> None:
@@ -27,7 +26,7 @@ def _after_japanese_attack(state: State) -> None:
 def _dutch_side_with(state: State, power: Power, space: Space, target: Power) -> None:
     if target is nation(state, "Belgian-Dutch"):
         state["dutch_attacked"] |= power is nation(state, "Japan")
-        if heir := protector(state, power):
+        if space.kind == "land" and (heir := in_play(state, "Britain")):
             hand_over(state, state.territories(target) - only(state, space), heir, f"as {space} is attacked")
 
 

@@ -79,7 +79,7 @@ def _lend(state: State, power: Power, order: Order) -> None:
             state, "us_lend_lease_percent" if power is nation(state, "US") else "british_lend_lease", "lend-lease"
         )
         raise state.refusal(
-            "over-limit", rule, f"{power} can send from 1 to {lendable(state, power)} more this turn, not {amount}"
+            "over-limit", rule, f"{power} can send up to {lendable(state, power)} more this turn, not {amount}"
         )
     state["lent", power] += amount
     state["lent_to", recipient] = 1

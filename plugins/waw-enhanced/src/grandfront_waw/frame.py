@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from grandfront import GrandfrontError
 from grandfront.basegame import Impulses
 from grandfront.plugin import DONE, Phase, Question, RulesBuilder, State
-from grandfront_waw import building, economy, falls, invasions, withdrawal
+from grandfront_waw import building, economy, falls, invasions, war, withdrawal
 from grandfront_waw.rail import impulses
 
 # Any board must have these, by name or alias.
@@ -58,11 +58,11 @@ def _declare_state(rules: RulesBuilder) -> None:
     for flag in _FLAGS:
         rules.declare_flag(flag)
     slot = rules.declare_slot
-    slot("opened", per=["space"], holds=invasions.OPENINGS, lasts="turn")
+    slot("opened", per=["space"], holds=war.OPENINGS, lasts="turn")
     slot("attacked_in_round", per=["space"])
     slot("attacked_by", per=["space"], holds="power")
     slot("minor_ally_of", per=["space"], holds="power")
-    slot("newly_allied", per=["space"], lasts="turn")
+    slot("newly_allied", per=["space"], holds="power", lasts="turn")
     slot("german_marker", per=["space"])
     slot("fell_to", per=["space"], holds="power", lasts="turn")
     slot("fell_from", per=["space"], holds="power", lasts="turn")
@@ -83,4 +83,5 @@ def configure(rules: RulesBuilder) -> None:
     economy.configure(rules)
     falls.configure(rules)
     withdrawal.configure(rules)
+    war.configure(rules)
     invasions.configure(rules)

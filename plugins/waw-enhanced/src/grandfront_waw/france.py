@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from grandfront.basegame import Ban, attackers_in, defenders_in
 from grandfront.plugin import Power, RulesBuilder, Space, SpaceSet, State, Stats, collapse, hand_over, hand_over_units
 from grandfront_waw.common import allies, axis, capital, in_play, nation, number, roll, team, transfer
+from grandfront_waw.war import opened
 
 
 def has_fallen(state: State) -> bool:
@@ -80,7 +81,7 @@ def _revenue(state: State, spaces: SpaceSet, power: Power) -> SpaceSet:
 def _passage(state: State, power: Power) -> SpaceSet:
     if power not in team(state, "Germany"):
         return state.world.nowhere
-    return marked(state) - state.spaces_where("opened", ("open", "invaded"))
+    return marked(state) - opened(state)
 
 
 def _transit(state: State, spaces: SpaceSet, power: Power, _stats: Stats) -> SpaceSet:

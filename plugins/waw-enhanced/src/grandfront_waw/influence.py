@@ -26,7 +26,7 @@ class Courtship(NamedTuple):
 def make_ally(state: State, space: Space, winner: Power) -> None:
     hand_over(state, [space], winner, "as a minor ally")
     state["minor_ally_of", space] = winner
-    state["newly_allied", space] = winner in state.movers
+    state["newly_allied", space] = winner
 
 
 def wins_for(space: Space, winner: Power) -> Callable[[State], None]:
@@ -141,12 +141,18 @@ def _ask_to_block(state: State) -> Question | None:
     return Question(nation(state, "Germany"), "block", prompt, verbs, "allow", space)
 
 
+def _new_allies(state: State) -> SpaceSet:
+    return state.spaces_where("newly_allied", state.movers)
+
+
 def _not_yet_usable(state: State, power: Power) -> Iterator[Ban]:
-    fresh = state.territories(state.movers) - state.territories(state.movers, at_start=True)
-    if power in state.movers and (won := [space for space in fresh if state["newly_allied", space]]):
-        yield Ban(
-            state.world.set_of(won), RULE, "{space} joined this turn, and may be used from the next", crossing=True
-        )
+    if power in state.movers and (won := _new_allies(state)):
+        yield Ban(won, RULE, "{space} joined this turn, and may be used from the next", crossing=True)
+
+
+def _hold_garrisons(state: State) -> None:
+    for unit in (unit for space in _new_allies(state) for unit in state.units(space)):
+        unit.mark("committed")
 
 
 def influence(rules: RulesBuilder) -> None:
@@ -159,6 +165,7 @@ def influence(rules: RulesBuilder) -> None:
     rules.on("courtships").add("western", _western)
     rules.on("pending").add("block", _ask_to_block)
     rules.on("move-bans").add("new-allies", _not_yet_usable)
+    rules.on("impulse-begins").add("new-allies", _hold_garrisons)
 
 
 def paying(name: str) -> Callable[[State, SpaceSet, Power], SpaceSet]:

@@ -23,7 +23,6 @@ from grandfront_waw.common import (
 )
 
 RULE = "neutrals"
-OPENINGS = ("open", "invaded")
 
 
 class Terms(NamedTuple):
@@ -87,7 +86,6 @@ def _survivors_join(state: State) -> None:
     heir = protector(state, state.team(state.power)[0])
     for space in state.spaces_where("opened", ("invaded",)) if heir else ():
         if (owner := state["owner", space]) and owner.side.neutral:
-            _record_attack(state, space, state.team(state.power)[0])
             hand_over(state, [space], heir, "after the attack on it")
 
 
@@ -156,6 +154,8 @@ def _invade(state: State, power: Power, space: Space) -> None:
         else:
             open_skirmish(state, each, terms.target)
     state["opened", space] = "invaded"
+    if protector(state, power):  # a Soviet invasion in peace-time counts only if a unit goes in
+        _record_attack(state, space, state.team(power)[0])
     state.notify("invaded", power, space, terms.target)
 
 
@@ -168,7 +168,6 @@ def _candidates(state: State, power: Power) -> SpaceSet:
 
 
 def configure(rules: RulesBuilder) -> None:
-    war.configure(rules)
     for event in ("turn-begins", "impulse-begins"):
         rules.on(event).add("standing-targets", _open_standing)
     rules.on("before-battle").add("neutrality", _note_attack)
@@ -200,9 +199,21 @@ def swiss_passes(state: State, _power: Power) -> Iterator[Ban]:
         )
 
 
-def rumanian_terms(state: State, power: Power, space: Space) -> Terms | None:
+def _rumanian_terms(state: State, power: Power, space: Space) -> Terms | None:
     germany, early = nation(state, "Germany"), state["round"] < number(state, "rumania_fee_before_round")
     concerned = power is nation(state, "USSR") and space is place(state, "Rumania") and state["owner", space] is germany
     if concerned and early and not war.at_war(state, power):
         return Terms(germany, number(state, "rumania_fee"), "rumanian-attack", germany)
     return None
+
+
+def _rumanian_frontier(state: State, power: Power) -> Iterator[Ban]:
+    space = place(state, "Rumania")
+    if not state["opened", space] and (terms := _rumanian_terms(state, power, space)):
+        reason = f"{space} is closed until `invade {space}`, for which {power} pays {terms.payee} {terms.fee}"
+        yield Ban(only(state, space), terms.rule, reason, crossing=True)
+
+
+def rumanian_attack(rules: RulesBuilder) -> None:
+    rules.on("invasion-terms").add("rumania", _rumanian_terms)
+    rules.on("move-bans").add("rumania", _rumanian_frontier, first=True)

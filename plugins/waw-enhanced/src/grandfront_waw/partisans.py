@@ -104,6 +104,8 @@ class LinkUp(Phase):
                 state.add_units({state.world.unit_type("infantry"): len(band) // needed}, ussr, space)
                 open_skirmish(state, ussr, state["owner", space])
                 capture(state, space, ussr)
+                for unit in state.units(space):
+                    unit.mark(*("withdrawing",) * (unit.owner in axis(state)))
 
 
 def partisans(rules: RulesBuilder) -> None:

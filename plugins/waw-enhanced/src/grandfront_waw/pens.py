@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from grandfront.basegame import Limit, Terrain, check_landings, fly_units, report_move, steps_left
+from grandfront.basegame import Ban, Limit, Terrain, attackers_in, check_landings, fly_units, report_move, steps_left
 from grandfront.plugin import (
     Aim,
     Answer,
@@ -59,7 +59,7 @@ def _shelter(state: State, power: Power, order: Order) -> None:
     if len(units) > _room(state, power, pen):
         raise state.refusal("no-room", RULE, f"{power} has room for {max(0, _room(state, power, pen))} more in {pen}")
     for unit in units:
-        Terrain(state, power).check(unit.stats, False, zone, pen)
+        Terrain(state, power).check(unit.stats, False, zone, zone)
         unit.origin, unit.space = unit.origin or zone, pen
         unit.moved += 1
         unit.mark("halted")
@@ -110,18 +110,34 @@ def _strikes(state: State, power: Power) -> Iterator[Answer]:
             )
 
 
+def _begin_strike(state: State, space: Space) -> bool:
+    aircraft = state.units(space, flag="striking")
+    for unit in aircraft:
+        unit.unmark("striking")
+    if pen := [unit for unit in _inmates(state, space) if unit.owner in state.enemies(aircraft[0].owner)]:
+        start_battle(state, "land", space, aircraft, pen)
+    return bool(pen)
+
+
 class Strikes(Phase):
     joint = True
 
     def decide(self, state: State) -> None:
-        while striking := state.units(flag="striking"):
-            space = striking[0].space
-            aircraft = [unit for unit in striking if unit.space is space]
-            for unit in aircraft:
-                unit.unmark("striking")
-            if pen := [unit for unit in _inmates(state, space) if unit.owner in state.enemies(aircraft[0].owner)]:
-                start_battle(state, "land", space, aircraft, pen)
-                return
+        while (striking := state.units(flag="striking")) and not _begin_strike(state, striking[0].space):
+            pass
+
+
+def _line_up(state: State, space: Space, sent: list[Unit], raid: bool | None) -> bool | None:
+    """The odds for a space are those of the strike on it, unless it is attacked in another way too."""
+    alone = state.units(space, flag="striking") and not (raid or sent or attackers_in(state, space))
+    return _begin_strike(state, space) or None if alone else None
+
+
+def _entrances(state: State, power: Power) -> Iterator[Ban]:
+    if sites := state.spaces_with(power, having="shelters"):
+        yield Ban(
+            sites, RULE, "a submarine enters the pen in {space} by `shelter`", units=lambda stats: stats.torpedoes
+        )
 
 
 def _coastal(state: State, power: Power, kind: UnitType) -> Iterator[Limit]:
@@ -140,6 +156,8 @@ def pens(rules: RulesBuilder) -> None:
     for event in ("set-up", "turn-begins", "impulse-begins"):
         rules.on(event).add("pens", _hide)
     rules.on("placement-limits").add("pens", _coastal)
+    rules.on("move-bans").add("pens", _entrances)
+    rules.on("odds-line-up").add("pens", _line_up, first=True)
     rules.battle("land").add("pen-targets", Aim(AIRCRAFT, first=SUBMARINES))
     rules.battle("land").add("sheltered-submarines", Aim(SUBMARINES, never=AIRCRAFT))
     rules.phases.add("pen-strikes", Strikes(), before="combat")

@@ -32,20 +32,25 @@ def _open_techs(state: State, power: Power) -> dict[int, Tech]:
     return {tech.roll: tech for tech in techs if 1 <= tech.roll <= state.world.die}
 
 
-def most_dice(state: State, power: Power) -> int:
-    if state["researched", power] or bought(state) or not _open_techs(state, power) or not is_major(state, power):
-        return 0
-    return (
-        min(MOST_DICE, state.cash(power) // number(state, "research_die"))
-        if number(state, "research_die")
-        else MOST_DICE
-    )
+def _why_not(state: State, power: Power) -> str:
+    if not is_major(state, power):
+        return f"{power} does no research"
+    if state["researched", power] or bought(state):
+        return "research happens once a turn, before any unit is bought"
+    return "" if _open_techs(state, power) else f"{power} has every technology"
+
+
+def _most_dice(state: State, power: Power) -> int:
+    price = number(state, "research_die")
+    return 0 if _why_not(state, power) else min(MOST_DICE, state.cash(power) // price if price else MOST_DICE)
 
 
 def _research(state: State, power: Power, order: Order) -> None:
     dice, price = order["dice"], number(state, "research_die")
-    if not 1 <= dice <= most_dice(state, power):
-        reason = f"{power} can buy {most_dice(state, power)} dice now, at {price} each: once a turn, before any unit"
+    if reason := _why_not(state, power):
+        raise state.refusal("not-allowed", "research", reason)
+    if not 1 <= dice <= _most_dice(state, power):
+        reason = f"at {price} each, {power} can buy up to {_most_dice(state, power)} dice, not {dice}"
         raise state.refusal("not-allowed", "research", reason)
     state["researched", power] = 1
     state.pay(power, dice * price, "for research")
@@ -61,7 +66,7 @@ def _research(state: State, power: Power, order: Order) -> None:
 
 def research(rules: RulesBuilder) -> None:
     def answers(state: State, power: Power) -> Iterator[Answer]:
-        yield Answer({"dice": Number(1, most_dice(state, power))})
+        yield Answer({"dice": Number(1, _most_dice(state, power))})
 
     rules.declare_slot("researched", per=["power"], lasts="turn")
     rules.verbs("purchase").add(

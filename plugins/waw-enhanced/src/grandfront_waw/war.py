@@ -5,9 +5,10 @@ from itertools import combinations, product
 
 from grandfront.basegame import Ban, Terrain
 from grandfront.plugin import Power, RulesBuilder, SpaceSet, State, set_relation
-from grandfront_waw.common import Objection, axis, choice_verb, nation, number, rule_of
+from grandfront_waw.common import Objection, axis, choice_verb, nation, number, rule_of, western
 
 RULE = "war-and-peace"
+OPENINGS = ("open", "invaded")
 
 
 def is_major(state: State, power: Power) -> bool:
@@ -27,12 +28,18 @@ def date_key(state: State, declarer: Power, target: Power) -> str:
     return f"{state.team(declarer)[0]}_on_{state.team(target)[0]}".lower()
 
 
+def _are_comrades(state: State, one: Power, other: Power) -> bool:
+    ussr, pair = nation(state, "USSR"), (one, other)
+    if ussr in pair:
+        return at_war(state, ussr) and nation(state, "China") not in pair
+    return at_war(state, one) and at_war(state, other)
+
+
 def _ally_belligerents(state: State) -> None:
-    estranged = {nation(state, "USSR"), nation(state, "China")}
-    fighting = [power for power in state.world.powers if not power.side.neutral and at_war(state, power)]
-    for one, other in combinations(fighting, 2):
-        if one.side is other.side and {one, other} != estranged and state["relations", one, other] != "allied":
-            set_relation(state, one, other, "allied", f"{one} and {other} are now allies.")
+    for one, other in combinations((power for power in state.world.powers if not power.side.neutral), 2):
+        if one.side is other.side and state["relations", one, other] != "allied" and _are_comrades(state, one, other):
+            told = not (state["out_of_play", one] or state["out_of_play", other])
+            set_relation(state, one, other, "allied", f"{one} and {other} are now allies." * told)
 
 
 def _spread_war(state: State, one: Power, other: Power) -> None:
@@ -54,7 +61,7 @@ def _too_early(state: State, power: Power, target: Power) -> Objection | None:
     if state["round"] >= state.world.numbers.get(key, 1):
         return None
     reason = f"{power} may not attack {target} before round {number(state, key)}"
-    return Objection("too-early", rule_of(state, key, RULE), reason)
+    return Objection("too-early", rule_of(state, key, "war-dates"), reason)
 
 
 def _objection(state: State, power: Power, target: Power) -> Objection | None:
@@ -90,45 +97,49 @@ def _opponents(state: State, power: Power) -> list[Power]:
 
 
 def _why_closed(state: State, power: Power, other: Power) -> tuple[str, str]:
-    if other.side.neutral or {power, other} == {nation(state, "USSR"), nation(state, "China")}:
-        return "neutrals", "{space} is neutral, and can be neither entered nor overflown until `invade {space}`"
+    """The rule, and what would open the other's land and fleets to attack."""
+    ussr = nation(state, "USSR")
+    if other.side.neutral or {power, other} == {ussr, nation(state, "China")}:
+        if power in western(state) and not at_war(state, power):
+            return "neutrals", f"it is neutral, and {power} is not at war"
+        return "neutrals", "it is neutral until `invade {space}`"
     if other.side is power.side:
-        return RULE, f"{{space}} is closed to {power} until it and {other} are both at war"
+        return RULE, f"{ussr} is not at war" if ussr in (power, other) else f"{power} and {other} are not both at war"
     if objection := _objection(state, power, other):
-        return objection.rule, f"{{space}} is closed: {objection.reason}"
-    return RULE, f"{{space}} is closed: {power} is at peace with {other}, and must first `declare-war {other}`"
+        return objection.rule, objection.reason
+    when = "" if power in axis(state) else " in the politics phase"
+    return RULE, f"{power} is at peace with {other}, and must first `declare-war {other}`{when}"
 
 
-def _free_passage(state: State, power: Power) -> SpaceSet:
-    return Terrain(state, power).transit(state.stats(power, state.world.unit_type("infantry")))
+def opened(state: State) -> SpaceSet:
+    return state.spaces_where("opened", OPENINGS)
 
 
-def closed_land(state: State, power: Power) -> Iterator[Ban]:
-    opened, passage = state.spaces_where("opened", ("open", "invaded")), _free_passage(state, power)
+def _closed_land(state: State, power: Power) -> Iterator[Ban]:
+    passage = Terrain(state, power).transit(state.stats(power, state.world.unit_type("infantry")))
     for other in state.world.powers:
         relation = state["relations", power, other]
-        if relation in ("neutral", "skirmish"):
+        if relation in ("neutral", "skirmish") or (relation == "war" and other.side.neutral):
             closed = state.territories(other) - passage
-            if closed := closed - opened if relation == "skirmish" else closed:
-                yield Ban(closed, *_why_closed(state, power, other), crossing=True, evicts=True)
+            if closed := closed if relation == "neutral" else closed - opened(state):
+                rule, why = _why_closed(state, power, other)
+                yield Ban(closed, rule, f"{{space}} is closed: {why}", crossing=True, evicts=True)
 
 
 def _peaceful_fleets(state: State, power: Power) -> Iterator[Ban]:
-    """Such an attack would be refused in any case. This names the cause."""
+    """An invasion exposes only the fleet that it names. For other fleets, this only gives the refusal its cause."""
     if power is not state.power or state["phase"] != "combat-move":
         return
-    world, enemies = state.world, state.enemies(power, at_sea=True)
-    hostile = state.spaces_with(enemies, domain="sea")
-    for other in _opponents(state, power):
-        fleets = world.nowhere if other in enemies else state.spaces_with(state.team(other), domain="sea") - hostile
-        if fleets := fleets & world.sea:
-            why = _why_closed(state, power, other)
-            why = why[0], why[1].replace("{space} is closed", "the ships in {space} are no target")
-            if other.side.neutral:
-                why = why[0], "the ships in {space} are neutral until `invade {space}`"
-            shores = world.distances(state.territories(state.enemies(power)) | hostile, world.passable, 1).reached
-            yield Ban(fleets, *why, combat=True, units=lambda stats: stats.domain == "air")
-            yield Ban(fleets - shores, *why, combat=True, units=lambda stats: stats.attack, starts=world.sea - hostile)
+    world, enemies = state.world, tuple(each for each in state.enemies(power, at_sea=True) if not each.side.neutral)
+    hostile = state.spaces_with(enemies, domain="sea") | opened(state)
+    shores = world.distances(state.territories(state.enemies(power)) | hostile, world.passable, 1).reached
+    for other in (other for other in _opponents(state, power) if other not in enemies):
+        if fleets := (state.spaces_with(state.team(other), domain="sea") & world.sea) - hostile:
+            rule, why = _why_closed(state, power, other)
+            reason = f"the fleet in {{space}} is no target: {why}"
+            idle = fleets if other in state.enemies(power, at_sea=True) else fleets - shores
+            yield Ban(fleets, rule, reason, combat=True, units=lambda stats: stats.domain == "air")
+            yield Ban(idle, rule, reason, combat=True, units=lambda stats: stats.attack, starts=world.sea - hostile)
 
 
 def configure(rules: RulesBuilder) -> None:
@@ -138,7 +149,7 @@ def configure(rules: RulesBuilder) -> None:
     for decision in ("politics", "combat-move"):
         rules.verbs(decision).add("declare-war", verb)
     rules.on("set-up").add("relations", complete_relations, after="board")
-    rules.on("move-bans").add("peace", closed_land)
+    rules.on("move-bans").add("peace", _closed_land)
     rules.on("move-bans").add("peaceful-fleets", _peaceful_fleets)
 
 

@@ -51,7 +51,7 @@ def send(state: State, units: list[Unit], goal: Space) -> None:
     start, owner = units[0].space, units[0].owner
     for unit in units:
         state.relocate(unit, goal)
-        unit.unmark("withdrawing")
+        unit.unmark("withdrawing", "submerged")
         unit.mark("committed")
     report_move(
         state, owner, units, [start, goal], f"{owner} withdraws {army_text(army_of(units))} from {start} to {goal}."
