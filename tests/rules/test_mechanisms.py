@@ -86,3 +86,21 @@ def test_peace_a_second_impulse_and_a_changing_territory_value(rules_with):
     assert scene.play("done", "done").view.to_json()["phase"] == "second-impulse"
     assert scene.play("done").view.cash("USSR") == 24 + 26
     assert scene.until("combat-move", "USSR").play(attack, "done").view.owner("West Russia") == "USSR"
+
+
+def test_a_second_hit_on_a_converted_unit_may_be_named_either_way(rules_with):
+    rules = rules_with("rules.battle('land').add('wreck', Convert(Units('tank'), into='infantry', on_hit='hit'))")
+    units = {"Norway": "UK: 2 bombers; Germany: 1 tank, 1 artillery"}
+    for losses in ("2 tanks", "1 tank, 1 infantry"):
+        scene = Scene(rules, "UK", "combat", units, dice=[1, 1, 6, 6]).play(f"lose {losses}")
+        assert scene.at("Norway") == "Germany: 1 artillery; UK: 2 bomber"
+
+
+def test_a_conversion_at_the_end_of_the_round_reaches_winners_and_those_that_retreat(rules_with):
+    rules = rules_with("rules.battle('land').add('tire', Convert(Units('bomber'), into='fighter'))")
+    assert rules.odds("1 bomber", "1 infantry", retreat_after=1).attacker_left == approx(
+        {"bomber": 0, "fighter": 2 / 3}
+    )
+    units = {"Norway": "UK: 1 bomber; Germany: 1 infantry"}
+    assert Scene(rules, "UK", "combat", units, dice=[1, 6]).at("Norway") == "UK: 1 fighter"
+    assert Scene(rules, "UK", "combat", units, dice=[6, 6]).play("retreat").at("Norway").endswith("UK: 1 fighter")

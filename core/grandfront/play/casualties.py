@@ -95,6 +95,12 @@ def _next_victim(field: Field, wanted: Counter[UnitType], named: list[Unit]) -> 
     return (usual if usual in cells else cells[0], None) if cells else None
 
 
+def _hit_again(field: Field, wanted: Counter[UnitType], began_as: dict[Unit, UnitType]) -> tuple[int, Unit] | None:
+    """A unit that an earlier hit turned into another type may still be named as what it was."""
+    exposed = ((cell, unit) for cell in _exposed(field) for unit in field.members[cell])
+    return next(((cell, unit) for cell, unit in exposed if wanted[began_as[unit]] > 0), None)
+
+
 def _lose(state: State, _power: Power, order: Order) -> None:
     field = Field(state)
     pool, hits = field.played.hits[0]
@@ -105,12 +111,16 @@ def _lose(state: State, _power: Power, order: Order) -> None:
     placeable, open_to_hits = field.played.placeable(pool), army_text(_capacity(field, _exposed(field)))
     named = [unit for unit in state.units(flag="engaged") if unit.id in (order["using"] or ())]
     unhit = set(order["using"] or ())
+    began_as = {unit: unit.type for unit in state.units(flag="engaged")}
     for _ in range(taken):
         victim = _next_victim(field, wanted, named) if _is_waiting(field, pool) else None
-        if victim is None:
+        if victim:
+            wanted[field.cells[victim[0]].type] -= 1
+        elif _is_waiting(field, pool) and (victim := _hit_again(field, wanted, began_as)):
+            wanted[began_as[victim[1]]] -= 1
+        else:
             reason = f"{army_text(wanted)} cannot take these hits; they may fall on {open_to_hits}"
             raise state.refusal("bad-casualty", _rule(field, pool), reason)
-        wanted[field.cells[victim[0]].type] -= 1
         unhit.discard(_take(field, *victim).id)
     if unhit:
         raise state.refusal("no-such-unit", "casualties", f"unit #{min(unhit)} is not among those that take these hits")

@@ -128,7 +128,10 @@ class Transitions:
         return marked(wounded, "targeted") if marks_target else wounded
 
     def after_leaving(self, step: Step, cell: Cell) -> Cell:
-        return marked(unmarked(cell), "withdrawn") if self.selects(step, cell) and is_target(cell) else cell
+        """The round ends for a unit as it leaves."""
+        if not (self.selects(step, cell) and is_target(cell)):
+            return cell
+        return marked(unmarked(self._converted(cell, None) or cell), "withdrawn")
 
     def after_choosing(self, step: Step, cell: Cell) -> Cell:
         return marked(cell, "chosen") if self.selects(step, cell) and "spent" not in cell.flags else cell

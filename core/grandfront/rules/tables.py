@@ -147,6 +147,11 @@ class CompiledBattle:
             last_round=int(one_round),
         )
 
+    def conversions(self) -> list[tuple[int, int]]:
+        """Each cell whose units turn into another type as a round ends, and the cell that they go to."""
+        rested = ((cell, self._cells.after_round(cell)) for cell in self.cells)
+        return [(self.number[cell], self.number[new]) for cell, new in rested if new and new.type is not cell.type]
+
     def _row(self, table: str, row: tuple[Any, ...]) -> int:
         return self._rows[table].setdefault(row, len(self._rows[table]))
 

@@ -191,9 +191,11 @@ class World:
     def set_of(self, spaces: Iterable[Space]) -> SpaceSet:
         return SpaceSet(self.spaces, spaces)
 
-    def distances(self, sources: Space | SpaceSet, within: SpaceSet, limit: int = FAR) -> Distances:
-        """The steps from the nearest source to each space that a path inside `within` leads to."""
-        return self.graph.search(sources, limit, within, within)
+    def distances(
+        self, sources: Space | SpaceSet, within: SpaceSet, limit: int = FAR, closed: Iterable[tuple[Space, Space]] = ()
+    ) -> Distances:
+        """The steps from the nearest source to each space, by paths inside `within` that cross no `closed` border."""
+        return self.graph.search(sources, limit, within, within, tuple(closed))
 
     def set_by(self, *path: str) -> str:
         """The full name of the rule that set a piece of data, such as ("numbers", "die_cost"); empty if none did."""

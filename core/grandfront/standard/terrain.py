@@ -185,6 +185,10 @@ class Terrain:
     def barriers(self) -> list[Barrier]:
         return [Barrier(*found) for found in self.state.gather("closed-borders", self.power)]
 
+    @cached_property
+    def closed_borders(self) -> tuple[tuple[Space, Space], ...]:
+        return tuple((barrier.one, barrier.other) for barrier in self.barriers)
+
     def beside(self, spaces: SpaceSet) -> SpaceSet:
         """The spaces and their neighbours."""
         return self.flights(spaces, 1).reached
@@ -204,8 +208,7 @@ class Terrain:
         if stats.domain == "sea":
             stops = self.state.spaces_with(self.enemies_at_sea, having="detects") if stats.passes else self.blocked
             enter = world.sea if combat or stats.lurks else world.sea - (stops & self.blocked)
-            closed = tuple((barrier.one, barrier.other) for barrier in self.barriers)
-            return Profile(enter, world.sea - stops, self.blocked, closed)
+            return Profile(enter, world.sea - stops, self.blocked, self.closed_borders)
         transit = self.transit(stats)
         if not combat:
             open_land = (self.friendly - self.infiltrated) | transit

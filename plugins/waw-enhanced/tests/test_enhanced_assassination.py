@@ -164,9 +164,10 @@ def test_italy_turns_neutral_and_its_troops_go_home(enhanced):
     owners = ROUTED | {"Balkans": "Italy", "Gibraltar": "Italy"}
     scene = plotting(enhanced, units, 1, owners=owners).play("plot").until("purchase")
     assert scene.view.units("Italy") == {"Neutral": {"infantry": 4, "tank": 1, "fighter": 1, "factory": 1}}
-    assert [scene.at(space) for space in ("Germany", "Balkans", "Gibraltar")] == ["Germany: 1 tank", "", ""]
+    assert [scene.at(space) for space in ("Germany", "Balkans", "Gibraltar")] == ["", "Germany: 1 tank", ""]
     assert scene.at("SZ14") == "Neutral: 1 transport"
-    assert {scene.view.owner(space) for space in ("Italy", "Balkans", "Italian East Africa")} == {"Neutral"}
+    assert {scene.view.owner(space) for space in ("Italy", "Italian East Africa")} == {"Neutral"}
+    assert scene.view.owner("Balkans") == "Germany"  # a conquest; it is as near to Italy as Germany is
     assert scene.play("done").decision.kind == "combat-move"
 
 

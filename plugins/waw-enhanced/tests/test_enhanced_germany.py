@@ -400,7 +400,7 @@ def test_the_first_combat_move_cannot_end_until_poland_is_attacked(either):
     scene = either("Germany", "combat-move", OPENING, round=1)
     assert scene.refuses("done").rule == "waw-enhanced:6.14-first-impulse"
     assert "done" not in [each["do"] for each in scene.decision.answers]
-    scene.play("invade Poland", "move 1 infantry from Germany to France").refuses("done")
+    scene.play("invade Poland").refuses("done")
     assert scene.decision.default["to"] == "Poland"
     scene.play("move 1 infantry from Germany to Poland", "done")
 
@@ -408,8 +408,8 @@ def test_the_first_combat_move_cannot_end_until_poland_is_attacked(either):
 @pytest.mark.rule("6.14-first-impulse")
 def test_germany_cannot_dodge_poland_by_sending_everything_elsewhere(either):
     scene, away = either("Germany", "combat-move", OPENING, round=1), "move 2 infantry from Germany to France"
-    if scene.decision.allows(away):
-        scene.play(away).refuses("done")
+    assert scene.refuses(away).rule == "waw-enhanced:6.14-first-impulse"
+    scene.play("move 1 infantry from Germany to Poland", "move 1 infantry from Germany to France", "done")
 
 
 def test_poland_need_not_be_attacked_again_or_later(enhanced):

@@ -8,7 +8,6 @@ from grandfront.play.actions import Action, action
 from grandfront.play.state import army_of
 from grandfront.plugin import Space, SpaceSet, Unit, View
 from grandfront.rules.odds.result import Odds
-from grandfront.rules.world import FAR
 from grandfront.standard.terrain import Terrain, within
 
 TRIALS = 200
@@ -58,11 +57,10 @@ class Outlook:
         )
 
     def overland(self, goals: SpaceSet) -> Distances:
-        return self.world.graph.search(goals, FAR, self.terrain.land, self.terrain.land)
+        return self.world.distances(goals, self.terrain.land)
 
     def by_sea(self, goals: SpaceSet) -> Distances:
-        closed = [(barrier.one, barrier.other) for barrier in self.terrain.barriers]
-        return self.world.graph.search(goals & self.world.sea, FAR, self.world.sea, self.world.sea, closed)
+        return self.world.distances(goals & self.world.sea, self.world.sea, closed=self.terrain.closed_borders)
 
     def objectives(self) -> SpaceSet:
         """The enemy's victory cities, or all of its land if it has none."""

@@ -124,7 +124,7 @@ def _jump(state: State, space: Space | None = None) -> None:
         if (carrier := unit.aboard) and carrier.type.domain == "air":
             unit.aboard = None
             unit.mark("dropped")
-            carrier.mark(*() if carrier.stats.stays_after_drop else ("fought",))
+            carrier.mark("dropped" if carrier.stats.stays_after_drop else "fought")
             text = f"{unit.owner} drops 1 {unit.type} in {unit.space}."
             state.emit("drop", text, power=unit.owner, space=unit.space)
 
@@ -153,5 +153,5 @@ def paratroopers(rules: RulesBuilder) -> None:
     rules.phases.add("drops", Drops(), after="combat-move")
     rules.on("before-battle").add("drops", _jump, first=True)  # for odds that are asked during the combat move
     rules.battle("land").add(
-        "drop", Modifier(Units(flag="dropped"), side="attacker", to="drop_attack", when=rounds(1, 1))
+        "drop", Modifier(Units(domain="land", flag="dropped"), side="attacker", to="drop_attack", when=rounds(1, 1))
     )

@@ -68,7 +68,7 @@ def take_cash(state: State, space: Space, rolls: list[int], why: str = "to the r
 
 def retreat(rules: RulesBuilder) -> None:
     free = ~Units(flag="cornered")
-    pinned = Units(flag="dropped") | Units(having="stands_fast")
+    pinned = Units(domain="land", flag="dropped") | Units(having="stands_fast")
     rules.battle("land").add("retreat", Retreat(free & ~pinned, when=~began_with(Units(flag="invading"))))
     rules.battle("sea").add("retreat", Retreat(free))
 

@@ -85,7 +85,12 @@ def protector(state: State, attacker: Power) -> Power | None:
 def _survivors_join(state: State) -> None:
     heir = protector(state, state.team(state.power)[0])
     for space in state.spaces_where("opened", ("invaded",)) if heir else ():
-        if (owner := state["owner", space]) and owner.side.neutral:
+        finns = space is place(state, "Finland") and heir in axis(state)
+        if (
+            (owner := state["owner", space])
+            and owner.side.neutral
+            and (not finns or state.refine("finland-joins", True))
+        ):
             hand_over(state, [space], heir, "after the attack on it")
 
 

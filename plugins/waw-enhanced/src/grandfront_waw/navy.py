@@ -21,7 +21,7 @@ def first_strike(rules: RulesBuilder) -> None:
 def _note_trapped(state: State, zone: Space) -> None:
     for unit in (*attackers_in(state, zone), *defenders_in(state, zone)) if zone.kind == "sea" else ():
         if unit.stats.torpedoes:
-            ways = free_zones(state, unit.owner, zone)
+            ways = free_zones(state, unit)
             if not (unit.came_from in ways if unit.owner in state.movers else ways):
                 unit.mark("trapped")
 
@@ -42,12 +42,12 @@ def submarine_withdrawal(rules: RulesBuilder) -> None:
     rules.on("battle-ends").add("withdrawn-submarines", _slip_away)
 
 
-def damaged_battleships(state: State, result: BattleResult) -> list[Unit]:
+def _hit_battleships(state: State, result: BattleResult) -> list[Unit]:
     return [unit for unit in result.survivors if unit.damage and unit.type is state.world.unit_type("battleship")]
 
 
 def _cripple(state: State, result: BattleResult) -> None:
-    state.transform(damaged_battleships(state, result), into=state.world.unit_type("damaged_battleship"))
+    state.transform(_hit_battleships(state, result), into=state.world.unit_type("damaged_battleship"))
 
 
 def _no_repair(state: State, power: Power, zone: Space) -> Objection | None:

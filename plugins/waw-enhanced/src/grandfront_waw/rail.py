@@ -31,15 +31,10 @@ def impulses(state: State) -> int:
     return state.refine("impulses", 1)
 
 
-def _key(state: State, power: Power) -> tuple[Power, str]:
-    owner = state.refine("railway-owner", power)
-    return owner, f"rail_{owner}".lower()
-
-
 def trains_left(state: State, power: Power) -> int:
-    owner, key = _key(state, power)
+    owner = state.refine("railway-owner", power)
     last_impulse = state["impulses_played"] + 1 >= impulses(state)
-    return state.world.numbers.get(key, 0) - state["railed", owner] if last_impulse else 0
+    return state.world.numbers.get(f"rail_{owner}".lower(), 0) - state["railed", owner] if last_impulse else 0
 
 
 def passengers(state: State, power: Power, space: Space | None = None) -> list[Unit]:
@@ -55,20 +50,22 @@ def stations(terrain: Terrain, stats: Stats, start: Space) -> SpaceSet:
 
 def _rail(state: State, power: Power, order: Order) -> None:
     start, goal, army, terrain = order["from"], order["to"], order["units"], Terrain(state, power)
-    owner, key = _key(state, power)
+    owner = state.refine("railway-owner", power)
     if sum(army.values()) > trains_left(state, power):
-        reason = f"{power} may move {max(0, trains_left(state, power))} more units by rail"
-        early = state["impulses_played"] + 1 < impulses(state)
-        rule = RULE if owner is power else state.world.set_by("numbers", f"rail_{power}".lower()) or RULE
-        raise state.refusal(
-            "over-limit", rule_of(state, key, rule), "rail is for the last impulse" if early else reason
+        reason = (
+            f"{power} may move {max(0, trains_left(state, power))} more units by rail"
+            + f", which is {owner}'s" * (owner is not power)
         )
+        early = state["impulses_played"] + 1 < impulses(state)
+        rule = rule_of(state, f"rail_{power}".lower(), RULE)
+        raise state.refusal("over-limit", rule, "rail is for the last impulse" if early else reason)
+    for kind in army:
+        terrain.check(state.stats(power, kind), False, start, goal)
     units = select(passengers(state, power, start), army)
     if units is None:
         reason = f"only land units that have neither moved nor fought go by rail, and {start} has too few"
         raise state.refusal("not-enough-units", RULE, reason)
     for unit in units:
-        terrain.check(unit.stats, False, start, goal)
         if goal not in stations(terrain, unit.stats, start):
             reason = f"no line runs from {start} to {goal} through land that has been friendly since the turn began"
             raise state.refusal("no-route", RULE, reason)

@@ -99,7 +99,9 @@ def _opponents(state: State, power: Power) -> list[Power]:
 def _why_closed(state: State, power: Power, other: Power) -> tuple[str, str]:
     """The rule, and what would open the other's land and fleets to attack."""
     ussr = nation(state, "USSR")
-    if other.side.neutral or {power, other} == {ussr, nation(state, "China")}:
+    if (power, other) == (nation(state, "China"), ussr):
+        return RULE, f"{ussr} holds it"
+    if other.side.neutral or (power, other) == (ussr, nation(state, "China")):
         if power in western(state) and not at_war(state, power):
             return "neutrals", f"it is neutral, and {power} is not at war"
         return "neutrals", "it is neutral until `invade {space}`"

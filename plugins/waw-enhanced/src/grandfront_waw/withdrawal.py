@@ -22,17 +22,17 @@ from grandfront.plugin import (
 )
 
 
-def free_zones(state: State, power: Power, space: Space) -> list[Space]:
-    """The sea zones one step away that hold no enemy."""
-    terrain = Terrain(state, power)
-    shut = [{barrier.one, barrier.other} for barrier in terrain.barriers]
-    enemies = state.spaces_with(state.enemies(power, at_sea=True))
-    return [near for near in space.neighbours if near in state.world.sea - enemies and {space, near} not in shut]
+def free_zones(state: State, ship: Unit) -> list[Space]:
+    """The sea zones one step away that hold no enemy which would hinder a ship."""
+    terrain, world = Terrain(state, ship.owner), state.world
+    enemies = state.spaces_with(state.enemies(ship.owner, at_sea=True), having="detects" if ship.stats.lurks else None)
+    reached = world.distances(ship.space, world.sea - enemies, 1, terrain.closed_borders).reached
+    return [zone for zone in reached if zone is not ship.space]
 
 
 def _refuges(state: State, unit: Unit) -> list[Space]:
     if unit.type.domain == "sea":
-        return free_zones(state, unit.owner, unit.space)
+        return free_zones(state, unit)
     steps = state.world.distances(unit.space, state.world.passable)
     homes = (state.territories(unit.owner) & steps.reached) - state.spaces_with(
         state.enemies(unit.owner), domain="land"

@@ -27,9 +27,11 @@ def calendar(state: State, power: Power, target: Power) -> Objection | None:
 
 
 def _no_stay(state: State, power: Power, hosts: tuple[Power, ...], rule: str) -> Iterator[Ban]:
-    if friendly := tuple(host for host in hosts if host in state.friends(power)):
-        reason = f"units of {power} may cross {{space}}, but may not end the noncombat move there"
-        yield Ban(state.territories(friendly), rule, reason, combat=False, evicts=True)
+    if hosts:
+        reason = (
+            f"units of {power} may not end the noncombat move in {{space}}, which {' or '.join(map(str, hosts))} holds"
+        )
+        yield Ban(state.territories(hosts), rule, reason, combat=False, evicts=True)
 
 
 def soviet_soil(state: State, power: Power) -> Iterator[Ban]:

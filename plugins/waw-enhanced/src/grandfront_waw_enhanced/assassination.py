@@ -56,7 +56,9 @@ def _heir_of(state: State, space: Space) -> Power | None:
 
 def _leave(state: State, space: Space, heir: Power | None) -> None:
     leaving = [
-        unit for unit in state.units(space) if unit.owner in team(state, "Germany") and unit.type.domain != "fixed"
+        unit
+        for unit in state.units(space)
+        if unit.owner in team(state, "Germany") and unit.type.domain != "fixed" and unit.stats.move
     ]
     vacate(state, space, heir, leaving, "under the separate peace")
 
@@ -66,7 +68,7 @@ def _bring_italians_home(state: State, italy: Power) -> None:
     port = next((near for near in home.neighbours if near in state.world.sea), None)
     for unit in state.units(owner=italy):
         unit.unmark("withdrawing")
-        goal = port if unit.type.domain == "sea" else unit.space if unit.type.domain == "fixed" else home
+        goal = port if unit.type.domain == "sea" else home if unit.stats.move else unit.space
         if goal and goal is not unit.space:
             report_move(state, italy, [unit], [unit.space, goal], "")
             if unit.type.domain == "sea":
@@ -75,7 +77,7 @@ def _bring_italians_home(state: State, italy: Power) -> None:
                 unit.aboard, unit.space = None, goal
         elif unit.type.domain == "land":
             unit.aboard = None
-    hand_over_units(state, state.units(owner=italy), neutral)
+    hand_over_units(state, [unit for unit in state.units(owner=italy) if unit.stats.move], neutral)
 
 
 def _make_peace(state: State) -> None:
@@ -85,14 +87,17 @@ def _make_peace(state: State) -> None:
     given_up = once_held_by(state, "Britain", "France") | only(state, place(state, "Norway"), place(state, "Iceland"))
     for space in given_up & state.territories(pair):
         _leave(state, space, _heir_of(state, space))
+        state["under_separate_peace", space] = 1
     italy = next((power for power in pair if power.capital is rome and not state["out_of_play", power]), None)
-    lands = state.territories(italy) if italy else state.world.nowhere
-    for space in lands | (only(state, rome) & state.territories(pair)):
+    allied = state.spaces_where("minor_ally_of", (italy,)) if italy else state.world.nowhere
+    own_land = state.territories(italy) & (once_held_by(state, "Italy") | allied) if italy else state.world.nowhere
+    for space in own_land | (only(state, rome) & state.territories(pair)):
         _leave(state, space, neutral)
+        state["under_separate_peace", space] = 1
     if italy:
         if state["owner", rome] is neutral:
             _bring_italians_home(state, italy)
-        collapse(state, italy, neutral, "Italy becomes a neutral country.")
+        collapse(state, italy, pair[0], "Italy becomes a neutral country.")
 
 
 def _attempt(state: State, power: Power) -> None:
@@ -149,8 +154,16 @@ def _keep_the_peace(state: State, power: Power, target: Power) -> Objection | No
     return _no_attack(state, power, target)
 
 
+def _respect_neutrality(state: State, power: Power, space: Space) -> Objection | None:
+    if state["under_separate_peace", space] and power in (*team(state, "Germany"), *western(state)):
+        return Objection("not-allowed", RULE, f"the separate peace protects {space} for the rest of the game")
+    return None
+
+
 def assassination(rules: RulesBuilder) -> None:
     rules.declare_slot("hitler", holds=("dead", "warned"))
+    rules.declare_slot("under_separate_peace", per=["space"])
+    rules.on("may-invade").add("separate-peace", _respect_neutrality)
     rules.declare_slot("attempt_made", lasts="turn")
     rules.declare_slot("revenge", lasts="turn")
     rules.verbs("politics").add(

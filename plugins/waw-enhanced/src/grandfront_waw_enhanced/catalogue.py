@@ -61,7 +61,7 @@ RULES = (
     Rule(
         "2.1-soviet-soil",
         "Western and Chinese units may not stay in Soviet land, and the USSR never removes them.",
-        handler("move-bans", "soviet-soil", allies.soviet_soil),
+        handler("move-bans", "soviet-soil", allies.soviet_soil, first=True),
         replaces=["soviet-internment"],
     ),
     Rule(
@@ -147,7 +147,7 @@ RULES = (
     Rule(
         "7.7-kamikaze",
         "Kamikaze attack only ships.",
-        handler("may-dive", "ships", combat.naval_targets),
+        combat.kamikaze,
         needs=["kamikaze"],
     ),
     Rule("7.8-home-defence", "Japanese infantry defends Japan at 2.", replaces=["japanese-home-defence"]),

@@ -2,27 +2,22 @@
 
 import tomllib
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib.resources import files
 
 from grandfront.basegame import Ban, attackers_in
-from grandfront.plugin import Aim, BattleResult, Convert, Leave, Power, RulesBuilder, Space, State, Units, enemy
+from grandfront.plugin import Aim, Convert, Leave, Power, RulesBuilder, Space, State, Units, enemy, rounds
 from grandfront_waw import research
 from grandfront_waw.battles import AIRCRAFT, GUNS, gunfire
 from grandfront_waw.common import Objection, nation, team
-from grandfront_waw.navy import SUBMARINES, damaged_battleships
+from grandfront_waw.navy import SUBMARINES
 from grandfront_waw_enhanced import building
-
-
-def _reduce_battleships(state: State, result: BattleResult) -> None:
-    """For a battle that ends before its round does."""
-    state.transform(damaged_battleships(state, result), into=state.world.unit_type("cruiser"))
 
 
 def battleships(rules: RulesBuilder) -> None:
     sea = rules.battle("sea")
     sea.add("torpedoed-battleships", Convert(Units("battleship", damaged=False), into="cruiser", on_hit="torpedo"))
     sea.add("damaged-battleships", Convert(Units("battleship", damaged=True), into="cruiser"))
-    rules.on("battle-ends").add("damaged-battleships", _reduce_battleships, before="capture")
 
 
 def _surface_fleets(state: State, power: Power) -> Iterator[Ban]:
@@ -87,7 +82,10 @@ def _fixed_guns(state: State, _power: Power) -> Iterator[Ban]:
 
 def guns(rules: RulesBuilder) -> None:
     volley = gunfire(GUNS, AIRCRAFT, one_per_target=False, spends=False)
-    rules.battle("land").add("aa-fire", volley, before="opening-losses")
+    # Aircraft that made a drop have already faced the guns' first shot.
+    first = replace(volley, at=AIRCRAFT & ~Units(flag="dropped"), when=rounds(1, 1))
+    rules.battle("land").add("aa-fire", first, before="opening-losses")
+    rules.battle("land").add("later-aa-fire", replace(volley, when=rounds(2)), before="opening-losses")
     for kind in ("raid", "flyover"):
         if "aa-fire" in rules.battle(kind):
             rules.battle(kind).replace("aa-fire", volley)
@@ -116,9 +114,15 @@ def sneak_attack(rules: RulesBuilder) -> None:
     rules.on("may-sneak").add("declaration", objection)
 
 
-def naval_targets(_state: State, space: Space) -> Objection | None:
+def _naval_targets(_state: State, space: Space) -> Objection | None:
     return (
         Objection("no-target", "7.7-kamikaze", f"kamikaze attack only ships, and {space} is land")
         if space.kind == "land"
         else None
     )
+
+
+def kamikaze(rules: RulesBuilder) -> None:
+    rules.on("may-dive").add("ships", _naval_targets)
+    for battle in map(rules.battle, ("land", "sea")):
+        battle.replace("kamikaze", replace(battle["kamikaze"], at=Units(domain="sea")))

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from grandfront.basegame import Ban, Duty, Terrain, attackers_in, steps_left
-from grandfront.plugin import Power, RulesBuilder, Space, State, army_of, collapse
+from grandfront.plugin import Power, RulesBuilder, Space, State, Unit, army_of, collapse
 from grandfront_waw import france
-from grandfront_waw.common import Objection, allies, at_turn_end, in_play, nation, number, place, team
+from grandfront_waw.common import Objection, allies, at_turn_end, in_play, nation, number, only, place, team
 from grandfront_waw.economy import income
 from grandfront_waw.falls import forfeit
 from grandfront_waw.influence import Courtship, german_courtship, too_poor
 from grandfront_waw.surrenders import last_chance
+
+_FIRST_IMPULSE, _POLAND_FIRST = "6.14-first-impulse", "Germany must attack Poland in its first impulse"
 
 
 def _is_italy(power: Power) -> bool:
@@ -35,6 +38,14 @@ def _italian_rockets(state: State, power: Power, _space: Space) -> Objection | N
     )
 
 
+def _italian_battles(state: State, fronts: list[Any]) -> list[Any]:
+    """Its ships may find themselves beside the enemy's, with no order given."""
+    if france.has_fallen(state):
+        return fronts
+    fleets = state.spaces_with(allies(state), domain="sea")
+    return [front for front in fronts if not (_is_italy(front.power) and front.kind == "sea" and front.space in fleets)]
+
+
 def _italy_collapses(state: State, space: Space, captor: Power, _loser: Power, _first: bool) -> None:
     italy, germany = in_play(state, "Italy"), in_play(state, "Germany")
     if italy and space is italy.capital and captor in allies(state):
@@ -46,6 +57,7 @@ def _italy_collapses(state: State, space: Space, captor: Power, _loser: Power, _
 def italy(rules: RulesBuilder) -> None:
     rules.on("move-bans").add("italy", _italian_restraint)
     rules.on("may-strike").add("italy", _italian_rockets)
+    rules.on("battle-order").add("italy", _italian_battles)
     rules.on("fallen").add("italy", _italy_collapses)
 
 
@@ -87,39 +99,58 @@ def _in_first_impulse(state: State) -> bool:
     return state["round"] == 1 and not state["impulses_played"]
 
 
-def _attack_poland(state: State, power: Power, combat: bool) -> Duty | None:
+def _polish_front(state: State, power: Power) -> list[list[Unit]]:
+    """While Poland is still to be attacked, the troops that could do it, by territory."""
     poland = place(state, "Poland")
-    if not (combat and power is nation(state, "Germany") and _in_first_impulse(state)):
-        return None
-    terrain = Terrain(state, power)
+    if power is not nation(state, "Germany") or power is not state.power or not _in_first_impulse(state):
+        return []
     landing = any(unit.target is poland for unit in state.units_of(power, domain="land"))
-    if poland not in terrain.hostile or landing or attackers_in(state, poland):
-        return None
+    if state["phase"] != "combat-move" or state["owner", poland] not in state.enemies(power):
+        return []
+    if landing or attackers_in(state, poland):
+        return []
+    troops = state.units_of(power, having="attack", domain="land")
+    ready = [unit for unit in troops if not unit.moved and steps_left(unit, True)]
+    return [party for space in poland.neighbours if (party := [unit for unit in ready if unit.space is space])]
+
+
+def _attack_poland(state: State, power: Power, _combat: bool) -> Duty | None:
+    poland, terrain = place(state, "Poland"), Terrain(state, power)
     parties = [
-        [
-            unit
-            for unit in state.units(space, power)
-            if unit.type.domain == "land" and unit.stats.combat_move and not unit.moved and steps_left(unit, True)
-            if poland in terrain.allowed(terrain.hostile, unit.stats, True, space)
-        ]
-        for space in poland.neighbours
+        party
+        for party in _polish_front(state, power)
+        if poland in terrain.allowed(terrain.hostile, party[0].stats, True, party[0].space)
     ]
-    party = min(filter(None, parties), key=lambda units: (units[0].space is power.capital, -len(units)), default=None)
-    if party is None:
+    if not parties:
         return None
+    party = min(parties, key=lambda units: (units[0].space is power.capital, -len(units)))
     army = {kind.name: count for kind, count in army_of(party).items()}
-    move = {"do": "move", "units": army, "from": party[0].space.name, "to": poland.name}
-    return Duty("6.14-first-impulse", "Germany must attack Poland in its first impulse", move)
+    return Duty(
+        _FIRST_IMPULSE, _POLAND_FIRST, {"do": "move", "units": army, "from": party[0].space.name, "to": poland.name}
+    )
+
+
+def _keep_troops_for_poland(state: State, power: Power) -> Iterator[Ban]:
+    if len(parties := _polish_front(state, power)) == 1:
+        start, elsewhere = parties[0][0].space, state.world.passable - only(state, place(state, "Poland"))
+        reason = f"{_POLAND_FIRST}, and only the troops in {start} still can; send some there first"
+        yield Ban(
+            elsewhere,
+            _FIRST_IMPULSE,
+            reason,
+            combat=True,
+            starts=only(state, start),
+            units=lambda stats: stats.domain == "land",
+        )
 
 
 def first_impulse(rules: RulesBuilder) -> None:
     def italy_waits(state: State, power: Power) -> Iterator[Ban]:
         if _is_italy(power) and _in_first_impulse(state):
-            yield from _only_neutrals(
-                state, power, "6.14-first-impulse", "in the first impulse Italy attacks only neutrals"
-            )
+            yield from _only_neutrals(state, power, _FIRST_IMPULSE, "in the first impulse Italy attacks only neutrals")
 
     rules.on("move-duty").add("poland", _attack_poland)
+    rules.on("move-bans").add("poland", _keep_troops_for_poland)
     rules.on("move-bans").add(
         "first-impulse", italy_waits, before="italy" if "italy" in rules.on("move-bans") else None
     )

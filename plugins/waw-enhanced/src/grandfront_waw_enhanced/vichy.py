@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from grandfront.basegame import report_move
+from grandfront.basegame import Terrain, report_move
 from grandfront.plugin import (
     Answer,
     Army,
@@ -118,11 +118,12 @@ def _own_way(state: State, kind: UnitType, start: Space) -> SpaceSet:
 def _voyages(state: State, start: Space) -> Iterator[tuple[Unit, Space]]:
     """Each Vichy transport that can call at a territory, with each zone that it can then reach."""
     safe = state.world.sea - _hostile_seas(state)
+    closed = Terrain(state, nation(state, "Germany")).closed_borders
     for ship in state.units_of(nation(state, "Vichy"), having="holds"):
         if not ship.has("committed") and not state.units(aboard=ship) and ship.space in safe:
-            out = state.world.distances(ship.space, safe, ship.stats.move)
+            out = state.world.distances(ship.space, safe, ship.stats.move, closed)
             for port in (near for near in start.neighbours if near in out.reached):
-                for zone in state.world.distances(port, safe, ship.stats.move - out[port]).reached:
+                for zone in state.world.distances(port, safe, ship.stats.move - out[port], closed).reached:
                     yield ship, zone
 
 
