@@ -11,21 +11,25 @@ MARKS = ("sourced", "ours")
 def by_mark(data: Mapping[str, Any], sections: Collection[str], marks: Collection[str]) -> dict[str, dict[str, Any]]:
     """Split data by its marks, with "" for none. A mark stands at the top, or inside an entry of one of `sections`."""
     parts: dict[str, dict[str, Any]] = {"": {}}
-    for key, table in data.items():
-        if key in marks and isinstance(table, Mapping):
-            for inner, value in table.items():
-                _put(parts.setdefault(key, {}), inner, value)
-        elif fold(str(key)).removesuffix("s") + "s" in sections and isinstance(table, Mapping):
-            entries = parts[""][key] = {}
-            for name, fields in table.items():
-                entries[name] = fields
-                if isinstance(fields, Mapping) and not fields.keys().isdisjoint(marks):
-                    marked = {mark: fields[mark] for mark in marks if isinstance(fields.get(mark), Mapping)}
-                    entries[name] = {field: value for field, value in fields.items() if field not in marked}
-                    for mark, inner in marked.items():
-                        _put(parts.setdefault(mark, {}), key, {name: inner})
-        else:
-            parts[""][key] = table
+
+    def unmarked(table: Mapping[str, Any], *path: str) -> dict[str, Any]:
+        rest = {}
+        for key, value in table.items():
+            if isinstance(value, Mapping) and fold(str(key)) in marks:
+                for step in reversed(path):
+                    value = {step: value}
+                _put(parts, fold(str(key)), value)
+            else:
+                rest[key] = value
+        return rest
+
+    for key, table in unmarked(data).items():
+        if fold(str(key)).removesuffix("s") + "s" in sections and isinstance(table, Mapping):
+            table = {
+                name: unmarked(entry, key, name) if isinstance(entry, Mapping) else entry
+                for name, entry in table.items()
+            }
+        parts[""][key] = table
     return parts
 
 

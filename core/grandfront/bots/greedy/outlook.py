@@ -57,14 +57,19 @@ class Outlook:
         )
 
     def overland(self, goals: SpaceSet) -> Distances:
-        return self.world.distances(goals, self.terrain.land)
+        return self.world.distances(goals, self.terrain.land | self.opposed())
+
+    def opposed(self) -> SpaceSet:
+        """The land of the other sides. Where there is still peace, the bot makes ready for war."""
+        sides = [side for side in self.world.contenders if side is not self.power.side]
+        return self.state.territories(tuple(power for power in self.world.powers if power.side in sides))
 
     def by_sea(self, goals: SpaceSet) -> Distances:
         return self.world.distances(goals & self.world.sea, self.world.sea, closed=self.terrain.closed_borders)
 
     def objectives(self) -> SpaceSet:
         """The enemy's victory cities, or all of its land if it has none."""
-        hostile = self.terrain.hostile
+        hostile = self.terrain.hostile | self.opposed()
         return self.world.set_of(space for space in hostile if space.city) or hostile
 
     def danger(self, space: Space) -> int:
