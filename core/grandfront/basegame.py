@@ -3,9 +3,9 @@
 from grandfront.plugin import Rule
 from grandfront.standard import assaults, common, overbuying
 from grandfront.standard.capture import capture
-from grandfront.standard.common import DATA, configure
+from grandfront.standard.common import configure
 from grandfront.standard.factories import Line, bought, homeland
-from grandfront.standard.fronts import attackers_in, defenders_in
+from grandfront.standard.fronts import Front, attackers_in, defenders_in
 from grandfront.standard.impulses import Impulses
 from grandfront.standard.landing import check_landings
 from grandfront.standard.limits import Ban, Duty, Limit
@@ -18,6 +18,7 @@ __all__ = [
     "DATA",
     "Ban",
     "Duty",
+    "Front",
     "Impulses",
     "Limit",
     "Line",
@@ -36,6 +37,7 @@ __all__ = [
     "strike",
 ]
 
+DATA = (common.DATA, common.EXTRAS)
 _BOMBARDMENT = Rule(
     "bombardment",
     "Ships support a landing with one shot, unless they fought at sea. Their victims fire back.",

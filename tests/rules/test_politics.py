@@ -180,7 +180,7 @@ def test_random_play_with_shared_turns_and_impulses(rules_with):
     [
         (SHARED + '[powers.UK]\nplays_with = "USSR"', "UK has no turn of its own to share"),
         ('powers.UK.like = "USA"\npowers.USA.like = "UK"', "is itself like another power"),
-        ('units.tank.premium_over = "tank"', "is itself priced by a premium"),
+        ("units.tank.premium_over = { tank = 1 }", "is itself priced by a premium"),
         ("ours.units.tank.cost = 4\nsourced.units.tank.cost = 4", "units.tank.cost: it is given under two marks"),
         ("units.tank.ours.cots = 4", "Did you mean 'cost'"),
         ('regions.alps = ["Germany"]', "unknown region"),
@@ -196,3 +196,8 @@ def test_bad_data_is_refused_with_its_cause(write, data, message):
 def test_a_stat_that_was_already_called_ours_is_no_mark(write):
     path = write("old.toml", "stats.ours = { default = 0 }\nunits.tank.ours = 2")
     assert grandfront.load("revised", [path]).units["tank"]["ours"] == 2
+
+
+def test_a_printed_games_variant_may_use_the_names_of_stats_that_only_other_games_have(write):
+    path = write("old.toml", "stats.lifts = { default = false }\nunits.bomber.lifts = true")
+    assert grandfront.load("1942", [path]).units["bomber"]["lifts"] is True

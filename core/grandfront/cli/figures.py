@@ -14,7 +14,8 @@ _WORDS = ("summary", "aliases", "city", "kind", "domain", "side")
 
 
 def dagger(world: World, *path: str) -> str:
-    origin = world.data.origins.get(path)
+    origins = world.data.origins
+    origin = origins.get(path) or (origins.get((*path[:2], "premium_over")) if path[-1] == "cost" else None)
     return OURS if origin and origin.mark == "ours" else ""
 
 
@@ -41,7 +42,11 @@ def figures_json(world: World) -> list[dict[str, Any]]:
 
 def _text(value: Any) -> str:
     return (
-        ", ".join(value) if isinstance(value, tuple) else json.dumps(value) if isinstance(value, bool) else str(value)
+        ", ".join(map(str, value))
+        if isinstance(value, tuple)
+        else json.dumps(value)
+        if isinstance(value, bool)
+        else str(value)
     )
 
 

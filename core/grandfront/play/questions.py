@@ -74,8 +74,7 @@ DONE = Verb("done", "End this phase.", close_phase)
 
 
 def verbs_of(state: State, question: Question) -> dict[str, Verb]:
-    added = (entry.item for entry in state.rules.verbs.get(question.kind, ()))
-    return {verb.name: verb for verb in (*added, *question.verbs)}
+    return {verb.name: verb for verb in (*state.added_verbs(question.kind), *question.verbs)}
 
 
 def _find_verb(state: State, question: Question, name: Any) -> Verb:

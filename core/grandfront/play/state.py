@@ -80,7 +80,10 @@ class State(Position):
     @property
     def movers(self) -> tuple[Power, ...]:
         """The powers in play that share this turn."""
-        return tuple(power for power in self.team(self["turn"]) if not self["out_of_play", power])
+        key = self.raw("plays_with"), self.raw("out_of_play"), self["turn"]
+        if key not in self.rules.memo:
+            self.rules.memo[key] = tuple(each for each in self.team(self["turn"]) if not self["out_of_play", each])
+        return self.rules.memo[key]
 
     def pass_turn_to(self, power: Power) -> None:
         """Let another power of a shared turn act."""
@@ -258,6 +261,10 @@ class State(Position):
     def refusal(self, code: str, rule: str, reason: str) -> IllegalAction:
         """The error to raise for an illegal action. Whatever the action had changed is thrown away."""
         return IllegalAction(code, self.rules.full_name(rule), reason)
+
+    def added_verbs(self, decision: str) -> list[Any]:
+        """The verbs that rules have added to a kind of decision."""
+        return [entry.item for entry in self.rules.verbs.get(decision, ())]
 
     def _handlers(self, event: str) -> Iterator[Any]:
         if event not in self.rules.handlers:

@@ -48,8 +48,8 @@ class View:
     def units(self, space: str) -> dict[str, dict[str, int]]:
         """Counts by power and type, cargo included."""
         state, place = self.state, self.state.world.space(space)
-        armies = {power: army_of(state.units(place, power)) for power in state.world.powers}
-        return plain({power: army for power, army in armies.items() if army})
+        present = {unit.owner for unit in state.units(place)}
+        return plain({power: army_of(state.units(place, power)) for power in state.world.powers if power in present})
 
     def cash(self, power: str, resource: str | None = None) -> int:
         world = self.state.world

@@ -149,7 +149,9 @@ class GameData:
                     if missing := [
                         name for name in ([value] if isinstance(value, str) else value) if not find.get(name)
                     ]:
-                        raise RulesError(f"the new board has no {missing[0]}; add it, or set this key")
+                        author = self.origins[path].author
+                        also = "" if author.base else f' and overrides = ["{author.name.partition(":")[0]}"]'
+                        raise RulesError(f"the new board has no {missing[0]}; add it, or set this key{also}")
                     leaves[path] = find(value) if isinstance(value, str) else tuple(map(find, value))
 
     def _set(self, path: Path, value: Any, origin: Origin) -> None:
@@ -209,6 +211,12 @@ class GameData:
     def _name_or_none(self, section: str) -> Reader:
         return lambda value: self.names(section)(value) if text(value) else None
 
+    def _premium(self, value: Any) -> tuple[str, int]:
+        if not isinstance(value, Mapping) or len(value) != 1:
+            raise RulesError(f"expected one unit and an amount, such as {{ tank = 2 }}, got {brief(value)}")
+        ((unit, amount),) = value.items()
+        return self.names("units")(unit), number(0, MOST_MONEY)(amount)
+
     def armies(self, value: Any) -> dict[str, dict[str, int]]:
         if not isinstance(value, Mapping):
             raise RulesError(f'expected armies by power, such as {{ UK = "2 infantry" }}, got {brief(value)}')
@@ -261,8 +269,7 @@ class GameData:
                     domain=one_of("land", "air", "sea", "fixed"),
                     aliases=texts,
                     also_costs=purse,
-                    premium_over=self._name_or_none("units"),
-                    **stats,
+                    **({"premium_over": self._premium} | stats),
                 ),
             ),
             techs=self._each(
@@ -301,10 +308,16 @@ class GameData:
     def tree(self) -> dict[str, Any]:
         """The final data, with every `add` applied after every plain setting."""
         leaves = dict(self.leaves)
-        for path, amount, _ in self.additions:
+        added = []
+        for path, amount, origin in self.additions:
+            premium = (*path[:2], "premium_over")
+            if path[2] == "cost" and path not in leaves and premium in leaves:
+                leaves[premium] = leaves[premium][0], leaves[premium][1] + amount
+                continue
+            added.append((path, origin))
             default = leaves["stats", path[2], "default"] if path[0] == "units" else 0
             leaves[path] = leaves.get(path, default) + amount
-        for path, _, origin in self.additions:
+        for path, origin in added:
             with located(origin.label, (*origin.prefix, "add", *path)):
                 (self.stat_reader(path[2]) if path[0] == "units" else number(0, MOST_MONEY))(leaves[path])
         if leaves.get(("new_board",)):

@@ -22,7 +22,10 @@ def _copy_traits(tree: dict[str, Any], name: str, fault: Fault) -> None:
 def _take_over(tree: dict[str, Any], heir: str) -> None:
     spaces = tree["spaces"]
     for name in tree["powers"][heir]["takes_over"]:
-        former, spaces[name]["owner"] = spaces[name].get("owner"), heir
+        former = spaces[name].get("owner")
+        if tree["powers"][heir].get("plays_with") not in (None, former):
+            continue  # a partner splits off from its senior, and takes nothing from anyone else
+        spaces[name]["owner"] = heir
         for place in (name, *(near for near in spaces[name].get("neighbours", ()) if spaces[near]["kind"] == "sea")):
             armies = dict(spaces[place].get("units", {}))
             if former in armies:
@@ -37,5 +40,6 @@ def derive(tree: dict[str, Any], fault: Fault) -> None:
         if entry.get("takes_over"):
             _take_over(tree, name)
     for name, entry in tree["units"].items():
-        if entry.get("premium_over") and tree["units"][entry["premium_over"]].get("premium_over"):
-            raise fault(("units", name, "premium_over"), f"{entry['premium_over']} is itself priced by a premium")
+        basis = entry["premium_over"][0] if entry.get("premium_over") else None
+        if basis and tree["units"][basis].get("premium_over"):
+            raise fault(("units", name, "premium_over"), f"{basis} is itself priced by a premium")

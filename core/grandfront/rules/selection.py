@@ -9,7 +9,7 @@ import pluggy
 
 from grandfront.errors import GrandfrontError, RulesError
 from grandfront.rules.names import Names, brief, listed, whole_number
-from grandfront.rules.sources import Source, blaming
+from grandfront.rules.sources import Source, blaming, entry_points
 from grandfront.rules.spec import Option, Rule
 
 
@@ -133,6 +133,8 @@ class Selection:
             near = None if qualified else own if own and own is not choice else self.own(self.sources[0], name)
             if near or whole:
                 found += [near] if near else whole
+            elif relation != "needs" and not qualified and name in entry_points("variant"):
+                continue
             elif relation == "needs" or not qualified or any(other.name == source for other in self.sources):
                 try:
                     found.append(self.find(name))

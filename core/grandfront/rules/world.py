@@ -234,8 +234,10 @@ class World:
         values = {stat: entry["default"] for stat, entry in tree["stats"].items()} | tree["units"][kind.name]
         national = tree["powers"][power.name].get("units", {}) if power else {}
         values |= national.get(kind.name, {})
-        if basis := values.pop("premium_over", None):
-            values["cost"] += (tree["units"][basis] | national.get(basis, {})).get("cost", 0)
+        premium = values.pop("premium_over", None)
+        if premium and "cost" not in tree["units"][kind.name] | national.get(kind.name, {}):
+            basis, amount = premium
+            values["cost"] = max(0, (tree["units"][basis] | national.get(basis, {})).get("cost", 0) + amount)
         for layer in held:
             values |= layer.get("units", {}).get(kind.name, {})
         for layer in held:

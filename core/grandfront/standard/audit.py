@@ -16,7 +16,7 @@ def _fault(state: State, unit: Unit) -> str:
     if ship and (ship.space is not space or ship.owner not in state.friends(unit.owner)):
         return "is aboard something that cannot carry it"
     if ship and ship.type.domain != "sea":
-        if len(state.units(aboard=ship)) > ship.stats.lifts:
+        if len(state.units(aboard=ship)) > getattr(ship.stats, "lifts", 0):
             return "is aboard something that cannot carry it"
     elif ship and (room_in(state, ship) if domain == "land" else own_room(state, ship)) < 0:
         return "is on an overloaded ship"
@@ -32,7 +32,7 @@ def _fault(state: State, unit: Unit) -> str:
 
 
 def _is_sheltered(state: State, space: Space) -> bool:
-    return sum(unit.stats.shelters - (unit.type.domain == "sea") for unit in state.units(space)) >= 0
+    return sum(getattr(unit.stats, "shelters", 0) - (unit.type.domain == "sea") for unit in state.units(space)) >= 0
 
 
 def _in_flight(state: State, unit: Unit) -> bool:

@@ -19,6 +19,7 @@ from grandfront.plugin import (
     UnitType,
     Verb,
 )
+from grandfront.standard.limits import tightest
 from grandfront.standard.purchase import affordable, charge, for_sale, most_allowed
 from grandfront.standard.terrain import Terrain
 
@@ -53,7 +54,10 @@ class Bidding(Phase):
         if kind.domain == "sea":
             sites = (present & world.sea) - Terrain(state, power).occupied
         elif kind.domain == "fixed":
-            free = held - state.spaces_with(world.powers, domain="fixed") if self.bid_factories else world.nowhere
+            taken = world.set_of(unit.space for unit in state.units(type=kind))
+            if state.stats(power, kind).produces:
+                taken |= state.spaces_with(world.powers, having="produces")
+            free = held - taken if self.bid_factories else world.nowhere
             sites = world.set_of(space for space in free if state["value", space])
         else:
             sites = held | (present & world.land)
@@ -71,6 +75,9 @@ class Bidding(Phase):
         if cost > left:
             raise state.refusal("cannot-afford", "bids", f"that costs {cost}, and {left} of the bid is left")
         for kind, count in army.items():
+            limit = tightest(state.gather("placement-limits", power, kind), space)
+            if count > limit.most:
+                raise state.refusal("over-limit", limit.rule, limit.reason.replace("{space}", space.name))
             if space not in self._sites(state, power, kind) or (kind.domain == "fixed" and count > 1):
                 raise state.refusal("bad-place", "bids", f"a bid cannot put {count} {kind} of {power} in {space}")
         if self.bid_one_per_space and sum(army.values()) > 1:
@@ -84,12 +91,13 @@ class Bidding(Phase):
         budget = {resource: state.cash(power, resource) for resource in state.world.resources}
         budget[state.world.resources[0]] = state["bid_left", power]
         allowed = most_allowed(state, power)
+        caveat = "Other rules may limit what is placed." if state.rules.handlers["placement-limits"] else ""
         for kind, price in for_sale(state, power).items():
             army = affordable({kind: price}, budget)
             army = replace(army, most={kind: min(army.most[kind], allowed.get(kind, army.most[kind]))})
             if self.bid_one_per_space or kind.domain == "fixed":
                 army = replace(army, total=Number(1, 1))
-            yield Answer({"units": army, "in": OneOf(self._sites(state, power, kind))})
+            yield Answer({"units": army, "in": OneOf(self._sites(state, power, kind))}, caveat=caveat)
 
     def _done(self, state: State, power: Power, _order: Order) -> None:
         if not self.bid_keeps_change:

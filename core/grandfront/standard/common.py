@@ -19,6 +19,7 @@ from grandfront.standard.stranded import Stranded
 from grandfront.standard.victory import victory_cities
 
 DATA = files("grandfront.standard") / "standard.toml"
+EXTRAS = files("grandfront.standard") / "extras.toml"
 PRINTED = files("grandfront.standard") / "printed.toml"
 AIRCRAFT = Units(domain="air")
 DETECTED = enemy(Units(having="detects"))
@@ -30,7 +31,7 @@ _EVENTS = (
     *("passable", "watched", "bill", "strike-dice", "plunder", "depots"),
     *("paralysed", "purchased", "closed-borders", "promised-berths", "raid-targets", "damage-dice", "raid-damage"),
     *("raid-cost", "odds-interceptors"),
-    *("move-bans", "move-duty", "transit", "havens", "impulse-begins"),
+    *("move-bans", "move-duty", "transit", "havens", "impulse-begins", "units-travelled"),
     *("purchase-limits", "production-lines", "placement-limits"),
     *(
         "battle-order",

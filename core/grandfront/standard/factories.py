@@ -4,10 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from grandfront.plugin import Power, Space, SpaceSet, State, UnitType, best_assignment
-from grandfront.rules.names import MOST_UNITS
-from grandfront.standard.limits import Limit
-
-NO_LIMIT = Limit(MOST_UNITS, "placement", "")
+from grandfront.standard.limits import Limit, tightest
 
 
 class Line(NamedTuple):
@@ -85,8 +82,7 @@ class Factories:
         """The tightest limit on further such units in a space, or from it."""
         if kind not in self._limits:
             self._limits[kind] = self._state.gather("placement-limits", self._state.power, kind)
-        limits = (limit for limit in self._limits[kind] if limit.spaces is None or space in limit.spaces)
-        return min(limits, key=lambda limit: limit.most, default=NO_LIMIT)
+        return tightest(self._limits[kind], space)
 
     def open_lines(self, space: Space, kind: UnitType) -> list[Line]:
         lines = self.serving(space, kind) if self.limit(kind, space).most else []

@@ -27,10 +27,18 @@ def _comrades(state: State, space: Space) -> list[Power]:
     return [power for power in movers if foes.issubset(state.enemies(power, at_sea=space.kind == "sea"))]
 
 
+def _on_hand(state: State, space: Space, power: Power) -> list[Unit]:
+    """Ships may lie beside an enemy that they are forbidden to attack, or in a shelter on land."""
+    units = state.units(space, power)
+    if space.kind == "land":
+        return [unit for unit in units if unit.type.domain != "sea"]
+    terrain = Terrain(state, power)
+    return [unit for unit in units if space in terrain.allowed(state.world.sea, unit.stats, True, None)]
+
+
 def attackers_in(state: State, space: Space) -> list[Unit]:
     """The movers' units that have yet to fight in a space."""
-    units = [unit for power in _comrades(state, space) for unit in state.units(space, power)]
-    units = [unit for unit in units if space.kind == "sea" or unit.type.domain != "sea"]
+    units = [unit for power in _comrades(state, space) for unit in _on_hand(state, space, power)]
     units = [unit for unit in units if unit.stats.casualty and unit.stats.combat_move]
     return [unit for unit in units if not unit.aboard and not unit.has("raiding", "fought")]
 
@@ -59,7 +67,8 @@ def _fronts_of(state: State, power: Power) -> list[Front]:
     raided = world.set_of(unit.space for unit in state.units(owner=power, flag="raiding"))
     fronts = [Front("raid", space, power) for space in raided]
     for zone in present & terrain.defended & world.sea:
-        if not state["fought_over", zone] and (zone in terrain.blocked or state["stance", zone] == "fight"):
+        joined = zone in terrain.blocked or state["stance", zone] == "fight"
+        if joined and not state["fought_over", zone] and _on_hand(state, zone, power):
             fronts.append(Front("sea", zone, power, zone in anchorages))
     for space in (present & (terrain.hostile | terrain.defended) & terrain.land) | beaches:
         able = space in beaches or any(unit.stats.combat_move for unit in state.units(space, power))

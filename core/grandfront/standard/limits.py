@@ -1,10 +1,11 @@
 """The records by which a rule forbids or demands something, and says why."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from grandfront.plugin import Space, SpaceSet, Stats, UnitType
+from grandfront.rules.names import MOST_UNITS
 
 
 @dataclass(frozen=True)
@@ -49,3 +50,8 @@ class Limit:
     _: KW_ONLY
     kind: UnitType | None = None
     spaces: SpaceSet | None = None
+
+
+def tightest(limits: Iterable[Limit], space: Space) -> Limit:
+    binding = (limit for limit in limits if limit.spaces is None or space in limit.spaces)
+    return min(binding, key=lambda limit: limit.most, default=Limit(MOST_UNITS, "placement", ""))

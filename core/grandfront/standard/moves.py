@@ -12,7 +12,7 @@ from grandfront.standard.landing import berth_zones, check_landings
 from grandfront.standard.purpose import is_leaving, sea_goals
 from grandfront.standard.reports import report_move
 from grandfront.standard.routes import Route, Trip, advance, pick
-from grandfront.standard.terrain import Terrain, steps_left
+from grandfront.standard.terrain import Terrain, follows_blitz, steps_left
 
 Army = Mapping[UnitType, int]
 
@@ -31,6 +31,7 @@ def travel(state: State, routes: Mapping[Unit, Route], deed: str = "moves") -> N
         advance(state, unit, route)
     for stops, units in parties.items():
         _announce(state, units, list(stops), deed)
+        state.notify("units-travelled", units, list(stops))
 
 
 def march(terrain: Terrain, trip: Trip, army: Army) -> list[Unit]:
@@ -153,7 +154,7 @@ def move(state: State, power: Power, order: Order, combat: bool) -> None:
     movers = {"air": _fly_to_fight_or_land, "sea": sail, "land": _ferry if by_sea else march, "fixed": march}
     for domain, mover in movers.items():
         kinds = [kind for kind in order["units"] if kind.domain == domain]
-        followers = [kind for kind in kinds if mover is march and combat and state.stats(power, kind).follows_blitz]
+        followers = [kind for kind in kinds if mover is march and combat and follows_blitz(state.stats(power, kind))]
         for party in filter(None, ([kind for kind in kinds if kind not in followers], followers)):
             used += mover(Terrain(state, power), trip, {kind: order["units"][kind] for kind in party})
     check_named(state, trip, used)

@@ -140,7 +140,7 @@ class Placement(Phase):
     )
 
     def decide(self, state: State) -> Question | None:
-        power, added = state.power, (entry.item for entry in state.rules.verbs.get("placement", ()))
+        power, added = state.power, state.added_verbs("placement")
         if not state["closed"]:
             placement = _next_placement(state)
             if placement or any(not verb.answers or any(verb.answers(state, power)) for verb in added):

@@ -40,6 +40,10 @@ def steps_left(unit: Unit, combat: bool) -> int:
     return max(0, allowance(unit.stats, combat) - unit.moved)
 
 
+def follows_blitz(stats: Stats) -> bool:
+    return getattr(stats, "follows_blitz", False)
+
+
 def within(distances: Distances, space: Space, steps: int) -> bool:
     distance = distances.get(space)
     return distance is not None and distance <= steps
@@ -148,7 +152,7 @@ class Terrain:
     @cached_property
     def obstructed(self) -> SpaceSet:
         """Spaces with an enemy unit that stops a blitz."""
-        return self._with_enemy("stops_blitz")
+        return self._with_enemy("stops_blitz") if "stops_blitz" in self.world.tree["stats"] else self.occupied
 
     @cached_property
     def defended(self) -> SpaceSet:
@@ -213,7 +217,7 @@ class Terrain:
         if not combat:
             open_land = (self.friendly - self.infiltrated) | transit
             return Profile(open_land, open_land, world.nowhere)
-        empty = self.contested if stats.blitz else self.friendly if stats.follows_blitz else world.nowhere
+        empty = self.contested if stats.blitz else self.friendly if follows_blitz(stats) else world.nowhere
         through = (self.held - self.infiltrated) | (empty - self.obstructed) | transit
         # Of two equal routes a tank takes the one that captures something.
         return Profile(self.friendly | self.hostile | transit, through, self.held | transit)

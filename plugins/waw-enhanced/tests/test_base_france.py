@@ -245,13 +245,19 @@ def test_france_falls_only_once(base):
 
 
 @pytest.mark.rule("low-countries")
-@pytest.mark.parametrize(("power", "start"), [("Germany", "Germany"), ("Britain", "France")])
-def test_an_attack_on_the_low_countries_turns_their_empire_british(base, power, start):
+def test_an_attack_on_the_low_countries_turns_their_empire_british(base):
+    power = start = "Germany"
     scene = base(power, "combat-move", DUTCH | {start: f"{power}: 1 tank"}, dice=[1, 6])
     scene.refuses(f"move 1 tank from {start} to Low Countries")
     scene.play("invade Low Countries", f"move 1 tank from {start} to Low Countries").until("purchase", "US")
     assert owners(scene, "Low Countries", "Belgian Congo", "East Indies", "Borneo") == [power, *["Britain"] * 3]
     assert (scene.at("Borneo"), scene.at("SZ38")) == ("Britain: 1 infantry", "Belgian-Dutch: 1 cruiser")
+
+
+def test_britain_does_not_gain_the_dutch_empire_by_attacking_it(base):
+    scene = base("Britain", "combat-move", DUTCH | {"Sudan": "Britain: 1 infantry"})
+    scene.play("invade Belgian Congo", "move 1 infantry from Sudan to Belgian Congo").until("purchase", "US")
+    assert owners(scene, "Belgian Congo", "Low Countries", "East Indies", "Borneo") == ["Britain", *["Germany"] * 3]
 
 
 @pytest.mark.rule("low-countries")

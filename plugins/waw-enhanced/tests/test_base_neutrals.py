@@ -58,10 +58,30 @@ def test_the_us_invades_nobody_while_at_peace(base):
     assert (scene.refuses("invade Mexico").code, choices(scene, "invade")) == ("not-at-war", set())
 
 
-def test_only_a_neutral_within_reach_is_invaded(base):
+def test_only_a_neutral_is_invaded(base):
     scene = base("Germany", "combat-move", {"Rumania": "Germany: 1 infantry"})
-    for space in ("Ukraine", "France", "Czech-Hungary", "SZ16", "Tibet"):
+    for space in ("Ukraine", "France", "Czech-Hungary", "SZ16"):
         scene.refuses(f"invade {space}")
+
+
+def test_an_invasion_that_no_unit_follows_changes_nothing(base):
+    scene = base("Germany", "combat-move").play("invade Sweden", "invade Low Countries").until("purchase", "USSR")
+    assert (scene.view.owner("Sweden"), scene.view.owner("Borneo")) == ("Neutral", "Belgian-Dutch")
+    assert scene.view.cash("Germany") == 30 + 25
+
+
+def test_flying_over_an_invaded_neutral_is_an_attack_on_it(base):
+    scene = base("Germany", "combat-move", {"Germany": "Germany: 1 bomber"}).play("invade Sweden", "done")
+    scene.play("move 1 bomber from Germany to Germany via Sweden").until("purchase", "USSR")
+    assert (scene.view.owner("Sweden"), scene.view.cash("Germany")) == ("Britain", 30 + 23)
+
+
+def test_the_odds_of_an_attack_can_be_asked_before_it_is_declared(base):
+    scene = base("Germany", "combat-move", {"Norway": "Neutral: 1 infantry", "Ukraine": "USSR: 1 infantry"})
+    for space in ("Norway", "Ukraine"):
+        # The tank hits with 1/2 and the infantry with 1/3, so it alone is left in 1/3 of the 2/3 of rounds with a hit.
+        assert scene.game.odds_at(space, "1 tank").attacker_wins == approx(1 / 2)
+    scene.refuses("move 1 tank from Rumania to Ukraine")
 
 
 def test_one_fee_lets_both_partners_in(base):

@@ -172,3 +172,62 @@ def test_the_variant_plays_on_a_new_board(write):
 def test_a_file_that_lacks_something_is_told_what(write, text, message):
     with pytest.raises(grandfront.GrandfrontError, match=message):
         grandfront.load("waw", [write(text)])
+
+
+@pytest.mark.parametrize(
+    ("text", "prices"),
+    [
+        ("units.tank.cost = 7", (7, 9)),
+        ("add.units.tank.cost = 1", (6, 8)),
+        ("units.ss_panzer.cost = 6", (5, 6)),
+        ("add.units.ss_panzer.cost = 1", (5, 8)),
+    ],
+)
+def test_a_changed_price_is_the_one_that_is_paid(write, text, prices):
+    game = grandfront.load("waw", [write(text)]).new_game(0, position={"phase": "purchase"})
+    paid = [-game.push(f"buy 1 {unit}")[0].data["change"] for unit in ("tank", "ss_panzer")]
+    assert tuple(paid) == prices
+
+
+def test_one_file_serves_both_games(write):
+    path = write(
+        'overrides = ["waw-enhanced"]\nnumbers.swiss_fee = 7\nspaces.Libya = { owner = "Britain", units = {} }'
+    )
+    for variants in ([path], ["waw-enhanced", path]):
+        game = grandfront.load("waw", variants).new_game(0, position={"phase": "combat-move"})
+        assert [event.data["change"] for event in game.push("invade Switzerland") if event.kind == "money"] == [-7]
+        assert game.view().owner("Libya") == "Britain"
+
+
+def test_the_cheapest_army_is_one_that_can_be_bought():
+    rules = grandfront.load("waw", ["waw-enhanced"])
+    assert rules.cheapest_army("2 infantry", attacker="China").units.keys() == {"infantry"}
+    assert rules.cheapest_army("2 infantry").units.keys() <= {"infantry", "tank", "paratrooper", "fighter", "bomber"}
+    assert "heavy_bomber" not in rules.cheapest_army("1 battleship", attacker="Britain").units
+
+
+def test_a_bid_keeps_to_the_limits_on_placement():
+    game = grandfront.load("waw", ["waw-enhanced"], options={"bid": "Germany:40"}).new_game(0)
+    for action, rule in (("1 pen", "waw:pens"), ("2 aa guns", "waw-enhanced:1.9-aa-guns")):
+        with pytest.raises(grandfront.IllegalAction) as refusal:
+            game.push(f"place {action} in Czech-Hungary")
+        assert refusal.value.rule == rule
+    game.push("place 1 pen in Germany")
+    assert game.view().units("Germany")["Germany"]["pen"] == 1
+
+
+def test_reach_at_the_start_includes_poland(run):
+    assert run("reach", "waw", "Germany", "tank", "--phase", "combat", "--json")["spaces"] == {"France": 1, "Poland": 1}
+
+
+def test_the_format_1_save_opens_in_mid_battle_with_its_variant_file():
+    game = grandfront.open_game(HERE / "data" / "format-1-save.json")
+    assert (game.decision.power, game.decision.kind, game.decision.space) == ("Germany", "retreat", "Balkans")
+    game.push("retreat to Czech-Hungary")
+    assert game.view().units("Czech-Hungary") == {"Germany": {"infantry": 1}, "Italy": {"infantry": 1}}
+    while game.decision.power != "USSR":
+        game.push(game.decision.default)
+    assert (game.view().owner("Balkans"), game.view().units("Italy")) == (
+        "Britain",
+        {"Italy": {"tank": 1, "factory": 1}},
+    )

@@ -242,3 +242,10 @@ def test_odds_of_a_marine(enhanced):
 def test_play_agrees_with_the_odds(at_war, attacker, attack, defend, where, techs):
     defender = "US" if attacker == "Japan" else "Japan"
     check_battle(at_war, attack, defend, attacker=attacker, defender=defender, where=where, attack_tech=techs, plays=60)
+
+
+def test_a_failed_chinese_attack_leaves_tibet_neutral(enhanced):
+    units = {"Sikang": "China: 1 infantry", "Tibet": "Neutral: 1 infantry"}
+    scene = enhanced("China", "combat-move", units, dice=[6, 1])
+    scene.play("invade Tibet", "move 1 infantry from Sikang to Tibet", "done").until("combat-move", "China")
+    assert scene.play("invade Tibet").view.owner("Tibet") == "Neutral"

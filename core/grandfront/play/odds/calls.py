@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from grandfront.errors import GrandfrontError
 from grandfront.play.state import State
-from grandfront.rules.names import brief
+from grandfront.rules.names import MOST_UNITS, brief
 from grandfront.rules.odds.evaluation import evaluate
 from grandfront.rules.odds.forces import Belligerent
 from grandfront.rules.odds.keywords import (
@@ -22,6 +22,7 @@ from grandfront.rules.odds.keywords import (
 from grandfront.rules.odds.result import Odds
 from grandfront.rules.odds.setting import setting_for
 from grandfront.rules.odds.workers import share_out
+from grandfront.rules.world import Power, UnitType
 
 if TYPE_CHECKING:
     from grandfront.rules.odds.cheapest import Bill, CheapestArmy
@@ -126,7 +127,22 @@ def cheapest_army(
     sampling = take_sampling(keywords)
     setting = setting_for(board.rules, {"keep_land": True} | keywords)
     bill = _bill_for(board, setting.attacker) if board.rules.handlers.get("bill") else None
-    return Search(setting, defend, attack, units, read_chance(chance, "chance"), sampling, bill).run()
+    on_sale = _on_sale(board, setting.attacker.power) if board.rules.handlers.get("purchase-limits") else {}
+    return Search(setting, defend, attack, units, read_chance(chance, "chance"), sampling, bill, on_sale).run()
+
+
+def _on_sale(board: State, buyer: Power | None) -> dict[UnitType, int]:
+    """The most of each type that a power may buy at the start. With none named, what most of the powers may."""
+    from statistics import median_low  # it is slow to import, and `odds` has no use for it
+
+    powers = [buyer] if buyer else [power for power in board.world.powers if not power.side.neutral]
+    limits = [board.gather("purchase-limits", power) for power in powers]
+    return {
+        kind: max(
+            0, median_low(min((each.most for each in own if each.kind is kind), default=MOST_UNITS) for own in limits)
+        )
+        for kind in board.world.unit_types
+    }
 
 
 def _bill_for(board: State, buyer: Belligerent) -> "Bill":

@@ -60,7 +60,9 @@ class Search:
         chance: float,
         sampling: Sampling,
         bill: Bill | None,
+        on_sale: Mapping[UnitType, int],
     ) -> None:
+        """`on_sale` caps the types that rules limit, unless `units` says what is at hand."""
         self._setting, self._wanted, self._bill = setting, chance - ROUNDING, bill
         self._sampling = sampling._replace(seed=read_seed(sampling.seed))  # the same luck for every army
         self._defenders, self._present = setting.defender.read(defend), setting.attacker.read(attack or {})
@@ -71,12 +73,12 @@ class Search:
             cell
             for cell in map(setting.attacker.cell_of, setting.rules.world.unit_types if limits is None else limits)
             if cell.stats.casualty and goes_into_battle(cell) and cell.type.domain in (self._terrain, "air")
-            if limits is not None or (cell.stats.attack and cell.stats.cost)
+            if limits is not None or (cell.stats.attack and cell.stats.cost and on_sale.get(cell.type, 1))
         ]
         setting.attacker.check_owners(cells)
         self._cells = sorted(cells, key=lambda cell: (cell.stats.cost, cell.type.index))
         self._prices = [cell.stats.cost for cell in self._cells]
-        self._most = [MOST_UNITS if limits is None else limits[cell.type] for cell in self._cells]
+        self._most = [(on_sale if limits is None else limits).get(cell.type, MOST_UNITS) for cell in self._cells]
         self._room = MOST_UNITS - sum(self._present.values())
         if not cells or (self._terrain == "land" and not self._has_troops(tuple(self._most))):
             needed = "a land unit to capture with" if self._terrain == "land" else "a unit that can attack at sea"

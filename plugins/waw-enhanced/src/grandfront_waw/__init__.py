@@ -17,7 +17,7 @@ def describe_plugin() -> Plugin:
     return Plugin(
         "The war from 1939: a reconstruction, not the published game.",
         credit="After The World at War, 3rd edition, by Xeno Games.",
-        data=[basegame.DATA, *own],
+        data=[*basegame.DATA, *own],
     )
 
 

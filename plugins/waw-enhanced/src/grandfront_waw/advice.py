@@ -36,7 +36,7 @@ _LARGE_ARMY = 45
 
 def _coin(state: State, power: Power, what: str, one_in: int) -> bool:
     """The position stands in for a coin, so that games differ and a hint is given or withheld for a whole phase."""
-    return crc32(state.raw("owner") + f"{state['round']}{power}{what}".encode()) % one_in == 0
+    return crc32(f"{state['round']} {[*state.territories(power)]} {what}".encode()) % one_in == 0
 
 
 def _order(verb: str, units: list[Unit], goal: Space) -> dict[str, Any]:

@@ -25,7 +25,7 @@ from grandfront.plugin import (
     rounds,
     select,
 )
-from grandfront_waw.common import TRIP, only
+from grandfront_waw.common import MUST_LAND, TRIP, only
 
 RULE = "paratroopers"
 
@@ -115,7 +115,7 @@ def _answers(state: State, power: Power, combat: bool) -> Iterator[Answer]:
             spaces = OneOf(partial(goals, terrain, state.stats(power, kind), start, combat))
             yield Answer(
                 {"units": Army({kind: 1}), "from": start, "to": spaces},
-                caveat="All aircraft must keep a place to land.",
+                caveat=MUST_LAND,
             )
 
 

@@ -1,11 +1,13 @@
 """Small things that most rules need."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from grandfront.plugin import Answer, OneOf, Order, Power, RulesBuilder, Space, SpaceSet, State, Unit, Verb
 
 TRIP = {"units": "army", "from": "space", "to": "space"}
+MUST_LAND = "All aircraft must keep a place to land."
 
 
 class Objection(NamedTuple):
@@ -121,13 +123,20 @@ def western(state: State) -> tuple[Power, ...]:
     return (*team(state, "Britain"), *team(state, "US"))
 
 
+@lru_cache(maxsize=16)
+def _homelands(world: Any, names: tuple[str, ...]) -> SpaceSet:
+    powers = [world.power(name) for name in names]
+    return world.set_of(space for space in world.land if space.original_owner in powers)
+
+
 def once_held_by(state: State, *names: str) -> SpaceSet:
     """The territories whose original owner is one of these."""
-    key = "waw homelands", names
-    if key not in state.rules.memo:
-        powers = [nation(state, name) for name in names]
-        state.rules.memo[key] = state.world.set_of(s for s in state.world.land if s.original_owner in powers)
-    return state.rules.memo[key]
+    return _homelands(state.world, names)
+
+
+def beside(state: State, spaces: SpaceSet) -> SpaceSet:
+    """The spaces and their neighbours."""
+    return state.world.distances(spaces, state.world.passable, 1).reached
 
 
 def units_named(state: State, name: str, space: Space | None = None, owner: Power | None = None) -> list[Unit]:

@@ -2,7 +2,8 @@
 
 from grandfront.plugin import Power, RulesBuilder, Space, State, hand_over, hand_over_units
 from grandfront_waw import war
-from grandfront_waw.common import at_turn_end, in_play, nation, number, only
+from grandfront_waw.common import at_turn_end, in_play, nation, number
+from grandfront_waw.invasions import protector
 
 
 def _release_dutch_fleet(state: State) -> None:
@@ -18,16 +19,20 @@ def _watch_dutch_fleet(state: State, *_declaration: Power) -> None:
         _release_dutch_fleet(state)
 
 
-def _after_japanese_attack(state: State) -> None:
-    if state["dutch_attacked"]:
-        _release_dutch_fleet(state)
-
-
-def _dutch_side_with(state: State, power: Power, space: Space, target: Power) -> None:
+def _attacked(state: State, attacker: Power, space: Space, target: Power | None) -> None:
     if target is nation(state, "Belgian-Dutch"):
-        state["dutch_attacked"] |= power is nation(state, "Japan")
-        if space.kind == "land" and (heir := in_play(state, "Britain")):
-            hand_over(state, state.territories(target) - only(state, space), heir, f"as {space} is attacked")
+        state["dutch_attacked_by", space.kind] = attacker
+        if space.kind == "land" and (heir := protector(state, attacker)):
+            # Land that is itself being invaded waits until the turn ends.
+            hand_over(state, state.territories(target) - war.opened(state), heir, f"as {space} is attacked")
+
+
+def _after_attack(state: State) -> None:
+    attacker = state["dutch_attacked_by", "land"]
+    if attacker and (heir := protector(state, attacker)):
+        hand_over(state, state.territories(nation(state, "Belgian-Dutch")), heir, "after the attack")
+    if nation(state, "Japan") in (attacker, state["dutch_attacked_by", "sea"]):
+        _release_dutch_fleet(state)
 
 
 def _free_released_fleet(state: State) -> None:
@@ -38,8 +43,8 @@ def _free_released_fleet(state: State) -> None:
 
 
 def low_countries(rules: RulesBuilder) -> None:
-    rules.declare_slot("dutch_attacked", lasts="turn")
-    rules.on("invaded").add("low-countries", _dutch_side_with)
+    rules.declare_slot("dutch_attacked_by", per=[("land", "sea")], holds="power", lasts="turn")
+    rules.on("attacked").add("low-countries", _attacked)
     rules.on("turn-begins").add("dutch-fleet", _free_released_fleet)
     rules.on("war-declared").add("dutch-fleet", _watch_dutch_fleet)
-    at_turn_end(rules, "dutch-fleet", _after_japanese_attack)
+    at_turn_end(rules, "dutch-fleet", _after_attack)

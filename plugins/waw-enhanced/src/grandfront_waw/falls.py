@@ -85,10 +85,11 @@ def _removal(theatre: str, kind: UnitType) -> Verb:
 
 
 def _ask_for_forfeits(state: State) -> Question | None:
-    for theatre in reversed(THEATRES) if state.raw("losses_owed").strip(b"\0") else ():
-        for kind in state.world.unit_types:
-            owed = state["losses_owed", theatre, kind]
-            units = _forfeitable(state, theatre, kind) if owed else []
+    for theatre in reversed(THEATRES):
+        for kind in map(state.world.unit_type, ("infantry", "tank")):
+            if not (owed := state["losses_owed", theatre, kind]):
+                continue
+            units = _forfeitable(state, theatre, kind)
             spaces = [unit.space for unit in units]
             if len(units) > owed and len(set(spaces)) > 1:
                 largest = max(spaces, key=spaces.count)

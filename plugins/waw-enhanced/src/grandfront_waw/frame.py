@@ -15,7 +15,16 @@ NAMED_SPACES = (
     *("Japan", "Tibet", "Western US", "Eastern US", "Argentina"),
 )
 _EVENTS = (
-    *("pending", "may-declare", "war-declared", "invasion-terms", "may-invade", "open-to-attack", "invaded"),
+    *(
+        "pending",
+        "may-declare",
+        "war-declared",
+        "invasion-terms",
+        "may-invade",
+        "open-to-attack",
+        "invaded",
+        "attacked",
+    ),
     *("courtships", "may-court", "courted", "contest", "revenue", "lend-lease-loss", "railway-owner", "impulses"),
     *("fallen", "capital-named", "capital-freed", "armistice", "france-freed", "partisan-areas", "may-strike"),
     *("may-sneak", "may-dive", "may-supply", "chinese-land", "finland-joins"),
@@ -29,8 +38,12 @@ class Politics(Phase):
     def decide(self, state: State) -> Question | None:
         if question := state.first("pending"):
             return question
-        power, verbs = state.power, (entry.item for entry in state.rules.verbs.get("politics", ()))
-        if state["closed"] or state["out_of_play", power] or not any(any(verb.answers(state, power)) for verb in verbs):
+        power, verbs = state.power, state.added_verbs("politics")
+        if (
+            state["closed"]
+            or state["out_of_play", power]
+            or not any(not verb.answers or any(verb.answers(state, power)) for verb in verbs)
+        ):
             return None
         return Question(power, "politics", "Diplomacy and aid.", [DONE], "done")
 
@@ -49,7 +62,9 @@ def _check_board(state: State) -> None:
     for name in NAMED_SPACES:
         space = state.world.space.get(name)
         if space is None or space not in state.world.land:
-            raise GrandfrontError(f"the rules speak of {name}, so the board needs a territory of that name or alias")
+            raise GrandfrontError(
+                f"the rules speak of {name}, so the board needs a passable territory of that name or alias"
+            )
 
 
 def _declare_state(rules: RulesBuilder) -> None:
@@ -59,6 +74,7 @@ def _declare_state(rules: RulesBuilder) -> None:
         rules.declare_flag(flag)
     slot = rules.declare_slot
     slot("opened", per=["space"], holds=war.OPENINGS, lasts="turn")
+    slot("invader", per=["space"], holds="power", lasts="turn")
     slot("attacked_in_round", per=["space"])
     slot("attacked_by", per=["space"], holds="power")
     slot("minor_ally_of", per=["space"], holds="power")

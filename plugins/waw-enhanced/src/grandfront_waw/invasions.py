@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from grandfront.basegame import Ban, attackers_in, steps_left
-from grandfront.plugin import Power, RulesBuilder, Space, SpaceSet, State, hand_over, set_relation
+from grandfront.basegame import Ban, attackers_in, defenders_in
+from grandfront.plugin import Power, RulesBuilder, Space, SpaceSet, State, Unit, hand_over, set_relation
 from grandfront_waw import war
 from grandfront_waw.common import (
     Objection,
@@ -18,6 +18,7 @@ from grandfront_waw.common import (
     only,
     place,
     rule_of,
+    side_of,
     transfer,
     western,
 )
@@ -63,40 +64,48 @@ def _intern_stragglers(state: State) -> None:
             state.remove_units([unit], "interned")
 
 
-def _note_attack(state: State, space: Space, attacker: Power | None = None, loser: Power | None = None) -> None:
-    if not state["opened", space] or not (attacker or attackers_in(state, space)):
-        return
-    state["opened", space] = "invaded"
-    _record_attack(state, space, state.team(attacker or state.power)[0])
+def _target_in(state: State, space: Space) -> Power | None:
+    fleets = (unit.owner for unit in state.units(space) if unit.owner.side.neutral)
+    return state["owner", space] if space.kind == "land" else next(fleets, None)
 
 
-def _record_attack(state: State, space: Space, attacker: Power) -> None:
-    if not state["attacked_in_round", space]:
-        state["attacked_in_round", space], state["attacked_by", space] = state["round"], attacker
+def _note_attack(state: State, space: Space, attacker: Power) -> None:
+    """An invasion has lasting effects only once a unit goes in, or flies over."""
+    if state["opened", space] and state["invader", space] is None:
+        state["invader", space] = attacker
+        if not state["attacked_in_round", space]:
+            state["attacked_in_round", space], state["attacked_by", space] = state["round"], attacker
+        state.notify("attacked", attacker, space, _target_in(state, space))
+
+
+def _note_trespass(state: State, units: list[Unit], route: list[Space]) -> None:
+    for space in (space for space in route[1:] if space.kind == "land"):
+        _note_attack(state, space, units[0].owner)
+
+
+def _note_battle(state: State, space: Space) -> None:
+    if state["opened", space] and (attackers := attackers_in(state, space)):
+        _note_attack(state, space, attackers[0].owner)
 
 
 def protector(state: State, attacker: Power) -> Power | None:
     """Whom a neutral joins when it is attacked."""
-    if attacker is nation(state, "USSR") and not war.at_war(state, attacker):
+    if attacker is nation(state, "China") or (attacker is nation(state, "USSR") and not war.at_war(state, attacker)):
         return None
     return in_play(state, "Britain" if attacker in axis(state) else "Germany")
 
 
 def _survivors_join(state: State) -> None:
-    heir = protector(state, state.team(state.power)[0])
-    for space in state.spaces_where("opened", ("invaded",)) if heir else ():
+    neutral = state.territories(side_of(state, "Neutral"))
+    for space in state.spaces_where("invader", state.world.powers) & neutral:
+        heir = protector(state, state["invader", space])
         finns = space is place(state, "Finland") and heir in axis(state)
-        if (
-            (owner := state["owner", space])
-            and owner.side.neutral
-            and (not finns or state.refine("finland-joins", True))
-        ):
+        if heir and (not finns or state.refine("finland-joins", True)):
             hand_over(state, [space], heir, "after the attack on it")
 
 
 def _neutral_terms(state: State, power: Power, space: Space) -> Terms | None:
-    fleets = (unit.owner for unit in state.units(space) if unit.owner.side.neutral)
-    target = state["owner", space] if space.kind == "land" else next(fleets, None)
+    target = _target_in(state, space)
     if target and (target.side.neutral or (power, target) == (nation(state, "USSR"), nation(state, "China"))):
         if space is place(state, "Switzerland"):
             return Terms(target, number(state, "swiss_fee"), rule_of(state, "swiss_fee", RULE))
@@ -112,27 +121,11 @@ def _not_at_war(state: State, power: Power, _space: Space) -> Objection | None:
     return None
 
 
-def _within_reach(state: State) -> SpaceSet:
-    """Roughly: it only keeps a power from invading on paper."""
-    starts: dict[tuple[int, str], list[Space]] = {}
-    for unit in state.units_of(state.movers):
-        steps, stats = steps_left(unit, True), unit.stats
-        if stats.holds or (steps and (stats.attack or stats.lifts)):
-            starts.setdefault((steps + bool(stats.holds), stats.domain), []).append(unit.space)
-    world = state.world
-    reached = state.spaces_with(state.movers)
-    for (steps, domain), spaces in starts.items():
-        reached |= world.distances(
-            world.set_of(spaces), world.land if domain == "land" else world.passable, steps
-        ).reached
-    return state.keep("waw reach", reached)
-
-
 def _objection(state: State, power: Power, space: Space) -> Objection | None:
     terms = state.first("invasion-terms", power, space)
     if terms is None:
         return Objection("no-target", RULE, f"{space} is not neutral ground for {power}")
-    if state["opened", space] == "invaded" and terms.target in state.enemies(power):
+    if state["opened", space] == "declared" and terms.target in state.enemies(power):
         return Objection("nothing-to-do", RULE, f"{space} is already open to attack this turn")
     if objection := state.first("may-invade", power, space):
         return objection
@@ -140,14 +133,12 @@ def _objection(state: State, power: Power, space: Space) -> Objection | None:
         return Objection(
             "cannot-afford", terms.rule, f"invading {space} costs {terms.fee}, and {power} has {state.cash(power)}"
         )
-    if space not in (state.memo.get("waw reach") or _within_reach(state)):
-        return Objection("out-of-range", RULE, f"no unit of {power} is near enough to attack {space}")
     return None
 
 
 def _invade(state: State, power: Power, space: Space) -> None:
     terms: Terms = state.first("invasion-terms", power, space)
-    state.emit("invasion", f"{power} invades {space}.", power=power, space=space)
+    state.emit("invasion", f"{power} declares an invasion of {space}.", power=power, space=space)
     if terms.payee:
         transfer(state, power, terms.payee, terms.fee, f"for attacking {space}")
     else:
@@ -158,10 +149,8 @@ def _invade(state: State, power: Power, space: Space) -> None:
             set_relation(state, each, terms.target, "war")
         else:
             open_skirmish(state, each, terms.target)
-    state["opened", space] = "invaded"
-    if protector(state, power):  # a Soviet invasion in peace-time counts only if a unit goes in
-        _record_attack(state, space, state.team(power)[0])
-    state.notify("invaded", power, space, terms.target)
+    state["opened", space] = "declared"
+    state.notify("invaded", power, space)
 
 
 def _may_join(state: State, partner: Power, space: Space) -> bool:
@@ -169,14 +158,25 @@ def _may_join(state: State, partner: Power, space: Space) -> bool:
 
 
 def _candidates(state: State, power: Power) -> SpaceSet:
-    return (state.memo.get("waw reach") or _within_reach(state)) - state.territories(state.friends(power))
+    foreign = state.world.land - state.territories((*state.friends(power), *state.enemies(power, at_sea=True)))
+    return (foreign | state.spaces_with(side_of(state, "Neutral"))) - war.opened(state)
+
+
+def _suppose_hostilities(state: State, space: Space, _sent: list[Unit], _raid: bool | None) -> None:
+    """A player may ask for the odds of an attack before declaring it."""
+    if not defenders_in(state, space):
+        holders = {state["owner", space]} if space.kind == "land" else {unit.owner for unit in state.units(space)}
+        for power, other in product(state.movers, holders - {None, *state.friends(state.power)}):
+            set_relation(state, power, other, "war")
+        state["opened", space] = state["opened", space] or "declared"
 
 
 def configure(rules: RulesBuilder) -> None:
-    for event in ("turn-begins", "impulse-begins"):
+    for event in ("set-up", "turn-begins", "impulse-begins"):
         rules.on(event).add("standing-targets", _open_standing)
-    rules.on("before-battle").add("neutrality", _note_attack)
-    rules.on("captured").add("neutrality", _note_attack)
+    rules.on("units-travelled").add("neutrality", _note_trespass)
+    rules.on("before-battle").add("neutrality", _note_battle)
+    rules.on("odds-line-up").add("neutrality", _suppose_hostilities, first=True)
     rules.on("turn-ends").add("stragglers", _intern_stragglers, first=True)
     rules.on("turn-ends").add("skirmishes", _end_skirmishes)
 

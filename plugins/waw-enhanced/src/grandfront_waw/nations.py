@@ -77,7 +77,7 @@ def _intern(state: State, power: Power, order: Order) -> None:
     if units is None:
         reason = f"{power} can remove {army_text(army_of(_guests(state, power, order['in'])))} from {order['in']}"
         raise state.refusal("not-enough-units", "soviet-internment", reason)
-    worth = sum(percent(state, state.world.printed(unit.owner, unit.type).cost, "interned_percent") for unit in units)
+    worth = sum(percent(state, unit.stats.cost, "interned_percent") for unit in units)
     state.remove_units(units, f"interned by {power}")
     state.earn(power, worth, "for interned units")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from grandfront.basegame import Ban, Limit, Line, bought, capture
 from grandfront.plugin import Phase, Power, RulesBuilder, SpaceSet, State, Stats, UnitType
-from grandfront_waw.common import axis, nation, number, once_held_by, rule_of
+from grandfront_waw.common import axis, nation, number, once_held_by
 from grandfront_waw.invasions import open_skirmish
 from grandfront_waw.war import at_war
 
@@ -98,8 +98,7 @@ class LinkUp(Phase):
         for space in haunts(state) & hideouts(state) if state.power is ussr else ():
             band = state.units(space, ussr, type=_kind(state))
             if len(band) >= needed:
-                rule = state.rules.full_name(rule_of(state, "partisans_to_link", RULE))
-                state.emit("link-up", f"The partisans in {space} link up.", space=space, rule=rule)
+                state.emit("link-up", f"The partisans in {space} link up.", space=space)
                 state.remove_units(band, "they join the army")
                 state.add_units({state.world.unit_type("infantry"): len(band) // needed}, ussr, space)
                 open_skirmish(state, ussr, state["owner", space])

@@ -25,11 +25,10 @@ from grandfront.plugin import (
     start_battle,
 )
 from grandfront_waw.battles import AIRCRAFT
-from grandfront_waw.common import TRIP
+from grandfront_waw.common import MUST_LAND, TRIP, beside
 from grandfront_waw.navy import SUBMARINES
 
 RULE = "pens"
-MUST_LAND = "All aircraft must keep a place to land."
 
 
 def _inmates(state: State, space: Space) -> list[Unit]:
@@ -142,7 +141,7 @@ def _entrances(state: State, power: Power) -> Iterator[Ban]:
 
 def _coastal(state: State, power: Power, kind: UnitType) -> Iterator[Limit]:
     if state.stats(power, kind).shelters:
-        inland = state.world.land - state.world.distances(state.world.sea, state.world.passable, 1).reached
+        inland = state.world.land - beside(state, state.world.sea)
         yield Limit(0, RULE, "a pen needs a coast, and {space} has none", spaces=inland)
 
 

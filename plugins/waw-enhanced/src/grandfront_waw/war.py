@@ -5,10 +5,10 @@ from itertools import combinations, product
 
 from grandfront.basegame import Ban, Terrain
 from grandfront.plugin import Power, RulesBuilder, SpaceSet, State, set_relation
-from grandfront_waw.common import Objection, axis, choice_verb, nation, number, rule_of, western
+from grandfront_waw.common import Objection, axis, beside, choice_verb, nation, number, rule_of, western
 
 RULE = "war-and-peace"
-OPENINGS = ("open", "invaded")
+OPENINGS = ("open", "declared")
 
 
 def is_major(state: State, power: Power) -> bool:
@@ -56,7 +56,7 @@ def complete_relations(state: State) -> None:
     _ally_belligerents(state)
 
 
-def _too_early(state: State, power: Power, target: Power) -> Objection | None:
+def too_early(state: State, power: Power, target: Power) -> Objection | None:
     key = date_key(state, power, target)
     if state["round"] >= state.world.numbers.get(key, 1):
         return None
@@ -134,7 +134,7 @@ def _peaceful_fleets(state: State, power: Power) -> Iterator[Ban]:
         return
     world, enemies = state.world, tuple(each for each in state.enemies(power, at_sea=True) if not each.side.neutral)
     hostile = state.spaces_with(enemies, domain="sea") | opened(state)
-    shores = world.distances(state.territories(state.enemies(power)) | hostile, world.passable, 1).reached
+    shores = beside(state, state.territories(state.enemies(power)) | hostile)
     for other in (other for other in _opponents(state, power) if other not in enemies):
         if fleets := (state.spaces_with(state.team(other), domain="sea") & world.sea) - hostile:
             rule, why = _why_closed(state, power, other)
@@ -156,7 +156,7 @@ def configure(rules: RulesBuilder) -> None:
 
 
 def dates(rules: RulesBuilder) -> None:
-    rules.on("may-declare").add("dates", _too_early)
+    rules.on("may-declare").add("dates", too_early)
 
 
 def war_bonus(state: State, declarer: Power, target: Power) -> None:

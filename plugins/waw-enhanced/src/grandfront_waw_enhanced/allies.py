@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from grandfront.basegame import Ban
 from grandfront.plugin import Power, Space, SpaceSet, State
 from grandfront_waw.common import Objection, allies, capital, in_play, nation, number, only, place, team, western
-from grandfront_waw.war import date_key
+from grandfront_waw.war import date_key, too_early
 
 _CLAUSES = {
     "germany_on_ussr": "6.7",
@@ -19,11 +19,12 @@ _CLAUSES = {
 
 
 def calendar(state: State, power: Power, target: Power) -> Objection | None:
-    key = date_key(state, power, target)
-    if key in _CLAUSES and state["round"] < number(state, key):
-        reason = f"under clause {_CLAUSES[key]}, {power} may not attack {target} before round {number(state, key)}"
-        return Objection("too-early", "calendar", reason)
-    return None
+    objection, clause = too_early(state, power, target), _CLAUSES.get(date_key(state, power, target))
+    return (
+        Objection(objection.code, "calendar", f"under clause {clause}, {objection.reason}")
+        if objection and clause
+        else None
+    )
 
 
 def _no_stay(state: State, power: Power, hosts: tuple[Power, ...], rule: str) -> Iterator[Ban]:

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from itertools import product
-from typing import Any
 
-from grandfront.basegame import Ban, report_move
+from grandfront.basegame import Ban, Front, report_move
 from grandfront.plugin import Power, RulesBuilder, Space, State, collapse, hand_over_units, set_relation
 from grandfront_waw.common import (
     Objection,
@@ -143,7 +142,7 @@ def _no_attack(state: State, power: Power, _target: object) -> Objection | None:
     return Objection("not-allowed", RULE, f"{_REVENGE}: Germany cannot attack") if _is_punished(state, power) else None
 
 
-def _no_battles(state: State, fronts: list[Any]) -> list[Any]:
+def _no_battles(state: State, fronts: list[Front]) -> list[Front]:
     return [front for front in fronts if not _is_punished(state, front.power)]
 
 

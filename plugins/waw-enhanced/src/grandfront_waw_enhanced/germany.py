@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from grandfront.basegame import Ban, Duty, Terrain, attackers_in, steps_left
 from grandfront.plugin import Power, RulesBuilder, Space, State, Unit, army_of, collapse
@@ -38,14 +37,6 @@ def _italian_rockets(state: State, power: Power, _space: Space) -> Objection | N
     )
 
 
-def _italian_battles(state: State, fronts: list[Any]) -> list[Any]:
-    """Its ships may find themselves beside the enemy's, with no order given."""
-    if france.has_fallen(state):
-        return fronts
-    fleets = state.spaces_with(allies(state), domain="sea")
-    return [front for front in fronts if not (_is_italy(front.power) and front.kind == "sea" and front.space in fleets)]
-
-
 def _italy_collapses(state: State, space: Space, captor: Power, _loser: Power, _first: bool) -> None:
     italy, germany = in_play(state, "Italy"), in_play(state, "Germany")
     if italy and space is italy.capital and captor in allies(state):
@@ -57,7 +48,6 @@ def _italy_collapses(state: State, space: Space, captor: Power, _loser: Power, _
 def italy(rules: RulesBuilder) -> None:
     rules.on("move-bans").add("italy", _italian_restraint)
     rules.on("may-strike").add("italy", _italian_rockets)
-    rules.on("battle-order").add("italy", _italian_battles)
     rules.on("fallen").add("italy", _italy_collapses)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from grandfront.basegame import Limit, Terrain, attackers_in
 from grandfront.plugin import BattleResult, Leave, Power, RulesBuilder, Space, SpaceSet, State, Units
-from grandfront_waw.common import Objection, allies, axis, nation, number, once_held_by, only, place
+from grandfront_waw.common import Objection, allies, axis, nation, number, once_held_by, only, place, units_named
 from grandfront_waw.economy import soviet_limit
 from grandfront_waw.influence import Courtship, why_not_neutral, wins_for
 from grandfront_waw.invasions import Terms
@@ -16,14 +16,9 @@ PRESSURE = "10.1-soviet-pressure"
 
 
 def _neutralize_rumania(state: State) -> None:
-    """Its own army, as large as at the start, stays. Every other Axis unit goes home."""
+    """Some of the infantry is its own, and stays. Every other Axis unit goes home."""
     space, germany = place(state, "Rumania"), nation(state, "Germany")
-    own_army = state.world.tree["spaces"][space.name].get("units", {}).get(germany.name, {})
-    staying = [
-        unit
-        for kind, count in own_army.items()
-        for unit in state.units(space, germany, type=state.world.unit_type(kind))[:count]
-    ]
+    staying = units_named(state, "infantry", space, germany)[: number(state, "rumanian_infantry")]
     leaving = [unit for unit in state.units(space) if unit not in staying and unit.type.domain != "fixed"]
     vacate(state, space, nation(state, "Neutral"), leaving, "under Soviet pressure")
 

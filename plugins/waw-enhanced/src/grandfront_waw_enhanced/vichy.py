@@ -23,7 +23,7 @@ from grandfront.plugin import (
     hand_over_units,
     select,
 )
-from grandfront_waw.common import TRIP, axis, capital, in_play, nation, only, transfer
+from grandfront_waw.common import TRIP, axis, beside, capital, in_play, nation, only, transfer
 from grandfront_waw.france import free_french, marked
 
 RULE = "8.6-vichy"
@@ -41,9 +41,7 @@ def british_payment(state: State, france: Power) -> None:
 def _dissolve(state: State) -> None:
     vichy, japan = nation(state, "Vichy"), in_play(state, "Japan")
     state.remove_units([unit for unit in state.units(owner=vichy) if unit.type.domain in ("land", "air")], "disbanded")
-    beside_japan = (
-        state.world.distances(state.territories(japan), state.world.land, 1).reached if japan else state.world.nowhere
-    )
+    beside_japan = beside(state, state.territories(japan)) if japan else state.world.nowhere
     for space in state.territories(vichy):
         hand_over(state, [space], japan if space in beside_japan else free_french(state), "as France is freed")
     if heir := free_french(state):
