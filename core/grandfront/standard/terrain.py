@@ -1,8 +1,7 @@
 """The board as one power meets it: what is friendly, what is hostile, and how each kind of unit may cross it."""
 
-from collections.abc import Iterable
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from grandfront.kernels.graph import Distances
 from grandfront.plugin import Power, Space, SpaceSet, State, Unit
@@ -10,6 +9,20 @@ from grandfront.rules.world import FAR, Stats
 from grandfront.standard.limits import Ban
 
 STOPPED = ("halted", "committed")
+T = TypeVar("T")
+
+
+class _once(Generic[T]):
+    """`functools.cached_property` takes a lock before Python 3.12, which costs more than most of these sets."""
+
+    def __init__(self, find: Callable[[Any], T]) -> None:
+        self._find = find
+
+    def __get__(self, terrain: Any, _kind: Any = None) -> T:
+        if terrain is None:
+            return self  # type: ignore[return-value]
+        found = terrain.__dict__[self._find.__name__] = self._find(terrain)
+        return found
 
 
 class Barrier(NamedTuple):
@@ -55,15 +68,20 @@ class Terrain:
     def __init__(self, state: State, power: Power) -> None:
         self.state, self.world, self.power = state, state.world, power
         self.friends, self.enemies = state.friends(power), state.enemies(power)
-        self.enemies_at_sea = state.enemies(power, at_sea=True)
 
-    @cached_property
+    @_once
+    def enemies_at_sea(self) -> tuple[Power, ...]:
+        return self.state.enemies(self.power, at_sea=True)
+
+    @_once
     def passable(self) -> SpaceSet:
         spaces = self.state.refine("passable", self.world.passable, self.power)
         return self._less(spaces, (ban for ban in self.bans if ban.is_total))
 
-    @cached_property
+    @_once
     def bans(self) -> list[Ban]:
+        if not self.state.rules.handlers["move-bans"]:
+            return []
         key = "bans", self.power
         return self.state.memo.get(key) or self.state.keep(key, self.state.gather("move-bans", self.power))
 
@@ -87,7 +105,7 @@ class Terrain:
         """Land that is not friendly, but that such a unit may enter as if it were."""
         return self.state.refine("transit", self.world.nowhere, self.power, stats)
 
-    @cached_property
+    @_once
     def land(self) -> SpaceSet:
         return self.passable - self.world.sea
 
@@ -98,40 +116,40 @@ class Terrain:
         """Distances by air."""
         return self.world.graph.search(start, steps, self.passable, self.passable)
 
-    @cached_property
+    @_once
     def friendly(self) -> SpaceSet:
         return self.state.territories(self.friends)
 
-    @cached_property
+    @_once
     def hostile(self) -> SpaceSet:
         """Territories that may be captured: the enemy's, and any that nobody controls."""
         return self.state.spaces_where("owner", (*self.enemies, None)) & self.land
 
-    @cached_property
+    @_once
     def on_turn(self) -> bool:
         return self.power in self.state.movers
 
-    @cached_property
+    @_once
     def held(self) -> SpaceSet:
         """Territories that have been friendly since the power's turn began."""
         if not self.on_turn or self.state["phase"] is None:
             return self.friendly
         return self.friendly & self.state.territories(self.friends, at_start=True)
 
-    @cached_property
+    @_once
     def airfields(self) -> SpaceSet:
         """Where aircraft may land."""
         binding = (ban for ban in self.bans if not (ban.combat or ban.units) and ban.starts is None)
         return self._less(self.held - self.infiltrated, binding)
 
-    @cached_property
+    @_once
     def infiltrated(self) -> SpaceSet:
         """The mover's friendly territories in which the enemy has troops."""
         if not self.on_turn:
             return self.world.nowhere
         return self.friendly & self.state.spaces_with(self.enemies, having="casualty", domain="land")
 
-    @cached_property
+    @_once
     def contested(self) -> SpaceSet:
         """Territories that are hostile, or were until this turn, or that the enemy has infiltrated."""
         return self.hostile | (self.friendly - self.held) | self.infiltrated
@@ -144,52 +162,52 @@ class Terrain:
             self.enemies_at_sea, having=having, without=["submerged"]
         )
 
-    @cached_property
+    @_once
     def occupied(self) -> SpaceSet:
         """Spaces with any enemy unit."""
         return self._with_enemy()
 
-    @cached_property
+    @_once
     def obstructed(self) -> SpaceSet:
         """Spaces with an enemy unit that stops a blitz."""
         return self._with_enemy("stops_blitz") if "stops_blitz" in self.world.tree["stats"] else self.occupied
 
-    @cached_property
+    @_once
     def defended(self) -> SpaceSet:
         """Spaces with an enemy unit that can be hit."""
         return self._with_enemy("casualty")
 
-    @cached_property
+    @_once
     def blocked(self) -> SpaceSet:
         """Hostile sea zones."""
         return self.state.spaces_with(self.enemies_at_sea, having="blocks", domain="sea", without=["submerged"])
 
-    @cached_property
+    @_once
     def attacked(self) -> SpaceSet:
         """Spaces where the power, or a partner in its turn, has a unit that could hit a defender."""
         return (
             self.state.spaces_with(self.state.movers if self.on_turn else self.power, having="attack") & self.defended
         )
 
-    @cached_property
+    @_once
     def watched(self) -> SpaceSet:
         """Territories whose guns may fire at aircraft that cross them in this phase."""
         return self.state.refine("watched", self.state.spaces_with(self.enemies, having="flyover"), self.power)
 
-    @cached_property
+    @_once
     def raid_targets(self) -> SpaceSet:
         return self.state.refine("raid-targets", self.world.nowhere, self.power)
 
-    @cached_property
+    @_once
     def homeward(self) -> Distances:
         """Distances by air to the nearest airfield."""
         return self.flights(self.airfields)
 
-    @cached_property
+    @_once
     def barriers(self) -> list[Barrier]:
         return [Barrier(*found) for found in self.state.gather("closed-borders", self.power)]
 
-    @cached_property
+    @_once
     def closed_borders(self) -> tuple[tuple[Space, Space], ...]:
         return tuple((barrier.one, barrier.other) for barrier in self.barriers)
 
