@@ -464,7 +464,6 @@ def test_germany_may_use_up_the_trains_for_a_turn(either):
     scene.until("purchase", "Germany").until("noncombat-move", "Italy").play("rail 3 infantry from Italy to Rumania")
 
 
-@pytest.mark.rule("6.3-italy")
 def test_italian_ships_stay_out_of_a_german_attack_until_france_falls(enhanced):
     units = {"Italy": "Germany: 1 bomber", "SZ14": "Italy: 1 battleship; Britain: 1 cruiser"}
     scene = enhanced("Germany", "combat-move", units, dice=[1, 6]).play("move 1 bomber from Italy to SZ14")
