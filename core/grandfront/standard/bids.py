@@ -19,6 +19,7 @@ from grandfront.plugin import (
     UnitType,
     Verb,
 )
+from grandfront.standard.factories import built_on
 from grandfront.standard.limits import tightest
 from grandfront.standard.purchase import affordable, charge, for_sale, most_allowed
 from grandfront.standard.terrain import Terrain
@@ -54,10 +55,7 @@ class Bidding(Phase):
         if kind.domain == "sea":
             sites = (present & world.sea) - Terrain(state, power).occupied
         elif kind.domain == "fixed":
-            taken = world.set_of(unit.space for unit in state.units(type=kind))
-            if state.stats(power, kind).produces:
-                taken |= state.spaces_with(world.powers, having="produces")
-            free = held - taken if self.bid_factories else world.nowhere
+            free = held - built_on(state, power, kind) if self.bid_factories else world.nowhere
             sites = world.set_of(space for space in free if state["value", space])
         else:
             sites = held | (present & world.land)
@@ -93,8 +91,7 @@ class Bidding(Phase):
         allowed = most_allowed(state, power)
         caveat = "Other rules may limit what is placed." if state.rules.handlers["placement-limits"] else ""
         for kind, price in for_sale(state, power).items():
-            army = affordable({kind: price}, budget)
-            army = replace(army, most={kind: min(army.most[kind], allowed.get(kind, army.most[kind]))})
+            army = affordable({kind: price}, budget, allowed)
             if self.bid_one_per_space or kind.domain == "fixed":
                 army = replace(army, total=Number(1, 1))
             yield Answer({"units": army, "in": OneOf(self._sites(state, power, kind))}, caveat=caveat)

@@ -113,12 +113,18 @@ class Factories:
         return list(dict.fromkeys(zone for line in self.lines if line.launches for zone in _coastal_zones(line.site)))
 
 
-def building_sites(state: State, kind: UnitType) -> list[Space]:
-    """Where a fixed unit may go, best first."""
-    power = state.power
+def built_on(state: State, power: Power, kind: UnitType) -> SpaceSet:
+    """Where there is no room for another fixed unit: one of a type to a space, and one that produces."""
     taken = state.world.set_of(unit.space for unit in state.units(type=kind))
     if state.stats(power, kind).produces:
         taken |= state.spaces_with(state.world.powers, having="produces")
+    return taken
+
+
+def building_sites(state: State, kind: UnitType) -> list[Space]:
+    """Where a fixed unit may go, best first."""
+    power = state.power
+    taken = built_on(state, power, kind)
     for limit in state.gather("placement-limits", power, kind):
         if not limit.most:
             taken |= state.world.land if limit.spaces is None else limit.spaces

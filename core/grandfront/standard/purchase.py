@@ -1,7 +1,6 @@
 """The purchase phase."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from grandfront.plugin import DONE, Answer, Army, Number, Order, Phase, Power, Question, State, UnitType, Verb
 from grandfront.rules.names import MOST_UNITS, army_text
@@ -23,9 +22,15 @@ def most_allowed(state: State, power: Power) -> dict[UnitType | None, int]:
     return most
 
 
-def affordable(prices: Mapping[UnitType, Mapping[Resource, int]], budget: Mapping[Resource, int]) -> Army:
+def affordable(
+    prices: Mapping[UnitType, Mapping[Resource, int]],
+    budget: Mapping[Resource, int],
+    allowed: Mapping[UnitType | None, int],
+) -> Army:
     most = {
-        kind: min(MOST_UNITS, *(budget[resource] // amount for resource, amount in price.items() if amount))
+        kind: min(
+            allowed.get(kind, MOST_UNITS), *(budget[resource] // amount for resource, amount in price.items() if amount)
+        )
         for kind, price in prices.items()
     }
     return Army(most, prices=prices, budget=budget)
@@ -68,8 +73,7 @@ def _answers(state: State, power: Power) -> Iterator[Answer]:
     caveat = "Other rules may limit what is bought." if state.rules.handlers["purchased"] else ""
     allowed = most_allowed(state, power)
     budget[state.world.resources[0]] = allowed[None]
-    army = affordable(for_sale(state, power), budget)
-    army = replace(army, most={kind: min(most, allowed.get(kind, most)) for kind, most in army.most.items()})
+    army = affordable(for_sale(state, power), budget, allowed)
     yield Answer({"units": army}, caveat=caveat)
     # A discount can put more within reach than the list prices do.
     for kind, listed in army.most.items() if state.rules.handlers["bill"] else ():

@@ -33,15 +33,15 @@ def enemy_factories(state: State, targets: SpaceSet, power: Power) -> SpaceSet:
 
 
 def _raid(state: State, power: Power, order: Order) -> None:
-    trip, before = Trip.of(order, True), state.copy()
+    trip, before, terrain = Trip.of(order, True), state.copy(), Terrain(state, power)
     for kind in order["units"]:
         stats = state.stats(power, kind)
         if kind.domain != "air" or not (stats.raid_dice or stats.escorts):
             raise state.refusal("cannot-raid", "raids", f"{kind} can neither raid nor escort under these rules")
-        Terrain(state, power).check(stats, True, trip.start, trip.goal)
-    if trip.goal not in Terrain(state, power).raid_targets:
+        terrain.check(stats, True, trip.start, trip.goal)
+    if trip.goal not in terrain.raid_targets:
         raise state.refusal("no-target", "raids", f"there is nothing in {trip.goal} that {power} may raid")
-    units = fly(Terrain(state, power), trip, order["units"], "raids with")
+    units = fly(terrain, trip, order["units"], "raids with")
     check_named(state, trip, units)
     for unit in units:
         unit.mark("raiding")

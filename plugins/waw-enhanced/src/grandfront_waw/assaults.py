@@ -29,7 +29,18 @@ from grandfront.plugin import (
     select,
 )
 from grandfront_waw.battles import FOOT, GUNS, gunfire
-from grandfront_waw.common import TRIP, Objection, nation, number, only, plain_verb, refuse, rule_of, units_named
+from grandfront_waw.common import (
+    TRIP,
+    Objection,
+    nation,
+    number,
+    only,
+    plain_verb,
+    refuse,
+    rule_of,
+    strike_aircraft,
+    units_named,
+)
 
 FIRST_ROUND = rounds(1, 1)
 
@@ -102,8 +113,7 @@ def banzai(rules: RulesBuilder) -> None:
 
 
 def pilots(state: State, power: Power, space: Space | None = None) -> list[Unit]:
-    units = state.units(space, power) if power is nation(state, "Japan") else []
-    return [unit for unit in units if unit.type.domain == "air" and unit.stats.attack and steps_left(unit, True)]
+    return strike_aircraft(state, power, space) if power is nation(state, "Japan") else []
 
 
 def _dives_left(state: State) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from grandfront.basegame import steps_left
 from grandfront.plugin import Answer, OneOf, Order, Power, RulesBuilder, Space, SpaceSet, State, Unit, Verb
 
 TRIP = {"units": "army", "from": "space", "to": "space"}
@@ -152,3 +153,9 @@ def transfer(state: State, payer: Power, payee: Power, amount: int, why: str) ->
 
 def roll(state: State, purpose: str, space: Space | None = None) -> int:
     return state.roll(1, purpose, space)[0]
+
+
+def strike_aircraft(state: State, power: Power, space: Space | None = None) -> list[Unit]:
+    """The power's aircraft that can attack, and may still make a combat move."""
+    units = state.units(space, power)
+    return [unit for unit in units if unit.type.domain == "air" and unit.stats.attack and steps_left(unit, True)]

@@ -25,7 +25,7 @@ from grandfront.plugin import (
     start_battle,
 )
 from grandfront_waw.battles import AIRCRAFT
-from grandfront_waw.common import MUST_LAND, TRIP, beside
+from grandfront_waw.common import MUST_LAND, TRIP, beside, strike_aircraft
 from grandfront_waw.navy import SUBMARINES
 
 RULE = "pens"
@@ -72,18 +72,14 @@ def _shelters(state: State, power: Power) -> Iterator[Answer]:
             yield Answer({"units": army, "from": zone, "to": pen})
 
 
-def _bombers(state: State, power: Power, space: Space | None = None) -> list[Unit]:
-    units = state.units(space, power)
-    return [unit for unit in units if unit.type.domain == "air" and unit.stats.attack and steps_left(unit, True)]
-
-
 def _targets(state: State, power: Power) -> list[Space]:
-    return list(state.spaces_with(state.enemies(power), having="shelters") & Terrain(state, power).passable)
+    pens = state.spaces_with(state.enemies(power), having="shelters")
+    return list(pens & Terrain(state, power).passable) if pens else []
 
 
 def _strike(state: State, power: Power, order: Order) -> None:
     start, goal, before = order["from"], order["to"], state.copy()
-    units = select(_bombers(state, power, start), order["units"])
+    units = select(strike_aircraft(state, power, start), order["units"])
     if units is None:
         raise state.refusal("not-enough-units", RULE, f"only aircraft attack a pen, and {start} has too few that can")
     Terrain(state, power).check(units[0].stats, True, start, goal)
@@ -101,8 +97,8 @@ def _strikes(state: State, power: Power) -> Iterator[Answer]:
         return [space for space in targets if space in near]
 
     targets = _targets(state, power)
-    for start in dict.fromkeys(unit.space for unit in _bombers(state, power)) if targets else ():
-        for kind, count in army_of(_bombers(state, power, start)).items():
+    for start in dict.fromkeys(unit.space for unit in strike_aircraft(state, power)) if targets else ():
+        for kind, count in army_of(strike_aircraft(state, power, start)).items():
             yield Answer(
                 {"units": Army({kind: count}), "from": start, "to": OneOf(partial(in_range, start, kind))},
                 caveat=MUST_LAND,
