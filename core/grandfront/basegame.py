@@ -1,18 +1,19 @@
 """The standard turn, for a plugin that brings a whole game. See docs/base-games.md."""
 
 from grandfront.plugin import Rule
-from grandfront.standard import assaults, common, overbuying
+from grandfront.standard import assaults, boarding, common, overbuying
 from grandfront.standard.capture import capture
 from grandfront.standard.common import configure
 from grandfront.standard.factories import Line, bought, homeland
 from grandfront.standard.fronts import Front, attackers_in, defenders_in
 from grandfront.standard.impulses import Impulses
-from grandfront.standard.landing import check_landings
+from grandfront.standard.landing import check_landings, doomed_aircraft
 from grandfront.standard.limits import Ban, Duty, Limit
 from grandfront.standard.moves import fly_units
 from grandfront.standard.raids import strike
 from grandfront.standard.reports import report_move
 from grandfront.standard.terrain import Terrain, steps_left
+from grandfront.standard.transports import stow
 
 __all__ = [
     "DATA",
@@ -29,11 +30,13 @@ __all__ = [
     "check_landings",
     "configure",
     "defenders_in",
+    "doomed_aircraft",
     "fly_units",
     "homeland",
     "report_move",
     "standard_rule",
     "steps_left",
+    "stow",
     "strike",
 ]
 
@@ -47,4 +50,4 @@ _BOMBARDMENT = Rule(
 
 def standard_rule(name: str) -> Rule:
     """One of the named rules that the printed games use, to declare as a game's own."""
-    return {rule.id: rule for rule in (*common.RULES, *overbuying.RULES, _BOMBARDMENT)}[name]
+    return {rule.id: rule for rule in (*common.RULES, *overbuying.RULES, boarding.RULE, _BOMBARDMENT)}[name]

@@ -8,19 +8,33 @@ from grandfront import View
 from grandfront.cli.arguments import rules_of
 from grandfront.cli.figures import OURS, dagger
 from grandfront.cli.tables import print_table
+from grandfront.play.events import plain
 from grandfront.play.state import State
 from grandfront.rules.names import army_text
-from grandfront.rules.world import Power, Space
+from grandfront.rules.world import Power, Space, World
 
 
 def forces(view: View, space: Space) -> str:
     return "; ".join(f"{power}: {army_text(army)}" for power, army in view.units(space.name).items())
 
 
+def space_fields(world: World, space: Space) -> dict[str, Any]:
+    """What the game has declared of a space, such as its convoy zones, less what serves only the set-up."""
+    keys = world.tree.get("shown_fields", ())
+    return {key: plain(value) for key in keys if (value := world.field(space, key))}
+
+
+def _told(value: Any) -> str:
+    return "" if value is True else " and ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
 def print_spaces(view: View, spaces: list[Space], file: TextIO | None = None, marked: bool = False) -> None:
     def marks(space: Space) -> str:
         capital = any(power.capital is space for power in view.state.world.powers)
-        return "impassable" if space.impassable else space.city + " (capital)" * capital
+        told = [f"{key} {_told(value)}".strip() for key, value in space_fields(view.state.world, space).items()]
+        return (
+            "impassable" if space.impassable else "; ".join(filter(None, [space.city + " (capital)" * capital, *told]))
+        )
 
     def borders(space: Space) -> str:
         return ", ".join(map(str, space.neighbours)) + ours(space, "neighbours")
@@ -61,14 +75,18 @@ def print_powers(view: View, file: TextIO | None = None) -> None:
     political = any(
         state["out_of_play", one] or len(state.friends(one) + state.enemies(one)) < len(powers) for one in powers
     )
+    has_cities = any(space.city for space in state.world.spaces)
     for power in state.world.turn_order:
         held = state.territories(power)
         cities = ", ".join(space.city for space in held if space.city)
         income = sum(state["value", space] for space in held)
         units = len(state.units(owner=power))
-        row = power, power.side, state.cash(power), income, units, cities, ", ".join(view.techs(power.name))
+        funds = [state.cash(power, resource) for resource in state.world.resources]
+        row = power, power.side, *funds, income, units, *[cities] * has_cities, ", ".join(view.techs(power.name))
         rows.append((*row, _standing(state, power)) if political else row)
-    headings = ["power", "side", "cash", "territory", "units", "victory cities", "techs", *["standing"] * political]
+    money = list(map(str, state.world.resources)) if state.world.resources[1:] else ["cash"]
+    headings = ["power", "side", *money, "territory", "units", *["victory cities"] * has_cities, "techs"]
+    headings += ["standing"] * political
     print_table("Powers", headings, rows, file)
 
 
@@ -109,6 +127,7 @@ def board(args: Namespace) -> dict[str, Any]:
             "city": space.city or None,
             "neighbours": [near.name for near in space.neighbours],
             "units": view.units(space.name),
+            "fields": space_fields(world, space),
         }
         for space in world.spaces
     ]
@@ -118,6 +137,7 @@ def board(args: Namespace) -> dict[str, Any]:
             "side": power.side.name,
             "capital": power.capital and power.capital.name,
             "cash": state.cash(power),
+            "resources": {resource.name: state.cash(power, resource) for resource in world.resources},
         }
         for power in world.turn_order
     ]

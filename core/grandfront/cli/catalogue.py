@@ -11,8 +11,6 @@ from grandfront.cli.tables import print_table
 from grandfront.rules.sources import catalogue, entry_points
 from grandfront.rules.world import World
 
-_COLUMNS = ("domain", "cost", "attack", "defence", "move")
-
 
 def installed(args: Namespace) -> dict[str, Any]:
     games, variants, bots = catalogue("game"), catalogue("variant"), list(entry_points("bot"))
@@ -44,19 +42,42 @@ def _changes(chosen: Rules) -> dict[str, dict[str, Any]]:
     return changes
 
 
+def _columns(world: World) -> list[str]:
+    """Where a game derives attack and defence, what they follow from is shown in their place."""
+    stats = world.tree["stats"]
+    values = [each for stat in ("attack", "defence") for each in stats[stat].get("best_of") or [stat]]
+    derived = ["hit_points"] * ("attack" not in values)
+    return list(dict.fromkeys(["domain", "cost", *values, *derived, "move"]))
+
+
+def _traits(world: World) -> list[str]:
+    columns = _columns(world)
+    return [stat for stat, entry in world.tree["stats"].items() if stat not in columns and not entry.get("best_of")]
+
+
 def _unit_row(world: World, name: str, unit: dict[str, Any], was: dict[str, Any]) -> list[str]:
     stats, ours = world.tree["stats"], {stat: dagger(world, "units", name, stat) for stat in (*unit, *was)}
+    model = world.unit_type(name).like
 
     def trait(stat: str) -> str:
         value = unit.get(stat, False)
         text = stat if value is True else f"not {stat}" if value is False else f"{stat} {value}"
         return text + ours[stat] + "*" * (stat in was)
 
+    def figure(stat: str) -> str:
+        extra = "".join(f" + {n} {key}" for key, n in unit.get("also_costs", {}).items()) * (stat == "cost")
+        return f"{unit[stat]}{extra}{ours[stat]}" + (f"* (was {was[stat]})" if stat in was else "")
+
+    own = world.tree["units"][name] if model else unit
     if "domain" in was:
         name, was = f"{name}*", {}
-    numbers = [f"{unit[stat]}{ours[stat]}" + (f"* (was {was[stat]})" if stat in was else "") for stat in _COLUMNS]
-    unusual = [stat for stat in unit if stat not in _COLUMNS and unit[stat] != stats[stat]["default"]]
-    return [name, *numbers, ", ".join(map(trait, dict.fromkeys([*unusual, *(s for s in was if s not in _COLUMNS)])))]
+    unusual = [stat for stat in _traits(world) if stat in was or (stat in own and unit[stat] != stats[stat]["default"])]
+    gone = [stat for stat in was if stat not in unit and stat != "also_costs"]
+    return [
+        name,
+        *map(figure, _columns(world)),
+        ", ".join([*[f"like {model}"] * bool(model), *map(trait, unusual + gone)]),
+    ]
 
 
 def rules(args: Namespace) -> dict[str, Any]:
@@ -82,8 +103,8 @@ def rules(args: Namespace) -> dict[str, Any]:
         title = "Units" + f" (* differs from plain {chosen.game})" * bool(changes)
         title += f" ({OURS} ours, not sourced)" * bool(figures)
         table = [_unit_row(ruleset.world, name, unit, changes.get(name, {})) for name, unit in units.items()]
-        print_table(title, ["unit", *_COLUMNS, "traits"], table)
-        traits = [(stat, entry.get("summary", "")) for stat, entry in stats.items() if stat not in _COLUMNS]
+        print_table(title, ["unit", *_columns(ruleset.world), "traits"], table)
+        traits = [(stat, stats[stat].get("summary", "")) for stat in _traits(ruleset.world)]
         print_table("Traits", ["trait", "meaning"], traits)
         print_figures(ruleset.world)
     described = {"game": chosen.game, "rules": chosen.rules, "options": options, "units": units}

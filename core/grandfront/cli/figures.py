@@ -16,7 +16,11 @@ _WORDS = ("summary", "aliases", "city", "kind", "domain", "side")
 def dagger(world: World, *path: str) -> str:
     origins = world.data.origins
     origin = origins.get(path) or (origins.get((*path[:2], "premium_over")) if path[-1] == "cost" else None)
-    return OURS if origin and origin.mark == "ours" else ""
+    entry = world.tree[path[0]][path[1]]
+    if origin is None and path[0] == "units" and entry.get("like"):
+        origin = origins.get(("units", entry["like"], path[2]))
+    derived = origin is None and path[0] == "spaces" and path[2] in entry  # a rule worked it out
+    return OURS if derived or (origin and origin.mark == "ours") else ""
 
 
 def _figures(world: World) -> list[tuple[Path, Any, str, str]]:

@@ -1,7 +1,7 @@
 """Works out the entries of a chart."""
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport INT32_MAX, int64_t, uint8_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
@@ -257,7 +257,10 @@ cdef int tabulate_once(Atlas *atlas, int pool, Burst *burst) noexcept nogil:
     memset(atlas.key, 0, atlas.dice.width * sizeof(int))
     atlas.key[0] = rule.die
     if rule.pooled:
-        atlas.key[1] = field.fire[pool].strength
+        if field.fire[pool].strength > INT32_MAX:
+            return tabulate(atlas, pool, burst)
+        atlas.key[1], atlas.key[2] = field.fire[pool].strength, rule.confirm << 8 | rule.confirm_die
+        atlas.key[3] = rule.hits_per
     else:
         for at in range(field.fire[pool].shots, field.fire[pool].shots_end):
             atlas.key[1 + min(field.shots[at].strength, rule.die)] += field.shots[at].dice

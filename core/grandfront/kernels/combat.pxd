@@ -9,3 +9,5 @@ cdef int verdict(Field *field) noexcept nogil
 cdef int next_op(Field *field) noexcept nogil
 # How many units the current PICK takes by default.
 cdef int usual_picks(const Field *field) noexcept nogil
+# The cell that it takes from next, or -1.
+cdef int next_pick(const Field *field, const int *counts) noexcept nogil

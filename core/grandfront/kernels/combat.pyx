@@ -6,6 +6,7 @@ from grandfront.kernels.field cimport Field, goes_on, menace, shift, standing, t
 from grandfront.kernels.program cimport (
     BOTH,
     EITHER,
+    GONE,
     MOST_HITS,
     NEGATE,
     PRESENT,
@@ -88,3 +89,15 @@ cdef int next_op(Field *field) noexcept nogil:
 cdef int usual_picks(const Field *field) noexcept nogil:
     cdef const Op *op = field.tables.op + field.op
     return op.most if op.usual < 0 else max(0, min(op.most, tally(field.tables, op.usual, field.counts)))
+
+
+cdef int next_pick(const Field *field, const int *counts) noexcept nogil:
+    cdef const Tables *t = field.tables
+    cdef const Op *op = t.op + field.op
+    cdef const int *weights = t.tallies + max(0, op.order) * t.cells
+    cdef int at, cell, best = -1
+    for at in range(t.map_at[2 * op.map], t.map_at[2 * op.map + 2]):
+        cell = t.terms[at].cell
+        if counts[cell] and t.terms[at].value != GONE and (best < 0 or op.order >= 0 and weights[cell] > weights[best]):
+            best = cell
+    return best

@@ -5,7 +5,7 @@ from cpython.exc cimport PyErr_Occurred
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.string cimport memcpy, memset
 
-from grandfront.kernels.combat cimport holds, usual_picks, verdict
+from grandfront.kernels.combat cimport holds, next_pick, usual_picks, verdict
 from grandfront.kernels.field cimport Field, shift, tally
 from grandfront.kernels.program cimport (
     ALWAYS,
@@ -315,12 +315,14 @@ cdef void pick(Field *field) noexcept nogil:
     cdef const Tables *t = field.tables
     cdef const int *becomes = t.maps + t.op[field.op].map * t.cells
     cdef int cell, units, left = usual_picks(field)
-    for cell in range(t.cells):
-        if becomes[cell] != cell and becomes[cell] != GONE:
-            units = min(left, field.counts[cell])
-            field.counts[cell] -= units
-            field.counts[becomes[cell]] += units
-            left -= units
+    while left:
+        cell = next_pick(field, field.counts)
+        if cell < 0:
+            return
+        units = min(left, field.counts[cell])
+        field.counts[cell] -= units
+        field.counts[becomes[cell]] += units
+        left -= units
 
 
 cdef int withdraws(const Field *field, const Conduct *c, void *counsel) noexcept nogil:

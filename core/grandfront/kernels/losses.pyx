@@ -23,10 +23,10 @@ cdef int strike(const Tables *tables, int pool, int hits, int *counts) noexcept 
     cdef const Target *target
     while hits and at < tables.pool[pool].targets_end:
         target = tables.target + at
-        taken = min(1 if target.feeds_earlier else hits, exposed(tables, target, counts))
+        taken = min(1 if target.feeds >= 0 else hits, exposed(tables, target, counts))
         wound(target, taken, counts)
         hits -= taken
-        at = tables.pool[pool].targets if taken and target.feeds_earlier else at + 1
+        at = target.feeds if taken and target.feeds >= 0 else at + 1
     return hits
 
 

@@ -24,7 +24,17 @@ from grandfront.kernels.program cimport (
     Tables,
     Target,
 )
-from grandfront.kernels.volleys cimport count_hits, dice_needed, fire_in_turn, named_firers, named_targets, plan, spend
+from grandfront.kernels.volleys cimport (
+    confirmed_hits,
+    confirming_dice,
+    count_hits,
+    dice_needed,
+    fire_in_turn,
+    named_firers,
+    named_targets,
+    plan,
+    spend,
+)
 
 
 @cython.final
@@ -135,10 +145,18 @@ cdef class Played:
 
     def more_dice(self, int pool, bytes rolled not None):
         """How many dice a pool rolls next, after these."""
-        cdef int hits
+        cdef int hits, first
         if self.field.tables.pool[self.planned_pool(pool)].manner == IN_TURN:
             return fire_in_turn(&self.field, pool, rolled, len(rolled), &hits) - len(rolled)
-        return dice_needed(&self.field, pool) - len(rolled)
+        first = dice_needed(&self.field, pool)
+        if len(rolled) < first or not self.field.tables.pool[pool].confirm:
+            return first - len(rolled)
+        opening = rolled[:first] + b"\1"
+        return first + confirming_dice(&self.field, pool, count_hits(&self.field, pool, opening)) - len(rolled)
+
+    def strength(self, int pool):
+        """What the strengths of a pool's dice add up to."""
+        return self.field.fire[self.planned_pool(pool)].strength
 
     def named(self, int pool):
         """For a pool that names its targets: how many firers it has, and how many units they may spread over."""
@@ -151,7 +169,7 @@ cdef class Played:
         Return for each pool its hits, or if it names its targets whether each firer hit; and the cells moved.
         """
         cdef const Tables *t = self.field.tables
-        cdef int pool, at
+        cdef int pool, at, hits
         cdef bytes dice = b"\1"
         cdef const uint8_t *first
         if not self.planned:
@@ -163,7 +181,11 @@ cdef class Played:
                 if self.more_dice(pool, dice):
                     raise ValueError(f"pool {pool} does not roll {len(dice)} dice")
                 dice += b"\1"  # a pooled volley with no remainder scores the same on any roll
-            scored[pool] = self.field.hits[pool] = count_hits(&self.field, pool, <const uint8_t *> <const char *> dice)
+            first = dice
+            hits = count_hits(&self.field, pool, first)
+            if t.pool[pool].pooled and not t.pool[pool].shares:
+                hits = confirmed_hits(&self.field, pool, hits, first + dice_needed(&self.field, pool))
+            scored[pool] = self.field.hits[pool] = hits
             if t.pool[pool].manner == NAMED:
                 first = self.field.scored + t.pool[pool].side * MOST_UNITS
                 scored[pool], self.field.hits[pool] = list(first[:named_firers(&self.field, pool)]), 0
@@ -227,6 +249,12 @@ cdef class Played:
     def usual_picks(self):
         self.expect(PICK)
         return usual_picks(&self.field)
+
+    def allowed_picks(self):
+        """What the tally of the current PICK comes to, whatever its default."""
+        cdef const Tables *t = self.field.tables
+        self.expect(PICK)
+        return MOST_UNITS if t.op[self.field.op].usual < 0 else tally(t, t.op[self.field.op].usual, self.field.counts)
 
     def moves(self):
         """(cell, new cell) for each occupied cell that the current op's map changes."""

@@ -41,7 +41,7 @@ cdef struct Firer:
 
 cdef struct Target:
     int cell, becomes, tier  # in order of loss; a lower tier must be emptied first
-    bint feeds_earlier       # `becomes` stands earlier in the list, so take one hit at a time
+    int feeds                # where `becomes` stands, if earlier in the list, so that hits go one at a time; or -1
     bint spared              # passed over when it is the last of the tally `reserve`; a later target repeats it
 
 cdef struct Modifier:
@@ -57,10 +57,15 @@ cdef struct Pool:
     bint claims       # its firers are not available to later pools of the salvo
     bint spends       # firing moves some of its firers to another cell
     bint contested    # its choice of victim could waste a later pool's hit
+    # These refine pooled dice alone, in this order.
+    int weights, scale        # a tally, or -1: each firer adds its strength times its weight, over the scale
+    int confirm, confirm_die  # each hit stands only on a roll of `confirm` or less; 0 if all stand
+    int hits_per              # so many hits count as one
     int firers, firers_end, targets, targets_end, modifiers, modifiers_end
 
 cdef struct Op:
     int kind, test, map, pools, pools_end, most, usual
+    int order  # a PICK's default takes the cells that weigh most in this tally first; with -1, the first cells
 
 # A cell and its weight in a tally, or its destination in a map.
 cdef struct Term:

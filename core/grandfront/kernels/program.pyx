@@ -27,6 +27,14 @@ cdef int destination(const Tables *tables, int cell, int becomes, int drop) exce
     return becomes
 
 
+cdef int refine(Pool *pool, tuple refinements, int tallies) except -1:
+    weights, scale, confirm, confirm_die, hits_per = refinements
+    pool.weights, pool.scale = within(weights, -1, tallies - 1 if pool.pooled else -1), within(scale, 1, 1000)
+    pool.confirm, pool.confirm_die = within(confirm, 0, 255 * pool.pooled), within(confirm_die, 2, 255)
+    pool.hits_per = within(hits_per, 1, 1000 if pool.pooled else 1)
+    return 0
+
+
 cdef bint always_rolls(const Tables *t, int op, int number, const Firer *firer) noexcept:
     """Whether no earlier pool can claim a firer, and no modifier can bring its strength to nothing."""
     cdef const Modifier *modifier
@@ -52,6 +60,8 @@ cdef void mark_menaces(Tables *t) noexcept:
         for number in range(t.op[op].pools, t.op[op].pools_end if t.op[op].kind == SALVO else 0):
             pool = t.pool + number
             if marked == 30 or pool.limit >= 0 or not t.test[t.op[op].test].kind == t.test[pool.test].kind == ALWAYS:
+                continue
+            if pool.weights >= 0 or pool.hits_per > 1:  # one firer may be too little to score
                 continue
             for cell in range(t.cells):
                 for at in range(pool.firers, pool.firers_end):
@@ -148,12 +158,14 @@ cdef class Program:
         t.target = <Target *> self.allocate(sum([len(row[2]) for row in rows]), sizeof(Target))
         t.modifier_refs = <int *> self.allocate(sum([len(row[3]) for row in rows]), sizeof(int))
         for number in range(t.pools):
-            (side, test, die, manner, limit, pooled, shares, claims, contested), guns, victims, bonuses = rows[number]
+            (*head, refinements), guns, victims, bonuses = rows[number]
+            side, test, die, manner, limit, pooled, shares, claims, contested = head
             pool = t.pool + number
             pool.side, pool.test, pool.die = within(side, 0, 1), plain_test(plain, test), within(die, 2, 255)
             pool.limit = within(limit, -1, tallies - 1)
             pool.pooled, pool.shares, pool.claims, pool.contested = pooled, shares, claims, contested
             pool.manner = within(manner, MASSED, MASSED if pool.pooled else NAMED)
+            refine(pool, tuple(refinements), tallies)
             t.names_targets |= pool.manner == NAMED
             pool.firers, pool.targets, pool.modifiers = firers, targets, refs
             seen = set()
@@ -166,10 +178,10 @@ cdef class Program:
                 )
                 pool.spends |= spent != cell
                 firers += 1
-            seen = set()
+            places = {}
             for cell, becomes, tier, spared in victims:
-                seen.add(own_cell(t, cell, 1 - pool.side))
-                t.target[targets] = Target(cell, destination(t, cell, becomes, 1), tier, becomes in seen, spared)
+                places.setdefault(own_cell(t, cell, 1 - pool.side), targets)
+                t.target[targets] = Target(cell, destination(t, cell, becomes, 1), tier, places.get(becomes, -1), spared)
                 targets += 1
             for bonus in bonuses:
                 t.modifier_refs[refs] = within(bonus, 0, t.modifiers - 1)
@@ -184,18 +196,20 @@ cdef class Program:
         t.ops = within(len(ops), 1, 1000)
         t.op = <Op *> self.allocate(t.ops, sizeof(Op))
         for number in range(t.ops):
-            kind, test, shift, first, end, most, usual = ops[number]
+            kind, test, shift, first, end, most, usual, order = ops[number]
             test = plain_test(plain, test) if kind == SALVO else within(test, 0, len(plain) - 1)
             t.op[number] = Op(
                 within(kind, SALVO, PICK), test, within(shift, 0, maps - 1),
                 within(first, 0, t.pools), within(end, first, t.pools),
-                within(most, 0, MOST_UNITS), within(usual, -1, tallies - 1),
+                within(most, 0, MOST_UNITS), within(usual, -1, tallies - 1), within(order, -1, tallies - 1),
             )
             for pool in range(first, end):
                 if t.pool[pool].manner == NAMED:
                     within(sum([t.pool[other].side == t.pool[pool].side for other in range(first, end)]), 1, 1)
                 if t.pool[pool].shares:
                     within(pool > first and t.pool[pool].pooled and t.pool[pool - 1].pooled, 1, 1)
+                    within(t.pool[pool].confirm + t.pool[pool - 1].confirm, 0, 0)
+                    within(t.pool[pool].hits_per * t.pool[pool - 1].hits_per, 1, 1)
                     within(t.pool[pool].die, t.pool[pool - 1].die, t.pool[pool - 1].die)
                     within(t.pool[pool].side, t.pool[pool - 1].side, t.pool[pool - 1].side)
         return 0

@@ -23,7 +23,7 @@ from grandfront.kernels.field cimport Field, Shot, close_field, open_field
 from grandfront.kernels.ladders cimport Ladder, Ladders, chances_at, record_rung, rung_at
 from grandfront.kernels.losses cimport assign_hits
 from grandfront.kernels.program cimport ATTACKER_WINS, MASSED, SALVO, UNDECIDED, Pool, Tables
-from grandfront.kernels.volleys cimport count_hits, dice_needed, is_met, plan, spend
+from grandfront.kernels.volleys cimport confirmed_hits, confirming_dice, count_hits, dice_needed, is_met, plan, spend
 
 cdef enum:
     FAILED = -1
@@ -93,22 +93,37 @@ cdef inline int count_few(const uint8_t *dice, int64_t count, int strength) noex
     return (((bar - (rolls[0] & low)) >> 7 & wanted[0]) + ((bar - (rolls[1] & low)) >> 7 & wanted[1])) * ONES >> 56
 
 
+cdef inline int count_many(const uint8_t *dice, int64_t count, int strength) noexcept nogil:
+    cdef int hits = 0
+    while count > 16:
+        hits += count_few(dice, 16, strength)
+        dice, count = dice + 16, count - 16
+    return hits + count_few(dice, count, strength)
+
+
 cdef inline int score(const Field *field, int pool, const uint8_t *dice) noexcept nogil:
     cdef const Pool *rule = field.tables.pool + pool
     cdef const Shot *shot
     cdef int at, hits = 0
-    cdef int64_t left
     if rule.manner != MASSED or rule.pooled or rule.die > 127:
         return count_hits(field, pool, dice)
     for at in range(field.fire[pool].shots, field.fire[pool].shots_end):
         shot = field.shots + at
-        left = shot.dice
-        while left > 16:
-            hits += count_few(dice, 16, shot.strength)
-            dice, left = dice + 16, left - 16
-        hits += count_few(dice, left, shot.strength)
-        dice += left
+        hits += count_many(dice, shot.dice, shot.strength)
+        dice += shot.dice
     return hits
+
+
+cdef inline int confirm(const Field *field, int pool, int hits, Cup *cup) noexcept nogil:
+    cdef const Pool *rule = field.tables.pool + pool
+    cdef const uint8_t *dice = NULL
+    if confirming_dice(field, pool, hits):
+        dice = take_dice(cup, hits, rule.confirm_die)
+        if dice == NULL:
+            return FAILED
+        if rule.confirm_die <= 127:
+            return count_many(dice, hits, rule.confirm) // rule.hits_per
+    return confirmed_hits(field, pool, hits, dice)
 
 
 cdef inline int fire(Field *field, Cup *cup) noexcept nogil:
@@ -133,6 +148,10 @@ cdef inline int fire(Field *field, Cup *cup) noexcept nogil:
             dice = &any_roll
         if field.fire[pool].dice:
             field.hits[pool], fired = score(field, pool, dice), True
+            if t.pool[pool].confirm or t.pool[pool].hits_per > 1:
+                field.hits[pool] = confirm(field, pool, field.hits[pool], cup)
+                if field.hits[pool] == FAILED:
+                    return FAILED
             scored[t.pool[pool].side] |= field.hits[pool]
     spend(field)
     if scored[0]:

@@ -13,6 +13,9 @@ cdef bint spend(Field *field) noexcept nogil
 # The dice that a planned pool needs, and its hits. A pool that shares a die is given the die of the first one.
 cdef int64_t dice_needed(const Field *field, int pool) noexcept nogil
 cdef int count_hits(const Field *field, int pool, const uint8_t *dice) noexcept nogil
+# For pooled dice, after `count_hits`: how many of the hits are rolled again, and what those rolls leave of them.
+cdef int confirming_dice(const Field *field, int pool, int hits) noexcept nogil
+cdef int confirmed_hits(const Field *field, int pool, int hits, const uint8_t *dice) noexcept nogil
 # Walk the first `have` dice of a pool that fires in turn. Return how many it needs, as far as they tell.
 cdef int64_t fire_in_turn(const Field *field, int pool, const uint8_t *dice, int64_t have, int *hits) noexcept nogil
 # For a pool with named targets: how many firers it has, and the chance that one of them hits.

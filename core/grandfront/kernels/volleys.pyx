@@ -61,6 +61,15 @@ cdef int modify(Field *field, int number, int first, int end, const int *counts)
     return end
 
 
+cdef int64_t weighted_strength(const Field *field, const Pool *pool, const Fire *fire) noexcept nogil:
+    cdef const int *weights = field.tables.tallies + pool.weights * field.tables.cells
+    cdef int64_t strength = 0
+    cdef int at
+    for at in range(fire.shots, fire.shots_end):
+        strength += field.shots[at].dice * field.shots[at].strength * max(0, weights[field.shots[at].cell])
+    return strength // pool.scale
+
+
 cdef void plan(Field *field, int op, const int *counts, int round, int side) noexcept nogil:
     cdef const Tables *t = field.tables
     cdef const Pool *pool
@@ -104,6 +113,10 @@ cdef void plan(Field *field, int op, const int *counts, int round, int side) noe
                 shot.dice = shot.units * (min(shot.dice, room) if pool.manner == IN_TURN else shot.dice)
             dice += shot.dice
             strength += shot.dice * shot.strength
+        if pool.weights >= 0:
+            strength = weighted_strength(field, pool, fire)
+        if pool.pooled and strength <= pool.die * (pool.hits_per - 1):  # it cannot score
+            dice = strength = 0
         fire.dice, fire.strength = dice, strength
 
 
@@ -233,12 +246,48 @@ cdef int count_hits(const Field *field, int pool, const uint8_t *dice) noexcept 
     return hits
 
 
+cdef int confirming_dice(const Field *field, int pool, int hits) noexcept nogil:
+    return hits if field.tables.pool[pool].confirm else 0
+
+
+cdef int confirmed_hits(const Field *field, int pool, int hits, const uint8_t *dice) noexcept nogil:
+    cdef const Pool *rule = field.tables.pool + pool
+    cdef int roll
+    for roll in range(confirming_dice(field, pool, hits)):
+        hits -= dice[roll] > rule.confirm
+    return hits // rule.hits_per
+
+
 cdef int64_t most_hits(const Field *field, int pool) noexcept nogil:
     cdef const Pool *rule = field.tables.pool + pool
     cdef const Fire *fire = field.fire + pool
     if rule.pooled:
-        return (fire.strength + rule.die - 1) // rule.die
+        return (fire.strength + rule.die - 1) // rule.die // rule.hits_per
     return min(fire.dice, fire.room) if rule.manner == IN_TURN else fire.dice
+
+
+cdef double spread_confirmed(const Pool *rule, int64_t dice, double mass, int most, double *chances) noexcept nogil:
+    """Add the binomial terms, with the likeliest one at `mass`, and return their sum. `chances` may be NULL."""
+    cdef double odds = <double> rule.confirm / (rule.confirm_die - rule.confirm), term = mass, total = 0
+    cdef int64_t likeliest = (dice + 1) * rule.confirm // rule.confirm_die, hits = likeliest
+    while hits <= dice and term > mass * VANISHING:
+        if chances:
+            chances[min(hits // rule.hits_per, <int64_t> most)] += term
+        total, term, hits = total + term, term * odds * (dice - hits) / (hits + 1), hits + 1
+    term, hits = mass, likeliest
+    while hits and term > mass * VANISHING:
+        term, hits = term * hits / (odds * (dice - hits + 1)), hits - 1
+        total += term
+        if chances:
+            chances[min(hits // rule.hits_per, <int64_t> most)] += term
+    return total
+
+
+cdef void add_pooled(const Pool *rule, int64_t hits, double chance, int most, double *chances) noexcept nogil:
+    if not 0 < rule.confirm < rule.confirm_die:
+        chances[min(hits // rule.hits_per, <int64_t> most)] += chance
+    elif chance:
+        spread_confirmed(rule, hits, chance / spread_confirmed(rule, hits, 1, most, NULL), most, chances)
 
 
 cdef int64_t hit_chances(const Field *field, int pool, int most, double *chances) noexcept nogil:
@@ -249,8 +298,8 @@ cdef int64_t hit_chances(const Field *field, int pool, int most, double *chances
     memset(chances, 0, (most + 1) * sizeof(double))
     if field.tables.pool[pool].pooled:
         sure, hit = fire.strength // die, <double> (fire.strength % die) / die
-        chances[min(sure, <int64_t> most)] += 1 - hit
-        chances[min(sure + 1, <int64_t> most)] += hit
+        add_pooled(field.tables.pool + pool, sure, 1 - hit, most, chances)
+        add_pooled(field.tables.pool + pool, sure + 1, hit, most, chances)
         return work
     chances[0] = 1
     if most == 0:

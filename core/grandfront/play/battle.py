@@ -77,8 +77,8 @@ def resume_battle(state: State) -> Question | None:
         elif kind == OpKind.PICK:
             question = ask_to_choose(field)
         elif kind == OpKind.SHIFT:
-            undefended = field.op.entry is not None and isinstance(field.op.entry.item, Destroy)
-            field.change_all(played.moves(), "defenceless" if undefended else "")
+            step = field.op.entry and field.op.entry.item
+            field.change_all(played.moves(), step.why if isinstance(step, Destroy) else "")
             played.shift()
         else:
             question = ask_to_leave(field) if kind == OpKind.LEAVE else ask_to_retreat(field)

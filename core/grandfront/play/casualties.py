@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from grandfront.kernels.position import Unit
 from grandfront.play.actions import Action, action
@@ -11,6 +12,7 @@ from grandfront.play.questions import Order, Question, Verb
 from grandfront.play.state import State, army_of
 from grandfront.rules.cells import is_present
 from grandfront.rules.names import army_text
+from grandfront.rules.steps import Volley
 from grandfront.rules.world import Power, UnitType
 
 
@@ -27,10 +29,16 @@ def _exposed(field: Field) -> list[int]:
     return [cell for cell, tier in targets if tier == targets[0][1]]
 
 
+def _volley(field: Field) -> Volley:
+    """The one whose hits are assigned next."""
+    return field.compiled.pools[field.played.hits[0][0]].entry.item
+
+
 def _capacity(field: Field, cells: list[int]) -> Counter[UnitType]:
     hits: Counter[UnitType] = Counter()
+    damage = int(_volley(field).damage)
     for cell in cells:
-        hits[field.cells[cell].type] += field.compiled.soak[cell] * len(field.members[cell])
+        hits[field.cells[cell].type] += -(-field.compiled.soak[cell] // damage) * len(field.members[cell])
     return hits
 
 
@@ -61,8 +69,12 @@ def assign_hits(field: Field) -> Question | None:
             ]
             victims = [unit for cell in cells for unit in field.members[cell]]
             chooser = field.commander(firers if pool.entry.item.chosen_by == "firer" and firers else victims)
-            prompt = f"Take {hits} hit{'s' * (hits > 1)} in {field.space} among {army_text(army_of(victims))}."
-            return Question(chooser, "casualties", prompt + field.roll_call(victims), [LOSE], _default, field.space)
+            volley, count, army = pool.entry.item, f"{hits} hit{'s' * (hits > 1)}", army_text(army_of(victims))
+            prompt = f"Take {count} in {field.space} among {army}."
+            if volley.chosen_by == "firer":
+                prompt = f"Put {count} from {pool.entry.name} in {field.space} on {army}."
+            verb = replace(LOSE, name=volley.verb)
+            return Question(chooser, "casualties", prompt + field.roll_call(victims), [verb], _default, field.space)
         for _ in range(min(hits, room)):
             if _is_waiting(field, number):
                 _take(field, field.played.default_target())
@@ -72,12 +84,12 @@ def assign_hits(field: Field) -> Question | None:
 def _default(state: State) -> Action:
     field = Field(state.copy())
     taken: Counter[UnitType] = Counter()
-    pool = field.played.hits[0][0]
+    pool, verb = field.played.hits[0][0], _volley(field).verb
     while _is_waiting(field, pool) and _owed(field):
         cell = field.played.default_target()
         taken[field.cells[cell].type] += 1
         _take(field, cell)
-    return action("lose", {"units": taken})
+    return action(verb, {"units": taken})
 
 
 def _rule(field: Field, pool: int) -> str:
@@ -85,12 +97,16 @@ def _rule(field: Field, pool: int) -> str:
     return aims[0].author.name if aims and ":" in aims[0].author.name else "casualties"
 
 
-def _next_victim(field: Field, wanted: Counter[UnitType], named: list[Unit]) -> tuple[int, Unit | None] | None:
+def _next_victim(
+    field: Field, wanted: Counter[UnitType], named: set[int], unhit: set[int]
+) -> tuple[int, Unit | None] | None:
+    """Each unit that is named takes one hit before any takes a second."""
     cells = [cell for cell in _exposed(field) if wanted[field.cells[cell].type] > 0]
-    for cell in cells:
-        for unit in field.members[cell]:
-            if unit in named:
-                return cell, unit
+    for among in (unhit, named):
+        for cell in cells if among else ():
+            for unit in field.members[cell]:
+                if unit.id in among:
+                    return cell, unit
     usual = field.played.default_target()
     return (usual if usual in cells else cells[0], None) if cells else None
 
@@ -109,11 +125,10 @@ def _lose(state: State, _power: Power, order: Order) -> None:
     if not owed <= taken <= hits:
         raise state.refusal("wrong-count", "casualties", f"there are {hits} hits to take, not {taken}")
     placeable, open_to_hits = field.played.placeable(pool), army_text(_capacity(field, _exposed(field)))
-    named = [unit for unit in state.units(flag="engaged") if unit.id in (order["using"] or ())]
-    unhit = set(order["using"] or ())
+    named, unhit = set(order["using"] or ()), set(order["using"] or ())
     began_as = {unit: unit.type for unit in state.units(flag="engaged")}
     for _ in range(taken):
-        victim = _next_victim(field, wanted, named) if _is_waiting(field, pool) else None
+        victim = _next_victim(field, wanted, named, unhit) if _is_waiting(field, pool) else None
         if victim:
             wanted[field.cells[victim[0]].type] -= 1
         elif _is_waiting(field, pool) and (victim := _hit_again(field, wanted, began_as)):

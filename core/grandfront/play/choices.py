@@ -11,11 +11,16 @@ from grandfront.play.questions import Order, Question, Verb
 from grandfront.play.state import State, army_of, select
 from grandfront.rules.builder import Entry
 from grandfront.rules.names import army_text
+from grandfront.rules.steps import Condition
 from grandfront.rules.world import Power, Space
 
 
 def _eligible(field: Field) -> dict[Unit, int]:
-    return {unit: cell for cell, _ in field.played.moves() for unit in field.members[cell]}
+    """In the order in which the default takes them."""
+    cells = [cell for cell, _ in field.played.moves()]
+    if getattr(_step(field).item, "by", None) == "enemy":
+        cells.sort(key=lambda cell: field.compiled.firers_order(field.cells[cell]))
+    return {unit: cell for cell in cells for unit in field.members[cell]}
 
 
 def _step(field: Field) -> Entry[Any]:
@@ -60,9 +65,9 @@ def _take_part(field: Field, power: Power, order: Order, kind: str, most: int | 
         reason = f"only {'' if most is None else f'{most} of '}{army_text(army_of(free))} may {verb}"
         raise field.state.refusal("not-enough-units", step.author.name, reason)
     _apply(field, units)
-    field.state.emit(
-        kind, f"{power} has {army_text(army)} {verb}.", power=power, space=field.space, units=army, how=verb
-    )
+    by_enemy = getattr(step.item, "by", None) == "enemy"
+    text = f"{power} picks {army_text(army)}." if by_enemy else f"{power} has {army_text(army)} {verb}."
+    field.state.emit(kind, text, power=power, space=field.space, units=army, how=verb)
     return units
 
 
@@ -73,14 +78,19 @@ def _leave(state: State, power: Power, order: Order) -> None:
         unit.mark(*filter(None, [flag]))
 
 
+def _most(field: Field) -> int | None:
+    most = _step(field).item.most
+    return field.played.allowed_picks() if isinstance(most, Condition) else most
+
+
 def _choose(state: State, power: Power, order: Order) -> None:
     field = Field(state)
-    _take_part(field, power, order, "choice", _step(field).item.most)
+    _take_part(field, power, {"units": None, "using": None, **order}, "choice", _most(field))
 
 
 def _choose_answers(state: State, _power: Power) -> Iterator[Answer]:
     field = Field(state)
-    units, most = _eligible(field), _step(field).item.most
+    units, most = _eligible(field), _most(field)
     yield Answer({"units": Army(army_of(units), total=Number(1, len(units) if most is None else most))})
 
 
@@ -90,10 +100,14 @@ def ask_to_choose(field: Field) -> Question | None:
         return None
     choose = Verb(step.verb, step.summary, _choose, fields={"units": "army?", "using": "ids?"}, answers=_choose_answers)
     usual = units[: field.played.usual_picks()]
-    default = action(step.verb, {"units": army_of(usual)}) if usual else "hold"
+    default = action(step.verb, {} if step.whole else {"units": army_of(usual)}) if usual else "hold"
     prompt = f"{army_text(army_of(units))} in {field.space}: {step.summary}"
-    verbs = [choose, Verb("hold", "None of them does so.", _stay)]
-    return Question(field.commander(units), step.verb, prompt, verbs, default, field.space)
+    verbs = [
+        Verb(step.verb, step.summary, _choose) if step.whole else choose,
+        Verb("hold", "None of them does so.", _stay),
+    ]
+    chooser = field.commander((field.present(1 - field.op.side) if step.by == "enemy" else None) or units)
+    return Question(chooser, step.verb, prompt, verbs, default, field.space)
 
 
 def _routes(field: Field) -> list[Space]:

@@ -41,6 +41,12 @@ def store_roster(state: State, kind: str, units: Iterable[Unit]) -> None:
     state.set_rows("battle_roster", [(c.side, c.table.power, c.type, c.damage, mask(*c.flags)) for c in cells])
 
 
+def _condition(unit: Unit) -> str:
+    if unit.stats.hit_points > 2 and unit.damage:
+        return f"{unit.type} with {unit.stats.hit_points - unit.damage} of {unit.stats.hit_points} hit points"
+    return f"{'damaged ' * bool(unit.damage)}{unit.type}"
+
+
 class Field:
     """The battle that is being fought in a position."""
 
@@ -118,10 +124,7 @@ class Field:
 
     def roll_call(self, units: Sequence[Unit]) -> str:
         """The ids by which a player can tell apart units of one type, where they differ."""
-        told = {
-            unit: f"{unit.owner}'s {'damaged ' * bool(unit.damage)}{unit.type} {self._mission(unit)}".strip()
-            for unit in units
-        }
+        told = {unit: f"{unit.owner}'s {_condition(unit)} {self._mission(unit)}".strip() for unit in units}
         mixed = {kind for kind in army_of(units) if len({told[unit] for unit in units if unit.type is kind}) > 1}
         ids: dict[str, list[str]] = {}
         for unit in units:
@@ -140,13 +143,22 @@ class Field:
         cell = self.cells[new]
         self.members[old].remove(unit)
         self.members[new].append(unit)
+        self._untell_damage(unit, cell)
         if cell.type is not unit.type:
             self.state.transform([unit], into=cell.type)
         if cell.damage > unit.damage:
-            text = f"A {unit.type} of {unit.owner} is damaged."
+            text = f"A {unit.type} of {unit.owner} is damaged"
+            text += f": {cell.damage} of {cell.stats.hit_points}." if cell.stats.hit_points > 2 else "."
             self.state.emit("damage", text, power=unit.owner, space=self.space, unit=unit.type, id=unit.id)
         unit.damage = cell.damage
         unit.flags = unit.flags & ~self._visible | self.state.layout.mask(*cell.flags)
+
+    def _untell_damage(self, unit: Unit, cell: Cell) -> None:
+        """A run of hits on one unit with many hit points is told once."""
+        events = self.state.events
+        harmed = unit.stats.hit_points > 2 and (cell.damage != unit.damage or "hit" in cell.flags)
+        if harmed and events and events[-1].kind == "damage" and events[-1].data.get("id") == unit.id:
+            events.pop()
 
     def change_all(self, moves: Iterable[tuple[int, int]], why: str = "") -> None:
         moving = [(unit, old, new) for old, new in moves for unit in self.members[old]]

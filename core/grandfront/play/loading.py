@@ -17,6 +17,7 @@ from grandfront.rules.names import brief, listed
 from grandfront.rules.odds.keywords import Army, Keywords, NameList
 from grandfront.rules.odds.result import Odds
 from grandfront.rules.ruleset import Ruleset, read_request
+from grandfront.rules.schema import in_points
 
 if TYPE_CHECKING:
     from grandfront.rules.odds.cheapest import CheapestArmy
@@ -64,9 +65,13 @@ class Rules:
     @property
     def units(self) -> dict[str, dict[str, Any]]:
         """The stats of each unit type, before techs and national traits."""
-        hidden = ("name", "price")
-        table = self._ruleset.world.table(None)
-        return {stats.name: {key: value for key, value in vars(stats).items() if key not in hidden} for stats in table}
+        world, units = self._ruleset.world, {}
+        for stats in world.table(None):
+            unit = {key: value for key, value in vars(stats).items() if key not in ("name", "price")}
+            unit |= {key: in_points(unit[key]) for key, entry in world.tree["stats"].items() if entry.get("tenths")}
+            extra = {resource.name: amount for resource, amount in stats.price.items() if resource.index}
+            units[stats.name] = unit | ({"also_costs": extra} if extra else {})
+        return units
 
     def _start(self, position: Variant | Mapping[str, Any] | None) -> State:
         return self._set_up if position is None else starting_state(self._ruleset, position)

@@ -39,6 +39,8 @@ def _shape(rules: Ruleset) -> Fields:
     def techs(names: Any) -> list[Any]:
         return list(map(world.tech, schema.texts(names)))
 
+    money = schema.number(0, MOST_MONEY)
+    stock = Each(lambda typed, _: world.resource(typed).name, money)
     return Fields(
         format=schema.format_version,
         game=game,
@@ -52,7 +54,7 @@ def _shape(rules: Ruleset) -> Fields:
         ),
         powers=Each(
             lambda typed, _: world.power(typed).name,
-            Fields(cash=schema.number(0, MOST_MONEY), techs=techs, secret_techs=techs),
+            Fields(cash=money, stock=stock, techs=techs, secret_techs=techs),
         ),
         state=Each(lambda typed, _: slot_names(typed), schema.anything),
     )
@@ -72,10 +74,12 @@ def _read(rules: Ruleset, position: Any) -> tuple[dict[str, Any], str]:
 def _set_powers(state: State, given: Mapping[str, Any]) -> None:
     world = state.world
     for power in world.powers:
-        entry = world.tree["powers"][power.name] | given.get(power.name, {})
-        for resource, amount in world.purse(entry.get("stock", {})).items():
-            state["cash", power, resource] = amount
-        state["cash", power, world.resources[0]] = entry.get("cash", state.cash(power))
+        usual, own = world.tree["powers"][power.name], given.get(power.name, {})
+        entry = usual | own
+        for layer in (usual, own):
+            for resource, amount in world.purse(layer.get("stock", {})).items():
+                state["cash", power, resource] = amount
+            state["cash", power, world.resources[0]] = layer.get("cash", state.cash(power))
         for key in ("secret_techs", "techs"):
             for tech in entry.get(key, ()):
                 state.grant_tech(power, world.tech(tech), secret=key == "secret_techs")

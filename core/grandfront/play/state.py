@@ -138,8 +138,12 @@ class State(Position):
         open_row, secret_row = (memoryview(self.raw(name)[row]).cast("i") for name in ("tech", "secret_tech"))
         return [tech for tech, shown, hidden in zip(techs, open_row, secret_row, strict=True) if shown or hidden]
 
+    def techs_in_force(self, power: Power) -> frozenset[Tech]:
+        """Those that it holds and all that they include, less any that are replaced."""
+        return self.tables[power.index].techs
+
     def has_tech(self, power: Power, tech: str) -> bool:
-        return self.world.tech(tech) in self.tables[power.index].techs
+        return self.world.tech(tech) in self.techs_in_force(power)
 
     def grant_tech(self, power: Power, tech: Tech, *, secret: bool = False) -> None:
         """Give a power a tech, or reveal one that it held in secret."""

@@ -22,13 +22,18 @@ def _roll(field: Field, number: int) -> bytes:
     state, pool, rolled, turns = field.state, field.compiled.pools[number], b"", count()
     purpose = field.space, state["rolls_at", field.space], field.played.round, pool.key
     while dice := field.played.more_dice(number, rolled):
-        rolled += state.draw(dice, pool.die, *purpose, *filter(None, [next(turns)]))
+        settled = rolled or not field.played.strength(number) % pool.die
+        sides = pool.confirm_die if pool.confirm_die and settled else pool.die
+        rolled += state.draw(dice, sides, *purpose, *filter(None, [next(turns)]))
     return rolled
 
 
-def _tell(field: Field, number: int, rolled: bytes, shots: Sequence[Shot], hits: int) -> None:
-    entry, side = field.compiled.pools[number].entry, SIDES[field.compiled.pools[number].side]
+def _tell(field: Field, number: int, rolled: bytes, shots: Sequence[Shot], hits: int, strength: int) -> None:
+    pool = field.compiled.pools[number]
+    entry, side = pool.entry, SIDES[pool.side]
     dice = f"rolls {' '.join(map(str, rolled))}" if rolled else "needs no dice"
+    pooled = {"pool": strength} if entry.item.pooled else {}
+    dice = f"pools {round(strength / pool.die, 2):g} and {dice}" if pooled else dice
     field.state.emit(
         "volley",
         f"Round {field.played.round}, {entry.name}: the {side} {dice}, {hits} hit{'s' * (hits != 1)}.",
@@ -40,13 +45,15 @@ def _tell(field: Field, number: int, rolled: bytes, shots: Sequence[Shot], hits:
         shots=[{"unit": field.cells[cell].type, "strength": strength, "dice": dice} for cell, strength, dice in shots],
         dice=rolled,
         hits=hits,
+        **pooled,
     )
 
 
 def fire(field: Field) -> None:
-    rolls, shown = {}, {}
+    rolls, shown, strengths = {}, {}, {}
     for number, _, shots in field.played.volleys():
         pool, rolled = field.compiled.pools[number], _roll(field, number)
+        strengths[number] = field.played.strength(number)
         if pool.pooled or isinstance(pool.entry.item, Barrage | Snipe):
             rolls[number], shown[number] = rolled, (rolled, shots)
         else:
@@ -56,7 +63,7 @@ def fire(field: Field) -> None:
     field.change_all(spent)
     for number, (rolled, shots) in shown.items():
         hits = scored[number]
-        _tell(field, number, rolled, shots, sum(hits) if isinstance(hits, list) else hits)
+        _tell(field, number, rolled, shots, sum(hits) if isinstance(hits, list) else hits, strengths[number])
         if isinstance(hits, list):
             strike_targets(field, number, hits)
     field.state.set_list("battle_targets", ())

@@ -1,6 +1,6 @@
 """What a rule is handed to configure."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from grandfront.errors import RulesError
@@ -90,6 +90,8 @@ class RulesBuilder:
         self.game = selection.sources[0].name
         self.phases: Lineup[Any] = Lineup(self, "the turn")
         self.opening: Lineup[Any] = Lineup(self, "the opening")
+        # Each is given the final data, as nested tables, and fills in what follows from the rest.
+        self.derivations: Lineup[Callable[[dict[str, Any]], None]] = Lineup(self, "the derivations")
         self._selection = selection
         self._source = self.game
         self._author = Author(self.game, base=True)

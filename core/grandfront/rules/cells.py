@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from grandfront.errors import RulesError
 from grandfront.rules.builder import Entry
-from grandfront.rules.steps import Cell, Choose, Convert, Leave, Retreat, Step, Volley
+from grandfront.rules.steps import Cell, Choose, Condition, Convert, Forget, Leave, Retreat, Step, Units, Volley
 from grandfront.rules.world import Space, World
 
 ROUND_MARKS = frozenset({"spent", "hit", "targeted", "chosen"})
@@ -25,9 +25,13 @@ def unmarked(cell: Cell) -> Cell:
     return cell if cell.flags.isdisjoint(ROUND_MARKS) else Cell(*cell[:4], cell.flags - ROUND_MARKS)
 
 
+def is_casualty(cell: Cell) -> bool:
+    return cell.stats.casualty or "objective" in cell.flags
+
+
 def is_present(cell: Cell) -> bool:
     """Whether such a unit keeps its side in the battle."""
-    return cell.stats.casualty and cell.flags.isdisjoint(("withdrawn", "offshore"))
+    return is_casualty(cell) and cell.flags.isdisjoint(("withdrawn", "offshore"))
 
 
 def is_target(cell: Cell) -> bool:
@@ -76,8 +80,11 @@ class Transitions:
         self.converts = [step for step in steps if isinstance(step, Convert)]
         self.exits = [step for step in steps if isinstance(step, Leave | Retreat)]
         self.choices = [step for step in steps if isinstance(step, Choose)]
+        self.forgetting = [step for step in steps if isinstance(step, Forget)]
+        # Steps that give marks multiply the cells, so those that cannot run in a battle are left out of it.
+        self._marking = [*self.choices, *(volley for volley in self.volleys if volley.marks_targets)]
         self._ranks: dict[Cell, int] = {}
-        self._onward = _Known(lambda cell: tuple(dict.fromkeys(filter(None, self._successors(cell)))))
+        self._onward = _Known(lambda key: tuple(dict.fromkeys(filter(None, self._successors(*key)))))
         self._hits = _Known(lambda key: self._after_hit(*key))
         self.matching = _Known(lambda units: _Known(lambda cell: units._matches(cell, space)))
         self.soak = _Known(self._soak)
@@ -89,12 +96,26 @@ class Transitions:
         """Every cell that these can get into, the attacker's first."""
         found = list(dict.fromkeys(roster))
         seen = set(found)
+        idle = frozenset(
+            (id(step), side) for step in self._marking for side in (0, 1) if self._never(step.when, side, found)
+        )
         for cell in found:
-            for successor in self._onward[cell]:
+            for successor in self._onward[cell, idle]:
                 if successor not in seen:
                     seen.add(successor)
                     found.append(successor)
         return sorted(found, key=lambda cell: cell.side)
+
+    def began_with(self, units: Units, side: int, roster: Iterable[Cell]) -> bool:
+        return any(
+            cell.side == side and "withdrawn" not in cell.flags and self.matching[units][cell] for cell in roster
+        )
+
+    def _never(self, when: Condition, side: int, roster: Sequence[Cell]) -> bool:
+        """Whether a condition asks for units that the battle did not begin with."""
+        if when._operator == "and":
+            return any(self._never(part, side, roster) for part in when._parts)
+        return when._operator == "roster" and not self.began_with(when._parts[0], side ^ when._parts[1], roster)
 
     def selects(self, step: Step, cell: Cell) -> bool:
         return self.matching[step.units][cell] and cell.side in sides_of(step) and "withdrawn" not in cell.flags
@@ -118,14 +139,18 @@ class Transitions:
     def _wounded(self, cell: Cell, kind: str) -> Cell:
         if converted := self._converted(cell, kind):
             return converted
-        return cell._replace(damage=cell.damage + 1) if cell.damage + 1 < cell.stats.hit_points else marked(cell, "hit")
+        if cell.damage + 1 < cell.stats.hit_points:
+            return cell._replace(damage=cell.damage + 1)
+        return cell._replace(type=cell.type.reduces_to, damage=0) if cell.type.reduces_to else marked(cell, "hit")
 
     def after_hit(self, volley: Volley, cell: Cell) -> Cell:
-        return self._hits[volley.hit, volley.marks_targets, cell]
+        return self._hits[volley.hit, volley.damage, volley.marks_targets, cell]
 
-    def _after_hit(self, kind: str, marks_target: bool, cell: Cell) -> Cell:
-        wounded = self._wounded(cell, kind)
-        return marked(wounded, "targeted") if marks_target else wounded
+    def _after_hit(self, kind: str, damage: int, marks: bool | Units, cell: Cell) -> Cell:
+        targeted = self.matching[marks][cell] if isinstance(marks, Units) else marks
+        for _ in range(damage):
+            cell = cell if "hit" in cell.flags else self._wounded(cell, kind)
+        return marked(cell, "targeted") if targeted else cell
 
     def after_leaving(self, step: Step, cell: Cell) -> Cell:
         """The round ends for a unit as it leaves."""
@@ -136,19 +161,26 @@ class Transitions:
     def after_choosing(self, step: Step, cell: Cell) -> Cell:
         return marked(cell, "chosen") if self.selects(step, cell) and "spent" not in cell.flags else cell
 
+    def after_forgetting(self, step: Step, cell: Cell) -> Cell:
+        return cell._replace(flags=cell.flags - {"chosen", "targeted"}) if self.selects(step, cell) else cell
+
     def after_round(self, cell: Cell) -> Cell | None:
         return None if "hit" in cell.flags else unmarked(self._converted(cell, None) or cell)
 
-    def _successors(self, cell: Cell) -> Iterator[Cell | None]:
+    def _successors(self, cell: Cell, idle: frozenset[tuple[int, int]]) -> Iterator[Cell | None]:
         yield self.after_round(cell)
         for step in self.exits:
             yield self.after_leaving(step, cell)
         for choice in self.choices:
-            yield self.after_choosing(choice, cell)
+            if (id(choice), cell.side) not in idle:
+                yield self.after_choosing(choice, cell)
+        for forget in self.forgetting:
+            yield self.after_forgetting(forget, cell)
         for volley in self.volleys:
             if self.fires(volley, cell):
                 yield self.after_firing(volley, cell)
-            if is_target(cell) and 1 - cell.side in sides_of(volley):
+            fired_at = 1 - cell.side in sides_of(volley) and (id(volley), 1 - cell.side) not in idle
+            if fired_at and is_target(cell) and self.matching[volley.at][cell]:
                 yield self.after_hit(volley, cell)
 
     def rank(self, cell: Cell, before: tuple[Cell, ...] = ()) -> int:
@@ -159,9 +191,11 @@ class Transitions:
             form = unmarked(cell)
             if form in before:
                 raise RulesError(f"the rules turn a {cell.type} back into itself, so its battles would never end")
-            after = [self._wounded(form, kind) for kind in {volley.hit for volley in self.volleys}]
-            after += filter(None, [self._converted(form, None)])
-            self._ranks[cell] = 1 + max((self.rank(each, (*before, form)) for each in after), default=1)
+            kinds = {volley.hit for volley in self.volleys} if is_target(form) else ()
+            highest = 1
+            for each in filter(None, [*(self._wounded(form, kind) for kind in kinds), self._converted(form, None)]):
+                highest = max(highest, self.rank(each, (*before, form)))
+            self._ranks[cell] = 1 + highest
         return self._ranks[cell]
 
     def _soak(self, cell: Cell) -> int:

@@ -1,6 +1,7 @@
 """Checks a ruleset's battle steps, and compiles them for each mix of units that meets."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -10,29 +11,44 @@ from grandfront.rules.cells import ROUND_MARKS, SIDES, Transitions
 from grandfront.rules.names import Names
 from grandfront.rules.steps import (
     ALWAYS,
+    Aim,
     Barrage,
     Cell,
     Choose,
+    Condition,
     Convert,
     Leave,
     Modifier,
+    RoundLimit,
     Snipe,
     Step,
     Units,
     Volley,
+    Weaken,
     selectors,
 )
 from grandfront.rules.tables import USUAL_ORDERS, CompiledBattle, Orders
 from grandfront.rules.world import Space, World
 
-# These kinds of battle go round after round. Every other kind is a single pass through its steps.
+# These kinds of battle go round after round. Any other is a single pass through its steps, unless it has a RoundLimit.
 FOUGHT_OUT = ("land", "sea")
 MOST_KNOWN_CELLS = 20_000  # each mix of techs brings new ones
+# The fields of steps that may name one of the game's numbers, and the range of each.
+_NUMBERED = {
+    "dice": (0, 20_000),
+    "confirm": (0, 255),
+    "confirm_die": (2, 255),
+    "hits_per": (1, 1000),
+    "damage": (1, 1000),
+    "percent": (0, 100),
+    "last": (1, 100),
+}
 
 
 class Compiler:
     def __init__(self, world: World, battles: Mapping[str, Sequence[Entry[Any]]], flags: Sequence[str]) -> None:
-        self._world, self._battles = world, battles
+        self._world = world
+        self._battles = battles = {kind: list(map(self._numbered, entries)) for kind, entries in battles.items()}
         self._local: dict[str, list[Units]] = {}
         # The flags that tell units apart in each kind of battle.
         self.flags: dict[str, frozenset[str]] = {}
@@ -44,6 +60,18 @@ class Compiler:
             self.flags[kind] = ROUND_MARKS | {"withdrawn", "offshore"} | {units._flag for units in plain if units._flag}
         self._transitions: dict[tuple[str, Space | None], Transitions] = {}
         self._compile = lru_cache(maxsize=4096)(self._compile_anew)
+
+    def _numbered(self, entry: Entry[Any]) -> Entry[Any]:
+        """The step, with the game's numbers in place of their names."""
+        step, world, found = entry.item, self._world, {}
+        for key, (low, high) in _NUMBERED.items() if isinstance(step, Volley | Weaken | RoundLimit) else ():
+            value = name = getattr(step, key, None)
+            if isinstance(name, str) and name in world.numbers and name not in world.tree["stats"]:
+                value = found[key] = world.numbers[name]
+            if isinstance(value, int) and not low <= value <= high and (key in found or key != "dice"):
+                problem = f"the battle step {entry.name} needs its {key} to be from {low} to {high}, not {value}"
+                raise world.data.fault(("numbers", str(name)), problem) if key in found else RulesError(problem)
+        return entry._replace(item=replace(step, **found)) if found else entry
 
     def _check(self, entry: Entry[Any], entries: Sequence[Entry[Any]], flags: Sequence[str]) -> None:
         """A misspelt name would otherwise select nothing, silently."""
@@ -62,10 +90,20 @@ class Compiler:
             used += [("tech", units._tech), ("power", units._power)]
         if isinstance(step, Barrage | Snipe) and (step.salvo or step.each_type or step.pooled or step.one_per_target):
             raise RulesError(f"{where} fires alone, die by die: it takes no salvo, each_type, pooled or one_per_target")
-        if isinstance(step, Choose) and step.one_per and step.one_per._operator != "count":
-            raise RulesError(f"{where}: one_per takes a plain enemy(...) or own(...)")
+        counts = (step.one_per, step.most) if isinstance(step, Choose) else ()
+        if any(isinstance(count, Condition) and count._operator != "count" for count in counts):
+            raise RulesError(f"{where}: one_per and most take a plain enemy(...) or own(...)")
+        if isinstance(step, Convert | Weaken | RoundLimit) and step.when != ALWAYS:
+            raise RulesError(f"{where}: a {type(step).__name__} takes no condition")
         if isinstance(step, Volley):
             used += [("stat", step.strength), ("stat", step.dice)]
+            used += [("number", name) for name in (step.confirm, step.confirm_die, step.hits_per, step.damage)]
+            if (step.confirm or step.hits_per != 1) and (step.each_type or not step.pooled):
+                raise RulesError(f"{where}: confirm and hits_per are for pooled volleys with no each_type")
+        elif isinstance(step, Aim):
+            used += [("volley", name) for name in step.volleys]
+        elif isinstance(step, Weaken | RoundLimit):
+            used.append(("number", step.percent if isinstance(step, Weaken) else step.last))
         elif isinstance(step, Leave):
             used.append(("flag", step.flag))
             if step.forced and step.flag:
@@ -74,8 +112,6 @@ class Compiler:
             used += [("volley", name) for name in step.volleys] + [("number", step.cap), ("number", step.to)]
         elif isinstance(step, Convert):
             used.append(("unit", step.into))
-            if step.when != ALWAYS:
-                raise RulesError(f"{where}: a Convert takes no condition")
         for kind, name in used:
             if isinstance(name, str) and name not in known[kind]:
                 hint = Names(kind, dict.fromkeys(known[kind])).hint(name)
@@ -112,7 +148,8 @@ class Compiler:
             if moves is not None:
                 self._transitions.clear()
             moves = self._transitions[kind, space] = Transitions(self._world, entries, space)
+        limits = [int(entry.item.last) for entry in entries if isinstance(entry.item, RoundLimit)]
         try:
-            return CompiledBattle(moves, roster, entries, orders, pooled, kind not in FOUGHT_OUT)
+            return CompiledBattle(moves, roster, entries, orders, pooled, min(limits, default=kind not in FOUGHT_OUT))
         except (ValueError, OverflowError) as failure:
             raise RulesError(f"the steps of the {kind} battle cannot be compiled: {failure}") from failure

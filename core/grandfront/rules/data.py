@@ -1,10 +1,11 @@
 """A game's numbers, gathered from every rule that sets some, with a record of who set what."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from grandfront.errors import RulesError
 from grandfront.rules.derived import derive
+from grandfront.rules.fields import KINDS, OPEN_SECTIONS, shape_of
 from grandfront.rules.marks import MARKS, by_mark, joined
 from grandfront.rules.names import MOST_MONEY, Names, brief, fold, read_army
 from grandfront.rules.schema import (
@@ -20,6 +21,7 @@ from grandfront.rules.schema import (
     nested,
     number,
     one_of,
+    tenths,
     text,
     texts,
 )
@@ -79,6 +81,10 @@ class Origin(NamedTuple):
     mark: str = ""
 
 
+def has_new_board(data: Mapping[str, Any]) -> bool:
+    return any(value is True and fold(str(key)) == "newboard" for key, value in data.items())
+
+
 class GameData:
     def __init__(self) -> None:
         self.leaves: dict[Path, Any] = {}
@@ -86,6 +92,7 @@ class GameData:
         self.additions: list[tuple[Path, int, Origin]] = []
         self._members: dict[str, dict[str, str]] = {section: {} for section in SECTIONS}
         self._names: dict[str, Names[str]] = {}
+        self.fields: dict[str, dict[str, str]] = {section: {} for section in OPEN_SECTIONS}
         self.merge({"stats": CORE_STATS, "die": 6}, Origin(Author("core", base=True), "core", ()), declares=True)
 
     def names(self, section: str) -> Names[str]:
@@ -96,17 +103,13 @@ class GameData:
         return self._names[section]
 
     def merge(self, data: Mapping[str, Any], origin: Origin, declares: bool) -> None:
-        """Add a table of data. Only if `declares` may it bring in new entries under `numbers` and `regions`."""
-        stats = [*self._members["stats"], *(data["stats"] if isinstance(data.get("stats"), Mapping) else ())]
-        parts = by_mark(data, SECTIONS, [mark for mark in MARKS if mark not in stats])
-        new_board = any(value is True and fold(str(key)) == "newboard" for key, value in data.items())
-        if new_board:
+        """Add a table of data. Only if `declares` may it bring in `fields`, or new `numbers` and `regions`."""
+        if declares and "fields" in data:
+            self._declare_fields(data["fields"], origin)
+            data = {key: value for key, value in data.items() if key != "fields"}
+        if new_board := has_new_board(data):
             self._clear_board()
-        # Names come first, so that a file may refer to what it defines further down.
-        for key, table in joined(parts).items():
-            section = next((name for name in SECTIONS if fold(str(key)) in (name, name[:-1])), None)
-            if section and isinstance(table, Mapping):
-                self._introduce(section, table, origin)
+        parts = self.introduce(data, origin)
         shape, leaves = self._shape(declares), dict[Path, Any]()
         for mark, part in parts.items():
             marked = origin._replace(mark=mark)
@@ -122,6 +125,24 @@ class GameData:
             self._complete_borders()
         elif not origin.author.base:
             self._mirror_borders(leaves)
+
+    def introduce(self, data: Mapping[str, Any], origin: Origin) -> dict[str, dict[str, Any]]:
+        """Take in the names that the data defines, so that what comes before them may use them. Return it by mark."""
+        stats = [*self._members["stats"], *(data["stats"] if isinstance(data.get("stats"), Mapping) else ())]
+        parts = by_mark(data, SECTIONS, [mark for mark in MARKS if mark not in stats])
+        for key, table in joined(parts).items():
+            section = next((name for name in SECTIONS if fold(str(key)) in (name, name[:-1])), None)
+            if section and isinstance(table, Mapping):
+                self._introduce(section, table, origin)
+        return parts
+
+    def _declare_fields(self, table: Any, origin: Origin) -> None:
+        shape = Fields(**dict.fromkeys(OPEN_SECTIONS, Each(label_key, one_of(*KINDS))))
+        taken: Any = self._shape(True).shapes
+        for (section, key), kind in flatten(table, shape, origin.label, (*origin.prefix, "fields")):
+            if key in taken[section].shape.shapes and self.fields[section].get(key) != kind:
+                raise RulesError(f"{origin.label}: fields.{section}.{key}: {section} already have such a key")
+            self.fields[section][key] = kind
 
     def _clear_board(self) -> None:
         board = ("spaces", "canals")
@@ -200,10 +221,27 @@ class GameData:
     def stat_reader(self, stat: str) -> Reader:
         if isinstance(self.leaves["stats", stat, "default"], bool):
             return boolean
-        return number(self.leaves.get(("stats", stat, "min"), 0), self.leaves.get(("stats", stat, "max"), MOST_STAT))
+        return self._amount(stat)(
+            self.leaves.get(("stats", stat, "min"), 0), self.leaves.get(("stats", stat, "max"), MOST_STAT)
+        )
+
+    def _amount(self, stat: str) -> Callable[[int, int], Reader]:
+        return tenths if self.leaves.get(("stats", stat, "tenths")) else number
+
+    def _settable(self, stat: str, reader: Reader) -> Reader:
+        def refuse(_value: Any) -> None:
+            raise RulesError(f"in this game {stat} follows from {', '.join(sources)}; set one of those")
+
+        sources = self.leaves.get(("stats", stat, "best_of"))
+        return refuse if sources else reader
 
     def _each(self, section: str, shape: Any) -> Each:
         return Each(lambda typed, _: self.names(section)(typed), shape)
+
+    def _entries(self, section: str, /, **shapes: Any) -> Each:
+        """The entries of a section, with the fields that plugins have declared."""
+        added = {key: shape_of(kind, self.names, self.armies) for key, kind in self.fields[section].items()}
+        return self._each(section, Fields(**(added | shapes)))
 
     def _list_of(self, section: str, arrange: Callable[[Any], Any] = list) -> Reader:
         return lambda value: tuple(arrange(dict.fromkeys(map(self.names(section), texts(value)))))
@@ -230,9 +268,14 @@ class GameData:
         return lambda typed, _: (known.get(typed) or label_key(typed)) if declares else known(typed)
 
     def _shape(self, declares: bool) -> Fields:
-        stats = {stat: self.stat_reader(stat) for stat in self._members["stats"]}
+        stats = {stat: self._settable(stat, self.stat_reader(stat)) for stat in self._members["stats"]}
         signed = number(-MOST_MONEY, MOST_MONEY)
-        amounts = {stat: signed for stat, reader in stats.items() if reader is not boolean}
+        amounts = {
+            stat: self._settable(stat, self._amount(stat)(-MOST_MONEY, MOST_MONEY))
+            for stat, reader in stats.items()
+            if reader is not boolean
+        }
+        links = dict.fromkeys(("like", "reduces_to"), self._name_or_none("units"))
         money, purse = number(0, MOST_MONEY), Each(label_key, number(0, MOST_MONEY))
         changes = self._each("units", Fields(**stats))
         additions = self._each("units", Fields(**amounts))
@@ -242,60 +285,55 @@ class GameData:
             resources=texts,
             turn_order=self._list_of("powers"),
             new_board=boolean,
+            shown_fields=lambda value: tuple(map(Names("field", {k: k for k in self.fields["spaces"]}), texts(value))),
             numbers=Each(self._declared_key("numbers", declares), money),
             regions=Each(self._declared_key("regions", declares), self._list_of("spaces")),
             stats=self._each("stats", Fields(**_STAT_FIELDS)),
             sides=self._each("sides", Fields(cities_to_win=number(0, 1000), neutral=boolean, aliases=texts)),
-            powers=self._each(
+            powers=self._entries(
                 "powers",
-                Fields(
-                    side=self.names("sides"),
-                    capital=self._name_or_none("spaces"),
-                    cash=money,
-                    stock=purse,
-                    techs=self._list_of("techs"),
-                    aliases=texts,
-                    units=changes,
-                    like=self._name_or_none("powers"),
-                    plays_with=self._name_or_none("powers"),
-                    in_play=boolean,
-                    at_peace_with=self._list_of("powers"),
-                    takes_over=self._list_of("spaces"),
-                ),
+                side=self.names("sides"),
+                capital=self._name_or_none("spaces"),
+                cash=money,
+                stock=purse,
+                techs=self._list_of("techs"),
+                aliases=texts,
+                units=changes,
+                like=self._name_or_none("powers"),
+                plays_with=self._name_or_none("powers"),
+                in_play=boolean,
+                at_peace_with=self._list_of("powers"),
+                takes_over=self._list_of("spaces"),
             ),
-            units=self._each(
+            units=self._entries(
                 "units",
-                Fields(
-                    domain=one_of("land", "air", "sea", "fixed"),
-                    aliases=texts,
-                    also_costs=purse,
-                    **({"premium_over": self._premium} | stats),
-                ),
+                domain=one_of("land", "air", "sea", "fixed"),
+                aliases=texts,
+                also_costs=purse,
+                **({"premium_over": self._premium} | links | stats),
             ),
-            techs=self._each(
+            techs=self._entries(
                 "techs",
-                Fields(
-                    summary=text,
-                    roll=number(0, 100),
-                    powers=self._list_of("powers"),
-                    aliases=texts,
-                    units=changes,
-                    add=additions,
-                ),
+                summary=text,
+                roll=number(0, 100),
+                powers=self._list_of("powers"),
+                aliases=texts,
+                units=changes,
+                add=additions,
+                includes=self._list_of("techs"),
+                replaces=self._list_of("techs"),
             ),
-            spaces=self._each(
+            spaces=self._entries(
                 "spaces",
-                Fields(
-                    kind=one_of("land", "sea"),
-                    value=number(0, 1000),
-                    owner=self._name_or_none("powers"),
-                    original_owner=self._name_or_none("powers"),
-                    city=text,
-                    impassable=boolean,
-                    aliases=texts,
-                    neighbours=self._list_of("spaces", sorted),
-                    units=self.armies,
-                ),
+                kind=one_of("land", "sea"),
+                value=number(0, 1000),
+                owner=self._name_or_none("powers"),
+                original_owner=self._name_or_none("powers"),
+                city=text,
+                impassable=boolean,
+                aliases=texts,
+                neighbours=self._list_of("spaces", sorted),
+                units=self.armies,
             ),
             canals=self._each("canals", Fields(joins=self._list_of("spaces"), needs=self._list_of("spaces"))),
             add=Fields(
@@ -305,7 +343,7 @@ class GameData:
             ),
         )
 
-    def tree(self) -> dict[str, Any]:
+    def tree(self, derivations: Iterable[Callable[[dict[str, Any]], None]] = ()) -> dict[str, Any]:
         """The final data, with every `add` applied after every plain setting."""
         leaves = dict(self.leaves)
         added = []
@@ -316,7 +354,9 @@ class GameData:
                 continue
             added.append((path, origin))
             default = leaves["stats", path[2], "default"] if path[0] == "units" else 0
-            leaves[path] = leaves.get(path, default) + amount
+            if path[0] == "units" and (model := leaves.get((*path[:2], "like"))) and path not in leaves:
+                default = leaves.get(("units", model, path[2]), default)
+            leaves[path] = round(leaves.get(path, default) + amount, 1)
         for path, origin in added:
             with located(origin.label, (*origin.prefix, "add", *path)):
                 (self.stat_reader(path[2]) if path[0] == "units" else number(0, MOST_MONEY))(leaves[path])
@@ -325,6 +365,8 @@ class GameData:
         tree: dict[str, Any] = {"numbers": {}, "regions": {}} | nested(leaves)
         tree |= {section: {name: tree[section][name] for name in names} for section, names in self._members.items()}
         derive(tree, self.fault)
+        for derivation in derivations:
+            derivation(tree)
         return tree
 
     def fault(self, path: Path, message: str) -> RulesError:
@@ -344,5 +386,7 @@ _STAT_FIELDS: dict[str, Reader] = {
     "summary": text,
     "min": number(0, MOST_MONEY),
     "max": number(0, MOST_MONEY),
+    "tenths": boolean,
+    "best_of": texts,
 }
 _EARLY_FIELDS = Fields(aliases=texts, **_STAT_FIELDS)

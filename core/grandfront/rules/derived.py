@@ -39,7 +39,12 @@ def derive(tree: dict[str, Any], fault: Fault) -> None:
             _copy_traits(tree, name, fault)
         if entry.get("takes_over"):
             _take_over(tree, name)
+    for name, entry in tree["stats"].items():
+        if unknown := [stat for stat in entry.get("best_of", ()) if stat not in tree["stats"]]:
+            raise fault(("stats", name, "best_of"), f"there is no stat {unknown[0]!r}")
     for name, entry in tree["units"].items():
+        if isinstance(model := entry.get("like"), str) and tree["units"][model].get("like"):
+            raise fault(("units", name, "like"), f"{model} is itself like another unit")
         basis = entry["premium_over"][0] if entry.get("premium_over") else None
         if basis and tree["units"][basis].get("premium_over"):
             raise fault(("units", name, "premium_over"), f"{basis} is itself priced by a premium")

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from grandfront.errors import GrandfrontError, RulesError
 from grandfront.rules.builder import Entry, RulesBuilder
 from grandfront.rules.compiler import Compiler
-from grandfront.rules.data import Author, Origin
+from grandfront.rules.data import Author, Origin, has_new_board
 from grandfront.rules.names import brief, fold
 from grandfront.rules.selection import Selection
 from grandfront.rules.shape import Shape
@@ -69,7 +70,7 @@ class Ruleset:
         for source in self.sources:
             with blaming(source.name):
                 self._configure(builder, source)
-        self.world = World(builder._data)
+        self.world = World(builder._data, [partial(_derive, entry) for entry in builder.derivations])
         self.opening, self.phases = list(builder.opening), list(builder.phases)
         self.phase = {entry.name: entry.item for entry in self.opening + self.phases}
         if not self.phases or len(self.phase) < len(self.opening) + len(self.phases):
@@ -95,6 +96,8 @@ class Ruleset:
                 builder._data.merge(section.data, origin, declares=source.toml is None)
 
         builder._source, builder._author = source.name, Author(source.name, base)
+        for section in source.shared if not any(has_new_board(each.data) for each in source.shared) else ():
+            builder._data.introduce(section.data, Origin(builder._author, section.label, section.prefix))
         merge(source.shared)
         source.call(self.manager, "configure_rules", rules=builder)
         for choice in choices:
@@ -114,6 +117,11 @@ class Ruleset:
             return rule
         named = (f"{source.name}:{rule}" for source in self.sources)
         return next((name for name in named if name in self.enabled), f"{self.game}:{rule}")
+
+
+def _derive(entry: Entry[Any], tree: dict[str, Any]) -> None:
+    with blaming(entry.author.name):
+        entry.item(tree)
 
 
 def _step_names(battles: Mapping[str, list[Entry[Any]]]) -> tuple[str, ...]:

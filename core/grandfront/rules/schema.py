@@ -3,6 +3,7 @@
 It is written by hand because the keys are not fixed: rules declare unit stats, and names are read forgivingly.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -29,6 +30,7 @@ class Fields:
         ("defense_dice", "defence_dice"),
         ("neighbors", "neighbours"),
         ("movement", "move"),
+        ("size", "bulk"),
     )
 
     def __init__(self, **shapes: "Shape") -> None:
@@ -127,6 +129,23 @@ def boolean(value: Any) -> bool:
 
 def number(low: int, high: int) -> Reader:
     return lambda value: whole_number(value, "the value", low, high)
+
+
+def tenths(low: int, high: int) -> Reader:
+    def read(value: Any) -> float:
+        if isinstance(value, str) and re.fullmatch(r"\s*[+-]?[0-9]{1,9}([.,][0-9]{1,9})?\s*", value):
+            value = float(value.replace(",", "."))
+        fits = isinstance(value, int | float) and not isinstance(value, bool) and low - 1e-9 < value < high + 1e-9
+        if not fits or abs(value - round(value, 1)) > 1e-9:
+            raise RulesError(f"the value must be from {low} to {high:,}, in whole tenths, not {brief(value)}")
+        return in_points(round(value * 10))
+
+    return read
+
+
+def in_points(count: int) -> float:
+    """A count of tenths as files give it."""
+    return count / 10 if count % 10 else count // 10
 
 
 def one_of(*choices: str) -> Reader:

@@ -8,7 +8,7 @@ from typing import Any
 import pluggy
 
 from grandfront.errors import GrandfrontError, RulesError
-from grandfront.rules.names import Names, brief, listed, whole_number
+from grandfront.rules.names import Names, brief, fold, listed, whole_number
 from grandfront.rules.sources import Source, blaming, entry_points
 from grandfront.rules.spec import Option, Rule
 
@@ -142,13 +142,16 @@ class Selection:
                     raise RulesError(f"{choice.name} {relation} {name}, which is not loaded: {failure}") from None
         return found
 
+    def _fits(self, choice: Choice) -> bool:
+        return not choice.rule.games or fold(self.sources[0].name) in map(fold, choice.rule.games)
+
     def _pick(self, taken: Mapping[str, Sequence[str]]) -> list[Choice]:
         picked: list[Choice] = []
         for source, ids in taken.items():
             own = {name.partition(":")[2]: each for name, each in self._named.items() if each[0].source.name == source}
             picked += [choice for name in ids for choice in Names(f"rule of {source}", own)(name)]
         wanted = [choice for choice in self.choices if choice.source.name not in taken] + picked
-        for choice in wanted:
+        for choice in (choice for choice in wanted if self._fits(choice)):
             wanted += [needed for needed in self.related(choice, "needs") if needed not in wanted]
         for choice in self.choices:
             if choice not in wanted:
@@ -159,6 +162,8 @@ class Selection:
         for choice in self.choices:
             if choice in self.dropped:
                 choice.off = "switched off"
+            elif not self._fits(choice):
+                choice.off = f"it is for {' and '.join(choice.rule.games)}, not {self.sources[0].name}"
             elif choice.rule.switch and not self.options.get(f"{choice.source.name}:{choice.rule.switch}"):
                 choice.off = choice.off or f"until the option {choice.rule.switch} is set"
         self._drop_dependants()

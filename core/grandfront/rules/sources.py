@@ -18,12 +18,11 @@ from grandfront.rules.names import Names, brief, fold
 from grandfront.rules.spec import API_VERSION, Hooks, Plugin, Rule
 
 RELATIONS = ("needs", "replaces", "conflicts", "overrides")
-_RULE_HEAD = schema.Fields(summary=schema.text, **dict.fromkeys(RELATIONS, schema.texts))
+_RULE_HEAD = schema.Fields(summary=schema.text, games=schema.texts, **dict.fromkeys(RELATIONS, schema.texts))
 _FILE_HEAD = schema.Fields(
     format=schema.format_version,
     name=schema.label_key,
     credit=schema.text,
-    games=schema.texts,
     rules=schema.Each(schema.label_key, schema.anything),
     **_RULE_HEAD.shapes,
 )

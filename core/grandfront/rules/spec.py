@@ -51,6 +51,7 @@ class Rule:
     options: Sequence[Option] = ()
     group: str = ""  # a name that takes or drops it together with the other rules of the group
     switch: str = ""  # the rule is on only while this option is set
+    games: Sequence[str] = ()  # it is off in any other; empty for all that its variant fits
     needs: Sequence[str] = ()  # taken along with it; without them it is off
     replaces: Sequence[str] = ()  # switched off by it
     conflicts: Sequence[str] = ()  # an error if on together with it

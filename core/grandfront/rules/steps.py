@@ -159,9 +159,14 @@ class Volley(Step):
     salvo: str = ""  # neighbouring volleys with the same salvo fire at the same moment
     chosen_by: Literal["owner", "firer"] = "owner"
     hit: str = "hit"  # the kind of hit, for Convert
-    marks_targets: bool = False  # victims get the flag "targeted" for the round
+    marks_targets: bool | Units = False  # victims, or such of them, get the flag "targeted" for the round
     pooled: bool = False  # add up the strengths: each full die is a hit, and one roll settles the rest
     die: int | None = None
+    confirm: int | str = 0  # each pooled hit is rolled again, and stands on this or less
+    confirm_die: int | str | None = None
+    hits_per: int | str = 1  # so many pooled hits count as one, and the rest are lost
+    damage: int | str = 1  # the hit points that each hit takes from one unit
+    verb: str = "lose"  # the answer that says where the hits fall
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -189,8 +194,23 @@ class Choose(Step):
 
     verb: str
     summary: str
-    most: int | None = None
+    most: int | Condition | None = None  # a condition allows one for each unit that it counts
     one_per: Condition | None = None  # made by `enemy` or `own`
+    usual: bool = True  # if not, the default is to choose none
+    whole: bool = False  # all of them, or none
+    by: Literal["owner", "enemy"] = "owner"  # by default the enemy picks as it would with its hits
+
+
+@dataclass(frozen=True)
+class Forget(Step):
+    """The units lose the flags "chosen" and "targeted", so that later steps of the round can give them afresh."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoundLimit(Step):
+    """The battle goes round after round, but ends after this one."""
+
+    last: int | str
 
 
 @dataclass(frozen=True)
@@ -198,9 +218,11 @@ class Remove(Step):
     """Those of the units that were hit leave the battle."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Destroy(Step):
     """The units are lost without dice."""
+
+    why: str = "defenceless"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -227,6 +249,7 @@ class Aim(Step):
     first: Units | None = None
     last: Units | None = None
     apart: bool = True  # pooled dice are set apart even while no unit that they may `never` hit is there
+    volleys: Sequence[str] = ()  # it binds them in these alone
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -238,6 +261,13 @@ class Modifier(Step):
     per: Units | None = None  # serves only one unit for each of these on its side
     volleys: Sequence[str] = ()
     to: int | str | None = None  # sets the strength instead; this and `cap` may name one of the game's numbers
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weaken(Step):
+    """The units' stats count for so many percent in pooled volleys. Each pool is then rounded down."""
+
+    percent: int | str
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import combinations, groupby
+from math import gcd
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -19,14 +20,18 @@ from grandfront.rules.steps import (
     Condition,
     Convert,
     Destroy,
+    Forget,
     Leave,
     Modifier,
     Remove,
     Retreat,
+    RoundLimit,
     Snipe,
     Units,
     Volley,
+    Weaken,
     enemy,
+    rounds,
 )
 from grandfront.rules.world import UnitType
 
@@ -70,6 +75,7 @@ class Pool:
     die: int
     pooled: bool
     shares: bool = False
+    confirm_die: int = 0  # of the second roll, if its hits need one
 
     @property
     def key(self) -> int:
@@ -94,7 +100,7 @@ class CompiledBattle:
         entries: Sequence[Entry[Any]],
         orders: Orders,
         pooled: bool,
-        one_round: bool,
+        last_round: int,
     ) -> None:
         self.cells = cells.cells_from(roster)
         self.number = {cell: number for number, cell in enumerate(self.cells)}
@@ -106,14 +112,17 @@ class CompiledBattle:
         self._places: dict[tuple[int, Cell], tuple[Any, ...]] = {}
         self._aims = [entry for entry in entries if isinstance(entry.item, Aim)]
         self._modifiers = [entry.item for entry in entries if isinstance(entry.item, Modifier)]
+        self._weakenings = [entry.item for entry in entries if isinstance(entry.item, Weaken)]
         self._rows: dict[str, dict[Any, int]] = {name: {} for name in ("tallies", "maps", "tests", "modifiers")}
         self._op_rows: list[tuple[int, ...]] = []
         self._pool_rows: list[tuple[Any, ...]] = []
         self._steady = 1
-        self._checked = one_round  # a single round runs to its end whoever is left
-        self._one_round = one_round
+        self._last_round = last_round
+        self._checked = self._one_round = last_round == 1  # a single round runs to its end whoever is left
         self._rest = self._map(cells.after_round)
-        steps = [entry for entry in entries if not isinstance(entry.item, Aim | Modifier | Convert)]
+        steps = [
+            entry for entry in entries if not isinstance(entry.item, Aim | Modifier | Convert | Weaken | RoundLimit)
+        ]
         for _, group in groupby(steps, lambda entry: getattr(entry.item, "salvo", "") or entry):
             first, *others = group
             if isinstance(first.item, Volley):
@@ -144,7 +153,7 @@ class CompiledBattle:
             captors=captors,
             rest=self._rest,
             steady=self._steady,
-            last_round=int(one_round),
+            last_round=last_round,
         )
 
     def conversions(self) -> list[tuple[int, int]]:
@@ -169,7 +178,7 @@ class CompiledBattle:
         """Settle the parts of a condition that ask for units which this battle does not have."""
         operator, parts = when._operator, when._parts
         if operator == "roster":
-            return ALWAYS if set(self._among(parts[0], side ^ parts[1])).intersection(self._roster) else FALSE
+            return ALWAYS if self._cells.began_with(parts[0], side ^ parts[1], self._roster) else FALSE
         if operator == "count" and parts[1] > 0:
             counted = (self._among(units, side ^ other) for weight, units, other in parts[0] if weight > 0)
             return when if any(counted) else FALSE
@@ -216,7 +225,7 @@ class CompiledBattle:
         when: Condition = ALWAYS,
         shift: int = 0,
         first_pool: int = 0,
-        picks: tuple[int, int] = (0, NO_LIMIT),
+        picks: tuple[int, int, int] = (0, NO_LIMIT, NO_LIMIT),
     ) -> None:
         end = len(self.pools) if kind == OpKind.SALVO else 0
         self.ops.append(op)
@@ -229,8 +238,15 @@ class CompiledBattle:
             when = self._simplified(step.when, side)
             changes = {cell: self._cells.after_choosing(step, cell) for cell in self._among(step.units, side)}
             if when != FALSE and changes:
-                most = MOST_DICE if step.most is None else step.most
-                picks = most, self._count(step.one_per, side) if step.one_per else NO_LIMIT
+                most = step.most if isinstance(step.most, int) else MOST_DICE
+                counted = step.most if isinstance(step.most, Condition) else step.one_per
+                ranked = sorted(changes, key=self.firers_order) if step.by == "enemy" else []
+                weights = {cell: max(0, 1000 - place) for place, cell in enumerate(ranked)}
+                picks = (
+                    most if step.usual else 0,
+                    self._count(counted, side) if counted else NO_LIMIT,
+                    self._tally(lambda cell: weights.get(cell, 0)) if weights else NO_LIMIT,  # noqa: B023
+                )
                 shift = self._map(lambda cell: changes.get(cell, cell))  # noqa: B023
                 self._emit(OpKind.PICK, Op(entry, side), when, shift, picks=picks)
 
@@ -244,10 +260,14 @@ class CompiledBattle:
             when = self._simplified(step.when, sides[0])
             if when == FALSE:
                 continue
+            if isinstance(step, Retreat) and self._last_round > 1:  # after the last, there is nothing to retreat from
+                when &= rounds(1, self._last_round - 1)
             chosen = [cell for side in sides for cell in self._among(step.units, side)]
             changes: dict[Cell, Cell | None]
             if isinstance(step, Leave | Retreat):
                 changes = {cell: cells.after_leaving(step, cell) for cell in chosen if is_target(cell)}
+            elif isinstance(step, Forget):
+                changes = {cell: new for cell in chosen if (new := cells.after_forgetting(step, cell)) != cell}
             else:
                 changes = {cell: None for cell in chosen if isinstance(step, Destroy) or "hit" in cell.flags}
             if not changes:
@@ -286,6 +306,7 @@ class CompiledBattle:
             (n, aim.item)
             for n, aim in enumerate(self._aims)
             if massed and conditions[n] != FALSE and (pooled or self._narrows(aim.item, enemies))
+            if entry.name in (aim.item.volleys or [entry.name])
         ]
         for cell in self._fielded[side]:
             if not cells.fires(volley, cell):
@@ -305,10 +326,11 @@ class CompiledBattle:
             bound = tuple(self._aims[n] for n in met)
             for index, victim in enumerate(victims if volley.each_type else [None]):
                 targets = self._targets(volley, bound, [cell for cell in enemies if victim in (None, cell.type)])
-                die = volley.die or cells.world.die
-                pools.append(
-                    Pool(entry, side, bound, victim, condition, firers, targets, die, pooled, pooled and index > 0)
-                )
+                die, shares = volley.die or cells.world.die, pooled and index > 0
+                again = int(volley.confirm_die or cells.world.die) if volley.confirm else 0
+                if again and self._pooled:  # Low Luck folds the second roll into the first
+                    die, again = die * again, 0
+                pools.append(Pool(entry, side, bound, victim, condition, firers, targets, die, pooled, shares, again))
         return pools if enemies or volley.spends else []
 
     def _binds(self, aim: Aim, side: int, pooled: bool) -> Condition:
@@ -336,13 +358,20 @@ class CompiledBattle:
                 self._places[id(volley), cell] = self._loss_order(volley, cell)
         return sorted(tiers.items(), key=lambda target: (target[1], self._places[id(volley), target[0]]))
 
+    def firers_order(self, cell: Cell) -> tuple[Any, ...]:
+        """The dearest for each hit that it can take comes first, with all resources counted alike."""
+        worth = sum(self._cells.world.printed(cell.table.power, cell.type).price.values())
+        ties = cell.type.index, cell.table.power.index if cell.table.power else 0, "spent" not in cell.flags
+        left = cell.stats.hit_points - cell.damage
+        return -worth / max(1, self.soak[self.number[cell]]), left, *ties, sorted(cell.flags)
+
     def _loss_order(self, volley: Volley, cell: Cell) -> tuple[Any, ...]:
         stats, order = self._cells.world.printed(cell.table.power, cell.type), self._orders[:2][cell.side]
         ties = cell.type.index, cell.table.power.index if cell.table.power else 0, "spent" not in cell.flags
         if isinstance(volley, Snipe):
             return -stats.cost, *ties[:2], -cell.damage, sorted(cell.flags)
         if volley.chosen_by == "firer":
-            return -stats.cost / self.soak[self.number[cell]], *ties, sorted(cell.flags)
+            return self.firers_order(cell)
         after = self._cells.after_hit(volley, cell)
         free = after.damage > cell.damage
         listed = order.index(cell.type) if cell.type in order else len(order)
@@ -384,11 +413,24 @@ class CompiledBattle:
             (
                 *(pool.side, self._test(pool.when, pool.side), pool.die, manner, limit),
                 *(pool.pooled, pool.shares, volley.spends and not volley.each_type, contested),
+                self._refinements(pool),
                 firers,
                 list(self._target_rows(pool)),
                 list(self._modifier_rows(pool)),
             )
         )
+
+    def _refinements(self, pool: Pool) -> tuple[int, ...]:
+        """The weights and their scale, the second roll and its die, and the hits that count as one."""
+        volley, weights, scale = pool.entry.item, dict.fromkeys(pool.firers, 100), 100
+        for step in self._weakenings if pool.pooled and not isinstance(volley.strength, int) else ():
+            weights |= {c: w * int(step.percent) // 100 for c, w in weights.items() if self._cells.selects(step, c)}
+        common = gcd(scale, *weights.values())
+        sure = min(int(volley.confirm), pool.die // (volley.die or self._cells.world.die))
+        sure = sure if volley.confirm and not pool.confirm_die else 1
+        weights, scale = {cell: sure * weight // common for cell, weight in weights.items()}, scale // common
+        tally = self._tally(lambda cell: weights.get(cell, 0)) if scale > 1 or sure > 1 else NO_LIMIT
+        return tally, scale, int(volley.confirm) if pool.confirm_die else 0, pool.confirm_die or 2, int(volley.hits_per)
 
     def _target_rows(self, pool: Pool) -> Iterable[tuple[int, int, int, bool]]:
         """A land unit that is kept is passed over where it stands in the order, and comes again at its tier's end."""

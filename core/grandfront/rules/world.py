@@ -1,6 +1,6 @@
 """The fixed things of a ruleset, built from its data: spaces, powers, unit types and their stats."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -8,10 +8,12 @@ from grandfront.errors import GrandfrontError
 from grandfront.kernels.graph import Distances, Graph
 from grandfront.kernels.sets import Item, SpaceSet
 from grandfront.rules.data import GameData
+from grandfront.rules.fields import resolved
 from grandfront.rules.names import Names
 
 ItemType = TypeVar("ItemType", bound=Item)
 FAR = 1 << 20
+_LINKS = ("like", "reduces_to")
 
 
 class Side(Item):
@@ -38,6 +40,8 @@ class Tech(Item):
 
 class UnitType(Item):
     domain: str
+    like: "UnitType | None"  # it has that one's stats, where it has none of its own
+    reduces_to: "UnitType | None"  # what it becomes when its hit points are gone
 
 
 class Power(Item):
@@ -90,8 +94,8 @@ class Table(list[Stats]):
 
 
 class World:
-    def __init__(self, data: GameData) -> None:
-        self.data, self.tree = data, data.tree()
+    def __init__(self, data: GameData, derivations: Iterable[Callable[[dict[str, Any]], None]] = ()) -> None:
+        self.data, self.tree = data, data.tree(derivations)
         tree = self.tree
         for key in ("spaces", "powers", "units", "resources"):
             if not tree.get(key):
@@ -111,6 +115,7 @@ class World:
         self.turn_order = self._turn_order()
         self._describe_board()
         self.regions = {name: self.set_of(map(self.space, spaces)) for name, spaces in tree["regions"].items()}
+        self._fields = self._resolve_fields()
         self._tables: dict[tuple[Power | None, frozenset[Tech]], Table] = {}
         self.table(None)
 
@@ -144,7 +149,11 @@ class World:
             side.cities_to_win = tree["sides"][side.name]["cities_to_win"]
             side.neutral = tree["sides"][side.name].get("neutral", False)
         for kind in self.unit_types:
-            kind.domain = tree["units"][kind.name]["domain"]
+            entry = tree["units"][kind.name]
+            kind.domain = entry["domain"]
+            kind.like, kind.reduces_to = (
+                self.unit_type(entry[key]) if isinstance(entry.get(key), str) else None for key in _LINKS
+            )
         for tech in self.techs:
             tech.summary, tech.roll = tree["techs"][tech.name]["summary"], tree["techs"][tech.name].get("roll", 0)
             tech.powers = tree["techs"][tech.name].get("powers", ())
@@ -188,6 +197,23 @@ class World:
                 raise fault(("canals", canal.name, "joins"), "a canal joins two neighbouring spaces")
             canal.joins, canal.needs = (ends[0], ends[1]), tuple(map(self.space, entry.get("needs", ())))
 
+    def _resolve_fields(self) -> dict[tuple[Item, str], Any]:
+        finders: dict[str, Any] = {"space": self.space, "power": self.power, "unit": self.unit_type, "tech": self.tech}
+        found = {}
+        for section, declared in self.data.fields.items():
+            for name, entry in self.tree[section].items() if declared else ():
+                for key, kind in declared.items():
+                    try:
+                        value = resolved(kind, entry.get(key), finders | {"purse": self.resource})
+                    except GrandfrontError as failure:
+                        raise self.data.fault((section, name, key), str(failure)) from None
+                    found[finders[section[:-1]](name), key] = value
+        return found
+
+    def field(self, item: Item, key: str) -> Any:
+        """A declared field of a space, power, unit type or tech. One that is not given is None, or an empty table."""
+        return self._fields[item, key]
+
     def set_of(self, spaces: Iterable[Space]) -> SpaceSet:
         return SpaceSet(self.spaces, spaces)
 
@@ -212,6 +238,14 @@ class World:
         except GrandfrontError as failure:
             raise self.data.fault(path, str(failure)) from None
 
+    def _in_force(self, techs: Iterable[Tech]) -> frozenset[Tech]:
+        """These and all that they include, less those that any of them replaces."""
+        entries, names = self.tree["techs"], [tech.name for tech in techs]
+        for name in names:
+            names += [other for other in entries[name].get("includes", ()) if other not in names]
+        replaced = {other for name in names for other in entries[name].get("replaces", ())}
+        return frozenset(self.tech(name) for name in names if name not in replaced)
+
     def table(self, power: Power | None, techs: Iterable[Tech] = ()) -> Table:
         """The stats of a power, or of one with no national traits, that holds `techs`."""
         key = power, frozenset(techs)
@@ -219,31 +253,39 @@ class World:
             for tech in key[1]:
                 if power and tech.barred_for(power):
                     raise GrandfrontError(f"{tech.barred_for(power)}, not {power} (rule {tech.rule})")
-            table = Table(self._stats(kind, *key) for kind in self.unit_types)
-            table.power, table.techs = key
-            self._tables[key] = table
+            in_force = self._in_force(key[1])
+            if (power, in_force) not in self._tables:
+                held = [self.tree["techs"][tech.name] for tech in self.techs if tech in in_force]
+                table = self._tables[power, in_force] = Table(self._stats(k, power, held) for k in self.unit_types)
+                table.power, table.techs = power, in_force
+            self._tables[key] = self._tables[power, in_force]
         return self._tables[key]
 
     def printed(self, power: Power | None, kind: UnitType) -> Stats:
         """Stats before techs. Default orders go by these, or a secret tech would show in them."""
         return self.table(power)[kind.index]
 
-    def _stats(self, kind: UnitType, power: Power | None, techs: frozenset[Tech]) -> Stats:
-        tree = self.tree
-        held = [tree["techs"][tech.name] for tech in self.techs if tech in techs]
-        values = {stat: entry["default"] for stat, entry in tree["stats"].items()} | tree["units"][kind.name]
+    def _stats(self, kind: UnitType, power: Power | None, techs: list[dict[str, Any]]) -> Stats:
+        tree, declared = self.tree, self.tree["stats"]
+        names = [kind.like.name, kind.name] if kind.like else [kind.name]
         national = tree["powers"][power.name].get("units", {}) if power else {}
-        values |= national.get(kind.name, {})
-        premium = values.pop("premium_over", None)
-        if premium and "cost" not in tree["units"][kind.name] | national.get(kind.name, {}):
-            basis, amount = premium
+        given: dict[str, Any] = {}
+        for layer in (tree["units"], national):
+            for name in names:
+                given |= layer.get(name, {})
+        values = {stat: given.get(stat, entry["default"]) for stat, entry in declared.items()}
+        if "premium_over" in given and "premium_over" not in declared and "cost" not in given:
+            basis, amount = given["premium_over"]
             values["cost"] = max(0, (tree["units"][basis] | national.get(basis, {})).get("cost", 0) + amount)
-        for layer in held:
-            values |= layer.get("units", {}).get(kind.name, {})
-        for layer in held:
-            for stat, amount in layer.get("add", {}).get(kind.name, {}).items():
-                limits = tree["stats"][stat]
+        for tech in techs:
+            for name in names:
+                values |= tech.get("units", {}).get(name, {})
+        for tech in techs:
+            for stat, amount in (change for name in names for change in tech.get("add", {}).get(name, {}).items()):
+                limits = declared[stat]
                 values[stat] = max(limits.get("min", 0), min(values[stat] + amount, limits.get("max", 100)))
-        extra = self.purse(values.pop("also_costs", {}), "units", kind.name, "also_costs")
-        values.pop("aliases", None)
-        return Stats(values | {"name": kind.name, "price": {self.resources[0]: values["cost"]} | extra})
+        values |= {stat: max(map(values.__getitem__, e["best_of"])) for stat, e in declared.items() if e.get("best_of")}
+        values |= {stat: round(values[stat] * 10) for stat, entry in declared.items() if entry.get("tenths")}
+        extra = self.purse(given.get("also_costs", {}), "units", kind.name, "also_costs")
+        price = {self.resources[0]: values["cost"]} | extra
+        return Stats(values | {"domain": kind.domain, "name": kind.name, "price": price})

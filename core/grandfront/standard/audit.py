@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from grandfront.errors import RulesError
 from grandfront.plugin import Space, State, Unit
 from grandfront.standard.carriers import own_room, seats
-from grandfront.standard.terrain import Terrain
+from grandfront.standard.terrain import Terrain, is_freight
 from grandfront.standard.transports import room_in
 
 
@@ -18,7 +18,7 @@ def _fault(state: State, unit: Unit) -> str:
     if ship and ship.type.domain != "sea":
         if len(state.units(aboard=ship)) > getattr(ship.stats, "lifts", 0):
             return "is aboard something that cannot carry it"
-    elif ship and (room_in(state, ship) if domain == "land" else own_room(state, ship)) < 0:
+    elif ship and (room_in(state, ship) if is_freight(unit) else own_room(state, ship)) < 0:
         return "is on an overloaded ship"
     if domain == "sea" and space.kind != "sea" and not _is_sheltered(state, space):
         return "is a ship on land"
@@ -44,7 +44,7 @@ def check_occupation(state: State) -> None:
     """Only the mover may start in enemy territory, as an attacker."""
     for space in state.spaces_with(state.world.powers) - state.world.sea:
         units = state.units(space)
-        if sum(unit.stats.produces for unit in units) > 1:
+        if sum(unit.stats.produces and not getattr(unit.stats, "stacks", False) for unit in units) > 1:
             raise RulesError(f"{space} has more than one factory")
         for unit in units:
             attacking = unit.owner in state.movers and unit.type.domain != "fixed"

@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Callable
 
 from grandfront.plugin import Power, Space, State, Unit
-from grandfront.standard.terrain import steps_left
+from grandfront.standard.terrain import is_freight, shipmates, steps_left
 
 
 def seats(state: State, zone: Space, side: Power) -> dict[Unit, Unit | None]:
     """A carrier for each of a side's aircraft in a zone: its owner's if there is room, and the mover's last."""
-    friends = state.friends(side)
+    friends = shipmates(state, side)
     units = [unit for unit in state.units(zone) if unit.owner in friends]
     aircraft = [unit for unit in units if unit.type.domain == "air"]
     seated = {unit: unit.aboard for unit in aircraft}
@@ -35,8 +35,8 @@ def _may_yield(state: State, unit: Unit) -> bool:
 
 
 def free_berths(state: State, zone: Space, side: Power) -> int:
-    friends = state.friends(side)
-    units = [unit for unit in state.units(zone) if unit.owner in friends]
+    friends = shipmates(state, side)
+    units = [unit for unit in state.units(zone) if unit.owner in friends and not is_freight(unit)]
     return sum(unit.stats.berths - (unit.type.domain == "air") for unit in units)
 
 
@@ -71,7 +71,8 @@ def release_partners(state: State) -> None:
 
 def release_aircraft(state: State) -> None:
     for unit in state.units_of(state.world.powers, domain="air"):
-        unit.aboard = None
+        if not is_freight(unit):
+            unit.aboard = None
 
 
 def ditch_unseated(state: State) -> None:

@@ -52,6 +52,7 @@ def _retreat_routes(state: State, space: Space, attackers: list[Unit]) -> list[S
 
 
 def begin_raid(state: State, space: Space) -> None:
+    state.notify("raid-begins", space)
     defenders = defenders_in(state, space) + state.units(space, flag="aloft")
     start_battle(state, "raid", space, state.units(space, flag="raiding"), defenders)
 
@@ -80,7 +81,7 @@ def conclude(state: State, result: BattleResult) -> None:
         return
     movers = state.movers
     for unit in result.survivors:
-        unit.damage = 0
+        unit.damage = unit.damage if getattr(unit.stats, "keeps_damage", False) else 0
         if unit.owner in movers:
             unit.mark("fought", *(() if unit.type.domain == "air" else ("committed",)))
     troops = [unit.owner for unit in result.attackers if unit.type.domain == "land"]

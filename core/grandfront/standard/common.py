@@ -32,6 +32,7 @@ _EVENTS = (
     *("paralysed", "purchased", "closed-borders", "promised-berths", "raid-targets", "damage-dice", "raid-damage"),
     *("raid-cost", "odds-interceptors"),
     *("move-bans", "move-duty", "transit", "havens", "impulse-begins", "units-travelled"),
+    *("shipmates", "no-return", "raid-begins", "stationed"),
     *("purchase-limits", "production-lines", "placement-limits"),
     *(
         "battle-order",
@@ -139,6 +140,7 @@ RULES = (
     Rule(
         "low-luck",
         "Each volley adds up its strength: every full 6 is a hit, and one die settles the rest.",
+        lambda rules: rules.merge({"pooled_dice": True}),
         options=[Option("low_luck", False, "Fight battles with Low Luck.")],
         switch="low_luck",
     ),

@@ -16,7 +16,8 @@ def way_home(terrain: Terrain, stats: Stats) -> Distances:
 def round_trips(terrain: Terrain, stats: Stats, out: Distances, steps: int, targets: SpaceSet) -> SpaceSet:
     """The targets that one aircraft could reach and still land."""
     home = way_home(terrain, stats)
-    return terrain.world.set_of(space for space in targets & out.reached if within(home, space, steps - out[space]))
+    near = targets & out.reached
+    return terrain.world.set_of(s for s in near if within(home, s, steps - out[s])) | (near & terrain.no_return)
 
 
 def noncombat_ends(terrain: Terrain, stats: Stats) -> SpaceSet:

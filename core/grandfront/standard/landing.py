@@ -8,7 +8,7 @@ from typing import NamedTuple
 from grandfront.plugin import Space, SpaceSet, State, Unit, best_assignment
 from grandfront.standard.carriers import free_berths, own_room
 from grandfront.standard.reports import whereabouts
-from grandfront.standard.terrain import Terrain, allowance, steps_left, within
+from grandfront.standard.terrain import Terrain, allowance, shipmates, steps_left, within
 
 # The search stops here with the best plan so far. Real fleets need a few dozen tries.
 MOST_TRIES = 2000
@@ -51,16 +51,18 @@ def carrier_range(terrain: Terrain, carrier: Unit, combat: bool) -> SpaceSet:
     if combat and (carrier.moved or will_fight(terrain, carrier.space)):
         return terrain.world.set_of([carrier.space])
     profile = terrain.profile(carrier.stats, False)
-    if combat:
-        cleared = terrain.attacked & terrain.world.sea
-        profile = profile._replace(enter=profile.enter | cleared, through=profile.through | cleared)
-    return terrain.search(carrier.space, steps_left(carrier, False), profile).reached
+    cleared = terrain.attacked & terrain.world.sea if combat else terrain.world.nowhere
+    profile = profile._replace(enter=profile.enter | cleared, through=profile.through | cleared)
+    reached = terrain.search(carrier.space, steps_left(carrier, False), profile).reached
+    if carrier.stats.passes and not carrier.stats.lurks:  # it may sail through the enemy, but not stay there
+        return reached - (terrain.blocked - cleared - terrain.world.set_of([carrier.space]))
+    return reached
 
 
 def berth_zones(terrain: Terrain, combat: bool) -> SpaceSet:
     """Every zone in which there is, or may yet be, a carrier of the side."""
     state = terrain.state
-    zones = state.spaces_with(terrain.friends, having="berths")
+    zones = state.spaces_with(shipmates(state, terrain.power), having="berths")
     for carrier in state.units_of(terrain.power, having="berths"):
         zones |= carrier_range(terrain, carrier, combat)
     promise = state.first("promised-berths", terrain.power)
@@ -102,8 +104,11 @@ class _Search:
         return self.promise is not None and self.promise.fits(zones)
 
 
-def plan_landings(state: State, *, combat: bool = False, moving: bool = True) -> Plan:
-    """The way to save the most aircraft. Without `moving`, every unit stays where it is."""
+def plan_landings(state: State, *, combat: bool = False, moving: bool = True, sparing: bool = True) -> Plan:
+    """The way to save the most aircraft. Without `moving`, every unit stays where it is.
+
+    While `sparing`, aircraft on an attack that needs no return are left out.
+    """
     terrain, plan = Terrain(state, state.power), Plan()
     seekers: dict[Unit, int] = {}
     # Those with the least range left have the first claim to a berth.
@@ -112,6 +117,8 @@ def plan_landings(state: State, *, combat: bool = False, moving: bool = True) ->
             max(0, allowance(unit.stats, False) - unit.moved) if combat else steps_left(unit, False) if moving else 0
         )
         if unit.aboard or unit.space in terrain.airfields or within(terrain.homeward, unit.space, steps):
+            continue
+        if combat and sparing and unit.space in terrain.no_return:
             continue
         if unit.has("committed") and unit.space in terrain.friendly:  # it has just changed hands, with its airfield
             continue
@@ -126,9 +133,8 @@ def plan_landings(state: State, *, combat: bool = False, moving: bool = True) ->
 
 def _berth(terrain: Terrain, seekers: dict[Unit, int], plan: Plan, combat: bool, moving: bool) -> None:
     state, power = terrain.state, terrain.power
-    room = Counter(
-        {zone: free_berths(state, zone, power) for zone in state.spaces_with(terrain.friends, having="berths")}
-    )
+    decked = state.spaces_with(shipmates(state, power), having="berths")
+    room = Counter({zone: free_berths(state, zone, power) for zone in decked})
     for unit in state.units_of(power, domain="air"):
         if unit.space in room and not unit.aboard:
             room[unit.space] += 1
@@ -166,6 +172,11 @@ def check_landings(before: State, after: State, *, combat: bool = False, moving:
     lost = plan_landings(after, combat=combat, moving=moving).lost
     if lost and len(lost) > len(plan_landings(before, combat=combat, moving=moving).lost):
         raise after.refusal("no-landing", "air-landing", f"{whereabouts(lost)} would have nowhere to land")
+
+
+def doomed_aircraft(state: State) -> list[Unit]:
+    """Those of the mover that could not land, even if its carriers came to meet them."""
+    return plan_landings(state, combat=True, sparing=False).lost
 
 
 def crash_unlanded(state: State) -> None:

@@ -85,7 +85,8 @@ def _airborne(state: State) -> list[Unit]:
 def _airfield_for(terrain: Terrain, unit: Unit) -> Space | None:
     """Where it took off, if it can get back; else the nearest airfield, with the strongest garrison."""
     distances = terrain.flights(unit.space)
-    near = [space for space in terrain.airfields if within(distances, space, steps_left(unit, False))]
+    airfields = terrain.allowed(terrain.airfields, unit.stats, False, unit.space)
+    near = [space for space in airfields if within(distances, space, steps_left(unit, False))]
     if unit.origin in near:
         return unit.origin
     return min(near, key=lambda space: (distances[space], -len(terrain.state.units(space))), default=None)

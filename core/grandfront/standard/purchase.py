@@ -95,5 +95,5 @@ class Purchase(Phase):
         power = state.power
         if state["closed"] or state.first("paralysed", power):
             return None
-        prompt = f"Buy units with {state.cash(power)} {state.world.resources[0]}."
+        prompt = f"Buy units with {', '.join(f'{state.cash(power, each)} {each}' for each in state.world.resources)}."
         return Question(power, "purchase", prompt, [BUY, DONE], "done")

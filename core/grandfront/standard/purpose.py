@@ -6,7 +6,7 @@ Ships and cargo get there in several orders, so they may move on trust, and the 
 from grandfront.plugin import Order, Power, Space, SpaceSet, State, Unit
 from grandfront.rules.world import Stats
 from grandfront.standard.reports import report_move, whereabouts
-from grandfront.standard.terrain import Terrain, steps_left, within
+from grandfront.standard.terrain import Terrain, is_freight, steps_left, within
 
 
 def _may_get_cover(terrain: Terrain, zone: Space) -> bool:
@@ -63,7 +63,7 @@ def _send_back(state: State, unit: Unit) -> None:
         return
     for cargo in state.units(aboard=unit):
         cargo.target = None
-        if cargo.type.domain == "air" and cargo.owner is unit.owner:
+        if cargo.owner is unit.owner and not is_freight(cargo):
             cargo.aboard, cargo.space = None, unit.origin
     state.relocate(unit, unit.origin)
     unit.aboard = unit.origin = unit.came_from = unit.target = None

@@ -71,7 +71,7 @@ class Ranges:
         elif flies:
             ends, home = terrain.defended if stats.combat_move else state.world.nowhere, way_home(terrain, stats)
             ends = ends | terrain.raid_targets if stats.raid_dice else ends
-            if terrain.bans:  # they may depend on the start, which the kernel's round trips cannot
+            if terrain.bans or terrain.no_return:  # the kernel's round trips know of neither
                 ends, home = partial(_attacks_by_air, terrain, stats, ends), None
         else:
             ends = partial(_surface_attacks, terrain, stats)

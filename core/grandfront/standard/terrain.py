@@ -57,6 +57,18 @@ def follows_blitz(stats: Stats) -> bool:
     return getattr(stats, "follows_blitz", False)
 
 
+def shipmates(state: State, power: Power) -> tuple[Power, ...]:
+    """The powers whose ships may carry a power's units."""
+    friends = state.friends(power)
+    return state.refine("shipmates", friends, power) if state.rules.handlers["shipmates"] else friends
+
+
+def is_freight(unit: Unit) -> bool:
+    """Whether it is in a ship's hold, and not on its deck."""
+    ship = unit.aboard
+    return ship is not None and ship.type.domain == "sea" and (unit.type.domain == "land" or not ship.stats.berths)
+
+
 def within(distances: Distances, space: Space, steps: int) -> bool:
     distance = distances.get(space)
     return distance is not None and distance <= steps
@@ -197,6 +209,11 @@ class Terrain:
     @_once
     def raid_targets(self) -> SpaceSet:
         return self.state.refine("raid-targets", self.world.nowhere, self.power)
+
+    @_once
+    def no_return(self) -> SpaceSet:
+        """Where aircraft may attack with no place to land afterwards."""
+        return self.state.refine("no-return", self.world.nowhere, self.power)
 
     @_once
     def homeward(self) -> Distances:

@@ -8,20 +8,38 @@ from grandfront.play.state import army_of
 from grandfront.plugin import Space, State, Unit, UnitType
 from grandfront.rules.names import army_text
 from grandfront.standard.routes import Trip, advance, check_may_attack
-from grandfront.standard.terrain import Terrain, steps_left
+from grandfront.standard.terrain import Terrain, is_freight, shipmates, steps_left
+
+
+def _per_transport(unit: Unit) -> int:
+    return getattr(unit.stats, "per_transport", 0)
 
 
 def room_in(state: State, ship: Unit) -> int:
-    return ship.stats.holds - sum(unit.stats.bulk for unit in state.units(aboard=ship) if unit.type.domain == "land")
+    freight = list(filter(is_freight, state.units(aboard=ship)))
+    if not any(map(_per_transport, freight)):
+        return ship.stats.holds - sum(unit.stats.bulk for unit in freight)
+    return min(0, _per_transport(freight[0]) - len(freight)) if len(army_of(freight)) == 1 else -1
+
+
+def _fits(state: State, unit: Unit, ship: Unit) -> bool:
+    if not _per_transport(unit):
+        return 0 < unit.stats.bulk <= room_in(state, ship)
+    cargo = state.units(aboard=ship)
+    return bool(ship.stats.holds) and len(cargo) < _per_transport(unit) and all(e.type is unit.type for e in cargo)
 
 
 def stow(state: State, units: Iterable[Unit], ships: list[Unit]) -> bool:
     """Put the bulkiest units aboard first, each on the first ship with room. Return whether all fit."""
     for unit in sorted(units, key=lambda unit: -unit.stats.bulk):
-        unit.aboard = next((ship for ship in ships if 0 < unit.stats.bulk <= room_in(state, ship)), None)
+        unit.aboard = next((ship for ship in ships if _fits(state, unit, ship)), None)
         if unit.aboard is None:
             return False
     return True
+
+
+def _under_fire(terrain: Terrain, ship: Unit) -> bool:
+    return ship.space in terrain.blocked and not getattr(ship.stats, "loads_under_fire", False)
 
 
 def _has_second_phase(ship: Unit) -> bool:
@@ -30,7 +48,7 @@ def _has_second_phase(ship: Unit) -> bool:
 
 def may_load(terrain: Terrain, ship: Unit, combat: bool) -> bool:
     # In the combat move a target is only declared, so the ship may still fill up where it lies.
-    if (ship.target and not combat) or ship.space in terrain.blocked or (combat and ship.owner is not terrain.power):
+    if (ship.target and not combat) or _under_fire(terrain, ship) or (combat and ship.owner is not terrain.power):
         return False
     return not ship.has("committed") or (_has_second_phase(ship) and ship.has("fought"))
 
@@ -59,7 +77,8 @@ def may_board(unit: Unit, combat: bool) -> bool:
 
 
 def open_ships(terrain: Terrain, zone: Space, combat: bool) -> list[Unit]:
-    ships = (unit for unit in terrain.state.units(zone) if unit.stats.holds and unit.owner in terrain.friends)
+    owners = shipmates(terrain.state, terrain.power)
+    ships = (unit for unit in terrain.state.units(zone) if unit.stats.holds and unit.owner in owners)
     return [ship for ship in ships if may_load(terrain, ship, combat)]
 
 
@@ -75,7 +94,7 @@ def _check_coast(state: State, land: Space, zone: Space) -> None:
 def load(terrain: Terrain, trip: Trip, army: Mapping[UnitType, int], zone: Space) -> list[Unit]:
     state, power = terrain.state, terrain.power
     _check_coast(state, trip.start, zone)
-    if zone in terrain.blocked:
+    if zone in terrain.blocked and not open_ships(terrain, zone, trip.combat):
         raise _refuse(state, "blocked", f"nothing can load in {zone} while it is hostile")
     units = []
     for kind, count in army.items():
@@ -89,7 +108,7 @@ def load(terrain: Terrain, trip: Trip, army: Mapping[UnitType, int], zone: Space
         units += sorted(able, key=lambda unit: unit.id not in trip.using)[:count]
     ships = [ship for ship in open_ships(terrain, zone, trip.combat) if trip.goal in (zone, ship.target or trip.goal)]
     if not ships:
-        whose = f"of {power}" if trip.combat else "of this side"
+        whose = f"of {power}" if trip.combat or shipmates(state, power) == (power,) else "of this side"
         raise _refuse(state, "no-room", f"no transport {whose} in {zone} may load now")
     ships = [ship for ship in ships if ship.id in trip.using] or ships
     ships.sort(key=lambda ship: (ship.owner is not power, -steps_left(ship, trip.combat), room_in(state, ship)))
@@ -175,5 +194,5 @@ def stow_at_set_up(state: State) -> None:
     """Land units that a set-up or position puts at sea go aboard their side's transports, their own first."""
     for unit in sorted(state.units(), key=lambda unit: -unit.stats.bulk):
         if unit.type.domain == "land" and unit.space.kind == "sea":
-            ships = [ship for ship in state.units(unit.space) if ship.owner in state.friends(unit.owner)]
+            ships = [ship for ship in state.units(unit.space) if ship.owner in shipmates(state, unit.owner)]
             stow(state, [unit], sorted(ships, key=lambda ship: ship.owner is not unit.owner))

@@ -25,6 +25,7 @@ class Scene:
         dice: Iterable[int] = (),
         owners: Mapping[str, str] | None = None,
         cash: Mapping[str, int] | None = None,
+        stock: Mapping[str, Mapping[str, int]] | None = None,
         techs: Mapping[str, Iterable[str]] | None = None,
         secret_techs: Mapping[str, Iterable[str]] | None = None,
         state: Mapping[str, Any] | None = None,
@@ -34,6 +35,8 @@ class Scene:
         for space, armies in units.items():
             spaces.setdefault(space, {})["units"] = dict(army.split(":") for army in armies.split(";"))
         powers: dict[str, dict[str, Any]] = {name: {"cash": amount} for name, amount in (cash or {}).items()}
+        for name, amounts in (stock or {}).items():
+            powers.setdefault(name, {})["stock"] = amounts
         for key, given in (("techs", techs), ("secret_techs", secret_techs)):
             for name, held in (given or {}).items():
                 powers.setdefault(name, {})[key] = list(held)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from importlib.resources import files
 
-from grandfront.games.revised import battles, boarding, research, rockets
+from grandfront.games.revised import battles, research, rockets
 from grandfront.plugin import Option, Plugin, Rule, RulesBuilder, hookimpl
-from grandfront.standard import assaults, common
+from grandfront.standard import assaults, boarding, common
 
 GRANDFRONT_API = 1
 
@@ -31,7 +31,7 @@ RULES = (
         battles.first_strike,
     ),
     Rule("submarine-submerging", "After a round, submarines that face no destroyer may submerge.", battles.submerging),
-    Rule("new-carrier-boarding", "A new carrier takes new fighters, or those at its factory.", boarding.boarding),
+    boarding.RULE,
     Rule("research", "Dice bought before the purchase may win one of six technologies.", research.research),
     Rule(
         "low-luck-research",

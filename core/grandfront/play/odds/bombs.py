@@ -32,13 +32,14 @@ class Bombs(NamedTuple):
     state: State
     dice: Sequence[tuple[int, int]]  # (like raiders, dice for each)
     strike: Callable[[State, list[int]], int]
+    done: int  # the damage of the battle itself
 
     def _damage(self, rolls: list[int], supply: Supply = NO_DICE) -> int | None:
         """None if the handlers want dice of their own, and the supply has none."""
         scratch = self.state.copy()
         scratch.supply = supply
         try:
-            return self.strike(scratch, rolls)
+            return self.done + self.strike(scratch, rolls)
         except OutOfDice:
             return None
 

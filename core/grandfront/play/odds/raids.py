@@ -21,6 +21,7 @@ from grandfront.rules.odds.forces import Belligerent, Force
 from grandfront.rules.odds.keywords import Policy, Sampling
 from grandfront.rules.odds.result import Ending, Odds, amended, distribution, mean, summarise
 from grandfront.rules.odds.setting import Setting, terrain_of
+from grandfront.rules.steps import Cell
 from grandfront.rules.world import Power, Space
 
 MOST_ROLLS = 30_000  # distinct ones, for an exact answer
@@ -28,17 +29,30 @@ MOST_TRIALS = 1_000_000
 USUAL_DICE = 4_000_000  # in all, unless trials are asked for
 
 
+# From the closest likeness to the loosest. A battle damages and marks units, and may turn them into other types.
+_LIKENESSES: tuple[Callable[[Cell], Any], ...] = (
+    lambda cell: (cell[:3], cell.flags),
+    lambda cell: cell[:3],
+    lambda cell: (cell[:2], cell.type.like or cell.type.domain),
+)
+
+
 def _bombs_after(state: State, battle: Battle, counts: Sequence[int]) -> Bombs:
     """The bombs of the raiders that one ending of the air battle leaves."""
-    after, left = state.copy(), Counter(dict(zip(battle.arena.cells, counts, strict=True)))
+    after, left = state.copy(), +Counter(dict(zip(battle.arena.cells, counts, strict=True)))
     engaged = after.units(flag="engaged")
-    for unit, cell in zip(engaged, map(unmarked, cells_of(after, "raid", engaged)), strict=True):
-        # A unit that the battle damages comes out of it in another cell.
-        cell = next((each for each in left if left[each] and each[:3] == cell[:3] and each.flags == cell.flags), cell)
-        left[cell] -= bool(survives := left[cell])
-        if not survives:
-            after.delete_unit(unit)
-    return Bombs(after, *after.first("odds-bombs", state["battle_space"]))
+    unmatched = dict(zip(engaged, map(unmarked, cells_of(after, "raid", engaged)), strict=True))
+    for likeness in _LIKENESSES:
+        for unit, cell in list(unmatched.items()):
+            if match := next((each for each in left if left[each] and likeness(each) == likeness(cell)), None):
+                left[match] -= 1
+                unit.type = match.type
+                del unmatched[unit]
+    for unit in unmatched:
+        after.delete_unit(unit)
+    space = state["battle_space"]
+    done = after.refine("raid-cost", 0, space) - state.refine("raid-cost", 0, space)
+    return Bombs(after, *after.first("odds-bombs", space), done)
 
 
 def check_trials(sampling: Sampling) -> None:
@@ -79,7 +93,7 @@ def raid_odds(state: State, battle: Battle, sampling: Sampling) -> Odds:
     ended = []
     for number, (counts, _, _, weight) in enumerate(endings.rows()):
         bombs = _bombs_after(state, battle, counts)
-        outcome = Outcome.ATTACKER_WINS if bombs.dice else Outcome.DEFENDER_WINS
+        outcome = Outcome.ATTACKER_WINS if bombs.dice or bombs.done else Outcome.DEFENDER_WINS
         attackers, defenders = (arena.army(counts, side, arena.names[side]) for side in (0, 1))
         ended.append((Ending(outcome, False, attackers, defenders), weight))
         for amount in bombs.sample(round(weight), dice.stream_key(seed, 2, number), sampling.stop) if trials else ():

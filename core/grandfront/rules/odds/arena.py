@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grandfront.kernels.course import Course
 from grandfront.kernels.endings import Census, Endings
-from grandfront.rules.cells import roster_of
+from grandfront.rules.cells import is_casualty, roster_of
 from grandfront.rules.odds.keywords import Policy
 from grandfront.rules.odds.result import Odds, make_odds
 from grandfront.rules.ruleset import Ruleset
@@ -19,7 +19,7 @@ UNNAMED = -1
 
 def survives_by_name(cell: Cell) -> bool:
     """Whether such a unit counts among the survivors."""
-    return cell.stats.casualty and "offshore" not in cell.flags
+    return is_casualty(cell) and "offshore" not in cell.flags
 
 
 class Arena:

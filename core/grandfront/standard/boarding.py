@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from grandfront.play.state import army_of, select
-from grandfront.plugin import Answer, Army, Number, Order, Power, RulesBuilder, Space, State, Unit, Verb
+from grandfront.plugin import Answer, Army, Number, Order, Power, Rule, RulesBuilder, Space, State, Unit, Verb
 from grandfront.rules.names import army_text
 from grandfront.standard.factories import Factories
 from grandfront.standard.placement import berths_for_new
 from grandfront.standard.reports import report_move
+from grandfront.standard.terrain import shipmates
 
 
 def _new_carriers(state: State, zone: Space) -> list[Unit]:
@@ -20,7 +21,7 @@ def _yards(state: State, zone: Space) -> list[Space]:
 
 def _standing(state: State, site: Space) -> list[Unit]:
     """The side's fighters in a territory, the mover's first."""
-    friends = state.friends(state.power)
+    friends = shipmates(state, state.power)
     units = (unit for unit in state.units(site) if unit.stats.carrier_based and unit.owner in friends)
     return sorted(units, key=lambda unit: unit.owner is not state.power)
 
@@ -66,8 +67,11 @@ def _answers(state: State, _power: Power) -> Iterator[Answer]:
             )
 
 
-def boarding(rules: RulesBuilder) -> None:
+def _boarding(rules: RulesBuilder) -> None:
     fields = {"units": "army", "from": "space", "to": "space", "using": "ids?"}
     summary = "Put fighters at a factory aboard a carrier that it has just built."
     rules.verbs("placement").add("board", Verb("board", summary, _board, fields=fields, answers=_answers))
     rules.on("placement-berths").add("new-carriers", _new_carriers)
+
+
+RULE = Rule("new-carrier-boarding", "A new carrier takes new fighters, or those at its factory.", _boarding)
