@@ -1,0 +1,2 @@
+def advise(view):
+    return ()

@@ -1,0 +1,96 @@
+"""Rail networks. Any unit with a capacity is the hub of one."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grandfront.basegame import Terrain, report_move
+from grandfront.plugin import (
+    Answer,
+    Army,
+    OneOf,
+    Order,
+    Power,
+    RulesBuilder,
+    Space,
+    SpaceSet,
+    State,
+    Unit,
+    Verb,
+    army_of,
+    army_text,
+    select,
+)
+from grandfront_flames.common import TRIP, has_moved, only
+
+RULE = "rail"
+
+
+class Network(NamedTuple):
+    hub: Unit
+    room: int
+    stations: SpaceSet
+
+    def takes(self, unit: Unit) -> bool:
+        return unit.space in self.stations and unit.stats.bulk <= self.room and unit.type is not self.hub.type
+
+
+def networks(state: State, power: Power) -> list[Network]:
+    """Fixed hubs come first, which keeps the others for the land that only they reach."""
+    team, used, found = state.team(power), Counter(dict(state.rows("railed"))), []
+    land = state.territories(team) - Terrain(state, power).infiltrated
+    held = land & state.territories(team, at_start=True)
+    for hub in sorted(state.units(owner=power), key=lambda unit: unit.type.domain != "fixed"):
+        stats = hub.stats
+        room = stats.rail_capacity + stats.rail_per_level * stats.level - used[hub.id]
+        if room > 0 and hub.space in (track := land if stats.rail_to_conquests else held):
+            found.append(Network(hub, room, state.world.distances(hub.space, track).reached))
+    return found
+
+
+def passengers(state: State, power: Power, space: Space | None = None) -> list[Unit]:
+    troops = (unit for unit in state.units(space, power) if unit.type.domain == "land")
+    return [unit for unit in troops if unit.stats.bulk and not has_moved(unit)]
+
+
+def _rail(state: State, power: Power, order: Order) -> None:
+    start, goal, army = order["from"], order["to"], order["units"]
+    units = select(passengers(state, power, start), army)
+    if units is None:
+        reason = f"only land units that have a size and have not moved or fought go by rail, and {start} has too few"
+        raise state.refusal("not-enough-units", RULE, reason)
+    lines = [line for line in networks(state, power) if start in line.stations and goal in line.stations]
+    if not lines or start is goal:
+        raise state.refusal("no-route", RULE, f"no network of {power} with capacity left runs from {start} to {goal}")
+    used, room = Counter(dict(state.rows("railed"))), sum(line.room for line in lines)
+    for unit in sorted(units, key=lambda unit: -unit.stats.bulk):
+        Terrain(state, power).check(unit.stats, False, start, goal)
+        at = next((at for at, line in enumerate(lines) if line.takes(unit)), None)
+        if at is None:
+            reason = f"{army_text(army)} does not fit the networks to {goal}, which have {room} size points left"
+            raise state.refusal("over-limit", RULE, reason)
+        lines[at] = lines[at]._replace(room=lines[at].room - unit.stats.bulk)
+        used[lines[at].hub.id] += unit.stats.bulk
+    state.set_rows("railed", sorted(used.items()))
+    for unit in units:
+        unit.origin, unit.space = start, goal
+        unit.mark("committed")
+    report_move(state, power, units, [start, goal], f"{power} sends {army_text(army)} by rail from {start} to {goal}.")
+
+
+def _answers(state: State, power: Power) -> Iterator[Answer]:
+    lines, terrain = networks(state, power), Terrain(state, power)
+    waiting = passengers(state, power) if lines else []
+    for unit in {(unit.space, unit.type): unit for unit in waiting}.values():
+        count = army_of(each for each in waiting if each.space is unit.space)[unit.type]
+        able = [line for line in lines if line.takes(unit)]
+        for stations in {tuple(line.stations): line.stations for line in able}.values():
+            most = sum(line.room // unit.stats.bulk for line in able if not stations - line.stations)
+            goals = OneOf(terrain.allowed(stations - only(state, unit.space), unit.stats, False, unit.space))
+            yield Answer({"units": Army({unit.type: min(count, most)}), "from": unit.space, "to": goals})
+
+
+def rail(rules: RulesBuilder) -> None:
+    rules.declare_list("railed", ["number", "number"], lasts="turn")
+    summary = "Send land units any distance over a rail network."
+    rules.verbs("noncombat-move").add("rail", Verb("rail", summary, _rail, fields=TRIP, answers=_answers))
