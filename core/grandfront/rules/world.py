@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from grandfront.errors import GrandfrontError
 from grandfront.kernels.graph import Distances, Graph
@@ -10,6 +10,8 @@ from grandfront.kernels.sets import Item, SpaceSet
 from grandfront.rules.data import GameData
 from grandfront.rules.fields import resolved
 from grandfront.rules.names import Names
+from grandfront.rules.stats import Stats as Stats
+from grandfront.rules.stats import StatsMaker
 
 ItemType = TypeVar("ItemType", bound=Item)
 FAR = 1 << 20
@@ -30,6 +32,7 @@ class Tech(Item):
     roll: int
     powers: tuple[str, ...]  # the only ones that may hold it; empty for any
     rule: str  # the rule that says so
+    replaces: tuple[str, ...]
 
     def barred_for(self, power: "Power") -> str:
         """Why a power may not hold it, or nothing if it may."""
@@ -61,27 +64,6 @@ class Space(Item):
 class Canal(Item):
     joins: tuple[Space, Space]
     needs: tuple[Space, ...]
-
-
-class Stats:
-    """One unit type's numbers for one power: an attribute for each declared stat."""
-
-    name: str
-    domain: str
-    price: Mapping[Resource, int]
-
-    def __init__(self, values: Mapping[str, Any]) -> None:
-        self.__dict__.update(values)
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError("stats are fixed once a ruleset is loaded")
-
-    def __repr__(self) -> str:
-        return f"<Stats of {self.name}>"
-
-    if TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any: ...
 
 
 class Table(list[Stats]):
@@ -116,6 +98,7 @@ class World:
         self._describe_board()
         self.regions = {name: self.set_of(map(self.space, spaces)) for name, spaces in tree["regions"].items()}
         self._fields = self._resolve_fields()
+        self._stats = StatsMaker(tree, self.purse)
         self._tables: dict[tuple[Power | None, frozenset[Tech]], Table] = {}
         self.table(None)
 
@@ -156,6 +139,7 @@ class World:
             )
         for tech in self.techs:
             tech.summary, tech.roll = tree["techs"][tech.name]["summary"], tree["techs"][tech.name].get("roll", 0)
+            tech.replaces = tree["techs"][tech.name].get("replaces", ())
             tech.powers = tree["techs"][tech.name].get("powers", ())
             tech.rule = self.data.origins["techs", tech.name, "powers"].author.name if tech.powers else ""
         for power in self.powers:
@@ -255,37 +239,13 @@ class World:
                     raise GrandfrontError(f"{tech.barred_for(power)}, not {power} (rule {tech.rule})")
             in_force = self._in_force(key[1])
             if (power, in_force) not in self._tables:
-                held = [self.tree["techs"][tech.name] for tech in self.techs if tech in in_force]
-                table = self._tables[power, in_force] = Table(self._stats(k, power, held) for k in self.unit_types)
+                owner, held = power.name if power else None, {tech.name for tech in in_force}
+                table = Table(self._stats(kind.name, owner, held) for kind in self.unit_types)
                 table.power, table.techs = power, in_force
+                self._tables[power, in_force] = table
             self._tables[key] = self._tables[power, in_force]
         return self._tables[key]
 
     def printed(self, power: Power | None, kind: UnitType) -> Stats:
         """Stats before techs. Default orders go by these, or a secret tech would show in them."""
         return self.table(power)[kind.index]
-
-    def _stats(self, kind: UnitType, power: Power | None, techs: list[dict[str, Any]]) -> Stats:
-        tree, declared = self.tree, self.tree["stats"]
-        names = [kind.like.name, kind.name] if kind.like else [kind.name]
-        national = tree["powers"][power.name].get("units", {}) if power else {}
-        given: dict[str, Any] = {}
-        for layer in (tree["units"], national):
-            for name in names:
-                given |= layer.get(name, {})
-        values = {stat: given.get(stat, entry["default"]) for stat, entry in declared.items()}
-        if "premium_over" in given and "premium_over" not in declared and "cost" not in given:
-            basis, amount = given["premium_over"]
-            values["cost"] = max(0, (tree["units"][basis] | national.get(basis, {})).get("cost", 0) + amount)
-        for tech in techs:
-            for name in names:
-                values |= tech.get("units", {}).get(name, {})
-        for tech in techs:
-            for stat, amount in (change for name in names for change in tech.get("add", {}).get(name, {}).items()):
-                limits = declared[stat]
-                values[stat] = max(limits.get("min", 0), min(values[stat] + amount, limits.get("max", 100)))
-        values |= {stat: max(map(values.__getitem__, e["best_of"])) for stat, e in declared.items() if e.get("best_of")}
-        values |= {stat: round(values[stat] * 10) for stat, entry in declared.items() if entry.get("tenths")}
-        extra = self.purse(given.get("also_costs", {}), "units", kind.name, "also_costs")
-        price = {self.resources[0]: values["cost"]} | extra
-        return Stats(values | {"domain": kind.domain, "name": kind.name, "price": price})

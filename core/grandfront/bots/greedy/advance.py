@@ -74,12 +74,12 @@ def advances(outlook: Outlook) -> Iterator[Action]:
     yield action("land")
     power, world = outlook.power, outlook.world
     front = outlook.overland(outlook.objectives())
-    for ship in outlook.state.units_of(power, having="holds"):
+    for ship in outlook.transports():
         yield from _ferry(outlook, ship, front)
     yield from _head_for(outlook, _marching(outlook), front)
     yards = outlook.overland(outlook.state.spaces_with(power, having="produces"))
     yield from _head_for(outlook, outlook.marooned(), yards)
-    convoys = outlook.state.spaces_with(power, having="holds") or outlook.terrain.defended
+    convoys = world.set_of(ship.space for ship in outlook.transports()) or outlook.terrain.defended
     warships = [
         ship for ship in outlook.state.units_of(power, having="attack", domain="sea") if not ship.stats.torpedoes
     ]

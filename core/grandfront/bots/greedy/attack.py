@@ -1,6 +1,7 @@
 """The greedy bot's combat move: the richest targets first, each with just enough force."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from grandfront.bots.greedy.outlook import Outlook, order
@@ -135,12 +136,20 @@ def attacks(outlook: Outlook) -> Iterator[Action]:
     yield from _raids(outlook, least_dice=1)
 
 
+def _gets_through(outlook: Outlook, bomber: Unit, target: Space) -> bool:
+    """Dice that hit one time in six seldom stop a bomber. Where it takes several hits, the defence may be sure to."""
+    if bomber.stats.hit_points == 1:
+        return True
+    odds = outlook.view.odds_at(target.name, {bomber.type.name: 1}, raid=True)
+    return odds.attacker_left[bomber.type.name] >= WORTH_TRYING and odds.defender_loss > 0
+
+
 def _raids(outlook: Outlook, least_dice: int) -> Iterator[Action]:
     for bomber in [unit for unit in outlook.state.units_of(outlook.power) if unit.stats.raid_dice >= least_dice]:
         state = outlook.state
         worthwhile = (space for space in outlook.terrain.raid_targets if state["value", space] >= RAID_WORTH)
         quiet = outlook.world.set_of(space for space in worthwhile if not state.units(space, flag="raiding"))
-        for target in list(_air_targets(outlook, bomber, quiet))[:1]:
+        for target in islice((s for s in _air_targets(outlook, bomber, quiet) if _gets_through(outlook, bomber, s)), 1):
             yield order([bomber], bomber.space, target, "raid")
 
 

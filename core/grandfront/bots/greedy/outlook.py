@@ -57,7 +57,16 @@ class Outlook:
         )
 
     def overland(self, goals: SpaceSet) -> Distances:
-        return self.world.distances(goals, self.terrain.land | self.opposed())
+        return self.world.distances(goals, self.open_land() | self.opposed())
+
+    def open_land(self) -> SpaceSet:
+        """The land that its ordinary troops may cross."""
+        troops = self.state.units_of(self.power, having="attack", domain="land")
+        allied = self.terrain.friendly - self.state.territories(self.power)
+        closed = (
+            allied - self.terrain.profile(troops[0].stats, False).enter - self.terrain.infiltrated if troops else None
+        )
+        return self.terrain.land - closed if closed else self.terrain.land
 
     def opposed(self) -> SpaceSet:
         """The land of the other sides. Where there is still peace, the bot makes ready for war."""
@@ -78,12 +87,20 @@ class Outlook:
         troops = self.state.units_of(self.terrain.enemies, having="attack", domain="land")
         return sum(unit.stats.attack + 1 for unit in troops if within(distances, unit.space, unit.stats.move)) * 3 // 2
 
+    def stationed(self) -> list[Unit]:
+        """The units that the rules reward for staying where they are."""
+        return self.state.gather("stationed", self.power)
+
+    def transports(self) -> list[Unit]:
+        stationed = self.stationed()
+        return [ship for ship in self.state.units_of(self.power, having="holds") if ship not in stationed]
+
     def garrison(self) -> list[Unit]:
-        """The troops that the capital needs at home."""
-        capital = self.power.capital
+        """The troops that the capital needs at home, and all that are stationed."""
+        capital, kept = self.power.capital, self.stationed()
         if capital is None or capital not in self.terrain.friendly:
-            return []
-        danger, kept = self.danger(capital), []
+            return kept
+        danger = self.danger(capital)
         for unit in self.state.units(capital, self.power):
             if danger > 0 and unit.type.domain == "land":
                 kept.append(unit)

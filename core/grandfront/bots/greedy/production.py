@@ -52,7 +52,7 @@ def _wishes(outlook: Outlook, factories: Factories) -> Iterator[UnitType | None]
     """What comes before troops: shipping for those that cannot march to the front, and a factory nearer to it."""
     state, power = outlook.state, outlook.power
     waiting = [unit for unit in outlook.marooned() if unit.space in factories.ports]
-    transports = len(state.units_of(power, having="holds"))
+    transports = len(outlook.transports())
     if transports < min(MOST_TRANSPORTS, len(waiting) / TROOPS_PER_TRANSPORT + bool(waiting)):
         yield _best(outlook, "sea", lambda stats: stats.holds / max(1, stats.cost))
         if len(state.units_of(power, having="attack", domain="sea")) <= transports:

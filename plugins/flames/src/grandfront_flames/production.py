@@ -48,7 +48,7 @@ def unit_lists(rules: RulesBuilder) -> None:
     rules.on("purchase-limits").add(RULE, lambda state, power: barred(state, power).values())
 
 
-def _output(state: State, _usual: int, site: Space) -> int:
+def output(state: State, site: Space) -> int:
     stats = [unit.stats for unit in state.units(site, state.power) if unit.stats.produces]
     value = state["value", site]
     return sum(each.places + each.places_per_level * each.level + each.places_per_value * value for each in stats)
@@ -56,6 +56,12 @@ def _output(state: State, _usual: int, site: Space) -> int:
 
 def _is_manufactured(stats: Stats) -> bool:
     return not (stats.infantry_class or stats.per_transport or getattr(stats, "fortification", False))
+
+
+def barracks(state: State, power: Power) -> dict[Space, int]:
+    """The infantry that each territory may take on this turn."""
+    world, homes = state.world, (space for space in homeland(state, power) if space.original_owner is power)
+    return {space: mps * world.numbers["infantry_per_mp"] for space in homes if (mps := world.field(space, "manpower"))}
 
 
 def _lines(state: State, usual: list[Line], power: Power) -> list[Line]:
@@ -67,9 +73,7 @@ def _lines(state: State, usual: list[Line], power: Power) -> list[Line]:
         yards = any(unit.stats.produces and unit.stats.places_capitals for unit in state.units(line.site, power))
         lines.append(line._replace(kinds=line.kinds & (made if yards else lesser)))
     infantry = frozenset(kind for kind, stats in table.items() if stats.infantry_class)
-    for space in held:
-        if space.original_owner is power and (manpower := world.field(space, "manpower")):
-            lines.append(Line(space, manpower * world.numbers["infantry_per_mp"], infantry))
+    lines += [Line(space, room, infantry) for space, room in barracks(state, power).items()]
     # A line for every territory slows each placement, so there are none until they are needed.
     forts = frozenset(kind for kind, stats in table.items() if getattr(stats, "fortification", False))
     if any(state["bought", kind] or state.units(owner=power, type=kind, flag="new") for kind in forts):
@@ -88,7 +92,7 @@ def _limits(state: State, power: Power, kind: UnitType) -> Iterator[Limit]:
 
 
 def configure(rules: RulesBuilder) -> None:
-    rules.on("factory-output").add("complexes", _output)
+    rules.on("factory-output").add("complexes", lambda state, _usual, site: output(state, site))
     rules.on("production-lines").add("complexes", _lines)
     rules.on("placement-limits").add("sites", _limits)
 

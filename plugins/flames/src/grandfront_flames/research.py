@@ -83,7 +83,7 @@ def unready(state: State, power: Power, tech: Tech) -> Obstacle | None:
     recent = [each for who, each in state.rows("researched") if who is power]
     if tech in held or tech in recent:
         return Obstacle("already-held", RULE, f"{power} already has {tech}")
-    if tech not in state.world.table(power, [*held, *recent, tech]).techs:
+    if any(tech.name in each.replaces for each in (*held, *recent)):
         return Obstacle("already-held", RULE, f"{power} has a tech that replaces {tech}")
     below = levels[: levels.index(tech)][-1:] if levels else []
     if missing := [each for each in (*below, *(state.world.field(tech, "needs") or ())) if each not in held]:

@@ -1,0 +1,68 @@
+"""What a bot should buy: a mixed army, since each class has its own step in a battle."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from grandfront.basegame import bought
+from grandfront.plugin import Power, State, Stats, UnitType
+from grandfront_flames.advice.logistics import unmanned
+from grandfront_flames.advice.worth import Hint, is_overseas, value_for_money
+from grandfront_flames.common import facilities_of
+from grandfront_flames.production import barracks, barred, output
+
+_KEPT_FOR_SHIPPING = 0.3
+# Each class, and the share of the PUs that goes to it once the infantry is bought.
+_ARMS: tuple[tuple[Callable[[Stats], bool], float], ...] = (
+    (lambda stats: stats.tank_class, 0.35),
+    (lambda stats: stats.artillery_class, 0.3),
+    (lambda stats: stats.fighter_class, 0.15),
+    (lambda stats: stats.domain == "air" and not stats.fighter_class, 0.2),
+)
+
+
+def _best(state: State, power: Power, fits: Callable[[Stats], bool]) -> UnitType | None:
+    """Of types that are nearly as good, the one that it has least of."""
+    closed = barred(state, power)
+    table = {kind: state.stats(power, kind) for kind in state.world.unit_types if kind not in closed}
+    merits = {kind: value_for_money(stats) for kind, stats in table.items() if stats.cost and fits(stats)}
+    good = [kind for kind in merits if merits[kind] >= 0.7 * max(merits.values())]
+    return min(good, key=lambda kind: (len(state.units(owner=power, type=kind)) // 3, -merits[kind]), default=None)
+
+
+def _basket(state: State, power: Power) -> Counter[UnitType]:
+    funds = {resource: state.cash(power, resource) for resource in state.world.resources}
+    money, basket, overseas = state.world.resources[0], Counter[UnitType](), is_overseas(state, power)
+    room = sum(output(state, site) for site in {unit.space for unit in facilities_of(state, power)})
+
+    def buy(kind: UnitType | None) -> bool:
+        price = state.stats(power, kind).price if kind else {}
+        if kind is None or any(amount > funds[resource] for resource, amount in price.items()):
+            return False
+        basket[kind] += 1
+        funds.update({resource: funds[resource] - amount for resource, amount in price.items()})
+        return True
+
+    if unmanned(state, power) and room:
+        room -= buy(_best(state, power, lambda stats: stats.transport_class))
+    funds[money] -= int(funds[money] * _KEPT_FOR_SHIPPING) * overseas
+    infantry, half = _best(state, power, lambda stats: stats.infantry_class), funds[money] // 2
+    for _ in range(sum(barracks(state, power).values())):
+        if not buy(infantry) or (overseas and funds[money] < half):
+            break
+    arms = {kind: share for fits, share in _ARMS if (kind := _best(state, power, fits))}
+    spent = Counter(dict.fromkeys(arms, 0))
+    for unit in state.units(owner=power):
+        spent.update({kind: unit.stats.cost for kind in arms if _same_arm(unit.stats, state.stats(power, kind))})
+    while room > 0 and (kind := next(filter(buy, sorted(arms, key=lambda kind: spent[kind] / arms[kind])), None)):
+        spent[kind] += state.stats(power, kind).cost
+        room -= 1
+    return basket
+
+
+def _same_arm(one: Stats, other: Stats) -> bool:
+    return any(fits(one) and fits(other) for fits, _ in _ARMS)
+
+
+def hints(state: State, power: Power) -> Iterator[Hint]:
+    if not bought(state) and (basket := _basket(state, power)):
+        yield {"do": "buy", "units": {kind.name: count for kind, count in basket.items()}}, basket.total()

@@ -1,0 +1,32 @@
+"""Rough measures of units and places."""
+
+from typing import Any
+
+from grandfront.plugin import Power, SpaceSet, State, Stats
+
+Hint = tuple[str | dict[str, Any], float]
+FAR = 1000
+
+
+def strength(stats: Stats) -> float:
+    """Fire and hit points count alike, since an army's worth goes by their product."""
+    fire = max(stats.land, stats.naval, stats.bombing) + stats.air / 2
+    return (fire * stats.hit_points) ** 0.5
+
+
+def value_for_money(stats: Stats) -> float:
+    return strength(stats) / max(1, sum(stats.price.values()))
+
+
+def own_land(state: State, power: Power) -> SpaceSet:
+    return state.territories((*state.team(power), *(state.world.field(power, "shares_land_with") or ())))
+
+
+def distances_to_front(state: State, power: Power) -> Any:
+    enemy = state.territories(state.enemies(power))
+    return state.world.distances(enemy, own_land(state, power) | enemy)
+
+
+def is_overseas(state: State, power: Power) -> bool:
+    """Whether troops from its capital need ships to meet the enemy."""
+    return power.capital is not None and distances_to_front(state, power).get(power.capital) is None
