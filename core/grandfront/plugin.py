@@ -10,6 +10,7 @@ from grandfront.play.questions import DONE, Order, Phase, Question, Verb
 from grandfront.play.state import State, army_of, select
 from grandfront.play.view import View
 from grandfront.rules.builder import RulesBuilder
+from grandfront.rules.derived import DataFault
 from grandfront.rules.matching import best_assignment
 from grandfront.rules.names import army_text
 from grandfront.rules.spec import Advice, Option, Plugin, Rule, hookimpl
@@ -49,6 +50,7 @@ __all__ = [
     "BattleResult",
     "Choose",
     "Convert",
+    "DataFault",
     "Destroy",
     "Forget",
     "Income",

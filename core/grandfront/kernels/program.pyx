@@ -181,7 +181,8 @@ cdef class Program:
             places = {}
             for cell, becomes, tier, spared in victims:
                 places.setdefault(own_cell(t, cell, 1 - pool.side), targets)
-                t.target[targets] = Target(cell, destination(t, cell, becomes, 1), tier, places.get(becomes, -1), spared)
+                feeds = places.get(becomes, -1)
+                t.target[targets] = Target(cell, destination(t, cell, becomes, 1), tier, feeds, spared)
                 targets += 1
             for bonus in bonuses:
                 t.modifier_refs[refs] = within(bonus, 0, t.modifiers - 1)

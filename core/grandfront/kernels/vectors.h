@@ -6,8 +6,14 @@
 
 #if defined(__GNUC__)
 #define gf_prefetch(address) __builtin_prefetch(address)
+#define gf_lowest_bit(word) __builtin_ctzll(word)
 #else
 #define gf_prefetch(address) ((void)(address))
+static inline int gf_lowest_bit(uint64_t word) {
+    int bit = 0;
+    while (!(word >> bit & 1)) bit++;
+    return bit;
+}
 #endif
 
 #define GF_BLOCK 8

@@ -1,7 +1,11 @@
+from libc.stdint cimport uint64_t
+
+
 cdef extern from "vectors.h" nogil:
     enum:
         BLOCK "GF_BLOCK"
     void prefetch "gf_prefetch"(const void *address) noexcept
+    int lowest_bit "gf_lowest_bit"(uint64_t word) noexcept
     void add_outer "gf_add_outer"(
         double **rows, const double *weights, int count, double *source, int first, int end
     ) noexcept

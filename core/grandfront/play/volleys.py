@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, count
+from typing import Any
 
 from grandfront.play.field import Field
 from grandfront.play.targeting import strike_targets
@@ -32,7 +33,7 @@ def _tell(field: Field, number: int, rolled: bytes, shots: Sequence[Shot], hits:
     pool = field.compiled.pools[number]
     entry, side = pool.entry, SIDES[pool.side]
     dice = f"rolls {' '.join(map(str, rolled))}" if rolled else "needs no dice"
-    pooled = {"pool": strength} if entry.item.pooled else {}
+    pooled: dict[str, Any] = {"pool": strength} if entry.item.pooled else {}
     dice = f"pools {round(strength / pool.die, 2):g} and {dice}" if pooled else dice
     field.state.emit(
         "volley",

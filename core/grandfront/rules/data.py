@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from grandfront.errors import RulesError
-from grandfront.rules.derived import derive
+from grandfront.rules.derived import DataFault, derive
 from grandfront.rules.fields import KINDS, OPEN_SECTIONS, shape_of
 from grandfront.rules.marks import MARKS, by_mark, joined
 from grandfront.rules.names import MOST_MONEY, Names, brief, fold, read_army
@@ -232,7 +232,7 @@ class GameData:
         def refuse(_value: Any) -> None:
             raise RulesError(f"in this game {stat} follows from {', '.join(sources)}; set one of those")
 
-        sources = self.leaves.get(("stats", stat, "best_of"))
+        sources = self.leaves.get(("stats", stat, "best_of"), ())
         return refuse if sources else reader
 
     def _each(self, section: str, shape: Any) -> Each:
@@ -343,11 +343,9 @@ class GameData:
             ),
         )
 
-    def tree(self, derivations: Iterable[Callable[[dict[str, Any]], None]] = ()) -> dict[str, Any]:
-        """The final data, with every `add` applied after every plain setting."""
-        leaves = dict(self.leaves)
+    def _add(self, leaves: dict[Path, Any], additions: Iterable[tuple[Path, int, Origin]]) -> None:
         added = []
-        for path, amount, origin in self.additions:
+        for path, amount, origin in additions:
             premium = (*path[:2], "premium_over")
             if path[2] == "cost" and path not in leaves and premium in leaves:
                 leaves[premium] = leaves[premium][0], leaves[premium][1] + amount
@@ -360,13 +358,26 @@ class GameData:
         for path, origin in added:
             with located(origin.label, (*origin.prefix, "add", *path)):
                 (self.stat_reader(path[2]) if path[0] == "units" else number(0, MOST_MONEY))(leaves[path])
+
+    def tree(self, derivations: Iterable[Callable[[dict[str, Any]], None]] = ()) -> dict[str, Any]:
+        """The final data. Every `add` is applied after every plain setting, and after a derivation that sets its key."""
+        leaves = dict(self.leaves)
+        late = [each for each in self.additions if each[0][0] != "units" and each[0] not in leaves]
+        self._add(leaves, (each for each in self.additions if each not in late))
         if leaves.get(("new_board",)):
             self._follow_new_board(leaves)
         tree: dict[str, Any] = {"numbers": {}, "regions": {}} | nested(leaves)
         tree |= {section: {name: tree[section][name] for name in names} for section, names in self._members.items()}
         derive(tree, self.fault)
-        for derivation in derivations:
-            derivation(tree)
+        try:
+            for derivation in derivations:
+                derivation(tree)
+        except DataFault as failure:
+            raise self.fault(failure.key, str(failure)) from None
+        derived = {path: tree[path[0]][path[1]].get(path[2], 0) for path, _, _ in late}
+        self._add(derived, late)
+        for (section, name, key), value in derived.items():
+            tree[section][name][key] = value
         return tree
 
     def fault(self, path: Path, message: str) -> RulesError:

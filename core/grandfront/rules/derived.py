@@ -7,6 +7,15 @@ from typing import Any
 from grandfront.errors import RulesError
 from grandfront.rules.schema import Path
 
+
+class DataFault(RulesError):
+    """Raised by a derivation. The error that the user sees names the file that set the key."""
+
+    def __init__(self, key: Path, problem: str) -> None:
+        super().__init__(problem)
+        self.key = key
+
+
 Fault = Callable[[Path, str], RulesError]
 
 

@@ -23,7 +23,7 @@ def shape_of(kind: str, names: Callable[[str], Callable[[Any], str]], armies: Sh
     """How a file gives such a field. `names` finds the proper spellings of a section."""
     if kind in _PLAIN:
         shapes = _AMOUNT, _amounts, boolean, text, texts, Each(label_key, _AMOUNT), armies
-        return shapes[_PLAIN.index(kind)]  # type: ignore[return-value]
+        return shapes[_PLAIN.index(kind)]
     find = names(kind.rpartition(" ")[2].removesuffix("s") + "s")
     if kind in OPEN_SECTIONS:
         return lambda value: tuple(dict.fromkeys(map(find, texts(value))))

@@ -36,9 +36,10 @@ class Tech(Item):
 
     def barred_for(self, power: "Power") -> str:
         """Why a power may not hold it, or nothing if it may."""
-        return (
-            f"only {' and '.join(self.powers)} may have {self}" if self.powers and power.name not in self.powers else ""
-        )
+        if not self.powers or power.name in self.powers:
+            return ""
+        *others, last = self.powers
+        return f"only {', '.join(others)}{' and ' * bool(others)}{last} may have {self}"
 
 
 class UnitType(Item):

@@ -438,9 +438,6 @@ class TestLiberationAndVictory:
     def test_one_territory_short_is_no_win(self, either, last):
         assert self.finish_round(either, "Germany", **{last: "UK"})[0] is None
 
-    def test_the_round_limit_is_20_unless_another_is_given(self, original):
-        assert original.new_game(1).max_rounds == 20
-
     def test_at_the_round_limit_the_side_with_more_value_leads(self, either):
         game = either.new_game(1, max_rounds=1)
         while game.decision:

@@ -52,7 +52,8 @@ def _bombs_after(state: State, battle: Battle, counts: Sequence[int]) -> Bombs:
         after.delete_unit(unit)
     space = state["battle_space"]
     done = after.refine("raid-cost", 0, space) - state.refine("raid-cost", 0, space)
-    return Bombs(after, *after.first("odds-bombs", space), done)
+    loads, strike = after.first("odds-bombs", space)
+    return Bombs(after, loads, strike, done)
 
 
 def check_trials(sampling: Sampling) -> None:

@@ -24,7 +24,9 @@ def survives_by_name(cell: Cell) -> bool:
 
 class Arena:
     def __init__(self, compiled: CompiledBattle, policy: Policy, kind: str) -> None:
-        self.policy, self.kind = policy, kind
+        self.policy, self.kind, self._compiled = policy, kind, compiled
+        self.all_pooled = all(pool.pooled for pool in compiled.pools)
+        self.rolls_twice = any(pool.confirm_die for pool in compiled.pools)
         self.program, self.cells, self.number = compiled.program, compiled.cells, compiled.number
         self.empty = [0] * len(self.cells)
         retreats = policy.retreat_after, policy.retreat_below, policy.retreat_air_only, policy.retreat_chance > 0
@@ -47,6 +49,10 @@ class Arena:
     @cached_property
     def fought_out(self) -> Course:
         return Course(self.program, 0, 0, False, False, *self.policy.leaving)
+
+    @cached_property
+    def firers_order(self) -> list[int]:
+        return sorted(range(len(self.cells)), key=lambda number: self._compiled.firers_order(self.cells[number]))
 
     def worth(self, counts: Sequence[int], side: int) -> int:
         return sum(counts[number] * price for number, _, price in self._members[side])

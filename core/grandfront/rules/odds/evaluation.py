@@ -7,8 +7,10 @@ from grandfront.errors import GrandfrontError
 from grandfront.kernels import exact, plain
 from grandfront.kernels.course import Counsel
 from grandfront.kernels.dice import stream_key
+from grandfront.kernels.drill import Drilled
 from grandfront.kernels.endings import Endings
 from grandfront.kernels.ladders import Ladders
+from grandfront.kernels.melee import Melee
 from grandfront.kernels.sampled import STRIDE, Guess, Sampler
 from grandfront.kernels.survey import Survey
 from grandfront.kernels.trails import Trail
@@ -19,6 +21,7 @@ from grandfront.rules.odds.result import Odds
 from grandfront.rules.odds.workers import share_out
 
 EXACT_WORK = 9_000_000_000  # multiplications, or what takes as long
+TWICE_ROLLED_SHARE = 8  # such battles have so many states that one which is not solved early seldom is at all
 EXACT_MEMORY = 200 << 20  # and a further 96 MB for the endings
 TRAIL_MEMORY = 32 << 20  # for a thread, and four times as much for all
 DEFAULT_TRIALS = 20_000
@@ -69,15 +72,23 @@ def _trails(battle: Battle, trials: int, key: int, threads: int) -> list[Trail]:
     return [trail, *(Trail(arena.course, counts, round_, op, memory) for _ in range(others))]
 
 
+def _melee(battle: Battle) -> Melee | None:
+    arena, counts, round_, op = battle
+    drilled = Drilled(arena.course, counts, arena.firers_order) if arena.all_pooled and (round_, op) == (1, 0) else None
+    return Melee(drilled) if drilled and drilled.fit else None
+
+
 def sample(battle: Battle, trials: int, key: int, sampling: Sampling, counsel: Counsel | None) -> Endings:
     arena, counts, round_, op = battle
     # Ladders and trails beat dice, once there are trials enough to pay for building them.
     ladders = Ladders(arena.course, counts, op, EXACT_WORK // 4, EXACT_MEMORY // 2) if trials > sum(counts) else None
     sampler = Sampler(arena.course, counts, round_, op, counsel, ladders)
     foregone = sampler.is_foregone()
-    samplers: Sequence[Sampler | Trail] = [sampler] * sampling.threads
+    samplers: Sequence[Sampler | Melee | Trail] = [sampler] * sampling.threads
     if counsel or foregone:
         samplers = [sampler]
+    elif not (ladders and ladders.fit) and (melee := _melee(battle)):
+        samplers = [melee] * sampling.threads
     elif ladders and not ladders.fit:
         samplers = _trails(battle, trials, key, sampling.threads) or samplers
     threads = len(samplers)
@@ -100,6 +111,7 @@ def sample(battle: Battle, trials: int, key: int, sampling: Sampling, counsel: C
 
 def fight(battle: Battle, sampling: Sampling, work: int = EXACT_WORK) -> tuple[Endings, int | None]:
     """The endings, and the number of trials if they were sampled."""
+    work //= TWICE_ROLLED_SHARE if battle.arena.rolls_twice else 1
     endings = None if sampling.trials else solve(battle, work)
     if endings is not None:
         return endings, None

@@ -66,12 +66,16 @@ def _fire_at_ships(rules: RulesBuilder, name: str, units: Units, before: str, **
     choice = Choose(hunters, when=mixed, verb="hunt", summary=summary, usual=False, whole=original)
     battle.add(f"{name}-hunt", choice, before=before)
     more |= {"salvo": name, "when": began_with(units)}
-    battle.add(name, pool(rules, units & ~_CHOSEN, "naval", SURFACE, **more), before=before)
-    value, more = ("naval", more | {"hits_per": "hits_per_sub_hit"}) if original else ("anti_sub", more)
-    hunting = pool(rules, units & _CHOSEN, value, SHIPS if original else SUBS, **more)
-    battle.add(f"{name}-with-subs", hunting, before=before)
-    more["when"] &= enemy_began_with(SUBS) & ~enemy(SURFACE)
-    battle.add(f"{name}-at-subs", pool(rules, units, value, SUBS, **more), before=before)
+    value, halved = ("naval", {"hits_per": "hits_per_sub_hit"}) if original else ("anti_sub", {})
+    alone = {"when": more["when"] & enemy_began_with(SUBS) & ~enemy(SURFACE)}
+    # From the narrowest targets to the widest, so that no choice of victim can waste a later volley's hit.
+    volleys = {
+        name: pool(rules, units & ~_CHOSEN, "naval", SURFACE, **more),
+        f"{name}-at-subs": pool(rules, units, value, SUBS, **(more | halved | alone)),
+        f"{name}-with-subs": pool(rules, units & _CHOSEN, value, SHIPS if original else SUBS, **(more | halved)),
+    }
+    for step, volley in volleys.items():
+        battle.add(step, volley, before=before)
 
 
 def strafing(rules: RulesBuilder) -> None:

@@ -7,6 +7,7 @@ from grandfront.plugin import (
     Answer,
     Army,
     Order,
+    Phase,
     Power,
     RulesBuilder,
     Space,
@@ -68,8 +69,13 @@ def _load_kind(state: State, power: Power, kind: UnitType, count: int, order: Or
         units = state.add_units({kind: count}, power, port)
     else:
         units = [unit for unit in state.units(port, power, type=kind) if not has_moved(unit)][:count]
-    ships = [ship for ship in _free_ships(state, power, zone) if not ship.target]
-    if not stow(state, units, [ship for ship in ships if ship.id in (order.get("using") or ())] or ships):
+    hostile = zone in Terrain(state, power).blocked
+    ships = [s for s in _free_ships(state, power, zone) if not s.target and (s.stats.loads_under_fire or not hostile)]
+    if strays := set(order["using"] or ()) - {ship.id for ship in ships}:
+        raise state.refusal("no-such-unit", rule, f"unit #{min(strays)} is not a transport in {zone} that may load now")
+    if not ships:
+        raise state.refusal("no-room", rule, f"no transport of {power} in {zone} may load now")
+    if not stow(state, units, [ship for ship in ships if ship.id in (order["using"] or ())] or ships):
         raise state.refusal("no-room", rule, f"no transport of {power} in {zone} has room for {count} {kind}")
     for unit in units:
         unit.space = zone
@@ -87,6 +93,8 @@ def _load(state: State, power: Power, order: Order) -> None:
 def _aboard(state: State, power: Power, zone: Space, port: Space) -> list[Unit]:
     """The freight that could be put ashore there, if the territory would take it."""
     ships = [ship for ship in _free_ships(state, power, zone) if ship.target in (None, port)]
+    if zone in state.spaces_with(state.enemies(power), having="blocks", domain="sea"):
+        return []
     cargo = (unit for ship in ships for unit in state.units(aboard=ship))
     return [unit for unit in cargo if unit.type.domain == "air" or unit.stats.per_transport]
 
@@ -167,8 +175,19 @@ def _never_marches(state: State, _power: Power) -> Iterator[Ban]:
     yield Ban(state.world.land, AID, reason, units=lambda stats: stats.per_transport)
 
 
+class _Recall(Phase):
+    """What was set aside and not loaded goes the way of a unit that cannot be placed."""
+
+    def begin(self, state: State) -> None:
+        kind = state.world.unit_type("lend_lease")
+        if left := state["bought", kind]:
+            state["bought", kind] = 0
+            state.notify("unplaced", state.power, {kind: left})
+
+
 def lend_lease(rules: RulesBuilder) -> None:
     add_verbs(rules)
+    rules.phases.add("unsent-lend-lease", _Recall(), before="placement")
     rules.on("purchase-limits").add(AID, _quota)
     rules.on("placement-limits").add(AID, _never_placed)
     rules.on("move-bans").add(AID, _never_marches)

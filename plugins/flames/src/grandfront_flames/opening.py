@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from itertools import cycle
 from typing import Any
 
-from grandfront import GrandfrontError
-from grandfront.plugin import RulesBuilder
+from grandfront.plugin import DataFault, RulesBuilder
+from grandfront_flames.checks import check_data
 
 Tree = dict[str, Any]
 
@@ -53,7 +53,7 @@ def _facilities(tree: Tree) -> None:
         dealer = cycle(sorted(sites, key=lambda site: site != power.get("capital")))
         for kind, count in power.get("cities", {}).items():
             if count and not sites:
-                raise GrandfrontError(f"powers.{name}.cities: it holds neither its capital nor a factory territory")
+                raise DataFault(("powers", name, "cities"), "it holds neither its capital nor a factory territory")
             for _ in range(count):
                 _add(land[next(dealer)], name, {kind: 1})
         for space in land.values():
@@ -64,10 +64,8 @@ def _facilities(tree: Tree) -> None:
 def _convoys(tree: Tree) -> None:
     powers, spaces = tree["powers"], tree["spaces"]
     for name in dict.fromkeys([*tree["turn_order"], *powers]):
-        lanes = [(place, key) for place in _land_of(tree, name) for key in ("convoy", "food")]
-        for zone, (place, key) in {zone: lane for lane in lanes for zone in spaces[lane[0]].get(lane[1], ())}.items():
-            if spaces[zone]["kind"] != "sea":
-                raise GrandfrontError(f"spaces.{place}.{key}: {zone} is not a sea zone")
+        lanes = (space.get(key, ()) for space in _land_of(tree, name).values() for key in ("convoy", "food"))
+        for zone in dict.fromkeys(zone for zones in lanes for zone in zones):
             if all(powers[other]["side"] == powers[name]["side"] for other in spaces[zone].get("units", {})):
                 _add(spaces[zone], name, {"transport": 1})
 
@@ -121,5 +119,6 @@ def _treasuries(tree: Tree) -> None:
 
 
 def configure(rules: RulesBuilder) -> None:
+    rules.derivations.add("checks", check_data)
     for step in (_values, _manpower, _facilities, _convoys, _techs, _treasuries):
         rules.derivations.add(step.__name__.lstrip("_"), step)

@@ -7,19 +7,20 @@ from typing import Any
 from grandfront import basegame
 from grandfront.basegame import Limit, Line, Terrain, homeland
 from grandfront.plugin import Power, RulesBuilder, Space, State, Stats, Tech, Unit, UnitType
-from grandfront_flames.common import listing
+from grandfront_flames.common import facilities_of, listing
 
 RULE = "unit-lists"
 
 
 def _why_barred(world: Any, power: Power, techs: frozenset[Tech], kind: UnitType) -> Limit | None:
-    builds, builders = world.field(power, "builds"), world.field(kind, "built_by")
+    builds = None if kind.domain == "fixed" else world.field(power, "builds")
+    builders = world.field(kind, "built_by")
     openers = [tech for tech in world.techs if kind in (world.field(tech, "opens") or ())]
     listed = kind in (builds or ()) or power in (builders or ())
     if listed or (builds is None and builders is None) or not techs.isdisjoint(openers):
         return None
     reason = f"{power} may not build {kind}"
-    if builds is not None and kind.domain != "fixed":
+    if builds is not None:
         reason += f"; its list is {listing(builds)}" if builds else ""
     elif openers := [tech for tech in openers if not tech.barred_for(power)]:
         reason += f" without the tech {listing(openers, 'or')}"
@@ -82,10 +83,17 @@ def _lines(state: State, usual: list[Line], power: Power) -> list[Line]:
 
 
 def _limits(state: State, power: Power, kind: UnitType) -> Iterator[Limit]:
+    stats, world = state.stats(power, kind), state.world
+    if stats.capital_class and state["phase"] == "placement":
+        yards = (u.space for u in facilities_of(state, power) if u.stats.produces and u.stats.places_capitals)
+        unserved = world.sea - world.distances(world.set_of(yards), world.sea, 1).reached
+        yield Limit(0, "placement", "no complex beside {space} can place a capital ship", spaces=unserved)
+    if getattr(stats, "fortification", False):
+        yield Limit(0, "placement", f"{kind} cannot be placed at sea", spaces=world.sea)
     if kind.domain != "land":
         hostile = Terrain(state, power).occupied & state.world.sea
         yield Limit(0, "placement", "nothing is placed in {space} while the enemy has ships there", spaces=hostile)
-    elif state.stats(power, kind).infantry_class and state["phase"] == "placement":
+    elif stats.infantry_class and state["phase"] == "placement":
         homes = (space for space in state.territories(power) if space.original_owner is power)
         barren = state.world.land - state.world.set_of(s for s in homes if state.world.field(s, "manpower"))
         yield Limit(0, "placement", f"{{space}} yields no MPs to {power}, so it raises no infantry", spaces=barren)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from grandfront.basegame import Terrain, report_move
@@ -21,9 +22,10 @@ from grandfront.plugin import (
     army_text,
     select,
 )
-from grandfront_flames.common import TRIP, has_moved, only
+from grandfront_flames.common import TRIP, has_moved, listing, only
 
 RULE = "rail"
+MOST_WAYS = 200  # of sharing a load that are followed up; dozens of small hubs would otherwise make millions
 
 
 class Network(NamedTuple):
@@ -53,6 +55,19 @@ def passengers(state: State, power: Power, space: Space | None = None) -> list[U
     return [unit for unit in troops if unit.stats.bulk and not has_moved(unit)]
 
 
+def _share_out(units: list[Unit], lines: list[Network]) -> list[Network] | None:
+    """A network for each unit, the earlier ones for choice. None if there is no way."""
+    ways: dict[tuple[int, ...], list[Network]] = {tuple(line.room for line in lines): []}
+    for unit in units:
+        onward: dict[tuple[int, ...], list[Network]] = {}
+        for rooms, way in islice(ways.items(), MOST_WAYS):
+            for at, line in enumerate(lines):
+                if line._replace(room=rooms[at]).takes(unit):
+                    onward.setdefault((*rooms[:at], rooms[at] - unit.stats.bulk, *rooms[at + 1 :]), [*way, line])
+        ways = onward
+    return next(iter(ways.values()), None)
+
+
 def _rail(state: State, power: Power, order: Order) -> None:
     start, goal, army = order["from"], order["to"], order["units"]
     units = select(passengers(state, power, start), army)
@@ -62,15 +77,16 @@ def _rail(state: State, power: Power, order: Order) -> None:
     lines = [line for line in networks(state, power) if start in line.stations and goal in line.stations]
     if not lines or start is goal:
         raise state.refusal("no-route", RULE, f"no network of {power} with capacity left runs from {start} to {goal}")
-    used, room = Counter(dict(state.rows("railed"))), sum(line.room for line in lines)
-    for unit in sorted(units, key=lambda unit: -unit.stats.bulk):
-        Terrain(state, power).check(unit.stats, False, start, goal)
-        at = next((at for at, line in enumerate(lines) if line.takes(unit)), None)
-        if at is None:
-            reason = f"{army_text(army)} does not fit the networks to {goal}, which have {room} size points left"
-            raise state.refusal("over-limit", RULE, reason)
-        lines[at] = lines[at]._replace(room=lines[at].room - unit.stats.bulk)
-        used[lines[at].hub.id] += unit.stats.bulk
+    for kind in army:
+        Terrain(state, power).check(state.stats(power, kind), False, start, goal)
+    units.sort(key=lambda unit: -unit.stats.bulk)
+    if (way := _share_out(units, lines)) is None:
+        room = listing(line.room for line in lines)
+        reason = f"{army_text(army)} does not fit the networks to {goal}, which have {room} size points left"
+        raise state.refusal("over-limit", RULE, reason)
+    used = Counter(dict(state.rows("railed")))
+    for unit, line in zip(units, way, strict=True):
+        used[line.hub.id] += unit.stats.bulk
     state.set_rows("railed", sorted(used.items()))
     for unit in units:
         unit.origin, unit.space = start, goal

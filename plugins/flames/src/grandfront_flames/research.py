@@ -82,7 +82,8 @@ def unready(state: State, power: Power, tech: Tech) -> Obstacle | None:
     held, levels = state.techs_in_force(power), track_of(state, tech)
     recent = [each for who, each in state.rows("researched") if who is power]
     if tech in held or tech in recent:
-        return Obstacle("already-held", RULE, f"{power} already has {tech}")
+        onward = "".join([f"; the next level is {each}" for each in levels if each not in held][:1])
+        return Obstacle("already-held", RULE, f"{power} already has {tech}{onward}")
     if any(tech.name in each.replaces for each in (*held, *recent)):
         return Obstacle("already-held", RULE, f"{power} has a tech that replaces {tech}")
     below = levels[: levels.index(tech)][-1:] if levels else []

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from grandfront import GrandfrontError
-from grandfront.plugin import Income, Power, RulesBuilder, State
+from grandfront.plugin import DataFault, Income, Power, RulesBuilder, State
 
 Tree = dict[str, Any]
 
@@ -18,7 +17,7 @@ def _take_land(tree: Tree, name: str, minor: Tree) -> None:
     for place, value in minor.get("holds", {}).items():
         space = tree["spaces"][place]
         if space.get("owner") not in (minor["splits_from"], name):
-            raise GrandfrontError(f"powers.{name}.holds: {place} is not a territory of {minor['splits_from']}")
+            raise DataFault(("powers", name, "holds", place), f"it is not a territory of {minor['splits_from']}")
         space["owner"] = name
         space.setdefault("value", value)
         armies = dict(space.get("units", {}))

@@ -43,18 +43,18 @@ def _room(units: list[Unit]) -> Counter[UnitType]:
 
 
 def _ambush(state: State, power: Power, order: Order) -> None:
-    space, army, most = order["in"], order["units"], state.world.numbers["guerrilla_hits"]
+    space, army, most = order["in"], Counter[UnitType](order["units"]), state.world.numbers["guerrilla_hits"]
     if not state.has_tech(power, TECH):
         raise state.refusal("needs-tech", RULE, f"{power} has not researched {TECH}")
     if state["ambushed", power] or sum(army.values()) > most:
         raise state.refusal("over-limit", RULE, f"guerrillas score {most} hits, in one territory, once in a turn")
     if space not in occupied(state, power):
         raise state.refusal("no-target", RULE, f"{space} is not a Chinese territory that the enemy holds")
-    if missing := Counter(army) - _room(victims(state, power, space)):
+    if missing := army - _room(victims(state, power, space)):
         raise state.refusal("no-target", RULE, f"{space} has no enemy that could take the hits on {army_text(missing)}")
     state["ambushed", power] = 1
     state.emit("ambush", f"Guerrillas in {space} put hits on {army_text(army)}.", power=power, space=space, hits=army)
-    for kind in Counter(army).elements():
+    for kind in army.elements():
         unit = min((unit for unit in victims(state, power, space) if unit.type is kind), key=hit_points)
         if hit_points(unit) > 1:
             unit.damage += 1
