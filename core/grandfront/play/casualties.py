@@ -59,14 +59,12 @@ def assign_hits(field: Field) -> Question | None:
         if not owed:
             field.played.waive()
             continue
-        if owed < room or (hits < room and field.differ(cells)):
+        # Like units that break down in stages can take the same hits in different ways.
+        staged = field.cells[cells[0]].type.reduces_to and len(field.members[cells[0]]) > 1
+        if owed < room or (hits < room and (staged or field.differ(cells))):
             pool = field.compiled.pools[number]
-            firers = [
-                unit
-                for cell, units in zip(field.cells, field.members, strict=True)
-                if cell.side == pool.side
-                for unit in units
-            ]
+            firers = [unit for cell in pool.firers for unit in field.members[field.compiled.number[cell]]]
+            firers = firers or field.present(pool.side)  # those that have spent their shot are in other cells
             victims = [unit for cell in cells for unit in field.members[cell]]
             chooser = field.commander(firers if pool.entry.item.chosen_by == "firer" and firers else victims)
             volley, count, army = pool.entry.item, f"{hits} hit{'s' * (hits > 1)}", army_text(army_of(victims))

@@ -147,7 +147,7 @@ class Field:
         if cell.type is not unit.type:
             self.state.transform([unit], into=cell.type)
         if cell.damage > unit.damage:
-            text = f"A {unit.type} of {unit.owner} is damaged"
+            text = f"A{'n' * (unit.type.name[0] in 'aeiou')} {unit.type} of {unit.owner} is damaged"
             text += f": {cell.damage} of {cell.stats.hit_points}." if cell.stats.hit_points > 2 else "."
             self.state.emit("damage", text, power=unit.owner, space=self.space, unit=unit.type, id=unit.id)
         unit.damage = cell.damage

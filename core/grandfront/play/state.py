@@ -186,12 +186,11 @@ class State(Position):
     def _kinds(self, powers: Powers, having: str | None, domain: str | None) -> bytes:
         key = self.tables, powers, having, domain
         if key not in self.rules.memo:
-            self.rules.memo[key] = bytes(
-                table.power in _several(powers)
-                and domain in (None, stats.domain)
-                and (having is None or bool(getattr(stats, having)))
+            self.rules.memo[key] = b"".join(
+                bytes(domain in (None, s.domain) and (having is None or bool(getattr(s, having))) for s in table)
+                if table.power in _several(powers)
+                else bytes(len(table))
                 for table in self.tables
-                for stats in table
             )
         return self.rules.memo[key]
 
@@ -219,10 +218,11 @@ class State(Position):
 
     def transform(self, units: Sequence[Unit], *, owner: Power | None = None, into: UnitType | None = None) -> None:
         """Hand units to another power, or turn them into another type."""
+        reduced = any(into is unit.type.reduces_to for unit in units) if into else False
         self._report(units, -1, "")
         for unit in units:
             unit.owner, unit.type = owner or unit.owner, into or unit.type
-        self._report(units, 1, "{power} gains {army} in {space}.")
+        self._report(units, 1, f"{{power}} {'is left with' if reduced else 'gains'} {{army}} in {{space}}.")
 
     def _report(self, units: Iterable[Unit], sign: int, text: str, why: str = "") -> None:
         groups: dict[tuple[Power, Space], list[Unit]] = {}

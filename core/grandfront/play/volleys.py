@@ -33,8 +33,11 @@ def _tell(field: Field, number: int, rolled: bytes, shots: Sequence[Shot], hits:
     pool = field.compiled.pools[number]
     entry, side = pool.entry, SIDES[pool.side]
     dice = f"rolls {' '.join(map(str, rolled))}" if rolled else "needs no dice"
+    if pool.confirm_die and strength % pool.die and rolled[1:]:
+        dice = f"rolls {rolled[0]}, then {' '.join(map(str, rolled[1:]))}"
     pooled: dict[str, Any] = {"pool": strength} if entry.item.pooled else {}
     dice = f"pools {round(strength / pool.die, 2):g} and {dice}" if pooled else dice
+    dice += f", at one hit for each {entry.item.hits_per}" * (entry.item.hits_per != 1)
     field.state.emit(
         "volley",
         f"Round {field.played.round}, {entry.name}: the {side} {dice}, {hits} hit{'s' * (hits != 1)}.",

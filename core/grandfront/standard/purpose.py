@@ -9,9 +9,9 @@ from grandfront.standard.reports import report_move, whereabouts
 from grandfront.standard.terrain import Terrain, is_freight, steps_left, within
 
 
-def _may_get_cover(terrain: Terrain, zone: Space) -> bool:
+def _may_get_cover(terrain: Terrain, zone: Space, team: tuple[Power, ...]) -> bool:
     distances = terrain.flights(zone)
-    fighters = (unit for unit in terrain.state.units_of(terrain.power, having="attack") if unit.type.domain != "land")
+    fighters = (unit for unit in terrain.state.units_of(team, having="attack") if unit.type.domain != "land")
     return any(within(distances, unit.space, steps_left(unit, True)) for unit in fighters)
 
 
@@ -30,7 +30,8 @@ def sea_goals(terrain: Terrain, stats: Stats, start: Space, steps: int, leaving:
     distances = terrain.search(start, steps, profile)
     reached = distances.reached
     if not stats.attack:
-        reached -= world.set_of(zone for zone in reached & terrain.blocked if not _may_get_cover(terrain, zone))
+        team = terrain.state.movers if terrain.on_turn else (terrain.power,)
+        reached -= world.set_of(zone for zone in reached & terrain.blocked if not _may_get_cover(terrain, zone, team))
     if leaving:
         return reached
     ends = terrain.beside(terrain.contested) if stats.holds else _landing_zones(terrain)
@@ -47,11 +48,17 @@ def idle_units(state: State) -> list[Unit]:
     terrain = Terrain(state, state.power)
     troops = state.units_of(terrain.power, domain="land")
     landings = {unit.space for unit in state.units_of(state.movers, domain="land") if unit.target}
-    sealed = terrain.blocked - terrain.attacked
+    attacked, movers = terrain.attacked, state.movers
+    if (
+        later := movers[movers.index(state.power) + 1 :] if terrain.on_turn else ()
+    ):  # a partner that has yet to move may bring the cover
+        entered = terrain.blocked & state.spaces_with(terrain.power)
+        attacked |= state.world.set_of(zone for zone in entered if _may_get_cover(terrain, zone, later))
+    sealed = terrain.blocked - attacked
     idle = [unit for unit in troops if (unit.space in sealed if unit.target else unit.has("loaded"))]
     for ship in state.units_of(terrain.power, domain="sea"):
         excused = ship.space not in terrain.blocked and (ship.space in landings or is_leaving(terrain, ship))
-        if ship.moved and ship.space not in terrain.attacked and not excused:
+        if ship.moved and ship.space not in attacked and not excused:
             idle.append(ship)
     return idle
 

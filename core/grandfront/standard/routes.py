@@ -106,7 +106,8 @@ def check_may_attack(state: State, stats: Stats) -> None:
     if not stats.combat_move:
         named = state.world.stat_set_by(state.power, state.world.unit_type(stats.name), "combat_move")
         rule = "aa-noncombat" if state.rules.uses("aa-noncombat") else named or "combat-moves"
-        raise state.refusal("wrong-phase", rule, f"{stats.name} moves only in the noncombat move")
+        how = "moves only in the noncombat move" if stats.move else "does not move"
+        raise state.refusal("wrong-phase", rule, f"{stats.name} {how}")
 
 
 def pick(

@@ -614,8 +614,9 @@ def test_a_tank_that_drives_through_leaves_no_time_to_scorch():
 
 
 @pytest.mark.parametrize("invader", ["1 tank", "1 infantry, 1 tank"])
-def test_a_tank_that_stops_in_empty_land_attacks_it(invader):
-    assert asked(invade("Archangel", None, invader=invader)) == ("scorch", "USSR")
+def test_a_tank_takes_empty_land_before_it_can_be_scorched(invader):
+    scene = invade("Archangel", None, invader=invader)
+    assert (asked(scene), scene.view.owner("Archangel")) == (("noncombat-move", "Germany"), "Germany")
 
 
 def test_other_nations_do_not_scorch():

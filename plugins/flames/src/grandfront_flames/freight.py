@@ -101,7 +101,8 @@ def _aboard(state: State, power: Power, zone: Space, port: Space) -> list[Unit]:
 
 def _takes(terrain: Terrain, unit: Unit, port: Space) -> bool:
     if unit.stats.per_transport:
-        return port in complexes(terrain.state, terrain.friends)
+        partners = set(terrain.state.team(terrain.power)) - {terrain.power}  # close allies share no resources
+        return port in complexes(terrain.state, tuple(ally for ally in terrain.friends if ally not in partners))
     return port in terrain.allowed(terrain.airfields, unit.stats, False, unit.space)
 
 
@@ -116,7 +117,11 @@ def _unload(state: State, power: Power, order: Order) -> None:
         raise state.refusal("not-enough-units", rule, reason)
     for unit in units:
         if not _takes(terrain, unit, port):
-            why = "has no friendly complex" if unit.stats.per_transport else f"is not open to the aircraft of {power}"
+            why = (
+                "has no friendly complex, or is a close ally's"
+                if unit.stats.per_transport
+                else f"is not open to the aircraft of {power}"
+            )
             raise state.refusal("bad-place", _rule_for(state, power, unit.type), f"{port} {why}")
         assert unit.aboard is not None
         unit.aboard.target = port

@@ -78,6 +78,8 @@ def _rail(state: State, power: Power, order: Order) -> None:
     if not lines or start is goal:
         raise state.refusal("no-route", RULE, f"no network of {power} with capacity left runs from {start} to {goal}")
     for kind in army:
+        if all(line.hub.type is kind for line in lines):
+            raise state.refusal("not-freight", RULE, f"a {kind} cannot ship another, and no other network runs there")
         Terrain(state, power).check(state.stats(power, kind), False, start, goal)
     units.sort(key=lambda unit: -unit.stats.bulk)
     if (way := _share_out(units, lines)) is None:
