@@ -9,9 +9,11 @@ from editions import REVISED, SECOND
 from grandfront import load
 from grandfront.kernels import exact, plain
 from grandfront.kernels.course import Course
+from grandfront.kernels.drill import Drilled
 from grandfront.kernels.endings import Endings
 from grandfront.kernels.graph import Graph
 from grandfront.kernels.ladders import Ladders
+from grandfront.kernels.melee import Melee
 from grandfront.kernels.played import Played
 from grandfront.kernels.position import Unit
 from grandfront.kernels.program import OpKind, Program
@@ -98,3 +100,30 @@ def test_a_spoilt_program_is_refused_or_runs(monkeypatch, attack, defend, keywor
     for counts in ([], [-1] * len(recorded["rank"]), [2**31 - 1] * len(recorded["rank"])):
         with pytest.raises(REFUSALS):
             Sampler(Course(Program(**recorded)), counts)
+
+
+def test_a_spoilt_program_of_pools_is_refused_or_runs(monkeypatch, variant):
+    source = """
+        def set_up(rules):
+            rules.merge({"units": {"tank": {"hit_points": 3}}})
+            land, how = rules.battle("land"), dict(pooled=True, spends=False, chosen_by="firer", confirm=4, die=3)
+            land.replace("attack", Volley(marks_targets=True, **how))
+            land.replace("defence", Volley(Units(flag="targeted"), hits_per=2, when=enemy(Units("tank")), **how))
+            land.add("tired", Weaken(Units("tank"), percent=50))
+        RULES = [Rule("r", "", set_up)]
+    """
+    recorded = {}
+    monkeypatch.setattr(tables, "Program", lambda **given: Program(**(recorded.update(given) or given)))
+    load("revised", [variant("pools", source)], without=["artillery-support"]).odds(
+        "1 inf, 1 tank", "1 tank, 1 fighter"
+    )
+    rng, drilled = Random(0), 0
+    for _ in range(2000):
+        key = rng.choice(list(recorded))
+        with suppress(*REFUSALS):
+            program = Program(**recorded | {key: spoil(recorded[key], rng)})
+            counts, course = [rng.choice([0, 0, 1, 3]) for _ in recorded["rank"]], Course(program)
+            exact.solve(course, [(counts, 1)], 1, 0, None, 1_000_000, 1 << 20)
+            Melee(Drilled(course, counts, rng.sample(range(len(counts)), len(counts)))).run(1, 0, 5, Endings(program))
+            drilled += 1
+    assert 0 < drilled < 2000

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from grandfront.errors import SaveError
 from grandfront.kernels.played import Played
 from grandfront.kernels.position import Unit
+from grandfront.play.foundation import BATTLE_FLAGS
 from grandfront.play.state import State, army_of
 from grandfront.rules.cells import is_present, roster_of
 from grandfront.rules.names import army_text
@@ -125,6 +126,9 @@ class Field:
     def roll_call(self, units: Sequence[Unit]) -> str:
         """The ids by which a player can tell apart units of one type, where they differ."""
         told = {unit: f"{unit.owner}'s {_condition(unit)} {self._mission(unit)}".strip() for unit in units}
+        for unit in units:
+            flags = _flag_names(self.state, unit.flags & self._visible) - set(BATTLE_FLAGS)
+            told[unit] += f" ({', '.join(sorted(flags))})" * bool(flags)
         mixed = {kind for kind in army_of(units) if len({told[unit] for unit in units if unit.type is kind}) > 1}
         ids: dict[str, list[str]] = {}
         for unit in units:
@@ -146,7 +150,7 @@ class Field:
         self._untell_damage(unit, cell)
         if cell.type is not unit.type:
             self.state.transform([unit], into=cell.type)
-        if cell.damage > unit.damage:
+        if cell.damage > unit.damage and not ("hit" in cell.flags and cell.stats.hit_points > 2):
             text = f"A{'n' * (unit.type.name[0] in 'aeiou')} {unit.type} of {unit.owner} is damaged"
             text += f": {cell.damage} of {cell.stats.hit_points}." if cell.stats.hit_points > 2 else "."
             self.state.emit("damage", text, power=unit.owner, space=self.space, unit=unit.type, id=unit.id)

@@ -68,7 +68,7 @@ class View:
 
     def odds(self, attack: Army, defend: Army, **keywords: Any) -> Odds:
         """`Rules.odds`, with the techs that the powers named are known to hold."""
-        known = TechsByPower((table.power, table.techs) for table in self.state.tables if table.techs)
+        known = TechsByPower((table.power, table.techs) for table in self.state.tables)
         return calls.odds(self.state, attack, defend, {"attack_tech": known, "defend_tech": known} | keywords)
 
     def odds_at(

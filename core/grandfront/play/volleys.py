@@ -38,9 +38,10 @@ def _tell(field: Field, number: int, rolled: bytes, shots: Sequence[Shot], hits:
     pooled: dict[str, Any] = {"pool": strength} if entry.item.pooled else {}
     dice = f"pools {round(strength / pool.die, 2):g} and {dice}" if pooled else dice
     dice += f", at one hit for each {entry.item.hits_per}" * (entry.item.hits_per != 1)
+    heavy = f" of {entry.item.damage} damage" * (entry.item.damage != 1)
     field.state.emit(
         "volley",
-        f"Round {field.played.round}, {entry.name}: the {side} {dice}, {hits} hit{'s' * (hits != 1)}.",
+        f"Round {field.played.round}, {entry.name}: the {side} {dice}, {hits} hit{'s' * (hits != 1)}{heavy}.",
         space=field.space,
         round=field.played.round,
         step=entry.name,

@@ -223,7 +223,7 @@ def test_moves_reach_and_answers_agree_on_one_way_flights(scene, techs):
     game = scene("Japan", "combat-move", FAR | {"SZ56": "USA: 1 submarine", "SZ55": "USA: 1 cruiser"}, techs=techs)
     spaces = set(game.view.to_json()["spaces"])
     allowed = {space for space in spaces if game.decision.allows(f"move 1 fighter from Japan to {space}")}
-    assert allowed == ({"SZ53", "SZ56"} if techs else set())
+    assert allowed == ({"SZ53"} if techs else set())  # nobody dives on a sub
     assert set(game.game.reach("Japan", "fighter", phase="combat")) == allowed == listed(game, "Japan")
 
 
@@ -348,3 +348,10 @@ def test_the_odds_at_the_choice_of_targets(strike):
     odds = game.view.odds_at()
     assert (odds.draw, odds.defender_wins) == pytest.approx((0.5, 0.5))
     assert odds.defender_left["destroyer"] == pytest.approx(0.5)
+
+
+def test_a_dive_is_told_with_its_damage_and_no_damage_that_never_stood(strike):
+    game = strike("2 fighters", "USA: 1 carrier", dice=[10]).play("kamikaze 2 fighters")
+    game.fight()
+    told = " ".join(event.text for event in game.events)
+    assert "2 hits of 5 damage" in told and "7 of 8" not in told

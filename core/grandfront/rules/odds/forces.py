@@ -93,8 +93,9 @@ class Belligerent:
         self._world, self._side = rules.world, side
         self.power = None if power is None else rules.world.power(power)
         self.techs = _read_techs(rules.world, techs)
+        self._in_play = isinstance(techs, TechsByPower)  # a power may have lost what it started with
         self.table = self.table_of(self.power)
-        named = not (self.power or isinstance(techs, TechsByPower))
+        named = not (self.power or self._in_play)
         self._holders = [holder for holder, held in self.techs.items() if named and holder and held]
         self._spellings = _spellings(rules)
         self._cells: dict[str, Cell] = {}
@@ -103,7 +104,7 @@ class Belligerent:
 
     def table_of(self, power: Power | None) -> Table:
         world = self._world
-        native = world.tree["powers"][power.name].get("techs", ()) if power else ()
+        native = world.tree["powers"][power.name].get("techs", ()) if power and not self._in_play else ()
         return world.table(power, [*map(world.tech, native), *self.techs.get(None, ()), *self.techs.get(power, ())])
 
     def cell_of(self, kind: UnitType) -> Cell:

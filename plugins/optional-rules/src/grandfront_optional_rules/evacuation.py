@@ -63,6 +63,9 @@ def _answers(state: State, power: Power) -> Iterator[Answer]:
         for goal in (space for space in spaces if space is not start):
             room = sum(_headroom(state, unit) for unit in units if unit.space is goal)
             yield Answer({"levels": Number(1, min(spare, room)), "from": start, "to": goal})
+        here = sorted((unit for unit in units if unit.space is start), key=_level)
+        if here[1:] and spare_levels(state, here[-1]) and _headroom(state, here[0]):
+            yield Answer({"levels": Number(1, 1), "from": start, "to": start})
 
 
 def mobile_factories(rules: RulesBuilder) -> None:

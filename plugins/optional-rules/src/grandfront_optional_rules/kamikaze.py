@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from grandfront.basegame import Terrain, attackers_in, defenders_in, doomed_aircraft
+from grandfront.basegame import attackers_in, defenders_in, doomed_aircraft
 from grandfront.plugin import (
     Answer,
     Army,
@@ -39,7 +39,14 @@ _ONE_HIT = 10  # in tenths
 
 
 def _no_return(state: State, zones: SpaceSet, power: Power) -> SpaceSet:
-    return zones | (Terrain(state, power).defended & state.world.sea) if state.has_tech(power, TECH) else zones
+    if not state.has_tech(power, TECH):
+        return zones
+    ships = state.units_of(state.enemies(power, at_sea=True), domain="sea")
+    return zones | state.world.set_of(unit.space for unit in ships if _is_target(unit))
+
+
+def _is_target(unit: Unit) -> bool:
+    return unit.type.domain == "sea" and not unit.stats.sub_class
 
 
 def pilots(state: State, zone: Space) -> list[Unit]:
@@ -47,7 +54,7 @@ def pilots(state: State, zone: Space) -> list[Unit]:
     sides = attackers_in(state, zone), defenders_in(state, zone)
     for own, enemies in (sides, sides[::-1]):
         planes = [unit for unit in own if unit.type.domain == "air" and state.has_tech(unit.owner, TECH)]
-        if planes and any(unit.type.domain == "sea" and not unit.stats.sub_class for unit in enemies):
+        if planes and any(map(_is_target, enemies)):
             doomed = doomed_aircraft(state)
             return sorted(planes, key=lambda unit: unit not in doomed)
     return []
