@@ -360,7 +360,7 @@ class GameData:
                 (self.stat_reader(path[2]) if path[0] == "units" else number(0, MOST_MONEY))(leaves[path])
 
     def tree(self, derivations: Iterable[Callable[[dict[str, Any]], None]] = ()) -> dict[str, Any]:
-        """The final data. Every `add` is applied after every plain setting, and after a derivation that sets its key."""
+        """The final data. An `add` is applied after every plain setting, and after a derivation that sets its key."""
         leaves = dict(self.leaves)
         late = [each for each in self.additions if each[0][0] != "units" and each[0] not in leaves]
         self._add(leaves, (each for each in self.additions if each not in late))

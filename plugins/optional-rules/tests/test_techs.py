@@ -247,6 +247,7 @@ def test_listed_evacuations_are_those_that_are_allowed(scene):
     }
     spaces = ("Karelia S.S.R.", "Caucasus", "Russia")
     orders = [(levels, start, goal) for levels in range(1, 5) for start in spaces for goal in spaces if start != goal]
+    orders += [(1, space, space) for space in spaces]
     assert listed == {order for order in orders if game.decision.allows("evacuate {} from {} to {}".format(*order))}
     assert (3, "Caucasus", "Karelia S.S.R.") in listed
 
