@@ -1,8 +1,9 @@
 """A pending decision, as players and programs see it."""
 
+import marshal
 from functools import cached_property
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from grandfront.errors import IllegalAction
 from grandfront.play.actions import Action, action
@@ -13,6 +14,21 @@ from grandfront.play.state import State
 _ONLY_IF_ACCEPTED = Answer()
 
 
+class Trial(NamedTuple):
+    """An action that was accepted: the state just after it, and the action as the log keeps it."""
+
+    state: State
+    action: Action
+
+
+def _verbatim(given: Any) -> bytes | None:
+    """Equal only for the same plain data in the same order. `==` would take True for 1, and miss a later change."""
+    try:
+        return marshal.dumps(dict(given) if type(given) is Action else given, 2)
+    except ValueError:
+        return None
+
+
 class Decision:
     """`power` must answer. `kind` says what about, and `space` where, if it is about one space."""
 
@@ -20,6 +36,7 @@ class Decision:
         self._state, self._question = state, question
         self.power, self.kind, self.prompt = question.power.name, question.kind, question.prompt
         self.space = question.space.name if question.space else None
+        self._trials: dict[bytes | None, Trial] = {}  # at most the last
 
     def __repr__(self) -> str:
         return f"<Decision {self.kind} for {self.power}>"
@@ -40,11 +57,18 @@ class Decision:
 
     def allows(self, given: Any) -> bool:
         """Whether an action would be accepted. It tells nothing of the dice."""
+        state = self._state.copy()
         try:
-            answer(self._state.copy(), self._question, given)
+            logged = answer(state, self._question, given)
         except IllegalAction:
             return False
+        if state.rules.reuses_trials and not state.has_drawn and (key := _verbatim(given)):
+            self._trials = {key: Trial(state, logged)}
         return True
+
+    def _take_trial(self, given: Any) -> Trial | None:
+        """What `allows` has just made of this action. It is handed out once, since copies of a game share decisions."""
+        return self._trials.pop(_verbatim(given), None) if self._trials else None
 
     def _families(self) -> list[tuple[Verb, Answer]]:
         return [

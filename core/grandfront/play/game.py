@@ -118,9 +118,12 @@ class Game:
         if self._question is None or self._decision is None:
             raise self._state.refusal("game-over", "turn-sequence", "the game is over")
         act = partial(answer, question=self._question, given=action)
+        trial = self._decision._take_trial(action)
         if self._decision._state is not self._state:
-            act(self._decision._state.copy())  # a refusal must follow from what the power knows
-        state, question, logged = advance(self._state, self._origin.supply, self.max_rounds, act)
+            if trial is None:
+                act(self._decision._state.copy())  # a refusal must follow from what the power knows
+            trial = None
+        state, question, logged = advance(self._state, self._origin.supply, self.max_rounds, act, trial)
         self._last = Step(self._last, logged, state.undo_to(self._state), self._question, self._events)
         self._length += 1
         self._adopt(state, question, tuple(state.events))

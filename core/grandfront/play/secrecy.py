@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from grandfront.errors import GrandfrontError
+from grandfront.play.decision import Trial
 from grandfront.play.questions import Question
 from grandfront.play.snapshot import slot_entries
 from grandfront.play.state import State
@@ -68,8 +69,17 @@ def _used(secrets: Sequence[Secret], unused: list[Secret], is_same: Callable[[li
     return _used(secrets[:half], unused, is_same) + _used(secrets[half:], unused, is_same)
 
 
-def advance(start: State, supply: Supply, max_rounds: int, act: Callable[[State], Any] = lambda state: None) -> Played:
-    """Take an action on a copy of `start`, play on to the next question, and reveal what was used on the way."""
+def advance(
+    start: State,
+    supply: Supply,
+    max_rounds: int,
+    act: Callable[[State], Any] = lambda state: None,
+    trial: Trial | None = None,
+) -> Played:
+    """Take an action on a copy of `start`, play on to the next question, and reveal what was used on the way.
+
+    `trial` is such a copy on which the action has been taken already, with no dice.
+    """
 
     def play(without: Sequence[Secret]) -> Played:
         state = start.copy()
@@ -81,7 +91,9 @@ def advance(start: State, supply: Supply, max_rounds: int, act: Callable[[State]
         action = act(state)
         return Played(state, settle(state, max_rounds), action)
 
-    played = play(())
+    if trial:
+        trial.state.supply = supply
+    played = Played(trial.state, settle(trial.state, max_rounds), trial.action) if trial else play(())
     if not _has_entries(start, "secret_tech"):
         return played
     seen = _in_public(played)

@@ -42,7 +42,7 @@ class State(Position):
     def __init__(self, layout: Layout, rules: Ruleset) -> None:
         self.rules, self.world = rules, rules.world
         self.events: list[Event] = []
-        self.supply = TRIAL_DICE
+        self.supply, self.has_drawn = TRIAL_DICE, False
         self.memo: dict[Any, Any] = {}  # for whatever follows from a frozen position
 
     @classmethod
@@ -254,6 +254,7 @@ class State(Position):
         moment = self["round"], self.power, self["phase"]
         rolls, supplied = self.supply.roll(self["supplied_dice_used"], count, sides, (*moment, *purpose))
         self["supplied_dice_used"] += supplied
+        self.has_drawn = True
         return rolls
 
     def emit(self, kind: str, text: str, /, *, secret_of: Power | None = None, **data: Any) -> None:

@@ -83,6 +83,7 @@ class Ruleset:
         self.shape = Shape(self.world, builder._slots, builder._lists, builder._flags, labels)
         self.battles = Compiler(self.world, battles, self.shape.flags)
         self.memo: dict[Any, Any] = {}  # for whatever follows from the rules alone
+        self.reuses_trials = True  # without it, `push` always runs an action's handlers itself
 
     def _configure(self, builder: RulesBuilder, source: Source) -> None:
         base = source is self.request.game

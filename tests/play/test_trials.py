@@ -1,0 +1,53 @@
+"""`push` takes over the work of `allows`, and nobody can tell."""
+
+import pytest
+
+import grandfront
+from editions import REVISED
+from grandfront import IllegalAction
+
+COUNTING = """
+CALLS = []
+RULES = [Rule("count", "Counts.", lambda rules: rules.on("purchased").add("count", lambda *_: CALLS.append(1)))]
+"""
+
+
+def buy(count):
+    return {"do": "buy", "units": {"infantry": count}}
+
+
+@pytest.mark.parametrize(("reuses", "runs"), [(True, 1), (False, 2)])
+def test_an_allowed_action_is_not_worked_out_again(variant, reuses, runs):
+    rules = grandfront.load("revised", [variant("counting", COUNTING)])
+    rules._ruleset.reuses_trials = reuses
+    game = rules.new_game(1)
+    assert game.decision.allows(buy(2))
+    game.push(buy(2))
+    assert (len(__import__("fake_counting").CALLS), game.view().cash("USSR")) == (runs, 24 - 6)
+
+
+def test_an_action_that_was_changed_after_its_trial_is_read_again():
+    game, action = REVISED.new_game(1), buy(1)
+    assert game.decision.allows(action)
+    action["units"]["infantry"] = True
+    with pytest.raises(IllegalAction, match="unreadable"):
+        game.push(action)
+    action["units"]["infantry"] = 3
+    game.push(action)
+    assert game.view().cash("USSR") == 24 - 9
+
+
+def test_copies_of_a_game_do_not_share_a_trial():
+    game = REVISED.new_game(1)
+    assert game.decision.allows(buy(1))
+    twin = game.copy()
+    assert game.push(buy(1)) == twin.push(buy(1))
+    assert game.view().cash("USSR") == twin.view().cash("USSR") == 24 - 3
+
+
+@pytest.mark.parametrize(("die", "techs"), [(1, ["jet_fighters"]), (2, [])])
+def test_the_dice_of_a_trial_do_not_count(die, techs):
+    game = REVISED.new_game(dice=[die])
+    assert game.decision.allows("research 1 for jet-fighters")
+    game.push("research 1 for jet-fighters")
+    assert game.view().techs("USSR") == techs
