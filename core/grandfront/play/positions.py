@@ -48,6 +48,7 @@ def _shape(rules: Ruleset) -> Fields:
         power=world.power,
         phase=phases,
         clear=schema.boolean,
+        opening=schema.boolean,
         spaces=Each(
             lambda typed, _: world.space(typed).name,
             Fields(owner=lambda name: world.power(name) if schema.text(name) else None, units=data.armies),
@@ -129,7 +130,7 @@ def faults(state: State) -> list[str]:
 
 
 def starting_state(rules: Ruleset, position: Any = None) -> State:
-    """The state before anything is played. Only a game from the usual set-up goes through the opening phases."""
+    """The state before anything is played. A position skips the opening phases, unless it asks for them."""
     given, label = ({}, "the set-up") if position is None else _read(rules, position)
     state = State.blank(rules)
     state["round"], state["turn"] = given.get("round", 1), given.get("power", rules.world.turn_order[0])
@@ -150,6 +151,6 @@ def starting_state(rules: Ruleset, position: Any = None) -> State:
     if "phase" in given:
         begin_turn(state, state.power)
         enter_phase(state, given["phase"])
-    elif position is None and rules.opening:
+    elif given.get("opening", position is None) and rules.opening:
         enter_phase(state, rules.opening[0].name)
     return state

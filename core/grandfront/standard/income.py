@@ -24,5 +24,7 @@ class Collection(Phase):
             amount = max(line.amount, -yields[line.space, line.resource]) if line.space else line.amount
             yields[line.space, line.resource] += amount
             totals[line.why, line.resource] += amount
+        before = state.cash(power)
         for (why, resource), amount in totals.items():
             state.earn(power, max(amount, -state.cash(power, resource)), why, resource)
+        state.emit("income", "", power=power, amount=state.cash(power) - before)
