@@ -65,6 +65,8 @@ def fire(field: Field) -> None:
             order = sorted(range(len(shots)), key=lambda at: (field.cells[shots[at][0]].type.index, -shots[at][1]))
             rolls[number], shown[number] = _as_listed(shots, rolled, order), (rolled, [shots[at] for at in order])
     scored, spent = field.played.fire(rolls)
+    if field.state.rules.observer:
+        field.state.rules.observer(field, {number: scored[number] for number in shown})
     field.change_all(spent)
     for number, (rolled, shots) in shown.items():
         hits = scored[number]

@@ -82,6 +82,7 @@ class Lineup(Generic[T]):
             del self._entries[index]
 
     def _prevails(self, entry: Entry[T]) -> bool:
+        self._builder._data.editors.add(self._builder._author.name)
         return self._builder._author.prevails(entry.author, f"{entry.name!r} in {self._what}")
 
 

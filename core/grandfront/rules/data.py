@@ -89,6 +89,7 @@ class GameData:
     def __init__(self) -> None:
         self.leaves: dict[Path, Any] = {}
         self.origins: dict[Path, Origin] = {}
+        self.editors: set[str] = set()  # the authors that set again, replaced or removed what was already there
         self.additions: list[tuple[Path, int, Origin]] = []
         self._members: dict[str, dict[str, str]] = {section: {} for section in SECTIONS}
         self._names: dict[str, Names[str]] = {}
@@ -178,6 +179,8 @@ class GameData:
     def _set(self, path: Path, value: Any, origin: Origin) -> None:
         if path in self.leaves:
             earlier = self.origins[path].author
+            if earlier.name != origin.author.name:
+                self.editors.add(origin.author.name)
             if self.leaves[path] == value and not earlier.base:
                 return
             if self.leaves[path] != value and not origin.author.prevails(earlier, dotted(path)):

@@ -52,6 +52,9 @@ def read_request(game: Any, variants: Iterable[Any], without: Iterable[str], opt
 class Ruleset:
     """`foundation` declares what the game loop needs, before any plugin runs."""
 
+    # Shown a battle's field, and the hits of each pool that fired, before a salvo or a shift changes any unit.
+    observer: Callable[[Any, Mapping[int, Any]], None] | None = None
+
     def __init__(self, request: Request, foundation: Callable[[RulesBuilder], None]) -> None:
         self.request = request
         self.game = request.game.name
