@@ -1,18 +1,18 @@
+# cython: binding=False
 """A position as one flat buffer of integers: declared slots, a row for each unit, and declared lists."""
 
 cimport cython
+from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
-from libc.stdint cimport int32_t
-from libc.string cimport memcpy, memmove, memset
+from libc.stdint cimport int32_t, uint32_t
+from libc.string cimport memcmp, memcpy, memmove, memset
 
 from grandfront.kernels.sets cimport SpaceSet, empty_set, index_in, set_bit
+from grandfront.kernels.units cimport item_of, row_of, stats_of, unit_at
 
 cdef enum:
     MOST_WORDS = 1 << 26
-
-
-cdef inline object item_of(tuple items, int32_t stored):
-    return items[stored - 1] if stored else None
+    BLOCK = 32  # words that are compared at once
 
 
 cdef inline int32_t stored_as(tuple items, item) except -1:
@@ -57,7 +57,7 @@ cdef class Layout:
 
 cdef int32_t flag_bits(Layout layout, flags) except -1:
     cdef int32_t bits = 0
-    for flag in flags:
+    for flag in tuple(flags):
         bits |= <int32_t> layout.flags[flag]
     return bits
 
@@ -65,6 +65,16 @@ cdef int32_t flag_bits(Layout layout, flags) except -1:
 @cython.final
 cdef class Undo:
     """What turns a position back into an earlier one."""
+
+
+cdef uint32_t checksum(const int32_t *words, Py_ssize_t size) noexcept nogil:
+    """Fletcher's in spirit: it sees a changed word or a moved one, and the compiler can vectorize it."""
+    cdef uint32_t total = 0, weight = 1
+    cdef Py_ssize_t word
+    for word in range(size):
+        total += <uint32_t> words[word] * weight
+        weight += 0x9E3779BAU
+    return total
 
 
 cdef class Position:
@@ -95,7 +105,7 @@ cdef class Position:
         return 0
 
     cdef int32_t *row(self, Py_ssize_t number) noexcept nogil:
-        return self.words + self.layout.fixed + number * COLUMNS
+        return row_of(self, number)
 
     cdef Py_ssize_t list_start(self, int number) noexcept nogil:
         cdef Py_ssize_t start = self.layout.fixed + <Py_ssize_t> self.words[0] * COLUMNS
@@ -125,21 +135,25 @@ cdef class Position:
         if earlier.layout is not self.layout:
             raise ValueError("the position belongs to another ruleset")
         cdef Undo undo = Undo()
-        cdef bytearray changes = bytearray(8 * earlier.size)
+        cdef bytes changes = PyBytes_FromStringAndSize(NULL, 8 * earlier.size)
         cdef int32_t *pair = <int32_t *> <char *> changes
-        cdef Py_ssize_t word, count = 0
-        for word in range(earlier.size):
-            if word >= self.size or self.words[word] != earlier.words[word]:
-                pair[count], pair[count + 1] = word, earlier.words[word]
-                count += 2
+        cdef Py_ssize_t block, word, count = 0, shared = min(self.size, earlier.size)
+        for block in range(0, earlier.size, BLOCK):
+            if block + BLOCK <= shared and not memcmp(self.words + block, earlier.words + block, BLOCK * 4):
+                continue
+            for word in range(block, min(block + BLOCK, earlier.size)):
+                if word >= shared or self.words[word] != earlier.words[word]:
+                    pair[count], pair[count + 1] = word, earlier.words[word]
+                    count += 2
         undo.layout, undo.size_before, undo.size_after = self.layout, earlier.size, self.size
         undo.changes = (<char *> pair)[:count * 4]
-        undo.fingerprint = hash(self.to_bytes())
+        undo.fingerprint = checksum(self.words, self.size)
         return undo
 
     def revert(self, Undo undo not None):
         self.writable()
-        if undo.layout is not self.layout or undo.size_after != self.size or undo.fingerprint != hash(self.to_bytes()):
+        cdef Py_hash_t fingerprint = checksum(self.words, self.size)
+        if undo.layout is not self.layout or undo.size_after != self.size or undo.fingerprint != fingerprint:
             raise ValueError("the undo record belongs to another position")
         cdef Py_ssize_t kept = min(self.size, undo.size_before), at
         self.splice(kept, self.size - kept, undo.size_before - kept)
@@ -223,14 +237,14 @@ cdef class Position:
         cdef int rows = self.words[0]
         if number == 0:
             number = 1
-            while number <= rows and self.row(number - 1)[<int> TYPE]:
+            while number <= rows and row_of(self, number - 1)[<int> TYPE]:
                 number += 1
-        elif number < 0 or (number <= rows and self.row(number - 1)[<int> TYPE]):
+        elif number < 0 or (number <= rows and row_of(self, number - 1)[<int> TYPE]):
             raise ValueError(f"unit id {number} is not free")
         if number > rows:
             self.splice(self.list_start(0), 0, <Py_ssize_t> (number - rows) * COLUMNS)
             self.words[0] = number
-        cdef int32_t *cells = self.row(number - 1)
+        cdef int32_t *cells = row_of(self, number - 1)
         cells[<int> TYPE], cells[<int> OWNER], cells[<int> SPACE] = kind, power, place
         return unit_at(self, number)
 
@@ -239,13 +253,13 @@ cdef class Position:
             raise ValueError("the unit belongs to another position")
         self.writable()
         memset(unit.cells(), 0, COLUMNS * 4)
-        while self.words[0] and not self.row(self.words[0] - 1)[<int> TYPE]:
+        while self.words[0] and not row_of(self, self.words[0] - 1)[<int> TYPE]:
             self.splice(self.list_start(0) - COLUMNS, COLUMNS, 0)
             self.words[0] -= 1
 
     def unit(self, int number):
         """The unit with this id, or None."""
-        if 0 < number <= self.words[0] and self.row(number - 1)[<int> TYPE]:
+        if 0 < number <= self.words[0] and row_of(self, number - 1)[<int> TYPE]:
             return unit_at(self, number)
         return None
 
@@ -258,7 +272,7 @@ cdef class Position:
         cdef const int32_t *cells
         found = []
         while number < self.words[0]:
-            cells = self.row(number)
+            cells = row_of(self, number)
             number += 1
             if (
                 (not place or cells[<int> SPACE] == place) and (not power or cells[<int> OWNER] == power)
@@ -275,7 +289,7 @@ cdef class Position:
         found = []
         while number < self.words[0]:
             number += 1
-            if is_among(self.row(number - 1), kinds, types):
+            if is_among(row_of(self, number - 1), kinds, types):
                 found.append(unit_at(self, number))
         return found
 
@@ -287,7 +301,7 @@ cdef class Position:
         cdef const int32_t *cells
         cdef int number
         for number in range(self.words[0]):
-            cells = self.row(number)
+            cells = row_of(self, number)
             if is_among(cells, kinds, types) and not cells[<int> ABOARD] and not cells[<int> FLAGS] & bits:
                 set_bit(found.bits, cells[<int> SPACE] - 1)
         return found
@@ -299,7 +313,7 @@ cdef class Position:
         cdef int number
         self.writable()
         for number in range(self.words[0]):
-            cells = self.row(number)
+            cells = row_of(self, number)
             cells[<int> MOVED] = cells[<int> ORIGIN] = cells[<int> CAME_FROM] = cells[<int> TARGET] = 0
             cells[<int> FLAGS] &= ~bits
 
@@ -314,21 +328,16 @@ cdef inline bint is_among(const int32_t *cells, const char *kinds, Py_ssize_t ty
     return cells[<int> TYPE] and kinds[(cells[<int> OWNER] - 1) * types + cells[<int> TYPE] - 1]
 
 
-cdef inline Unit unit_at(Position position, int number):
-    cdef Unit unit = Unit.__new__(Unit)
-    unit.position, unit.id = position, number
-    return unit
-
-
 @cython.final
 @cython.freelist(256)
 cdef class Unit:
     """One piece on the board: a window on its row."""
 
     cdef int32_t *cells(self) except NULL:
-        if self.position is None or self.id > self.position.words[0] or not self.position.row(self.id - 1)[<int> TYPE]:
+        cdef int row = self.id - 1
+        if self.position is None or row >= self.position.words[0] or not row_of(self.position, row)[<int> TYPE]:
             raise LookupError(f"unit #{self.id} is no longer on the board")
-        return self.position.row(self.id - 1)
+        return row_of(self.position, row)
 
     cdef int store(self, int column, tuple items, item) except -1:
         cdef int32_t stored = item if items is None else stored_as(items, item)
@@ -425,9 +434,7 @@ cdef class Unit:
 
     @property
     def stats(self):
-        cdef const int32_t *cells = self.cells()
-        cdef int power = cells[<int> OWNER] - 1, kind = cells[<int> TYPE] - 1
-        return self.position.tables[power][kind]
+        return stats_of(self)
 
     def has(self, *flags):
         """Whether the unit has any of the flags."""
@@ -435,10 +442,14 @@ cdef class Unit:
         return self.cells()[<int> FLAGS] & bits != 0
 
     def mark(self, *flags):
-        self.flags |= flag_bits(layout_of(self), flags)
+        cdef int32_t bits = flag_bits(layout_of(self), flags)
+        self.position.writable()
+        self.cells()[<int> FLAGS] |= bits
 
     def unmark(self, *flags):
-        self.flags &= ~flag_bits(layout_of(self), flags)
+        cdef int32_t bits = flag_bits(layout_of(self), flags)
+        self.position.writable()
+        self.cells()[<int> FLAGS] &= ~bits
 
     def __eq__(self, other):
         return isinstance(other, Unit) and (<Unit> other).position is self.position and (<Unit> other).id == self.id

@@ -1,3 +1,4 @@
+# cython: binding=False
 """Named, numbered things, and bit sets of spaces."""
 
 cimport cython
@@ -16,7 +17,7 @@ cdef class Item:
         return self.name
 
     def __format__(self, spec):
-        return format(self.name, spec)
+        return format(self.name, spec) if spec else self.name
 
     def __repr__(self):
         return f"<{type(self).__name__} {self.name}>"
@@ -38,6 +39,7 @@ cdef SpaceSet empty_set(tuple spaces):
 
 
 @cython.final
+@cython.freelist(64)
 cdef class SpaceSet:
     """An immutable set of spaces that iterates in board order."""
 
@@ -47,7 +49,7 @@ cdef class SpaceSet:
         self.bits = <uint64_t *> PyMem_Calloc(self.words, sizeof(uint64_t))
         if self.bits == NULL:
             raise MemoryError
-        for member in members:
+        for member in tuple(members):
             set_bit(self.bits, index_in(spaces, member))
 
     def __dealloc__(self):

@@ -104,7 +104,7 @@ def clear_battle(state: State) -> None:
 
 def _finish(field: Field) -> None:
     state = field.state
-    field.change_all(field.compiled.conversions())  # a battle may end before its round does
+    field.change_all(field.compiled.conversions)  # a battle may end before its round does
     attackers, defenders = ([unit for unit in field.present(side) if not unit.has("hit")] for side in (0, 1))
     state.remove_units(state.units(flag="hit"))
     result = BattleResult(field.kind, field.space, attackers, defenders, state.units(flag="engaged"))

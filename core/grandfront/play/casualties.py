@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
+from operator import attrgetter
 
 from grandfront.kernels.position import Unit
 from grandfront.play.actions import Action, action
@@ -18,7 +20,9 @@ from grandfront.rules.world import Power, UnitType
 
 def _take(field: Field, cell: int, unit: Unit | None = None) -> Unit:
     """Of like units, the hit falls on the one with the cheapest cargo and the least movement left."""
-    unit = unit or min(field.members[cell], key=lambda each: (field.cargo_worth(each), -each.moved, -each.id))
+    if unit is None and field.cells[cell].type.domain == "sea":
+        unit = min(field.members[cell], key=lambda each: (field.cargo_worth(each), -each.moved, -each.id))
+    unit = unit or max(field.members[cell], key=attrgetter("moved", "id"))
     field.change(unit, cell, field.played.take_hit(cell))
     return unit
 
@@ -34,28 +38,46 @@ def _volley(field: Field) -> Volley:
     return field.compiled.pools[field.played.hits[0][0]].entry.item
 
 
-def _capacity(field: Field, cells: list[int]) -> Counter[UnitType]:
-    hits: Counter[UnitType] = Counter()
+def _soak(field: Field, cell: int, damage: int) -> int:
+    return -(-field.compiled.soak[cell] // damage) * len(field.members[cell])
+
+
+def _capacity(field: Field, cells: list[int]) -> dict[UnitType, int]:
+    hits: dict[UnitType, int] = {}
     damage = int(_volley(field).damage)
     for cell in cells:
-        hits[field.cells[cell].type] += -(-field.compiled.soak[cell] // damage) * len(field.members[cell])
+        hits[field.cells[cell].type] = hits.get(field.cells[cell].type, 0) + _soak(field, cell, damage)
     return hits
 
 
+def _owed_and_room(field: Field, cells: list[int]) -> tuple[int, int]:
+    """The hits that these units must take if they are dealt, and that they can. Expendable ones need take none."""
+    owed, room, damage = 0, 0, int(_volley(field).damage)
+    for cell in cells:
+        hits = _soak(field, cell, damage)
+        owed, room = owed + hits * is_present(field.cells[cell]), room + hits
+    return owed, room
+
+
 def _owed(field: Field) -> int:
-    """The hits that the exposed units must take if they are dealt. Expendable ones need take none."""
-    return _capacity(field, [cell for cell in _exposed(field) if is_present(field.cells[cell])]).total()
+    return _owed_and_room(field, _exposed(field))[0]
 
 
 def _is_waiting(field: Field, pool: int) -> bool:
-    return any(number == pool for number, _ in field.played.hits[:1])
+    waiting = field.played.hits
+    return bool(waiting) and waiting[0][0] == pool
+
+
+@cache
+def _named(verb: str) -> Verb:
+    return replace(LOSE, name=verb)
 
 
 def assign_hits(field: Field) -> Question | None:
     while waiting := field.played.hits:
         number, hits = waiting[0]
-        cells, owed = _exposed(field), _owed(field)
-        room = _capacity(field, cells).total()
+        cells = _exposed(field)
+        owed, room = _owed_and_room(field, cells)
         if not owed:
             field.played.waive()
             continue
@@ -71,7 +93,7 @@ def assign_hits(field: Field) -> Question | None:
             prompt = f"Take {count} in {field.space} among {army}."
             if volley.chosen_by == "firer":
                 prompt = f"Put {count} from {pool.entry.name} in {field.space} on {army}."
-            verb = replace(LOSE, name=volley.verb)
+            verb = _named(volley.verb)
             return Question(chooser, "casualties", prompt + field.roll_call(victims), [verb], _default, field.space)
         for _ in range(min(hits, room)):
             if _is_waiting(field, number):
@@ -81,11 +103,11 @@ def assign_hits(field: Field) -> Question | None:
 
 def _default(state: State) -> Action:
     field = Field(state.copy())
-    taken: Counter[UnitType] = Counter()
+    taken: dict[UnitType, int] = {}
     pool, verb = field.played.hits[0][0], _volley(field).verb
     while _is_waiting(field, pool) and _owed(field):
         cell = field.played.default_target()
-        taken[field.cells[cell].type] += 1
+        taken[field.cells[cell].type] = taken.get(field.cells[cell].type, 0) + 1
         _take(field, cell)
     return action(verb, {"units": taken})
 
@@ -122,7 +144,7 @@ def _lose(state: State, _power: Power, order: Order) -> None:
     owed, taken = min(hits, _owed(field)), wanted.total()
     if not owed <= taken <= hits:
         raise state.refusal("wrong-count", "casualties", f"there are {hits} hits to take, not {taken}")
-    placeable, open_to_hits = field.played.placeable(pool), army_text(_capacity(field, _exposed(field)))
+    placeable, open_to_hits = field.played.placeable(pool), _capacity(field, _exposed(field))
     named, unhit = set(order["using"] or ()), set(order["using"] or ())
     began_as = {unit: unit.type for unit in state.units(flag="engaged")}
     for _ in range(taken):
@@ -132,7 +154,7 @@ def _lose(state: State, _power: Power, order: Order) -> None:
         elif _is_waiting(field, pool) and (victim := _hit_again(field, wanted, began_as)):
             wanted[began_as[victim[1]]] -= 1
         else:
-            reason = f"{army_text(wanted)} cannot take these hits; they may fall on {open_to_hits}"
+            reason = f"{army_text(wanted)} cannot take these hits; they may fall on {army_text(open_to_hits)}"
             raise state.refusal("bad-casualty", _rule(field, pool), reason)
         unhit.discard(_take(field, *victim).id)
     if unhit:

@@ -1,11 +1,11 @@
 """A pending decision, as players and programs see it."""
 
 import marshal
-from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
 from grandfront.errors import IllegalAction
+from grandfront.kernels.troops import once
 from grandfront.play.actions import Action, action
 from grandfront.play.answers import Answer
 from grandfront.play.questions import Question, Verb, answer, read_action, verbs_of
@@ -15,9 +15,10 @@ _ONLY_IF_ACCEPTED = Answer()
 
 
 class Trial(NamedTuple):
-    """An action that was accepted: the state just after it, and the action as the log keeps it."""
+    """An action that was accepted: the states before and just after it, and the action as the log keeps it."""
 
-    state: State
+    before: State
+    after: State
     action: Action
 
 
@@ -44,7 +45,7 @@ class Decision:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Decision) and self.to_json() == other.to_json()
 
-    @cached_property
+    @once
     def _default(self) -> tuple[str, Any]:
         default = self._question.default
         verb, order = read_action(self._state, self._question, default(self._state) if callable(default) else default)
@@ -57,14 +58,19 @@ class Decision:
 
     def allows(self, given: Any) -> bool:
         """Whether an action would be accepted. It tells nothing of the dice."""
-        state = self._state.copy()
         try:
-            logged = answer(state, self._question, given)
+            trial = self._try(given)
         except IllegalAction:
             return False
-        if state.rules.reuses_trials and not state.has_drawn and (key := _verbatim(given)):
-            self._trials = {key: Trial(state, logged)}
+        if trial and (key := _verbatim(given)):
+            self._trials = {key: trial}
         return True
+
+    def _try(self, given: Any) -> Trial | None:
+        """Take an action on a copy, or refuse it. What has drawn dice is of no use to the game."""
+        state = self._state.copy()
+        logged = answer(state, self._question, given)
+        return Trial(self._state, state, logged) if state.rules.reuses_trials and not state.has_drawn else None
 
     def _take_trial(self, given: Any) -> Trial | None:
         """What `allows` has just made of this action. It is handed out once, since copies of a game share decisions."""

@@ -4,18 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from grandfront.kernels.sets import Item
-
-
-def plain(value: Any) -> Any:
-    """A value as JSON holds it, with names in place of spaces, powers and the like."""
-    if isinstance(value, Item):
-        return value.name
-    if value is None or isinstance(value, (str, int, float)):
-        return value
-    if isinstance(value, (dict, Mapping)):  # the first is far quicker to test for
-        return {plain(key): plain(member) for key, member in value.items()}
-    return [plain(member) for member in value]
+from grandfront.kernels.telling import plain as plain
 
 
 @dataclass(frozen=True, slots=True)

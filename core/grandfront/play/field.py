@@ -5,39 +5,23 @@ from collections.abc import Iterable, Sequence
 from grandfront.errors import SaveError
 from grandfront.kernels.played import Played
 from grandfront.kernels.position import Unit
+from grandfront.kernels.troops import alike, conditions, sort_into_cells
 from grandfront.play.foundation import BATTLE_FLAGS
 from grandfront.play.state import State, army_of
-from grandfront.rules.cells import is_present, roster_of
+from grandfront.rules.cells import roster_of
 from grandfront.rules.names import army_text
 from grandfront.rules.steps import Cell, Volley
 from grandfront.rules.tables import GONE, Op
 from grandfront.rules.world import Power, Space
 
 
-def _flag_names(state: State, bits: int) -> frozenset[str]:
-    key = "flag names", bits
-    if key not in state.rules.memo:
-        state.rules.memo[key] = frozenset(state.rules.shape.flag_names(bits))
-    return state.rules.memo[key]
-
-
 def cells_of(state: State, kind: str, units: Iterable[Unit]) -> list[Cell]:
-    visible = state.layout.mask(*state.rules.battles.flags[kind])
-    return [
-        Cell(
-            int(unit.has("defending")),
-            state.tables[unit.owner.index],
-            unit.type,
-            unit.damage,
-            _flag_names(state, unit.flags & visible),
-        )
-        for unit in units
-    ]
+    return list(map(Cell._make, conditions(units, state.rules.visible[kind], state.rules.shape.flag_sets)))
 
 
 def store_roster(state: State, kind: str, units: Iterable[Unit]) -> None:
     """The program depends on who began the battle, so that is kept until it ends."""
-    cells = roster_of(cells_of(state, kind, units))
+    cells = roster_of(cells_of(state, kind, [group[0] for group in alike(units, state.rules.visible[kind])]))
     mask = state.layout.mask
     state.set_rows("battle_roster", [(c.side, c.table.power, c.type, c.damage, mask(*c.flags)) for c in cells])
 
@@ -55,17 +39,17 @@ class Field:
         self.state = state
         self.kind: str = state["battle_kind"]
         self.space: Space = state["battle_space"]
+        tables, flag_sets = state.tables, state.rules.shape.flag_sets
         self.roster = tuple(
-            Cell(side, state.tables[power.index], kind, damage, _flag_names(state, flags))
-            for side, power, kind, damage, flags in state.rows("battle_roster")
+            [
+                Cell(side, tables[power.index], kind, damage, flag_sets[flags])
+                for side, power, kind, damage, flags in state.rows("battle_roster")
+            ]
         )
         self.compiled = state.rules.battles.compile(self.kind, self.roster, self.space)
         self.cells = self.compiled.cells
-        self.members: list[list[Unit]] = [[] for _ in self.cells]
-        units = state.units(flag="engaged")
-        for unit, cell in zip(units, cells_of(state, self.kind, units), strict=True):
-            self.members[self.compiled.number[cell]].append(unit)
-        self._visible = state.layout.mask(*state.rules.battles.flags[self.kind])
+        self._visible = state.rules.visible[self.kind]
+        self.members = sort_into_cells(state.units(flag="engaged"), self._visible, flag_sets, self.compiled.number)
         self.played = self._resume()
 
     def _resume(self) -> Played:
@@ -73,12 +57,10 @@ class Field:
         counts = list(map(len, self.members))
         if state["battle_step"] is None:
             return Played(compiled.program, counts)
-        places = [(op.entry and op.entry.name, op.side) for op in compiled.ops]
-        if (state["battle_step"], state["battle_side"]) not in places:
+        op = compiled.op_numbers.get((state["battle_step"], state["battle_side"]))
+        if op is None:
             raise SaveError(f"the battle is at the step {state['battle_step']}, which these rules skip")
-        pools = {pool.key: number for number, pool in enumerate(compiled.pools)}
-        hits = [(pools[key], count) for key, count in state.rows("battle_hits")]
-        op = places.index((state["battle_step"], state["battle_side"]))
+        hits = [(compiled.pool_numbers[key], count) for key, count in state.rows("battle_hits")]
         return Played(compiled.program, counts, state["battle_round"], op, hits)
 
     @property
@@ -99,8 +81,7 @@ class Field:
         state.set_rows("battle_hits", [(self.compiled.pools[pool].key, hits) for pool, hits in self.played.hits])
 
     def present(self, side: int) -> list[Unit]:
-        cells = zip(self.cells, self.members, strict=True)
-        return [unit for cell, units in cells if cell.side == side and is_present(cell) for unit in units]
+        return [unit for cell in self.compiled.present[side] for unit in self.members[cell]]
 
     def cargo(self, unit: Unit) -> list[Unit]:
         return self.state.units(aboard=unit) if unit.type.domain == "sea" else []
@@ -111,6 +92,8 @@ class Field:
     def _mission(self, unit: Unit) -> str:
         """What sets a unit apart from others of its cell."""
         cargo = self.cargo(unit)
+        if not (cargo or unit.target) and unit.space is self.space:
+            return ""
         parts = [
             f"with {owner}'s {army_text(army_of(each for each in cargo if each.owner is owner))}"
             for owner in self.state.world.powers
@@ -121,14 +104,19 @@ class Field:
 
     def differ(self, cells: Sequence[int]) -> bool:
         """Whether it could matter which of the units in these cells is picked."""
-        return len(cells) > 1 or len(set(map(self._mission, self.members[cells[0]]))) > 1
+        return len(cells) > 1 or len({self._mission(group[0]) for group in alike(self.members[cells[0]], 0)}) > 1
 
     def roll_call(self, units: Sequence[Unit]) -> str:
         """The ids by which a player can tell apart units of one type, where they differ."""
-        told = {unit: f"{unit.owner}'s {_condition(unit)} {self._mission(unit)}".strip() for unit in units}
-        for unit in units:
-            flags = _flag_names(self.state, unit.flags & self._visible) - set(BATTLE_FLAGS)
-            told[unit] += f" ({', '.join(sorted(flags))})" * bool(flags)
+        groups = alike(units, self._visible)
+        if len(groups) == len(army_of(units)):
+            return ""
+        told: dict[Unit, str] = {}
+        for group in groups:
+            unit = group[0]
+            flags = self.state.rules.shape.flag_sets[unit.flags & self._visible] - set(BATTLE_FLAGS)
+            text = f"{unit.owner}'s {_condition(unit)} {self._mission(unit)}".strip()
+            told |= dict.fromkeys(group, text + f" ({', '.join(sorted(flags))})" * bool(flags))
         mixed = {kind for kind in army_of(units) if len({told[unit] for unit in units if unit.type is kind}) > 1}
         ids: dict[str, list[str]] = {}
         for unit in units:
@@ -147,7 +135,8 @@ class Field:
         cell = self.cells[new]
         self.members[old].remove(unit)
         self.members[new].append(unit)
-        self._untell_damage(unit, cell)
+        if unit.stats.hit_points > 2:
+            self._untell_damage(unit, cell)
         if cell.type is not unit.type:
             self.state.transform([unit], into=cell.type)
         if cell.damage > unit.damage and not ("hit" in cell.flags and cell.stats.hit_points > 2):
@@ -160,11 +149,13 @@ class Field:
     def _untell_damage(self, unit: Unit, cell: Cell) -> None:
         """A run of hits on one unit with many hit points is told once."""
         events = self.state.events
-        harmed = unit.stats.hit_points > 2 and (cell.damage != unit.damage or "hit" in cell.flags)
+        harmed = cell.damage != unit.damage or "hit" in cell.flags
         if harmed and events and events[-1].kind == "damage" and events[-1].data.get("id") == unit.id:
             events.pop()
 
-    def change_all(self, moves: Iterable[tuple[int, int]], why: str = "") -> None:
+    def change_all(self, moves: Sequence[tuple[int, int]], why: str = "") -> None:
+        if not moves:
+            return
         moving = [(unit, old, new) for old, new in moves for unit in self.members[old]]
         for unit, old, new in moving:
             if new == GONE:

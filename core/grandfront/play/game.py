@@ -17,7 +17,7 @@ from grandfront.play.questions import Question, answer
 from grandfront.play.reach import Queries, scout
 from grandfront.play.secrecy import advance, as_asked
 from grandfront.play.snapshot import fingerprint, snapshot
-from grandfront.play.state import TRIAL_DICE, State
+from grandfront.play.state import State
 from grandfront.play.supply import Supply, read_dice
 from grandfront.play.view import View
 from grandfront.rules.names import whole_number
@@ -60,10 +60,10 @@ class Game:
         self._adopt(played.state, played.question, (*opening, *played.state.events))
 
     def _adopt(self, state: State, question: Question | None, events: tuple[Event, ...]) -> None:
-        state.supply, state.events = TRIAL_DICE, []
+        state.supply, state.events = None, []
         state.freeze()
         self._state, self._question, self._events = state, question, events
-        self._decision = Decision(*as_asked(state, question, self.max_rounds)) if question else None
+        self._decision = Decision(*as_asked(state, question, self._origin.max_rounds)) if question else None
 
     def __repr__(self) -> str:
         return f"<Game of {self._state.rules.game}, round {self.round}: {self._decision or 'over'}>"
@@ -119,11 +119,9 @@ class Game:
             raise self._state.refusal("game-over", "turn-sequence", "the game is over")
         act = partial(answer, question=self._question, given=action)
         trial = self._decision._take_trial(action)
-        if self._decision._state is not self._state:
-            if trial is None:
-                act(self._decision._state.copy())  # a refusal must follow from what the power knows
-            trial = None
-        state, question, logged = advance(self._state, self._origin.supply, self.max_rounds, act, trial)
+        if trial is None and self._decision._state is not self._state:
+            trial = self._decision._try(action)  # a refusal must follow from what the power knows
+        state, question, logged = advance(self._state, self._origin.supply, self._origin.max_rounds, act, trial)
         self._last = Step(self._last, logged, state.undo_to(self._state), self._question, self._events)
         self._length += 1
         self._adopt(state, question, tuple(state.events))

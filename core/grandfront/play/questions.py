@@ -5,10 +5,11 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from grandfront.errors import GrandfrontError, IllegalAction, UnknownName
+from grandfront.kernels.telling import exact_order
 from grandfront.play.actions import KEYWORDS, Action, action, field_readers, split_action
 from grandfront.play.answers import Answer
 from grandfront.play.state import State
-from grandfront.rules.names import Names, brief
+from grandfront.rules.names import MOST_MONEY, MOST_UNITS, Names, brief
 from grandfront.rules.world import Power, Space
 
 Order = Mapping[str, Any]
@@ -105,7 +106,22 @@ def _read_fields(state: State, verb: Verb, head: str, given: dict[str, Any]) -> 
     return order
 
 
+def _read_exactly(state: State, question: Question, given: Any) -> tuple[Verb, Order] | None:
+    """A short cut for actions as programs write them: a bare verb, or plain data with every name spelt exactly."""
+    if type(given) is str and given.isidentifier():
+        given = {"do": given}
+    if type(given) not in (dict, Action) or type(name := given.get("do")) is not str:
+        return None
+    for verb in reversed(question.verbs):
+        if verb.name == name:
+            order = exact_order(state.world, verb.fields, given, MOST_UNITS, MOST_MONEY)
+            return None if order is None else (verb, order)
+    return None
+
+
 def read_action(state: State, question: Question, given: Any) -> tuple[Verb, Order]:
+    if exact := _read_exactly(state, question, given):
+        return exact
     try:
         name, head, fields = split_action(given)
         verb = _find_verb(state, question, name)

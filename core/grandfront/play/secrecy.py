@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from grandfront.errors import GrandfrontError
+from grandfront.kernels.situation import filled_keys
 from grandfront.play.decision import Trial
 from grandfront.play.questions import Question
-from grandfront.play.snapshot import slot_entries
 from grandfront.play.state import State
 from grandfront.play.supply import Supply
 from grandfront.play.turns import settle
@@ -25,23 +25,23 @@ class Played(NamedTuple):
     action: Any
 
 
-def _has_entries(state: State, slot: str) -> bool:
-    return bool(state.raw(slot).strip(b"\0"))
-
-
 def known_to(state: State, viewer: Power | None) -> State:
     """The state itself if it hides nothing from the viewer, or else a frozen copy without those secrets."""
-    trusted, shape = state.friends(viewer) if viewer else (), state.rules.shape
-    slots = (name for name in shape.secrets if _has_entries(state, name))
-    hidden = [(name, *keys) for name in slots for keys, _ in slot_entries(state, name) if keys[0] not in trusted]
+    shape, hidden = state.rules.shape, []
+    for name in shape.secrets:
+        for keys in filled_keys(state, name):
+            if viewer is None or keys[0] not in state.friends(viewer):
+                hidden.append((name, *keys))
     if not hidden:
         return state
+    if masked := state.memo.get((known_to, viewer)):
+        return masked
     masked = state.copy()
     for key in hidden:
         masked[key] = None if shape.slots[key[0]].holds else 0
     masked.refresh_tables()
     masked.freeze()
-    return masked
+    return state.keep((known_to, viewer), masked)
 
 
 def as_asked(state: State, question: Question, max_rounds: int) -> tuple[State, Question]:
@@ -56,6 +56,14 @@ def _in_public(played: Played) -> tuple[Any, ...]:
         state.clear(name)
     events = [event for event in played.state.events if event.audience is None]
     return state.to_bytes(), events, question and (question.power, question.kind)
+
+
+def _without(state: State, secrets: Sequence[Secret]) -> State:
+    state = state.copy()
+    for power, tech in secrets:
+        state["secret_tech", power, tech] = 0
+    state.refresh_tables()
+    return state
 
 
 def _used(secrets: Sequence[Secret], unused: list[Secret], is_same: Callable[[list[Secret]], bool]) -> list[Secret]:
@@ -78,23 +86,23 @@ def advance(
 ) -> Played:
     """Take an action on a copy of `start`, play on to the next question, and reveal what was used on the way.
 
-    `trial` is such a copy on which the action has been taken already, with no dice.
+    A `trial` stands in for the action wherever that would be taken on the very same position.
     """
 
     def play(without: Sequence[Secret]) -> Played:
-        state = start.copy()
-        state.supply = supply
-        for power, tech in without:
-            state["secret_tech", power, tech] = 0
-        if without:
-            state.refresh_tables()
-        action = act(state)
+        nonlocal trial
+        state = _without(start, without) if without else start
+        if trial and (trial.before is state or trial.before.to_bytes() == state.to_bytes()):
+            (_, state, action), trial = trial, None
+            state.supply = supply
+        else:
+            state = state.copy()
+            state.supply = supply
+            action = act(state)
         return Played(state, settle(state, max_rounds), action)
 
-    if trial:
-        trial.state.supply = supply
-    played = Played(trial.state, settle(trial.state, max_rounds), trial.action) if trial else play(())
-    if not _has_entries(start, "secret_tech"):
+    played, secrets = play(()), filled_keys(start, "secret_tech")
+    if not secrets:
         return played
     seen = _in_public(played)
 
@@ -104,7 +112,7 @@ def advance(
         except (GrandfrontError, LookupError):  # the second, from a battle that cannot be resumed without them
             return False
 
-    used = _used([(power, tech) for (power, tech), _ in slot_entries(start, "secret_tech")], [], is_same)
+    used = _used(secrets, [], is_same)
     if not used:
         return played
     state, story = played.state, played.state.events

@@ -1,11 +1,11 @@
 """A position written out by name, so that it survives any renumbering of spaces, units or slots."""
 
 import json
-from collections.abc import Iterator, Mapping
-from itertools import product
+from collections.abc import Mapping
 from typing import Any
 
 from grandfront.errors import SaveError
+from grandfront.kernels.situation import filled_keys
 from grandfront.play.events import plain
 from grandfront.play.state import State
 from grandfront.rules.builder import Dimension
@@ -16,24 +16,15 @@ _UNIT_PLACES = ("origin", "came_from", "target")
 _MOST_NUMBER = 2**31 - 1
 
 
-def slot_entries(state: State, name: str) -> Iterator[tuple[tuple[Any, ...], Any]]:
-    """The keys and value of each cell of a slot that is not empty."""
-    shape = state.rules.shape
-    words = memoryview(state.raw(name)).cast("i")
-    for keys, word in zip(product(*map(shape.members, shape.slots[name].per)), words, strict=True):
-        if word:
-            yield keys, state[(name, *keys)]
-
-
 def slot_json(state: State, name: str) -> Any:
     """A slot's value, or nested tables of its values. Empty cells are left out."""
     tree: dict[str, Any] = {}
-    for keys, value in slot_entries(state, name):
+    for keys in filled_keys(state, name):
         *parents, last = [name, *map(str, keys)]
         table = tree
         for key in parents:
             table = table.setdefault(key, {})
-        table[last] = plain(value)
+        table[last] = plain(state[(name, *keys)])
     return tree.get(name)
 
 

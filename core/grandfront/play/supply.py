@@ -28,11 +28,11 @@ class Supply:
     def roll(self, used: int, count: int, sides: int, purpose: Iterable[Any]) -> tuple[bytes, int]:
         """The dice, and how many of them were supplied. Seeded dice depend only on the names in `purpose`."""
         given = self.supplied[used : used + count]
-        if max(given, default=0) > sides:
+        if given and max(given) > sides:
             raise GrandfrontError(f"a supplied die shows {max(given)}, but this roll has {sides} sides")
         if len(given) == count:
             return given, count
         if self.seed is None:
             raise OutOfDice(f"the next roll needs {count} dice, and {len(given)} of those supplied are left")
-        key = dice.stream_key(self.seed, *(part if type(part) is int else _number(str(part)) for part in purpose))
+        key = dice.stream_key(self.seed, *[part if type(part) is int else _number(str(part)) for part in purpose])
         return given + dice.roll(key, 0, count - len(given), sides), len(given)

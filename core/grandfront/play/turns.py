@@ -39,20 +39,19 @@ def end_turn(state: State) -> None:
 
 
 def _end_phase(state: State) -> None:
-    opening, turn = ([entry.name for entry in entries] for entries in (state.rules.opening, state.rules.phases))
-    names = opening if state["phase"] in opening else turn
-    following = state["phase_to_follow"] or next(iter(names[names.index(state["phase"]) + 1 :]), None)
-    team, movers = state.team(state.power), state.movers
-    waiting = [power for power in team[team.index(state.power) + 1 :] if power in movers]
-    if names is turn and waiting and not getattr(state.rules.phase[state["phase"]], "joint", False):
+    phase, power, movers = state["phase"], state.power, state.movers
+    in_turn, team = phase not in [entry.name for entry in state.rules.opening], state.team(power)
+    following = state["phase_to_follow"] or state.rules.next_phase.get(phase)
+    waiting = [partner for partner in team[team.index(power) + 1 :] if partner in movers]
+    if in_turn and waiting and not getattr(state.rules.phase[phase], "joint", False):
         state.pass_turn_to(waiting[0])
-        enter_phase(state, state["phase"])
-    elif following and (movers or names is opening):
+        enter_phase(state, phase)
+    elif following and (movers or not in_turn):
         state.pass_turn_to((movers or team)[0])
         enter_phase(state, following)
     else:
         end_turn(state)
-        if names is turn:
+        if in_turn:
             _next_turn(state)
 
 

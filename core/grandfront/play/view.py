@@ -34,7 +34,7 @@ class View:
         self.power = viewer.name if viewer else None
         self.waiting_for = decision.power if decision else None
         self.decision = decision if self.waiting_for == self.power else None
-        self.events = tuple(event for event in events if event.audience is None or self.power in event.audience)
+        self.events = tuple([event for event in events if event.audience is None or self.power in event.audience])
 
     def __repr__(self) -> str:
         return f"<View of {self.state.rules.game} for {self.power or 'a spectator'}, round {self.state['round']}>"

@@ -59,7 +59,7 @@ def fire(field: Field) -> None:
     for number, _, shots in field.played.volleys():
         pool, rolled = field.compiled.pools[number], _roll(field, number)
         strengths[number] = field.played.strength(number)
-        if pool.pooled or isinstance(pool.entry.item, Barrage | Snipe):
+        if len(shots) == 1 or pool.pooled or isinstance(pool.entry.item, (Barrage, Snipe)):
             rolls[number], shown[number] = rolled, (rolled, shots)
         else:
             order = sorted(range(len(shots)), key=lambda at: (field.cells[shots[at][0]].type.index, -shots[at][1]))

@@ -59,7 +59,7 @@ def stat_of(volley: Volley, cell: Cell) -> tuple[int, int]:
     )
 
 
-class _Known(dict[Any, T]):
+class Known(dict[Any, T]):
     """A function's results by its argument, which is faster to look up than through `functools.cache`."""
 
     def __init__(self, function: Callable[[Any], T]) -> None:
@@ -84,10 +84,10 @@ class Transitions:
         # Steps that give marks multiply the cells, so those that cannot run in a battle are left out of it.
         self._marking = [*self.choices, *(volley for volley in self.volleys if volley.marks_targets)]
         self._ranks: dict[Cell, int] = {}
-        self._onward = _Known(lambda key: tuple(dict.fromkeys(filter(None, self._successors(*key)))))
-        self._hits = _Known(lambda key: self._after_hit(*key))
-        self.matching = _Known(lambda units: _Known(lambda cell: units._matches(cell, space)))
-        self.soak = _Known(self._soak)
+        self._onward = Known(lambda key: tuple(dict.fromkeys(filter(None, self._successors(*key)))))
+        self._hits = Known(lambda key: self._after_hit(*key))
+        self.matching = Known(lambda units: Known(lambda cell: units._matches(cell, space)))
+        self.soak = Known(self._soak)
 
     def __len__(self) -> int:
         return len(self._onward)

@@ -130,12 +130,16 @@ class Compiler:
         if pooled is None:
             pooled = self._world.tree.get("pooled_dice", False)
         # Battles share a program wherever their place makes no difference.
-        local = space and any(
-            units._where(space, cell.table.power)
-            for units in self._local[kind]
-            if units._where
-            for cell in roster
-            if units._has_tech(cell)
+        local = (
+            space
+            and self._local[kind]
+            and any(
+                units._where(space, cell.table.power)
+                for units in self._local[kind]
+                if units._where
+                for cell in roster
+                if units._has_tech(cell)
+            )
         )
         return self._compile(kind, roster, space if local else None, orders, pooled)
 

@@ -16,6 +16,10 @@ def best_assignment(choices: Sequence[Iterable[Place]], room: Mapping[Place, int
     given: list[Place | None] = [None] * len(options)
     holders: dict[Place, list[int]] = {place: [] for place in room}
     for claimant in range(len(options)):
+        if (own := options[claimant]) and len(holders[own[0]]) < room[own[0]]:  # as most do, it gets its first choice
+            holders[own[0]].append(claimant)
+            given[claimant] = own[0]
+            continue
         # Breadth first through full places, for a chain of holders who can each move on.
         wanted_by: dict[Place, int] = dict.fromkeys(options[claimant], claimant)
         queue = deque(wanted_by)

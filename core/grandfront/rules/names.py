@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 from typing import Any, Generic, TypeVar
 
 from grandfront.errors import GrandfrontError, UnknownName
+from grandfront.kernels.telling import army_text as army_text
 
 T = TypeVar("T")
 
@@ -158,7 +159,3 @@ def read_army(army: Any, units: Names[T]) -> dict[T, int]:
     if sum(counts.values()) > MOST_UNITS:
         raise GrandfrontError(f"an army may hold at most {MOST_UNITS:,} units, not {sum(counts.values()):,}")
     return counts
-
-
-def army_text(army: Mapping[Any, int]) -> str:
-    return ", ".join(f"{count} {unit}" for unit, count in army.items() if count) or "nothing"

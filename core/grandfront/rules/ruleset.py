@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from grandfront.errors import GrandfrontError, RulesError
@@ -78,6 +79,7 @@ class Ruleset:
         self.phase = {entry.name: entry.item for entry in self.opening + self.phases}
         if not self.phases or len(self.phase) < len(self.opening) + len(self.phases):
             raise RulesError(f"{self.game} needs phases, each with a name of its own")
+        self.next_phase = {a.name: b.name for entries in (self.opening, self.phases) for a, b in pairwise(entries)}
         self.handlers, self.verbs, battles = (
             {name: list(lineup) for name, lineup in builder._lineups[kind].items()}
             for kind in ("event", "decision", "battle")
@@ -85,6 +87,7 @@ class Ruleset:
         labels = {"phase": tuple(self.phase), "battle": tuple(battles), "step": _step_names(battles)}
         self.shape = Shape(self.world, builder._slots, builder._lists, builder._flags, labels)
         self.battles = Compiler(self.world, battles, self.shape.flags)
+        self.visible = {kind: self.shape.layout.mask(*flags) for kind, flags in self.battles.flags.items()}
         self.memo: dict[Any, Any] = {}  # for whatever follows from the rules alone
         self.reuses_trials = True  # without it, `push` always runs an action's handlers itself
 

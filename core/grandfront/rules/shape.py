@@ -6,6 +6,7 @@ from typing import Any
 from grandfront.errors import RulesError
 from grandfront.kernels.position import Layout
 from grandfront.rules.builder import DIMENSIONS, LIFETIMES, Dimension, ListSpec, SlotSpec
+from grandfront.rules.cells import Known
 from grandfront.rules.names import Names
 from grandfront.rules.world import World
 
@@ -41,6 +42,12 @@ class Shape:
             self.layout = Layout(world.spaces, world.powers, world.unit_types, arrays, lists, flags)
         except ValueError as failure:
             raise RulesError(str(failure)) from None
+        # For each column of a list, what its cells may hold; None for numbers.
+        self.columns = {
+            name: tuple(None if column in ("number", "flags") else self.members(column) for column in spec.columns)
+            for name, spec in lists.items()
+        }
+        self.flag_sets = Known(lambda bits: frozenset(self.flag_names(bits)))
         self.secrets = [name for name, slot in slots.items() if slot.secret]
         self.turn_flags = [name for name, lasts in flags.items() if lasts == "turn"]
         self.slots_lasting = {span: [name for name in slots if slots[name].lasts == span] for span in LIFETIMES}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import combinations, groupby
 from math import gcd
 from typing import Any, NamedTuple
@@ -77,7 +77,7 @@ class Pool:
     shares: bool = False
     confirm_die: int = 0  # of the second roll, if its hits need one
 
-    @property
+    @cached_property
     def key(self) -> int:
         """A number made from names alone, so it is the same in every ruleset that has this pool."""
         names = [self.entry.name, SIDES[self.side], str(self.victim), *(aim.name for aim in self.aims)]
@@ -156,6 +156,21 @@ class CompiledBattle:
             last_round=last_round,
         )
 
+    @cached_property
+    def op_numbers(self) -> dict[tuple[str | None, int], int]:
+        """The first op of each step and side."""
+        return {(op.entry and op.entry.name, op.side): at for at, op in reversed(list(enumerate(self.ops)))}
+
+    @cached_property
+    def pool_numbers(self) -> dict[int, int]:
+        return {pool.key: number for number, pool in enumerate(self.pools)}
+
+    @cached_property
+    def present(self) -> list[list[int]]:
+        """For each side, the cells whose units keep it in the battle."""
+        return [[at for at, cell in enumerate(self.cells) if cell.side == side and is_present(cell)] for side in (0, 1)]
+
+    @cached_property
     def conversions(self) -> list[tuple[int, int]]:
         """Each cell whose units turn into another type as a round ends, and the cell that they go to."""
         rested = ((cell, self._cells.after_round(cell)) for cell in self.cells)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from grandfront.kernels.troops import with_targets
 from grandfront.plugin import Power, Space, State, Unit
 from grandfront.standard.terrain import Terrain
 
@@ -55,7 +56,7 @@ def is_defended(state: State, space: Space, attacker: Power | None = None) -> bo
 
 def bound_ashore(state: State) -> list[Unit]:
     """Cargo with orders to land."""
-    return [unit for unit in state.units_of(state.movers, domain="land") if unit.target]
+    return [unit for unit in with_targets(state) if unit.type.domain == "land" and unit.owner in state.movers]
 
 
 def _fronts_of(state: State, power: Power) -> list[Front]:

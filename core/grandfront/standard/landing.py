@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from grandfront.kernels.troops import allowance
 from grandfront.plugin import Space, SpaceSet, State, Unit, best_assignment
 from grandfront.standard.carriers import free_berths, own_room
 from grandfront.standard.reports import whereabouts
-from grandfront.standard.terrain import Terrain, allowance, shipmates, steps_left, within
+from grandfront.standard.terrain import Terrain, shipmates, steps_left, within
 
 # The search stops here with the best plan so far. Real fleets need a few dozen tries.
 MOST_TRIES = 2000
@@ -111,12 +112,16 @@ def plan_landings(state: State, *, combat: bool = False, moving: bool = True, sp
     """
     terrain, plan = Terrain(state, state.power), Plan()
     seekers: dict[Unit, int] = {}
+    airfields = terrain.airfields
+    aloft = [
+        unit for unit in state.units_of(terrain.power, domain="air") if not (unit.space in airfields or unit.aboard)
+    ]
     # Those with the least range left have the first claim to a berth.
-    for unit in sorted(state.units_of(terrain.power, domain="air"), key=lambda unit: steps_left(unit, False)):
+    for unit in sorted(aloft, key=lambda unit: steps_left(unit, False)):
         steps = (
             max(0, allowance(unit.stats, False) - unit.moved) if combat else steps_left(unit, False) if moving else 0
         )
-        if unit.aboard or unit.space in terrain.airfields or within(terrain.homeward, unit.space, steps):
+        if steps and within(terrain.homeward, unit.space, steps):
             continue
         if combat and sparing and unit.space in terrain.no_return:
             continue

@@ -52,6 +52,11 @@ class Limit:
     spaces: SpaceSet | None = None
 
 
+NO_LIMIT = Limit(MOST_UNITS, "placement", "")
+
+
 def tightest(limits: Iterable[Limit], space: Space) -> Limit:
+    if not limits:
+        return NO_LIMIT
     binding = (limit for limit in limits if limit.spaces is None or space in limit.spaces)
-    return min(binding, key=lambda limit: limit.most, default=Limit(MOST_UNITS, "placement", ""))
+    return min(binding, key=lambda limit: limit.most, default=NO_LIMIT)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from grandfront.kernels.troops import advance
 from grandfront.play.state import army_of
 from grandfront.plugin import Order, Power, Space, State, Unit, UnitType
 from grandfront.rules.names import army_text
@@ -11,10 +12,12 @@ from grandfront.standard.carriers import take_along
 from grandfront.standard.landing import berth_zones, check_landings
 from grandfront.standard.purpose import is_leaving, sea_goals
 from grandfront.standard.reports import report_move
-from grandfront.standard.routes import Route, Trip, advance, pick
+from grandfront.standard.routes import Route, Trip, pick
 from grandfront.standard.terrain import Terrain, follows_blitz, steps_left
 
 Army = Mapping[UnitType, int]
+# The order in which an army's parts go. Aircraft are first, so that they take off before their carrier sails.
+_DOMAINS = ("air", "sea", "land", "fixed")
 
 
 def _announce(state: State, units: Iterable[Unit], route: list[Space], deed: str = "moves") -> None:
@@ -36,9 +39,11 @@ def travel(state: State, routes: Mapping[Unit, Route], deed: str = "moves") -> N
 
 def march(terrain: Terrain, trip: Trip, army: Army) -> list[Unit]:
     state, routes = terrain.state, pick(terrain, trip, army)
-    empty = terrain.hostile - terrain.obstructed
+    blitzing = [route for unit, route in routes.items() if unit.stats.blitz]
+    empty = terrain.hostile - terrain.obstructed if blitzing else state.world.nowhere
+    attacks = trip.combat and trip.goal in terrain.contested
     for unit, route in routes.items():
-        if trip.combat and not any(space in terrain.contested for space in (trip.start, *route)):
+        if trip.combat and not attacks and not any(space in terrain.contested for space in (trip.start, *route)):
             hint = "; to blitz on the way, name the territory after via" if unit.stats.blitz else ""
             reason = f"{trip.goal} is friendly, and a combat move must attack or capture{hint}"
             raise state.refusal("no-attack", "combat-moves", reason)
@@ -46,8 +51,7 @@ def march(terrain: Terrain, trip: Trip, army: Army) -> list[Unit]:
             unit.mark("halted")
     travel(state, routes)
     # Only a blitz captures at once. Other units take an empty territory in the combat phase.
-    blitzed = (space for unit, route in routes.items() if unit.stats.blitz for space in route if space in empty)
-    for space in dict.fromkeys(blitzed):
+    for space in dict.fromkeys([space for route in blitzing for space in route if space in empty]):
         capture(state, space, terrain.power)
     return list(routes)
 
@@ -143,20 +147,22 @@ def _ferry(terrain: Terrain, trip: Trip, army: Army) -> list[Unit]:
 
 
 def check_named(state: State, trip: Trip, used: Iterable[Unit]) -> None:
-    if unused := set(trip.using) - {unit.id for unit in used}:
+    if trip.using and (unused := set(trip.using) - {unit.id for unit in used}):
         raise state.refusal("no-such-unit", "actions", f"unit #{min(unused)} cannot take part in this move")
 
 
 def move(state: State, power: Power, order: Order, combat: bool) -> None:
-    trip, before, used = Trip.of(order, combat), state.copy(), []
-    by_sea = any(space.kind == "sea" for space in (trip.start, *trip.via, trip.goal))
-    # Aircraft go first, so that they take off before their carrier sails.
-    movers = {"air": _fly_to_fight_or_land, "sea": sail, "land": _ferry if by_sea else march, "fixed": march}
-    for domain, mover in movers.items():
-        kinds = [kind for kind in order["units"] if kind.domain == domain]
-        followers = [kind for kind in kinds if mover is march and combat and follows_blitz(state.stats(power, kind))]
-        for party in filter(None, ([kind for kind in kinds if kind not in followers], followers)):
-            used += mover(Terrain(state, power), trip, {kind: order["units"][kind] for kind in party})
+    trip, used = Trip.of(order, combat), []
+    by_sea = "sea" in [space.kind for space in (trip.start, *trip.via, trip.goal)]
+    parties: dict[tuple[int, bool], dict[UnitType, int]] = {}
+    for kind, count in order["units"].items():
+        marches = kind.domain == "fixed" or (kind.domain == "land" and not by_sea)
+        follows = marches and combat and follows_blitz(state.stats(power, kind))
+        parties.setdefault((_DOMAINS.index(kind.domain), bool(follows)), {})[kind] = count
+    before = None if all(_DOMAINS[domain] == "land" for domain, _ in parties) else state.copy()
+    movers = _fly_to_fight_or_land, sail, _ferry if by_sea else march, march
+    for party in sorted(parties):
+        used += movers[party[0]](Terrain(state, power), trip, parties[party])
     check_named(state, trip, used)
-    if any(kind.domain != "land" for kind in order["units"]):
+    if before:
         check_landings(before, state, combat=combat)

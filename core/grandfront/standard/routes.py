@@ -1,6 +1,7 @@
 """Picks the units that an order means and the route that each takes, or says why there is none."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -93,10 +94,9 @@ def no_route(terrain: Terrain, trip: Trip, stats: Stats, steps: int) -> IllegalA
     return state.refusal("blocked", rule, f"{lead}: the enemy is in the way")
 
 
-def _detour_budget(terrain: Terrain, trip: Trip, unit: Unit) -> int:
+def _detour_budget(terrain: Terrain, trip: Trip, kind: UnitType, steps: int) -> int:
     """An attacking aircraft flies around guns only with steps that it does not need for the way home."""
-    steps = steps_left(unit, trip.combat)
-    if unit.type.domain != "air" or not trip.combat or trip.via:
+    if kind.domain != "air" or not trip.combat or trip.via:
         return steps
     direct, home = terrain.flights(trip.start).get(trip.goal), terrain.homeward.get(trip.goal)
     return min(steps, max(direct or 0, 0 if home is None else steps - home))
@@ -114,7 +114,7 @@ def pick(
     terrain: Terrain,
     trip: Trip,
     army: Mapping[UnitType, int],
-    preference: Callable[[Unit], int] = lambda unit: 0,
+    preference: Callable[[Unit], int] | None = None,
 ) -> dict[Unit, Route]:
     """For each type, the units that can make the trip with the least to spare, after any that the order names."""
     state = terrain.state
@@ -129,18 +129,21 @@ def pick(
         if trip.combat:
             check_may_attack(state, stats)
         profile, routes, able = terrain.profile(stats, trip.combat), {}, []
-        here.sort(key=lambda unit: (unit.id not in trip.using, preference(unit), steps_left(unit, trip.combat)))
+        here.sort(key=partial(steps_left, combat=trip.combat))
+        if trip.using or preference:
+            here.sort(key=lambda unit: (unit.id not in trip.using, preference(unit) if preference else 0))
         for unit in here:
-            steps = _detour_budget(terrain, trip, unit)
-            if steps not in routes:
-                routes[steps] = find_route(terrain, trip, steps, profile)
+            if (steps := steps_left(unit, trip.combat)) not in routes:
+                routes[steps] = find_route(terrain, trip, _detour_budget(terrain, trip, kind, steps), profile)
             if route := routes[steps]:
                 able.append((unit, route))
+                if len(able) == count:
+                    break
         if len(able) < count:
             raise _too_few(
                 terrain, trip, stats, sorted((steps_left(unit, trip.combat) for unit in here), reverse=True), count
             )
-        chosen.update(able[:count])
+        chosen.update(able)
     return chosen
 
 
@@ -150,10 +153,3 @@ def _too_few(terrain: Terrain, trip: Trip, stats: Stats, steps: list[int], count
     free = sum(map(bool, steps))
     reason = f"{f'only {free}' if free else 'no'} {stats.name} in {trip.start} can still move in this phase"
     return terrain.state.refusal("already-moved", MOVEMENT_RULES[stats.domain], reason)
-
-
-def advance(state: State, unit: Unit, route: Route) -> None:
-    unit.origin = unit.origin or unit.space
-    unit.came_from = [unit.space, *route][-2]
-    unit.moved += len(route)
-    state.relocate(unit, route[-1])

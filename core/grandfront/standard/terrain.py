@@ -1,28 +1,14 @@
 """The board as one power meets it: what is friendly, what is hostile, and how each kind of unit may cross it."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, Generic, NamedTuple, TypeVar
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from grandfront.kernels.graph import Distances
+from grandfront.kernels.troops import once
+from grandfront.kernels.troops import steps_left as steps_left
 from grandfront.plugin import Power, Space, SpaceSet, State, Unit
 from grandfront.rules.world import FAR, Stats
 from grandfront.standard.limits import Ban
-
-STOPPED = ("halted", "committed")
-T = TypeVar("T")
-
-
-class _once(Generic[T]):
-    """`functools.cached_property` takes a lock before Python 3.12, which costs more than most of these sets."""
-
-    def __init__(self, find: Callable[[Any], T]) -> None:
-        self._find = find
-
-    def __get__(self, terrain: Any, _kind: Any = None) -> T:
-        if terrain is None:
-            return self  # type: ignore[return-value]
-        found = terrain.__dict__[self._find.__name__] = self._find(terrain)
-        return found
 
 
 class Barrier(NamedTuple):
@@ -41,16 +27,6 @@ class Profile(NamedTuple):
     through: SpaceSet
     avoid: SpaceSet
     closed: tuple[tuple[Space, Space], ...] = ()
-
-
-def allowance(stats: Stats, combat: bool) -> int:
-    return stats.move + (stats.combat_extra if combat else stats.noncombat_extra)
-
-
-def steps_left(unit: Unit, combat: bool) -> int:
-    if unit.aboard or unit.has(*STOPPED):
-        return 0
-    return max(0, allowance(unit.stats, combat) - unit.moved)
 
 
 def follows_blitz(stats: Stats) -> bool:
@@ -80,17 +56,18 @@ class Terrain:
     def __init__(self, state: State, power: Power) -> None:
         self.state, self.world, self.power = state, state.world, power
         self.friends, self.enemies = state.friends(power), state.enemies(power)
+        self._profiles: dict[tuple[Stats, bool], Profile] = {}
 
-    @_once
+    @once
     def enemies_at_sea(self) -> tuple[Power, ...]:
         return self.state.enemies(self.power, at_sea=True)
 
-    @_once
+    @once
     def passable(self) -> SpaceSet:
         spaces = self.state.refine("passable", self.world.passable, self.power)
-        return self._less(spaces, (ban for ban in self.bans if ban.is_total))
+        return self._less(spaces, (ban for ban in self.bans if ban.is_total)) if self.bans else spaces
 
-    @_once
+    @once
     def bans(self) -> list[Ban]:
         if not self.state.rules.handlers["move-bans"]:
             return []
@@ -104,11 +81,13 @@ class Terrain:
 
     def allowed(self, goals: SpaceSet, stats: Stats, combat: bool, start: Space | None) -> SpaceSet:
         """Those of the goals in which no ban forbids such a unit's move to end."""
-        return self._less(goals, (ban for ban in self.bans if ban.binds(stats, combat, start)))
+        return self._less(goals, (ban for ban in self.bans if ban.binds(stats, combat, start))) if self.bans else goals
 
     def check(self, stats: Stats, combat: bool, start: Space, goal: Space, via: Iterable[Space] = ()) -> None:
         """Refuse a move that a ban forbids."""
-        for ban in (ban for ban in self.bans if ban.binds(stats, combat, start)):
+        for ban in self.bans:
+            if not ban.binds(stats, combat, start):
+                continue
             crossed = via if ban.is_total or (ban.crossing and stats.domain != "air") else ()
             for space in (space for space in (*crossed, goal) if space in ban.spaces):
                 raise self.state.refusal("forbidden", ban.rule, ban.reason.replace("{space}", space.name))
@@ -117,7 +96,7 @@ class Terrain:
         """Land that is not friendly, but that such a unit may enter as if it were."""
         return self.state.refine("transit", self.world.nowhere, self.power, stats)
 
-    @_once
+    @once
     def land(self) -> SpaceSet:
         return self.passable - self.world.sea
 
@@ -128,40 +107,40 @@ class Terrain:
         """Distances by air."""
         return self.world.graph.search(start, steps, self.passable, self.passable)
 
-    @_once
+    @once
     def friendly(self) -> SpaceSet:
         return self.state.territories(self.friends)
 
-    @_once
+    @once
     def hostile(self) -> SpaceSet:
         """Territories that may be captured: the enemy's, and any that nobody controls."""
         return self.state.spaces_where("owner", (*self.enemies, None)) & self.land
 
-    @_once
+    @once
     def on_turn(self) -> bool:
         return self.power in self.state.movers
 
-    @_once
+    @once
     def held(self) -> SpaceSet:
         """Territories that have been friendly since the power's turn began."""
         if not self.on_turn or self.state["phase"] is None:
             return self.friendly
         return self.friendly & self.state.territories(self.friends, at_start=True)
 
-    @_once
+    @once
     def airfields(self) -> SpaceSet:
         """Where aircraft may land."""
-        binding = (ban for ban in self.bans if not (ban.combat or ban.units) and ban.starts is None)
+        binding = [ban for ban in self.bans if not (ban.combat or ban.units) and ban.starts is None]
         return self._less(self.held - self.infiltrated, binding)
 
-    @_once
+    @once
     def infiltrated(self) -> SpaceSet:
         """The mover's friendly territories in which the enemy has troops."""
         if not self.on_turn:
             return self.world.nowhere
         return self.friendly & self.state.spaces_with(self.enemies, having="casualty", domain="land")
 
-    @_once
+    @once
     def contested(self) -> SpaceSet:
         """Territories that are hostile, or were until this turn, or that the enemy has infiltrated."""
         return self.hostile | (self.friendly - self.held) | self.infiltrated
@@ -174,57 +153,57 @@ class Terrain:
             self.enemies_at_sea, having=having, without=["submerged"]
         )
 
-    @_once
+    @once
     def occupied(self) -> SpaceSet:
         """Spaces with any enemy unit."""
         return self._with_enemy()
 
-    @_once
+    @once
     def obstructed(self) -> SpaceSet:
         """Spaces with an enemy unit that stops a blitz."""
         return self._with_enemy("stops_blitz") if "stops_blitz" in self.world.tree["stats"] else self.occupied
 
-    @_once
+    @once
     def defended(self) -> SpaceSet:
         """Spaces with an enemy unit that can be hit."""
         return self._with_enemy("casualty")
 
-    @_once
+    @once
     def blocked(self) -> SpaceSet:
         """Hostile sea zones."""
         return self.state.spaces_with(self.enemies_at_sea, having="blocks", domain="sea", without=["submerged"])
 
-    @_once
+    @once
     def attacked(self) -> SpaceSet:
         """Spaces where the power, or a partner in its turn, has a unit that could hit a defender."""
         return (
             self.state.spaces_with(self.state.movers if self.on_turn else self.power, having="attack") & self.defended
         )
 
-    @_once
+    @once
     def watched(self) -> SpaceSet:
         """Territories whose guns may fire at aircraft that cross them in this phase."""
         return self.state.refine("watched", self.state.spaces_with(self.enemies, having="flyover"), self.power)
 
-    @_once
+    @once
     def raid_targets(self) -> SpaceSet:
         return self.state.refine("raid-targets", self.world.nowhere, self.power)
 
-    @_once
+    @once
     def no_return(self) -> SpaceSet:
         """Where aircraft may attack with no place to land afterwards."""
         return self.state.refine("no-return", self.world.nowhere, self.power)
 
-    @_once
+    @once
     def homeward(self) -> Distances:
         """Distances by air to the nearest airfield."""
         return self.flights(self.airfields)
 
-    @_once
+    @once
     def barriers(self) -> list[Barrier]:
         return [Barrier(*found) for found in self.state.gather("closed-borders", self.power)]
 
-    @_once
+    @once
     def closed_borders(self) -> tuple[tuple[Space, Space], ...]:
         return tuple((barrier.one, barrier.other) for barrier in self.barriers)
 
@@ -233,10 +212,15 @@ class Terrain:
         return self.flights(spaces, 1).reached
 
     def profile(self, stats: Stats, combat: bool) -> Profile:
+        if (found := self._profiles.get((stats, combat))) is None:
+            found = self._profiles[stats, combat] = self._profile(stats, combat)
+        return found
+
+    def _profile(self, stats: Stats, combat: bool) -> Profile:
         if stats.domain == "air":
             return Profile(self.passable, self.passable, self.world.nowhere if stats.evades_aa else self.watched)
         profile = self._surface_profile(stats, combat)
-        if closed := [ban for ban in self.bans if ban.crossing and ban.binds(stats, combat, None)]:
+        if self.bans and (closed := [ban for ban in self.bans if ban.crossing and ban.binds(stats, combat, None)]):
             return profile._replace(
                 enter=self._less(profile.enter, closed), through=self._less(profile.through, closed)
             )

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from grandfront.errors import IllegalAction
+from grandfront.kernels.troops import advance
 from grandfront.play.state import army_of
 from grandfront.plugin import Space, State, Unit, UnitType
 from grandfront.rules.names import army_text
-from grandfront.standard.routes import Trip, advance, check_may_attack
+from grandfront.standard.routes import Trip, check_may_attack
 from grandfront.standard.terrain import Terrain, is_freight, shipmates, steps_left
 
 

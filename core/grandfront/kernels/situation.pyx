@@ -1,0 +1,160 @@
+# cython: binding=False
+"""A position under its ruleset, with the questions that rules ask of it thousands of times a round."""
+
+from libc.stdint cimport int32_t
+
+from grandfront.errors import RulesError
+
+from grandfront.kernels.position cimport Position, Slot
+from grandfront.kernels.sets cimport Item, index_in
+from grandfront.kernels.units cimport item_of
+
+
+cdef inline tuple several(powers):
+    return <tuple> powers if isinstance(powers, tuple) else (powers,)
+
+
+cdef class Situation(Position):
+    """The compiled half of `play.state.State`."""
+
+    cdef public object rules, world, events, memo, supply
+    cdef public bint has_drawn
+
+    def __cinit__(self, layout, rules):
+        self.rules, self.world, self.events, self.memo = rules, rules.world, [], {}
+
+    def copy(self):
+        """A copy that can be changed, with no events and no access to the game's dice."""
+        twin = type(self).__new__(type(self), self.layout, self.rules)
+        twin.assign(self)
+        return twin
+
+    cdef const int32_t *cells(self, name) except NULL:
+        return self.words + (<Slot> self.layout.slots[name]).offset
+
+    @property
+    def power(self):
+        """Whose turn it is. In a shared turn, the power that is playing its part."""
+        return item_of(self.layout.powers, self.cells("turn")[0])
+
+    cpdef tuple team(self, power):
+        """The powers that share a power's turn, with itself, the senior first."""
+        cdef const int32_t *seniors = self.cells("plays_with")
+        cdef int own = index_in(self.layout.powers, power)
+        cdef int32_t senior = seniors[own] or own + 1
+        cdef list team = [self.layout.powers[senior - 1]]
+        for each in self.world.turn_order:
+            if seniors[index_in(self.layout.powers, each)] == senior:
+                team.append(each)
+        return tuple(team)
+
+    @property
+    def movers(self):
+        """The powers in play that share this turn."""
+        cdef const int32_t *out = self.cells("out_of_play")
+        return tuple([each for each in self.team(self.power) if not out[(<Item> each).index]])
+
+    cdef tuple related(self, power, str one, str other):
+        cdef tuple powers = self.layout.powers, relations = (<Slot> self.layout.slots["relations"]).values
+        cdef const int32_t *row = self.cells("relations") + index_in(powers, power) * len(powers)
+        cdef list found = []
+        cdef Py_ssize_t at
+        for at in range(len(powers)):
+            relation = <str> item_of(relations, row[at])
+            if relation == one or relation == other:
+                found.append(powers[at])
+        return tuple(found)
+
+    def friends(self, power):
+        """The power and its allies."""
+        return self.related(power, "allied", "allied")
+
+    def enemies(self, power, *, at_sea=False):
+        return self.related(power, "war", "war" if at_sea else "skirmish")
+
+    def territories(self, powers, *, at_start=False):
+        """What the powers control now, or controlled when this turn began."""
+        return self.spaces_where("owner_at_start" if at_start else "owner", several(powers))
+
+    def stats(self, power, unit_type):
+        return self.tables[power.index][unit_type.index]
+
+    cdef kinds(self, powers, having, domain):
+        cdef dict memo = self.rules.memo
+        key = self.tables, powers, having, domain
+        found = memo.get(key)
+        if found is None:
+            found = memo[key] = self._kinds(several(powers), having, domain)
+        return found
+
+    def units_of(self, powers, *, having=None, domain=None):
+        """The powers' units, or only those with a stat or of a domain."""
+        return self.units_among(self.kinds(powers, having, domain))
+
+    def spaces_with(self, powers, *, having=None, domain=None, without=()):
+        """Where `units_of` stand, leaving out cargo and units with a flag in `without`."""
+        return self.spaces_among(self.kinds(powers, having, domain), without)
+
+    def rows(self, name):
+        """The rows of a declared list."""
+        cdef list words = self.get_list(name)
+        cdef tuple columns = self.rules.shape.columns[name]
+        cdef Py_ssize_t at, width = len(columns)
+        for at in range(len(words)):
+            if columns[at % width] is not None:
+                words[at] = columns[at % width][words[at]]
+        return [tuple(words[at:at + width]) for at in range(0, len(words), width)]
+
+    def set_rows(self, name, rows):
+        cdef tuple columns = self.rules.shape.columns[name]
+        cdef list words = []
+        for row in rows:
+            cells = tuple(row)
+            if len(cells) != len(columns):
+                raise ValueError(f"a row of {name} has {len(columns)} cells, not {len(cells)}")
+            for at in range(len(cells)):
+                words.append(cells[at] if columns[at] is None else columns[at].index(cells[at]))
+        self.set_list(name, words)
+
+    cdef handlers(self, event):
+        entries = self.rules.handlers.get(event)
+        if entries is None:
+            raise RulesError(f"no rule declares the event {event!r}")
+        return entries
+
+    def notify(self, event, *arguments):
+        """Call every handler of an event."""
+        for entry in self.handlers(event):
+            entry.item(self, *arguments)
+
+    def gather(self, event, *arguments):
+        """Everything that the handlers yield."""
+        return [found for entry in self.handlers(event) for found in entry.item(self, *arguments)]
+
+    def first(self, event, *arguments):
+        """The first answer other than None. Later handlers are not called."""
+        for entry in self.handlers(event):
+            answer = entry.item(self, *arguments)
+            if answer is not None:
+                return answer
+        return None
+
+    def refine(self, event, value, *arguments):
+        """Pass a value through each handler in turn."""
+        for entry in self.handlers(event):
+            value = entry.item(self, value, *arguments)
+        return value
+
+
+def filled_keys(Position position not None, name):
+    """The keys of each cell of a slot that is not empty."""
+    cdef Slot slot = position.layout.slots[name]
+    cdef Py_ssize_t cell, rest
+    found = []
+    for cell in range(slot.size):
+        if position.words[slot.offset + cell]:
+            keys, rest = (), cell
+            for axis in reversed(slot.axes):
+                keys, rest = (axis[rest % len(axis)],) + keys, rest // len(axis)
+            found.append(keys)
+    return found

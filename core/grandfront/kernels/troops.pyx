@@ -1,0 +1,132 @@
+# cython: binding=False
+"""What moves and battles do for each unit."""
+
+cimport cython
+from cpython.object cimport PyObject_GenericSetAttr
+from libc.stdint cimport int32_t
+
+from grandfront.kernels.position cimport (
+    ABOARD,
+    CAME_FROM,
+    DAMAGE,
+    FLAGS,
+    MOVED,
+    ORIGIN,
+    OWNER,
+    SPACE,
+    TARGET,
+    TYPE,
+    Position,
+    Unit,
+)
+from grandfront.kernels.sets cimport index_in
+from grandfront.kernels.units cimport row_of, stats_of, table_of, type_of, unit_at
+
+STOPPED = ("halted", "committed")
+
+
+@cython.final
+cdef class once:
+    """`functools.cached_property`, without the lock that costs more than most sets of spaces."""
+
+    cdef object find, name
+
+    def __cinit__(self, find):
+        self.find, self.name = find, find.__name__
+
+    def __get__(self, owner, _kind):
+        if owner is None:
+            return self
+        found = self.find(owner)
+        PyObject_GenericSetAttr(owner, self.name, found)
+        return found
+
+
+cpdef long allowance(stats, bint combat) except? -1:
+    return <long> stats.move + <long> (stats.combat_extra if combat else stats.noncombat_extra)
+
+
+def steps_left(Unit unit not None, bint combat):
+    """How far a unit may still go in this move."""
+    cdef const int32_t *cells = unit.cells()
+    if cells[<int> ABOARD]:
+        return 0
+    for flag in <tuple> STOPPED if cells[<int> FLAGS] else ():
+        if cells[<int> FLAGS] & <int32_t> unit.position.layout.flags[flag]:
+            return 0
+    cdef long moved = cells[<int> MOVED]
+    return max(0, allowance(stats_of(unit), combat) - moved)
+
+
+cpdef relocate(Position position, Unit unit, space):
+    """Put a unit and its cargo in another space."""
+    if position is None or unit is None or unit.position is not position:
+        raise ValueError("the unit belongs to another position")
+    unit.store(SPACE, position.layout.spaces, space)
+    cdef int32_t place = unit.cells()[<int> SPACE]
+    cdef int number
+    for number in range(position.words[0]):
+        if row_of(position, number)[<int> ABOARD] == unit.id:
+            row_of(position, number)[<int> SPACE] = place
+
+
+def advance(Position position not None, Unit unit not None, route):
+    """Take a unit along a route: the spaces after its own."""
+    cdef int32_t behind = index_in(position.layout.spaces, route[-2]) + 1 if len(route) > 1 else 0
+    cdef int32_t steps = len(route), start = unit.cells()[<int> SPACE]
+    relocate(position, unit, route[-1])
+    cdef int32_t *cells = unit.cells()
+    cells[<int> ORIGIN] = cells[<int> ORIGIN] or start
+    cells[<int> CAME_FROM] = behind or start
+    cells[<int> MOVED] += steps
+
+
+def with_targets(Position position not None):
+    """The units that have a target."""
+    cdef int number = 0
+    found = []
+    while number < position.words[0]:
+        number += 1
+        if row_of(position, number - 1)[<int> TARGET]:
+            found.append(unit_at(position, number))
+    return found
+
+
+def conditions(units, int32_t visible, flag_sets):
+    """For each unit, the fields of its battle cell. `flag_sets` gives the names of the bits of `visible`."""
+    cdef Unit unit
+    cdef int32_t flags, damage
+    found = []
+    for unit in units:
+        if unit is None:
+            raise TypeError("expected a unit")
+        flags, damage = unit.cells()[<int> FLAGS], unit.cells()[<int> DAMAGE]
+        side = 1 if flags & <int32_t> unit.position.layout.flags["defending"] else 0
+        found.append((side, table_of(unit), type_of(unit), damage, flag_sets[flags & visible]))
+    return found
+
+
+def sort_into_cells(list units not None, int32_t visible, flag_sets, dict numbers not None):
+    """The units of each cell."""
+    cdef list members = [[] for _ in range(len(numbers))], cells = conditions(units, visible, flag_sets)
+    for at in range(len(cells)):
+        (<list> members[numbers[cells[at]]]).append(units[at])
+    return members
+
+
+def alike(units, int32_t visible):
+    """The units in groups that nothing in a battle tells apart. Each ship is alone, since it may have cargo."""
+    cdef Unit unit
+    cdef const int32_t *cells
+    cdef dict groups = {}
+    for unit in units:
+        if unit is None:
+            raise TypeError("expected a unit")
+        alone = unit.id if type_of(unit).domain == "sea" else 0
+        cells = unit.cells()
+        key = (
+            alone, cells[<int> TYPE], cells[<int> OWNER], cells[<int> SPACE], cells[<int> DAMAGE], cells[<int> TARGET],
+            cells[<int> FLAGS] & visible,
+        )
+        (<list> groups.setdefault(key, [])).append(unit)
+    return list(groups.values())
