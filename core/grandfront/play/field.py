@@ -12,7 +12,7 @@ from grandfront.rules.cells import roster_of
 from grandfront.rules.names import army_text
 from grandfront.rules.steps import Cell, Volley
 from grandfront.rules.tables import GONE, Op
-from grandfront.rules.world import Power, Space
+from grandfront.rules.world import Power, Space, Stats
 
 
 def cells_of(state: State, kind: str, units: Iterable[Unit]) -> list[Cell]:
@@ -30,6 +30,11 @@ def _condition(unit: Unit) -> str:
     if unit.stats.hit_points > 2 and unit.damage:
         return f"{unit.type} with {unit.stats.hit_points - unit.damage} of {unit.stats.hit_points} hit points"
     return f"{'damaged ' * bool(unit.damage)}{unit.type}"
+
+
+def _counts_hits(stats: Stats) -> bool:
+    """Whether its damage is told as a tally, once for each run of hits that it survives."""
+    return stats.hit_points > 2 or getattr(stats, "keeps_damage", False)
 
 
 class Field:
@@ -135,23 +140,27 @@ class Field:
         cell = self.cells[new]
         self.members[old].remove(unit)
         self.members[new].append(unit)
-        if unit.stats.hit_points > 2:
+        if unit.damage:
             self._untell_damage(unit, cell)
         if cell.type is not unit.type:
             self.state.transform([unit], into=cell.type)
-        if cell.damage > unit.damage and not ("hit" in cell.flags and cell.stats.hit_points > 2):
+        if cell.damage > unit.damage and not ("hit" in cell.flags and _counts_hits(cell.stats)):
             text = f"A{'n' * (unit.type.name[0] in 'aeiou')} {unit.type} of {unit.owner} is damaged"
-            text += f": {cell.damage} of {cell.stats.hit_points}." if cell.stats.hit_points > 2 else "."
+            text += f": {cell.damage} of {cell.stats.hit_points}." if _counts_hits(cell.stats) else "."
             self.state.emit("damage", text, power=unit.owner, space=self.space, unit=unit.type, id=unit.id)
         unit.damage = cell.damage
         unit.flags = unit.flags & ~self._visible | self.state.layout.mask(*cell.flags)
 
     def _untell_damage(self, unit: Unit, cell: Cell) -> None:
-        """A run of hits on one unit with many hit points is told once."""
+        """Take back the line for an earlier hit of the same run, in which other units may have been hit since."""
         events = self.state.events
-        harmed = cell.damage != unit.damage or "hit" in cell.flags
-        if harmed and events and events[-1].kind == "damage" and events[-1].data.get("id") == unit.id:
-            events.pop()
+        if _counts_hits(unit.stats) and (cell.damage != unit.damage or "hit" in cell.flags):
+            for at in reversed(range(len(events))):
+                if events[at].kind not in ("damage", "units"):
+                    return
+                if events[at].kind == "damage" and events[at].data.get("id") == unit.id:
+                    del events[at]
+                    return
 
     def change_all(self, moves: Sequence[tuple[int, int]], why: str = "") -> None:
         if not moves:

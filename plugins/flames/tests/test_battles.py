@@ -393,8 +393,24 @@ def test_damage_lasts_until_the_turn_ends_and_then_heals_on_both_sides():
 
 def test_the_log_tells_of_damage_in_good_english():
     scene = on_land(ORIGINAL, "1 infantry", "1 infantry", HIT + MISS)
-    (told,) = [str(event) for event in scene.events if event.kind == "damage"]
+    (told,) = told_damage(scene)
     assert not told.startswith("A infantry")
+
+
+def told_damage(scene):
+    return [str(event) for event in scene.events if event.kind == "damage"]
+
+
+@pytest.mark.parametrize(("attackers", "told"), [(30, []), (31, ["An infantry of Japan is damaged: 1 of 2."])])
+def test_damage_is_told_only_of_a_unit_that_survives_the_hits(attackers, told):
+    assert told_damage(on_land(ADVANCED, f"{attackers} infantry", "30 infantry")) == told
+
+
+def test_hits_that_go_to_and_fro_are_told_once_for_each_survivor():
+    scene = at_sea(ORIGINAL, "1 battleship", "2 destroyers, 1 cruiser", MISS * 7 + HIT * 6 + MISS * 2)
+    first, second = (unit["id"] for unit in scene.view.to_json()["units"] if unit["type"] == "destroyer")
+    scene.play(f"hit 6 destroyers using #{first}, #{second}")
+    assert told_damage(scene) == ["A destroyer of Germany is damaged: 2 of 4."]
 
 
 # Ending a battle
