@@ -332,6 +332,17 @@ def test_advanced_odds_allow_for_the_guns():
     assert (odds.damage, odds.attacker_loss) == ({0: pytest.approx(1)}, pytest.approx(22))
 
 
+@pytest.mark.parametrize(("variant", "price"), [("", 5), ("numbers.raid_damage_price = 8", 8)])
+def test_advanced_odds_give_damage_in_levels_and_losses_in_pus(tmp_path, variant, price):
+    (path := tmp_path / "house.toml").write_text(f"units.fighter.air = 0\n{variant}")
+    rules = grandfront.load("flames-advanced", [path])
+    odds = rules.odds("3 bombers", "", raid=True, where="Karelia")
+    assert (odds.damage, odds.defender_loss) == (pytest.approx({2: 1}), pytest.approx(2 * price))
+    # Three bombers have 2.7 in the air, so a weak fighter, at 10 PUs, is down by the second round.
+    odds = rules.odds("3 bombers", "1 fighter", raid=True, where="Karelia")
+    assert (odds.damage, odds.defender_loss) == (pytest.approx({2: 1}), pytest.approx(10 + 2 * price))
+
+
 def test_a_bomber_that_bombs_and_is_shot_down_in_a_later_round_got_through():
     # Italy's ICs score 4 or 5 a round, so a flying wing bombs twice, for 5 each, before its 12 hit points are gone.
     odds = ADVANCED.odds("1 flying wing", "", raid=True, where="Italy")

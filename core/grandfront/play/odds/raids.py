@@ -100,7 +100,8 @@ def raid_odds(state: State, battle: Battle, sampling: Sampling) -> Odds:
         for amount in bombs.sample(round(weight), dice.stream_key(seed, 2, number), sampling.stop) if trials else ():
             damage[amount] += 1
     chances, spent, held = distribution(damage), arena.worth(battle.counts, 0), arena.worth(battle.counts, 1)
-    return amended(summarise(ended, arena.names, (spent, held + mean(chances)), endings.rounds, trials), damage=chances)
+    harm = mean(chances) * state.world.numbers.get("raid_damage_price", 1)  # for damage that is not in money
+    return amended(summarise(ended, arena.names, (spent, held + harm), endings.rounds, trials), damage=chances)
 
 
 def _place(state: State, side: Belligerent, force: Force, usual: Power, space: Space) -> list[Any]:
