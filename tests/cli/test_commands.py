@@ -79,7 +79,7 @@ def test_simulate(run):
 
 def test_a_bot_that_fails_is_named(run, install):
     install("cheat", "class Bot:\n    def choose(self, view, rng): return 'buy 99 tanks'", "bots", ":Bot")
-    assert "the bot cheat made an illegal move for USSR" in run("simulate", "1942", "--bot", "USSR=cheat", status=2)
+    assert "the bot cheat made an illegal move for USSR" in run("play", "1942", "--bot", "USSR=cheat", status=2)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from grandfront import Game, GrandfrontError, Rules, load, open_game
+from grandfront.cli import lab_flags
 from grandfront.cli.odds_flags import add_cheapest, add_odds
 from grandfront.play.saves import same_rules
 from grandfront.rules.names import brief, fold, listed
@@ -40,9 +41,9 @@ def _add_ruleset(command: argparse.ArgumentParser, optional: bool) -> None:
         command.add_argument(flag, dest=dest, metavar=metavar, action="append", default=[], help=f"{text} (repeatable)")
 
 
-def _add_games(command: argparse.ArgumentParser) -> None:
+def _add_games(command: argparse.ArgumentParser, rounds: int = 30) -> None:
     command.add_argument("--seed", metavar="S", help="the same seed gives the same result")
-    command.add_argument("--max-rounds", metavar="R", help="stop unfinished after this round (default 30)")
+    command.add_argument("--max-rounds", metavar="R", help=f"stop unfinished after this round (default {rounds})")
     command.add_argument(
         "--bot", metavar="SIDE=NAME", action="append", default=[], help="a side's or power's bot (default greedy)"
     )
@@ -82,10 +83,18 @@ def parser() -> argparse.ArgumentParser:
     replay.add_argument("file", metavar="FILE")
     for each in (play, replay):
         each.add_argument("--verbose", action="store_true", help="tell of every move and die")
-    simulate = command("simulate", "simulate:simulate", "play many games between bots")
-    simulate.add_argument("--games", metavar="N", default=20, help="default 20")
-    simulate.add_argument("--jobs", metavar="J", default=1, help="processes to play in; the result is the same")
-    _add_games(simulate)
+    simulate = command("simulate", "lab:simulate", "play many games between bots")
+    compare = command("compare", "lab:compare", "find what variants, rules or options do to games between bots")
+    rank = command("rank", "lab:rank", "rank techs or rules by their worth in games between bots")
+    for each, games in ((simulate, 20), (compare, 100), (rank, 500)):
+        _add_games(each)
+        lab_flags.add_run(each, games)
+    lab_flags.add_compare(compare)
+    lab_flags.add_rank(rank)
+    bench = command("bench", "lab:bench", "time each rule, as a ratio to the same rules without it")
+    _add_games(bench, rounds=2)
+    lab_flags.add_bench(bench)
+    lab_flags.add_rerun(command("rerun", "lab:rerun", "play one game of a run again, and save it", ruleset=False))
     return root
 
 

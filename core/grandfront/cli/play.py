@@ -29,7 +29,7 @@ def _started(args: Namespace) -> Game:
     return rules_of(args).new_game(args.seed, position=args.position, max_rounds=limit)
 
 
-def _result(game: Game) -> dict[str, Any]:
+def outcome(game: Game) -> dict[str, Any]:
     return {
         "winner": game.winner,
         "leader": game.leader,
@@ -70,7 +70,7 @@ def play(args: Namespace) -> dict[str, Any]:
     finally:
         kept = keep()
     print(f"\n{verdict(game)} Seed {game.seed}." + f" Saved to {kept}" * bool(kept), file=out)
-    return _result(game)
+    return outcome(game)
 
 
 def replay(args: Namespace) -> dict[str, Any]:
@@ -80,4 +80,4 @@ def replay(args: Namespace) -> dict[str, Any]:
         game._replayed(lambda so_far: narrator.tell(so_far.events))
     if not args.json:
         print(f"\n{verdict(game)}\nVerified {len(game.log)} actions. Digest {game.digest()}")
-    return _result(game) | {"actions": len(game.log)}
+    return outcome(game) | {"actions": len(game.log)}

@@ -1,12 +1,13 @@
 """Seats bots at a game."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from random import Random
+from typing import Any
 
 from grandfront import Event, Game, GrandfrontError, IllegalAction
 from grandfront.bots import make_bot
 from grandfront.rules.names import Names
-from grandfront.rules.sources import blaming
+from grandfront.rules.sources import blaming, find
 from grandfront.rules.world import Power, World
 
 DEFAULT_BOT = "greedy"
@@ -27,18 +28,44 @@ def bots_by_power(world: World, chosen: Mapping[str, str]) -> dict[str, str]:
     return bots
 
 
+class _Unseeded(Random):
+    """It becomes a seeded Random when it is first touched. Seeding is slow, and most decisions need no luck."""
+
+    def __init__(self, seed: str) -> None:
+        self._seed = seed
+
+    def __getattribute__(self, name: str) -> Any:
+        self.__class__ = Random  # type: ignore[assignment]
+        self.seed(vars(self).pop("_seed"))
+        return getattr(self, name)
+
+
 class Seats:
     def __init__(self, names: Mapping[str, str]) -> None:
         self._names = names
-        self._bots = {power: make_bot(name) for power, name in names.items()}
+        self._makers = {name: find("bot", name) for name in dict.fromkeys(names.values())}
+        for name in self._makers:
+            make_bot(name)  # it refuses one that is broken
+        self.reseat()
 
-    def move(self, game: Game) -> list[Event]:
+    def reseat(self) -> None:
+        """Seat new bots, which remember nothing of an earlier game."""
+        self._bots = {}
+        for power, name in self._names.items():
+            with blaming(name):
+                self._bots[power] = self._makers[name].load()()
+
+    def move(self, game: Game, push: Callable[[Game, Any], list[Event]] = Game.push) -> list[Event]:
         """Let the bot that must decide do so. Its luck follows from the seed, but tells nothing of the dice."""
         assert game.decision is not None
         power = game.decision.power
-        with blaming(self._names[power]):
-            chosen = self._bots[power].choose(game.view(power), Random(f"bots/{game.seed}/{game._length}"))
+        view = game.view(power)
         try:
-            return game.push(chosen)
+            chosen = self._bots[power].choose(view, _Unseeded(f"bots/{game.seed}/{game._length}"))
+        except (Exception, SystemExit) as failure:
+            problem = f"{type(failure).__name__}: {failure}"
+            raise GrandfrontError(f"the bot {self._names[power]} is broken for {power}: {problem}") from failure
+        try:
+            return push(game, chosen)
         except IllegalAction as failure:
             raise GrandfrontError(f"the bot {self._names[power]} made an illegal move for {power}: {failure}") from None

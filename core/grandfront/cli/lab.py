@@ -1,0 +1,139 @@
+"""`simulate`, `compare`, `rank`, `bench` and `rerun`."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from functools import partial
+from typing import Any
+
+from grandfront import GrandfrontError, lab
+from grandfront.cli.arguments import pairs, rules_of
+from grandfront.cli.narration import verdict
+from grandfront.cli.play import outcome
+from grandfront.cli.tables import print_table
+from grandfront.lab.journal import path_of
+from grandfront.lab.referee import Record
+from grandfront.lab.reports import check_file
+from grandfront.lab.reports.sheets import GAME_COLUMNS, game_line, line_of
+from grandfront.lab.reports.summary import failure_text, summary_of, title_of
+from grandfront.lab.runs import MOST_GAMES, check_folder
+from grandfront.rules.names import listed, whole_number
+
+_FILES = ("html", "csv", "games_csv", "save")
+_NUMBERS = {"games": (1, MOST_GAMES), "jobs": (1, 256), "bid_games": (0, MOST_GAMES), "max_bid": (1, 1000)}
+
+
+def _check(args: Namespace) -> None:
+    """Whatever would fail after the games is refused before them."""
+    given = {key: value for key, value in vars(args).items() if value is not None}
+    for key in (key for key in _NUMBERS if key in given):
+        whole_number(given[key], f"--{key.replace('_', '-')}", *_NUMBERS[key])
+    if "charts" in given:
+        check_folder(path_of(args.charts, "the folder for charts"))
+    read = [*given.get("variants", ()), *given.get("both_with", ()), *filter(None, map(given.get, ("results", "file")))]
+    taken = {os.path.realpath(name) for name in (*read, given.get("charts", "."), given.get("failures", "."))}
+    for key in (key for key in _FILES if key in given):
+        if (path := os.path.realpath(check_file(given[key]))) in taken:
+            raise GrandfrontError(f"{given[key]} is named twice; --{key.replace('_', '-')} would write over it")
+        taken.add(path)
+
+
+def _names(given: list[str], flag: str) -> list[str]:
+    return [name for each in given for name in listed(each, flag)]
+
+
+def _finish(args: Namespace, result: dict[str, Any]) -> dict[str, Any]:
+    if not args.json:
+        print(title_of(result), end="\n\n")
+        after_text = False
+        for part in summary_of(result):
+            if isinstance(part, str):
+                print(part)
+            else:
+                print(end="\n" * after_text)
+                print_table(*part)
+            after_text = isinstance(part, str)
+    lab.report(result, html=args.html, csv=args.csv, charts=args.charts)
+    return result
+
+
+@contextmanager
+def _telling(file: str | None) -> Iterator[Callable[[Record], None]]:
+    """Report each failure as it happens, and list the games. An older list is kept until the first game ends."""
+    stream = None
+
+    def tell(record: Record) -> None:
+        nonlocal stream
+        if "failure" in record:
+            print(failure_text(record["seed"], record["arm"], record["failure"]), file=sys.stderr)
+        try:
+            if file and stream is None:
+                stream = open(file, "wb", buffering=0)  # noqa: SIM115
+                stream.write(line_of(GAME_COLUMNS).encode())
+            if stream:
+                stream.write(game_line(record).encode(errors="replace"))
+        except OSError as failure:
+            raise GrandfrontError(f"cannot write {file}: {failure.strerror}") from None
+
+    try:
+        yield tell
+    finally:
+        if stream:
+            stream.close()
+
+
+def _run(args: Namespace, command: Callable[..., dict[str, Any]]) -> dict[str, Any]:
+    _check(args)
+    keys = ("games", "seed", "max_rounds", "jobs", "scheduler", "results", "failures")
+    settings = {key: value for key in keys if (value := getattr(args, key)) is not None}
+    try:
+        with _telling(args.games_csv) as tell, redirect_stdout(sys.stderr):  # a bot may print
+            result = command(**settings, bots=pairs(args.bot, "--bot"), progress=True, on_game=tell)
+    except KeyboardInterrupt:
+        if args.results:
+            print(f"The games so far are in {args.results}. The same command carries on.", end="", file=sys.stderr)
+        raise
+    return _finish(args, result)
+
+
+def simulate(args: Namespace) -> dict[str, Any]:
+    return _run(args, partial(lab.simulate, rules_of(args)))
+
+
+def compare(args: Namespace) -> dict[str, Any]:
+    common = Namespace(game=args.game, variants=args.both_with, without=args.both_without, options=args.both_set)
+    options = pairs(args.both_set, "--both-set") | pairs(args.options, "--set")
+    changed = Namespace(
+        game=args.game,
+        variants=[*common.variants, *args.variants],
+        without=[*common.without, *args.without],
+        options=[f"{name}={value}" for name, value in options.items()],
+    )
+    own = {key: getattr(args, key) for key in ("side", "bid_games", "max_bid")}
+    own |= {"paired": not args.unpaired, "bid_to": _names(args.bid_to, "--bid-to")}
+    return _run(args, partial(lab.compare, rules_of(changed), rules_of(common), **own))
+
+
+def rank(args: Namespace) -> dict[str, Any]:
+    return _run(args, partial(lab.rank, rules_of(args), by=args.by, only=_names(args.only, "--only"), side=args.side))
+
+
+def bench(args: Namespace) -> dict[str, Any]:
+    _check(args)
+    given = {key: value for key in ("seed", "max_rounds", "repeats") if (value := getattr(args, key)) is not None}
+    only, bots = _names(args.only, "--only"), pairs(args.bot, "--bot")
+    with redirect_stdout(sys.stderr):
+        result = lab.bench(rules_of(args), only=only, bots=bots, progress=True, **given)
+    return _finish(args, result)
+
+
+def rerun(args: Namespace) -> dict[str, Any]:
+    _check(args)
+    with redirect_stdout(sys.stderr):
+        game = lab.rerun(args.file, args.seed, args.arm)
+    game.save(args.save)
+    if not args.json:
+        print(f"{verdict(game)} Seed {game.seed}. Saved to {args.save}")
+    return outcome(game)

@@ -1,0 +1,44 @@
+"""A result as one HTML page, which loads nothing else."""
+
+from collections.abc import Iterable
+
+from grandfront.lab.reports.figures import figures_of
+from grandfront.lab.reports.summary import Result, Table, summary_of, title_of
+from grandfront.lab.reports.svg import safe
+
+_HEAD = """<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<style>
+body { font: 15px/1.5 sans-serif; color: #222; background: #fff; max-width: 860px; margin: 2em auto; padding: 0 1em }
+h1 { font-size: 1.5em; line-height: 1.25 }
+h1, p { overflow-wrap: anywhere }
+.note { background: #f3f0e6; padding: .5em 1em }
+section { overflow-x: auto; margin: 1.5em 0 }
+table { border-collapse: collapse; width: 100%; font-size: 14px; font-variant-numeric: tabular-nums }
+caption { font-weight: bold; text-align: left; padding: .4em 0 }
+th, td { text-align: left; padding: .25em .8em .25em 0; border-bottom: 1px solid #e3e3e3 }
+svg { display: block; max-width: 100%; height: auto; margin: 1.5em 0 }
+</style>"""
+
+
+def _row(tag: str, cells: Iterable[object]) -> str:
+    return f"<tr>{''.join(f'<{tag}>{safe(cell)}</{tag}>' for cell in cells)}</tr>\n"
+
+
+def _html(part: str | Table) -> str:
+    if isinstance(part, str):
+        return f"<p>{safe(part)}</p>"
+    rows = "".join([_row("th", part.headings), *(_row("td", row) for row in part.rows)])
+    return f"<section><table><caption>{safe(part.title)}</caption>\n{rows}</table></section>"
+
+
+def page_of(result: Result) -> str:
+    """The findings in words come first, then the main chart, the tables and the other charts."""
+    title, parts, charts = safe(title_of(result)), summary_of(result), list(figures_of(result).values())
+    first = next((at for at, part in enumerate(parts) if isinstance(part, Table)), len(parts))
+    top = [_HEAD, f"<title>{title}</title>", f"<h1>{title}</h1>", f'<p class="note">{safe(result["note"])}</p>']
+    body = [*map(_html, parts[:first]), *charts[:1], *map(_html, parts[first:]), *charts[1:]]
+    return "\n".join([*top, *body, "</html>\n"])

@@ -1,0 +1,193 @@
+"""A run of many games: it plays those that its results file lacks, and deals with the ones that fail."""
+
+import json
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, suppress
+from importlib import metadata
+from itertools import chain
+from pathlib import Path
+from typing import Any, Self, TypedDict
+
+from grandfront import GrandfrontError, Rules
+from grandfront.lab.cluster import Cluster
+from grandfront.lab.journal import NOTE, Journal, path_of
+from grandfront.lab.plans import described, match_of, stored
+from grandfront.lab.progress import progress_of
+from grandfront.lab.referee import Match, Record, Referee
+from grandfront.lab.seats import Seats, bots_by_power
+from grandfront.lab.workers import Processes, Workers
+from grandfront.play.game import read_max_rounds
+from grandfront.play.loading import DEFAULT_MAX_ROUNDS
+from grandfront.play.snapshot import fingerprint
+from grandfront.rules.dice import read_seed
+from grandfront.rules.names import brief, whole_number
+from grandfront.rules.odds.keywords import check_keywords
+from grandfront.rules.sources import find
+from grandfront.rules.world import Side
+
+FAILURES_FOLDER = "grandfront-failures"
+MOST_FAILURES_KEPT = 100
+MOST_GAMES = 1_000_000
+
+File = str | os.PathLike[str]
+
+
+class Settings(TypedDict, total=False):
+    max_rounds: int
+    bots: Mapping[str, str] | None
+    jobs: int
+    scheduler: str | None
+    results: File | None
+    failures: File | None
+    progress: bool
+    on_game: Callable[[Record], None] | None
+
+
+def read_rules(rules: Any) -> Rules:
+    if not isinstance(rules, Rules):
+        raise GrandfrontError(f"expected rules from grandfront.load, got {brief(rules)}")
+    return rules
+
+
+def read_side(rules: Rules, name: str | None) -> Side:
+    world = rules._ruleset.world
+    side = world.contenders[0] if name is None else world.side(name)
+    if side.neutral:
+        raise GrandfrontError(f"the side {side} is neutral, and cannot win")
+    return side
+
+
+def read_bots(arms: Iterable[Rules], chosen: Any) -> dict[str, str]:
+    """Each power's bot. A power or side need only be in one of the arms."""
+    if not isinstance(chosen, Mapping) or not all(isinstance(name, str) for name in chosen):
+        raise GrandfrontError(f"bots must map sides or powers to the names of bots, not {brief(chosen)}")
+    worlds, bots = [rules._ruleset.world for rules in arms], dict[str, str]()
+    known = [{name for name in chosen if world.power.get(name) or world.side.get(name)} for world in worlds]
+    for world, own in zip(worlds, known, strict=True):
+        elsewhere = set().union(*known) - own
+        bots |= bots_by_power(world, {name: find("bot", chosen[name]).name for name in chosen if name not in elsewhere})
+    Seats(bots)
+    return bots
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse a folder in which no file could be made. It need not exist yet."""
+    try:
+        nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
+        tempfile.TemporaryFile(dir=nearest).close()
+    except (OSError, ValueError) as failure:
+        raise GrandfrontError(f"cannot write in {folder}: {getattr(failure, 'strerror', failure)}") from None
+
+
+def _packages(arms: Iterable[Rules], bots: Iterable[str]) -> dict[str, str]:
+    plugins = dict(source.package for rules in arms for source in rules._ruleset.sources if source.package)
+    makers = {dist.name: dist.version for name in sorted(set(bots)) if (dist := find("bot", name).dist)}
+    return {"grandfront": metadata.version("grandfront")} | plugins | makers
+
+
+class Run:
+    """Making one checks every setting. Entering it takes the workers and the results file."""
+
+    def __init__(
+        self, command: str, arms: Mapping[str, Rules], seed: int | None, settings: Settings, **design: Any
+    ) -> None:
+        check_keywords(settings, Settings.__annotations__)
+        self._settings, self._stack = settings, ExitStack()
+        self._jobs = whole_number(settings.get("jobs", 1), "jobs", 1, 256)
+        if self._jobs > 1 and settings.get("scheduler") is not None:
+            raise GrandfrontError("a scheduler has its own workers; leave out jobs")
+        self._journal = None if settings.get("results") is None else Journal(settings["results"])
+        self._folder = Path(FAILURES_FOLDER)
+        if settings.get("failures") is not None:
+            check_folder(folder := path_of(settings["failures"], "the folder for failures"))
+            self._folder = folder
+        if seed is None and self._journal and self._journal.run:
+            seed = self._journal.run["seed"]
+        self.plan: dict[str, Any] = {
+            "command": command,
+            "rules": {arm: stored(rules) for arm, rules in arms.items()},
+            "seed": read_seed(seed),
+            "max_rounds": read_max_rounds(settings.get("max_rounds", DEFAULT_MAX_ROUNDS)),
+            "bots": read_bots(arms.values(), settings.get("bots") or {}),
+            "design": design,
+        }
+        self._rulesets = {arm: described(rules) for arm, rules in arms.items()}
+        self.seed: int = self.plan["seed"]
+        self._packages = _packages(arms.values(), self.plan["bots"].values())
+        self._referee = Referee({json.dumps(self.plan["rules"][arm]): rules for arm, rules in arms.items()})
+        self._workers: Workers | None = None
+        self._signature, self._failed, self._failures = "", 0, list[Record]()
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            if (address := self._settings.get("scheduler")) is not None:
+                self._workers = Cluster(address, self._packages)
+            elif self._jobs > 1:
+                self._workers = Processes(self._jobs)
+            if self._workers:
+                stack.callback(self._workers.close)
+            if self._journal:
+                stack.enter_context(self._journal.opened(self.plan, self._packages))
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def _save(self, match: Match, log: list[Any]) -> str | None:
+        """Keep a failed game as it stood. A folder that cannot be written does not stop the run."""
+        for folder in (self._folder, None) if len(self._failures) < MOST_FAILURES_KEPT else ():
+            with suppress(OSError, GrandfrontError):
+                game = self._referee.start(match)
+                for action in log:
+                    game.push(action)
+                folder = folder or Path(tempfile.mkdtemp(prefix=f"{FAILURES_FOLDER}-"))
+                folder.mkdir(parents=True, exist_ok=True)
+                game.save(path := folder / f"{match.seed}-{fingerprint(match)[:6]}.json")
+                return str(path)
+        return None
+
+    def _records(self, stage: str, games: Iterator[tuple[str, int]]) -> Iterator[Record]:
+        journal = self._journal
+        for (line, record), game in zip(journal.records(stage) if journal else (), games, strict=False):
+            if journal and (record["arm"], record["seed"]) != game:
+                raise GrandfrontError(f"{journal.path}: line {line} is out of order; delete it and all after it")
+            yield record
+        if (first := next(games, None)) is None:
+            return
+        if journal:
+            journal.check_versions()
+        matches = (match_of(self.plan, *game) for game in chain([first], games))
+        for record in self._workers.play(matches) if self._workers else (self._referee.play(m)[0] for m in matches):
+            record = {"stage": stage} | record
+            if "failure" in record:
+                match = match_of(self.plan, record["arm"], record["seed"])
+                record["failure"]["save"] = self._save(match, record.pop("log"))
+            if journal:
+                journal.append(record)
+            yield record
+
+    def play(self, games: Iterable[tuple[str, int]], total: int, stage: str = "games") -> Iterator[Record]:
+        """The record of each game, given as an arm and a seed. A stage has the same games in every run of a plan."""
+        bar = progress_of(stage.capitalize(), total, self._settings.get("progress", False))
+        with ExitStack() as shown:
+            self._stack.callback(shown.close)  # an interrupt may leave this generator unfinished
+            show = shown.enter_context(bar)
+            for done, record in enumerate(self._records(stage, iter(games)), 1):
+                self._signature = fingerprint([self._signature, record["digest"]])
+                if "failure" in record:
+                    self._failed += 1
+                    if len(self._failures) < MOST_FAILURES_KEPT:
+                        self._failures.append({"arm": record["arm"], "seed": record["seed"], **record["failure"]})
+                if on_game := self._settings.get("on_game"):
+                    on_game(record)
+                show(done)
+                yield record
+
+    def result(self, games: int, findings: Mapping[str, Any]) -> dict[str, Any]:
+        heading = {"command": self.plan["command"], "note": NOTE, "rulesets": self._rulesets, "games": games}
+        heading |= {key: self.plan[key] for key in ("seed", "max_rounds", "bots")}
+        ending = {"failed": self._failed, "failures": self._failures, "signature": self._signature, "run": self.plan}
+        return {**heading, **findings, **ending}

@@ -1,0 +1,116 @@
+"""Spreads games over processes. Records come back in the order of the games, so the workers change nothing."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from itertools import islice
+
+from grandfront import GrandfrontError
+from grandfront.lab.referee import Match, Record, Referee, failed
+
+GAMES_AHEAD = 8  # for each worker: enough that one long game does not leave the others idle
+MOST_DEATHS = 3
+
+_here = threading.local()
+
+
+def play_for(run: str, match: Match) -> Record:
+    """What a worker does. It may serve one run after another."""
+    if getattr(_here, "run", None) != run:
+        _here.run, _here.referee = run, Referee()
+    return _here.referee.play(match)[0]
+
+
+class Workers:
+    """A subclass says how to hand out a game, and what a worker's death raises."""
+
+    death: type[Exception] = BrokenExecutor
+
+    def __init__(self) -> None:
+        self._run = os.urandom(8).hex()
+
+    def count(self) -> int:
+        raise NotImplementedError
+
+    def submit(self, match: Match) -> "Future[Record]":
+        raise NotImplementedError
+
+    def recover(self) -> None:
+        """Be ready for more games after a death."""
+
+    def close(self) -> None:
+        raise NotImplementedError
+
+    def _alone(self, match: Match) -> Record:
+        """With no other game running, a death can be laid at this one's door."""
+        for _ in range(MOST_DEATHS):
+            try:
+                return self.submit(match).result()
+            except self.death:
+                self.recover()
+        return failed(match, f"the process that played this game died, {MOST_DEATHS} times in a row")
+
+    def play(self, matches: Iterator[Match]) -> Iterator[Record]:
+        window = GAMES_AHEAD * self.count()
+        waiting: deque[Match] = deque()
+        futures: deque[Future[Record]] = deque()  # of the first of those
+        while True:
+            waiting += islice(matches, window - len(waiting))
+            if not waiting:
+                return
+            try:
+                for match in islice(waiting, len(futures), None):
+                    futures.append(self.submit(match))
+                record = futures.popleft().result()
+            except self.death:
+                futures.clear()
+                self.recover()
+                record = self._alone(waiting[0])
+            waiting.popleft()
+            yield record
+
+
+def _follow_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    sys.stdout = sys.stderr
+    threading.Thread(target=_follow_parent, daemon=True).start()
+
+
+class Processes(Workers):
+    def __init__(self, jobs: int) -> None:
+        super().__init__()
+        self._jobs = jobs
+        self._pool: ProcessPoolExecutor | None = None
+
+    def count(self) -> int:
+        return self._jobs
+
+    def submit(self, match: Match) -> "Future[Record]":
+        if self._pool is None:
+            try:
+                self._pool = ProcessPoolExecutor(self._jobs, initializer=_start_worker)
+                self._pool.submit(int).result()
+            except OSError as failure:
+                raise GrandfrontError(f"cannot start {self._jobs} processes: {failure}") from None
+        return self._pool.submit(play_for, self._run, match)
+
+    def close(self) -> None:
+        if self._pool:
+            for process in list(self._pool._processes.values()):  # shutdown alone would wait for their games
+                process.kill()
+            self._pool.shutdown()
+        self._pool = None
+
+    recover = close
