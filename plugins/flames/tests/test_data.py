@@ -404,6 +404,41 @@ class TestMarks:
         assert claimed - levels - set(keys(SOURCED[game])) - set(keys(INHERITED)) == set()
 
 
+# What the texts of the optional packages do not state.
+RULINGS = {
+    (ORIGINAL, "optional-units"): """
+        units.hardened_infantry bulk cost also_costs.MP
+        units aa_gun.meets_raids
+        techs.long_range_aircraft.add torpedo_bomber.move medium_bomber.move
+    """,
+    (ADVANCED, "optional-units"): """
+        units mechanized_infantry.blitz military_truck.blitz medium_bomber.raid_dice medium_bomber.converts_free
+    """,
+    (ADVANCED, "optional-nations"): """
+        powers.Italy splits_from capital holds
+        powers.Finland splits_from capital holds
+        powers.Romania splits_from capital holds
+        regions africa
+    """,
+    (ADVANCED, "optional-rules"): """
+        numbers neutral_percent neutral_lend_lease
+        regions atlantic canada also_chinese
+        techs guerrilla_warfare.price.EU mobile_factories.price.EU scorched_earth.price.EU
+        techs.all_kamikazes powers includes
+    """,
+}
+
+
+@pytest.mark.parametrize(("game", "package"), RULINGS)
+def test_an_optional_package_marks_its_rulings_as_ours(game, package):
+    pytest.importorskip(f"grandfront_{package.replace('-', '_')}")
+    listed = shown("rules", game, "--with", package)["figures"]
+    marks = {each["key"]: each["mark"] for each in listed if each["set_by"].startswith(package)}
+    on_board = {key for key in marks if key.startswith("spaces.") and ".buildings." not in key}
+    assert {key for key in marks if marks[key] == "ours"} == on_board | set(keys(RULINGS[game, package]))
+    assert not [key for key in marks if key.endswith((".summary", ".aliases"))]
+
+
 def load(tmp_path, game, text):
     path = tmp_path / "house.toml"
     path.write_text(text)
@@ -547,6 +582,23 @@ class TestVariantFiles:
             (ADVANCED, "powers.Japan.cities.ic_11 = 1", "powers.Japan.cities"),
             (ADVANCED, "powers.Japan.cities.ic = 1", "Japan"),
             (ADVANCED, 'units.light_tank.converts_to = "battleship"', "units.light_tank.converts_to"),
+            (ADVANCED, "powers.Japan.penalties = [10, 10]", "powers.Japan.penalties"),
+            (ORIGINAL, 'units.artillery.converts_to = "tank"', "units.artillery.converts_to"),
+            (ORIGINAL, 'techs.jets.transfers_from = "Germany"', "techs.jets.transfers_from"),
+            (ORIGINAL, "units.research_centre.eu_yield = 1", "units.research_centre.eu_yield"),
+            (ORIGINAL, "powers.UK.units.major_complex.build_eu = 1", "powers.UK.units.major_complex.build_eu"),
+            (ADVANCED, "techs.radar_1.add.ic.rp_yield = 1", "techs.radar_1.add.ic.rp_yield"),
+            (ADVANCED, "units.infantry.pu_yield = 1", "units.infantry.pu_yield"),
+            (ADVANCED, "units.fighter.converts_free = true", "units.fighter.converts_free"),
+            (ADVANCED, 'spaces.Poland.convoy_coast = "Germany"', "spaces.Poland.convoy_coast"),
+            (ADVANCED, "spaces.SZ5.weight = 2", "spaces.SZ5.weight"),
+            (ADVANCED, 'powers.Japan.caps = ["flying_wings"]', "powers.Japan.caps"),
+            (ADVANCED, 'powers.Japan.caps = ["radar_1", "radar_2"]', "powers.Japan.caps"),
+            (ADVANCED, 'techs.radar_1.needs_unit = "fighter"', "techs.radar_1.needs_unit"),
+            (ADVANCED, 'techs.radar_1.needs_unit = "ic"', "techs.radar_1.needs_unit"),
+            (ADVANCED, 'techs.radar_1.needs_unit_for = ["UK"]', "techs.radar_1.needs_unit_for"),
+            (ADVANCED, 'techs.radar_1.transfers = ["fighters"]', "techs.radar_1.transfers"),
+            (ADVANCED, 'techs.radar_1 = { transfers = ["figters"], transfers_from = "UK" }', "figters"),
         ],
     )
     def test_a_bad_figure_is_an_error_that_names_the_file_and_the_key(self, tmp_path, game, text, key):

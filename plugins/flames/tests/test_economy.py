@@ -57,6 +57,9 @@ class TestTurn:
 
 
 class TestIncome:
+    def test_without_the_penalty_the_starting_cash_is_a_full_income(self):
+        assert grandfront.load("flames", without=["income-penalty"]).new_game(1).view().cash("Germany") == 109
+
     @pytest.mark.rule("income-penalty")
     def test_germany_collects_31_in_round_1(self, original):
         game = original.new_game(1)

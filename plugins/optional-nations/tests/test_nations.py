@@ -1,5 +1,6 @@
 import pytest
 
+import grandfront
 from grandfront.testing import Scene
 
 MINORS = ["Italy", "Finland", "Romania"]
@@ -154,6 +155,12 @@ def test_the_captor_of_a_capital_gets_no_bonus(rules):
     assert scene.until("combat-move").view.cash("USSR", "EU") == 0
 
 
+@pytest.mark.parametrize(("lost", "mps"), [("Libya", 1), ("Southern Europe", 1), ("Sicily", 0)])
+def test_half_of_italy_s_manpower_lies_abroad(rules, lost, mps):
+    scene = Scene(rules, "Italy", "purchase", {}, owners={lost: "UK"}, stock={"Italy": {"MP": 0}})
+    assert scene.until("combat-move").view.cash("Italy", "MP") == 4 - mps
+
+
 @pytest.mark.parametrize("lost", LAND["Finland"])
 def test_finland_s_manpower_lies_in_both_its_territories(rules, lost):
     scene = Scene(rules, "Finland", "purchase", {}, owners={lost: "USSR"}, stock={"Finland": {"MP": 0}})
@@ -207,22 +214,72 @@ def test_a_variant_file_changes_italy_and_adds_a_nation(load, holdings, purse, p
         [powers.Italy]
         surcharges = { submarine = 3 }
         going_concern = { EU = 2 }
-        holds = { Algeria = 2 }
+        holds = ["Italy", "Sicily", "Algeria"]
+        gross = 12
         starts_with = ["artillery_2"]
         [powers.Hungary]
         side = "Axis"
         splits_from = "Germany"
         capital = "Poland"
-        holds = { Poland = 3 }
+        holds = ["Poland"]
+        gross = 3
         """
     )
     rules = load("optional-nations", str(path))
     game = rules.new_game(0)
     assert holdings(game.view(), "Hungary") == {"Poland": 3}
-    assert sum(holdings(game.view(), "Germany").values()) == 60 - (7 + 2) - 5 - 8 - 3
-    assert holdings(game.view(), "Italy") == LAND["Italy"] | {"Algeria": 2}
+    assert sum(holdings(game.view(), "Germany").values()) == 60 - 12 - 5 - 8 - 3
+    assert holdings(game.view(), "Italy") == {"Italy": 8, "Sicily": 2, "Algeria": 2}  # by weights of 4, 1 and 1
+    assert game.view().owner("Libya") == game.view().owner("Southern Europe") == "Germany"
     assert "artillery_2" in game.view().techs("Italy")
     assert ("Hungary", "purchase") in play_round(game)
     assert purse(game.view(), "Hungary")[0] == 2 * 3
     assert purse(game.view(), "Italy")[2] == 2 * (1 + 2)
     assert Scene(rules, "Italy", "purchase", {}, cash={"Italy": 11}).play("buy 1 submarine").view.cash("Italy") == 0
+
+
+@pytest.fixture
+def house(load, tmp_path):
+    def house(text):
+        (path := tmp_path / "house.toml").write_text(f'overrides = ["optional-nations"]\n{text}')
+        return load("optional-nations", str(path))
+
+    return house
+
+
+def test_a_value_set_outright_comes_out_of_germany_s_total(house, holdings):
+    view = house('spaces."Bulgaria Romania".value = 10\nspaces.Finland.value = 4').new_game(0).view()
+    assert holdings(view, "Romania") | holdings(view, "Finland") == {
+        "Bulgaria Romania": 10,
+        "Finland": 4,
+        "Baltic States": 1,
+    }
+    assert sum(holdings(view, "Germany").values()) == 60 - 7 - 5 - 10
+
+
+def test_the_first_bonus_reaches_each_resource_that_is_not_set_outright(house, purse):
+    view = house("powers.Italy.stock.MP = 9\npowers.Finland.going_concern.PU = 3\npowers.Romania.stock.EU = 5")
+    view = view.new_game(0).view()
+    assert [purse(view, power) for power in MINORS] == [(11, 9, 2), (8 + 3, 2, 1), (10, 3, 5)]
+
+
+def test_a_great_power_may_have_the_traits_of_a_minor(house):
+    rules = house('powers.Japan = { starts_with = ["radar_1"], surcharges.fighter = 3, going_concern.EU = 2 }')
+    view = rules.new_game(0).view()
+    assert ("radar_1" in view.techs("Japan"), view.cash("Japan", "EU")) == (True, 4 + 2)
+    assert Scene(rules, "Japan", "purchase", {}, cash={"Japan": 20}).play("buy 1 fighter").view.cash("Japan") == 7
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("powers.Italy.holds = { Italy = 6, Sicily = 1 }", "powers.Italy.holds"),
+        ('powers.Italy.holds = ["Italy", "Egypt"]', "Egypt is not a territory of Germany"),
+        ('powers.Finland.holds = ["Norway"]', "capital, Finland"),
+        ('powers.Japan.holds = ["India"]', "powers.Japan.holds"),
+        ('powers.Hungary = { side = "Axis", splits_from = "Germany", holds = ["Poland"] }', "gross"),
+    ],
+)
+def test_land_that_cannot_be_given_is_refused_by_name(house, text, named):
+    with pytest.raises(grandfront.GrandfrontError, match=f"house.*{named}"):
+        house(text)

@@ -341,6 +341,33 @@ def test_exact_and_sampled_odds_agree_with_play(table, rules, battle):
         assert by_play == pytest.approx(chance, abs=spread / sqrt(PLAYS) + 0.01)
 
 
+@pytest.mark.parametrize(("planes", "sunk"), [(3, 0), (4, 1)])
+def test_odds_for_two_armies_dive_with_all_kamikazes(rules, planes, sunk):
+    # Flak of 2 kills no fighter, and 16 hit points take four dives.
+    odds = rules.odds(f"{planes} fighters", "1 battleship", attacker="Japan", attack_tech="all kamikazes")
+    assert (odds.draw, odds.defender_wins, odds.attacker_loss) == pytest.approx((sunk, 1 - sunk, 10 * planes))
+    odds = rules.odds("1 battleship", f"{planes} fighters", defender="Japan", defend_tech="all kamikazes")
+    assert (odds.draw, odds.attacker_wins) == pytest.approx((sunk, 1 - sunk))
+
+
+@pytest.mark.parametrize(("tech", "target"), [("kamikaze", "1 battleship"), ("all kamikazes", "3 infantry")])
+def test_the_odds_have_no_divers_with_the_plain_tech_or_on_land(rules, tech, target):
+    usual = rules.odds("4 fighters", target, attacker="Japan")
+    odds = rules.odds("4 fighters", target, attacker="Japan", attack_tech=tech)
+    assert (odds.attacker_wins, odds.swing) == pytest.approx((usual.attacker_wins, usual.swing))
+
+
+def test_all_kamikazes_cannot_be_researched(scene):
+    assert "no price" in scene("Japan", "research", {}, techs=TECH).refuses("research all kamikazes").reason
+
+
+def test_a_variant_file_changes_the_damage_of_a_dive(load, tmp_path):
+    (path := tmp_path / "house.toml").write_text('overrides = ["optional-rules"]\nnumbers.kamikaze_damage = 3')
+    rules = load("optional-rules:kamikaze", str(path))
+    odds = (rules.odds(f"{n} fighters", "1 battleship", attacker="Japan", attack_tech="all kamikazes") for n in (5, 6))
+    assert [each.draw for each in odds] == pytest.approx([0, 1])
+
+
 def test_the_odds_at_the_choice_of_targets(strike):
     # Flak of 3.5 kills one plane half the time, and each that is left sinks one destroyer.
     game = strike("7 fighters", "USA: 7 destroyers").play("kamikaze 7 fighters")

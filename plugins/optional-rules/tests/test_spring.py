@@ -1,5 +1,7 @@
 import pytest
 
+import grandfront
+
 WITHHELD = {"rapid_industrialization", "wartime_economy"}
 # 63 of territory and seven ICs at level 2; a wartime economy adds 2 PUs for each.
 FULL_PUS, FULL_EUS, WARTIME_PUS = 63 + 7 * 2, 7, 63 + 7 * 4
@@ -372,3 +374,16 @@ def test_research_is_delayed(spring, power, tech, held, first):
 def test_techs_with_no_earliest_round_are_not_delayed(opening):
     opening.research("artillery_1").research("medium_tanks_3").turn(1, "Japan").research("kamikaze")
     assert {"artillery_1", "medium_tanks_3"} <= set(opening.view.techs("Germany"))
+
+
+@pytest.mark.parametrize("tech", ["jet_engines_1", "rockets_1"])
+def test_jets_and_rockets_wait_two_rounds_even_with_no_earliest_round(table, load, tmp_path, tech):
+    (path := tmp_path / "house.toml").write_text(f"techs.{tech}.earliest = 1")
+    rules, held = load("optional-rules", str(path)), {"Germany": ["piston_engines_4"]}
+    assert [tech in table(rules, "Germany", "research", {}, techs=held, round=n).offers() for n in (2, 3)] == [0, 1]
+
+
+def test_a_garrison_for_land_that_is_not_returned_is_refused(load, tmp_path):
+    (path := tmp_path / "house.toml").write_text("spaces.Poland.garrison.infantry = 2")
+    with pytest.raises(grandfront.GrandfrontError, match=r"house.*spaces\.Poland\.garrison"):
+        load("optional-rules", str(path))

@@ -89,3 +89,11 @@ def test_japan_receives_no_medium_bomber_tech(with_rules):
     techs = {"Germany": ["medium_bombers_1"], "Japan": ["japanese_tech_transfer"]}
     scene = Scene(with_rules, "Japan", "research", {}, techs=techs, round=9)
     assert "medium_bombers_1" in scene.refuses("receive medium bombers 1").reason
+
+
+def test_a_variant_file_changes_a_figure_only_with_overrides(measure, tmp_path):
+    (path := tmp_path / "house.toml").write_text("units.torpedo_bomber.cost = 11")
+    with pytest.raises(grandfront.GrandfrontError, match="overrides"):
+        grandfront.load("flames", ["optional-units", path])
+    path.write_text('overrides = ["optional-units"]\nunits.torpedo_bomber.cost = 11')
+    assert measure(grandfront.load("flames", ["optional-units", path]), "UK").prices()["torpedo_bomber"] == {"PU": 11}

@@ -118,7 +118,14 @@ def _treasuries(tree: Tree) -> None:
         power["stock"] = {resource: income[resource] for resource in tree["resources"][1:]} | given
 
 
+def _no_penalties(tree: Tree) -> None:
+    for power in tree["powers"].values():
+        power.pop("penalties", None)
+
+
 def configure(rules: RulesBuilder) -> None:
     rules.derivations.add("checks", check_data)
+    if not rules.uses("income-penalty"):
+        rules.derivations.add("no-penalties", _no_penalties)
     for step in (_values, _manpower, _facilities, _convoys, _techs, _treasuries):
         rules.derivations.add(step.__name__.lstrip("_"), step)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from grandfront.basegame import attackers_in, defenders_in, doomed_aircraft
 from grandfront.plugin import (
@@ -32,7 +33,7 @@ from grandfront.plugin import (
 )
 
 RULE = TECH = "kamikaze"
-_DIVERS = Units(flag="diving")
+_DIVERS = Units(flag="diving") | Units(domain="air", having="always_dives")
 _SURFACE = Units(domain="sea") & ~Units(having="sub_class")
 _MARKED = _SURFACE & Units(flag="chosen")
 _ONE_HIT = 10  # in tenths
@@ -118,7 +119,15 @@ def _add_steps(rules: RulesBuilder) -> None:
         sea.add(name, step, after="dogfight-losses")
 
 
+def _enlist_all(tree: dict[str, Any]) -> None:
+    """Outside a game nobody names the divers, so the odds take a tech that makes every aircraft one."""
+    changes = tree["techs"]["all_kamikazes"].setdefault("units", {})
+    for name in (name for name, unit in tree["units"].items() if unit["domain"] == "air"):
+        changes.setdefault(name, {}).setdefault("always_dives", True)
+
+
 def kamikaze(rules: RulesBuilder) -> None:
+    rules.derivations.add("all-kamikazes", _enlist_all)
     rules.declare_flag("diving")
     rules.declare_slot("kamikazes_named", per=["space"], lasts="turn")
     rules.on("no-return").add(RULE, _no_return)

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from grandfront.plugin import Power, RulesBuilder, State, Tech
+from grandfront.plugin import DataFault, Power, RulesBuilder, State, Tech
 from grandfront_optional_rules import neutrality
 
 RULE = "spring-1941"
@@ -19,7 +19,9 @@ def _march_back(tree: Tree, space: Tree) -> None:
 
 
 def _turn_back_the_clock(tree: Tree) -> None:
-    for space in tree["spaces"].values():
+    for name, space in tree["spaces"].items():
+        if space.get("garrison") and not space.get("returns_to"):
+            raise DataFault(("spaces", name, "garrison"), "it does nothing without returns_to")
         if tree["powers"].get(space.get("owner"), {}).get("splits_from"):  # a minor nation keeps its homeland
             continue
         if space.get("border"):
