@@ -1,3 +1,4 @@
+# cython: binding=False
 """Adjacency, movement range and paths."""
 
 cimport cython
@@ -162,8 +163,11 @@ cdef class Graph:
         cdef int first = index_in(self.spaces, start), here = index_in(self.spaces, goal), length
         if first == here:
             return []
-        cdef bytearray edges = self.closed_edges(closed)
-        cdef Profile profile = Profile(enter.bits, through.bits, edges)
+        cdef Profile profile = Profile(enter.bits, through.bits, NULL)
+        cdef bytearray edges
+        if closed:
+            edges = self.closed_edges(closed)
+            profile.closed = edges
         limit = max(0, min(limit, self.board.size))
         cdef Py_ssize_t size = self.board.size, cells = (limit + 1) * size
         cdef int *risk = integers(2 * cells)

@@ -7,8 +7,17 @@ from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memcmp, memcpy, memmove, memset
 
-from grandfront.kernels.sets cimport SpaceSet, empty_set, index_in, set_bit
-from grandfront.kernels.units cimport item_of, row_of, stats_of, unit_at
+from grandfront.kernels.sets cimport index_in
+from grandfront.kernels.units cimport (
+    checked_types,
+    is_among,
+    item_of,
+    row_of,
+    spaces_holding,
+    spaces_whose,
+    stats_of,
+    unit_at,
+)
 
 cdef enum:
     MOST_WORDS = 1 << 26
@@ -77,6 +86,14 @@ cdef uint32_t checksum(const int32_t *words, Py_ssize_t size) noexcept nogil:
     return total
 
 
+cdef inline int next_row(Position position, int number, int column, int32_t mask, int32_t wanted) noexcept nogil:
+    cdef const int32_t *cell = row_of(position, number) + column
+    cdef int rows = position.words[0]
+    while number < rows and cell[0] & mask != wanted:
+        number, cell = number + 1, cell + COLUMNS
+    return number
+
+
 cdef class Position:
     def __cinit__(self, Layout layout not None, *_subclass_arguments):
         self.layout = layout
@@ -120,7 +137,7 @@ cdef class Position:
         if other.layout is not self.layout:
             raise ValueError("the position belongs to another ruleset")
         if other is not self:
-            self.splice(0, self.size, other.size)
+            self.splice(min(self.size, other.size), max(0, self.size - other.size), max(0, other.size - self.size))
             memcpy(self.words, other.words, other.size * 4)
             self.tables = other.tables
 
@@ -203,16 +220,7 @@ cdef class Position:
         cdef Slot slot = self.layout.slots[name]
         if slot.values is None or len(slot.axes) != 1 or slot.axes[0] is not self.layout.spaces:
             raise ValueError(f"slot {name} does not hold an item for each space")
-        cdef bytearray marks = bytearray(len(slot.values) + 1)
-        for value in values:
-            marks[stored_as(slot.values, value)] = 1
-        cdef const char *wanted = marks
-        cdef SpaceSet found = empty_set(self.layout.spaces)
-        cdef int space
-        for space in range(slot.size):
-            if wanted[self.words[slot.offset + space]]:
-                set_bit(found.bits, space)
-        return found
+        return spaces_whose(self.layout, self.words + slot.offset, slot.values, values)
 
     def get_list(self, name):
         cdef int number = self.layout.lists[name]
@@ -268,18 +276,23 @@ cdef class Position:
         cdef int32_t place = stored_as(self.layout.spaces, space), power = stored_as(self.layout.powers, owner)
         cdef int32_t kind = stored_as(self.layout.types, type), ship = 0 if aboard is None else aboard.id
         cdef int32_t bit = 0 if flag is None else self.layout.flags[flag]
-        cdef int number = 0
+        # Most rows fail one test, so the narrowest is made first, in a loop of its own.
+        cdef int column = SPACE if place else ABOARD if ship else FLAGS if bit else OWNER if power else TYPE
+        cdef int32_t wanted = place or ship or bit or power or kind
+        cdef int32_t mask = bit if column == FLAGS else -1 if wanted else 0
+        cdef int number = next_row(self, 0, column, mask, wanted)
         cdef const int32_t *cells
         found = []
         while number < self.words[0]:
             cells = row_of(self, number)
             number += 1
             if (
-                (not place or cells[<int> SPACE] == place) and (not power or cells[<int> OWNER] == power)
+                (not power or cells[<int> OWNER] == power)
                 and cells[<int> TYPE] and (not kind or cells[<int> TYPE] == kind)
                 and (not bit or cells[<int> FLAGS] & bit) and (not ship or cells[<int> ABOARD] == ship)
             ):
                 found.append(unit_at(self, number))
+            number = next_row(self, number, column, mask, wanted)
         return found
 
     def units_among(self, bytes kinds not None):
@@ -295,16 +308,7 @@ cdef class Position:
 
     def spaces_among(self, bytes kinds not None, without=()):
         """The spaces that hold a unit of `units_among` that is not cargo and has none of the flags `without`."""
-        cdef Py_ssize_t types = checked_types(self.layout, kinds)
-        cdef int32_t bits = flag_bits(self.layout, without)
-        cdef SpaceSet found = empty_set(self.layout.spaces)
-        cdef const int32_t *cells
-        cdef int number
-        for number in range(self.words[0]):
-            cells = row_of(self, number)
-            if is_among(cells, kinds, types) and not cells[<int> ABOARD] and not cells[<int> FLAGS] & bits:
-                set_bit(found.bits, cells[<int> SPACE] - 1)
-        return found
+        return spaces_holding(self, kinds, flag_bits(self.layout, without))
 
     def refresh_units(self, flags):
         """Give every unit its movement back, forget its route, and take `flags` off it."""
@@ -316,16 +320,6 @@ cdef class Position:
             cells = row_of(self, number)
             cells[<int> MOVED] = cells[<int> ORIGIN] = cells[<int> CAME_FROM] = cells[<int> TARGET] = 0
             cells[<int> FLAGS] &= ~bits
-
-
-cdef Py_ssize_t checked_types(Layout layout, bytes kinds) except -1:
-    if len(kinds) != len(layout.powers) * len(layout.types):
-        raise ValueError("expected one byte for each power and unit type")
-    return len(layout.types)
-
-
-cdef inline bint is_among(const int32_t *cells, const char *kinds, Py_ssize_t types) noexcept nogil:
-    return cells[<int> TYPE] and kinds[(cells[<int> OWNER] - 1) * types + cells[<int> TYPE] - 1]
 
 
 @cython.final

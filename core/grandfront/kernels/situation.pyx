@@ -7,7 +7,7 @@ from grandfront.errors import RulesError
 
 from grandfront.kernels.position cimport Position, Slot
 from grandfront.kernels.sets cimport Item, index_in
-from grandfront.kernels.units cimport item_of
+from grandfront.kernels.units cimport item_of, spaces_holding, spaces_whose
 
 
 cdef inline tuple several(powers):
@@ -16,9 +16,6 @@ cdef inline tuple several(powers):
 
 cdef class Situation(Position):
     """The compiled half of `play.state.State`."""
-
-    cdef public object rules, world, events, memo, supply
-    cdef public bint has_drawn
 
     def __cinit__(self, layout, rules):
         self.rules, self.world, self.events, self.memo = rules, rules.world, [], {}
@@ -43,9 +40,11 @@ cdef class Situation(Position):
         cdef int own = index_in(self.layout.powers, power)
         cdef int32_t senior = seniors[own] or own + 1
         cdef list team = [self.layout.powers[senior - 1]]
-        for each in self.world.turn_order:
-            if seniors[index_in(self.layout.powers, each)] == senior:
-                team.append(each)
+        cdef Py_ssize_t at
+        for at in range(len(self.layout.powers)):
+            if seniors[at] == senior:  # few turns are shared
+                team += [each for each in self.world.turn_order if seniors[(<Item?> each).index] == senior]
+                break
         return tuple(team)
 
     @property
@@ -74,12 +73,13 @@ cdef class Situation(Position):
 
     def territories(self, powers, *, at_start=False):
         """What the powers control now, or controlled when this turn began."""
-        return self.spaces_where("owner_at_start" if at_start else "owner", several(powers))
+        cdef const int32_t *owners = self.cells("owner_at_start" if at_start else "owner")
+        return spaces_whose(self.layout, owners, self.layout.powers, several(powers))
 
     def stats(self, power, unit_type):
         return self.tables[power.index][unit_type.index]
 
-    cdef kinds(self, powers, having, domain):
+    cdef bytes kinds(self, powers, having, domain):
         cdef dict memo = self.rules.memo
         key = self.tables, powers, having, domain
         found = memo.get(key)
@@ -93,7 +93,7 @@ cdef class Situation(Position):
 
     def spaces_with(self, powers, *, having=None, domain=None, without=()):
         """Where `units_of` stand, leaving out cargo and units with a flag in `without`."""
-        return self.spaces_among(self.kinds(powers, having, domain), without)
+        return spaces_holding(self, self.kinds(powers, having, domain), self.layout.mask(*without) if without else 0)
 
     def rows(self, name):
         """The rows of a declared list."""
@@ -144,6 +144,18 @@ cdef class Situation(Position):
         for entry in self.handlers(event):
             value = entry.item(self, value, *arguments)
         return value
+
+
+def is_blank(Position position not None, names):
+    """Whether every cell of these slots is empty."""
+    cdef int32_t found = 0
+    cdef Slot slot
+    cdef Py_ssize_t word
+    for name in names:
+        slot = position.layout.slots[name]
+        for word in range(slot.offset, slot.offset + slot.size):
+            found |= position.words[word]
+    return not found
 
 
 def filled_keys(Position position not None, name):

@@ -1,10 +1,13 @@
 # cython: binding=False
 """What moves and battles do for each unit."""
 
+from operator import itemgetter
+
 cimport cython
 from cpython.object cimport PyObject_GenericSetAttr
 from libc.stdint cimport int32_t
 
+from grandfront.kernels.graph cimport Distances
 from grandfront.kernels.position cimport (
     ABOARD,
     CAME_FROM,
@@ -23,6 +26,7 @@ from grandfront.kernels.sets cimport index_in
 from grandfront.kernels.units cimport row_of, stats_of, table_of, type_of, unit_at
 
 STOPPED = ("halted", "committed")
+cdef object first = itemgetter(0)
 
 
 @cython.final
@@ -46,8 +50,10 @@ cpdef long allowance(stats, bint combat) except? -1:
     return <long> stats.move + <long> (stats.combat_extra if combat else stats.noncombat_extra)
 
 
-def steps_left(Unit unit not None, bint combat):
+cpdef steps_left(Unit unit, bint combat):
     """How far a unit may still go in this move."""
+    if unit is None:
+        raise TypeError("expected a unit")
     cdef const int32_t *cells = unit.cells()
     if cells[<int> ABOARD]:
         return 0
@@ -56,6 +62,17 @@ def steps_left(Unit unit not None, bint combat):
             return 0
     cdef long moved = cells[<int> MOVED]
     return max(0, allowance(stats_of(unit), combat) - moved)
+
+
+def by_steps_left(units, bint combat):
+    """Each unit after its steps, those with the fewest first."""
+    found = [(steps_left(unit, combat), unit) for unit in units]
+    found.sort(key=first)
+    return found
+
+
+def within(Distances distances not None, space, long steps):
+    return 0 <= distances.steps[index_in(distances.spaces, space)] <= steps
 
 
 cpdef relocate(Position position, Unit unit, space):

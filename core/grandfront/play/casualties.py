@@ -1,6 +1,5 @@
 """Puts hits on units, and asks the player wherever there is a real choice."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -12,7 +11,6 @@ from grandfront.play.answers import Answer, Army, Number
 from grandfront.play.field import Field
 from grandfront.play.questions import Order, Question, Verb
 from grandfront.play.state import State, army_of
-from grandfront.rules.cells import is_present
 from grandfront.rules.names import army_text
 from grandfront.rules.steps import Volley
 from grandfront.rules.world import Power, UnitType
@@ -55,12 +53,16 @@ def _owed_and_room(field: Field, cells: list[int]) -> tuple[int, int]:
     owed, room, damage = 0, 0, int(_volley(field).damage)
     for cell in cells:
         hits = _soak(field, cell, damage)
-        owed, room = owed + hits * is_present(field.cells[cell]), room + hits
+        owed, room = owed + hits * field.compiled.is_present[cell], room + hits
     return owed, room
 
 
 def _owed(field: Field) -> int:
     return _owed_and_room(field, _exposed(field))[0]
+
+
+def _is_owed(field: Field) -> bool:
+    return any(field.compiled.is_present[cell] and field.compiled.soak[cell] for cell in _exposed(field))
 
 
 def _is_waiting(field: Field, pool: int) -> bool:
@@ -102,13 +104,14 @@ def assign_hits(field: Field) -> Question | None:
 
 
 def _default(state: State) -> Action:
-    field = Field(state.copy())
+    """The hits are put on the program's cells alone, and no unit changes."""
+    field = Field(state)
     taken: dict[UnitType, int] = {}
     pool, verb = field.played.hits[0][0], _volley(field).verb
-    while _is_waiting(field, pool) and _owed(field):
+    while _is_waiting(field, pool) and _is_owed(field):
         cell = field.played.default_target()
         taken[field.cells[cell].type] = taken.get(field.cells[cell].type, 0) + 1
-        _take(field, cell)
+        field.played.take_hit(cell)
     return action(verb, {"units": taken})
 
 
@@ -118,12 +121,12 @@ def _rule(field: Field, pool: int) -> str:
 
 
 def _next_victim(
-    field: Field, wanted: Counter[UnitType], named: set[int], unhit: set[int]
+    field: Field, wanted: dict[UnitType, int], named: set[int], unhit: set[int]
 ) -> tuple[int, Unit | None] | None:
     """Each unit that is named takes one hit before any takes a second."""
-    cells = [cell for cell in _exposed(field) if wanted[field.cells[cell].type] > 0]
-    for among in (unhit, named):
-        for cell in cells if among else ():
+    cells = [cell for cell in _exposed(field) if wanted.get(field.cells[cell].type)]
+    for among in (unhit, named) if named else ():
+        for cell in cells:
             for unit in field.members[cell]:
                 if unit.id in among:
                     return cell, unit
@@ -131,17 +134,17 @@ def _next_victim(
     return (usual if usual in cells else cells[0], None) if cells else None
 
 
-def _hit_again(field: Field, wanted: Counter[UnitType], began_as: dict[Unit, UnitType]) -> tuple[int, Unit] | None:
+def _hit_again(field: Field, wanted: dict[UnitType, int], began_as: dict[Unit, UnitType]) -> tuple[int, Unit] | None:
     """A unit that an earlier hit turned into another type may still be named as what it was."""
     exposed = ((cell, unit) for cell in _exposed(field) for unit in field.members[cell])
-    return next(((cell, unit) for cell, unit in exposed if wanted[began_as[unit]] > 0), None)
+    return next(((cell, unit) for cell, unit in exposed if wanted.get(began_as[unit])), None)
 
 
 def _lose(state: State, _power: Power, order: Order) -> None:
     field = Field(state)
     pool, hits = field.played.hits[0]
-    wanted: Counter[UnitType] = Counter(order["units"])
-    owed, taken = min(hits, _owed(field)), wanted.total()
+    wanted: dict[UnitType, int] = dict(order["units"])
+    owed, taken = min(hits, _owed(field)), sum(wanted.values())
     if not owed <= taken <= hits:
         raise state.refusal("wrong-count", "casualties", f"there are {hits} hits to take, not {taken}")
     placeable, open_to_hits = field.played.placeable(pool), _capacity(field, _exposed(field))
@@ -160,7 +163,7 @@ def _lose(state: State, _power: Power, order: Order) -> None:
     if unhit:
         raise state.refusal("no-such-unit", "casualties", f"unit #{min(unhit)} is not among those that take these hits")
     if _is_waiting(field, pool):
-        if _owed(field):
+        if _is_owed(field):
             raise state.refusal("wrong-count", "casualties", f"there are {hits} hits to take, not {taken}")
         field.played.waive()
     elif field.played.placeable(pool) + taken < placeable:

@@ -1,8 +1,9 @@
 """A pending decision, as players and programs see it."""
 
 import marshal
+from dataclasses import dataclass
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from grandfront.errors import IllegalAction
 from grandfront.kernels.troops import once
@@ -14,7 +15,8 @@ from grandfront.play.state import State
 _ONLY_IF_ACCEPTED = Answer()
 
 
-class Trial(NamedTuple):
+@dataclass(slots=True)
+class Trial:
     """An action that was accepted: the states before and just after it, and the action as the log keeps it."""
 
     before: State

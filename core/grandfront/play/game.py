@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Unpack
 
 from grandfront.errors import GrandfrontError, IllegalAction, SaveError
@@ -25,7 +25,8 @@ from grandfront.rules.odds.keywords import Army, PlayKeywords
 from grandfront.rules.odds.result import Odds
 
 
-class Step(NamedTuple):
+@dataclass(slots=True, eq=False, repr=False)
+class Step:
     """One action of the log, and the way back from it. Copies of a game share their steps."""
 
     earlier: "Step | None"
@@ -117,14 +118,14 @@ class Game:
         """Answer the pending decision, and play on to the next. If it raises, nothing has changed."""
         if self._question is None or self._decision is None:
             raise self._state.refusal("game-over", "turn-sequence", "the game is over")
-        act = partial(answer, question=self._question, given=action)
+        before, question, origin = self._state, self._question, self._origin
         trial = self._decision._take_trial(action)
-        if trial is None and self._decision._state is not self._state:
+        if trial is None and self._decision._state is not before:
             trial = self._decision._try(action)  # a refusal must follow from what the power knows
-        state, question, logged = advance(self._state, self._origin.supply, self._origin.max_rounds, act, trial)
-        self._last = Step(self._last, logged, state.undo_to(self._state), self._question, self._events)
+        played = advance(before, origin.supply, origin.max_rounds, lambda state: answer(state, question, action), trial)
+        self._last = Step(self._last, played.action, played.state.undo_to(before), question, self._events)
         self._length += 1
-        self._adopt(state, question, tuple(state.events))
+        self._adopt(played.state, played.question, tuple(played.state.events))
         return list(self._events)
 
     def pop(self) -> Action:

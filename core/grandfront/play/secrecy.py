@@ -5,10 +5,11 @@ result depends on is revealed. So a game shows its opponents just what it would 
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from grandfront.errors import GrandfrontError
-from grandfront.kernels.situation import filled_keys
+from grandfront.kernels.situation import filled_keys, is_blank
 from grandfront.play.decision import Trial
 from grandfront.play.questions import Question
 from grandfront.play.state import State
@@ -19,7 +20,8 @@ from grandfront.rules.world import Power, Tech
 Secret = tuple[Power, Tech]
 
 
-class Played(NamedTuple):
+@dataclass(slots=True)
+class Played:
     state: State
     question: Question | None
     action: Any
@@ -27,15 +29,15 @@ class Played(NamedTuple):
 
 def known_to(state: State, viewer: Power | None) -> State:
     """The state itself if it hides nothing from the viewer, or else a frozen copy without those secrets."""
-    shape, hidden = state.rules.shape, []
-    for name in shape.secrets:
-        for keys in filled_keys(state, name):
-            if viewer is None or keys[0] not in state.friends(viewer):
-                hidden.append((name, *keys))
-    if not hidden:
+    shape = state.rules.shape
+    if is_blank(state, shape.secrets):
         return state
     if masked := state.memo.get((known_to, viewer)):
         return masked
+    trusted = state.friends(viewer) if viewer else ()
+    hidden = [(name, *keys) for name in shape.secrets for keys in filled_keys(state, name) if keys[0] not in trusted]
+    if not hidden:
+        return state
     masked = state.copy()
     for key in hidden:
         masked[key] = None if shape.slots[key[0]].holds else 0
@@ -93,7 +95,7 @@ def advance(
         nonlocal trial
         state = _without(start, without) if without else start
         if trial and (trial.before is state or trial.before.to_bytes() == state.to_bytes()):
-            (_, state, action), trial = trial, None
+            state, action, trial = trial.after, trial.action, None
             state.supply = supply
         else:
             state = state.copy()
@@ -123,4 +125,5 @@ def advance(
     # With fewer secrets left, the pending question may no longer need asking.
     onward = advance(state, supply, max_rounds)
     onward.state.events[:0] = [*state.events, *story]
-    return onward._replace(action=played.action)
+    onward.action = played.action
+    return onward

@@ -1,7 +1,6 @@
 """Rolls the dice of a salvo, and tells the players."""
 
 from collections.abc import Sequence
-from itertools import accumulate, count
 from typing import Any
 
 from grandfront.play.field import Field
@@ -14,18 +13,19 @@ Shot = tuple[int, int, int]  # cell, strength, dice
 
 def _as_listed(shots: Sequence[Shot], rolls: bytes, order: Sequence[int]) -> bytes:
     """Hand out dice to the shots in `order`, and line them up as the kernel lists the shots."""
-    ends = accumulate(shots[at][2] for at in order)
-    dealt = {at: rolls[end - shots[at][2] : end] for at, end in zip(order, ends, strict=True)}
-    return b"".join(dealt[at] for at in range(len(shots)))
+    dealt, used = [b""] * len(shots), 0
+    for at in order:
+        dealt[at], used = rolls[used : used + shots[at][2]], used + shots[at][2]
+    return b"".join(dealt)
 
 
 def _roll(field: Field, number: int) -> bytes:
-    state, pool, rolled, turns = field.state, field.compiled.pools[number], b"", count()
-    purpose = field.space, state["rolls_at", field.space], field.played.round, pool.key
-    while dice := field.played.more_dice(number, rolled):
-        settled = rolled or not field.played.strength(number) % pool.die
-        sides = pool.confirm_die if pool.confirm_die and settled else pool.die
-        rolled += state.draw(dice, sides, *purpose, *filter(None, [next(turns)]))
+    state, played, pool, rolled, turn = field.state, field.played, field.compiled.pools[number], b"", 0
+    purpose = field.space, state["rolls_at", field.space], played.round, pool.key
+    while dice := played.more_dice(number, rolled):
+        confirms = pool.confirm_die and (rolled or not played.strength(number) % pool.die)
+        rolled += state.draw(dice, pool.confirm_die if confirms else pool.die, *purpose, *([turn] if turn else ()))
+        turn += 1
     return rolled
 
 

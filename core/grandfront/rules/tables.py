@@ -107,6 +107,7 @@ class CompiledBattle:
         self.ops: list[Op] = []
         self.pools: list[Pool] = []
         self.soak = [cells.soak[cell] for cell in self.cells]
+        self.is_present = list(map(is_present, self.cells))
         self._cells, self._roster, self._orders, self._pooled = cells, roster, orders, pooled
         self._fielded = [[c for c in self.cells if c.side == side and "withdrawn" not in c.flags] for side in (0, 1)]
         self._places: dict[tuple[int, Cell], tuple[Any, ...]] = {}

@@ -31,9 +31,10 @@ from grandfront.standard.transports import go_ashore
 
 def landing_party(state: State, beach: Space) -> list[Unit]:
     """The cargo bound for a territory that can get there."""
+    if not (cargo := [unit for unit in bound_ashore(state) if unit.target is beach]):
+        return []
     blocked = Terrain(state, state.power).blocked
-    cargo = (unit for unit in bound_ashore(state) if unit.target is beach and unit.space not in blocked)
-    return [unit for unit in cargo if unit.aboard and not unit.aboard.has("retreated")]
+    return [unit for unit in cargo if unit.space not in blocked and unit.aboard and not unit.aboard.has("retreated")]
 
 
 def stay_aboard(cargo: list[Unit]) -> None:
@@ -43,6 +44,8 @@ def stay_aboard(cargo: list[Unit]) -> None:
 
 
 def disembark(state: State, beach: Space) -> None:
+    if not any(unit.target is beach for unit in bound_ashore(state)):
+        return
     troops = landing_party(state, beach)
     for zone, power in dict.fromkeys((unit.space, unit.owner) for unit in troops):
         party = [unit for unit in troops if unit.space is zone and unit.owner is power]
@@ -107,9 +110,10 @@ def _ask(state: State, beach: Space, zone: Space, usual: Mapping[UnitType, int])
 
 
 def _bombard(state: State, beach: Space) -> Question | None:
-    if not is_defended(state, beach):
+    landed = state.units(beach, flag="landed")
+    if not (landed and is_defended(state, beach)):
         return None
-    for zone in dict.fromkeys(unit.came_from for unit in state.units(beach, flag="landed")):
+    for zone in dict.fromkeys(unit.came_from for unit in landed):
         ships = _guns(state, zone)[: _limit(state, beach, zone)]
         if not ships or state["fought_over", zone] or state["bombarded", zone] is beach:
             continue

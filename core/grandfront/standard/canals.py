@@ -9,7 +9,7 @@ from grandfront.standard.terrain import Barrier, Terrain
 def _closed_canals(state: State, power: Power) -> Iterator[Barrier]:
     held = Terrain(state, power).held
     for canal in state.world.canals:
-        if not all(bank in held for bank in canal.needs):
+        if state.world.set_of(canal.needs) - held:
             banks = " and ".join(map(str, canal.needs))
             yield Barrier(
                 *canal.joins, "canals", f"the {canal} needs {banks} to have been friendly since the turn began"

@@ -1,10 +1,24 @@
 """What the mover's factories can still turn out this turn."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
+from grandfront.kernels.situation import filled_keys
+from grandfront.kernels.troops import once
 from grandfront.plugin import Power, Space, SpaceSet, State, UnitType, best_assignment
 from grandfront.standard.limits import Limit, tightest
+
+
+@lru_cache(maxsize=64)
+def _mobile(kinds: tuple[UnitType, ...]) -> frozenset[UnitType]:
+    return frozenset(kind for kind in kinds if kind.domain != "fixed")
+
+
+@lru_cache(maxsize=64)
+def _has_ships(kinds: frozenset[UnitType]) -> bool:
+    return any(kind.domain == "sea" for kind in kinds)
 
 
 class Line(NamedTuple):
@@ -17,7 +31,7 @@ class Line(NamedTuple):
 
     @property
     def launches(self) -> bool:
-        return any(kind.domain == "sea" for kind in self.kinds)
+        return _has_ships(self.kinds)
 
 
 def homeland(state: State, power: Power) -> SpaceSet:
@@ -30,7 +44,10 @@ def homeland(state: State, power: Power) -> SpaceSet:
 
 def bought(state: State) -> list[UnitType]:
     """The units that wait to be placed, one entry each."""
-    return [kind for kind in state.world.unit_types for _ in range(state["bought", kind])]
+    waiting = []
+    for (kind,) in filled_keys(state, "bought"):
+        waiting += [kind] * state["bought", kind]
+    return waiting
 
 
 def set_purchases_aside(state: State, earlier: Power) -> None:
@@ -54,29 +71,41 @@ class Factories:
         self._state = state
         power, held = state.power, homeland(state, state.power)
         sites = state.spaces_with(power, having="produces", without=["new"]) & held
-        output = {site: state.refine("factory-output", state["value", site], site) for site in sites}
-        self.output: dict[Space, int] = dict(sorted(output.items(), key=lambda entry: -entry[1]))
-        self.ports = [site for site in self.output if any(near.kind == "sea" for near in site.neighbours)]
+        output = [(site, state.refine("factory-output", state["value", site], site)) for site in sites]
+        self.output: dict[Space, int] = dict(sorted(output, key=itemgetter(1), reverse=True))
+        mobile = _mobile(state.world.unit_types)
+        lines = [Line(site, room, mobile) for site, room in self.output.items()]
         # A depot is a territory with no factory that may still place some types, up to its value.
         depots: dict[Space, set[UnitType]] = {}
         for site, kind in state.gather("depots", power):
             if site in held and site not in self.output and kind.domain != "sea":
                 depots.setdefault(site, set()).add(kind)
-        mobile = frozenset(kind for kind in state.world.unit_types if kind.domain != "fixed")
-        lines = [Line(site, room, mobile) for site, room in self.output.items()]
-        lines += [Line(site, state["value", site], frozenset(kinds)) for site, kinds in depots.items()]
+        for site, kinds in depots.items():
+            lines.append(Line(site, state["value", site], frozenset(kinds)))
         self.lines: list[Line] = state.refine("production-lines", lines, power)
-        self._room = {line: line.room for line in self.lines}
         self._limits: dict[UnitType, list[Limit]] = {}
-        built = (unit for unit in state.units(owner=power, flag="new") if unit.type.domain != "fixed")
-        self._built = [self.serving(unit.came_from or unit.space, unit.type) for unit in built]
+        self._new = [(unit.came_from or unit.space, unit.type) for unit in state.units(owner=power, flag="new")]
+
+    @once
+    def ports(self) -> list[Space]:
+        return [site for site in self.output if any(near.kind == "sea" for near in site.neighbours)]
+
+    @once
+    def _built(self) -> list[list[Line]]:
+        """For each new unit, the lines that could have built it."""
+        choices = {new: self.serving(*new) for new in set(self._new) if new[1].domain != "fixed"}
+        return [choices[new] for new in self._new if new in choices]
+
+    @once
+    def _room(self) -> dict[Line, int]:
+        return {line: line.room for line in self.lines}
 
     def serving(self, space: Space, kind: UnitType | None = None) -> list[Line]:
         """The lines that could put such a unit in a space, whatever limits there are."""
-        lines = (line for line in self.lines if kind is None or kind in line.kinds)
         if space.kind == "sea":
-            return [line for line in lines if line.site in space.neighbours and line.launches]
-        return [line for line in lines if line.site is space]
+            lines = [line for line in self.lines if line.site in space.neighbours and line.launches]
+            return [line for line in lines if kind is None or kind in line.kinds]
+        return [line for line in self.lines if line.site is space and (kind is None or kind in line.kinds)]
 
     def limit(self, kind: UnitType, space: Space) -> Limit:
         """The tightest limit on further such units in a space, or from it."""
@@ -97,7 +126,7 @@ class Factories:
             lines = [
                 line for line in lines if (self.harbours(line.site, kind) if limited else _coastal_zones(line.site))
             ]
-        return [line for line in lines if not limited or self.limit(kind, line.site).most]
+        return [line for line in lines if self.limit(kind, line.site).most] if limited else lines
 
     def assign(self, wanted: Iterable[Sequence[Line]]) -> list[Line | None]:
         """A line for each further unit, from its choices, or None."""
@@ -110,6 +139,10 @@ class Factories:
         return most - self.assign([lines] * most).count(None)
 
     def zones(self) -> list[Space]:
+        return self._zones
+
+    @once
+    def _zones(self) -> list[Space]:
         return list(dict.fromkeys(zone for line in self.lines if line.launches for zone in _coastal_zones(line.site)))
 
 

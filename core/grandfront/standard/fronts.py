@@ -34,24 +34,27 @@ def _on_hand(state: State, space: Space, power: Power) -> list[Unit]:
     if space.kind == "land":
         return [unit for unit in units if unit.type.domain != "sea"]
     terrain = Terrain(state, power)
+    if not terrain.bans and space in state.world.sea:
+        return units
     return [unit for unit in units if space in terrain.allowed(state.world.sea, unit.stats, True, None)]
 
 
 def attackers_in(state: State, space: Space) -> list[Unit]:
     """The movers' units that have yet to fight in a space."""
     units = [unit for power in _comrades(state, space) for unit in _on_hand(state, space, power)]
-    units = [unit for unit in units if unit.stats.casualty and unit.stats.combat_move]
-    return [unit for unit in units if not unit.aboard and not unit.has("raiding", "fought")]
+    idle = [unit for unit in units if not (unit.aboard or unit.has("raiding", "fought"))]
+    return [unit for unit in idle if (stats := unit.stats).casualty and stats.combat_move]
 
 
 def defenders_in(state: State, space: Space, attacker: Power | None = None) -> list[Unit]:
     enemies = state.enemies(attacker or state.power, at_sea=space.kind == "sea")
-    units = (unit for unit in state.units(space) if unit.owner in enemies)
-    return [unit for unit in units if not unit.aboard and not unit.has("submerged", "aloft")]
+    units = state.units(space)
+    return [unit for unit in units if unit.owner in enemies and not (unit.aboard or unit.has("submerged", "aloft"))]
 
 
 def is_defended(state: State, space: Space, attacker: Power | None = None) -> bool:
-    return any(unit.stats.casualty for unit in defenders_in(state, space, attacker))
+    enemies = state.enemies(attacker or state.power, at_sea=space.kind == "sea")
+    return space in state.spaces_with(enemies, having="casualty", without=("submerged", "aloft"))
 
 
 def bound_ashore(state: State) -> list[Unit]:
@@ -61,19 +64,21 @@ def bound_ashore(state: State) -> list[Unit]:
 
 def _fronts_of(state: State, power: Power) -> list[Front]:
     terrain, world = Terrain(state, power), state.world
-    cargo = bound_ashore(state)
-    beaches = world.set_of(unit.target for unit in cargo if unit.owner is power)
-    anchorages = world.set_of(unit.space for unit in cargo)
-    present = state.spaces_with(terrain.power, having="casualty", without=["raiding", "fought"])
-    raided = world.set_of(unit.space for unit in state.units(owner=power, flag="raiding"))
-    fronts = [Front("raid", space, power) for space in raided]
+    beaches, anchorages = [], []
+    for unit in bound_ashore(state):
+        beaches += [unit.target] if unit.owner is power else []
+        anchorages.append(unit.space)
+    present = state.spaces_with(power, having="casualty", without=("raiding", "fought"))
+    raiders = state.units(owner=power, flag="raiding")
+    fronts = [Front("raid", space, power) for space in world.set_of(unit.space for unit in raiders)] if raiders else []
     for zone in present & terrain.defended & world.sea:
         joined = zone in terrain.blocked or state["stance", zone] == "fight"
         if joined and not state["fought_over", zone] and _on_hand(state, zone, power):
             fronts.append(Front("sea", zone, power, zone in anchorages))
-    for space in (present & (terrain.hostile | terrain.defended) & terrain.land) | beaches:
-        able = space in beaches or any(unit.stats.combat_move for unit in state.units(space, power))
-        if able and not state["fought_over", space]:
+    for space in (present & (terrain.hostile | terrain.defended) & terrain.land) | world.set_of(beaches):
+        if state["fought_over", space]:
+            continue
+        if space in beaches or any(unit.stats.combat_move for unit in state.units(space, power)):
             fronts.append(Front("land", space, power, space in beaches or bool(state["beachhead", space])))
     return fronts
 
@@ -92,5 +97,6 @@ def ready_fronts(state: State) -> list[Front]:
     fronts = state.refine("battle-order", pending_fronts(state))
     waiting = {front.space for front in fronts if front.kind == "raid"}
     at_sea = {front.space for front in fronts if front.kind == "sea"}
-    waiting.update(unit.target for unit in bound_ashore(state) if unit.space in at_sea)
+    if at_sea:
+        waiting.update(unit.target for unit in bound_ashore(state) if unit.space in at_sea)
     return [front for front in fronts if front.kind != "land" or front.space not in waiting]

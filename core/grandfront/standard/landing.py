@@ -1,15 +1,14 @@
 """Whether all of the mover's aircraft can land at once: a matching, over the places where carriers might go."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from grandfront.kernels.troops import allowance
+from grandfront.kernels.ground import out_of_reach
 from grandfront.plugin import Space, SpaceSet, State, Unit, best_assignment
 from grandfront.standard.carriers import free_berths, own_room
 from grandfront.standard.reports import whereabouts
-from grandfront.standard.terrain import Terrain, shipmates, steps_left, within
+from grandfront.standard.terrain import Terrain, shipmates, steps_left
 
 # The search stops here with the best plan so far. Real fleets need a few dozen tries.
 MOST_TRIES = 2000
@@ -77,12 +76,12 @@ class _Search:
         self.best_places: list[Space | None] = [None] * len(decks)
         self.best_lost, self.tries = len(choices) + 1, 0
 
-    def run(self, room: Counter[Space], places: list[Space | None]) -> None:
+    def run(self, room: dict[Space, int], places: list[Space | None]) -> None:
         """Place the next deck, unless more aircraft are lost than in the best plan even with each deck everywhere."""
         self.tries += 1
         hoped = room.copy()
         for deck in self.decks[len(places) :]:
-            hoped.update(dict.fromkeys(deck.zones, deck.berths))
+            hoped |= {zone: hoped.get(zone, 0) + deck.berths for zone in deck.zones}
         given = best_assignment(self.choices, hoped)
         unplaced = sum(deck.berths for deck in self.decks[len(places) :])
         lost = max(given.count(None), best_assignment(self.choices, room).count(None) - unplaced)
@@ -98,7 +97,7 @@ class _Search:
             if zone is None:
                 self.run(room, [*places, None])
             elif deck.carrier or self._fits([*places, zone]):
-                self.run(room + Counter({zone: deck.berths}), [*places, zone])
+                self.run(room | {zone: room.get(zone, 0) + deck.berths}, [*places, zone])
 
     def _fits(self, places: list[Space | None]) -> bool:
         zones = [zone for deck, zone in zip(self.decks, places, strict=False) if zone and deck.carrier is None]
@@ -112,17 +111,8 @@ def plan_landings(state: State, *, combat: bool = False, moving: bool = True, sp
     """
     terrain, plan = Terrain(state, state.power), Plan()
     seekers: dict[Unit, int] = {}
-    airfields = terrain.airfields
-    aloft = [
-        unit for unit in state.units_of(terrain.power, domain="air") if not (unit.space in airfields or unit.aboard)
-    ]
     # Those with the least range left have the first claim to a berth.
-    for unit in sorted(aloft, key=lambda unit: steps_left(unit, False)):
-        steps = (
-            max(0, allowance(unit.stats, False) - unit.moved) if combat else steps_left(unit, False) if moving else 0
-        )
-        if steps and within(terrain.homeward, unit.space, steps):
-            continue
+    for unit, steps in out_of_reach(terrain, combat, moving):
         if combat and sparing and unit.space in terrain.no_return:
             continue
         if unit.has("committed") and unit.space in terrain.friendly:  # it has just changed hands, with its airfield
@@ -139,7 +129,7 @@ def plan_landings(state: State, *, combat: bool = False, moving: bool = True, sp
 def _berth(terrain: Terrain, seekers: dict[Unit, int], plan: Plan, combat: bool, moving: bool) -> None:
     state, power = terrain.state, terrain.power
     decked = state.spaces_with(shipmates(state, power), having="berths")
-    room = Counter({zone: free_berths(state, zone, power) for zone in decked})
+    room = {zone: free_berths(state, zone, power) for zone in decked}
     for unit in state.units_of(power, domain="air"):
         if unit.space in room and not unit.aboard:
             room[unit.space] += 1
@@ -154,12 +144,12 @@ def _berth(terrain: Terrain, seekers: dict[Unit, int], plan: Plan, combat: bool,
         for carrier in state.units_of(power, having="berths") if moving else ():
             zones = sorted(carrier_range(terrain, carrier, combat) & wanted, key=lambda zone: zone is not carrier.space)
             if berths := own_room(state, carrier) if zones else 0:
-                room[carrier.space] -= berths
+                room[carrier.space] = room.get(carrier.space, 0) - berths
                 decks.append(Deck(carrier, berths, zones))
         if promise := state.first("promised-berths", power):
             decks += [Deck(None, berths, list(promise.zones & wanted)) for berths in promise.berths]
         search = _Search(choices, decks, promise)
-        search.run(+room, [])
+        search.run({zone: berths for zone, berths in room.items() if berths > 0}, [])
         given = search.best
         for deck, zone in zip(decks, search.best_places, strict=True):
             if zone is None or zone not in given:

@@ -13,7 +13,7 @@ from grandfront.standard.moves import fly, move, sail
 from grandfront.standard.purpose import check_none_idle, idle_units, recall
 from grandfront.standard.reports import whereabouts
 from grandfront.standard.routes import Trip
-from grandfront.standard.terrain import Terrain, steps_left, within
+from grandfront.standard.terrain import Terrain, steps_left
 
 TRIP_FIELDS = {"units": "army", "from": "space", "to": "space", "via": "spaces?", "using": "ids?"}
 
@@ -70,7 +70,7 @@ class CombatMove(_Move):
         if not _fire_at_crossings(state):
             release_partners(state)
             for unit in state.units(owner=state.power):
-                if unit.type.domain != "air" and (unit.moved or unit.target or unit.has("loaded")):
+                if (unit.moved or unit.target or unit.has("loaded")) and unit.type.domain != "air":
                     unit.mark("committed")
                 unit.unmark("halted", "loaded")
         return None
@@ -84,10 +84,9 @@ def _airborne(state: State) -> list[Unit]:
 
 def _airfield_for(terrain: Terrain, unit: Unit) -> Space | None:
     """Where it took off, if it can get back; else the nearest airfield, with the strongest garrison."""
-    distances = terrain.flights(unit.space)
-    airfields = terrain.allowed(terrain.airfields, unit.stats, False, unit.space)
-    near = [space for space in airfields if within(distances, space, steps_left(unit, False))]
-    if unit.origin in near:
+    distances = terrain.flights(unit.space, steps_left(unit, False))
+    near = terrain.allowed(terrain.airfields, unit.stats, False, unit.space) & distances.reached
+    if unit.origin and unit.origin in near:
         return unit.origin
     return min(near, key=lambda space: (distances[space], -len(terrain.state.units(space))), default=None)
 

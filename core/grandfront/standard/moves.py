@@ -10,9 +10,9 @@ from grandfront.standard import transports
 from grandfront.standard.capture import capture
 from grandfront.standard.carriers import take_along
 from grandfront.standard.landing import berth_zones, check_landings
-from grandfront.standard.purpose import is_leaving, sea_goals
+from grandfront.standard.purpose import has_purpose
 from grandfront.standard.reports import report_move
-from grandfront.standard.routes import Route, Trip, pick
+from grandfront.standard.routes import Party, Trip, pick
 from grandfront.standard.terrain import Terrain, follows_blitz, steps_left
 
 Army = Mapping[UnitType, int]
@@ -20,71 +20,67 @@ Army = Mapping[UnitType, int]
 _DOMAINS = ("air", "sea", "land", "fixed")
 
 
-def _announce(state: State, units: Iterable[Unit], route: list[Space], deed: str = "moves") -> None:
-    units = list(units)
-    via = f" via {', '.join(map(str, route[1:-1]))}" if route[2:] else ""
-    text = f"{state.power} {deed} {army_text(army_of(units))} from {route[0]} to {route[-1]}{via}."
-    report_move(state, state.power, units, route, text)
+def _announce(state: State, units: list[Unit], route: Sequence[Space], deed: str = "moves") -> None:
+    via, power = f" via {', '.join(map(str, route[1:-1]))}" if route[2:] else "", state.power
+    text = f"{power.name} {deed} {army_text(army_of(units))} from {route[0].name} to {route[-1].name}{via}."
+    report_move(state, power, units, route, text)
 
 
-def travel(state: State, routes: Mapping[Unit, Route], deed: str = "moves") -> None:
-    parties: dict[tuple[Space, ...], list[Unit]] = {}
-    for unit, route in routes.items():
-        parties.setdefault((unit.space, *route), []).append(unit)
-        advance(state, unit, route)
-    for stops, units in parties.items():
-        _announce(state, units, list(stops), deed)
+def _travel(state: State, trip: Trip, parties: list[Party], deed: str = "moves") -> list[Unit]:
+    columns: dict[tuple[Space, ...], list[Unit]] = {}
+    moved = []
+    for party in parties:
+        columns.setdefault((trip.start, *party.route), []).extend(party.units)
+        moved += party.units
+        halts = party.stats.domain == "air" or trip.goal not in party.profile.through
+        for unit in party.units:
+            advance(state, unit, party.route)
+            if halts:
+                unit.mark("halted")
+    for stops, units in columns.items():
+        _announce(state, units, stops, deed)
         state.notify("units-travelled", units, list(stops))
+    return moved
 
 
 def march(terrain: Terrain, trip: Trip, army: Army) -> list[Unit]:
-    state, routes = terrain.state, pick(terrain, trip, army)
-    blitzing = [route for unit, route in routes.items() if unit.stats.blitz]
-    empty = terrain.hostile - terrain.obstructed if blitzing else state.world.nowhere
-    attacks = trip.combat and trip.goal in terrain.contested
-    for unit, route in routes.items():
-        if trip.combat and not attacks and not any(space in terrain.contested for space in (trip.start, *route)):
-            hint = "; to blitz on the way, name the territory after via" if unit.stats.blitz else ""
+    state, parties, blitzed = terrain.state, pick(terrain, trip, army), []
+    for party in parties:
+        if trip.combat and not state.world.set_of([trip.start, *party.route]) & terrain.contested:
+            hint = "; to blitz on the way, name the territory after via" if party.stats.blitz else ""
             reason = f"{trip.goal} is friendly, and a combat move must attack or capture{hint}"
             raise state.refusal("no-attack", "combat-moves", reason)
-        if trip.goal not in terrain.profile(unit.stats, trip.combat).through:
-            unit.mark("halted")
-    travel(state, routes)
-    # Only a blitz captures at once. Other units take an empty territory in the combat phase.
-    for space in dict.fromkeys([space for route in blitzing for space in route if space in empty]):
+        # Only a blitz captures at once. Other units take an empty territory in the combat phase.
+        if party.stats.blitz:
+            blitzed += [space for space in party.route if space in terrain.hostile and space not in terrain.obstructed]
+    moved = _travel(state, trip, parties)
+    for space in dict.fromkeys(blitzed):
         capture(state, space, terrain.power)
-    return list(routes)
+    return moved
 
 
 def sail(terrain: Terrain, trip: Trip, army: Army) -> list[Unit]:
     state = terrain.state
-    routes = pick(terrain, trip, army, lambda ship: -len(state.units(aboard=ship)) if ship.stats.holds else 0)
-    if not trip.combat and trip.goal in terrain.blocked and not all(ship.stats.lurks for ship in routes):
+    parties = pick(terrain, trip, army, lambda ship: -len(state.units(aboard=ship)) if ship.stats.holds else 0)
+    if not trip.combat and trip.goal in terrain.blocked and not all(party.stats.lurks for party in parties):
         raise state.refusal("blocked", "sea-movement", f"a noncombat move cannot end in {trip.goal}, which is hostile")
-    for ship in routes if trip.combat else ():
-        if trip.goal not in sea_goals(
-            terrain, ship.stats, trip.start, steps_left(ship, True), is_leaving(terrain, ship)
-        ):
+    ships = [ship for party in parties for ship in party.units]
+    for ship in ships if trip.combat else ():
+        if not has_purpose(terrain, ship, trip.start, trip.goal):
             reason = f"a {ship.type} could not attack, or take part in a landing, by going to {trip.goal}"
             raise state.refusal("no-attack", "combat-moves", reason)
-    for ship in routes:
-        if trip.goal not in terrain.profile(ship.stats, trip.combat).through:
-            ship.mark("halted")
-    take_along(state, [ship for ship in routes if ship.stats.berths], trip.start)
-    travel(state, routes)
-    return list(routes)
+    if carriers := [ship for ship in ships if ship.stats.berths]:
+        take_along(state, carriers, trip.start)
+    return _travel(state, trip, parties)
 
 
 def fly(terrain: Terrain, trip: Trip, army: Army, deed: str = "moves") -> list[Unit]:
-    state, routes = terrain.state, pick(terrain, trip, army)
-    crossings = state.rows("crossings")
-    for unit, route in routes.items():
-        guns = terrain.profile(unit.stats, trip.combat).avoid
-        crossings += [(unit.id, space) for space in route[:-1] if space in guns]
-        unit.mark("halted")
-    state.set_rows("crossings", crossings)
-    travel(state, routes, deed)
-    return list(routes)
+    state, parties = terrain.state, pick(terrain, trip, army)
+    for party in parties:
+        if guns := [space for space in party.route[:-1] if space in party.profile.avoid]:
+            crossings = [(unit.id, space) for unit in party.units for space in guns]
+            state.set_rows("crossings", state.rows("crossings") + crossings)
+    return _travel(state, trip, parties, deed)
 
 
 def fly_units(

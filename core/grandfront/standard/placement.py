@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from operator import attrgetter
 
 from grandfront.errors import IllegalAction
 from grandfront.play.actions import Action, action
@@ -25,15 +26,16 @@ def _check_ground(state: State, kind: UnitType, count: int, space: Space) -> Non
     factories, reason = Factories(state), ""
     lines = factories.serving(space, kind)
     limits = [factories.limit(kind, space)]
-    limits += [max((factories.limit(kind, line.site) for line in lines), key=lambda each: each.most)] if lines else []
-    for limit in (limit for limit in limits if count > limit.most):
-        raise state.refusal("over-limit", limit.rule, limit.reason.replace("{space}", space.name))
+    limits += [max([factories.limit(kind, line.site) for line in lines], key=attrgetter("most"))] if lines else []
+    for limit in limits:
+        if count > limit.most:
+            raise state.refusal("over-limit", limit.rule, limit.reason.replace("{space}", space.name))
     if kind.domain == "fixed":
         if count > 1 or space not in building_sites(state, kind):
             reason = f"each {kind} needs a territory worth 1 or more, held since the turn began, that has none"
     elif not lines and space.kind == "land" and any(line.site not in factories.output for line in factories.able(kind)):
         reason = f"{space} cannot raise {kind}: that takes a territory with a value, held since the turn began"
-    elif not factories.serving(space):
+    elif not (lines or factories.serving(space)):
         where = "beside" if space.kind == "sea" else "in"
         reason = f"{state.power} has no factory {where} {space} that it has held since the turn began"
     elif not lines:
@@ -76,7 +78,7 @@ def _place(state: State, power: Power, order: Order) -> None:
 
 
 def _answers(state: State, _power: Power) -> Iterator[Answer]:
-    factories, waiting = Factories(state), Counter(bought(state))
+    factories, waiting = Factories(state), _counted(bought(state))
     caveat = MUST_LAND if plan_landings(state, moving=False).promised else ""
 
     def family(space: Space, lines: Sequence[Line], domains: tuple[str, ...], most: int) -> Answer:
@@ -92,19 +94,26 @@ def _answers(state: State, _power: Power) -> Iterator[Answer]:
         return Answer({"units": Army(army, total=total), "in": space}, caveat=caveat)
 
     for line in factories.lines:
-        yield family(line.site, [line], ("land", "air"), waiting.total())
+        yield family(line.site, [line], ("land", "air"), sum(waiting.values()))
     for zone in factories.zones():
-        yield family(zone, factories.serving(zone), ("sea",), waiting.total())
+        yield family(zone, factories.serving(zone), ("sea",), sum(waiting.values()))
         yield family(zone, factories.serving(zone), ("air",), berths_for_new(state, zone))
     for kind in waiting:
         for site in building_sites(state, kind) if kind.domain == "fixed" else ():
             yield Answer({"units": Army({kind: 1}), "in": site})
 
 
+def _counted(kinds: list[UnitType]) -> dict[UnitType, int]:
+    return {kind: kinds.count(kind) for kind in dict.fromkeys(kinds)}
+
+
 def _next_placement(state: State) -> Action | None:
     """A placement that leaves room for as many of the other units as possible, dearest first."""
-    power, factories = state.power, Factories(state)
-    waiting = sorted(bought(state), key=lambda kind: -state.stats(power, kind).cost)
+    power, waiting = state.power, bought(state)
+    if not waiting:
+        return None
+    factories = Factories(state)
+    waiting.sort(key={kind: -state.stats(power, kind).cost for kind in set(waiting)}.__getitem__)
     for zone in plan_landings(state, moving=False).promised:
         carrier = max(waiting, key=lambda kind: state.stats(power, kind).berths)
         return action("place", {"units": {carrier: 1}, "in": zone})
@@ -117,18 +126,18 @@ def _next_placement(state: State) -> Action | None:
     batches = [(line and line.site, kind.domain == "sea") for kind, line in zip(waiting, lines, strict=True)]
     for site, ships in batches:
         if site is not None:
-            army = Counter(kind for kind, batch in zip(waiting, batches, strict=True) if batch == (site, ships))
+            army = _counted([kind for kind, batch in zip(waiting, batches, strict=True) if batch == (site, ships)])
             if ships:
                 zones, occupied = factories.harbours(site, next(iter(army))), Terrain(state, power).occupied
                 site = min(zones, key=lambda zone: (zone in occupied, -len(state.units(zone))))
             allowed = {kind: min(count, factories.limit(kind, site).most) for kind, count in army.items()}
-            return action("place", {"units": +Counter(allowed), "in": site})
+            return action("place", {"units": {kind: count for kind, count in allowed.items() if count > 0}, "in": site})
     return None
 
 
 def _done(state: State, power: Power, _order: Order) -> None:
     if _next_placement(state):
-        reason = f"{power} must place what it can of {army_text(Counter(bought(state)))}"
+        reason = f"{power} must place what it can of {army_text(_counted(bought(state)))}"
         raise state.refusal("must-place", "placement", reason)
     state["closed"] = 1
 
@@ -144,7 +153,7 @@ class Placement(Phase):
         if not state["closed"]:
             placement = _next_placement(state)
             if placement or any(not verb.answers or any(verb.answers(state, power)) for verb in added):
-                prompt = f"Place {army_text(Counter(bought(state)))}." if placement else "All is placed."
+                prompt = f"Place {army_text(_counted(bought(state)))}." if placement else "All is placed."
                 return Question(power, "placement", prompt, self.VERBS, placement or "done")
         if left := Counter(bought(state)):
             state.emit("unplaced", f"{power} cannot place {army_text(left)}.", power=power, units=left)

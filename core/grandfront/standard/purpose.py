@@ -3,8 +3,10 @@
 Ships and cargo get there in several orders, so they may move on trust, and the phase cannot end while any is idle.
 """
 
+from grandfront.kernels.troops import with_targets
 from grandfront.plugin import Order, Power, Space, SpaceSet, State, Unit
 from grandfront.rules.world import Stats
+from grandfront.standard.fronts import bound_ashore
 from grandfront.standard.reports import report_move, whereabouts
 from grandfront.standard.terrain import Terrain, is_freight, steps_left, within
 
@@ -21,7 +23,7 @@ def _landing_zones(terrain: Terrain) -> SpaceSet:
     zones = state.spaces_with(terrain.friends, having="holds")
     for ship in state.units_of(terrain.power, having="holds"):
         zones |= terrain.search(ship.space, steps_left(ship, True), terrain.profile(ship.stats, True)).reached
-    return zones & terrain.beside(terrain.contested)
+    return zones & terrain.coasts
 
 
 def sea_goals(terrain: Terrain, stats: Stats, start: Space, steps: int, leaving: bool) -> SpaceSet:
@@ -34,7 +36,7 @@ def sea_goals(terrain: Terrain, stats: Stats, start: Space, steps: int, leaving:
         reached -= world.set_of(zone for zone in reached & terrain.blocked if not _may_get_cover(terrain, zone, team))
     if leaving:
         return reached
-    ends = terrain.beside(terrain.contested) if stats.holds else _landing_zones(terrain)
+    ends = terrain.coasts if stats.holds else _landing_zones(terrain)
     ends = (ends | terrain.defended) & reached
     onward = world.graph.search(ends, steps, profile.through, profile.through, profile.closed)
     return ends | world.set_of(zone for zone in reached if within(onward, zone, steps - distances[zone]))
@@ -44,10 +46,20 @@ def is_leaving(terrain: Terrain, ship: Unit) -> bool:
     return (ship.origin or ship.space) in terrain.occupied
 
 
+def has_purpose(terrain: Terrain, ship: Unit, start: Space, goal: Space) -> bool:
+    """Whether a goal that the ship can reach is among its `sea_goals`."""
+    stats = ship.stats
+    safe = stats.attack or goal not in terrain.blocked
+    if safe and (goal in terrain.defended or (stats.holds and goal in terrain.coasts)):  # as it most often is
+        return True
+    return goal in sea_goals(terrain, stats, start, steps_left(ship, True), is_leaving(terrain, ship))
+
+
 def idle_units(state: State) -> list[Unit]:
     terrain = Terrain(state, state.power)
-    troops = state.units_of(terrain.power, domain="land")
-    landings = {unit.space for unit in state.units_of(state.movers, domain="land") if unit.target}
+    cargo = {unit.id: unit for unit in (*with_targets(state), *state.units(flag="loaded"))}
+    troops = [unit for _, unit in sorted(cargo.items()) if unit.owner is terrain.power and unit.type.domain == "land"]
+    landings = {unit.space for unit in bound_ashore(state)}
     attacked, movers = terrain.attacked, state.movers
     if (
         later := movers[movers.index(state.power) + 1 :] if terrain.on_turn else ()
@@ -57,9 +69,9 @@ def idle_units(state: State) -> list[Unit]:
     sealed = terrain.blocked - attacked
     idle = [unit for unit in troops if (unit.space in sealed if unit.target else unit.has("loaded"))]
     for ship in state.units_of(terrain.power, domain="sea"):
-        excused = ship.space not in terrain.blocked and (ship.space in landings or is_leaving(terrain, ship))
-        if ship.moved and ship.space not in attacked and not excused:
-            idle.append(ship)
+        if ship.moved and ship.space not in attacked:
+            excused = ship.space not in terrain.blocked and (ship.space in landings or is_leaving(terrain, ship))
+            idle += [] if excused else [ship]
     return idle
 
 

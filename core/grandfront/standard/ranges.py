@@ -4,12 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from grandfront.kernels.reach import Atlas, Range
-from grandfront.kernels.troops import STOPPED, allowance
 from grandfront.plugin import Power, Space, SpaceSet, State, UnitType
 from grandfront.rules.world import Stats
 from grandfront.standard.destinations import blitzes, land_goals, noncombat_ends, round_trips, way_home
 from grandfront.standard.purpose import sea_goals
-from grandfront.standard.terrain import Profile, Terrain
+from grandfront.standard.terrain import STOPPED, Profile, Terrain, allowance
 
 Ends = SpaceSet | Callable[[Space, int], SpaceSet]
 

@@ -1,14 +1,15 @@
 """Picks the units that an order means and the route that each takes, or says why there is none."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 from grandfront.errors import IllegalAction
+from grandfront.kernels.troops import by_steps_left
 from grandfront.plugin import Order, Space, State, Unit, UnitType
 from grandfront.rules.world import FAR, Stats
-from grandfront.standard.terrain import Profile, Terrain, steps_left
+from grandfront.standard.terrain import Profile, Terrain
 
 Route = list[Space]
 MOVEMENT_RULES = {"land": "land-movement", "fixed": "land-movement", "sea": "sea-movement", "air": "air-range"}
@@ -28,19 +29,30 @@ class Trip(NamedTuple):
         return cls(order["from"], order["to"], order["via"] or (), order["using"] or (), combat)
 
 
+@dataclass(slots=True)
+class Party:
+    """Units of one type that take the same route."""
+
+    units: list[Unit]
+    route: Route
+    stats: Stats
+    profile: Profile
+
+
 def find_route(terrain: Terrain, trip: Trip, steps: int, profile: Profile) -> Route | None:
     """The spaces after the start. Only a route with no waypoints goes out of its way to avoid anything."""
-    graph, stops = terrain.world.graph, [trip.start, *trip.via, trip.goal]
+    graph, (enter, through, avoid, closed) = terrain.world.graph, profile
+    if not trip.via:
+        return graph.path(trip.start, trip.goal, steps, enter, through, avoid, closed) or None
     route: Route = []
-    for here, there in pairwise(stops):
+    for here, there in pairwise([trip.start, *trip.via, trip.goal]):
         if here is there:
             continue
-        if route and here not in profile.through:
+        if route and here not in through:
             return None
         limit = steps - len(route)
-        if trip.via:
-            limit = min(limit, terrain.search(here, limit, profile).get(there) or 0)
-        leg = graph.path(here, there, limit, profile.enter, profile.through, profile.avoid, profile.closed)
+        limit = min(limit, terrain.search(here, limit, profile).get(there) or 0)
+        leg = graph.path(here, there, limit, enter, through, avoid, closed)
         if leg is None:
             return None
         route += leg
@@ -94,11 +106,9 @@ def no_route(terrain: Terrain, trip: Trip, stats: Stats, steps: int) -> IllegalA
     return state.refusal("blocked", rule, f"{lead}: the enemy is in the way")
 
 
-def _detour_budget(terrain: Terrain, trip: Trip, kind: UnitType, steps: int) -> int:
+def _detour_budget(terrain: Terrain, trip: Trip, steps: int) -> int:
     """An attacking aircraft flies around guns only with steps that it does not need for the way home."""
-    if kind.domain != "air" or not trip.combat or trip.via:
-        return steps
-    direct, home = terrain.flights(trip.start).get(trip.goal), terrain.homeward.get(trip.goal)
+    direct, home = terrain.flights(trip.start, steps).get(trip.goal), terrain.homeward.get(trip.goal)
     return min(steps, max(direct or 0, 0 if home is None else steps - home))
 
 
@@ -115,36 +125,35 @@ def pick(
     trip: Trip,
     army: Mapping[UnitType, int],
     preference: Callable[[Unit], int] | None = None,
-) -> dict[Unit, Route]:
+) -> list[Party]:
     """For each type, the units that can make the trip with the least to spare, after any that the order names."""
-    state = terrain.state
-    chosen: dict[Unit, Route] = {}
+    state, power, (start, goal, via, using, combat) = terrain.state, terrain.power, trip
+    parties: list[Party] = []
     for kind, count in army.items():
-        stats = state.stats(terrain.power, kind)
-        here = state.units(trip.start, terrain.power, type=kind)
+        stats = state.stats(power, kind)
+        here = by_steps_left(state.units(start, power, type=kind), combat)
         if len(here) < count:
-            reason = f"{terrain.power} has {len(here)} {kind} in {trip.start}, not {count}"
+            reason = f"{power} has {len(here)} {kind} in {start}, not {count}"
             raise state.refusal("not-enough-units", MOVEMENT_RULES[kind.domain], reason)
-        terrain.check(stats, trip.combat, trip.start, trip.goal, trip.via)
-        if trip.combat:
+        terrain.check(stats, combat, start, goal, via)
+        if combat:
             check_may_attack(state, stats)
-        profile, routes, able = terrain.profile(stats, trip.combat), {}, []
-        here.sort(key=partial(steps_left, combat=trip.combat))
-        if trip.using or preference:
-            here.sort(key=lambda unit: (unit.id not in trip.using, preference(unit) if preference else 0))
-        for unit in here:
-            if (steps := steps_left(unit, trip.combat)) not in routes:
-                routes[steps] = find_route(terrain, trip, _detour_budget(terrain, trip, kind, steps), profile)
-            if route := routes[steps]:
-                able.append((unit, route))
-                if len(able) == count:
+        if using or preference:
+            here.sort(key=lambda each: (each[1].id not in using, preference(each[1]) if preference else 0))
+        profile, wanted, tried, route = terrain.profile(stats, combat), count, None, None
+        for steps, unit in here:
+            if steps != tried:
+                attacks_by_air = combat and kind.domain == "air" and not via
+                budget = _detour_budget(terrain, trip, steps) if attacks_by_air else steps
+                tried, route = steps, find_route(terrain, trip, budget, profile)
+                parties += [Party([], route, stats, profile)] if route else []
+            if route:
+                parties[-1].units.append(unit)
+                if not (wanted := wanted - 1):
                     break
-        if len(able) < count:
-            raise _too_few(
-                terrain, trip, stats, sorted((steps_left(unit, trip.combat) for unit in here), reverse=True), count
-            )
-        chosen.update(able)
-    return chosen
+        else:
+            raise _too_few(terrain, trip, stats, sorted((steps for steps, _ in here), reverse=True), count)
+    return parties
 
 
 def _too_few(terrain: Terrain, trip: Trip, stats: Stats, steps: list[int], count: int) -> IllegalAction:

@@ -4,10 +4,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from grandfront.kernels.graph import Distances
+from grandfront.kernels.ground import Ground
+from grandfront.kernels.troops import STOPPED as STOPPED
+from grandfront.kernels.troops import allowance as allowance
 from grandfront.kernels.troops import once
 from grandfront.kernels.troops import steps_left as steps_left
+from grandfront.kernels.troops import within as within
 from grandfront.plugin import Power, Space, SpaceSet, State, Unit
-from grandfront.rules.world import FAR, Stats
+from grandfront.rules.world import Stats
 from grandfront.standard.limits import Ban
 
 
@@ -45,34 +49,8 @@ def is_freight(unit: Unit) -> bool:
     return ship is not None and ship.type.domain == "sea" and (unit.type.domain == "land" or not ship.stats.berths)
 
 
-def within(distances: Distances, space: Space, steps: int) -> bool:
-    distance = distances.get(space)
-    return distance is not None and distance <= steps
-
-
-class Terrain:
-    """Each set is worked out once, so make a new Terrain after changing the state."""
-
-    def __init__(self, state: State, power: Power) -> None:
-        self.state, self.world, self.power = state, state.world, power
-        self.friends, self.enemies = state.friends(power), state.enemies(power)
-        self._profiles: dict[tuple[Stats, bool], Profile] = {}
-
-    @once
-    def enemies_at_sea(self) -> tuple[Power, ...]:
-        return self.state.enemies(self.power, at_sea=True)
-
-    @once
-    def passable(self) -> SpaceSet:
-        spaces = self.state.refine("passable", self.world.passable, self.power)
-        return self._less(spaces, (ban for ban in self.bans if ban.is_total)) if self.bans else spaces
-
-    @once
-    def bans(self) -> list[Ban]:
-        if not self.state.rules.handlers["move-bans"]:
-            return []
-        key = "bans", self.power
-        return self.state.memo.get(key) or self.state.keep(key, self.state.gather("move-bans", self.power))
+class Terrain(Ground):
+    """Each set is worked out once, so make a new Terrain after changing the state. The plainest are in `Ground`."""
 
     def _less(self, spaces: SpaceSet, bans: Iterable[Ban]) -> SpaceSet:
         for ban in bans:
@@ -96,82 +74,8 @@ class Terrain:
         """Land that is not friendly, but that such a unit may enter as if it were."""
         return self.state.refine("transit", self.world.nowhere, self.power, stats)
 
-    @once
-    def land(self) -> SpaceSet:
-        return self.passable - self.world.sea
-
     def element(self, domain: str) -> SpaceSet:
         return {"air": self.passable, "sea": self.world.sea}.get(domain, self.land)
-
-    def flights(self, start: Space | SpaceSet, steps: int = FAR) -> Distances:
-        """Distances by air."""
-        return self.world.graph.search(start, steps, self.passable, self.passable)
-
-    @once
-    def friendly(self) -> SpaceSet:
-        return self.state.territories(self.friends)
-
-    @once
-    def hostile(self) -> SpaceSet:
-        """Territories that may be captured: the enemy's, and any that nobody controls."""
-        return self.state.spaces_where("owner", (*self.enemies, None)) & self.land
-
-    @once
-    def on_turn(self) -> bool:
-        return self.power in self.state.movers
-
-    @once
-    def held(self) -> SpaceSet:
-        """Territories that have been friendly since the power's turn began."""
-        if not self.on_turn or self.state["phase"] is None:
-            return self.friendly
-        return self.friendly & self.state.territories(self.friends, at_start=True)
-
-    @once
-    def airfields(self) -> SpaceSet:
-        """Where aircraft may land."""
-        binding = [ban for ban in self.bans if not (ban.combat or ban.units) and ban.starts is None]
-        return self._less(self.held - self.infiltrated, binding)
-
-    @once
-    def infiltrated(self) -> SpaceSet:
-        """The mover's friendly territories in which the enemy has troops."""
-        if not self.on_turn:
-            return self.world.nowhere
-        return self.friendly & self.state.spaces_with(self.enemies, having="casualty", domain="land")
-
-    @once
-    def contested(self) -> SpaceSet:
-        """Territories that are hostile, or were until this turn, or that the enemy has infiltrated."""
-        return self.hostile | (self.friendly - self.held) | self.infiltrated
-
-    def _with_enemy(self, having: str | None = None) -> SpaceSet:
-        found = self.state.spaces_with(self.enemies, having=having, without=["submerged"])
-        if self.enemies_at_sea == self.enemies:
-            return found
-        return (found - self.world.sea) | self.state.spaces_with(
-            self.enemies_at_sea, having=having, without=["submerged"]
-        )
-
-    @once
-    def occupied(self) -> SpaceSet:
-        """Spaces with any enemy unit."""
-        return self._with_enemy()
-
-    @once
-    def obstructed(self) -> SpaceSet:
-        """Spaces with an enemy unit that stops a blitz."""
-        return self._with_enemy("stops_blitz") if "stops_blitz" in self.world.tree["stats"] else self.occupied
-
-    @once
-    def defended(self) -> SpaceSet:
-        """Spaces with an enemy unit that can be hit."""
-        return self._with_enemy("casualty")
-
-    @once
-    def blocked(self) -> SpaceSet:
-        """Hostile sea zones."""
-        return self.state.spaces_with(self.enemies_at_sea, having="blocks", domain="sea", without=["submerged"])
 
     @once
     def attacked(self) -> SpaceSet:
@@ -195,28 +99,23 @@ class Terrain:
         return self.state.refine("no-return", self.world.nowhere, self.power)
 
     @once
-    def homeward(self) -> Distances:
-        """Distances by air to the nearest airfield."""
-        return self.flights(self.airfields)
-
-    @once
     def barriers(self) -> list[Barrier]:
         return [Barrier(*found) for found in self.state.gather("closed-borders", self.power)]
 
     @once
     def closed_borders(self) -> tuple[tuple[Space, Space], ...]:
-        return tuple((barrier.one, barrier.other) for barrier in self.barriers)
+        return tuple([(barrier.one, barrier.other) for barrier in self.barriers])
+
+    @once
+    def coasts(self) -> SpaceSet:
+        """The contested territories and their neighbours."""
+        return self.beside(self.contested)
 
     def beside(self, spaces: SpaceSet) -> SpaceSet:
         """The spaces and their neighbours."""
         return self.flights(spaces, 1).reached
 
     def profile(self, stats: Stats, combat: bool) -> Profile:
-        if (found := self._profiles.get((stats, combat))) is None:
-            found = self._profiles[stats, combat] = self._profile(stats, combat)
-        return found
-
-    def _profile(self, stats: Stats, combat: bool) -> Profile:
         if stats.domain == "air":
             return Profile(self.passable, self.passable, self.world.nowhere if stats.evades_aa else self.watched)
         profile = self._surface_profile(stats, combat)

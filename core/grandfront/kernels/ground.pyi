@@ -1,0 +1,33 @@
+from grandfront.kernels.graph import Distances
+from grandfront.kernels.position import Unit
+from grandfront.kernels.sets import SpaceSet
+from grandfront.play.state import State
+from grandfront.rules.world import Power, Space, World
+from grandfront.standard.limits import Ban
+
+class Ground:
+    state: State
+    world: World
+    power: Power
+    friends: tuple[Power, ...]
+    enemies: tuple[Power, ...]
+    enemies_at_sea: tuple[Power, ...]
+    bans: list[Ban]
+    on_turn: bool
+    passable: SpaceSet
+    land: SpaceSet
+    friendly: SpaceSet
+    hostile: SpaceSet
+    held: SpaceSet
+    airfields: SpaceSet
+    infiltrated: SpaceSet
+    contested: SpaceSet
+    occupied: SpaceSet
+    obstructed: SpaceSet
+    defended: SpaceSet
+    blocked: SpaceSet
+    homeward: Distances
+    def __init__(self, state: State, power: Power) -> None: ...
+    def flights(self, start: Space | SpaceSet, steps: int = ...) -> Distances: ...
+
+def out_of_reach(ground: Ground, combat: bool, moving: bool) -> list[tuple[Unit, int]]: ...
