@@ -7,10 +7,16 @@ from libc.stdint cimport int32_t
 from grandfront.kernels.graph cimport Distances
 from grandfront.kernels.position cimport ABOARD, MOVED, SPACE
 from grandfront.kernels.sets cimport SpaceSet, has_bit, index_in
-from grandfront.kernels.situation cimport Situation
+from grandfront.kernels.situation cimport ALLIED, SKIRMISH, WAR, Situation
 from grandfront.kernels.units cimport checked_types, is_among, row_of, spaces_holding, spaces_whose, stats_of, unit_at
 
 from grandfront.kernels.troops import allowance, once, steps_left
+
+
+cdef inline bytes as_bytes(SpaceSet spaces):
+    if spaces is None:
+        raise TypeError("expected a set of spaces")
+    return (<char *> spaces.bits)[:spaces.words * 8]
 
 
 cdef class Ground:
@@ -20,7 +26,7 @@ cdef class Ground:
 
     def __cinit__(self, Situation state not None, power):
         self.state, self.world, self.power = state, state.world, power
-        self.friends, self.enemies = state.related(power, "allied", "allied"), state.related(power, "war", "skirmish")
+        self.friends, self.enemies = state.related(power, ALLIED, ALLIED), state.related(power, WAR, SKIRMISH)
 
     cdef SpaceSet territories(self, str slot, tuple powers):
         return spaces_whose(self.state.layout, self.state.cells(slot), self.state.layout.powers, powers)
@@ -37,7 +43,7 @@ cdef class Ground:
 
     @once
     def enemies_at_sea(self):
-        return self.state.related(self.power, "war", "war")
+        return self.state.related(self.power, WAR, WAR)
 
     @once
     def bans(self):
@@ -129,7 +135,11 @@ cdef class Ground:
     @once
     def homeward(self):
         """Distances by air to the nearest airfield."""
-        return self.flights(self.airfields)
+        key, memo = (as_bytes(self.airfields), as_bytes(self.passable)), self.state.rules.memo
+        last = memo.get("homeward")  # it seldom changes within a turn
+        if last is None or last[0] != key:
+            last = memo["homeward"] = key, self.flights(self.airfields)
+        return last[1]
 
 
 def out_of_reach(Ground ground not None, bint combat, bint moving):

@@ -21,7 +21,8 @@ from grandfront.kernels.units cimport (
 
 cdef enum:
     MOST_WORDS = 1 << 26
-    BLOCK = 32  # words that are compared at once
+    BLOCK = 64  # words that are compared at once
+    LANES = 16
 
 
 cdef inline int32_t stored_as(tuple items, item) except -1:
@@ -77,13 +78,19 @@ cdef class Undo:
 
 
 cdef uint32_t checksum(const int32_t *words, Py_ssize_t size) noexcept nogil:
-    """Fletcher's in spirit: it sees a changed word or a moved one, and the compiler can vectorize it."""
-    cdef uint32_t total = 0, weight = 1
-    cdef Py_ssize_t word
-    for word in range(size):
-        total += <uint32_t> words[word] * weight
-        weight += 0x9E3779BAU
-    return total
+    """Fletcher's, which sees a changed word or a moved one. It runs in lanes, so that the compiler can vectorize it."""
+    cdef uint32_t[LANES] sums, totals
+    cdef uint32_t found = 0
+    cdef Py_ssize_t block, lane, whole = size // LANES
+    for lane in range(LANES):
+        sums[lane] = totals[lane] = words[whole * LANES + lane] if whole * LANES + lane < size else 0
+    for block in range(whole):
+        for lane in range(LANES):
+            sums[lane] += <uint32_t> words[block * LANES + lane]
+            totals[lane] += sums[lane]
+    for lane in range(LANES):
+        found = (found * 0x9E3779B1U + sums[lane]) * 0x9E3779B1U + totals[lane]
+    return found
 
 
 cdef inline int next_row(Position position, int number, int column, int32_t mask, int32_t wanted) noexcept nogil:
@@ -92,6 +99,16 @@ cdef inline int next_row(Position position, int number, int column, int32_t mask
     while number < rows and cell[0] & mask != wanted:
         number, cell = number + 1, cell + COLUMNS
     return number
+
+
+cdef int reserve(Position position, Py_ssize_t size) except -1:
+    cdef int32_t *grown
+    if size > position.capacity:
+        grown = <int32_t *> PyMem_Realloc(position.words, (size + 128) * 4) if size <= MOST_WORDS else NULL
+        if grown == NULL:
+            raise MemoryError
+        position.words, position.capacity = grown, size + 128
+    return 0
 
 
 cdef class Position:
@@ -110,12 +127,7 @@ cdef class Position:
     cdef int splice(self, Py_ssize_t at, Py_ssize_t removed, Py_ssize_t added) except -1:
         """Replace `removed` words at `at` with `added` zeros."""
         cdef Py_ssize_t size = self.size - removed + added
-        cdef int32_t *grown
-        if size > self.capacity:
-            grown = <int32_t *> PyMem_Realloc(self.words, (size + 128) * 4) if size <= MOST_WORDS else NULL
-            if grown == NULL:
-                raise MemoryError
-            self.words, self.capacity = grown, size + 128
+        reserve(self, size)
         memmove(self.words + at + added, self.words + at + removed, (self.size - at - removed) * 4)
         memset(self.words + at, 0, added * 4)
         self.size = size
@@ -137,8 +149,9 @@ cdef class Position:
         if other.layout is not self.layout:
             raise ValueError("the position belongs to another ruleset")
         if other is not self:
-            self.splice(min(self.size, other.size), max(0, self.size - other.size), max(0, other.size - self.size))
+            reserve(self, other.size)
             memcpy(self.words, other.words, other.size * 4)
+            self.size = other.size
             self.tables = other.tables
 
     def freeze(self):
@@ -154,13 +167,16 @@ cdef class Position:
         cdef Undo undo = Undo()
         cdef bytes changes = PyBytes_FromStringAndSize(NULL, 8 * earlier.size)
         cdef int32_t *pair = <int32_t *> <char *> changes
-        cdef Py_ssize_t block, word, count = 0, shared = min(self.size, earlier.size)
-        for block in range(0, earlier.size, BLOCK):
-            if block + BLOCK <= shared and not memcmp(self.words + block, earlier.words + block, BLOCK * 4):
+        cdef Py_ssize_t block, first, end, word, count = 0, shared = min(self.size, earlier.size)
+        cdef const int32_t *now = self.words
+        cdef const int32_t *then = earlier.words
+        for block in range(earlier.size // BLOCK + 1):
+            first, end = block * BLOCK, min(earlier.size, (block + 1) * BLOCK)
+            if end <= shared and not memcmp(now + first, then + first, (end - first) * 4):
                 continue
-            for word in range(block, min(block + BLOCK, earlier.size)):
-                if word >= shared or self.words[word] != earlier.words[word]:
-                    pair[count], pair[count + 1] = word, earlier.words[word]
+            for word in range(first, end):
+                if word >= shared or now[word] != then[word]:
+                    pair[count], pair[count + 1] = word, then[word]
                     count += 2
         undo.layout, undo.size_before, undo.size_after = self.layout, earlier.size, self.size
         undo.changes = (<char *> pair)[:count * 4]

@@ -3,12 +3,19 @@ from libc.stdint cimport int32_t
 from grandfront.kernels.position cimport Position
 
 
+# As the slot "relations" stores RELATIONS.
+cdef enum:
+    ALLIED = 1
+    WAR = 3
+    SKIRMISH = 4
+
+
 cdef class Situation(Position):
     cdef public object rules, world, events, memo, supply
     cdef public bint has_drawn
 
     cdef const int32_t *cells(self, name) except NULL  # of a slot
     cpdef tuple team(self, power)
-    cdef tuple related(self, power, str one, str other)
+    cdef tuple related(self, power, int one, int other)
     cdef bytes kinds(self, powers, having, domain)  # for `units_among`
     cdef handlers(self, event)

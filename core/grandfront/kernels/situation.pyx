@@ -9,6 +9,8 @@ from grandfront.kernels.position cimport Position, Slot
 from grandfront.kernels.sets cimport Item, index_in
 from grandfront.kernels.units cimport item_of, spaces_holding, spaces_whose
 
+RELATIONS = ("allied", "neutral", "war", "skirmish")
+
 
 cdef inline tuple several(powers):
     return <tuple> powers if isinstance(powers, tuple) else (powers,)
@@ -53,23 +55,22 @@ cdef class Situation(Position):
         cdef const int32_t *out = self.cells("out_of_play")
         return tuple([each for each in self.team(self.power) if not out[(<Item> each).index]])
 
-    cdef tuple related(self, power, str one, str other):
-        cdef tuple powers = self.layout.powers, relations = (<Slot> self.layout.slots["relations"]).values
+    cdef tuple related(self, power, int one, int other):
+        cdef tuple powers = self.layout.powers
         cdef const int32_t *row = self.cells("relations") + index_in(powers, power) * len(powers)
         cdef list found = []
         cdef Py_ssize_t at
         for at in range(len(powers)):
-            relation = <str> item_of(relations, row[at])
-            if relation == one or relation == other:
+            if row[at] == one or row[at] == other:
                 found.append(powers[at])
         return tuple(found)
 
     def friends(self, power):
         """The power and its allies."""
-        return self.related(power, "allied", "allied")
+        return self.related(power, ALLIED, ALLIED)
 
     def enemies(self, power, *, at_sea=False):
-        return self.related(power, "war", "war" if at_sea else "skirmish")
+        return self.related(power, WAR, WAR if at_sea else SKIRMISH)
 
     def territories(self, powers, *, at_start=False):
         """What the powers control now, or controlled when this turn began."""
@@ -144,6 +145,14 @@ cdef class Situation(Position):
         for entry in self.handlers(event):
             value = entry.item(self, value, *arguments)
         return value
+
+
+def wipe(Position position not None, slots, lists):
+    for name in slots:
+        position.clear(name)
+    for name in lists:
+        if position.words[1 + <int> position.layout.lists[name]]:
+            position.set_list(name, ())
 
 
 def is_blank(Position position not None, names):

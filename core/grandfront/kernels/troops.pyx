@@ -11,6 +11,7 @@ from grandfront.kernels.graph cimport Distances
 from grandfront.kernels.position cimport (
     ABOARD,
     CAME_FROM,
+    COLUMNS,
     DAMAGE,
     FLAGS,
     MOVED,
@@ -81,21 +82,48 @@ cpdef relocate(Position position, Unit unit, space):
         raise ValueError("the unit belongs to another position")
     unit.store(SPACE, position.layout.spaces, space)
     cdef int32_t place = unit.cells()[<int> SPACE]
-    cdef int number
-    for number in range(position.words[0]):
-        if row_of(position, number)[<int> ABOARD] == unit.id:
-            row_of(position, number)[<int> SPACE] = place
+    cdef int32_t *cells = row_of(position, 0)
+    cdef int ship = unit.id
+    for _ in range(position.words[0]):
+        if cells[<int> ABOARD] == ship:
+            cells[<int> SPACE] = place
+        cells += COLUMNS
 
 
-def advance(Position position not None, Unit unit not None, route):
-    """Take a unit along a route: the spaces after its own."""
+def advance(Position position not None, units, route):
+    """Take units along a route: the spaces after their own."""
     cdef int32_t behind = index_in(position.layout.spaces, route[-2]) + 1 if len(route) > 1 else 0
-    cdef int32_t steps = len(route), start = unit.cells()[<int> SPACE]
-    relocate(position, unit, route[-1])
-    cdef int32_t *cells = unit.cells()
-    cells[<int> ORIGIN] = cells[<int> ORIGIN] or start
-    cells[<int> CAME_FROM] = behind or start
-    cells[<int> MOVED] += steps
+    cdef int32_t steps = len(route), start
+    cdef int32_t *cells
+    for each in units:
+        unit = <Unit?> each
+        start = unit.cells()[<int> SPACE]
+        relocate(position, unit, route[-1])
+        cells = unit.cells()
+        cells[<int> ORIGIN] = cells[<int> ORIGIN] or start
+        cells[<int> CAME_FROM] = behind or start
+        cells[<int> MOVED] += steps
+
+
+cdef int change_flags(units, tuple flags, bint on) except -1:
+    cdef Position position = None
+    cdef int32_t bits = 0
+    for each in units:
+        unit = <Unit?> each
+        unit.cells()
+        if unit.position is not position:
+            position, bits = unit.position, unit.position.layout.mask(*flags)
+            position.writable()
+        unit.cells()[<int> FLAGS] = unit.cells()[<int> FLAGS] | bits if on else unit.cells()[<int> FLAGS] & ~bits
+    return 0
+
+
+def mark_all(units, *flags):
+    change_flags(units, flags, True)
+
+
+def unmark_all(units, *flags):
+    change_flags(units, flags, False)
 
 
 def with_targets(Position position not None):
@@ -111,12 +139,10 @@ def with_targets(Position position not None):
 
 def conditions(units, int32_t visible, flag_sets):
     """For each unit, the fields of its battle cell. `flag_sets` gives the names of the bits of `visible`."""
-    cdef Unit unit
     cdef int32_t flags, damage
     found = []
-    for unit in units:
-        if unit is None:
-            raise TypeError("expected a unit")
+    for each in units:
+        unit = <Unit?> each
         flags, damage = unit.cells()[<int> FLAGS], unit.cells()[<int> DAMAGE]
         side = 1 if flags & <int32_t> unit.position.layout.flags["defending"] else 0
         found.append((side, table_of(unit), type_of(unit), damage, flag_sets[flags & visible]))
@@ -133,12 +159,10 @@ def sort_into_cells(list units not None, int32_t visible, flag_sets, dict number
 
 def alike(units, int32_t visible):
     """The units in groups that nothing in a battle tells apart. Each ship is alone, since it may have cargo."""
-    cdef Unit unit
     cdef const int32_t *cells
     cdef dict groups = {}
-    for unit in units:
-        if unit is None:
-            raise TypeError("expected a unit")
+    for each in units:
+        unit = <Unit?> each
         alone = unit.id if type_of(unit).domain == "sea" else 0
         cells = unit.cells()
         key = (

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from grandfront.errors import GrandfrontError
 from grandfront.kernels.position import Unit
 from grandfront.kernels.program import OpKind
+from grandfront.kernels.situation import wipe
+from grandfront.kernels.troops import mark_all, unmark_all
 from grandfront.play.casualties import assign_hits
 from grandfront.play.choices import ask_to_choose, ask_to_leave, ask_to_retreat
 from grandfront.play.field import Field, store_roster
@@ -20,6 +22,10 @@ from grandfront.rules.steps import Destroy
 from grandfront.rules.world import Space
 
 MOST_FIGHTERS = 20_000
+# Looking up an enum's member takes as long as a call.
+_SALVO, _PICK, _SHIFT, _LEAVE = OpKind.SALVO, OpKind.PICK, OpKind.SHIFT, OpKind.LEAVE
+_SLOTS = [f"battle_{name}" for name in ("kind", "space", "round", "step", "side", "answered", "aiming")]
+_LISTS = [f"battle_{name}" for name in ("roster", "hits", "routes")]
 
 
 @dataclass(frozen=True)
@@ -47,15 +53,15 @@ def start_battle(
     state["battle_kind"], state["battle_space"] = kind, space
     state["rolls_at", space] += 1
     state.set_rows("battle_routes", [(route,) for route in routes])
-    for unit in attackers:
-        unit.mark("engaged", *(() if routes or unit.type.domain == "air" else ("cornered",)))
-    for unit in defenders:
-        unit.mark("engaged", "defending")
+    mark_all(attackers, "engaged")
+    mark_all(() if routes else [unit for unit in attackers if unit.type.domain != "air"], "cornered")
+    mark_all(defenders, "engaged", "defending")
     store_roster(state, kind, [*attackers, *defenders])
     attack, defend = army_of(attackers), army_of(defenders)
-    text = f"{kind.capitalize()}, {space}: {army_text(attack)}."
     if kind in FOUGHT_OUT:
         text = f"Battle for {space}: {army_text(attack)} against {army_text(defend)}."
+    else:
+        text = f"{kind.capitalize()}, {space}: {army_text(attack)}."
     state.emit("battle", text, battle=kind, space=space, attackers=attack, defenders=defend)
 
 
@@ -65,25 +71,25 @@ def resume_battle(state: State) -> Question | None:
     if state["battle_answered"]:
         played.finish_op()
     fired = field.has_fired
-    while (kind := OpKind.SALVO if fired else played.seek()) is not None:
+    while (kind := _SALVO if fired else played.seek()) is not None:
         question = None
-        if kind == OpKind.SALVO:
+        if kind == _SALVO:
             question = None if fired else ask_for_targets(field)
             state["battle_aiming"] = question is not None
             if question is None:
                 if not fired:
                     fire(field)
                 question, fired = assign_hits(field), False
-        elif kind == OpKind.PICK:
+        elif kind == _PICK:
             question = ask_to_choose(field)
-        elif kind == OpKind.SHIFT:
+        elif kind == _SHIFT:
             step = field.op.entry and field.op.entry.item
             if step and state.rules.observer:
                 state.rules.observer(field, {})
             field.change_all(played.moves(), step.why if isinstance(step, Destroy) else "")
             played.shift()
         else:
-            question = ask_to_leave(field) if kind == OpKind.LEAVE else ask_to_retreat(field)
+            question = ask_to_leave(field) if kind == _LEAVE else ask_to_retreat(field)
         if question:
             field.pause()
             return question
@@ -94,12 +100,8 @@ def resume_battle(state: State) -> Question | None:
 
 def clear_battle(state: State) -> None:
     """Leave no battle on the board. Its units stay where they are."""
-    for unit in state.units(flag="engaged"):
-        unit.unmark(*BATTLE_FLAGS)
-    for name in ("kind", "space", "round", "step", "side", "answered", "aiming"):
-        state.clear(f"battle_{name}")
-    for name in ("roster", "hits", "routes"):
-        state.set_list(f"battle_{name}", ())
+    unmark_all(state.units(flag="engaged"), *BATTLE_FLAGS)
+    wipe(state, _SLOTS, _LISTS)
 
 
 def _finish(field: Field) -> None:

@@ -11,7 +11,7 @@ from grandfront.play.state import State, army_of
 from grandfront.rules.cells import roster_of
 from grandfront.rules.names import army_text
 from grandfront.rules.steps import Cell, Volley
-from grandfront.rules.tables import GONE, Op
+from grandfront.rules.tables import GONE, CompiledBattle, Op
 from grandfront.rules.world import Power, Space, Stats
 
 
@@ -44,18 +44,28 @@ class Field:
         self.state = state
         self.kind: str = state["battle_kind"]
         self.space: Space = state["battle_space"]
-        tables, flag_sets = state.tables, state.rules.shape.flag_sets
-        self.roster = tuple(
-            [
-                Cell(side, tables[power.index], kind, damage, flag_sets[flags])
-                for side, power, kind, damage, flags in state.rows("battle_roster")
-            ]
-        )
-        self.compiled = state.rules.battles.compile(self.kind, self.roster, self.space)
+        self.roster, self.compiled = self._program()
         self.cells = self.compiled.cells
         self._visible = state.rules.visible[self.kind]
-        self.members = sort_into_cells(state.units(flag="engaged"), self._visible, flag_sets, self.compiled.number)
+        self.members = sort_into_cells(
+            state.units(flag="engaged"), self._visible, state.rules.shape.flag_sets, self.compiled.number
+        )
         self.played = self._resume()
+
+    def _program(self) -> tuple[tuple[Cell, ...], CompiledBattle]:
+        """A battle is taken up again at each of its pauses, with secrets and without, so the last few are kept."""
+        state, recent = self.state, self.state.rules.battles.recent
+        key = self.kind, self.space, state.tables, *state.get_list("battle_roster")
+        if found := recent.get(key):
+            return found
+        if len(recent) > 8:
+            recent.clear()
+        roster = tuple(
+            Cell(side, state.tables[power.index], kind, damage, state.rules.shape.flag_sets[flags])
+            for side, power, kind, damage, flags in state.rows("battle_roster")
+        )
+        found = recent[key] = roster, state.rules.battles.compile(self.kind, roster, self.space)
+        return found
 
     def _resume(self) -> Played:
         state, compiled = self.state, self.compiled

@@ -1,9 +1,9 @@
 """The state and events that the game loop itself needs, declared before any plugin runs."""
 
+from grandfront.kernels.situation import RELATIONS as RELATIONS
 from grandfront.rules.builder import RulesBuilder
 from grandfront.rules.shape import BATTLES, PHASES, STEPS
 
-RELATIONS = ("allied", "neutral", "war", "skirmish")
 BATTLE_FLAGS = ("engaged", "defending", "spent", "hit", "targeted", "chosen", "withdrawn", "offshore", "cornered")
 EVENTS = (
     "set-up",

@@ -1,5 +1,6 @@
 """The game loop: on through battles, phases, turns and rounds until someone must decide."""
 
+from grandfront.kernels.situation import wipe
 from grandfront.play.battle import resume_battle
 from grandfront.play.questions import Question, answer
 from grandfront.play.state import State
@@ -7,11 +8,7 @@ from grandfront.rules.world import Power
 
 
 def _forget(state: State, lifetime: str) -> None:
-    shape = state.rules.shape
-    for name in shape.slots_lasting[lifetime]:
-        state.clear(name)
-    for name in shape.lists_lasting[lifetime]:
-        state.set_list(name, ())
+    wipe(state, state.rules.shape.slots_lasting[lifetime], state.rules.shape.lists_lasting[lifetime])
 
 
 def enter_phase(state: State, name: str) -> None:
@@ -40,9 +37,9 @@ def end_turn(state: State) -> None:
 
 def _end_phase(state: State) -> None:
     phase, power, movers = state["phase"], state.power, state.movers
-    in_turn, team = phase not in [entry.name for entry in state.rules.opening], state.team(power)
+    in_turn, team = phase not in state.rules.opening_names, state.team(power)
     following = state["phase_to_follow"] or state.rules.next_phase.get(phase)
-    waiting = [partner for partner in team[team.index(power) + 1 :] if partner in movers]
+    waiting = team[1:] and [partner for partner in team[team.index(power) + 1 :] if partner in movers]
     if in_turn and waiting and not getattr(state.rules.phase[phase], "joint", False):
         state.pass_turn_to(waiting[0])
         enter_phase(state, phase)
@@ -71,8 +68,8 @@ def settle(state: State, max_rounds: int) -> Question | None:
     while not state["winner"]:
         if state["battle_kind"]:
             question = resume_battle(state)
-        elif state["phase"]:
-            question = state.rules.phase[state["phase"]].decide(state)
+        elif phase := state["phase"]:
+            question = state.rules.phase[phase].decide(state)
             if question is None and not state["battle_kind"]:
                 _end_phase(state)
         elif state["round"] > max_rounds:

@@ -59,6 +59,7 @@ class Compiler:
             self._local[kind] = [units for units in plain if units._where]
             self.flags[kind] = ROUND_MARKS | {"withdrawn", "offshore"} | {units._flag for units in plain if units._flag}
         self._transitions: dict[tuple[str, Space | None], Transitions] = {}
+        self.recent: dict[Any, tuple[tuple[Cell, ...], CompiledBattle]] = {}  # for `play.field`
         self._compile = lru_cache(maxsize=4096)(self._compile_anew)
 
     def _numbered(self, entry: Entry[Any]) -> Entry[Any]:

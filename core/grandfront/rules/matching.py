@@ -12,7 +12,8 @@ def best_assignment(choices: Sequence[Iterable[Place]], room: Mapping[Place, int
 
     Earlier claimants and earlier choices are preferred. A claimant that is left out gets None.
     """
-    options = [[place for place in places if room.get(place, 0) > 0] for places in choices]
+    is_open = {place for place, most in room.items() if most > 0}.__contains__
+    options = [list(filter(is_open, places)) for places in choices]
     given: list[Place | None] = [None] * len(options)
     holders: dict[Place, list[int]] = {place: [] for place in room}
     for claimant in range(len(options)):

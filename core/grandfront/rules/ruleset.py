@@ -79,6 +79,7 @@ class Ruleset:
         self.phase = {entry.name: entry.item for entry in self.opening + self.phases}
         if not self.phases or len(self.phase) < len(self.opening) + len(self.phases):
             raise RulesError(f"{self.game} needs phases, each with a name of its own")
+        self.opening_names = {entry.name for entry in self.opening}
         self.next_phase = {a.name: b.name for entries in (self.opening, self.phases) for a, b in pairwise(entries)}
         self.handlers, self.verbs, battles = (
             {name: list(lineup) for name, lineup in builder._lineups[kind].items()}

@@ -64,14 +64,15 @@ def embark_partners(state: State) -> None:
 
 
 def release_partners(state: State) -> None:
-    for unit in state.units_of(tuple(power for power in state.movers if power is not state.power), domain="air"):
+    partners = tuple([power for power in state.movers if power is not state.power])
+    for unit in state.units_of(partners, domain="air") if partners else ():
         if unit.aboard and unit.aboard.owner is state.power:
             unit.aboard = None
 
 
 def release_aircraft(state: State) -> None:
     for unit in state.units_of(state.world.powers, domain="air"):
-        if not is_freight(unit):
+        if unit.aboard and not is_freight(unit):
             unit.aboard = None
 
 

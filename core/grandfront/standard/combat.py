@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from grandfront.kernels.troops import mark_all
 from grandfront.plugin import (
     Answer,
     BattleResult,
@@ -81,9 +82,11 @@ def conclude(state: State, result: BattleResult) -> None:
         return
     movers = state.movers
     for unit in result.survivors:
-        unit.damage = unit.damage if getattr(unit.stats, "keeps_damage", False) else 0
-        if unit.owner in movers:
-            unit.mark("fought", *(() if unit.type.domain == "air" else ("committed",)))
+        if unit.damage and not getattr(unit.stats, "keeps_damage", False):
+            unit.damage = 0
+    attackers = [unit for unit in result.survivors if unit.owner in movers]
+    mark_all(attackers, "fought")
+    mark_all([unit for unit in attackers if unit.type.domain != "air"], "committed")
     troops = [unit.owner for unit in result.attackers if unit.type.domain == "land"]
     if troops and not result.defenders and result.space in Terrain(state, state.power).hostile:
         capture(state, result.space, max(movers, key=troops.count))
@@ -101,12 +104,12 @@ class Combat(Phase):
                     return None
                 # Nothing hangs on the order in which empty territories are taken, so that is not asked.
                 on_land = (front for front in fronts if front.kind == "land")
-                empty = [front for front in on_land if not is_defended(state, front.space, front.power)]
+                empty = next((front for front in on_land if not is_defended(state, front.space, front.power)), None)
                 if len(fronts) > 1 and not empty:
-                    prompt = f"Choose the next battle: {', '.join(str(front.space) for front in fronts)}."
+                    prompt = f"Choose the next battle: {', '.join([front.space.name for front in fronts])}."
                     first = fronts[0]
                     return Question(first.power, "battle", prompt, [FIGHT], {"do": "fight", "in": first.space})
-                _choose(state, (empty or fronts)[0])
+                _choose(state, empty or fronts[0])
             space = state["front"]
             if not state.units(space, flag="raiding") and (question := state.first("before-battle", space)):
                 return question

@@ -1,15 +1,21 @@
 """The income phase."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 
 from grandfront.plugin import Income, Phase, Power, Space, State
 from grandfront.rules.world import Resource
 
 
+@lru_cache(maxsize=1024)
+def _yield_of(space: Space, value: int) -> Income:
+    return Income(value, "from its territories", space=space)
+
+
 def from_territories(state: State, power: Power) -> Iterator[Income]:
     for space in state.territories(power):
-        yield Income(state["value", space], "from its territories", space=space)
+        yield _yield_of(space, state["value", space])
 
 
 class Collection(Phase):
@@ -18,8 +24,8 @@ class Collection(Phase):
         if state.first("paralysed", power):
             state.emit("no-income", f"{power} collects nothing.", power=power)
             return
-        totals: Counter[tuple[str, Resource | None]] = Counter()
-        yields: Counter[tuple[Space | None, Resource | None]] = Counter()
+        totals: dict[tuple[str, Resource | None], int] = defaultdict(int)
+        yields: dict[tuple[Space | None, Resource | None], int] = defaultdict(int)
         for line in sorted(state.gather("income", power), key=lambda line: line.amount < 0):
             amount = max(line.amount, -yields[line.space, line.resource]) if line.space else line.amount
             yields[line.space, line.resource] += amount

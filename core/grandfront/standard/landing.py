@@ -30,7 +30,7 @@ class Deck(NamedTuple):
     zones: Sequence[Space]
 
 
-@dataclass
+@dataclass(slots=True)
 class Plan:
     lost: list[Unit] = field(default_factory=list)
     berthed: dict[Unit, Space] = field(default_factory=dict)

@@ -1,9 +1,10 @@
 """The combat move and the noncombat move."""
 
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
 from typing import Any
 
+from grandfront.kernels.troops import mark_all, unmark_all
 from grandfront.plugin import Order, Phase, Power, Question, Space, State, Unit, Verb, start_battle
 from grandfront.standard.carriers import embark_partners, release_partners
 from grandfront.standard.duties import check_duties, next_duty
@@ -52,7 +53,15 @@ def _usual_combat_move(state: State) -> str | Mapping[str, Any]:
     return duty.action if (duty := next_duty(state, combat=True)) else "done"
 
 
+@lru_cache(maxsize=8)
+def _asked(power: Power, kind: str, prompt: str, phase: "_Move", default: Callable[[State], Any]) -> Question:
+    """The same question follows each move of a phase."""
+    return Question(power, kind, prompt, phase.VERBS, default)
+
+
 class _Move(Phase):
+    VERBS: Sequence[Verb]
+
     def begin(self, state: State) -> None:
         embark_partners(state)
 
@@ -66,13 +75,13 @@ class CombatMove(_Move):
 
     def decide(self, state: State) -> Question | None:
         if not state["closed"]:
-            return Question(state.power, "combat-move", "Move to attack.", self.VERBS, _usual_combat_move)
+            return _asked(state.power, "combat-move", "Move to attack.", self, _usual_combat_move)
         if not _fire_at_crossings(state):
             release_partners(state)
-            for unit in state.units(owner=state.power):
-                if (unit.moved or unit.target or unit.has("loaded")) and unit.type.domain != "air":
-                    unit.mark("committed")
-                unit.unmark("halted", "loaded")
+            units = state.units(owner=state.power)
+            busy = [unit for unit in units if unit.moved or unit.target or (unit.flags and unit.has("loaded"))]
+            mark_all([unit for unit in busy if unit.type.domain != "air"], "committed")
+            unmark_all(units, "halted", "loaded")
         return None
 
 
@@ -147,9 +156,7 @@ class NoncombatMove(_Move):
 
     def decide(self, state: State) -> Question | None:
         if not state["closed"]:
-            return Question(
-                state.power, "noncombat-move", "Move, and land aircraft.", self.VERBS, _usual_noncombat_move
-            )
+            return _asked(state.power, "noncombat-move", "Move, and land aircraft.", self, _usual_noncombat_move)
         if not _fire_at_crossings(state):
             crash_unlanded(state)
             release_partners(state)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from grandfront.kernels.troops import advance
+from grandfront.kernels.troops import advance, mark_all
 from grandfront.play.state import army_of
 from grandfront.plugin import Order, Power, Space, State, Unit, UnitType
 from grandfront.rules.names import army_text
@@ -32,11 +32,9 @@ def _travel(state: State, trip: Trip, parties: list[Party], deed: str = "moves")
     for party in parties:
         columns.setdefault((trip.start, *party.route), []).extend(party.units)
         moved += party.units
-        halts = party.stats.domain == "air" or trip.goal not in party.profile.through
-        for unit in party.units:
-            advance(state, unit, party.route)
-            if halts:
-                unit.mark("halted")
+        advance(state, party.units, party.route)
+        if party.stats.domain == "air" or trip.goal not in party.profile.through:
+            mark_all(party.units, "halted")
     for stops, units in columns.items():
         _announce(state, units, stops, deed)
         state.notify("units-travelled", units, list(stops))
@@ -136,7 +134,7 @@ def _ferry(terrain: Terrain, trip: Trip, army: Army) -> list[Unit]:
             raise state.refusal("already-moved", "transports", f"the transport in {zones[0]} cannot sail now")
         sail(terrain, Trip(zones[0], zones[-1], zones[1:-1], [ship.id for ship in ships], trip.combat), army_of(ships))
     if trip.goal.kind == "land":
-        last_leg = trip._replace(start=zones[-1], via=(), using=[unit.id for unit in units] or trip.using)
+        last_leg = Trip(zones[-1], trip.goal, (), [unit.id for unit in units] or trip.using, trip.combat)
         units = transports.offload(terrain, last_leg, army)
         _announce(state, units, stops[-2:], "sends" if trip.combat else "lands")
     return [*units, *ships, *state.units(zones[-1], terrain.power)]
@@ -148,17 +146,20 @@ def check_named(state: State, trip: Trip, used: Iterable[Unit]) -> None:
 
 
 def move(state: State, power: Power, order: Order, combat: bool) -> None:
-    trip, used = Trip.of(order, combat), []
-    by_sea = "sea" in [space.kind for space in (trip.start, *trip.via, trip.goal)]
-    parties: dict[tuple[int, bool], dict[UnitType, int]] = {}
+    trip, by_sea, used = Trip.of(order, combat), False, []
+    for space in (trip.start, *trip.via, trip.goal):
+        by_sea |= space.kind == "sea"
+    parts: dict[tuple[int, bool], dict[UnitType, int]] = {}
+    before = None
     for kind, count in order["units"].items():
         marches = kind.domain == "fixed" or (kind.domain == "land" and not by_sea)
         follows = marches and combat and follows_blitz(state.stats(power, kind))
-        parties.setdefault((_DOMAINS.index(kind.domain), bool(follows)), {})[kind] = count
-    before = None if all(_DOMAINS[domain] == "land" for domain, _ in parties) else state.copy()
+        parts.setdefault((_DOMAINS.index(kind.domain), bool(follows)), {})[kind] = count
+        if kind.domain != "land" and before is None:
+            before = state.copy()
     movers = _fly_to_fight_or_land, sail, _ferry if by_sea else march, march
-    for party in sorted(parties):
-        used += movers[party[0]](Terrain(state, power), trip, parties[party])
+    for part in sorted(parts):
+        used += movers[part[0]](Terrain(state, power), trip, parts[part])
     check_named(state, trip, used)
     if before:
         check_landings(before, state, combat=combat)

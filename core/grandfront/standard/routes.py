@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 from grandfront.errors import IllegalAction
 from grandfront.kernels.troops import by_steps_left
@@ -15,7 +14,8 @@ Route = list[Space]
 MOVEMENT_RULES = {"land": "land-movement", "fixed": "land-movement", "sea": "sea-movement", "air": "air-range"}
 
 
-class Trip(NamedTuple):
+@dataclass(slots=True)
+class Trip:
     """What an order to move says, besides which types go. `using` are the ids of units to take first."""
 
     start: Space
@@ -127,7 +127,7 @@ def pick(
     preference: Callable[[Unit], int] | None = None,
 ) -> list[Party]:
     """For each type, the units that can make the trip with the least to spare, after any that the order names."""
-    state, power, (start, goal, via, using, combat) = terrain.state, terrain.power, trip
+    state, power, start, using, combat = terrain.state, terrain.power, trip.start, trip.using, trip.combat
     parties: list[Party] = []
     for kind, count in army.items():
         stats = state.stats(power, kind)
@@ -135,7 +135,7 @@ def pick(
         if len(here) < count:
             reason = f"{power} has {len(here)} {kind} in {start}, not {count}"
             raise state.refusal("not-enough-units", MOVEMENT_RULES[kind.domain], reason)
-        terrain.check(stats, combat, start, goal, via)
+        terrain.check(stats, combat, start, trip.goal, trip.via)
         if combat:
             check_may_attack(state, stats)
         if using or preference:
@@ -143,7 +143,7 @@ def pick(
         profile, wanted, tried, route = terrain.profile(stats, combat), count, None, None
         for steps, unit in here:
             if steps != tried:
-                attacks_by_air = combat and kind.domain == "air" and not via
+                attacks_by_air = combat and kind.domain == "air" and not trip.via
                 budget = _detour_budget(terrain, trip, steps) if attacks_by_air else steps
                 tried, route = steps, find_route(terrain, trip, budget, profile)
                 parties += [Party([], route, stats, profile)] if route else []

@@ -1,10 +1,9 @@
 """Loading and offloading."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from grandfront.errors import IllegalAction
-from grandfront.kernels.troops import advance
+from grandfront.kernels.troops import advance, mark_all
 from grandfront.play.state import army_of
 from grandfront.plugin import Space, State, Unit, UnitType
 from grandfront.rules.names import army_text
@@ -17,7 +16,8 @@ def _per_transport(unit: Unit) -> int:
 
 
 def room_in(state: State, ship: Unit) -> int:
-    freight = list(filter(is_freight, state.units(aboard=ship)))
+    if not (freight := list(filter(is_freight, state.units(aboard=ship)))):
+        return ship.stats.holds
     if not any(map(_per_transport, freight)):
         return ship.stats.holds - sum(unit.stats.bulk for unit in freight)
     return min(0, _per_transport(freight[0]) - len(freight)) if len(army_of(freight)) == 1 else -1
@@ -112,15 +112,14 @@ def load(terrain: Terrain, trip: Trip, army: Mapping[UnitType, int], zone: Space
         whose = f"of {power}" if trip.combat or shipmates(state, power) == (power,) else "of this side"
         raise _refuse(state, "no-room", f"no transport {whose} in {zone} may load now")
     ships = [ship for ship in ships if ship.id in trip.using] or ships
-    ships.sort(key=lambda ship: (ship.owner is not power, -steps_left(ship, trip.combat), room_in(state, ship)))
+    if len(ships) > 1:
+        ships.sort(key=lambda ship: (ship.owner is not power, -steps_left(ship, trip.combat), room_in(state, ship)))
     if not stow(state, units, ships):
         raise _refuse(
             state, "no-room", f"the transports in {zone} that may still load have no room for {army_text(army)}"
         )
-    for unit in units:
-        advance(state, unit, [zone])
-        for each in filter(None, (unit, unit.aboard)):
-            each.mark("loaded")
+    advance(state, units, [zone])
+    mark_all([each for unit in units for each in (unit, unit.aboard) if each], "loaded")
     return units
 
 
@@ -131,20 +130,21 @@ def choose_cargo(terrain: Terrain, trip: Trip, army: Mapping[UnitType, int]) -> 
     for unit in state.units(trip.start, terrain.power):
         if unit.aboard and unit.type in army and may_offload(terrain, unit, goal, trip.combat):
             holds.setdefault(unit.aboard, []).append(unit)
-    wanted, chosen = Counter(army), []
+    wanted, chosen = dict(army), []
 
     def merit(ship: Unit) -> tuple[bool, bool, int, int]:
-        useful = (Counter(army_of(holds[ship])) & wanted).total()
+        useful = sum([min(count, wanted[kind]) for kind, count in army_of(holds[ship]).items()])
         named = any(unit.id in trip.using for unit in (ship, *holds[ship]))
         return named, ship.target is goal, useful, -len(state.units(aboard=ship))
 
-    while wanted.total() and holds:
-        for unit in sorted(holds.pop(max(holds, key=merit)), key=lambda unit: unit.id not in trip.using):
+    while any(wanted.values()) and holds:
+        best = max(holds, key=merit) if len(holds) > 1 else next(iter(holds))
+        for unit in sorted(holds.pop(best), key=lambda unit: unit.id not in trip.using):
             if wanted[unit.type]:
                 wanted[unit.type] -= 1
                 chosen.append(unit)
-    if wanted.total():
-        raise _cannot_offload(terrain, trip, next(iter(+wanted)), army)
+    if missing := [kind for kind, count in wanted.items() if count]:
+        raise _cannot_offload(terrain, trip, missing[0], army)
     return chosen
 
 
@@ -187,7 +187,7 @@ def offload(terrain: Terrain, trip: Trip, army: Mapping[UnitType, int]) -> list[
 
 def go_ashore(state: State, unit: Unit) -> None:
     goal, unit.target, unit.aboard = unit.target, None, None
-    advance(state, unit, [goal])
+    advance(state, [unit], [goal])
     unit.mark("halted")
 
 
