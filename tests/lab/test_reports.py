@@ -1,0 +1,77 @@
+import csv
+import re
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+HOSTILE = "=<script>&[bold]"
+
+
+@pytest.mark.parametrize(
+    ("command", "charts"),
+    [
+        (["simulate"], {"wins", "length", "income", "purchases"}),
+        (["compare"], {"difference", "uses", "wins", "length", "income", "purchases"}),
+        (["rank", "--only", "cheap"], {"ranking"}),
+    ],
+)
+def test_every_form_of_a_result(run, board, write, command, charts):
+    variant = write("odd.toml", f'name = "{HOSTILE}x"\n[rules.cheap]\nsummary = "A test."\nunits.tank.cost = 4')
+    flags = "revised", "--with", board, "--with", variant, "--games", 2, "--max-rounds", 1
+    text = run(*command, *flags, "--html", "r.html", "--csv", "r.csv", "--games-csv", "g.csv", "--charts", "a/b")
+    page, drawn = Path("r.html").read_text(), list(Path("a/b").iterdir())
+    assert HOSTILE in text
+    assert "=&lt;script&gt;&amp;[bold]" in page
+    assert not re.search(r"<script|<link|<img|src=|href=|url\(", page)
+    assert {path.stem for path in drawn} == charts
+    for path in drawn:
+        assert "Bot play" in "".join(ElementTree.parse(path).getroot().itertext())
+        assert path.read_text() in page
+    assert "describe play between bots" in text and "describe play between bots" in page
+    findings, games = (list(csv.DictReader(Path(name).read_text().splitlines())) for name in ("r.csv", "g.csv"))
+    assert all(row["basis"].startswith("Bot play") for row in findings + games)
+    assert len(games) == 2 * (1 + (command == ["compare"]))
+    cells = [cell for row in findings for cell in row.values() if HOSTILE in cell]
+    assert cells == [f"'{HOSTILE}x:cheap"] * (command != ["simulate"])
+
+
+def test_a_failure_is_told_and_a_bot_that_prints_spoils_no_json(run, board, bot):
+    name = bot("noisy", "print('hello'); return 'buy 99 tanks'")
+    flags = "simulate", "revised", "--with", board, "--games", 2, "--bot", f"USSR={name}", "--failures", "wrecks"
+    result = run(*flags, "--json")
+    assert (result["failed"], len(list(Path("wrecks").iterdir()))) == (2, 2)
+    assert f"seed {result['failures'][0]['seed']} failed: the bot noisy" in run(*flags, "--seed", result["seed"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("simulate --jobs 0", "--jobs must be a whole number"),
+        ("simulate --jobs 2 --scheduler tcp://127.0.0.1:1", "leave out jobs"),
+        ("simulate --html no/such/r.html", "there is no folder"),
+        ("simulate --csv .", "not a regular file"),
+        ("simulate --charts taken/charts", "cannot write in"),
+        ("simulate --failures taken", "cannot write in"),
+        ("simulate --results no/such/run.jsonl", "cannot write"),
+        ("simulate --results r --csv ./r", "named twice"),
+        ("simulate --results taken --games-csv games.csv", "not a grandfront results file"),
+        ("compare --side Prussia", "unknown side"),
+        ("compare --bid-to UK,USA", "one power of each side"),
+        ("rank --by units", "techs, rules"),
+        ("rank --by rules --only low-luck", "is off"),
+        ("bench --repeats 2", "repeats must be"),
+    ],
+)
+def test_bad_flags_are_refused_before_any_game(run, write, monkeypatch, tmp_path, arguments, message):
+    monkeypatch.delattr("grandfront.lab.referee.Referee.play")
+    write("taken", "Something else.")
+    assert message in run(*arguments.split(), "revised", status=2)
+    assert [path.name for path in tmp_path.iterdir()] == ["taken"]
+
+
+def test_other_commands_do_not_load_the_lab():
+    script = "import sys, grandfront.cli.odds; grandfront.cli.parser(); sys.exit('grandfront.lab' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -1,0 +1,101 @@
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import Future
+from itertools import count, islice
+from pathlib import Path
+
+import pytest
+
+from grandfront import GrandfrontError
+from grandfront.lab import compare, rank, simulate
+from grandfront.lab.workers import GAMES_AHEAD, Workers
+
+
+@pytest.fixture
+def killer(bot, tmp_path):
+    """A bot that ends its own process if it can take the file `poison`. It is there once the first run is over."""
+    poison = tmp_path / "poison"
+    body = f"try: os.unlink({str(poison)!r})\n        except OSError: pass\n        else: os._exit(1)"
+    return {"USSR": bot("killer", body), "Germany": "random"}, poison
+
+
+def test_the_number_of_jobs_changes_nothing(toss):
+    assert rank(toss(), 40, 1, jobs=3) == rank(toss(), 40, 1)
+
+
+def test_a_killed_worker_loses_nothing(duel, killer):
+    bots, poison = killer
+    expected = simulate(duel, 6, 1, max_rounds=2, bots=bots, results="one.jsonl")
+    poison.touch()
+    assert simulate(duel, 6, 1, max_rounds=2, bots=bots, results="two.jsonl", jobs=2) == expected
+    assert not poison.exists()
+    assert Path("one.jsonl").read_bytes() == Path("two.jsonl").read_bytes()
+
+
+def test_a_game_that_always_kills_its_worker_is_a_failure(duel, bot):
+    body = "if view.decision.kind == 'purchase' and rng.random() < 0.4: "
+    raising, dying = (
+        simulate(duel, 4, 1, max_rounds=1, bots={"USSR": bot(name, body + deed)}, jobs=2)
+        for name, deed in (("raises", "raise ValueError"), ("dies", "os._exit(1)"))
+    )
+    assert 0 < dying["failed"] < 4
+    assert [each["seed"] for each in dying["failures"]] == [each["seed"] for each in raising["failures"]]
+
+
+def test_few_games_are_handed_out_ahead():
+    class Echo(Workers):
+        def count(self):
+            return 2
+
+        def submit(self, match):
+            (future := Future()).set_result(match)
+            return future
+
+    endless = count()
+    assert list(islice(Echo().play(endless), 1000)) == list(range(1000))
+    assert next(endless) <= 1000 + 2 * GAMES_AHEAD
+
+
+def test_a_dask_cluster_gives_the_same_even_if_a_worker_dies(duel, killer):
+    distributed = pytest.importorskip("distributed")
+    bots, poison = killer
+    settings = {"max_rounds": 2, "bots": bots, "paired": False}
+    expected = compare(duel, duel, 4, 1, **settings)
+    poison.touch()
+    with distributed.LocalCluster(
+        n_workers=1,
+        threads_per_worker=2,
+        host="127.0.0.1",
+        dashboard_address=None,
+        local_directory=poison.parent,
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
+    ) as cluster:
+        assert compare(duel, duel, 4, 1, scheduler=cluster.scheduler_address, **settings) == expected
+    assert not poison.exists()
+
+
+def test_a_scheduler_that_is_not_there(duel, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr("grandfront.lab.cluster.CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(GrandfrontError, match="cannot reach a Dask scheduler"):
+            simulate(duel, scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}", results="run.jsonl")
+    assert not Path("run.jsonl").exists()
+
+
+def test_ctrl_c_keeps_the_games_so_far(board, duel):
+    flags = "revised", "--with", board, "--games", "9999", "--max-rounds", "1", "--jobs", "2", "--results", "run.jsonl"
+    command, file = [sys.executable, "-m", "grandfront", "simulate", *flags, "--seed", "1"], Path("run.jsonl")
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+        while process.poll() is None and not (file.exists() and file.read_text().count("\n") > 3):
+            time.sleep(0.01)
+        os.killpg(process.pid, signal.SIGINT)
+        said = process.stderr.read()  # it ends only when the workers have gone too
+    assert (process.returncode, "Traceback" in said, "carries on" in said) == (130, False, True)
+    games = file.read_text().count("\n") + 1
+    assert simulate(duel, games, max_rounds=1, results=file) == simulate(duel, games, 1, max_rounds=1)
