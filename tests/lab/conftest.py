@@ -1,4 +1,7 @@
+from functools import cache
+from importlib import metadata
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -42,9 +45,20 @@ RULES = [
 """
 
 
+@cache
+def _installed(group, _added):
+    return metadata.entry_points(group=group)
+
+
 @pytest.fixture(autouse=True)
 def _in_scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+    # Searching the installed packages would take longer than these tests' games.
+    def entry_points(group):
+        return _installed(group, tuple(tmp_path.glob("site/*.dist-info")))
+
+    monkeypatch.setattr("grandfront.rules.sources.metadata", SimpleNamespace(entry_points=entry_points))
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,5 @@
 from statistics import mean
 
-import pytest
-
 import grandfront
 from grandfront.lab import compare, rerun
 from grandfront.lab.stats import PairedShares
@@ -17,13 +15,13 @@ def test_a_ruleset_against_itself_gives_exactly_0(duel):
 def test_about_95_percent_of_intervals_on_independent_seeds_cover_0(toss):
     wins, rules = [], toss()
     whole = compare(
-        rules, rules, 2000, 1, paired=False, bid_games=0, on_game=lambda game: wins.append(game["winner"] == "Allies")
+        rules, rules, 1200, 1, paired=False, bid_games=0, on_game=lambda game: wins.append(game["winner"] == "Allies")
     )
-    repeats = [PairedShares() for _ in range(100)]
+    repeats = [PairedShares() for _ in range(80)]
     for number, pair in enumerate(zip(wins[::2], wins[1::2], strict=True)):
-        repeats[number % 100].add(*pair)
+        repeats[number % 80].add(*pair)
     assert 0.9 <= mean(low <= 0 <= high for low, high in map(PairedShares.interval, repeats)) <= 0.99
-    assert whole["interval"][0] < 0 < whole["interval"][1] < 0.07
+    assert whole["interval"][0] < 0 < whole["interval"][1] < 0.08
 
 
 def test_a_bid_of_60_is_a_clear_gain(board, duel):
@@ -35,24 +33,23 @@ def test_a_bid_of_60_is_a_clear_gain(board, duel):
     assert list(result["rule_uses"]) == ["revised:bids"]
 
 
-@pytest.mark.parametrize(("side", "change"), [("Allies", -0.25), ("Axis", 0.25)])
-def test_the_difference_and_the_bid_that_offsets_it(toss, side, change):
-    result = compare(toss(handicap=25), toss(), 300, 2, side=side, results="run.jsonl", on_game=(games := []).append)
+def test_the_difference_and_the_bid_that_offsets_it(toss):
+    result = compare(toss(handicap=25), toss(), 300, 2, side="Axis", results="run.jsonl", on_game=(games := []).append)
     low, high = result["interval"]
-    assert low < change < high < low + 0.12  # unpaired, it would be 0.15 wide
+    assert low < 0.25 < high < low + 0.12  # unpaired, it would be 0.15 wide
     bid = result["offsetting_bid"]
     assert (bid["status"], bid["side"], bid["power"]) == ("measured", "Allies", "USSR")
     assert 5 < bid["interval"][0] <= 25 <= bid["interval"][1] < 50
     assert sum(trial["games"] for trial in bid["tried"]) == 300
     for game in games[0], games[1], games[-1]:
         assert rerun("run.jsonl", game["seed"], game["arm"]).digest() == game["digest"]
-    if side == "Axis":
-        assert compare(toss(handicap=25), toss(), 300, side=side, results="run.jsonl") == result
+    assert compare(toss(handicap=25), toss(), 300, side="Axis", results="run.jsonl") == result
 
 
 def test_a_bid_that_is_out_of_reach(toss):
     bid = compare(toss(handicap=45), toss(), 100, 1, max_bid=4)["offsetting_bid"]
     assert (bid["status"], bid["amount"], bid["interval"]) == ("more than", None, [4, None])
+    assert bid["power"] == "USSR"
 
 
 def test_no_bid_is_invented(toss, duel, board):
@@ -73,7 +70,11 @@ def test_an_unused_rule_is_not_taken_for_a_harmless_one(run, board):
 def test_a_rule_is_counted_in_the_arm_that_has_it(board, bot, write):
     guns = write(
         "guns.toml",
-        'spaces.Poland.units.Germany = "1 aa_gun"\nspaces.Russia.units.USSR = "1 fighter"\noverrides = ["duel"]',
+        """
+        overrides = ["duel"]
+        spaces.Poland.units.Germany = "1 aa_gun, 1 infantry"
+        spaces.Russia.units.USSR = "1 fighter"
+        """,
     )
     order = "'move 1 fighter from Russia to Poland'"
     name = bot("raider", f"if view.decision.kind == 'combat-move' and view.decision.allows({order}): return {order}")

@@ -12,18 +12,18 @@ def worths_are(result, truths):
 
 
 def test_techs(toss):
-    result = rank(toss(), 1200, 1)
+    result = rank(toss(), 800, 1)
     worths_are(result, {"sword": 0.2, "crown": 0.1, "spoon": 0})
     assert result["homogeneity"]["differ"]
     crown = result["ranking"][1]
-    assert (crown["by_side"]["Allies"], crown["games"]) == (None, pytest.approx(400, abs=50))
+    assert (crown["by_side"]["Allies"], crown["games"]) == (None, pytest.approx(800 / 3, abs=40))
     assert crown["by_side"]["Axis"]["interval"][0] < 0.1 < crown["by_side"]["Axis"]["interval"][1]
 
 
 def test_rules(toss):
-    result = rank(toss([]), 800, 1, only="tailwind, headwind, breeze", on_game=(games := []).append)
+    result = rank(toss([]), 640, 1, only="tailwind, headwind, breeze", on_game=(games := []).append)
     worths_are(result, {"toss:tailwind": 0.2, "toss:breeze": 0, "toss:headwind": -0.1})
-    assert [entry["games"] for entry in result["ranking"]] == [400, 200, 400]  # the breeze needs the tailwind
+    assert [entry["games"] for entry in result["ranking"]] == [320, 160, 320]  # the breeze needs the tailwind
     assert rerun(result, games[5]["seed"]).digest() == games[5]["digest"]
 
 

@@ -68,7 +68,7 @@ def test_two_runs_cannot_share_a_file(play):
 
 def test_another_version_reads_a_file_but_adds_nothing(play, monkeypatch):
     result = play(3)
-    monkeypatch.setattr("grandfront.lab.runs.metadata.version", lambda name: "99")
+    monkeypatch.setattr("grandfront.lab.runs._packages", lambda *_: {"grandfront": "99"})
     assert play(3) == result
     with pytest.raises(GrandfrontError, match="only those can add games"):
         play(4)

@@ -44,18 +44,24 @@ def _names(given: list[str], flag: str) -> list[str]:
     return [name for each in given for name in listed(each, flag)]
 
 
+def _print(result: dict[str, Any]) -> None:
+    print(title_of(result), end="\n\n")
+    after_text = False
+    for part in summary_of(result):
+        if isinstance(part, str):
+            print(part)
+        else:
+            print(end="\n" * after_text)
+            print_table(*part)
+        after_text = isinstance(part, str)
+
+
 def _finish(args: Namespace, result: dict[str, Any]) -> dict[str, Any]:
-    if not args.json:
-        print(title_of(result), end="\n\n")
-        after_text = False
-        for part in summary_of(result):
-            if isinstance(part, str):
-                print(part)
-            else:
-                print(end="\n" * after_text)
-                print_table(*part)
-            after_text = isinstance(part, str)
-    lab.report(result, html=args.html, csv=args.csv, charts=args.charts)
+    try:
+        if not args.json:
+            _print(result)
+    finally:  # a reader that leaves early, as `head` does, must not cost the files
+        lab.report(result, html=args.html, csv=args.csv, charts=args.charts)
     return result
 
 

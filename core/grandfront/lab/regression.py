@@ -18,13 +18,6 @@ def _dot(one: Iterable[float], other: Iterable[float]) -> float:
     return sum(map(mul, one, other))
 
 
-def _add_outer(matrix: Matrix, vector: Sequence[float], weight: float) -> None:
-    for index, value in enumerate(vector):
-        if value:
-            scale = value * weight
-            matrix[index] = [cell + scale * other for cell, other in zip(matrix[index], vector, strict=True)]
-
-
 def _diagonal(size: int, value: float) -> Matrix:
     return [[value * (row == column) for column in range(size)] for row in range(size)]
 
@@ -48,17 +41,19 @@ class Fit:
         squares, sums = _diagonal(size, _RIDGE), [0.0] * size
         for levels, outcome in rows():
             x, total = [*levels, 1], total + 1
-            _add_outer(squares, x, 1)
+            for at in (at for at in range(size) if x[at]):
+                squares[at] = [cell + x[at] * level for cell, level in zip(squares[at], x, strict=True)]
             sums = [each + level * (outcome - 0.5) for each, level in zip(sums, x, strict=True)]
-        inverse = _inverse(squares)
+        inverse = self._inverse = _inverse(squares)
         effects = [_dot(row, sums) for row in inverse]
-        self._covariance = _diagonal(size, 0.0)
+        self._variances, self._misses = [0.0] * size, 0.0
         for levels, outcome in rows():
             x = [*levels, 1]
             pull = [_dot(row, x) for row in inverse]
-            slack = 1 - _dot(pull, x)
-            miss = (outcome - 0.5 - _dot(effects, x)) / slack if slack > 1e-4 else 1
-            _add_outer(self._covariance, pull, max(miss * miss, _UNSEEN / total))
+            miss, slack = outcome - 0.5 - _dot(effects, x), 1 - _dot(pull, x)
+            weight = max((miss / slack) ** 2 if slack > 1e-4 else 1, _UNSEEN / total)
+            self._variances = [each + weight * p * p for each, p in zip(self._variances, pull, strict=True)]
+            self._misses += miss * miss
         self._freedom = total - round(sum(1 - _RIDGE * inverse[at][at] for at in range(size)))
         self._known = [at for at in range(count) if inverse[at][at] < _UNKNOWABLE and self._freedom > 0]
         self.effects = [max(-1.0, min(1.0, round(effect, 6) + 0.0)) for effect in effects[:count]]
@@ -66,15 +61,18 @@ class Fit:
     def interval(self, index: int) -> list[float]:
         if index not in self._known:
             return [-1.0, 1.0]
-        effect, reach = self.effects[index], student(self._freedom) * sqrt(self._covariance[index][index])
+        effect, reach = self.effects[index], student(self._freedom) * sqrt(self._variances[index])
         return [max(-1.0, effect - reach), min(1.0, effect + reach)]
 
     def chance_if_equal(self) -> float | None:
-        """The p-value of Wald's test that all the effects are the same; None if fewer than two are known."""
+        """The p-value of the F test that all the effects are the same; None if fewer than two are known.
+
+        It pools the variance. With many factors, the robust test finds differences far too often.
+        """
         if len(self._known) < 2:
             return None
-        (first, *others), c = self._known, self._covariance
+        (first, *others), c = self._known, self._inverse
         gaps = [self.effects[at] - self.effects[first] for at in others]
         spread = [[c[i][j] - c[i][first] - c[first][j] + c[first][first] for j in others] for i in others]
-        wald = _dot(gaps, (_dot(row, gaps) for row in _inverse(spread)))
-        return f_tail(max(0, wald) / len(others), len(others), self._freedom)
+        explained = max(0, _dot(gaps, (_dot(row, gaps) for row in _inverse(spread)))) / len(others)
+        return f_tail(explained * self._freedom / max(self._misses, _UNSEEN), len(others), self._freedom)

@@ -97,13 +97,21 @@ class Processes(Workers):
     def count(self) -> int:
         return self._jobs
 
-    def submit(self, match: Match) -> "Future[Record]":
-        if self._pool is None:
+    def _start(self) -> ProcessPoolExecutor:
+        """Workers that cannot even start are no game's fault."""
+        for _ in range(MOST_DEATHS):
             try:
                 self._pool = ProcessPoolExecutor(self._jobs, initializer=_start_worker)
                 self._pool.submit(int).result()
-            except OSError as failure:
-                raise GrandfrontError(f"cannot start {self._jobs} processes: {failure}") from None
+            except (OSError, BrokenExecutor) as failure:
+                problem = str(failure)
+                self.close()
+            else:
+                return self._pool
+        raise GrandfrontError(f"cannot start {self._jobs} processes: {problem}")
+
+    def submit(self, match: Match) -> "Future[Record]":
+        self._pool = self._pool or self._start()
         return self._pool.submit(play_for, self._run, match)
 
     def close(self) -> None:
