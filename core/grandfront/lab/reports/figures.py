@@ -49,7 +49,9 @@ def _games(result: Result, caption: str) -> Figures:
         yield "income", svg.curves(title, lines, main["income"], other["income"] if other else {})
     bought = {arm: sum(map(Counter[str], each["purchases"].values()), Counter[str]()) for arm, each in arms.items()}
     units = [unit for unit, _ in sum(bought.values(), Counter[str]()).most_common()]
-    if marks := [Mark(_label(unit, arm), own[unit]) for unit in units for arm, own in bought.items()]:
+    if marks := [
+        Mark(_label(unit, arm), own[unit], None, arm == BASELINE) for unit in units for arm, own in bought.items()
+    ]:
         yield "purchases", svg.rows("Purchases of all powers", "Units in a game", caption, marks, ".1f")
 
 

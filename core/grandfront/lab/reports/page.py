@@ -40,5 +40,7 @@ def page_of(result: Result) -> str:
     title, parts, charts = safe(title_of(result)), summary_of(result), list(figures_of(result).values())
     first = next((at for at, part in enumerate(parts) if isinstance(part, Table)), len(parts))
     top = [_HEAD, f"<title>{title}</title>", f"<h1>{title}</h1>", f'<p class="note">{safe(result["note"])}</p>']
-    body = [*map(_html, parts[:first]), *charts[:1], *map(_html, parts[first:]), *charts[1:]]
+    last = max((at + 1 for at, part in enumerate(parts) if isinstance(part, Table)), default=first)
+    texts = list(map(_html, parts))
+    body = [*texts[:first], *charts[:1], *texts[first:last], *charts[1:], *texts[last:]]
     return "\n".join([*top, *body, "</html>\n"])

@@ -8,12 +8,12 @@ from typing import NamedTuple
 WIDTH, MARGIN, TOP, ROW = 760, 20, 52, 24
 LETTER = 7  # about the width of one, in pixels
 LONGEST_LABEL = 44
-INK, FAINT, GRID = "#222", "#666", "#e3e3e3"
+INK, FAINT, GRID, PALE = "#222", "#666", "#e3e3e3", "#a9c2d6"
 COLOURS = ("#2f6690", "#b5442e", "#3a8a5c", "#c98a1b", "#7a5195", "#1b9aaa", "#8a8a8a", "#c2569b")
 
 
 class Mark(NamedTuple):
-    """A row of a chart. Without an interval it is a bar. A `hollow` one is drawn as an outline."""
+    """A row of a chart. Without an interval it is a bar. A `hollow` one is drawn lighter."""
 
     label: str
     value: float
@@ -82,7 +82,7 @@ def rows(title: str, axis: str, caption: str, marks: Sequence[Mark], form: str, 
             _text(WIDTH - MARGIN, y, f"{mark.value:{form}}", "end"),
         ]
         if mark.interval is None:
-            parts.append(_line(x(origin), y, x(mark.value), y, colour, 14))
+            parts.append(_line(x(origin), y, x(mark.value), y, PALE if mark.hollow else colour, 14))
         else:
             paint = f'fill="{"#fff" if mark.hollow else colour}" stroke="{colour}" stroke-width="1.5"'
             parts.append(_line(x(mark.interval[0]), y, x(mark.interval[1]), y, colour, 2))
