@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
+from weakref import WeakValueDictionary
 
 from grandfront.errors import RulesError
 from grandfront.rules.builder import Entry
-from grandfront.rules.cells import ROUND_MARKS, SIDES, Transitions
+from grandfront.rules.cells import ROUND_MARKS, SIDES, Known, Transitions
+from grandfront.rules.likeness import Likeness
 from grandfront.rules.names import Names
 from grandfront.rules.steps import (
     ALWAYS,
@@ -59,6 +61,8 @@ class Compiler:
             self._local[kind] = [units for units in plain if units._where]
             self.flags[kind] = ROUND_MARKS | {"withdrawn", "offshore"} | {units._flag for units in plain if units._flag}
         self._transitions: dict[tuple[str, Space | None], Transitions] = {}
+        self._likeness = Known(lambda kind: Likeness(world, battles[kind]))
+        self._models: WeakValueDictionary[Any, CompiledBattle] = WeakValueDictionary()
         self.recent: dict[Any, tuple[tuple[Cell, ...], CompiledBattle]] = {}  # for `play.field`
         self._compile = lru_cache(maxsize=4096)(self._compile_anew)
 
@@ -145,6 +149,15 @@ class Compiler:
         return self._compile(kind, roster, space if local else None, orders, pooled)
 
     def _compile_anew(
+        self, kind: str, roster: tuple[Cell, ...], space: Space | None, orders: Orders, pooled: bool
+    ) -> CompiledBattle:
+        key = kind, self._likeness[kind].of(roster, space is not None), space, orders, pooled
+        model = self._models.get(key)
+        # The newest stands for them all, since it will be the last to leave the cache.
+        compiled = self._models[key] = model.like(roster) if model else self._write(kind, roster, space, orders, pooled)
+        return compiled
+
+    def _write(
         self, kind: str, roster: tuple[Cell, ...], space: Space | None, orders: Orders, pooled: bool
     ) -> CompiledBattle:
         entries = self._battles[kind]

@@ -1,6 +1,7 @@
 """Writes one battle's steps as the tables that the kernels run."""
 
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import combinations, groupby
@@ -156,6 +157,19 @@ class CompiledBattle:
             steady=self._steady,
             last_round=last_round,
         )
+
+    def like(self, roster: Sequence[Cell]) -> "CompiledBattle":
+        """The same program for a roster of the same `Likeness`."""
+        tables = {old.table: new.table for old, new in zip(self._roster, roster, strict=True)}
+        cells = {cell: Cell(cell.side, tables[cell.table], *cell[2:]) for cell in self.cells}
+        twin = copy(self)
+        twin._roster, twin.cells = roster, list(cells.values())
+        twin.number = {cell: number for number, cell in enumerate(twin.cells)}
+        twin.pools = list(map(copy, self.pools))
+        for pool in twin.pools:
+            pool.firers = [cells[cell] for cell in pool.firers]
+            pool.targets = [(cells[cell], tier) for cell, tier in pool.targets]
+        return twin
 
     @cached_property
     def op_numbers(self) -> dict[tuple[str | None, int], int]:
