@@ -63,7 +63,7 @@ def race(benchmark, request):
 
 
 def pytest_terminal_summary(terminalreporter):
-    if RATIOS:
+    if RATIOS or MISSING:
         terminalreporter.section("times beside the peers")
     for line in [*RATIOS, *sorted(MISSING)]:
         terminalreporter.write_line(line)

@@ -98,24 +98,21 @@ class Limit(Driver):
         return Work(partial(self._run, task, size), fewest=1 if task == "solve" else 10_000)
 
 
-class TripleA(Driver):
-    """Debian's TripleA 1.9, on a game made from our own Revised board and units."""
+class Java(Driver):
+    """A class of ours that drives Debian's TripleA 1.9."""
 
     name = "TripleA"
-    WARM_UP_SECONDS = (("search", 4), ("battle", 25))  # for the JIT compiler
 
-    def __init__(self, folder):
-        super().__init__(folder)
-        self._cold = dict(self.WARM_UP_SECONDS)
-
-    def build(self):
+    def require(self):
         if not TRIPLEA_JAR.is_file():
             raise MissingPeer("TripleA is missing: apt-get install triplea default-jdk-headless")
         if not (shutil.which("javac") and shutil.which("java")):
             raise MissingPeer("TripleA is missing a JDK: apt-get install default-jdk-headless")
+
+    def command(self, main, game, heap):
+        self.require()
         folder = self.folder
-        self.compile("javac", "-nowarn", "-cp", TRIPLEA_JAR, "-d", folder, HERE / "TripleADriver.java")
-        (folder / "game.xml").write_text(game_xml(grandfront.load("revised")), encoding="utf-8")
+        self.compile("javac", "-nowarn", "-cp", TRIPLEA_JAR, "-d", folder, HERE / f"{main}.java")
         (folder / "game_engine.properties").symlink_to(TRIPLEA_JAR.with_name("game_engine.properties"))
         # TripleA looks up this machine's name, which a hosts file of its own keeps off DNS, and writes to its home.
         (folder / "hosts").write_text(f"127.0.0.1 localhost {socket.gethostname()}\n")
@@ -125,8 +122,22 @@ class TripleA(Driver):
             "java.util.prefs.userRoot": folder,
             "java.awt.headless": "true",
         }
-        flags = ["-Xms1g", "-Xmx1g", "-XX:+UseSerialGC", *(f"-D{key}={value}" for key, value in settings.items())]
-        return ["java", *flags, "-cp", f"{TRIPLEA_JAR}{os.pathsep}{folder}", "TripleADriver", "game.xml"]
+        flags = [f"-Xms{heap}", f"-Xmx{heap}", "-XX:+UseSerialGC", *(f"-D{k}={v}" for k, v in settings.items())]
+        return ["java", *flags, "-cp", f"{TRIPLEA_JAR}{os.pathsep}{folder}", main, game]
+
+
+class TripleA(Java):
+    """Its map search and odds calculator, on a game made from our own Revised board and units."""
+
+    WARM_UP_SECONDS = (("search", 4), ("battle", 25))  # for the JIT compiler
+
+    def __init__(self, folder):
+        super().__init__(folder)
+        self._cold = dict(self.WARM_UP_SECONDS)
+
+    def build(self):
+        (self.folder / "game.xml").write_text(game_xml(grandfront.load("revised")), encoding="utf-8")
+        return self.command("TripleADriver", "game.xml", "1g")
 
     def _run(self, task, repeats):
         while self._cold[task] > 0:
@@ -137,3 +148,31 @@ class TripleA(Driver):
 
     def work(self, task):
         return Work(partial(self._run, task), fewest=1000 if task == "search" else 100)
+
+
+class TripleAAtPlay(Java):
+    """Its AIs, on its own file for Revised, which is not ours to ship."""
+
+    VARIABLE = "TRIPLEA_REVISED_XML"
+    GAMES_AND_ROUNDS = (("Easy", (5, 4)), ("Fast", (2, 3)))
+
+    def __init__(self, folder):
+        super().__init__(folder)
+        self._game, self._timed = Path(os.environ.get(self.VARIABLE, "")).resolve(), {}
+
+    def require(self):
+        super().require()
+        if not self._game.is_file():
+            raise MissingPeer(f"TripleA is missing its Revised game: set {self.VARIABLE} to the path of ww2v2.xml")
+
+    def build(self):
+        return self.command("TripleASelfPlay", self._game, "2g")
+
+    def seconds_a_round(self, ai):
+        """CPU time, after one game for the JIT compiler. The Fast AI takes minutes, so a run times each AI once."""
+        if ai not in self._timed:
+            games, rounds = dict(self.GAMES_AND_ROUNDS)[ai]
+            _, *timed = (self.ask(ai, rounds) for _ in range(1 + games))
+            assert all(units > 100 for _, units in timed)
+            self._timed[ai] = sum(seconds for seconds, _ in timed) / (games * rounds)
+        return self._timed[ai]
