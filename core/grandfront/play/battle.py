@@ -84,7 +84,7 @@ def resume_battle(state: State) -> Question | None:
             question = ask_to_choose(field)
         elif kind == _SHIFT:
             step = field.op.entry and field.op.entry.item
-            if step and state.rules.observer:
+            if state.rules.observer:
                 state.rules.observer(field, {})
             field.change_all(played.moves(), step.why if isinstance(step, Destroy) else "")
             played.shift()
