@@ -1,3 +1,4 @@
+from collections import Counter
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -72,8 +73,14 @@ def duel(board):
 
 
 @pytest.fixture
-def toss(variant, board):
-    """Load the game of chance, with no wind unless it is asked for."""
+def toss(variant, board, monkeypatch):
+    """Load the game of chance, with no wind unless it is asked for. It has no actions, so it is spared the watching."""
+
+    def unwatched(rules):
+        return SimpleNamespace(new_game=rules.new_game, push=None, rule_uses=Counter(), tech_uses=Counter())
+
+    monkeypatch.setattr("grandfront.lab.referee.Watch", unwatched)
+    monkeypatch.setattr("grandfront.lab.referee.GAMES_TO_A_RULESET", 10_000)
     variant("toss", TOSS)
 
     def load(without=("tailwind", "headwind"), **options):

@@ -20,7 +20,8 @@ def test_techs(toss):
     assert crown["by_side"]["Axis"]["interval"][0] < 0.1 < crown["by_side"]["Axis"]["interval"][1]
 
 
-def test_rules(toss):
+def test_rules(toss, monkeypatch):
+    monkeypatch.setattr("grandfront.lab.ranking.MOST_RULESETS", 4)  # so that the 8 mixes come in groups
     result = rank(toss([]), 640, 1, only="tailwind, headwind, breeze", on_game=(games := []).append)
     worths_are(result, {"toss:tailwind": 0.2, "toss:breeze": 0, "toss:headwind": -0.1})
     assert [entry["games"] for entry in result["ranking"]] == [320, 160, 320]  # the breeze needs the tailwind

@@ -23,8 +23,8 @@ def killer(bot, tmp_path):
     return {"USSR": bot("killer", body), "Germany": "random"}, poison
 
 
-def test_the_number_of_jobs_changes_nothing(toss):
-    assert rank(toss(), 40, 1, jobs=3) == rank(toss(), 40, 1)
+def test_the_number_of_jobs_changes_nothing(duel):
+    assert rank(duel, 6, 1, by="techs", max_rounds=2, jobs=2) == rank(duel, 6, 1, by="techs", max_rounds=2)
 
 
 def test_a_killed_worker_loses_nothing(duel, killer):

@@ -4,10 +4,12 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain, islice, repeat
 from typing import Any, Unpack
 
 from grandfront import GrandfrontError, Rules
 from grandfront.lab.plans import ONLY_ARM, levels, seed_of, stored, without
+from grandfront.lab.referee import MOST_RULESETS
 from grandfront.lab.regression import Fit
 from grandfront.lab.runs import MOST_GAMES, Run, Settings, read_rules, read_side
 from grandfront.lab.stats import ALPHA
@@ -53,6 +55,13 @@ def _mixes(rules: Rules, only: Only) -> dict[str, Any]:
     return {"ids": ids, "mixes": mixes}
 
 
+def _turns(mixes: int) -> Iterator[int]:
+    """Each game's mix. Once all have been tried, as many as a worker keeps compiled are played several times over."""
+    for repeats in chain((1, 1, 2, 4), repeat(8)):
+        for first in range(0, mixes, MOST_RULESETS):
+            yield from list(range(mixes)[first : first + MOST_RULESETS]) * repeats
+
+
 def rank(
     rules: Rules,
     games: int = 500,
@@ -69,13 +78,14 @@ def rank(
     by = _usual_kind(rules, only) if by is None else _KINDS(by)
     design = _deal(rules, ours, only) if by == "techs" else _mixes(rules, only)
     ids, cycle = design["ids"], len(design.get("mixes", " "))
-    if not ids:
+    if not (ids and cycle):
         raise GrandfrontError(f"these rules have no {by} to rank")
     uses, games_used, games_tried = Counter[str](), Counter[str](), Counter[str]()
     # Outcomes wait on disk for the regression's passes, so that memory does not grow.
     with Run("rank", {ONLY_ARM: rules}, seed, settings, **design) as run, tempfile.TemporaryFile("w+") as outcomes:
         # A seed tells which mix of rules its game has.
-        seeds = (seed_of(run.seed, number) // cycle * cycle + number % cycle for number in range(games))
+        turns = enumerate(islice(_turns(cycle), games))
+        seeds = (seed_of(run.seed, number) // cycle * cycle + mix for number, mix in turns)
         for record in run.play(((ONLY_ARM, seed) for seed in seeds), games):
             tally.add(record)
             if "failure" not in record:

@@ -90,8 +90,8 @@ class Referee:
 
     def _table(self, stored: str) -> _Table:
         if stored not in self._tables or self._tables[stored].games >= GAMES_TO_A_RULESET:
-            if len(self._tables) >= MOST_RULESETS:
-                self._tables.popitem()  # rulesets come round in turn, so the newest is the last to be wanted again
+            if self._tables.pop(stored, None) is None and len(self._tables) >= MOST_RULESETS:
+                del self._tables[next(iter(self._tables))]
             self._tables[stored] = _Table(Rules(rules_from_json(json.loads(stored))))
         return self._tables[stored]
 
