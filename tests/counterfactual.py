@@ -1,5 +1,8 @@
 """The slow and exact way to tell whether a rule mattered: take the same action from the same position without it."""
 
+from itertools import groupby
+from operator import itemgetter
+
 from grandfront import Game, GrandfrontError
 from grandfront.play.snapshot import restore, snapshot
 
@@ -13,6 +16,22 @@ def _asked(game):
 
 def _story(game):
     return [{k: v for k, v in event.data.items() if k != "rule"} for event in game.events if event.kind in TOLD]
+
+
+def _board(game):
+    return [(unit.type.name, unit.owner.name, unit.space.name) for unit in game._state.units()]
+
+
+def _is_luck(one, other):
+    """Dice are drawn by pool, so an aim that splits a volley gives the same shots other dice."""
+    salvos = [], []
+    for game, salvo in zip((one, other), salvos, strict=True):
+        volleys = (event.data for event in game.events if event.kind == "volley")
+        for key, pools in groupby(volleys, itemgetter("space", "round", "step", "side")):
+            pools = list(pools)
+            shots = [(s["unit"], s["strength"]) for pool in pools for s in pool["shots"] for _ in range(s["dice"])]
+            salvo.append((key, sorted(shots), [pool["dice"] for pool in pools]))
+    return next((ours[:2] == theirs[:2] for ours, theirs in zip(*salvos, strict=False) if ours != theirs), False)
 
 
 class Counterfactual:
@@ -34,7 +53,7 @@ class Counterfactual:
         return restore(self._rules, {"slots": slots, "lists": lists, "units": units})
 
     def verdict(self, before, after):
-        """Whether the rule was used in going from one game to the other, or None if only the questions differ."""
+        """Whether the rule was used in going from one game to the other, or None if only questions or luck differ."""
         action = after._last.action
         failed = None if action["do"] in DECLINING or before._state["battle_kind"] else True
         if not self._rules.uses("raids") and before._state.units(flag="raiding"):
@@ -47,6 +66,8 @@ class Counterfactual:
         except (GrandfrontError, LookupError):
             return failed
         self._game, ours, theirs = other, _story(after), _story(other)
-        if _asked(after) != _asked(other) and ours[: len(theirs)] == theirs[: len(ours)]:
+        if _asked(after) != _asked(other):
+            return None if ours[: len(theirs)] == theirs[: len(ours)] or _is_luck(after, other) else True
+        if _is_luck(after, other):
             return None
-        return ours != theirs
+        return sorted(map(str, ours)) != sorted(map(str, theirs)) or _board(after) != _board(other)

@@ -310,3 +310,28 @@ def test_an_action_that_was_tried_first_counts_once(weapons):
 def test_a_game_from_elsewhere_is_refused(flak):
     with pytest.raises(GrandfrontError, match="not started by this watch"):
         flak.push(grandfront.load("1942").new_game(1), "done")
+
+
+def test_a_hit_that_will_convert_a_unit_counts(variant):
+    step = "Convert(Units('battleship', damaged=True), into='cruiser')"
+    source = f"RULES = [Rule('hulks', 'Hulks.', lambda rules: rules.battle('sea').add('hulks', {step}))]"
+    watch = Watch(grandfront.load("1942", [variant("mine", source)]))
+    assert attack(watch, "1 cruiser", "1 battleship", sea=True).uses("mine") == {}
+    assert attack(watch, "1 cruiser", "1 battleship", sea=True, dice=[1, 6]).uses("mine") == {"hulks": 1}
+
+
+def test_a_game_goes_on_though_it_could_never_settle_without_a_rule(variant):
+    source = """
+        class Wait(Phase):
+            def decide(self, state):
+                state["phase_to_follow"] = None if state.first("released") else "wait"
+        def waiting(rules):
+            rules.declare_event("released")
+            rules.phases.add("wait", Wait(), after="purchase")
+        RULES = [
+            Rule("wait", "It repeats.", waiting),
+            Rule("release", "It ends.", lambda rules: rules.on("released").add("yes", lambda state: True)),
+        ]
+    """
+    watch = Watch(grandfront.load("1942", [variant("mine", source)]))
+    assert Watched(watch, "USSR", "purchase", {}).play("done").uses("mine") == {"release": 1}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from grandfront.errors import GrandfrontError
@@ -62,11 +62,15 @@ class Absence:
         self.battles: Lineups = rules.battles._battles
         self.tree: Mapping[str, Any] = rules.world.tree
         self.table = lru_cache(MOST_TABLES)(self._table)
+        self.steps_of = cache(self._steps_of)
 
     @cached_property
     def steps(self) -> dict[str, dict[str, Any]]:
         """By name, for each of the real kinds of battle."""
         return {kind: {e.name: e.item for e in self.battles.get(kind, ())} for kind in self.real.battles._battles}
+
+    def _steps_of(self, kind: str, *sorts: type) -> dict[str, Any]:
+        return {name: step for name, step in self.steps[kind].items() if isinstance(step, sorts)}
 
     def stats(self, table: Table, index: int) -> Stats:
         return table[index]
@@ -76,8 +80,8 @@ class Absence:
 
     def _table(self, table: Table) -> Table:
         """Whatever is unchanged is the same object, so that it shares what is cached for it."""
-        stats = (self.stats(table, index) for index in range(len(table)))
-        other = Table(real if vars(real) == vars(each) else each for real, each in zip(table, stats, strict=True))
+        others = ((real, self.stats(table, index)) for index, real in enumerate(table))
+        other = Table(real if real is each or vars(real) == vars(each) else each for real, each in others)
         other.power, other.techs = table.power, self._techs(table)
         return table if list(other) == list(table) and other.techs == table.techs else other
 
@@ -109,6 +113,8 @@ class NoTech(Absence):
         return table.techs - {self._tech}
 
     def stats(self, table: Table, index: int) -> Stats:
+        if not any(tech is self._tech for tech in table.techs):
+            return table[index]
         held = {tech.name for tech in self._techs(table)}
         return self.real.world._stats(table[index].name, table.power.name if table.power else None, held)
 
@@ -125,6 +131,7 @@ class NoRule(Absence):
         self.battles = old.battles._battles if old else self._less_own(self.battles)
         self.tree = old.world.tree if old else self._tree_less_own(builder)
         self._maker = StatsMaker(self.tree, rules.world.purse) if self.tree is not rules.world.tree else None
+        self._stats: dict[Stats, Stats] = {}
         self.numbers = {key for key, value in self.tree["numbers"].items() if rules.world.numbers.get(key) != value}
         self.hides = old is not None and bool(set(rules.shape.secrets) & old.shape.slots.keys() - {*old.shape.secrets})
         self.handlers = self._displaced(old) if old else {}
@@ -193,8 +200,11 @@ class NoRule(Absence):
             return real
         if real.name not in self.tree["units"]:
             return Stats({stat: entry["default"] for stat, entry in self.tree["stats"].items()} | vars(real))
-        old = self._maker(real.name, power if power in self.tree["powers"] else None, {t.name for t in table.techs})
-        return Stats(vars(real) | vars(old))
+        if real not in self._stats:
+            held = {tech.name for tech in table.techs}
+            old = vars(real) | vars(self._maker(real.name, power if power in self.tree["powers"] else None, held))
+            self._stats[real] = real if old == vars(real) else Stats(old)
+        return self._stats[real]
 
     def _strip(self, rules: Ruleset) -> None:
         rules.enabled = rules.enabled - {self.name}

@@ -2,28 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import dropwhile
 from typing import Any
 
 from grandfront.lab.uses.absence import Absence, NoTech
 from grandfront.lab.uses.changes import Changes
+from grandfront.lab.uses.checks import CHECKS, Check, acts_differently, fires_differently, harms_differently
 from grandfront.lab.uses.notes import Sight
 from grandfront.lab.uses.reading import Moment, Reading, matches
 from grandfront.play.battle import MOST_FIGHTERS
 from grandfront.rules.cells import SIDES, sides_of
 from grandfront.rules.steps import (
+    Aim,
     Cell,
-    Choose,
     Condition,
-    Destroy,
-    Forget,
-    Leave,
+    Convert,
     Modifier,
     Remove,
-    Retreat,
     Step,
     Units,
     Volley,
+    Weaken,
     selectors,
 )
 from grandfront.rules.world import Space
@@ -55,6 +53,15 @@ def _edited(real: Absence, absence: Absence, kind: str) -> Iterator[tuple[Units,
             yield from ((entry.item.units, entry.item) for entry in pair)
 
 
+def _checks_for_added(step: Step) -> Sequence[Check]:
+    """What could show, at a salvo, that a step is there. Any other kind of step shows as it runs."""
+    if isinstance(step, Modifier) and (step.add < 0 or step.cap is not None or step.to is not None):
+        return CHECKS  # it may leave a side with no dice
+    if isinstance(step, Aim | Convert):
+        return [harms_differently]
+    return [fires_differently] if isinstance(step, Volley | Modifier | Weaken) else ()
+
+
 def _conditions(when: Any) -> Iterator[Condition]:
     if isinstance(when, Condition):
         yield when
@@ -66,7 +73,7 @@ class Battles:
     """Judges the moments of one kind of battle."""
 
     def __init__(self, kind: str, real: Absence, absences: Sequence[Absence], changes: Changes) -> None:
-        self._real, self._changes = real, changes
+        self._kind, self._real, self._changes = kind, real, changes
         self._edits = [(absence, *edit) for absence in absences for edit in _edited(real, absence, kind)]
         steps = [step for each in (real, *absences) for step in each.steps[kind].values()]
         tests = [(test._operator, test._parts) for step in steps for test in _conditions(step.when)]
@@ -80,15 +87,22 @@ class Battles:
         self._facts = lru_cache(MOST_KNOWN)(self._find_facts)
         self._verdict = lru_cache(MOST_KNOWN)(self._judge)
 
-    def _find_facts(self, space: Space | None, cell: Cell) -> tuple[int, frozenset[Absence]]:
-        """How far such units are counted, and what could make a difference to any step because they are there."""
-        changed = self._changes.of(cell.table, cell.type.index)
-        found = {absence for absence, stats in changed.items() if stats & self._changes.fought_with}
+    def _find_facts(self, space: Space | None, cell: Cell) -> tuple[int, frozenset[tuple[Absence, Check]]]:
+        """How far such units are counted, and what to compare at a salvo because they are there."""
+        found: set[tuple[Absence, Check]] = set()
+        for absence, changed in self._changes.of(cell.table, cell.type.index).items():
+            old = absence.table(cell.table)[cell.type.index]
+            for stat in changed & self._changes.fought_with:
+                # Steps select by whether a unit has a stat at all.
+                flips = bool(getattr(old, stat)) != bool(getattr(cell.stats, stat, 0))
+                checks = CHECKS if flips else [harms_differently if stat == "hit_points" else fires_differently]
+                found.update((absence, check) for check in checks)
         for absence, units, step in self._edits:
-            if isinstance(step, Choose | Leave | Retreat | Remove | Forget) or cell.side not in sides_of(step):
-                continue
-            if matches(units, cell, space) or matches(units, cell._replace(table=absence.table(cell.table)), space):
-                found.add(absence)
+            forms = [cell, cell._replace(table=absence.table(cell.table))]
+            forms += [cell._replace(damage=cell.damage + 1)] * isinstance(step, Convert)
+            if cell.side in sides_of(step) and any(matches(units, each, space) for each in forms):
+                is_ours = any(step is each for each in self._real.steps[self._kind].values())
+                found.update((absence, check) for check in (_checks_for_added(step) if is_ours else CHECKS))
         paired = any(side != SIDES[1 - cell.side] and matches(units, cell, space) for units, side in self._paired)
         counted = any(matches(units, cell, space) for units in self._counted)
         return MOST_FIGHTERS if counted else MOST_PAIRED if paired else 1, frozenset(found)
@@ -118,48 +132,15 @@ class Battles:
     def _judge(self, moment: Moment) -> frozenset[Absence]:
         real = Reading(self._real, moment)
         step = real.steps.get(moment.step, Volley())
-        suspects = {absence for absence, _, edited in self._edits if edited is step}
+        checks: set[tuple[Absence, Check]] = set()
         if not isinstance(step, Remove):
-            suspects.update(*(self._facts(moment.space, cell)[1] for cell, _ in moment.army))
-        differs = _fires_differently if isinstance(step, Volley) else _acts_differently
-        return frozenset(absence for absence in suspects if differs(real, Reading(absence, moment), moment))
-
-
-def _fires_differently(real: Reading, other: Reading, moment: Moment) -> bool:
-    for name, side, scorers in moment.pools:
-        if real.shots(name, side) != other.shots(name, side):
-            return True
-        if scorers and name in other.steps and real.harm(name, side, scorers) != other.harm(name, side, scorers):
-            return True
-    return real.conversions() != other.conversions() or _is_kept_from_running(real, other)
-
-
-def _is_kept_from_running(real: Reading, other: Reading) -> bool:
-    """Whether some step would run in this round only in the other reading."""
-    for name, step in other.steps.items():
-        for side in sides_of(step) if isinstance(step, Volley | Destroy | Remove) else ():
-            if isinstance(step, Volley):
-                if other.shots(name, side) and not real.shots(name, side):
-                    return True
-            elif other.selected(step, side) and not real.selected(real.steps.get(name), side):
-                return True
-    return False
-
-
-def _acts_differently(real: Reading, other: Reading, moment: Moment) -> bool:
-    name, side, step = moment.step, moment.side, real.steps[moment.step]
-    if isinstance(step, Remove):
-        return any(_silences(real, other, name, each) for each in sides_of(step))
-    return name not in other.steps or real.selected(step, side) != other.selected(other.steps[name], side)
-
-
-def _silences(real: Reading, other: Reading, name: str, side: int) -> bool:
-    """Whether any unit that a step removes would still fire in the other reading."""
-    removed = set(real.selected(real.steps[name], side))
-    following = next((each for each in dropwhile(name.__ne__, real.steps) if each in other.steps), None)
-    for later in dropwhile(lambda each: each != following, other.steps):
-        if isinstance(other.steps[later], Remove):
-            removed -= set(other.selected(other.steps[later], side))
-        elif removed and any(shot[0] in removed for shot in other.shots(later, side)):
-            return True
-    return False
+            checks.update(*(self._facts(moment.space, cell)[1] for cell, _ in moment.army))
+        if not isinstance(step, Volley):
+            suspects = {absence for absence, _ in checks} | {each for each, _, edited in self._edits if edited is step}
+            checks = {(absence, acts_differently) for absence in suspects}
+        found, readings = set(), {absence: Reading(absence, moment) for absence, _ in checks}
+        for check in (*CHECKS, acts_differently):
+            for absence, reading in readings.items():
+                if (absence, check) in checks and absence not in found and check(real, reading, moment):
+                    found.add(absence)
+        return frozenset(found)

@@ -26,6 +26,10 @@ class Move(NamedTuple):
     def domain(self) -> str:
         return self.units[0].type.domain
 
+    def beside(self, enemy: Unit) -> list[Unit]:
+        """The ships of other types that are with an enemy."""
+        return [u for u in self.met if u.space is enemy.space and u.type is not enemy.type and u.type.domain == "sea"]
+
     def ships(self, state: State) -> list[Unit]:
         """The mover's units in the sea zones at either end."""
         zones = (space for space in (self.route[0], self.route[-1]) if space.kind == "sea")
@@ -55,12 +59,13 @@ _OF_MOVERS: dict[str, Cue] = {
     ),
     "combat_move": lambda move, *_: move.combat,
     **dict.fromkeys(("blitz", "follows_blitz"), lambda move, *_: move.invades),
-    **dict.fromkeys(("passes", "lurks"), lambda move, *_: move.met),
+    **dict.fromkeys(("passes", "lurks"), lambda move, *_: move.met and (move.steps > 1 or not move.combat)),
     "evades_aa": lambda move, *_: any(unit.stats.flyover for unit in move.met),
     **dict.fromkeys(("bulk", "per_transport", "carrier_based"), lambda move, *_: move.route[-1].kind == "sea"),
 }
 _OF_ENEMIES: dict[str, Cue] = {
-    **dict.fromkeys(("blocks", "detects"), lambda move, *_: move.domain == "sea"),
+    "blocks": lambda move, unit, _: move.domain == "sea" and not any(other.stats.blocks for other in move.beside(unit)),
+    "detects": lambda move, *_: move.steps > 1 and move.units[0].stats.passes,
     "stops_blitz": lambda move, *_: move.invades,
     "flyover": lambda move, unit, _: move.domain == "air" and unit.space is not move.route[-1],
 }
@@ -96,7 +101,8 @@ class Cues:
 
     def otherwise(self, deed: Deed) -> set[Absence]:
         """Those whose standard stats could have mattered in some other way than to a move."""
-        state, found = deed.before, self._changes.among(deed.before, _named(deed), _WHEN_NAMED)
+        state, named = deed.before, _named(deed)
+        found = self._changes.among(state, named, _WHEN_NAMED) if named else set()
         for event in deed.events:
             if event.kind in _AT_EVENTS and event.data.get("space"):
                 there = state.units(state.world.space(event.data["space"]))
@@ -112,7 +118,8 @@ class Cues:
             units = state.units()
         elif not moves and "from" in deed.action and (start := state.world.space.get(str(deed.action["from"]))):
             units = state.units(start)
-        return self._changes.among(state, kinds_of(units) + _named(deed), self._unknown)
+        kinds = kinds_of(units) + _named(deed)
+        return self._changes.among(state, kinds, self._unknown) if kinds else set()
 
 
 def _named(deed: Deed) -> list[tuple[Power, UnitType]]:

@@ -1,4 +1,4 @@
-"""Rations the replays that vague suspicions get, since some rules are asked about every action."""
+"""Rations the replays that suspicions get, since some rules have a part in every action."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,8 +8,8 @@ from grandfront.lab.uses.absence import Absence
 from grandfront.lab.uses.cues import Move
 from grandfront.lab.uses.deed import Deed
 
-PATIENCE = 4
-SPACING = 16
+# After so many misses in a row, for one verb in one phase, only one suspicion in so many is tried.
+LIKELY, VAGUE = (12, 4), (4, 16)
 
 
 def _likeness(move: Move) -> tuple[Any, ...]:
@@ -24,17 +24,18 @@ class Doubts:
         self._cleared: set[tuple[Any, ...]] = set()
         self._misses: Counter[tuple[Any, ...]] = Counter()
 
-    def settle(self, deed: Deed, moves: Sequence[Move], suspects: set[Absence]) -> Iterator[Absence]:
-        """A suspect is not tried on a move like one that cleared it, and only now and then after a run of misses."""
+    def settle(self, deed: Deed, moves: Sequence[Move], suspects: set[Absence], vague: bool) -> Iterator[Absence]:
+        """Those that prove to be used. A vague suspect is not tried on a move like one that has cleared it."""
+        patience, spacing = VAGUE if vague else LIKELY
         for absence in suspects:
-            sort = absence, deed.before["phase"], deed.action.get("do")
-            case = (*sort, *map(_likeness, moves))
-            if moves and case in self._cleared:
+            sort = absence, vague, deed.before["phase"], deed.action.get("do")
+            case = (*sort, *map(_likeness, moves)) if vague and moves else None
+            if case in self._cleared:
                 continue
             self._misses[sort] += 1
-            if self._misses[sort] <= PATIENCE or not self._misses[sort] % SPACING:
+            if self._misses[sort] <= patience or not self._misses[sort] % spacing:
                 if deed.depends_on(absence):
                     self._misses[sort] = 0
                     yield absence
-                else:
+                elif case:
                     self._cleared.add(case)

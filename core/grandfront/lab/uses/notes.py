@@ -15,6 +15,7 @@ from grandfront.play.questions import Order, Phase, Question, Verb
 from grandfront.play.state import State
 from grandfront.rules.builder import Entry
 from grandfront.rules.ruleset import Ruleset
+from grandfront.rules.steps import Modifier
 from grandfront.rules.tables import CompiledBattle, Op
 from grandfront.rules.world import Power, Tech
 
@@ -77,7 +78,10 @@ class Spy:
         for event, handlers in rules.handlers.items():
             if editors := [absence.name for absence in absences if event in absence.handlers]:
                 rules.handlers[event] = _telling(list, "__iter__", partial(self.asked.update, editors))(handlers)
-        if numbers := {key: absence.name for absence in absences for key in absence.numbers}:
+        # Caps are read only as a battle is compiled, which would make a game's counts depend on the games before it.
+        steps = [entry.item for entries in rules.battles._battles.values() for entry in entries]
+        caps = {name for step in steps if isinstance(step, Modifier) for name in (step.cap, step.to)}
+        if numbers := {key: absence.name for absence in absences for key in absence.numbers - caps}:
             tell = lambda key, *_: self.asked.update([numbers[key]] if key in numbers else ())  # noqa: E731
             world.numbers = _telling(_telling(dict, "get", tell), "__getitem__", tell)(world.numbers)
         rules.enabled = _telling(set, "__contains__", self.asked.add)(rules.enabled)

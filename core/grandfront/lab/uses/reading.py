@@ -35,9 +35,14 @@ class Reading:
     def __init__(self, absence: Absence, moment: Moment) -> None:
         self._absence, self._moment, self._space = absence, moment, moment.space
         self.steps = absence.steps[moment.kind]
+        self._converts = self.steps_of(Convert).values()
         self._cells = [self._retold(cell) for cell, _ in moment.army]
+        self._sides = [[(at, cell) for at, cell in enumerate(self._cells) if cell.side == side] for side in (0, 1)]
         self._counts = [count for _, count in moment.army]
         self._shots: dict[tuple[str, int], Shots] = {}
+
+    def steps_of(self, *sorts: type) -> dict[str, Any]:
+        return self._absence.steps_of(self._moment.kind, *sorts)
 
     def _retold(self, cell: Cell) -> Cell:
         table = self._absence.table(cell.table)
@@ -45,7 +50,7 @@ class Reading:
 
     def _among(self, units: Units, side: int) -> list[int]:
         space = self._space
-        return [number for number, cell in enumerate(self._cells) if cell.side == side and matches(units, cell, space)]
+        return [number for number, cell in self._sides[side] if matches(units, cell, space)]
 
     def _count(self, units: Units, side: int) -> int:
         return sum(self._counts[number] for number in self._among(units, side))
@@ -70,7 +75,8 @@ class Reading:
         """The cells that a step acts on, if it runs."""
         if step is None or side not in sides_of(step):
             return []
-        found = self._among(step.units, side)
+        if not (found := self._among(step.units, side)):
+            return found
         if isinstance(step, Remove):
             found = [number for number in found if "hit" in self._cells[number].flags]
         elif isinstance(step, Volley) and step.spends:
@@ -92,7 +98,7 @@ class Reading:
     def _fire(self, name: str, side: int, firers: list[int]) -> Shots:
         volley, weakened = self.steps[name], []
         groups: Shots = {(at, *stat_of(volley, self._cells[at])): self._counts[at] for at in firers}
-        for step in self.steps.values():
+        for step in self.steps_of(Modifier, Weaken).values():
             if isinstance(step, Modifier) and (name in step.volleys if step.volleys else volley.strength is None):
                 groups = self._modified(groups, step, side)
             elif isinstance(step, Weaken) and volley.pooled and not isinstance(volley.strength, int):
@@ -119,18 +125,25 @@ class Reading:
         """Where these firers' next hit may fall, and what it would do there."""
         volley = self.steps[name]
         tiers = dict.fromkeys(self._targets(volley, side), 0)
-        for aim in () if isinstance(volley, Snipe) else self.steps.values():
-            if isinstance(aim, Aim) and name in (aim.volleys or [name]) and {*firers} & {*self.selected(aim, side)}:
+        for aim in () if isinstance(volley, Snipe) else self.steps_of(Aim).values():
+            if name in (aim.volleys or [name]) and {*firers} & {*self.selected(aim, side)}:
                 never, first, last = (
                     self._among(each, 1 - side) if each else () for each in (aim.never, aim.first, aim.last)
                 )
                 tiers = {at: tier + (at in last) - (at in first) for at, tier in tiers.items() if at not in never}
         exposed = [number for number, tier in tiers.items() if tier == min(tiers.values())]
-        converted = [(at, into) for at, into in self.conversions(volley.hit) if at in exposed]
-        fates = [(at, self._cells[at].stats.hit_points, self._cells[at].stats.casualty) for at in exposed]
-        return [*fates, *converted, volley.damage, volley.chosen_by]
+        fates = [(at, *self._fate(self._cells[at], volley.hit)) for at in exposed]
+        return [*fates, volley.damage, volley.chosen_by]
 
-    def conversions(self, on_hit: str | None = None) -> list[tuple[int, str]]:
-        """The cells that become another type on a kind of hit, or else as the round ends."""
-        converts = (step for step in self.steps.values() if isinstance(step, Convert) and step.on_hit == on_hit)
-        return [(number, step.into) for step in converts for side in (0, 1) for number in self.selected(step, side)]
+    def _fate(self, cell: Cell, hit: str) -> tuple[Any, ...]:
+        survives = cell.damage + 1 < cell.stats.hit_points
+        later = self._becomes(cell._replace(damage=cell.damage + 1), None) if survives else None
+        return cell.stats.hit_points, cell.stats.casualty, self._becomes(cell, hit), later
+
+    def _becomes(self, cell: Cell, on_hit: str | None) -> str | None:
+        converts = (step for step in self._converts if step.on_hit == on_hit and cell.side in sides_of(step))
+        return next((step.into for step in converts if matches(step.units, cell, self._space)), None)
+
+    def conversions(self) -> list[str | None]:
+        """What each cell becomes as the round ends."""
+        return [self._becomes(cell, None) if self._converts else None for cell in self._cells]

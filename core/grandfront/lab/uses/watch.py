@@ -18,7 +18,6 @@ from grandfront.rules.builder import RulesBuilder
 from grandfront.rules.ruleset import Ruleset
 
 _TAKEN_STEPS = ("leave", "choice", "retreat")  # the events of the steps that a player may decline
-_GIVEN_BY_POSITIONS = {"units", "owner", "cash", "stock", "techs"}
 
 
 class Watch:
@@ -50,11 +49,11 @@ class Watch:
     def new_game(self, seed: int | None = None, **keywords: Any) -> Game:
         """`Rules.new_game`. The counts start again."""
         self._spy.asked.clear()
-        game, given = self._rules.new_game(seed, **keywords), keywords.get("position") is not None
+        game, position = self._rules.new_game(seed, **keywords), keywords.get("position")
         self.rule_uses, self.tech_uses, self._doubts = Counter(), Counter(), Doubts()
-        start, rules = game._origin.start, self._no_rule.values()
-        hidden = _GIVEN_BY_POSITIONS if given else set()
-        set_up = [rule for rule in rules if any(hidden.isdisjoint(path) for path in rule.set_up)]
+        start, cleared = game._origin.start, isinstance(position, Mapping) and position.get("clear")
+        rules = self._no_rule.values()
+        set_up = [rule for rule in rules if any(not (cleared and "units" in path) for path in rule.set_up)]
         self._count(Deed(game, start), {*set_up, *map(self._no_rule.__getitem__, notes_of(start).sure)})
         return game
 
@@ -76,16 +75,15 @@ class Watch:
             used |= self._battles[sight.kind].judge(sight)
         moves = list(moves_of(deed)) if "move" in deed.kinds else []
         likely, vague = self._suspects(deed, moves)
-        used.update(filter(deed.depends_on, likely - used))
-        used.update(self._doubts.settle(deed, moves, vague - likely - used))
+        used.update(self._doubts.settle(deed, moves, likely - used, vague=False))
+        used.update(self._doubts.settle(deed, moves, vague - likely - used, vague=True))
         if used:
             techs = sorted(absence.name for absence in used if isinstance(absence, NoTech))
             used.update(self._rule_of_tech[name] for name in techs if name in self._rule_of_tech)
             self.tech_uses.update(techs)
             self.rule_uses.update(sorted(absence.name for absence in used if isinstance(absence, NoRule)))
         self._spy.asked.clear()
-        if deed.after is not deed.before:
-            vars(deed.after).pop("notes", None)
+        del vars(deed.after)["notes"]
 
     def _evident(self, deed: Deed) -> Iterator[Absence]:
         yield from map(self._no_rule.__getitem__, notes_of(deed.after).sure)
