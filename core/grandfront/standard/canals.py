@@ -1,19 +1,24 @@
 """Canals."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from grandfront.plugin import Power, RulesBuilder, State
+from grandfront.rules.world import Canal
 from grandfront.standard.terrain import Barrier, Terrain
+
+
+@lru_cache(maxsize=64)
+def _barrier(canal: Canal) -> Barrier:
+    banks = " and ".join(map(str, canal.needs))
+    return Barrier(*canal.joins, "canals", f"the {canal} needs {banks} to have been friendly since the turn began")
 
 
 def _closed_canals(state: State, power: Power) -> Iterator[Barrier]:
     held = Terrain(state, power).held
     for canal in state.world.canals:
-        if state.world.set_of(canal.needs) - held:
-            banks = " and ".join(map(str, canal.needs))
-            yield Barrier(
-                *canal.joins, "canals", f"the {canal} needs {banks} to have been friendly since the turn began"
-            )
+        if not all(map(held.__contains__, canal.needs)):
+            yield _barrier(canal)
 
 
 def canals(rules: RulesBuilder) -> None:

@@ -3,7 +3,6 @@
 A position does not record that between turns. On its own turn a carrier is tied to the aircraft that ride as cargo.
 """
 
-from collections import Counter
 from collections.abc import Callable
 
 from grandfront.plugin import Power, Space, State, Unit
@@ -14,19 +13,22 @@ def seats(state: State, zone: Space, side: Power) -> dict[Unit, Unit | None]:
     """A carrier for each of a side's aircraft in a zone: its owner's if there is room, and the mover's last."""
     friends = shipmates(state, side)
     units = [unit for unit in state.units(zone) if unit.owner in friends]
-    aircraft = [unit for unit in units if unit.type.domain == "air"]
-    seated = {unit: unit.aboard for unit in aircraft}
-    room = Counter({unit: unit.stats.berths for unit in units if unit.stats.berths})
-    room.subtract(filter(None, seated.values()))
-    carriers = sorted(room, key=lambda carrier: carrier.owner is state.power)
+    seated = {unit: unit.aboard for unit in units if unit.type.domain == "air"}
+    if not seated:
+        return seated
+    room = {unit: unit.stats.berths for unit in units if unit.stats.berths}
+    for ship in filter(None, seated.values()):
+        room[ship] = room.get(ship, 0) - 1
+    mover = state.power
+    # The mover's aircraft come last, since an ally's cannot leave on this turn.
+    carriers, aircraft = (sorted(each, key=lambda unit: unit.owner is mover) for each in (room, seated))
     for own_only in (True, False):
-        # The mover's aircraft come last, since an ally's cannot leave on this turn.
-        for unit in sorted(aircraft, key=lambda unit: unit.owner is state.power):
+        for unit in aircraft:
             if seated[unit] is None and unit.stats.carrier_based and not (own_only and _may_yield(state, unit)):
-                free = (each for each in carriers if room[each] > 0 and (each.owner is unit.owner or not own_only))
-                seated[unit] = carrier = next(free, None)
-                if carrier:
-                    room[carrier] -= 1
+                for carrier in carriers:
+                    if room[carrier] > 0 and (carrier.owner is unit.owner or not own_only):
+                        seated[unit], room[carrier] = carrier, room[carrier] - 1
+                        break
     return seated
 
 
@@ -35,9 +37,11 @@ def _may_yield(state: State, unit: Unit) -> bool:
 
 
 def free_berths(state: State, zone: Space, side: Power) -> int:
-    friends = shipmates(state, side)
-    units = [unit for unit in state.units(zone) if unit.owner in friends and not is_freight(unit)]
-    return sum(unit.stats.berths - (unit.type.domain == "air") for unit in units)
+    friends, free = shipmates(state, side), 0
+    for unit in state.units(zone):
+        if unit.owner in friends and not (unit.aboard and is_freight(unit)):
+            free += unit.stats.berths - (unit.type.domain == "air")
+    return free
 
 
 def own_room(state: State, carrier: Unit) -> int:

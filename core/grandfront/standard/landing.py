@@ -128,6 +128,10 @@ def plan_landings(state: State, *, combat: bool = False, moving: bool = True, sp
 
 def _berth(terrain: Terrain, seekers: dict[Unit, int], plan: Plan, combat: bool, moving: bool) -> None:
     state, power = terrain.state, terrain.power
+    lie_in = terrain.world.set_of([unit.space for unit in seekers])
+    if not lie_in - terrain.world.sea and all(free_berths(state, zone, power) >= 0 for zone in lie_in):
+        plan.berthed = {unit: unit.space for unit in seekers}  # each is over a deck with room for it
+        return
     decked = state.spaces_with(shipmates(state, power), having="berths")
     room = {zone: free_berths(state, zone, power) for zone in decked}
     for unit in state.units_of(power, domain="air"):

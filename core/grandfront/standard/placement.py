@@ -77,9 +77,14 @@ def _place(state: State, power: Power, order: Order) -> None:
     check_landings(before, state, moving=False)
 
 
+def _promised(state: State) -> list[Space]:
+    """The zones in which aircraft wait for a bought carrier."""
+    return plan_landings(state, moving=False).promised if state.rules.handlers["promised-berths"] else []
+
+
 def _answers(state: State, _power: Power) -> Iterator[Answer]:
     factories, waiting = Factories(state), _counted(bought(state))
-    caveat = MUST_LAND if plan_landings(state, moving=False).promised else ""
+    caveat = MUST_LAND if _promised(state) else ""
 
     def family(space: Space, lines: Sequence[Line], domains: tuple[str, ...], most: int) -> Answer:
         army = {
@@ -114,7 +119,7 @@ def _next_placement(state: State) -> Action | None:
         return None
     factories = Factories(state)
     waiting.sort(key={kind: -state.stats(power, kind).cost for kind in set(waiting)}.__getitem__)
-    for zone in plan_landings(state, moving=False).promised:
+    for zone in _promised(state):
         carrier = max(waiting, key=lambda kind: state.stats(power, kind).berths)
         return action("place", {"units": {carrier: 1}, "in": zone})
     for kind in waiting:

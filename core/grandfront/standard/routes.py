@@ -138,7 +138,7 @@ def pick(
         terrain.check(stats, combat, start, trip.goal, trip.via)
         if combat:
             check_may_attack(state, stats)
-        if using or preference:
+        if len(here) > 1 and (using or preference):
             here.sort(key=lambda each: (each[1].id not in using, preference(each[1]) if preference else 0))
         profile, wanted, tried, route = terrain.profile(stats, combat), count, None, None
         for steps, unit in here:

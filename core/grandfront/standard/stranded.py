@@ -13,11 +13,14 @@ from grandfront.standard.reports import report_move
 def _stranded(state: State) -> list[Unit]:
     """The next group: one power's aircraft in one space."""
     friends = state.friends(state.power)
+    seated: dict[tuple[Space, Power], dict[Unit, Unit | None]] = {}
     for unit in state.units_of(tuple(power for power in state.world.powers if power not in friends), domain="air"):
         space, owner = unit.space, unit.owner
-        if space.kind == "sea" and seats(state, space, owner)[unit] is None:
-            return [each for each, carrier in seats(state, space, owner).items() if not carrier and each.owner is owner]
-        if space.kind == "land" and state["owner", space] in (*state.enemies(owner), None):
+        if space.kind == "sea":
+            decks = seated[space, owner] = seated.get((space, owner)) or seats(state, space, owner)
+            if decks[unit] is None:
+                return [each for each, carrier in decks.items() if not carrier and each.owner is owner]
+        elif state["owner", space] is not owner and state["owner", space] in (*state.enemies(owner), None):
             return [each for each in state.units(space, owner) if each.type.domain == "air"]
     return []
 
