@@ -140,6 +140,20 @@ def _next_placement(state: State) -> Action | None:
     return None
 
 
+def _can_place(state: State) -> bool:
+    """Most often the first unit has room, which is far quicker to find than the best placement."""
+    waiting = bought(state)
+    if waiting and waiting[0].domain != "fixed":
+        factories = Factories(state)
+        if factories.room(factories.able(waiting[0]), 1):
+            return True
+    return _next_placement(state) is not None
+
+
+def _usual(state: State) -> Action:
+    return _next_placement(state) or action("done")
+
+
 def _done(state: State, power: Power, _order: Order) -> None:
     if _next_placement(state):
         reason = f"{power} must place what it can of {army_text(_counted(bought(state)))}"
@@ -156,10 +170,10 @@ class Placement(Phase):
     def decide(self, state: State) -> Question | None:
         power, added = state.power, state.added_verbs("placement")
         if not state["closed"]:
-            placement = _next_placement(state)
-            if placement or any(not verb.answers or any(verb.answers(state, power)) for verb in added):
-                prompt = f"Place {army_text(_counted(bought(state)))}." if placement else "All is placed."
-                return Question(power, "placement", prompt, self.VERBS, placement or "done")
+            can_place = _can_place(state)
+            if can_place or any(not verb.answers or any(verb.answers(state, power)) for verb in added):
+                prompt = f"Place {army_text(_counted(bought(state)))}." if can_place else "All is placed."
+                return Question(power, "placement", prompt, self.VERBS, _usual)
         if left := Counter(bought(state)):
             state.emit("unplaced", f"{power} cannot place {army_text(left)}.", power=power, units=left)
             state.notify("unplaced", power, left)
