@@ -24,9 +24,12 @@ cdef class Ground:
     cdef readonly object world, power
     cdef readonly tuple friends, enemies
 
-    def __cinit__(self, Situation state not None, power):
+    def __cinit__(self, Situation state not None, power, *_subclass_arguments):
         self.state, self.world, self.power = state, state.world, power
         self.friends, self.enemies = state.related(power, ALLIED, ALLIED), state.related(power, WAR, SKIRMISH)
+
+    def __init__(self, state, power):
+        """Here so that a subclass may call it."""
 
     cdef SpaceSet territories(self, str slot, tuple powers):
         return spaces_whose(self.state.layout, self.state.cells(slot), self.state.layout.powers, powers)

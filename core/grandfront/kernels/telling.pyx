@@ -40,7 +40,7 @@ def plain_fields(fields):
     return {key: plain(value) for key, value in fields.items() if value or value == 0}
 
 
-def new_event(kind_of_event, kind, str text, dict data, audience):
+def new_event(kind_of_event, kind, text, dict data, audience):
     """A frozen dataclass sets its fields five times slower."""
     event = object.__new__(kind_of_event)
     PyObject_GenericSetAttr(event, "kind", kind)
