@@ -335,3 +335,25 @@ def test_a_game_goes_on_though_it_could_never_settle_without_a_rule(variant):
     """
     watch = Watch(grandfront.load("1942", [variant("mine", source)]))
     assert Watched(watch, "USSR", "purchase", {}).play("done").uses("mine") == {"release": 1}
+
+
+def test_a_dearer_factory_counts(weapons):
+    scene = Watched(weapons, "Germany", "purchase", {}, techs={"Germany": ["war-mobilization"]})
+    assert scene.play("buy 1 factory", "buy 1 tank").uses("wonder-weapons") == {"war-mobilization-b": 1}
+
+
+@pytest.mark.parametrize(("cash", "expected"), [(10, {"fanaticism-d": 1}), (0, {})])
+def test_a_scorched_treasury_counts_if_it_held_anything(weapons, cash, expected):
+    keywords = {"owners": {"Archangel": "Germany"}, "techs": {"USSR": ["fanaticism"]}, "cash": {"USSR": cash}}
+    scene = Watched(weapons, "Germany", "combat-move", {"Archangel": "Germany: 1 infantry"}, **keywords)
+    assert scene.play("move 1 infantry from Archangel to Russia", "done").uses("wonder-weapons") == expected
+    assert weapons.tech_uses["fanaticism"] == len(expected)
+
+
+def test_the_opening_counts_and_a_card_that_is_only_held_does_not(weapons):
+    game = weapons.new_game(1)
+    weapons.push(game, "draw")
+    weapons.push(game, game.decision.default)
+    assert (weapons.rule_uses, weapons.tech_uses) == ({"wonder-weapons:opening-choice": 2}, {})
+    weapons.new_game(1)
+    assert not weapons.rule_uses
