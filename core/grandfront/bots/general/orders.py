@@ -1,0 +1,132 @@
+"""Turns a plan into orders, as few as will do."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from grandfront.bots.general.plan import Plan
+from grandfront.plugin import Space, State, UnitType
+from grandfront.standard.terrain import Terrain
+
+
+class Attempt(NamedTuple):
+    """An action, and what to try if the rules refuse it."""
+
+    action: Any
+    otherwise: Iterable["Attempt"] = ()
+
+
+class Posting(NamedTuple):
+    id: int
+    type: UnitType
+    origin: Space
+    was_aboard: bool
+    space: Space
+    mission: Space | None
+    ship: int
+    pickup: Space | None
+    beach: Space | None
+
+
+def postings(state: State, plan: Plan) -> list[Posting]:
+    """A recruit has no origin, and one that could not be placed has no space."""
+    kinds, spaces = state.world.unit_types, (*state.world.spaces, None)
+    return [
+        Posting(number, kinds[kind], spaces[origin], aboard, spaces[end], spaces[mission], ship, spaces[a], spaces[b])
+        for number, kind, origin, aboard, end, mission, ship, a, b in plan.posts()
+    ]
+
+
+def army(units: Iterable[Posting]) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    for unit in units:
+        counts[unit.type.name] = counts.get(unit.type.name, 0) + 1
+    return counts
+
+
+def _move(units: Sequence[Posting], start: Space, goal: Space, **more: Any) -> dict[str, Any]:
+    return {"do": "move", "units": army(units), "from": start.name, "to": goal.name, **more}
+
+
+def _one_by_one(units: Sequence[Posting], start: Space, goal: Space) -> Iterator[Attempt]:
+    for unit in units if units[1:] else ():
+        yield Attempt(_move([unit], start, goal))
+
+
+def _in_stages(ship: Posting, cargo: Sequence[Posting], at_pickup: bool = False) -> Iterator[Attempt]:
+    here, using = ship.pickup or ship.origin, [ship.id]
+    if here is not ship.origin and not at_pickup:
+        yield Attempt(_move([ship], ship.origin, here, using=using))
+    for coast in dict.fromkeys(unit.origin for unit in cargo if not unit.was_aboard):
+        yield Attempt(_move([unit for unit in cargo if unit.origin is coast], coast, here, using=using))
+    if ship.space is not here:
+        yield Attempt(_move([ship], here, ship.space, using=using))
+    if ship.beach and cargo:
+        yield Attempt(_move(cargo, ship.space, ship.beach, using=using))
+
+
+def _ferries(ships: Sequence[Posting], holds: dict[int, list[Posting]]) -> Iterator[Attempt]:
+    """Ships with the same route and a like load from one coast go in one order."""
+    convoys: dict[tuple[Any, ...], list[Posting]] = {}
+    for ship in ships:
+        cargo = holds[ship.id]
+        if ship.pickup and all(unit.origin is cargo[0].origin and not unit.was_aboard for unit in cargo):
+            load = tuple(unit.type for unit in cargo) if cargo[1:] else ship.id
+            convoys.setdefault((ship.origin, ship.pickup, ship.space, ship.beach, cargo[0].origin, load), []).append(ship)
+        else:
+            yield from _in_stages(ship, cargo)
+    for (origin, pickup, zone, beach, coast, _), convoy in convoys.items():
+        using, troops = [ship.id for ship in convoy], [unit for ship in convoy for unit in holds[ship.id]]
+        if pickup is not origin:
+            yield Attempt(_move(convoy, origin, pickup, using=using))
+        via = [space.name for space in dict.fromkeys((pickup, zone)) if beach or space is not zone]
+        stages = (stage for ship in convoy for stage in _in_stages(ship, holds[ship.id], at_pickup=True))
+        yield Attempt(_move(troops, coast, beach or zone, via=via or None, using=using), stages)
+
+
+def _marches(moves: Iterable[tuple[Posting, Space]]) -> Iterator[Attempt]:
+    """Aircraft go first, so that they take off before their carriers sail."""
+    parties: dict[tuple[Space, Space], list[Posting]] = {}
+    for unit, goal in sorted(moves, key=lambda move: move[0].type.domain != "air"):
+        if goal is not unit.origin:
+            parties.setdefault((unit.origin, goal), []).append(unit)
+    for (start, goal), units in parties.items():
+        yield Attempt(_move(units, start, goal), _one_by_one(units, start, goal))
+
+
+def _holds(units: Iterable[Posting]) -> dict[int, list[Posting]]:
+    holds: dict[int, list[Posting]] = {}
+    for unit in units:
+        if unit.ship and unit.type.domain == "land":
+            holds.setdefault(unit.ship, []).append(unit)
+    return holds
+
+
+def attack_orders(terrain: Terrain, plan: Plan) -> Iterator[Attempt]:
+    state = terrain.state
+    units = [unit for unit in postings(state, plan) if unit.id]
+    holds, targets = _holds(units), terrain.hostile | (terrain.defended & state.world.sea)
+    landing = [ship for ship in units if ship.id in holds and ship.beach and ship.beach in targets]
+    guns = {ship.space for ship in landing if ship.beach in terrain.defended}
+
+    def goes(unit: Posting) -> bool:
+        if unit.type.domain != "sea":
+            return unit.type.domain == "land" and not unit.ship and unit.space in targets
+        stats = state.stats(terrain.power, unit.type)
+        fights = unit.space in targets and (stats.attack or unit.space in terrain.blocked)
+        return unit not in landing and bool(
+            fights or unit.origin in terrain.blocked or (stats.bombard and unit.space in guns)
+        )
+
+    # Warships clear the way for the transports, whose troops must board before any other order takes them.
+    moves = [(unit, unit.mission or unit.space) for unit in units if unit.mission or goes(unit)]
+    yield from _marches(move for move in moves if move[1].kind == "sea" and move[1] in targets)
+    yield from _ferries(landing, holds)
+    yield from _marches(move for move in moves if move[1].kind == "land" or move[1] not in targets)
+
+
+def march_orders(state: State, plan: Plan) -> Iterator[Attempt]:
+    units = [unit for unit in postings(state, plan) if unit.id]
+    holds = _holds(units)
+    ferries = [ship for ship in units if ship.id in holds]
+    yield from _ferries(ferries, holds)
+    yield from _marches((unit, unit.space) for unit in units if not unit.ship and unit.id not in holds)

@@ -1,0 +1,62 @@
+cimport cython
+
+from grandfront.bots.general.bearings cimport Bearings
+from grandfront.bots.general.forces cimport Force
+from grandfront.bots.general.theatre cimport Store, Theatre
+
+
+# What a piece does this turn. Each field is an index, or -1.
+cdef struct Post:
+    int space    # where it ends
+    int mission  # what an aircraft attacks on the way
+    int ship     # what carries it
+    int line     # what builds it
+    int pickup   # where a transport loads
+    int beach    # and unloads
+
+# The way back from one change: a piece's earlier post, or else a space's earlier worth.
+cdef struct Change:
+    int piece, space
+    float worth
+    Post post
+
+cdef struct Mark:
+    int changes
+    double total
+
+
+@cython.final
+cdef class Plan(Store):
+    cdef Theatre theatre
+    cdef Bearings bearings
+    cdef Post *post
+    cdef int *carried  # by piece, the units aboard
+    cdef int *built    # by line
+    cdef Force *attack
+    cdef Force *held
+    cdef Force *threat
+    cdef Force *imminent
+    cdef float *worth
+    cdef float *stake
+    cdef float *cover
+    cdef char *taken
+    cdef char *is_stale
+    cdef int *stale
+    cdef Change *journal
+    cdef int stale_count, changes, room
+    cdef double total
+
+    cdef void tally(self, int piece, float sign) noexcept
+    cdef float standing(self, int piece) noexcept
+    cdef float risk(self, int space, const Force *held, const Force *threat) noexcept
+    cdef float appraise(self, int space) noexcept
+    cdef int record(self, Change change) except -1
+    cdef int put(self, int piece, Post post) except -1
+    cdef Mark mark(self) except *
+    cdef void undo(self, Mark mark) noexcept
+    cdef int enlist(self, int type) except -2
+    cdef int survey(self) except -1
+
+
+cdef inline Post at(int space) noexcept:
+    return Post(space, -1, -1, -1, -1, -1)

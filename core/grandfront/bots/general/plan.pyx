@@ -1,0 +1,276 @@
+"""A post for every piece, and what they are worth together.
+
+The worth is a sum over spaces and pieces, so a move changes only a few terms. A journal takes moves back.
+"""
+
+cimport cython
+from libc.math cimport sqrtf
+from libc.string cimport memcpy
+
+from grandfront.bots.general.bearings cimport take_bearings
+from grandfront.bots.general.forces cimport AIR, LAND, Clash, add, clash, surface, within
+from grandfront.bots.general.theatre cimport IS_AIRFIELD, IS_BLOCKED, IS_FRIENDLY, IS_SEA, IS_TARGET, Piece, Region
+from grandfront.bots.general.threats cimport assess
+
+cdef float UNBERTHED = 12        # an aircraft with no deck to land on
+cdef float CALLED_OFF = 20       # a landing whose sea battle is lost
+cdef float HIGH_STAKE = 25       # for this much, an attacker gives up aircraft to keep a land unit
+cdef float MOST_EXPOSURE = 10
+cdef float AS_GOOD_AS_TAKEN = 0.7
+
+
+cdef inline float capture_chance(const Clash *result, float stake) noexcept:
+    return max(result.capture, <float> 0.9 * result.win) if stake > HIGH_STAKE and result.capture else result.capture
+
+
+@cython.final
+cdef class Plan(Store):
+    def __cinit__(self, Theatre theatre not None):
+        cdef int size = theatre.size, piece, space
+        self.theatre = theatre
+        self.post = <Post *> self.allocate(theatre.most_pieces, sizeof(Post))
+        self.carried = <int *> self.allocate(theatre.most_pieces + theatre.line_count + size, sizeof(int))
+        self.built = self.carried + theatre.most_pieces
+        self.stale = self.built + theatre.line_count
+        self.attack = <Force *> self.allocate(4 * size, sizeof(Force))
+        self.held, self.threat, self.imminent = self.attack + size, self.attack + 2 * size, self.attack + 3 * size
+        self.worth = <float *> self.allocate(3 * size, sizeof(float))
+        self.stake, self.cover = self.worth + size, self.worth + 2 * size
+        self.taken = <char *> self.allocate(2 * size, 1)
+        self.is_stale = self.taken + size
+        for space in range(size):
+            self.held[space] = theatre.region[space].ally
+        for piece in range(theatre.piece_count):
+            self.post[piece] = at(theatre.piece[piece].origin)
+            self.post[piece].ship = theatre.piece[piece].ship
+            self.tally(piece, 1)
+        self.survey()
+
+    cdef void tally(self, int piece, float sign) noexcept:
+        """Count a piece in at its post, or out."""
+        cdef const Piece *unit = self.theatre.piece + piece
+        cdef const Post *post = self.post + piece
+        cdef int flags, at_sea
+        if post.space < 0:
+            return
+        flags = self.theatre.region[post.space].flags
+        at_sea = flags & IS_SEA
+        if post.ship >= 0:
+            self.carried[post.ship] += <int> sign
+        if post.line >= 0:
+            self.built[post.line] += <int> sign
+        if post.mission >= 0:
+            add(self.attack + post.mission, unit.kind.attack + (self.theatre.region[post.mission].flags & IS_SEA), sign)
+        if unit.kind.domain == LAND and at_sea:
+            self.held[post.space].burden += sign * unit.kind.cost
+            self.attack[post.space].burden += sign * unit.kind.cost
+        elif unit.kind.domain != AIR or flags & (IS_SEA | IS_AIRFIELD):
+            add(self.held + post.space, unit.kind.defence + at_sea, sign)
+            if flags & IS_TARGET and unit.kind.domain != AIR and unit.origin >= 0:
+                add(self.attack + post.space, unit.kind.attack + at_sea, sign)
+                self.attack[post.space].burden += sign * CALLED_OFF * (post.beach >= 0)
+
+    cdef float standing(self, int piece) noexcept:
+        """What a piece's post is worth in the long run."""
+        if piece < 0:
+            return 0
+        cdef const Piece *unit = self.theatre.piece + piece
+        cdef int space = self.post[piece].space
+        cdef float cost = unit.kind.cost
+        if space < 0:
+            return -3 * cost
+        if unit.kind.domain == LAND:
+            return -self.theatre.weights.march * cost * self.bearings.troops[space] * (unit.kind.combat_steps > 0)
+        if unit.kind.domain == AIR:
+            if not self.theatre.region[space].flags & (IS_SEA | IS_AIRFIELD):
+                return -2 * cost
+            return -self.theatre.weights.flight * cost * self.bearings.aircraft[space]
+        if unit.kind.holds and not unit.kind.attack[1].punch:
+            return 0 if self.carried[piece] else -self.theatre.weights.idle_ship * self.bearings.transports[space]
+        return -self.theatre.weights.sail * cost * self.bearings.warships[space]
+
+    cdef float risk(self, int space, const Force *held, const Force *threat) noexcept:
+        """What the enemy would gain by attacking, if that is anything."""
+        cdef Clash result
+        cdef float gain, doubt
+        if threat.hp <= 0:
+            return 0
+        clash(threat, held, 0, &result)
+        gain = capture_chance(&result, self.stake[space]) * self.stake[space]
+        gain += result.defender_loss - result.attacker_loss
+        gain -= result.win * self.cover[space] * self.theatre.weights.exposure * min(
+            MOST_EXPOSURE, threat.cost - threat.air_cost, 3 + held.cost
+        )
+        # Near the point where the attack begins to pay, the enemy may judge it either way.
+        doubt = <float> 0.3 * result.win * min(held.cost, threat.cost)
+        return (gain + sqrtf(gain * gain + doubt * doubt)) / 2
+
+    cdef float appraise(self, int space) noexcept:
+        cdef const Region *region = self.theatre.region + space
+        cdef const Force *attack = self.attack + space
+        cdef const Force *held = self.held + space
+        cdef Force survivors
+        cdef Clash result
+        cdef float worth = UNBERTHED * min(0, held.decks), chance = 1, gain = 0
+        if region.flags & IS_TARGET and (attack.punch > 0 or region.flags & IS_BLOCKED or not region.flags & IS_SEA):
+            if attack.hp + attack.burden <= 0:
+                return worth
+            clash(attack, &region.foe, region.edge, &result)
+            worth += result.defender_loss - self.theatre.weights.caution * result.attacker_loss
+            survivors = held[0]
+            add(&survivors, held, result.left - 1)
+            survivors.burden, held, chance = held.burden, &survivors, result.win
+            if not region.flags & IS_SEA:
+                gain = region.value + region.spoils + self.stake[space]
+                chance = capture_chance(&result, gain + region.decisive)
+        elif not region.flags & (IS_SEA | IS_FRIENDLY):
+            return worth
+        if region.decisive:
+            clash(self.imminent + space, held, 0, &result)
+            gain += region.decisive * ((region.flags & IS_TARGET > 0) - capture_chance(&result, region.decisive))
+        return worth + chance * (gain - self.risk(space, held, self.threat + space))
+
+    cdef int record(self, Change change) except -1:
+        cdef Change *larger
+        if self.changes == self.room:
+            self.room = 2 * self.room + 512
+            larger = <Change *> self.allocate(self.room, sizeof(Change))
+            if self.changes:
+                memcpy(larger, self.journal, self.changes * sizeof(Change))
+            self.journal = larger
+        self.journal[self.changes] = change
+        self.changes += 1
+        return 0
+
+    cdef int put(self, int piece, Post post) except -1:
+        """Give a piece another post. The spaces are appraised at the next mark."""
+        cdef Post old = self.post[piece]
+        cdef int old_ship = old.ship if old.ship != post.ship else -1, ship = post.ship if old.ship != post.ship else -1
+        cdef int space
+        self.record(Change(piece, -1, 0, old))
+        self.total -= self.standing(piece) + self.standing(old_ship) + self.standing(ship)
+        self.tally(piece, -1)
+        self.post[piece] = post
+        self.tally(piece, 1)
+        self.total += self.standing(piece) + self.standing(old_ship) + self.standing(ship)
+        for space in (old.space, old.mission, post.space, post.mission):
+            if space >= 0 and not self.is_stale[space]:
+                self.is_stale[space], self.stale[self.stale_count] = True, space
+                self.stale_count += 1
+        return 0
+
+    cdef Mark mark(self) except *:
+        """The worth of the plan, and a point to come back to."""
+        cdef int space
+        cdef float worth
+        while self.stale_count:
+            self.stale_count -= 1
+            space = self.stale[self.stale_count]
+            self.is_stale[space], worth = False, self.appraise(space)
+            if worth != self.worth[space]:
+                self.record(Change(-1, space, self.worth[space], at(-1)))
+                self.total += <double> worth - self.worth[space]
+                self.worth[space] = worth
+        return Mark(self.changes, self.total)
+
+    cdef void undo(self, Mark mark) noexcept:
+        cdef const Change *change
+        while self.stale_count:
+            self.stale_count -= 1
+            self.is_stale[self.stale[self.stale_count]] = False
+        while self.changes > mark.changes:
+            self.changes -= 1
+            change = self.journal + self.changes
+            if change.piece < 0:
+                self.worth[change.space] = change.worth
+            else:
+                self.tally(change.piece, -1)
+                self.post[change.piece] = change.post
+                self.tally(change.piece, 1)
+        self.total = mark.total
+
+    cdef int enlist(self, int type) except -2:
+        """A further recruit with no post, or -1."""
+        cdef int piece = self.theatre.recruit(type)
+        if piece >= 0:
+            self.post[piece] = at(-1)
+        return piece
+
+    cdef int survey(self) except -1:
+        """Work out the threats and bearings as the plan now stands. Earlier marks are void."""
+        cdef Theatre t = self.theatre
+        cdef const Region *region
+        cdef Clash result
+        cdef int space, edge, near
+        cdef float troops
+        for space in range(t.size):
+            self.taken[space] = False
+            if t.region[space].flags & IS_TARGET and self.attack[space].hp > 0:
+                clash(self.attack + space, &t.region[space].foe, t.region[space].edge, &result)
+                self.taken[space] = result.win > AS_GOOD_AS_TAKEN
+        assess(t, self.held, self.taken, self.threat, self.imminent)
+        if self.bearings is None:
+            self.bearings = take_bearings(t, self.held, self.threat)
+        for space in range(t.size):
+            region, troops = t.region + space, 0
+            if not region.flags & IS_SEA:
+                for edge in range(t.board.starts[space], t.board.starts[space + 1]):
+                    near = t.board.targets[edge]
+                    troops += surface(self.held + near) * (t.region[near].flags & IS_FRIENDLY > 0)
+                # What can be taken back at once is not lost for long.
+                self.cover[space] = within(troops / (1 + <float> 0.7 * surface(self.threat + space)), 0, 1)
+                self.stake[space] = (
+                    region.value * (1 + t.weights.holding * (1 - <float> 0.7 * self.cover[space]))
+                    + region.prize * (1 - <float> 0.4 * self.cover[space])
+                    + region.spoils * (region.flags & IS_FRIENDLY > 0)
+                )
+            self.is_stale[space], self.worth[space] = False, self.appraise(space)
+        self.stale_count = self.changes = 0
+        self.total = 0
+        return 0
+
+    def posts(self):
+        """(id, type, origin, first ship's id, space, mission, ship's id, pickup, beach) for each piece that acts."""
+        cdef const Piece *unit
+        cdef const Post *post
+        cdef int piece
+        found = []
+        for piece in range(self.theatre.piece_count):
+            unit, post = self.theatre.piece + piece, self.post + piece
+            if unit.own and (post.space != unit.origin or max(post.mission, post.pickup, post.beach) >= 0):
+                found.append((
+                    unit.id, unit.type, unit.origin, unit.ship >= 0, post.space, post.mission,
+                    self.theatre.piece[post.ship].id if post.ship >= 0 else 0, post.pickup, post.beach
+                ))
+        return found
+
+    def attacks(self):
+        """(space, chance of winning, money at stake) for each battle that is planned."""
+        cdef const Region *region
+        cdef Clash result
+        cdef int space
+        found = []
+        for space in range(self.theatre.size):
+            region = self.theatre.region + space
+            if region.flags & IS_TARGET and self.attack[space].punch > 0 and region.foe.hp > 0:
+                clash(self.attack + space, &region.foe, region.edge, &result)
+                found.append((space, result.win, self.attack[space].cost))
+        return found
+
+    def correct(self, int space, float edge):
+        """Add to the attacker's lead in one space, in standard deviations."""
+        if not 0 <= space < self.theatre.size:
+            raise ValueError("there is no such space")
+        self.theatre.region[space].edge += edge
+
+    def outlook(self, int space):
+        """The turns from a territory to the front, whether that takes ships, and the enemy troops that may come."""
+        cdef Theatre t = self.theatre
+        cdef int edge
+        if not 0 <= space < t.size:
+            raise ValueError("there is no such space")
+        cdef float troops = surface(self.threat + space)
+        for edge in range(t.board.starts[space], t.board.starts[space + 1]):
+            if not t.region[t.board.targets[edge]].flags & IS_SEA:
+                troops = max(troops, surface(self.threat + t.board.targets[edge]) / 2)
+        return self.bearings.troops[space], <bint> self.bearings.overseas[space], troops / (1 + self.held[space].hp)

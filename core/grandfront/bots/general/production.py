@@ -1,0 +1,121 @@
+"""Buying and placing."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from grandfront.bots.general.briefing import Staff
+from grandfront.bots.general.orders import Attempt, Posting, army, postings
+from grandfront.bots.general.plan import Plan
+from grandfront.bots.general.search import Search
+from grandfront.bots.general.shopping import Shopping
+from grandfront.plugin import Power, Space, State, UnitType, View
+from grandfront.rules.names import MOST_UNITS
+from grandfront.standard.factories import Factories, Line, building_sites
+from grandfront.standard.purchase import for_sale, most_allowed
+from grandfront.standard.terrain import Terrain
+
+UNIT_PRICE = 4.5  # money that a place in a factory can put to good use
+SAFE_SITE = 0.6  # enemy troops within two turns, for each of ours there
+
+
+def waiting(state: State) -> list[int]:
+    """By type, the units that are bought and not yet placed."""
+    return [state["bought", kind] for kind in state.world.unit_types]
+
+
+def _shop(state: State, power: Power, plan: Plan, money: int, with_navy: bool) -> dict[UnitType, int]:
+    world, prices, allowed = state.world, for_sale(state, power), most_allowed(state, power)
+    rows = [[prices.get(kind, {}).get(resource, 0) for resource in world.resources] for kind in world.unit_types]
+    most = [allowed.get(kind, MOST_UNITS) * (kind in prices) for kind in world.unit_types]
+    purse = [min(money, allowed[None]), *(state.cash(power, resource) for resource in world.resources[1:])]
+    counts = Shopping(plan, rows, most, purse).choose(with_navy)
+    return {kind: count for kind, count in zip(world.unit_types, counts, strict=True) if count}
+
+
+def _factory_site(state: State, plan: Plan, kind: UnitType) -> Space | None:
+    """The richest safe territory that is near the front by land."""
+    merits = {}
+    for site in building_sites(state, kind):
+        if state["value", site] >= 2:
+            turns, overseas, pressure = plan.outlook(site.index)
+            if not overseas and pressure < SAFE_SITE:
+                merits[site] = state["value", site] / (2 + turns)
+    return max(merits, key=merits.__getitem__, default=None)
+
+
+def _new_factory(state: State, plan: Plan, lines: Sequence[Line]) -> UnitType | None:
+    """One is wanted if there is more money than the factories can use. Those overseas count for less."""
+    power = state.power
+    output = sum(line.room * (0.45 if plan.outlook(line.site.index)[1] else 1) for line in lines)
+    for kind in state.world.unit_types:
+        stats = state.stats(power, kind)
+        rich = stats.produces and state.cash(power) >= max(UNIT_PRICE * output + stats.cost, 2 * stats.cost)
+        if rich and kind in for_sale(state, power) and _factory_site(state, plan, kind):
+            return kind
+    return None
+
+
+def repairs(view: View) -> Iterator[Attempt]:
+    """As much as the money could use."""
+    state = view.state
+    verbs = [verb for verb in state.added_verbs("purchase") if verb.name == "repair" and verb.answers]
+    for family in (family for verb in verbs for family in verb.answers(state, state.power) if family):
+        site = family.fields["in"].choices[0]
+        wanted = round(state.cash(state.power) / UNIT_PRICE) - sum(Factories(state).output.values())
+        excess = max(0, family.fields["points"].most - state["value", site])
+        if (points := min(family.fields["points"].most, wanted + excess, state.cash(state.power) // 2)) > excess:
+            yield Attempt({"do": "repair", "points": points, "in": site.name})
+
+
+def _buy(units: dict[UnitType, int]) -> dict[str, Any]:
+    return {"do": "buy", "units": {kind.name: count for kind, count in units.items()}}
+
+
+def purchases(state: State, staff: Staff) -> Iterator[Attempt]:
+    power, lines = state.power, Factories(state).lines
+    theatre = staff.brief(state, power, lines, combat=True)
+    theatre.add_recruits(waiting(state))
+    plan, money = Plan(theatre), state.cash(power)
+    Search(plan).improve(1)
+    factory = _new_factory(state, plan, lines)
+    basket = _shop(state, power, plan, money - (state.stats(power, factory).cost if factory else 0), True)
+    basket |= {factory: 1} if factory else {}
+    if basket:
+        yield Attempt(_buy(basket), (Attempt(_buy({kind: 1})) for kind, count in basket.items() for _ in range(count)))
+
+
+def _place(units: Sequence[Posting], space: Space) -> dict[str, Any]:
+    return {"do": "place", "units": army(units), "in": space.name}
+
+
+def _placings(state: State, plan: Plan) -> Iterator[Attempt]:
+    """At sea first, where there is least choice."""
+    batches: dict[Space, list[Posting]] = {}
+    for unit in postings(state, plan):
+        if not unit.id:
+            batches.setdefault(unit.space, []).append(unit)
+    for space, units in sorted(batches.items(), key=lambda batch: batch[0].kind != "sea"):
+        yield Attempt(_place(units, space), (Attempt(_place([unit], space)) for unit in units))
+
+
+def placements(state: State, staff: Staff) -> Iterator[Attempt]:
+    theatre = staff.brief(state, state.power, Factories(state).lines, moving=False)
+    theatre.add_recruits(counts := waiting(state))
+    plan = Plan(theatre)
+    Search(plan).place()
+    for kind, count in zip(state.world.unit_types, counts, strict=True):
+        if count and kind.domain == "fixed" and (site := _factory_site(state, plan, kind)):
+            yield Attempt({"do": "place", "units": {kind.name: 1}, "in": site.name})
+    yield from _placings(state, plan)
+
+
+def bid_placements(state: State, power: Power, staff: Staff) -> Iterator[Attempt]:
+    troops = frozenset(kind for kind in state.world.unit_types if kind.domain in ("land", "air"))
+    money = state["bid_left", power]
+    lines = [Line(site, money, troops) for site in Terrain(state, power).state.territories(power)]
+    basket = _shop(state, power, Plan(staff.brief(state, power, lines, moving=False)), money, False)
+    theatre = staff.brief(state, power, lines, moving=False)
+    theatre.add_recruits([basket.get(kind, 0) for kind in state.world.unit_types])
+    plan = Plan(theatre)
+    Search(plan).place()
+    yield from _placings(state, plan)

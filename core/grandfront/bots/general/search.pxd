@@ -1,0 +1,29 @@
+cimport cython
+
+from grandfront.bots.general.plan cimport Plan, Post
+from grandfront.bots.general.theatre cimport Store, Theatre
+
+
+cdef struct Candidate:
+    int piece
+    float price  # what is given up for each unit of strength that it brings
+    Post earlier
+
+
+@cython.final
+cdef class Search(Store):
+    cdef Plan plan
+    cdef Theatre theatre
+    cdef Candidate *candidate
+    cdef int *ships
+    cdef int *order
+    cdef float *urgency
+
+    cdef int call_up(self, int space) except -1
+    cdef int gather(self, int space) except -1
+    cdef int gather_everywhere(self) except -1
+    cdef int try_convoy(self, const int *ships, int count, int zone, int beach) except -1
+    cdef int convoys(self) except -1
+    cdef int evacuate(self, int space) except -1
+    cdef int repost(self, int piece) except -1
+    cdef int polish(self) except -1

@@ -1,0 +1,294 @@
+"""Improves a plan. One unit more or less seldom changes a battle, so whole groups are tried together."""
+
+cimport cython
+from libc.math cimport sqrtf
+
+from grandfront.bots.general.forces cimport AIR, LAND, SEA, Clash, Force, add, clash
+from grandfront.bots.general.plan cimport Mark
+from grandfront.bots.general.postings cimport embark, may_go, send
+from grandfront.bots.general.theatre cimport IS_BLOCKED, IS_FRIENDLY, IS_SEA, IS_TARGET, Piece, Region
+
+cdef double GAIN = 0.01  # less than this is no improvement
+cdef float WORRY = 0.5   # a smaller risk calls for no help
+cdef float HOPELESS = 0.3
+cdef float LAST = 1e6
+
+
+cdef inline bint are_alike(Plan plan, int one, int other) noexcept:
+    cdef const Piece *a = plan.theatre.piece + one
+    cdef const Piece *b = plan.theatre.piece + other
+    return (
+        a.kind == b.kind and a.orders == b.orders and a.origin == b.origin
+        and plan.post[one].space == plan.post[other].space and plan.post[one].mission == plan.post[other].mission
+        and plan.post[one].ship == plan.post[other].ship and not plan.carried[one] and not plan.carried[other]
+    )
+
+
+cdef inline bint keep_if_better(Plan plan, Mark start) except -1:
+    if plan.mark().total > start.total + GAIN:
+        return True
+    plan.undo(start)
+    return False
+
+
+@cython.final
+cdef class Search(Store):
+    def __cinit__(self, Plan plan not None):
+        self.plan, self.theatre = plan, plan.theatre
+        self.candidate = <Candidate *> self.allocate(self.theatre.most_pieces, sizeof(Candidate))
+        self.ships = <int *> self.allocate(self.theatre.most_pieces + self.theatre.size, sizeof(int))
+        self.order = self.ships + self.theatre.most_pieces
+        self.urgency = <float *> self.allocate(self.theatre.size, sizeof(float))
+
+    cdef int call_up(self, int space) except -1:
+        """List the pieces that could go to a space, those that are missed least first. Return how many."""
+        cdef Plan plan = self.plan
+        cdef const Region *region = self.theatre.region + space
+        cdef const Piece *unit
+        cdef const Force *force
+        cdef bint attacking = region.flags & IS_TARGET
+        cdef int piece, count = 0, listed, place, at_sea = region.flags & IS_SEA
+        cdef Force utmost = plan.attack[space]
+        cdef Candidate next
+        cdef Clash result
+        cdef Mark start = plan.mark()
+        for piece in range(self.theatre.piece_count):
+            unit = self.theatre.piece + piece
+            if (unit.origin < 0 or unit.orders[space] or unit.origin == space) and may_go(plan, piece, space):
+                if not (attacking and (plan.carried[piece] * unit.kind.holds or unit.origin < 0)):
+                    self.candidate[count].piece, count = piece, count + 1
+                    add(&utmost, unit.kind.attack + at_sea, 1)
+        if attacking and count:
+            clash(&utmost, &region.foe, region.edge, &result)
+            if result.win < HOPELESS and not region.decisive:
+                return 0
+        for listed in range(count):
+            piece = self.candidate[listed].piece
+            unit, next = self.theatre.piece + piece, Candidate(piece, 0, plan.post[piece])
+            place = listed - 1
+            while place >= 0 and not are_alike(plan, piece, self.candidate[place].piece):
+                place -= 1
+            if place >= 0:
+                next.price = self.candidate[place].price
+            elif unit.kind.domain == AIR and at_sea and not attacking:
+                next.price = LAST  # after the carriers
+            else:
+                force = unit.kind.attack + at_sea
+                if not attacking:
+                    force = unit.kind.defence + at_sea
+                next.price = start.total - plan.worth[space]  # the worth of all else
+                if send(plan, piece, space):
+                    next.price -= plan.mark().total
+                    next.price += plan.worth[space]
+                    plan.undo(start)
+                    next.price += <float> 0.15 * unit.kind.cost * (unit.kind.domain != AIR)
+                    next.price /= sqrtf(force.hp * force.punch) + <float> 0.1 + unit.kind.berths
+                else:
+                    next.price = LAST
+            place = listed
+            while place and self.candidate[place - 1].price > next.price:
+                self.candidate[place], place = self.candidate[place - 1], place - 1
+            self.candidate[place] = next
+        return count
+
+    cdef int gather(self, int space) except -1:
+        """Bring in the best number of pieces, then send back those that are not needed."""
+        cdef Plan plan = self.plan
+        cdef int count = self.call_up(space), listed, used = 0, piece, spared = -1
+        cdef Mark best = plan.mark(), now
+        cdef const Piece *unit
+        for listed in range(count):
+            piece = self.candidate[listed].piece
+            if may_go(plan, piece, space) and send(plan, piece, space):
+                now = plan.mark()
+                if now.total > best.total + GAIN:
+                    best, used = now, listed + 1
+                elif plan.worth[space] > -GAIN and not self.theatre.region[space].flags & IS_TARGET:
+                    break
+        plan.undo(best)
+        for listed in range(used - 2, -1, -1):
+            piece = self.candidate[listed].piece
+            unit = self.theatre.piece + piece
+            if unit.origin < 0 or unit.kind.holds or unit.kind.berths or self.candidate[listed].earlier.ship >= 0:
+                continue
+            if spared < 0 or self.candidate[spared].price != self.candidate[listed].price:
+                now = plan.mark()
+                plan.put(piece, self.candidate[listed].earlier)
+                spared = -1 if keep_if_better(plan, now) else listed
+        return used
+
+    cdef int gather_everywhere(self) except -1:
+        """The richest targets and the greatest dangers come first."""
+        cdef Plan plan = self.plan
+        cdef const Region *region
+        cdef int space, count = 0, place
+        cdef float urgency
+        plan.mark()
+        for space in range(self.theatre.size):
+            region = self.theatre.region + space
+            if region.flags & IS_TARGET:
+                urgency = plan.stake[space] + region.spoils + region.decisive + region.foe.cost + region.foe.burden
+            elif plan.threat[space].hp > 0 and region.flags & (IS_FRIENDLY | IS_SEA):
+                urgency = -plan.worth[space]
+            else:
+                continue
+            place, count = count, count + 1
+            while place and self.urgency[place - 1] < urgency:
+                self.urgency[place], self.order[place] = self.urgency[place - 1], self.order[place - 1]
+                place -= 1
+            self.urgency[place], self.order[place] = urgency, space
+        for place in range(count):
+            self.gather(self.order[place])
+        return 0
+
+    cdef int try_convoy(self, const int *ships, int count, int zone, int beach) except -1:
+        """Send these transports, with whatever escort and support they need, if that pays."""
+        cdef Plan plan = self.plan
+        cdef Mark start = plan.mark(), before
+        cdef int listed, sent = 0
+        cdef double hope
+        for listed in range(count):
+            before = plan.mark()
+            if embark(plan, ships[listed], zone, beach):
+                sent += 1
+            else:
+                plan.undo(before)
+        if not sent:
+            return False
+        hope = plan.mark().total - start.total - min(0, plan.worth[zone])
+        if beach >= 0 and self.theatre.region[beach].flags & IS_TARGET:
+            hope = LAST
+        if hope > GAIN or self.theatre.region[zone].flags & IS_TARGET:
+            if beach >= 0 and (self.theatre.region[beach].flags & IS_TARGET or plan.worth[beach] < -WORRY):
+                self.gather(beach)
+            hope = plan.mark().total - start.total - min(0, plan.worth[zone]) + self.theatre.region[zone].foe.cost
+            if hope > GAIN and plan.worth[zone] < -WORRY:
+                self.gather(zone)
+        return keep_if_better(plan, start)
+
+    cdef int convoys(self) except -1:
+        """For each zone and each of its shores, try all the transports in range together, and then one by one."""
+        cdef Plan plan = self.plan
+        cdef Theatre t = self.theatre
+        cdef const Piece *unit
+        cdef int zone, edge, beach, piece, count, listed, fleet = 0, flags
+        cdef int *ships
+        for piece in range(t.piece_count):
+            if t.piece[piece].kind.holds and t.piece[piece].steps:
+                self.ships[fleet], fleet = piece, fleet + 1
+        ships = <int *> self.allocate(fleet, sizeof(int))
+        for zone in range(t.size if fleet else 0):
+            if not t.region[zone].flags & IS_SEA:
+                continue
+            for edge in range(t.board.starts[zone] - 1, t.board.starts[zone + 1]):
+                beach = t.board.targets[edge] if edge >= t.board.starts[zone] else -1
+                flags = t.region[beach].flags if beach >= 0 else IS_FRIENDLY
+                if flags & IS_SEA or not flags & (IS_FRIENDLY | IS_TARGET):
+                    continue
+                if t.region[zone].flags & IS_BLOCKED and not flags & IS_TARGET:
+                    continue
+                count = 0
+                for listed in range(fleet):
+                    piece, unit = self.ships[listed], t.piece + self.ships[listed]
+                    if plan.post[piece].space == zone:
+                        if plan.post[piece].beach == beach and plan.post[piece].pickup >= 0:
+                            continue
+                    elif not may_go(plan, piece, zone):
+                        continue
+                    ships[count], count = piece, count + 1
+                if count > 1 and self.try_convoy(ships, count, zone, beach) and not flags & IS_TARGET:
+                    continue
+                for listed in range(count):
+                    if not (listed and are_alike(plan, ships[listed], ships[listed - 1])):
+                        self.try_convoy(ships + listed, 1, zone, beach)
+        return 0
+
+    cdef int evacuate(self, int space) except -1:
+        """Try sending all that is posted in a space to one other, with the aircraft landing where they can."""
+        cdef Plan plan = self.plan
+        cdef Theatre t = self.theatre
+        cdef const int *goal = NULL
+        cdef int piece, count = 0, listed, best = -1, landing
+        cdef Mark start = plan.mark()
+        cdef double most = start.total + GAIN
+        for piece in range(t.piece_count):
+            if plan.post[piece].space == space and plan.post[piece].ship < 0 and t.piece[piece].steps:
+                self.ships[count], count = piece, count + 1
+                if t.piece[piece].kind.domain != AIR and (goal == NULL or t.piece[piece].origin == space):
+                    goal = t.piece[piece].goals
+        while count > 1 and goal != NULL:
+            landing = goal[0] if goal[0] >= 0 else best
+            if landing >= 0 and landing != space and not t.region[landing].flags & IS_TARGET:
+                for listed in range(2 * count):
+                    piece = self.ships[listed % count]
+                    if (t.piece[piece].kind.domain == AIR) == (listed >= count) and may_go(plan, piece, landing):
+                        send(plan, piece, landing)
+                if goal[0] < 0:
+                    break
+                if plan.mark().total > most:
+                    best, most = landing, plan.total
+                plan.undo(start)
+            elif goal[0] < 0:
+                break
+            goal += 1
+        return 0
+
+    cdef int repost(self, int piece) except -1:
+        """Send one piece to its best post. Return whether that is another."""
+        cdef Plan plan = self.plan
+        cdef const Piece *unit = self.theatre.piece + piece
+        cdef const int *goal = unit.goals
+        cdef Mark start = plan.mark()
+        cdef double most = start.total + GAIN
+        cdef int space = -1, best = -1
+        cdef Post post = plan.post[piece]
+        if post.mission >= 0:
+            post.mission = -1
+            plan.put(piece, post)
+            if keep_if_better(plan, start):
+                start = plan.mark()
+                most = start.total + GAIN
+        while True:
+            if goal == NULL:
+                space += 1
+            else:
+                space, goal = goal[0] if goal[0] >= 0 else self.theatre.size, goal + 1
+            if space == self.theatre.size:
+                break
+            if may_go(plan, piece, space) and send(plan, piece, space):
+                if plan.mark().total > most:
+                    best, most = space, plan.total
+                plan.undo(start)
+        return best >= 0 and send(plan, piece, best)
+
+    cdef int polish(self) except -1:
+        cdef Plan plan = self.plan
+        cdef const Piece *unit
+        cdef int piece, space, domain, settled = -1
+        plan.mark()
+        for space in range(self.theatre.size):
+            if plan.worth[space] < -WORRY and plan.held[space].hp + plan.held[space].burden > 0:
+                self.evacuate(space)
+        for domain in (SEA, LAND, AIR):
+            for piece in range(self.theatre.piece_count):
+                unit = self.theatre.piece + piece
+                if unit.kind.domain == domain and (unit.steps or unit.origin < 0):
+                    if not (settled >= 0 and are_alike(plan, piece, settled)) and not self.repost(piece):
+                        settled = piece
+        return 0
+
+    def improve(self, int passes):
+        cdef int done
+        for done in range(passes):
+            self.plan.survey()
+            if not done:
+                self.polish()
+            self.gather_everywhere()
+            self.convoys()
+            self.polish()
+
+    def place(self):
+        """Post the recruits, where nothing else can move."""
+        self.polish()
+        self.gather_everywhere()
+        self.polish()

@@ -1,0 +1,308 @@
+"""What to buy: first what keeps the factories, then shipping and its escort, then the best army for the money."""
+
+cimport cython
+from libc.math cimport sqrtf
+from libc.string cimport memset
+
+from grandfront.bots.general.forces cimport AIR, LAND, SEA, Force, Kind, add, might
+from grandfront.bots.general.plan cimport Mark, Plan
+from grandfront.bots.general.postings cimport may_go, send
+from grandfront.bots.general.theatre cimport IS_SEA, Piece, Store, Theatre
+
+cdef float REPAID = 0.4  # a defender is bought for its own sake if it saves this share of its price
+cdef float LOAD = 2      # units on a transport, as a rule
+cdef float SAFE = 0.12   # a fleet may risk this share of its price
+cdef float SAMPLE = 16   # new troops are matched to an army of this many, so that one turn's purchase shifts the mix
+cdef int MOST_TRANSPORTS = 12
+
+
+@cython.final
+cdef class Shopping(Store):
+    """`prices` has a row by type with its price in each resource, and `most` is how many of it may be bought."""
+
+    cdef Plan plan
+    cdef Theatre theatre
+    cdef int resources, room
+    cdef int *price
+    cdef int *purse
+    cdef int *most
+    cdef int *bought
+    cdef int *kept  # what was bought before the present step
+    cdef float *merit
+    cdef readonly int savings  # money that is kept for a fleet
+
+    def __cinit__(self, Plan plan not None, list prices not None, list most not None, list purse not None):
+        cdef int type, resource, line, types = plan.theatre.types
+        self.plan, self.theatre, self.resources = plan, plan.theatre, len(purse)
+        self.price = <int *> self.allocate((types + 1) * self.resources + 3 * types, sizeof(int))
+        self.purse = self.price + types * self.resources
+        self.most, self.bought = self.purse + self.resources, self.purse + self.resources + types
+        self.kept = self.bought + types
+        self.merit = <float *> self.allocate(types, sizeof(float))
+        for resource in range(self.resources):
+            self.purse[resource] = purse[resource]
+        for type in range(types):
+            self.most[type] = most[type]
+            for resource in range(self.resources):
+                self.price[type * self.resources + resource] = prices[type][resource]
+        for line in range(self.theatre.line_count):
+            self.room += self.theatre.line[line].room - plan.built[line]
+
+    cdef bint affords(self, int type) noexcept:
+        cdef int resource
+        for resource in range(self.resources):
+            if self.price[type * self.resources + resource] > self.purse[resource]:
+                return False
+        return self.room > 0 and self.bought[type] < self.most[type]
+
+    cdef void buy(self, int type, int count) noexcept:
+        cdef int resource
+        self.bought[type] += count
+        self.room -= count
+        for resource in range(self.resources):
+            self.purse[resource] -= count * self.price[type * self.resources + resource]
+
+    cdef int best_defender(self, const Force *held, int at_sea, float least_price) noexcept:
+        """The type that adds most to a force for its price, which counts as at least `least_price`; or -1."""
+        cdef const Kind *kind
+        cdef Force force
+        cdef int type, best = -1
+        cdef float gain, most = 0
+        for type in range(self.theatre.types):
+            kind = self.theatre.kinds + type
+            if kind.domain == (SEA if at_sea else LAND) and kind.defence[at_sea].punch > 0 and self.affords(type):
+                force = held[0]
+                add(&force, kind.defence + at_sea, 1)
+                gain = (might(&force) - might(held)) / max(least_price, kind.cost)
+                if gain > most:
+                    best, most = type, gain
+        return best
+
+    cdef int garrison(self, int site) except -1:
+        """Buy the number of defenders that pays best."""
+        cdef Plan plan = self.plan
+        cdef Theatre t = self.theatre
+        cdef Mark best = plan.mark()
+        cdef int type, piece, kept = t.piece_count
+        cdef float spent = 0, most = plan.worth[site]
+        while plan.worth[site] < -1:
+            type = self.best_defender(plan.held + site, False, <float> 0.8 * self.purse[0] / max(1, self.room))
+            piece = plan.enlist(type) if type >= 0 else -1
+            if piece < 0:
+                break
+            self.buy(type, 1)
+            if not (may_go(plan, piece, site) and send(plan, piece, site)):
+                break
+            spent += t.kinds[type].cost
+            plan.mark()
+            if plan.worth[site] - REPAID * spent > most:
+                best, most, kept = plan.mark(), plan.worth[site] - REPAID * spent, t.piece_count
+        plan.undo(best)
+        for piece in range(kept, t.piece_count):
+            self.buy(t.piece[piece].type, -1)
+        t.piece_count = kept
+        return 0
+
+    cdef int best_of(self, int domain, bint carrier_based) noexcept:
+        """The roomiest transport, or the best aircraft to defend a fleet, for its price."""
+        cdef const Kind *kind
+        cdef int type, best = -1
+        cdef float merit, most = 0
+        for type in range(self.theatre.types):
+            kind = self.theatre.kinds + type
+            merit = kind.defence[1].punch * kind.carrier_based if carrier_based else kind.holds
+            if kind.domain == domain and self.most[type] and merit > most * kind.cost:
+                best, most = type, merit / max(1, kind.cost)
+        return best
+
+    cdef int add_escort(self, Force *fleet, int *spare_aircraft) noexcept:
+        """Buy the ship or aircraft that strengthens a fleet most for its price. Return whether there was one."""
+        cdef const Kind *kind
+        cdef Force force
+        cdef int type, best = -1, fighter = self.best_of(AIR, True), aboard
+        cdef float gain, most = 0, price
+        for type in range(self.theatre.types):
+            kind = self.theatre.kinds + type
+            if not self.affords(type) or not kind.defence[1].punch or kind.defence[1].torpedoes or kind.holds:
+                continue
+            if kind.domain == SEA or (type == fighter and fleet.decks > 0):
+                force, price = fleet[0], kind.cost
+                add(&force, kind.defence + 1, 1)
+                if kind.berths and fighter >= 0:
+                    add(&force, self.theatre.kinds[fighter].defence + 1, kind.berths)
+                    aboard = min(kind.berths, spare_aircraft[0])
+                    price += self.theatre.kinds[fighter].cost * (kind.berths - <float> 0.7 * aboard)
+                gain = (might(&force) - might(fleet)) / price
+                if gain > most:
+                    best, most = type, gain
+        if best >= 0:
+            self.buy(best, 1)
+            add(fleet, self.theatre.kinds[best].defence + 1, 1)
+            self.fill_decks(fleet, spare_aircraft)
+        return best >= 0
+
+    cdef void fill_decks(self, Force *fleet, int *spare_aircraft) noexcept:
+        cdef int fighter = self.best_of(AIR, True)
+        while fighter >= 0 and fleet.decks > 0 and spare_aircraft[0]:
+            add(fleet, self.theatre.kinds[fighter].defence + 1, 1)
+            spare_aircraft[0] -= 1
+
+    cdef bint is_safe(self, const Force *fleet, int zone) noexcept:
+        return self.plan.risk(zone, fleet, self.plan.threat + zone) <= SAFE * (fleet.cost + fleet.burden)
+
+    cdef int buy_navy(self) noexcept:
+        """Return how many more troops are worth building overseas."""
+        cdef Plan plan = self.plan
+        cdef Theatre t = self.theatre
+        cdef int anchorage = plan.bearings.anchorage, launch = plan.bearings.launch, transport = self.best_of(SEA, False)
+        cdef const unsigned char *off_shore = t.atlas.flights(anchorage)
+        cdef const unsigned char *off_port = t.atlas.flights(launch)
+        cdef int voyage = off_shore[launch], piece, space, ships = 0, spare_aircraft = 0, line, type, output = 0
+        cdef float waiting = 0, turns = max(1, voyage - <float> 0.5), wanted
+        cdef const Piece *unit
+        cdef Force fleet
+        memset(&fleet, 0, sizeof(Force))
+        for piece in range(t.piece_count):
+            unit, space = t.piece + piece, plan.post[piece].space
+            if space < 0:
+                continue
+            if unit.kind.domain == LAND:
+                if plan.bearings.overseas[space] and unit.kind.combat_steps and plan.worth[space] > -3:
+                    waiting += 1 if off_port[space] <= 3 else <float> 0.3
+            elif not t.region[space].flags & IS_SEA:
+                spare_aircraft += unit.kind.carrier_based and min(off_port[space], off_shore[space]) <= 3
+            elif off_port[space] + off_shore[space] <= voyage + 6:
+                add(&fleet, unit.kind.defence + 1, 1)
+                ships += unit.kind.holds > 0
+        for space in range(t.size):
+            if off_shore[space] <= 1 and t.region[space].flags & IS_SEA:
+                add(&fleet, &t.region[space].ally, 1 if space == anchorage else <float> 0.5)
+        for line in range(t.line_count):
+            if plan.bearings.overseas[t.line[line].site]:
+                output += t.line[line].room - plan.built[line]
+        self.fill_decks(&fleet, &spare_aircraft)
+        wanted = (min(output, self.purse[0] / <float> 4.5) * turns + waiting / 2) / LOAD
+        for type in range(t.types):
+            self.kept[type] = self.bought[type]
+        while transport >= 0:
+            if not self.is_safe(&fleet, anchorage) and ships:
+                if not self.add_escort(&fleet, &spare_aircraft):
+                    break
+            elif ships < min(wanted, MOST_TRANSPORTS) and waiting + 2 > LOAD * (ships / turns - 1) * 0.5 and (
+                self.affords(transport)
+            ):
+                self.buy(transport, 1)
+                add(&fleet, t.kinds[transport].defence + 1, 1)
+                fleet.burden += LOAD * 2
+                ships += 1
+                wanted -= t.kinds[transport].cost / <float> 9 * turns / 3
+            else:
+                break
+        if not self.may_launch(&fleet):
+            for type in range(t.types):
+                self.savings += (self.bought[type] - self.kept[type]) * <int> t.kinds[type].cost
+                self.buy(type, self.kept[type] - self.bought[type])
+        return max(0, <int> (LOAD * (ships / turns + 1) - waiting))
+
+    cdef bint may_launch(self, const Force *fleet) noexcept:
+        """Whether the fleet would be fairly safe in any zone beside a factory."""
+        cdef Theatre t = self.theatre
+        cdef int line, edge, zone
+        for line in range(t.line_count):
+            for edge in range(t.board.starts[t.line[line].site], t.board.starts[t.line[line].site + 1]):
+                zone = t.board.targets[edge]
+                if t.region[zone].flags & IS_SEA and self.plan.bearings.overseas[t.line[line].site]:
+                    if self.plan.risk(zone, fleet, self.plan.threat + zone) <= 2 * SAFE * (fleet.cost + fleet.burden):
+                        return True
+        return False
+
+    cdef void rate(self, const Force *attack, const Force *defence) noexcept:
+        """What each type would add to an army, as a share of its might."""
+        cdef const Kind *kind
+        cdef Force more
+        cdef int type
+        cdef float share = self.theatre.weights.defence_share
+        for type in range(self.theatre.types):
+            kind, self.merit[type] = self.theatre.kinds + type, 0
+            if kind.domain == SEA or not kind.attack[0].punch or not self.most[type]:
+                continue
+            more = attack[0]
+            add(&more, kind.attack, 1)
+            self.merit[type] = (1 - share) * (might(&more) / might(attack) - 1)
+            more = defence[0]
+            add(&more, kind.defence, 1)
+            self.merit[type] += share * (might(&more) / might(defence) - 1)
+            if kind.domain == AIR:
+                self.merit[type] *= self.theatre.weights.air_premium * sqrtf(kind.combat_steps / <float> 4)
+            else:
+                self.merit[type] *= 1 + self.theatre.weights.speed_premium * (kind.combat_steps - 1)
+
+    cdef void buy_army(self, int most_troops) noexcept:
+        """Add units while there is room, and trade them up while there is money, taking the best step each time."""
+        cdef Theatre t = self.theatre
+        cdef Force attack, defence
+        cdef const Kind *kind
+        cdef int piece, new, old, best_new = 0, best_old = 0, units = 0
+        cdef float gain, best, extra
+        memset(&attack, 0, sizeof(Force))
+        defence = attack
+        for piece in range(t.piece_count):
+            kind = t.piece[piece].kind
+            if kind.domain != SEA and kind.attack[0].punch:
+                add(&attack, kind.attack, 1)
+                add(&defence, kind.defence, 1)
+                units += 1
+        if units > SAMPLE:
+            add(&attack, &attack, SAMPLE / units - 1)
+            add(&defence, &defence, SAMPLE / units - 1)
+        attack.hp, attack.punch = attack.hp + 1, attack.punch + <float> 0.3
+        defence.hp, defence.punch = defence.hp + 1, defence.punch + <float> 0.3
+        while True:
+            self.rate(&attack, &defence)
+            best = 0
+            for old in range(-1, t.types):
+                if old >= 0 and not (self.bought[old] > self.kept[old] and self.merit[old]):
+                    continue
+                if old >= 0:
+                    self.buy(old, -1)
+                for new in range(t.types):
+                    extra = t.kinds[new].cost - (t.kinds[old].cost if old >= 0 else 0)
+                    if extra <= 0 or not self.affords(new):
+                        continue
+                    if t.kinds[new].domain == LAND and most_troops + (old >= 0 and t.kinds[old].domain == LAND) <= 0:
+                        continue
+                    gain = (self.merit[new] - (self.merit[old] if old >= 0 else 0)) / extra
+                    if gain > best:
+                        best, best_new, best_old = gain, new, old
+                if old >= 0:
+                    self.buy(old, 1)
+            if best <= 0:
+                return
+            for new, units in ((best_new, 1), (best_old, -1)):
+                if new >= 0:
+                    self.buy(new, units)
+                    add(&attack, t.kinds[new].attack, units)
+                    add(&defence, t.kinds[new].defence, units)
+                    most_troops -= units * (t.kinds[new].domain == LAND)
+
+    def choose(self, bint with_navy):
+        """How many of each type to buy."""
+        cdef Plan plan = self.plan
+        cdef Theatre t = self.theatre
+        cdef int line, type, most_troops = 0, overseas = 0
+        plan.survey()
+        for line in range(t.line_count):
+            self.garrison(t.line[line].site)
+        for line in range(t.line_count):
+            if plan.bearings.overseas[t.line[line].site]:
+                overseas += t.line[line].room - plan.built[line]
+            else:
+                most_troops += t.line[line].room - plan.built[line]
+        if with_navy and plan.bearings.anchorage >= 0 and overseas:
+            overseas = min(overseas, self.buy_navy())
+        for type in range(t.types):
+            self.kept[type] = self.bought[type]
+        self.savings = min(self.savings, self.purse[0]) * (self.purse[0] < 60)
+        self.purse[0] -= self.savings
+        self.buy_army(most_troops + overseas)
+        return [self.bought[type] for type in range(t.types)]

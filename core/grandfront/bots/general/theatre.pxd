@@ -1,0 +1,103 @@
+cimport cython
+
+from grandfront.bots.general.forces cimport Force, Kind
+from grandfront.kernels.graph cimport Adjacency, Graph
+
+
+cdef struct Weights:
+    float holding, caution, fear, second_wave, exposure
+    float march, flight, sail, idle_ship, remoteness, focus, boarding, longest_march
+    float defence_share, air_premium, speed_premium
+
+cdef enum:
+    FAR = 250
+
+# What a space is to the mover.
+cdef enum:
+    IS_SEA = 1
+    IS_FRIENDLY = 2
+    IS_ENEMY = 4     # land that is held by a power at war with it, or by nobody
+    IS_RIVAL = 8     # land of another side that is still at peace
+    IS_AIRFIELD = 16
+    IS_BLOCKED = 32
+    IS_TARGET = 64   # to go there is to attack
+    IS_OPEN = 128    # troops may march through it, now or once it is taken
+
+# What an order may do with a space.
+cdef enum:
+    MAY_ATTACK = 1
+    MAY_MOVE = 2
+
+cdef struct Region:
+    int flags
+    float value
+    float prize     # what holding it is worth, besides its income
+    float spoils    # what a capture brings at once, besides its income
+    float decisive  # the further worth of holding it at the end of this round
+    float edge      # by how much true odds favour the attacker over the estimate
+    Force foe, ally
+
+# Like enemy units in one space.
+cdef struct Stack:
+    const Kind *kind
+    int power, space, count, next
+    bint aboard
+
+# A unit of the mover, or an ally's that rides on its ships.
+cdef struct Piece:
+    const Kind *kind
+    int id, type, origin, steps, ship  # a unit that is yet to be placed has no origin; ship is its index, or -1
+    bint own, may_board
+    const unsigned char *orders  # by space: MAY_ATTACK, MAY_MOVE
+    const unsigned char *legs    # by space: the steps to it, for a ship
+    const int *goals             # every space that has an order, ended by -1
+
+# A territory's allowance of new units.
+cdef struct Line:
+    int site, room
+    const unsigned char *kinds
+
+
+@cython.final
+cdef class Atlas:
+    cdef Graph graph
+    cdef bytes passable
+    cdef bytearray rows, known
+
+    cdef const unsigned char *flights(self, int start) noexcept
+
+
+cdef class Store:
+    cdef list blocks
+
+    cdef void *allocate(self, Py_ssize_t count, Py_ssize_t size) except NULL
+
+
+@cython.final
+cdef class Theatre(Store):
+    cdef Weights weights
+    cdef Atlas atlas
+    cdef list rosters, profiles
+    cdef dict ranges
+    cdef const Adjacency *board
+    cdef const char *closed
+    cdef const Kind *kinds  # the mover's
+    cdef int size, types, powers, mover, stack_count, piece_count, most_pieces, line_count
+    cdef int objective  # the enemy capital that its side goes for first, or -1
+    cdef bint combat
+    cdef Region *region
+    cdef Stack *stack
+    cdef int *first_stack  # by space, or -1
+    cdef Piece *piece
+    cdef Line *line
+    cdef int *relation
+    cdef int *steps
+    cdef int *queue
+
+    cdef void add_stack(self, const Kind *kind, int power, int space, bint aboard) noexcept
+    cdef int find_range(self, Piece *piece, int combat_steps, int free_steps) except -1
+    cdef int recruit(self, int type) noexcept
+
+# How each power stands to the mover.
+cdef enum:
+    NEUTRAL, FRIEND, ENEMY, NEXT_ENEMY  # the last moves again before the round ends

@@ -1,0 +1,173 @@
+"""What the enemy could send against each space on its next turn."""
+
+from libc.string cimport memset
+
+from grandfront.bots.general.forces cimport AIR, LAND, SEA, add, might, surface
+from grandfront.bots.general.theatre cimport (
+    ENEMY,
+    FAR,
+    IS_ENEMY,
+    IS_FRIENDLY,
+    IS_SEA,
+    NEXT_ENEMY,
+    Stack,
+    Store,
+)
+
+cdef float LOAD = 2  # units on a transport, as a rule
+
+
+cdef int advance(Theatre t, const Stack *stack, const Force *held, const char *taken) noexcept:
+    """Put the spaces that a land unit or ship can reach in the queue, its own first, and return how many."""
+    cdef int head = 0, tail = 1, here, there, edge, flags
+    cdef int sea = IS_SEA * (stack.kind.domain == SEA)
+    t.queue[0], t.steps[stack.space] = stack.space, 0
+    while head < tail:
+        here, head = t.queue[head], head + 1
+        if t.steps[here] >= stack.kind.combat_steps:
+            break
+        if here != stack.space:
+            if sea and surface(held + here) > held[here].stealth:
+                continue
+            if not sea and (taken[here] or t.region[here].flags & IS_FRIENDLY):
+                if not stack.kind.blitz or held[here].hp + held[here].burden > 0:
+                    continue
+        for edge in range(t.board.starts[here], t.board.starts[here + 1]):
+            there = t.board.targets[edge]
+            flags = t.region[there].flags
+            if t.steps[there] < 0 and (flags & IS_SEA if sea else flags & (IS_ENEMY | IS_FRIENDLY)):
+                t.steps[there], t.queue[tail], tail = t.steps[here] + 1, there, tail + 1
+    for head in range(tail):
+        t.steps[t.queue[head]] = -1
+    return tail
+
+
+cdef void spread_out(Theatre t, unsigned char *steps) noexcept:
+    """Turn marks of 0 into the steps to the nearest of them."""
+    cdef int head = 0, tail = 0, here, edge
+    for here in range(t.size):
+        if not steps[here]:
+            t.queue[tail], tail = here, tail + 1
+    while head < tail:
+        here, head = t.queue[head], head + 1
+        for edge in range(t.board.starts[here], t.board.starts[here + 1]):
+            if steps[t.board.targets[edge]] > steps[here] + 1:
+                steps[t.board.targets[edge]], t.queue[tail] = steps[here] + 1, t.board.targets[edge]
+                tail += 1
+
+
+cdef void find_homes(Theatre t, const Force *held, const char *taken, unsigned char *home) noexcept:
+    """The steps from each space to an enemy airfield, and after those, to one or to where a carrier may sail."""
+    cdef int space, at
+    for space in range(t.size):
+        home[space] = home[t.size + space] = 0 if t.region[space].flags & IS_ENEMY and not taken[space] else FAR
+    for at in range(t.stack_count):
+        if t.stack[at].kind.berths and not taken[t.stack[at].space]:
+            for space in range(advance(t, t.stack + at, held, taken)):
+                home[t.size + t.queue[space]] = 0
+    spread_out(t, home)
+    spread_out(t, home + t.size)
+
+
+cdef void add_sorties(Theatre t, const Stack *stack, const unsigned char *home, Force *wave) noexcept:
+    cdef const unsigned char *out = t.atlas.flights(stack.space)
+    cdef int space, steps = stack.kind.combat_steps
+    home += t.size * stack.kind.carrier_based
+    for space in range(t.size):
+        if out[space] + home[space] <= steps and space != stack.space:
+            add(wave + space, &stack.kind.attack[t.region[space].flags & IS_SEA], stack.count)
+
+
+cdef float troops_in(Theatre t, int power, int space, Force *troops) noexcept:
+    cdef int at = t.first_stack[space]
+    cdef float count = 0
+    cdef const Stack *stack
+    while at >= 0:
+        stack, at = t.stack + at, t.stack[at].next
+        if stack.power == power and stack.kind.bulk and stack.kind.combat_steps:
+            add(troops, &stack.kind.attack[0], stack.count)
+            count += stack.count
+    return count
+
+
+cdef void add_landings(
+    Theatre t, const Stack *ships, const Force *held, const char *taken, Force *wave, int *seen
+) noexcept:
+    """The transports carry their cargo, and a share of the troops on the coasts where they lie or could call."""
+    cdef int zones = advance(t, ships, held, taken), at, zone, edge, coast, mark = ships - t.stack + 1
+    cdef Force troops
+    cdef float count
+    memset(&troops, 0, sizeof(Force))
+    count = troops_in(t, ships.power, ships.space, &troops)
+    for at in range(zones):
+        zone = t.queue[at]
+        if count >= LOAD * ships.count or t.atlas.flights(ships.space)[zone] >= ships.kind.combat_steps:
+            break
+        for edge in range(t.board.starts[zone], t.board.starts[zone + 1]):
+            coast = t.board.targets[edge]
+            if t.region[coast].flags & IS_ENEMY and not taken[coast] and seen[coast] != -mark:
+                count, seen[coast] = count + troops_in(t, ships.power, coast, &troops), -mark
+    for at in range(zones if count else 0):
+        zone = t.queue[at]
+        if surface(held + zone) > held[zone].stealth and might(held + zone) > might(wave + zone):
+            continue
+        for edge in range(t.board.starts[zone], t.board.starts[zone + 1]):
+            coast = t.board.targets[edge]
+            if not t.region[coast].flags & IS_SEA and seen[coast] != mark:
+                seen[coast] = mark
+                add(wave + coast, &troops, min(1, LOAD * ships.count / count))
+
+
+cdef void join(Force *threat, float *greatest, const Force *wave, float fear, float second_wave) noexcept:
+    """Powers attack one after another, so only the strongest counts in full."""
+    cdef Force earlier = threat[0]
+    cdef float strength = might(wave) * (1 if surface(wave) > 0 else <float> 0.8)
+    if strength > greatest[0]:
+        greatest[0] = strength
+        add(threat, &earlier, second_wave - 1)
+        add(threat, wave, fear)
+    else:
+        add(threat, wave, fear * second_wave)
+
+
+cdef int assess(Theatre t, const Force *held, const char *taken, Force *threat, Force *imminent) except -1:
+    """`held` is the defence of each space, and `taken` marks those where the enemy is as good as dead.
+
+    `imminent` gets the threats that come before the round ends, but only for spaces where that matters.
+    """
+    cdef Store scratch = Store()
+    cdef Force *wave = <Force *> scratch.allocate(t.size, sizeof(Force))
+    cdef float *greatest = <float *> scratch.allocate(2 * t.size, sizeof(float))
+    cdef int *seen = <int *> scratch.allocate(t.size, sizeof(int))
+    cdef unsigned char *home = <unsigned char *> scratch.allocate(2 * t.size, 1)
+    cdef const Stack *stack
+    cdef int power, at, space
+    cdef float second_wave
+    memset(threat, 0, t.size * sizeof(Force))
+    memset(imminent, 0, t.size * sizeof(Force))
+    memset(t.steps, -1, t.size * sizeof(int))
+    find_homes(t, held, taken, home)
+    for power in range(t.powers):
+        if t.relation[power] < ENEMY:
+            continue
+        for at in range(t.stack_count):
+            stack = t.stack + at
+            if stack.power != power or stack.aboard or taken[stack.space] or not stack.kind.combat_steps:
+                continue
+            if stack.kind.domain == AIR:
+                add_sorties(t, stack, home, wave)
+            elif not stack.kind.holds or stack.kind.attack[1].punch:
+                for space in range(stack.kind.domain == LAND or t.combat, advance(t, stack, held, taken)):
+                    add(wave + t.queue[space], &stack.kind.attack[stack.kind.domain == SEA], stack.count)
+        for at in range(t.stack_count):
+            stack = t.stack + at
+            if stack.power == power and stack.kind.holds and not taken[stack.space]:
+                add_landings(t, stack, held, taken, wave, seen)
+        for space in range(t.size):
+            if wave[space].hp > 0:
+                second_wave = t.weights.second_wave * (<float> 0.6 if t.region[space].flags & IS_SEA else 1)
+                join(threat + space, greatest + space, wave + space, t.weights.fear, second_wave)
+                if t.region[space].decisive and t.relation[power] == NEXT_ENEMY:
+                    join(imminent + space, greatest + t.size + space, wave + space, 1, second_wave)
+                memset(wave + space, 0, sizeof(Force))
+    return 0
