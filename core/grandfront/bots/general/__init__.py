@@ -9,6 +9,7 @@ from grandfront.bots.general.briefing import Staff
 from grandfront.bots.general.orders import Attempt, attack_orders, march_orders
 from grandfront.bots.general.plan import Plan
 from grandfront.bots.general.search import Search
+from grandfront.bots.general.theatre import unit_rows
 from grandfront.play.view import View
 from grandfront.standard.factories import Factories
 from grandfront.standard.terrain import Terrain
@@ -24,6 +25,7 @@ class GeneralBot:
         self._moment: tuple[Any, ...] = ()
         self._agenda: list[Iterator[Attempt]] = []
         self._advice_left = 0
+        self._draft: tuple[Any, Plan] | None = None
 
     def choose(self, view: View, rng: Random) -> str | Mapping[str, Any]:
         decision, state = view.decision, view.state
@@ -56,12 +58,18 @@ class GeneralBot:
                     self._advice_left -= 1
                     yield Attempt(advice.action)
 
-    def _plan(self, combat: bool) -> Plan:
+    def _plan(self, combat: bool, passes: int) -> Plan:
+        """The plan on which the purchase was based is taken up again, if it is still for this position."""
         state = self._view.state
-        theatre = self._staff.brief(state, state.power, Factories(state).lines, combat=combat)
-        theatre.add_recruits(production.waiting(state))
-        plan = Plan(theatre)
-        Search(plan).improve(2)
+        lines = Factories(state).lines
+        basis = combat, state.rules, state["round"], state.power, state.tables, lines, unit_rows(state)
+        basis += state.raw("owner"), state.raw("relations")
+        fresh = self._draft is None or self._draft[0] != basis
+        if self._draft is None or fresh:
+            self._draft = basis, Plan(self._staff.brief(state, state.power, lines, combat=combat))
+        plan = self._draft[1]
+        plan.recruit(production.waiting(state))
+        Search(plan).improve(passes if fresh else 1, fresh)
         return plan
 
     def _phase(self, kind: str) -> Iterator[Attempt]:
@@ -70,7 +78,7 @@ class GeneralBot:
         if kind == "purchase":
             yield from self._advised()  # the plan would leave no money for it
             yield from production.repairs(self._view)
-            yield from production.purchases(self._view.state, self._staff)
+            yield from production.purchases(self._view.state, self._plan(True, 1))
         elif kind == "bid":
             state = self._view.state
             yield from production.bid_placements(state, state.world.power(self._view.power), self._staff)
@@ -78,7 +86,7 @@ class GeneralBot:
             yield from production.placements(self._view.state, self._staff)
         elif kind == "combat-move":
             state = self._view.state
-            yield from attack_orders(Terrain(state, state.power), self._plan(True))
+            yield from attack_orders(Terrain(state, state.power), self._plan(True, 2))
         else:
-            yield from march_orders(self._view.state, self._plan(False))
+            yield from march_orders(self._view.state, self._plan(False, 2))
         yield from self._advised()

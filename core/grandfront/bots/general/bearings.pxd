@@ -12,13 +12,17 @@ cdef class Bearings(Store):
     cdef float *warships
     cdef float *transports  # empty ones
     cdef char *overseas     # its troops need ships to reach the front
-    cdef int port, launch, anchorage  # where most of those set out, their first zone and their last; or -1
+    cdef int launch, anchorage  # the first zone of most of those, and their last; or -1
+    cdef const Force *threat
     cdef int *onward
     cdef int *queue
     cdef char *queued
 
+    cdef float step_cost(self, Theatre t, int way, int start, int goal) noexcept
     cdef void relax(self, Theatre t, float *turns, int way) noexcept
-    cdef void find_front(self, Theatre t, const Force *held, const Force *threat) noexcept
+    cdef void find_front(self, Theatre t, const Force *held) noexcept
+    cdef void find_airways(self, Theatre t) noexcept
+    cdef int port_of(self, Theatre t, int space) noexcept
     cdef void find_lane(self, Theatre t) noexcept
 
 

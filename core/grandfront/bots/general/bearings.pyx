@@ -2,13 +2,24 @@
 
 cimport cython
 
-from grandfront.bots.general.forces cimport LAND, surface, within
-from grandfront.bots.general.theatre cimport IS_BLOCKED, IS_ENEMY, IS_FRIENDLY, IS_OPEN, IS_RIVAL, IS_SEA, Piece, Region
+from grandfront.bots.general.forces cimport AIR, LAND, surface, within
+from grandfront.bots.general.theatre cimport (
+    FAR,
+    IS_AIRFIELD,
+    IS_BLOCKED,
+    IS_ENEMY,
+    IS_FRIENDLY,
+    IS_OPEN,
+    IS_RIVAL,
+    IS_SEA,
+    Piece,
+    Region,
+)
 
 cdef enum:
-    BY_LAND, BY_SHIP, BY_AIR, BY_SEA
+    BY_LAND, BY_SHIP, BY_SEA
 
-cdef float NOWHERE = 30
+cdef float NOWHERE = 40
 cdef float HALF = 0.5  # ships and aircraft take at least two steps in a turn
 
 
@@ -21,26 +32,26 @@ cdef inline float prize_of(Theatre t, const Region *region) noexcept:
     return region.value * (1 + t.weights.holding) + region.prize + region.spoils
 
 
-cdef inline float step_cost(Theatre t, const char *overseas, int way, int start, int goal) noexcept:
-    """In turns; negative if there is no such step."""
-    cdef int here = t.region[start].flags, there = t.region[goal].flags
-    if way == BY_AIR:
-        return HALF
-    if way == BY_LAND:
-        return 1 if here & IS_OPEN else -1
-    if here & there & IS_SEA:
-        return HALF + (within(t.region[goal].foe.cost / 30, 0, 2) if way == BY_SHIP and there & IS_BLOCKED else 0)
-    if way == BY_SEA:
-        return -1
-    if here & IS_SEA:
-        return HALF + min(4, t.region[goal].foe.cost / 8) if there & (IS_FRIENDLY | IS_ENEMY) else -1
-    if not (here & IS_OPEN and overseas[start]):
-        return -1
-    return t.weights.boarding if there & IS_SEA else 1
-
-
 @cython.final
 cdef class Bearings(Store):
+    cdef float step_cost(self, Theatre t, int way, int start, int goal) noexcept:
+        """In turns; negative if there is no such step."""
+        cdef int here = t.region[start].flags, there = t.region[goal].flags
+        cdef float resistance = t.region[goal].foe.cost
+        if way == BY_LAND:
+            return 1 if here & IS_OPEN else -1
+        if way == BY_SEA:
+            return HALF if here & there & IS_SEA else -1
+        if here & there & IS_SEA:
+            return t.weights.voyage + (min(4, resistance / 15) if there & IS_BLOCKED else 0)
+        if here & IS_SEA:
+            if there & IS_ENEMY:
+                resistance += (self.threat[goal].cost - self.threat[goal].air_cost) / 3
+            return HALF + min(6, resistance / 8) if there & (IS_FRIENDLY | IS_ENEMY) else -1
+        if not (here & IS_OPEN and self.overseas[start]):
+            return -1
+        return t.weights.boarding if there & IS_SEA else 1
+
     cdef void relax(self, Theatre t, float *turns, int way) noexcept:
         """Lower each space's turns to those of a neighbour and the step to it, until none changes."""
         cdef int head = 0, waiting = 0, goal, start, edge
@@ -54,9 +65,9 @@ cdef class Bearings(Store):
             self.queued[goal] = False
             for edge in range(t.board.starts[goal], t.board.starts[goal + 1]):
                 start = t.board.targets[edge]
-                if turns[start] <= turns[goal] or (t.closed != NULL and t.closed[edge] and way != BY_AIR):
+                if turns[start] <= turns[goal] or (t.closed != NULL and t.closed[edge]):
                     continue
-                cost = step_cost(t, self.overseas, way, start, goal)
+                cost = self.step_cost(t, way, start, goal)
                 if cost >= 0 and turns[goal] + cost < turns[start]:
                     turns[start] = turns[goal] + cost
                     if way == BY_SHIP:
@@ -65,7 +76,8 @@ cdef class Bearings(Store):
                         self.queue[(head + waiting) % t.size], waiting = start, waiting + 1
                         self.queued[start] = True
 
-    cdef void find_front(self, Theatre t, const Force *held, const Force *threat) noexcept:
+    cdef void find_front(self, Theatre t, const Force *held) noexcept:
+        cdef const Force *threat = self.threat
         cdef const Region *region
         cdef int space, edge
         cdef float pressure
@@ -91,45 +103,72 @@ cdef class Bearings(Store):
         for space in range(t.size):
             if self.overseas[space]:
                 self.troops[space] = NOWHERE
-            self.aircraft[space], self.onward[space] = self.troops[space], -1
+            self.onward[space] = -1
         self.relax(t, self.troops, BY_SHIP)
-        self.relax(t, self.aircraft, BY_AIR)
+
+    cdef void find_airways(self, Theatre t) noexcept:
+        """Aircraft go from one airfield to the next, so a short way over the sea may be none."""
+        cdef const unsigned char *steps
+        cdef int space, base, fields = 0, type, reach = FAR - 1
+        cdef float turns
+        for type in range(t.types):
+            if t.kinds[type].domain == AIR and t.kinds[type].combat_steps:
+                reach = min(reach, t.kinds[type].free_steps)
+        for space in range(t.size):
+            if t.region[space].flags & IS_AIRFIELD:
+                self.queue[fields], fields = space, fields + 1
+            self.aircraft[space] = self.troops[space]
+        while fields:
+            base = 0
+            for space in range(fields):
+                if self.aircraft[self.queue[space]] < self.aircraft[self.queue[base]]:
+                    base = space
+            fields -= 1
+            self.queue[base], base = self.queue[fields], self.queue[base]
+            steps, turns = t.atlas.flights(base), self.aircraft[base] + 1
+            for space in range(t.size):
+                if steps[space] <= reach:
+                    self.aircraft[space] = min(self.aircraft[space], turns)
+
+    cdef int port_of(self, Theatre t, int space) noexcept:
+        """The zone in which troops from a territory take ship, or -1 if they need none."""
+        if not self.overseas[space]:
+            return -1
+        while space >= 0 and not t.region[space].flags & IS_SEA:
+            space = self.onward[space]
+        return space
 
     cdef void find_lane(self, Theatre t) noexcept:
-        """Transports go back to where troops wait or are built. Warships go to where most of those will land."""
+        """Transports go back to where troops take ship. Warships go to where most of those will land."""
         cdef float *supply = self.warships
         cdef const Piece *piece
         cdef int at, space, edge, zone
-        cdef bint any_overseas = False
-        cdef float most = 0, turns
+        cdef float most = 0
+        self.launch = self.anchorage = -1
         for at in range(t.line_count):
-            supply[t.line[at].site] += t.line[at].room
+            if (zone := self.port_of(t, t.line[at].site)) >= 0:
+                supply[zone] += t.line[at].room
         for at in range(t.piece_count):
             piece = t.piece + at
-            if piece.origin >= 0 and piece.kind.domain == LAND and piece.kind.combat_steps and piece.ship < 0:
-                supply[piece.origin] += self.overseas[piece.origin]
-        self.port = self.launch = self.anchorage = -1
-        for space in range(t.size):
-            self.transports[space] = NOWHERE
-            if self.overseas[space] and self.troops[space] < NOWHERE and supply[space] > 0:
-                any_overseas = True
-                if supply[space] / (self.troops[space] ** 2 + 1) > most:
-                    self.port, most = space, supply[space] / (self.troops[space] ** 2 + 1)
-        for space in range(t.size):
-            if supply[space] > 0 and (self.overseas[space] or not any_overseas):
-                for edge in range(t.board.starts[space], t.board.starts[space + 1]):
-                    zone = t.board.targets[edge]
-                    if t.region[zone].flags & IS_SEA:
-                        turns = 3 / (1 + supply[space]) + <float> 0.25 * min(12, self.troops[zone])
-                        self.transports[zone] = min(self.transports[zone], turns)
+            if piece.origin >= 0 and piece.kind.bulk and piece.kind.combat_steps and piece.ship < 0:
+                if (zone := self.port_of(t, piece.origin)) >= 0:
+                    supply[zone] += 1
+        for zone in range(t.size):
+            self.transports[zone] = NOWHERE
+            if supply[zone] > 0:
+                self.transports[zone] = 3 / (1 + supply[zone]) + <float> 0.2 * self.troops[zone]
+                if supply[zone] / (1 + self.troops[zone] * self.troops[zone]) > most:
+                    self.launch, most = zone, supply[zone] / (1 + self.troops[zone] * self.troops[zone])
+        for at in range(t.line_count if self.launch < 0 else 0):
+            for edge in range(t.board.starts[t.line[at].site], t.board.starts[t.line[at].site + 1]):
+                if t.region[t.board.targets[edge]].flags & IS_SEA:
+                    self.transports[t.board.targets[edge]] = 0
         self.relax(t, self.transports, BY_SEA)
-        space = self.port
-        while space >= 0:
-            if t.region[space].flags & IS_SEA:
-                self.anchorage, self.launch = space, space if self.launch < 0 else self.launch
-            elif self.anchorage >= 0:
-                break
-            space = self.onward[space]
+        for zone in range(t.size if self.launch >= 0 else 0):  # an idle ship at the port loses only its turn
+            self.transports[zone] -= <float> 0.2 * self.troops[self.launch]
+        space = self.launch
+        while space >= 0 and t.region[space].flags & IS_SEA:
+            self.anchorage, space = space, self.onward[space]
         for space in range(t.size):
             self.warships[space] = NOWHERE
             if space == self.anchorage:
@@ -146,6 +185,8 @@ cdef Bearings take_bearings(Theatre t, const Force *held, const Force *threat):
     b.onward = <int *> b.allocate(2 * t.size, sizeof(int))
     b.overseas = <char *> b.allocate(2 * t.size, 1)
     b.queue, b.queued = b.onward + t.size, b.overseas + t.size
-    b.find_front(t, held, threat)
+    b.threat = threat
+    b.find_front(t, held)
+    b.find_airways(t)
     b.find_lane(t)
     return b

@@ -6,9 +6,10 @@ from typing import Any
 from grandfront.bots.general import weights
 from grandfront.bots.general.ratings import rosters
 from grandfront.bots.general.theatre import RELATIONS, Atlas, Theatre
+from grandfront.kernels.troops import STOPPED
 from grandfront.plugin import Power, SpaceSet, State
 from grandfront.standard.factories import Line
-from grandfront.standard.terrain import STOPPED, Terrain
+from grandfront.standard.terrain import Terrain
 from grandfront.standard.victory import cities_held
 
 Prize = tuple[int, float, float, float]  # the index of a space, and its prize, spoils and decisive worth

@@ -8,11 +8,11 @@ from libc.math cimport sqrtf
 from libc.string cimport memcpy
 
 from grandfront.bots.general.bearings cimport take_bearings
-from grandfront.bots.general.forces cimport AIR, LAND, Clash, add, clash, surface, within
+from grandfront.bots.general.forces cimport AIR, FIXED, LAND, Clash, add, clash, surface, within
 from grandfront.bots.general.theatre cimport IS_AIRFIELD, IS_BLOCKED, IS_FRIENDLY, IS_SEA, IS_TARGET, Piece, Region
 from grandfront.bots.general.threats cimport assess
 
-cdef float UNBERTHED = 12        # an aircraft with no deck to land on
+cdef float UNBERTHED = 25        # an aircraft with no deck to land on
 cdef float CALLED_OFF = 20       # a landing whose sea battle is lost
 cdef float HIGH_STAKE = 25       # for this much, an attacker gives up aircraft to keep a land unit
 cdef float MOST_EXPOSURE = 10
@@ -76,11 +76,14 @@ cdef class Plan(Store):
             return 0
         cdef const Piece *unit = self.theatre.piece + piece
         cdef int space = self.post[piece].space
-        cdef float cost = unit.kind.cost
+        cdef float cost = unit.kind.cost, turns
         if space < 0:
             return -3 * cost
         if unit.kind.domain == LAND:
-            return -self.theatre.weights.march * cost * self.bearings.troops[space] * (unit.kind.combat_steps > 0)
+            turns = self.bearings.troops[space] + self.theatre.weights.afloat * (
+                self.theatre.region[space].flags & IS_SEA
+            )
+            return -self.theatre.weights.march * cost * turns * (unit.kind.combat_steps > 0)
         if unit.kind.domain == AIR:
             if not self.theatre.region[space].flags & (IS_SEA | IS_AIRFIELD):
                 return -2 * cost
@@ -228,6 +231,17 @@ cdef class Plan(Store):
         self.stale_count = self.changes = 0
         self.total = 0
         return 0
+
+    def recruit(self, list counts not None):
+        """Set the units that are yet to be placed, by type."""
+        cdef Theatre t = self.theatre
+        while t.piece_count and t.piece[t.piece_count - 1].origin < 0:
+            t.piece_count -= 1
+            self.put(t.piece_count, at(-1))
+        for type in range(t.types):
+            for _ in range(counts[type] if t.kinds[type].domain != FIXED else 0):
+                self.enlist(type)
+        self.mark()
 
     def posts(self):
         """(id, type, origin, first ship's id, space, mission, ship's id, pickup, beach) for each piece that acts."""

@@ -182,29 +182,26 @@ cdef int send(Plan plan, int piece, int space) except -1:
 cdef float choose_cargo(Plan plan, int zone, int goal, int room, int *cargo) noexcept:
     """The troops beside a zone that gain most by going to `goal`, ended by -1. Return about how much."""
     cdef Theatre t = plan.theatre
-    cdef const unsigned char *steps = t.atlas.flights(zone)
     cdef const Piece *unit
-    cdef int count = 0, piece, earlier, post
-    cdef float gain, best, total = 0, wanted = 0
+    cdef int count = 0, piece, earlier, post, edge
+    cdef float gain, best, total = 0, turns = plan.bearings.troops[goal]
     if t.region[goal].flags & IS_TARGET or (plan.worth[goal] < -3 and t.region[goal].flags & IS_FRIENDLY):
-        wanted = 4
+        turns -= 4
     while count < MOST_CARGO:
         cargo[count], best = -1, 0
-        for piece in range(t.piece_count):
-            unit = t.piece + piece
-            if not unit.may_board or steps[unit.origin] != 1 or plan.post[piece].ship >= 0 or unit.kind.bulk > room:
-                continue
-            post = plan.post[piece].space
-            gain = plan.bearings.troops[post] - plan.bearings.troops[goal] + wanted
-            if t.region[post].flags & IS_TARGET:
-                gain -= 3
-            elif plan.worth[post] < -1:
-                gain -= 1
-            gain *= unit.kind.cost * (unit.kind.combat_steps > 0 and unit.origin != goal)
-            for earlier in range(count):
-                gain *= cargo[earlier] != piece
-            if gain > best:
-                cargo[count], best = piece, gain
+        for edge in range(t.board.starts[zone], t.board.starts[zone + 1]):
+            piece = t.first_boarder[t.board.targets[edge]] if t.board.targets[edge] != goal else -1
+            while piece >= 0:
+                unit, post = t.piece + piece, plan.post[piece].space
+                if plan.post[piece].ship < 0 and unit.kind.bulk <= room:
+                    gain = plan.bearings.troops[post] - turns
+                    gain -= 3 if t.region[post].flags & IS_TARGET else plan.worth[post] < -1
+                    gain *= unit.kind.cost
+                    for earlier in range(count):
+                        gain *= cargo[earlier] != piece
+                    if gain > best:
+                        cargo[count], best = piece, gain
+                piece = unit.next_boarder
         if cargo[count] < 0:
             break
         room, total, count = room - t.piece[cargo[count]].kind.bulk, total + best, count + 1

@@ -12,7 +12,6 @@ from grandfront.plugin import Power, Space, State, UnitType, View
 from grandfront.rules.names import MOST_UNITS
 from grandfront.standard.factories import Factories, Line, building_sites
 from grandfront.standard.purchase import for_sale, most_allowed
-from grandfront.standard.terrain import Terrain
 
 UNIT_PRICE = 4.5  # money that a place in a factory can put to good use
 SAFE_SITE = 0.6  # enemy troops within two turns, for each of ours there
@@ -71,12 +70,8 @@ def _buy(units: dict[UnitType, int]) -> dict[str, Any]:
     return {"do": "buy", "units": {kind.name: count for kind, count in units.items()}}
 
 
-def purchases(state: State, staff: Staff) -> Iterator[Attempt]:
-    power, lines = state.power, Factories(state).lines
-    theatre = staff.brief(state, power, lines, combat=True)
-    theatre.add_recruits(waiting(state))
-    plan, money = Plan(theatre), state.cash(power)
-    Search(plan).improve(1)
+def purchases(state: State, plan: Plan) -> Iterator[Attempt]:
+    power, lines, money = state.power, Factories(state).lines, state.cash(state.power)
     factory = _new_factory(state, plan, lines)
     basket = _shop(state, power, plan, money - (state.stats(power, factory).cost if factory else 0), True)
     basket |= {factory: 1} if factory else {}
@@ -99,9 +94,8 @@ def _placings(state: State, plan: Plan) -> Iterator[Attempt]:
 
 
 def placements(state: State, staff: Staff) -> Iterator[Attempt]:
-    theatre = staff.brief(state, state.power, Factories(state).lines, moving=False)
-    theatre.add_recruits(counts := waiting(state))
-    plan = Plan(theatre)
+    plan = Plan(staff.brief(state, state.power, Factories(state).lines, moving=False))
+    plan.recruit(counts := waiting(state))
     Search(plan).place()
     for kind, count in zip(state.world.unit_types, counts, strict=True):
         if count and kind.domain == "fixed" and (site := _factory_site(state, plan, kind)):
@@ -112,10 +106,9 @@ def placements(state: State, staff: Staff) -> Iterator[Attempt]:
 def bid_placements(state: State, power: Power, staff: Staff) -> Iterator[Attempt]:
     troops = frozenset(kind for kind in state.world.unit_types if kind.domain in ("land", "air"))
     money = state["bid_left", power]
-    lines = [Line(site, money, troops) for site in Terrain(state, power).state.territories(power)]
-    basket = _shop(state, power, Plan(staff.brief(state, power, lines, moving=False)), money, False)
-    theatre = staff.brief(state, power, lines, moving=False)
-    theatre.add_recruits([basket.get(kind, 0) for kind in state.world.unit_types])
-    plan = Plan(theatre)
+    lines = [Line(site, money, troops) for site in state.territories(power)]
+    plan = Plan(staff.brief(state, power, lines, moving=False))
+    basket = _shop(state, power, plan, money, False)
+    plan.recruit([basket.get(kind, 0) for kind in state.world.unit_types])
     Search(plan).place()
     yield from _placings(state, plan)

@@ -10,7 +10,6 @@ from grandfront.rules.odds.forces import TechsByPower
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.steps import selectors
 from grandfront.rules.world import Stats, Table
-from grandfront.standard.terrain import allowance
 
 TERRAINS = ("land", "sea")
 FIRERS, TARGETS = 8, 48
@@ -93,8 +92,8 @@ class _Range:
             self.rated[key] = {
                 "domain": DOMAINS.index(stats.domain),
                 "cost": stats.cost,
-                "combat_steps": allowance(stats, True) * stats.combat_move,
-                "free_steps": allowance(stats, False),
+                "combat_steps": (stats.move + stats.combat_extra) * stats.combat_move,
+                "free_steps": stats.move + stats.noncombat_extra,
                 "bulk": stats.bulk * (stats.domain == "land"),
                 **{name: getattr(stats, name) for name in ("holds", "berths", "blitz", "carrier_based", "produces")},
                 "bombards": stats.bombard > 0,

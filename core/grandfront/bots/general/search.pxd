@@ -26,4 +26,5 @@ cdef class Search(Store):
     cdef int convoys(self) except -1
     cdef int evacuate(self, int space) except -1
     cdef int repost(self, int piece) except -1
+    cdef int rescue(self, int piece) except -1
     cdef int polish(self) except -1

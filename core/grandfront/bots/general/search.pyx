@@ -6,7 +6,7 @@ from libc.math cimport sqrtf
 from grandfront.bots.general.forces cimport AIR, LAND, SEA, Clash, Force, add, clash
 from grandfront.bots.general.plan cimport Mark
 from grandfront.bots.general.postings cimport embark, may_go, send
-from grandfront.bots.general.theatre cimport IS_BLOCKED, IS_FRIENDLY, IS_SEA, IS_TARGET, Piece, Region
+from grandfront.bots.general.theatre cimport IS_AIRFIELD, IS_BLOCKED, IS_FRIENDLY, IS_SEA, IS_TARGET, Piece, Region
 
 cdef double GAIN = 0.01  # less than this is no improvement
 cdef float WORRY = 0.5   # a smaller risk calls for no help
@@ -261,6 +261,22 @@ cdef class Search(Store):
                 plan.undo(start)
         return best >= 0 and send(plan, piece, best)
 
+    cdef int rescue(self, int piece) except -1:
+        """Find a carrier that can meet an aircraft with nowhere to land."""
+        cdef Plan plan = self.plan
+        cdef const int *goal = self.theatre.piece[piece].goals
+        cdef Mark start = plan.mark()
+        cdef double most = start.total + GAIN
+        cdef int carrier, best_carrier = -1, best = -1
+        while goal[0] >= 0:
+            for carrier in range(self.theatre.piece_count if self.theatre.region[goal[0]].flags & IS_SEA else 0):
+                if self.theatre.piece[carrier].kind.berths and may_go(plan, carrier, goal[0]):
+                    if send(plan, carrier, goal[0]) and send(plan, piece, goal[0]) and plan.mark().total > most:
+                        best_carrier, best, most = carrier, goal[0], plan.total
+                    plan.undo(start)
+            goal += 1
+        return best >= 0 and send(plan, best_carrier, best) and send(plan, piece, best)
+
     cdef int polish(self) except -1:
         cdef Plan plan = self.plan
         cdef const Piece *unit
@@ -275,12 +291,18 @@ cdef class Search(Store):
                 if unit.kind.domain == domain and (unit.steps or unit.origin < 0):
                     if not (settled >= 0 and are_alike(plan, piece, settled)) and not self.repost(piece):
                         settled = piece
+                    space = plan.post[piece].space
+                    if domain == AIR and unit.steps and unit.kind.carrier_based and (
+                        plan.held[space].decks < 0 or not self.theatre.region[space].flags & (IS_SEA | IS_AIRFIELD)
+                    ):
+                        self.rescue(piece)
         return 0
 
-    def improve(self, int passes):
+    def improve(self, int passes, bint fresh):
         cdef int done
         for done in range(passes):
-            self.plan.survey()
+            if done or not fresh:
+                self.plan.survey()
             if not done:
                 self.polish()
             self.gather_everywhere()

@@ -11,9 +11,10 @@ from grandfront.bots.general.theatre cimport IS_SEA, Piece, Store, Theatre
 
 cdef float REPAID = 0.4  # a defender is bought for its own sake if it saves this share of its price
 cdef float LOAD = 2      # units on a transport, as a rule
+cdef float TROOP_PRICE = 4
 cdef float SAFE = 0.12   # a fleet may risk this share of its price
 cdef float SAMPLE = 16   # new troops are matched to an army of this many, so that one turn's purchase shifts the mix
-cdef int MOST_TRANSPORTS = 12
+cdef int MOST_TRANSPORTS = 14
 
 
 @cython.final
@@ -29,7 +30,9 @@ cdef class Shopping(Store):
     cdef int *bought
     cdef int *kept  # what was bought before the present step
     cdef float *merit
-    cdef readonly int savings  # money that is kept for a fleet
+    cdef int savings  # money that is kept for a fleet
+    cdef int hold     # the room in a transport, if new troops will need one
+    cdef int bulky    # waiting units that cannot share one with their like, less those that can
 
     def __cinit__(self, Plan plan not None, list prices not None, list most not None, list purse not None):
         cdef int type, resource, line, types = plan.theatre.types
@@ -150,15 +153,18 @@ cdef class Shopping(Store):
     cdef bint is_safe(self, const Force *fleet, int zone) noexcept:
         return self.plan.risk(zone, fleet, self.plan.threat + zone) <= SAFE * (fleet.cost + fleet.burden)
 
-    cdef int buy_navy(self) noexcept:
-        """Return how many more troops are worth building overseas."""
+    cdef int buy_navy(self, int output) noexcept:
+        """Buy the transports that next turn's troops can fill, each once it has escort enough.
+
+        Return how many more troops are worth building overseas.
+        """
         cdef Plan plan = self.plan
         cdef Theatre t = self.theatre
         cdef int anchorage = plan.bearings.anchorage, launch = plan.bearings.launch, transport = self.best_of(SEA, False)
         cdef const unsigned char *off_shore = t.atlas.flights(anchorage)
         cdef const unsigned char *off_port = t.atlas.flights(launch)
-        cdef int voyage = off_shore[launch], piece, space, ships = 0, spare_aircraft = 0, line, type, output = 0
-        cdef float waiting = 0, turns = max(1, voyage - <float> 0.5), wanted
+        cdef int voyage = off_shore[launch], piece, space, ships = 0, spare_aircraft = 0, type
+        cdef float waiting = 0, berths = 0, troops
         cdef const Piece *unit
         cdef Force fleet
         memset(&fleet, 0, sizeof(Force))
@@ -168,41 +174,40 @@ cdef class Shopping(Store):
                 continue
             if unit.kind.domain == LAND:
                 if plan.bearings.overseas[space] and unit.kind.combat_steps and plan.worth[space] > -3:
-                    waiting += 1 if off_port[space] <= 3 else <float> 0.3
+                    waiting += 1 if off_port[space] <= 2 else <float> 0.3
+                    self.bulky += (off_port[space] <= 2) * (1 if 2 * unit.kind.bulk > self.hold else -1)
             elif not t.region[space].flags & IS_SEA:
                 spare_aircraft += unit.kind.carrier_based and min(off_port[space], off_shore[space]) <= 3
             elif off_port[space] + off_shore[space] <= voyage + 6:
                 add(&fleet, unit.kind.defence + 1, 1)
-                ships += unit.kind.holds > 0
+                if unit.kind.holds:
+                    ships += 1
+                    if plan.post[piece].beach >= 0 or not plan.carried[piece]:
+                        berths += LOAD * (1 if off_port[space] <= unit.kind.free_steps else <float> 0.5)
         for space in range(t.size):
             if off_shore[space] <= 1 and t.region[space].flags & IS_SEA:
                 add(&fleet, &t.region[space].ally, 1 if space == anchorage else <float> 0.5)
-        for line in range(t.line_count):
-            if plan.bearings.overseas[t.line[line].site]:
-                output += t.line[line].room - plan.built[line]
         self.fill_decks(&fleet, &spare_aircraft)
-        wanted = (min(output, self.purse[0] / <float> 4.5) * turns + waiting / 2) / LOAD
         for type in range(t.types):
             self.kept[type] = self.bought[type]
         while transport >= 0:
-            if not self.is_safe(&fleet, anchorage) and ships:
+            troops = min(output, (self.purse[0] - t.kinds[transport].cost) / TROOP_PRICE)
+            if ships and not self.is_safe(&fleet, anchorage):
                 if not self.add_escort(&fleet, &spare_aircraft):
                     break
-            elif ships < min(wanted, MOST_TRANSPORTS) and waiting + 2 > LOAD * (ships / turns - 1) * 0.5 and (
-                self.affords(transport)
-            ):
+            elif ships < MOST_TRANSPORTS and waiting + troops >= berths + LOAD and self.affords(transport):
                 self.buy(transport, 1)
                 add(&fleet, t.kinds[transport].defence + 1, 1)
-                fleet.burden += LOAD * 2
-                ships += 1
-                wanted -= t.kinds[transport].cost / <float> 9 * turns / 3
+                fleet.burden += LOAD * TROOP_PRICE / 2
+                ships, berths, output = ships + 1, berths + LOAD, output - 1
             else:
                 break
         if not self.may_launch(&fleet):
             for type in range(t.types):
                 self.savings += (self.bought[type] - self.kept[type]) * <int> t.kinds[type].cost
+                berths -= LOAD * (self.bought[type] - self.kept[type]) * (type == transport)
                 self.buy(type, self.kept[type] - self.bought[type])
-        return max(0, <int> (LOAD * (ships / turns + 1) - waiting))
+        return max(0, <int> (berths + LOAD - waiting))
 
     cdef bint may_launch(self, const Force *fleet) noexcept:
         """Whether the fleet would be fairly safe in any zone beside a factory."""
@@ -236,6 +241,11 @@ cdef class Shopping(Store):
                 self.merit[type] *= self.theatre.weights.air_premium * sqrtf(kind.combat_steps / <float> 4)
             else:
                 self.merit[type] *= 1 + self.theatre.weights.speed_premium * (kind.combat_steps - 1)
+
+    cdef int bulk_of(self, int type) noexcept:
+        if type < 0 or not self.hold or self.theatre.kinds[type].domain != LAND:
+            return 0
+        return 1 if 2 * self.theatre.kinds[type].bulk > self.hold else -1
 
     cdef void buy_army(self, int most_troops) noexcept:
         """Add units while there is room, and trade them up while there is money, taking the best step each time."""
@@ -271,6 +281,8 @@ cdef class Shopping(Store):
                         continue
                     if t.kinds[new].domain == LAND and most_troops + (old >= 0 and t.kinds[old].domain == LAND) <= 0:
                         continue
+                    if self.bulky + self.bulk_of(new) - self.bulk_of(old) > 1 and self.bulk_of(new) > 0:
+                        continue
                     gain = (self.merit[new] - (self.merit[old] if old >= 0 else 0)) / extra
                     if gain > best:
                         best, best_new, best_old = gain, new, old
@@ -283,6 +295,7 @@ cdef class Shopping(Store):
                     self.buy(new, units)
                     add(&attack, t.kinds[new].attack, units)
                     add(&defence, t.kinds[new].defence, units)
+                    self.bulky += units * self.bulk_of(new)
                     most_troops -= units * (t.kinds[new].domain == LAND)
 
     def choose(self, bint with_navy):
@@ -299,10 +312,13 @@ cdef class Shopping(Store):
             else:
                 most_troops += t.line[line].room - plan.built[line]
         if with_navy and plan.bearings.anchorage >= 0 and overseas:
-            overseas = min(overseas, self.buy_navy())
+            type = self.best_of(SEA, False)
+            self.hold = t.kinds[type].holds if type >= 0 else 0
+            overseas = min(overseas, self.buy_navy(overseas))
         for type in range(t.types):
             self.kept[type] = self.bought[type]
         self.savings = min(self.savings, self.purse[0]) * (self.purse[0] < 60)
         self.purse[0] -= self.savings
+        self.bulky -= most_troops
         self.buy_army(most_troops + overseas)
         return [self.bought[type] for type in range(t.types)]

@@ -6,7 +6,7 @@ from grandfront.kernels.graph cimport Adjacency, Graph
 
 cdef struct Weights:
     float holding, caution, fear, second_wave, exposure
-    float march, flight, sail, idle_ship, remoteness, focus, boarding, longest_march
+    float march, flight, sail, idle_ship, remoteness, focus, boarding, voyage, afloat, longest_march
     float defence_share, air_premium, speed_premium
 
 cdef enum:
@@ -48,6 +48,7 @@ cdef struct Piece:
     const Kind *kind
     int id, type, origin, steps, ship  # a unit that is yet to be placed has no origin; ship is its index, or -1
     bint own, may_board
+    int next_boarder  # in the same territory, or -1
     const unsigned char *orders  # by space: MAY_ATTACK, MAY_MOVE
     const unsigned char *legs    # by space: the steps to it, for a ship
     const int *goals             # every space that has an order, ended by -1
@@ -89,6 +90,7 @@ cdef class Theatre(Store):
     cdef Stack *stack
     cdef int *first_stack  # by space, or -1
     cdef Piece *piece
+    cdef int *first_boarder  # by space: a piece there that may board, or -1
     cdef Line *line
     cdef int *relation
     cdef int *steps

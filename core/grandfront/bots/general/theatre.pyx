@@ -6,7 +6,7 @@ from libc.string cimport memset
 
 from grandfront.bots.general.forces cimport AIR, FIXED, LAND, SEA, Roster, add
 from grandfront.kernels.graph cimport Profile, spread
-from grandfront.kernels.position cimport ABOARD, FLAGS, MOVED, OWNER, SPACE, TARGET, TYPE, Position
+from grandfront.kernels.position cimport ABOARD, COLUMNS, FLAGS, MOVED, OWNER, SPACE, TARGET, TYPE, Position
 from grandfront.kernels.sets cimport SpaceSet, has_bit
 
 RELATIONS = ("neutral", "friend", "enemy", "next enemy")
@@ -58,6 +58,11 @@ cdef class Store:
         return <char *> block
 
 
+def unit_rows(Position position not None):
+    """Bytes that are the same for as long as no unit changes."""
+    return (<char *> position.row(0))[:position.words[0] * COLUMNS * sizeof(int32_t)]
+
+
 cdef int search(Theatre t, int start, int limit, tuple profile) except -1:
     """Leave in `steps` how far each space is for a unit whose profile is (enter, through, goals)."""
     cdef SpaceSet enter = profile[0], through = profile[1]
@@ -90,13 +95,14 @@ cdef class Theatre(Store):
             self.blocks.append(edges)
             self.closed = edges
         self.region = <Region *> self.allocate(self.size, sizeof(Region))
-        self.steps = <int *> self.allocate(3 * self.size + self.powers, sizeof(int))
+        self.steps = <int *> self.allocate(4 * self.size + self.powers, sizeof(int))
         self.queue, self.first_stack = self.steps + self.size, self.steps + 2 * self.size
-        self.relation = self.steps + 3 * self.size
+        self.first_boarder, self.relation = self.steps + 3 * self.size, self.steps + 4 * self.size
         for space in range(self.powers):
             self.relation[space] = relations[space]
         for space in range(self.size):
-            self.region[space].value, self.first_stack[space] = (<const int32_t *> <char *> values)[space], -1
+            self.region[space].value = (<const int32_t *> <char *> values)[space]
+            self.first_stack[space] = self.first_boarder[space] = -1
         for members, flag in zip(sets, SET_FLAGS):
             members.require(atlas.graph.spaces)
             for space in range(self.size):
@@ -176,6 +182,8 @@ cdef class Theatre(Store):
             if piece.ship and not piece_of[piece.ship]:  # it rides with an ally, who decides where it goes
                 piece.may_board = False
             piece.ship = piece_of[piece.ship] - 1
+            if piece.may_board and piece.ship < 0 and piece.kind.combat_steps:
+                piece.next_boarder, self.first_boarder[piece.origin] = self.first_boarder[piece.origin], row
 
     cdef void add_stack(self, const Kind *kind, int power, int space, bint aboard) noexcept:
         cdef int at = self.first_stack[space]
@@ -228,12 +236,6 @@ cdef class Theatre(Store):
         """Add a unit that is yet to be placed, and return its index, or -1 if there are too many."""
         if self.piece_count == self.most_pieces:
             return -1
-        self.piece[self.piece_count] = Piece(self.kinds + type, 0, type, -1, 0, -1, True, False, NULL, NULL, NULL)
+        self.piece[self.piece_count] = Piece(self.kinds + type, 0, type, -1, 0, -1, True, False, -1, NULL, NULL, NULL)
         self.piece_count += 1
         return self.piece_count - 1
-
-    def add_recruits(self, list counts not None):
-        """By type."""
-        for type in range(self.types):
-            for _ in range(counts[type] if self.kinds[type].domain != FIXED else 0):
-                self.recruit(type)

@@ -1,0 +1,12 @@
+from collections.abc import Mapping
+from typing import Any, final
+
+DOMAINS: tuple[str, ...]
+
+@final
+class Roster:
+    def __init__(self, kinds: list[Mapping[str, Any]]) -> None: ...
+
+def estimate(
+    attackers: list[tuple[Roster, int, int]], defenders: list[tuple[Roster, int, int]], at_sea: bool
+) -> dict[str, float]: ...

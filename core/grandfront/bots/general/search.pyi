@@ -1,0 +1,9 @@
+from typing import final
+
+from grandfront.bots.general.plan import Plan
+
+@final
+class Search:
+    def __init__(self, plan: Plan) -> None: ...
+    def improve(self, passes: int, fresh: bool) -> None: ...
+    def place(self) -> None: ...

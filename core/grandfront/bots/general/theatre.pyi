@@ -1,0 +1,35 @@
+from collections.abc import Collection, Mapping, Sequence
+from typing import final
+
+from grandfront.bots.general.forces import Roster
+from grandfront.kernels.graph import Graph
+from grandfront.kernels.position import Position
+from grandfront.kernels.sets import Item, SpaceSet
+
+RELATIONS: tuple[str, ...]
+
+@final
+class Atlas:
+    def __init__(self, graph: Graph, passable: SpaceSet) -> None: ...
+    def fits(self, graph: Graph, passable: SpaceSet) -> bool: ...
+
+def unit_rows(position: Position) -> bytes: ...
+@final
+class Theatre:
+    def __init__(
+        self,
+        atlas: Atlas,
+        weights: Mapping[str, float],
+        rosters: list[Roster],
+        relations: list[int],
+        mover: int,
+        objective: int,
+        combat: bool,
+        sets: tuple[SpaceSet, ...],
+        values: bytes,
+        profiles: list[Sequence[tuple[SpaceSet, ...]] | None],
+        closed: Sequence[tuple[Item, Item]],
+    ) -> None: ...
+    def appraise(self, prizes: list[tuple[int, float, float, float]]) -> None: ...
+    def open_lines(self, lines: list[tuple[int, int, bytes]]) -> None: ...
+    def muster(self, position: Position, stopped: int, hidden: int, moving: bool, pinned: Collection[int]) -> None: ...
