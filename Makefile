@@ -3,7 +3,7 @@ VENV ?= .venv
 SEED ?= 1
 BIN := $(VENV)/bin
 PLUGINS := $(patsubst %/pyproject.toml,%,$(wildcard plugins/*/pyproject.toml))
-KERNELS := $(wildcard $(addprefix core/grandfront/kernels/*.,pyx pxd h))
+KERNELS := $(wildcard $(foreach folder,kernels bots/general,$(addprefix core/grandfront/$(folder)/*.,pyx pxd h)))
 
 .PHONY: run test lint bench install
 

@@ -1,4 +1,4 @@
-"""Builds the Cython kernels. Everything else is declared in pyproject.toml."""
+"""Builds the Cython modules. Everything else is declared in pyproject.toml."""
 
 import os
 from pathlib import Path
@@ -6,19 +6,20 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
-KERNELS = Path("core/grandfront/kernels")
+CORE = Path("core")
+KERNELS = CORE / "grandfront/kernels"
 # No -march=native or -ffast-math: a wheel must run anywhere and give the same results.
-FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-ffp-contract=off"]
+FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
 
 extensions = [
     Extension(
-        f"grandfront.kernels.{source.stem}",
+        ".".join(source.relative_to(CORE).with_suffix("").parts),
         [str(source)],
         include_dirs=[str(KERNELS)],
         depends=[str(header) for header in KERNELS.glob("*.h")],
         extra_compile_args=FLAGS,
     )
-    for source in sorted(KERNELS.glob("*.pyx"))
+    for source in sorted(CORE.rglob("*.pyx"))
 ]
 
 setup(

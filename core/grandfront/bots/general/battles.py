@@ -4,24 +4,19 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from grandfront.bots.general import weights
 from grandfront.bots.general.forces import estimate
 from grandfront.bots.general.orders import Attempt
+from grandfront.bots.general.prizes import rough_prize
 from grandfront.bots.general.ratings import rosters
+from grandfront.bots.general.weights import WEIGHTS
 from grandfront.plugin import Space, State, Unit, View
 from grandfront.standard.fronts import attackers_in, bound_ashore, defenders_in
-from grandfront.standard.terrain import Terrain
 
 
 def _clash(state: State, attackers: Iterable[Unit], defenders: Iterable[Unit], space: Space) -> dict[str, float]:
     ratings = rosters(state)
     sides = [[(ratings[unit.owner.index], unit.type.index, 1) for unit in units] for units in (attackers, defenders)]
     return estimate(sides[0], sides[1], space.kind == "sea")
-
-
-def prize(state: State, space: Space) -> float:
-    capital = any(power.capital is space for power in state.world.powers)
-    return 2 * state["value", space] + 4 * weights.CITY * bool(space.city) + weights.CAPITAL * capital
 
 
 def _sides(state: State) -> tuple[list[Unit], list[Unit]]:
@@ -36,13 +31,13 @@ def retreats(view: View) -> Iterator[Attempt]:
     if state["battle_kind"] != space.kind:
         return
     result = _clash(state, attackers, defenders, space)
-    gain = result["defender_loss"] - result["attacker_loss"] + result["capture"] * prize(state, space)
+    gain = result["defender_loss"] - result["attacker_loss"] + result["capture"] * rough_prize(state, space)
     if space.kind == "sea" and any(unit.space is space for unit in bound_ashore(state)):
-        gain += result["win"] * weights.CITY
+        gain += result["win"] * WEIGHTS["city"]
     if gain < 0:
         for (route,) in sorted(state.rows("battle_routes"), key=lambda row: -len(state.units(row[0]))):
             yield Attempt({"do": "retreat", "to": route.name})
-        yield Attempt({"do": "retreat"})
+        yield Attempt({"do": "retreat"})  # aircraft name no space
 
 
 def casualties(view: View) -> Iterator[Attempt]:
@@ -50,7 +45,7 @@ def casualties(view: View) -> Iterator[Attempt]:
     state, decision = view.state, view.decision
     space = state["battle_space"]
     assert decision is not None
-    if space.kind == "sea" or view.power != state.power.name or prize(state, space) < weights.CITY:
+    if space.kind == "sea" or view.power != state.power.name or rough_prize(state, space) < WEIGHTS["city"]:
         return
     attackers, defenders = _sides(state)
     troops = Counter(unit.type.name for unit in attackers if unit.type.domain == "land")
@@ -61,7 +56,7 @@ def casualties(view: View) -> Iterator[Attempt]:
     spare = Counter(unit.type.name for unit in attackers if unit.type.domain == "air") - losses
     cost = {unit.type.name: unit.stats.cost for unit in attackers}
     saved, plane = max(troops, key=cost.__getitem__), min(spare, key=cost.__getitem__, default=None)
-    if plane and cost[plane] - cost[saved] < prize(state, space) * (0.5 if defenders else 1):
+    if plane and cost[plane] - cost[saved] < rough_prize(state, space) * (0.5 if defenders else 1):
         yield Attempt({"do": "lose", "units": dict(losses - Counter([saved]) + Counter([plane]))})
 
 

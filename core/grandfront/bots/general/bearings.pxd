@@ -11,6 +11,7 @@ cdef class Bearings(Store):
     cdef float *aircraft
     cdef float *warships
     cdef float *transports  # empty ones
+    cdef float *need        # from 0 to 1, how much its landmass needs the troops that are on it
     cdef char *overseas     # its troops need ships to reach the front
     cdef int launch, anchorage  # the first zone of most of those, and their last; or -1
     cdef const Force *threat
@@ -20,6 +21,8 @@ cdef class Bearings(Store):
 
     cdef float step_cost(self, Theatre t, int way, int start, int goal) noexcept
     cdef void relax(self, Theatre t, float *turns, int way) noexcept
+    cdef void weigh_landmasses(self, Theatre t, const Force *held) noexcept
+    cdef float pressure_on(self, Theatre t, const Force *held, int space) noexcept
     cdef void find_front(self, Theatre t, const Force *held) noexcept
     cdef void find_airways(self, Theatre t) noexcept
     cdef int port_of(self, Theatre t, int space) noexcept

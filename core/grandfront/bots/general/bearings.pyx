@@ -2,7 +2,7 @@
 
 cimport cython
 
-from grandfront.bots.general.forces cimport AIR, LAND, surface, within
+from grandfront.bots.general.forces cimport AIR, surface, within
 from grandfront.bots.general.theatre cimport (
     FAR,
     IS_AIRFIELD,
@@ -17,7 +17,7 @@ from grandfront.bots.general.theatre cimport (
 )
 
 cdef enum:
-    BY_LAND, BY_SHIP, BY_SEA
+    BY_LAND_AND_SEA, BY_SEA
 
 cdef float NOWHERE = 40
 cdef float HALF = 0.5  # ships and aircraft take at least two steps in a turn
@@ -38,8 +38,6 @@ cdef class Bearings(Store):
         """In turns; negative if there is no such step."""
         cdef int here = t.region[start].flags, there = t.region[goal].flags
         cdef float resistance = t.region[goal].foe.cost
-        if way == BY_LAND:
-            return 1 if here & IS_OPEN else -1
         if way == BY_SEA:
             return HALF if here & there & IS_SEA else -1
         if here & there & IS_SEA:
@@ -48,9 +46,9 @@ cdef class Bearings(Store):
             if there & IS_ENEMY:
                 resistance += (self.threat[goal].cost - self.threat[goal].air_cost) / 3
             return HALF + min(6, resistance / 8) if there & (IS_FRIENDLY | IS_ENEMY) else -1
-        if not (here & IS_OPEN and self.overseas[start]):
+        if not here & IS_OPEN:
             return -1
-        return t.weights.boarding if there & IS_SEA else 1
+        return t.weights.boarding + t.weights.desertion * self.need[start] if there & IS_SEA else 1
 
     cdef void relax(self, Theatre t, float *turns, int way) noexcept:
         """Lower each space's turns to those of a neighbour and the step to it, until none changes."""
@@ -70,41 +68,63 @@ cdef class Bearings(Store):
                 cost = self.step_cost(t, way, start, goal)
                 if cost >= 0 and turns[goal] + cost < turns[start]:
                     turns[start] = turns[goal] + cost
-                    if way == BY_SHIP:
+                    if way == BY_LAND_AND_SEA:
                         self.onward[start] = goal
                     if not self.queued[start]:
                         self.queue[(head + waiting) % t.size], waiting = start, waiting + 1
                         self.queued[start] = True
 
+    cdef void weigh_landmasses(self, Theatre t, const Force *held) noexcept:
+        """How much each landmass needs the troops that are on it: not at all, once the enemy is far outnumbered."""
+        cdef int start, here, head, tail, edge, near
+        cdef float ours, theirs
+        for start in range(t.size):
+            self.need[start] = -1
+        for start in range(t.size):
+            if self.need[start] >= 0 or not t.region[start].flags & IS_OPEN:
+                continue
+            self.queue[0], self.need[start], head, tail, ours, theirs = start, 0, 0, 1, 1, 0
+            while head < tail:
+                here, head = self.queue[head], head + 1
+                ours += held[here].cost - held[here].air_cost
+                if t.region[here].flags & (IS_ENEMY | IS_RIVAL):
+                    theirs += t.region[here].foe.cost + 3 * t.region[here].value
+                for edge in range(t.board.starts[here], t.board.starts[here + 1]):
+                    near = t.board.targets[edge]
+                    if self.need[near] < 0 and t.region[near].flags & IS_OPEN:
+                        self.queue[tail], self.need[near], tail = near, 0, tail + 1
+            for head in range(tail):
+                self.need[self.queue[head]] = min(1, 2 * theirs / ours)
+
+    cdef float pressure_on(self, Theatre t, const Force *held, int space) noexcept:
+        """From 0 to 1: the enemy troops that are within two turns of a territory, beside its own."""
+        cdef float troops = surface(self.threat + space)
+        cdef int edge
+        for edge in range(t.board.starts[space], t.board.starts[space + 1]):
+            if not t.region[t.board.targets[edge]].flags & IS_SEA:
+                troops = max(troops, surface(self.threat + t.board.targets[edge]))
+        return within(troops / (held[space].hp + 1), 0, 1)
+
     cdef void find_front(self, Theatre t, const Force *held) noexcept:
-        cdef const Force *threat = self.threat
+        """Goals are the enemy's land, and any city of ours that it is nearing."""
         cdef const Region *region
-        cdef int space, edge
+        cdef int space
         cdef float pressure
         for space in range(t.size):
-            region = t.region + space
-            self.troops[space] = self.aircraft[space] = NOWHERE
+            region, self.troops[space], self.onward[space] = t.region + space, NOWHERE, -1
             if region.flags & (IS_ENEMY | IS_RIVAL) and prize_of(t, region) > 0:
                 self.troops[space] = remoteness(t, space, prize_of(t, region)) + 2 * (not region.flags & IS_ENEMY)
-                self.aircraft[space] = 0
-        self.relax(t, self.aircraft, BY_LAND)  # for now, the plain steps to the front
+            elif region.flags & IS_FRIENDLY and region.prize > 0 and self.need[space] > 0:
+                pressure = self.pressure_on(t, held, space)
+                if pressure > 0:
+                    self.troops[space] = remoteness(t, space, region.prize * pressure * pressure) + 3 * (1 - pressure)
+            if self.troops[space] < NOWHERE:
+                self.troops[space] += t.weights.mopping_up * (1 - max(0, self.need[space]))
+        self.relax(t, self.troops, BY_LAND_AND_SEA)
         for space in range(t.size):
-            region = t.region + space
-            self.overseas[space] = not region.flags & IS_SEA and self.aircraft[space] > t.weights.longest_march
-            # A city that the enemy is nearing is a goal too.
-            if region.flags & IS_FRIENDLY and region.prize > 0 and not self.overseas[space]:
-                pressure = surface(threat + space)
-                for edge in range(t.board.starts[space], t.board.starts[space + 1]):
-                    if not t.region[t.board.targets[edge]].flags & IS_SEA:
-                        pressure = max(pressure, surface(threat + t.board.targets[edge]))
-                pressure = within(pressure / (held[space].hp + 1), 0, 1)
-                self.troops[space] = remoteness(t, space, region.prize * pressure * pressure) + 3 * (1 - pressure)
-        self.relax(t, self.troops, BY_LAND)
-        for space in range(t.size):
-            if self.overseas[space]:
-                self.troops[space] = NOWHERE
-            self.onward[space] = -1
-        self.relax(t, self.troops, BY_SHIP)
+            self.overseas[space] = not t.region[space].flags & IS_SEA and (
+                self.troops[space] >= NOWHERE or self.port_of(t, space) >= 0
+            )
 
     cdef void find_airways(self, Theatre t) noexcept:
         """Aircraft go from one airfield to the next, so a short way over the sea may be none."""
@@ -132,8 +152,6 @@ cdef class Bearings(Store):
 
     cdef int port_of(self, Theatre t, int space) noexcept:
         """The zone in which troops from a territory take ship, or -1 if they need none."""
-        if not self.overseas[space]:
-            return -1
         while space >= 0 and not t.region[space].flags & IS_SEA:
             space = self.onward[space]
         return space
@@ -180,12 +198,13 @@ cdef class Bearings(Store):
 
 cdef Bearings take_bearings(Theatre t, const Force *held, const Force *threat):
     cdef Bearings b = Bearings()
-    b.troops = <float *> b.allocate(4 * t.size, sizeof(float))
+    b.troops = <float *> b.allocate(5 * t.size, sizeof(float))
     b.aircraft, b.warships, b.transports = b.troops + t.size, b.troops + 2 * t.size, b.troops + 3 * t.size
     b.onward = <int *> b.allocate(2 * t.size, sizeof(int))
     b.overseas = <char *> b.allocate(2 * t.size, 1)
     b.queue, b.queued = b.onward + t.size, b.overseas + t.size
-    b.threat = threat
+    b.threat, b.need = threat, b.troops + 4 * t.size
+    b.weigh_landmasses(t, held)
     b.find_front(t, held)
     b.find_airways(t)
     b.find_lane(t)

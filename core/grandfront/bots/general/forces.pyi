@@ -2,6 +2,7 @@ from collections.abc import Mapping
 from typing import Any, final
 
 DOMAINS: tuple[str, ...]
+FORCE_FIELDS: tuple[str, ...]
 
 @final
 class Roster:

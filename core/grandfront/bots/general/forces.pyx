@@ -8,6 +8,8 @@ cimport cython
 from libc.math cimport sqrtf
 
 DOMAINS = ("land", "air", "sea", "fixed")
+cdef Force NO_FORCE
+FORCE_FIELDS = tuple(<dict> NO_FORCE)
 cdef float NOTHING = 1e-3
 
 
@@ -114,7 +116,7 @@ cdef void clash(const Force *attacker, const Force *defender, float edge, Clash 
 
 
 cdef Force force_of(list army, bint attacking, bint at_sea):
-    cdef Force force = Force(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+    cdef Force force = NO_FORCE
     cdef Roster roster
     cdef int kind
     for roster, kind, count in army:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from grandfront.bots.general.plan import Plan
 from grandfront.plugin import Space, State, UnitType
+from grandfront.standard.factories import Factories
 from grandfront.standard.terrain import Terrain
 
 
@@ -29,7 +30,8 @@ class Posting(NamedTuple):
 
 def postings(state: State, plan: Plan) -> list[Posting]:
     """A recruit has no origin, and one that could not be placed has no space."""
-    kinds, spaces = state.world.unit_types, (*state.world.spaces, None)
+    kinds = state.world.unit_types
+    spaces: tuple[Any, ...] = (*state.world.spaces, None)
     return [
         Posting(number, kinds[kind], spaces[origin], aboard, spaces[end], spaces[mission], ship, spaces[a], spaces[b])
         for number, kind, origin, aboard, end, mission, ship, a, b in plan.posts()
@@ -71,7 +73,9 @@ def _ferries(ships: Sequence[Posting], holds: dict[int, list[Posting]]) -> Itera
         cargo = holds[ship.id]
         if ship.pickup and all(unit.origin is cargo[0].origin and not unit.was_aboard for unit in cargo):
             load = tuple(unit.type for unit in cargo) if cargo[1:] else ship.id
-            convoys.setdefault((ship.origin, ship.pickup, ship.space, ship.beach, cargo[0].origin, load), []).append(ship)
+            convoys.setdefault((ship.origin, ship.pickup, ship.space, ship.beach, cargo[0].origin, load), []).append(
+                ship
+            )
         else:
             yield from _in_stages(ship, cargo)
     for (origin, pickup, zone, beach, coast, _), convoy in convoys.items():
@@ -101,9 +105,9 @@ def _holds(units: Iterable[Posting]) -> dict[int, list[Posting]]:
     return holds
 
 
-def attack_orders(terrain: Terrain, plan: Plan) -> Iterator[Attempt]:
+def attack_orders(terrain: Terrain, plan: Sequence[Posting]) -> Iterator[Attempt]:
     state = terrain.state
-    units = [unit for unit in postings(state, plan) if unit.id]
+    units = [unit for unit in plan if unit.id]
     holds, targets = _holds(units), terrain.hostile | (terrain.defended & state.world.sea)
     landing = [ship for ship in units if ship.id in holds and ship.beach and ship.beach in targets]
     guns = {ship.space for ship in landing if ship.beach in terrain.defended}
@@ -124,9 +128,19 @@ def attack_orders(terrain: Terrain, plan: Plan) -> Iterator[Attempt]:
     yield from _marches(move for move in moves if move[1].kind == "land" or move[1] not in targets)
 
 
-def march_orders(state: State, plan: Plan) -> Iterator[Attempt]:
-    units = [unit for unit in postings(state, plan) if unit.id]
+def boarders(state: State, plan: Sequence[Posting]) -> dict[Posting, Space]:
+    """Where the rules let no aircraft fly out to a carrier that is yet to be placed, they wait at its factory."""
+    zones = {unit.space for unit in plan if not unit.id and state.stats(state.power, unit.type).berths}
+    if not zones or state.rules.handlers["promised-berths"]:
+        return {}
+    factories = Factories(state)
+    aircraft = (unit for unit in plan if unit.id and unit.type.domain == "air" and unit.space in zones)
+    return {unit: line.site for unit in aircraft for line in factories.serving(unit.space)[:1]}
+
+
+def march_orders(state: State, plan: Sequence[Posting]) -> Iterator[Attempt]:
+    units, waits = [unit for unit in plan if unit.id], boarders(state, plan)
     holds = _holds(units)
-    ferries = [ship for ship in units if ship.id in holds]
-    yield from _ferries(ferries, holds)
-    yield from _marches((unit, unit.space) for unit in units if not unit.ship and unit.id not in holds)
+    yield from _ferries([ship for ship in units if ship.id in holds], holds)
+    free = (unit for unit in units if not unit.ship and unit.id not in holds)
+    yield from _marches((unit, waits.get(unit, unit.space) if waits else unit.space) for unit in free)

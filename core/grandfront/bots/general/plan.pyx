@@ -279,12 +279,7 @@ cdef class Plan(Store):
 
     def outlook(self, int space):
         """The turns from a territory to the front, whether that takes ships, and the enemy troops that may come."""
-        cdef Theatre t = self.theatre
-        cdef int edge
-        if not 0 <= space < t.size:
+        if not 0 <= space < self.theatre.size:
             raise ValueError("there is no such space")
-        cdef float troops = surface(self.threat + space)
-        for edge in range(t.board.starts[space], t.board.starts[space + 1]):
-            if not t.region[t.board.targets[edge]].flags & IS_SEA:
-                troops = max(troops, surface(self.threat + t.board.targets[edge]) / 2)
-        return self.bearings.troops[space], <bint> self.bearings.overseas[space], troops / (1 + self.held[space].hp)
+        pressure = self.bearings.pressure_on(self.theatre, self.held, space)
+        return self.bearings.troops[space], <bint> self.bearings.overseas[space], pressure

@@ -1,6 +1,6 @@
 """Gives a piece a new post, with all that must follow: an aircraft's landing, a carrier's aircraft, a ship's cargo."""
 
-from grandfront.bots.general.forces cimport AIR, LAND, SEA, Kind, might
+from grandfront.bots.general.forces cimport AIR, SEA, Kind, might
 from grandfront.bots.general.plan cimport Post, at
 from grandfront.bots.general.theatre cimport (
     IS_AIRFIELD,

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from grandfront.bots.general.briefing import Staff
-from grandfront.bots.general.orders import Attempt, Posting, army, postings
+from grandfront.bots.general.briefing import brief
+from grandfront.bots.general.orders import Attempt, Posting, army, boarders, postings
 from grandfront.bots.general.plan import Plan
 from grandfront.bots.general.search import Search
 from grandfront.bots.general.shopping import Shopping
@@ -14,7 +14,7 @@ from grandfront.standard.factories import Factories, Line, building_sites
 from grandfront.standard.purchase import for_sale, most_allowed
 
 UNIT_PRICE = 4.5  # money that a place in a factory can put to good use
-SAFE_SITE = 0.6  # enemy troops within two turns, for each of ours there
+SAFE_SITE = 0.9  # enemy troops within two turns, for each of ours there
 
 
 def waiting(state: State) -> list[int]:
@@ -70,8 +70,8 @@ def _buy(units: dict[UnitType, int]) -> dict[str, Any]:
     return {"do": "buy", "units": {kind.name: count for kind, count in units.items()}}
 
 
-def purchases(state: State, plan: Plan) -> Iterator[Attempt]:
-    power, lines, money = state.power, Factories(state).lines, state.cash(state.power)
+def purchases(state: State, plan: Plan, lines: Sequence[Line]) -> Iterator[Attempt]:
+    power, money = state.power, state.cash(state.power)
     factory = _new_factory(state, plan, lines)
     basket = _shop(state, power, plan, money - (state.stats(power, factory).cost if factory else 0), True)
     basket |= {factory: 1} if factory else {}
@@ -83,32 +83,38 @@ def _place(units: Sequence[Posting], space: Space) -> dict[str, Any]:
     return {"do": "place", "units": army(units), "in": space.name}
 
 
-def _placings(state: State, plan: Plan) -> Iterator[Attempt]:
+def _placings(plan: Sequence[Posting]) -> Iterator[Attempt]:
     """At sea first, where there is least choice."""
     batches: dict[Space, list[Posting]] = {}
-    for unit in postings(state, plan):
+    for unit in plan:
         if not unit.id:
             batches.setdefault(unit.space, []).append(unit)
     for space, units in sorted(batches.items(), key=lambda batch: batch[0].kind != "sea"):
         yield Attempt(_place(units, space), (Attempt(_place([unit], space)) for unit in units))
 
 
-def placements(state: State, staff: Staff) -> Iterator[Attempt]:
-    plan = Plan(staff.brief(state, state.power, Factories(state).lines, moving=False))
-    plan.recruit(counts := waiting(state))
-    Search(plan).place()
+def placements(state: State, plan: Plan | None) -> Iterator[Attempt]:
+    """`plan` is that of the noncombat move, if that went as planned."""
+    counts = waiting(state)
+    if plan is None:
+        plan = Plan(brief(state, state.power, Factories(state).lines, moving=False))
+        plan.recruit(counts)
+        Search(plan).place()
     for kind, count in zip(state.world.unit_types, counts, strict=True):
         if count and kind.domain == "fixed" and (site := _factory_site(state, plan, kind)):
             yield Attempt({"do": "place", "units": {kind.name: 1}, "in": site.name})
-    yield from _placings(state, plan)
+    units = postings(state, plan)
+    yield from _placings(units)
+    for unit, site in boarders(state, units).items():
+        yield Attempt({"do": "board", "units": army([unit]), "from": site.name, "to": unit.space.name})
 
 
-def bid_placements(state: State, power: Power, staff: Staff) -> Iterator[Attempt]:
+def bid_placements(state: State, power: Power) -> Iterator[Attempt]:
     troops = frozenset(kind for kind in state.world.unit_types if kind.domain in ("land", "air"))
     money = state["bid_left", power]
     lines = [Line(site, money, troops) for site in state.territories(power)]
-    plan = Plan(staff.brief(state, power, lines, moving=False))
+    plan = Plan(brief(state, power, lines, moving=False))
     basket = _shop(state, power, plan, money, False)
     plan.recruit([basket.get(kind, 0) for kind in state.world.unit_types])
     Search(plan).place()
-    yield from _placings(state, plan)
+    yield from _placings(postings(state, plan))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from grandfront.bots.general.forces import DOMAINS, Roster
+from grandfront.bots.general.forces import DOMAINS, FORCE_FIELDS, Roster
 from grandfront.errors import GrandfrontError
 from grandfront.play.odds import calls
 from grandfront.plugin import Convert, State, UnitType, Volley
@@ -14,11 +14,6 @@ from grandfront.rules.world import Stats, Table
 TERRAINS = ("land", "sea")
 FIRERS, TARGETS = 8, 48
 GRAIN = 1024  # sums of such fractions are exact, so a move that is taken back leaves no trace
-_NO_FORCE = dict.fromkeys(
-    "hp punch squares cost free air_hp air_punch air_cost supports supported flak burden torpedoes stealth watchers"
-    " decks".split(),
-    0.0,
-)
 
 
 class _Range:
@@ -60,7 +55,7 @@ class _Range:
 
     def force(self, state: State, table: Table, stats: Stats, at_sea: bool, attacking: bool) -> dict[str, float]:
         punch, die = self.punch(state, table, stats, at_sea, attacking), state.world.die
-        force = dict(_NO_FORCE)
+        force = dict.fromkeys(FORCE_FIELDS, 0.0)
         if stats.casualty and (punch or stats.domain != "sea" or stats.blocks) and stats.domain != "fixed":
             hp = stats.hit_points
             force |= {"hp": hp, "punch": punch, "squares": punch * punch / hp, "cost": stats.cost}

@@ -170,7 +170,6 @@ cdef class Search(Store):
         """For each zone and each of its shores, try all the transports in range together, and then one by one."""
         cdef Plan plan = self.plan
         cdef Theatre t = self.theatre
-        cdef const Piece *unit
         cdef int zone, edge, beach, piece, count, listed, fleet = 0, flags
         cdef int *ships
         for piece in range(t.piece_count):
@@ -189,7 +188,7 @@ cdef class Search(Store):
                     continue
                 count = 0
                 for listed in range(fleet):
-                    piece, unit = self.ships[listed], t.piece + self.ships[listed]
+                    piece = self.ships[listed]
                     if plan.post[piece].space == zone:
                         if plan.post[piece].beach == beach and plan.post[piece].pickup >= 0:
                             continue

@@ -9,10 +9,8 @@ from grandfront.bots.general.plan cimport Mark, Plan
 from grandfront.bots.general.postings cimport may_go, send
 from grandfront.bots.general.theatre cimport IS_SEA, Piece, Store, Theatre
 
-cdef float REPAID = 0.4  # a defender is bought for its own sake if it saves this share of its price
 cdef float LOAD = 2      # units on a transport, as a rule
 cdef float TROOP_PRICE = 4
-cdef float SAFE = 0.12   # a fleet may risk this share of its price
 cdef float SAMPLE = 16   # new troops are matched to an army of this many, so that one turn's purchase shifts the mix
 cdef int MOST_TRANSPORTS = 14
 
@@ -98,8 +96,8 @@ cdef class Shopping(Store):
                 break
             spent += t.kinds[type].cost
             plan.mark()
-            if plan.worth[site] - REPAID * spent > most:
-                best, most, kept = plan.mark(), plan.worth[site] - REPAID * spent, t.piece_count
+            if plan.worth[site] - t.weights.repaid * spent > most:
+                best, most, kept = plan.mark(), plan.worth[site] - t.weights.repaid * spent, t.piece_count
         plan.undo(best)
         for piece in range(kept, t.piece_count):
             self.buy(t.piece[piece].type, -1)
@@ -150,8 +148,9 @@ cdef class Shopping(Store):
             add(fleet, self.theatre.kinds[fighter].defence + 1, 1)
             spare_aircraft[0] -= 1
 
-    cdef bint is_safe(self, const Force *fleet, int zone) noexcept:
-        return self.plan.risk(zone, fleet, self.plan.threat + zone) <= SAFE * (fleet.cost + fleet.burden)
+    cdef bint is_safe(self, const Force *fleet, int zone, float leeway) noexcept:
+        cdef float limit = leeway * self.theatre.weights.fleet_risk
+        return self.plan.risk(zone, fleet, self.plan.threat + zone) <= limit * (fleet.cost + fleet.burden)
 
     cdef int buy_navy(self, int output) noexcept:
         """Buy the transports that next turn's troops can fill, each once it has escort enough.
@@ -160,7 +159,8 @@ cdef class Shopping(Store):
         """
         cdef Plan plan = self.plan
         cdef Theatre t = self.theatre
-        cdef int anchorage = plan.bearings.anchorage, launch = plan.bearings.launch, transport = self.best_of(SEA, False)
+        cdef int anchorage = plan.bearings.anchorage, launch = plan.bearings.launch
+        cdef int transport = self.best_of(SEA, False)
         cdef const unsigned char *off_shore = t.atlas.flights(anchorage)
         cdef const unsigned char *off_port = t.atlas.flights(launch)
         cdef int voyage = off_shore[launch], piece, space, ships = 0, spare_aircraft = 0, type
@@ -192,7 +192,7 @@ cdef class Shopping(Store):
             self.kept[type] = self.bought[type]
         while transport >= 0:
             troops = min(output, (self.purse[0] - t.kinds[transport].cost) / TROOP_PRICE)
-            if ships and not self.is_safe(&fleet, anchorage):
+            if ships and not self.is_safe(&fleet, anchorage, 1):
                 if not self.add_escort(&fleet, &spare_aircraft):
                     break
             elif ships < MOST_TRANSPORTS and waiting + troops >= berths + LOAD and self.affords(transport):
@@ -217,7 +217,7 @@ cdef class Shopping(Store):
             for edge in range(t.board.starts[t.line[line].site], t.board.starts[t.line[line].site + 1]):
                 zone = t.board.targets[edge]
                 if t.region[zone].flags & IS_SEA and self.plan.bearings.overseas[t.line[line].site]:
-                    if self.plan.risk(zone, fleet, self.plan.threat + zone) <= 2 * SAFE * (fleet.cost + fleet.burden):
+                    if self.is_safe(fleet, zone, 2):
                         return True
         return False
 

@@ -5,9 +5,9 @@ from grandfront.kernels.graph cimport Adjacency, Graph
 
 
 cdef struct Weights:
-    float holding, caution, fear, second_wave, exposure
-    float march, flight, sail, idle_ship, remoteness, focus, boarding, voyage, afloat, longest_march
-    float defence_share, air_premium, speed_premium
+    float holding, factory, caution, fear, second_wave, exposure
+    float march, flight, sail, idle_ship, remoteness, focus, boarding, voyage, afloat, desertion, mopping_up
+    float defence_share, air_premium, speed_premium, fleet_risk, repaid
 
 cdef enum:
     FAR = 250
@@ -30,6 +30,7 @@ cdef enum:
 
 cdef struct Region:
     int flags
+    bint has_factory
     float value
     float prize     # what holding it is worth, besides its income
     float spoils    # what a capture brings at once, besides its income
@@ -79,6 +80,7 @@ cdef class Theatre(Store):
     cdef Weights weights
     cdef Atlas atlas
     cdef list rosters, profiles
+    cdef object profiles_of
     cdef dict ranges
     cdef const Adjacency *board
     cdef const char *closed

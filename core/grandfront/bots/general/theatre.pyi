@@ -1,4 +1,4 @@
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import final
 
 from grandfront.bots.general.forces import Roster
@@ -14,6 +14,7 @@ class Atlas:
     def fits(self, graph: Graph, passable: SpaceSet) -> bool: ...
 
 def unit_rows(position: Position) -> bytes: ...
+
 @final
 class Theatre:
     def __init__(
@@ -27,9 +28,15 @@ class Theatre:
         combat: bool,
         sets: tuple[SpaceSet, ...],
         values: bytes,
-        profiles: list[Sequence[tuple[SpaceSet, ...]] | None],
         closed: Sequence[tuple[Item, Item]],
     ) -> None: ...
     def appraise(self, prizes: list[tuple[int, float, float, float]]) -> None: ...
     def open_lines(self, lines: list[tuple[int, int, bytes]]) -> None: ...
-    def muster(self, position: Position, stopped: int, hidden: int, moving: bool, pinned: Collection[int]) -> None: ...
+    def muster(
+        self,
+        position: Position,
+        stopped: int,
+        hidden: int,
+        profiles_of: Callable[[int], Sequence[tuple[SpaceSet, ...]]] | None,
+        pinned: Collection[int],
+    ) -> None: ...

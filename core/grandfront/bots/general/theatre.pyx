@@ -75,21 +75,21 @@ cdef int search(Theatre t, int start, int limit, tuple profile) except -1:
 
 @cython.final
 cdef class Theatre(Store):
-    """`sets` are in the order of SET_FLAGS. `profiles` has, by type, None or a profile for each kind of move."""
+    """`sets` are in the order of SET_FLAGS."""
 
     def __init__(
         self, Atlas atlas not None, Weights weights, list rosters not None, list relations not None, int mover,
-        int objective, bint combat, tuple sets not None, bytes values not None, list profiles not None, closed
+        int objective, bint combat, tuple sets not None, bytes values not None, closed
     ):
         cdef SpaceSet members
         cdef bytearray edges = atlas.graph.closed_edges(closed)
         cdef int space, flag
-        self.atlas, self.weights, self.rosters, self.profiles, self.ranges = atlas, weights, rosters, profiles, {}
+        self.atlas, self.weights, self.rosters, self.ranges = atlas, weights, rosters, {}
         self.board, self.mover, self.combat = &atlas.graph.board, mover, combat
         self.size, self.powers, self.types = self.board.size, len(rosters), (<Roster?> rosters[mover]).size
         self.kinds = (<Roster> rosters[mover]).kinds
         self.objective = objective if 0 <= objective < self.size else -1
-        if len(values) != self.size * sizeof(int32_t) or len(profiles) != self.types or len(relations) != self.powers:
+        if len(values) != self.size * sizeof(int32_t) or len(relations) != self.powers:
             raise ValueError("the tables are not those of one game")
         if closed:
             self.blocks.append(edges)
@@ -131,8 +131,11 @@ cdef class Theatre(Store):
             self.line[self.line_count] = Line(site, room, <const unsigned char *> kinds)
             self.line_count += 1
 
-    def muster(self, Position position not None, int stopped, int hidden, bint moving, pinned):
-        """Read the units. Those with a flag in `stopped`, or whose id is `pinned`, stay where they are."""
+    def muster(self, Position position not None, int stopped, int hidden, profiles_of, pinned):
+        """Read the units. Those with a flag in `stopped`, or whose id is `pinned`, stay where they are.
+
+        `profiles_of` gives, for the index of a type, its profile in each kind of move. Without it, nothing moves.
+        """
         cdef int rows = position.words[0], row, owner, space, moved
         cdef int *piece_of = <int *> self.allocate(rows + 1, sizeof(int))
         cdef const int32_t *cells
@@ -146,6 +149,13 @@ cdef class Theatre(Store):
         self.most_pieces = rows + MOST_RECRUITS
         self.piece = <Piece *> self.allocate(self.most_pieces, sizeof(Piece))
         self.stack = <Stack *> self.allocate(rows, sizeof(Stack))
+        self.profiles_of, self.profiles = profiles_of, [None] * self.types
+        for row in range(rows):
+            cells = position.row(row)
+            if cells[<int> TYPE] and self.kinds[cells[<int> TYPE] - 1].produces:
+                region = self.region + cells[<int> SPACE] - 1
+                region.prize += self.weights.factory * region.value * (not region.has_factory)
+                region.has_factory = True
         for row in range(rows):
             cells = position.row(row)
             if not cells[<int> TYPE]:
@@ -165,7 +175,7 @@ cdef class Theatre(Store):
                 self.piece_count += 1
                 piece.kind, piece.id, piece.type, piece.origin = kind, row + 1, cells[<int> TYPE] - 1, space
                 piece.own, piece.ship, moved = owner == self.mover, cells[<int> ABOARD], cells[<int> MOVED]
-                free = moving and piece.own and not (cells[<int> FLAGS] & stopped or cells[<int> TARGET])
+                free = profiles_of is not None and piece.own and not (cells[<int> FLAGS] & stopped or cells[<int> TARGET])
                 free = free and not (any_pinned and piece.id in pinned)
                 free = free and not (kind.domain == LAND and region.prize and not kind.combat_steps)  # a city's guns
                 piece.may_board = free and kind.bulk > 0 and (piece.ship > 0 or (kind.free_steps > 0 and not moved))
@@ -184,6 +194,7 @@ cdef class Theatre(Store):
             piece.ship = piece_of[piece.ship] - 1
             if piece.may_board and piece.ship < 0 and piece.kind.combat_steps:
                 piece.next_boarder, self.first_boarder[piece.origin] = self.first_boarder[piece.origin], row
+        self.profiles_of = None
 
     cdef void add_stack(self, const Kind *kind, int power, int space, bint aboard) noexcept:
         cdef int at = self.first_stack[space]
@@ -201,9 +212,7 @@ cdef class Theatre(Store):
         cdef SpaceSet ends
         cdef unsigned char *orders
         cdef int *goals
-        profiles = self.profiles[piece.type] if piece.own else None
-        combat_steps = max(0, combat_steps) * (self.combat and profiles is not None)
-        free_steps = max(0, free_steps) * (profiles is not None)
+        combat_steps, free_steps = max(0, combat_steps) * self.combat, max(0, free_steps)
         piece.steps = max(combat_steps, free_steps) if piece.kind.domain != AIR else combat_steps or free_steps
         key = ((<long long> piece.origin * self.types + piece.type) << 32) + (combat_steps << 16) + free_steps
         cdef bytearray block = self.ranges.get(key if piece.steps else None)
@@ -215,6 +224,9 @@ cdef class Theatre(Store):
             for move in range(2 if piece.steps else 0):
                 if move == 0 and not combat_steps:
                     continue
+                if self.profiles[piece.type] is None:
+                    self.profiles[piece.type] = self.profiles_of(piece.type)
+                profiles = self.profiles[piece.type]
                 search(self, piece.origin, free_steps if move else combat_steps, profiles[move])
                 ends = profiles[move][2]
                 for space in range(self.size):

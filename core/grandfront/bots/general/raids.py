@@ -1,0 +1,62 @@
+"""Bombing raids, judged by the game's own odds for them."""
+
+from collections.abc import Iterator
+
+from grandfront.bots.general.orders import Attempt
+from grandfront.errors import GrandfrontError
+from grandfront.play.odds import calls
+from grandfront.play.positions import starting_state
+from grandfront.plugin import Space, State, Unit, army_of
+from grandfront.rules.odds.forces import TechsByPower
+from grandfront.standard.terrain import Terrain, steps_left, within
+
+WORTH_THE_FUEL = 0.25  # the gain for which a bomber with nothing else to do is sent
+BETTER_THAN_BATTLE = 3
+MOST_ALIKE = 2  # more defenders of one type than this seldom change the verdict
+
+
+def _opening(state: State) -> State:
+    if "opening position" not in state.rules.memo:
+        state.rules.memo["opening position"] = starting_state(state.rules)
+    return state.rules.memo["opening position"]
+
+
+def _harm(state: State, target: Space) -> int:
+    """What the highest roll of one die would cost the enemy, which a cap may hold down."""
+    after = state.copy()
+    after.first("raid-damage", target, [state.world.die])
+    return after.refine("raid-cost", 0, target) - state.refine("raid-cost", 0, target)
+
+
+def _usual_gain(state: State, bomber: Unit, target: Space) -> float:
+    """Raid odds are slow, so they are worked out on the opening position and hold for every game."""
+    owner, memo = state["owner", target], state.rules.memo
+    guards = (unit for unit in state.units(target) if unit.type.domain != "land" or unit.stats.anti_air)
+    defence = {kind.name: min(count, MOST_ALIKE) for kind, count in army_of(guards).items()}
+    tables = state.tables[bomber.owner.index], state.tables[owner.index]
+    key = "gain of a raid", tables, bomber.type, target, *defence.items()
+    if key not in memo:
+        techs = TechsByPower((power, table.techs) for power, table in zip((bomber.owner, owner), tables, strict=True))
+        keywords = {"attacker": bomber.owner.name, "defender": owner.name, "attack_tech": techs, "defend_tech": techs}
+        keywords |= {"raid": True, "where": target.name, "seed": 0}
+        try:
+            odds = calls.odds(_opening(state), {bomber.type.name: 1}, defence, keywords)
+            memo[key] = odds.defender_loss - odds.attacker_loss
+        except GrandfrontError:
+            memo[key] = 0
+    return memo[key]
+
+
+def raid_orders(state: State, least_gain: float) -> Iterator[Attempt]:
+    """One bomber for each target, since the damage has a cap."""
+    bombers = [unit for unit in state.units_of(state.power, having="raid_dice") if not unit.moved]
+    terrain = Terrain(state, state.power)
+    for target in sorted(terrain.raid_targets if bombers else (), key=lambda space: -state["value", space]):
+        home, out = terrain.homeward.get(target), terrain.flights(target)
+        near = [unit for unit in bombers if home is not None and within(out, unit.space, steps_left(unit, True) - home)]
+        if not near or state.units(target, flag="raiding") or _usual_gain(state, near[0], target) < least_gain:
+            continue
+        if _harm(state, target) >= _harm(_opening(state), target):
+            bombers.remove(near[0])
+            route = {"from": near[0].space.name, "to": target.name, "using": [near[0].id]}
+            yield Attempt({"do": "raid", "units": {near[0].type.name: 1}, **route})
