@@ -54,6 +54,14 @@ cdef inline void add(Force *force, const Force *other, float times) noexcept nog
         (<float *> force)[at] += (<float *> &source)[at] * times
 
 
+cdef inline void take_away(Force *force, const Force *other, float times) noexcept nogil:
+    cdef int at
+    add(force, other, -times)
+    for at in range(FIELDS):
+        (<float *> force)[at] = (<float *> force)[at] if (<float *> force)[at] > <float> 0.01 else 0
+    force.air_hp, force.air_cost = min(force.air_hp, force.hp), min(force.air_cost, force.cost)
+
+
 cdef inline float surface(const Force *force) noexcept nogil:
     return force.hp - force.air_hp
 

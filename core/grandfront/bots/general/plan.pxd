@@ -14,10 +14,11 @@ cdef struct Post:
     int pickup   # where a transport loads
     int beach    # and unloads
 
-# The way back from one change: a piece's earlier post, or else a space's earlier worth.
+# The way back from one change: a piece's earlier post, or else a space's earlier worth and state.
 cdef struct Change:
     int piece, space
     float worth
+    bint taken
     Post post
 
 cdef struct Mark:
@@ -39,7 +40,7 @@ cdef class Plan(Store):
     cdef float *worth
     cdef float *stake
     cdef float *cover
-    cdef char *taken
+    cdef char *taken  # by space: the attack on it is as good as won
     cdef char *is_stale
     cdef int *stale
     cdef Change *journal
@@ -49,6 +50,8 @@ cdef class Plan(Store):
     cdef void tally(self, int piece, float sign) noexcept
     cdef float standing(self, int piece) noexcept
     cdef float risk(self, int space, const Force *held, const Force *threat) noexcept
+    cdef const Force *less_the_beaten(self, int space, const Force *threat, Force *rest) noexcept
+    cdef void outdate(self, int space) noexcept
     cdef float appraise(self, int space) noexcept
     cdef int record(self, Change change) except -1
     cdef int put(self, int piece, Post post) except -1

@@ -8,15 +8,16 @@ from libc.math cimport sqrtf
 from libc.string cimport memcpy
 
 from grandfront.bots.general.bearings cimport take_bearings
-from grandfront.bots.general.forces cimport AIR, FIXED, LAND, Clash, add, clash, surface, within
+from grandfront.bots.general.forces cimport AIR, FIXED, LAND, Clash, add, clash, surface, take_away, within
 from grandfront.bots.general.theatre cimport IS_AIRFIELD, IS_BLOCKED, IS_FRIENDLY, IS_SEA, IS_TARGET, Piece, Region
 from grandfront.bots.general.threats cimport assess
+from grandfront.kernels.graph cimport Adjacency
 
 cdef float UNBERTHED = 25        # an aircraft with no deck to land on
 cdef float CALLED_OFF = 20       # a landing whose sea battle is lost
 cdef float HIGH_STAKE = 25       # for this much, an attacker gives up aircraft to keep a land unit
 cdef float MOST_EXPOSURE = 10
-cdef float AS_GOOD_AS_TAKEN = 0.7
+cdef float AS_GOOD_AS_TAKEN = 0.85
 
 
 cdef inline float capture_chance(const Clash *result, float stake) noexcept:
@@ -108,19 +109,33 @@ cdef class Plan(Store):
         doubt = <float> 0.3 * result.win * min(held.cost, threat.cost)
         return (gain + sqrtf(gain * gain + doubt * doubt)) / 2
 
+    cdef const Force *less_the_beaten(self, int space, const Force *threat, Force *rest) noexcept:
+        """A threat without the neighbouring forces that are as good as dead. `rest` is room for the result."""
+        cdef Theatre t = self.theatre
+        cdef int edge, near
+        for edge in range(t.board.starts[space], t.board.starts[space + 1] if t.combat else 0):
+            near = t.board.targets[edge]
+            if self.taken[near] and t.region[near].foe.hp > 0:
+                if not (t.region[near].flags ^ t.region[space].flags) & IS_SEA:
+                    rest[0], threat = threat[0], rest
+                    take_away(rest, &t.region[near].sortie, t.weights.fear)
+        return threat
+
     cdef float appraise(self, int space) noexcept:
+        """It also notes whether the space is taken."""
         cdef const Region *region = self.theatre.region + space
         cdef const Force *attack = self.attack + space
         cdef const Force *held = self.held + space
-        cdef Force survivors
+        cdef Force survivors, rest
         cdef Clash result
         cdef float worth = UNBERTHED * min(0, held.decks), chance = 1, gain = 0
+        self.taken[space] = False
         if region.flags & IS_TARGET and (attack.punch > 0 or region.flags & IS_BLOCKED or not region.flags & IS_SEA):
             if attack.hp + attack.burden <= 0:
                 return worth
             clash(attack, &region.foe, region.edge, &result)
             worth += result.defender_loss - self.theatre.weights.caution * result.attacker_loss
-            survivors = held[0]
+            self.taken[space], survivors = result.win > AS_GOOD_AS_TAKEN, held[0]
             add(&survivors, held, result.left - 1)
             survivors.burden, held, chance = held.burden, &survivors, result.win
             if not region.flags & IS_SEA:
@@ -129,9 +144,11 @@ cdef class Plan(Store):
         elif not region.flags & (IS_SEA | IS_FRIENDLY):
             return worth
         if region.decisive:
-            clash(self.imminent + space, held, 0, &result)
+            clash(self.less_the_beaten(space, self.imminent + space, &rest), held, 0, &result)
             gain += region.decisive * ((region.flags & IS_TARGET > 0) - capture_chance(&result, region.decisive))
-        return worth + chance * (gain - self.risk(space, held, self.threat + space))
+        if self.threat[space].hp > 0:
+            gain -= self.risk(space, held, self.less_the_beaten(space, self.threat + space, &rest))
+        return worth + chance * gain
 
     cdef int record(self, Change change) except -1:
         cdef Change *larger
@@ -149,29 +166,39 @@ cdef class Plan(Store):
         """Give a piece another post. The spaces are appraised at the next mark."""
         cdef Post old = self.post[piece]
         cdef int old_ship = old.ship if old.ship != post.ship else -1, ship = post.ship if old.ship != post.ship else -1
-        cdef int space
-        self.record(Change(piece, -1, 0, old))
+        self.record(Change(piece, -1, 0, False, old))
         self.total -= self.standing(piece) + self.standing(old_ship) + self.standing(ship)
         self.tally(piece, -1)
         self.post[piece] = post
         self.tally(piece, 1)
         self.total += self.standing(piece) + self.standing(old_ship) + self.standing(ship)
-        for space in (old.space, old.mission, post.space, post.mission):
-            if space >= 0 and not self.is_stale[space]:
-                self.is_stale[space], self.stale[self.stale_count] = True, space
-                self.stale_count += 1
+        self.outdate(old.space)
+        self.outdate(old.mission)
+        self.outdate(post.space)
+        self.outdate(post.mission)
         return 0
+
+    cdef void outdate(self, int space) noexcept:
+        if space >= 0 and not self.is_stale[space]:
+            self.is_stale[space], self.stale[self.stale_count] = True, space
+            self.stale_count += 1
 
     cdef Mark mark(self) except *:
         """The worth of the plan, and a point to come back to."""
-        cdef int space
+        cdef const Adjacency *board = self.theatre.board
+        cdef int space, edge
         cdef float worth
+        cdef bint taken
         while self.stale_count:
             self.stale_count -= 1
             space = self.stale[self.stale_count]
-            self.is_stale[space], worth = False, self.appraise(space)
-            if worth != self.worth[space]:
-                self.record(Change(-1, space, self.worth[space], at(-1)))
+            self.is_stale[space], taken = False, self.taken[space]
+            worth = self.appraise(space)
+            if taken != self.taken[space] and self.theatre.region[space].foe.hp > 0:
+                for edge in range(board.starts[space], board.starts[space + 1]):
+                    self.outdate(board.targets[edge])
+            if worth != self.worth[space] or taken != self.taken[space]:
+                self.record(Change(-1, space, self.worth[space], taken, at(-1)))
                 self.total += <double> worth - self.worth[space]
                 self.worth[space] = worth
         return Mark(self.changes, self.total)
@@ -185,7 +212,7 @@ cdef class Plan(Store):
             self.changes -= 1
             change = self.journal + self.changes
             if change.piece < 0:
-                self.worth[change.space] = change.worth
+                self.worth[change.space], self.taken[change.space] = change.worth, change.taken
             else:
                 self.tally(change.piece, -1)
                 self.post[change.piece] = change.post

@@ -8,7 +8,6 @@ from typing import Any
 from grandfront.bots.general.briefing import brief
 from grandfront.bots.general.orders import army, postings
 from grandfront.bots.general.plan import Plan
-from grandfront.bots.general.production import waiting
 from grandfront.bots.general.search import Search
 from grandfront.bots.general.theatre import unit_rows
 from grandfront.errors import GrandfrontError
@@ -26,14 +25,14 @@ class Planner:
         self._basis: tuple[Any, ...] = ()
         self._plan: Plan | None = None
 
-    def plan(self, state: State, lines: Sequence[Line], combat: bool, passes: int) -> Plan:
+    def plan(self, state: State, lines: Sequence[Line], combat: bool, recruits: list[int], passes: int) -> Plan:
         """The plan behind the purchase is taken up again for the combat move, if nothing else has changed."""
         slots = state.raw("owner"), state.raw("relations")
         basis = combat, state.rules, state["round"], state.power, state.tables, lines, unit_rows(state), slots
         if fresh := basis != self._basis or self._plan is None:
             self._basis, self._plan = basis, Plan(brief(state, state.power, lines, combat=combat))
         assert self._plan is not None
-        self._plan.recruit(waiting(state))
+        self._plan.recruit(recruits)
         Search(self._plan).improve(passes if fresh else 1, fresh)
         return self._plan
 

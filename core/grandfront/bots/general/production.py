@@ -22,6 +22,16 @@ def waiting(state: State) -> list[int]:
     return [state["bought", kind] for kind in state.world.unit_types]
 
 
+def levy(state: State, lines: Sequence[Line]) -> list[int]:
+    """The most defenders that it could have this turn. A plan made without them would give up too soon."""
+    counts, stats = waiting(state), state.tables[state.power.index]
+    troops = [kind for kind in for_sale(state, state.power) if kind.domain == "land" and stats[kind.index].attack]
+    if troops:
+        cost, index = min((max(1, stats[kind.index].cost), kind.index) for kind in troops)
+        counts[index] += max(0, min(state.cash(state.power) // cost, sum(line.room for line in lines) - sum(counts)))
+    return counts
+
+
 def _shop(state: State, power: Power, plan: Plan, money: int, with_navy: bool) -> dict[UnitType, int]:
     world, prices, allowed = state.world, for_sale(state, power), most_allowed(state, power)
     rows = [[prices.get(kind, {}).get(resource, 0) for resource in world.resources] for kind in world.unit_types]
@@ -72,6 +82,7 @@ def _buy(units: dict[UnitType, int]) -> dict[str, Any]:
 
 def purchases(state: State, plan: Plan, lines: Sequence[Line]) -> Iterator[Attempt]:
     power, money = state.power, state.cash(state.power)
+    plan.recruit(waiting(state))
     factory = _new_factory(state, plan, lines)
     basket = _shop(state, power, plan, money - (state.stats(power, factory).cost if factory else 0), True)
     basket |= {factory: 1} if factory else {}
@@ -118,3 +129,6 @@ def bid_placements(state: State, power: Power) -> Iterator[Attempt]:
     plan.recruit([basket.get(kind, 0) for kind in state.world.unit_types])
     Search(plan).place()
     yield from _placings(postings(state, plan))
+    # An option may have barred some of those places.
+    for site in sorted((line.site for line in lines), key=lambda site: plan.outlook(site.index)[0]):
+        yield from (Attempt({"do": "place", "units": {kind.name: 1}, "in": site.name}) for kind in basket)

@@ -16,8 +16,8 @@ FIRERS, TARGETS = 8, 48
 GRAIN = 1024  # sums of such fractions are exact, so a move that is taken back leaves no trace
 
 
-class _Range:
-    """Where units are tried out."""
+class Proving:
+    """The ground on which units are tried out."""
 
     def __init__(self, rules: Ruleset) -> None:
         world = rules.world
@@ -102,11 +102,11 @@ def rosters(state: State) -> list[Roster]:
     """For each power, with the techs that it is known to hold."""
     memo, key = state.rules.memo, ("rosters", state.tables)
     if key not in memo:
-        if "rating range" not in memo:
-            memo["rating range"] = _Range(state.rules)
+        if "proving ground" not in memo:
+            memo["proving ground"] = Proving(state.rules)
         for table in state.tables:
             if ("roster", table) not in memo:
-                kinds = [memo["rating range"].rate(state, table, kind) for kind in state.world.unit_types]
+                kinds = [memo["proving ground"].rate(state, table, kind) for kind in state.world.unit_types]
                 memo["roster", table] = Roster(kinds)
         memo[key] = [memo["roster", table] for table in state.tables]
     return memo[key]

@@ -37,6 +37,7 @@ cdef struct Region:
     float decisive  # the further worth of holding it at the end of this round
     float edge      # by how much true odds favour the attacker over the estimate
     Force foe, ally
+    Force sortie    # the enemy there, as it would attack
 
 # Like enemy units in one space.
 cdef struct Stack:

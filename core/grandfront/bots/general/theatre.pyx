@@ -175,8 +175,8 @@ cdef class Theatre(Store):
                 self.piece_count += 1
                 piece.kind, piece.id, piece.type, piece.origin = kind, row + 1, cells[<int> TYPE] - 1, space
                 piece.own, piece.ship, moved = owner == self.mover, cells[<int> ABOARD], cells[<int> MOVED]
-                free = profiles_of is not None and piece.own and not (cells[<int> FLAGS] & stopped or cells[<int> TARGET])
-                free = free and not (any_pinned and piece.id in pinned)
+                free = profiles_of is not None and piece.own and not (any_pinned and piece.id in pinned)
+                free = free and not (cells[<int> FLAGS] & stopped or cells[<int> TARGET])
                 free = free and not (kind.domain == LAND and region.prize and not kind.combat_steps)  # a city's guns
                 piece.may_board = free and kind.bulk > 0 and (piece.ship > 0 or (kind.free_steps > 0 and not moved))
                 free = free and not piece.ship
@@ -205,6 +205,8 @@ cdef class Theatre(Store):
             self.stack[at] = Stack(kind, power, space, 0, self.first_stack[space], aboard)
             self.first_stack[space] = at
         self.stack[at].count += 1
+        if not aboard:
+            add(&self.region[space].sortie, &kind.attack[self.region[space].flags & IS_SEA], 1)
 
     cdef int find_range(self, Piece *piece, int combat_steps, int free_steps) except -1:
         """Like units share their range."""

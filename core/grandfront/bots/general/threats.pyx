@@ -62,7 +62,7 @@ cdef void find_homes(Theatre t, const Force *held, const char *taken, unsigned c
     for space in range(t.size):
         home[space] = home[t.size + space] = 0 if t.region[space].flags & IS_ENEMY and not taken[space] else FAR
     for at in range(t.stack_count):
-        if t.stack[at].kind.berths and not taken[t.stack[at].space]:
+        if t.stack[at].kind.berths:
             for space in range(advance(t, t.stack + at, held, taken)):
                 home[t.size + t.queue[space]] = 0
     spread_out(t, home)
@@ -131,7 +131,7 @@ cdef void join(Force *threat, float *greatest, const Force *wave, float fear, fl
 
 
 cdef int assess(Theatre t, const Force *held, const char *taken, Force *threat, Force *imminent) except -1:
-    """`held` is the defence of each space, and `taken` marks those where the enemy is as good as dead.
+    """`held` is the defence of each space, and `taken` marks those that are as good as ours.
 
     `imminent` gets the threats that come before the round ends, but only for spaces where that matters.
     """
@@ -152,7 +152,7 @@ cdef int assess(Theatre t, const Force *held, const char *taken, Force *threat, 
             continue
         for at in range(t.stack_count):
             stack = t.stack + at
-            if stack.power != power or stack.aboard or taken[stack.space] or not stack.kind.combat_steps:
+            if stack.power != power or stack.aboard or not stack.kind.combat_steps:
                 continue
             if stack.kind.domain == AIR:
                 add_sorties(t, stack, home, wave)

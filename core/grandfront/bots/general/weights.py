@@ -11,15 +11,15 @@ WEIGHTS = {
     "victory": 600.0,
     # How it judges a battle
     "caution": 1.1,  # the weight of its own losses in an attack
-    "fear": 0.95,  # the share of all that could attack a space that is expected to
-    "second_wave": 0.5,  # the weight of each further enemy power that could attack it
-    "exposure": 0.4,  # the share of an enemy's attacking troops that a counter-attack is expected to win back
+    "fear": 0.88,  # the share of all that could attack a space that is expected to
+    "second_wave": 0.4,  # the weight of each further enemy power that could attack it
+    "exposure": 0.5,  # the share of an enemy's attacking troops that a counter-attack is expected to win back
     # Where it goes
     "march": 0.06,  # what a turn nearer to the front is worth, as a share of a unit's price
     "flight": 0.03,
     "sail": 0.04,
     "idle_ship": 0.8,  # what an empty transport loses for each turn that it is from its port
-    "remoteness": 4.0,  # the turns by which a worthless goal counts as further off than a priceless one
+    "remoteness": 3.5,  # the turns by which a worthless goal counts as further off than a priceless one
     "focus": 0.35,  # and those by which it does for each step that it lies from the main objective
     "boarding": 1.0,
     "voyage": 1.1,  # a step at sea counts for more than one on land, because it ties up a ship
@@ -29,7 +29,7 @@ WEIGHTS = {
     # What it buys
     "defence_share": 0.45,  # how much defence counts beside attack
     "air_premium": 1.5,  # an aircraft's reach makes it worth this many times its strength
-    "speed_premium": 0.15,  # and each further step of a land unit adds this
+    "speed_premium": 0.22,  # and each further step of a land unit adds this
     "fleet_risk": 0.12,  # the share of its price that a fleet may risk before it gets more escort
     "repaid": 0.4,  # a defender is bought for its own sake if it saves this share of its price
 }
