@@ -5,9 +5,9 @@ from random import Random
 from statistics import fmean
 
 import pytest
-from editions import REVISED, SECOND
 
 import grandfront
+from editions import REVISED, SECOND
 from grandfront.bots.general.forces import Roster, estimate
 from grandfront.bots.general.ratings import Proving, rosters
 

@@ -1,9 +1,9 @@
 """Positions in which any competent player would do the same."""
 
 import pytest
-from editions import REVISED, SECOND
 
 import grandfront
+from editions import REVISED, SECOND
 from grandfront.testing import Scene
 
 both = pytest.mark.parametrize("rules", [REVISED, SECOND], ids=["revised", "1942"])
@@ -107,8 +107,9 @@ def test_an_island_power_buys_shipping_for_its_troops(rules, turn):
 
 def test_it_takes_the_city_that_wins_the_game_at_a_loss_of_material(turn):
     units = {"French Indochina": "Japan: 1 infantry, 2 fighters", "India": "UK: 4 infantry"}
-    for owners, attacks in (({"Karelia": "Germany"}, True), ({"Western Europe": "UK", "Southern Europe": "UK"}, False)):
-        scene = Scene(REVISED, "Japan", "combat-move", units, owners=owners)
+    for cities, attacks in ((8, True), (12, False)):
+        rules = grandfront.load("revised", options={"victory_cities": cities})
+        scene = Scene(rules, "Japan", "combat-move", units, owners={"Karelia": "Germany"})
         turn(scene, until="retreat")
         assert any(event.kind == "battle" and event.data["space"] == "India" for event in scene.events) == attacks
 

@@ -1,9 +1,9 @@
 from random import Random
 
 import pytest
-from editions import REVISED, SECOND
 
 import grandfront
+from editions import REVISED, SECOND
 from grandfront.bots import make_bot
 
 

@@ -45,7 +45,7 @@ def _add_games(command: argparse.ArgumentParser, rounds: int = 30) -> None:
     command.add_argument("--seed", metavar="S", help="the same seed gives the same result")
     command.add_argument("--max-rounds", metavar="R", help=f"stop unfinished after this round (default {rounds})")
     command.add_argument(
-        "--bot", metavar="SIDE=NAME", action="append", default=[], help="a side's or power's bot (default greedy)"
+        "--bot", metavar="SIDE=NAME", action="append", default=[], help="a side's or power's bot (default general)"
     )
 
 

@@ -10,7 +10,7 @@ from grandfront.rules.names import Names
 from grandfront.rules.sources import blaming, find
 from grandfront.rules.world import Power, World
 
-DEFAULT_BOT = "greedy"
+DEFAULT_BOT = "general"
 
 
 def powers_named(world: World, name: str) -> list[Power]:
