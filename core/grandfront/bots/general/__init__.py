@@ -25,6 +25,7 @@ class GeneralBot:
         self._moment: tuple[Any, ...] = ()
         self._agenda: list[Iterator[Attempt]] = []
         self._extras_left = self._refusals = 0
+        self._to_the_end: set[int] = set()  # attacks that are meant to weaken a stack for the partner
         self._marched: tuple[tuple[Any, ...], Plan] | None = None
 
     def choose(self, view: View, rng: Random) -> str | Mapping[str, Any]:
@@ -37,7 +38,8 @@ class GeneralBot:
             self._moment, self._extras_left = moment, MOST_EXTRAS
             self._agenda = [self._extras(), phase(self), self._advice(only_first=True)] if phase else []
         if not phase:
-            self._agenda = [IN_BATTLE[decision.kind](view)] if decision.kind in IN_BATTLE else []
+            committed = decision.kind == "retreat" and state["battle_space"].index in self._to_the_end
+            self._agenda = [IN_BATTLE[decision.kind](view)] if decision.kind in IN_BATTLE and not committed else []
             self._agenda.append(self._advice() if decision.kind == "battle" or state["battle_kind"] else self._extras())
         while self._agenda:
             attempt = next(self._agenda[-1], None)
@@ -84,6 +86,7 @@ class GeneralBot:
         state = self._view.state
         plan = self._planner.plan(state, Factories(state).lines, True, production.waiting(state), 2)
         check_great_battles(self._view, plan, self._rng)
+        self._to_the_end = {index for index, chance, _, followed_up in plan.attacks() if followed_up and chance < 0.7}
         yield from attack_orders(Terrain(state, state.power), postings(state, plan))
         yield from raids.raid_orders(self._view.state, raids.WORTH_THE_FUEL)
 

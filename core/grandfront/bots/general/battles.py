@@ -35,7 +35,8 @@ def retreats(view: View) -> Iterator[Attempt]:
     if space.kind == "sea" and any(unit.space is space for unit in bound_ashore(state)):
         gain += result["win"] * WEIGHTS["city"]
     if gain < 0:
-        for (route,) in sorted(state.rows("battle_routes"), key=lambda row: -len(state.units(row[0]))):
+        routes = state.rows("battle_routes") if any(unit.type.domain != "air" for unit in attackers) else ()
+        for (route,) in sorted(routes, key=lambda row: -len(state.units(row[0]))):
             yield Attempt({"do": "retreat", "to": route.name})
         yield Attempt({"do": "retreat"})  # aircraft name no space
 

@@ -16,18 +16,21 @@ from grandfront.standard.terrain import Terrain
 Profiles = list[tuple[SpaceSet, ...]]
 
 
-def _relations(terrain: Terrain) -> tuple[list[int], tuple[Power, ...]]:
-    """How each power stands to this one, and the powers of the other sides."""
+def _relations(terrain: Terrain) -> tuple[list[int], tuple[Power, ...], tuple[Power, ...]]:
+    """How each power stands to this one; the powers of the other sides; and the enemies that move after its partner."""
     state, world = terrain.state, terrain.world
     key = "general's relations", state.power, terrain.power, terrain.friends, terrain.enemies
     if key not in state.rules.memo:
-        later = world.turn_order[world.turn_order.index(state.power) + 1 :]
+        turn = world.turn_order.index(state.power) + 1
+        later, coming = world.turn_order[turn:], (*world.turn_order[turn:], *world.turn_order[: turn - 1])
         names = dict.fromkeys(world.powers, "neutral") | dict.fromkeys(terrain.friends, "friend")
         names |= {power: "next enemy" if power in later else "enemy" for power in terrain.enemies}
-        rivals = tuple(
-            power for power in world.powers if not power.side.neutral and power.side is not terrain.power.side
-        )
-        state.rules.memo[key] = list(map(RELATIONS.index, names.values())), rivals
+        late: tuple[Power, ...] = ()
+        for partner in [power for power in coming if power in terrain.friends][:1]:
+            names[partner] = "partner"
+            late = tuple(power for power in coming[coming.index(partner) :] if power in terrain.enemies)
+        rivals = tuple(p for p in world.powers if not p.side.neutral and p.side is not terrain.power.side)
+        state.rules.memo[key] = list(map(RELATIONS.index, names.values())), rivals, late
     return state.rules.memo[key]
 
 
@@ -78,7 +81,7 @@ def _atlas(terrain: Terrain) -> Atlas:
 
 def brief(state: State, power: Power, lines: Sequence[Line], *, combat: bool = False, moving: bool = True) -> Theatre:
     world, terrain = state.world, Terrain(state, power)
-    relations, rivals = _relations(terrain)
+    relations, rivals, late = _relations(terrain)
     sets = (
         world.sea,
         terrain.friendly,
@@ -88,6 +91,7 @@ def brief(state: State, power: Power, lines: Sequence[Line], *, combat: bool = F
         terrain.blocked,
         terrain.hostile | (terrain.defended & world.sea) if combat else world.nowhere,
         _open_land(terrain),
+        state.territories(late),
     )
     theatre = Theatre(
         _atlas(terrain),

@@ -37,6 +37,7 @@ cdef class Plan(Store):
     cdef Force *held
     cdef Force *threat
     cdef Force *imminent
+    cdef Force *sequel  # what the partner could send against a target that outlasts this attack
     cdef float *worth
     cdef float *stake
     cdef float *cover
@@ -52,6 +53,7 @@ cdef class Plan(Store):
     cdef float risk(self, int space, const Force *held, const Force *threat) noexcept
     cdef const Force *less_the_beaten(self, int space, const Force *threat, Force *rest) noexcept
     cdef void outdate(self, int space) noexcept
+    cdef float second_blow(self, int space, float share, float gain) noexcept
     cdef float appraise(self, int space) noexcept
     cdef int record(self, Change change) except -1
     cdef int put(self, int piece, Post post) except -1

@@ -9,7 +9,16 @@ from libc.string cimport memcpy
 
 from grandfront.bots.general.bearings cimport take_bearings
 from grandfront.bots.general.forces cimport AIR, FIXED, LAND, Clash, add, clash, surface, take_away, within
-from grandfront.bots.general.theatre cimport IS_AIRFIELD, IS_BLOCKED, IS_FRIENDLY, IS_SEA, IS_TARGET, Piece, Region
+from grandfront.bots.general.theatre cimport (
+    IS_AIRFIELD,
+    IS_BLOCKED,
+    IS_FRIENDLY,
+    IS_LATE,
+    IS_SEA,
+    IS_TARGET,
+    Piece,
+    Region,
+)
 from grandfront.bots.general.threats cimport assess
 from grandfront.kernels.graph cimport Adjacency
 
@@ -17,6 +26,8 @@ cdef float UNBERTHED = 25        # an aircraft with no deck to land on
 cdef float CALLED_OFF = 20       # a landing whose sea battle is lost
 cdef float HIGH_STAKE = 25       # for this much, an attacker gives up aircraft to keep a land unit
 cdef float MOST_EXPOSURE = 10
+cdef float GREAT_ARMY = 40       # for a smaller one, no attack is planned together with a partner
+cdef float TRUST = 0.85          # that the partner will follow it up
 cdef float AS_GOOD_AS_TAKEN = 0.85
 
 
@@ -27,20 +38,26 @@ cdef inline float capture_chance(const Clash *result, float stake) noexcept:
 @cython.final
 cdef class Plan(Store):
     def __cinit__(self, Theatre theatre not None):
-        cdef int size = theatre.size, piece, space
+        cdef int size = theatre.size, piece, space, edge
+        cdef const Region *near
         self.theatre = theatre
         self.post = <Post *> self.allocate(theatre.most_pieces, sizeof(Post))
         self.carried = <int *> self.allocate(theatre.most_pieces + theatre.line_count + size, sizeof(int))
         self.built = self.carried + theatre.most_pieces
         self.stale = self.built + theatre.line_count
-        self.attack = <Force *> self.allocate(4 * size, sizeof(Force))
+        self.attack = <Force *> self.allocate(5 * size, sizeof(Force))
         self.held, self.threat, self.imminent = self.attack + size, self.attack + 2 * size, self.attack + 3 * size
+        self.sequel = self.attack + 4 * size
         self.worth = <float *> self.allocate(3 * size, sizeof(float))
         self.stake, self.cover = self.worth + size, self.worth + 2 * size
         self.taken = <char *> self.allocate(2 * size, 1)
         self.is_stale = self.taken + size
         for space in range(size):
             self.held[space] = theatre.region[space].ally
+            if theatre.combat and theatre.region[space].flags & IS_LATE and theatre.region[space].foe.cost > GREAT_ARMY:
+                for edge in range(theatre.board.starts[space], theatre.board.starts[space + 1]):
+                    near = theatre.region + theatre.board.targets[edge]
+                    add(self.sequel + space, &near.sortie, near.flags & IS_FRIENDLY > 0)
         for piece in range(theatre.piece_count):
             self.post[piece] = at(theatre.piece[piece].origin)
             self.post[piece].ship = theatre.piece[piece].ship
@@ -121,6 +138,14 @@ cdef class Plan(Store):
                     take_away(rest, &t.region[near].sortie, t.weights.fear)
         return threat
 
+    cdef float second_blow(self, int space, float share, float gain) noexcept:
+        """What the partner would gain by attacking a share of the defenders, if that is anything."""
+        cdef Force rest = self.theatre.region[space].foe
+        cdef Clash result
+        add(&rest, &rest, share - 1)
+        clash(self.sequel + space, &rest, 0, &result)
+        return max(0, result.win * gain + result.defender_loss - result.attacker_loss)
+
     cdef float appraise(self, int space) noexcept:
         """It also notes whether the space is taken."""
         cdef const Region *region = self.theatre.region + space
@@ -128,7 +153,7 @@ cdef class Plan(Store):
         cdef const Force *held = self.held + space
         cdef Force survivors, rest
         cdef Clash result
-        cdef float worth = UNBERTHED * min(0, held.decks), chance = 1, gain = 0
+        cdef float worth = UNBERTHED * min(0, held.decks), chance = 1, gain = 0, prize, share
         self.taken[space] = False
         if region.flags & IS_TARGET and (attack.punch > 0 or region.flags & IS_BLOCKED or not region.flags & IS_SEA):
             if attack.hp + attack.burden <= 0:
@@ -141,6 +166,13 @@ cdef class Plan(Store):
             if not region.flags & IS_SEA:
                 gain = region.value + region.spoils + self.stake[space]
                 chance = capture_chance(&result, gain + region.decisive)
+                if self.sequel[space].hp > 0:
+                    prize = region.spoils + (self.stake[space] + region.decisive) / 2
+                    share = (region.foe.cost - result.defender_loss) / (region.foe.cost * (<float> 1.01 - result.win))
+                    worth += TRUST * (
+                        (1 - result.win) * self.second_blow(space, within(share, 0.05, 1), prize)
+                        - self.second_blow(space, 1, prize)
+                    )
         elif not region.flags & (IS_SEA | IS_FRIENDLY):
             return worth
         if region.decisive:
@@ -286,7 +318,7 @@ cdef class Plan(Store):
         return found
 
     def attacks(self):
-        """(space, chance of winning, money at stake) for each battle that is planned."""
+        """(space, chance of winning, money at stake, whether the partner is to finish it) for each battle that is planned."""
         cdef const Region *region
         cdef Clash result
         cdef int space
@@ -295,7 +327,7 @@ cdef class Plan(Store):
             region = self.theatre.region + space
             if region.flags & IS_TARGET and self.attack[space].punch > 0 and region.foe.hp > 0:
                 clash(self.attack + space, &region.foe, region.edge, &result)
-                found.append((space, result.win, self.attack[space].cost))
+                found.append((space, result.win, self.attack[space].cost, self.sequel[space].hp > 0))
         return found
 
     def correct(self, int space, float edge):

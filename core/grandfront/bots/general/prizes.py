@@ -22,6 +22,11 @@ def _victory_terms(state: State) -> tuple[list[Space], dict[Side, int]]:
     return rules.memo["victory terms"]
 
 
+def _growth(state: State) -> float:
+    """Armies grow from round to round. If what they fight for did not, nobody would risk one."""
+    return 1 + WEIGHTS["impatience"] * (state["round"] - 1)
+
+
 def _cities(terrain: Terrain) -> list[Prize]:
     """A city is worth more the nearer that it would bring a side to winning."""
     state, side = terrain.state, terrain.power.side
@@ -33,12 +38,13 @@ def _cities(terrain: Terrain) -> list[Prize]:
     worths = []
     for short in (min(ours, theirs + 1), min(theirs, ours + 1)):  # to take one, and to keep one
         decisive = WEIGHTS["victory"] if short <= 1 else WEIGHTS["near_victory"] * (short == 2)
-        worths.append((WEIGHTS["city"] + WEIGHTS["city_at_stake"] / max(1, short) ** 2, 0, decisive))
+        prize = WEIGHTS["city"] + WEIGHTS["city_at_stake"] / max(1, short) ** 2
+        worths.append((prize * _growth(state), 0, decisive * _growth(state)))
     return [(city.index, *worths[holder is side]) for city, holder in zip(cities, holders, strict=True)]
 
 
 def prizes(terrain: Terrain) -> list[Prize]:
-    state, found, half = terrain.state, _cities(terrain), WEIGHTS["capital"] / 2
+    state, found, half = terrain.state, _cities(terrain), WEIGHTS["capital"] / 2 * _growth(terrain.state)
     for power in state.world.powers:
         if power.capital:
             plunder = 0 if power in terrain.friends else state.cash(power)
@@ -49,7 +55,8 @@ def prizes(terrain: Terrain) -> list[Prize]:
 def rough_prize(state: State, space: Space) -> float:
     """For choices within a battle."""
     capital = any(power.capital is space for power in state.world.powers)
-    return 2 * state["value", space] + 4 * WEIGHTS["city"] * bool(space.city) + WEIGHTS["capital"] / 2 * capital
+    prize = 4 * WEIGHTS["city"] * bool(space.city) + WEIGHTS["capital"] * capital
+    return 2 * state["value", space] + prize * _growth(state)
 
 
 def main_objective(terrain: Terrain) -> int:

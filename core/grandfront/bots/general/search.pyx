@@ -59,6 +59,7 @@ cdef class Search(Store):
                     self.candidate[count].piece, count = piece, count + 1
                     add(&utmost, unit.kind.attack + at_sea, 1)
         if attacking and count:
+            add(&utmost, plan.sequel + space, 0.5)
             clash(&utmost, &region.foe, region.edge, &result)
             if result.win < HOPELESS and not region.decisive:
                 return 0

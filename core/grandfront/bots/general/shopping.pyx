@@ -270,6 +270,9 @@ cdef class Shopping(Store):
         while True:
             self.rate(&attack, &defence)
             best = 0
+            for new in range(t.types):  # money is kept rather than spent far worse than it could be
+                best = max(best, t.weights.thrift * self.merit[new] / max(1, t.kinds[new].cost))
+            best_new = -1
             for old in range(-1, t.types):
                 if old >= 0 and not (self.bought[old] > self.kept[old] and self.merit[old]):
                     continue
@@ -288,7 +291,7 @@ cdef class Shopping(Store):
                         best, best_new, best_old = gain, new, old
                 if old >= 0:
                     self.buy(old, 1)
-            if best <= 0:
+            if best_new < 0:
                 return
             for new, units in ((best_new, 1), (best_old, -1)):
                 if new >= 0:

@@ -7,7 +7,7 @@ from grandfront.kernels.graph cimport Adjacency, Graph
 cdef struct Weights:
     float holding, factory, caution, fear, second_wave, exposure
     float march, flight, sail, idle_ship, remoteness, focus, boarding, voyage, afloat, desertion, mopping_up
-    float defence_share, air_premium, speed_premium, fleet_risk, repaid
+    float defence_share, air_premium, speed_premium, fleet_risk, repaid, thrift
 
 cdef enum:
     FAR = 250
@@ -22,6 +22,7 @@ cdef enum:
     IS_BLOCKED = 32
     IS_TARGET = 64   # to go there is to attack
     IS_OPEN = 128    # troops may march through it, now or once it is taken
+    IS_LATE = 256    # its holder moves only after the mover's partner
 
 # What an order may do with a space.
 cdef enum:
@@ -37,7 +38,7 @@ cdef struct Region:
     float decisive  # the further worth of holding it at the end of this round
     float edge      # by how much true odds favour the attacker over the estimate
     Force foe, ally
-    Force sortie    # the enemy there, as it would attack
+    Force sortie    # the enemy there, as it would attack; in a friendly territory, the partner
 
 # Like enemy units in one space.
 cdef struct Stack:
@@ -105,4 +106,4 @@ cdef class Theatre(Store):
 
 # How each power stands to the mover.
 cdef enum:
-    NEUTRAL, FRIEND, ENEMY, NEXT_ENEMY  # the last moves again before the round ends
+    NEUTRAL, FRIEND, PARTNER, ENEMY, NEXT_ENEMY  # the ally that moves next, and an enemy that moves in this round

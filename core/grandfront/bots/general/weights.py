@@ -2,17 +2,18 @@
 
 WEIGHTS = {
     # What things are worth
-    "holding": 2.5,  # the turns of income that a territory brings if it is kept
-    "factory": 2.0,  # for each unit of its output
+    "holding": 2.2,  # the turns of income that a territory brings if it is kept
+    "factory": 1.4,  # for each unit of its output
     "capital": 160.0,
     "city": 8.0,
     "city_at_stake": 120.0,  # divided by the square of the cities that a side still needs
     "near_victory": 60.0,  # a city that would leave a side one short at the end of this round
     "victory": 600.0,
+    "impatience": 0.06,  # cities and capitals gain this share of their worth in each round
     # How it judges a battle
     "caution": 1.1,  # the weight of its own losses in an attack
-    "fear": 0.88,  # the share of all that could attack a space that is expected to
-    "second_wave": 0.4,  # the weight of each further enemy power that could attack it
+    "fear": 0.82,  # the share of all that could attack a space that is expected to
+    "second_wave": 0.28,  # the weight of each further enemy power that could attack it
     "exposure": 0.5,  # the share of an enemy's attacking troops that a counter-attack is expected to win back
     # Where it goes
     "march": 0.06,  # what a turn nearer to the front is worth, as a share of a unit's price
@@ -29,7 +30,8 @@ WEIGHTS = {
     # What it buys
     "defence_share": 0.45,  # how much defence counts beside attack
     "air_premium": 1.5,  # an aircraft's reach makes it worth this many times its strength
-    "speed_premium": 0.22,  # and each further step of a land unit adds this
+    "speed_premium": 0.35,  # and each further step of a land unit adds this
+    "thrift": 0.25,  # money is kept if it would add less than this share of what the best buy does
     "fleet_risk": 0.12,  # the share of its price that a fleet may risk before it gets more escort
     "repaid": 0.4,  # a defender is bought for its own sake if it saves this share of its price
 }
