@@ -78,13 +78,13 @@ class GeneralBot:
         yield from production.repairs(self._view)
         state = self._view.state
         lines = Factories(state).lines
-        plan = self._planner.plan(state, lines, True, production.levy(state, lines), 1)
+        plan = self._planner.plan(state, lines, True, production.levy(state, lines))
         yield from production.purchases(state, plan, lines)
 
     def _combat_move(self) -> Iterator[Attempt]:
         yield from raids.raid_orders(self._view.state, raids.BETTER_THAN_BATTLE)
         state = self._view.state
-        plan = self._planner.plan(state, Factories(state).lines, True, production.waiting(state), 2)
+        plan = self._planner.plan(state, Factories(state).lines, True, production.waiting(state))
         check_great_battles(self._view, plan, self._rng)
         self._to_the_end = {index for index, chance, _, followed_up in plan.attacks() if followed_up and chance < 0.7}
         yield from attack_orders(Terrain(state, state.power), postings(state, plan))
@@ -92,7 +92,7 @@ class GeneralBot:
 
     def _noncombat_move(self) -> Iterator[Attempt]:
         state, refusals = self._view.state, self._refusals
-        plan = self._planner.plan(state, Factories(state).lines, False, production.waiting(state), 2)
+        plan = self._planner.plan(state, Factories(state).lines, False, production.waiting(state))
         yield from march_orders(state, postings(state, plan))
         self._marched = (self._moment[:3], plan) if self._refusals == refusals else None
 

@@ -118,6 +118,7 @@ cdef class Bearings(Store):
                 pressure = self.pressure_on(t, held, space)
                 if pressure > 0:
                     self.troops[space] = remoteness(t, space, region.prize * pressure * pressure) + 3 * (1 - pressure)
+                    self.troops[space] -= t.weights.relief * pressure * (region.spoils > 0)
             if self.troops[space] < NOWHERE:
                 self.troops[space] += t.weights.mopping_up * (1 - max(0, self.need[space]))
         self.relax(t, self.troops, BY_LAND_AND_SEA)

@@ -49,6 +49,7 @@ cdef class Plan(Store):
     cdef double total
 
     cdef void tally(self, int piece, float sign) noexcept
+    cdef float standing_at(self, int piece, int space) noexcept
     cdef float standing(self, int piece) noexcept
     cdef float risk(self, int space, const Force *held, const Force *threat) noexcept
     cdef const Force *less_the_beaten(self, int space, const Force *threat, Force *rest) noexcept

@@ -69,6 +69,8 @@ cdef class Plan(Store):
         cdef const Piece *unit = self.theatre.piece + piece
         cdef const Post *post = self.post + piece
         cdef int flags, at_sea
+        if post.mission >= 0:
+            add(self.attack + post.mission, unit.kind.attack + (self.theatre.region[post.mission].flags & IS_SEA), sign)
         if post.space < 0:
             return
         flags = self.theatre.region[post.space].flags
@@ -77,8 +79,6 @@ cdef class Plan(Store):
             self.carried[post.ship] += <int> sign
         if post.line >= 0:
             self.built[post.line] += <int> sign
-        if post.mission >= 0:
-            add(self.attack + post.mission, unit.kind.attack + (self.theatre.region[post.mission].flags & IS_SEA), sign)
         if unit.kind.domain == LAND and at_sea:
             self.held[post.space].burden += sign * unit.kind.cost
             self.attack[post.space].burden += sign * unit.kind.cost
@@ -89,11 +89,11 @@ cdef class Plan(Store):
                 self.attack[post.space].burden += sign * CALLED_OFF * (post.beach >= 0)
 
     cdef float standing(self, int piece) noexcept:
-        """What a piece's post is worth in the long run."""
-        if piece < 0:
-            return 0
+        return self.standing_at(piece, self.post[piece].space) if piece >= 0 else 0
+
+    cdef float standing_at(self, int piece, int space) noexcept:
+        """What a post there is worth to a piece in the long run."""
         cdef const Piece *unit = self.theatre.piece + piece
-        cdef int space = self.post[piece].space
         cdef float cost = unit.kind.cost, turns
         if space < 0:
             return -3 * cost

@@ -25,7 +25,7 @@ class Planner:
         self._basis: tuple[Any, ...] = ()
         self._plan: Plan | None = None
 
-    def plan(self, state: State, lines: Sequence[Line], combat: bool, recruits: list[int], passes: int) -> Plan:
+    def plan(self, state: State, lines: Sequence[Line], combat: bool, recruits: list[int]) -> Plan:
         """The plan behind the purchase is taken up again for the combat move, if nothing else has changed."""
         slots = state.raw("owner"), state.raw("relations")
         basis = combat, state.rules, state["round"], state.power, state.tables, lines, unit_rows(state), slots
@@ -33,7 +33,7 @@ class Planner:
             self._basis, self._plan = basis, Plan(brief(state, state.power, lines, combat=combat))
         assert self._plan is not None
         self._plan.recruit(recruits)
-        Search(self._plan).improve(passes if fresh else 1, fresh)
+        Search(self._plan).improve(fresh)
         return self._plan
 
 
@@ -68,4 +68,4 @@ def check_great_battles(view: View, plan: Plan, rng: Random) -> None:
                 plan.correct(index, error)
                 surprised = True
     if surprised:
-        Search(plan).improve(1, False)
+        Search(plan).improve(False)

@@ -3,6 +3,7 @@
 from grandfront.bots.general.forces cimport AIR, SEA, Kind, might
 from grandfront.bots.general.plan cimport Post, at
 from grandfront.bots.general.theatre cimport (
+    FAR,
     IS_AIRFIELD,
     IS_BLOCKED,
     IS_FRIENDLY,
@@ -207,6 +208,23 @@ cdef float choose_cargo(Plan plan, int zone, int goal, int room, int *cargo) noe
         room, total, count = room - t.piece[cargo[count]].kind.bulk, total + best, count + 1
     cargo[count] = -1
     return total
+
+
+cdef float furthest_cargo(Plan plan, int ship) noexcept:
+    """The most turns from the front of any troops that a transport has or could fetch; -2 if there are none."""
+    cdef Theatre t = plan.theatre
+    cdef const int *call = t.piece[ship].goals
+    cdef int piece, edge
+    cdef float turns = -2
+    for piece in range(t.piece_count):
+        if t.piece[piece].ship == ship and t.piece[piece].may_board:
+            return FAR
+    while call[0] >= 0:
+        for edge in range(t.board.starts[call[0]], t.board.starts[call[0] + 1]):
+            if t.first_boarder[t.board.targets[edge]] >= 0:
+                turns = max(turns, plan.bearings.troops[t.board.targets[edge]])
+        call += 1
+    return turns
 
 
 cdef int embark(Plan plan, int ship, int zone, int beach) except -1:

@@ -17,8 +17,11 @@ cdef class Search(Store):
     cdef Candidate *candidate
     cdef int *ships
     cdef int *order
+    cdef int *sites
     cdef float *urgency
+    cdef float *furthest
 
+    cdef void list_sites(self) noexcept
     cdef int call_up(self, int space) except -1
     cdef int gather(self, int space) except -1
     cdef int gather_everywhere(self) except -1
@@ -27,4 +30,5 @@ cdef class Search(Store):
     cdef int evacuate(self, int space) except -1
     cdef int repost(self, int piece) except -1
     cdef int rescue(self, int piece) except -1
+    cdef int post_recruits(self) except -1
     cdef int polish(self) except -1

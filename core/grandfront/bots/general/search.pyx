@@ -5,12 +5,13 @@ from libc.math cimport sqrtf
 
 from grandfront.bots.general.forces cimport AIR, LAND, SEA, Clash, Force, add, clash
 from grandfront.bots.general.plan cimport Mark
-from grandfront.bots.general.postings cimport embark, may_go, send
+from grandfront.bots.general.postings cimport embark, furthest_cargo, may_go, send
 from grandfront.bots.general.theatre cimport IS_AIRFIELD, IS_BLOCKED, IS_FRIENDLY, IS_SEA, IS_TARGET, Piece, Region
 
 cdef double GAIN = 0.01  # less than this is no improvement
 cdef float WORRY = 0.5   # a smaller risk calls for no help
 cdef float HOPELESS = 0.3
+cdef float LOAD_PRICE = 12  # of a transport's cargo, at most
 cdef float LAST = 1e6
 
 
@@ -38,7 +39,23 @@ cdef class Search(Store):
         self.candidate = <Candidate *> self.allocate(self.theatre.most_pieces, sizeof(Candidate))
         self.ships = <int *> self.allocate(self.theatre.most_pieces + self.theatre.size, sizeof(int))
         self.order = self.ships + self.theatre.most_pieces
-        self.urgency = <float *> self.allocate(self.theatre.size, sizeof(float))
+        self.urgency = <float *> self.allocate(self.theatre.size + self.theatre.most_pieces, sizeof(float))
+        self.furthest = self.urgency + self.theatre.size
+        self.sites = <int *> self.allocate(self.theatre.size + 1, sizeof(int))
+        self.list_sites()
+
+    cdef void list_sites(self) noexcept:
+        """The spaces in which a recruit might be placed, ended by -1."""
+        cdef Theatre t = self.theatre
+        cdef int space, line, edge, count = 0
+        for line in range(t.line_count):
+            self.order[t.line[line].site] = True
+            for edge in range(t.board.starts[t.line[line].site], t.board.starts[t.line[line].site + 1]):
+                self.order[t.board.targets[edge]] |= t.region[t.board.targets[edge]].flags & IS_SEA
+        for space in range(t.size):
+            if self.order[space]:
+                self.sites[count], count = space, count + 1
+        self.sites[count] = -1
 
     cdef int call_up(self, int space) except -1:
         """List the pieces that could go to a space, those that are missed least first. Return how many."""
@@ -54,8 +71,10 @@ cdef class Search(Store):
         cdef Mark start = plan.mark()
         for piece in range(self.theatre.piece_count):
             unit = self.theatre.piece + piece
-            if (unit.origin < 0 or unit.orders[space] or unit.origin == space) and may_go(plan, piece, space):
-                if not (attacking and (plan.carried[piece] * unit.kind.holds or unit.origin < 0)):
+            if (not attacking if unit.origin < 0 else unit.orders[space] or unit.origin == space) and may_go(
+                plan, piece, space
+            ):
+                if not (attacking and plan.carried[piece] and unit.kind.holds):
                     self.candidate[count].piece, count = piece, count + 1
                     add(&utmost, unit.kind.attack + at_sea, 1)
         if attacking and count:
@@ -172,10 +191,13 @@ cdef class Search(Store):
         cdef Plan plan = self.plan
         cdef Theatre t = self.theatre
         cdef int zone, edge, beach, piece, count, listed, fleet = 0, flags
+        cdef float aircraft = 0, turns
         cdef int *ships
         for piece in range(t.piece_count):
             if t.piece[piece].kind.holds and t.piece[piece].steps:
-                self.ships[fleet], fleet = piece, fleet + 1
+                self.ships[fleet], self.furthest[fleet], fleet = piece, furthest_cargo(plan, piece), fleet + 1
+            elif t.piece[piece].kind.domain == AIR and t.piece[piece].steps:
+                aircraft += t.piece[piece].kind.cost
         ships = <int *> self.allocate(fleet, sizeof(int))
         for zone in range(t.size if fleet else 0):
             if not t.region[zone].flags & IS_SEA:
@@ -187,15 +209,23 @@ cdef class Search(Store):
                     continue
                 if t.region[zone].flags & IS_BLOCKED and not flags & IS_TARGET:
                     continue
-                count = 0
+                count, turns = 0, plan.bearings.troops[beach if beach >= 0 else zone]
+                if beach >= 0 and (flags & IS_TARGET or plan.worth[beach] < -3):
+                    turns = -1
                 for listed in range(fleet):
                     piece = self.ships[listed]
+                    if self.furthest[listed] <= turns or t.piece[piece].legs[zone] > t.piece[piece].steps:
+                        continue
                     if plan.post[piece].space == zone:
                         if plan.post[piece].beach == beach and plan.post[piece].pickup >= 0:
                             continue
                     elif not may_go(plan, piece, zone):
                         continue
                     ships[count], count = piece, count + 1
+                if flags & IS_TARGET and not t.region[beach].decisive and (
+                    count * LOAD_PRICE + aircraft + plan.attack[beach].cost < t.region[beach].foe.cost
+                ):
+                    continue
                 if count > 1 and self.try_convoy(ships, count, zone, beach) and not flags & IS_TARGET:
                     continue
                 for listed in range(count):
@@ -237,24 +267,28 @@ cdef class Search(Store):
         """Send one piece to its best post. Return whether that is another."""
         cdef Plan plan = self.plan
         cdef const Piece *unit = self.theatre.piece + piece
-        cdef const int *goal = unit.goals
+        cdef const int *goal = unit.goals if unit.origin >= 0 else self.sites
         cdef Mark start = plan.mark()
-        cdef double most = start.total + GAIN
-        cdef int space = -1, best = -1
+        cdef int space, best = -1
         cdef Post post = plan.post[piece]
+        cdef double most, elsewhere = LAST
         if post.mission >= 0:
             post.mission = -1
             plan.put(piece, post)
             if keep_if_better(plan, start):
                 start = plan.mark()
-                most = start.total + GAIN
-        while True:
-            if goal == NULL:
-                space += 1
-            else:
-                space, goal = goal[0] if goal[0] >= 0 else self.theatre.size, goal + 1
-            if space == self.theatre.size:
-                break
+        if not (plan.carried[piece] or unit.kind.berths):
+            post = plan.post[piece]
+            plan.put(piece, Post(-1, post.mission, -1, -1, -1, -1))
+            elsewhere = plan.mark().total - plan.standing_at(piece, -1)
+            plan.undo(start)
+        most = start.total + GAIN
+        while goal[0] >= 0:
+            space, goal = goal[0], goal + 1
+            # Where it does not attack, the most that it can add is to end all risk.
+            if not self.theatre.region[space].flags & IS_TARGET:
+                if elsewhere + plan.standing_at(piece, space) - min(0, plan.worth[space]) <= most:
+                    continue
             if may_go(plan, piece, space) and send(plan, piece, space):
                 if plan.mark().total > most:
                     best, most = space, plan.total
@@ -298,16 +332,24 @@ cdef class Search(Store):
                         self.rescue(piece)
         return 0
 
-    def improve(self, int passes, bint fresh):
-        cdef int done
-        for done in range(passes):
-            if done or not fresh:
-                self.plan.survey()
-            if not done:
-                self.polish()
-            self.gather_everywhere()
-            self.convoys()
+    def improve(self, bint fresh):
+        """A plan that is not `fresh` has its threats worked out again, since its own moves have changed them."""
+        if fresh:
             self.polish()
+        else:
+            self.plan.survey()
+            self.post_recruits()
+        self.gather_everywhere()
+        self.convoys()
+        self.polish()
+
+    cdef int post_recruits(self) except -1:
+        cdef int piece, domain
+        for domain in (SEA, LAND, AIR):
+            for piece in range(self.theatre.piece_count):
+                if self.plan.post[piece].space < 0 and self.theatre.piece[piece].kind.domain == domain:
+                    self.repost(piece)
+        return 0
 
     def place(self):
         """Post the recruits, where nothing else can move."""

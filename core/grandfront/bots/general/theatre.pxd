@@ -5,8 +5,8 @@ from grandfront.kernels.graph cimport Adjacency, Graph
 
 
 cdef struct Weights:
-    float holding, factory, caution, fear, second_wave, exposure
-    float march, flight, sail, idle_ship, remoteness, focus, boarding, voyage, afloat, desertion, mopping_up
+    float holding, factory, caution, fear, second_wave, vigilance, exposure
+    float march, flight, sail, idle_ship, remoteness, focus, boarding, voyage, afloat, desertion, mopping_up, relief
     float defence_share, air_premium, speed_premium, fleet_risk, repaid, thrift
 
 cdef enum:

@@ -166,6 +166,7 @@ cdef int assess(Theatre t, const Force *held, const char *taken, Force *threat, 
         for space in range(t.size):
             if wave[space].hp > 0:
                 second_wave = t.weights.second_wave * (<float> 0.6 if t.region[space].flags & IS_SEA else 1)
+                second_wave += t.weights.vigilance * t.region[space].prize / (t.region[space].prize + 80)
                 join(threat + space, greatest + space, wave + space, t.weights.fear, second_wave)
                 if t.region[space].decisive and t.relation[power] == NEXT_ENEMY:
                     join(imminent + space, greatest + t.size + space, wave + space, 1, second_wave)

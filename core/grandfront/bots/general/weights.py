@@ -11,9 +11,10 @@ WEIGHTS = {
     "victory": 600.0,
     "impatience": 0.06,  # cities and capitals gain this share of their worth in each round
     # How it judges a battle
-    "caution": 1.1,  # the weight of its own losses in an attack
+    "caution": 1.15,  # the weight of its own losses in an attack
     "fear": 0.82,  # the share of all that could attack a space that is expected to
     "second_wave": 0.28,  # the weight of each further enemy power that could attack it
+    "vigilance": 0.4,  # and what that gains where much is at stake
     "exposure": 0.5,  # the share of an enemy's attacking troops that a counter-attack is expected to win back
     # Where it goes
     "march": 0.06,  # what a turn nearer to the front is worth, as a share of a unit's price
@@ -27,6 +28,7 @@ WEIGHTS = {
     "afloat": 1.0,  # and so does ending a turn aboard
     "desertion": 8.0,  # a further price for taking ship from a landmass that needs its troops
     "mopping_up": 3.0,  # a goal counts as this much further off where the enemy is far outnumbered
+    "relief": 2.0,  # a capital of its side counts as this much nearer when the enemy is at its gates
     # What it buys
     "defence_share": 0.45,  # how much defence counts beside attack
     "air_premium": 1.5,  # an aircraft's reach makes it worth this many times its strength
