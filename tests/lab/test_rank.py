@@ -37,7 +37,15 @@ def test_too_few_games_claim_nothing(run, board):
     result = run(*flags, "--json")
     assert [entry["interval"] for entry in result["ranking"]] == [[-1, 1]] * 6
     assert result["homogeneity"] == {"p_value": None, "differ": False}
-    assert "too few" in run(*flags)
+    text = run(*flags)
+    assert "too few" in text
+    assert text.count("unknown") == 6 * 3  # in all, and to each side
+
+
+def test_bad_settings_are_refused_before_the_mixes_are_loaded(duel, monkeypatch):
+    monkeypatch.delattr("grandfront.lab.ranking.rules_from_json")
+    with pytest.raises(grandfront.GrandfrontError, match="not installed"):
+        rank(duel, by="rules", bots={"Axis": "nobody"})
 
 
 def test_the_sixteen_wonder_weapons(board):

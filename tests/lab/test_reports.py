@@ -7,6 +7,11 @@ from xml.etree import ElementTree
 
 import pytest
 
+from grandfront.cli import main
+from grandfront.lab import simulate
+from grandfront.lab.reports import svg
+from grandfront.lab.reports.summary import _bid
+
 HOSTILE = "=<script>&[bold]"
 
 
@@ -57,6 +62,9 @@ def test_a_failure_is_told_and_a_bot_that_prints_spoils_no_json(run, board, bot)
         ("simulate --failures taken", "cannot write in"),
         ("simulate --results no/such/run.jsonl", "cannot write"),
         ("simulate --results r --csv ./r", "named twice"),
+        ("simulate --results r --charts r", "named twice"),
+        ("simulate --results r --failures r/saves", "named twice"),
+        ("simulate --csv r --charts r/charts", "named twice"),
         ("simulate --results taken --games-csv games.csv", "not a grandfront results file"),
         ("compare --side Prussia", "unknown side"),
         ("compare --bid-to UK,USA", "one power of each side"),
@@ -70,6 +78,42 @@ def test_bad_flags_are_refused_before_any_game(run, write, monkeypatch, tmp_path
     write("taken", "Something else.")
     assert message in run(*arguments.split(), "revised", status=2)
     assert [path.name for path in tmp_path.iterdir()] == ["taken"]
+
+
+@pytest.mark.parametrize("command", ["compare --without blitz", "rank --only rockets"])
+def test_failed_games_yield_no_findings(run, bot, command):
+    name, flags = bot("broken", "raise KeyError"), ("revised", "--games", 1, "--html", "r.html")
+    text = run(*command.split(), *flags, "--bot", f"USSR={name}")
+    for told in text, Path("r.html").read_text():
+        assert "so there is nothing to" in told
+        assert not re.search("Never came into play|no clear change|won no game", told)
+
+
+def test_a_comparison_tells_of_pairs_left_out_and_of_games_too_short(run, board, bot, write):
+    name = bot(
+        "picky", "if view.cash('USSR') == 106 and view.decision.kind == 'purchase' and rng.random() < 0.5: 1 / 0"
+    )
+    rich = write("rich.toml", "add.powers.USSR.cash = 100")
+    flags = "--both-with", board, "--with", rich, "--games", 6, "--seed", 1, "--max-rounds", 1, "--failures", "wrecks"
+    text = run("compare", "revised", *flags, "--bot", f"USSR={name}")
+    assert f"Pairs left out for a failed game: {len(list(Path('wrecks').iterdir()))}." in text
+    assert "Nobody won a game by round 1" in text
+
+
+def test_a_bid_with_only_an_upper_bound_gives_it():
+    bid = {"status": "cannot tell", "side": "Axis", "power": "Japan", "interval": [None, 9], "tried": [{"games": 30}]}
+    assert "less than 9 for Japan" in _bid(bid)
+
+
+def test_each_power_of_a_large_game_has_its_own_colour():
+    chart = svg.curves("Income", "", {f"Power {n}": [n] for n in range(12)}, {})
+    assert len(set(re.findall(r'<polyline[^>]* stroke="(#\w+)"', chart))) == 12
+
+
+def test_rerun_tells_why_a_game_failed(bot, duel, capsys):
+    result = simulate(duel, 1, bots={"USSR": bot("broken", "raise KeyError('oops')")}, results="run.jsonl")
+    assert main(["rerun", "run.jsonl", "--seed", str(result["failures"][0]["seed"]), "--save", "game.json"]) == 0
+    assert "KeyError: 'oops'" in capsys.readouterr().err
 
 
 def test_other_commands_do_not_load_the_lab():

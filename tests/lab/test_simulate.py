@@ -29,7 +29,8 @@ def test_wins(toss):
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        ("raise KeyError('oops')", "KeyError: 'oops'"),
+        ("raise KeyError('oops')", "KeyError: 'oops' (fake_flaky.py, line 4)"),
+        ("raise __import__('asyncio').CancelledError", "CancelledError"),
         ("raise SystemExit(1)", "SystemExit"),
         ("return 'buy 99 tanks'", "made an illegal move"),
         ("return None", "made an illegal move"),
@@ -50,6 +51,16 @@ def test_a_bot_that_fails_is_counted_and_saved(duel, bot, monkeypatch, body, mes
     saved = grandfront.open_game(failure["save"])
     assert (saved.seed, saved.round, saved.decision.power) == (failure["seed"], 2, "Germany")
     assert rerun(result, failure["seed"]).digest() == saved.digest()
+
+
+def test_ctrl_c_in_a_bot_is_no_failure(duel, bot):
+    with pytest.raises(KeyboardInterrupt):
+        simulate(duel, 1, bots={"USSR": bot("stopped", "raise KeyboardInterrupt")})
+
+
+def test_on_game_must_be_a_function(duel):
+    with pytest.raises(grandfront.GrandfrontError, match="on_game must be a function"):
+        simulate(duel, on_game=[])
 
 
 def test_a_turn_that_never_ends(board, bot, write, monkeypatch):

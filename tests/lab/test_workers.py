@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import signal
 import socket
@@ -99,3 +100,9 @@ def test_ctrl_c_keeps_the_games_so_far(board, duel):
     assert (process.returncode, "Traceback" in said, "carries on" in said) == (130, False, True)
     games = file.read_text().count("\n") + 1
     assert simulate(duel, games, max_rounds=1, results=file) == simulate(duel, games, 1, max_rounds=1)
+
+
+def test_no_more_processes_than_games(duel):
+    running = []
+    simulate(duel, 2, max_rounds=1, jobs=8, on_game=lambda _: running.append(len(multiprocessing.active_children())))
+    assert running == [2, 2]

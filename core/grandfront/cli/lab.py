@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from grandfront import GrandfrontError, lab
@@ -15,6 +16,7 @@ from grandfront.cli.play import outcome
 from grandfront.cli.tables import print_table
 from grandfront.lab.journal import path_of
 from grandfront.lab.referee import Record
+from grandfront.lab.replays import played_again
 from grandfront.lab.reports import check_file
 from grandfront.lab.reports.sheets import GAME_COLUMNS, game_line, line_of
 from grandfront.lab.reports.summary import failure_text, summary_of, title_of
@@ -32,8 +34,12 @@ def _check(args: Namespace) -> None:
         whole_number(given[key], f"--{key.replace('_', '-')}", *_NUMBERS[key])
     if "charts" in given:
         check_folder(path_of(args.charts, "the folder for charts"))
-    read = [*given.get("variants", ()), *given.get("both_with", ()), *filter(None, map(given.get, ("results", "file")))]
-    taken = {os.path.realpath(name) for name in (*read, given.get("charts", "."), given.get("failures", "."))}
+    folders = [Path(os.path.realpath(given[key])) for key in ("charts", "failures") if key in given]
+    read = [*given.get("variants", ()), *given.get("both_with", ()), *filter(None, [given.get("file")])]
+    taken = {os.path.realpath(name) for folder in folders for name in (folder, *folder.parents)}
+    if given.get("results") and os.path.realpath(args.results) in taken:
+        raise GrandfrontError(f"{args.results} is named twice, as the results file and as a folder")
+    taken |= set(map(os.path.realpath, (*read, given.get("results", "."))))
     for key in (key for key in _FILES if key in given):
         if (path := os.path.realpath(check_file(given[key]))) in taken:
             raise GrandfrontError(f"{given[key]} is named twice; --{key.replace('_', '-')} would write over it")
@@ -65,6 +71,11 @@ def _finish(args: Namespace, result: dict[str, Any]) -> dict[str, Any]:
     return result
 
 
+def _tell_failure(record: Record) -> None:
+    if "failure" in record:
+        print(failure_text(record["seed"], record["arm"], record["failure"]), file=sys.stderr)
+
+
 @contextmanager
 def _telling(file: str | None) -> Iterator[Callable[[Record], None]]:
     """Report each failure as it happens, and list the games. An older list is kept until the first game ends."""
@@ -72,8 +83,7 @@ def _telling(file: str | None) -> Iterator[Callable[[Record], None]]:
 
     def tell(record: Record) -> None:
         nonlocal stream
-        if "failure" in record:
-            print(failure_text(record["seed"], record["arm"], record["failure"]), file=sys.stderr)
+        _tell_failure(record)
         try:
             if file and stream is None:
                 stream = open(file, "wb", buffering=0)  # noqa: SIM115
@@ -138,7 +148,8 @@ def bench(args: Namespace) -> dict[str, Any]:
 def rerun(args: Namespace) -> dict[str, Any]:
     _check(args)
     with redirect_stdout(sys.stderr):
-        game = lab.rerun(args.file, args.seed, args.arm)
+        record, game = played_again(args.file, args.seed, args.arm)
+    _tell_failure(record)
     game.save(args.save)
     if not args.json:
         print(f"{verdict(game)} Seed {game.seed}. Saved to {args.save}")

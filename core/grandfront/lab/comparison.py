@@ -111,7 +111,9 @@ def compare(
     tallies = {arm: Tally(each) for arm, each in arms.items()}
     won, unfinished, length = PairedShares(), PairedShares(), Mean()
     wins, uses, games_used, diverged = Counter[str](), Counter[str](), Counter[str](), 0
-    with Run("compare", arms, seed, settings, paired=paired) as run:
+    run = Run("compare", arms, seed, settings)
+    run.design["paired"] = paired
+    with run:
         streams = {BASELINE: (), CHANGED: () if paired else (_OTHER_SEEDS,)}
         records = run.play(
             ((arm, seed_of(run.seed, *streams[arm], n)) for n in range(games) for arm in arms), 2 * games

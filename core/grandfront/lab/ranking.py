@@ -4,11 +4,12 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, islice, repeat
+from itertools import chain, islice, product, repeat
 from typing import Any, Unpack
 
 from grandfront import GrandfrontError, Rules
 from grandfront.lab.plans import ONLY_ARM, levels, seed_of, stored, without
+from grandfront.lab.progress import progress_of
 from grandfront.lab.referee import MOST_RULESETS
 from grandfront.lab.regression import Fit
 from grandfront.lab.runs import MOST_GAMES, Run, Settings, read_rules, read_side
@@ -39,15 +40,16 @@ def _deal(rules: Rules, side: Side, only: Only) -> dict[str, Any]:
     return {"ids": [tech.name for tech in techs], "holders": holders}
 
 
-def _mixes(rules: Rules, only: Only) -> dict[str, Any]:
+def _mixes(rules: Rules, only: Only, progress: bool) -> dict[str, Any]:
     """A Hadamard design and its mirror image, in which no rule's effect is mixed up with that of a pair of others.
 
     A rule that goes off with one that it needs is listed as off. A mix that cannot be loaded is left out.
     """
     ids, document = chosen_rules(rules, only), stored(rules)
-    mixes = []
-    for mirror in (0, 1):
-        for row in range(1 << len(ids).bit_length()):
+    mixes, rows = [], 1 << len(ids).bit_length()
+    with progress_of("Mixes of rules", 2 * rows, progress) as show:
+        for done, (mirror, row) in enumerate(product((0, 1), range(rows))):
+            show(done)
             dropped = [name for column, name in enumerate(ids, 1) if (row & column).bit_count() % 2 != mirror]
             with suppress(GrandfrontError):
                 enabled = Rules(rules_from_json(without(document, dropped)))._ruleset.enabled
@@ -76,13 +78,15 @@ def rank(
     games, only = whole_number(games, "games", 1, MOST_GAMES), listed(only, "only")
     ours, tally = read_side(read_rules(rules), side), Tally(rules)
     by = _usual_kind(rules, only) if by is None else _KINDS(by)
-    design = _deal(rules, ours, only) if by == "techs" else _mixes(rules, only)
+    run = Run("rank", {ONLY_ARM: rules}, seed, settings)  # first, since loading the mixes can take a minute
+    design = run.design
+    design |= _deal(rules, ours, only) if by == "techs" else _mixes(rules, only, settings.get("progress", False))
     ids, cycle = design["ids"], len(design.get("mixes", " "))
     if not (ids and cycle):
         raise GrandfrontError(f"these rules have no {by} to rank")
     uses, games_used, games_tried = Counter[str](), Counter[str](), Counter[str]()
     # Outcomes wait on disk for the regression's passes, so that memory does not grow.
-    with Run("rank", {ONLY_ARM: rules}, seed, settings, **design) as run, tempfile.TemporaryFile("w+") as outcomes:
+    with run, tempfile.TemporaryFile("w+") as outcomes:
         # A seed tells which mix of rules its game has.
         turns = enumerate(islice(_turns(cycle), games))
         seeds = (seed_of(run.seed, number) // cycle * cycle + mix for number, mix in turns)

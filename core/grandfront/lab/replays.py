@@ -32,8 +32,7 @@ def _read(run: Any, seed: int) -> tuple[Any, dict[str, Record]]:
     return journal.run, found
 
 
-def rerun(run: Mapping[str, Any] | File, seed: int, arm: str | None = None) -> Game:
-    """The game with that seed, played to its end or its failure. `run` is a result, its JSON file or a results file."""
+def played_again(run: Mapping[str, Any] | File, seed: int, arm: str | None) -> tuple[Record, Game]:
     seed = whole_number(seed, "the seed", 0, MOST_SEED)
     plan, recorded = _read(run, seed)
     try:
@@ -41,9 +40,14 @@ def rerun(run: Mapping[str, Any] | File, seed: int, arm: str | None = None) -> G
         if arm is None and len(arms) > 1:
             raise GrandfrontError(f"name the arm: {' or '.join(arms)}")
         arm = arms[0] if arm is None else Names("arm", {name: name for name in arms})(arm) if recorded else str(arm)
-        _, game = Referee().play(match_of(plan, arm, seed)._replace(watched=False))
+        record, game = Referee().play(match_of(plan, arm, seed)._replace(watched=False))
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
         raise GrandfrontError("this is not a result of simulate, compare or rank, or it is damaged") from None
     if recorded and recorded[arm]["digest"] not in ("", game.digest()):
         raise GrandfrontError("the game now ends otherwise: a bot or a rule has changed, or a bot has luck of its own")
-    return game
+    return record, game
+
+
+def rerun(run: Mapping[str, Any] | File, seed: int, arm: str | None = None) -> Game:
+    """The game with that seed, played to its end or its failure. `run` is a result, its JSON file or a results file."""
+    return played_again(run, seed, arm)[1]

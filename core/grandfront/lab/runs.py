@@ -88,12 +88,13 @@ def _packages(arms: Iterable[Rules], bots: Iterable[str]) -> dict[str, str]:
 
 
 class Run:
-    """Making one checks every setting. Entering it takes the workers and the results file."""
+    """Making one checks every setting. Entering it, with its `design` filled in, takes the workers and the file."""
 
-    def __init__(
-        self, command: str, arms: Mapping[str, Rules], seed: int | None, settings: Settings, **design: Any
-    ) -> None:
+    def __init__(self, command: str, arms: Mapping[str, Rules], seed: int | None, settings: Settings) -> None:
         check_keywords(settings, Settings.__annotations__)
+        if not ((on_game := settings.get("on_game")) is None or callable(on_game)):
+            raise GrandfrontError(f"on_game must be a function, not {brief(on_game)}")
+        self.design: dict[str, Any] = {}
         self._settings, self._stack = settings, ExitStack()
         self._jobs = whole_number(settings.get("jobs", 1), "jobs", 1, 256)
         if self._jobs > 1 and settings.get("scheduler") is not None:
@@ -111,7 +112,7 @@ class Run:
             "seed": read_seed(seed),
             "max_rounds": read_max_rounds(settings.get("max_rounds", DEFAULT_MAX_ROUNDS)),
             "bots": read_bots(arms.values(), settings.get("bots") or {}),
-            "design": design,
+            "design": self.design,
         }
         self._rulesets = {arm: described(rules) for arm, rules in arms.items()}
         self.seed: int = self.plan["seed"]

@@ -1,11 +1,14 @@
 """Seats bots at a game."""
 
 from collections.abc import Callable, Mapping
+from os.path import basename
 from random import Random
+from traceback import extract_tb
 from typing import Any
 
 from grandfront import Event, Game, GrandfrontError, IllegalAction
 from grandfront.bots import make_bot
+from grandfront.lab.patience import NoAnswer
 from grandfront.rules.names import Names
 from grandfront.rules.sources import blaming, find
 from grandfront.rules.world import Power, World
@@ -62,8 +65,11 @@ class Seats:
         view = game.view(power)
         try:
             chosen = self._bots[power].choose(view, _Unseeded(f"bots/{game.seed}/{game._length}"))
-        except (Exception, SystemExit) as failure:
-            problem = f"{type(failure).__name__}: {failure}"
+        except (KeyboardInterrupt, NoAnswer):
+            raise
+        except BaseException as failure:
+            place = extract_tb(failure.__traceback__)[-1]
+            problem = f"{type(failure).__name__}: {failure} ({basename(place.filename)}, line {place.lineno})"
             raise GrandfrontError(f"the bot {self._names[power]} is broken for {power}: {problem}") from failure
         try:
             return push(game, chosen)

@@ -8,7 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from itertools import islice
+from itertools import chain, islice
 
 from grandfront import GrandfrontError
 from grandfront.lab.referee import Match, Record, Referee, failed
@@ -91,11 +91,19 @@ def _start_worker() -> None:
 class Processes(Workers):
     def __init__(self, jobs: int) -> None:
         super().__init__()
-        self._jobs = jobs
+        self._most, self._jobs = jobs, 0
         self._pool: ProcessPoolExecutor | None = None
 
     def count(self) -> int:
         return self._jobs
+
+    def play(self, matches: Iterator[Match]) -> Iterator[Record]:
+        """No more processes are started than there are games."""
+        first = list(islice(matches, self._most))
+        if len(first) > self._jobs:
+            self.close()
+            self._jobs = len(first)
+        return super().play(chain(first, matches))
 
     def _start(self) -> ProcessPoolExecutor:
         """Workers that cannot even start are no game's fault."""

@@ -20,6 +20,7 @@ section { overflow-x: auto; margin: 1.5em 0 }
 table { border-collapse: collapse; width: 100%; font-size: 14px; font-variant-numeric: tabular-nums }
 caption { font-weight: bold; text-align: left; padding: .4em 0 }
 th, td { text-align: left; padding: .25em .8em .25em 0; border-bottom: 1px solid #e3e3e3 }
+td:not(:last-child) { white-space: nowrap }
 svg { display: block; max-width: 100%; height: auto; margin: 1.5em 0 }
 </style>"""
 

@@ -28,8 +28,12 @@ def short_names(entries: Sequence[Result]) -> dict[str, Result]:
     return {entry["id"].split(":", 1)[-1] if shared else entry["id"]: entry for entry in entries}
 
 
+def _games(count: int) -> str:
+    return f"{count:,} game{'s' * (count != 1)}"
+
+
 def basis(result: Result) -> str:
-    size = f"{result['games']:,} games{' an arm' * ('arms' in result)}, " if "games" in result else ""
+    size = f"{_games(result['games'])}{' an arm' * ('arms' in result)}, " if "games" in result else ""
     return f"Bot play ({', '.join(sorted(set(result['bots'].values())))}): {size}seed {result['seed']}."
 
 
@@ -55,7 +59,7 @@ def _endings(result: Result) -> Parts:
             own.append(["failed", failed, f"{failed / result['games']:.1%}", ""])
         rows += [[arm, *row] if arm else row for row in own]
     headings = ["arm"] * ("arms" in result) + ["result", "games", "share", "95% interval"]
-    yield Table(f"{result['games']} games between bots{' in each arm' * ('arms' in result)}", headings, rows)
+    yield Table(f"{_games(result['games'])} between bots{' in each arm' * ('arms' in result)}", headings, rows)
 
 
 def _simulation(result: Result) -> Parts:
@@ -77,9 +81,11 @@ def _bid(bid: Result) -> str:
     played = f"{sum(trial['games'] for trial in bid['tried']):,} further games"
     if bid["status"] in ("no bids", "not measured"):
         return "These rules have no bids, so none is given." if bid["status"] == "no bids" else "No bid was measured."
+    if bid["status"] == "cannot tell" and high is not None:
+        return f"The bid that would offset the change is less than {high} for {taker}; {played} set no lower bound."
     if bid["status"] == "cannot tell":
         cause = (
-            f"{played} set no bounds on it" if bid["tried"] else "the side won no game in either arm, or won them all"
+            f"{played} set no upper bound" if bid["tried"] else "the side won no game in either arm, or won them all"
         )
         return f"Cannot tell what bid would offset the change: {cause}."
     if not bid["tried"]:
@@ -97,8 +103,17 @@ def _unused(entries: Mapping[str, Result]) -> Parts:
         yield f"Never came into play, so these games do not show them to be harmless: {', '.join(names)}."
 
 
+def _undecided(result: Result) -> Parts:
+    if not any(count for each in arms_of(result).values() for count in each["wins"].values()):
+        yield f"Nobody won a game by round {result['max_rounds']}, so win rates show nothing. Raise the round limit."
+
+
 def _comparison(result: Result) -> Parts:
     (low, high), pairs = result["interval"], result["pairs"]
+    if not pairs["counted"]:
+        yield "Every pair had a game that failed, so there is nothing to compare."
+        yield from _endings(result)
+        return
     verdict = (
         "The games show no clear change." if low <= 0 <= high else f"That is a clear {'gain' if low > 0 else 'loss'}."
     )
@@ -106,6 +121,9 @@ def _comparison(result: Result) -> Parts:
         f"The win rate of the {result['side']} changes by {100 * result['difference']:+z.1f} points "
         f"(95% interval {_span(result['interval'])}). {verdict if result['rules'] else 'No rule differs.'}"
     )
+    if left_out := result["games"] - pairs["counted"]:
+        yield f"Pairs left out for a failed game: {left_out:,}. If the change makes games fail, that skews the figure."
+    yield from _undecided(result)
     yield _bid(result["offsetting_bid"])
     yield from _unused({rule["id"]: rule for rule in result["rules"]})
     yield from _endings(result)
@@ -124,7 +142,23 @@ def _comparison(result: Result) -> Parts:
     yield Table("The rules that differ", ["rule", "counted in", "uses", "games with a use"], rows)
 
 
+def _worth(entry: Result, form: str) -> tuple[str, str]:
+    """The worth and its interval. A figure that the games cannot part from the others' is an artefact of the fit."""
+    known = entry["interval"] != [-1, 1]
+    return (f"{100 * entry['worth']:+z.1f}", _span(entry["interval"], form)) if known else ("unknown", "")
+
+
+def _worth_to_side(entry: Result | None) -> str:
+    worth, span = _worth(entry, "+z.0f") if entry else ("", "")
+    return f"{worth} ({span})" if span else worth
+
+
 def _ranking(result: Result) -> Parts:
+    if result["failed"] == result["games"]:
+        yield "Every game failed, so there is nothing to rank."
+        yield from _endings(result)
+        return
+    yield from _undecided(result)
     entries, chance = short_names(result["ranking"]), result["homogeneity"]["p_value"]
     if chance is not None:
         p = "p < 0.0001" if chance < 0.0001 else f"p = {chance:.2g}"
@@ -138,12 +172,8 @@ def _ranking(result: Result) -> Parts:
     rows = [
         [
             name,
-            f"{100 * entry['worth']:+z.1f}",
-            _span(entry["interval"]),
-            *(
-                f"{100 * s['worth']:+z.1f} ({_span(s['interval'], '+z.0f')})" if (s := entry["by_side"][n]) else ""
-                for n in sides
-            ),
+            *_worth(entry, "+z.1f"),
+            *(_worth_to_side(entry["by_side"][side]) for side in sides),
             f"{entry['uses']:,}",
             f"{entry['games_used']:,} of {entry['games']:,}",
         ]
@@ -171,7 +201,7 @@ def _costs(result: Result) -> Parts:
 
 
 def failure_text(seed: int, arm: str, failure: Result) -> str:
-    saved = f" Saved to {failure['save']}" if failure["save"] else ""
+    saved = f" Saved to {failure['save']}" if failure.get("save") else ""
     return (
         f"The game with seed {seed}{f' ({arm})' * (arm != ONLY_ARM)} failed: {failure['message'].rstrip('.')}.{saved}"
     )

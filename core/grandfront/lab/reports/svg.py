@@ -9,7 +9,10 @@ WIDTH, MARGIN, TOP, ROW = 760, 20, 52, 24
 LETTER = 7  # about the width of one, in pixels
 LONGEST_LABEL = 44
 INK, FAINT, GRID, PALE = "#222", "#666", "#e3e3e3", "#a9c2d6"
-COLOURS = ("#2f6690", "#b5442e", "#3a8a5c", "#c98a1b", "#7a5195", "#1b9aaa", "#8a8a8a", "#c2569b")
+COLOURS = (
+    *("#2f6690", "#b5442e", "#3a8a5c", "#c98a1b", "#7a5195", "#1b9aaa"),
+    *("#8a8a8a", "#c2569b", "#111111", "#9bbb2e", "#7fb8ef", "#6b4423"),
+)
 
 
 class Mark(NamedTuple):
