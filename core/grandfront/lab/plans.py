@@ -81,5 +81,7 @@ def match_of(plan: Plan, arm: str, seed: int) -> Match:
         for (name, level), holders in zip(tried, design.get("holders", ()), strict=False):
             for holder in holders[level < 0] if level else ():
                 techs.setdefault(holder, []).append(name)
-    watched = plan["command"] != "simulate" and not bid
+    watched = (
+        "" if plan["command"] == "simulate" or bid else "techs" if "holders" in plan.get("design", ()) else "rules"
+    )
     return Match(arm, seed, json.dumps(rules), plan["bots"], plan["max_rounds"], techs, watched)

@@ -29,7 +29,7 @@ class Match(NamedTuple):
     bots: Mapping[str, str]
     max_rounds: int
     techs: Mapping[str, list[str]]
-    watched: bool
+    watched: str  # whose uses are counted: "rules", "techs" or nobody's
 
 
 def position_with(rules: Rules, techs: Mapping[str, list[str]]) -> dict[str, Any] | None:
@@ -104,7 +104,9 @@ class Referee:
         table = self._table(match.rules)
         bots = {power.name: match.bots.get(power.name, DEFAULT_BOT) for power in table.rules._ruleset.world.powers}
         seats = table.seats = table.seats or Seats(bots)
-        watch = table.watch = table.watch or Watch(table.rules) if match.watched else None
+        if match.watched and table.watch is None:
+            table.watch = Watch(table.rules, only_techs=match.watched == "techs")
+        watch = table.watch if match.watched else None
         game = self.start(match, watch.new_game if watch else None)
         table.games += 1
         ledger, push = _Ledger(game), watch.push if watch else Game.push

@@ -12,25 +12,25 @@ WEIGHTS = {
     "impatience": 0.06,  # cities and capitals gain this share of their worth in each round
     # How it judges a battle
     "caution": 1.15,  # the weight of its own losses in an attack
-    "fear": 0.82,  # the share of all that could attack a space that is expected to
-    "second_wave": 0.28,  # the weight of each further enemy power that could attack it
-    "vigilance": 0.4,  # and what that gains where much is at stake
-    "exposure": 0.5,  # the share of an enemy's attacking troops that a counter-attack is expected to win back
+    "fear": 0.76,  # the share of all that could attack a space that is expected to
+    "second_wave": 0.25,  # the weight of each further enemy power that could attack it
+    "vigilance": 0.15,  # and what that gains where much is at stake
+    "exposure": 0.6,  # the share of an enemy's attacking troops that a counter-attack is expected to win back
     # Where it goes
-    "march": 0.06,  # what a turn nearer to the front is worth, as a share of a unit's price
+    "march": 0.05,  # what a turn nearer to the front is worth, as a share of a unit's price
     "flight": 0.03,
     "sail": 0.04,
-    "idle_ship": 0.8,  # what an empty transport loses for each turn that it is from its port
+    "idle_ship": 0.6,  # what an empty transport loses for each turn that it is from its port
     "remoteness": 3.5,  # the turns by which a worthless goal counts as further off than a priceless one
     "focus": 0.35,  # and those by which it does for each step that it lies from the main objective
     "boarding": 1.0,
-    "voyage": 1.1,  # a step at sea counts for more than one on land, because it ties up a ship
+    "voyage": 1.25,  # a step at sea counts for more than one on land, because it ties up a ship
     "afloat": 1.0,  # and so does ending a turn aboard
     "desertion": 8.0,  # a further price for taking ship from a landmass that needs its troops
     "mopping_up": 3.0,  # a goal counts as this much further off where the enemy is far outnumbered
-    "relief": 2.0,  # a capital of its side counts as this much nearer when the enemy is at its gates
+    "relief": 1.0,  # a capital of its side counts as this much nearer when the enemy is at its gates
     # What it buys
-    "defence_share": 0.45,  # how much defence counts beside attack
+    "defence_share": 0.52,  # how much defence counts beside attack
     "air_premium": 1.5,  # an aircraft's reach makes it worth this many times its strength
     "speed_premium": 0.35,  # and each further step of a land unit adds this
     "thrift": 0.25,  # money is kept if it would add less than this share of what the best buy does

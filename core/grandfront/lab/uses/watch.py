@@ -23,7 +23,7 @@ _TAKEN_STEPS = ("leave", "choice", "retreat")  # the events of the steps that a 
 class Watch:
     """Make one for each ruleset. It follows one game at a time, which is played on a private copy of the rules."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, *, only_techs: bool = False) -> None:
         builders: list[RulesBuilder] = []
 
         def keeping_builder(builder: RulesBuilder) -> None:
@@ -33,14 +33,16 @@ class Watch:
         ruleset = Ruleset(rules._ruleset.request, keeping_builder)
         self._no_rule = {name: NoRule(ruleset, builders[0], name) for name in sorted(ruleset.enabled)}
         self._no_tech = {tech: NoTech(ruleset, tech) for tech in ruleset.world.techs}
-        real, absences = Absence(ruleset), [*self._no_rule.values(), *self._no_tech.values()]
+        counted = [] if only_techs else list(self._no_rule.values())
+        real, absences = Absence(ruleset), [*counted, *self._no_tech.values()]
+        self._counted = set(absences)
         changes = Changes(real, absences)
         self._cues, self._battles = Cues(changes), {kind: Battles(kind, real, absences, changes) for kind in real.steps}
         self._rule_of_tech, self._rule_of_unit = (
             {name: rule for rule in self._no_rule.values() for name in rule.defines(*entry)}
             for entry in (("techs", "summary"), ("units", "domain"))
         )
-        self._spy = Spy(ruleset, list(self._no_rule.values()))
+        self._spy = Spy(ruleset, counted)
         self._rules = Rules(ruleset)
         self._doubts = Doubts()
         self.rule_uses: Counter[str] = Counter()
@@ -74,14 +76,16 @@ class Watch:
         for sight in sights:
             used |= self._battles[sight.kind].judge(sight)
         moves = list(moves_of(deed)) if "move" in deed.kinds else []
-        likely, vague = self._suspects(deed, moves)
+        likely, vague = (suspects & self._counted for suspects in self._suspects(deed, moves))
         used.update(self._doubts.settle(deed, moves, likely - used, vague=False))
         used.update(self._doubts.settle(deed, moves, vague - likely - used, vague=True))
         if used:
             techs = sorted(absence.name for absence in used if isinstance(absence, NoTech))
             used.update(self._rule_of_tech[name] for name in techs if name in self._rule_of_tech)
             self.tech_uses.update(techs)
-            self.rule_uses.update(sorted(absence.name for absence in used if isinstance(absence, NoRule)))
+            self.rule_uses.update(
+                sorted(absence.name for absence in used & self._counted if isinstance(absence, NoRule))
+            )
         self._spy.asked.clear()
         del vars(deed.after)["notes"]
 

@@ -1,12 +1,13 @@
 """What a bot would not think of by itself: research, cards, reactions and annexing."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import Any
 from zlib import crc32
 
 from grandfront.plugin import Advice, Power, Space, State, View
 from grandfront_wonder_weapons.neutrals import open_neutrals
-from grandfront_wonder_weapons.reactions import attackers
+from grandfront_wonder_weapons.reactions import attackers, redeployments, scrambles
 
 _NAVAL = ("super-subs", "fleet-train")
 _FEW_SHIPS = 4
@@ -49,23 +50,27 @@ def _odds_against(state: State, power: Power, space: Space) -> int:
     return attack and attack - sum(unit.stats.defence + 1 for unit in defenders if unit.stats.casualty)
 
 
-def _reactions(view: View, power: Power) -> Iterator[Advice]:
-    state, world = view.state, view.state.world
+def _reactions(state: State, power: Power) -> Iterator[Advice]:
     if not (state.has_tech(power, "intelligence") or state.has_tech(power, "radar")):
         return
-    for verb in ("redeploy", "scramble"):
-        for fields in _offers(view, verb):
-            start, goal = (world.space(fields[key]["choices"][0]) for key in ("from", "to"))
-            most = fields["units"]["total"]["most"]
-            army = {name: min(count, most) for name, count in fields["units"]["most"].items()}
-            stats = [(state.stats(power, world.unit_type(name)), count) for name, count in army.items()]
+    attacked = state.world.set_of(space for space in state.spaces_with(state.power) if attackers(state, space))
+    odds = cache(partial(_odds_against, state, power))
+    redeploying = redeployments(state, power, attacked & state.spaces_with(state.friends(power)))
+    for verb, rule, offers in (
+        ("redeploy", "intelligence", redeploying),
+        ("scramble", "radar-d", scrambles(state, power)),
+    ):
+        for fields in (offer.fields for offer in offers if offer):
+            start, goal = (fields[key].choices[0] for key in ("from", "to"))
+            offered = fields["units"].to_json()
+            army = {name: min(count, offered["total"]["most"]) for name, count in offered["most"].items()}
+            stats = [(state.stats(power, state.world.unit_type(name)), count) for name, count in army.items()]
             strength, worth = sum((s.defence + 1) * n for s, n in stats), sum(s.cost * n for s, n in stats)
-            here, there = _odds_against(state, power, start), _odds_against(state, power, goal)
-            rescue = not attackers(state, start) and 0 < there < strength
-            escape = here > strength // 2 and not attackers(state, goal) and not start.city
+            rescue = start not in attacked and 0 < odds(goal) < strength
+            escape = odds(start) > strength // 2 and goal not in attacked and not start.city
             if rescue or escape:
                 action = {"do": verb, "units": army, "from": start.name, "to": goal.name}
-                yield Advice(action, there + state["value", goal] if rescue else worth / 2)
+                yield Advice(action, odds(goal) + state["value", goal] if rescue else worth / 2, rule=rule)
 
 
 def advise(view: View) -> Iterator[Advice]:
@@ -77,7 +82,7 @@ def advise(view: View) -> Iterator[Advice]:
     elif kind == "purchase":
         yield from _research(view, power)
     elif kind == "reaction":
-        yield from _reactions(view, power)
+        yield from _reactions(state, power)
     elif kind == "noncombat-move":
         for space in open_neutrals(state, power):
             yield Advice({"do": "annex", "in": space.name}, 4, rule="railroad-grid-b")

@@ -12,6 +12,7 @@ from grandfront.plugin import (
     Question,
     RulesBuilder,
     Space,
+    SpaceSet,
     State,
     Unit,
     Verb,
@@ -89,9 +90,10 @@ def _redeploy(state: State, power: Power, order: Order) -> None:
         raise state.refusal("no-landing", _INTELLIGENCE, f"{goal} has neither berths nor a battle for those aircraft")
 
 
-def _redeployments(state: State, power: Power) -> Iterator[Answer]:
+def redeployments(state: State, power: Power, ends: SpaceSet | None = None) -> Iterator[Answer]:
+    """With `ends`, only those to or from one of them."""
     for start in () if _why_no_redeployment(state, power) else state.spaces_with(power):
-        for goal in start.neighbours:
+        for goal in (goal for goal in start.neighbours if ends is None or start in ends or goal in ends):
             army = army_of(_may_redeploy(state, power, start, goal))
             if start.kind == "sea" or goal.kind == "land" or _is_held(state, power, goal):
                 flying = goal.kind == "sea" and any(kind.domain == "air" for kind in army)
@@ -100,7 +102,7 @@ def _redeployments(state: State, power: Power) -> Iterator[Answer]:
 
 
 def intelligence(rules: RulesBuilder) -> None:
-    verb = Verb("redeploy", "Move units of one space one step.", _redeploy, fields=_FIELDS, answers=_redeployments)
+    verb = Verb("redeploy", "Move units of one space one step.", _redeploy, fields=_FIELDS, answers=redeployments)
     rules.verbs("reaction").add("redeploy", verb)
 
 
@@ -132,7 +134,7 @@ def _scramble(state: State, power: Power, order: Order) -> None:
     state["redeployed", power] = 1
 
 
-def _scrambles(state: State, power: Power) -> Iterator[Answer]:
+def scrambles(state: State, power: Power) -> Iterator[Answer]:
     for start in state.spaces_with(power, domain="air") if state.has_tech(power, "radar") else ():
         ready, free = _unpinned(state, power, start)
         for goal in _calls_for_help(state, power, start) if free else ():
@@ -141,7 +143,7 @@ def _scrambles(state: State, power: Power) -> Iterator[Answer]:
 
 def scramble(rules: RulesBuilder) -> None:
     verb = Verb(
-        "scramble", "Fly fighters to defend a neighbouring space.", _scramble, fields=_FIELDS, answers=_scrambles
+        "scramble", "Fly fighters to defend a neighbouring space.", _scramble, fields=_FIELDS, answers=scrambles
     )
     rules.verbs("reaction").add("scramble", verb)
 
@@ -154,7 +156,7 @@ class Reaction(Phase):
     """A power with a face-down card is always asked, so that being asked tells nothing."""
 
     def __init__(self, rules: RulesBuilder) -> None:
-        used = {_redeployments: "intelligence", _scrambles: "radar-d"}
+        used = {redeployments: "intelligence", scrambles: "radar-d"}
         self._offers = [answers for answers, rule in used.items() if rules.uses(rule)]
 
     def decide(self, state: State) -> Question | None:
