@@ -20,6 +20,7 @@ cdef enum:
     BY_LAND_AND_SEA, BY_SEA
 
 cdef float NOWHERE = 40
+cdef float GREAT_FRONT = 100  # the enemy's forces and land on a landmass that counts in full
 cdef float HALF = 0.5  # ships and aircraft take at least two steps in a turn
 
 
@@ -75,7 +76,7 @@ cdef class Bearings(Store):
                         self.queued[start] = True
 
     cdef void weigh_landmasses(self, Theatre t, const Force *held) noexcept:
-        """How much each landmass needs the troops that are on it: not at all, once the enemy is far outnumbered."""
+        """How much each landmass needs the troops that are on it: little, if the enemy there is weak."""
         cdef int start, here, head, tail, edge, near
         cdef float ours, theirs
         for start in range(t.size):
@@ -94,7 +95,7 @@ cdef class Bearings(Store):
                     if self.need[near] < 0 and t.region[near].flags & IS_OPEN:
                         self.queue[tail], self.need[near], tail = near, 0, tail + 1
             for head in range(tail):
-                self.need[self.queue[head]] = min(1, 2 * theirs / ours)
+                self.need[self.queue[head]] = min(1, 2 * theirs / ours) * min(1, theirs / GREAT_FRONT)
 
     cdef float pressure_on(self, Theatre t, const Force *held, int space) noexcept:
         """From 0 to 1: the enemy troops that are within two turns of a territory, beside its own."""

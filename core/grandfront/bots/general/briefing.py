@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 from grandfront.bots.general.prizes import main_objective, prizes
 from grandfront.bots.general.ratings import rosters
 from grandfront.bots.general.theatre import RELATIONS, Atlas, Theatre
-from grandfront.bots.general.weights import WEIGHTS
+from grandfront.bots.general.weights import weights_in
 from grandfront.kernels.troops import STOPPED
 from grandfront.plugin import Power, SpaceSet, State
 from grandfront.standard.factories import Line
@@ -27,7 +28,8 @@ def _relations(terrain: Terrain) -> tuple[list[int], tuple[Power, ...], tuple[Po
         names |= {power: "next enemy" if power in later else "enemy" for power in terrain.enemies}
         late: tuple[Power, ...] = ()
         for partner in [power for power in coming if power in terrain.friends][:1]:
-            names[partner] = "partner"
+            following = takewhile(lambda power: power not in terrain.enemies, coming[coming.index(partner) :])
+            names |= {power: "second partner" for power in following if power in terrain.friends} | {partner: "partner"}
             late = tuple(power for power in coming[coming.index(partner) :] if power in terrain.enemies)
         rivals = tuple(p for p in world.powers if not p.side.neutral and p.side is not terrain.power.side)
         state.rules.memo[key] = list(map(RELATIONS.index, names.values())), rivals, late
@@ -95,7 +97,7 @@ def brief(state: State, power: Power, lines: Sequence[Line], *, combat: bool = F
     )
     theatre = Theatre(
         _atlas(terrain),
-        WEIGHTS,
+        weights_in(state["round"]),
         rosters(state),
         relations,
         power.index,

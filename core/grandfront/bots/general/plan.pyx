@@ -18,6 +18,7 @@ from grandfront.bots.general.theatre cimport (
     IS_TARGET,
     Piece,
     Region,
+    fear_at,
 )
 from grandfront.bots.general.threats cimport assess
 from grandfront.kernels.graph cimport Adjacency
@@ -135,7 +136,7 @@ cdef class Plan(Store):
             if self.taken[near] and t.region[near].foe.hp > 0:
                 if not (t.region[near].flags ^ t.region[space].flags) & IS_SEA:
                     rest[0], threat = threat[0], rest
-                    take_away(rest, &t.region[near].sortie, t.weights.fear)
+                    take_away(rest, &t.region[near].sortie, fear_at(t, space))
         return threat
 
     cdef float second_blow(self, int space, float share, float gain) noexcept:

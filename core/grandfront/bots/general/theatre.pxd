@@ -106,4 +106,12 @@ cdef class Theatre(Store):
 
 # How each power stands to the mover.
 cdef enum:
-    NEUTRAL, FRIEND, PARTNER, ENEMY, NEXT_ENEMY  # the ally that moves next, and an enemy that moves in this round
+    NEUTRAL, FRIEND
+    PARTNER, SECOND_PARTNER  # the ally that moves next, and any that follows it at once
+    ENEMY, NEXT_ENEMY        # the second moves again in this round
+
+
+cdef inline float fear_at(Theatre t, int space) noexcept:
+    """The share of all that could attack a space that is expected to."""
+    cdef float prize = t.region[space].prize
+    return t.weights.fear + (1 - t.weights.fear) * t.weights.vigilance * prize / (prize + 40)

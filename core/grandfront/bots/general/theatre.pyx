@@ -9,7 +9,7 @@ from grandfront.kernels.graph cimport Profile, spread
 from grandfront.kernels.position cimport ABOARD, COLUMNS, FLAGS, MOVED, OWNER, SPACE, TARGET, TYPE, Position
 from grandfront.kernels.sets cimport SpaceSet, has_bit
 
-RELATIONS = ("neutral", "friend", "partner", "enemy", "next enemy")
+RELATIONS = ("neutral", "friend", "partner", "second partner", "enemy", "next enemy")
 cdef int MOST_RECRUITS = 400
 cdef tuple SET_FLAGS = (IS_SEA, IS_FRIENDLY, IS_ENEMY, IS_RIVAL, IS_AIRFIELD, IS_BLOCKED, IS_TARGET, IS_OPEN, IS_LATE)
 
@@ -187,8 +187,8 @@ cdef class Theatre(Store):
                     force.burden += kind.cost
                 else:
                     add(force, &kind.defence[at_sea], 1)
-                if self.relation[owner] == PARTNER and not at_sea:
-                    add(&region.sortie, &kind.attack[0], 1)
+                if self.relation[owner] in (PARTNER, SECOND_PARTNER) and not at_sea:
+                    add(&region.sortie, &kind.attack[0], 1 if self.relation[owner] == PARTNER else 0.375)
         for row in range(self.piece_count):
             piece = self.piece + row
             if piece.ship and not piece_of[piece.ship]:  # it rides with an ally, who decides where it goes

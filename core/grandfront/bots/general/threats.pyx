@@ -12,6 +12,7 @@ from grandfront.bots.general.theatre cimport (
     NEXT_ENEMY,
     Stack,
     Store,
+    fear_at,
 )
 
 cdef float LOAD = 2  # units on a transport, as a rule
@@ -166,8 +167,7 @@ cdef int assess(Theatre t, const Force *held, const char *taken, Force *threat, 
         for space in range(t.size):
             if wave[space].hp > 0:
                 second_wave = t.weights.second_wave * (<float> 0.6 if t.region[space].flags & IS_SEA else 1)
-                second_wave += t.weights.vigilance * t.region[space].prize / (t.region[space].prize + 80)
-                join(threat + space, greatest + space, wave + space, t.weights.fear, second_wave)
+                join(threat + space, greatest + space, wave + space, fear_at(t, space), second_wave)
                 if t.region[space].decisive and t.relation[power] == NEXT_ENEMY:
                     join(imminent + space, greatest + t.size + space, wave + space, 1, second_wave)
                 memset(wave + space, 0, sizeof(Force))
