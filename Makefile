@@ -1,11 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
 SEED ?= 1
+JOBS ?= 2
 BIN := $(VENV)/bin
 PLUGINS := $(patsubst %/pyproject.toml,%,$(wildcard plugins/*/pyproject.toml))
 KERNELS := $(wildcard $(foreach folder,kernels bots/general,$(addprefix core/grandfront/$(folder)/*.,pyx pxd h)))
 
-.PHONY: run test lint bench install
+.PHONY: run test lint bench strength install
 
 run: install
 	$(BIN)/grandfront play 1942 --with simple-flak-subs --seed $(SEED)
@@ -23,6 +24,9 @@ lint: $(VENV)/linters
 
 bench: install
 	$(BIN)/pytest -q benches -rs --benchmark-columns=min,median,rounds --benchmark-max-time=0.5
+
+strength: install
+	$(BIN)/python -m benches.strength 200 $(JOBS)
 
 install: $(VENV)/installed
 

@@ -76,7 +76,7 @@ def duel(board):
 def toss(variant, board, monkeypatch):
     """Load the game of chance, with no wind unless it is asked for. It has no actions, so it is spared the watching."""
 
-    def unwatched(rules):
+    def unwatched(rules, only_techs):
         return SimpleNamespace(new_game=rules.new_game, push=None, rule_uses=Counter(), tech_uses=Counter())
 
     monkeypatch.setattr("grandfront.lab.referee.Watch", unwatched)

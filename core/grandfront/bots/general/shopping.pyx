@@ -178,7 +178,7 @@ cdef class Shopping(Store):
                     self.bulky += (off_port[space] <= 2) * (1 if 2 * unit.kind.bulk > self.hold else -1)
             elif not t.region[space].flags & IS_SEA:
                 spare_aircraft += unit.kind.carrier_based and min(off_port[space], off_shore[space]) <= 3
-            elif off_port[space] + off_shore[space] <= voyage + 6:
+            elif unit.steps and off_port[space] + off_shore[space] <= voyage + 6:
                 add(&fleet, unit.kind.defence + 1, 1)
                 if unit.kind.holds:
                     ships += 1
