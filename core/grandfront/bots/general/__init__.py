@@ -14,6 +14,7 @@ from grandfront.standard.factories import Factories
 from grandfront.standard.terrain import Terrain
 
 MOST_EXTRAS = 200  # advice and windfalls in one phase, which must end even if they do not
+DONE = Attempt({"do": "done"})  # where it is allowed, it spares working out the default
 IN_BATTLE = {"retreat": battles.retreats, "casualties": battles.casualties, "engagement": battles.engagements}
 
 
@@ -36,7 +37,7 @@ class GeneralBot:
         moment = state.rules, state["round"], state.power, state["phase"], decision.power, decision.kind
         if moment != self._moment:
             self._moment, self._extras_left = moment, MOST_EXTRAS
-            self._agenda = [self._extras(), phase(self), self._advice(only_first=True)] if phase else []
+            self._agenda = [iter([DONE]), self._extras(), phase(self), self._advice(only_first=True)] if phase else []
         if not phase:
             committed = decision.kind == "retreat" and state["battle_space"].index in self._to_the_end
             self._agenda = [IN_BATTLE[decision.kind](view)] if decision.kind in IN_BATTLE and not committed else []
