@@ -26,7 +26,7 @@ cdef struct Kind:
     float cost
     int combat_steps, free_steps  # combat_steps is 0 for a type that cannot attack
     int bulk, holds, berths
-    bint blitz, carrier_based, bombards, produces
+    bint blitz, carrier_based, produces
     Force attack[2]  # on land, and at sea
     Force defence[2]
 

@@ -91,7 +91,6 @@ class Proving:
                 "free_steps": stats.move + stats.noncombat_extra,
                 "bulk": stats.bulk * (stats.domain == "land"),
                 **{name: getattr(stats, name) for name in ("holds", "berths", "blitz", "carrier_based", "produces")},
-                "bombards": stats.bombard > 0,
                 "attack": [self.force(state, table, stats, at_sea, True) for at_sea in (False, True)],
                 "defence": [self.force(state, table, stats, at_sea, False) for at_sea in (False, True)],
             }
