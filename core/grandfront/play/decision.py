@@ -11,6 +11,7 @@ from grandfront.play.actions import Action, action
 from grandfront.play.answers import Answer
 from grandfront.play.questions import Question, Verb, answer, read_action, verbs_of
 from grandfront.play.state import State
+from grandfront.play.supply import Supply
 
 _ONLY_IF_ACCEPTED = Answer()
 
@@ -35,8 +36,8 @@ def _verbatim(given: Any) -> bytes | None:
 class Decision:
     """`power` must answer. `kind` says what about, and `space` where, if it is about one space."""
 
-    def __init__(self, state: State, question: Question) -> None:
-        self._state, self._question = state, question
+    def __init__(self, state: State, question: Question, trial_dice: Supply | None = None) -> None:
+        self._state, self._question, self._trial_dice = state, question, trial_dice
         self.power, self.kind, self.prompt = question.power.name, question.kind, question.prompt
         self.space = question.space.name if question.space else None
         self._trials: dict[bytes | None, Trial] = {}  # at most the last
@@ -71,6 +72,7 @@ class Decision:
     def _try(self, given: Any) -> Trial | None:
         """Take an action on a copy, or refuse it. What has drawn dice is of no use to the game."""
         state = self._state.copy()
+        state.supply = self._trial_dice
         logged = answer(state, self._question, given)
         return Trial(self._state, state, logged) if state.rules.reuses_trials and not state.has_drawn else None
 

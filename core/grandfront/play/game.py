@@ -17,7 +17,7 @@ from grandfront.play.questions import Question, answer
 from grandfront.play.reach import Queries, scout
 from grandfront.play.secrecy import advance, as_asked
 from grandfront.play.snapshot import fingerprint, snapshot
-from grandfront.play.state import State
+from grandfront.play.state import SPARE_DICE, TRIAL_DICE, State
 from grandfront.play.supply import Supply, read_dice
 from grandfront.play.view import View
 from grandfront.rules.names import whole_number
@@ -64,7 +64,8 @@ class Game:
         state.supply, state.events = None, []
         state.freeze()
         self._state, self._question, self._events = state, question, events
-        self._decision = Decision(*as_asked(state, question, self._origin.max_rounds)) if question else None
+        spare = SPARE_DICE if self._origin.supply.seed == TRIAL_DICE.seed else None
+        self._decision = Decision(*as_asked(state, question, self._origin.max_rounds), spare) if question else None
 
     def __repr__(self) -> str:
         return f"<Game of {self._state.rules.game}, round {self.round}: {self._decision or 'over'}>"

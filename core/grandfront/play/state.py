@@ -18,6 +18,7 @@ from grandfront.rules.world import Power, Resource, Space, Tech, UnitType, World
 T = TypeVar("T")
 # A trial of an action rolls these, so that it tells nothing of the game's own dice.
 TRIAL_DICE = Supply(seed=0)
+SPARE_DICE = Supply(seed=1)  # for the trials of a game that has that very seed
 # Each mix of techs adds to a ruleset's memo, which a long run of games would otherwise grow without end.
 MOST_REMEMBERED = 20_000
 
