@@ -62,7 +62,10 @@ def play(args: Namespace) -> dict[str, Any]:
         while game.decision:
             if prompt and game.decision.power in humans:
                 keep()
+                length = game._length
                 narrator.tell(prompt.ask())
+                if game._length < length:  # what the bots planned has been taken back
+                    seats.reseat()
             else:
                 narrator.tell(seats.move(game))
     except Quit:
