@@ -9,13 +9,13 @@ from grandfront.bots.general.orders import Attempt, attack_orders, march_orders,
 from grandfront.bots.general.plan import Plan
 from grandfront.bots.general.planning import Planner, check_great_battles
 from grandfront.bots.general.windfalls import Windfalls
+from grandfront.play.decision import Decision
 from grandfront.play.view import View
 from grandfront.standard.factories import Factories
 from grandfront.standard.terrain import Terrain
 
 MOST_EXTRAS = 200  # advice and windfalls in one phase, which must end even if they do not
 DONE = Attempt({"do": "done"})  # where it is allowed, it spares working out the default
-IN_BATTLE = {"retreat": battles.retreats, "casualties": battles.casualties, "engagement": battles.engagements}
 
 
 class GeneralBot:
@@ -26,6 +26,7 @@ class GeneralBot:
         self._moment: tuple[Any, ...] = ()
         self._agenda: list[Iterator[Attempt]] = []
         self._extras_left = self._refusals = 0
+        self._spent: dict[tuple[Any, ...], int] = {}  # the extras of this phase, by power and kind of decision
         self._to_the_end: set[int] = set()  # attacks that are meant to weaken a stack for the partner
         self._marched: tuple[tuple[Any, ...], Plan] | None = None
 
@@ -36,11 +37,14 @@ class GeneralBot:
         phase = PHASES.get(decision.kind)
         moment = state.rules, state["round"], state.power, state["phase"], decision.power, decision.kind
         if moment != self._moment:
-            self._moment, self._extras_left = moment, MOST_EXTRAS
+            # An extra may ask a further question, and the count must outlast that.
+            self._spent[self._moment[4:]] = MOST_EXTRAS - self._extras_left
+            if moment[:4] != self._moment[:4]:
+                self._spent.clear()
+            self._moment, self._extras_left = moment, MOST_EXTRAS - self._spent.get(moment[4:], 0)
             self._agenda = [iter([DONE]), self._extras(), phase(self), self._advice(only_first=True)] if phase else []
         if not phase:
-            committed = decision.kind == "retreat" and state["battle_space"].index in self._to_the_end
-            self._agenda = [IN_BATTLE[decision.kind](view)] if decision.kind in IN_BATTLE and not committed else []
+            self._agenda = [self._tactics(decision)]
             self._agenda.append(self._advice() if decision.kind == "battle" or state["battle_kind"] else self._extras())
         while self._agenda:
             attempt = next(self._agenda[-1], None)
@@ -52,6 +56,17 @@ class GeneralBot:
                 self._refusals += 1
                 self._agenda.append(iter(attempt.otherwise))
         return decision.default
+
+    def _tactics(self, decision: Decision) -> Iterator[Attempt]:
+        """A plugin may ask a question of its own under one of these names."""
+        space = self._view.state["battle_space"]
+        if decision.kind == "engagement" and decision.space:
+            return battles.engagements(self._view)
+        if decision.kind == "casualties" and space:
+            return battles.casualties(self._view)
+        if decision.kind == "retreat" and space and space.index not in self._to_the_end:
+            return battles.retreats(self._view)
+        return iter(())
 
     def _advice(self, only_first: bool = False) -> Iterator[Attempt]:
         """It is asked for afresh after each piece that is taken."""
@@ -72,7 +87,8 @@ class GeneralBot:
 
     def _bid(self) -> Iterator[Attempt]:
         state = self._view.state
-        yield from production.bid_placements(state, state.world.power(self._view.power))
+        if "bid_left" in state.rules.shape.slots:  # a plugin may hold an auction of its own
+            yield from production.bid_placements(state, state.world.power(self._view.power))
 
     def _purchase(self) -> Iterator[Attempt]:
         yield from self._advice()  # the plan would leave no money for it

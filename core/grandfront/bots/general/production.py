@@ -8,7 +8,7 @@ from grandfront.bots.general.orders import Attempt, Posting, army, boarders, pos
 from grandfront.bots.general.plan import Plan
 from grandfront.bots.general.search import Search
 from grandfront.bots.general.shopping import Shopping
-from grandfront.plugin import Power, Space, State, UnitType, View
+from grandfront.plugin import Number, OneOf, Power, Space, State, UnitType, View
 from grandfront.rules.names import MOST_UNITS
 from grandfront.standard.factories import Factories, Line, building_sites
 from grandfront.standard.purchase import for_sale, most_allowed
@@ -69,10 +69,13 @@ def repairs(view: View) -> Iterator[Attempt]:
     state = view.state
     verbs = [verb for verb in state.added_verbs("purchase") if verb.name == "repair" and verb.answers]
     for family in (family for verb in verbs for family in verb.answers(state, state.power) if family):
-        site = family.fields["in"].choices[0]
+        sites, damage = family.fields.get("in"), family.fields.get("points")
+        if not (isinstance(sites, OneOf) and isinstance(sites.choices[0], Space) and isinstance(damage, Number)):
+            continue  # it is not about a factory
+        site = sites.choices[0]
         wanted = round(state.cash(state.power) / UNIT_PRICE) - sum(Factories(state).output.values())
-        excess = max(0, family.fields["points"].most - state["value", site])
-        if (points := min(family.fields["points"].most, wanted + excess, state.cash(state.power) // 2)) > excess:
+        excess = max(0, damage.most - state["value", site])
+        if (points := min(damage.most, wanted + excess, state.cash(state.power) // 2)) > excess:
             yield Attempt({"do": "repair", "points": points, "in": site.name})
 
 
@@ -123,7 +126,7 @@ def placements(state: State, plan: Plan | None) -> Iterator[Attempt]:
 def bid_placements(state: State, power: Power) -> Iterator[Attempt]:
     troops = frozenset(kind for kind in state.world.unit_types if kind.domain in ("land", "air"))
     money = state["bid_left", power]
-    lines = [Line(site, money, troops) for site in state.territories(power)]
+    lines = [Line(site, min(money, MOST_UNITS), troops) for site in state.territories(power)]
     plan = Plan(brief(state, power, lines, moving=False))
     basket = _shop(state, power, plan, money, False)
     plan.recruit([basket.get(kind, 0) for kind in state.world.unit_types])

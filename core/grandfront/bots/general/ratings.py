@@ -16,6 +16,11 @@ FIRERS, TARGETS = 8, 48
 GRAIN = 1024  # sums of such fractions are exact, so a move that is taken back leaves no trace
 
 
+def _worth(stats: Stats) -> int:
+    """Its price in money, or if it has none, in other resources."""
+    return stats.cost or sum(stats.price.values())
+
+
 class Proving:
     """The ground on which units are tried out."""
 
@@ -58,12 +63,12 @@ class Proving:
         force = dict.fromkeys(FORCE_FIELDS, 0.0)
         if stats.casualty and (punch or stats.domain != "sea" or stats.blocks) and stats.domain != "fixed":
             hp = stats.hit_points
-            force |= {"hp": hp, "punch": punch, "squares": punch * punch / hp, "cost": stats.cost}
+            force |= {"hp": hp, "punch": punch, "squares": punch * punch / hp, "cost": _worth(stats)}
             force["free"] = 0 if self.aimed or stats.domain == "air" else hp - 1
             if stats.domain == "air":
-                force |= {"air_hp": hp, "air_punch": punch, "air_cost": stats.cost}
+                force |= {"air_hp": hp, "air_punch": punch, "air_cost": _worth(stats)}
         elif stats.domain != "fixed":
-            force["burden"] = stats.cost
+            force["burden"] = _worth(stats)
         if at_sea:
             force |= {"torpedoes": punch * stats.torpedoes, "watchers": stats.detects}
             force["stealth"] = force["hp"] * getattr(stats, "evades_air", False)
@@ -86,7 +91,7 @@ class Proving:
         if key not in self.rated:
             self.rated[key] = {
                 "domain": DOMAINS.index(stats.domain),
-                "cost": stats.cost,
+                "cost": _worth(stats),
                 "combat_steps": (stats.move + stats.combat_extra) * stats.combat_move,
                 "free_steps": stats.move + stats.noncombat_extra,
                 "bulk": stats.bulk * (stats.domain == "land"),

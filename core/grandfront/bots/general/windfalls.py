@@ -10,7 +10,8 @@ from grandfront.bots.general.orders import Attempt
 from grandfront.bots.general.weights import WEIGHTS
 from grandfront.errors import GrandfrontError
 from grandfront.play.actions import Action, action
-from grandfront.play.questions import Question, answer, verbs_of
+from grandfront.play.decision import Decision
+from grandfront.play.questions import answer, verbs_of
 from grandfront.plugin import Power, State, View
 
 KNOWN = ("done", "buy", "move", "land", "recall", "place", "raid", "repair", "board")
@@ -18,9 +19,10 @@ FAMILIES = 6  # tried for each verb
 PATIENCE = 2  # a verb that brings nothing so many times is dropped, until the power's techs change
 
 
-def _gain(before: State, question: Question, given: Action) -> float:
+def _gain(before: State, decision: Decision, given: Action) -> float:
     """What an action at once adds to the money, units and land of the side, and takes from the enemy's."""
-    after, world = before.copy(), before.world
+    after, world, question = before.copy(), before.world, decision._question
+    after.supply = decision._trial_dice
     try:
         answer(after, question, given)
     except GrandfrontError:
@@ -50,17 +52,18 @@ class Windfalls:
 
     def best(self, view: View, rng: Random) -> Iterator[Attempt]:
         """The untried action that brings most, if any brings more than the default."""
-        assert view.decision is not None
-        state, question, gains = view.state, view.decision._question, []
+        decision = view.decision
+        assert decision is not None
+        state, question, gains = view.state, decision._question, []
         for verb in verbs_of(state, question).values():
             key = verb.name, question.kind, state.tables[question.power.index]
             if verb.name in KNOWN or self._fruitless[key] >= PATIENCE:
                 continue
             families = islice(filter(None, verb.answers(state, question.power)), FAMILIES) if verb.answers else [None]
             fields = ({name: each.sample(rng) for name, each in f.fields.items()} if f else {} for f in families)
-            tried = [(_gain(state, question, given), given) for given in (action(verb.name, each) for each in fields)]
+            tried = [(_gain(state, decision, given), given) for given in (action(verb.name, each) for each in fields)]
             self._fruitless[key] += bool(tried) and all(gain <= 0 for gain, _ in tried)
             gains += tried
         gain, given = max(gains, key=lambda each: each[0], default=(0, None))
-        if gain > 0 and gain > _gain(state, question, view.decision.default):
+        if gain > 0 and gain > _gain(state, decision, decision.default):
             yield Attempt(given)
