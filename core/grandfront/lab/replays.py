@@ -40,7 +40,7 @@ def played_again(run: Mapping[str, Any] | File, seed: int, arm: str | None) -> t
         if arm is None and len(arms) > 1:
             raise GrandfrontError(f"name the arm: {' or '.join(arms)}")
         arm = arms[0] if arm is None else Names("arm", {name: name for name in arms})(arm) if recorded else str(arm)
-        record, game = Referee().play(match_of(plan, arm, seed)._replace(watched=False))
+        record, game = Referee().play(match_of(plan, arm, seed)._replace(watched=""))
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
         raise GrandfrontError("this is not a result of simulate, compare or rank, or it is damaged") from None
     if recorded and recorded[arm]["digest"] not in ("", game.digest()):

@@ -138,7 +138,7 @@ def case_of(rules: Rules, name: str, seed: int, max_rounds: int, bots: Mapping[s
         {power.name: held for power in each._ruleset.world.powers if (held := _held(each, techs, power))}
         for each in arms
     ]
-    record, lead = Referee({"": arms[1]}).play(Match("", seed, "", bots, max_rounds, dealt[1], False))
+    record, lead = Referee({"": arms[1]}).play(Match("", seed, "", bots, max_rounds, dealt[1], ""))
     if "failure" in record:
         raise GrandfrontError(record["failure"]["message"])
     starts: list[Any] = [

@@ -61,7 +61,7 @@ def _reactions(state: State, power: Power) -> Iterator[Advice]:
         ("scramble", "radar-d", scrambles(state, power)),
     ):
         for fields in (offer.fields for offer in offers if offer):
-            start, goal = (fields[key].choices[0] for key in ("from", "to"))
+            start, goal = (state.world.space(fields[key].to_json()["choices"][0]) for key in ("from", "to"))
             offered = fields["units"].to_json()
             army = {name: min(count, offered["total"]["most"]) for name, count in offered["most"].items()}
             stats = [(state.stats(power, state.world.unit_type(name)), count) for name, count in army.items()]
