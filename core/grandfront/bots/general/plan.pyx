@@ -319,7 +319,7 @@ cdef class Plan(Store):
         return found
 
     def attacks(self):
-        """(space, chance of winning, money at stake, whether the partner is to finish it) for each battle that is planned."""
+        """For each battle: (space, chance of winning, money at stake, whether the partner is to finish it)."""
         cdef const Region *region
         cdef Clash result
         cdef int space
