@@ -9,7 +9,7 @@ from setuptools import Extension, setup
 CORE = Path("core")
 KERNELS = CORE / "grandfront/kernels"
 # No -march=native or -ffast-math: a wheel must run anywhere and give the same results.
-FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
+FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
 
 extensions = [
     Extension(

@@ -1,5 +1,6 @@
 cimport cython
 from libc.math cimport sqrtf
+from libc.string cimport memcmp
 
 
 # What a group of units brings to a battle. Every field is a sum over its units, so a move changes it in one step.
@@ -60,6 +61,10 @@ cdef inline void take_away(Force *force, const Force *other, float times) noexce
     for at in range(FIELDS):
         (<float *> force)[at] = (<float *> force)[at] if (<float *> force)[at] > <float> 0.01 else 0
     force.air_hp, force.air_cost = min(force.air_hp, force.hp), min(force.air_cost, force.cost)
+
+
+cdef inline bint is_same(const Force *one, const Force *other) noexcept nogil:
+    return not memcmp(one, other, sizeof(Force))
 
 
 cdef inline float surface(const Force *force) noexcept nogil:

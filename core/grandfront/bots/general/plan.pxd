@@ -1,4 +1,5 @@
 cimport cython
+from libc.stdint cimport uint64_t
 
 from grandfront.bots.general.bearings cimport Bearings
 from grandfront.bots.general.forces cimport Force
@@ -20,6 +21,14 @@ cdef struct Change:
     float worth
     bint taken
     Post post
+
+# A space's worth, after all that it follows from between two surveys.
+cdef struct Appraisal:
+    Force held, attack
+    uint64_t beaten
+    int space, survey
+    float worth
+    bint taken
 
 cdef struct Mark:
     int changes
@@ -45,7 +54,8 @@ cdef class Plan(Store):
     cdef char *is_stale
     cdef int *stale
     cdef Change *journal
-    cdef int stale_count, changes, room
+    cdef Appraisal *appraisals
+    cdef int stale_count, changes, room, surveys
     cdef double total
 
     cdef void tally(self, int piece, float sign) noexcept
@@ -56,6 +66,7 @@ cdef class Plan(Store):
     cdef void outdate(self, int space) noexcept
     cdef float second_blow(self, int space, float share, float gain) noexcept
     cdef float appraise(self, int space) noexcept
+    cdef float reappraise(self, int space) noexcept
     cdef int record(self, Change change) except -1
     cdef int put(self, int piece, Post post) except -1
     cdef Mark mark(self) except *

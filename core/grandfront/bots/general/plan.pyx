@@ -5,10 +5,11 @@ The worth is a sum over spaces and pieces, so a move changes only a few terms. A
 
 cimport cython
 from libc.math cimport sqrtf
+from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from grandfront.bots.general.bearings cimport take_bearings
-from grandfront.bots.general.forces cimport AIR, FIXED, LAND, Clash, add, clash, surface, take_away, within
+from grandfront.bots.general.forces cimport AIR, FIXED, LAND, Clash, add, clash, is_same, surface, take_away, within
 from grandfront.bots.general.theatre cimport (
     IS_AIRFIELD,
     IS_BLOCKED,
@@ -30,6 +31,8 @@ cdef float MOST_EXPOSURE = 10
 cdef float GREAT_ARMY = 40       # for a smaller one, no attack is planned together with a partner
 cdef float TRUST = 0.85          # that the partner will follow it up
 cdef float AS_GOOD_AS_TAKEN = 0.85
+cdef enum:
+    APPRAISAL_BITS = 9
 
 
 cdef inline float capture_chance(const Clash *result, float stake) noexcept:
@@ -53,6 +56,7 @@ cdef class Plan(Store):
         self.stake, self.cover = self.worth + size, self.worth + 2 * size
         self.taken = <char *> self.allocate(2 * size, 1)
         self.is_stale = self.taken + size
+        self.appraisals = <Appraisal *> self.allocate(1 << APPRAISAL_BITS, sizeof(Appraisal))
         for space in range(size):
             self.held[space] = theatre.region[space].ally
             if theatre.combat and theatre.region[space].flags & IS_LATE and theatre.region[space].foe.cost > GREAT_ARMY:
@@ -183,6 +187,30 @@ cdef class Plan(Store):
             gain -= self.risk(space, held, self.less_the_beaten(space, self.threat + space, &rest))
         return worth + chance * gain
 
+    cdef float reappraise(self, int space) noexcept:
+        """The search takes the same units from a space again and again, so recent appraisals are kept."""
+        cdef const Adjacency *board = self.theatre.board
+        cdef const Force *held = self.held + space
+        cdef const Force *attack = self.attack + space
+        cdef uint64_t beaten = 0
+        cdef int edge, first = board.starts[space], borders = board.starts[space + 1] - first
+        if borders > 64:
+            return self.appraise(space)
+        for edge in range(borders if self.theatre.combat else 0):
+            beaten |= <uint64_t> self.taken[board.targets[first + edge]] << edge
+        cdef uint32_t mix = space * 4099 + <int> (held.cost + 37 * held.burden + 211 * held.hp + 1021 * attack.cost)
+        cdef Appraisal *kept = self.appraisals + (<uint32_t> (mix * 0x9E3779B1U) >> (32 - APPRAISAL_BITS))
+        if (
+            kept.space == space and kept.survey == self.surveys and kept.beaten == beaten
+            and is_same(&kept.held, held) and is_same(&kept.attack, attack)
+        ):
+            self.taken[space] = kept.taken
+        else:
+            kept.worth = self.appraise(space)
+            kept.held, kept.attack, kept.beaten = held[0], attack[0], beaten
+            kept.space, kept.survey, kept.taken = space, self.surveys, self.taken[space]
+        return kept.worth
+
     cdef int record(self, Change change) except -1:
         cdef Change *larger
         if self.changes == self.room:
@@ -226,7 +254,7 @@ cdef class Plan(Store):
             self.stale_count -= 1
             space = self.stale[self.stale_count]
             self.is_stale[space], taken = False, self.taken[space]
-            worth = self.appraise(space)
+            worth = self.reappraise(space)
             if taken != self.taken[space] and self.theatre.region[space].foe.hp > 0:
                 for edge in range(board.starts[space], board.starts[space + 1]):
                     self.outdate(board.targets[edge])
@@ -266,6 +294,7 @@ cdef class Plan(Store):
         cdef Clash result
         cdef int space, edge, near
         cdef float troops
+        self.surveys += 1
         for space in range(t.size):
             self.taken[space] = False
             if t.region[space].flags & IS_TARGET and self.attack[space].hp > 0:

@@ -180,15 +180,23 @@ cdef int send(Plan plan, int piece, int space) except -1:
     return True
 
 
+cdef inline bint is_listed(int piece, const int *pieces, int count) noexcept:
+    cdef int listed
+    for listed in range(count):
+        if pieces[listed] == piece:
+            return True
+    return False
+
+
 cdef float choose_cargo(Plan plan, int zone, int goal, int room, int *cargo) noexcept:
     """The troops beside a zone that gain most by going to `goal`, ended by -1. Return about how much."""
     cdef Theatre t = plan.theatre
     cdef const Piece *unit
-    cdef int count = 0, piece, earlier, post, edge
+    cdef int count = 0, piece, post, edge
     cdef float gain, best, total = 0, turns = plan.bearings.troops[goal]
     if t.region[goal].flags & IS_TARGET or (plan.worth[goal] < -3 and t.region[goal].flags & IS_FRIENDLY):
         turns -= 4
-    while count < MOST_CARGO:
+    while count < MOST_CARGO and room > 0:
         cargo[count], best = -1, 0
         for edge in range(t.board.starts[zone], t.board.starts[zone + 1]):
             piece = t.first_boarder[t.board.targets[edge]] if t.board.targets[edge] != goal else -1
@@ -196,11 +204,9 @@ cdef float choose_cargo(Plan plan, int zone, int goal, int room, int *cargo) noe
                 unit, post = t.piece + piece, plan.post[piece].space
                 if plan.post[piece].ship < 0 and unit.kind.bulk <= room:
                     gain = plan.bearings.troops[post] - turns
-                    gain -= 3 if t.region[post].flags & IS_TARGET else plan.worth[post] < -1
+                    gain -= 3 if t.region[post].flags & IS_TARGET else <int> (plan.worth[post] < -1)
                     gain *= unit.kind.cost
-                    for earlier in range(count):
-                        gain *= cargo[earlier] != piece
-                    if gain > best:
+                    if gain > best and not is_listed(piece, cargo, count):
                         cargo[count], best = piece, gain
                 piece = unit.next_boarder
         if cargo[count] < 0:
@@ -235,7 +241,7 @@ cdef int embark(Plan plan, int ship, int zone, int beach) except -1:
     cdef Theatre t = plan.theatre
     cdef const Piece *unit = t.piece + ship
     cdef const int *call = unit.goals
-    cdef int cargo[MOST_CARGO + 1]
+    cdef int[MOST_CARGO + 1] cargo, offered
     cdef int piece, room = unit.kind.holds, pickup = -1, goal = beach if beach >= 0 else zone, aboard = 0
     cdef float gain, best = 0
     cdef Post post
@@ -248,16 +254,15 @@ cdef int embark(Plan plan, int ship, int zone, int beach) except -1:
             call[0] == unit.origin or call[0] == zone
             or (unit.legs[call[0]] < unit.steps and t.atlas.flights(zone)[call[0]] == 1)
         ):
-            gain = choose_cargo(plan, call[0], goal, room, cargo)
+            gain = choose_cargo(plan, call[0], goal, room, offered)
             if gain > best:
-                pickup, best = call[0], gain
+                pickup, best, cargo = call[0], gain, offered
         call += 1
     if pickup < 0:
         return aboard > 0
     post = plan.post[ship]
     post.pickup = pickup
     plan.put(ship, post)
-    choose_cargo(plan, pickup, goal, room, cargo)
     post = at(goal)
     post.ship, piece = ship, 0
     while cargo[piece] >= 0:

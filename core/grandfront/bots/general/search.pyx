@@ -63,7 +63,7 @@ cdef class Search(Store):
         cdef const Region *region = self.theatre.region + space
         cdef const Piece *unit
         cdef const Force *force
-        cdef bint attacking = region.flags & IS_TARGET
+        cdef bint attacking = region.flags & IS_TARGET, in_range
         cdef int piece, count = 0, listed, place, at_sea = region.flags & IS_SEA
         cdef Force utmost = plan.attack[space]
         cdef Candidate next
@@ -71,11 +71,10 @@ cdef class Search(Store):
         cdef Mark start = plan.mark()
         for piece in range(self.theatre.piece_count):
             unit = self.theatre.piece + piece
-            if (not attacking if unit.origin < 0 else unit.orders[space] or unit.origin == space) and may_go(
-                plan, piece, space
-            ):
-                if not (attacking and plan.carried[piece] and unit.kind.holds):
-                    self.candidate[count].piece, count = piece, count + 1
+            in_range = not attacking if unit.origin < 0 else unit.orders[space] != 0 or unit.origin == space
+            if in_range and may_go(plan, piece, space) and not (attacking and plan.carried[piece] and unit.kind.holds):
+                self.candidate[count].piece, count = piece, count + 1
+                if attacking:
                     add(&utmost, unit.kind.attack + at_sea, 1)
         if attacking and count:
             add(&utmost, plan.sequel + space, 0.5)
