@@ -4,7 +4,7 @@ SEED ?= 1
 JOBS ?= 2
 BIN := $(VENV)/bin
 PLUGINS := $(patsubst %/pyproject.toml,%,$(wildcard plugins/*/pyproject.toml))
-KERNELS := $(wildcard $(foreach folder,kernels bots/general,$(addprefix core/grandfront/$(folder)/*.,pyx pxd h)))
+KERNELS := $(wildcard $(foreach folder,kernels standard bots/general,$(addprefix core/grandfront/$(folder)/*.,pyx pxd h)))
 
 .PHONY: run test lint bench strength install
 

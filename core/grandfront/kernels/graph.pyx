@@ -61,6 +61,14 @@ cdef int safest(const Adjacency *board, const Profile *profile, const uint64_t *
     return best
 
 
+cdef bint is_one_step(const Adjacency *board, const Profile *profile, int start, int goal) noexcept nogil:
+    cdef int edge
+    for edge in range(board.starts[start], board.starts[start + 1]):
+        if board.targets[edge] == goal and not (profile.closed and profile.closed[edge]):
+            return has_bit(profile.enter, goal)
+    return False
+
+
 @cython.final
 cdef class Distances:
     """Steps from the sources of a search to each space that it reached."""
@@ -111,8 +119,9 @@ cdef class Graph:
         cdef bytearray edges = bytearray(self.board.starts[self.board.size] + 1)
         cdef int edge, here, there
         for one, other in closed:
-            ends = index_in(self.spaces, one), index_in(self.spaces, other)
-            for here, there in (ends, ends[::-1]):
+            here, there = index_in(self.spaces, one), index_in(self.spaces, other)
+            for _ in range(2):
+                here, there = there, here
                 for edge in range(self.board.starts[here], self.board.starts[here + 1]):
                     if self.board.targets[edge] == there:
                         edges[edge] = 1
@@ -168,6 +177,8 @@ cdef class Graph:
         if closed:
             edges = self.closed_edges(closed)
             profile.closed = edges
+        if limit > 0 and is_one_step(&self.board, &profile, first, here):
+            return [goal]
         limit = max(0, min(limit, self.board.size))
         cdef Py_ssize_t size = self.board.size, cells = (limit + 1) * size
         cdef int *risk = integers(2 * cells)

@@ -1,9 +1,17 @@
+from typing import NamedTuple
+
 from grandfront.kernels.graph import Distances
 from grandfront.kernels.position import Unit
 from grandfront.kernels.sets import SpaceSet
 from grandfront.play.state import State
-from grandfront.rules.world import Power, Space, World
+from grandfront.rules.world import Power, Space, Stats, World
 from grandfront.standard.limits import Ban
+
+class Profile(NamedTuple):
+    enter: SpaceSet
+    through: SpaceSet
+    avoid: SpaceSet
+    closed: tuple[tuple[Space, Space], ...] = ()
 
 class Ground:
     state: State
@@ -26,8 +34,13 @@ class Ground:
     obstructed: SpaceSet
     defended: SpaceSet
     blocked: SpaceSet
+    watched: SpaceSet
+    closed_borders: tuple[tuple[Space, Space], ...]
     homeward: Distances
     def __init__(self, state: State, power: Power) -> None: ...
     def flights(self, start: Space | SpaceSet, steps: int = ...) -> Distances: ...
+    def transit(self, stats: Stats) -> SpaceSet: ...
+    def profile(self, stats: Stats, combat: bool) -> Profile: ...
 
+def follows_blitz(stats: Stats) -> bool: ...
 def out_of_reach(ground: Ground, combat: bool, moving: bool) -> list[tuple[Unit, int]]: ...

@@ -1,5 +1,7 @@
-# cython: binding=True
+# cython: binding=False
 """The sets of spaces that a power meets. Every order needs several, so this half of `Terrain` is compiled."""
+
+from collections import namedtuple
 
 from libc.limits cimport INT_MAX
 from libc.stdint cimport int32_t
@@ -8,9 +10,19 @@ from grandfront.kernels.graph cimport Distances
 from grandfront.kernels.position cimport ABOARD, MOVED, SPACE
 from grandfront.kernels.sets cimport SpaceSet, has_bit, index_in
 from grandfront.kernels.situation cimport ALLIED, SKIRMISH, WAR, Situation
+from grandfront.kernels.troops cimport allowance, steps_left
 from grandfront.kernels.units cimport checked_types, is_among, row_of, spaces_holding, spaces_whose, stats_of, unit_at
 
-from grandfront.kernels.troops import allowance, once, steps_left
+Profile = namedtuple("Profile", "enter through avoid closed", defaults=[()], module=__name__)
+Profile.__doc__ = "Where a unit may go, which spaces do not end its move, and which it would rather not cross."
+
+
+cdef inline new_profile(enter, through, avoid, closed):
+    return tuple.__new__(Profile, (enter, through, avoid, closed))
+
+
+cpdef follows_blitz(stats):
+    return getattr(stats, "follows_blitz", False)
 
 
 cdef inline bytes as_bytes(SpaceSet spaces):
@@ -20,13 +32,10 @@ cdef inline bytes as_bytes(SpaceSet spaces):
 
 
 cdef class Ground:
-    cdef readonly Situation state
-    cdef readonly object world, power
-    cdef readonly tuple friends, enemies
-
     def __cinit__(self, Situation state not None, power, *_subclass_arguments):
         self.state, self.world, self.power = state, state.world, power
         self.friends, self.enemies = state.related(power, ALLIED, ALLIED), state.related(power, WAR, SKIRMISH)
+        self.enemies_at_sea = state.related(power, WAR, WAR)
 
     def __init__(self, state, power):
         """Here so that a subclass may call it."""
@@ -44,105 +53,183 @@ cdef class Ground:
             return found
         return (found - self.world.sea) | self.surfaced(self.enemies_at_sea, having, None)
 
-    @once
-    def enemies_at_sea(self):
-        return self.state.related(self.power, WAR, WAR)
+    cdef refined(self, event, spaces):
+        return self.state.refine(event, spaces, self.power) if self.state.is_heard(event) else spaces
 
-    @once
+    @property
     def bans(self):
-        if not self.state.handlers("move-bans"):
-            return []
-        key = "bans", self.power
-        return self.state.memo.get(key) or self.state.keep(key, self.state.gather("move-bans", self.power))
+        if self._bans is None:
+            if self.state.handlers("move-bans"):
+                key, state = ("bans", self.power), self.state
+                self._bans = state.memo.get(key) or state.keep(key, state.gather("move-bans", self.power))
+            else:
+                self._bans = []
+        return self._bans
 
-    @once
+    @property
     def passable(self):
-        spaces = self.state.refine("passable", self.world.passable, self.power)
-        for ban in self.bans:
-            if ban.is_total:
-                spaces -= ban.spaces
-        return spaces
+        if self._passable is None:
+            spaces = self.refined("passable", self.world.passable)
+            for ban in self.bans:
+                if ban.is_total:
+                    spaces -= ban.spaces
+            self._passable = spaces
+        return self._passable
 
-    @once
+    @property
     def land(self):
-        return self.passable - self.world.sea
+        if self._land is None:
+            self._land = self.passable - self.world.sea
+        return self._land
 
-    @once
+    @property
     def friendly(self):
-        return self.territories("owner", self.friends)
+        if self._friendly is None:
+            self._friendly = self.territories("owner", self.friends)
+        return self._friendly
 
-    @once
+    @property
     def hostile(self):
         """Territories that may be captured: the enemy's, and any that nobody controls."""
-        return self.territories("owner", self.enemies + (None,)) & self.land
+        if self._hostile is None:
+            self._hostile = self.territories("owner", self.enemies + (None,)) & self.land
+        return self._hostile
 
-    @once
+    @property
     def on_turn(self):
-        state = self.state
-        if state.cells("out_of_play")[index_in(state.layout.powers, self.power)]:
-            return False
-        return self.power in state.team(state.power)
+        if self._on_turn is None:
+            state = self.state
+            in_play = not state.cells("out_of_play")[index_in(state.layout.powers, self.power)]
+            self._on_turn = bool(in_play and (self.power is state.power or self.power in state.team(state.power)))
+        return self._on_turn
 
-    @once
+    @property
     def held(self):
         """Territories that have been friendly since the power's turn began."""
-        if not self.on_turn or not self.state.cells("phase")[0]:
-            return self.friendly
-        return self.friendly & self.territories("owner_at_start", self.friends)
+        if self._held is None:
+            spaces = self.friendly
+            if self.on_turn and self.state.cells("phase")[0]:
+                spaces &= self.territories("owner_at_start", self.friends)
+            self._held = spaces
+        return self._held
 
-    @once
+    @property
     def airfields(self):
         """Where aircraft may land."""
-        spaces = self.held - self.infiltrated
-        for ban in self.bans:
-            if not (ban.combat or ban.units) and ban.starts is None:
-                spaces -= ban.spaces
-        return spaces
+        if self._airfields is None:
+            spaces = self.held - self.infiltrated
+            for ban in self.bans:
+                if not (ban.combat or ban.units) and ban.starts is None:
+                    spaces -= ban.spaces
+            self._airfields = spaces
+        return self._airfields
 
-    @once
+    @property
     def infiltrated(self):
         """The mover's friendly territories in which the enemy has troops."""
-        if not self.on_turn:
-            return self.world.nowhere
-        return self.friendly & spaces_holding(self.state, self.state.kinds(self.enemies, "casualty", "land"), 0)
+        if self._infiltrated is None:
+            if self.on_turn:
+                troops = self.state.kinds(self.enemies, "casualty", "land")
+                self._infiltrated = self.friendly & spaces_holding(self.state, troops, 0)
+            else:
+                self._infiltrated = self.world.nowhere
+        return self._infiltrated
 
-    @once
+    @property
     def contested(self):
         """Territories that are hostile, or were until this turn, or that the enemy has infiltrated."""
-        return self.hostile | (self.friendly - self.held) | self.infiltrated
+        if self._contested is None:
+            self._contested = self.hostile | (self.friendly - self.held) | self.infiltrated
+        return self._contested
 
-    @once
+    @property
     def occupied(self):
         """Spaces with any enemy unit."""
-        return self.with_enemy(None)
+        if self._occupied is None:
+            self._occupied = self.with_enemy(None)
+        return self._occupied
 
-    @once
+    @property
     def obstructed(self):
         """Spaces with an enemy unit that stops a blitz."""
-        return self.with_enemy("stops_blitz") if "stops_blitz" in self.world.tree["stats"] else self.occupied
+        if self._obstructed is None:
+            declared = "stops_blitz" in self.world.tree["stats"]
+            self._obstructed = self.with_enemy("stops_blitz") if declared else self.occupied
+        return self._obstructed
 
-    @once
+    @property
     def defended(self):
         """Spaces with an enemy unit that can be hit."""
-        return self.with_enemy("casualty")
+        if self._defended is None:
+            self._defended = self.with_enemy("casualty")
+        return self._defended
 
-    @once
+    @property
     def blocked(self):
         """Hostile sea zones."""
-        return self.surfaced(self.enemies_at_sea, "blocks", "sea")
+        if self._blocked is None:
+            self._blocked = self.surfaced(self.enemies_at_sea, "blocks", "sea")
+        return self._blocked
 
-    def flights(self, start, steps=INT_MAX):
+    @property
+    def watched(self):
+        """Territories whose guns may fire at aircraft that cross them in this phase."""
+        if self._watched is None:
+            guns = self.state.kinds(self.enemies, "flyover", None)
+            self._watched = self.refined("watched", spaces_holding(self.state, guns, 0))
+        return self._watched
+
+    @property
+    def closed_borders(self):
+        if self._closed_borders is None:
+            barriers = self.state.gather("closed-borders", self.power)
+            self._closed_borders = tuple([(one, other) for one, other, _rule, _reason in barriers])
+        return self._closed_borders
+
+    @property
+    def homeward(self):
+        """Distances by air to the nearest airfield."""
+        if self._homeward is None:
+            key, memo = (as_bytes(self.airfields), as_bytes(self.passable)), self.state.rules.memo
+            last = memo.get("homeward")  # it seldom changes within a turn
+            if last is None or last[0] != key:
+                last = memo["homeward"] = key, self.flights(self.airfields)
+            self._homeward = last[1]
+        return self._homeward
+
+    cpdef Distances flights(self, start, steps=INT_MAX):
         """Distances by air."""
         return self.world.graph.search(start, steps, self.passable, self.passable)
 
-    @once
-    def homeward(self):
-        """Distances by air to the nearest airfield."""
-        key, memo = (as_bytes(self.airfields), as_bytes(self.passable)), self.state.rules.memo
-        last = memo.get("homeward")  # it seldom changes within a turn
-        if last is None or last[0] != key:
-            last = memo["homeward"] = key, self.flights(self.airfields)
-        return last[1]
+    cpdef transit(self, stats):
+        """Land that is not friendly, but that such a unit may enter as if it were."""
+        spaces = self.world.nowhere
+        return self.state.refine("transit", spaces, self.power, stats) if self.state.is_heard("transit") else spaces
+
+    cpdef profile(self, stats, bint combat):
+        if stats.domain == "air":
+            return new_profile(self.passable, self.passable, self.world.nowhere if stats.evades_aa else self.watched, ())
+        profile = self.surface_profile(stats, combat)
+        for ban in self.bans:
+            if ban.crossing and ban.binds(stats, combat, None):
+                profile = new_profile(profile[0] - ban.spaces, profile[1] - ban.spaces, profile[2], profile[3])
+        return profile
+
+    cdef surface_profile(self, stats, bint combat):
+        world = self.world
+        if stats.domain == "sea":
+            stops = self.state.spaces_with(self.enemies_at_sea, having="detects") if stats.passes else self.blocked
+            enter = world.sea if combat or stats.lurks else world.sea - (stops & self.blocked)
+            return new_profile(enter, world.sea - stops, self.blocked, self.closed_borders)
+        transit = self.transit(stats)
+        if not combat:
+            open_land = (self.friendly - self.infiltrated) | transit
+            return new_profile(open_land, open_land, world.nowhere, ())
+        through = (self.held - self.infiltrated) | transit
+        if stats.blitz or follows_blitz(stats):
+            through |= (self.contested if stats.blitz else self.friendly) - self.obstructed
+        # Of two equal routes a tank takes the one that captures something.
+        return new_profile(self.friendly | self.hostile | transit, through, self.held | transit, ())
 
 
 def out_of_reach(Ground ground not None, bint combat, bint moving):

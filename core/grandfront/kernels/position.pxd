@@ -29,6 +29,7 @@ cdef class Position:
     cdef int32_t *words
     cdef Py_ssize_t size, capacity
 
+    cpdef assign(self, Position other)
     cdef int writable(self) except -1
     cdef int splice(self, Py_ssize_t at, Py_ssize_t removed, Py_ssize_t added) except -1
     cdef Py_ssize_t locate(self, key, Slot slot) except -1
@@ -46,8 +47,8 @@ cdef class Unit:
 
 
 @cython.final
+@cython.no_gc
 cdef class Undo:
     cdef Layout layout
     cdef Py_ssize_t size_before, size_after
-    cdef bytes changes  # pairs of (word, its earlier value)
-    cdef Py_hash_t fingerprint
+    cdef bytes changes  # triples of (word, its earlier value, its later value)

@@ -4,7 +4,7 @@
 cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport int32_t
 from libc.string cimport memcmp, memcpy, memmove, memset
 
 from grandfront.kernels.sets cimport index_in
@@ -16,17 +16,14 @@ from grandfront.kernels.units cimport (
     spaces_holding,
     spaces_whose,
     stats_of,
+    stored_as,
     unit_at,
+    units_where,
 )
 
 cdef enum:
     MOST_WORDS = 1 << 26
     BLOCK = 64  # words that are compared at once
-    LANES = 16
-
-
-cdef inline int32_t stored_as(tuple items, item) except -1:
-    return 0 if item is None else index_in(items, item) + 1
 
 
 @cython.final
@@ -73,32 +70,9 @@ cdef int32_t flag_bits(Layout layout, flags) except -1:
 
 
 @cython.final
+@cython.no_gc
 cdef class Undo:
     """What turns a position back into an earlier one."""
-
-
-cdef uint32_t checksum(const int32_t *words, Py_ssize_t size) noexcept nogil:
-    """Fletcher's, which sees a changed word or a moved one. It runs in lanes, so that the compiler can vectorize it."""
-    cdef uint32_t[LANES] sums, totals
-    cdef uint32_t found = 0
-    cdef Py_ssize_t block, lane, whole = size // LANES
-    for lane in range(LANES):
-        sums[lane] = totals[lane] = words[whole * LANES + lane] if whole * LANES + lane < size else 0
-    for block in range(whole):
-        for lane in range(LANES):
-            sums[lane] += <uint32_t> words[block * LANES + lane]
-            totals[lane] += sums[lane]
-    for lane in range(LANES):
-        found = (found * 0x9E3779B1U + sums[lane]) * 0x9E3779B1U + totals[lane]
-    return found
-
-
-cdef inline int next_row(Position position, int number, int column, int32_t mask, int32_t wanted) noexcept nogil:
-    cdef const int32_t *cell = row_of(position, number) + column
-    cdef int rows = position.words[0]
-    while number < rows and cell[0] & mask != wanted:
-        number, cell = number + 1, cell + COLUMNS
-    return number
 
 
 cdef int reserve(Position position, Py_ssize_t size) except -1:
@@ -112,9 +86,13 @@ cdef int reserve(Position position, Py_ssize_t size) except -1:
 
 
 cdef class Position:
-    def __cinit__(self, Layout layout not None, *_subclass_arguments):
+    def __cinit__(self, Layout layout not None, _rules=None, Position original=None):
+        """A blank position, or a copy of `original`. The rules are for a subclass."""
         self.layout = layout
-        self.splice(0, 0, layout.fixed)
+        if original is None:
+            self.splice(0, 0, layout.fixed)
+        else:
+            self.assign(original)
 
     def __dealloc__(self):
         PyMem_Free(self.words)
@@ -143,10 +121,10 @@ cdef class Position:
             start += self.words[1 + earlier]
         return start
 
-    def assign(self, Position other not None):
+    cpdef assign(self, Position other):
         """Become a copy of `other`."""
         self.writable()
-        if other.layout is not self.layout:
+        if other is None or other.layout is not self.layout:
             raise ValueError("the position belongs to another ruleset")
         if other is not self:
             reserve(self, other.size)
@@ -164,9 +142,9 @@ cdef class Position:
         """Record how to get from this position back to `earlier`. It keeps only the words that differ."""
         if earlier.layout is not self.layout:
             raise ValueError("the position belongs to another ruleset")
-        cdef Undo undo = Undo()
-        cdef bytes changes = PyBytes_FromStringAndSize(NULL, 8 * earlier.size)
-        cdef int32_t *pair = <int32_t *> <char *> changes
+        cdef Undo undo = Undo.__new__(Undo)
+        cdef bytes changes = PyBytes_FromStringAndSize(NULL, 12 * earlier.size)
+        cdef int32_t *noted = <int32_t *> <char *> changes
         cdef Py_ssize_t block, first, end, word, count = 0, shared = min(self.size, earlier.size)
         cdef const int32_t *now = self.words
         cdef const int32_t *then = earlier.words
@@ -176,23 +154,24 @@ cdef class Position:
                 continue
             for word in range(first, end):
                 if word >= shared or now[word] != then[word]:
-                    pair[count], pair[count + 1] = word, then[word]
-                    count += 2
+                    noted[count], noted[count + 1] = word, then[word]
+                    noted[count + 2], count = now[word] if word < shared else 0, count + 3
         undo.layout, undo.size_before, undo.size_after = self.layout, earlier.size, self.size
-        undo.changes = (<char *> pair)[:count * 4]
-        undo.fingerprint = checksum(self.words, self.size)
+        undo.changes = (<char *> noted)[:count * 4]
         return undo
 
     def revert(self, Undo undo not None):
         self.writable()
-        cdef Py_hash_t fingerprint = checksum(self.words, self.size)
-        if undo.layout is not self.layout or undo.size_after != self.size or undo.fingerprint != fingerprint:
+        if undo.layout is not self.layout or undo.size_after != self.size:
             raise ValueError("the undo record belongs to another position")
         cdef Py_ssize_t kept = min(self.size, undo.size_before), at
+        cdef const int32_t *noted = <const int32_t *> <const char *> undo.changes
+        for at in range(0, len(undo.changes) // 4, 3):
+            if noted[at] < kept and self.words[noted[at]] != noted[at + 2]:
+                raise ValueError("the undo record belongs to another position")
         self.splice(kept, self.size - kept, undo.size_before - kept)
-        cdef const int32_t *pair = <const int32_t *> <const char *> undo.changes
-        for at in range(0, len(undo.changes) // 4, 2):
-            self.words[pair[at]] = pair[at + 1]
+        for at in range(0, len(undo.changes) // 4, 3):
+            self.words[noted[at]] = noted[at + 1]
 
     cdef Py_ssize_t locate(self, key, Slot slot) except -1:
         cdef Py_ssize_t keys = len(<tuple> key) - 1 if type(key) is tuple else 0, cell = 0, axis
@@ -292,24 +271,7 @@ cdef class Position:
         cdef int32_t place = stored_as(self.layout.spaces, space), power = stored_as(self.layout.powers, owner)
         cdef int32_t kind = stored_as(self.layout.types, type), ship = 0 if aboard is None else aboard.id
         cdef int32_t bit = 0 if flag is None else self.layout.flags[flag]
-        # Most rows fail one test, so the narrowest is made first, in a loop of its own.
-        cdef int column = SPACE if place else ABOARD if ship else FLAGS if bit else OWNER if power else TYPE
-        cdef int32_t wanted = place or ship or bit or power or kind
-        cdef int32_t mask = bit if column == FLAGS else -1 if wanted else 0
-        cdef int number = next_row(self, 0, column, mask, wanted)
-        cdef const int32_t *cells
-        found = []
-        while number < self.words[0]:
-            cells = row_of(self, number)
-            number += 1
-            if (
-                (not power or cells[<int> OWNER] == power)
-                and cells[<int> TYPE] and (not kind or cells[<int> TYPE] == kind)
-                and (not bit or cells[<int> FLAGS] & bit) and (not ship or cells[<int> ABOARD] == ship)
-            ):
-                found.append(unit_at(self, number))
-            number = next_row(self, number, column, mask, wanted)
-        return found
+        return units_where(self, place, power, kind, bit, ship)
 
     def units_among(self, bytes kinds not None):
         """The units for which kinds[owner * number of types + type] is set."""

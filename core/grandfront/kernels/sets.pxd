@@ -8,11 +8,14 @@ cdef class Item:
 
 
 @cython.final
+@cython.no_gc
 cdef class SpaceSet:
     cdef tuple spaces      # the whole board; spaces[i].index == i
     cdef Py_ssize_t words
     cdef uint64_t *bits
+    cdef uint64_t[4] few   # where `bits` points on most boards, which spares an allocation
 
+    cdef int cover(self, tuple spaces) except -1
     cdef int require(self, tuple spaces) except -1  # raises unless the set is over this board
 
 

@@ -5,6 +5,8 @@ cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport uint64_t
 
+from grandfront.kernels.vectors cimport lowest_bit
+
 
 cdef class Item:
     """A space, power, unit type or other named member of a ruleset. It equals only itself."""
@@ -35,25 +37,37 @@ cdef int index_in(tuple items, object item) except -1:
 
 
 cdef SpaceSet empty_set(tuple spaces):
-    return SpaceSet.__new__(SpaceSet, spaces)
+    cdef SpaceSet empty = SpaceSet.__new__(SpaceSet)
+    empty.cover(spaces)
+    return empty
 
 
 @cython.final
+@cython.no_gc
 @cython.freelist(64)
 cdef class SpaceSet:
     """An immutable set of spaces that iterates in board order."""
 
-    def __cinit__(self, tuple spaces not None, members=()):
-        self.spaces = spaces
-        self.words = len(spaces) // 64 + 1
-        self.bits = <uint64_t *> PyMem_Calloc(self.words, sizeof(uint64_t))
-        if self.bits == NULL:
-            raise MemoryError
-        for member in tuple(members):
+    def __init__(self, tuple spaces not None, members=()):
+        if self.spaces is not None:
+            raise TypeError("a set of spaces cannot be changed")
+        self.cover(spaces)
+        for member in members:
             set_bit(self.bits, index_in(spaces, member))
 
     def __dealloc__(self):
-        PyMem_Free(self.bits)
+        if self.bits != self.few:
+            PyMem_Free(self.bits)
+
+    cdef int cover(self, tuple spaces) except -1:
+        cdef Py_ssize_t words = len(spaces) // 64 + 1
+        self.bits = self.few
+        if words * 8 > <Py_ssize_t> sizeof(self.few):
+            self.bits = <uint64_t *> PyMem_Calloc(words, 8)
+        if self.bits == NULL:
+            raise MemoryError
+        self.spaces, self.words = spaces, words
+        return 0
 
     cdef int require(self, tuple spaces) except -1:
         if self.spaces is not spaces:
@@ -64,8 +78,15 @@ cdef class SpaceSet:
         return has_bit(self.bits, index_in(self.spaces, space))
 
     def __iter__(self):
-        cdef int index
-        return iter([self.spaces[index] for index in range(len(self.spaces)) if has_bit(self.bits, index)])
+        cdef list members = []
+        cdef Py_ssize_t word
+        cdef uint64_t bits
+        for word in range(self.words):
+            bits = self.bits[word]
+            while bits:
+                members.append(self.spaces[64 * word + lowest_bit(bits)])
+                bits &= bits - 1
+        return iter(members)
 
     def __bool__(self):
         cdef Py_ssize_t word

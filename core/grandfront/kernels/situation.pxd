@@ -13,9 +13,13 @@ cdef enum:
 cdef class Situation(Position):
     cdef public object rules, world, events, memo, supply
     cdef public bint has_drawn
+    cdef dict known_kinds  # what `kinds` has answered for the tables `kinds_of`
+    cdef object kinds_of
 
     cdef const int32_t *cells(self, name) except NULL  # of a slot
+    cpdef Situation copy(self)
     cpdef tuple team(self, power)
     cdef tuple related(self, power, int one, int other)
     cdef bytes kinds(self, powers, having, domain)  # for `units_among`
     cdef handlers(self, event)
+    cdef bint is_heard(self, event) except -1

@@ -7,6 +7,7 @@ from grandfront.errors import RulesError
 
 from grandfront.kernels.position cimport Position, Slot
 from grandfront.kernels.sets cimport Item, index_in
+from grandfront.kernels.telling cimport new_event, plain
 from grandfront.kernels.units cimport item_of, spaces_holding, spaces_whose
 
 RELATIONS = ("allied", "neutral", "war", "skirmish")
@@ -19,14 +20,16 @@ cdef inline tuple several(powers):
 cdef class Situation(Position):
     """The compiled half of `play.state.State`."""
 
-    def __cinit__(self, layout, rules):
-        self.rules, self.world, self.events, self.memo = rules, rules.world, [], {}
+    def __cinit__(self, layout, rules, Situation original=None):
+        self.rules, self.events, self.memo = rules, [], {}
+        if original is None:
+            self.world = rules.world
+        else:
+            self.world, self.known_kinds, self.kinds_of = original.world, original.known_kinds, original.kinds_of
 
-    def copy(self):
+    cpdef Situation copy(self):
         """A copy that can be changed, with no events and no access to the game's dice."""
-        twin = type(self).__new__(type(self), self.layout, self.rules)
-        twin.assign(self)
-        return twin
+        return type(self)(self.layout, self.rules, self)
 
     cdef const int32_t *cells(self, name) except NULL:
         return self.words + (<Slot> self.layout.slots[name]).offset
@@ -81,11 +84,12 @@ cdef class Situation(Position):
         return self.tables[power.index][unit_type.index]
 
     cdef bytes kinds(self, powers, having, domain):
-        cdef dict memo = self.rules.memo
-        key = self.tables, powers, having, domain
-        found = memo.get(key)
+        if self.kinds_of is not self.tables or self.known_kinds is None:
+            self.known_kinds, self.kinds_of = self.rules.memo.setdefault(("kinds", self.tables), {}), self.tables
+        key = powers, having, domain
+        found = self.known_kinds.get(key)
         if found is None:
-            found = memo[key] = self._kinds(several(powers), having, domain)
+            found = self.known_kinds[key] = self._kinds(several(powers), having, domain)
         return found
 
     def units_of(self, powers, *, having=None, domain=None):
@@ -117,11 +121,21 @@ cdef class Situation(Position):
                 words.append(cells[at] if columns[at] is None else columns[at].index(cells[at]))
         self.set_list(name, words)
 
+    def emit(self, kind, text, /, *, secret_of=None, **data):
+        """Report an event. With `secret_of`, only that power and its allies learn of it."""
+        audience = None if secret_of is None else tuple(plain(self.related(secret_of, ALLIED, ALLIED)))
+        self.events.append(new_event(self, kind, text, plain(data), audience))
+
     cdef handlers(self, event):
         entries = self.rules.handlers.get(event)
         if entries is None:
             raise RulesError(f"no rule declares the event {event!r}")
         return entries
+
+    cdef bint is_heard(self, event) except -1:
+        """Whether raising an event could come to anything. A tool may watch one through a subclass of list."""
+        entries = self.handlers(event)
+        return type(entries) is not list or len(<list> entries) > 0
 
     def notify(self, event, *arguments):
         """Call every handler of an event."""
@@ -171,7 +185,7 @@ def filled_keys(Position position not None, name):
     """The keys of each cell of a slot that is not empty."""
     cdef Slot slot = position.layout.slots[name]
     cdef Py_ssize_t cell, rest
-    found = []
+    cdef list found = []
     for cell in range(slot.size):
         if position.words[slot.offset + cell]:
             keys, rest = (), cell

@@ -1,8 +1,6 @@
 # cython: binding=False
 """What moves and battles do for each unit."""
 
-from operator import itemgetter
-
 cimport cython
 from cpython.object cimport PyObject_GenericSetAttr
 from libc.stdint cimport int32_t
@@ -27,7 +25,6 @@ from grandfront.kernels.sets cimport index_in
 from grandfront.kernels.units cimport row_of, stats_of, table_of, type_of, unit_at
 
 STOPPED = ("halted", "committed")
-cdef object first = itemgetter(0)
 
 
 @cython.final
@@ -51,7 +48,7 @@ cpdef long allowance(stats, bint combat) except? -1:
     return <long> stats.move + <long> (stats.combat_extra if combat else stats.noncombat_extra)
 
 
-cpdef steps_left(Unit unit, bint combat):
+cpdef long steps_left(Unit unit, bint combat) except -1:
     """How far a unit may still go in this move."""
     if unit is None:
         raise TypeError("expected a unit")
@@ -65,11 +62,14 @@ cpdef steps_left(Unit unit, bint combat):
     return max(0, allowance(stats_of(unit), combat) - moved)
 
 
-def by_steps_left(units, bint combat):
-    """Each unit after its steps, those with the fewest first."""
-    found = [(steps_left(unit, combat), unit) for unit in units]
-    found.sort(key=first)
-    return found
+cpdef bint is_freight(Unit unit) except -1:
+    """Whether it is in a ship's hold, and not on its deck."""
+    if unit is None:
+        raise TypeError("expected a unit")
+    if not unit.cells()[<int> ABOARD]:
+        return False
+    ship = unit_at(unit.position, unit.cells()[<int> ABOARD])
+    return type_of(ship).domain == "sea" and (type_of(unit).domain == "land" or not stats_of(ship).berths)
 
 
 def within(Distances distances not None, space, long steps):
@@ -90,8 +90,10 @@ cpdef relocate(Position position, Unit unit, space):
         cells += COLUMNS
 
 
-def advance(Position position not None, units, route):
+cpdef advance(Position position, units, route):
     """Take units along a route: the spaces after their own."""
+    if position is None:
+        raise TypeError("expected a position")
     cdef int32_t behind = index_in(position.layout.spaces, route[-2]) + 1 if len(route) > 1 else 0
     cdef int32_t steps = len(route), start
     cdef int32_t *cells
@@ -112,7 +114,9 @@ cdef int change_flags(units, tuple flags, bint on) except -1:
         unit = <Unit?> each
         unit.cells()
         if unit.position is not position:
-            position, bits = unit.position, unit.position.layout.mask(*flags)
+            position, bits = unit.position, 0
+            for flag in flags:
+                bits |= <int32_t> position.layout.flags[flag]
             position.writable()
         unit.cells()[<int> FLAGS] = unit.cells()[<int> FLAGS] | bits if on else unit.cells()[<int> FLAGS] & ~bits
     return 0

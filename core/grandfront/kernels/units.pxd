@@ -22,6 +22,10 @@ cdef inline object item_of(tuple items, int32_t stored):
     return items[stored - 1] if stored else None
 
 
+cdef inline int32_t stored_as(tuple items, item) except -1:
+    return 0 if item is None else index_in(items, item) + 1
+
+
 cdef inline object type_of(Unit unit):
     cdef int32_t stored = unit.cells()[<int> TYPE]
     return unit.position.layout.types[stored - 1]
@@ -36,6 +40,60 @@ cdef inline object stats_of(Unit unit):
     table = table_of(unit)
     cdef int kind = unit.cells()[<int> TYPE] - 1
     return (<list> table)[kind] if isinstance(table, list) else table[kind]
+
+
+cdef inline bint has_flag(Unit unit, name) except -1:
+    cdef int32_t flags = unit.cells()[<int> FLAGS]
+    return flags != 0 and flags & <int32_t> unit.position.layout.flags[name] != 0
+
+
+cdef inline int set_flag(Unit unit, name) except -1:
+    cdef int32_t bit = unit.position.layout.flags[name]
+    unit.position.writable()
+    unit.cells()[<int> FLAGS] |= bit
+    return 0
+
+
+cdef inline int next_row(Position position, int number, int column, int32_t mask, int32_t wanted) noexcept nogil:
+    cdef const int32_t *cell = row_of(position, number) + column
+    cdef int rows = position.words[0]
+    while number < rows and cell[0] & mask != wanted:
+        number, cell = number + 1, cell + COLUMNS
+    return number
+
+
+cdef inline list units_where(Position position, int32_t place, int32_t power, int32_t kind, int32_t bit, int32_t ship):
+    """`Position.units`, with each filter as rows store it."""
+    # Most rows fail one test, so the narrowest is made first, in a loop of its own.
+    cdef int column = SPACE if place else ABOARD if ship else FLAGS if bit else OWNER if power else TYPE
+    cdef int32_t wanted = place or ship or bit or power or kind
+    cdef int32_t mask = bit if column == FLAGS else -1 if wanted else 0
+    cdef int number = next_row(position, 0, column, mask, wanted)
+    cdef const int32_t *cells
+    cdef list found = []
+    while number < position.words[0]:
+        cells = row_of(position, number)
+        number += 1
+        if (
+            (not power or cells[<int> OWNER] == power)
+            and cells[<int> TYPE] and (not kind or cells[<int> TYPE] == kind)
+            and (not bit or cells[<int> FLAGS] & bit) and (not ship or cells[<int> ABOARD] == ship)
+        ):
+            found.append(unit_at(position, number))
+        number = next_row(position, number, column, mask, wanted)
+    return found
+
+
+cdef inline list units_in(Position position, space, owner, kind):
+    """Of any owner or type where that is None."""
+    cdef Layout layout = position.layout
+    return units_where(
+        position, index_in(layout.spaces, space) + 1, stored_as(layout.powers, owner), stored_as(layout.types, kind), 0, 0
+    )
+
+
+cdef inline list cargo_of(Unit ship):
+    return units_where(ship.position, 0, 0, 0, 0, ship.id)
 
 
 cdef inline bint is_among(const int32_t *cells, const char *kinds, Py_ssize_t types) noexcept nogil:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from grandfront.errors import GrandfrontError
-from grandfront.kernels.telling import plain_fields
+from grandfront.kernels.telling import fill_action
 from grandfront.rules.names import army_text, brief, listed, read_army, whole_number
 from grandfront.rules.world import World
 
@@ -28,7 +28,7 @@ class Action(dict[str, Any]):
 
 def action(verb: str, fields: Mapping[str, Any] | None = None) -> Action:
     """An action from spaces, unit types and the like. Empty fields are left out."""
-    return Action(do=verb, **plain_fields(fields or {}))
+    return fill_action(Action(), verb, fields or {})
 
 
 def _text(value: Any, key: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from grandfront.errors import GrandfrontError, IllegalAction, UnknownName
-from grandfront.kernels.telling import exact_order
+from grandfront.kernels.telling import read_exactly
 from grandfront.play.actions import KEYWORDS, Action, action, field_readers, split_action
 from grandfront.play.answers import Answer
 from grandfront.play.state import State
@@ -106,21 +106,8 @@ def _read_fields(state: State, verb: Verb, head: str, given: dict[str, Any]) -> 
     return order
 
 
-def _read_exactly(state: State, question: Question, given: Any) -> tuple[Verb, Order] | None:
-    """A short cut for actions as programs write them: a bare verb, or plain data with every name spelt exactly."""
-    if type(given) is str and given.isidentifier():
-        given = {"do": given}
-    if type(given) not in (dict, Action) or type(name := given.get("do")) is not str:
-        return None
-    for verb in reversed(question.verbs):
-        if verb.name == name:
-            order = exact_order(state.world, verb.fields, given, MOST_UNITS, MOST_MONEY)
-            return None if order is None else (verb, order)
-    return None
-
-
 def read_action(state: State, question: Question, given: Any) -> tuple[Verb, Order]:
-    if exact := _read_exactly(state, question, given):
+    if exact := read_exactly(state.world, question.verbs, given, Action, MOST_UNITS, MOST_MONEY):
         return exact
     try:
         name, head, fields = split_action(given)

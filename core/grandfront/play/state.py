@@ -7,9 +7,8 @@ from grandfront.errors import IllegalAction
 from grandfront.kernels.position import Unit
 from grandfront.kernels.situation import Situation
 from grandfront.kernels.telling import army_of as army_of
-from grandfront.kernels.telling import new_event
 from grandfront.kernels.troops import relocate
-from grandfront.play.events import Event, plain
+from grandfront.play.events import Event
 from grandfront.play.supply import Supply
 from grandfront.rules.names import army_text
 from grandfront.rules.ruleset import Ruleset
@@ -40,6 +39,7 @@ class State(Situation):
     world: World
     events: list[Event]
     supply: Supply | None  # the game's dice, only while an action is pushed
+    _event_type = Event  # for `emit`
 
     @classmethod
     def blank(cls, rules: Ruleset) -> "State":
@@ -174,11 +174,6 @@ class State(Situation):
         self["supplied_dice_used"] += supplied
         self.has_drawn = True
         return rolls
-
-    def emit(self, kind: str, text: str, /, *, secret_of: Power | None = None, **data: Any) -> None:
-        """Report an event. With `secret_of`, only that power and its allies learn of it."""
-        audience = None if secret_of is None else tuple(plain(self.friends(secret_of)))
-        self.events.append(new_event(Event, kind, text, data, audience))
 
     def refusal(self, code: str, rule: str, reason: str) -> IllegalAction:
         """The error to raise for an illegal action. Whatever the action had changed is thrown away."""

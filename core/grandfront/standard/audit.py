@@ -18,7 +18,7 @@ def _fault(state: State, unit: Unit) -> str:
     if ship and ship.type.domain != "sea":
         if len(state.units(aboard=ship)) > getattr(ship.stats, "lifts", 0):
             return "is aboard something that cannot carry it"
-    elif ship and (room_in(state, ship) if is_freight(unit) else own_room(state, ship)) < 0:
+    elif ship and (room_in(ship) if is_freight(unit) else own_room(state, ship)) < 0:
         return "is on an overloaded ship"
     if domain == "sea" and space.kind != "sea" and not _is_sheltered(state, space):
         return "is a ship on land"

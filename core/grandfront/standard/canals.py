@@ -1,6 +1,5 @@
 """Canals."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 
 from grandfront.plugin import Power, RulesBuilder, State
@@ -14,11 +13,15 @@ def _barrier(canal: Canal) -> Barrier:
     return Barrier(*canal.joins, "canals", f"the {canal} needs {banks} to have been friendly since the turn began")
 
 
-def _closed_canals(state: State, power: Power) -> Iterator[Barrier]:
+def _closed_canals(state: State, power: Power) -> list[Barrier]:
     held = Terrain(state, power).held
+    closed = []
     for canal in state.world.canals:
-        if not all(map(held.__contains__, canal.needs)):
-            yield _barrier(canal)
+        for bank in canal.needs:
+            if bank not in held:
+                closed.append(_barrier(canal))
+                break
+    return closed
 
 
 def canals(rules: RulesBuilder) -> None:

@@ -32,7 +32,7 @@ def _caveat(terrain: Terrain, kind: UnitType, combat: bool) -> str:
 def _loads(terrain: Terrain, combat: bool) -> Iterator[Answer]:
     state = terrain.state
     for zone in state.spaces_with(terrain.friends, having="holds"):
-        rooms = [room_in(state, ship) for ship in open_ships(terrain, zone, combat)]
+        rooms = [room_in(ship) for ship in open_ships(terrain, zone, combat)]
         for coast in (space for space in zone.neighbours if space.kind == "land" and rooms):
             able = [unit for unit in state.units(coast, terrain.power) if unit.type.domain == "land"]
             for kind, count in army_of(unit for unit in able if may_board(unit, combat)).items():

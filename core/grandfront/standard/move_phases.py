@@ -22,7 +22,7 @@ TRIP_FIELDS = {"units": "army", "from": "space", "to": "space", "via": "spaces?"
 def _move_verb(combat: bool) -> Verb:
     summary = "Move units. Troops sent to or via a sea zone board a transport, and troops sent from one go ashore."
     return Verb(
-        "move", summary, partial(move, combat=combat), fields=TRIP_FIELDS, answers=partial(move_answers, combat=combat)
+        "move", summary, partial(move, combat), fields=TRIP_FIELDS, answers=partial(move_answers, combat=combat)
     )
 
 

@@ -2,12 +2,9 @@
 
 from collections.abc import Sequence
 
-from grandfront.plugin import Power, Space, State, Unit, army_of, army_text
+from grandfront.kernels.telling import report_move as report_move
+from grandfront.plugin import Unit, army_of, army_text
 
 
 def whereabouts(units: Sequence[Unit]) -> str:
     return f"{army_text(army_of(units))} in {' and '.join(dict.fromkeys(str(unit.space) for unit in units))}"
-
-
-def report_move(state: State, power: Power, units: Sequence[Unit], route: Sequence[Space], text: str) -> None:
-    state.emit("move", text, power=power, units=army_of(units), ids=[unit.id for unit in units], route=route)

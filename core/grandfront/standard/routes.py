@@ -1,12 +1,11 @@
-"""Picks the units that an order means and the route that each takes, or says why there is none."""
+"""Finds the route for a trip, or says why there is none."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from grandfront.errors import IllegalAction
-from grandfront.kernels.troops import by_steps_left
-from grandfront.plugin import Order, Space, State, Unit, UnitType
+from grandfront.plugin import Order, Space, State
 from grandfront.rules.world import FAR, Stats
 from grandfront.standard.terrain import Profile, Terrain
 
@@ -27,16 +26,6 @@ class Trip:
     @classmethod
     def of(cls, order: Order, combat: bool) -> "Trip":
         return cls(order["from"], order["to"], order["via"] or (), order["using"] or (), combat)
-
-
-@dataclass(slots=True)
-class Party:
-    """Units of one type that take the same route."""
-
-    units: list[Unit]
-    route: Route
-    stats: Stats
-    profile: Profile
 
 
 def find_route(terrain: Terrain, trip: Trip, steps: int, profile: Profile) -> Route | None:
@@ -120,43 +109,7 @@ def check_may_attack(state: State, stats: Stats) -> None:
         raise state.refusal("wrong-phase", rule, f"{stats.name} {how}")
 
 
-def pick(
-    terrain: Terrain,
-    trip: Trip,
-    army: Mapping[UnitType, int],
-    preference: Callable[[Unit], int] | None = None,
-) -> list[Party]:
-    """For each type, the units that can make the trip with the least to spare, after any that the order names."""
-    state, power, start, using, combat = terrain.state, terrain.power, trip.start, trip.using, trip.combat
-    parties: list[Party] = []
-    for kind, count in army.items():
-        stats = state.stats(power, kind)
-        here = by_steps_left(state.units(start, power, type=kind), combat)
-        if len(here) < count:
-            reason = f"{power} has {len(here)} {kind} in {start}, not {count}"
-            raise state.refusal("not-enough-units", MOVEMENT_RULES[kind.domain], reason)
-        terrain.check(stats, combat, start, trip.goal, trip.via)
-        if combat:
-            check_may_attack(state, stats)
-        if len(here) > 1 and (using or preference):
-            here.sort(key=lambda each: (each[1].id not in using, preference(each[1]) if preference else 0))
-        profile, wanted, tried, route = terrain.profile(stats, combat), count, None, None
-        for steps, unit in here:
-            if steps != tried:
-                attacks_by_air = combat and kind.domain == "air" and not trip.via
-                budget = _detour_budget(terrain, trip, steps) if attacks_by_air else steps
-                tried, route = steps, find_route(terrain, trip, budget, profile)
-                parties += [Party([], route, stats, profile)] if route else []
-            if route:
-                parties[-1].units.append(unit)
-                if not (wanted := wanted - 1):
-                    break
-        else:
-            raise _too_few(terrain, trip, stats, sorted((steps for steps, _ in here), reverse=True), count)
-    return parties
-
-
-def _too_few(terrain: Terrain, trip: Trip, stats: Stats, steps: list[int], count: int) -> IllegalAction:
+def too_few(terrain: Terrain, trip: Trip, stats: Stats, steps: list[int], count: int) -> IllegalAction:
     if steps[count - 1] or not stats.move:
         return no_route(terrain, trip, stats, steps[count - 1])
     free = sum(map(bool, steps))

@@ -39,7 +39,7 @@ def _embark(outlook: Outlook, ship: Unit) -> Iterator[Action]:
     troops = [unit for unit in outlook.marooned() if unit.space in coasts and may_board(unit, False)]
     for unit in sorted(troops, key=lambda unit: -unit.stats.bulk):
         (ship,) = outlook.now([ship])
-        if unit.stats.bulk <= room_in(outlook.state, ship):
+        if unit.stats.bulk <= room_in(ship):
             yield order([unit], unit.space, ship.space, using=[ship])
 
 

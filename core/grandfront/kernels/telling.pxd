@@ -1,0 +1,5 @@
+cpdef plain(value)
+cpdef dict army_of(units)
+cpdef str army_text(army)
+cdef new_event(state, kind, text, dict data, audience)
+cpdef report_move(state, power, units, route, text)

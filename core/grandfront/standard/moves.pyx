@@ -1,0 +1,271 @@
+# cython: binding=False
+"""Carries out orders to move. It is compiled, since these are most of a game's actions."""
+
+cimport cython
+
+from grandfront.kernels.ground cimport Ground, follows_blitz
+from grandfront.kernels.position cimport Unit
+from grandfront.kernels.situation cimport Situation
+from grandfront.kernels.telling cimport army_of, army_text, report_move
+from grandfront.kernels.troops cimport advance, change_flags, steps_left
+from grandfront.kernels.units cimport cargo_of, stats_of, units_in
+
+from grandfront.standard.capture import capture
+from grandfront.standard.carriers import take_along
+from grandfront.standard.landing import berth_zones, check_landings
+from grandfront.standard.purpose import has_purpose
+from grandfront.standard.routes import MOVEMENT_RULES, Trip, check_may_attack, find_route, too_few
+from grandfront.standard.terrain import Terrain
+from grandfront.standard.transports import load, offload
+
+# The order in which an army's parts go. Aircraft are first, so that they take off before their carrier sails.
+cdef enum:
+    AIRCRAFT, SHIPS, TROOPS, FOLLOWERS, FIXED, FIXED_FOLLOWERS, PARTS
+
+
+@cython.final
+cdef class Party:
+    """Units of one type that take the same route."""
+
+    cdef list units, route
+    cdef object stats, profile
+
+
+cdef long detour_budget(Ground terrain, trip, long steps) except? -1:
+    """An attacking aircraft flies around guns only with steps that it does not need for the way home."""
+    direct, home = terrain.flights(trip.start, steps).get(trip.goal), terrain.homeward.get(trip.goal)
+    return min(steps, max(<long> (direct or 0), 0 if home is None else steps - <long> home))
+
+
+cdef list in_order_of_use(list units, trip, bint fullest_first):
+    """Rows of (..., steps left, id, unit): those that the trip names, then those with the least to spare."""
+    cdef bint combat = trip.combat
+    cdef Unit unit
+    cdef list rows = []
+    using = trip.using
+    for unit in units:
+        cargo = len(cargo_of(unit)) if fullest_first and len(units) > 1 else 0
+        rows.append((unit.id not in using, -cargo, steps_left(unit, combat), unit.id, unit))
+    rows.sort()
+    return rows
+
+
+cdef list pick(Ground terrain, trip, army, bint ships):
+    """For each type, the units that make the trip, and their routes."""
+    cdef bint combat = trip.combat
+    cdef long wanted, steps, tried
+    cdef list parties = [], here
+    cdef Party party = None
+    cdef tuple row
+    state, power, start = terrain.state, terrain.power, trip.start
+    for kind, count in army.items():
+        stats, here = state.stats(power, kind), units_in(state, start, power, kind)
+        if len(here) < count:
+            reason = f"{power} has {len(here)} {kind} in {start}, not {count}"
+            raise state.refusal("not-enough-units", MOVEMENT_RULES[kind.domain], reason)
+        if terrain.bans:
+            terrain.check(stats, combat, start, trip.goal, trip.via)
+        if combat and not stats.combat_move:
+            check_may_attack(state, stats)
+        here = in_order_of_use(here, trip, ships and stats.holds)
+        profile, wanted, tried = terrain.profile(stats, combat), count, -1
+        for row in here:
+            steps = row[2]
+            if steps != tried:
+                attacks_by_air = combat and kind.domain == "air" and not trip.via
+                budget = detour_budget(terrain, trip, steps) if attacks_by_air else steps
+                tried, party, route = steps, None, find_route(terrain, trip, budget, profile)
+                if route:
+                    party = Party.__new__(Party)
+                    party.units, party.route, party.stats, party.profile = [], route, stats, profile
+                    parties.append(party)
+            if party is not None:
+                party.units.append(row[4])
+                wanted -= 1
+                if not wanted:
+                    break
+        else:
+            raise too_few(terrain, trip, stats, sorted([row[2] for row in here], reverse=True), count)
+    return parties
+
+
+cdef announce(Ground terrain, list units, route, deed):
+    power = terrain.state.power
+    via = " via " + ", ".join([space.name for space in route[1:-1]]) if len(route) > 2 else ""
+    text = f"{power.name} {deed} {army_text(army_of(units))} from {route[0].name} to {route[-1].name}{via}."
+    report_move(terrain.state, power, units, route, text)
+
+
+cdef list travel(Ground terrain, trip, list parties, deed):
+    cdef dict columns = {}
+    cdef list moved = []
+    cdef Party party
+    state = terrain.state
+    for party in parties:
+        (<list> columns.setdefault((trip.start, *party.route), [])).extend(party.units)
+        moved.extend(party.units)
+        advance(state, party.units, party.route)
+        if party.stats.domain == "air" or trip.goal not in party.profile.through:
+            change_flags(party.units, ("halted",), True)
+    for stops, units in columns.items():
+        announce(terrain, units, stops, deed)
+        if state.is_heard("units-travelled"):
+            state.notify("units-travelled", units, list(stops))
+    return moved
+
+
+cdef bint touches(spaces, start, list route) except -1:
+    for space in route:
+        if space in spaces:
+            return True
+    return start in spaces
+
+
+cdef list march(Ground terrain, trip, army):
+    cdef list parties = pick(terrain, trip, army, False), blitzed = []
+    cdef Party party
+    for party in parties:
+        if trip.combat and not touches(terrain.contested, trip.start, party.route):
+            hint = "; to blitz on the way, name the territory after via" if party.stats.blitz else ""
+            reason = f"{trip.goal} is friendly, and a combat move must attack or capture{hint}"
+            raise terrain.state.refusal("no-attack", "combat-moves", reason)
+        # Only a blitz captures at once. Other units take an empty territory in the combat phase.
+        if party.stats.blitz:
+            for space in party.route:
+                if space in terrain.hostile and space not in terrain.obstructed and space not in blitzed:
+                    blitzed.append(space)
+    moved = travel(terrain, trip, parties, "moves")
+    for space in blitzed:
+        capture(terrain.state, space, terrain.power)
+    return moved
+
+
+def sail(Ground terrain not None, trip, army):
+    cdef list parties = pick(terrain, trip, army, True), carriers = []
+    cdef Party party
+    state = terrain.state
+    for party in parties:
+        if not trip.combat and trip.goal in terrain.blocked and not party.stats.lurks:
+            reason = f"a noncombat move cannot end in {trip.goal}, which is hostile"
+            raise state.refusal("blocked", "sea-movement", reason)
+        for ship in party.units if trip.combat else ():
+            if not has_purpose(terrain, ship, trip.start, trip.goal):
+                reason = f"a {ship.type} could not attack, or take part in a landing, by going to {trip.goal}"
+                raise state.refusal("no-attack", "combat-moves", reason)
+        if party.stats.berths:
+            carriers.extend(party.units)
+    if carriers:
+        take_along(state, carriers, trip.start)
+    return travel(terrain, trip, parties, "moves")
+
+
+def fly(Ground terrain not None, trip, army, deed="moves"):
+    cdef list parties = pick(terrain, trip, army, False)
+    cdef Party party
+    state = terrain.state
+    for party in parties:
+        guns = [space for space in party.route[:-1] if space in party.profile.avoid]
+        if guns:
+            crossings = [(unit.id, space) for unit in party.units for space in guns]
+            state.set_rows("crossings", state.rows("crossings") + crossings)
+    return travel(terrain, trip, parties, deed)
+
+
+def fly_units(state, units, goal, *, combat, via=(), deed="moves", overfly=False):
+    """Send aircraft of the mover, all from one space, on a mission. The caller checks its purpose and their landing.
+
+    With `overfly`, the guns at the goal fire at them as at aircraft that cross it.
+    """
+    terrain, trip = Terrain(state, state.power), Trip(units[0].space, goal, via, [unit.id for unit in units], combat)
+    check_named(state, trip, fly(terrain, trip, army_of(units), deed))
+    if overfly and goal in terrain.watched:
+        state.set_rows("crossings", state.rows("crossings") + [(unit.id, goal) for unit in units])
+
+
+cdef list fly_to_fight_or_land(Ground terrain, trip, army):
+    state, goal, units = terrain.state, trip.goal, fly(terrain, trip, army)
+    if trip.combat:
+        if goal not in terrain.defended:
+            raise state.refusal("no-attack", "combat-moves", f"there is nothing in {goal} for aircraft to attack")
+    elif goal not in terrain.airfields:
+        if goal.kind == "land":
+            reason = f"aircraft cannot land in {goal}: it has not been friendly since the turn began"
+            raise state.refusal("no-landing", "air-landing", reason)
+        if goal not in berth_zones(terrain, False) or not all([stats_of(unit).carrier_based for unit in units]):
+            raise state.refusal("no-landing", "air-landing", f"no carrier can take {army_text(army)} in {goal}")
+    return units
+
+
+cdef list ferry(Ground terrain, trip, army):
+    """Load, sail and offload, or as much of that as the trip spans."""
+    cdef list stops = [trip.start, *trip.via, trip.goal], units = [], ships = []
+    cdef list zones = [space for space in stops if space.kind == "sea"]
+    cdef bint combat = trip.combat, lands = trip.goal.kind == "land"
+    state = terrain.state
+    for space in trip.via:
+        if space.kind == "land":
+            raise state.refusal("no-route", "transports", "troops take no step before boarding or after landing")
+    if trip.start.kind == "land":
+        units = load(terrain, trip, army, zones[0])
+        announce(terrain, units, stops[:2], "loads")
+    elif not lands or trip.via:
+        raise state.refusal("cargo", "transports", "cargo sails with its transport: move the ship, then the troops")
+    for unit in units:
+        ship = unit.aboard
+        if ship is not None and ship not in ships:
+            ships.append(ship)
+    if len(zones) > 1:
+        for ship in ships:
+            if ship.owner is not terrain.power or not steps_left(ship, combat):
+                raise state.refusal("already-moved", "transports", f"the transport in {zones[0]} cannot sail now")
+        sail(terrain, Trip(zones[0], zones[-1], zones[1:-1], [ship.id for ship in ships], combat), army_of(ships))
+    if lands:
+        last_leg = Trip(zones[-1], trip.goal, (), [unit.id for unit in units] or trip.using, combat)
+        units = offload(terrain, last_leg, army)
+        announce(terrain, units, stops[-2:], "sends" if combat else "lands")
+    return units + ships + units_in(state, zones[-1], terrain.power, None)
+
+
+def check_named(state, trip, used):
+    if trip.using:
+        ids = [unit.id for unit in used]
+        unused = [number for number in trip.using if number not in ids]
+        if unused:
+            raise state.refusal("no-such-unit", "actions", f"unit #{min(unused)} cannot take part in this move")
+
+
+def move(bint combat, Situation state not None, power, order):
+    trip = Trip(order["from"], order["to"], order["via"] or (), order["using"] or (), combat)
+    cdef bint by_sea = False, marches
+    cdef list parts = [None] * PARTS, used = []
+    cdef int part
+    for space in (trip.start, *trip.via, trip.goal):
+        by_sea = by_sea or space.kind == "sea"
+    before = None
+    for kind, count in order["units"].items():
+        domain = kind.domain
+        part = TROOPS if domain == "land" else AIRCRAFT if domain == "air" else SHIPS if domain == "sea" else FIXED
+        marches = part == FIXED or (part == TROOPS and not by_sea)
+        if part != TROOPS and before is None:
+            before = state.copy()
+        if marches and combat and follows_blitz(state.stats(power, kind)):
+            part += 1
+        if parts[part] is None:
+            parts[part] = {}
+        parts[part][kind] = count
+    for part in range(PARTS):
+        army = parts[part]
+        if army is None:
+            continue
+        terrain = Terrain(state, power)
+        if part == AIRCRAFT:
+            used += fly_to_fight_or_land(terrain, trip, army)
+        elif part == SHIPS:
+            used += sail(terrain, trip, army)
+        elif part == TROOPS and by_sea:
+            used += ferry(terrain, trip, army)
+        else:
+            used += march(terrain, trip, army)
+    check_named(state, trip, used)
+    if before is not None:
+        check_landings(before, state, combat=combat)

@@ -1,0 +1,236 @@
+# cython: binding=False
+"""Loading and offloading."""
+
+from grandfront.kernels.ground cimport Ground
+from grandfront.kernels.position cimport ABOARD, MOVED, TARGET, Unit
+from grandfront.kernels.telling cimport army_of, army_text
+from grandfront.kernels.troops cimport advance, is_freight, steps_left
+from grandfront.kernels.units cimport cargo_of, has_flag, set_flag, stats_of, type_of, units_in
+
+from grandfront.standard.routes import check_may_attack
+from grandfront.standard.terrain import shipmates
+
+
+cdef long per_transport(Unit unit) except? -1:
+    return getattr(stats_of(unit), "per_transport", 0)
+
+
+cpdef long room_in(Unit ship) except? -1:
+    if ship is None:
+        raise TypeError("expected a ship")
+    cdef list freight = [unit for unit in cargo_of(ship) if is_freight(unit)]
+    cdef long room = stats_of(ship).holds
+    for unit in freight:
+        if per_transport(unit):
+            return min(0, per_transport(freight[0]) - len(freight)) if len(army_of(freight)) == 1 else -1
+        room -= <long> stats_of(unit).bulk
+    return room
+
+
+cdef bint fits(Unit unit, Unit ship) except -1:
+    if not per_transport(unit):
+        return 0 < <long> stats_of(unit).bulk <= room_in(ship)
+    cargo = cargo_of(ship)
+    is_alike = all([type_of(each) is type_of(unit) for each in cargo])
+    return stats_of(ship).holds and len(cargo) < per_transport(unit) and is_alike
+
+
+cdef list by_rank(list units, list ranks):
+    """The least first, and otherwise as they are."""
+    return [row[2] for row in sorted([(ranks[at], at, units[at]) for at in range(len(units))])]
+
+
+cdef list named_first(list units, using):
+    if len(units) < 2 or not using:
+        return units
+    return [unit for unit in units if unit.id in using] + [unit for unit in units if unit.id not in using]
+
+
+def stow(state, units, ships):
+    """Put the bulkiest units aboard first, each on the first ship with room. Return whether all fit."""
+    cdef list load = list(units)
+    for unit in by_rank(load, [-unit.stats.bulk for unit in load]) if len(load) > 1 else load:
+        for ship in ships:
+            if fits(<Unit?> unit, <Unit?> ship):
+                unit.aboard = ship
+                break
+        else:
+            unit.aboard = None
+            return False
+    return True
+
+
+cdef bint has_second_phase(Unit ship) except -1:
+    return stats_of(ship).second_phase and not has_flag(ship, "retreated")
+
+
+cdef bint may_load(Ground terrain, Unit ship, bint combat) except -1:
+    # In the combat move a target is only declared, so the ship may still fill up where it lies.
+    if ship.cells()[<int> TARGET] and not combat:
+        return False
+    if ship.space in terrain.blocked and not getattr(stats_of(ship), "loads_under_fire", False):
+        return False
+    if combat and ship.owner is not terrain.power:
+        return False
+    return not has_flag(ship, "committed") or (has_second_phase(ship) and has_flag(ship, "fought"))
+
+
+def may_offload(Ground terrain not None, Unit unit not None, goal, bint combat):
+    cdef Unit ship = unit.aboard
+    if ship is None or type_of(ship).domain != "sea" or unit.target or ship.target not in (None, goal):
+        return False
+    if goal not in (terrain.allowed(terrain.land, unit.stats, combat, ship.space) if terrain.bans else terrain.land):
+        return False
+    if ship.owner is not terrain.power and has_flag(unit, "loaded"):
+        return False
+    if combat:
+        return stats_of(unit).combat_move and goal in terrain.contested
+    if goal not in terrain.friendly or goal in terrain.infiltrated or ship.space in terrain.blocked:
+        return False
+    if not has_flag(ship, "committed"):
+        return True
+    return has_second_phase(ship) and not ship.has("loaded") and bool(ship.has("fought") or ship.target)
+
+
+cpdef bint may_board(Unit unit, bint combat) except -1:
+    if not steps_left(unit, combat) or unit.cells()[<int> MOVED]:
+        return False
+    stats = stats_of(unit)
+    return stats.bulk and (stats.combat_move or not combat)
+
+
+def open_ships(Ground terrain not None, zone, bint combat):
+    owners = shipmates(terrain.state, terrain.power)
+    ships = [unit for unit in units_in(terrain.state, zone, None, None) if stats_of(unit).holds]
+    return [ship for ship in ships if ship.owner in owners and may_load(terrain, ship, combat)]
+
+
+cdef refuse(state, code, reason):
+    return state.refusal(code, "transports", reason)
+
+
+cdef check_coast(state, land, zone):
+    if zone not in land.neighbours:
+        raise refuse(state, "no-route", f"{land} does not border {zone}")
+
+
+def load(Ground terrain not None, trip, army, zone):
+    cdef bint combat = trip.combat
+    cdef list units = [], ships
+    state, power, start, using = terrain.state, terrain.power, trip.start, trip.using
+    check_coast(state, start, zone)
+    if zone in terrain.blocked and not open_ships(terrain, zone, combat):
+        raise refuse(state, "blocked", f"nothing can load in {zone} while it is hostile")
+    for kind, count in army.items():
+        stats = state.stats(power, kind)
+        if terrain.bans:
+            terrain.check(stats, combat, start, zone)
+        if combat and not stats.combat_move:
+            check_may_attack(state, stats)
+        able = [unit for unit in units_in(state, start, power, kind) if may_board(unit, combat)]
+        if len(able) < count:
+            reason = f"{len(able)} {kind} of {power} in {start} can board, not {count}; boarding is a whole move"
+            raise refuse(state, "not-enough-units", reason)
+        units += named_first(able, using)[:count]
+    ships = [ship for ship in open_ships(terrain, zone, combat) if trip.goal in (zone, ship.target or trip.goal)]
+    if not ships:
+        whose = f"of {power}" if combat or shipmates(state, power) == (power,) else "of this side"
+        raise refuse(state, "no-room", f"no transport {whose} in {zone} may load now")
+    ships = [ship for ship in ships if ship.id in using] or ships
+    if len(ships) > 1:
+        ranks = [(ship.owner is not power, -steps_left(ship, combat), room_in(ship)) for ship in ships]
+        ships = by_rank(ships, ranks)
+    if not stow(state, units, ships):
+        reason = f"the transports in {zone} that may still load have no room for {army_text(army)}"
+        raise refuse(state, "no-room", reason)
+    advance(state, units, [zone])
+    for unit in units:
+        set_flag(unit, "loaded")
+        set_flag(unit.aboard, "loaded")
+    return units
+
+
+cdef tuple merit(Unit ship, list hold, dict wanted, trip):
+    cdef long useful = 0
+    cdef bint named = ship.id in trip.using
+    for kind, count in army_of(hold).items():
+        useful += min(<long> count, <long> wanted[kind])
+    for unit in hold:
+        named = named or unit.id in trip.using
+    return named, ship.target is trip.goal, useful, -len(cargo_of(ship))
+
+
+cdef list choose_cargo(Ground terrain, trip, army):
+    """The cargo for an order, from as few transports as will do."""
+    cdef dict holds = {}, wanted = dict(army)
+    cdef list chosen = []
+    cdef Unit unit
+    for unit in units_in(terrain.state, trip.start, terrain.power, None):
+        if unit.cells()[<int> ABOARD] and type_of(unit) in wanted and may_offload(terrain, unit, trip.goal, trip.combat):
+            (<list> holds.setdefault(unit.aboard, [])).append(unit)
+    while holds and any(wanted.values()):
+        best = most = None
+        for ship, hold in holds.items():
+            found = merit(ship, hold, wanted, trip) if len(holds) > 1 else None
+            if best is None or found > most:
+                best, most = ship, found
+        for unit in named_first(holds.pop(best), trip.using):
+            if wanted[type_of(unit)]:
+                wanted[type_of(unit)] -= 1
+                chosen.append(unit)
+    for kind, count in wanted.items():
+        if count:
+            raise cannot_offload(terrain, trip, kind, army)
+    return chosen
+
+
+cdef cannot_offload(terrain, trip, kind, army):
+    state, zone, goal = terrain.state, trip.start, trip.goal
+    cargo = [unit for unit in state.units(zone, terrain.power, type=kind) if not unit.target]
+    if len(cargo) < army[kind]:
+        return refuse(state, "not-enough-units", f"{terrain.power} has {len(cargo)} {kind} to offload in {zone}")
+    if trip.combat:
+        check_may_attack(state, cargo[0].stats)
+    if goal not in (terrain.contested if trip.combat else terrain.friendly - terrain.infiltrated):
+        where = "hostile territory in the combat move" if trip.combat else "friendly territory in the noncombat move"
+        return refuse(state, "wrong-phase", f"troops cannot land in {goal}: they land only in {where}")
+    if zone in terrain.blocked and not trip.combat:
+        return refuse(state, "blocked", f"nothing can offload from {zone} while it is hostile")
+    ship = [unit.aboard for unit in cargo if unit.aboard and not may_offload(terrain, unit, goal, trip.combat)][0]
+    if ship.target not in (None, goal):
+        return refuse(state, "one-territory", f"a transport offloads into one territory a turn, here {ship.target}")
+    if ship.owner is not terrain.power:
+        return refuse(state, "already-moved", "troops on an ally's transport land on a later turn than they board")
+    return refuse(state, "already-moved", "that transport has done all that it may this turn")
+
+
+def offload(Ground terrain not None, trip, army):
+    """In the combat move the troops stay aboard, bound for their target, until the sea is clear."""
+    state, goal = terrain.state, trip.goal
+    check_coast(state, goal, trip.start)
+    for kind in army if terrain.bans else ():
+        terrain.check(state.stats(terrain.power, kind), trip.combat, trip.start, goal)
+    if goal not in terrain.passable:
+        raise state.refusal("impassable", "impassable", f"{terrain.power} cannot enter {goal}")
+    units = choose_cargo(terrain, trip, army)
+    for unit in units:
+        ship = unit.aboard
+        ship.target = unit.target = goal
+        set_flag(ship, "halted")
+        if not trip.combat:
+            go_ashore(state, unit)
+    return units
+
+
+def go_ashore(state, Unit unit not None):
+    goal, unit.target, unit.aboard = unit.target, None, None
+    advance(state, [unit], [goal])
+    set_flag(unit, "halted")
+
+
+def stow_at_set_up(state):
+    """Land units that a set-up or position puts at sea go aboard their side's transports, their own first."""
+    afloat = [unit for unit in state.units() if unit.type.domain == "land" and unit.space.kind == "sea"]
+    for unit in by_rank(afloat, [-unit.stats.bulk for unit in afloat]):
+        ships = [ship for ship in state.units(unit.space) if ship.owner in shipmates(state, unit.owner)]
+        stow(state, [unit], by_rank(ships, [ship.owner is not unit.owner for ship in ships]))
