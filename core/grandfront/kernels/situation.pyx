@@ -2,6 +2,7 @@
 """A position under its ruleset, with the questions that rules ask of it thousands of times a round."""
 
 from libc.stdint cimport int32_t
+from libc.string cimport memset
 
 from grandfront.errors import RulesError
 
@@ -44,19 +45,22 @@ cdef class Situation(Position):
         cdef const int32_t *seniors = self.cells("plays_with")
         cdef int own = index_in(self.layout.powers, power)
         cdef int32_t senior = seniors[own] or own + 1
-        cdef list team = [self.layout.powers[senior - 1]]
+        cdef tuple team = (self.layout.powers[senior - 1],)
         cdef Py_ssize_t at
         for at in range(len(self.layout.powers)):
             if seniors[at] == senior:  # few turns are shared
-                team += [each for each in self.world.turn_order if seniors[(<Item?> each).index] == senior]
-                break
-        return tuple(team)
+                return team + tuple([each for each in self.world.turn_order if seniors[(<Item?> each).index] == senior])
+        return team
 
     @property
     def movers(self):
         """The powers in play that share this turn."""
         cdef const int32_t *out = self.cells("out_of_play")
-        return tuple([each for each in self.team(self.power) if not out[(<Item> each).index]])
+        cdef tuple team = self.team(self.power)
+        for power in team:
+            if out[(<Item> power).index]:
+                return tuple([each for each in team if not out[(<Item> each).index]])
+        return team
 
     cdef tuple related(self, power, int one, int other):
         cdef tuple powers = self.layout.powers
@@ -81,7 +85,7 @@ cdef class Situation(Position):
         return spaces_whose(self.layout, owners, self.layout.powers, several(powers))
 
     def stats(self, power, unit_type):
-        return self.tables[power.index][unit_type.index]
+        return self.tables[(<Item?> power).index][(<Item?> unit_type).index]
 
     cdef bytes kinds(self, powers, having, domain):
         if self.kinds_of is not self.tables or self.known_kinds is None:
@@ -98,7 +102,10 @@ cdef class Situation(Position):
 
     def spaces_with(self, powers, *, having=None, domain=None, without=()):
         """Where `units_of` stand, leaving out cargo and units with a flag in `without`."""
-        return spaces_holding(self, self.kinds(powers, having, domain), self.layout.mask(*without) if without else 0)
+        cdef int32_t bits = 0
+        for flag in without:
+            bits |= <int32_t> self.layout.flags[flag]
+        return spaces_holding(self, self.kinds(powers, having, domain), bits)
 
     def rows(self, name):
         """The rows of a declared list."""
@@ -127,7 +134,7 @@ cdef class Situation(Position):
         self.events.append(new_event(self, kind, text, plain(data), audience))
 
     cdef handlers(self, event):
-        entries = self.rules.handlers.get(event)
+        entries = (<dict?> self.rules.handlers).get(event)
         if entries is None:
             raise RulesError(f"no rule declares the event {event!r}")
         return entries
@@ -162,8 +169,11 @@ cdef class Situation(Position):
 
 
 def wipe(Position position not None, slots, lists):
+    cdef Slot slot
+    position.writable()
     for name in slots:
-        position.clear(name)
+        slot = position.layout.slots[name]
+        memset(position.words + slot.offset, 0, slot.size * 4)
     for name in lists:
         if position.words[1 + <int> position.layout.lists[name]]:
             position.set_list(name, ())

@@ -14,6 +14,9 @@ cdef extern from "Python.h":
     int Py_EnterRecursiveCall(const char *where) except -1
     void Py_LeaveRecursiveCall()
 
+cdef enum:
+    MOST_DEPTH = 4  # of an action's data
+
 
 cpdef plain(value):
     """A value as JSON holds it, with names in place of spaces, powers and the like."""
@@ -140,7 +143,9 @@ cdef exact_order(world, fields, dict given, most_units, most_id):
             unread -= 1
             if value is None:
                 return None
-        elif not (<str?> kind).endswith("?"):
+        elif (<str?> kind).endswith("?"):
+            unread -= key in given
+        else:
             return None
         order[key] = value
     return None if unread else order
@@ -163,3 +168,34 @@ def read_exactly(world, verbs, given, action_type, most_units, most_id):
             found = verb
     order = None if found is None else exact_order(world, found.fields, given, most_units, most_id)
     return None if order is None else (found, order)
+
+
+cdef bint spell_out(given, list words, int depth) except -1:
+    if given is None or type(given) is str or type(given) is int:
+        words.append(given)
+        return True
+    if depth == MOST_DEPTH:
+        return False
+    if type(given) is list or type(given) is tuple:
+        words.append(type(given))
+        for member in given:
+            if not spell_out(member, words, depth + 1):
+                return False
+    elif type(given) is dict:
+        words.append(dict)
+        for key, member in (<dict> given).items():
+            if not (spell_out(key, words, depth + 1) and spell_out(member, words, depth + 1)):
+                return False
+    else:
+        return False
+    words.append(...)
+    return True
+
+
+def verbatim(given, action_type):
+    """Equal only for the same plain data in the same order; None for any other.
+
+    `==` on the action itself would take True for 1, and miss a later change.
+    """
+    cdef list words = []
+    return tuple(words) if spell_out(dict(given) if type(given) is action_type else given, words, 0) else None

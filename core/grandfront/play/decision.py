@@ -1,11 +1,11 @@
 """A pending decision, as players and programs see it."""
 
-import marshal
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from grandfront.errors import IllegalAction
+from grandfront.kernels.telling import verbatim
 from grandfront.kernels.troops import once
 from grandfront.play.actions import Action, action
 from grandfront.play.answers import Answer
@@ -25,14 +25,6 @@ class Trial:
     action: Action
 
 
-def _verbatim(given: Any) -> bytes | None:
-    """Equal only for the same plain data in the same order. `==` would take True for 1, and miss a later change."""
-    try:
-        return marshal.dumps(dict(given) if type(given) is Action else given, 2)
-    except ValueError:
-        return None
-
-
 class Decision:
     """`power` must answer. `kind` says what about, and `space` where, if it is about one space."""
 
@@ -40,7 +32,7 @@ class Decision:
         self._state, self._question, self._trial_dice = state, question, trial_dice
         self.power, self.kind, self.prompt = question.power.name, question.kind, question.prompt
         self.space = question.space.name if question.space else None
-        self._trials: dict[bytes | None, Trial] = {}  # at most the last
+        self._trials: list[tuple[tuple[Any, ...], Trial]] = []  # at most the last, after its action as it was given
 
     def __repr__(self) -> str:
         return f"<Decision {self.kind} for {self.power}>"
@@ -65,8 +57,8 @@ class Decision:
             trial = self._try(given)
         except IllegalAction:
             return False
-        if trial and (key := _verbatim(given)):
-            self._trials = {key: trial}
+        if trial and (words := verbatim(given, Action)):
+            self._trials = [(words, trial)]
         return True
 
     def _try(self, given: Any) -> Trial | None:
@@ -78,7 +70,11 @@ class Decision:
 
     def _take_trial(self, given: Any) -> Trial | None:
         """What `allows` has just made of this action. It is handed out once, since copies of a game share decisions."""
-        return self._trials.pop(_verbatim(given), None) if self._trials else None
+        try:
+            words, trial = self._trials.pop()
+        except IndexError:
+            return None
+        return trial if words == verbatim(given, Action) else None
 
     def _families(self) -> list[tuple[Verb, Answer]]:
         return [

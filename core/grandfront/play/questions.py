@@ -5,8 +5,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from grandfront.errors import GrandfrontError, IllegalAction, UnknownName
-from grandfront.kernels.telling import read_exactly
-from grandfront.play.actions import KEYWORDS, Action, action, field_readers, split_action
+from grandfront.kernels.telling import fill_action, read_exactly
+from grandfront.play.actions import KEYWORDS, Action, field_readers, split_action
 from grandfront.play.answers import Answer
 from grandfront.play.state import State
 from grandfront.rules.names import MOST_MONEY, MOST_UNITS, Names, brief
@@ -125,4 +125,4 @@ def answer(state: State, question: Question, given: Any) -> Action:
     """Carry out an action, and return it as the log keeps it."""
     verb, order = read_action(state, question, given)
     verb.perform(state, question.power, order)
-    return action(verb.name, order)
+    return fill_action(Action(), verb.name, order)

@@ -1,9 +1,9 @@
 """What one power may know of a game."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any, Unpack
 
+from grandfront.kernels.troops import once
 from grandfront.play.decision import Decision
 from grandfront.play.events import Event, plain
 from grandfront.play.odds import calls
@@ -34,7 +34,11 @@ class View:
         self.power = viewer.name if viewer else None
         self.waiting_for = decision.power if decision else None
         self.decision = decision if self.waiting_for == self.power else None
-        self.events = tuple([event for event in events if event.audience is None or self.power in event.audience])
+        self.events = tuple(events)
+        for event in events:
+            if event.audience is not None:  # as few are
+                self.events = tuple(each for each in events if each.audience is None or self.power in each.audience)
+                break
 
     def __repr__(self) -> str:
         return f"<View of {self.state.rules.game} for {self.power or 'a spectator'}, round {self.state['round']}>"
@@ -83,17 +87,14 @@ class View:
         """The odds of the battle being fought, or of the one for a space, which `attack` would join."""
         return calls.odds_at(self.state, space, attack, dict(keywords, attacker=attacker, raid=raid))
 
-    @cached_property
+    @once
     def advice(self) -> list[Advice]:
         """What the plugins suggest for this decision, best first."""
         rules, found = self.state.rules, []
-        for source in rules.sources if self.decision else ():
-            if hasattr(source.plugin, "advise_bot") and any(
-                name.startswith(f"{source.name}:") for name in rules.enabled
-            ):
-                with blaming(source.name):
-                    offered = [each for batch in source.call(rules.manager, "advise_bot", view=self) for each in batch]
-                found += [each for each in offered if not each.rule or rules.uses(f"{source.name}:{each.rule}")]
+        for source in rules.advisers if self.decision else ():
+            with blaming(source.name):
+                offered = [each for batch in source.call(rules.manager, "advise_bot", view=self) for each in batch]
+            found += [each for each in offered if not each.rule or rules.uses(f"{source.name}:{each.rule}")]
         return sorted(found, key=lambda advice: -advice.worth)
 
     def to_json(self) -> dict[str, Any]:

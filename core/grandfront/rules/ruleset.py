@@ -69,6 +69,11 @@ class Ruleset:
             self.sources, self.manager, request.taken, request.without, request.options, request.saved
         )
         self.enabled = {choice.name for choice in self.selection.enabled}
+        self.advisers = [
+            source
+            for source in self.sources
+            if hasattr(source.plugin, "advise_bot") and any(name.startswith(f"{source.name}:") for name in self.enabled)
+        ]
         builder = RulesBuilder(self.selection)
         foundation(builder)
         for source in self.sources:

@@ -10,6 +10,8 @@ from grandfront.kernels.troops import once
 from grandfront.plugin import Power, Space, SpaceSet, State, UnitType, best_assignment
 from grandfront.standard.limits import Limit, tightest
 
+_ROOM = itemgetter(1)
+
 
 @lru_cache(maxsize=64)
 def _mobile(kinds: tuple[UnitType, ...]) -> frozenset[UnitType]:
@@ -65,16 +67,20 @@ def _coastal_zones(site: Space) -> list[Space]:
 
 
 class Factories:
-    """A zone may border two factories, so which line built each new unit is left open and solved as a matching."""
+    """A zone may border two factories, so which line built each new unit is left open and solved as a matching.
+
+    Make a new one after changing the state.
+    """
 
     def __init__(self, state: State) -> None:
         self._state = state
         power, held = state.power, homeland(state, state.power)
-        sites = state.spaces_with(power, having="produces", without=["new"]) & held
+        sites = state.spaces_with(power, having="produces", without=("new",)) & held
         output = [(site, state.refine("factory-output", state["value", site], site)) for site in sites]
-        self.output: dict[Space, int] = dict(sorted(output, key=itemgetter(1), reverse=True))
+        output.sort(key=_ROOM, reverse=True)
+        self.output: dict[Space, int] = dict(output)
         mobile = _mobile(state.world.unit_types)
-        lines = [Line(site, room, mobile) for site, room in self.output.items()]
+        lines = [Line(site, room, mobile) for site, room in output]
         # A depot is a territory with no factory that may still place some types, up to its value.
         depots: dict[Space, set[UnitType]] = {}
         for site, kind in state.gather("depots", power):
@@ -84,7 +90,6 @@ class Factories:
             lines.append(Line(site, state["value", site], frozenset(kinds)))
         self.lines: list[Line] = state.refine("production-lines", lines, power)
         self._limits: dict[UnitType, list[Limit]] = {}
-        self._new = [(unit.came_from or unit.space, unit.type) for unit in state.units(owner=power, flag="new")]
 
     @once
     def ports(self) -> list[Space]:
@@ -93,8 +98,14 @@ class Factories:
     @once
     def _built(self) -> list[list[Line]]:
         """For each new unit, the lines that could have built it."""
-        choices = {new: self.serving(*new) for new in set(self._new) if new[1].domain != "fixed"}
-        return [choices[new] for new in self._new if new in choices]
+        built, choices = [], {}
+        for unit in self._state.units(owner=self._state.power, flag="new"):
+            if (kind := unit.type).domain != "fixed":
+                new = unit.came_from or unit.space, kind
+                if new not in choices:
+                    choices[new] = self.serving(*new)
+                built.append(choices[new])
+        return built
 
     @once
     def _room(self) -> dict[Line, int]:
@@ -128,14 +139,21 @@ class Factories:
             ]
         return [line for line in lines if self.limit(kind, line.site).most] if limited else lines
 
+    def _suits_all(self, wanted: Sequence[Sequence[Line]]) -> bool:
+        """Whether each unit can have its first choice, as it most often can. Then no matching is needed."""
+        firsts = [lines[0] for lines in wanted if lines]
+        return len(firsts) == len(wanted) and all(firsts.count(line) <= line.room for line in self.lines)
+
     def assign(self, wanted: Iterable[Sequence[Line]]) -> list[Line | None]:
         """A line for each further unit, from its choices, or None."""
         return best_assignment([*self._built, *wanted], self._room)[len(self._built) :]
 
     def overdrawn(self) -> bool:
-        return None in best_assignment(self._built, self._room)
+        return not self._suits_all(self._built) and None in best_assignment(self._built, self._room)
 
     def room(self, lines: Sequence[Line], most: int) -> int:
+        if self._suits_all([*self._built, *[lines] * most]):
+            return most
         return most - self.assign([lines] * most).count(None)
 
     def zones(self) -> list[Space]:

@@ -1,7 +1,6 @@
 """The income phase."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import lru_cache
 
 from grandfront.plugin import Income, Phase, Power, Space, State
@@ -13,9 +12,25 @@ def _yield_of(space: Space, value: int) -> Income:
     return Income(value, "from its territories", space=space)
 
 
-def from_territories(state: State, power: Power) -> Iterator[Income]:
-    for space in state.territories(power):
-        yield _yield_of(space, state["value", space])
+def from_territories(state: State, power: Power) -> list[Income]:
+    return [_yield_of(space, state["value", space]) for space in state.territories(power)]
+
+
+def _totals(lines: list[Income]) -> dict[tuple[str, Resource | None], int]:
+    """By reason and resource. Gains come first, since the losses on a space take no more than it yields."""
+    totals: dict[tuple[str, Resource | None], int] = defaultdict(int)
+    yields: dict[tuple[Space | None, Resource | None], int] = defaultdict(int)
+    losses = [line for line in lines if line.amount < 0]
+    for line in lines:
+        if line.amount >= 0:
+            totals[line.why, line.resource] += line.amount
+            if losses:
+                yields[line.space, line.resource] += line.amount
+    for line in losses:
+        amount = max(line.amount, -yields[line.space, line.resource]) if line.space else line.amount
+        yields[line.space, line.resource] += amount
+        totals[line.why, line.resource] += amount
+    return totals
 
 
 class Collection(Phase):
@@ -24,12 +39,7 @@ class Collection(Phase):
         if state.first("paralysed", power):
             state.emit("no-income", f"{power} collects nothing.", power=power)
             return
-        totals: dict[tuple[str, Resource | None], int] = defaultdict(int)
-        yields: dict[tuple[Space | None, Resource | None], int] = defaultdict(int)
-        for line in sorted(state.gather("income", power), key=lambda line: line.amount < 0):
-            amount = max(line.amount, -yields[line.space, line.resource]) if line.space else line.amount
-            yields[line.space, line.resource] += amount
-            totals[line.why, line.resource] += amount
+        totals = _totals(state.gather("income", power))
         before = state.cash(power)
         for (why, resource), amount in totals.items():
             state.earn(power, max(amount, -state.cash(power, resource)), why, resource)

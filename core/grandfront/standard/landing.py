@@ -1,7 +1,7 @@
 """Whether all of the mover's aircraft can land at once: a matching, over the places where carriers might go."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from grandfront.kernels.ground import out_of_reach
@@ -32,10 +32,10 @@ class Deck(NamedTuple):
 
 @dataclass(slots=True)
 class Plan:
-    lost: list[Unit] = field(default_factory=list)
-    berthed: dict[Unit, Space] = field(default_factory=dict)
-    voyages: dict[Unit, Space] = field(default_factory=dict)
-    promised: list[Space] = field(default_factory=list)
+    lost: list[Unit]
+    berthed: dict[Unit, Space]
+    voyages: dict[Unit, Space]
+    promised: list[Space]
 
 
 def will_fight(terrain: Terrain, zone: Space) -> bool:
@@ -109,7 +109,7 @@ def plan_landings(state: State, *, combat: bool = False, moving: bool = True, sp
 
     While `sparing`, aircraft on an attack that needs no return are left out.
     """
-    terrain, plan = Terrain(state, state.power), Plan()
+    terrain, plan = Terrain(state, state.power), Plan([], {}, {}, [])
     seekers: dict[Unit, int] = {}
     # Those with the least range left have the first claim to a berth.
     for unit, steps in out_of_reach(terrain, combat, moving):

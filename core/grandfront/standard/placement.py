@@ -174,7 +174,8 @@ class Placement(Phase):
             if can_place or any(not verb.answers or any(verb.answers(state, power)) for verb in added):
                 prompt = f"Place {army_text(_counted(bought(state)))}." if can_place else "All is placed."
                 return Question(power, "placement", prompt, self.VERBS, _usual)
-        if left := Counter(bought(state)):
+        if waiting := bought(state):
+            left = Counter(waiting)
             state.emit("unplaced", f"{power} cannot place {army_text(left)}.", power=power, units=left)
             state.notify("unplaced", power, left)
             state.clear("bought")

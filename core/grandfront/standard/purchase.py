@@ -10,8 +10,11 @@ from grandfront.rules.world import Resource
 def for_sale(state: State, power: Power) -> dict[UnitType, Mapping[Resource, int]]:
     """The price of each unit type that has one, and that the power may buy now."""
     barred = {limit.kind for limit in state.gather("purchase-limits", power) if limit.most <= 0}
-    prices = {kind: state.stats(power, kind).price for kind in state.world.unit_types if kind not in barred}
-    return {kind: price for kind, price in prices.items() if any(price.values())}
+    key, memo = ("prices", state.tables[power.index]), state.rules.memo
+    if key not in memo:
+        prices = {kind: state.stats(power, kind).price for kind in state.world.unit_types}
+        memo[key] = {kind: price for kind, price in prices.items() if any(price.values())}
+    return {kind: price for kind, price in memo[key].items() if kind not in barred} if barred else memo[key].copy()
 
 
 def most_allowed(state: State, power: Power) -> dict[UnitType | None, int]:

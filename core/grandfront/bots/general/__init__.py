@@ -71,7 +71,7 @@ class GeneralBot:
     def _advice(self, only_first: bool = False) -> Iterator[Attempt]:
         """It is asked for afresh after each piece that is taken."""
         view = None
-        while view is not self._view:
+        while view is not self._view and self._view.state.rules.advisers:
             view = self._view
             for advice in view.advice:
                 if view is self._view and advice.worth > 0 and self._extras_left and (advice.first or not only_first):

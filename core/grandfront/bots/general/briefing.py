@@ -10,7 +10,7 @@ from grandfront.bots.general.ratings import rosters
 from grandfront.bots.general.theatre import RELATIONS, Atlas, Theatre
 from grandfront.bots.general.weights import weights_in
 from grandfront.kernels.troops import STOPPED
-from grandfront.plugin import Power, SpaceSet, State
+from grandfront.plugin import Power, SpaceSet, State, Stats
 from grandfront.standard.factories import Line
 from grandfront.standard.terrain import Terrain
 
@@ -36,6 +36,11 @@ def _relations(terrain: Terrain) -> tuple[list[int], tuple[Power, ...], tuple[Po
     return state.rules.memo[key]
 
 
+def _profile(terrain: Terrain, stats: Stats, combat: bool, ends: SpaceSet) -> tuple[SpaceSet, ...]:
+    enter, through, _, _ = terrain.profile(stats, combat)
+    return enter, through, terrain.allowed(ends, stats, combat, None)
+
+
 def _profiles(terrain: Terrain, combat: bool, shared: dict[Any, Profiles], index: int) -> Profiles:
     """Where a type may step, go on from and stop, in each kind of move."""
     state, world = terrain.state, terrain.world
@@ -49,10 +54,9 @@ def _profiles(terrain: Terrain, combat: bool, shared: dict[Any, Profiles], index
             ends = terrain.airfields | world.sea if stats.carrier_based else terrain.airfields
         else:
             ends = world.sea if stats.lurks else world.sea - terrain.blocked
-        free = *terrain.profile(stats, False)[:2], terrain.allowed(ends, stats, False, None)
-        shared[key] = [free, free]
+        shared[key] = [_profile(terrain, stats, False, ends)] * 2
         if combat:
-            shared[key][0] = *terrain.profile(stats, True)[:2], terrain.allowed(terrain.passable, stats, True, None)
+            shared[key][0] = _profile(terrain, stats, True, terrain.passable)
     return shared[key]
 
 

@@ -1,7 +1,8 @@
 """Turns a plan into orders, as few as will do."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from grandfront.bots.general.plan import Plan
 from grandfront.plugin import Space, State, UnitType
@@ -9,14 +10,16 @@ from grandfront.standard.factories import Factories
 from grandfront.standard.terrain import Terrain
 
 
-class Attempt(NamedTuple):
+@dataclass(slots=True)
+class Attempt:
     """An action, and what to try if the rules refuse it."""
 
     action: Any
     otherwise: Iterable["Attempt"] = ()
 
 
-class Posting(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Posting:
     id: int
     type: UnitType
     origin: Space
@@ -41,7 +44,8 @@ def postings(state: State, plan: Plan) -> list[Posting]:
 def army(units: Iterable[Posting]) -> dict[str, int]:
     counts: dict[str, int] = {}
     for unit in units:
-        counts[unit.type.name] = counts.get(unit.type.name, 0) + 1
+        name = unit.type.name
+        counts[name] = counts.get(name, 0) + 1
     return counts
 
 
@@ -87,12 +91,13 @@ def _ferries(ships: Sequence[Posting], holds: dict[int, list[Posting]]) -> Itera
         yield Attempt(_move(troops, coast, beach or zone, via=via or None, using=using), stages)
 
 
-def _marches(moves: Iterable[tuple[Posting, Space]]) -> Iterator[Attempt]:
+def _marches(moves: Sequence[tuple[Posting, Space]]) -> Iterator[Attempt]:
     """Aircraft go first, so that they take off before their carriers sail."""
     parties: dict[tuple[Space, Space], list[Posting]] = {}
-    for unit, goal in sorted(moves, key=lambda move: move[0].type.domain != "air"):
-        if goal is not unit.origin:
-            parties.setdefault((unit.origin, goal), []).append(unit)
+    for by_air in (True, False):
+        for unit, goal in moves:
+            if (unit.type.domain == "air") is by_air and goal is not unit.origin:
+                parties.setdefault((unit.origin, goal), []).append(unit)
     for (start, goal), units in parties.items():
         yield Attempt(_move(units, start, goal), _one_by_one(units, start, goal))
 
@@ -123,9 +128,9 @@ def attack_orders(terrain: Terrain, plan: Sequence[Posting]) -> Iterator[Attempt
 
     # Warships clear the way for the transports, whose troops must board before any other order takes them.
     moves = [(unit, unit.mission or unit.space) for unit in units if unit.mission or goes(unit)]
-    yield from _marches(move for move in moves if move[1].kind == "sea" and move[1] in targets)
+    yield from _marches([move for move in moves if move[1].kind == "sea" and move[1] in targets])
     yield from _ferries(landing, holds)
-    yield from _marches(move for move in moves if move[1].kind == "land" or move[1] not in targets)
+    yield from _marches([move for move in moves if move[1].kind == "land" or move[1] not in targets])
 
 
 def boarders(state: State, plan: Sequence[Posting]) -> dict[Posting, Space]:
@@ -142,5 +147,5 @@ def march_orders(state: State, plan: Sequence[Posting]) -> Iterator[Attempt]:
     units, waits = [unit for unit in plan if unit.id], boarders(state, plan)
     holds = _holds(units)
     yield from _ferries([ship for ship in units if ship.id in holds], holds)
-    free = (unit for unit in units if not unit.ship and unit.id not in holds)
-    yield from _marches((unit, waits.get(unit, unit.space) if waits else unit.space) for unit in free)
+    free = [unit for unit in units if not unit.ship and unit.id not in holds]
+    yield from _marches([(unit, waits.get(unit, unit.space)) for unit in free])

@@ -51,6 +51,7 @@ cdef class Plan(Store):
     cdef float *stake
     cdef float *cover
     cdef char *taken  # by space: the attack on it is as good as won
+    cdef uint64_t *beaten  # by space, a bit for each of its first 64 borders beyond which an enemy is `taken`
     cdef char *is_stale
     cdef int *stale
     cdef Change *journal
@@ -63,6 +64,7 @@ cdef class Plan(Store):
     cdef float standing(self, int piece) noexcept
     cdef float risk(self, int space, const Force *held, const Force *threat) noexcept
     cdef const Force *less_the_beaten(self, int space, const Force *threat, Force *rest) noexcept
+    cdef void note_beaten(self, int space) noexcept
     cdef void outdate(self, int space) noexcept
     cdef float second_blow(self, int space, float share, float gain) noexcept
     cdef float appraise(self, int space) noexcept

@@ -6,7 +6,7 @@ The worth is a sum over spaces and pieces, so a move changes only a few terms. A
 cimport cython
 from libc.math cimport sqrtf
 from libc.stdint cimport uint32_t, uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from grandfront.bots.general.bearings cimport take_bearings
 from grandfront.bots.general.forces cimport AIR, FIXED, LAND, Clash, add, clash, is_same, surface, take_away, within
@@ -56,6 +56,7 @@ cdef class Plan(Store):
         self.stake, self.cover = self.worth + size, self.worth + 2 * size
         self.taken = <char *> self.allocate(2 * size, 1)
         self.is_stale = self.taken + size
+        self.beaten = <uint64_t *> self.allocate(size, sizeof(uint64_t))
         self.appraisals = <Appraisal *> self.allocate(1 << APPRAISAL_BITS, sizeof(Appraisal))
         for space in range(size):
             self.held[space] = theatre.region[space].ally
@@ -143,6 +144,17 @@ cdef class Plan(Store):
                     take_away(rest, &t.region[near].sortie, fear_at(t, space))
         return threat
 
+    cdef void note_beaten(self, int space) noexcept:
+        """Tell its neighbours whether the enemy in a space is as good as dead."""
+        cdef const Adjacency *board = self.theatre.board
+        cdef int edge, near, border
+        for edge in range(board.starts[space], board.starts[space + 1] if self.theatre.region[space].foe.hp > 0 else 0):
+            near = board.targets[edge]
+            for border in range(min(64, board.starts[near + 1] - board.starts[near])):
+                if board.targets[board.starts[near] + border] == space:
+                    self.beaten[near] &= ~(<uint64_t> 1 << border)
+                    self.beaten[near] |= <uint64_t> self.taken[space] << border
+
     cdef float second_blow(self, int space, float share, float gain) noexcept:
         """What the partner would gain by attacking a share of the defenders, if that is anything."""
         cdef Force rest = self.theatre.region[space].foe
@@ -192,12 +204,9 @@ cdef class Plan(Store):
         cdef const Adjacency *board = self.theatre.board
         cdef const Force *held = self.held + space
         cdef const Force *attack = self.attack + space
-        cdef uint64_t beaten = 0
-        cdef int edge, first = board.starts[space], borders = board.starts[space + 1] - first
-        if borders > 64:
+        cdef uint64_t beaten = self.beaten[space]
+        if board.starts[space + 1] - board.starts[space] > 64:
             return self.appraise(space)
-        for edge in range(borders if self.theatre.combat else 0):
-            beaten |= <uint64_t> self.taken[board.targets[first + edge]] << edge
         cdef uint32_t mix = space * 4099 + <int> (held.cost + 37 * held.burden + 211 * held.hp + 1021 * attack.cost)
         cdef Appraisal *kept = self.appraisals + (<uint32_t> (mix * 0x9E3779B1U) >> (32 - APPRAISAL_BITS))
         if (
@@ -256,6 +265,7 @@ cdef class Plan(Store):
             self.is_stale[space], taken = False, self.taken[space]
             worth = self.reappraise(space)
             if taken != self.taken[space] and self.theatre.region[space].foe.hp > 0:
+                self.note_beaten(space)
                 for edge in range(board.starts[space], board.starts[space + 1]):
                     self.outdate(board.targets[edge])
             if worth != self.worth[space] or taken != self.taken[space]:
@@ -273,7 +283,10 @@ cdef class Plan(Store):
             self.changes -= 1
             change = self.journal + self.changes
             if change.piece < 0:
-                self.worth[change.space], self.taken[change.space] = change.worth, change.taken
+                self.worth[change.space] = change.worth
+                if self.taken[change.space] != change.taken:
+                    self.taken[change.space] = change.taken
+                    self.note_beaten(change.space)
             else:
                 self.tally(change.piece, -1)
                 self.post[change.piece] = change.post
@@ -317,6 +330,10 @@ cdef class Plan(Store):
                     + region.spoils * (region.flags & IS_FRIENDLY > 0)
                 )
             self.is_stale[space], self.worth[space] = False, self.appraise(space)
+        memset(self.beaten, 0, t.size * sizeof(uint64_t))
+        for space in range(t.size):
+            if self.taken[space]:
+                self.note_beaten(space)
         self.stale_count = self.changes = 0
         self.total = 0
         return 0

@@ -1,6 +1,5 @@
 """What cities and capitals are worth, as the game stands."""
 
-from collections import Counter
 from typing import Any
 
 from grandfront.bots.general.weights import WEIGHTS
@@ -31,15 +30,16 @@ def _cities(terrain: Terrain) -> list[Prize]:
     """A city is worth more the nearer that it would bring a side to winning."""
     state, side = terrain.state, terrain.power.side
     cities, needed = _victory_terms(state)
-    holders = [owner and owner.side for owner in [state["owner", city] for city in cities]]
-    held = Counter(holders)
-    ours = needed.get(side, FAR) - held[side]
-    theirs = min([count - held[other] for other, count in needed.items() if other is not side], default=FAR)
-    worths = []
+    holders = [(owner := state["owner", city]) and owner.side for city in cities]
+    ours, theirs = needed.get(side, FAR) - holders.count(side), FAR
+    for other, count in needed.items():
+        if other is not side:
+            theirs = min(theirs, count - holders.count(other))
+    worths, growth = [], _growth(state)
     for short in (min(ours, theirs + 1), min(theirs, ours + 1)):  # to take one, and to keep one
         decisive = WEIGHTS["victory"] if short <= 1 else WEIGHTS["near_victory"] * (short == 2)
         prize = WEIGHTS["city"] + WEIGHTS["city_at_stake"] / max(1, short) ** 2
-        worths.append((prize * _growth(state), 0, decisive * _growth(state)))
+        worths.append((prize * growth, 0, decisive * growth))
     return [(city.index, *worths[holder is side]) for city, holder in zip(cities, holders, strict=True)]
 
 

@@ -50,10 +50,14 @@ def _usual_gain(state: State, bomber: Unit, target: Space) -> float:
 def raid_orders(state: State, least_gain: float) -> Iterator[Attempt]:
     """One bomber for each target, since the damage has a cap."""
     bombers = [unit for unit in state.units_of(state.power, having="raid_dice") if not unit.moved]
-    terrain = Terrain(state, state.power)
-    for target in sorted(terrain.raid_targets if bombers else (), key=lambda space: -state["value", space]):
-        home, out = terrain.homeward.get(target), terrain.flights(target)
-        near = [unit for unit in bombers if home is not None and within(out, unit.space, steps_left(unit, True) - home)]
+    if not bombers:
+        return
+    terrain, longest = Terrain(state, state.power), max([steps_left(unit, True) for unit in bombers])
+    for target in sorted(terrain.raid_targets, key=lambda space: -state["value", space]):
+        if (home := terrain.homeward.get(target)) is None:
+            continue
+        out = terrain.flights(target, longest - home)
+        near = [unit for unit in bombers if within(out, unit.space, steps_left(unit, True) - home)]
         if not near or state.units(target, flag="raiding") or _usual_gain(state, near[0], target) < least_gain:
             continue
         if _harm(state, target) >= _harm(_opening(state), target):

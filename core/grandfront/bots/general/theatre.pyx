@@ -21,22 +21,21 @@ cdef class Atlas:
     def __cinit__(self, Graph graph not None, SpaceSet passable not None):
         passable.require(graph.spaces)
         self.graph, self.passable = graph, (<char *> passable.bits)[:passable.words * 8]
-        self.rows, self.known = bytearray(graph.board.size ** 2), bytearray(graph.board.size * (1 + sizeof(int)))
+        # Room for the rows' pointers, a queue, and the rows.
+        self.block = bytearray(graph.board.size * (sizeof(void *) + sizeof(int) + graph.board.size))
+        self.rows = <const unsigned char **> <char *> self.block
 
     def fits(self, Graph graph not None, SpaceSet passable not None):
         return graph is self.graph and self.passable == (<char *> passable.bits)[:passable.words * 8]
 
-    cdef const unsigned char *flights(self, int start) noexcept:
+    cdef const unsigned char *chart(self, int start) noexcept:
         cdef const Adjacency *board = &self.graph.board
-        cdef unsigned char *row = <unsigned char *> self.rows + <Py_ssize_t> start * board.size
-        cdef int *queue = <int *> <char *> self.known
-        cdef char *known = <char *> (queue + board.size)
+        cdef int *queue = <int *> (self.rows + board.size)
+        cdef unsigned char *row = <unsigned char *> (queue + board.size) + <Py_ssize_t> start * board.size
         cdef const unsigned char *passable = self.passable
         cdef int head = 0, tail = 1, edge, there
-        if known[start]:
-            return row
         memset(row, FAR, board.size)
-        known[start], row[start], queue[0] = True, 0, start
+        self.rows[start], row[start], queue[0] = row, 0, start
         while head < tail and row[queue[head]] < FAR - 1:
             for edge in range(board.starts[queue[head]], board.starts[queue[head] + 1]):
                 there = board.targets[edge]

@@ -56,14 +56,18 @@ class Windfalls:
         assert decision is not None
         state, question, gains = view.state, decision._question, []
         for verb in verbs_of(state, question).values():
+            if verb.name in KNOWN:
+                continue
             key = verb.name, question.kind, state.tables[question.power.index]
-            if verb.name in KNOWN or self._fruitless[key] >= PATIENCE:
+            if self._fruitless[key] >= PATIENCE:
                 continue
             families = islice(filter(None, verb.answers(state, question.power)), FAMILIES) if verb.answers else [None]
             fields = ({name: each.sample(rng) for name, each in f.fields.items()} if f else {} for f in families)
             tried = [(_gain(state, decision, given), given) for given in (action(verb.name, each) for each in fields)]
             self._fruitless[key] += bool(tried) and all(gain <= 0 for gain, _ in tried)
             gains += tried
-        gain, given = max(gains, key=lambda each: each[0], default=(0, None))
+        if not gains:
+            return
+        gain, given = max(gains, key=lambda each: each[0])
         if gain > 0 and gain > _gain(state, decision, decision.default):
             yield Attempt(given)
