@@ -1,7 +1,6 @@
 """Builds the Cython modules. Everything else is declared in pyproject.toml."""
 
 import os
-import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -10,9 +9,7 @@ from setuptools import Extension, setup
 CORE = Path("core")
 KERNELS = CORE / "grandfront/kernels"
 # No -march=native or -ffast-math: a wheel must run anywhere and give the same results.
-FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
-if sys.platform == "linux":
-    FLAGS.append("-fno-plt")  # calls into Python are direct
+FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
 
 extensions = [
     Extension(

@@ -40,6 +40,8 @@ def test_things_of_another_board_are_refused():
         lambda: state.delete_unit(other.units()[0]),
         lambda: state.units_among(b"\1"),
         lambda: Unit().space,
+        lambda: world.land.__init__(other.world.spaces),
+        lambda: world.spaces[0] in SpaceSet.__new__(SpaceSet),
     ]
     for attempt in attempts:
         with pytest.raises(REFUSALS):
@@ -55,6 +57,25 @@ def test_a_removed_unit_and_a_frozen_position_are_guarded():
         unit.moved = 1
     with pytest.raises(TypeError, match="read-only"):
         frozen.units()[0].moved = 1
+
+
+def test_an_undo_record_fits_only_the_position_that_made_it():
+    before = REVISED.new_game(0).view().state
+    after, other = before.copy(), before.copy()
+    after.units()[0].moved, other.units()[0].moved = 1, 2
+    undo = after.undo_to(before)
+    with pytest.raises(ValueError, match="another position"):
+        other.revert(undo)
+    after.revert(undo)
+    assert after.to_bytes() == before.to_bytes()
+
+
+@pytest.mark.parametrize("size", [63, 64, 255, 256, 700])
+def test_a_set_holds_a_board_of_any_size(size):
+    spaces = tuple(Item(index, str(index)) for index in range(size))
+    ends = SpaceSet(spaces, [spaces[-1], spaces[0]])
+    assert list(ends) == [spaces[0], spaces[-1]]
+    assert list(SpaceSet(spaces, spaces) - ends) == list(spaces[1:-1])
 
 
 def spoil(value, rng):

@@ -208,7 +208,8 @@ cdef class Ground:
 
     cpdef profile(self, stats, bint combat):
         if stats.domain == "air":
-            return new_profile(self.passable, self.passable, self.world.nowhere if stats.evades_aa else self.watched, ())
+            guns = self.world.nowhere if stats.evades_aa else self.watched
+            return new_profile(self.passable, self.passable, guns, ())
         profile = self.surface_profile(stats, combat)
         for ban in self.bans:
             if ban.crossing and ban.binds(stats, combat, None):

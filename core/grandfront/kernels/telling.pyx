@@ -3,6 +3,7 @@
 
 from collections.abc import Mapping
 
+cimport cython
 from cpython.object cimport PyObject_GenericSetAttr
 
 from grandfront.kernels.position cimport Unit
@@ -60,6 +61,7 @@ cdef new_event(state, kind, text, dict data, audience):
     return event
 
 
+@cython.binding(True)
 cpdef report_move(state, power, units, route, text):
     """Tell the players of a move."""
     ids = [(<Unit?> unit).id for unit in units]

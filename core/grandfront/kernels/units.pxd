@@ -87,9 +87,8 @@ cdef inline list units_where(Position position, int32_t place, int32_t power, in
 cdef inline list units_in(Position position, space, owner, kind):
     """Of any owner or type where that is None."""
     cdef Layout layout = position.layout
-    return units_where(
-        position, index_in(layout.spaces, space) + 1, stored_as(layout.powers, owner), stored_as(layout.types, kind), 0, 0
-    )
+    cdef int32_t place = index_in(layout.spaces, space) + 1
+    return units_where(position, place, stored_as(layout.powers, owner), stored_as(layout.types, kind), 0, 0)
 
 
 cdef inline list cargo_of(Unit ship):

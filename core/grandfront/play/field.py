@@ -21,7 +21,7 @@ def cells_of(state: State, kind: str, units: Iterable[Unit]) -> list[Cell]:
 
 def store_roster(state: State, kind: str, units: Iterable[Unit]) -> None:
     """The program depends on who began the battle, so that is kept until it ends."""
-    cells = roster_of(cells_of(state, kind, [group[0] for group in alike(units, state.rules.visible[kind])]))
+    cells = roster_of(map(Cell._make, set(conditions(units, state.rules.visible[kind], state.rules.shape.flag_sets))))
     mask = state.layout.mask
     state.set_rows("battle_roster", [(c.side, c.table.power, c.type, c.damage, mask(*c.flags)) for c in cells])
 

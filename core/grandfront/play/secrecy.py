@@ -90,6 +90,9 @@ def advance(
 
     A `trial` stands in for the action wherever that would be taken on the very same position.
     """
+    if trial and trial.before is start and is_blank(start, ("secret_tech",)):  # as for most of a bot's actions
+        trial.after.supply = supply
+        return Played(trial.after, settle(trial.after, max_rounds), trial.action)
 
     def play(without: Sequence[Secret]) -> Played:
         nonlocal trial

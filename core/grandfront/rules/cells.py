@@ -1,6 +1,7 @@
 """Lists every condition that the units of one battle can get into, and how they get there."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from grandfront.errors import RulesError
@@ -88,6 +89,12 @@ class Transitions:
         self._hits = Known(lambda key: self._after_hit(*key))
         self.matching = Known(lambda units: Known(lambda cell: units._matches(cell, space)))
         self.soak = Known(self._soak)
+        self.is_present, self.is_target = Known(is_present).__getitem__, Known(is_target).__getitem__
+        self._rested = Known(self._after_round)
+        # These are by the id of a step, and then by cell.
+        self._firing = {id(volley): Known(partial(self._fires, volley)) for volley in self.volleys}
+        self._fired = {id(volley): Known(partial(self._after_firing, volley)) for volley in self.volleys}
+        self.loss_places: dict[int, dict[Cell, tuple[Any, ...]]] = {}  # for `tables`
 
     def __len__(self) -> int:
         return len(self._onward)
@@ -121,9 +128,18 @@ class Transitions:
         return self.matching[step.units][cell] and cell.side in sides_of(step) and "withdrawn" not in cell.flags
 
     def fires(self, volley: Volley, cell: Cell) -> bool:
+        return self._firing[id(volley)][cell]
+
+    def firers(self, volley: Volley, cells: Iterable[Cell]) -> Iterator[Cell]:
+        return filter(self._firing[id(volley)].__getitem__, cells)
+
+    def _fires(self, volley: Volley, cell: Cell) -> bool:
         return self.selects(volley, cell) and not (volley.spends and "spent" in cell.flags)
 
     def after_firing(self, volley: Volley, cell: Cell) -> Cell:
+        return self._fired[id(volley)][cell]
+
+    def _after_firing(self, volley: Volley, cell: Cell) -> Cell:
         """A shot is marked as spent only where a later salvo could otherwise use it again."""
         position = next(index for index, other in enumerate(self.volleys) if other is volley)
         later = (other for other in self.volleys[position + 1 :] if not volley.salvo or other.salvo != volley.salvo)
@@ -165,6 +181,9 @@ class Transitions:
         return cell._replace(flags=cell.flags - {"chosen", "targeted"}) if self.selects(step, cell) else cell
 
     def after_round(self, cell: Cell) -> Cell | None:
+        return self._rested[cell]
+
+    def _after_round(self, cell: Cell) -> Cell | None:
         return None if "hit" in cell.flags else unmarked(self._converted(cell, None) or cell)
 
     def _successors(self, cell: Cell, idle: frozenset[tuple[int, int]]) -> Iterator[Cell | None]:

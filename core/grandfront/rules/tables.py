@@ -108,10 +108,9 @@ class CompiledBattle:
         self.ops: list[Op] = []
         self.pools: list[Pool] = []
         self.soak = [cells.soak[cell] for cell in self.cells]
-        self.is_present = list(map(is_present, self.cells))
+        self.is_present = list(map(cells.is_present, self.cells))
         self._cells, self._roster, self._orders, self._pooled = cells, roster, orders, pooled
         self._fielded = [[c for c in self.cells if c.side == side and "withdrawn" not in c.flags] for side in (0, 1)]
-        self._places: dict[tuple[int, Cell], tuple[Any, ...]] = {}
         self._aims = [entry for entry in entries if isinstance(entry.item, Aim)]
         self._modifiers = [entry.item for entry in entries if isinstance(entry.item, Modifier)]
         self._weakenings = [entry.item for entry in entries if isinstance(entry.item, Weaken)]
@@ -135,7 +134,7 @@ class CompiledBattle:
                 self._step(first)
         self._emit(OpKind.SHIFT, Op(None, 0), shift=self._rest)
         self._emit(OpKind.CHECK, Op(None, 0))
-        fighting = list(filter(is_present, self.cells))
+        fighting = list(filter(cells.is_present, self.cells))
         present, grounded = (
             [self._tally({cell for cell in among if cell.side == side}.__contains__) for side in (0, 1)]
             for among in (fighting, [cell for cell in fighting if cell.type.domain != "air"])
@@ -323,12 +322,11 @@ class CompiledBattle:
         volley, cells = entry.item, self._cells
         massed = not isinstance(volley, Barrage | Snipe)
         pooled = massed and (volley.pooled or self._pooled)
-        enemies = [
-            cell for cell in self._among(volley.at, 1 - side) if is_target(cell) and (massed or is_present(cell))
-        ]
         when = self._simplified(volley.when, side)
         if when == FALSE:
             return []
+        targets_on_field = filter(cells.is_target, self._among(volley.at, 1 - side))
+        enemies = list(targets_on_field if massed else filter(cells.is_present, targets_on_field))
         conditions = [self._binds(aim.item, side, pooled) for aim in self._aims]
         groups: dict[tuple[tuple[int, ...], Condition], list[Cell]] = {}
         # An aim that changes nothing still sets its firers' dice apart, which matters only if they are pooled.
@@ -338,8 +336,9 @@ class CompiledBattle:
             if massed and conditions[n] != FALSE and (pooled or self._narrows(aim.item, enemies))
             if entry.name in (aim.item.volleys or [entry.name])
         ]
-        for cell in self._fielded[side]:
-            if not cells.fires(volley, cell):
+        for cell in cells.firers(volley, self._fielded[side]):
+            if not binding:
+                groups.setdefault(((), when), []).append(cell)
                 continue
             aims = [n for n, aim in binding if cells.selects(aim, cell)]
             unsure = [n for n in aims if conditions[n] != ALWAYS]
@@ -383,10 +382,12 @@ class CompiledBattle:
             )
         if isinstance(volley, Snipe):
             tiers = {cell: 0 if volley.cover and matching[volley.cover][cell] else 1 for cell in tiers}
+        # Odds may be asked for any order of loss, so only the usual one is kept.
+        places = self._cells.loss_places.setdefault(id(volley), {}) if self._orders == USUAL_ORDERS else {}
         for cell in tiers:
-            if (id(volley), cell) not in self._places:
-                self._places[id(volley), cell] = self._loss_order(volley, cell)
-        return sorted(tiers.items(), key=lambda target: (target[1], self._places[id(volley), target[0]]))
+            if cell not in places:
+                places[cell] = self._loss_order(volley, cell)
+        return sorted(tiers.items(), key=lambda target: (target[1], places[target[0]]))
 
     def firers_order(self, cell: Cell) -> tuple[Any, ...]:
         """The dearest for each hit that it can take comes first, with all resources counted alike."""
@@ -478,9 +479,10 @@ class CompiledBattle:
     def _modifier_rows(self, pool: Pool) -> Iterable[int]:
         for index, modifier in enumerate(self._modifiers):
             applies = pool.entry.name in modifier.volleys if modifier.volleys else pool.entry.item.strength is None
-            served = [cell for cell in self.cells if cell.side == pool.side and self._cells.selects(modifier, cell)]
-            when = self._simplified(modifier.when, pool.side)
-            if applies and when != FALSE and any(cell in served for cell in pool.firers):
+            if not applies or pool.side not in sides_of(modifier):
+                continue
+            served, when = self._among(modifier.units, pool.side), self._simplified(modifier.when, pool.side)
+            if when != FALSE and any(cell in served for cell in pool.firers):
                 per = self._tally(self._among(modifier.per, pool.side).__contains__) if modifier.per else NO_LIMIT
                 add, cap = (modifier.add, modifier.cap) if modifier.to is None else (MOST_STRENGTH, modifier.to)
                 cap = self._cells.world.numbers[cap] if isinstance(cap, str) else MOST_STRENGTH if cap is None else cap

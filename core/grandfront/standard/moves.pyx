@@ -171,6 +171,7 @@ def fly(Ground terrain not None, trip, army, deed="moves"):
     return travel(terrain, trip, parties, deed)
 
 
+@cython.binding(True)
 def fly_units(state, units, goal, *, combat, via=(), deed="moves", overfly=False):
     """Send aircraft of the mover, all from one space, on a mission. The caller checks its purpose and their landing.
 

@@ -1,8 +1,10 @@
 # cython: binding=False
 """Loading and offloading."""
 
+cimport cython
+
 from grandfront.kernels.ground cimport Ground
-from grandfront.kernels.position cimport ABOARD, MOVED, TARGET, Unit
+from grandfront.kernels.position cimport MOVED, TARGET, Unit
 from grandfront.kernels.telling cimport army_of, army_text
 from grandfront.kernels.troops cimport advance, is_freight, steps_left
 from grandfront.kernels.units cimport cargo_of, has_flag, set_flag, stats_of, type_of, units_in
@@ -46,6 +48,7 @@ cdef list named_first(list units, using):
     return [unit for unit in units if unit.id in using] + [unit for unit in units if unit.id not in using]
 
 
+@cython.binding(True)
 def stow(state, units, ships):
     """Put the bulkiest units aboard first, each on the first ship with room. Return whether all fit."""
     cdef list load = list(units)
@@ -166,7 +169,7 @@ cdef list choose_cargo(Ground terrain, trip, army):
     cdef list chosen = []
     cdef Unit unit
     for unit in units_in(terrain.state, trip.start, terrain.power, None):
-        if unit.cells()[<int> ABOARD] and type_of(unit) in wanted and may_offload(terrain, unit, trip.goal, trip.combat):
+        if type_of(unit) in wanted and may_offload(terrain, unit, trip.goal, trip.combat):
             (<list> holds.setdefault(unit.aboard, [])).append(unit)
     while holds and any(wanted.values()):
         best = most = None

@@ -32,7 +32,7 @@ cdef float GREAT_ARMY = 40       # for a smaller one, no attack is planned toget
 cdef float TRUST = 0.85          # that the partner will follow it up
 cdef float AS_GOOD_AS_TAKEN = 0.85
 cdef enum:
-    APPRAISAL_BITS = 9
+    APPRAISAL_BITS = 9           # so many bits of a hash pick the place of a kept appraisal
 
 
 cdef inline float capture_chance(const Clash *result, float stake) noexcept:
