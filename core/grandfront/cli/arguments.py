@@ -95,6 +95,15 @@ def parser() -> argparse.ArgumentParser:
     _add_games(bench, rounds=2)
     lab_flags.add_bench(bench)
     lab_flags.add_rerun(command("rerun", "lab:rerun", "play one game of a run again, and save it", ruleset=False))
+    serve = command("serve", "embedding:serve", "answer the JSON-RPC protocol", ruleset=False)
+    way = serve.add_mutually_exclusive_group(required=True)
+    way.add_argument("--stdio", action="store_true", help="one message a line, on standard input and output")
+    way.add_argument("--schema", action="store_true", help="print the protocol's JSON Schema")
+    web = command("web", "embedding:web", "serve a board to a browser on this computer", ruleset=False)
+    web.add_argument("--port", metavar="N", default="8642", help="0 for any free port (default 8642)")
+    web.add_argument("--open", action="store_true", help="open the board in the default browser")
+    build = command("build-c", "embedding:build_c", "build the C library and its header", ruleset=False)
+    build.add_argument("--out", metavar="DIR", required=True, help="the folder to put them in")
     return root
 
 

@@ -11,17 +11,11 @@ from grandfront.cli.tables import print_table
 from grandfront.play.events import plain
 from grandfront.play.state import State
 from grandfront.rules.names import army_text
-from grandfront.rules.world import Power, Space, World
+from grandfront.rules.world import Power, Space
 
 
 def forces(view: View, space: Space) -> str:
     return "; ".join(f"{power}: {army_text(army)}" for power, army in view.units(space.name).items())
-
-
-def space_fields(world: World, space: Space) -> dict[str, Any]:
-    """What the game has declared of a space, such as its convoy zones, less what serves only the set-up."""
-    keys = world.tree.get("shown_fields", ())
-    return {key: plain(value) for key in keys if (value := world.field(space, key))}
 
 
 def _told(value: Any) -> str:
@@ -31,7 +25,7 @@ def _told(value: Any) -> str:
 def print_spaces(view: View, spaces: list[Space], file: TextIO | None = None, marked: bool = False) -> None:
     def marks(space: Space) -> str:
         capital = any(power.capital is space for power in view.state.world.powers)
-        told = [f"{key} {_told(value)}".strip() for key, value in space_fields(view.state.world, space).items()]
+        told = [f"{key} {_told(value)}".strip() for key, value in plain(view.state.world.shown_fields(space)).items()]
         return (
             "impassable" if space.impassable else "; ".join(filter(None, [space.city + " (capital)" * capital, *told]))
         )
@@ -127,7 +121,7 @@ def board(args: Namespace) -> dict[str, Any]:
             "city": space.city or None,
             "neighbours": [near.name for near in space.neighbours],
             "units": view.units(space.name),
-            "fields": space_fields(world, space),
+            "fields": plain(world.shown_fields(space)),
         }
         for space in world.spaces
     ]

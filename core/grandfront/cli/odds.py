@@ -7,9 +7,10 @@ from typing import Any
 
 from grandfront import GrandfrontError, Odds
 from grandfront.cli.arguments import resumed_game, rules_of
-from grandfront.cli.odds_text import describe, document, print_odds
+from grandfront.cli.odds_text import describe, print_odds
 from grandfront.rules.names import army_text
 from grandfront.rules.odds.keywords import KEYWORDS, PLAY_KEYWORDS
+from grandfront.rules.odds.result import document
 
 
 def _keywords(args: Namespace) -> dict[str, Any]:

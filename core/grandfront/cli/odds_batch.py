@@ -8,11 +8,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from grandfront import GrandfrontError, Odds, Rules
-from grandfront.cli.odds_text import document
 from grandfront.play.odds import calls
 from grandfront.rules.files import read_text
 from grandfront.rules.names import Names, brief, fold
 from grandfront.rules.odds.keywords import KEYWORDS, SWITCHES
+from grandfront.rules.odds.result import document
 
 DELIMITERS = ",;\t"
 MOST_TITLE_LINES = 20

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import groupby
-from typing import Any, TextIO
+from typing import TextIO
 
 from grandfront import Odds
 from grandfront.rules.names import army_text
@@ -103,11 +103,6 @@ def _histogram(title: str, chances: Mapping[int, float], block: str) -> list[str
         f"  {label:>{width}} {chance:>7.2%} {block * round(BAR_WIDTH * chance / tallest)}".rstrip()
         for label, chance in bars.items()
     ]
-
-
-def document(odds: Odds) -> dict[str, Any]:
-    """What `dataclasses.asdict` gives, without the copying that takes it longer than most battles take to solve."""
-    return odds.__getstate__() | {"waves": list(map(document, odds.waves))}
 
 
 def print_odds(odds: Odds, out: TextIO) -> None:

@@ -208,15 +208,21 @@ class Game:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the game to a file. If that fails, an older file there is left whole."""
+        saves.write(path, self._saved())
+
+    def _saved(self) -> saves.Saved:
         origin = self._origin
-        saves.write(path, saves.Saved(origin.start, self._state, origin.supply, origin.max_rounds, self.log))
+        return saves.Saved(origin.start, self._state, origin.supply, origin.max_rounds, self.log)
 
 
 def open_game(path: str | os.PathLike[str], *, max_rounds: int | None = None) -> Game:
     """Carry on from a save, with its round limit or a later one."""
-    saved = saves.read(path)
+    return resume(saves.read(path), path, max_rounds)
+
+
+def resume(saved: saves.Saved, label: Any, max_rounds: int | None) -> Game:
     limit = saved.max_rounds if max_rounds is None else read_max_rounds(max_rounds)
     if limit < min(saved.position["round"], saved.max_rounds):
         raise GrandfrontError(f"max_rounds is {limit}, but the game has already passed that round")
-    with saves.damaged_if_failing(path):
+    with saves.damaged_if_failing(label):
         return Game(Origin(saved.start, saved.supply, limit), saved.position, saved.log)

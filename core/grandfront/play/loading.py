@@ -126,5 +126,5 @@ def load(
     """Load an installed game. A variant is an installed one, `variant:rule`, or the path of a TOML file."""
     wanted = [variants] if isinstance(variants, str | os.PathLike) else listed(variants, "variants")
     name = brief(game) if type(game) is int else game
-    request = read_request(name, wanted, listed(without, "without"), {} if options is None else options)
+    request = read_request(name, wanted, listed(without, "without"), {} if options is None else options, paths=True)
     return Rules(Ruleset(request, foundation))

@@ -56,7 +56,7 @@ def same_rules(asked: Ruleset, saved: Ruleset) -> bool:
 
 def rules_from_json(stored: dict[str, Any]) -> Ruleset:
     variants = [TomlText(each["file"], each["toml"]) if "toml" in each else each["name"] for each in stored["variants"]]
-    request = read_request(stored["game"], variants, stored["without"], stored["options"])
+    request = read_request(stored["game"], variants, stored["without"], stored["options"], paths=False)
     request.taken = {each["name"]: each["rules"] for each in stored["variants"] if "rules" in each}
     request.saved = True
     return Ruleset(request, foundation)
@@ -68,7 +68,7 @@ def _path(path: Any) -> Path:
     return Path(path)
 
 
-def write(path: Any, saved: Saved) -> None:
+def to_text(saved: Saved) -> str:
     rules = saved.position.rules
     packages = {"grandfront": metadata.version("grandfront")} | dict(s.package for s in rules.sources if s.package)
     document = {
@@ -83,8 +83,11 @@ def write(path: Any, saved: Saved) -> None:
         "position": snapshot(saved.position),
         "log": saved.log,
     }
-    text = json.dumps(document | {"checksum": fingerprint(document)}) + "\n"
-    write_atomically(_path(path), text.encode(), SaveError)
+    return json.dumps(document | {"checksum": fingerprint(document)}) + "\n"
+
+
+def write(path: Any, saved: Saved) -> None:
+    write_atomically(_path(path), to_text(saved).encode(), SaveError)
 
 
 @contextmanager
@@ -113,8 +116,11 @@ def _checked(text: str) -> dict[str, Any]:
 
 
 def read(path: Any) -> Saved:
-    text = read_text(_path(path), SaveError)
-    with damaged_if_failing(path):
+    return from_text(read_text(_path(path), SaveError), path)
+
+
+def from_text(text: str, label: Any) -> Saved:
+    with damaged_if_failing(label):
         document = _checked(text)
         rules = rules_from_json(document["rules"])
         start, position = restore(rules, document["start"]), restore(rules, document["position"])

@@ -64,8 +64,12 @@ class TomlText:
 
     @classmethod
     def read(cls, file: File) -> "TomlText":
+        return cls.typed(str(file), read_text(file))
+
+    @classmethod
+    def typed(cls, label: str, text: str) -> "TomlText":
         # Text pasted from a web page brings no-break spaces, which TOML does not take for spaces.
-        return cls(str(file), read_text(file).replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " "))
+        return cls(label, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " "))
 
     def parse(self) -> dict[str, Any]:
         try:

@@ -29,13 +29,14 @@ class Request:
     saved: bool = False
 
 
-def read_request(game: Any, variants: Iterable[Any], without: Iterable[str], options: Any) -> Request:
+def read_request(game: Any, variants: Iterable[Any], without: Iterable[str], options: Any, *, paths: bool) -> Request:
+    """`paths` says whether a name may be that of a file. It may not in what came from someone else, as a save may."""
     if not isinstance(options, Mapping):
         raise GrandfrontError(f"options must be a mapping, not {brief(options)}")
     request = Request(installed_source(find("game", game)), without=list(without), options=options)
     loaded = {request.game.name: request.game}
     whole = set()
-    for source, rule in map(variant_source, variants):
+    for source, rule in (variant_source(variant, paths) for variant in variants):
         earlier = loaded.setdefault(source.name, source)
         if (earlier.plugin, earlier.toml) != (source.plugin, source.toml):
             raise RulesError(f"two of the variants are called {source.name}; give the file a different `name`")

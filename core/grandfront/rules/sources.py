@@ -158,23 +158,26 @@ def file_source(toml: TomlText) -> Source:
     return source
 
 
-def variant_source(request: Any) -> tuple[Source, str | None]:
-    """The variant that `--with` names, and the one rule wanted of it, if it is `variant:rule`."""
+def variant_source(request: Any, paths: bool) -> tuple[Source, str | None]:
+    """The variant that `--with` names, and the one rule wanted of it, if it is `variant:rule`.
+
+    Without `paths`, no name is taken for a file's.
+    """
     if isinstance(request, os.PathLike):
         request = os.fspath(request)
     if isinstance(request, TomlText):
         return file_source(request), None
     if not isinstance(request, str):
         raise GrandfrontError(f"a variant is a name or the path of a TOML file, not {brief(request)}")
-    if request.lower().endswith(".toml"):
+    if paths and request.lower().endswith(".toml"):
         return file_source(TomlText.read(request)), None
     name, _, rule = request.rpartition(":") if ":" in request else (request, "", "")
-    if name.lower().endswith(".toml"):
+    if paths and name.lower().endswith(".toml"):
         return file_source(TomlText.read(name)), rule
     try:
         point = find("variant", name)
     except UnknownName:
-        if os.path.isfile(request):
+        if paths and os.path.isfile(request):
             return file_source(TomlText.read(request)), None
         raise
     return installed_source(point), rule or None

@@ -199,6 +199,10 @@ class World:
         """A declared field of a space, power, unit type or tech. One that is not given is None, or an empty table."""
         return self._fields[item, key]
 
+    def shown_fields(self, space: Space) -> dict[str, Any]:
+        """What the game has declared of a space, such as its convoy zones, less what serves only the set-up."""
+        return {key: value for key in self.tree.get("shown_fields", ()) if (value := self.field(space, key))}
+
     def set_of(self, spaces: Iterable[Space]) -> SpaceSet:
         return SpaceSet(self.spaces, spaces)
 

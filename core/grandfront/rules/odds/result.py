@@ -127,6 +127,11 @@ def make_odds(chances: Sequence[float], attackers: Remains, defenders: Remains, 
     return odds
 
 
+def document(odds: Odds) -> dict[str, Any]:
+    """What `dataclasses.asdict` gives, without the copying that takes it longer than most battles take to solve."""
+    return odds.__getstate__() | {"waves": list(map(document, odds.waves))}
+
+
 def amended(odds: Odds, **changes: Any) -> Odds:
     """As `dataclasses.replace`, which would spell out the distributions."""
     copy = object.__new__(Odds)

@@ -1,0 +1,63 @@
+"""What is installed, and what a ruleset holds, as a frontend needs it."""
+
+from importlib import metadata
+from typing import Any
+
+from grandfront.play.events import plain
+from grandfront.play.loading import Rules
+from grandfront.rules.sources import catalogue, entry_points
+from grandfront.rules.world import World
+
+PROTOCOL = 1
+
+
+def installed_json() -> dict[str, Any]:
+    return {
+        "protocol": PROTOCOL,
+        "version": metadata.version("grandfront"),
+        "games": catalogue("game"),
+        "variants": catalogue("variant"),
+        "bots": [{"name": name} for name in entry_points("bot")],
+    }
+
+
+def _attributes(item: Any, *names: str) -> dict[str, Any]:
+    return {name: plain(getattr(item, name)) for name in names}
+
+
+def _board(rules: Rules, world: World) -> dict[str, Any]:
+    start = rules._start(None)
+    return {
+        "spaces": [
+            _attributes(space, "name", "kind", "impassable", "neighbours")
+            | {"value": start["value", space], "owner": plain(start["owner", space])}
+            | {"city": space.city or None, "fields": plain(world.shown_fields(space))}
+            for space in world.spaces
+        ],
+        "canals": [_attributes(canal, "name", "joins", "needs") for canal in world.canals],
+    }
+
+
+def ruleset_json(rules: Rules) -> dict[str, Any]:
+    ruleset = rules._ruleset
+    world, options = ruleset.world, rules.options
+    kinds = {kind.name: _attributes(kind, "like", "reduces_to") for kind in world.unit_types}
+    return {
+        "game": rules.game,
+        "variants": rules.variants,
+        "sources": [{"name": each.name} | _attributes(each.about, "summary", "credit") for each in ruleset.sources],
+        "rules": rules.rules,
+        "options": [
+            {"name": name, "value": options[name]} | _attributes(option, "summary", "default", "choices")
+            for name, option in ruleset.selection.declared_options.items()
+        ],
+        "die": world.die,
+        "resources": plain(world.resources),
+        "phases": list(ruleset.phase),
+        "sides": [_attributes(side, "name", "neutral", "cities_to_win") for side in world.sides],
+        "powers": [_attributes(power, "name", "side", "capital") for power in world.turn_order],
+        "units": {name: stats | kinds[name] for name, stats in rules.units.items()},
+        "stats": {name: entry.get("summary", "") for name, entry in world.tree["stats"].items()},
+        "techs": [_attributes(tech, "name", "summary") for tech in world.techs],
+        **_board(rules, world),
+    }

@@ -1,0 +1,38 @@
+"""The protocol's errors."""
+
+from enum import IntEnum
+from typing import Any
+
+from grandfront.errors import GrandfrontError, IllegalAction, OutOfDice
+
+
+class Code(IntEnum):
+    NOT_JSON = -32700
+    NOT_A_REQUEST = -32600
+    UNKNOWN_METHOD = -32601
+    BAD_PARAMETER = -32602
+    INTERNAL = -32603
+    ILLEGAL_ACTION = -32001
+    FORBIDDEN = -32002
+    UNKNOWN_ID = -32003
+    OUT_OF_DICE = -32004
+    TOO_MANY = -32005
+
+
+class Fault(GrandfrontError):
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+def refusal_json(refusal: IllegalAction) -> dict[str, Any]:
+    return {key: getattr(refusal, key) for key in ("code", "rule", "reason", "suggestions")}
+
+
+def error_json(failure: GrandfrontError) -> dict[str, Any]:
+    if isinstance(failure, IllegalAction):
+        return {"code": Code.ILLEGAL_ACTION, "message": str(failure), "data": refusal_json(failure)}
+    code = Code.OUT_OF_DICE if isinstance(failure, OutOfDice) else Code.BAD_PARAMETER
+    error = {"code": failure.code if isinstance(failure, Fault) else code, "message": str(failure)}
+    suggestions = getattr(failure, "suggestions", ())
+    return error | ({"data": {"suggestions": suggestions}} if suggestions else {})

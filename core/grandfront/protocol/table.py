@@ -1,0 +1,115 @@
+"""One game on a server, and what its host and its seats may see and do."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from grandfront.errors import GrandfrontError
+from grandfront.lab.seats import Seats
+from grandfront.play.decision import Decision
+from grandfront.play.events import Event
+from grandfront.play.game import Game
+from grandfront.play.loading import Rules
+from grandfront.play.view import View
+from grandfront.protocol.faults import Code, Fault
+from grandfront.protocol.history import History, Record
+from grandfront.rules.sources import find
+
+
+class Table:
+    def __init__(self, rules: Rules, game: Game, free_undo: bool) -> None:
+        self.rules, self.history, self.free_undo = rules, History(game), free_undo
+        self.world = game._state.world
+        self.ids: set[str] = set()
+        self._bots: dict[str, tuple[str, Seats]] = {}
+
+    def _play(self, act: Callable[[Game], object]) -> Record:
+        after = self.history.game.copy()
+        act(after)
+        return self.history.advance(after)
+
+    def push(self, action: Any) -> Record:
+        record = self._play(lambda game: game.push(action))
+        self._bots.pop(record.power or "", None)  # its bot's plans no longer hold
+        return record
+
+    def play_bot(self, power: str, name: str) -> Record:
+        """A bot that fails is dropped, since it would take its action to have been played."""
+        seated, bot = self._bots.pop(power, (None, None))
+        if bot is None or seated != name:
+            bot = Seats({power: find("bot", name).name})  # only an installed one: never a path
+        record = self._play(bot.move)
+        self._bots[power] = name, bot
+        return record
+
+    def rewind(self, step: int) -> None:
+        self.history.rewind(step)
+        self._bots.clear()
+
+
+@dataclass(frozen=True)
+class Handle:
+    """What an `id` stands for. `powers` is None for the host."""
+
+    table: Table
+    powers: tuple[str, ...] | None = None
+
+    @property
+    def game(self) -> Game:
+        return self.table.history.game
+
+    def holds(self, power: str | None) -> bool:
+        return self.powers is None or power in self.powers
+
+    def as_host(self, deed: str) -> Table:
+        if self.powers is not None:
+            raise Fault(Code.FORBIDDEN, f"a seat cannot {deed}; only the host can")
+        return self.table
+
+    def own_decision(self) -> Decision:
+        decision = self.game.decision
+        if decision is None:
+            raise self.game._state.refusal("game-over", "turn-sequence", "the game is over")
+        if not self.holds(decision.power):
+            raise Fault(Code.FORBIDDEN, f"{decision.power} must answer, and this seat does not play it")
+        return decision
+
+    def view(self, game: Game, power: str | None = None) -> View:
+        if power is not None:
+            power = self.table.world.power(power).name
+            if not self.holds(power):
+                raise Fault(Code.FORBIDDEN, f"this seat does not play {power}, so it cannot see that view")
+        elif self.powers:
+            wanted = (game.decision.power if game.decision else None, game._state.power.name)
+            power = next((each for each in wanted if each in self.powers), self.powers[0])
+        return game.view(power)
+
+    def knowledge(self) -> Game | View:
+        """What reach and odds are worked out from."""
+        return self.game if self.powers is None else self.view(self.game)
+
+    def heard(self, events: Iterable[Event]) -> list[dict[str, Any]]:
+        return [
+            event.to_json() | ({} if event.audience is None else {"audience": event.audience})
+            for event in events
+            if event.audience is None or any(map(self.holds, event.audience))
+        ]
+
+    def step_to_undo(self) -> int:
+        """The last step that this handle may take back, with all that followed it."""
+        history = self.table.history
+        if not history.step:
+            raise GrandfrontError("there is no action to undo")
+        if self.powers is None:
+            return history.step
+        if self.table.free_undo:
+            own = (step for step in range(history.step, 0, -1) if self.holds(history.record(step).power))
+            if step := next(own, 0):
+                return step
+            raise Fault(Code.FORBIDDEN, "this seat has no action to undo")
+        last = history.record(history.step)
+        if not self.holds(last.power):
+            raise Fault(Code.FORBIDDEN, "the last action was not this seat's, so it cannot undo that")
+        if last.settled:
+            raise Fault(Code.FORBIDDEN, f"{last.settled}, so the action cannot be undone")
+        return history.step

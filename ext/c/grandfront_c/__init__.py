@@ -1,0 +1,1 @@
+"""The engine as a C library, and bots written in C."""
