@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from random import Random
 from typing import Any, Protocol
 
+from grandfront.bots.makers import find_maker
 from grandfront.play.view import View
-from grandfront.rules.sources import blaming, find
+from grandfront.rules.sources import blaming
 
 __all__ = ["Bot", "make_bot"]
 
@@ -16,10 +17,10 @@ class Bot(Protocol):
 
 
 def make_bot(name: str) -> Bot:
-    """A new instance of an installed bot."""
-    point = find("bot", name)
-    with blaming(point.name):
-        bot: Bot = point.load()()
+    """A new instance of an installed bot, or of one written in C, if `name` is the path of its library."""
+    maker = find_maker(name)
+    with blaming(maker.name):
+        bot: Bot = maker.make()
         if not callable(getattr(bot, "choose", None)):
             raise TypeError("a bot needs a method choose(view, rng)")
     return bot

@@ -148,7 +148,7 @@ def bench(args: Namespace) -> dict[str, Any]:
 def rerun(args: Namespace) -> dict[str, Any]:
     _check(args)
     with redirect_stdout(sys.stderr):
-        record, game = played_again(args.file, args.seed, args.arm)
+        record, game = played_again(args.file, args.seed, args.arm, args.allow_bot)
     _tell_failure(record)
     game.save(args.save)
     if not args.json:

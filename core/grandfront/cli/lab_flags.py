@@ -52,3 +52,6 @@ def add_rerun(command: ArgumentParser) -> None:
     command.add_argument("--seed", metavar="S", required=True, help="the game's own seed")
     command.add_argument("--arm", help="for compare: baseline, changed or one with a bid")
     command.add_argument("--save", metavar="FILE", required=True, help="where to write the save")
+    command.add_argument(
+        "--allow-bot", metavar="PATH", action="append", default=[], help="let the run load this bot written in C"
+    )

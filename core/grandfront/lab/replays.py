@@ -1,18 +1,20 @@
 """Plays one game of a run again."""
 
 import json
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
 from grandfront import Game, GrandfrontError
+from grandfront.bots.makers import find_maker, is_library
 from grandfront.lab.journal import Journal, path_of
 from grandfront.lab.plans import match_of
 from grandfront.lab.referee import Record, Referee
 from grandfront.lab.runs import File
 from grandfront.rules.dice import MOST_SEED
 from grandfront.rules.files import read_text
-from grandfront.rules.names import Names, whole_number
+from grandfront.rules.names import Names, brief, whole_number
 
 
 def _read(run: Any, seed: int) -> tuple[Any, dict[str, Record]]:
@@ -32,7 +34,22 @@ def _read(run: Any, seed: int) -> tuple[Any, dict[str, Record]]:
     return journal.run, found
 
 
-def played_again(run: Mapping[str, Any] | File, seed: int, arm: str | None) -> tuple[Record, Game]:
+def _real_paths(paths: Any) -> set[str]:
+    if isinstance(paths, str) or not isinstance(paths, Iterable):
+        raise GrandfrontError(f"allow_bots is a list of paths, not {brief(paths)}")
+    return {os.path.realpath(os.path.expanduser(path_of(path, "a bot to allow"))) for path in paths}
+
+
+def _check_libraries(bots: Iterable[str], allowed: set[str]) -> None:
+    """A result may come from a stranger, so its word is not enough to load code."""
+    for name in filter(is_library, bots):
+        if os.path.realpath(find_maker(name).name) not in allowed:
+            raise GrandfrontError(f"this run would load the code in {name!r}; if you trust it, name it in --allow-bot")
+
+
+def played_again(
+    run: Mapping[str, Any] | File, seed: int, arm: str | None, allow_bots: Iterable[File] = ()
+) -> tuple[Record, Game]:
     seed = whole_number(seed, "the seed", 0, MOST_SEED)
     plan, recorded = _read(run, seed)
     try:
@@ -40,7 +57,9 @@ def played_again(run: Mapping[str, Any] | File, seed: int, arm: str | None) -> t
         if arm is None and len(arms) > 1:
             raise GrandfrontError(f"name the arm: {' or '.join(arms)}")
         arm = arms[0] if arm is None else Names("arm", {name: name for name in arms})(arm) if recorded else str(arm)
-        record, game = Referee().play(match_of(plan, arm, seed)._replace(watched=""))
+        match = match_of(plan, arm, seed)._replace(watched="")
+        _check_libraries(match.bots.values(), _real_paths(allow_bots))
+        record, game = Referee().play(match)
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
         raise GrandfrontError("this is not a result of simulate, compare or rank, or it is damaged") from None
     if recorded and recorded[arm]["digest"] not in ("", game.digest()):
@@ -48,6 +67,6 @@ def played_again(run: Mapping[str, Any] | File, seed: int, arm: str | None) -> t
     return record, game
 
 
-def rerun(run: Mapping[str, Any] | File, seed: int, arm: str | None = None) -> Game:
+def rerun(run: Mapping[str, Any] | File, seed: int, arm: str | None = None, *, allow_bots: Iterable[File] = ()) -> Game:
     """The game with that seed, played to its end or its failure. `run` is a result, its JSON file or a results file."""
-    return played_again(run, seed, arm)[1]
+    return played_again(run, seed, arm, allow_bots)[1]

@@ -1,5 +1,6 @@
 """A run of many games: it plays those that its results file lacks, and deals with the ones that fail."""
 
+import hashlib
 import json
 import os
 import tempfile
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any, Self, TypedDict
 
 from grandfront import GrandfrontError, Rules
+from grandfront.bots.makers import find_maker, is_library
 from grandfront.lab.cluster import Cluster
 from grandfront.lab.journal import NOTE, Journal, path_of
 from grandfront.lab.plans import described, match_of, stored
@@ -24,7 +26,6 @@ from grandfront.play.snapshot import fingerprint
 from grandfront.rules.dice import read_seed
 from grandfront.rules.names import brief, whole_number
 from grandfront.rules.odds.keywords import check_keywords
-from grandfront.rules.sources import find
 from grandfront.rules.world import Side
 
 FAILURES_FOLDER = "grandfront-failures"
@@ -67,7 +68,7 @@ def read_bots(arms: Iterable[Rules], chosen: Any) -> dict[str, str]:
     known = [{name for name in chosen if world.power.get(name) or world.side.get(name)} for world in worlds]
     for world, own in zip(worlds, known, strict=True):
         elsewhere = set().union(*known) - own
-        bots |= bots_by_power(world, {name: find("bot", chosen[name]).name for name in chosen if name not in elsewhere})
+        bots |= bots_by_power(world, {name: find_maker(chosen[name]).name for name in chosen if name not in elsewhere})
     Seats(bots)
     return bots
 
@@ -83,8 +84,14 @@ def check_folder(folder: Path) -> None:
 
 def _packages(arms: Iterable[Rules], bots: Iterable[str]) -> dict[str, str]:
     plugins = dict(source.package for rules in arms for source in rules._ruleset.sources if source.package)
-    makers = {dist.name: dist.version for name in sorted(set(bots)) if (dist := find("bot", name).dist)}
+    makers = {dist.name: dist.version for name in sorted(set(bots)) if (dist := find_maker(name).package)}
     return {"grandfront": metadata.version("grandfront")} | plugins | makers
+
+
+def _libraries(bots: Iterable[str]) -> dict[str, str]:
+    """A bot written in C has no version, so its content stands for one."""
+    paths = sorted(set(filter(is_library, bots)))
+    return {path: hashlib.sha256(Path(path).read_bytes()).hexdigest()[:12] for path in paths}
 
 
 class Run:
@@ -130,7 +137,8 @@ class Run:
             if self._workers:
                 stack.callback(self._workers.close)
             if self._journal:
-                stack.enter_context(self._journal.opened(self.plan, self._packages))
+                versions = self._packages | _libraries(self.plan["bots"].values())
+                stack.enter_context(self._journal.opened(self.plan, versions))
             self._stack = stack.pop_all()
         return self
 

@@ -8,9 +8,10 @@ from typing import Any
 
 from grandfront import Event, Game, GrandfrontError, IllegalAction
 from grandfront.bots import make_bot
+from grandfront.bots.makers import find_maker
 from grandfront.lab.patience import NoAnswer
 from grandfront.rules.names import Names
-from grandfront.rules.sources import blaming, find
+from grandfront.rules.sources import blaming
 from grandfront.rules.world import Power, World
 
 DEFAULT_BOT = "general"
@@ -46,7 +47,7 @@ class _Unseeded(Random):
 class Seats:
     def __init__(self, names: Mapping[str, str]) -> None:
         self._names = names
-        self._makers = {name: find("bot", name) for name in dict.fromkeys(names.values())}
+        self._makers = {name: find_maker(name) for name in dict.fromkeys(names.values())}
         for name in self._makers:
             make_bot(name)  # it refuses one that is broken
         self.reseat()
@@ -56,7 +57,7 @@ class Seats:
         self._bots = {}
         for power, name in self._names.items():
             with blaming(name):
-                self._bots[power] = self._makers[name].load()()
+                self._bots[power] = self._makers[name].make()
 
     def move(self, game: Game, push: Callable[[Game, Any], list[Event]] = Game.push) -> list[Event]:
         """Let the bot that must decide do so. Its luck follows from the seed, but tells nothing of the dice."""
