@@ -51,11 +51,16 @@ def ruleset_json(rules: Rules) -> dict[str, Any]:
             {"name": name, "value": options[name]} | _attributes(option, "summary", "default", "choices")
             for name, option in ruleset.selection.declared_options.items()
         ],
+        "secrets": any(slot != "secret_tech" for slot in ruleset.shape.secrets),
         "die": world.die,
         "resources": plain(world.resources),
         "phases": list(ruleset.phase),
         "sides": [_attributes(side, "name", "neutral", "cities_to_win") for side in world.sides],
-        "powers": [_attributes(power, "name", "side", "capital") for power in world.turn_order],
+        "powers": [
+            _attributes(power, "name", "side", "capital")
+            | {"plays_with": world.tree["powers"][power.name].get("plays_with") or None}
+            for power in world.turn_order
+        ],
         "units": {name: stats | kinds[name] for name, stats in rules.units.items()},
         "stats": {name: entry.get("summary", "") for name, entry in world.tree["stats"].items()},
         "techs": [_attributes(tech, "name", "summary") for tech in world.techs],

@@ -103,7 +103,7 @@ def open_(lobby: Lobby, /, *, save: str, max_rounds: int | None = None, free_und
 @_method
 def seat(lobby: Lobby, /, *, id: str, powers: Names) -> Json:
     table = lobby[id].as_host("give out seats")
-    named = (power.name for name in listed(powers, "powers") for power in powers_named(table.world, name))
+    named = (power.name for name in listed(powers, "powers") for power in powers_named(table.world, str(name)))
     held = tuple(dict.fromkeys(named))
     return {"id": lobby.add_seat(table, held), "powers": held}
 
