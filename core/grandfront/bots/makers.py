@@ -8,8 +8,6 @@ from typing import Any, NamedTuple
 
 from grandfront.rules.sources import find
 
-LIBRARY_SUFFIXES = (".so", ".dylib", ".dll")
-
 
 class Maker(NamedTuple):
     """`name` finds the same bot from any folder."""
@@ -20,7 +18,7 @@ class Maker(NamedTuple):
 
 
 def is_library(name: Any) -> bool:
-    return isinstance(name, str) and name.endswith(LIBRARY_SUFFIXES)
+    return isinstance(name, str) and name.endswith(".so")
 
 
 def find_maker(name: Any) -> Maker:
