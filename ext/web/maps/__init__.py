@@ -1,0 +1,1 @@
+"""Draws the world maps of the browser board. See README.md."""
