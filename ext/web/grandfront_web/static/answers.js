@@ -1,0 +1,47 @@
+// Reads the `answers` of a decision. It goes by the shape of their fields, never by a verb's name.
+
+import { groupBy, own, sum } from "./tables.js";
+
+export const sameChoice = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
+export const armyKey = (answer) => Object.keys(answer.fields).find((key) => answer.fields[key].type === "army");
+
+export const armyOf = (answer) => answer.fields[armyKey(answer)];
+
+export const isBare = (answer) => !Object.keys(answer.fields).length;
+
+/** It sends an army from one space to another, and has nothing else to choose. */
+function isJourney(ruleset, answer) {
+  const { from, to, via, ...others } = answer.fields;
+  return ruleset.choosesSpace("from", from) && ruleset.choosesSpace("to", to)
+    && Object.keys(others).length === 1 && Boolean(armyKey(answer));
+}
+
+/** `bare` answers need only a button. `journeys` are given on the map. The rest are `verbs`, with a form for each. */
+export function sortAnswers(ruleset, answers) {
+  const withFields = answers.filter((answer) => !isBare(answer));
+  return {
+    bare: answers.filter(isBare),
+    journeys: withFields.filter((answer) => isJourney(ruleset, answer)),
+    verbs: [...groupBy(withFields.filter((answer) => !isJourney(ruleset, answer)), (answer) => answer.do).values()],
+  };
+}
+
+/** One field that offers all that any of several offer. The engine refuses a mixture that none of them allows. */
+export function mergeFields(fields) {
+  const [first] = fields;
+  if (fields.length === 1) return first;
+  if (first.type === "one_of") {
+    const choices = new Map(fields.flatMap((field) => field.choices).map((each) => [JSON.stringify(each), each]));
+    return { type: "one_of", choices: [...choices.values()] };
+  }
+  if (first.type === "number") {
+    const [least, most] = [Math.min(...fields.map((each) => each.least)), Math.max(...fields.map((each) => each.most))];
+    return { type: "number", least, most };
+  }
+  const types = [...new Set(fields.flatMap((field) => Object.keys(field.most)))];
+  const most = Object.fromEntries(types.map((type) => [type, Math.max(...fields.map((each) => own(each.most, type) ?? 0))]));
+  const prices = Object.fromEntries(fields.flatMap((field) => Object.entries(field.prices ?? {})));
+  const total = { least: Math.min(...fields.map((each) => each.total.least)), most: sum(Object.values(most)) };
+  return { type: "army", most, total, ...(first.budget && { prices, budget: first.budget }) };
+}

@@ -1,0 +1,111 @@
+// Chooses an army: a row with a counter for each unit type, and the budget if there are prices.
+
+import { button, el, fill } from "./dom.js";
+import { chip } from "./pieces.js";
+import { own, sum } from "./tables.js";
+import { plain, title } from "./words.js";
+
+export class ArmyInput {
+  element = el(".army");
+  counts = new Map();
+  #rows = new Map();
+  #tally = el("p.tally");
+
+  /** `owner` gives the icons their colour. */
+  constructor(ruleset, owner, onchange) {
+    Object.assign(this, { ruleset, owner, onchange });
+  }
+
+  get total() {
+    return sum(this.counts.values());
+  }
+
+  get value() {
+    return Object.fromEntries([...this.counts].filter(([, count]) => count));
+  }
+
+  get isComplete() {
+    return this.total >= Math.max(this.field.total.least, 1);
+  }
+
+  /** Take an army field of an answer as the limits. What was chosen is kept, as far as it still fits. */
+  offer(field) {
+    if (JSON.stringify(field) === JSON.stringify(this.field)) return;
+    this.field = field;
+    const index = (type) => this.ruleset.units.get(type).index;
+    const types = Object.keys(field.most).sort((one, other) => index(one) - index(other));
+    this.counts = new Map(types.map((type) => [type, Math.min(this.counts.get(type) ?? 0, field.most[type])]));
+    this.#rows = new Map(types.map((type) => [type, this.#row(type)]));
+    fill(this.element, this.#tally, [...this.#rows.values()].map((row) => row.element));
+    this.#update();
+  }
+
+  /** Choose an army outright, without a word to `onchange`. */
+  load(army) {
+    for (const type of this.counts.keys()) this.counts.set(type, Math.min(own(army, type) ?? 0, this.field.most[type]));
+    this.#update();
+  }
+
+  set(type, wanted) {
+    this.counts.set(type, Math.max(0, Math.min(Math.trunc(wanted) || 0, this.field.most[type])));
+    // Where the total is fixed, as with losses, one more of this type is one fewer of another.
+    for (const other of this.#isFixed ? [...this.counts.keys()].reverse() : []) {
+      const excess = this.total - this.field.total.most;
+      if (other !== type && excess > 0) this.counts.set(other, Math.max(0, this.counts.get(other) - excess));
+    }
+    this.counts.set(type, this.counts.get(type) - Math.max(0, this.total - this.field.total.most));
+    this.#update();
+    this.onchange();
+  }
+
+  get #isFixed() {
+    return this.field.total.least === this.field.total.most;
+  }
+
+  #priceOf(type) {
+    return Object.entries(own(this.field.prices, type) ?? {});
+  }
+
+  #left(resource) {
+    const costs = [...this.counts].map(([type, count]) => count * (new Map(this.#priceOf(type)).get(resource) ?? 0));
+    return (own(this.field.budget, resource) ?? 0) - sum(costs);
+  }
+
+  #row(type) {
+    const [unit, name, most] = [this.ruleset.units.get(type), plain(type), this.field.most[type]];
+    const step = (label, words, change) => button(
+      label,
+      (event) => this.set(type, this.counts.get(type) + change * (event.shiftKey ? 5 : 1)),
+      { "aria-label": `${words} ${name}` },
+    );
+    const [fewer, more] = [step("−", "Fewer", -1), step("+", "More", 1)];
+    const onchange = () => this.set(type, count.valueAsNumber);
+    const count = el("input", { type: "number", min: 0, max: most, "aria-label": `Number of ${name}`, onchange });
+    const price = this.#priceOf(type).filter(([, amount]) => amount).map(([resource, amount]) => `${amount} ${resource}`);
+    const stats = `Attack ${unit.attack}, defence ${unit.defence}, move ${unit.move}, before any tech`;
+    const limit = price.length
+      ? el("span.price", null, price.join(" + "))
+      : button(`of ${most}`, () => this.set(type, most), { class: "link price", title: "All of them" });
+    const icon = chip(this.ruleset, { owner: this.owner, type: unit });
+    const label = el("span.grow", { title: stats }, title(type));
+    return { fewer, more, count, element: el(".unit-row", null, icon, label, limit, el(".counter", null, fewer, count, more)) };
+  }
+
+  #update() {
+    const { most, total, budget } = this.field;
+    for (const [type, { element, fewer, more, count }] of this.#rows) {
+      const chosen = this.counts.get(type);
+      const isTooDear = this.#priceOf(type).some(([resource, amount]) => amount > this.#left(resource));
+      const isFull = this.#isFixed ? chosen >= total.most : this.total >= total.most;
+      count.value = chosen;
+      fewer.disabled = !chosen;
+      more.disabled = chosen >= most[type] || isTooDear || isFull;
+      element.classList.toggle("chosen", chosen > 0);
+    }
+    const left = new Map(Object.keys(budget ?? {}).map((resource) => [resource, this.#left(resource)]));
+    const purse = [...left].map(([resource, amount]) => `${amount} of ${budget[resource]} ${resource}`).join(", ");
+    const isLimited = total.most < sum(Object.values(most)) || this.#isFixed;
+    fill(this.#tally, budget ? `Left: ${purse}` : isLimited && `Chosen: ${this.total} of ${total.most}`);
+    this.#tally.classList.toggle("error", [...left.values()].some((amount) => amount < 0));
+  }
+}

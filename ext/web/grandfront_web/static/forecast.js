@@ -1,0 +1,55 @@
+// The odds of battles on the board.
+
+import { el } from "./dom.js";
+import { call } from "./rpc.js";
+import { sum } from "./tables.js";
+import { percent } from "./words.js";
+
+// An exact answer for more units than this could keep the player waiting.
+const MOST_SOLVED = 60;
+const TRIALS = 4000;
+
+/** The odds of the battle for a space, which `attack` would join; null where the rules see no battle. */
+export async function oddsAt({ seat, view }, space, attack) {
+  const size = view.units.filter((unit) => unit.space === space).length + sum(Object.values(attack ?? {}));
+  const sampling = size > MOST_SOLVED ? { trials: TRIALS, seed: 1 } : {};
+  return call("odds", { id: seat, space, attack, ...sampling }).catch(() => null);
+}
+
+const isRaid = (odds) => Object.keys(odds.damage ?? {}).length > 0;
+
+const meanDamage = (odds) => sum(Object.entries(odds.damage).map(([amount, chance]) => amount * chance));
+
+export const oddsHeadline = (odds) => (isRaid(odds) ? `≈${meanDamage(odds).toFixed(1)}` : percent(odds.attacker_wins));
+
+export function oddsSummary(odds) {
+  const share = (kind, chance) => el("i", { class: kind, style: { "flex-grow": chance } });
+  const neither = Math.max(0, 1 - odds.attacker_wins - odds.defender_wins);
+  const outcome = isRaid(odds)
+    ? ["Expected damage ", el("b", null, meanDamage(odds).toFixed(1))]
+    : ["Attacker wins ", el("b", null, percent(odds.attacker_wins)), odds.captures > 0 && `, takes it ${percent(odds.captures)}`];
+  const losses = `Losses ${odds.attacker_loss.toFixed(0)} : ${odds.defender_loss.toFixed(0)}`;
+  return el(
+    ".odds.small",
+    null,
+    el(".odds-bar", null, share("wins", odds.attacker_wins), share("neither", neither), share("loses", odds.defender_wins)),
+    el("span", null, outcome),
+    el("span.muted", { title: "The expected price of what the attacker and the defender lose" }, losses),
+  );
+}
+
+export function isDefended({ ruleset, view }, space) {
+  const side = ruleset.sideOf(view.turn);
+  return view.units.some((unit) => unit.space === space && ruleset.sideOf(unit.owner) !== side);
+}
+
+/** The spaces that the mover has sent units against, and has yet to fight for. */
+export function plannedAttacks(session) {
+  const { ruleset, view } = session;
+  const { phases } = ruleset.description;
+  if (view.battle || phases.indexOf(view.phase) > phases.indexOf("combat")) return [];
+  const isSent = (unit) => (unit.moved || unit.target) && !unit.flags?.includes("fought");
+  const sent = view.units.filter((unit) => ruleset.sideOf(unit.owner) === ruleset.sideOf(view.turn) && isSent(unit));
+  const spaces = new Set(sent.flatMap((unit) => [unit.space, unit.target]).filter(Boolean));
+  return [...spaces].filter((space) => isDefended(session, space));
+}

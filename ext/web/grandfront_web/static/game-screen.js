@@ -1,0 +1,198 @@
+// The screen of a game in progress. It keeps the map, the panels and the selection in step with the session.
+
+import { BattlePanel } from "./battle-panel.js";
+import { DecisionPanel } from "./decision-panel.js";
+import { button, el, fill } from "./dom.js";
+import { isDefended, oddsAt, oddsHeadline, oddsSummary, plannedAttacks } from "./forecast.js";
+import { logPanel } from "./log-panel.js";
+import { MapView } from "./map-view.js";
+import { gameOver, handOver } from "./notices.js";
+import { Playback } from "./playback.js";
+import { powersPanel } from "./powers-panel.js";
+import { call } from "./rpc.js";
+import { SideTabs } from "./side-tabs.js";
+import { spacePanel, spaceTip } from "./space-panel.js";
+import { recentMoves } from "./story.js";
+import { TopBar } from "./top-bar.js";
+import { countsText, sentence } from "./words.js";
+
+export class GameScreen {
+  #selected = null;
+  #reach = [];
+  #forecasts = new Map();
+  #decision = null;
+  #turnSeen = null;
+  #prompt = el(".prompt-slot");
+  #toast = el("p.toast", { role: "alert", onclick: () => fill(this.#toast) });
+
+  constructor(session, geometry, onleave) {
+    Object.assign(this, { session, onleave });
+    const attempt = (change) => this.#attempt(change);
+    const onselect = (space) => this.#turnTo(space);
+    const onpower = (power) => this.#visit(power);
+    this.map = new MapView(session.ruleset, geometry, {
+      onpick: (click) => attempt(this.#pick(click)),
+      tipFor: (space) => this.#tipFor(space),
+    });
+    this.topBar = new TopBar(session, { attempt, onleave, onpower });
+    this.battle = new BattlePanel(session, () => this.#decorate());
+    this.playback = new Playback(session, attempt);
+    const onreach = (owner, unit) => attempt(this.#showReach(owner, unit));
+    this.tabs = new SideTabs({
+      Powers: () => powersPanel(session),
+      Space: () => spacePanel(session, this.#selected, { onselect, onreach }),
+      Log: () => logPanel(session),
+    });
+    const stage = el(".stage", null, this.map.element, this.battle.element, this.#toast);
+    this.element = el("main.game", null, this.topBar.element, stage, el("aside", null, this.#prompt, this.tabs.element));
+    session.onchange = (fresh) => this.#show(fresh);
+  }
+
+  async #attempt(change) {
+    try {
+      await change;
+      return true;
+    } catch (failure) {
+      if (failure.code === undefined) throw failure; // a fault of the page, not a reply
+      fill(this.#toast, sentence(failure.message));
+      return false;
+    }
+  }
+
+  key(event) {
+    if (event.target.matches("input")) return;
+    if (event.key === "z" && (event.ctrlKey || event.metaKey)) this.#attempt(this.session.undo());
+    if (event.key !== "Escape") return;
+    this.#decision?.form?.cancel?.();
+    this.battle.dismiss();
+    this.#select(null);
+  }
+
+  #show(fresh) {
+    const { view, decision } = this.session;
+    fill(this.#toast);
+    if (this.#decision?.form?.origin || decision?.kind !== this.#decision?.decision.kind) this.#selected = null;
+    if (!this.#selected && this.tabs.current === "Space") this.tabs.current = "Powers";
+    [this.#reach, this.#forecasts] = [[], new Map()];
+    this.#showPrompt();
+    this.map.show(view);
+    for (const part of [this.topBar, this.battle, this.tabs]) part.show();
+    this.#decorate();
+    this.#follow(fresh);
+    this.playback.schedule(fresh);
+    if (decision) this.#forecast();
+    this.element.dataset.step = view.step;
+  }
+
+  #showPrompt() {
+    const { session, playback } = this;
+    const hooks = { onchange: () => this.#decorate(), onselect: (space) => this.#turnTo(space) };
+    const before = this.#decision;
+    this.#decision = session.decision && new DecisionPanel(session, hooks);
+    if (before?.decision.kind === session.decision?.kind) this.#decision?.reopen(before.form?.verb);
+    let panel = this.#decision?.element ?? playback.botControls;
+    if (session.replayAt !== null) panel = playback.replayControls;
+    else if (session.curtain) panel = handOver(session, () => this.#attempt(session.liftCurtain()));
+    else if (!session.waitingFor) {
+      panel = gameOver(session, { onreplay: () => this.#attempt(session.replay(0)), onleave: this.onleave });
+    }
+    if (this.#prompt.firstChild !== panel) fill(this.#prompt, panel);
+  }
+
+  /** Animate what has just happened, and bring it into sight. */
+  #follow(fresh) {
+    const { view, decision, ruleset } = this.session;
+    const events = fresh.slice(-1).flatMap((step) => step.events);
+    const moves = events.filter(({ kind, route }) => kind === "move" && route);
+    for (const move of moves.slice(0, 8)) this.map.animate(move, Math.min(this.playback.pace, 450) || 200);
+    const turn = JSON.stringify([view.round, decision?.power]);
+    const isFirstSight = this.#turnSeen === null;
+    if (isFirstSight || (decision && !decision.space && decision.power === view.turn && turn !== this.#turnSeen)) {
+      this.#turnSeen = turn;
+      this.map.camera.measure();
+      this.#visit(decision?.power ?? view.turn ?? ruleset.contenders[0].name, isFirstSight ? 0 : 600);
+    }
+    const isWatching = !decision && this.playback.follows && this.playback.pace > 0;
+    const news = moves.at(-1)?.route.at(-1) ?? events.findLast(({ space }) => ruleset.spaces.has(space))?.space;
+    const space = decision?.space ?? (isWatching && (this.battle.space ?? news));
+    if (space) this.map.reveal(space, this.battle.element.offsetHeight);
+  }
+
+  #visit(power, milliseconds) {
+    const { ruleset, view } = this.session;
+    const home = ruleset.powers.get(power).capital ?? view.units.find((unit) => unit.owner === power)?.space;
+    if (home) this.map.closeUp(home, milliseconds);
+  }
+
+  async #forecast() {
+    const [panel, forecasts] = [this.#decision, this.#forecasts];
+    for (const space of plannedAttacks(this.session)) {
+      const odds = await oddsAt(this.session, space);
+      if (panel !== this.#decision) return;
+      if (odds) forecasts.set(space, odds);
+    }
+    if (!forecasts.size) return;
+    const line = ([space, odds]) => {
+      return el(".attack", null, button(space, () => this.#turnTo(space), { class: "link" }), oddsSummary(odds));
+    };
+    fill(panel.extras, el("h3", null, "Attacks"), [...forecasts].map(line));
+    this.#decorate();
+  }
+
+  #tipFor(space) {
+    const army = this.#decision?.form?.armyFor?.(space);
+    const outlook = el(".column");
+    if (army && isDefended(this.session, space)) {
+      const heading = el("p.small", null, `With ${countsText(army)} sent in:`);
+      oddsAt(this.session, space, army).then((odds) => odds && fill(outlook, heading, oddsSummary(odds)));
+    }
+    return [spaceTip(this.session, space), outlook];
+  }
+
+  async #pick(click) {
+    this.battle.dismiss();
+    const form = this.#decision?.form;
+    if (await form?.pick(click)) return;
+    this.#select(click.space);
+    if (click.unit && !form?.hasGroup) await this.#showReach(click.owner, click.unit);
+  }
+
+  #select(space) {
+    [this.#selected, this.#reach] = [space, []];
+    this.tabs.show(space ? "Space" : undefined);
+    this.#decorate();
+  }
+
+  #turnTo(space) {
+    this.#select(space);
+    if (space) this.map.reveal(space);
+  }
+
+  async #showReach(power, unit) {
+    const [space, { seat, replayAt }] = [this.#selected, this.session];
+    if (replayAt !== null) return; // the protocol gives reach only for the present
+    const { spaces } = await call("reach", { id: seat, space, unit, power });
+    if (space === this.#selected) this.#reach = Object.keys(spaces);
+    this.#decorate();
+  }
+
+  #decorate() {
+    const { ruleset, steps, decision } = this.session;
+    const [form, selected] = [this.#decision?.form, this.#selected];
+    const marked = (kind, spaces) => spaces.filter(Boolean).map((space) => [space, kind]);
+    const neighbours = selected && !form?.hasGroup && !this.#reach.length ? ruleset.spaces.get(selected).neighbours : [];
+    this.map.decorate({
+      selected: selected ?? this.battle.space,
+      marks: [
+        ...marked("neighbour", neighbours),
+        ...marked("reach", this.#reach),
+        ...marked("battle", [this.battle.space ?? decision?.space]),
+        ...marked("selected", [selected]),
+        ...(form?.marks ?? []),
+      ],
+      arrows: recentMoves(steps),
+      stateOf: (...stack) => form?.stateOf?.(...stack) ?? "",
+      notes: new Map([...this.#forecasts].map(([space, odds]) => [space, oddsHeadline(odds)])),
+    });
+  }
+}

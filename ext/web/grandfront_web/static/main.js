@@ -1,0 +1,40 @@
+// Starts the page, and switches between the start screen and the game.
+
+import { el, fill } from "./dom.js";
+import { GameScreen } from "./game-screen.js";
+import { geometryFor } from "./geometry.js";
+import { call } from "./rpc.js";
+import { Session } from "./session.js";
+import { StartScreen } from "./start-screen.js";
+
+let game = null;
+
+function showGame() {
+  fill(document.body, game.element);
+}
+
+async function play(session) {
+  const geometry = await geometryFor(session.ruleset.description);
+  game?.session.close();
+  game = new GameScreen(session, geometry, () => showStart().catch(showFailure));
+  showGame();
+  await session.refresh();
+}
+
+async function showStart() {
+  game?.playback.stop();
+  const onback = () => {
+    showGame();
+    game.playback.resume();
+  };
+  fill(document.body, new StartScreen(await call("describe"), game?.session, { onstart: play, onback }).element);
+}
+
+function showFailure(failure) {
+  fill(document.body, el("main.start-screen", null, el("h1", null, "Grandfront"), el("p.error", null, failure.message)));
+  if (failure.code === undefined) throw failure; // a fault of the page, not a reply
+}
+
+document.addEventListener("keydown", (event) => game?.element.isConnected && game.key(event));
+const session = await Session.resume();
+await (session ? play(session) : showStart()).catch(showFailure);

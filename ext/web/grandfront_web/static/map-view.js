@@ -1,0 +1,129 @@
+// The map: terrain, markers and camera together, with what the pointer does to them.
+
+import { Camera, prefersStillness } from "./camera.js";
+import { button, el, fill } from "./dom.js";
+import { Markers } from "./markers.js";
+import { chip } from "./pieces.js";
+import { own } from "./tables.js";
+import { Terrain } from "./terrain.js";
+
+const CLOSE_UP = 1.05;
+
+/** `onpick({space, unit, owner, shift})` hears of clicks. `tipFor(space)` gives the contents of the tooltip. */
+export class MapView {
+  #surface = el(".surface", { tabindex: 0, role: "application", "aria-label": "Map. Arrow keys pan; + and - zoom." });
+  #tip = el(".tip", { hidden: true });
+  #decoration = { marks: [], arrows: [], selected: null };
+  #hovered = null;
+  #stale = new Set();
+
+  constructor(ruleset, geometry, { onpick, tipFor }) {
+    Object.assign(this, { ruleset, geometry, tipFor });
+    this.camera = new Camera(this.#surface, geometry, () => this.#repaint("ground", "overlay", "markers"));
+    this.terrain = new Terrain(ruleset, geometry, this.camera);
+    this.markers = new Markers(ruleset, geometry, this.camera);
+    fill(this.#surface, this.terrain.ground, this.terrain.overlay, this.markers.element);
+    const control = (label, name, act) => button(label, act, { title: name, "aria-label": name });
+    const controls = [
+      control("+", "Zoom in", () => this.camera.zoomBy(1.5)),
+      control("−", "Zoom out", () => this.camera.zoomBy(1 / 1.5)),
+      control("◎", "Whole map", () => this.camera.showAll()),
+    ];
+    const credit = geometry.automatic ? "This board has no map, so its layout is automatic." : geometry.credit;
+    this.element = el(".map", null, this.#surface, el(".zoom", null, controls), el("p.credit", null, credit), this.#tip);
+    this.#surface.addEventListener("click", (event) => {
+      const { unit, owner } = event.target.closest(".chip")?.dataset ?? {};
+      if (!this.camera.dragged) onpick({ space: this.#spaceUnder(event), unit, owner, shift: event.shiftKey });
+    });
+    this.#surface.addEventListener("pointermove", (event) => this.#hover(event));
+    this.#surface.addEventListener("pointerleave", () => this.#hover(null));
+  }
+
+  #spaceUnder(event) {
+    const marked = event.target.closest(".marker")?.dataset.space;
+    return marked ?? this.terrain.spaceAt(this.camera.toMap(this.camera.pointOf(event))) ?? null;
+  }
+
+  #hover(event) {
+    const space = event && !event.buttons && event.pointerType !== "touch" ? this.#spaceUnder(event) : null;
+    if (space !== this.#hovered) {
+      this.#hovered = space;
+      this.#drawTip();
+      this.#repaint("overlay");
+    }
+    if (!space) return;
+    const [left, top] = this.camera.pointOf(event);
+    const beside = (at, room) => (at > room - 280 ? `calc(${at - 18}px - 100%)` : `${at + 18}px`);
+    this.#tip.style.transform = `translate(${beside(left, this.camera.width)}, ${beside(top, this.camera.height)})`;
+  }
+
+  #drawTip() {
+    this.#tip.hidden = !this.#hovered;
+    if (this.#hovered) fill(this.#tip, this.tipFor(this.#hovered));
+  }
+
+  #repaint(...layers) {
+    if (!this.#stale.size) requestAnimationFrame(() => this.#paint());
+    for (const layer of layers) this.#stale.add(layer);
+  }
+
+  #paint() {
+    const stale = this.#stale;
+    this.#stale = new Set();
+    if (!this.view) return;
+    const { marks, arrows, selected } = this.#decoration;
+    if (stale.has("ground")) this.terrain.paintGround((name) => own(this.view.spaces, name).owner);
+    if (stale.has("overlay")) {
+      this.terrain.paintOverlay(this.#hovered ? [...marks, [this.#hovered, "hovered"]] : marks, arrows);
+    }
+    if (stale.has("markers")) this.markers.place(selected);
+  }
+
+  show(view) {
+    const owners = (each) => each && JSON.stringify(Object.values(each.spaces).map((space) => space.owner));
+    if (owners(view) !== owners(this.view)) this.#repaint("ground");
+    this.view = view;
+    this.markers.show(view);
+    this.#repaint("markers");
+  }
+
+  /** See `Terrain.paintOverlay` and `Markers.decorate`. The `selected` space shows all its units at any zoom. */
+  decorate(decoration) {
+    this.#decoration = decoration;
+    this.markers.decorate(decoration);
+    this.#drawTip();
+    this.#repaint("overlay", "markers");
+  }
+
+  closeUp(space, milliseconds) {
+    const [x, y] = this.geometry.spaces.get(space).anchor;
+    const scale = Math.max(this.camera.scale, this.geometry.automatic ? 0.6 : CLOSE_UP);
+    this.camera.glideTo({ x, y, scale }, milliseconds);
+  }
+
+  /** Bring a space into sight, if it is not. `covered` is the height of a panel over the foot of the map. */
+  reveal(space, covered = 0) {
+    const { anchor } = this.geometry.spaces.get(space);
+    const [[left, top], { width, height, scale }] = [this.camera.toScreen(anchor), this.camera];
+    if (left > 70 && left < width - 70 && top > 60 && top < height - covered - 60) return;
+    this.camera.glideTo({ x: anchor[0], y: anchor[1] + covered / 2 / scale });
+  }
+
+  /** Send a token along the route of a `move` event. */
+  animate({ power, units, route }, milliseconds) {
+    if (prefersStillness() || route.length < 2) return;
+    const stacks = Object.entries(units).map(([name, count]) => ({ owner: power, type: this.ruleset.units.get(name), count }));
+    const token = el(".token", null, stacks.slice(0, 4).map((stack) => chip(this.ruleset, stack)));
+    const start = performance.now();
+    const frame = () => {
+      const along = ((performance.now() - start) / milliseconds) * (route.length - 1);
+      const [from, to] = this.terrain.trail(route).slice(Math.floor(along));
+      if (!to) return token.remove();
+      const [left, top] = from.map((length, axis) => length + (to[axis] - length) * (along % 1));
+      token.style.transform = `translate(${left}px, ${top}px) translate(-50%, -50%)`;
+      requestAnimationFrame(frame);
+    };
+    this.#surface.append(token);
+    frame();
+  }
+}

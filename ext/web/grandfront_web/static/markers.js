@@ -1,0 +1,109 @@
+// What stands on each space of the map: its name, value and city, and its units.
+
+import { columnsFor, settleCrowding } from "./crowding.js";
+import { el, fill } from "./dom.js";
+import { chip, stackText, stacksOf, tint } from "./pieces.js";
+import { groupBy, own, sum } from "./tables.js";
+
+const LONGEST_NAME = 34;
+const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+ruler.font = "600 10.5px system-ui, sans-serif";
+
+/** A long name is broken at the gap nearest its middle. */
+function nameLines(whole) {
+  const name = whole.length > LONGEST_NAME ? `${whole.slice(0, LONGEST_NAME - 1)}…` : whole;
+  const gaps = [...name.matchAll(/[ -]/g)].map((gap) => gap.index + 1);
+  const [best] = gaps.sort((one, other) => Math.abs(one - name.length / 2) - Math.abs(other - name.length / 2));
+  return name.length > 12 && best ? [name.slice(0, best).trim(), name.slice(best)] : [name];
+}
+
+export class Markers {
+  element = el(".markers");
+  #settled = null; // the zoom and selection that the markers were last fitted to
+
+  constructor(ruleset, geometry, camera) {
+    Object.assign(this, { ruleset, camera });
+    const weight = ({ name, city, value }) => ruleset.capitals.has(name) * 100 + Boolean(city) * 50 + value;
+    const spaces = [...ruleset.spaces.values()].sort((one, other) => weight(other) - weight(one));
+    this.markers = new Map(spaces.map((space) => {
+      const [lines, { anchor, radius }] = [nameLines(space.name), geometry.spaces.get(space.name)];
+      const kind = space.impassable ? "impassable" : space.kind;
+      const element = el(".marker", { class: kind, "data-space": space.name });
+      const nameWidth = Math.max(...lines.map((line) => ruler.measureText(line).width));
+      return [space.name, { space, element, anchor, radius, lines, nameWidth, nameLines: lines.length }];
+    }));
+    fill(this.element, [...this.markers.values()].map((marker) => marker.element).reverse());
+  }
+
+  show(view) {
+    const unitsBySpace = groupBy(view.units, (unit) => unit.space);
+    for (const [name, marker] of this.markers) {
+      const stacks = stacksOf(this.ruleset, unitsBySpace.get(name) ?? []);
+      const { value } = own(view.spaces, name);
+      const contents = JSON.stringify([value, stacks.map((stack) => [stack.owner, stackText(stack)])]);
+      if (contents === marker.contents) continue;
+      marker.contents = contents;
+      this.#draw(marker, value, stacks);
+      this.#settled = null;
+    }
+  }
+
+  #draw(marker, value, stacks) {
+    const { space, lines } = marker;
+    const isCapital = this.ruleset.capitals.has(space.name);
+    const badges = [
+      (isCapital || space.city) && el("i.city", { class: isCapital ? "capital" : "" }),
+      value > 0 && el("i.value", null, value),
+    ].filter(Boolean);
+    const chips = stacks.map((stack) => chip(this.ruleset, stack, "button", {
+      type: "button",
+      tabindex: -1, // the panels offer the same choices to a keyboard, without hundreds of stops
+      "aria-label": `${stack.owner}: ${stackText(stack)}`,
+      "data-unit": stack.type.name,
+      "data-owner": stack.owner,
+    }));
+    const totals = [...groupBy(stacks, (stack) => stack.owner)].map(([owner, owned]) => {
+      const count = sum(owned.map((stack) => stack.count));
+      return el("span.total", { style: tint(this.ruleset, owner) }, count);
+    });
+    fill(
+      marker.element,
+      el(".label", null, badges, el("span.name", null, lines.join("\n"))),
+      el(".stacks", { style: { "--columns": columnsFor(stacks.length) } }, chips),
+      el(".totals", null, totals),
+    );
+    Object.assign(marker, { stacks: stacks.length, owners: totals.length, badges: badges.length });
+  }
+
+  /** `stateOf(space, owner, unit)` gives "picked", "spent" or "". `notes` is a Map of text to hang on spaces. */
+  decorate({ marks, stateOf, notes }) {
+    const kinds = new Map(marks);
+    for (const [name, { element }] of this.markers) {
+      element.dataset.mark = kinds.get(name) ?? "";
+      element.dataset.note = notes.get(name) ?? "";
+      for (const { dataset } of element.querySelectorAll(".chip")) {
+        dataset.state = stateOf(name, dataset.owner, dataset.unit);
+      }
+    }
+  }
+
+  place(selected) {
+    const { scale, width, height } = this.camera;
+    const size = Math.min(Math.max(0.62 + scale * 0.42, 0.85), 1.45);
+    // In steps, so that markers do not flicker between their forms during a zoom.
+    const step = Math.floor(Math.log(scale / size) * 14);
+    if (this.#settled?.step !== step || this.#settled.selected !== selected) {
+      this.#settled = { step, selected };
+      settleCrowding([...this.markers.values()], Math.exp(step / 14), this.markers.get(selected));
+      for (const [name, { element, isFull, label }] of this.markers) {
+        Object.assign(element.dataset, { units: isFull ? "stacks" : "totals", label });
+        element.classList.toggle("selected", name === selected);
+      }
+    }
+    for (const { element, anchor } of this.markers.values()) {
+      const [left, top] = this.camera.toScreen(anchor).map(Math.round);
+      element.hidden = Math.abs(left - width / 2) > width / 2 + 120 || Math.abs(top - height / 2) > height / 2 + 120;
+      if (!element.hidden) element.style.transform = `translate(${left}px, ${top}px) scale(${size}) translate(-50%, -50%)`;
+    }
+  }
+}

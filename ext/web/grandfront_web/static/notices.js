@@ -1,0 +1,28 @@
+// What stands in place of a decision: the hand-over between sides, and the end of the game.
+
+import { button, el } from "./dom.js";
+import { powerLabel, tint } from "./pieces.js";
+
+export function handOver({ ruleset, curtain }, onready) {
+  const ready = button(`I am playing ${curtain}`, onready, { class: "primary" });
+  const text = `These rules have secrets. Hand the screen to ${curtain}, and let the other side look away.`;
+  return el(
+    "section.hand-over",
+    { style: tint(ruleset, curtain) },
+    el("header", null, el("h2", null, "Hand over"), powerLabel(ruleset, curtain)),
+    el(".body.column", null, el("p", null, text), ready),
+  );
+}
+
+export function gameOver({ view, steps }, { onreplay, onleave }) {
+  const victory = steps.flatMap((step) => step.events).findLast(({ kind }) => kind === "victory");
+  const lead = view.leader ? `The lead in territory is with the ${view.leader}.` : "Neither side leads.";
+  const text = view.winner ? victory?.text : `The limit of ${view.max_rounds} rounds is reached, with no winner. ${lead}`;
+  const buttons = [button("Watch the replay", onreplay, { class: "primary" }), button("New game", onleave)];
+  return el(
+    "section.game-over",
+    null,
+    el("header", null, el("h2", null, view.winner ? `Victory: ${view.winner}` : "The game is over")),
+    el(".body.column", null, el("p", null, text?.replace("1 rounds", "1 round")), el(".row", null, buttons)),
+  );
+}

@@ -1,0 +1,51 @@
+// Each side's victory cities, and each power's cash, land, income and techs.
+
+import { el } from "./dom.js";
+import { powerLabel } from "./pieces.js";
+import { countBy, groupBy, own, sum } from "./tables.js";
+import { title } from "./words.js";
+
+export const isInPlay = (view, power) => !own(view.state.out_of_play, power);
+
+function techsOf({ ruleset, view }, power) {
+  const { techs, secret_techs: secrets } = own(view.powers, power);
+  const tech = (name) => el("span.tech", { title: ruleset.techs.get(name)?.summary }, title(name));
+  const all = [...techs.map(tech), secrets > 0 && el("span.tech.secret", null, `${secrets} face down`)].filter(Boolean);
+  return all.length > 0 && el("tr", null, el("td.techs", { colspan: 99 }, all));
+}
+
+export function powersPanel(session) {
+  const { ruleset, view, steps, players } = session;
+  const { resources } = ruleset.description;
+  const spaces = Object.entries(view.spaces);
+  const units = countBy(view.units, (unit) => unit.owner);
+  const events = steps.flatMap((step) => step.events);
+  const incomes = new Map(events.filter(({ kind }) => kind === "income").map(({ power, amount }) => [power, amount]));
+  const number = (value) => el("td.number", null, String(value));
+  const row = ({ name }) => [
+    el(
+      "tr",
+      { class: name === view.turn ? "current" : "", "data-power": name },
+      el("td", { title: players.get(name) ? `Played by the bot ${players.get(name)}` : "Played by a person" }, powerLabel(ruleset, name)),
+      resources.map((resource) => number(own(own(view.powers, name).resources, resource))),
+      number(sum(spaces.filter(([, space]) => space.owner === name).map(([, space]) => space.value))),
+      number(incomes.get(name) ?? "–"),
+      number(units.get(name) ?? 0),
+    ),
+    techsOf(session, name),
+  ];
+  const sideRows = ([side, powers]) => {
+    const cities = spaces.filter(([name, { owner }]) => ruleset.spaces.get(name).city && ruleset.sideOf(owner) === side);
+    const needed = ruleset.sides.get(side).cities_to_win;
+    const tally = cities.length > 0 && ` · ${cities.length} victory cities${needed ? `, ${needed} to win` : ""}`;
+    const names = cities.map(([name]) => ruleset.spaces.get(name).city).join(", ");
+    return [el("tr", null, el("th.side-name", { colspan: 99, title: names }, el("b", null, side), tally)), powers.map(row)];
+  };
+  const headings = [...resources.map((name) => [name, "In hand"]), ["Land", "The value of its territories"], ["Income", "What it last collected"], ["Units", ""]];
+  return el(
+    "table.powers.small",
+    null,
+    el("tr", null, el("th"), headings.map(([name, meaning]) => el("th.number", { title: meaning }, name))),
+    [...groupBy(ruleset.contenders.filter(({ name }) => isInPlay(view, name)), (power) => power.side)].map(sideRows),
+  );
+}

@@ -1,0 +1,39 @@
+// The reply to `describe`, indexed by name.
+
+import { UNOWNED, coloursFor } from "./colours.js";
+
+const byName = (items) => new Map(items.map((item) => [item.name, item]));
+
+export class Ruleset {
+  #colours;
+
+  constructor(description) {
+    this.description = description;
+    this.spaces = byName(description.spaces);
+    this.powers = byName(description.powers);
+    this.sides = byName(description.sides);
+    this.techs = byName(description.techs);
+    this.units = byName(Object.entries(description.units).map(([name, stats], index) => ({ ...stats, name, index })));
+    this.contenders = description.powers.filter((power) => !this.sides.get(power.side).neutral);
+    this.capitals = new Map(this.contenders.filter((power) => power.capital).map((power) => [power.capital, power]));
+    this.#colours = coloursFor([...this.powers.keys()]);
+  }
+
+  colours(power) {
+    return this.#colours.get(power) ?? UNOWNED;
+  }
+
+  sideOf(power) {
+    return this.powers.get(power)?.side;
+  }
+
+  isSea(space) {
+    return this.spaces.get(space).kind === "sea";
+  }
+
+  /** Whether a field of an answer is a choice among spaces, and so can be picked on the map. */
+  choosesSpace(key, field) {
+    // Germany is a power as well as a space.
+    return key !== "power" && field?.type === "one_of" && field.choices.every((choice) => this.spaces.has(choice));
+  }
+}

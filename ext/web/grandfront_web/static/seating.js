@@ -1,0 +1,73 @@
+// Chooses who plays each power: a person or a bot.
+
+import { button, checkBox, dropDown, el, fill } from "./dom.js";
+import { powerLabel } from "./pieces.js";
+import { Ruleset } from "./ruleset.js";
+import { groupBy } from "./tables.js";
+
+const USUAL_BOT = "general";
+
+export class Seating {
+  element = el(".column.seating");
+  #chosen = new Map();
+  #handOver = null; // until the player says, it goes by whether the rules have secrets
+  #freeUndo = false;
+
+  constructor(bots) {
+    this.bots = bots.map((bot) => bot.name);
+    this.usualBot = this.bots.includes(USUAL_BOT) ? USUAL_BOT : this.bots[0];
+  }
+
+  /** A Map from each power to its bot, or to null for a person. At first, people play the side that moves first. */
+  get players() {
+    const { powers, contenders } = this.ruleset;
+    const usual = (power) => (power.side === contenders[0].side ? null : this.usualBot);
+    return new Map([...powers].map(([name, power]) => [name, this.#chosen.has(name) ? this.#chosen.get(name) : usual(power)]));
+  }
+
+  get manners() {
+    return { freeUndo: this.#freeUndo, handOver: this.#handOver ?? this.ruleset.description.secrets ?? true };
+  }
+
+  /** Start from the players of an earlier game, as far as its powers are in this one. */
+  prefer(players, { freeUndo }) {
+    this.#chosen = new Map(players);
+    this.#freeUndo = freeUndo;
+  }
+
+  offer(description) {
+    this.ruleset = new Ruleset(description);
+    this.#draw();
+  }
+
+  #assign(powers, player) {
+    for (const { name } of powers) this.#chosen.set(name, player);
+    this.#draw();
+  }
+
+  #draw() {
+    const { ruleset, players } = this;
+    const kinds = [[null, "Human"], ...this.bots.map((name) => [name, `Bot: ${name}`])];
+    const seat = (power) => {
+      const assign = (player) => {
+        this.#assign([power], player);
+        [...this.element.querySelectorAll("select")].find((list) => list.name === power.name).focus();
+      };
+      const list = dropDown(kinds, players.get(power.name), assign, { name: power.name });
+      return el("label.field", null, powerLabel(ruleset, power.name), list);
+    };
+    const side = ([name, powers]) => {
+      const all = (label, player) => button(label, () => this.#assign(powers, player), { class: "link small" });
+      const heading = el(".row", null, el("h3.grow", null, name), all("All human", null), all("All bots", this.usualBot));
+      return el(".column.seats", { "data-side": name }, heading, powers.map(seat));
+    };
+    const humanSides = new Set(ruleset.contenders.filter(({ name }) => !players.get(name)).map((power) => power.side));
+    const hide = (on) => (this.#handOver = on);
+    fill(
+      this.element,
+      [...groupBy(ruleset.contenders, (power) => power.side)].map(side),
+      checkBox("Allow undo after dice are rolled", this.#freeUndo, (on) => (this.#freeUndo = on)),
+      humanSides.size > 1 && checkBox("Hide secrets when the screen changes sides", this.manners.handOver, hide),
+    );
+  }
+}

@@ -1,0 +1,22 @@
+// The tabs under the decision. Only the one on show is drawn.
+
+import { button, el, fill } from "./dom.js";
+
+export class SideTabs {
+  #page = el(".page", { role: "tabpanel" });
+
+  /** `pages` maps the name of each tab to a function that draws it. */
+  constructor(pages) {
+    this.pages = pages;
+    this.tabs = new Map(Object.keys(pages).map((name) => [name, button(name, () => this.show(name), { role: "tab" })]));
+    this.element = el("section.tabs", null, el("nav", { role: "tablist" }, [...this.tabs.values()]), this.#page);
+    [this.current] = this.tabs.keys();
+  }
+
+  show(name = this.current) {
+    if (name !== this.current) this.#page.scrollTop = 0;
+    this.current = name;
+    for (const [each, tab] of this.tabs) tab.setAttribute("aria-selected", String(each === name));
+    fill(this.#page, this.pages[name]());
+  }
+}

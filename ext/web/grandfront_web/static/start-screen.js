@@ -1,0 +1,99 @@
+// Sets up a new game, or opens a saved one.
+
+import { button, el, fileButton, fill } from "./dom.js";
+import { call } from "./rpc.js";
+import { RulesPicker } from "./rules-picker.js";
+import { Seating } from "./seating.js";
+import { Session } from "./session.js";
+import { sentence } from "./words.js";
+
+export class StartScreen {
+  #rulesCard = el("section.card.column");
+  #error = el("p.error", { role: "alert" });
+  #seed = el("input", { name: "seed", inputmode: "numeric", placeholder: "Random" });
+  #rounds = el("input", { name: "rounds", type: "number", min: 1, placeholder: "30" });
+  #save = null; // the text of a save that is to be opened in place of a new game
+
+  /** `current` is the session that the player has stepped out of, if any, and `onback` returns to it. */
+  constructor(installed, current, { onstart, onback }) {
+    this.onstart = onstart;
+    this.seating = new Seating(installed.bots);
+    if (current) this.seating.prefer(current.players, current.ticket);
+    this.start = button("", () => this.#attempt(() => this.#begin()), { class: "primary start", disabled: true });
+    this.picker = new RulesPicker(installed, (description) => {
+      this.pickedDescription = description;
+      if (!this.#save) this.#describe(description);
+    });
+    const field = (label, input) => el("label.field", null, label, input);
+    this.seedField = field("Seed", this.#seed);
+    const links = [
+      current && button("Back to the game", onback),
+      fileButton("Load a saved game…", ".json,.save", (file) => this.#attempt(() => this.#load(file))),
+      el("a.button", { href: "odds.html" }, "Odds calculator"),
+    ];
+    const settings = [this.seedField, field("Round limit", this.#rounds)];
+    const players = [el("h2", null, "Players"), this.seating.element, settings, this.start];
+    this.element = el(
+      "main.start-screen",
+      null,
+      el("header", null, el("h1", null, "Grandfront"), el(".row", null, links)),
+      this.#error,
+      el(".cards", null, this.#rulesCard, el("section.card.column", null, players)),
+    );
+    this.#showPicker();
+  }
+
+  async #attempt(deed) {
+    fill(this.#error);
+    this.element.inert = true;
+    try {
+      await deed();
+    } catch (failure) {
+      fill(this.#error, sentence(failure.message));
+      this.#error.scrollIntoView({ block: "nearest" });
+    } finally {
+      this.element.inert = false;
+    }
+  }
+
+  #describe(description) {
+    this.start.disabled = !description;
+    this.seedField.hidden = Boolean(this.#save);
+    this.#rounds.placeholder = this.#save ? "As saved" : "30";
+    fill(this.start, this.#save ? "Continue the game" : "Start the game");
+    if (description) this.seating.offer(description);
+  }
+
+  #showPicker() {
+    this.#save = null;
+    fill(this.#rulesCard, el("h2", null, "Rules"), this.picker.element);
+    this.#describe(this.pickedDescription);
+  }
+
+  /** The save is opened once to learn its powers, and again when it is known how it is to be played. */
+  async #load(file) {
+    const save = await file.text();
+    const { id, step, waiting_for: waitingFor } = await call("open", { save });
+    const description = await call("describe", { id }).finally(() => call("close", { id }));
+    this.#save = save;
+    fill(
+      this.#rulesCard,
+      el("h2", null, "Saved game"),
+      el("p", null, file.name),
+      el("p", null, [description.game, ...description.variants].join(" + ")),
+      el("p.muted", null, `${step} actions so far. `, waitingFor ? `${waitingFor} is to play.` : "The game is over."),
+      el("div", null, button("Set up a new game instead", () => this.#showPicker())),
+    );
+    this.#describe(description);
+  }
+
+  async #begin() {
+    const { players, manners } = this.seating;
+    const common = { free_undo: manners.freeUndo, max_rounds: this.#rounds.value ? this.#rounds.valueAsNumber : null };
+    const { id } = this.#save
+      ? await call("open", { save: this.#save, ...common })
+      : await call("new_game", { ...this.picker.rules, seed: this.#seed.value.trim() || null, ...common });
+    // The picker may have been changed since it last described the rules.
+    await this.onstart(await Session.begin(id, await call("describe", { id }), players, manners));
+  }
+}

@@ -1,0 +1,51 @@
+// The bar over the game: the round, the order of play with each power's cash, and the menu.
+
+import { button, el, fill } from "./dom.js";
+import { tint } from "./pieces.js";
+import { isInPlay } from "./powers-panel.js";
+import { own } from "./tables.js";
+
+function download(name, text) {
+  const url = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  el("a", { href: url, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(url), 60_000);
+}
+
+export class TopBar {
+  #round = el("span.round-number");
+  #order = el(".turn-order");
+
+  constructor(session, { attempt, onleave, onpower }) {
+    Object.assign(this, { session, onpower });
+    const { game, variants } = session.ruleset.description;
+    const save = async () => download(`${game}-round-${session.view.round}.json`, await session.save());
+    this.undo = button("Undo", () => attempt(session.undo()), { title: "Take back your last action (Ctrl-Z)" });
+    this.replay = button("Replay", () => attempt(session.replay(Infinity)), { title: "Step through the game so far" });
+    const menu = [
+      this.undo,
+      this.replay,
+      button("Save", () => attempt(save())),
+      el("a.button", { href: "odds.html", target: "_blank", title: "The odds calculator" }, "Odds"),
+      button("New or load", onleave),
+    ];
+    const name = el("h1", { title: [game, ...variants].join(" + ") }, "Grandfront");
+    this.element = el("header.top-bar", null, name, this.#round, this.#order, el("nav", null, menu));
+  }
+
+  show() {
+    const { ruleset, view, mayUndo, replayAt, allSteps } = this.session;
+    fill(this.#round, `Round ${view.round}`);
+    this.#round.title = `The game ends after round ${view.max_rounds}.`;
+    fill(this.#order, ruleset.contenders.filter(({ name }) => isInPlay(view, name)).map(({ name }) => {
+      const { cash, resources } = own(view.powers, name);
+      const purse = Object.entries(resources).map(([resource, amount]) => `${amount} ${resource}`).join(", ");
+      return button([el("i.roundel"), el("span", null, name), el("b", null, String(cash))], () => this.onpower(name), {
+        style: tint(ruleset, name),
+        title: `${name}: ${purse}`,
+        "aria-current": name === view.turn && "true",
+      });
+    }));
+    this.undo.disabled = !mayUndo;
+    this.replay.disabled = replayAt !== null || allSteps.length < 2;
+  }
+}

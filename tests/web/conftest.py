@@ -1,0 +1,75 @@
+"""A real `grandfront web`, and a real browser to use it with."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+
+import pytest
+
+from web.player import Player
+
+# Without these the browser calls home.
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+    "--disable-quic",
+]
+
+
+def require(found, what):
+    if not found:
+        stop = pytest.fail if os.environ.get("GRANDFRONT_REQUIRE_TOOLS") == "1" else pytest.skip
+        stop(f"the browser tests need {what}")
+
+
+@pytest.fixture(scope="session")
+def site():
+    """The address of the board, on a free loopback port."""
+    require(find_spec("starlette") and find_spec("uvicorn"), "the extra grandfront[web]")
+    command = [sys.executable, "-m", "grandfront", "web", "--port", "0", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield json.loads(server.stdout.readline())["url"]
+        finally:
+            server.terminate()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    require(shutil.which("chromium"), "chromium on the PATH")
+    require(find_spec("playwright"), "the Python package playwright")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser, site):
+    """A blank page with its own storage. An error on its console, or a request to another origin, fails the test."""
+    faults = []
+
+    def check(request):
+        if not request.url.removeprefix("blob:").startswith(site):
+            faults.append(f"a request for {request.url}")
+
+    context = browser.new_context(viewport={"width": 1440, "height": 900}, reduced_motion="reduce")
+    context.set_default_timeout(30_000)
+    context.on("request", check)
+    context.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    context.on("weberror", lambda fault: faults.append(fault.error.stack or fault.error.message))
+    yield context.new_page()
+    context.close()
+    assert not faults
+
+
+@pytest.fixture
+def player(page, site):
+    return Player(page, site)
