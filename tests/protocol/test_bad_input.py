@@ -107,7 +107,7 @@ def test_a_fault_in_a_plugin_changes_nothing_and_tells_nothing(call, variant, ca
     def crash(state, power, order):
         state.earn(power, 5, "too soon")
         raise {fault}
-    RULES = [Rule("crash", "A test.", lambda rules: rules.verbs("purchase").add("crash", Verb("crash", "Fail.", crash)))]
+    RULES = [Rule("crash", "Test.", lambda rules: rules.verbs("purchase").add("crash", Verb("crash", "Fail.", crash)))]
     """
     host = call.start(variants=[variant("faulty", source)])
     before = call.digest(host)

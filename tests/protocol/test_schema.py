@@ -41,7 +41,7 @@ def test_the_schema_has_the_parameters_of_each_method(method):
 def test_every_method_and_error_is_published():
     assert set(schema()["$defs"]["request"]["properties"]["method"]["enum"]) == METHODS.keys()
     assert set(re.findall(r"^\| `(\w+)` \|", MANUAL, re.MULTILINE)) == METHODS.keys()
-    assert set(map(int, re.findall(r"^\| (-\d+) \|", MANUAL, re.MULTILINE))) == set(Code)
+    assert set(map(int, re.findall(r"^\| (-\d+) \|", MANUAL, re.MULTILINE))) == {*Code, -32000}
 
 
 @pytest.mark.parametrize(("game", "variants"), RULESETS, ids=str)
