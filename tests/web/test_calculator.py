@@ -27,7 +27,7 @@ def test_land_sea_and_raid(calculator):
     calculator.get_by_role("button", name="One more Defender infantry").click()
     shows(calculator, "Attacker wins", "25.0%")
     shows(calculator, "Defender wins", "62.5%")
-    calculator.get_by_label("Retreat").select_option(label="After round 1")
+    calculator.get_by_role("combobox", name="Retreat").select_option(label="After round 1")
     shows(calculator, "Attacker retreats", "55.6%")  # 20 in 36
 
     calculator.get_by_role("button", name="At sea").click()
