@@ -41,4 +41,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    return 0
+    return getattr(args, "status", 0)  # a command that ran may still have bad news

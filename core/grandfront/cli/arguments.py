@@ -63,7 +63,7 @@ def parser() -> argparse.ArgumentParser:
         return added
 
     command("list", "catalogue:installed", "list the installed games, variants and bots", ruleset=False)
-    command("rules", "catalogue:rules", "show each rule and option, and the unit table")
+    command("rules", "catalogue:rules", "show each rule and option, the unit table and the steps of battles")
     board = command("board", "board:board", "show the spaces and the set-up")
     reach = command("reach", "board:reach", "show where a unit may go")
     reach.add_argument("space", metavar="SPACE")
@@ -95,6 +95,14 @@ def parser() -> argparse.ArgumentParser:
     _add_games(bench, rounds=2)
     lab_flags.add_bench(bench)
     lab_flags.add_rerun(command("rerun", "lab:rerun", "play one game of a run again, and save it", ruleset=False))
+    new = command("new-variant", "authoring:new_variant", "start a plugin, with a rule and its test", ruleset=False)
+    new.add_argument("name", metavar="NAME", help="in lower case, with hyphens, as war-chest")
+    new.add_argument("--game", metavar="GAME", required=True, help="the installed game that it is for")
+    new.add_argument("--into", metavar="DIR", default=".", help="it goes in DIR/NAME (default: here)")
+    check = command("check", "authoring:check", "test a plugin or a variant file for conformance", ruleset=False)
+    check.add_argument("path", metavar="DIR", help="the folder of its pyproject.toml, or a TOML variant file")
+    check.add_argument("--seed", metavar="S", default="0", help="another seed tries other games and battles")
+    check.add_argument("--max-rounds", metavar="R", default="3", help="of each game that is played (default 3)")
     serve = command("serve", "embedding:serve", "answer the JSON-RPC protocol", ruleset=False)
     way = serve.add_mutually_exclusive_group(required=True)
     way.add_argument("--stdio", action="store_true", help="one message a line, on standard input and output")

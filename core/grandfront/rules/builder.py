@@ -96,7 +96,8 @@ class RulesBuilder:
         self._selection = selection
         self._source = self.game
         self._author = Author(self.game, base=True)
-        self._data = GameData()
+        self._data = GameData(self._edit_battles)
+        self._edited_steps: dict[tuple[str, str], Origin] = {}  # by files, by the kind of battle and the name
         self._lineups: dict[str, dict[str, Lineup[Any]]] = {"event": {}, "battle": {}, "decision": {}}
         self._slots: dict[str, SlotSpec] = {}
         self._lists: dict[str, ListSpec] = {}
@@ -161,6 +162,11 @@ class RulesBuilder:
         """Add a mark that any unit can carry."""
         if self._flags.setdefault(name, lasts) != lasts or lasts not in ("game", "turn"):
             raise RulesError(f"{self._author.name}: the flag {name} must last one way, for the turn or the game")
+
+    def _edit_battles(self, tables: Any, origin: Origin) -> None:
+        from grandfront.rules.step_edits import edit_battles  # few rulesets need it, and `odds` must start quickly
+
+        edit_battles(self, tables, origin)
 
     def _check(self, name: str, lasts: str, dimensions: Sequence[Dimension], allowed: Sequence[str]) -> None:
         if name in self._slots or name in self._lists:

@@ -13,6 +13,7 @@ from grandfront.rules.schema import (
     Fields,
     Path,
     Reader,
+    anything,
     boolean,
     dotted,
     flatten,
@@ -86,7 +87,8 @@ def has_new_board(data: Mapping[str, Any]) -> bool:
 
 
 class GameData:
-    def __init__(self) -> None:
+    def __init__(self, edit_battles: Callable[[Any, Origin], None]) -> None:
+        self._edit_battles = edit_battles  # steps are no leaves: they are kept in order, by the builder
         self.leaves: dict[Path, Any] = {}
         self.origins: dict[Path, Origin] = {}
         self.editors: set[str] = set()  # the authors that set again, replaced or removed what was already there
@@ -120,8 +122,10 @@ class GameData:
                 leaves[path] = value
                 if path[0] == "add":
                     self.additions.append((path[1:], value, marked))
-                else:
+                elif path[0] != "battles":
                     self._set(path, value, marked)
+        if ("battles",) in leaves:
+            self._edit_battles(leaves["battles",], origin)
         if new_board:
             self._complete_borders()
         elif not origin.author.base:
@@ -285,6 +289,7 @@ class GameData:
         return Fields(
             die=number(2, 100),
             pooled_dice=boolean,
+            battles=anything,
             resources=texts,
             turn_order=self._list_of("powers"),
             new_board=boolean,

@@ -76,6 +76,10 @@ class Ruleset:
             with blaming(source.name):
                 self._configure(builder, source)
         self.world = World(builder._data, [partial(_derive, entry) for entry in builder.derivations])
+        if builder._edited_steps:
+            from grandfront.rules.step_checks import check_edits
+
+            check_edits(builder, self.world)
         self.opening, self.phases = list(builder.opening), list(builder.phases)
         self.phase = {entry.name: entry.item for entry in self.opening + self.phases}
         if not self.phases or len(self.phase) < len(self.opening) + len(self.phases):

@@ -3,7 +3,8 @@
 Only games and odds lose the rule. A `Rules` object still lists it and its numbers, so checking those proves nothing.
 """
 
-from collections.abc import Callable, Generator, Iterator
+import sys
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, wraps
 from pathlib import Path
@@ -54,9 +55,33 @@ class Switch:
 
         return diverted
 
+    def conceal(self, uses: Callable[[Ruleset, str], bool], tests: Path) -> Callable[[Ruleset, str], bool]:
+        """A test that asks a game's own ruleset is told that the rule is on. The plugin's code is told the truth."""
+
+        def concealed(rules: Ruleset, rule: str) -> bool:
+            asker = sys._getframe(1).f_code.co_filename
+            if asker == str(tests) or asker.endswith("conftest.py"):
+                dropped = (choice.name for choice in rules.selection.dropped)
+                if any(self._means(name) and rule in (name, name.partition(":")[2]) for name in dropped):
+                    return True
+            return uses(rules, rule)
+
+        return concealed
+
 
 def _rules_of(node: pytest.Item) -> list[str]:
     return list(dict.fromkeys(rule for mark in node.iter_markers("rule") for rule in mark.args))
+
+
+def _rules_of_cases(node: pytest.Item) -> list[str]:
+    """Those that are marked on single cases, with `pytest.param`."""
+    tables = (mark.args[1] if mark.args[1:] else mark.kwargs["argvalues"] for mark in node.iter_markers("parametrize"))
+    cases = [case for table in tables if isinstance(table, Sequence) for case in table]
+    return [rule for case in cases for mark in getattr(case, "marks", ()) if mark.name == "rule" for rule in mark.args]
+
+
+def _rule_off(item: pytest.Item) -> str | None:
+    return getattr(getattr(item, "callspec", None), "params", {}).get(_FIXTURE)
 
 
 class RulesOff:
@@ -66,15 +91,18 @@ class RulesOff:
         with pytest.MonkeyPatch.context() as patch:
             for name in ("new_game", "odds"):
                 patch.setattr(Rules, name, switch.divert(getattr(Rules, name)))
+            patch.setattr(Ruleset, "uses", switch.conceal(Ruleset.uses, request.path))
             yield
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
-        if rules := _rules_of(metafunc.definition):
+        if rules := list(dict.fromkeys(_rules_of(metafunc.definition) + _rules_of_cases(metafunc.definition))):
             metafunc.parametrize(_FIXTURE, rules, indirect=True, ids=[f"without {rule}" for rule in rules])
 
     def pytest_collection_modifyitems(self, config: pytest.Config, items: list[pytest.Item]) -> None:
-        marked = [item for item in items if _FIXTURE in getattr(getattr(item, "callspec", None), "params", ())]
-        config.hook.pytest_deselected(items=[item for item in items if item not in marked])
+        marked = [item for item in items if _rule_off(item) in _rules_of(item)]
+        config.hook.pytest_deselected(items=[item for item in items if _rule_off(item) not in _rules_of(item)])
+        for item in marked:
+            item.user_properties.append(("rule", _rule_off(item)))  # for `grandfront check`
         items[:] = marked
 
     @pytest.hookimpl(wrapper=True)

@@ -1,0 +1,1 @@
+"""What `new-variant` and `check` do. None of it is public."""
