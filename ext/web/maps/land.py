@@ -7,12 +7,9 @@ from shapely import Geometry, Polygon
 from maps.atlas import Points
 from maps.countries import Earth
 from maps.projection import wander
-from maps.recipe import Recipe, points
+from maps.recipe import SCENERY, WATER, Recipe, points
 from maps.shapes import absorb_scraps, faces, join
 
-# Owners that are not spaces.
-SCENERY = "(scenery)"
-WATER = "(water)"
 SMALLEST_EXCLAVE = 150
 
 

@@ -8,8 +8,7 @@ import numpy as np
 import shapely
 from shapely import Geometry, affinity
 
-from maps.land import SCENERY
-from maps.recipe import Recipe
+from maps.recipe import SCENERY, Recipe
 from maps.shapes import GRID, pieces
 
 CREDIT = "Coastlines and borders made with Natural Earth"

@@ -13,6 +13,9 @@ import grandfront
 from maps.atlas import Points
 
 RECIPES = Path(__file__).parent / "recipes"
+# Owners that are not spaces.
+SCENERY = "(scenery)"
+WATER = "(water)"
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class Recipe:
         """In the order of painting: whole countries, then outlines, the later over the earlier."""
         claims = []
         for space, entries in self.tables["land"].items():
-            for entry in entries if space in self.neighbours else ():
+            for entry in entries if space in self.neighbours or space == SCENERY else ():
                 names, _, outline = entry.partition(":")
                 countries = frozenset(
                     country

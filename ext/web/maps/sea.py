@@ -5,8 +5,7 @@ import shapely
 from shapely import Geometry, Polygon
 
 from maps.atlas import Points
-from maps.land import SCENERY, WATER
-from maps.recipe import Recipe, points
+from maps.recipe import SCENERY, WATER, Recipe, points
 from maps.shapes import absorb_scraps, faces, join, pieces
 
 SMALLEST_LAKE = 400
@@ -61,8 +60,10 @@ def _disown_strays(shapes: dict[str, Geometry], recipe: Recipe) -> dict[str, Geo
     for name, shape in shapes.items():
         is_land = name in recipe.neighbours and name not in recipe.seas
         foreign = [shapes[zone] for zone in recipe.seas - recipe.neighbours[name] if zone in shapes] if is_land else []
+        others = [other for owner, other in shapes.items() if owner not in (name, WATER, *recipe.seas)]
         for piece in pieces(shape):
-            stray = piece.area < shape.area / 5 and shapely.intersects(piece, foreign).any()
+            outlying = piece.area < shape.area / 5 and not shapely.intersects(piece, others).any()
+            stray = outlying and shapely.intersects(piece, foreign).any()
             cells.append(piece)
             owners.append(SCENERY if stray else name)
     return join(cells, owners)
