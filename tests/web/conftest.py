@@ -46,7 +46,7 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[*QUIET, "--disable-gpu"])
         yield chromium
         chromium.close()
 
@@ -61,7 +61,7 @@ def page(browser, site):
             faults.append(f"a request for {request.url}")
 
     context = browser.new_context(viewport={"width": 1440, "height": 900}, reduced_motion="reduce")
-    context.set_default_timeout(30_000)
+    context.set_default_timeout(8_000)
     context.on("request", check)
     context.on("console", lambda message: message.type == "error" and faults.append(message.text))
     context.on("weberror", lambda fault: faults.append(fault.error.stack or fault.error.message))

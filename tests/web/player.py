@@ -36,10 +36,11 @@ class Player:
         self.page.locator(".rules-picker:not([aria-busy])").wait_for()
 
     def start(self, humans, seed=1, rounds=None):
-        for seat in self.page.locator(".seating select").all():
-            wanted = "Human" if humans == "all" or seat.get_attribute("name") in humans else "Bot: general"
-            if seat.input_value() != wanted:
-                seat.select_option(wanted)
+        self._await_rules()
+        seats = self.page.locator(".seating select")
+        for at, (power, player) in enumerate(seats.evaluate_all("seats => seats.map(seat => [seat.name, seat.value])")):
+            if player != (wanted := "Human" if humans == "all" or power in humans else "Bot: general"):
+                seats.nth(at).select_option(wanted)
         self.page.locator("input[name=seed]").fill(str(seed))
         if rounds:
             self.page.locator("input[name=rounds]").fill(str(rounds))

@@ -2,12 +2,12 @@
 
 // Hue, saturation and lightness of its land.
 const TRADITIONAL = [
-  [/^(ussr|russia|soviet union)$/, [4, 44, 55]],
-  [/^germany$/, [215, 7, 54]],
+  [/^(ussr|russia|soviet union)$/, [6, 42, 60]],
+  [/^germany$/, [215, 7, 60]],
   [/^(uk|britain|united kingdom)$/, [38, 42, 66]],
-  [/^japan$/, [27, 80, 59]],
-  [/^(usa?|united states)$/, [92, 30, 53]],
-  [/^italy$/, [22, 30, 46]],
+  [/^japan$/, [29, 74, 61]],
+  [/^(usa?|united states)$/, [88, 27, 57]],
+  [/^italy$/, [20, 26, 52]],
   [/^france$/, [222, 48, 62]],
   [/^china$/, [285, 25, 65]],
   [/^finland$/, [190, 25, 76]],
@@ -19,7 +19,7 @@ const SPARE_HUES = [165, 330, 255, 62, 135, 305, 185, 350, 235, 110];
 function palette([hue, saturation, lightness]) {
   return {
     land: `hsl(${hue} ${saturation}% ${lightness}%)`,
-    piece: `hsl(${hue} ${Math.min(saturation * 1.3, 85)}% ${Math.min(lightness * 0.56, 36)}%)`,
+    piece: `hsl(${hue} ${Math.min(saturation * 1.3, 85)}% ${Math.min(lightness * 0.52, 33)}%)`,
   };
 }
 
@@ -29,11 +29,13 @@ export const UNOWNED = palette([45, 28, 83]);
 export function coloursFor(names) {
   const unclaimed = new Set(TRADITIONAL);
   let others = 0;
-  return new Map(names.map((name) => {
-    const familiar = [...unclaimed].find(([pattern]) => pattern.test(name.toLowerCase()));
-    if (unclaimed.delete(familiar)) return [name, palette(familiar[1])];
-    const lap = Math.floor(others / SPARE_HUES.length);
-    const hue = SPARE_HUES[others++ % SPARE_HUES.length] + lap * 11;
-    return [name, palette([hue, 38, [58, 73, 45][lap % 3]])];
-  }));
+  return new Map(
+    names.map((name) => {
+      const familiar = [...unclaimed].find(([pattern]) => pattern.test(name.toLowerCase()));
+      if (unclaimed.delete(familiar)) return [name, palette(familiar[1])];
+      const lap = Math.floor(others / SPARE_HUES.length);
+      const hue = SPARE_HUES[others++ % SPARE_HUES.length] + lap * 11;
+      return [name, palette([hue, 38, [58, 73, 45][lap % 3]])];
+    }),
+  );
 }

@@ -68,5 +68,10 @@ export function fileButton(label, accept, onfile) {
     input.value = ""; // so that the same file can be chosen again
     if (file) onfile(file);
   });
-  return el("span", null, button(label, () => input.click()), input);
+  return el(
+    "span",
+    null,
+    button(label, () => input.click()),
+    input,
+  );
 }

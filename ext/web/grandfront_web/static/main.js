@@ -1,11 +1,11 @@
 // Starts the page, and switches between the start screen and the game.
 
 import { el, fill } from "./dom.js";
-import { GameScreen } from "./game-screen.js";
+import { GameScreen } from "./game/game-screen.js";
+import { Session } from "./game/session.js";
 import { geometryFor } from "./geometry.js";
 import { call } from "./rpc.js";
-import { Session } from "./session.js";
-import { StartScreen } from "./start-screen.js";
+import { StartScreen } from "./start/start-screen.js";
 
 let game = null;
 
@@ -31,7 +31,10 @@ async function showStart() {
 }
 
 function showFailure(failure) {
-  fill(document.body, el("main.start-screen", null, el("h1", null, "Grandfront"), el("p.error", null, failure.message)));
+  fill(
+    document.body,
+    el("main.start-screen", null, el("h1", null, "Grandfront"), el("p.error", null, failure.message)),
+  );
   if (failure.code === undefined) throw failure; // a fault of the page, not a reply
 }
 

@@ -47,7 +47,12 @@ export function chip(ruleset, stack, tag = "span", attributes = {}) {
 
 /** One unit, for telling it from others of its type: "#31 transport, with 1 infantry". */
 export function unitText(unit, all) {
-  const cargo = [...groupBy(all.filter((each) => each.aboard === unit.id), (each) => each.type)];
+  const cargo = [
+    ...groupBy(
+      all.filter((each) => each.aboard === unit.id),
+      (each) => each.type,
+    ),
+  ];
   return [
     `#${unit.id} ${plain(unit.type)}`,
     cargo.length && `carrying ${cargo.map(([type, units]) => `${units.length} ${plain(type)}`).join(" and ")}`,
@@ -55,5 +60,7 @@ export function unitText(unit, all) {
     unit.damage && `${unit.damage} damage`,
     unit.moved && `moved ${unit.moved}`,
     unit.target && `bound for ${unit.target}`,
-  ].filter(Boolean).join(", ");
+  ]
+    .filter(Boolean)
+    .join(", ");
 }

@@ -27,7 +27,12 @@ export class RulesPicker {
     Object.assign(this, { installed, onchange });
     const games = installed.games.filter((game) => !game.error).map((game) => game.name);
     const first = games.includes(FIRST_CHOICE) ? FIRST_CHOICE : games[0];
-    const list = dropDown(games.map((name) => [name, name]), first, (name) => this.#chooseGame(name), { name: "game" });
+    const list = dropDown(
+      games.map((name) => [name, name]),
+      first,
+      (name) => this.#chooseGame(name),
+      { name: "game" },
+    );
     this.element = el(
       ".rules-picker.column",
       null,
@@ -100,7 +105,11 @@ export class RulesPicker {
     }
     if (ticket !== this.#asked) return;
     fill(this.#error, problem);
-    if (description && withOptions) fill(this.#optionList, description.options.map((each) => this.#option(each)));
+    if (description && withOptions)
+      fill(
+        this.#optionList,
+        description.options.map((each) => this.#option(each)),
+      );
     if (description) this.#drawRules(description.rules);
     this.element.removeAttribute("aria-busy");
     this.onchange(description);
@@ -117,7 +126,12 @@ export class RulesPicker {
     const text = typeof value === "object" ? (this.#options.get(name) ?? "") : value;
     const type = typeof value === "number" ? "number" : "text";
     const input = choices.length
-      ? dropDown(choices.map((choice) => [choice, String(choice)]), value, set, { name })
+      ? dropDown(
+          choices.map((choice) => [choice, String(choice)]),
+          value,
+          set,
+          { name },
+        )
       : el("input", { name, type, value: text, onchange: (event) => set(event.target.value) });
     return el("label.field", null, el("span.grow", null, label), input);
   }
@@ -134,6 +148,9 @@ export class RulesPicker {
       return checkBox(label, enabled, toggle, { value: name, disabled: isForcedOff });
     };
     const bySource = [...groupBy(rules, (each) => each.source)].reverse();
-    fill(this.#ruleList, bySource.map(([source, own]) => [el("h3", null, source), own.map(rule)]));
+    fill(
+      this.#ruleList,
+      bySource.map(([source, own]) => [el("h3", null, source), own.map(rule)]),
+    );
   }
 }

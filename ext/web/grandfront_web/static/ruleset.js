@@ -1,6 +1,7 @@
 // The reply to `describe`, indexed by name.
 
 import { UNOWNED, coloursFor } from "./colours.js";
+import { initialsOf } from "./icons.js";
 
 const byName = (items) => new Map(items.map((item) => [item.name, item]));
 
@@ -14,6 +15,8 @@ export class Ruleset {
     this.sides = byName(description.sides);
     this.techs = byName(description.techs);
     this.units = byName(Object.entries(description.units).map(([name, stats], index) => ({ ...stats, name, index })));
+    const taken = new Set();
+    for (const unit of this.units.values()) taken.add((unit.initials = initialsOf(unit.name, taken)));
     this.contenders = description.powers.filter((power) => !this.sides.get(power.side).neutral);
     this.capitals = new Map(this.contenders.filter((power) => power.capital).map((power) => [power.capital, power]));
     this.#colours = coloursFor([...this.powers.keys()]);

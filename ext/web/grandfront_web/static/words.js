@@ -17,7 +17,10 @@ export function title(name) {
 /** `counts` is a Map or an object: "3 infantry, 1 tank". */
 export function countsText(counts) {
   const entries = counts instanceof Map ? [...counts] : Object.entries(counts);
-  return entries.filter(([, count]) => count).map(([name, count]) => `${count} ${plain(name)}`).join(", ");
+  return entries
+    .filter(([, count]) => count)
+    .map(([name, count]) => `${count} ${plain(name)}`)
+    .join(", ");
 }
 
 export function actionText({ do: verb, ...fields }) {

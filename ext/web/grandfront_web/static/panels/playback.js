@@ -1,12 +1,17 @@
 // Paces the bots and the replay, and draws the controls for both.
 
-import { button, checkBox, dropDown, el } from "./dom.js";
-import { powerLabel } from "./pieces.js";
-import { turnsOf } from "./story.js";
-import { title } from "./words.js";
+import { button, checkBox, dropDown, el } from "../dom.js";
+import { turnsOf } from "../game/story.js";
+import { powerLabel } from "../pieces.js";
+import { title } from "../words.js";
 
 // Milliseconds for each action. At 0, bots play a whole turn between one picture and the next.
-const SPEEDS = [[1300, "Slow"], [550, "Normal"], [130, "Fast"], [0, "Turn by turn"]];
+const SPEEDS = [
+  [1300, "Slow"],
+  [550, "Normal"],
+  [130, "Fast"],
+  [0, "Turn by turn"],
+];
 
 export class Playback {
   pace = 550;
@@ -30,7 +35,12 @@ export class Playback {
     if (session.replayAt === null || session.replayAt >= session.allSteps.length - 1) this.#isReplaying = false;
     this.#update();
     if (this.#isStopped || !(this.#isReplaying || (session.botIsDue && !this.#isPaused))) return;
-    const kinds = new Set(fresh.flatMap((step) => step.events).filter(({ text }) => text).map(({ kind }) => kind));
+    const kinds = new Set(
+      fresh
+        .flatMap((step) => step.events)
+        .filter(({ text }) => text)
+        .map(({ kind }) => kind),
+    );
     const beats = kinds.has("battle-end") ? 3 : kinds.has("volley") ? 2 : kinds.size ? 1 : 0.2;
     this.#timer = setTimeout(() => this.#advance(), this.pace ? this.pace * beats : this.#isReplaying * 500);
   }
@@ -64,20 +74,29 @@ export class Playback {
   }
 
   #settings() {
-    const speed = dropDown(SPEEDS, this.pace, (pace) => {
-      this.pace = pace;
-      this.schedule();
-    }, { "aria-label": "Speed", class: "speed" });
+    const speed = dropDown(
+      SPEEDS,
+      this.pace,
+      (pace) => {
+        this.pace = pace;
+        this.schedule();
+      },
+      { "aria-label": "Speed", class: "speed" },
+    );
     return [speed, checkBox("Follow", this.follows, (on) => (this.follows = on), { class: "follow" })];
   }
 
   // The controls are built once and then updated, so that a click or a drag outlasts the steps that pass during it.
   #botControls() {
     this.heading = el("header");
-    this.pause = button("", () => {
-      this.#isPaused = !this.#isPaused;
-      this.schedule();
-    }, { class: "primary" });
+    this.pause = button(
+      "",
+      () => {
+        this.#isPaused = !this.#isPaused;
+        this.schedule();
+      },
+      { class: "primary" },
+    );
     this.single = button("Step", () => this.#advance());
     this.news = el("p.muted.small.news");
     const controls = el(".row", null, this.pause, this.single, this.#settings());
@@ -91,7 +110,12 @@ export class Playback {
       this.attempt(session.replay(step));
     };
     const jump = (label, name, step) => button(label, () => go(step()), { title: name, "aria-label": name });
-    this.slider = el("input", { type: "range", min: 0, "aria-label": "Step", oninput: () => go(this.slider.valueAsNumber) });
+    this.slider = el("input", {
+      type: "range",
+      min: 0,
+      "aria-label": "Step",
+      oninput: () => go(this.slider.valueAsNumber),
+    });
     this.position = el("span.muted");
     this.replayNews = el("p.muted.small.news");
     this.play = button("", () => {
@@ -108,14 +132,20 @@ export class Playback {
     ];
     const leave = button("Back to the game", () => this.attempt(session.refresh()), { class: "primary" });
     const body = [this.slider, el(".row", null, steps), el(".row", null, this.#settings()), this.replayNews, leave];
-    return el("section.replay", null, el("header", null, el("h2", null, "Replay"), this.position), el(".body.column", null, body));
+    return el(
+      "section.replay",
+      null,
+      el("header", null, el("h2", null, "Replay"), this.position),
+      el(".body.column", null, body),
+    );
   }
 
   #update() {
     const { ruleset, view, waitingFor, replayAt, allSteps, steps } = this.session;
     const told = steps.findLast(({ events }) => events.some(({ text }) => text))?.events.filter(({ text }) => text);
     this.news.textContent = this.replayNews.textContent = told?.at(-1).text ?? "";
-    if (waitingFor) this.heading.replaceChildren(el("h2", null, title(view.phase ?? "")), powerLabel(ruleset, waitingFor));
+    if (waitingFor)
+      this.heading.replaceChildren(el("h2", null, title(view.phase ?? "")), powerLabel(ruleset, waitingFor));
     const relabel = (element, text) => element.textContent === text || (element.textContent = text);
     relabel(this.pause, this.#isPaused ? "Resume" : "Pause");
     relabel(this.play, this.#isReplaying ? "Pause" : "Play");

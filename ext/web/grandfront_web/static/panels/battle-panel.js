@@ -1,11 +1,11 @@
 // Shows a battle over the map: both sides, the dice of each round, the odds from here, and how it ended.
 
-import { button, el, fill } from "./dom.js";
-import { oddsAt, oddsSummary } from "./forecast.js";
-import { chip, powerLabel } from "./pieces.js";
-import { recentBattles } from "./story.js";
-import { countBy, sum } from "./tables.js";
-import { plain, title } from "./words.js";
+import { button, el, fill } from "../dom.js";
+import { oddsAt, oddsSummary } from "../game/forecast.js";
+import { recentBattles } from "../game/story.js";
+import { chip, powerLabel } from "../pieces.js";
+import { countBy, sum } from "../tables.js";
+import { plain, title } from "../words.js";
 
 const MOST_DICE = 60;
 
@@ -14,10 +14,16 @@ function dice({ dice: rolled, shots, hits, pool }) {
   const firers = shots.flatMap((shot) => Array(Math.min(shot.dice, rolled.length)).fill(shot));
   const isHit = (face, at) => face <= firers[at].strength;
   const isPlain = pool === undefined && firers.length === rolled.length && rolled.filter(isHit).length === hits;
-  const die = (face, at) => el("i.die", isPlain && {
-    class: isHit(face, at) ? "hit" : "",
-    title: `${title(firers[at].unit)}: hits on ${firers[at].strength} or less`,
-  } || null, face);
+  const die = (face, at) =>
+    el(
+      "i.die",
+      (isPlain && {
+        class: isHit(face, at) ? "hit" : "",
+        title: `${title(firers[at].unit)}: hits on ${firers[at].strength} or less`,
+      }) ||
+        null,
+      face,
+    );
   return [rolled.slice(0, MOST_DICE).map(die), rolled.length > MOST_DICE && "…"];
 }
 
@@ -27,15 +33,22 @@ function volley(event) {
 }
 
 function round(events, number) {
-  const volleys = (side) => el("div", null, events.filter((each) => each.kind === "volley" && each.side === side).map(volley));
-  const news = events.filter(({ kind }) => kind !== "volley").map(({ text }) => text).join(" ");
-  return events.length > 0 && el(
-    ".round",
-    null,
-    el("h3", null, `Round ${number + 1}`),
-    volleys("attacker"),
-    volleys("defender"),
-    el("p.muted", null, news),
+  const volleys = (side) =>
+    el("div", null, events.filter((each) => each.kind === "volley" && each.side === side).map(volley));
+  const news = events
+    .filter(({ kind }) => kind !== "volley")
+    .map(({ text }) => text)
+    .join(" ");
+  return (
+    events.length > 0 &&
+    el(
+      ".round",
+      null,
+      el("h3", null, `Round ${number + 1}`),
+      volleys("attacker"),
+      volleys("defender"),
+      el("p.muted", null, news),
+    )
   );
 }
 
@@ -68,16 +81,23 @@ export class BattlePanel {
       this.#draw(other);
       this.onchange();
     };
-    const tabs = this.battles.filter((other) => other !== battle).map((other) => {
-      const outcome = other === this.live ? "being fought" : plain(other.end?.outcome ?? other.start.battle);
-      return button(`${other.start.space}: ${outcome}`, turnTo(other), { class: "link" });
-    });
+    const tabs = this.battles
+      .filter((other) => other !== battle)
+      .map((other) => {
+        const outcome = other === this.live ? "being fought" : plain(other.end?.outcome ?? other.start.battle);
+        return button(`${other.start.space}: ${outcome}`, turnTo(other), { class: "link" });
+      });
     const { start, end, capture, rounds } = battle;
     const heading = end || ["land", "sea"].includes(start.battle) ? "Battle for" : `${title(start.battle)}:`;
     const outlook = el(".outlook", null, end && el("p.outcome", null, end.text, " ", capture?.text));
     fill(
       this.element,
-      el("header", null, el("h2", null, `${heading} ${start.space}`), button("×", turnTo(null), { "aria-label": "Close" })),
+      el(
+        "header",
+        null,
+        el("h2", null, `${heading} ${start.space}`),
+        button("×", turnTo(null), { "aria-label": "Close" }),
+      ),
       el(".sides", null, this.#side(battle, "attackers"), this.#side(battle, "defenders")),
       outlook,
       el(".rounds.small", null, rounds.map(round).reverse()),
@@ -103,14 +123,22 @@ export class BattlePanel {
     const engaged = battle === this.live ? view.units.filter(isOnSide) : [];
     const standing = engaged.filter((unit) => !has(unit, "hit") && !has(unit, "withdrawn"));
     const began = new Map(Object.entries(battle.start[side]));
-    const left = battle === this.live ? countBy(standing, (unit) => unit.type) : new Map(Object.entries((battle.end ?? battle.start)[side]));
+    const left =
+      battle === this.live
+        ? countBy(standing, (unit) => unit.type)
+        : new Map(Object.entries((battle.end ?? battle.start)[side]));
     const owner = this.#powerOf(battle, side, engaged);
     const stacks = [...new Set([...began.keys(), ...left.keys()])].map((name) => {
       const [count, alike] = [left.get(name) ?? 0, standing.filter((unit) => unit.type === name)];
       const damage = sum(alike.map((unit) => unit.damage ?? 0));
       const stack = { owner: alike[0]?.owner ?? owner, type: ruleset.units.get(name), count, damage };
       const gone = (began.get(name) ?? 0) - count;
-      return el("span.fighters", { class: count ? "" : "gone", title: title(name) }, chip(ruleset, stack), gone > 0 && `−${gone}`);
+      return el(
+        "span.fighters",
+        { class: count ? "" : "gone", title: title(name) },
+        chip(ruleset, stack),
+        gone > 0 && `−${gone}`,
+      );
     });
     const role = el("span.muted.small", null, side === "attackers" ? "attacks" : "defends");
     return el(".side", null, el(".row", null, owner && [powerLabel(ruleset, owner), role]), el(".row", null, stacks));

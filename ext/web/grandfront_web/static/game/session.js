@@ -1,7 +1,7 @@
 // One game on the server: who plays what, whose eyes the page looks through, and what they see.
 
-import { call } from "./rpc.js";
-import { Ruleset } from "./ruleset.js";
+import { call } from "../rpc.js";
+import { Ruleset } from "../ruleset.js";
 
 const STORED = "grandfront-game";
 

@@ -1,16 +1,18 @@
 // Finds the orders that would take a group of units from one space to each other space. `allows` has the last word.
 
+import { call, callAll } from "../rpc.js";
+import { groupBy, own, sum } from "../tables.js";
 import { armyKey, armyOf } from "./answers.js";
-import { call, callAll } from "./rpc.js";
-import { groupBy, own, sum } from "./tables.js";
 
 export class Journeys {
-  /** `answers` all send an army from a space to a space. The first one's verb is taken to be the ordinary move. */
+  /** `answers` all send an army from a space to a space. Any ordinary moves come first. */
   constructor(session, answers) {
     const { ruleset, view, decision, actingSeat } = session;
     Object.assign(this, { ruleset, view, answers, power: decision.power, seat: actingSeat, ordinary: answers[0].do });
     const starts = answers.flatMap((answer) => answer.fields.from.choices.map((from) => ({ from, answer })));
-    this.byOrigin = new Map([...groupBy(starts, ({ from }) => from)].map(([from, all]) => [from, all.map((each) => each.answer)]));
+    this.byOrigin = new Map(
+      [...groupBy(starts, ({ from }) => from)].map(([from, all]) => [from, all.map((each) => each.answer)]),
+    );
   }
 
   mayLeave(from, type) {
@@ -23,19 +25,26 @@ export class Journeys {
 
   /** How many of each type could go: to one space by one verb, if those are given, or else to wherever most could. */
   available(from, { to, verb } = {}) {
-    const legs = this.byOrigin.get(from)
+    const legs = this.byOrigin
+      .get(from)
       .filter((answer) => !verb || answer.do === verb)
-      .flatMap((answer) => answer.fields.to.choices.filter((goal) => !to || goal === to).map((goal) => ({ answer, goal })));
+      .flatMap((answer) =>
+        answer.fields.to.choices.filter((goal) => !to || goal === to).map((goal) => ({ answer, goal })),
+      );
     const most = new Map();
     // Units of one type that have different distances left are in different answers.
-    for (const alike of groupBy(legs, ({ answer, goal }) => JSON.stringify([answer.do, answer.fields.via, goal])).values()) {
+    for (const alike of groupBy(legs, ({ answer, goal }) =>
+      JSON.stringify([answer.do, answer.fields.via, goal]),
+    ).values()) {
       const armies = alike.map(({ answer }) => armyOf(answer).most);
       for (const type of new Set(armies.flatMap(Object.keys))) {
         most.set(type, Math.max(most.get(type) ?? 0, sum(armies.map((army) => own(army, type) ?? 0))));
       }
     }
     const present = groupBy(this.unitsIn(from), (unit) => unit.type);
-    return Object.fromEntries([...most].map(([type, count]) => [type, Math.min(count, present.get(type)?.length ?? count)]));
+    return Object.fromEntries(
+      [...most].map(([type, count]) => [type, Math.min(count, present.get(type)?.length ?? count)]),
+    );
   }
 
   /** With ships and their cargo both picked, the ships are meant for a sea zone and the cargo for a coast. */
@@ -69,9 +78,12 @@ export class Journeys {
     const { ruleset, power } = this;
     const isTroops = Object.keys(group.army).some((type) => ruleset.units.get(type).domain === "land");
     if (!isTroops || ruleset.isSea(group.from)) return [];
-    const coastsOf = (zone) => ruleset.spaces.get(zone).neighbours.filter((to) => !ruleset.isSea(to) && to !== group.from);
+    const coastsOf = (zone) =>
+      ruleset.spaces.get(zone).neighbours.filter((to) => !ruleset.isSea(to) && to !== group.from);
     if (group.waypoints.length) return coastsOf(group.waypoints.at(-1)).map((to) => this.order(group, to));
-    const goals = this.#answersFor(group).filter((answer) => answer.do === this.ordinary).flatMap((answer) => answer.fields.to.choices);
+    const goals = this.#answersFor(group)
+      .filter((answer) => answer.do === this.ordinary)
+      .flatMap((answer) => answer.fields.to.choices);
     const orders = [];
     for (const port of new Set(goals.filter((goal) => ruleset.isSea(goal)))) {
       const ship = this.unitsIn(port).find((unit) => ruleset.units.get(unit.type).holds);
@@ -96,7 +108,11 @@ export class Journeys {
     for (const [to, all] of orders) {
       // The engine's own route takes the one blitz that there is, so that is no choice.
       const routed = all.filter((order) => order.via && all.some((other) => other.do === order.do && !other.via));
-      if (routed.length === 1) orders.set(to, all.filter((order) => order !== routed[0]));
+      if (routed.length === 1)
+        orders.set(
+          to,
+          all.filter((order) => order !== routed[0]),
+        );
     }
     const isWalkable = (to) => orders.get(to)?.some((order) => order.do === this.ordinary);
     const ferries = await this.#allowed((await this.#ferries(group)).filter(({ to }) => !isWalkable(to)));

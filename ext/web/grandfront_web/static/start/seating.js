@@ -1,9 +1,9 @@
 // Chooses who plays each power: a person or a bot.
 
-import { button, checkBox, dropDown, el, fill } from "./dom.js";
-import { powerLabel } from "./pieces.js";
-import { Ruleset } from "./ruleset.js";
-import { groupBy } from "./tables.js";
+import { button, checkBox, dropDown, el, fill } from "../dom.js";
+import { powerLabel } from "../pieces.js";
+import { Ruleset } from "../ruleset.js";
+import { groupBy } from "../tables.js";
 
 const USUAL_BOT = "general";
 
@@ -22,7 +22,9 @@ export class Seating {
   get players() {
     const { powers, contenders } = this.ruleset;
     const usual = (power) => (power.side === contenders[0].side ? null : this.usualBot);
-    return new Map([...powers].map(([name, power]) => [name, this.#chosen.has(name) ? this.#chosen.get(name) : usual(power)]));
+    return new Map(
+      [...powers].map(([name, power]) => [name, this.#chosen.has(name) ? this.#chosen.get(name) : usual(power)]),
+    );
   }
 
   get manners() {
@@ -58,7 +60,13 @@ export class Seating {
     };
     const side = ([name, powers]) => {
       const all = (label, player) => button(label, () => this.#assign(powers, player), { class: "link small" });
-      const heading = el(".row", null, el("h3.grow", null, name), all("All human", null), all("All bots", this.usualBot));
+      const heading = el(
+        ".row",
+        null,
+        el("h3.grow", null, name),
+        all("All human", null),
+        all("All bots", this.usualBot),
+      );
       return el(".column.seats", { "data-side": name }, heading, powers.map(seat));
     };
     const humanSides = new Set(ruleset.contenders.filter(({ name }) => !players.get(name)).map((power) => power.side));

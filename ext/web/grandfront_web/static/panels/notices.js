@@ -1,7 +1,7 @@
 // What stands in place of a decision: the hand-over between sides, and the end of the game.
 
-import { button, el } from "./dom.js";
-import { powerLabel, tint } from "./pieces.js";
+import { button, el } from "../dom.js";
+import { powerLabel, tint } from "../pieces.js";
 
 export function handOver({ ruleset, curtain }, onready) {
   const ready = button(`I am playing ${curtain}`, onready, { class: "primary" });
@@ -17,7 +17,9 @@ export function handOver({ ruleset, curtain }, onready) {
 export function gameOver({ view, steps }, { onreplay, onleave }) {
   const victory = steps.flatMap((step) => step.events).findLast(({ kind }) => kind === "victory");
   const lead = view.leader ? `The lead in territory is with the ${view.leader}.` : "Neither side leads.";
-  const text = view.winner ? victory?.text : `The limit of ${view.max_rounds} rounds is reached, with no winner. ${lead}`;
+  const text = view.winner
+    ? victory?.text
+    : `The limit of ${view.max_rounds} rounds is reached, with no winner. ${lead}`;
   const buttons = [button("Watch the replay", onreplay, { class: "primary" }), button("New game", onleave)];
   return el(
     "section.game-over",

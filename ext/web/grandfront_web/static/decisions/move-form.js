@@ -1,12 +1,12 @@
 // Gives orders on the map: pick units in one space, then click where they are to go.
 
-import { armyKey } from "./answers.js";
+import { button, dropDown, el, fill } from "../dom.js";
+import { sum } from "../tables.js";
+import { actionText, sentence, title } from "../words.js";
+import { armyKey, armyOf, isMove } from "./answers.js";
 import { ArmyInput } from "./army-input.js";
-import { button, dropDown, el, fill } from "./dom.js";
 import { Journeys } from "./journeys.js";
-import { sum } from "./tables.js";
 import { WhichUnits } from "./which-units.js";
-import { actionText, sentence, title } from "./words.js";
 
 const NOWHERE = { orders: new Map(), partial: new Set() };
 
@@ -55,7 +55,10 @@ export class MoveForm {
   }
 
   #draw() {
-    const origins = [[null, "Pick here or on the map"], ...[...this.journeys.byOrigin.keys()].sort().map((name) => [name, name])];
+    const origins = [
+      [null, "Pick here or on the map"],
+      ...[...this.journeys.byOrigin.keys()].sort().map((name) => [name, name]),
+    ];
     const begin = (origin) => {
       this.#start(origin);
       this.host.select(origin);
@@ -76,7 +79,10 @@ export class MoveForm {
 
   #drawRoute() {
     if (!this.hasGroup) return fill(this.#route);
-    const goals = [[null, "Pick here or on the map"], ...[...this.#goals.orders.keys()].sort().map((name) => [name, name])];
+    const goals = [
+      [null, "Pick here or on the map"],
+      ...[...this.#goals.orders.keys()].sort().map((name) => [name, name]),
+    ];
     const addWaypoint = () => {
       this.#isAddingWaypoint = !this.#isAddingWaypoint;
       this.#drawRoute();
@@ -86,12 +92,21 @@ export class MoveForm {
       this.#regroup();
     };
     const picked = Object.keys(this.army.value);
-    const concerned = this.journeys.byOrigin.get(this.origin)
-      .filter((answer) => picked.some((type) => Object.hasOwn(answer.fields[armyKey(answer)].most, type)));
-    const notes = concerned.flatMap((answer) => [answer.caveat, answer.do !== this.verb && `${title(answer.do)}: ${answer.summary}`]);
+    const concerned = this.journeys.byOrigin
+      .get(this.origin)
+      .filter((answer) => picked.some((type) => Object.hasOwn(armyOf(answer).most, type)));
+    const notes = concerned.flatMap((answer) => [
+      answer.caveat,
+      !isMove(answer) && `${title(answer.do)}: ${answer.summary}`,
+    ]);
     fill(
       this.#route,
-      el("label.field", null, "To", dropDown(goals, null, (to) => to && this.#send(to), { name: "to" })),
+      el(
+        "label.field",
+        null,
+        "To",
+        dropDown(goals, null, (to) => to && this.#send(to), { name: "to" }),
+      ),
       el(
         ".row.small",
         null,
@@ -129,11 +144,11 @@ export class MoveForm {
     const { reason = "", orders } = known ? { orders: known } : await this.journeys.explain(this.#group, to);
     if (search !== this.#search) return;
     this.host.complain(reason && sentence(reason));
-    // Anything but an ordinary move may cost something, so it is asked about even if there is no other way.
-    if (!reason && orders.length === 1 && orders[0].do === this.verb) return this.host.push(orders[0]);
-    const choice = (order) => button(actionText(order), () => this.host.push(order), {
-      title: this.answers.find((answer) => answer.do === order.do).summary,
-    });
+    if (!reason && orders.length === 1 && isMove(orders[0])) return this.host.push(orders[0]);
+    const choice = (order) =>
+      button(actionText(order), () => this.host.push(order), {
+        title: this.answers.find((answer) => answer.do === order.do).summary,
+      });
     fill(this.#chooser, orders.length > 0 && el("h3", null, reason ? "Instead" : `To ${to}`), orders.map(choice));
     this.#chooser.querySelector("button")?.focus();
   }

@@ -1,13 +1,14 @@
 // The map: terrain, markers and camera together, with what the pointer does to them.
 
+import { button, el, fill } from "../dom.js";
+import { chip } from "../pieces.js";
+import { own } from "../tables.js";
 import { Camera, prefersStillness } from "./camera.js";
-import { button, el, fill } from "./dom.js";
 import { Markers } from "./markers.js";
-import { chip } from "./pieces.js";
-import { own } from "./tables.js";
 import { Terrain } from "./terrain.js";
 
-const CLOSE_UP = 1.05;
+const CLOSE_UP = 0.72;
+const CLOSE_UP_RADIUS = 50; // in pixels
 
 /** `onpick({space, unit, owner, shift})` hears of clicks. `tipFor(space)` gives the contents of the tooltip. */
 export class MapView {
@@ -30,7 +31,14 @@ export class MapView {
       control("◎", "Whole map", () => this.camera.showAll()),
     ];
     const credit = geometry.automatic ? "This board has no map, so its layout is automatic." : geometry.credit;
-    this.element = el(".map", null, this.#surface, el(".zoom", null, controls), el("p.credit", null, credit), this.#tip);
+    this.element = el(
+      ".map",
+      null,
+      this.#surface,
+      el(".zoom", null, controls),
+      el("p.credit", null, credit),
+      this.#tip,
+    );
     this.#surface.addEventListener("click", (event) => {
       const { unit, owner } = event.target.closest(".chip")?.dataset ?? {};
       if (!this.camera.dragged) onpick({ space: this.#spaceUnder(event), unit, owner, shift: event.shiftKey });
@@ -58,8 +66,9 @@ export class MapView {
   }
 
   #drawTip() {
-    this.#tip.hidden = !this.#hovered;
-    if (this.#hovered) fill(this.#tip, this.tipFor(this.#hovered));
+    // The side panel tells of the selected space, and a tip there would hide where its units may go.
+    this.#tip.hidden = !this.#hovered || this.#hovered === this.#decoration.selected;
+    if (!this.#tip.hidden) fill(this.#tip, this.tipFor(this.#hovered));
   }
 
   #repaint(...layers) {
@@ -95,9 +104,15 @@ export class MapView {
     this.#repaint("overlay", "markers");
   }
 
+  /** An automatic layout's spaces are larger the fewer they are. */
+  get #closeUpScale() {
+    const radii = [...this.geometry.spaces.values()].map(({ radius }) => radius).sort((one, other) => one - other);
+    return this.geometry.automatic ? CLOSE_UP_RADIUS / radii[radii.length >> 1] : CLOSE_UP;
+  }
+
   closeUp(space, milliseconds) {
     const [x, y] = this.geometry.spaces.get(space).anchor;
-    const scale = Math.max(this.camera.scale, this.geometry.automatic ? 0.6 : CLOSE_UP);
+    const scale = Math.max(this.camera.scale, this.#closeUpScale);
     this.camera.glideTo({ x, y, scale }, milliseconds);
   }
 
@@ -112,8 +127,16 @@ export class MapView {
   /** Send a token along the route of a `move` event. */
   animate({ power, units, route }, milliseconds) {
     if (prefersStillness() || route.length < 2) return;
-    const stacks = Object.entries(units).map(([name, count]) => ({ owner: power, type: this.ruleset.units.get(name), count }));
-    const token = el(".token", null, stacks.slice(0, 4).map((stack) => chip(this.ruleset, stack)));
+    const stacks = Object.entries(units).map(([name, count]) => ({
+      owner: power,
+      type: this.ruleset.units.get(name),
+      count,
+    }));
+    const token = el(
+      ".token",
+      null,
+      stacks.slice(0, 4).map((stack) => chip(this.ruleset, stack)),
+    );
     const start = performance.now();
     const frame = () => {
       const along = ((performance.now() - start) / milliseconds) * (route.length - 1);

@@ -1,22 +1,40 @@
 // Paints land and sea, and the marks and arrows over them, and finds the space at a point.
 
-import { el } from "./dom.js";
+import { el } from "../dom.js";
 
-const SEA = "#4f7f9b";
+const SEA = "#47748f";
+const SHALLOWS = "#5a88a1";
 const BEYOND = "#151b21";
 const IMPASSABLE = "#b9b09a";
 const SCENERY = "#c9c4b2";
-const MARKS = new Map(Object.entries({
-  neighbour: { fill: "#ffffff30", line: "#ffffffb0", width: 1.5 },
-  reach: { fill: "#b8ecff55", line: "#dff6ff", width: 1.5 },
-  partial: { fill: "#ffe9a018", line: "#ffe9a0", width: 1.5, dash: [5, 5] },
-  target: { fill: "#fff2a877", line: "#ffe066", width: 2.5 },
-  special: { fill: "#e3b8ff77", line: "#eccfff", width: 2.5 },
-  battle: { fill: "#ff3c2844", line: "#ff5a44", width: 3 },
-  waypoint: { fill: "#ffffff55", line: "#ffffff", width: 2.5, dash: [7, 4] },
-  selected: { fill: "#ffffff22", line: "#ffffff", width: 3 },
-  hovered: { fill: "#ffffff26", line: "#ffffff99", width: 1.2 },
-}));
+// A mark glows inward from the border. A wash over the whole space would make it look like another power's.
+const MARKS = new Map([
+  ["neighbour", { colour: "#ffffff", wash: 0.1, glow: 0, width: 1.5 }],
+  ["reach", { colour: "#c9f4ff", wash: 0.16, glow: 9, width: 1.5 }],
+  ["partial", { colour: "#ffe866", wash: 0, glow: 0, width: 1.3, dash: [5, 5] }],
+  ["target", { colour: "#ffe866", wash: 0.14, glow: 12, width: 2.5 }],
+  ["special", { colour: "#e9c2ff", wash: 0.14, glow: 12, width: 2.5 }],
+  ["battle", { colour: "#ff3d24", wash: 0.08, glow: 14, width: 3 }],
+  ["waypoint", { colour: "#ffffff", wash: 0.2, glow: 12, width: 2.5, dash: [7, 4] }],
+  ["selected", { colour: "#ffffff", wash: 0.12, glow: 0, width: 3 }],
+  ["hovered", { colour: "#ffffff", wash: 0.12, glow: 0, width: 1 }],
+]);
+
+function paintMark(pen, path, { colour, wash, glow, width, dash = [] }, pixel) {
+  pen.save();
+  Object.assign(pen, { fillStyle: colour, strokeStyle: colour, lineJoin: "bevel" });
+  pen.save();
+  Object.assign(pen, { globalAlpha: wash }).fill(path, "evenodd");
+  if (glow) {
+    pen.clip(path, "evenodd");
+    for (const depth of [2 * glow, glow])
+      Object.assign(pen, { globalAlpha: 0.22, lineWidth: depth * pixel }).stroke(path);
+  }
+  pen.restore();
+  pen.setLineDash(dash.map((length) => length * pixel));
+  Object.assign(pen, { lineWidth: width * pixel }).stroke(path);
+  pen.restore();
+}
 
 function hatching(context) {
   const tile = new OffscreenCanvas(7, 7);
@@ -78,13 +96,19 @@ export class Terrain {
       for (const { path } of spaces) pen.stroke(path);
     };
     const fill = (path, fillStyle) => Object.assign(pen, { fillStyle }).fill(path, "evenodd");
-    Object.assign(pen, { fillStyle: BEYOND }).fillRect(0, 0, this.camera.width, this.camera.height);
+    Object.assign(pen, { fillStyle: this.geometry.automatic ? SEA : BEYOND }).fillRect(
+      0,
+      0,
+      this.camera.width,
+      this.camera.height,
+    );
     this.#onEachLap(pen, (pixel) => {
       Object.assign(pen, { fillStyle: SEA }).fillRect(-pixel, 0, this.geometry.width + 2 * pixel, this.geometry.height);
     });
     this.#onEachLap(pen, (pixel) => {
       this.hatching.setTransform(new DOMMatrix().scale(pixel));
-      stroke(this.seas, "#86adc2", pixel);
+      stroke(this.seas, "#7fa6bb", pixel);
+      stroke(this.lands, SHALLOWS, 7 * pixel);
       fill(this.scenery, SCENERY);
       for (const { name, path, impassable } of this.lands) {
         fill(path, impassable ? IMPASSABLE : this.ruleset.colours(ownerOf(name)).land);
@@ -98,13 +122,7 @@ export class Terrain {
   paintOverlay(marks, arrows) {
     const pen = this.#blank(this.overlay);
     this.#onEachLap(pen, (pixel) => {
-      for (const [name, kind] of marks) {
-        const [{ path }, { fill, line, width, dash = [] }] = [this.shapes.get(name), MARKS.get(kind)];
-        Object.assign(pen, { fillStyle: fill, strokeStyle: line, lineWidth: width * pixel, lineJoin: "round" });
-        pen.setLineDash(dash.map((length) => length * pixel));
-        pen.fill(path, "evenodd");
-        pen.stroke(path);
-      }
+      for (const [name, kind] of marks) paintMark(pen, this.shapes.get(name).path, MARKS.get(kind), pixel);
     });
     for (const { route, power } of arrows) this.#arrow(pen, this.trail(route), this.ruleset.colours(power).piece);
   }
@@ -125,7 +143,10 @@ export class Terrain {
     const [east, south] = [(toX - fromX) / length, (toY - fromY) / length];
     // It stops short, or its head would be under the units that it points to.
     const gap = Math.min(length * 0.36, 44);
-    const behind = (back, aside) => [toX - east * (gap + back) - south * aside, toY - south * (gap + back) + east * aside];
+    const behind = (back, aside) => [
+      toX - east * (gap + back) - south * aside,
+      toY - south * (gap + back) + east * aside,
+    ];
     const shaft = new Path2D(`M${[...points.slice(0, -1), behind(10, 0)].join("L")}`);
     const head = new Path2D(`M${[behind(0, 0), behind(13, 7), behind(13, -7)].join("L")}z`);
     Object.assign(pen, { lineCap: "round", lineJoin: "round", strokeStyle: "#fffaf0d0", fillStyle: colour });

@@ -1,9 +1,9 @@
 // Chooses an army: a row with a counter for each unit type, and the budget if there are prices.
 
-import { button, el, fill } from "./dom.js";
-import { chip } from "./pieces.js";
-import { own, sum } from "./tables.js";
-import { plain, title } from "./words.js";
+import { button, el, fill } from "../dom.js";
+import { chip } from "../pieces.js";
+import { own, sum } from "../tables.js";
+import { plain, title } from "../words.js";
 
 export class ArmyInput {
   element = el(".army");
@@ -36,7 +36,11 @@ export class ArmyInput {
     const types = Object.keys(field.most).sort((one, other) => index(one) - index(other));
     this.counts = new Map(types.map((type) => [type, Math.min(this.counts.get(type) ?? 0, field.most[type])]));
     this.#rows = new Map(types.map((type) => [type, this.#row(type)]));
-    fill(this.element, this.#tally, [...this.#rows.values()].map((row) => row.element));
+    fill(
+      this.element,
+      this.#tally,
+      [...this.#rows.values()].map((row) => row.element),
+    );
     this.#update();
   }
 
@@ -73,22 +77,28 @@ export class ArmyInput {
 
   #row(type) {
     const [unit, name, most] = [this.ruleset.units.get(type), plain(type), this.field.most[type]];
-    const step = (label, words, change) => button(
-      label,
-      (event) => this.set(type, this.counts.get(type) + change * (event.shiftKey ? 5 : 1)),
-      { "aria-label": `${words} ${name}` },
-    );
+    const step = (label, words, change) =>
+      button(label, (event) => this.set(type, this.counts.get(type) + change * (event.shiftKey ? 5 : 1)), {
+        "aria-label": `${words} ${name}`,
+      });
     const [fewer, more] = [step("−", "Fewer", -1), step("+", "More", 1)];
     const onchange = () => this.set(type, count.valueAsNumber);
     const count = el("input", { type: "number", min: 0, max: most, "aria-label": `Number of ${name}`, onchange });
-    const price = this.#priceOf(type).filter(([, amount]) => amount).map(([resource, amount]) => `${amount} ${resource}`);
+    const price = this.#priceOf(type)
+      .filter(([, amount]) => amount)
+      .map(([resource, amount]) => `${amount} ${resource}`);
     const stats = `Attack ${unit.attack}, defence ${unit.defence}, move ${unit.move}, before any tech`;
     const limit = price.length
       ? el("span.price", null, price.join(" + "))
       : button(`of ${most}`, () => this.set(type, most), { class: "link price", title: "All of them" });
     const icon = chip(this.ruleset, { owner: this.owner, type: unit });
     const label = el("span.grow", { title: stats }, title(type));
-    return { fewer, more, count, element: el(".unit-row", null, icon, label, limit, el(".counter", null, fewer, count, more)) };
+    return {
+      fewer,
+      more,
+      count,
+      element: el(".unit-row", null, icon, label, limit, el(".counter", null, fewer, count, more)),
+    };
   }
 
   #update() {
@@ -106,6 +116,9 @@ export class ArmyInput {
     const purse = [...left].map(([resource, amount]) => `${amount} of ${budget[resource]} ${resource}`).join(", ");
     const isLimited = total.most < sum(Object.values(most)) || this.#isFixed;
     fill(this.#tally, budget ? `Left: ${purse}` : isLimited && `Chosen: ${this.total} of ${total.most}`);
-    this.#tally.classList.toggle("error", [...left.values()].some((amount) => amount < 0));
+    this.#tally.classList.toggle(
+      "error",
+      [...left.values()].some((amount) => amount < 0),
+    );
   }
 }

@@ -1,9 +1,11 @@
 // Each side's victory cities, and each power's cash, land, income and techs.
 
-import { el } from "./dom.js";
-import { powerLabel } from "./pieces.js";
-import { countBy, groupBy, own, sum } from "./tables.js";
-import { title } from "./words.js";
+import { el } from "../dom.js";
+import { powerLabel } from "../pieces.js";
+import { countBy, groupBy, own, sum } from "../tables.js";
+import { title } from "../words.js";
+
+const MOST_TECHS_SHOWN = 4;
 
 export const isInPlay = (view, power) => !own(view.state.out_of_play, power);
 
@@ -11,7 +13,9 @@ function techsOf({ ruleset, view }, power) {
   const { techs, secret_techs: secrets } = own(view.powers, power);
   const tech = (name) => el("span.tech", { title: ruleset.techs.get(name)?.summary }, title(name));
   const all = [...techs.map(tech), secrets > 0 && el("span.tech.secret", null, `${secrets} face down`)].filter(Boolean);
-  return all.length > 0 && el("tr", null, el("td.techs", { colspan: 99 }, all));
+  const listed =
+    all.length > MOST_TECHS_SHOWN ? el("details", null, el("summary", null, `${all.length} techs`), all) : all;
+  return all.length > 0 && el("tr", null, el("td.techs", { colspan: 99 }, listed));
 }
 
 export function powersPanel(session) {
@@ -26,7 +30,11 @@ export function powersPanel(session) {
     el(
       "tr",
       { class: name === view.turn ? "current" : "", "data-power": name },
-      el("td", { title: players.get(name) ? `Played by the bot ${players.get(name)}` : "Played by a person" }, powerLabel(ruleset, name)),
+      el(
+        "td",
+        { title: players.get(name) ? `Played by the bot ${players.get(name)}` : "Played by a person" },
+        powerLabel(ruleset, name),
+      ),
       resources.map((resource) => number(own(own(view.powers, name).resources, resource))),
       number(sum(spaces.filter(([, space]) => space.owner === name).map(([, space]) => space.value))),
       number(incomes.get(name) ?? "–"),
@@ -35,17 +43,37 @@ export function powersPanel(session) {
     techsOf(session, name),
   ];
   const sideRows = ([side, powers]) => {
-    const cities = spaces.filter(([name, { owner }]) => ruleset.spaces.get(name).city && ruleset.sideOf(owner) === side);
+    const cities = spaces.filter(
+      ([name, { owner }]) => ruleset.spaces.get(name).city && ruleset.sideOf(owner) === side,
+    );
     const needed = ruleset.sides.get(side).cities_to_win;
     const tally = cities.length > 0 && ` · ${cities.length} victory cities${needed ? `, ${needed} to win` : ""}`;
     const names = cities.map(([name]) => ruleset.spaces.get(name).city).join(", ");
-    return [el("tr", null, el("th.side-name", { colspan: 99, title: names }, el("b", null, side), tally)), powers.map(row)];
+    return [
+      el("tr", null, el("th.side-name", { colspan: 99, title: names }, el("b", null, side), tally)),
+      powers.map(row),
+    ];
   };
-  const headings = [...resources.map((name) => [name, "In hand"]), ["Land", "The value of its territories"], ["Income", "What it last collected"], ["Units", ""]];
+  const headings = [
+    ...resources.map((name) => [name, "In hand"]),
+    ["Land", "The value of its territories"],
+    ["Income", "What it last collected"],
+    ["Units", ""],
+  ];
   return el(
     "table.powers.small",
     null,
-    el("tr", null, el("th"), headings.map(([name, meaning]) => el("th.number", { title: meaning }, name))),
-    [...groupBy(ruleset.contenders.filter(({ name }) => isInPlay(view, name)), (power) => power.side)].map(sideRows),
+    el(
+      "tr",
+      null,
+      el("th"),
+      headings.map(([name, meaning]) => el("th.number", { title: meaning }, name)),
+    ),
+    [
+      ...groupBy(
+        ruleset.contenders.filter(({ name }) => isInPlay(view, name)),
+        (power) => power.side,
+      ),
+    ].map(sideRows),
   );
 }

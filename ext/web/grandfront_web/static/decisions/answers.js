@@ -1,6 +1,6 @@
-// Reads the `answers` of a decision. It goes by the shape of their fields, never by a verb's name.
+// Reads the `answers` of a decision. It goes by the shape of their fields, so that it serves any variant.
 
-import { groupBy, own, sum } from "./tables.js";
+import { groupBy, own, sum } from "../tables.js";
 
 export const sameChoice = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
@@ -8,22 +8,35 @@ export const armyKey = (answer) => Object.keys(answer.fields).find((key) => answ
 
 export const armyOf = (answer) => answer.fields[armyKey(answer)];
 
-export const isBare = (answer) => !Object.keys(answer.fields).length;
+/** The ordinary move of every game. Other journeys, such as raids, may cost something, and so are asked about. */
+export const isMove = (answerOrAction) => answerOrAction.do === "move";
+
+const isBare = (answer) => !Object.keys(answer.fields).length;
 
 /** It sends an army from one space to another, and has nothing else to choose. */
 function isJourney(ruleset, answer) {
   const { from, to, via, ...others } = answer.fields;
-  return ruleset.choosesSpace("from", from) && ruleset.choosesSpace("to", to)
-    && Object.keys(others).length === 1 && Boolean(armyKey(answer));
+  return (
+    ruleset.choosesSpace("from", from) &&
+    ruleset.choosesSpace("to", to) &&
+    Object.keys(others).length === 1 &&
+    Boolean(armyKey(answer))
+  );
 }
 
 /** `bare` answers need only a button. `journeys` are given on the map. The rest are `verbs`, with a form for each. */
 export function sortAnswers(ruleset, answers) {
   const withFields = answers.filter((answer) => !isBare(answer));
+  const journeys = withFields.filter((answer) => isJourney(ruleset, answer));
   return {
     bare: answers.filter(isBare),
-    journeys: withFields.filter((answer) => isJourney(ruleset, answer)),
-    verbs: [...groupBy(withFields.filter((answer) => !isJourney(ruleset, answer)), (answer) => answer.do).values()],
+    journeys: [...journeys.filter(isMove), ...journeys.filter((answer) => !isMove(answer))],
+    verbs: [
+      ...groupBy(
+        withFields.filter((answer) => !isJourney(ruleset, answer)),
+        (answer) => answer.do,
+      ).values(),
+    ],
   };
 }
 
@@ -40,7 +53,9 @@ export function mergeFields(fields) {
     return { type: "number", least, most };
   }
   const types = [...new Set(fields.flatMap((field) => Object.keys(field.most)))];
-  const most = Object.fromEntries(types.map((type) => [type, Math.max(...fields.map((each) => own(each.most, type) ?? 0))]));
+  const most = Object.fromEntries(
+    types.map((type) => [type, Math.max(...fields.map((each) => own(each.most, type) ?? 0))]),
+  );
   const prices = Object.fromEntries(fields.flatMap((field) => Object.entries(field.prices ?? {})));
   const total = { least: Math.min(...fields.map((each) => each.total.least)), most: sum(Object.values(most)) };
   return { type: "army", most, total, ...(first.budget && { prices, budget: first.budget }) };

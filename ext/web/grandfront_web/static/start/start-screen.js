@@ -1,14 +1,16 @@
 // Sets up a new game, or opens a saved one.
 
-import { button, el, fileButton, fill } from "./dom.js";
-import { call } from "./rpc.js";
-import { RulesPicker } from "./rules-picker.js";
+import { button, el, fileButton, fill } from "../dom.js";
+import { Session } from "../game/session.js";
+import { call } from "../rpc.js";
+import { RulesPicker } from "../rules-picker.js";
+import { sentence } from "../words.js";
+import { Preview } from "./preview.js";
 import { Seating } from "./seating.js";
-import { Session } from "./session.js";
-import { sentence } from "./words.js";
 
 export class StartScreen {
   #rulesCard = el("section.card.column");
+  #preview = new Preview();
   #error = el("p.error", { role: "alert" });
   #seed = el("input", { name: "seed", inputmode: "numeric", placeholder: "Random" });
   #rounds = el("input", { name: "rounds", type: "number", min: 1, placeholder: "30" });
@@ -61,12 +63,14 @@ export class StartScreen {
     this.seedField.hidden = Boolean(this.#save);
     this.#rounds.placeholder = this.#save ? "As saved" : "30";
     fill(this.start, this.#save ? "Continue the game" : "Start the game");
-    if (description) this.seating.offer(description);
+    if (!description) return;
+    this.seating.offer(description);
+    this.#preview.show(description).catch((failure) => fill(this.#error, failure.message));
   }
 
   #showPicker() {
     this.#save = null;
-    fill(this.#rulesCard, el("h2", null, "Rules"), this.picker.element);
+    fill(this.#rulesCard, this.#preview.element, this.picker.element);
     this.#describe(this.pickedDescription);
   }
 
@@ -78,11 +82,16 @@ export class StartScreen {
     this.#save = save;
     fill(
       this.#rulesCard,
+      this.#preview.element,
       el("h2", null, "Saved game"),
       el("p", null, file.name),
       el("p", null, [description.game, ...description.variants].join(" + ")),
       el("p.muted", null, `${step} actions so far. `, waitingFor ? `${waitingFor} is to play.` : "The game is over."),
-      el("div", null, button("Set up a new game instead", () => this.#showPicker())),
+      el(
+        "div",
+        null,
+        button("Set up a new game instead", () => this.#showPicker()),
+      ),
     );
     this.#describe(description);
   }

@@ -1,9 +1,9 @@
 // What stands on each space of the map: its name, value and city, and its units.
 
+import { el, fill } from "../dom.js";
+import { chip, stackText, stacksOf, tint } from "../pieces.js";
+import { groupBy, own, sum } from "../tables.js";
 import { columnsFor, settleCrowding } from "./crowding.js";
-import { el, fill } from "./dom.js";
-import { chip, stackText, stacksOf, tint } from "./pieces.js";
-import { groupBy, own, sum } from "./tables.js";
 
 const LONGEST_NAME = 34;
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
@@ -25,13 +25,15 @@ export class Markers {
     Object.assign(this, { ruleset, camera });
     const weight = ({ name, city, value }) => ruleset.capitals.has(name) * 100 + Boolean(city) * 50 + value;
     const spaces = [...ruleset.spaces.values()].sort((one, other) => weight(other) - weight(one));
-    this.markers = new Map(spaces.map((space) => {
-      const [lines, { anchor, radius }] = [nameLines(space.name), geometry.spaces.get(space.name)];
-      const kind = space.impassable ? "impassable" : space.kind;
-      const element = el(".marker", { class: kind, "data-space": space.name });
-      const nameWidth = Math.max(...lines.map((line) => ruler.measureText(line).width));
-      return [space.name, { space, element, anchor, radius, lines, nameWidth, nameLines: lines.length }];
-    }));
+    this.markers = new Map(
+      spaces.map((space) => {
+        const [lines, { anchor, radius }] = [nameLines(space.name), geometry.spaces.get(space.name)];
+        const kind = space.impassable ? "impassable" : space.kind;
+        const element = el(".marker", { class: kind, "data-space": space.name });
+        const nameWidth = Math.max(...lines.map((line) => ruler.measureText(line).width));
+        return [space.name, { space, element, anchor, radius, lines, nameWidth, nameLines: lines.length }];
+      }),
+    );
     fill(this.element, [...this.markers.values()].map((marker) => marker.element).reverse());
   }
 
@@ -55,13 +57,15 @@ export class Markers {
       (isCapital || space.city) && el("i.city", { class: isCapital ? "capital" : "" }),
       value > 0 && el("i.value", null, value),
     ].filter(Boolean);
-    const chips = stacks.map((stack) => chip(this.ruleset, stack, "button", {
-      type: "button",
-      tabindex: -1, // the panels offer the same choices to a keyboard, without hundreds of stops
-      "aria-label": `${stack.owner}: ${stackText(stack)}`,
-      "data-unit": stack.type.name,
-      "data-owner": stack.owner,
-    }));
+    const chips = stacks.map((stack) =>
+      chip(this.ruleset, stack, "button", {
+        type: "button",
+        tabindex: -1, // the panels offer the same choices to a keyboard, without hundreds of stops
+        "aria-label": `${stack.owner}: ${stackText(stack)}`,
+        "data-unit": stack.type.name,
+        "data-owner": stack.owner,
+      }),
+    );
     const totals = [...groupBy(stacks, (stack) => stack.owner)].map(([owner, owned]) => {
       const count = sum(owned.map((stack) => stack.count));
       return el("span.total", { style: tint(this.ruleset, owner) }, count);
@@ -89,7 +93,7 @@ export class Markers {
 
   place(selected) {
     const { scale, width, height } = this.camera;
-    const size = Math.min(Math.max(0.62 + scale * 0.42, 0.85), 1.45);
+    const size = Math.min(0.64 + scale * 0.52, 1.5);
     // In steps, so that markers do not flicker between their forms during a zoom.
     const step = Math.floor(Math.log(scale / size) * 14);
     if (this.#settled?.step !== step || this.#settled.selected !== selected) {
@@ -103,7 +107,8 @@ export class Markers {
     for (const { element, anchor } of this.markers.values()) {
       const [left, top] = this.camera.toScreen(anchor).map(Math.round);
       element.hidden = Math.abs(left - width / 2) > width / 2 + 120 || Math.abs(top - height / 2) > height / 2 + 120;
-      if (!element.hidden) element.style.transform = `translate(${left}px, ${top}px) scale(${size}) translate(-50%, -50%)`;
+      if (!element.hidden)
+        element.style.transform = `translate(${left}px, ${top}px) scale(${size}) translate(-50%, -50%)`;
     }
   }
 }

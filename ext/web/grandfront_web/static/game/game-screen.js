@@ -1,20 +1,20 @@
 // The screen of a game in progress. It keeps the map, the panels and the selection in step with the session.
 
-import { BattlePanel } from "./battle-panel.js";
-import { DecisionPanel } from "./decision-panel.js";
-import { button, el, fill } from "./dom.js";
+import { DecisionPanel } from "../decisions/decision-panel.js";
+import { button, el, fill } from "../dom.js";
+import { BattlePanel } from "../panels/battle-panel.js";
+import { logPanel } from "../panels/log-panel.js";
+import { gameOver, handOver } from "../panels/notices.js";
+import { Playback } from "../panels/playback.js";
+import { powersPanel } from "../panels/powers-panel.js";
+import { SideTabs } from "../panels/side-tabs.js";
+import { spacePanel, spaceTip } from "../panels/space-panel.js";
+import { TopBar } from "../panels/top-bar.js";
+import { call } from "../rpc.js";
+import { countsText, sentence } from "../words.js";
+import { MapView } from "../world/map-view.js";
 import { isDefended, oddsAt, oddsHeadline, oddsSummary, plannedAttacks } from "./forecast.js";
-import { logPanel } from "./log-panel.js";
-import { MapView } from "./map-view.js";
-import { gameOver, handOver } from "./notices.js";
-import { Playback } from "./playback.js";
-import { powersPanel } from "./powers-panel.js";
-import { call } from "./rpc.js";
-import { SideTabs } from "./side-tabs.js";
-import { spacePanel, spaceTip } from "./space-panel.js";
 import { recentMoves } from "./story.js";
-import { TopBar } from "./top-bar.js";
-import { countsText, sentence } from "./words.js";
 
 export class GameScreen {
   #selected = null;
@@ -44,7 +44,13 @@ export class GameScreen {
       Log: () => logPanel(session),
     });
     const stage = el(".stage", null, this.map.element, this.battle.element, this.#toast);
-    this.element = el("main.game", null, this.topBar.element, stage, el("aside", null, this.#prompt, this.tabs.element));
+    this.element = el(
+      "main.game",
+      null,
+      this.topBar.element,
+      stage,
+      el("aside", null, this.#prompt, this.tabs.element),
+    );
     session.onchange = (fresh) => this.#show(fresh);
   }
 
@@ -133,7 +139,12 @@ export class GameScreen {
     }
     if (!forecasts.size) return;
     const line = ([space, odds]) => {
-      return el(".attack", null, button(space, () => this.#turnTo(space), { class: "link" }), oddsSummary(odds));
+      return el(
+        ".attack",
+        null,
+        button(space, () => this.#turnTo(space), { class: "link" }),
+        oddsSummary(odds),
+      );
     };
     fill(panel.extras, el("h3", null, "Attacks"), [...forecasts].map(line));
     this.#decorate();
@@ -143,7 +154,7 @@ export class GameScreen {
     const army = this.#decision?.form?.armyFor?.(space);
     const outlook = el(".column");
     if (army && isDefended(this.session, space)) {
-      const heading = el("p.small", null, `With ${countsText(army)} sent in:`);
+      const heading = el("p.small", null, `Sending ${countsText(army)}:`);
       oddsAt(this.session, space, army).then((odds) => odds && fill(outlook, heading, oddsSummary(odds)));
     }
     return [spaceTip(this.session, space), outlook];
@@ -180,7 +191,8 @@ export class GameScreen {
     const { ruleset, steps, decision } = this.session;
     const [form, selected] = [this.#decision?.form, this.#selected];
     const marked = (kind, spaces) => spaces.filter(Boolean).map((space) => [space, kind]);
-    const neighbours = selected && !form?.hasGroup && !this.#reach.length ? ruleset.spaces.get(selected).neighbours : [];
+    const neighbours =
+      selected && !form?.hasGroup && !this.#reach.length ? ruleset.spaces.get(selected).neighbours : [];
     this.map.decorate({
       selected: selected ?? this.battle.space,
       marks: [

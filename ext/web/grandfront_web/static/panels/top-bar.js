@@ -1,9 +1,9 @@
 // The bar over the game: the round, the order of play with each power's cash, and the menu.
 
-import { button, el, fill } from "./dom.js";
-import { tint } from "./pieces.js";
+import { button, el, fill } from "../dom.js";
+import { tint } from "../pieces.js";
+import { own } from "../tables.js";
 import { isInPlay } from "./powers-panel.js";
-import { own } from "./tables.js";
 
 function download(name, text) {
   const url = URL.createObjectURL(new Blob([text], { type: "application/json" }));
@@ -36,15 +36,26 @@ export class TopBar {
     const { ruleset, view, mayUndo, replayAt, allSteps } = this.session;
     fill(this.#round, `Round ${view.round}`);
     this.#round.title = `The game ends after round ${view.max_rounds}.`;
-    fill(this.#order, ruleset.contenders.filter(({ name }) => isInPlay(view, name)).map(({ name }) => {
-      const { cash, resources } = own(view.powers, name);
-      const purse = Object.entries(resources).map(([resource, amount]) => `${amount} ${resource}`).join(", ");
-      return button([el("i.roundel"), el("span", null, name), el("b", null, String(cash))], () => this.onpower(name), {
-        style: tint(ruleset, name),
-        title: `${name}: ${purse}`,
-        "aria-current": name === view.turn && "true",
-      });
-    }));
+    fill(
+      this.#order,
+      ruleset.contenders
+        .filter(({ name }) => isInPlay(view, name))
+        .map(({ name }) => {
+          const { cash, resources } = own(view.powers, name);
+          const purse = Object.entries(resources)
+            .map(([resource, amount]) => `${amount} ${resource}`)
+            .join(", ");
+          return button(
+            [el("i.roundel"), el("span", null, name), el("b", null, String(cash))],
+            () => this.onpower(name),
+            {
+              style: tint(ruleset, name),
+              title: `${name}: ${purse}`,
+              "aria-current": name === view.turn && "true",
+            },
+          );
+        }),
+    );
     this.undo.disabled = !mayUndo;
     this.replay.disabled = replayAt !== null || allSteps.length < 2;
   }

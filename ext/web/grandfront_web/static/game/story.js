@@ -12,7 +12,11 @@ export function turnsOf(steps) {
   return turns;
 }
 
-const turnStart = (steps) => Math.max(0, steps.findLastIndex(({ events }) => events.some(({ kind }) => kind === "turn")));
+const turnStart = (steps) =>
+  Math.max(
+    0,
+    steps.findLastIndex(({ events }) => events.some(({ kind }) => kind === "turn")),
+  );
 
 /** The moves since the turn began or a battle was last fought, as `{route, power}`, each route once. */
 export function recentMoves(steps) {
@@ -31,8 +35,9 @@ export function recentBattles(steps) {
   let [open, power] = [null, null];
   for (const { step, event } of eventsOf(steps.slice(turnStart(steps)))) {
     if (event.kind === "turn") [open, power, battles.length] = [null, event.power, 0];
-    else if (event.kind === "battle") battles.push(open = { start: event, power, lastStep: step, rounds: [[]] });
-    else if (event.kind === "move" || event.kind === "income") open = null; // a raid has no event for its end
+    else if (event.kind === "battle") battles.push((open = { start: event, power, lastStep: step, rounds: [[]] }));
+    else if (event.kind === "move" || event.kind === "income")
+      open = null; // a raid has no event for its end
     else if (event.kind === "capture" && event.space === battles.at(-1)?.start.space) battles.at(-1).capture = event;
     else if (open && event.text) {
       open.lastStep = step;

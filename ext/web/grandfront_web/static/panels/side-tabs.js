@@ -1,6 +1,6 @@
 // The tabs under the decision. Only the one on show is drawn.
 
-import { button, el, fill } from "./dom.js";
+import { button, el, fill } from "../dom.js";
 
 export class SideTabs {
   #page = el(".page", { role: "tabpanel" });

@@ -3,8 +3,17 @@
 const MOST_SCALE = 5;
 const DRAG_PIXELS = 5; // a press that moves less is a click
 const KEY_PIXELS = 140;
-const PAN_KEYS = new Map([["ArrowLeft", [-1, 0]], ["ArrowRight", [1, 0]], ["ArrowUp", [0, -1]], ["ArrowDown", [0, 1]]]);
-const ZOOM_KEYS = new Map([["+", 1.4], ["=", 1.4], ["-", 1 / 1.4]]);
+const PAN_KEYS = new Map([
+  ["ArrowLeft", [-1, 0]],
+  ["ArrowRight", [1, 0]],
+  ["ArrowUp", [0, -1]],
+  ["ArrowDown", [0, 1]],
+]);
+const ZOOM_KEYS = new Map([
+  ["+", 1.4],
+  ["=", 1.4],
+  ["-", 1 / 1.4],
+]);
 
 const clamp = (value, least, most) => (least > most ? (least + most) / 2 : Math.min(Math.max(value, least), most));
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

@@ -1,9 +1,9 @@
 // The odds of battles on the board.
 
-import { el } from "./dom.js";
-import { call } from "./rpc.js";
-import { sum } from "./tables.js";
-import { percent } from "./words.js";
+import { el } from "../dom.js";
+import { call } from "../rpc.js";
+import { sum } from "../tables.js";
+import { percent } from "../words.js";
 
 // An exact answer for more units than this could keep the player waiting.
 const MOST_SOLVED = 60;
@@ -25,14 +25,22 @@ export const oddsHeadline = (odds) => (isRaid(odds) ? `≈${meanDamage(odds).toF
 export function oddsSummary(odds) {
   const share = (kind, chance) => el("i", { class: kind, style: { "flex-grow": chance } });
   const neither = Math.max(0, 1 - odds.attacker_wins - odds.defender_wins);
+  const isTakenLess = odds.captures > 0 && percent(odds.captures) !== percent(odds.attacker_wins);
+  const takes = isTakenLess && `, captures ${percent(odds.captures)}`;
   const outcome = isRaid(odds)
     ? ["Expected damage ", el("b", null, meanDamage(odds).toFixed(1))]
-    : ["Attacker wins ", el("b", null, percent(odds.attacker_wins)), odds.captures > 0 && `, takes it ${percent(odds.captures)}`];
+    : ["Attacker wins ", el("b", null, percent(odds.attacker_wins)), takes];
   const losses = `Losses ${odds.attacker_loss.toFixed(0)} : ${odds.defender_loss.toFixed(0)}`;
   return el(
     ".odds.small",
     null,
-    el(".odds-bar", null, share("wins", odds.attacker_wins), share("neither", neither), share("loses", odds.defender_wins)),
+    el(
+      ".odds-bar",
+      null,
+      share("wins", odds.attacker_wins),
+      share("neither", neither),
+      share("loses", odds.defender_wins),
+    ),
     el("span", null, outcome),
     el("span.muted", { title: "The expected price of what the attacker and the defender lose" }, losses),
   );

@@ -1,8 +1,8 @@
 // Lets a player name particular units, for an action that takes `using`, where those of one type differ.
 
-import { checkBox, el, fill } from "./dom.js";
-import { unitText } from "./pieces.js";
-import { groupBy } from "./tables.js";
+import { checkBox, el, fill } from "../dom.js";
+import { unitText } from "../pieces.js";
+import { groupBy } from "../tables.js";
 
 export class WhichUnits {
   element = el("details.which", { hidden: true });

@@ -19,22 +19,27 @@ function boxes(marker, scale) {
   const [width, height] = unitsSize(marker, marker.isFull);
   const top = y + LINE / 2 - height / 2;
   const label = (wide, high) => ({ x, y: top - high / 2, width: wide, height: high });
+  const name = label(marker.nameWidth + marker.badges * BADGE, marker.nameLines * LINE);
   return {
     units: { x, y: top + height / 2, width, height },
-    name: label(marker.nameWidth + marker.badges * BADGE, marker.nameLines * LINE),
+    name,
+    below: { ...name, y: top + height + name.height / 2 },
     badges: label(marker.badges * BADGE, LINE),
   };
 }
 
 function overlap(one, other) {
-  return one.width > 0 && other.width > 0
-    && Math.abs(one.x - other.x) < (one.width + other.width) / 2 - 2
-    && Math.abs(one.y - other.y) < (one.height + other.height) / 2 - 2;
+  return (
+    one.width > 0 &&
+    other.width > 0 &&
+    Math.abs(one.x - other.x) < (one.width + other.width) / 2 - 2 &&
+    Math.abs(one.y - other.y) < (one.height + other.height) / 2 - 2
+  );
 }
 
 /**
- * Sets `isFull` (every stack, not just a total for each power) and `label` ("name", "badges" or "none") on each marker.
- * The markers come in order of importance, and `pinned` is shown whole whatever it covers.
+ * Sets `isFull` (every stack, not just a total for each power) and `label` ("name", "below", "badges" or "none") on each
+ * marker. They come in order of importance, and `pinned` is shown whole whatever it covers.
  */
 export function settleCrowding(markers, scale, pinned) {
   for (const marker of markers) {
@@ -50,10 +55,12 @@ export function settleCrowding(markers, scale, pinned) {
   const labels = [];
   for (const marker of pinned ? [pinned, ...markers.filter((each) => each !== pinned)] : markers) {
     const choices = boxes(marker, scale);
-    const isFree = (box) => !labels.some((label) => overlap(box, label))
-      && !markers.some((other) => other !== marker && overlap(box, other.box));
-    const hasRoomForName = choices.name.width / 2 < marker.radius * scale * 2 + 26 && isFree(choices.name);
-    marker.label = marker === pinned || hasRoomForName ? "name" : isFree(choices.badges) ? "badges" : "none";
+    const isFree = (box) =>
+      !labels.some((label) => overlap(box, label)) &&
+      !markers.some((other) => other !== marker && overlap(box, other.box));
+    const hasRoomForName = choices.name.width / 2 < marker.radius * scale * 2 + 26;
+    const wanted = hasRoomForName ? ["name", "below", "badges"] : ["badges"];
+    marker.label = marker === pinned ? "name" : (wanted.find((choice) => isFree(choices[choice])) ?? "none");
     if (marker.label !== "none") labels.push(choices[marker.label]);
   }
 }

@@ -1,11 +1,11 @@
 // A form for one verb of any decision, drawn from the fields of its answers.
 
+import { button, dropDown, el, fill } from "../dom.js";
+import { own } from "../tables.js";
+import { actionText, title } from "../words.js";
 import { armyKey, armyOf, mergeFields, sameChoice } from "./answers.js";
 import { ArmyInput } from "./army-input.js";
-import { button, dropDown, el, fill } from "./dom.js";
-import { own } from "./tables.js";
 import { WhichUnits } from "./which-units.js";
-import { actionText, title } from "./words.js";
 
 const choiceText = (choice) => [choice].flat().map(title).join(", ");
 
@@ -51,7 +51,11 @@ export class AnswerForm {
 
   get action() {
     const fields = this.keys.map((key) => [key, key === this.armyKey ? this.army.value : this.#values.get(key)]);
-    return { do: this.verb, ...Object.fromEntries(fields.filter(([, value]) => value !== undefined)), ...this.which.field };
+    return {
+      do: this.verb,
+      ...Object.fromEntries(fields.filter(([, value]) => value !== undefined)),
+      ...this.which.field,
+    };
   }
 
   get #isComplete() {
@@ -76,14 +80,16 @@ export class AnswerForm {
 
   /** The answers that agree with what has been chosen for some keys. */
   #fitting(keys) {
-    return this.answers.filter(({ fields }) => keys.every((key) => {
-      const field = own(fields, key);
-      if (key === this.armyKey) {
-        return !this.army.total || Object.keys(this.army.value).some((type) => own(field?.most, type));
-      }
-      const value = this.#values.get(key);
-      return value === undefined || field?.type !== "one_of" || field.choices.some((each) => sameChoice(each, value));
-    }));
+    return this.answers.filter(({ fields }) =>
+      keys.every((key) => {
+        const field = own(fields, key);
+        if (key === this.armyKey) {
+          return !this.army.total || Object.keys(this.army.value).some((type) => own(field?.most, type));
+        }
+        const value = this.#values.get(key);
+        return value === undefined || field?.type !== "one_of" || field.choices.some((each) => sameChoice(each, value));
+      }),
+    );
   }
 
   /** Each field is narrowed by those before it, so that an early choice can always be changed. */
@@ -122,7 +128,11 @@ export class AnswerForm {
       else fill(slot, this.#choice(key, field));
     }
     if (this.army && this.answers[0].usage.includes("using")) {
-      this.which.offer(this.#unitsConcerned().flat().filter((unit) => this.army.counts.get(unit.type)));
+      this.which.offer(
+        this.#unitsConcerned()
+          .flat()
+          .filter((unit) => this.army.counts.get(unit.type)),
+      );
     }
     fill(this.#caveat, [...new Set(this.#fitting(this.keys).map((answer) => answer.caveat))].join(" ").trim());
     this.submit.disabled = !this.#isComplete;
@@ -135,7 +145,14 @@ export class AnswerForm {
     if (slot.dataset.range === `${least} ${most}`) return; // drawn afresh, it would lose the caret
     slot.dataset.range = `${least} ${most}`;
     const oninput = (event) => this.#choose(key, within(event.target.valueAsNumber));
-    const input = el("input", { type: "number", name: key, min: least, max: most, value: this.#values.get(key), oninput });
+    const input = el("input", {
+      type: "number",
+      name: key,
+      min: least,
+      max: most,
+      value: this.#values.get(key),
+      oninput,
+    });
     fill(slot, el("label.field", null, `${title(key)} (${least} to ${most})`, input));
   }
 
@@ -146,7 +163,10 @@ export class AnswerForm {
     const blank = [undefined, this.#spaceKeys.includes(key) ? "Pick here or on the map" : "Choose…"];
     const listed = [...(choices.length > 1 ? [blank] : []), ...choices.map((each) => [each, choiceText(each)])];
     const list = dropDown(listed, chosen, (value) => this.#choose(key, value), { name: key });
-    return [el("label.field", null, title(key), list), el("p.muted.small", null, this.ruleset.techs.get(chosen)?.summary)];
+    return [
+      el("label.field", null, title(key), list),
+      el("p.muted.small", null, this.ruleset.techs.get(chosen)?.summary),
+    ];
   }
 
   /** The field that a click on the map fills: the first that is open, or else the last. */

@@ -1,0 +1,32 @@
+// A still picture of a board as it is set up.
+
+import { el } from "../dom.js";
+import { geometryFor } from "../geometry.js";
+import { Ruleset } from "../ruleset.js";
+import { Terrain } from "../world/terrain.js";
+
+const WIDTH = 620;
+
+export class Preview {
+  element = el(".preview", { "aria-hidden": "true" });
+  #board = null;
+
+  async show(description) {
+    const board = JSON.stringify([description.spaces, description.powers]);
+    if (board === this.#board) return;
+    this.#board = board;
+    const [ruleset, geometry] = [new Ruleset(description), await geometryFor(description)];
+    if (board !== this.#board) return;
+    const scale = WIDTH / geometry.width;
+    const camera = {
+      x: geometry.width / 2,
+      y: geometry.height / 2,
+      scale,
+      width: WIDTH,
+      height: geometry.height * scale,
+    };
+    const terrain = new Terrain(ruleset, geometry, camera);
+    terrain.paintGround((name) => ruleset.spaces.get(name).owner);
+    this.element.replaceChildren(terrain.ground);
+  }
+}
