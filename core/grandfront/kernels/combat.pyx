@@ -69,7 +69,14 @@ cdef int verdict(Field *field) noexcept nogil:
     cdef int outcome = standing(attackers & PRESENT, defenders & PRESENT)
     if outcome != UNDECIDED or goes_on(attackers, defenders):
         return outcome
-    return UNDECIDED if threatens(field, 1, -1) or threatens(field, 0, -1) else STALEMATE
+    if threatens(field, 1, -1) or threatens(field, 0, -1):
+        return UNDECIDED
+    # Units that are hit may not have left yet. `threatens` has put in `rested` those that the round will leave.
+    outcome = standing(
+        tally(field.tables, field.tables.present[0], field.rested) > 0,
+        tally(field.tables, field.tables.present[1], field.rested) > 0,
+    )
+    return STALEMATE if outcome == UNDECIDED else outcome
 
 
 cdef int next_op(Field *field) noexcept nogil:

@@ -471,3 +471,11 @@ def test_rockets_still_reach_only_3_spaces(enhanced):
 )
 def test_play_agrees_with_the_odds(enhanced, attack, defend, setting):
     check_battle(enhanced.rules, attack, defend, plays=60, **setting)
+
+
+@pytest.mark.parametrize("trials", [None, 20_000])
+def test_a_chance_to_submerge_before_the_losses_is_no_stalemate(enhanced, trials):
+    # The fighter must twice hit (1/2) before the cruiser does (1/2), which it does alone one time in three.
+    odds = enhanced.rules.odds("1 fighter", "1 cruiser, 1 submarine", trials=trials, **({"seed": 1} if trials else {}))
+    outcomes = odds.attacker_wins, odds.defender_wins, odds.draw, odds.stalemate
+    assert outcomes == pytest.approx((1 / 9, 7 / 9, 1 / 9, 0), abs=0.015 if trials else 1e-9)
