@@ -231,3 +231,15 @@ def test_the_format_1_save_opens_in_mid_battle_with_its_variant_file():
         "Britain",
         {"Italy": {"tank": 1, "factory": 1}},
     )
+
+
+@pytest.mark.rule("bids")
+def test_a_bid_is_spent_before_the_first_turn():
+    decision = grandfront.load("waw", options={"bid": "Britain:6"}).new_game(0).decision
+    assert (decision.power, decision.kind) == ("Britain", "bid")
+
+
+@pytest.mark.rule("low-luck")
+def test_with_low_luck_two_tanks_are_sure_to_hit():
+    odds = grandfront.load("waw", options={"low_luck": True}).odds("2 tanks", "1 infantry")
+    assert odds.attacker_wins == pytest.approx(1)
