@@ -1,58 +1,120 @@
 // A map for a board that has none. Spaces are placed so that distance on the page follows distance in moves, and each
 // takes the ground nearest to it. Where two meet that are not neighbours, a gap is left between them.
+// Lengths are in steps, the distance between neighbours. `period` is the way round a board that wraps, or else 0.
 
 const WIDTH = 4000;
-const LEAST_STEP = 70; // map units between neighbours; a board that needs more room gets a wider map
-const REACH = 0.95; // how far a space extends with nothing in its way, in steps
-const GAP = 0.07;
+const LEAST_STEP = 70; // in map units; a board that needs more room gets a wider map
+const REACH = 0.95; // how far a space extends with nothing in its way
+const ELBOW_ROOM = 0.75;
+const GAP = 0.06;
 
 export function automaticLayout(spaces) {
+  const links = linksOf(spaces);
+  const islands = islandsOf(spaces, links);
+  const parts = components(links, [...islands.values()].flat()).map((members) => place(members, links));
+  const { sites, across, down, period } = packed(parts);
+  const step = Math.max(LEAST_STEP, period ? WIDTH / period : Math.min(WIDTH / across, (0.6 * WIDTH) / down));
+  const [width, height] = [Math.max(WIDTH, across * step), Math.max(WIDTH / 2, down * step)].map(Math.round);
+  const toMap = (point) => {
+    const [x, y] = wander(point, period);
+    return [width / 2 + (x - across / 2) * step, height / 2 + (y - down / 2) * step];
+  };
+  const shapes = [];
+  const draw = (number, rings, centre, radius) => {
+    // A space that hangs over one edge of the map is drawn at the other edge too.
+    const path = rings
+      .flatMap((ring) => [0, -period, period].filter((lap, n) => !n || lap).map((lap) => moved(ring, lap, 0)))
+      .filter((ring) => ring.some(([x]) => x > -0.1) && ring.some(([x]) => x < across + 0.1))
+      .map((ring) => svgPath(subdivided(ring).map(toMap)));
+    const [x, y] = toMap(centre);
+    shapes[number] = { path: path.join(""), anchor: [(x + width) % width, y], radius: 0.75 * radius * step };
+  };
+  for (const [number, site] of sites) {
+    const cell = cellOf(number, sites, links[number], period);
+    const centre = roomiest(cell, site);
+    const [free, guests] = [room(cell, centre), islands.get(number) ?? []];
+    const seats = blob(centre, 0.53 * free, 1, guests.length + 1);
+    const shores = guests.map((_, n) => blob(seats[n + 1], 0.41 * free, 0.9));
+    guests.forEach((island, n) => draw(island, [shores[n]], seats[n + 1], 0.37 * free));
+    draw(number, [cell, ...shores], guests.length ? seats[0] : centre, guests.length ? 0.47 * free : free);
+  }
+  const named = new Map(spaces.map(({ name }, number) => [name, shapes[number]]));
+  return { width, height, wraps: period > 0, automatic: true, credit: "", scenery: "", spaces: named };
+}
+
+function linksOf(spaces) {
   const numbers = new Map(spaces.map(({ name }, number) => [name, number]));
   const links = spaces.map(() => new Set());
   spaces.forEach(({ neighbours }, one) => {
     for (const other of neighbours.map((name) => numbers.get(name))) {
-      if (other !== undefined && other !== one) links[one].add(other), links[other].add(one);
+      if (other === undefined || other === one) continue;
+      links[one].add(other);
+      links[other].add(one);
     }
   });
-  const { sites, across, down } = packed(components(links).map((members) => ({ members, at: place(members, links) })));
-  const step = Math.max(LEAST_STEP, Math.min(WIDTH / across, (0.6 * WIDTH) / down));
-  const [width, height] = [Math.max(WIDTH, across * step), Math.max(WIDTH / 2, down * step)].map(Math.round);
-  const toMap = ([x, y]) => [width / 2 + (x - across / 2) * step, height / 2 + (y - down / 2) * step];
-  const shapes = spaces.map(({ name }, number) => {
-    const cell = cellOf(number, sites, links[number]);
-    const centre = roomiest(cell, sites[number]);
-    const path = svgPath(subdivided(cell).map(wander).map(toMap));
-    return [name, { path, anchor: toMap(wander(centre)), radius: 0.75 * room(cell, centre) * step }];
-  });
-  return { width, height, wraps: false, automatic: true, credit: "", scenery: "", spaces: new Map(shapes) };
+  return links;
 }
 
-// The moves from `start` to each space that it can reach, nearest first.
-function moves(start, links) {
-  const found = new Map([[start, 0]]);
-  for (const [space, steps] of found) for (const near of links[space]) if (!found.has(near)) found.set(near, steps + 1);
-  return found;
+// Land that borders nothing but one sea zone is drawn inside the zone, which has room for two. It leaves `links`.
+function islandsOf(spaces, links) {
+  const isIsland = (number) => spaces[number].kind !== "sea" && links[number].size === 1;
+  const seas = [...spaces.keys()].filter((number) => spaces[number].kind === "sea");
+  const islands = new Map(seas.map((sea) => [sea, [...links[sea]].filter(isIsland).slice(0, 2)]));
+  for (const [sea, guests] of islands) for (const island of guests) links[sea].delete(island);
+  return islands;
 }
 
-function components(links) {
-  const left = new Set(links.keys());
-  const found = [];
-  for (const start of left) {
-    found.push([...moves(start, links).keys()]);
-    for (const member of found.at(-1)) left.delete(member);
+// The spaces that `start` can reach, and the moves to each space: -1 if there is no way.
+function explore(start, links) {
+  const [found, moves] = [[start], new Int32Array(links.length).fill(-1)];
+  moves[start] = 0;
+  for (const space of found) {
+    for (const near of links[space]) {
+      if (moves[near] >= 0) continue;
+      moves[near] = moves[space] + 1;
+      found.push(near);
+    }
   }
-  return found.sort((one, other) => other.length - one.length);
+  return { found, moves };
 }
 
+function components(links, excluded) {
+  const left = new Set(links.keys());
+  for (const number of excluded) left.delete(number);
+  const parts = [];
+  for (const start of left) {
+    parts.push(explore(start, links).found);
+    for (const member of parts.at(-1)) left.delete(member);
+  }
+  return parts.sort((one, other) => other.length - one.length);
+}
+
+// Try the board flat and, if it is most of the game, as a cylinder. The picture with the least strain is finished.
 function place(members, links) {
   const apart = members.map((start) => {
-    const steps = moves(start, links);
-    return Uint16Array.from(members, (member) => steps.get(member));
+    const [{ moves }, row] = [explore(start, links), new Int32Array(members.length)];
+    for (let n = 0; n < row.length; n++) row[n] = moves[members[n]];
+    return row;
   });
-  const [xs, ys] = mainAxes(apart);
-  const rounds = Math.max(15, Math.min(200, 6e7 / members.length ** 2));
-  for (let round = 0; round < rounds; round++) relax(xs, ys, apart);
-  return coiled(spread(members.map((_, number) => [xs[number], ys[number]])));
+  const [first, second, third] = mainAxes(apart);
+  const mayWrap = members.length > Math.max(20, links.length / 2);
+  const cylinders = mayWrap ? [unrolled(first, second, third, apart), unrolled(first, third, second, apart)] : [];
+  const tries = [{ xs: first, ys: second, period: 0 }, ...cylinders.filter(({ period }) => period > 6)];
+  const settle = (picture, falloff) => {
+    for (let round = 0; round < affordableRounds(apart); round++) picture.strain = relax(picture, apart, falloff);
+    return picture;
+  };
+  // A strip lies as well on a cylinder as on a plane, so a cylinder has to be clearly better.
+  const fault = ({ strain, period }) => (period ? 1.2 * strain + 0.05 * members.length : strain);
+  const [best] = tries.map((picture) => settle(picture, 2)).sort((one, other) => fault(one) - fault(other));
+  const { xs, ys, period } = settle(best, 4);
+  const picture = spread(Array.from(xs, (x, number) => [x, ys[number]]), period);
+  return { members, period: picture.period, at: period ? picture.at : coiled(picture.at) };
+}
+
+// A round visits every pair of spaces.
+function affordableRounds(apart) {
+  return Math.max(7, Math.min(100, 1e7 / apart.length ** 2));
 }
 
 // Classical scaling, by power iteration. It gives a first picture that is not twisted.
@@ -64,17 +126,17 @@ function mainAxes(apart) {
     return sum / 2;
   };
   const known = [new Float64Array(apart.length).fill(apart.length ** -0.5)];
-  return [1, 2].map((axis) => {
+  return [1, 2, 3].map((axis) => {
     const noise = Float64Array.from(apart, (_, number) => Math.sin(axis * 7.3 * (number + 1) ** 2));
     let [vector, size] = [noise, 1];
-    for (let round = 0; round < 25; round++) {
+    for (let round = 0; round < affordableRounds(apart); round++) {
       let next = round ? Float64Array.from(apart, (row) => times(row, vector)) : noise;
       for (const other of known) {
         const overlap = dot(next, other);
         next = next.map((value, number) => value - overlap * other[number]);
       }
       size = Math.sqrt(dot(next, next));
-      vector = next.map((value) => (size > 1e-9 ? value / size : 0));
+      vector = next.map((value) => (size > 1e-3 ? value / size : 0));
     }
     known.push(vector);
     // The noise parts spaces that have the same neighbours.
@@ -82,40 +144,66 @@ function mainAxes(apart) {
   });
 }
 
-// One round of stress majorization: each space moves to where the others want it, and near ones count most.
-function relax(xs, ys, apart) {
+// If two axes show a ring, the angle round it is the longitude.
+function unrolled(east, north, up, apart) {
+  const angles = east.map((value, number) => Math.atan2(north[number], value));
+  let turned = 0, borders = 0;
   apart.forEach((row, one) => {
-    let x = 0, y = 0, weights = 0;
-    for (let other = 0; other < row.length; other++) {
-      if (other === one) continue;
-      const dx = xs[one] - xs[other], dy = ys[one] - ys[other], weight = 1 / (row[other] * row[other]);
-      const stretch = row[other] / (Math.sqrt(dx * dx + dy * dy) || 1);
-      x += weight * (xs[other] + dx * stretch);
-      y += weight * (ys[other] + dy * stretch);
-      weights += weight;
+    for (let other = row.indexOf(1); other >= 0; other = row.indexOf(1, other + 1), borders++) {
+      turned += Math.abs(shortWay(angles[one] - angles[other], 2 * Math.PI));
     }
-    if (weights) [xs[one], ys[one]] = [x / weights, y / weights];
   });
+  // A border in no special direction spans 2/π of a step from east to west.
+  const period = (4 * borders) / turned;
+  return { xs: angles.map((angle) => (angle * period) / (2 * Math.PI)), ys: up.slice(), period };
+}
+
+function shortWay(dx, period) {
+  return period ? dx - period * Math.floor(dx / period + 0.5) : dx;
+}
+
+// One round of stress majorization: each space moves to where the others want it, and near ones count most.
+function relax({ xs, ys, period }, apart, falloff) {
+  // On a large board, one in eight of the far spaces speaks for the rest.
+  const far = apart.length > 400 ? 6 : Infinity;
+  const weights = Float64Array.from(apart, (_, steps) => (steps ? steps ** -falloff * (steps > far ? 8 : 1) : 0));
+  let strain = 0;
+  apart.forEach((row, one) => {
+    let x = 0, y = 0, total = 0;
+    for (let other = 0; other < row.length; other++) {
+      if (row[other] > far && (one + other) % 8) continue;
+      const dx = shortWay(xs[one] - xs[other], period), dy = ys[one] - ys[other], weight = weights[row[other]];
+      const length = Math.sqrt(dx * dx + dy * dy) || 1, error = row[other] - length;
+      x += (weight * dx * error) / length;
+      y += (weight * dy * error) / length;
+      total += weight;
+      strain += weight * error * error;
+    }
+    if (total) [xs[one], ys[one]] = [xs[one] + x / total, ys[one] + y / total];
+  });
+  return strain;
 }
 
 // Grow a crowded picture, and push apart spaces that still lie on each other.
-function spread(points) {
-  const squared = (one, other) => (one[0] - other[0]) ** 2 + (one[1] - other[1]) ** 2;
-  const nearest = points.map((one) => points.reduce((d, other) => (other === one ? d : Math.min(d, squared(one, other))), 1));
-  const scale = Math.max(1, 0.75 / Math.sqrt(nearest.sort((a, b) => a - b)[points.length >> 1] || 1));
-  const grown = points.map(([x, y]) => [x * scale, y * scale]);
+function spread(points, oldPeriod) {
+  const squared = (one, other, period) => shortWay(one[0] - other[0], period) ** 2 + (one[1] - other[1]) ** 2;
+  const sample = points.filter((_, number) => number % Math.ceil(points.length / 200) === 0);
+  const nearest = sample.map((one) => Math.min(1, ...points.map((other) => squared(one, other, oldPeriod) || 1)));
+  const scale = Math.max(1, ELBOW_ROOM / Math.sqrt(nearest.sort((one, other) => one - other)[sample.length >> 1]));
+  const [at, period] = [points.map(([x, y]) => [x * scale, y * scale]), oldPeriod * scale];
   for (let round = 0; round < 12; round++) {
-    grown.forEach((one, number) => {
+    at.forEach((one, number) => {
       for (let n = 0; n < number; n++) {
-        const other = grown[n];
-        if (squared(one, other) > 0.75 ** 2) continue;
-        const push = (0.75 - Math.sqrt(squared(one, other))) / 2;
-        const angle = Math.atan2(one[1] - other[1], one[0] - other[0]);
-        [Math.cos(angle), Math.sin(angle)].forEach((part, axis) => ((one[axis] += push * part), (other[axis] -= push * part)));
+        const other = at[n];
+        if (Math.abs(one[1] - other[1]) > ELBOW_ROOM || squared(one, other, period) > ELBOW_ROOM ** 2) continue;
+        const push = (ELBOW_ROOM - Math.sqrt(squared(one, other, period))) / 2;
+        const angle = Math.atan2(one[1] - other[1], shortWay(one[0] - other[0], period));
+        const [dx, dy] = [push * Math.cos(angle), push * Math.sin(angle)];
+        [one[0], one[1], other[0], other[1]] = [one[0] + dx, one[1] + dy, other[0] - dx, other[1] - dy];
       }
     });
   }
-  return grown;
+  return { at, period };
 }
 
 // A long thin board would be a thread across the page, so it is wound into a spiral.
@@ -136,46 +224,54 @@ function extent(points) {
   return [left, top, Math.max(...xs) - left, Math.max(...ys) - top];
 }
 
-// Set the separate parts of a board side by side, in rows.
-function packed(parts) {
-  const margin = 2 * REACH + 0.4;
-  const boxes = parts.map(({ at }) => extent(at));
-  const rowLength = Math.sqrt(2 * boxes.reduce((area, [, , w, h]) => area + (w + margin) * (h + margin), 0));
-  const sites = [];
-  let x = 0, y = 0, across = 1, down = 1;
-  parts.forEach(({ members, at }, part) => {
-    const [left, top, w, h] = boxes[part];
-    if (x > rowLength) [x, y] = [0, down];
-    members.forEach((member, n) => (sites[member] = [x + at[n][0] - left + margin / 2, y + at[n][1] - top + margin / 2]));
-    x += w + margin;
-    [across, down] = [Math.max(across, x), Math.max(down, y + h + margin)];
-  });
-  return { sites, across, down };
+function moved(points, dx, dy) {
+  return points.map(([x, y]) => [x + dx, y + dy]);
 }
 
-function cellOf(number, sites, neighbours) {
-  const [x, y] = sites[number];
-  return sites.reduce((cell, site, other) => {
-    const dx = site[0] - x, dy = site[1] - y, length = Math.sqrt(dx * dx + dy * dy);
-    if (other === number || length > 2 * (REACH + GAP)) return cell;
+// Set the separate parts of a board side by side, in rows. One that wraps comes first, and fills its row.
+function packed(parts) {
+  const [margin, period] = [REACH + 0.2, parts[0]?.period ?? 0];
+  const boxes = parts.map(({ at }) => extent(at));
+  const area = boxes.reduce((sum, [, , wide, high]) => sum + (wide + 2 * margin) * (high + 2 * margin), 0);
+  const sites = new Map();
+  let x = 0, y = 0, across = 1, down = 1;
+  parts.forEach((part, number) => {
+    const [left, top, wide, high] = boxes[number];
+    if (x && x + wide + 2 * margin > (period || Math.sqrt(2.5 * area))) [x, y] = [0, down];
+    moved(part.at, x + margin - left, y + margin - top).forEach(([east, south], n) => {
+      sites.set(part.members[n], [period ? east % period : east, south]);
+    });
+    x += part.period || wide + 2 * margin;
+    [across, down] = [Math.max(across, x), Math.max(down, y + high + 2 * margin)];
+  });
+  return { sites, across: period || across, down, period };
+}
+
+function cellOf(number, sites, neighbours, period) {
+  const [x, y] = sites.get(number);
+  let cell = blob([x, y], REACH, 1);
+  sites.forEach((site, other) => {
+    const dx = shortWay(site[0] - x, period), dy = site[1] - y, length = Math.sqrt(dx * dx + dy * dy);
+    if (other === number || length > 2 * (REACH + GAP)) return;
     const share = neighbours.has(other) ? 0.5 : Math.max(0.25, 0.5 - GAP / length);
-    return clip(cell, [x + dx * share, y + dy * share], [dx, dy]);
-  }, blob([x, y], REACH, 1));
+    cell = clip(cell, [x + dx * share, y + dy * share], [dx, dy]);
+  });
+  return cell;
 }
 
 // The distance from a point inside a convex ring to its edge.
 function room(ring, [x, y]) {
-  return Math.min(...ring.map(([fromX, fromY], number) => {
-    const [toX, toY] = ring[(number + 1) % ring.length];
-    const length = Math.hypot(toX - fromX, toY - fromY);
-    return length < 1e-9 ? Infinity : ((toX - fromX) * (y - fromY) - (toY - fromY) * (x - fromX)) / length;
-  }));
+  return ring.reduce((least, from, number) => {
+    const to = ring[(number + 1) % ring.length];
+    const dx = to[0] - from[0], dy = to[1] - from[1], length = Math.sqrt(dx * dx + dy * dy);
+    return length < 1e-9 ? least : Math.min(least, (dx * (y - from[1]) - dy * (x - from[0])) / length);
+  }, Infinity);
 }
 
 function roomiest(ring, start) {
   let best = start;
   for (let stride = 0.3; stride > 0.02; stride *= 0.6) {
-    for (const point of blob(best, stride, 1)) if (room(ring, point) > room(ring, best)) best = point;
+    for (const point of blob(best, stride, 1, 8)) if (room(ring, point) > room(ring, best)) best = point;
   }
   return best;
 }
@@ -189,13 +285,15 @@ function subdivided(ring) {
 }
 
 // The shift depends only on the place, so both sides of a border bend alike.
-function wander([x, y]) {
-  const wave = (u, v) => 0.05 * Math.sin(3.1 * u + 1.3 * v) + 0.02 * Math.sin(8.3 * u - 3.7 * v) + 0.008 * Math.sin(19 * u + 7 * v);
-  return [x + wave(y, x), y + wave(x + 5, y)];
+function wander([x, y], period) {
+  const east = (rate) => x * (period ? (Math.round((rate * period) / (2 * Math.PI)) * 2 * Math.PI) / period : rate);
+  const ripple = (a, b) => Math.sin(east(a) + b * y);
+  const wave = (a, b) => 0.05 * ripple(a, b) + 0.018 * ripple(2.7 * a, -2.7 * b) + 0.007 * ripple(6 * a, 6 * b);
+  return [x + wave(1.3, 3.1), y + wave(3.1, -1.3)];
 }
 
-export function blob([x, y], radius, flatness) {
-  const angles = Array.from({ length: 16 }, (_, number) => (number * Math.PI) / 8);
+export function blob([x, y], radius, flatness, corners = 16) {
+  const angles = Array.from({ length: corners }, (_, number) => 1 + (2 * Math.PI * number) / corners);
   return angles.map((angle) => [x + radius * Math.cos(angle), y + radius * flatness * Math.sin(angle)]);
 }
 
@@ -212,6 +310,9 @@ export function clip(ring, [x, y], outward) {
 
 export function svgPath(ring) {
   const tenths = ring.map((point) => point.map((value) => Math.round(value * 10)));
-  const steps = tenths.map((point, n) => point.map((value, axis) => (value - (tenths[n - 1]?.[axis] ?? 0)) / 10).join(" "));
+  const steps = tenths.map(([x, y], n) => {
+    const [lastX, lastY] = n ? tenths[n - 1] : [0, 0];
+    return `${(x - lastX) / 10} ${(y - lastY) / 10}`;
+  });
   return `M${steps[0]}l${steps.slice(1).join(" ")}z`;
 }
