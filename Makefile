@@ -2,11 +2,12 @@ PYTHON ?= python3
 VENV ?= .venv
 SEED ?= 1
 JOBS ?= 2
+FUZZ_SECONDS ?= 60
 BIN := $(VENV)/bin
 PLUGINS := $(patsubst %/pyproject.toml,%,$(wildcard plugins/*/pyproject.toml))
 KERNELS := $(wildcard $(foreach folder,kernels bots/general,$(addprefix core/grandfront/$(folder)/*.,pyx pxd h)))
 
-.PHONY: run test lint bench strength install
+.PHONY: run test lint bench strength fuzz sanitize check-release install
 
 run: install
 	$(BIN)/grandfront play 1942 --with simple-flak-subs --seed $(SEED)
@@ -27,6 +28,15 @@ bench: install
 
 strength: install
 	$(BIN)/python -m benches.strength 200 $(JOBS)
+
+fuzz: install
+	PYTHONPATH=tests $(BIN)/python -m fuzz --seconds $(FUZZ_SECONDS)
+
+sanitize: install
+	PYTHON=$(abspath $(BIN))/python .ci/sanitize
+
+check-release:
+	PYTHON=$(PYTHON) .ci/check-release
 
 install: $(VENV)/installed
 

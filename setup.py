@@ -10,6 +10,7 @@ CORE = Path("core")
 KERNELS = CORE / "grandfront/kernels"
 # No -march=native or -ffast-math: a wheel must run anywhere and give the same results.
 FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
+FLAGS += os.environ.get("KERNEL_FLAGS", "").split()  # unlike CFLAGS, they come last and so prevail
 
 extensions = [
     Extension(

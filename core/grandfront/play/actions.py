@@ -7,6 +7,7 @@ from typing import Any
 
 from grandfront.errors import GrandfrontError
 from grandfront.kernels.telling import plain_fields
+from grandfront.rules.limits import MOST_DEPTH, is_too_deep
 from grandfront.rules.names import army_text, brief, listed, read_army, whole_number
 from grandfront.rules.world import World
 
@@ -46,9 +47,11 @@ def split_action(given: Any) -> tuple[Any, str, dict[str, Any]]:
     if isinstance(given, str) and len(given) > MOST_TEXT:
         raise GrandfrontError(f"an action may be at most {MOST_TEXT:,} characters long")
     if isinstance(given, str) and given.lstrip().startswith("{"):
+        if is_too_deep(given):
+            raise GrandfrontError(f"the action is not valid JSON: it is nested more than {MOST_DEPTH} levels deep")
         try:
             given = json.loads(given)
-        except (ValueError, RecursionError) as failure:
+        except ValueError as failure:
             raise GrandfrontError(f"the action is not valid JSON: {failure}") from None
     if isinstance(given, Mapping):
         if "do" not in given:

@@ -17,6 +17,7 @@ from grandfront.play.state import State
 from grandfront.play.supply import Supply, read_dice
 from grandfront.rules.dice import read_seed
 from grandfront.rules.files import TomlText, read_text, write_atomically
+from grandfront.rules.limits import MOST_DEPTH, is_too_deep
 from grandfront.rules.names import brief, whole_number
 from grandfront.rules.ruleset import Ruleset, read_request
 
@@ -101,7 +102,23 @@ def damaged_if_failing(path: Any) -> Iterator[None]:
         raise SaveError(f"{path}: the save is damaged: {type(failure).__name__}: {brief(str(failure))}") from failure
 
 
+def _package_trouble(packages: dict[str, str]) -> str:
+    """Why rules that were saved may fail to load here."""
+    absent, other = [], []
+    for name, version in packages.items():
+        try:
+            if (installed := metadata.version(name)) != version:
+                other.append(f"{name} {version} (here {installed})")
+        except metadata.PackageNotFoundError:
+            absent.append(f"{name} {version}")
+    if absent:
+        return f"it needs the package {' and '.join(absent)}, which is not installed: "
+    return f"it was written with {' and '.join(other)}: " if other else ""
+
+
 def _checked(text: str) -> dict[str, Any]:
+    if is_too_deep(text):
+        raise SaveError(f"the save is damaged: it is nested more than {MOST_DEPTH} levels deep")
     try:
         document = json.loads(text)
     except ValueError as failure:
@@ -122,7 +139,10 @@ def read(path: Any) -> Saved:
 def from_text(text: str, label: Any) -> Saved:
     with damaged_if_failing(label):
         document = _checked(text)
-        rules = rules_from_json(document["rules"])
+        try:
+            rules = rules_from_json(document["rules"])
+        except GrandfrontError as failure:
+            raise SaveError(f"{_package_trouble(document['packages'])}{failure}") from None
         start, position = restore(rules, document["start"]), restore(rules, document["position"])
         if found := faults(position):
             raise SaveError(f"the saved position is impossible: {found[0]}")

@@ -2,26 +2,14 @@
 
 import json
 import math
-import re
-from itertools import accumulate
 from typing import Any, NoReturn
 
 from grandfront.protocol.faults import Code, Fault
+from grandfront.rules.limits import MOST_DEPTH, is_too_deep
 from grandfront.rules.names import brief
 
 MOST_BYTES = 16 * 1024 * 1024
-MOST_DEPTH = 64
 MOST_IN_BATCH = 1000
-# The closing quote is optional, so that a string that never ends is scanned only once.
-_NOT_BRACKETS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
-
-
-def _is_too_deep(raw: bytes) -> bool:
-    """Found without recursion, since a host's thread may have a small stack."""
-    if raw.count(b"[") + raw.count(b"{") <= MOST_DEPTH:
-        return False
-    depths = accumulate(1 if bracket in b"[{" else -1 for bracket in _NOT_BRACKETS.sub(b"", raw))
-    return any(depth > MOST_DEPTH for depth in depths)
 
 
 def _refuse_constant(name: str) -> NoReturn:
@@ -36,10 +24,11 @@ def parse(message: str | bytes) -> Any:
     raw = message.encode(errors="surrogatepass") if isinstance(message, str) else message
     if len(raw) > MOST_BYTES:
         raise Fault(Code.NOT_A_REQUEST, f"the message is larger than {MOST_BYTES >> 20} MB")
-    if _is_too_deep(raw):
-        raise Fault(Code.NOT_A_REQUEST, f"the message is nested more than {MOST_DEPTH} levels deep")
     try:
-        parsed = _DECODER.decode(raw.decode().removeprefix("\ufeff"))
+        text = raw.decode().removeprefix("\ufeff")
+        if is_too_deep(text):
+            raise Fault(Code.NOT_A_REQUEST, f"the message is nested more than {MOST_DEPTH} levels deep")
+        parsed = _DECODER.decode(text)
     except UnicodeDecodeError:
         raise Fault(Code.NOT_JSON, "the message is not UTF-8 text") from None
     except ValueError as failure:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from grandfront.errors import RulesError
 from grandfront.rules.derived import DataFault, derive
 from grandfront.rules.fields import KINDS, OPEN_SECTIONS, shape_of
+from grandfront.rules.limits import check_entries
 from grandfront.rules.marks import MARKS, by_mark, joined
 from grandfront.rules.names import MOST_MONEY, Names, brief, fold, read_army
 from grandfront.rules.schema import (
@@ -197,6 +198,7 @@ class GameData:
                 name = label_key(typed)
                 if known.get(name) is not None:
                     continue
+                check_entries(section, len(self._members[section]) + 1)
                 if not isinstance(fields, Mapping) or fold(required) not in map(fold, fields):
                     raise RulesError(f"unknown {kind}.{known.hint(name)} A new {kind} needs the key {required!r}.")
                 if section == "stats" and (not name.isidentifier() or name in ("name", "domain", "aliases", "price")):
@@ -212,14 +214,16 @@ class GameData:
     def _mirror_borders(self, leaves: Mapping[Path, Any]) -> None:
         """A variant that lists a space's neighbours need not edit the other end of each border."""
         listed = {path[1] for path in leaves if path[0] == "spaces" and path[2] == "neighbours"}
+        wanted_by: dict[str, set[str]] = {}
         for space in listed:
-            wanted = self.leaves["spaces", space, "neighbours"]
-            for other in self._members["spaces"].keys() - listed:
-                key = ("spaces", other, "neighbours")
-                borders = set(self.leaves.get(key, ()))
-                if (space in borders) != (other in wanted):
-                    self.leaves[key] = tuple(sorted(borders ^ {space}))
-                    self.origins.setdefault(key, self.origins["spaces", space, "neighbours"])
+            for other in self.leaves["spaces", space, "neighbours"]:
+                wanted_by.setdefault(other, set()).add(space)
+        for other in self._members["spaces"].keys() - listed if listed else ():
+            key = ("spaces", other, "neighbours")
+            borders = set(self.leaves.get(key, ()))
+            if changed := (borders & listed) ^ wanted_by.get(other, set()):
+                self.leaves[key] = tuple(sorted(borders ^ changed))
+                self.origins.setdefault(key, self.origins["spaces", min(changed), "neighbours"])
 
     def stat_reader(self, stat: str) -> Reader:
         if isinstance(self.leaves["stats", stat, "default"], bool):

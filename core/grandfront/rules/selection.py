@@ -1,6 +1,7 @@
 """Works out which rules are on, in what order, and with what options."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -35,7 +36,7 @@ def _declared(source: Source, manager: pluggy.PluginManager, game: str) -> list[
         rules = [rule for batch in source.call(manager, "declare_rules", game=game) for rule in batch]
         rules += source.data_rules
         ids = [rule.id for rule in rules]
-    if twice := [name for name in ids if ids.count(name) > 1]:
+    if twice := [name for name, count in Counter(ids).items() if count > 1]:
         raise RulesError(f"{source.name} declares the rule {twice[0]} twice")
     for name, sections in source.sections.items():
         if name not in ids:

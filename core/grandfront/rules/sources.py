@@ -14,6 +14,7 @@ import pluggy
 from grandfront.errors import GrandfrontError, RulesError, UnknownName
 from grandfront.rules import schema
 from grandfront.rules.files import TomlText
+from grandfront.rules.limits import check_entries
 from grandfront.rules.names import Names, brief, fold
 from grandfront.rules.spec import API_VERSION, Hooks, Plugin, Rule
 
@@ -57,6 +58,8 @@ class Source:
     def read(self, toml: TomlText) -> tuple[dict[str, Any], Section]:
         """Take in a file's named rules. Return its heading and its other data."""
         head, rest = _split(toml.parse(), _FILE_HEAD, toml.label, ())
+        with schema.located(toml.label, ()):
+            check_entries("rules", len(head.get("rules", ())))
         for rule, table in head.pop("rules", {}).items():
             rule_head, data = _split(table, _RULE_HEAD, toml.label, ("rules", rule))
             self.sections.setdefault(rule, []).append(Section(toml.label, ("rules", rule), data))

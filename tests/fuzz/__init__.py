@@ -1,0 +1,1 @@
+"""Feeds the parsers damaged input. Only a GrandfrontError may come of it."""
