@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 PLUGINS := $(patsubst %/pyproject.toml,%,$(wildcard plugins/*/pyproject.toml))
 KERNELS := $(wildcard $(foreach folder,kernels bots/general,$(addprefix core/grandfront/$(folder)/*.,pyx pxd h)))
 
-.PHONY: run test lint bench strength fuzz sanitize check-release install
+.PHONY: run test lint bench strength conformance fuzz sanitize check-release install
 
 run: install
 	$(BIN)/grandfront play 1942 --with simple-flak-subs --seed $(SEED)
@@ -28,6 +28,9 @@ bench: install
 
 strength: install
 	$(BIN)/python -m benches.strength 200 $(JOBS)
+
+conformance: install
+	set -e; for plugin in $(PLUGINS) docs/examples/*/; do $(BIN)/grandfront check $$plugin; done
 
 fuzz: install
 	PYTHONPATH=tests $(BIN)/python -m fuzz --seconds $(FUZZ_SECONDS)

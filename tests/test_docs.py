@@ -14,6 +14,7 @@ import grandfront
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("plugins/*/*.md"))]
+PAGES += sorted(ROOT.glob("docs/examples/*/*.md"))
 
 
 def blocks(page, language):
@@ -47,6 +48,11 @@ def test_file_examples(write):
     rules = grandfront.load("1942", [write("example.toml", variant)])
     game = rules.new_game(0, position=write("position.toml", position))
     assert (rules.units["tank"]["cost"], game.round, game.view().cash("Germany")) == (5, 4, 12)
+
+
+def test_the_example_of_battle_steps(write):
+    rules = grandfront.load("1942", [write("steps.toml", *blocks("docs/battles.md", "toml"))])
+    assert rules.odds("1 artillery", "1 infantry").attacker_wins == pytest.approx(1 / 6 + 5 / 6 * 2 / 5)
 
 
 @pytest.mark.parametrize("flags", [[], ["--rules-off"]])
