@@ -59,6 +59,7 @@ def resealed(change):
         (lambda: resealed(lambda save: save.pop("position")), "damaged"),
         (lambda: resealed(lambda save: save["rules"]["variants"].append({"name": "lost"})), "'lost' is not installed"),
         (lambda: resealed(lambda save: save["position"]["units"][0].update(space="Atlantis")), "unknown space"),
+        (lambda: resealed(lambda save: save["position"]["slots"].pop("relations")), "USSR is not its own ally"),
         (lambda: resealed(lambda save: save["position"]["lists"].pop("battle_roster")), "damaged"),
     ],
 )

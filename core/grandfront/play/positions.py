@@ -122,6 +122,8 @@ def faults(state: State) -> list[str]:
         if state.cash(power, resource) < 0
     ]
     for power in state.world.powers:
+        if state["relations", power, power] != "allied":
+            found.append(f"{power} is not its own ally")
         if (senior := state["plays_with", power]) and state["plays_with", senior]:
             found.append(f"{power} plays with {senior}, which has no turn of its own")
     if not state["battle_kind"] and any(state.units(flag=flag) for flag in BATTLE_FLAGS if flag != "offshore"):
