@@ -51,22 +51,31 @@ def browser():
         chromium.close()
 
 
+@pytest.fixture(scope="session")
+def window(browser):
+    """Tests share it, a tab each, since a window costs seconds to open."""
+    context = browser.new_context(viewport={"width": 1280, "height": 800}, reduced_motion="reduce")
+    context.new_page()  # it would close with its last tab
+    return context
+
+
 @pytest.fixture
-def page(browser, site):
-    """A blank page with its own storage. An error on its console, or a request to another origin, fails the test."""
+def page(window, site):
+    """A blank page with empty storage. An error on its console, or a request to another origin, fails the test."""
     faults = []
 
     def check(request):
         if not request.url.removeprefix("blob:").startswith(site):
             faults.append(f"a request for {request.url}")
 
-    context = browser.new_context(viewport={"width": 1440, "height": 900}, reduced_motion="reduce")
-    context.set_default_timeout(8_000)
-    context.on("request", check)
-    context.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    context.on("weberror", lambda fault: faults.append(fault.error.stack or fault.error.message))
-    yield context.new_page()
-    context.close()
+    page = window.new_page()
+    page.on("request", check)
+    page.on("console", lambda message: message.type == "error" and faults.append((message.text, message.location)))
+    page.on("pageerror", lambda error: faults.append(error.stack or error.message))
+    yield page
+    if page.url.startswith(site):
+        page.evaluate("localStorage.clear()")
+    page.close()
     assert not faults
 
 

@@ -16,16 +16,22 @@ const TRADITIONAL = [
 ];
 const SPARE_HUES = [165, 330, 255, 62, 135, 305, 185, 350, 235, 110];
 
+const PALE = 80;
+
 function palette([hue, saturation, lightness]) {
+  const land = `hsl(${hue} ${saturation}% ${lightness}%)`;
+  // Darkened, the neutrals' parchment would pass for the British tan.
+  if (lightness > PALE) return { land, piece: "#f5f0e1", ink: "#4a4233" };
   return {
-    land: `hsl(${hue} ${saturation}% ${lightness}%)`,
+    ink: "#fffaf0",
+    land,
     piece: `hsl(${hue} ${Math.min(saturation * 1.3, 85)}% ${Math.min(lightness * 0.52, 33)}%)`,
   };
 }
 
 export const UNOWNED = palette([45, 28, 83]);
 
-/** A Map from each power's name to its `land` colour, and a darker one for its `piece`s. */
+/** A Map from each power's name to the colours of its `land`, its `piece`s and the `ink` on them. */
 export function coloursFor(names) {
   const unclaimed = new Set(TRADITIONAL);
   let others = 0;

@@ -88,13 +88,14 @@ const BY_DOMAIN = new Map([
   ["fixed", "factory"],
 ]);
 
-function shapeOf({ name, domain, like }) {
+function shapeOf({ name, domain, like, attack, defence }) {
   for (const each of [name, like].filter(Boolean)) {
     if (SHAPES.has(each)) return each;
     const borrowed = BORROWED.get(domain)?.find(([pattern]) => pattern.test(each));
     if (borrowed) return borrowed[1];
   }
-  return BY_DOMAIN.get(domain) ?? "crate";
+  const isFreight = domain === "land" && attack === 0 && defence === 0;
+  return (!isFreight && BY_DOMAIN.get(domain)) || "crate";
 }
 
 /** "light_tank" is LT, "ic_2" is I2, and "marine" is Ma, or else Mr if that is `taken`. */
@@ -113,7 +114,7 @@ export function unitIcon(unit) {
   return svg(
     "svg.icon",
     { viewBox: "0 0 40 24", "aria-hidden": "true" },
-    svg("path", { d: SHAPES.get(shape) }),
-    !isOwn && svg("text", { x: 0, y: 10 }, unit.initials ?? initialsOf(unit.name)),
+    svg("path", { d: SHAPES.get(shape), transform: !isOwn && "translate(6 3.6) scale(.85)" }),
+    !isOwn && svg("text", { x: -1, y: 9 }, unit.initials ?? initialsOf(unit.name)),
   );
 }

@@ -6,8 +6,8 @@ import { groupBy, sum } from "./tables.js";
 import { plain } from "./words.js";
 
 export function tint(ruleset, power) {
-  const { land, piece } = ruleset.colours(power);
-  return { "--land": land, "--piece": piece };
+  const { land, piece, ink } = ruleset.colours(power);
+  return { "--land": land, "--piece": piece, "--ink": ink };
 }
 
 export function powerLabel(ruleset, power) {

@@ -39,6 +39,9 @@ export function percent(chance) {
   return `${Math.round(chance * 100)}%`;
 }
 
+/** The engine's own text, with "medium_tank" as "medium tank". */
+export const prose = (text) => text.replace(/(?<=[a-z\d])_(?=[a-z\d])/g, " ");
+
 export function sentence(text) {
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
 }

@@ -24,7 +24,12 @@ export class AnswerForm {
     this.which = new WhichUnits(view, () => this.#change());
     this.submit = button("", () => host.push(this.action), { class: "primary" });
     for (const key of this.keys) this.#slots.set(key, key === this.armyKey ? this.army.element : el("div"));
-    const summary = el("p.muted.small", null, answers[0].summary);
+    const summary = el(
+      "p.muted.small",
+      null,
+      answers[0].summary,
+      this.#isPlacing && " Choose the units, then click a marked space.",
+    );
     this.element = el(".column", null, summary, [...this.#slots.values()], this.which.element, this.#caveat);
     this.#draw();
     if (decision.default.do === this.verb && !this.#isPlacing) this.#load(decision.default);

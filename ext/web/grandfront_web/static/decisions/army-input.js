@@ -93,11 +93,14 @@ export class ArmyInput {
       : button(`of ${most}`, () => this.set(type, most), { class: "link price", title: "All of them" });
     const icon = chip(this.ruleset, { owner: this.owner, type: unit });
     const label = el("span.grow", { title: stats }, title(type));
+    const hasRoom = price.length > 0 && Object.keys(this.field.budget).length === 1;
+    const numbers = [unit.attack, unit.defence, unit.move];
+    const figures = hasRoom && numbers.some(Boolean) && el("span.stats", { title: stats }, numbers.join(" · "));
     return {
       fewer,
       more,
       count,
-      element: el(".unit-row", null, icon, label, limit, el(".counter", null, fewer, count, more)),
+      element: el(".unit-row", null, icon, label, figures, limit, el(".counter", null, fewer, count, more)),
     };
   }
 

@@ -3,7 +3,7 @@
 import { button, el, fill } from "../dom.js";
 import { chip, powerLabel } from "../pieces.js";
 import { REFUSED } from "../rpc.js";
-import { actionText, sentence, title } from "../words.js";
+import { actionText, prose, sentence, title } from "../words.js";
 import { AnswerForm } from "./answer-form.js";
 import { armyOf, sortAnswers } from "./answers.js";
 import { MoveForm } from "./move-form.js";
@@ -21,7 +21,7 @@ export class DecisionPanel {
     Object.assign(this, { session, decision });
     const host = {
       push: (action) => this.#attempt(session.push(action)),
-      complain: (text) => fill(this.#complaint, text),
+      complain: (text) => fill(this.#complaint, prose(text)),
       select: onselect,
       changed: () => {
         this.#drawButtons();
@@ -42,7 +42,7 @@ export class DecisionPanel {
       "section.decision",
       { "data-kind": decision.kind, "data-power": decision.power },
       el("header", null, el("h2", null, title(decision.kind)), powerLabel(ruleset, decision.power)),
-      el(".body.column", null, el("p.prompt", null, decision.prompt), this.#forms, this.#bought(), this.extras),
+      el(".body.column", null, el("p.prompt", null, prose(decision.prompt)), this.#forms, this.#bought(), this.extras),
       el("footer.column", null, this.#complaint, this.#buttons, this.#otherWays()),
     );
   }
@@ -116,14 +116,14 @@ export class DecisionPanel {
     const waiting = Object.entries(view.state.bought ?? {});
     const stack = ([name, count]) =>
       chip(ruleset, { owner: view.turn, type: ruleset.units.get(name), count }, "span", { title: title(name) });
-    const isOurs = this.decision.power === view.turn && !view.battle;
+    const isOurs = this.decision.power === view.turn && !this.decision.space && !this.form?.needsSuggestion;
     return isOurs && waiting.length > 0 && el(".row.bought", null, el("h3", null, "To place"), waiting.map(stack));
   }
 
   #otherWays() {
     const usages = [...new Set(this.decision.answers.map((answer) => answer.usage))].join("\n");
     const onkeydown = ({ key, target }) => key === "Enter" && target.value.trim() && this.host.push(target.value);
-    const typed = el("input.grow", {
+    const typed = el("input.typed.grow", {
       placeholder: "Or type an action",
       "aria-label": "Typed action",
       title: usages,

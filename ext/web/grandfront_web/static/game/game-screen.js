@@ -66,7 +66,8 @@ export class GameScreen {
   }
 
   key(event) {
-    if (event.target.matches("input")) return;
+    if (event.target.matches("input:not([type=checkbox])")) return;
+    if (!event.target.matches("select")) this.map.camera.key(event);
     if (event.key === "z" && (event.ctrlKey || event.metaKey)) this.#attempt(this.session.undo());
     if (event.key !== "Escape") return;
     this.#decision?.form?.cancel?.();
@@ -102,7 +103,9 @@ export class GameScreen {
     else if (!session.waitingFor) {
       panel = gameOver(session, { onreplay: () => this.#attempt(session.replay(0)), onleave: this.onleave });
     }
+    const wasTyping = document.activeElement.matches(".typed");
     if (this.#prompt.firstChild !== panel) fill(this.#prompt, panel);
+    if (wasTyping) panel.querySelector(".typed")?.focus();
   }
 
   /** Animate what has just happened, and bring it into sight. */

@@ -18,10 +18,10 @@ const turnStart = (steps) =>
     steps.findLastIndex(({ events }) => events.some(({ kind }) => kind === "turn")),
   );
 
-/** The moves since the turn began or a battle was last fought, as `{route, power}`, each route once. */
+/** The moves since the turn began, or the last battle or income. Each route is given once. */
 export function recentMoves(steps) {
   const events = eventsOf(steps.slice(turnStart(steps))).map(({ event }) => event);
-  const since = events.findLastIndex(({ kind }) => kind === "turn" || kind === "battle-end");
+  const since = events.findLastIndex(({ kind }) => ["turn", "battle-end", "income"].includes(kind));
   const moves = events.slice(since + 1).filter(({ kind, route }) => kind === "move" && route?.length > 1);
   return [...new Map(moves.map((move) => [JSON.stringify(move.route), move])).values()];
 }

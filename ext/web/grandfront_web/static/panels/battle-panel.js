@@ -4,8 +4,8 @@ import { button, el, fill } from "../dom.js";
 import { oddsAt, oddsSummary } from "../game/forecast.js";
 import { recentBattles } from "../game/story.js";
 import { chip, powerLabel } from "../pieces.js";
-import { countBy, sum } from "../tables.js";
-import { plain, title } from "../words.js";
+import { countBy, own, sum } from "../tables.js";
+import { plain, prose, title } from "../words.js";
 
 const MOST_DICE = 60;
 
@@ -47,7 +47,7 @@ function round(events, number) {
       el("h3", null, `Round ${number + 1}`),
       volleys("attacker"),
       volleys("defender"),
-      el("p.muted", null, news),
+      el("p.muted", null, prose(news)),
     )
   );
 }
@@ -89,7 +89,7 @@ export class BattlePanel {
       });
     const { start, end, capture, rounds } = battle;
     const heading = end || ["land", "sea"].includes(start.battle) ? "Battle for" : `${title(start.battle)}:`;
-    const outlook = el(".outlook", null, end && el("p.outcome", null, end.text, " ", capture?.text));
+    const outlook = el(".outlook", null, end && el("p.outcome", null, prose(end.text), " ", capture?.text));
     fill(
       this.element,
       el(
@@ -128,11 +128,21 @@ export class BattlePanel {
         ? countBy(standing, (unit) => unit.type)
         : new Map(Object.entries((battle.end ?? battle.start)[side]));
     const owner = this.#powerOf(battle, side, engaged);
+    const isOurLoss = ({ kind, power }) => kind === "units" && ruleset.sideOf(power) === ruleset.sideOf(owner);
+    const changes = battle.rounds
+      .flat()
+      .filter(isOurLoss)
+      .map((event) => event.change);
     const stacks = [...new Set([...began.keys(), ...left.keys()])].map((name) => {
       const [count, alike] = [left.get(name) ?? 0, standing.filter((unit) => unit.type === name)];
       const damage = sum(alike.map((unit) => unit.damage ?? 0));
       const stack = { owner: alike[0]?.owner ?? owner, type: ruleset.units.get(name), count, damage };
-      const gone = (began.get(name) ?? 0) - count;
+      // Units that have retreated or submerged are missing, but not lost.
+      const doomed = engaged.filter((unit) => unit.type === name && has(unit, "hit")).length;
+      const gone = Math.min(
+        (began.get(name) ?? 0) - count,
+        doomed - sum(changes.map((change) => own(change, name) ?? 0)),
+      );
       return el(
         "span.fighters",
         { class: count ? "" : "gone", title: title(name) },

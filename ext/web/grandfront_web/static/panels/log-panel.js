@@ -3,6 +3,7 @@
 import { el } from "../dom.js";
 import { turnsOf } from "../game/story.js";
 import { tint } from "../pieces.js";
+import { prose } from "../words.js";
 
 export function logPanel({ ruleset, steps }) {
   const turns = turnsOf(steps).filter(({ heading, events }) => heading || events.some(({ text }) => text));
@@ -12,14 +13,19 @@ export function logPanel({ ruleset, steps }) {
         .filter(({ text }) => text)
         .reverse()
         .map(({ kind, text, audience }) => {
-          return el("li", { "data-kind": kind }, text, audience && el("span.tech.secret", null, "secret"));
+          return el("li", { "data-kind": kind }, prose(text), audience && el("span.tech.secret", null, "secret"));
         });
     const isRecent = at >= turns.length - 2;
     const list = el("ul", null, isRecent && lines());
     // A long game has tens of thousands of lines, so a turn is written out only when it is opened.
     const ontoggle = () => list.childElementCount || list.append(...lines());
     const summary = el("summary", null, heading?.text ?? "Before the first turn");
-    return el("details", { open: isRecent, style: tint(ruleset, heading?.power), ontoggle }, summary, list);
+    return el(
+      "details",
+      { open: isRecent, "data-key": !isRecent && `turn ${at}`, style: tint(ruleset, heading?.power), ontoggle },
+      summary,
+      list,
+    );
   };
   return el(
     ".log.small",

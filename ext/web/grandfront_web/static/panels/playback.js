@@ -3,7 +3,7 @@
 import { button, checkBox, dropDown, el } from "../dom.js";
 import { turnsOf } from "../game/story.js";
 import { powerLabel } from "../pieces.js";
-import { title } from "../words.js";
+import { prose, title } from "../words.js";
 
 // Milliseconds for each action. At 0, bots play a whole turn between one picture and the next.
 const SPEEDS = [
@@ -143,7 +143,7 @@ export class Playback {
   #update() {
     const { ruleset, view, waitingFor, replayAt, allSteps, steps } = this.session;
     const told = steps.findLast(({ events }) => events.some(({ text }) => text))?.events.filter(({ text }) => text);
-    this.news.textContent = this.replayNews.textContent = told?.at(-1).text ?? "";
+    this.news.textContent = this.replayNews.textContent = prose(told?.at(-1).text ?? "");
     if (waitingFor)
       this.heading.replaceChildren(el("h2", null, title(view.phase ?? "")), powerLabel(ruleset, waitingFor));
     const relabel = (element, text) => element.textContent === text || (element.textContent = text);

@@ -14,7 +14,9 @@ function techsOf({ ruleset, view }, power) {
   const tech = (name) => el("span.tech", { title: ruleset.techs.get(name)?.summary }, title(name));
   const all = [...techs.map(tech), secrets > 0 && el("span.tech.secret", null, `${secrets} face down`)].filter(Boolean);
   const listed =
-    all.length > MOST_TECHS_SHOWN ? el("details", null, el("summary", null, `${all.length} techs`), all) : all;
+    all.length > MOST_TECHS_SHOWN
+      ? el("details", { "data-key": power }, el("summary", null, `${all.length} techs`), all)
+      : all;
   return all.length > 0 && el("tr", null, el("td.techs", { colspan: 99 }, listed));
 }
 

@@ -17,6 +17,14 @@ export class SideTabs {
     if (name !== this.current) this.#page.scrollTop = 0;
     this.current = name;
     for (const [each, tab] of this.tabs) tab.setAttribute("aria-selected", String(each === name));
+    // What the player has opened stays open while the game goes on.
+    const folds = () => [...this.#page.querySelectorAll("details[data-key]")];
+    const opened = new Set(
+      folds()
+        .filter((fold) => fold.open)
+        .map((fold) => fold.dataset.key),
+    );
     fill(this.#page, this.pages[name]());
+    for (const fold of folds()) fold.open ||= opened.has(fold.dataset.key);
   }
 }

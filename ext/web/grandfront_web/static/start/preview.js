@@ -26,7 +26,8 @@ export class Preview {
       height: geometry.height * scale,
     };
     const terrain = new Terrain(ruleset, geometry, camera);
-    terrain.paintGround((name) => ruleset.spaces.get(name).owner);
+    terrain.colourBy((name) => ruleset.spaces.get(name).owner);
+    terrain.paintGround();
     this.element.replaceChildren(terrain.ground);
   }
 }

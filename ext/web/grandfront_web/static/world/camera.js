@@ -33,13 +33,13 @@ export class Camera {
     for (const end of ["pointerup", "pointercancel", "pointerleave"]) {
       element.addEventListener(end, (event) => this.#pointers.delete(event.pointerId));
     }
-    element.addEventListener("keydown", (event) => this.#key(event));
     new ResizeObserver(() => this.measure()).observe(element);
   }
 
   measure() {
-    if (!this.element.clientWidth) return;
-    [this.width, this.height] = [this.element.clientWidth, this.element.clientHeight];
+    const { clientWidth: width, clientHeight: height } = this.element;
+    if (!width || (width === this.width && height === this.height)) return;
+    Object.assign(this, { width, height });
     this.#set(this);
   }
 
@@ -141,7 +141,7 @@ export class Camera {
     this.#carry(middle(before), middle(now), apart(now, other) / (apart(before, other) || 1));
   }
 
-  #key(event) {
+  key(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const from = this.#aim ?? this;
     if (PAN_KEYS.has(event.key)) {

@@ -38,8 +38,8 @@ function overlap(one, other) {
 }
 
 /**
- * Sets `isFull` (every stack, not just a total for each power) and `label` ("name", "below", "badges" or "none") on each
- * marker. They come in order of importance, and `pinned` is shown whole whatever it covers.
+ * Sets `isFull` (every stack, not just a total for each power) and `label` ("name", "below", "badges" or "none") on
+ * each marker. They come in order of importance, and `pinned` is shown whole whatever it covers.
  */
 export function settleCrowding(markers, scale, pinned) {
   for (const marker of markers) {

@@ -7,8 +7,15 @@ import { Camera, prefersStillness } from "./camera.js";
 import { Markers } from "./markers.js";
 import { Terrain } from "./terrain.js";
 
+const REST_MILLISECONDS = 200;
 const CLOSE_UP = 0.72;
 const CLOSE_UP_RADIUS = 50; // in pixels
+
+/** The zoom at which most spaces have room for their stacks. An automatic layout's are larger the fewer they are. */
+function closeUpScale(geometry) {
+  const radii = [...geometry.spaces.values()].map(({ radius }) => radius).sort((one, other) => one - other);
+  return geometry.automatic ? CLOSE_UP_RADIUS / radii[radii.length >> 1] : CLOSE_UP;
+}
 
 /** `onpick({space, unit, owner, shift})` hears of clicks. `tipFor(space)` gives the contents of the tooltip. */
 export class MapView {
@@ -17,12 +24,14 @@ export class MapView {
   #decoration = { marks: [], arrows: [], selected: null };
   #hovered = null;
   #stale = new Set();
+  #isMoving = false;
+  #rest = 0;
 
   constructor(ruleset, geometry, { onpick, tipFor }) {
-    Object.assign(this, { ruleset, geometry, tipFor });
-    this.camera = new Camera(this.#surface, geometry, () => this.#repaint("ground", "overlay", "markers"));
+    Object.assign(this, { ruleset, geometry, tipFor, closeUpScale: closeUpScale(geometry) });
+    this.camera = new Camera(this.#surface, geometry, () => this.#followCamera());
     this.terrain = new Terrain(ruleset, geometry, this.camera);
-    this.markers = new Markers(ruleset, geometry, this.camera);
+    this.markers = new Markers(ruleset, geometry, this.camera, this.closeUpScale);
     fill(this.#surface, this.terrain.ground, this.terrain.overlay, this.markers.element);
     const control = (label, name, act) => button(label, act, { title: name, "aria-label": name });
     const controls = [
@@ -71,6 +80,17 @@ export class MapView {
     if (!this.#tip.hidden) fill(this.#tip, this.tipFor(this.#hovered));
   }
 
+  /** The camera is moving if it changes again after a frame has been painted, and before it has come to rest. */
+  #followCamera() {
+    this.#isMoving ||= this.#rest > 0 && !this.#stale.has("ground");
+    clearTimeout(this.#rest);
+    this.#rest = setTimeout(() => {
+      if (this.#isMoving) this.#repaint("ground", "markers");
+      [this.#isMoving, this.#rest] = [false, 0];
+    }, REST_MILLISECONDS);
+    this.#repaint("ground", "overlay", "markers");
+  }
+
   #repaint(...layers) {
     if (!this.#stale.size) requestAnimationFrame(() => this.#paint());
     for (const layer of layers) this.#stale.add(layer);
@@ -81,16 +101,19 @@ export class MapView {
     this.#stale = new Set();
     if (!this.view) return;
     const { marks, arrows, selected } = this.#decoration;
-    if (stale.has("ground")) this.terrain.paintGround((name) => own(this.view.spaces, name).owner);
+    if (stale.has("ground")) this.terrain.paintGround(this.#isMoving);
     if (stale.has("overlay")) {
       this.terrain.paintOverlay(this.#hovered ? [...marks, [this.#hovered, "hovered"]] : marks, arrows);
     }
-    if (stale.has("markers")) this.markers.place(selected);
+    if (stale.has("markers")) this.markers.place(selected, this.#isMoving);
   }
 
   show(view) {
     const owners = (each) => each && JSON.stringify(Object.values(each.spaces).map((space) => space.owner));
-    if (owners(view) !== owners(this.view)) this.#repaint("ground");
+    if (owners(view) !== owners(this.view)) {
+      this.terrain.colourBy((name) => own(view.spaces, name).owner);
+      this.#repaint("ground");
+    }
     this.view = view;
     this.markers.show(view);
     this.#repaint("markers");
@@ -104,15 +127,9 @@ export class MapView {
     this.#repaint("overlay", "markers");
   }
 
-  /** An automatic layout's spaces are larger the fewer they are. */
-  get #closeUpScale() {
-    const radii = [...this.geometry.spaces.values()].map(({ radius }) => radius).sort((one, other) => one - other);
-    return this.geometry.automatic ? CLOSE_UP_RADIUS / radii[radii.length >> 1] : CLOSE_UP;
-  }
-
   closeUp(space, milliseconds) {
     const [x, y] = this.geometry.spaces.get(space).anchor;
-    const scale = Math.max(this.camera.scale, this.#closeUpScale);
+    const scale = Math.max(this.camera.scale, this.closeUpScale);
     this.camera.glideTo({ x, y, scale }, milliseconds);
   }
 

@@ -21,8 +21,8 @@ export class Markers {
   element = el(".markers");
   #settled = null; // the zoom and selection that the markers were last fitted to
 
-  constructor(ruleset, geometry, camera) {
-    Object.assign(this, { ruleset, camera });
+  constructor(ruleset, geometry, camera, closeUpScale) {
+    Object.assign(this, { ruleset, camera, closeUpScale });
     const weight = ({ name, city, value }) => ruleset.capitals.has(name) * 100 + Boolean(city) * 50 + value;
     const spaces = [...ruleset.spaces.values()].sort((one, other) => weight(other) - weight(one));
     this.markers = new Map(
@@ -91,14 +91,14 @@ export class Markers {
     }
   }
 
-  place(selected) {
+  /** Markers keep their form while the camera moves, and are fitted to the new zoom once it rests. */
+  place(selected, isMoving) {
     const { scale, width, height } = this.camera;
-    const size = Math.min(0.64 + scale * 0.52, 1.5);
-    // In steps, so that markers do not flicker between their forms during a zoom.
-    const step = Math.floor(Math.log(scale / size) * 14);
-    if (this.#settled?.step !== step || this.#settled.selected !== selected) {
-      this.#settled = { step, selected };
-      settleCrowding([...this.markers.values()], Math.exp(step / 14), this.markers.get(selected));
+    const size = Math.min(0.64 + (0.38 * scale) / this.closeUpScale, 1.5);
+    const zoom = isMoving && this.#settled ? this.#settled.zoom : scale / size;
+    if (this.#settled?.zoom !== zoom || this.#settled.selected !== selected) {
+      this.#settled = { zoom, selected };
+      settleCrowding([...this.markers.values()], zoom, this.markers.get(selected));
       for (const [name, { element, isFull, label }] of this.markers) {
         Object.assign(element.dataset, { units: isFull ? "stacks" : "totals", label });
         element.classList.toggle("selected", name === selected);

@@ -1,40 +1,16 @@
 // Paints land and sea, and the marks and arrows over them, and finds the space at a point.
 
 import { el } from "../dom.js";
+import { paintArrow, paintMark } from "./marks.js";
 
 const SEA = "#47748f";
 const SHALLOWS = "#5a88a1";
+const SEA_BORDER = "#7fa6bb";
+const LAND_BORDER = "#241d14b0";
 const BEYOND = "#151b21";
 const IMPASSABLE = "#b9b09a";
 const SCENERY = "#c9c4b2";
-// A mark glows inward from the border. A wash over the whole space would make it look like another power's.
-const MARKS = new Map([
-  ["neighbour", { colour: "#ffffff", wash: 0.1, glow: 0, width: 1.5 }],
-  ["reach", { colour: "#c9f4ff", wash: 0.16, glow: 9, width: 1.5 }],
-  ["partial", { colour: "#ffe866", wash: 0, glow: 0, width: 1.3, dash: [5, 5] }],
-  ["target", { colour: "#ffe866", wash: 0.14, glow: 12, width: 2.5 }],
-  ["special", { colour: "#e9c2ff", wash: 0.14, glow: 12, width: 2.5 }],
-  ["battle", { colour: "#ff3d24", wash: 0.08, glow: 14, width: 3 }],
-  ["waypoint", { colour: "#ffffff", wash: 0.2, glow: 12, width: 2.5, dash: [7, 4] }],
-  ["selected", { colour: "#ffffff", wash: 0.12, glow: 0, width: 3 }],
-  ["hovered", { colour: "#ffffff", wash: 0.12, glow: 0, width: 1 }],
-]);
-
-function paintMark(pen, path, { colour, wash, glow, width, dash = [] }, pixel) {
-  pen.save();
-  Object.assign(pen, { fillStyle: colour, strokeStyle: colour, lineJoin: "bevel" });
-  pen.save();
-  Object.assign(pen, { globalAlpha: wash }).fill(path, "evenodd");
-  if (glow) {
-    pen.clip(path, "evenodd");
-    for (const depth of [2 * glow, glow])
-      Object.assign(pen, { globalAlpha: 0.22, lineWidth: depth * pixel }).stroke(path);
-  }
-  pen.restore();
-  pen.setLineDash(dash.map((length) => length * pixel));
-  Object.assign(pen, { lineWidth: width * pixel }).stroke(path);
-  pen.restore();
-}
+const SKETCH_PIXELS = 3000;
 
 function hatching(context) {
   const tile = new OffscreenCanvas(7, 7);
@@ -48,6 +24,7 @@ export class Terrain {
   // Two layers, so that a moving pointer does not repaint the world.
   ground = el("canvas");
   overlay = el("canvas");
+  #sketch = null;
 
   constructor(ruleset, geometry, camera) {
     Object.assign(this, { ruleset, geometry, camera });
@@ -89,42 +66,60 @@ export class Terrain {
     }
   }
 
-  paintGround(ownerOf) {
-    const pen = this.#blank(this.ground);
+  /** `ownerOf(space)` gives the colours of the land from now on. */
+  colourBy(ownerOf) {
+    this.ownerOf = ownerOf;
+    this.#sketch = null;
+  }
+
+  /** While the camera moves, a picture of the world is stretched to fit, since painting it takes too long. */
+  paintGround(isMoving) {
+    const [pen, { width, height, automatic }] = [this.#blank(this.ground), this.geometry];
+    pen.fillStyle = automatic ? SEA : BEYOND;
+    pen.fillRect(0, 0, this.camera.width, this.camera.height);
+    pen.fillStyle = SEA;
+    this.#onEachLap(pen, (pixel) => pen.fillRect(-pixel, 0, width + 2 * pixel, height));
+    if (isMoving) this.#sketch ??= this.#drawSketch();
+    const stretch = () => pen.drawImage(this.#sketch, 0, 0, width, height);
+    this.#onEachLap(pen, isMoving ? stretch : (pixel) => this.#paintWorld(pen, pixel));
+  }
+
+  #drawSketch() {
+    const scale = SKETCH_PIXELS / Math.max(this.geometry.width, this.geometry.height);
+    const sketch = new OffscreenCanvas(
+      Math.round(this.geometry.width * scale),
+      Math.round(this.geometry.height * scale),
+    );
+    const pen = sketch.getContext("2d");
+    pen.scale(scale, scale);
+    this.#paintWorld(pen, 1 / scale);
+    return sketch.transferToImageBitmap();
+  }
+
+  #paintWorld(pen, pixel) {
     const stroke = (spaces, strokeStyle, lineWidth) => {
       Object.assign(pen, { strokeStyle, lineWidth, lineJoin: "bevel" });
       for (const { path } of spaces) pen.stroke(path);
     };
     const fill = (path, fillStyle) => Object.assign(pen, { fillStyle }).fill(path, "evenodd");
-    Object.assign(pen, { fillStyle: this.geometry.automatic ? SEA : BEYOND }).fillRect(
-      0,
-      0,
-      this.camera.width,
-      this.camera.height,
-    );
-    this.#onEachLap(pen, (pixel) => {
-      Object.assign(pen, { fillStyle: SEA }).fillRect(-pixel, 0, this.geometry.width + 2 * pixel, this.geometry.height);
-    });
-    this.#onEachLap(pen, (pixel) => {
-      this.hatching.setTransform(new DOMMatrix().scale(pixel));
-      stroke(this.seas, "#7fa6bb", pixel);
-      stroke(this.lands, SHALLOWS, 7 * pixel);
-      fill(this.scenery, SCENERY);
-      for (const { name, path, impassable } of this.lands) {
-        fill(path, impassable ? IMPASSABLE : this.ruleset.colours(ownerOf(name)).land);
-      }
-      for (const { path, impassable } of this.shapes.values()) if (impassable) fill(path, this.hatching);
-      stroke(this.lands, "#241d14b0", pixel);
-    });
+    this.hatching.setTransform(new DOMMatrix().scale(pixel));
+    stroke(this.seas, SEA_BORDER, pixel);
+    stroke(this.lands, SHALLOWS, 7 * pixel);
+    fill(this.scenery, SCENERY);
+    for (const { name, path, impassable } of this.lands) {
+      fill(path, impassable ? IMPASSABLE : this.ruleset.colours(this.ownerOf(name)).land);
+    }
+    for (const { path, impassable } of this.shapes.values()) if (impassable) fill(path, this.hatching);
+    stroke(this.lands, LAND_BORDER, pixel);
   }
 
   /** `marks` is a list of `[space, kind of mark]`; `arrows` of `{route, power}`. */
   paintOverlay(marks, arrows) {
     const pen = this.#blank(this.overlay);
     this.#onEachLap(pen, (pixel) => {
-      for (const [name, kind] of marks) paintMark(pen, this.shapes.get(name).path, MARKS.get(kind), pixel);
+      for (const [name, kind] of marks) paintMark(pen, this.shapes.get(name).path, kind, pixel);
     });
-    for (const { route, power } of arrows) this.#arrow(pen, this.trail(route), this.ruleset.colours(power).piece);
+    for (const { route, power } of arrows) paintArrow(pen, this.trail(route), this.ruleset.colours(power).piece);
   }
 
   /** A route as points of the window. Each leg goes the short way, even across the edge of the map. */
@@ -135,24 +130,5 @@ export class Terrain {
       left += at && this.camera.across(anchors[at - 1][0], anchor[0]) * this.camera.scale;
       return [left, this.camera.toScreen(anchor)[1]];
     });
-  }
-
-  #arrow(pen, points, colour) {
-    const [[fromX, fromY], [toX, toY]] = points.slice(-2);
-    const length = Math.hypot(toX - fromX, toY - fromY) || 1;
-    const [east, south] = [(toX - fromX) / length, (toY - fromY) / length];
-    // It stops short, or its head would be under the units that it points to.
-    const gap = Math.min(length * 0.36, 44);
-    const behind = (back, aside) => [
-      toX - east * (gap + back) - south * aside,
-      toY - south * (gap + back) + east * aside,
-    ];
-    const shaft = new Path2D(`M${[...points.slice(0, -1), behind(10, 0)].join("L")}`);
-    const head = new Path2D(`M${[behind(0, 0), behind(13, 7), behind(13, -7)].join("L")}z`);
-    Object.assign(pen, { lineCap: "round", lineJoin: "round", strokeStyle: "#fffaf0d0", fillStyle: colour });
-    Object.assign(pen, { lineWidth: 2.5 }).stroke(head);
-    Object.assign(pen, { lineWidth: 6 }).stroke(shaft);
-    Object.assign(pen, { lineWidth: 3.5, strokeStyle: colour }).stroke(shaft);
-    pen.fill(head);
   }
 }
