@@ -15,7 +15,7 @@
 #include "grandfront.h"
 
 #define MOST_THREADS 16
-#define THREAD_STACK (512 * 1024)
+#define THREAD_STACK (128 * 1024)
 
 static const char *path;
 static void *library;

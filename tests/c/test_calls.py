@@ -22,7 +22,8 @@ def test_bad_requests_get_errors_and_the_game_carries_on(host):
         ("call " + host.request("surrender"), -32601),
         ("call " + host.request("new_game", game="chess ♞"), -32602),
         ("call " + host.request("new_game", game="1942", variants=[deep]), -32602),
-        ("call " + host.request("push", id=game, action='{"do":' + "[" * 5000), -32001),
+        ("call " + host.request("open", save="[" * 50_000), -32602),
+        ("call " + host.request("push", id=game, action='{"do":' + "[" * 50_000), -32001),
         ("call " + host.request("push", id=game, action="buy 100 tanks"), -32001),
     ]:
         # A second command puts each on a thread of its own, with a small stack.
@@ -64,7 +65,19 @@ def test_threads_play_games_side_by_side(host):
         assert host.result("digest", id=game)["digest"] == alone.digest()
 
 
-def test_memory_does_not_grow_in_100_000_calls(host):
+def test_memory_does_not_grow_in_100_000_calls(start, install, tmp_path):
+    # A closed game's position can wait for the cycle collector, which Python 3.13 runs only after 3 MB of them.
+    source = """
+        import gc
+        class Bot:
+            def choose(self, view, rng):
+                gc.collect()
+                return view.decision.default
+    """
+    install("collector", source, "bots", ":Bot")
+    host = start(PYTHONPATH=str(tmp_path / "site"))
+    assert host.open()
+
     def thousand_calls(seed):
         game = host.result("new_game", game="1942", seed=seed)["id"]
         host.result("push", id=game, action="buy 2 tanks")
@@ -94,9 +107,10 @@ def test_memory_does_not_grow_in_100_000_calls(host):
     def after(thousands):
         for _ in range(thousands):
             thousand_calls(next(seeds))
+        host.result("bot", id=idle, name="collector")
         return resident_bytes()
 
-    seeds = itertools.count()
+    seeds, idle = itertools.count(), host.result("new_game", game="1942")["id"]
     sizes = [after(5), *(after(10) for _ in range(10))]
     # Allocators take a step up now and then. A leak is steady, and 32 bytes lost in every third call would show.
     assert statistics.median(later - earlier for earlier, later in itertools.pairwise(sizes)) < 100_000, sizes

@@ -44,12 +44,18 @@ static int open_alone(const char *python)
     return is_open;
 }
 
-int grandfront_open(const char *python)
+/* NULL if it fails. */
+static void *open_in_turn(void *python)
 {
     pthread_mutex_lock(&opening);
-    int opened = open_alone(python ? python : BUILT_BY);
+    int opened = open_alone(python);
     pthread_mutex_unlock(&opening);
-    return opened;
+    return opened ? python : NULL;
+}
+
+int grandfront_open(const char *python)
+{
+    return on_large_stack(open_in_turn, python ? python : BUILT_BY) != NULL;
 }
 
 static char *refusal(const char *cause)
@@ -65,7 +71,7 @@ static char *refusal(const char *cause)
     return strdup(reply);
 }
 
-static char *answer(const char *request)
+static void *answer(void *request)
 {
     if (!is_open) {
         pthread_mutex_lock(&opening); /* another thread may be opening it now */
@@ -80,7 +86,7 @@ static char *answer(const char *request)
 
 char *grandfront_call(const char *request)
 {
-    char *reply = answer(request ? request : "");
+    char *reply = on_large_stack(answer, request ? request : "");
     return reply ? reply : no_reply;
 }
 

@@ -15,7 +15,7 @@ from grandfront_c import probe, toolchain
 
 HERE = Path(__file__).parent
 LIBRARY, HEADER = "libgrandfront.so", "grandfront.h"
-SOURCES = ("grandfront.c", "probe.c", "start.c")
+SOURCES = ("grandfront.c", "probe.c", "stack.c", "start.c")
 EXPORTS = "{ global: grandfront_*; local: *; };"
 
 # cffi_start_python is static, so its caller must be in the file that cffi writes.

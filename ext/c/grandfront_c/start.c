@@ -39,7 +39,8 @@ static PyStatus initialize(const char *executable)
 {
     PyPreConfig early;
     PyPreConfig_InitIsolatedConfig(&early);
-    early.utf8_mode = 1;
+    early.isolated = 0;
+    early.use_environment = early.utf8_mode = 1;
     PyStatus status = Py_PreInitialize(&early);
     if (PyStatus_Exception(status))
         return status;
