@@ -1,7 +1,7 @@
 /* A host that loads the library as Node would, with RTLD_LOCAL, and obeys one command a line:
  *   open [PATH]   call [TEXT]   repeat N TEXT   free-null   reload   settings
- * With no PATH or TEXT it passes NULL. Commands that are joined by tabs run at once, each on a new thread.
- * Each command prints one line. */
+ * With no PATH or TEXT it passes NULL. Commands that are joined by tabs run at once, each on a new thread
+ * with a stack of STACK_KB. Each command prints one line. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <locale.h>
@@ -15,7 +15,6 @@
 #include "grandfront.h"
 
 #define MOST_THREADS 16
-#define THREAD_STACK (128 * 1024)
 
 static const char *path;
 static void *library;
@@ -104,7 +103,7 @@ static void obey_at_once(char *line)
         commands[count++] = strsep(&line, "\t");
     pthread_barrier_init(&ready, NULL, count);
     pthread_attr_init(&small);
-    pthread_attr_setstacksize(&small, THREAD_STACK);
+    pthread_attr_setstacksize(&small, 1024 * atol(getenv("STACK_KB") ?: "128"));
     for (unsigned each = 0; each < count; each++)
         pthread_create(&threads[each], &small, obey_with_the_others, commands[each]);
     for (unsigned each = 0; each < count; each++) {

@@ -4,12 +4,17 @@ import os
 import statistics
 from pathlib import Path
 
+import pytest
+
 import grandfront
 from grandfront.lab.seats import Seats
 from grandfront.protocol import MOST_BYTES
 
 
-def test_bad_requests_get_errors_and_the_game_carries_on(host):
+@pytest.mark.parametrize("stack_kb", ["128", "800"])
+def test_bad_requests_get_errors_and_the_game_carries_on(start, stack_kb):
+    host = start(STACK_KB=stack_kb)
+    assert host.open()
     game = host.result("new_game", game="1942", seed=1)["id"]
     deep = {"toml": "a = " + "[" * 5000 + "]" * 5000, "file": "deep.toml"}
     for command, code in [
@@ -22,6 +27,7 @@ def test_bad_requests_get_errors_and_the_game_carries_on(host):
         ("call " + host.request("surrender"), -32601),
         ("call " + host.request("new_game", game="chess ♞"), -32602),
         ("call " + host.request("new_game", game="1942", variants=[deep]), -32602),
+        ("call " + host.request("open", save="[" * 940), -32602),
         ("call " + host.request("open", save="[" * 50_000), -32602),
         ("call " + host.request("push", id=game, action='{"do":' + "[" * 50_000), -32001),
         ("call " + host.request("push", id=game, action="buy 100 tanks"), -32001),
@@ -92,7 +98,9 @@ def test_memory_does_not_grow_in_100_000_calls(start, install, tmp_path):
             (85, host.request("reach", id=game, space="Russia", unit="tank")),
             (300, host.request("decision", id=f"closed-{seed}")),
             (300, json.dumps({"jsonrpc": "2.0", "method": "close", "params": {"id": "none"}})),
-            (300, '{"jsonrpc": '),
+            (296, '{"jsonrpc": '),
+            (2, host.request("events", id=game)),
+            (2, "[]"),
         ]
         commands = [f"repeat {count} {request}" for count, request in requests]
         assert sum(count for count, _ in requests) == 993

@@ -17,7 +17,7 @@ int check_host_python(char *reason);
 int start_engine(char *reason);
 
 /* What `work` returns, or NULL if it needed a thread and there was none to be had. */
-void *on_large_stack(void *(*work)(void *), const void *argument);
+void *on_large_stack(void *(*work)(void *), const char *text);
 
 /* Written in Python, in engine.py. A reply comes from malloc; it is NULL if memory ran out. */
 int engine_load(char *reason, size_t room);

@@ -7,10 +7,12 @@
 
 #include "internal.h"
 
-#define ENOUGH_STACK (6 << 20)
+#define SHORT_TEXT 1024 /* too short to be nested dangerously */
+#define ENOUGH_FOR_SHORT (768 << 10)
+#define ENOUGH_FOR_ANY (6 << 20)
 #define OWN_STACK (16 << 20)
 
-static int has_room(void)
+static int has_room(size_t needed)
 {
     static _Thread_local uintptr_t bottom, top;
     pthread_attr_t attributes;
@@ -25,22 +27,23 @@ static int has_room(void)
         pthread_attr_destroy(&attributes);
     }
     uintptr_t here = (uintptr_t)&attributes; /* a coroutine's is outside its thread's stack */
-    return here > bottom + ENOUGH_STACK && here < top;
+    return here > bottom + needed && here < top;
 }
 
-void *on_large_stack(void *(*work)(void *), const void *argument)
+void *on_large_stack(void *(*work)(void *), const char *text)
 {
     pthread_attr_t attributes;
     pthread_t thread;
     void *result = NULL;
+    size_t needed = strnlen(text, SHORT_TEXT) < SHORT_TEXT ? ENOUGH_FOR_SHORT : ENOUGH_FOR_ANY;
 
     /* Another thread would wait for ever for a caller that holds the GIL. */
-    if (has_room() || (Py_IsInitialized() && PyGILState_Check()))
-        return work((void *)argument);
+    if (has_room(needed) || (Py_IsInitialized() && PyGILState_Check()))
+        return work((void *)text);
     if (pthread_attr_init(&attributes) != 0)
         return NULL;
     pthread_attr_setstacksize(&attributes, OWN_STACK);
-    if (pthread_create(&thread, &attributes, work, (void *)argument) == 0)
+    if (pthread_create(&thread, &attributes, work, (void *)text) == 0)
         pthread_join(thread, &result);
     pthread_attr_destroy(&attributes);
     return result;
