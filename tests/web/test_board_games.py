@@ -71,8 +71,9 @@ def test_a_game_opens_alone_and_with_all_its_variants(player, page, game):
         player.button("New or load").click()
 
 
-def test_a_board_with_no_map_is_laid_out_and_played_to_victory(player, page, write):
-    player.upload("Add a variant file…", write("island.toml", ISLAND))
+def test_a_board_with_no_map_is_laid_out_and_played_to_victory(player, page, tmp_path):
+    (island := tmp_path / "island.toml").write_text(ISLAND, encoding="utf-16")
+    player.upload("Add a variant file…", island)
     player.button("Remove").wait_for()
     player.start("all")
     assert "automatic" in page.locator(".credit").inner_text()
@@ -105,8 +106,11 @@ def test_names_from_a_variant_file_are_only_ever_text(player, page, write):
 
 
 def test_a_bad_variant_file_says_why_and_options_and_dropped_rules_reach_the_game(player, page, write):
-    player.upload("Add a variant file…", write("broken.toml", "units.tnak.cost = 'dear'"))
-    assert "broken.toml" in page.locator(".rules-picker .error:visible").inner_text()
+    broken = write("broken.toml", "")
+    for content, complaint in ((b"caf\xe9", "is not text"), (b"units.tnak.cost = 1", "unknown unit")):
+        broken.write_bytes(content)
+        player.upload("Add a variant file…", broken)
+        assert "broken.toml" in page.locator(".rules-picker .error", has_text=complaint).inner_text()
     assert player.button("Start the game").is_disabled()
     player.button("Remove").click()
     player.choose_rules("revised", ["wonder-weapons"])

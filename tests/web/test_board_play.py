@@ -9,8 +9,11 @@ import grandfront
 def resume(player, tmp_path):
     """Open a position as a saved game. People play both sides."""
 
-    def resume(game, position):
-        grandfront.load(game).new_game(seed=1, position=position).save(save := tmp_path / "game.json")
+    def resume(game, position, *actions):
+        started = grandfront.load(game).new_game(seed=1, position=position)
+        for action in actions:
+            started.push(action)
+        started.save(save := tmp_path / "game.json")
         player.upload("Load a saved game…", save)
         player.button("Continue the game").wait_for()
         player.button("All human").last.click()
@@ -167,8 +170,30 @@ def test_troops_load_sail_and_land_in_separate_orders_and_a_tank_blitzes_out_and
 
     player.pick_up("Southern Europe", "tank")
     player.send("SZ14")
+    assert "Not done yet" in page.locator(".obstacle:visible").inner_text()
     player.pick_up("SZ14", "transport", "battleship", "tank")
     player.send("SZ15")
     player.pick_up("SZ15", "tank")
     player.send("Trans-Jordan")
     page.locator(".attack", has_text="Trans-Jordan").wait_for()
+
+
+def test_losses_are_chosen_by_type_and_where_units_differ_by_name(player, page, resume):
+    fleets = {
+        "SZ5": {"units": {"Germany": "2 transports, 1 destroyer, 1 tank"}},
+        "SZ6": {"units": {"UK": "2 fighters, 1 carrier"}},
+    }
+    resume(
+        "revised", {"power": "UK", "phase": "combat-move", "spaces": fleets}, "move 2 fighters from SZ6 to SZ5", "done"
+    )
+    player.await_decision("casualties", "Germany")
+    assert page.locator(".battle .die").count() > 0
+    player.add("destroyer")
+    assert page.locator(".tally").inner_text() == "Chosen: 2 of 2"
+    assert player.button("Lose 1 transport, 1 destroyer").is_enabled()
+    page.get_by_text("Choose which ones").click()
+    page.locator(".which label", has_text="carrying 1 tank").click()
+    player.accept_default()
+    while player.await_decision() == "casualties":
+        player.accept_default()
+    assert [stack for stack in player.stacks("SZ5") if "Germany" in stack] == ["Germany: 1 transport"]

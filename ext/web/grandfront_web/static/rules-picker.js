@@ -3,6 +3,7 @@
 import { button, checkBox, dropDown, el, fileButton, fill } from "./dom.js";
 import { call } from "./rpc.js";
 import { groupBy } from "./tables.js";
+import { textOf } from "./uploads.js";
 import { title } from "./words.js";
 
 const FIRST_CHOICE = "revised";
@@ -87,7 +88,8 @@ export class RulesPicker {
       return el(".row", null, el("span.grow", null, file.file), button("Remove", remove, { class: "link" }));
     });
     const upload = async (file) => {
-      const toml = await file.text();
+      const toml = await textOf(file).catch((failure) => void fill(this.#error, failure.message));
+      if (toml === undefined) return;
       this.#files = [...this.#files.filter((each) => each.file !== file.name), { file: file.name, toml }];
       this.#changeSources(false);
     };

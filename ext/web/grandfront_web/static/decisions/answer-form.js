@@ -28,25 +28,20 @@ export class AnswerForm {
       "p.muted.small",
       null,
       answers[0].summary,
-      this.#isPlacing && " Choose the units, then click a marked space.",
+      this.isPlacing && " Choose the units, then click a marked space.",
     );
     this.element = el(".column", null, summary, [...this.#slots.values()], this.which.element, this.#caveat);
     this.#draw();
-    if (decision.default.do === this.verb && !this.#isPlacing) this.#load(decision.default);
+    if (decision.default.do === this.verb && !this.isPlacing) this.#load(decision.default);
   }
 
   /** It puts an army somewhere, so a click on the map can finish the order. */
-  get #isPlacing() {
+  get isPlacing() {
     return Boolean(this.army && this.#spaceKeys.length);
   }
 
   get #spaceKeys() {
     return this.keys.filter((key) => this.answers.every(({ fields }) => this.ruleset.choosesSpace(key, fields[key])));
-  }
-
-  /** It does not start out holding the default. */
-  get needsSuggestion() {
-    return this.#isPlacing;
   }
 
   /** Something has been chosen that would be lost by going on. */
@@ -192,7 +187,7 @@ export class AnswerForm {
     if (!key || !this.#offered(key).choices.includes(space)) return false;
     this.#choose(key, space);
     const isAllThereIs = this.decision.answers.every((answer) => answer.do === this.verb);
-    if (this.#isComplete && (this.#isPlacing || isAllThereIs)) this.host.push(this.action);
+    if (this.#isComplete && (this.isPlacing || isAllThereIs)) this.host.push(this.action);
     return true;
   }
 }

@@ -87,7 +87,7 @@ export class ArmyInput {
     const price = this.#priceOf(type)
       .filter(([, amount]) => amount)
       .map(([resource, amount]) => `${amount} ${resource}`);
-    const stats = `Attack ${unit.attack}, defence ${unit.defence}, move ${unit.move}, before any tech`;
+    const stats = `${title(type)}: attack ${unit.attack}, defence ${unit.defence}, move ${unit.move}, before any tech`;
     const limit = price.length
       ? el("span.price", null, price.join(" + "))
       : button(`of ${most}`, () => this.set(type, most), { class: "link price", title: "All of them" });

@@ -3,7 +3,8 @@
 import { button, el, fill } from "../dom.js";
 import { chip, powerLabel } from "../pieces.js";
 import { REFUSED } from "../rpc.js";
-import { actionText, prose, sentence, title } from "../words.js";
+import { prose, sentence, title } from "../words.js";
+import { AnswerBar } from "./answer-bar.js";
 import { AnswerForm } from "./answer-form.js";
 import { armyOf, sortAnswers } from "./answers.js";
 import { MoveForm } from "./move-form.js";
@@ -13,7 +14,6 @@ export class DecisionPanel {
   form = null;
   extras = el(".column");
   #forms = el(".forms");
-  #buttons = el(".row.answers");
   #complaint = el("p.error.complaint", { role: "alert" });
 
   constructor(session, { onchange, onselect }) {
@@ -24,14 +24,19 @@ export class DecisionPanel {
       complain: (text) => fill(this.#complaint, prose(text)),
       select: onselect,
       changed: () => {
-        this.#drawButtons();
+        this.bar.show(this.form);
         onchange();
       },
     };
     const { bare, journeys, verbs } = sortAnswers(ruleset, decision.answers);
     const moving = journeys.length ? new MoveForm(session, journeys, host) : null;
     const others = verbs.map((answers) => new AnswerForm(session, answers, host));
-    Object.assign(this, { host, bare, forms: [moving, ...others].filter(Boolean) });
+    Object.assign(this, {
+      host,
+      bar: new AnswerBar(session, bare, host.push),
+      forms: [moving, ...others].filter(Boolean),
+    });
+    if (moving) this.#attempt(this.bar.explainMissingDone());
     const likeliest =
       this.forms.find((form) => form.verb === decision.default.do) ??
       others.find((form) => armyOf(form.answers[0])?.budget) ??
@@ -43,7 +48,7 @@ export class DecisionPanel {
       { "data-kind": decision.kind, "data-power": decision.power },
       el("header", null, el("h2", null, title(decision.kind)), powerLabel(ruleset, decision.power)),
       el(".body.column", null, el("p.prompt", null, prose(decision.prompt)), this.#forms, this.#bought(), this.extras),
-      el("footer.column", null, this.#complaint, this.#buttons, this.#otherWays()),
+      el("footer.column", null, this.#complaint, this.bar.element, this.#otherWays()),
     );
   }
 
@@ -64,51 +69,18 @@ export class DecisionPanel {
 
   #open(form) {
     this.form = form;
+    const toggle = (each) => {
+      this.#open(each === form ? null : each);
+      this.host.complain("");
+      this.host.changed();
+      this.#forms.querySelectorAll(".verbs button")[this.forms.indexOf(each)].focus();
+    };
     const heading = (each) =>
-      button(
-        each.name,
-        () => {
-          this.#open(each === form ? null : each);
-          this.host.complain("");
-          this.host.changed();
-          this.#forms.querySelectorAll(".verbs button")[this.forms.indexOf(each)].focus();
-        },
-        { "aria-pressed": String(each === form), title: each.answers[0].summary },
-      );
+      button(each.name, () => toggle(each), { "aria-pressed": String(each === form), title: each.answers[0].summary });
     const explained = (each) => el(".verb", null, heading(each), el("span.muted.small", null, each.answers[0].summary));
     if (!form) fill(this.#forms, el(".column.verbs", null, this.forms.map(explained)));
     else fill(this.#forms, this.forms.length > 1 && el(".row.verbs", null, this.forms.map(heading)), form.element);
-    this.#drawButtons();
-  }
-
-  #drawButtons() {
-    const { form, decision } = this;
-    const answer = (action, label, attributes) => {
-      // The second half of a double click would answer the next decision, whose button is in the same place.
-      const onclick = (event) => event.detail !== 2 && this.host.push(action);
-      return button(label, onclick, attributes);
-    };
-    const isDefault = (each) => each.do === decision.default.do;
-    const isBusy = Boolean(form?.holdsPurchase);
-    const bare = this.bare.map((each) =>
-      answer({ do: each.do }, title(each.do), {
-        class: isDefault(each) && !isBusy ? "primary" : "",
-        title: isBusy ? "First confirm what you have chosen, or put it back." : each.summary,
-        disabled: isBusy,
-      }),
-    );
-    form?.submit?.classList.toggle("primary", isBusy || !this.bare.some(isDefault));
-    const isOnOffer = this.bare.some(isDefault) || (form?.verb === decision.default.do && !form.needsSuggestion);
-    const suggestion = !isOnOffer && answer(decision.default, `Suggested: ${actionText(decision.default)}`);
-    const explained = this.bare.length > 1 || decision.space || !this.forms.length ? this.bare : [];
-    const legend = explained.map((each) =>
-      el("p.muted.small.legend", null, el("b", null, title(each.do)), " ", each.summary),
-    );
-    // The form's own button stays in place, since a click on it may be what has just ended the editing of a number.
-    for (const child of [...this.#buttons.children]) if (child !== form?.submit) child.remove();
-    if (form?.submit && !form.submit.isConnected) this.#buttons.append(form.submit);
-    this.#buttons.prepend(...legend);
-    this.#buttons.append(...[suggestion, ...bare].filter(Boolean));
+    this.bar.show(this.form);
   }
 
   #bought() {
@@ -116,7 +88,7 @@ export class DecisionPanel {
     const waiting = Object.entries(view.state.bought ?? {});
     const stack = ([name, count]) =>
       chip(ruleset, { owner: view.turn, type: ruleset.units.get(name), count }, "span", { title: title(name) });
-    const isOurs = this.decision.power === view.turn && !this.decision.space && !this.form?.needsSuggestion;
+    const isOurs = this.decision.power === view.turn && !this.decision.space && !this.form?.isPlacing;
     return isOurs && waiting.length > 0 && el(".row.bought", null, el("h3", null, "To place"), waiting.map(stack));
   }
 

@@ -136,6 +136,7 @@ export class GameScreen {
   async #forecast() {
     const [panel, forecasts] = [this.#decision, this.#forecasts];
     for (const space of plannedAttacks(this.session)) {
+      // One at a time, so that an order given meanwhile does not queue behind them all.
       const odds = await oddsAt(this.session, space);
       if (panel !== this.#decision) return;
       if (odds) forecasts.set(space, odds);

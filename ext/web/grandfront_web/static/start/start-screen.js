@@ -4,6 +4,7 @@ import { button, el, fileButton, fill } from "../dom.js";
 import { Session } from "../game/session.js";
 import { call } from "../rpc.js";
 import { RulesPicker } from "../rules-picker.js";
+import { textOf } from "../uploads.js";
 import { sentence } from "../words.js";
 import { Preview } from "./preview.js";
 import { Seating } from "./seating.js";
@@ -76,7 +77,7 @@ export class StartScreen {
 
   /** The save is opened once to learn its powers, and again when it is known how it is to be played. */
   async #load(file) {
-    const save = await file.text();
+    const save = await textOf(file);
     const { id, step, waiting_for: waitingFor } = await call("open", { save });
     const description = await call("describe", { id }).finally(() => call("close", { id }));
     this.#save = save;

@@ -1,5 +1,7 @@
 // Paints the marks that pick out spaces, and the arrows of moves.
 
+const ROUNDING = 0.4; // the share of a leg that curves into the next
+
 // A mark glows inward from the border. A wash over the whole space would make it look like another power's.
 const MARKS = new Map([
   ["neighbour", { colour: "#ffffff", wash: 0.1, glow: 0, width: 1.5 }],
@@ -41,11 +43,20 @@ export function paintArrow(pen, points, colour) {
     toX - east * (gap + back) - south * aside,
     toY - south * (gap + back) + east * aside,
   ];
-  const shaft = new Path2D(`M${[...points.slice(0, -1), behind(10, 0)].join("L")}`);
+  const [start, ...bends] = [...points.slice(0, -1), behind(10, 0)];
+  const shaft = new Path2D(`M${start}`);
+  bends.forEach((bend, at) => {
+    const next = bends[at + 1];
+    if (!next) return shaft.lineTo(...bend);
+    const before = points[at];
+    const near = (other) => bend.map((length, axis) => length + (other[axis] - length) * ROUNDING);
+    shaft.lineTo(...near(before));
+    shaft.quadraticCurveTo(...bend, ...near(next));
+  });
   const head = new Path2D(`M${[behind(0, 0), behind(13, 7), behind(13, -7)].join("L")}z`);
-  Object.assign(pen, { lineCap: "round", lineJoin: "round", strokeStyle: "#fffaf0d0", fillStyle: colour });
+  Object.assign(pen, { lineCap: "round", lineJoin: "round", strokeStyle: "#fffaf0b0", fillStyle: colour });
   Object.assign(pen, { lineWidth: 2.5 }).stroke(head);
-  Object.assign(pen, { lineWidth: 6 }).stroke(shaft);
-  Object.assign(pen, { lineWidth: 3.5, strokeStyle: colour }).stroke(shaft);
+  Object.assign(pen, { lineWidth: 5 }).stroke(shaft);
+  Object.assign(pen, { lineWidth: 3, strokeStyle: colour }).stroke(shaft);
   pen.fill(head);
 }

@@ -4,12 +4,12 @@ import { el } from "../dom.js";
 import { paintArrow, paintMark } from "./marks.js";
 
 const SEA = "#47748f";
-const SHALLOWS = "#5a88a1";
+const NO_ZONE = "#2c4a5e"; // water that no ship can enter
+const SHALLOWS = "#ffffff1c";
 const SEA_BORDER = "#7fa6bb";
 const LAND_BORDER = "#241d14b0";
 const BEYOND = "#151b21";
 const IMPASSABLE = "#b9b09a";
-const SCENERY = "#c9c4b2";
 const SKETCH_PIXELS = 3000;
 
 function hatching(context) {
@@ -75,9 +75,9 @@ export class Terrain {
   /** While the camera moves, a picture of the world is stretched to fit, since painting it takes too long. */
   paintGround(isMoving) {
     const [pen, { width, height, automatic }] = [this.#blank(this.ground), this.geometry];
-    pen.fillStyle = automatic ? SEA : BEYOND;
+    pen.fillStyle = BEYOND;
     pen.fillRect(0, 0, this.camera.width, this.camera.height);
-    pen.fillStyle = SEA;
+    pen.fillStyle = automatic ? BEYOND : NO_ZONE;
     this.#onEachLap(pen, (pixel) => pen.fillRect(-pixel, 0, width + 2 * pixel, height));
     if (isMoving) this.#sketch ??= this.#drawSketch();
     const stretch = () => pen.drawImage(this.#sketch, 0, 0, width, height);
@@ -103,9 +103,10 @@ export class Terrain {
     };
     const fill = (path, fillStyle) => Object.assign(pen, { fillStyle }).fill(path, "evenodd");
     this.hatching.setTransform(new DOMMatrix().scale(pixel));
+    for (const { path } of this.seas) fill(path, SEA);
     stroke(this.seas, SEA_BORDER, pixel);
     stroke(this.lands, SHALLOWS, 7 * pixel);
-    fill(this.scenery, SCENERY);
+    for (const style of [IMPASSABLE, this.hatching]) fill(this.scenery, style);
     for (const { name, path, impassable } of this.lands) {
       fill(path, impassable ? IMPASSABLE : this.ruleset.colours(this.ownerOf(name)).land);
     }
