@@ -55,7 +55,7 @@ def _battles(rules: Rules, terrain: str, rng: Random) -> Iterator[dict[str, Any]
         sides.append(rng.sample(able, len(able)))
     for number in range(-(-max(map(len, sides)) // TYPES_A_SIDE) if all(sides) else 0):
         battle: dict[str, Any] = {"attacker": front[0].name, "defender": front[1].name, "where": front[2].name}
-        for role, power, kinds in zip(("attack", "defend"), front, sides, strict=False):
+        for role, power, kinds in zip(("attack", "defend"), front[:2], sides, strict=True):
             battle[role] = _army(kinds, number, rng)
             techs = [tech.name for tech in world.techs if not tech.barred_for(power)]
             held = {tech.name for tech in rules._set_up.techs(power)}

@@ -113,10 +113,11 @@ def _settings(builder: RulesBuilder, sort: str, table: Mapping[str, Any]) -> dic
         if own.get(key) is None:
             raise Fault((key,), f"unknown key.{named('key', [*own.exact, *EDIT_KEYS]).hint(key)}")
     steps = [entry.item for battle in builder._lineups["battle"].values() for entry in battle]
-    exits = {"submerged", *(step.flag for step in steps if isinstance(step, Leave))} & builder._flags.keys()
+    left_with = {"submerged", *(step.flag for step in steps if isinstance(step, Leave))}
+    exits = [flag for flag in builder._flags if flag in left_with]
     phases = [entry.name for entry in (*builder.opening, *builder.phases)]
     decisions = [*_BATTLE_WORDS, *phases, *builder._lineups["decision"]]
-    return read_table(table, readers(sort, builder._data, builder._flags, decisions, sorted(exits)))
+    return read_table(table, readers(sort, builder._data, builder._flags, decisions, exits))
 
 
 def _means_ships(builder: RulesBuilder, units: Units) -> bool:
