@@ -93,8 +93,13 @@ class Player:
     def stacks(self, space):
         return self.marker(space).locator(".chip").evaluate_all("chips => chips.map(chip => chip.ariaLabel)")
 
+    def _await_frame(self):
+        """Markers take their places when the map is next painted."""
+        self.page.evaluate("new Promise(requestAnimationFrame)")
+
     def point_at(self, space):
         """A marker stands inside its space, so the pointer goes to the middle of that."""
+        self._await_frame()
         box = self.marker(space).bounding_box()
         self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
@@ -105,6 +110,7 @@ class Player:
 
     def pick_up(self, space, *units):
         """Click whole stacks. A crowded space shows only totals until it is selected."""
+        self._await_frame()
         if self.marker(space).get_attribute("data-units") == "totals":
             self.marker(space).locator(".total").first.click()
         for unit in units:

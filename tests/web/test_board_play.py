@@ -92,7 +92,7 @@ def test_a_variants_decisions_are_drawn_from_their_descriptions(player, page, re
 
 def test_bots_play_to_the_limit_and_the_replay_steps_through_it(player, page):
     player.start([], rounds=1)
-    opening = player.stacks("West Russia")
+    opening = ["Germany: 3 infantry", "Germany: 1 artillery", "Germany: 1 tank"]
     player.button("Pause").click()
     with player.changing_step():
         player.button("Step").click()

@@ -111,7 +111,7 @@ export class MoveForm {
         ".row.small",
         null,
         this.#waypoints.length > 0 && [`Via ${this.#waypoints.join(", ")}`, button("Clear", forget, { class: "link" })],
-        button(this.#isAddingWaypoint ? "Click the space to go by…" : "Add a waypoint", addWaypoint, { class: "link" }),
+        button(this.#isAddingWaypoint ? "Now click a space" : "Add a waypoint", addWaypoint, { class: "link" }),
       ),
       [...new Set(notes)].filter(Boolean).map((note) => el("p.muted.small", null, note)),
     );
@@ -176,7 +176,8 @@ export class MoveForm {
 
   /** Whether a click on the map gave an order. One that only picks units also selects their space. */
   async pick({ space, unit, owner, shift }) {
-    await this.#search;
+    // An earlier click that was also waiting may have begun another search.
+    for (let search; search !== this.#search;) await (search = this.#search);
     const isMovable = owner === this.journeys.power && this.journeys.mayLeave(space, unit);
     const isGoal = this.#goals.orders.has(space) || this.#goals.partial.has(space);
     if (this.hasGroup && space && !(space === this.origin && (unit || !isGoal))) {

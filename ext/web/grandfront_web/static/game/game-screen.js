@@ -116,7 +116,9 @@ export class GameScreen {
     for (const move of moves.slice(0, 8)) this.map.animate(move, Math.min(this.playback.pace, 450) || 200);
     const turn = JSON.stringify([view.round, decision?.power]);
     const isFirstSight = this.#turnSeen === null;
-    if (isFirstSight || (decision && !decision.space && decision.power === view.turn && turn !== this.#turnSeen)) {
+    const isOpening = !this.session.steps.some((step) => step.events.some(({ kind }) => kind === "turn"));
+    const isOwnTurn = decision && !decision.space && (decision.power === view.turn || isOpening);
+    if (isFirstSight || (isOwnTurn && turn !== this.#turnSeen)) {
       this.#turnSeen = turn;
       this.map.camera.measure();
       this.#visit(decision?.power ?? view.turn ?? ruleset.contenders[0].name, isFirstSight ? 0 : 600);
