@@ -7,10 +7,13 @@ BIN := $(VENV)/bin
 PLUGINS := $(patsubst %/pyproject.toml,%,$(wildcard plugins/*/pyproject.toml))
 KERNELS := $(wildcard $(foreach folder,kernels bots/general,$(addprefix core/grandfront/$(folder)/*.,pyx pxd h)))
 
-.PHONY: run test lint bench strength fuzz sanitize check-release install
+.PHONY: run web test lint bench strength fuzz sanitize check-release install
 
 run: install
 	$(BIN)/grandfront play 1942 --with simple-flak-subs --seed $(SEED)
+
+web: install
+	$(BIN)/grandfront web --open
 
 test: install
 	$(BIN)/pytest -q -n auto --maxprocesses 4
