@@ -10,12 +10,15 @@ from pathlib import Path
 import grandfront
 from grandfront.cli.arguments import parser
 from grandfront.play import positions
-from grandfront.rules import schema, sources
+from grandfront.rules import schema, sources, step_edits, step_words
 from grandfront.rules.spec import Hooks
+from grandfront.rules.step_keys import SORTS, keys_of
 
 ROOT = Path(__file__).parent.parent
 RECORD = ROOT / "tests/data/public-surface.txt"
 MODULES = ("", ".plugin", ".basegame", ".testing", ".bots", ".lab", ".protocol")
+MADE_BY_THE_ENGINE = ("Rules", "Game", "View", "Decision", "State", "RulesBuilder")
+NAMESAKES = ("State.draw", "State.keep", "State.supply")  # private, though other things with these names are public
 ENGINES_OWN_EVENTS = {"reach", "promised-berths", "odds-bombs", "odds-next-turn"}
 
 
@@ -53,10 +56,8 @@ def file_keys() -> set[str]:
 
 
 def step_keys() -> set[str]:
-    from grandfront.rules import step_edits, step_keys, step_words
-
-    keys = {f"step.{sort}.{key}" for sort in step_keys.SORTS for key in step_keys.keys_of(sort)}
-    keys |= {f"step.{key}" for key in (*step_edits.EDIT_KEYS, *step_keys.SORTS)}
+    keys = {f"step.{sort}.{key}" for sort in SORTS for key in keys_of(sort)}
+    keys |= {f"step.{key}" for key in (*step_edits.EDIT_KEYS, *SORTS)}
     return keys | {f"units.{key}" for key in step_words.UNITS_KEYS} | {f"when.{key}" for key in step_words.WHEN_KEYS}
 
 
@@ -75,7 +76,9 @@ def _parameters(name: str, function: object) -> Iterator[str]:
 
 
 def _members(kind: type) -> set[str]:
-    return {name for each in kind.__mro__[:-1] for name in (*vars(each), *vars(each).get("__annotations__", ()))}
+    ours = [each for each in kind.__mro__ if each.__module__.startswith("grandfront")]
+    names = {name for each in ours for name in (*vars(each), *vars(each).get("__annotations__", ()))}
+    return {name for name in names if not name.startswith("_")}
 
 
 def _python(shown: set[str] | None) -> Iterator[str]:
@@ -83,22 +86,11 @@ def _python(shown: set[str] | None) -> Iterator[str]:
         for name in module.__all__:
             item, full = getattr(module, name), f"{module.__name__}.{name}"
             yield full
-            if inspect.isclass(item) and item.__module__.startswith("grandfront"):
-                for member in _members(item) - {*dir(tuple), *dir(dict), *dir(Exception)} | _members(item) & {
-                    "copy",
-                    "pop",
-                }:
-                    if not member.startswith("_") and (shown is None or member in shown):
-                        yield f"{full}.{member}"
-                        yield from _parameters(f"{full}.{member}", getattr(item, member, None))
-            if name not in (
-                "Rules",
-                "Game",
-                "View",
-                "Decision",
-                "State",
-                "RulesBuilder",
-            ):  # only the engine makes these
+            for member in _members(item) if inspect.isclass(item) else ():
+                if shown is None or (member in shown and f"{name}.{member}" not in NAMESAKES):
+                    yield f"{full}.{member}"
+                    yield from _parameters(f"{full}.{member}", getattr(item, member, None))
+            if name not in MADE_BY_THE_ENGINE:
                 yield from _parameters(full, item)
     for hook in hooks():
         yield f"hook {hook}"

@@ -86,7 +86,9 @@ def test_play_that_departs_from_the_odds_is_found(folder, check, monkeypatch):
 
 
 def test_a_variant_file(check, write):
-    assert check(DATA / "format-1" / "battle-steps.toml") == {}
+    steps = (DATA / "format-1" / "battle-steps.toml").read_text()
+    idle = write("steps.toml", steps + '[rules.idle]\nsummary = "Nothing."')
+    assert check(idle) == {("rule", "trenches:idle"): "it sets nothing"}
     bad = write("bad.toml", 'games = ["1942"]\nunits.tnak.cost = 1')
     assert "Did you mean 'tank'" in check(bad)["loading", "1942 with bad"]
 

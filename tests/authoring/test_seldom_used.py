@@ -10,9 +10,9 @@ from grandfront.testing import Scene
 def told(variant):
     """A variant that reports the arguments of an event."""
 
-    def told(event):
+    def told(handlers):
         handler = "lambda state, *given: state.emit('told', '', given=list(given))"
-        return variant("teller", f"RULES = [Rule('r', '', lambda rules: rules.on({event!r}).add('r', {handler}))]")
+        return variant("teller", f"RULES = [Rule('r', '', lambda rules: {handlers}.add('r', {handler}))]")
 
     return told
 
@@ -22,19 +22,20 @@ def reports(scene):
 
 
 def test_the_event_mover_changes_names_the_power_that_acted_before(told, write):
-    rules = grandfront.load("revised", [told("mover-changes"), write("shared.toml", 'powers.USA.plays_with = "UK"')])
+    shared = write("shared.toml", 'powers.USA.plays_with = "UK"')
+    rules = grandfront.load("revised", [told("rules.on('mover-changes')"), shared])
     assert reports(Scene(rules, "UK", "purchase", {}).play("done")) == [["UK"]]
 
 
 def test_the_event_unplaced_names_what_is_left_over(told):
-    scene = Scene(grandfront.load("revised", [told("unplaced")]), "UK", "purchase", {}).play("buy 2 tanks")
+    scene = Scene(grandfront.load("revised", [told("rules.on('unplaced')")]), "UK", "purchase", {}).play("buy 2 tanks")
     assert reports(scene.until("purchase", "Japan")) == [["UK", {"tank": 2}]]
 
 
 def test_a_file_may_pool_the_dice_and_give_credit(write, run):
-    file = write("pooled.toml", 'credit = "By our club."\npooled_dice = true')
+    file = write("pooled.toml", 'pooled_dice = true\nsummary = "Pools."\n' + 'credit = "By our club."')
     assert grandfront.load("1942", [file]).odds("2 tanks", "1 infantry").attacker_wins == pytest.approx(1)
-    assert "By our club." in run("rules", "1942", "--with", file)
+    assert "By our club." in " ".join(run("rules", "1942", "--with", file).split())
 
 
 def test_a_file_may_declare_a_conflict(write):

@@ -107,6 +107,13 @@ def test_steps_that_keep_everyone_from_hitting_end_in_a_stalemate(write, steps):
     assert [event.data["outcome"] for event in scene.events if event.kind == "battle-end"] == ["stalemate"]
 
 
+def test_attackers_that_are_forced_out_lose_in_the_odds_as_in_play(write):
+    step = 'battles.land.out = { new = "leave", side = "attacker", forced = true, after = "losses" }'
+    rules = grandfront.load("1942", [write("out.toml", step)])
+    assert rules.odds("1 tank", "1 infantry").defender_wins == approx(1 / 2)
+    check_battle(rules, "1 tank", "2 infantry", **FRONT, plays=20)
+
+
 def test_an_ordinary_first_strike_needs_no_limit_on_rounds(write, run):
     file = write("first.toml", 'battles.land.guns = { new = "volley", units = "art", before = "opening-losses" }')
     assert "deadlock" not in json.dumps(run("rules", "1942", "--with", file, "--json")["battles"])

@@ -32,6 +32,13 @@ def _fault(failure: BaseException, folder: Path | None) -> str:
     return f"{name}{failure}" + "".join(f" ({at.filename}, line {at.lineno})" for at in own[-1:])
 
 
+def _empty_rules(source: Source) -> Iterator[Finding]:
+    """A file has no tests, so this is all that can be told of whether its rules do anything."""
+    for rule in source.data_rules:
+        if not (rule.needs or rule.replaces or rule.conflicts or any(each.data for each in source.sections[rule.id])):
+            yield Finding("rule", f"{source.name}:{rule.id}", False, "it sets nothing")
+
+
 class Kit:
     def __init__(self, seed: int, max_rounds: int) -> None:
         self._seed, self._max_rounds = seed, max_rounds
@@ -48,6 +55,8 @@ class Kit:
         subject, seed, rounds = " with ".join([rules.game, *rules.variants]), self._seed, self._max_rounds
         source = (rules.game, *rules.variants)[-1]
         self._rules |= dict.fromkeys(f"{source}:{rule['id']}" for rule in rules.rules if rule["source"] == source)
+        if rules.variants and all(rule["source"] != source for rule in rules.rules):
+            yield Finding("rule", source, False, f"it declares no rule for {rules.game}, so it does nothing")
 
         def at_random() -> str:
             return f"{check_random_play(rules, games=1, seed=seed, max_rounds=rounds)} actions"
@@ -100,7 +109,9 @@ class Kit:
         if path.name == "pyproject.toml" and path.is_file():
             path = path.parent
         if not path.is_dir():
-            yield from self._variant(file_source(TomlText.read(path)), path)
+            source = file_source(TomlText.read(path))
+            yield from self._variant(source, path)
+            yield from _empty_rules(source)
             return
         project = Project(path)
         self._folder = project.folder
