@@ -1,6 +1,7 @@
 """The commands and their flags."""
 
 import argparse
+import os
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
@@ -8,7 +9,9 @@ from grandfront import Game, GrandfrontError, Rules, load, open_game
 from grandfront.cli import lab_flags
 from grandfront.cli.odds_flags import add_cheapest, add_odds
 from grandfront.play.saves import same_rules
+from grandfront.rules.files import TomlText
 from grandfront.rules.names import brief, fold, listed
+from grandfront.rules.ruleset import Ruleset
 
 
 class _Parser(argparse.ArgumentParser):
@@ -31,7 +34,10 @@ class _Version(argparse.Action):
 
 def _add_ruleset(command: argparse.ArgumentParser, optional: bool) -> None:
     command.add_argument(
-        "game", metavar="GAME", nargs="?" if optional else None, help="revised, 1942 or another installed game"
+        "game",
+        metavar="GAME",
+        nargs="?" if optional else None,
+        help="revised, 1942, another installed game or a game file",
     )
     for flag, dest, metavar, text in (
         ("--with", "variants", "VARIANT", "add a variant, VARIANT:RULE or a TOML file"),
@@ -55,7 +61,7 @@ def parser() -> argparse.ArgumentParser:
     commands = root.add_subparsers(metavar="COMMAND", required=True)
 
     def command(name: str, run: str, summary: str, ruleset: bool = True) -> argparse.ArgumentParser:
-        added = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        added = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
         if ruleset:
             _add_ruleset(added, optional=name in ("play", "odds"))
         added.add_argument("--json", action="store_true", help="print one JSON document")
@@ -104,6 +110,9 @@ def parser() -> argparse.ArgumentParser:
     web.add_argument("--open", action="store_true", help="open the board in the default browser")
     build = command("build-c", "embedding:build_c", "build the C library and its header", ruleset=False)
     build.add_argument("--out", metavar="DIR", required=True, help="the folder to put them in")
+    convert = command("import-triplea", "importing:triplea", "turn a TripleA game into a game file", ruleset=False)
+    convert.add_argument("file", metavar="FILE", help="the game's XML")
+    convert.add_argument("--out", metavar="F", required=True, help="the game file to write, which then works as GAME")
     return root
 
 
@@ -129,9 +138,23 @@ def resumed_game(args: argparse.Namespace, max_rounds: Any = None) -> Game:
     saved = game._state.rules
     if args.position:
         raise GrandfrontError("a save keeps its own position; leave out --position")
-    if args.game is not None and fold(args.game) != fold(saved.game):
-        raise GrandfrontError(f"{args.resume} is a game of {saved.game}, not {args.game}")
+    if args.game is not None:
+        _check_same_game(args.game, saved, args.resume)
     args.game = saved.game
-    if (args.variants or args.without or args.options) and not same_rules(rules_of(args)._ruleset, saved):
-        raise GrandfrontError(f"{args.resume} has other rules, and keeps them; leave out --with, --without and --set")
+    if args.variants or args.without or args.options:
+        asked = argparse.Namespace(**vars(args) | {"game": saved.file.toml if saved.file else saved.game})
+        if not same_rules(rules_of(asked)._ruleset, saved):
+            raise GrandfrontError(
+                f"{args.resume} has other rules, and keeps them; leave out --with, --without and --set"
+            )
     return game
+
+
+def _check_same_game(named: str, saved: Ruleset, save: str) -> None:
+    """A save holds its game file, so the file may have gone since. One that is still there must not have changed."""
+    file = saved.file
+    if file and os.path.isfile(named):
+        if TomlText.read(named).text != file.toml.text:
+            raise GrandfrontError(f"{named} is not the game file that {save} holds, and keeps; leave out GAME")
+    elif fold(named) != fold(saved.game) and not (file and os.path.basename(named) == file.toml.label):
+        raise GrandfrontError(f"{save} is a game of {saved.game}, not {named}")

@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 from typing import Any
 
-from grandfront import Rules, load
+from grandfront import Rules
 from grandfront.cli.arguments import rules_of
 from grandfront.cli.figures import OURS, dagger, figures_json, print_figures
 from grandfront.cli.tables import print_table
@@ -31,7 +31,7 @@ def installed(args: Namespace) -> dict[str, Any]:
 
 def _changes(chosen: Rules) -> dict[str, dict[str, Any]]:
     """For each unit, the stats that differ from the plain game, with the value that they have there."""
-    plain, stats = load(chosen.game).units, chosen._ruleset.world.tree["stats"]
+    plain, stats = chosen._plain().units, chosen._ruleset.world.tree["stats"]
     changes = {}
     for name, unit in chosen.units.items():
         usual = {stat: entry["default"] for stat, entry in stats.items()} | plain.get(name, {})
@@ -89,6 +89,8 @@ def rules(args: Namespace) -> dict[str, Any]:
         for name, value in chosen.options.items()
     ]
     if not args.json:
+        if file := ruleset.file:
+            print(f"{file.name}: {file.summary} {file.credit}".rstrip(), end="\n\n")
         for source in ruleset.sources:
             rows = [
                 (rule["id"], "on" if rule["enabled"] else f"off ({rule['why_off']})", rule["summary"])

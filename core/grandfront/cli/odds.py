@@ -56,7 +56,7 @@ def _title(args: Namespace) -> str:
         title += f" against {args.defend or 'nothing'}"
     if args.where:
         title += f" {'over' if args.raid else 'in'} {args.where}"
-    return f"{title} ({', '.join([args.game, *(Path(variant).name for variant in args.variants)])})"
+    return f"{title} ({', '.join(Path(name).name for name in (args.game, *args.variants))})"
 
 
 def odds(args: Namespace) -> dict[str, Any] | None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any, Unpack
 
-from grandfront import GrandfrontError, Rules, load
+from grandfront import GrandfrontError, Rules
 from grandfront.lab import offset
 from grandfront.lab.offset import Trial
 from grandfront.lab.plans import BASELINE, CHANGED, bid_arm, seed_of, stored, with_bid
@@ -45,7 +45,7 @@ def _bidders(rules: Rules, side: Side, named: Iterable[str] | str | None) -> dic
         raise GrandfrontError("bid_to takes at most one power of each side, and no neutral")
     playing = [power for power in world.turn_order if not rules._set_up["out_of_play", power]]
     bidders = {power.side is side: power for power in (*reversed(playing), *chosen)}
-    if f"{rules.game}:bid" not in rules.options or len(bidders) < 2:
+    if f"{rules._ruleset.base}:bid" not in rules.options or len(bidders) < 2:
         return {}
     try:
         enabled = rules_from_json(with_bid(stored(rules), playing[0].name, 1)).selection.enabled
@@ -96,7 +96,7 @@ def compare(
     **settings: Unpack[Settings],
 ) -> dict[str, Any]:
     """What `rules` do to a side's win rate, against `baseline`: by default the game alone. See docs/lab.md."""
-    baseline = load(read_rules(rules).game) if baseline is None else read_rules(baseline)
+    baseline = read_rules(rules)._plain() if baseline is None else read_rules(baseline)
     arms, ours = {BASELINE: baseline, CHANGED: read_rules(rules)}, read_side(rules, side)
     read_side(baseline, ours.name)
     games, max_bid = whole_number(games, "games", 1, MOST_GAMES), whole_number(max_bid, "max_bid", 1, 1000)

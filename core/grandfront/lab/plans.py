@@ -49,7 +49,8 @@ def bid_arm(power: str, amount: int) -> str:
 
 def with_bid(rules: Mapping[str, Any], power: str, amount: int) -> dict[str, Any]:
     """A further bid, on top of any that the rules have."""
-    option = f"{rules['game']}:bid"
+    game = rules["game"]
+    option = f"{game if isinstance(game, str) else game['based_on']}:bid"
     bids = dict(rules["options"].get(option, {}))
     bids[power] = bids.get(power, 0) + amount
     return {**rules, "options": rules["options"] | {option: bids}}

@@ -14,7 +14,7 @@ def chosen_rules(rules: Rules, only: Only) -> list[str]:
     named = list(map(selection.find, listed(only, "only")))
     for choice in (choice for choice in named if choice.off):
         raise GrandfrontError(f"the rule {choice.name} is off: {choice.off}")
-    added = [choice for choice in selection.enabled if choice.source.name != rules.game]
+    added = [choice for choice in selection.enabled if choice.source.name != rules._ruleset.base]
     return list(dict.fromkeys(choice.name for choice in named or added or selection.enabled))
 
 

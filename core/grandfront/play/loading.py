@@ -16,7 +16,7 @@ from grandfront.rules.dice import read_seed
 from grandfront.rules.names import brief, listed
 from grandfront.rules.odds.keywords import Army, Keywords, NameList
 from grandfront.rules.odds.result import Odds
-from grandfront.rules.ruleset import Ruleset, read_request
+from grandfront.rules.ruleset import Request, Ruleset, read_request
 from grandfront.rules.schema import in_points
 
 if TYPE_CHECKING:
@@ -73,6 +73,10 @@ class Rules:
             units[stats.name] = unit | ({"also_costs": extra} if extra else {})
         return units
 
+    def _plain(self) -> "Rules":
+        """The same game with no variant, and with its own rules and options."""
+        return Rules(Ruleset(Request(self._ruleset.request.game, file=self._ruleset.file), foundation))
+
     def _start(self, position: Variant | Mapping[str, Any] | None) -> State:
         return self._set_up if position is None else starting_state(self._ruleset, position)
 
@@ -118,12 +122,12 @@ class Rules:
 
 
 def load(
-    game: str | int,
+    game: str | int | os.PathLike[str],
     variants: Iterable[Variant] | Variant = (),
     without: Iterable[str] = (),
     options: Mapping[str, Any] | None = None,
 ) -> Rules:
-    """Load an installed game. A variant is an installed one, `variant:rule`, or the path of a TOML file."""
+    """Load an installed game or a game file. A variant is an installed one, `variant:rule`, or a TOML file."""
     wanted = [variants] if isinstance(variants, str | os.PathLike) else listed(variants, "variants")
     name = brief(game) if type(game) is int else game
     request = read_request(name, wanted, listed(without, "without"), {} if options is None else options, paths=True)

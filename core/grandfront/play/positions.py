@@ -92,7 +92,11 @@ def _set_powers(state: State, given: Mapping[str, Any]) -> None:
 
 def _relation(world: World, one: Power, other: Power) -> str:
     pairs = (one, other), (other, one)
-    peace = any(a.side.neutral or b.name in world.tree["powers"][a.name].get("at_peace_with", ()) for a, b in pairs)
+    agreed, declared = (
+        any(b.name in world.tree["powers"][a.name].get(key, ()) for a, b in pairs)
+        for key in ("at_peace_with", "at_war_with")
+    )
+    peace = agreed or ((one.side.neutral or other.side.neutral) and not declared)
     return "neutral" if peace and one is not other else "allied" if one.side is other.side else "war"
 
 
@@ -131,7 +135,8 @@ def faults(state: State) -> list[str]:
 
 def starting_state(rules: Ruleset, position: Any = None) -> State:
     """The state before anything is played. A position skips the opening phases, unless it asks for them."""
-    given, label = ({}, "the set-up") if position is None else _read(rules, position)
+    set_up = f"{rules.file.toml.label}: the set-up" if rules.file else "the set-up"
+    given, label = ({}, set_up) if position is None else _read(rules, position)
     state = State.blank(rules)
     state["round"], state["turn"] = given.get("round", 1), given.get("power", rules.world.turn_order[0])
     with schema.located(label, ()):

@@ -32,18 +32,23 @@ class Saved(NamedTuple):
     log: list[Action]
 
 
+def _embedded(toml: TomlText) -> dict[str, str]:
+    return {"file": Path(toml.label).name, "toml": toml.text}
+
+
 def rules_json(rules: Ruleset) -> dict[str, Any]:
-    """A ruleset as data, with the text of each variant file, so that it needs only the installed packages."""
+    """A ruleset as data, with the text of each of its files, so that it needs only the installed packages."""
     request = rules.request
     variants = [
         {"name": source.name}
-        | ({"file": Path(source.toml.label).name, "toml": source.toml.text} if source.toml else {})
+        | (_embedded(source.toml) if source.toml else {})
         | ({"rules": request.taken[source.name]} if source.name in request.taken else {})
         for source in request.variants
     ]
     without = [choice.name for choice in rules.selection.dropped]
     options = {name: rules.selection.options[name] for name in (*rules.selection.given, *rules.selection.later_options)}
-    return {"game": rules.game, "variants": variants, "without": without, "options": options}
+    game = {"based_on": rules.base} | _embedded(rules.file.toml) if rules.file else rules.game
+    return {"game": game, "variants": variants, "without": without, "options": options}
 
 
 def same_rules(asked: Ruleset, saved: Ruleset) -> bool:
@@ -56,7 +61,9 @@ def same_rules(asked: Ruleset, saved: Ruleset) -> bool:
 
 def rules_from_json(stored: dict[str, Any]) -> Ruleset:
     variants = [TomlText(each["file"], each["toml"]) if "toml" in each else each["name"] for each in stored["variants"]]
-    request = read_request(stored["game"], variants, stored["without"], stored["options"], paths=False)
+    game = stored["game"]
+    game = TomlText(game["file"], game["toml"]) if isinstance(game, dict) else game
+    request = read_request(game, variants, stored["without"], stored["options"], paths=False)
     request.taken = {each["name"]: each["rules"] for each in stored["variants"] if "rules" in each}
     request.saved = True
     return Ruleset(request, foundation)

@@ -38,12 +38,19 @@ def _board(rules: Rules, world: World) -> dict[str, Any]:
     }
 
 
+def _outlines(drawn: dict[str, Any] | None, world: World) -> dict[str, Any] | None:
+    """A variant may have brought a board of its own."""
+    return drawn and drawn | {"spaces": {n: shape for n, shape in drawn["spaces"].items() if n in world.space.exact}}
+
+
 def ruleset_json(rules: Rules) -> dict[str, Any]:
     ruleset = rules._ruleset
-    world, options = ruleset.world, rules.options
+    world, options, file = ruleset.world, rules.options, ruleset.file
     kinds = {kind.name: _attributes(kind, "like", "reduces_to") for kind in world.unit_types}
     return {
         "game": rules.game,
+        "game_file": file and {"based_on": ruleset.base} | _attributes(file, "summary", "credit"),
+        "outlines": _outlines(ruleset.outlines, world),
         "variants": rules.variants,
         "sources": [{"name": each.name} | _attributes(each.about, "summary", "credit") for each in ruleset.sources],
         "rules": rules.rules,

@@ -20,20 +20,21 @@ MOST_SEATS = 1000
 _RULESETS_KEPT = 16
 
 
-def _variant(given: Any, number: int) -> str | TomlText:
+def _name_or_text(given: Any, kind: str, unnamed: str) -> str | TomlText:
     if isinstance(given, str):
         return given
     if isinstance(given, dict):
-        check_keywords(given, ("toml", "file"), "key of a variant")
-        text, file = given.get("toml"), given.get("file") or f"variant-{number}.toml"
+        check_keywords(given, ("toml", "file"), f"key of a {kind}")
+        text, file = given.get("toml"), given.get("file") or unnamed
         if isinstance(text, str) and isinstance(file, str):
             return TomlText.typed(file, text)
-    raise GrandfrontError(f'a variant is an installed name, or {{"toml": TEXT}}, not {brief(given)}')
+    raise GrandfrontError(f'a {kind} is an installed name, or {{"toml": TEXT}}, not {brief(given)}')
 
 
 def _load(request: str) -> Rules:
     game, variants, without, options = json.loads(request)
-    wanted = [_variant(each, number) for number, each in enumerate(listed(variants, "variants"), 1)]
+    game, numbered = _name_or_text(game, "game", "game.toml"), enumerate(listed(variants, "variants"), 1)
+    wanted = [_name_or_text(each, "variant", f"variant-{number}.toml") for number, each in numbered]
     return Rules(Ruleset(read_request(game, wanted, listed(without, "without"), options, paths=False), foundation))
 
 
@@ -43,8 +44,9 @@ class Lobby:
         self._games = 0
         self._load = lru_cache(_RULESETS_KEPT)(_load)
 
-    def rules(self, game: str | int, variants: Any, without: Any, options: Any) -> Rules:
-        return self._load(json.dumps([str(game), variants or [], without or [], options or {}]))
+    def rules(self, game: str | int | dict[str, Any], variants: Any, without: Any, options: Any) -> Rules:
+        named = game if isinstance(game, dict) else str(game)
+        return self._load(json.dumps([named, variants or [], without or [], options or {}]))
 
     def __getitem__(self, id: str) -> Handle:
         if id not in self._handles:

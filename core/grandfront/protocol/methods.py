@@ -44,7 +44,7 @@ def _played(handle: Handle, record: Record) -> Json:
     return _action(record) | {"events": handle.heard(record.events)} | _progress(handle.table)
 
 
-def _rules(lobby: Lobby, id: str | None, game: str | int | None, *changes: Any) -> Rules:
+def _rules(lobby: Lobby, id: str | None, game: str | int | Json | None, *changes: Any) -> Rules:
     if id is not None and (game is not None or any(changes)):
         raise GrandfrontError("an open game keeps its rules: give id, or game with its variants, but not both")
     if id is not None:
@@ -60,7 +60,7 @@ def describe(
     /,
     *,
     id: str | None = None,
-    game: str | int | None = None,
+    game: str | int | Json | None = None,
     variants: Names | None = None,
     without: Names | None = None,
     options: Json | None = None,
@@ -74,7 +74,7 @@ def new_game(
     lobby: Lobby,
     /,
     *,
-    game: str | int,
+    game: str | int | Json,
     variants: Names | None = None,
     without: Names | None = None,
     options: Json | None = None,
@@ -181,7 +181,7 @@ def odds(
     /,
     *,
     id: str | None = None,
-    game: str | int | None = None,
+    game: str | int | Json | None = None,
     variants: Names | None = None,
     without: Names | None = None,
     options: Json | None = None,

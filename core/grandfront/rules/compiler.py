@@ -89,10 +89,11 @@ class Compiler:
         known["number"] = tree["numbers"]
         known["volley"] = [other.name for other in entries]
         used: list[tuple[str, Any]] = [("side", step.side)]
+        recast = entry.author.base and self._world.data.game_file  # which need not have the base game's units
         for units in selectors(step):
-            used += [("unit", name) for name in units._types]
+            used += [("unit", name) for name in units._types if not recast]
             used += [("stat", units._having), ("flag", units._flag), ("domain", units._domain)]
-            used += [("tech", units._tech), ("power", units._power)]
+            used += [("tech", units._tech), ("power", None if recast else units._power)]
         if isinstance(step, Barrage | Snipe) and (step.salvo or step.each_type or step.pooled or step.one_per_target):
             raise RulesError(f"{where} fires alone, die by die: it takes no salvo, each_type, pooled or one_per_target")
         counts = (step.one_per, step.most) if isinstance(step, Choose) else ()

@@ -93,6 +93,7 @@ class GameData:
         self.additions: list[tuple[Path, int, Origin]] = []
         self._members: dict[str, dict[str, str]] = {section: {} for section in SECTIONS}
         self._names: dict[str, Names[str]] = {}
+        self.game_file = ""  # its label, if the board, powers and units are those of one
         self.fields: dict[str, dict[str, str]] = {section: {} for section in OPEN_SECTIONS}
         self.merge({"stats": CORE_STATS, "die": 6}, Origin(Author("core", base=True), "core", ()), declares=True)
 
@@ -109,7 +110,7 @@ class GameData:
             self._declare_fields(data["fields"], origin)
             data = {key: value for key, value in data.items() if key != "fields"}
         if new_board := has_new_board(data):
-            self._clear_board()
+            self.clear("spaces", "canals")
         parts = self.introduce(data, origin)
         shape, leaves = self._shape(declares), dict[Path, Any]()
         for mark, part in parts.items():
@@ -123,7 +124,7 @@ class GameData:
                 else:
                     self._set(path, value, marked)
         if new_board:
-            self._complete_borders()
+            self.complete_borders()
         elif not origin.author.base:
             self._mirror_borders(leaves)
 
@@ -145,16 +146,19 @@ class GameData:
                 raise RulesError(f"{origin.label}: fields.{section}.{key}: {section} already have such a key")
             self.fields[section][key] = kind
 
-    def _clear_board(self) -> None:
-        board = ("spaces", "canals")
-        self.leaves = {path: value for path, value in self.leaves.items() if path[0] not in board}
-        self.origins = {path: origin for path, origin in self.origins.items() if path[0] not in board}
-        self.additions = [addition for addition in self.additions if addition[0][0] not in board]
-        for section in board:
+    def keys(self) -> list[str]:
+        """Those that data may have at its top."""
+        return list(self._shape(False).shapes)
+
+    def clear(self, *keys: str) -> None:
+        self.leaves = {path: value for path, value in self.leaves.items() if path[0] not in keys}
+        self.origins = {path: origin for path, origin in self.origins.items() if path[0] not in keys}
+        self.additions = [addition for addition in self.additions if addition[0][0] not in keys]
+        for section in self._members.keys() & keys:
             self._members[section] = {}
             self._names.pop(section, None)
 
-    def _complete_borders(self) -> None:
+    def complete_borders(self) -> None:
         """On a new board, each border need be listed at one end only."""
         for space in self._members["spaces"]:
             for other in self.leaves.get(("spaces", space, "neighbours"), ()):
@@ -306,6 +310,7 @@ class GameData:
                 plays_with=self._name_or_none("powers"),
                 in_play=boolean,
                 at_peace_with=self._list_of("powers"),
+                at_war_with=self._list_of("powers"),
                 takes_over=self._list_of("spaces"),
             ),
             units=self._entries(
@@ -388,7 +393,8 @@ class GameData:
         touched = [origin for key, origin in self.origins.items() if key[: len(path)] == path]
         variants = [origin for origin in self.origins.values() if not origin.author.base]
         suspects = [origin for origin in touched if not origin.author.base] or variants or touched
-        return RulesError(f"{suspects[-1].label + ': ' if suspects else ''}{dotted(path)}: {message}")
+        label = suspects[-1].label if suspects else self.game_file
+        return RulesError(f"{label + ': ' if label else ''}{dotted(path)}: {message}")
 
 
 def _stat_default(value: Any) -> bool | int:

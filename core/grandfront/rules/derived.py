@@ -48,6 +48,10 @@ def derive(tree: dict[str, Any], fault: Fault) -> None:
             _copy_traits(tree, name, fault)
         if entry.get("takes_over"):
             _take_over(tree, name)
+        for other in entry.get("at_war_with", ()):
+            theirs = tree["powers"][other]
+            if theirs["side"] == entry["side"]:
+                raise fault(("powers", name, "at_war_with"), f"{other} is on the same side")
     for name, entry in tree["stats"].items():
         if unknown := [stat for stat in entry.get("best_of", ()) if stat not in tree["stats"]]:
             raise fault(("stats", name, "best_of"), f"there is no stat {unknown[0]!r}")

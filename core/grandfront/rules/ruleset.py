@@ -10,10 +10,13 @@ from grandfront.errors import GrandfrontError, RulesError
 from grandfront.rules.builder import Entry, RulesBuilder
 from grandfront.rules.compiler import Compiler
 from grandfront.rules.data import Author, Origin, has_new_board
+from grandfront.rules.game_file import GameFile, find_game
 from grandfront.rules.names import brief, fold
+from grandfront.rules.outlines import read_outlines
+from grandfront.rules.recasting import recast
 from grandfront.rules.selection import Selection
 from grandfront.rules.shape import Shape
-from grandfront.rules.sources import Section, Source, blaming, find, installed_source, new_manager, variant_source
+from grandfront.rules.sources import Section, Source, blaming, new_manager, variant_source
 from grandfront.rules.world import World
 
 
@@ -27,20 +30,23 @@ class Request:
     without: list[str] = field(default_factory=list)
     options: Mapping[str, Any] = field(default_factory=dict)
     saved: bool = False
+    file: GameFile | None = None  # its board, powers and units replace those of `game`
 
 
 def read_request(game: Any, variants: Iterable[Any], without: Iterable[str], options: Any, *, paths: bool) -> Request:
     """`paths` says whether a name may be that of a file. It may not in what came from someone else, as a save may."""
     if not isinstance(options, Mapping):
         raise GrandfrontError(f"options must be a mapping, not {brief(options)}")
-    request = Request(installed_source(find("game", game)), without=list(without), options=options)
+    base, file = find_game(game, paths)
+    request = Request(base, without=list(without), options=options, file=file)
+    names = {fold(base.name), fold(file.name if file else base.name)}
     loaded = {request.game.name: request.game}
     whole = set()
     for source, rule in (variant_source(variant, paths) for variant in variants):
         earlier = loaded.setdefault(source.name, source)
         if (earlier.plugin, earlier.toml) != (source.plugin, source.toml):
             raise RulesError(f"two of the variants are called {source.name}; give the file a different `name`")
-        if source.about.games and fold(request.game.name) not in map(fold, source.about.games):
+        if source.about.games and names.isdisjoint(map(fold, source.about.games)):
             raise RulesError(f"{source.name} is for {' and '.join(source.about.games)}, not {request.game.name}")
         if rule:
             request.taken.setdefault(source.name, []).append(rule)
@@ -59,7 +65,9 @@ class Ruleset:
 
     def __init__(self, request: Request, foundation: Callable[[RulesBuilder], None]) -> None:
         self.request = request
-        self.game = request.game.name
+        self.file = file = request.file
+        self.base = request.game.name  # the source of the game's rules and options
+        self.game = file.name if file else self.base
         self.sources = [request.game, *request.variants]
         self.manager = new_manager()
         for source in reversed(self.sources):  # pluggy calls the last registered first
@@ -67,14 +75,17 @@ class Ruleset:
                 with blaming(source.name):
                     self.manager.register(source.plugin, source.name)
         self.selection = Selection(
-            self.sources, self.manager, request.taken, request.without, request.options, request.saved
+            self.sources, self.manager, request.taken, request.without, request.options, request.saved, file
         )
         self.enabled = {choice.name for choice in self.selection.enabled}
+        self.outlines: dict[str, Any] | None = None
         builder = RulesBuilder(self.selection)
         foundation(builder)
         for source in self.sources:
             with blaming(source.name):
                 self._configure(builder, source)
+            if file and source is request.game:
+                self._recast(builder, file)
         self.world = World(builder._data, [partial(_derive, entry) for entry in builder.derivations])
         self.opening, self.phases = list(builder.opening), list(builder.phases)
         self.phase = {entry.name: entry.item for entry in self.opening + self.phases}
@@ -117,6 +128,11 @@ class Ruleset:
             if choice.rule.configure:
                 choice.rule.configure(builder)
 
+    def _recast(self, builder: RulesBuilder, file: GameFile) -> None:
+        recast(builder._data, file, [choice for choice in self.selection.choices if choice.source is file.base])
+        if file.outlines is not None:
+            self.outlines = read_outlines(file.outlines, builder._data.names("spaces"), file.toml.label)
+
     def uses(self, rule: str) -> bool:
         return self.full_name(rule) in self.enabled
 
@@ -125,7 +141,7 @@ class Ruleset:
         if ":" in rule:
             return rule
         named = (f"{source.name}:{rule}" for source in self.sources)
-        return next((name for name in named if name in self.enabled), f"{self.game}:{rule}")
+        return next((name for name in named if name in self.enabled), f"{self.base}:{rule}")
 
 
 def _derive(entry: Entry[Any], tree: dict[str, Any]) -> None:

@@ -29,6 +29,7 @@ class Fields:
         ("defense", "defence"),
         ("defense_dice", "defence_dice"),
         ("neighbors", "neighbours"),
+        ("center", "centre"),
         ("movement", "move"),
         ("size", "bulk"),
     )

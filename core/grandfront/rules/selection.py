@@ -8,7 +8,9 @@ from typing import Any
 import pluggy
 
 from grandfront.errors import GrandfrontError, RulesError
+from grandfront.rules.game_file import GameFile
 from grandfront.rules.names import Names, brief, fold, listed, whole_number
+from grandfront.rules.schema import located
 from grandfront.rules.sources import Source, blaming, entry_points
 from grandfront.rules.spec import Option, Rule
 
@@ -86,8 +88,10 @@ class Selection:
         without: Iterable[str],
         options: Mapping[str, Any],
         saved: bool = False,
+        file: GameFile | None = None,
     ) -> None:
         self.sources = sources
+        self._game_names = {fold(sources[0].name), fold(file.name if file else sources[0].name)}
         self.choices = [choice for source in sources for choice in _declared(source, manager, sources[0].name)]
         # Where a rule replaces its namesake, the bare name means the rule that replaces.
         yielded = {
@@ -108,6 +112,9 @@ class Selection:
         # A save always lists these, so one that does not is older than they are.
         self.later_options = {n: o.formerly for n, o in self.declared_options.items() if o.formerly is not None}
         self.given: dict[str, Any] = dict(self.later_options) if saved else {}
+        self._left_out: list[Choice] = []
+        if file:
+            self._follow(file)
         for typed, value in options.items():
             name = self.option_name(typed)
             self.given[name] = _option_value(name, self.declared_options[name], value)
@@ -116,6 +123,18 @@ class Selection:
         self.dropped: list[Choice] = [choice for name in without for choice in find_all(name)]
         self.picked = self._pick(taken)
         self._switch_off()
+
+    def _follow(self, file: GameFile) -> None:
+        """A game file names only its base game's rules and options, so no variant can change what it means."""
+        base, label = f"{file.base.name}:", file.toml.label
+        rules = _by_full_or_bare_name("rule", {n: each for n, each in self._named.items() if n.startswith(base)})
+        options = _by_full_or_bare_name("option", {n: n for n in self.declared_options if n.startswith(base)})
+        with located(label, ("without",)):
+            self._left_out = [choice for name in file.without for choice in rules(name)]
+        for typed, value in file.options.items():
+            with located(label, ("options", typed)):
+                name = options(typed)
+                self.given[name] = _option_value(name, self.declared_options[name], value)
 
     def own(self, source: Source, name: str) -> Choice | None:
         return self.find.get(f"{source.name}:{name}")
@@ -143,7 +162,7 @@ class Selection:
         return found
 
     def _fits(self, choice: Choice) -> bool:
-        return not choice.rule.games or fold(self.sources[0].name) in map(fold, choice.rule.games)
+        return not choice.rule.games or not self._game_names.isdisjoint(map(fold, choice.rule.games))
 
     def _pick(self, taken: Mapping[str, Sequence[str]]) -> list[Choice]:
         picked: list[Choice] = []
@@ -162,6 +181,8 @@ class Selection:
         for choice in self.choices:
             if choice in self.dropped:
                 choice.off = "switched off"
+            elif choice in self._left_out:
+                choice.off = "the game file leaves it out"
             elif not self._fits(choice):
                 choice.off = f"it is for {' and '.join(choice.rule.games)}, not {self.sources[0].name}"
             elif choice.rule.switch and not self.options.get(f"{choice.source.name}:{choice.rule.switch}"):

@@ -56,9 +56,9 @@ class Source:
 
     def read(self, toml: TomlText) -> tuple[dict[str, Any], Section]:
         """Take in a file's named rules. Return its heading and its other data."""
-        head, rest = _split(toml.parse(), _FILE_HEAD, toml.label, ())
+        head, rest = split_heading(toml.parse(), _FILE_HEAD, toml.label, ())
         for rule, table in head.pop("rules", {}).items():
-            rule_head, data = _split(table, _RULE_HEAD, toml.label, ("rules", rule))
+            rule_head, data = split_heading(table, _RULE_HEAD, toml.label, ("rules", rule))
             self.sections.setdefault(rule, []).append(Section(toml.label, ("rules", rule), data))
             if "summary" in rule_head:
                 self.data_rules.append(Rule(rule, **rule_head))
@@ -67,7 +67,9 @@ class Source:
         return head, Section(toml.label, (), rest)
 
 
-def _split(table: Any, head: schema.Fields, label: str, prefix: schema.Path) -> tuple[dict[str, Any], dict[str, Any]]:
+def split_heading(
+    table: Any, head: schema.Fields, label: str, prefix: schema.Path
+) -> tuple[dict[str, Any], dict[str, Any]]:
     if not isinstance(table, dict):
         raise RulesError(f"{label}: {schema.dotted(prefix)}: expected a table, got {brief(table)}")
     rest = {key: value for key, value in table.items() if head.names.get(key) is None}

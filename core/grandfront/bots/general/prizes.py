@@ -15,7 +15,7 @@ def _victory_terms(state: State) -> tuple[list[Space], dict[Side, int]]:
     """The cities, and how many each side needs if it can win by them."""
     rules, world = state.rules, state.world
     if "victory terms" not in rules.memo:
-        agreed: Any = rules.selection.options.get(f"{rules.game}:victory_cities")
+        agreed: Any = rules.selection.options.get(f"{rules.base}:victory_cities")
         sides = world.contenders if rules.uses("victory-cities") else ()
         needed = {side: count for side in sides if (count := agreed or side.cities_to_win)}
         rules.memo["victory terms"] = [space for space in world.spaces if space.city], needed

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from importlib.resources import files
+from typing import Any
 
 from grandfront.games.edition_1942 import battles, bombing, production
-from grandfront.plugin import Option, Plugin, Power, Rule, RulesBuilder, State, hookimpl
+from grandfront.plugin import DataFault, Option, Plugin, Power, Rule, RulesBuilder, State, hookimpl
+from grandfront.rules.names import fold
 from grandfront.standard import assaults, common, overbuying
 from grandfront.standard.terrain import Barrier
 
@@ -15,6 +17,17 @@ def _black_sea(state: State, _power: Power) -> Iterator[Barrier]:
     zone = state.world.space("SZ16")
     for near in zone.neighbours:
         yield Barrier(zone, near, "closed-straits", f"no ship may enter or leave {zone}")
+
+
+def _closed_straits(rules: RulesBuilder) -> None:
+    rules.on("closed-borders").add("straits", _black_sea)
+    # A game file with no such zone is refused as it loads, and not at its first move.
+    rules.derivations.add("straits", _check_black_sea)
+
+
+def _check_black_sea(tree: dict[str, Any]) -> None:
+    if "sz16" not in {fold(alias) for name, at in tree["spaces"].items() for alias in (name, *at.get("aliases", ()))}:
+        raise DataFault(("spaces",), "the option closed_straits needs a zone called SZ16")
 
 
 RULES = (
@@ -75,7 +88,7 @@ RULES = (
     Rule(
         "closed-straits",
         "No ship may enter or leave SZ16.",
-        lambda rules: rules.on("closed-borders").add("straits", _black_sea),
+        _closed_straits,
         options=[Option("closed_straits", False, "Close the Turkish straits to ships.")],
         switch="closed_straits",
     ),

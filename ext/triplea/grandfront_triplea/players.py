@@ -1,0 +1,187 @@
+"""Players become powers: their sides, their order of play, and who is at war with whom."""
+
+from itertools import combinations
+from typing import Any
+
+from grandfront_triplea.document import MONEY, NULL_PLAYER, Document, checked_name
+from grandfront_triplea.edition import Edition
+
+MOST_MONEY = 1_000_000
+
+# Variants and people call the usual powers by these names.
+_ALIASES = {
+    "Russians": ["USSR", "Russia", "Soviet Union"],
+    "Germans": ["Germany"],
+    "British": ["UK", "Britain", "United Kingdom"],
+    "Japanese": ["Japan"],
+    "Americans": ["USA", "US", "United States"],
+    "Italians": ["Italy"],
+    "Chinese": ["China"],
+    "French": ["France"],
+}
+_MOVE, _PURCHASE = "MoveDelegate", "PurchaseDelegate"
+_STANDARD_STEPS = (
+    *(_MOVE, _PURCHASE, "InitializationDelegate", "BidPurchaseDelegate", "BidPlaceDelegate", "BattleDelegate"),
+    *("PlaceDelegate", "NoAirCheckPlaceDelegate", "EndTurnDelegate", "EndRoundDelegate"),
+)
+_RESEARCH_STEPS = "TechnologyDelegate", "TechActivationDelegate"
+_TECHS = {
+    "jetPower": "jet_fighters",
+    "rocket": "rockets",
+    "superSub": "super_submarines",
+    "longRangeAir": "long_range_aircraft",
+    "destroyerBombard": "combined_bombardment",
+    "heavyBomber": "heavy_bombers",
+}
+
+
+def _steps(document: Document, edition: Edition) -> list[tuple[str, str]]:
+    """The player and the class of each step that comes round again and again."""
+    root, steps = document.root, []
+    classes = {each["name"]: each["javaClass"].rpartition(".")[2] for each in root.all("gamePlay", "delegate")}
+    for step in root.all("gamePlay", "sequence", "step"):
+        if step["delegate"] not in classes:
+            raise step.error(f"the delegate {step['delegate'][:70]!r} is not declared")
+        kind, player = classes[step["delegate"]], document.player_or_nobody(step.get("player"), step)
+        if kind not in (*_STANDARD_STEPS, *_RESEARCH_STEPS * edition.has_research):
+            document.note("Steps that are not played, or are played as in the standard turn", kind)
+        for setting in step.all("stepProperty"):
+            document.note("Step properties that are ignored", setting.get("name"))
+        if step.get("maxRunCount") and step.number("maxRunCount", step["maxRunCount"]) >= 0:
+            if not kind.startswith(("Bid", "Initialization")):
+                document.note("Steps that run only a set number of times are not played", step.get("name", kind))
+        elif player:
+            steps.append((player, kind))
+    return steps
+
+
+class Players:
+    def __init__(self, document: Document, edition: Edition) -> None:
+        self._document = document
+        self.powers: dict[str, dict[str, Any]] = {name: {"side": ""} for name in document.players}
+        self.sides: dict[str, dict[str, Any]] = {}
+        self._nobody = ""
+        steps = _steps(document, edition)
+        self.order = self._turn_order(steps)
+        self._alliances = self._read_alliances()
+        self._relations = self._read_relations()
+        for name in self.order:
+            self._join(name, self._alliances.get(name) or self._unused_side(name))
+        self._share_turns(steps)
+        for name in (name for name in self.powers if name not in self.order):
+            self._settle_bystander(name)
+        self._note_changed_relations()
+        self._endow(edition)
+
+    def _turn_order(self, steps: list[tuple[str, str]]) -> list[str]:
+        """A player's turn is where it first moves or, if it never does, where it buys."""
+        note, movers = self._document.note, {player for player, kind in steps if kind == _MOVE}
+        order = list(dict.fromkeys(who for who, kind in steps if kind == (_MOVE if who in movers else _PURCHASE)))
+        if not order:
+            note("No player has a step in which it moves or buys, so all take turns in the order of the playerList")
+            return list(self.powers)
+        turns: dict[str, list[str]] = {player: [] for player in order}
+        for player, kind in steps:
+            if player in turns and kind in (_PURCHASE, _MOVE, "BattleDelegate"):
+                turns[player].append(kind)
+        for player in (who for who, kinds in turns.items() if kinds != [_PURCHASE, _MOVE, "BattleDelegate", _MOVE]):
+            note("Players with other phases take the standard turn: buy, move, fight, move, place, collect", player)
+        return order
+
+    def _read_alliances(self) -> dict[str, str]:
+        alliances: dict[str, str] = {}
+        for element in self._document.root.all("playerList", "alliance"):
+            player, alliance = self._document.players.named_by(element, "player"), checked_name(element, "alliance")
+            if alliances.setdefault(player, alliance) != alliance:
+                self._document.note("Players in several alliances keep only the first", player)
+        return alliances
+
+    def _read_relations(self) -> dict[frozenset[str], str]:
+        document, relations = self._document, {}
+        kinds = {each.target: each.text("archeType").lower() for each in document.attachments.of("relationshipType")}
+        document.attached += [("relationship", each) for each in document.attachments.of("relationshipType")]
+        for element in document.root.all("initialize", "relationshipInitialize", "relationship"):
+            pair = [document.player_or_nobody(element[key], element) for key in ("player1", "player2")]
+            usual = "allied" if "allied" in element["type"].lower() else "war"
+            relations[frozenset(filter(None, pair))] = kinds.get(element["type"]) or usual
+        return relations
+
+    def _written_relation(self, one: str, other: str) -> str:
+        allied = one in self._alliances and self._alliances[one] == self._alliances.get(other)
+        return self._relations.get(frozenset((one, other)), "allied" if allied else "war")
+
+    def _unused_side(self, name: str) -> str:
+        while name in self.sides or name in {self._alliances.get(player) for player in self.order}:
+            name += "+"
+        return name
+
+    def _join(self, player: str, side: str, **traits: Any) -> None:
+        self.powers[player]["side"] = side
+        self.sides.setdefault(side, {"cities_to_win": 0} | traits)
+
+    def _share_turns(self, steps: list[tuple[str, str]]) -> None:
+        """A player that buys but never moves is a second treasury of the ally who moves next."""
+        movers = {player for player, kind in steps if kind == _MOVE}
+        for player in (player for player in self.order if movers and player not in movers):
+            later = steps[steps.index((player, _PURCHASE)) :]
+            senior = next((who for who, kind in later if kind == _MOVE), None)
+            if senior and self.are_allied(player, senior):
+                self.powers[player]["plays_with"] = senior
+                self.order.remove(player)
+                self.order.insert(self.order.index(senior) + 1, player)
+                self._document.note("Players that only buy share an ally's turn, and move their own units", player)
+
+    def _settle_bystander(self, player: str) -> None:
+        """It has no turn. It is a sleeping member of the one side that it is allied with, or else a neutral."""
+        friends, enemies = (
+            {self.powers[other]["side"] for other in self.order if self._written_relation(player, other) == relation}
+            for relation in ("allied", "war")
+        )
+        if len(friends - enemies) == 1:
+            self._join(player, (friends - enemies).pop())
+            self.powers[player]["in_play"] = False
+            self._document.note("Allies with no turn keep their land and units, and only defend", player)
+            return
+        self._join(player, self._unused_side(player), neutral=True)
+        if enemies:
+            self.powers[player]["at_war_with"] = [who for who in self.order if self.powers[who]["side"] in enemies]
+
+    def _note_changed_relations(self) -> None:
+        for one, other in combinations(self.powers, 2):
+            now = "allied" if self.are_allied(one, other) else "war" if self.are_at_war(one, other) else "neutral"
+            if (one in self.order or other in self.order) and now != self._written_relation(one, other):
+                words = {"allied": "allied", "war": "at war", "neutral": "at peace"}[now]
+                self._document.note(f"Relations never change, so these are {words} from the start", f"{one}/{other}")
+
+    def _endow(self, edition: Edition) -> None:
+        document = self._document
+        for element in document.root.all("initialize", "resourceInitialize", "resourceGiven"):
+            player = document.players.named_by(element, "player")
+            if element["resource"] == MONEY:
+                cash = self.powers[player].get("cash", 0) + element.number("quantity", element["quantity"])
+                self.powers[player]["cash"] = document.within(cash, 0, MOST_MONEY, "Cash", player)
+        for player, options in document.options_of("tech", document.players).items():
+            if edition.has_research and (techs := [ours for theirs, ours in _TECHS.items() if options.switch(theirs)]):
+                self.powers[player]["techs"] = techs
+            if player in _ALIASES:
+                self.powers[player]["aliases"] = _ALIASES[player]
+            if player in self.order and (bid := document.properties.number(f"{player} bid")):
+                edition.options.setdefault("bid", {})[player] = document.within(bid, 0, MOST_MONEY, "A bid", player)
+
+    def nobody(self) -> str:
+        """The power that stands for TripleA's null player, which is at war with all."""
+        if not self._nobody:
+            self._nobody = NULL_PLAYER
+            while self._nobody in self.powers:
+                self._nobody += " units"
+            self.powers[self._nobody] = {"side": "", "at_war_with": list(self.order)}
+            self._join(self._nobody, self._unused_side(self._nobody), neutral=True)
+        return self._nobody
+
+    def are_allied(self, one: str, other: str) -> bool:
+        return self.powers[one]["side"] == self.powers[other]["side"]
+
+    def are_at_war(self, one: str, other: str) -> bool:
+        if any(self.sides[self.powers[each]["side"]].get("neutral") for each in (one, other)):
+            return any(b in self.powers[a].get("at_war_with", ()) for a, b in ((one, other), (other, one)))
+        return not self.are_allied(one, other)
