@@ -8,11 +8,8 @@ from typing import Any
 from grandfront.errors import RulesError, UnknownName
 from grandfront.rules import schema
 from grandfront.rules.files import TomlText
-from grandfront.rules.names import brief, fold
+from grandfront.rules.names import brief
 from grandfront.rules.sources import Source, find, installed_source, split_heading
-
-# Each is far above any printed game. Some tables grow with the square of these.
-_MOST = {"spaces": 5000, "powers": 100, "sides": 100, "units": 500}
 
 
 def _game_name(value: Any) -> str:
@@ -53,10 +50,6 @@ def _read(toml: TomlText) -> GameFile:
         raise RulesError(f"{label}: the key based_on is missing: {problem}" if document else f"{label}: it is empty")
     with schema.located(label, ("based_on",)):
         base = installed_source(find("game", heading["based_on"]))
-    for key, table in data.items():
-        most = _MOST.get(fold(key).removesuffix("s") + "s")
-        if most and isinstance(table, dict) and len(table) > most:
-            raise RulesError(f"{label}: {key}: a game may have at most {most:,}, not {len(table):,}")
     return GameFile(
         toml,
         base,

@@ -44,7 +44,7 @@ def read_outlines(given: Any, spaces: Names[str], label: str) -> dict[str, Any]:
         width=size, height=size, wraps=schema.boolean, spaces=schema.Each(lambda typed, _: spaces(typed), space)
     )
     outlines = schema.checked(given, shape, label, ("outlines",))
-    missing = [(key,) for key in ("width", "height", "spaces") if key not in outlines]
+    missing: list[schema.Path] = [(key,) for key in ("width", "height", "spaces") if key not in outlines]
     missing += [("spaces", name, "rings") for name, entry in outlines.get("spaces", {}).items() if "rings" not in entry]
     if missing:
         raise RulesError(f"{label}: the key {schema.dotted(('outlines', *missing[0]))} is missing")

@@ -28,9 +28,9 @@ def recast(data: GameData, file: GameFile, choices: Iterable[Choice]) -> None:
     _check_keys(data, file)
     data.merge(file.data, Origin(author, label, ()), declares=False)
     data.complete_borders()
-    for section in _REQUIRED:
-        if not data.names(section).exact:
-            raise RulesError(f"{label}: {section}: a game needs at least one")
+    for table in _REQUIRED:
+        if not data.names(table).exact:
+            raise RulesError(f"{label}: {table}: a game needs at least one")
     _follow_namesakes(data, inherited)
     _give_abilities_to_rules(data, file, own)
 

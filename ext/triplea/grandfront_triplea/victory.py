@@ -17,7 +17,7 @@ def add_victory(document: Document, board: Board, players: Players) -> None:
     properties, cities = document.properties, sum("city" in space for space in board.spaces.values())
     in_force = [condition for condition in _CONDITIONS if cities and properties.switch(condition[0])]
     if not cities:
-        capitals = {players.powers[name].get("capital") for name in players.order} - {None}
+        capitals = {players.powers[name].get("capital", "") for name in players.order} - {""}
         cities = len(capitals) if len(capitals) > 1 else 0
         for name in capitals if cities else ():
             board.spaces[name]["city"] = name
