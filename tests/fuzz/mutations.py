@@ -3,6 +3,7 @@
 import copy
 import json
 import re
+from xml.etree import ElementTree
 
 ODD_TEXT = [
     *" ,;:.#\"'\\{}[]<>&=+-*/%_\0\t\r\n",
@@ -70,6 +71,27 @@ def mutated_tree(rng, original):
         else:
             container[key] = _like(rng, tree, value)
     return tree
+
+
+def mutated_xml(rng, text):
+    """It stays well formed: elements are dropped or doubled, and attributes get odd values or those of their kin."""
+    root = ElementTree.fromstring(text)
+    for _ in range(rng.choice([1, 1, 2, 4, 8])):
+        parent, element = rng.choice([(parent, child) for parent in root.iter() for child in parent])
+        change, key = rng.randrange(8), rng.choice([*element.attrib] or ["name"])
+        if change == 0:
+            parent.remove(element)
+        elif change == 1:
+            parent.append(copy.deepcopy(element))
+        elif change == 2:
+            element.set(key, mutated_text(rng, element.get(key, ""), [text]))
+        elif change == 3 and element.get(key):  # everywhere, so that a name stays in step with its uses
+            old, new = element.get(key), mutated_text(rng, element.get(key), [text])
+            for each in root.iter():
+                each.attrib.update({name: new for name, value in each.items() if value == old})
+        else:
+            element.set(key, rng.choice([kin.get(key, "") for kin in root.iter(element.tag)]))
+    return ElementTree.tostring(root, encoding="unicode")
 
 
 def toml_text(table):

@@ -4,12 +4,13 @@ import json
 from functools import cache, lru_cache
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import tomli
 
 import grandfront
-from fuzz.mutations import mutated_text, mutated_tree, toml_text
+from fuzz.mutations import mutated_text, mutated_tree, mutated_xml, toml_text
 from grandfront.bots import make_bot
 from grandfront.play import saves
 from grandfront.play.game import resume
@@ -17,6 +18,7 @@ from grandfront.play.snapshot import fingerprint
 from grandfront.protocol import Server
 from grandfront.rules.files import TomlText
 from grandfront.rules.sources import catalogue
+from grandfront_triplea import convert
 
 SAMPLES = Path(__file__).parent.parent / "data/format-1"
 ARMIES = ["3 infantry, 1 tank", "UK: 2 inf; USA: 2 x fighters", "1 damaged battleship + 2 subs", "inf and 2 armour"]
@@ -109,6 +111,30 @@ def variant_files(rng):
     return text, lambda: play_on(grandfront.load("1942", [TomlText("fuzz.toml", text)]).new_game(1), rng)
 
 
+def game_files(rng):
+    text = _mutated_toml(rng, SAMPLES / "game.toml")
+    return text, lambda: play_on(grandfront.load(TomlText("fuzz.toml", text)).new_game(1), rng)
+
+
+def triplea_games(rng):
+    text = (SAMPLES.parent / "strait.xml").read_text(encoding="utf-8")
+    text = mutated_text(rng, text, [text]) if rng.random() < 0.2 else mutated_xml(rng, text)
+
+    def read():
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "map/games/fuzz.xml")
+            path.parent.mkdir(parents=True)
+            path.write_bytes(text.encode(errors="surrogatepass"))
+            toml, _ = convert(path)
+        try:
+            rules = grandfront.load(TomlText.typed("fuzz.toml", toml))
+        except grandfront.GrandfrontError as failure:
+            raise AssertionError("what is wrong should have been found in the XML, where it has a line") from failure
+        play_on(rules.new_game(1), rng)
+
+    return text, read
+
+
 def position_files(rng):
     text = _mutated_toml(rng, SAMPLES / "position.toml")
     return text, lambda: play_on(load("1942").new_game(1, position=TomlText("fuzz.toml", text).parse()), rng)
@@ -153,7 +179,10 @@ def protocol(rng):
     return text, send
 
 
-TARGETS = {each.__name__: each for each in (armies, actions, saved_games, variant_files, position_files, protocol)}
+TARGETS = {
+    each.__name__: each
+    for each in (armies, actions, saved_games, variant_files, game_files, triplea_games, position_files, protocol)
+}
 
 
 def run_case(target, seed):
