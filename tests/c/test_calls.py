@@ -4,12 +4,17 @@ import os
 import statistics
 from pathlib import Path
 
+import pytest
+
 import grandfront
 from grandfront.lab.seats import Seats
 from grandfront.protocol import MOST_BYTES
 
 
-def test_bad_requests_get_errors_and_the_game_carries_on(host):
+@pytest.mark.parametrize("stack_kb", ["128", "800"])
+def test_bad_requests_get_errors_and_the_game_carries_on(start, stack_kb):
+    host = start(STACK_KB=stack_kb)
+    assert host.open()
     game = host.result("new_game", game="1942", seed=1)["id"]
     deep = {"toml": "a = " + "[" * 5000 + "]" * 5000, "file": "deep.toml"}
     for command, code in [
@@ -22,7 +27,9 @@ def test_bad_requests_get_errors_and_the_game_carries_on(host):
         ("call " + host.request("surrender"), -32601),
         ("call " + host.request("new_game", game="chess ♞"), -32602),
         ("call " + host.request("new_game", game="1942", variants=[deep]), -32602),
-        ("call " + host.request("push", id=game, action='{"do":' + "[" * 5000), -32001),
+        ("call " + host.request("open", save="[" * 940), -32602),
+        ("call " + host.request("open", save="[" * 50_000), -32602),
+        ("call " + host.request("push", id=game, action='{"do":' + "[" * 50_000), -32001),
         ("call " + host.request("push", id=game, action="buy 100 tanks"), -32001),
     ]:
         # A second command puts each on a thread of its own, with a small stack.
@@ -64,7 +71,19 @@ def test_threads_play_games_side_by_side(host):
         assert host.result("digest", id=game)["digest"] == alone.digest()
 
 
-def test_memory_does_not_grow_in_100_000_calls(host):
+def test_memory_does_not_grow_in_100_000_calls(start, install, tmp_path):
+    # A closed game's position can wait for the cycle collector, which Python 3.13 runs only after 3 MB of them.
+    source = """
+        import gc
+        class Bot:
+            def choose(self, view, rng):
+                gc.collect()
+                return view.decision.default
+    """
+    install("collector", source, "bots", ":Bot")
+    host = start(PYTHONPATH=str(tmp_path / "site"))
+    assert host.open()
+
     def thousand_calls(seed):
         game = host.result("new_game", game="1942", seed=seed)["id"]
         host.result("push", id=game, action="buy 2 tanks")
@@ -79,7 +98,9 @@ def test_memory_does_not_grow_in_100_000_calls(host):
             (85, host.request("reach", id=game, space="Russia", unit="tank")),
             (300, host.request("decision", id=f"closed-{seed}")),
             (300, json.dumps({"jsonrpc": "2.0", "method": "close", "params": {"id": "none"}})),
-            (300, '{"jsonrpc": '),
+            (296, '{"jsonrpc": '),
+            (2, host.request("events", id=game)),
+            (2, "[]"),
         ]
         commands = [f"repeat {count} {request}" for count, request in requests]
         assert sum(count for count, _ in requests) == 993
@@ -94,9 +115,10 @@ def test_memory_does_not_grow_in_100_000_calls(host):
     def after(thousands):
         for _ in range(thousands):
             thousand_calls(next(seeds))
+        host.result("bot", id=idle, name="collector")
         return resident_bytes()
 
-    seeds = itertools.count()
+    seeds, idle = itertools.count(), host.result("new_game", game="1942")["id"]
     sizes = [after(5), *(after(10) for _ in range(10))]
     # Allocators take a step up now and then. A leak is steady, and 32 bytes lost in every third call would show.
     assert statistics.median(later - earlier for earlier, later in itertools.pairwise(sizes)) < 100_000, sizes

@@ -87,17 +87,20 @@ export class ArmyInput {
     const price = this.#priceOf(type)
       .filter(([, amount]) => amount)
       .map(([resource, amount]) => `${amount} ${resource}`);
-    const stats = `Attack ${unit.attack}, defence ${unit.defence}, move ${unit.move}, before any tech`;
+    const stats = `${title(type)}: attack ${unit.attack}, defence ${unit.defence}, move ${unit.move}, before any tech`;
     const limit = price.length
       ? el("span.price", null, price.join(" + "))
       : button(`of ${most}`, () => this.set(type, most), { class: "link price", title: "All of them" });
     const icon = chip(this.ruleset, { owner: this.owner, type: unit });
     const label = el("span.grow", { title: stats }, title(type));
+    const hasRoom = price.length > 0 && Object.keys(this.field.budget).length === 1;
+    const numbers = [unit.attack, unit.defence, unit.move];
+    const figures = hasRoom && numbers.some(Boolean) && el("span.stats", { title: stats }, numbers.join(" · "));
     return {
       fewer,
       more,
       count,
-      element: el(".unit-row", null, icon, label, limit, el(".counter", null, fewer, count, more)),
+      element: el(".unit-row", null, icon, label, figures, limit, el(".counter", null, fewer, count, more)),
     };
   }
 
