@@ -43,7 +43,8 @@ def test_commands(example, tmp_path):
 
 
 def test_file_examples(write):
-    variant, position = blocks("docs/formats.md", "toml")
+    variant, own_game, position = blocks("docs/formats.md", "toml")
+    assert grandfront.load(write("hills.toml", own_game)).new_game(0).view().cash("South") == 8
     rules = grandfront.load("1942", [write("example.toml", variant)])
     game = rules.new_game(0, position=write("position.toml", position))
     assert (rules.units["tank"]["cost"], game.round, game.view().cash("Germany")) == (5, 4, 12)

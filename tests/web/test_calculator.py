@@ -43,7 +43,7 @@ def test_variants_and_techs_change_the_odds(calculator, write):
     put(calculator, Attacker_fighter=1, Defender_infantry=1)
     shows(calculator, "Attacker wins", "50.0%")  # 3 against 2: 12 of the 24 in 36
     variant = write("guards.toml", "[units.guards]\ndomain = 'land'\ncost = 4\nattack = 1\ndefence = 6\nmove = 1")
-    calculator.locator("input[type=file]").set_input_files(variant)
+    calculator.locator("input[type=file]").last.set_input_files(variant)
     put(calculator, Defender_infantry=0, Defender_guards=1)
     shows(calculator, "Attacker wins", "0.0%")
     calculator.get_by_role("button", name="Swap sides").click()

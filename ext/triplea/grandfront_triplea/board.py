@@ -117,19 +117,18 @@ class Board:
             pairs = [
                 [zone, near] for zone in zones for near in self.neighbours[zone] if zones.get(near, -1) > zones[zone]
             ]
+            if len(ends) > MOST_CANALS or len(canals) + len(pairs) > MOST_CANALS:
+                raise next(iter(by_zone.values())).element.error(f"a game may have at most {MOST_CANALS:,} canals")
             if not pairs:
                 document.note("Canals that do not join two neighbouring sea zones are ignored", name)
             for number, pair in enumerate(pairs, 1):
-                if len(canals) >= MOST_CANALS:
-                    raise by_zone[pair[0]].element.error(f"a game may have at most {MOST_CANALS:,} canals")
                 canals[f"{name} ({number})" if pairs[1:] else name] = {"joins": pair, "needs": needs}
         return canals
 
     def _banks(self, canal: str, ends: list[Attachment], units: UnitTypes) -> list[str]:
         document, banks = self._document, dict[str, None]()
-        aircraft = {name for name, unit in units.stats.items() if unit["domain"] == "air"}
         for end in ends:
             banks |= {document.territories.check(name, end.element): None for name in end.items("landTerritories")}
-            if (exempt := set(end.items("excludedUnits"))) and exempt != aircraft:
+            if (exempt := set(end.items("excludedUnits"))) and exempt != units.aircraft:
                 document.note("Canals stop every ship and no aircraft, whatever their excludedUnits", canal)
         return list(banks)

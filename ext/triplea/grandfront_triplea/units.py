@@ -50,8 +50,9 @@ class UnitTypes:
         self._document, self._edition, self._properties = document, edition, document.properties
         self.names = _our_names(list(document.units))
         self.options = document.options_of("unit", document.units)
-        self._repairs = any([self._properties.switch(f"Units Repair Hits {at} Turn") for at in ("End", "Start")])  # noqa: C419
+        self._repairs = True in [self._properties.switch(f"Units Repair Hits {at} Turn") for at in ("End", "Start")]
         self._factories = {name for name, each in self.options.items() if each.switch("isFactory", "canProduceUnits")}
+        self.aircraft = {name for name, each in self.options.items() if each.switch("isAir")}
         self._berth = self._size_of_a_berth()
         self.stats = {name: self._unit(options) for name, options in self.options.items()}
         captured_gun = any(self.names[name] == "aa_gun" and unit["captured"] for name, unit in self.stats.items())
@@ -167,10 +168,9 @@ class UnitTypes:
     def _aircraft_listed(self, options: Attachment, name: str) -> bool:
         """Our submarines are apart from all aircraft or none, so only a list of just those can be followed."""
         listed = set(options.items(name))
-        aircraft = {unit for unit, each in self.options.items() if each.switch("isAir")} if listed else set()
-        if listed != aircraft:
+        if listed and listed != self.aircraft:
             self._document.note(f"{name} is taken to mean all aircraft, if it names any, and no others", options.target)
-        return not listed.isdisjoint(aircraft)
+        return not listed.isdisjoint(self.aircraft)
 
     def _under_water(self, options: Attachment) -> Unit:
         rule, is_sub = self._properties.switch, options.switch("isSub")

@@ -2,14 +2,14 @@
 
 // Hue, saturation and lightness of its land.
 const TRADITIONAL = [
-  [/^(ussr|russia|soviet union)$/, [6, 42, 60]],
-  [/^germany$/, [215, 7, 60]],
-  [/^(uk|britain|united kingdom)$/, [38, 42, 66]],
-  [/^japan$/, [29, 74, 61]],
-  [/^(usa?|united states)$/, [88, 27, 57]],
-  [/^italy$/, [20, 26, 52]],
-  [/^france$/, [222, 48, 62]],
-  [/^china$/, [285, 25, 65]],
+  [/^(ussr|russia|russians|soviet union)$/, [6, 42, 60]],
+  [/^german(y|s)$/, [215, 7, 60]],
+  [/^(uk|britain|british|united kingdom)$/, [38, 42, 66]],
+  [/^japan(ese)?$/, [29, 74, 61]],
+  [/^(usa?|americans|united states)$/, [88, 27, 57]],
+  [/^ital(y|ians)$/, [20, 26, 52]],
+  [/^(france|french)$/, [222, 48, 62]],
+  [/^chin(a|ese)$/, [285, 25, 65]],
   [/^finland$/, [190, 25, 76]],
   [/^r[ou]mania$/, [55, 55, 58]],
   [/^neutrals?$/, [45, 28, 83]],

@@ -1,13 +1,16 @@
-// The shapes of a board's spaces: a drawn map if one fits the board, and otherwise an automatic layout.
+// The shapes of a board's spaces: its game file's outlines, a drawn map that fits it, or else an automatic layout.
 
 import { automaticLayout, blob, clip, svgPath } from "./layout.js";
+import { depth, mapOf } from "./outlines.js";
 
 // The share of spaces and borders that a board must have in common with a map.
 const LEAST_LIKENESS = 0.75;
 const PATCH_RADIUS = 30;
 
 export async function geometryFor(description) {
-  const { spaces } = description;
+  const { spaces, outlines } = description;
+  if (outlines && Object.keys(outlines.spaces).length >= LEAST_LIKENESS * spaces.length)
+    return fitted(mapOf(outlines, spaces), [], spaces);
   const [best] = Object.entries(await fetchJson("index.json"))
     .map(([file, entry]) => ({ file, drawn: boardOf(entry) }))
     .map((map) => ({ ...map, likeness: likeness(spaces, map.drawn) }))
@@ -140,18 +143,6 @@ function near([x, y], { box: [left, top, right, bottom] }, margin) {
 }
 
 // From a point to a shape; 0 inside it.
-function distance([x, y], { rings }) {
-  let least = Infinity;
-  let inside = false;
-  for (const ring of rings) {
-    let from = ring.at(-1);
-    for (const to of ring) {
-      const dx = to[0] - from[0], dy = to[1] - from[1], px = x - from[0], py = y - from[1];
-      if (from[1] > y !== to[1] > y && px < (dx * py) / dy) inside = !inside;
-      const along = Math.max(0, Math.min(1, (px * dx + py * dy) / (dx * dx + dy * dy || 1)));
-      least = Math.min(least, (px - along * dx) ** 2 + (py - along * dy) ** 2);
-      from = to;
-    }
-  }
-  return inside ? 0 : Math.sqrt(least);
+function distance(point, { rings }) {
+  return Math.max(0, -depth(point, rings));
 }

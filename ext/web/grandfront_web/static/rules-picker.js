@@ -13,6 +13,9 @@ const FIRST_CHOICE = "revised";
  * `onchange` gets their description after each change, or null if they do not load; the picker shows why.
  */
 export class RulesPicker {
+  #games; // each is an installed name or a game file, with its label
+  #names = []; // those by which a variant may ask for the chosen game
+  #gameList = el("span");
   #variants = new Set();
   #files = [];
   #without = new Set();
@@ -28,24 +31,27 @@ export class RulesPicker {
     Object.assign(this, { installed, onchange });
     const games = installed.games.filter((game) => !game.error).map((game) => game.name);
     const first = games.includes(FIRST_CHOICE) ? FIRST_CHOICE : games[0];
-    const list = dropDown(
-      games.map((name) => [name, name]),
-      first,
-      (name) => this.#chooseGame(name),
-      { name: "game" },
-    );
+    this.#games = games.map((name) => [name, name]);
+    const open = async (file) => {
+      const toml = await textOf(file).catch((failure) => void fill(this.#error, failure.message));
+      if (toml === undefined) return;
+      const game = { file: file.name, toml };
+      this.#games = [...this.#games.filter(([each]) => each.file !== file.name), [game, file.name]];
+      this.#drawGames(game);
+    };
     this.element = el(
       ".rules-picker.column",
       null,
-      el("label.field", null, el("h3", null, "Game"), list),
+      el("label.field", null, el("h3", null, "Game"), this.#gameList),
       this.#about,
+      fileButton("Open a game file…", ".toml", open),
       el("h3", null, "Variants"),
       this.#variantList,
       el("details", null, el("summary", null, "Options"), this.#optionList),
       el("details", null, el("summary", null, "Rules in force"), this.#ruleList),
       this.#error,
     );
-    this.#chooseGame(first);
+    this.#drawGames(first);
   }
 
   get rules() {
@@ -53,9 +59,16 @@ export class RulesPicker {
     return { game: this.game, variants, without: [...this.#without], options };
   }
 
-  #chooseGame(name) {
-    this.game = name;
-    const game = this.installed.games.find((each) => each.name === name);
+  #drawGames(chosen) {
+    const list = dropDown(this.#games, chosen, (game) => this.#chooseGame(game), { name: "game" });
+    fill(this.#gameList, list);
+    this.#chooseGame(chosen);
+  }
+
+  #chooseGame(chosen) {
+    this.game = chosen;
+    const game = this.installed.games.find((each) => each.name === chosen);
+    this.#names = game ? [chosen] : [];
     fill(this.#about, game?.summary, " ", game?.credit);
     this.#variants.clear();
     this.#changeSources(true);
@@ -72,7 +85,7 @@ export class RulesPicker {
   }
 
   #drawVariants() {
-    const fits = ({ games, error }) => !error && (!games?.length || games.includes(this.game));
+    const fits = ({ games, error }) => !error && (!games?.length || games.some((name) => this.#names.includes(name)));
     const installed = this.installed.variants.filter(fits).map(({ name, summary }) => {
       const toggle = (on) => {
         this.#variants[on ? "add" : "delete"](name);
@@ -107,6 +120,12 @@ export class RulesPicker {
     }
     if (ticket !== this.#asked) return;
     fill(this.#error, problem);
+    if (description?.game_file && !this.#names.length) {
+      const { based_on: base, summary, credit } = description.game_file;
+      this.#names = [base, description.game];
+      fill(this.#about, summary, " ", credit);
+      this.#drawVariants();
+    }
     if (description && withOptions)
       fill(
         this.#optionList,

@@ -12,7 +12,7 @@ export class Preview {
   #board = null;
 
   async show(description) {
-    const board = JSON.stringify([description.spaces, description.powers]);
+    const board = JSON.stringify([description.spaces, description.powers, description.outlines]);
     if (board === this.#board) return;
     this.#board = board;
     const [ruleset, geometry] = [new Ruleset(description), await geometryFor(description)];
