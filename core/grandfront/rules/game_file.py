@@ -1,9 +1,8 @@
 """Reads a game file: a board, powers and units of its own, on the rules of an installed game."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from grandfront.errors import RulesError, UnknownName
 from grandfront.rules import schema
@@ -29,8 +28,7 @@ _HEADING = schema.Fields(
 )
 
 
-@dataclass(frozen=True)
-class GameFile:
+class GameFile(NamedTuple):
     toml: TomlText
     base: Source
     name: str

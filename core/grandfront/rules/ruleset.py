@@ -12,8 +12,6 @@ from grandfront.rules.compiler import Compiler
 from grandfront.rules.data import Author, Origin, has_new_board
 from grandfront.rules.game_file import GameFile, find_game
 from grandfront.rules.names import brief, fold
-from grandfront.rules.outlines import read_outlines
-from grandfront.rules.recasting import recast
 from grandfront.rules.selection import Selection
 from grandfront.rules.shape import Shape
 from grandfront.rules.sources import Section, Source, blaming, new_manager, variant_source
@@ -129,6 +127,10 @@ class Ruleset:
                 choice.rule.configure(builder)
 
     def _recast(self, builder: RulesBuilder, file: GameFile) -> None:
+        # An installed game starts without these.
+        from grandfront.rules.outlines import read_outlines
+        from grandfront.rules.recasting import recast
+
         recast(builder._data, file, [choice for choice in self.selection.choices if choice.source is file.base])
         if file.outlines is not None:
             self.outlines = read_outlines(file.outlines, builder._data.names("spaces"), file.toml.label)

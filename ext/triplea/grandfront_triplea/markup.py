@@ -12,7 +12,7 @@ from grandfront import GrandfrontError
 
 MOST_BYTES = 32 * 1024 * 1024
 MOST_DEPTH = 64
-MOST_ELEMENTS = 500_000
+MOST_ELEMENTS = 200_000
 
 _BARE_DOCTYPE = re.compile(r"<!DOCTYPE[^<>\[]*(?:\[\s*\]\s*)?>", re.IGNORECASE)
 _ONE_BYTE_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding\s*=\s*["'](iso-8859-\d+|windows-125\d)""", re.I)
