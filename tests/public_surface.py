@@ -10,7 +10,7 @@ from pathlib import Path
 import grandfront
 from grandfront.cli.arguments import parser
 from grandfront.play import positions
-from grandfront.rules import schema, sources, step_edits, step_words
+from grandfront.rules import game_file, schema, sources, step_edits, step_words
 from grandfront.rules.spec import Hooks
 from grandfront.rules.step_keys import SORTS, keys_of
 
@@ -49,7 +49,7 @@ def _keys(shape: schema.Shape, path: str) -> Iterator[str]:
 
 def file_keys() -> set[str]:
     """As `variant.units.*.cost`. The stats are listed once, though powers, techs and `add` take them too."""
-    keys = {*_keys(sources._FILE_HEAD, "variant")}
+    keys = {*_keys(sources._FILE_HEAD, "variant"), *_keys(game_file._HEADING, "game")}
     for rules in (grandfront.load(game)._ruleset for game in ("revised", "1942")):
         keys |= {*_keys(rules.world.data._shape(False), "variant"), *_keys(positions._shape(rules), "position")}
     return {key for key in keys if not re.search(r"\.(add\.units|\*\.units|\*\.add)\.\*\.", key)}

@@ -93,6 +93,10 @@ def test_a_variant_file(check, write):
     assert "Did you mean 'tank'" in check(bad)["loading", "1942 with bad"]
 
 
+def test_a_game_file(check):
+    assert check(DATA / "format-1" / "game.toml") == {}
+
+
 def test_what_cannot_be_checked(run, folder, tmp_path, monkeypatch):
     assert "no pyproject.toml" in run("check", tmp_path, status=2)
     assert "cannot read" in run("check", tmp_path / "nowhere", status=2)

@@ -81,6 +81,13 @@ def test_rules_shows_the_steps(run):
     assert "aa-fire" in run("rules", "revised").partition("Steps of battles.flyover")[2]
 
 
+def test_a_game_file_may_edit_steps_too(write, run):
+    step = '[battles.land.sure]\nnew = "modifier"\nunits = "militia"\nside = "defender"\nto = 6'
+    game = write("game.toml", f"{(DATA / 'format-1' / 'game.toml').read_text()}\n{step}")
+    assert grandfront.load(game).odds("1 militia", "1 militia").attacker_wins == 0
+    assert run("rules", game, "--json")["battles"]["land"][-1]["rule"] == "1942"
+
+
 def test_two_files_that_change_one_step_must_say_which_wins(write):
     one, text = write("one.toml", "battles.land.attack.dice = 2"), "battles.land.attack.dice = 3"
     with pytest.raises(grandfront.GrandfrontError, match=r"two\.toml: battles\.land\.attack: one:one and two:two set"):

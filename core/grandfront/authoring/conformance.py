@@ -105,13 +105,20 @@ class Kit:
         for rule in self._rules:
             yield Finding("rule", rule, rule not in problems, problems.get(rule, "a test fails without it"))
 
+    def _file(self, path: Path) -> Iterator[Finding]:
+        toml = TomlText.read(path)
+        if "basedon" in map(fold, toml.parse()):
+            yield from self._play(load(path))
+        else:
+            source = file_source(toml)
+            yield from self._variant(source, path)
+            yield from _empty_rules(source)
+
     def run(self, path: Path) -> Iterator[Finding]:
         if path.name == "pyproject.toml" and path.is_file():
             path = path.parent
         if not path.is_dir():
-            source = file_source(TomlText.read(path))
-            yield from self._variant(source, path)
-            yield from _empty_rules(source)
+            yield from self._file(path)
             return
         project = Project(path)
         self._folder = project.folder

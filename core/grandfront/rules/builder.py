@@ -166,6 +166,7 @@ class RulesBuilder:
     def _edit_battles(self, tables: Any, origin: Origin) -> None:
         from grandfront.rules.step_edits import edit_battles  # few rulesets need it, and `odds` must start quickly
 
+        self._author = origin.author  # a game file is read after its base game's last rule
         edit_battles(self, tables, origin)
 
     def _check(self, name: str, lasts: str, dimensions: Sequence[Dimension], allowed: Sequence[str]) -> None:
