@@ -2,14 +2,18 @@ PYTHON ?= python3
 VENV ?= .venv
 SEED ?= 1
 JOBS ?= 2
+FUZZ_SECONDS ?= 60
 BIN := $(VENV)/bin
 PLUGINS := $(patsubst %/pyproject.toml,%,$(wildcard plugins/*/pyproject.toml))
 KERNELS := $(wildcard $(foreach folder,kernels standard bots/general,$(addprefix core/grandfront/$(folder)/*.,pyx pxd h)))
 
-.PHONY: run test lint bench strength install
+.PHONY: run web test lint bench strength conformance fuzz sanitize check-release install
 
 run: install
 	$(BIN)/grandfront play 1942 --with simple-flak-subs --seed $(SEED)
+
+web: install
+	$(BIN)/grandfront web --open
 
 test: install
 	$(BIN)/pytest -q -n auto --maxprocesses 4
@@ -27,6 +31,18 @@ bench: install
 
 strength: install
 	$(BIN)/python -m benches.strength 200 $(JOBS)
+
+conformance: install
+	set -e; for plugin in $(PLUGINS) docs/examples/*/; do $(BIN)/grandfront check $$plugin; done
+
+fuzz: install
+	PYTHONPATH=tests $(BIN)/python -m fuzz --seconds $(FUZZ_SECONDS)
+
+sanitize: install
+	PYTHON=$(abspath $(BIN))/python .ci/sanitize
+
+check-release:
+	PYTHON=$(PYTHON) .ci/check-release
 
 install: $(VENV)/installed
 

@@ -14,6 +14,7 @@ import grandfront
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("plugins/*/*.md"))]
+PAGES += sorted(ROOT.glob("docs/examples/*/*.md"))
 
 
 def blocks(page, language):
@@ -43,10 +44,16 @@ def test_commands(example, tmp_path):
 
 
 def test_file_examples(write):
-    variant, position = blocks("docs/formats.md", "toml")
+    variant, own_game, position = blocks("docs/formats.md", "toml")
+    assert grandfront.load(write("hills.toml", own_game)).new_game(0).view().cash("South") == 8
     rules = grandfront.load("1942", [write("example.toml", variant)])
     game = rules.new_game(0, position=write("position.toml", position))
     assert (rules.units["tank"]["cost"], game.round, game.view().cash("Germany")) == (5, 4, 12)
+
+
+def test_the_example_of_battle_steps(write):
+    rules = grandfront.load("1942", [write("steps.toml", *blocks("docs/battles.md", "toml"))])
+    assert rules.odds("1 artillery", "1 infantry").attacker_wins == pytest.approx(1 / 6 + 5 / 6 * 2 / 5)
 
 
 @pytest.mark.parametrize("flags", [[], ["--rules-off"]])

@@ -1,6 +1,7 @@
 """The commands and their flags."""
 
 import argparse
+import os
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
@@ -8,7 +9,9 @@ from grandfront import Game, GrandfrontError, Rules, load, open_game
 from grandfront.cli import lab_flags
 from grandfront.cli.odds_flags import add_cheapest, add_odds
 from grandfront.play.saves import same_rules
+from grandfront.rules.files import TomlText
 from grandfront.rules.names import brief, fold, listed
+from grandfront.rules.ruleset import Ruleset
 
 
 class _Parser(argparse.ArgumentParser):
@@ -31,7 +34,10 @@ class _Version(argparse.Action):
 
 def _add_ruleset(command: argparse.ArgumentParser, optional: bool) -> None:
     command.add_argument(
-        "game", metavar="GAME", nargs="?" if optional else None, help="revised, 1942 or another installed game"
+        "game",
+        metavar="GAME",
+        nargs="?" if optional else None,
+        help="revised, 1942, another installed game or a game file",
     )
     for flag, dest, metavar, text in (
         ("--with", "variants", "VARIANT", "add a variant, VARIANT:RULE or a TOML file"),
@@ -55,7 +61,7 @@ def parser() -> argparse.ArgumentParser:
     commands = root.add_subparsers(metavar="COMMAND", required=True)
 
     def command(name: str, run: str, summary: str, ruleset: bool = True) -> argparse.ArgumentParser:
-        added = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        added = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
         if ruleset:
             _add_ruleset(added, optional=name in ("play", "odds"))
         added.add_argument("--json", action="store_true", help="print one JSON document")
@@ -63,7 +69,7 @@ def parser() -> argparse.ArgumentParser:
         return added
 
     command("list", "catalogue:installed", "list the installed games, variants and bots", ruleset=False)
-    command("rules", "catalogue:rules", "show each rule and option, and the unit table")
+    command("rules", "catalogue:rules", "show each rule and option, the unit table and the steps of battles")
     board = command("board", "board:board", "show the spaces and the set-up")
     reach = command("reach", "board:reach", "show where a unit may go")
     reach.add_argument("space", metavar="SPACE")
@@ -95,6 +101,26 @@ def parser() -> argparse.ArgumentParser:
     _add_games(bench, rounds=2)
     lab_flags.add_bench(bench)
     lab_flags.add_rerun(command("rerun", "lab:rerun", "play one game of a run again, and save it", ruleset=False))
+    new = command("new-variant", "authoring:new_variant", "start a plugin, with a rule and its test", ruleset=False)
+    new.add_argument("name", metavar="NAME", help="in lower case, with hyphens, as war-chest")
+    new.add_argument("--game", metavar="GAME", required=True, help="the installed game that it is for")
+    new.add_argument("--into", metavar="DIR", default=".", help="it goes in DIR/NAME (default: here)")
+    check = command("check", "authoring:check", "test a plugin or a variant file for conformance", ruleset=False)
+    check.add_argument("path", metavar="DIR", help="the folder of its pyproject.toml, or a TOML file")
+    check.add_argument("--seed", metavar="S", default="0", help="another seed tries other games and battles")
+    check.add_argument("--max-rounds", metavar="R", default="3", help="of each game that is played (default 3)")
+    serve = command("serve", "embedding:serve", "answer the JSON-RPC protocol", ruleset=False)
+    way = serve.add_mutually_exclusive_group(required=True)
+    way.add_argument("--stdio", action="store_true", help="one message a line, on standard input and output")
+    way.add_argument("--schema", action="store_true", help="print the protocol's JSON Schema")
+    web = command("web", "embedding:web", "serve a board to a browser on this computer", ruleset=False)
+    web.add_argument("--port", metavar="N", default="8642", help="0 for any free port (default 8642)")
+    web.add_argument("--open", action="store_true", help="open the board in the default browser")
+    build = command("build-c", "embedding:build_c", "build the C library and its header", ruleset=False)
+    build.add_argument("--out", metavar="DIR", required=True, help="the folder to put them in")
+    convert = command("import-triplea", "importing:triplea", "turn a TripleA game into a game file", ruleset=False)
+    convert.add_argument("file", metavar="FILE", help="the game's XML")
+    convert.add_argument("--out", metavar="F", required=True, help="the game file to write, which then works as GAME")
     return root
 
 
@@ -120,9 +146,23 @@ def resumed_game(args: argparse.Namespace, max_rounds: Any = None) -> Game:
     saved = game._state.rules
     if args.position:
         raise GrandfrontError("a save keeps its own position; leave out --position")
-    if args.game is not None and fold(args.game) != fold(saved.game):
-        raise GrandfrontError(f"{args.resume} is a game of {saved.game}, not {args.game}")
+    if args.game is not None:
+        _check_same_game(args.game, saved, args.resume)
     args.game = saved.game
-    if (args.variants or args.without or args.options) and not same_rules(rules_of(args)._ruleset, saved):
-        raise GrandfrontError(f"{args.resume} has other rules, and keeps them; leave out --with, --without and --set")
+    if args.variants or args.without or args.options:
+        asked = argparse.Namespace(**vars(args) | {"game": saved.file.toml if saved.file else saved.game})
+        if not same_rules(rules_of(asked)._ruleset, saved):
+            raise GrandfrontError(
+                f"{args.resume} has other rules, and keeps them; leave out --with, --without and --set"
+            )
     return game
+
+
+def _check_same_game(named: str, saved: Ruleset, save: str) -> None:
+    """A save holds its game file, so the file may have gone since. One that is still there must not have changed."""
+    file = saved.file
+    if file and os.path.isfile(named):
+        if TomlText.read(named).text != file.toml.text:
+            raise GrandfrontError(f"{named} is not the game file that {save} holds, and keeps; leave out GAME")
+    elif fold(named) != fold(saved.game) and not (file and os.path.basename(named) == file.toml.label):
+        raise GrandfrontError(f"{save} is a game of {saved.game}, not {named}")

@@ -4,9 +4,10 @@ import json
 from argparse import Namespace
 from typing import Any
 
-from grandfront import Rules, load
+from grandfront import Rules
 from grandfront.cli.arguments import rules_of
 from grandfront.cli.figures import OURS, dagger, figures_json, print_figures
+from grandfront.cli.steps import print_steps, steps_json
 from grandfront.cli.tables import print_table
 from grandfront.rules.sources import catalogue, entry_points
 from grandfront.rules.world import World
@@ -31,7 +32,7 @@ def installed(args: Namespace) -> dict[str, Any]:
 
 def _changes(chosen: Rules) -> dict[str, dict[str, Any]]:
     """For each unit, the stats that differ from the plain game, with the value that they have there."""
-    plain, stats = load(chosen.game).units, chosen._ruleset.world.tree["stats"]
+    plain, stats = chosen._plain().units, chosen._ruleset.world.tree["stats"]
     changes = {}
     for name, unit in chosen.units.items():
         usual = {stat: entry["default"] for stat, entry in stats.items()} | plain.get(name, {})
@@ -84,11 +85,14 @@ def rules(args: Namespace) -> dict[str, Any]:
     chosen = rules_of(args)
     ruleset, units, changes = chosen._ruleset, chosen.units, _changes(chosen)
     stats, figures = ruleset.world.tree["stats"], figures_json(ruleset.world)
+    battles = steps_json(ruleset)
     options = [
         {"name": name, "value": value, "summary": ruleset.selection.declared_options[name].summary}
         for name, value in chosen.options.items()
     ]
     if not args.json:
+        if file := ruleset.file:
+            print(f"{file.name}: {file.summary} {file.credit}".rstrip(), end="\n\n")
         for source in ruleset.sources:
             rows = [
                 (rule["id"], "on" if rule["enabled"] else f"off ({rule['why_off']})", rule["summary"])
@@ -106,6 +110,7 @@ def rules(args: Namespace) -> dict[str, Any]:
         print_table(title, ["unit", *_columns(ruleset.world), "traits"], table)
         traits = [(stat, stats[stat].get("summary", "")) for stat in _traits(ruleset.world)]
         print_table("Traits", ["trait", "meaning"], traits)
+        print_steps(battles)
         print_figures(ruleset.world)
     described = {"game": chosen.game, "rules": chosen.rules, "options": options, "units": units}
-    return described | {"changed_from": changes, "figures": figures}
+    return described | {"changed_from": changes, "figures": figures, "battles": battles}

@@ -7,9 +7,10 @@ from typing import Any
 
 from grandfront import GrandfrontError, Odds
 from grandfront.cli.arguments import resumed_game, rules_of
-from grandfront.cli.odds_text import describe, document, print_odds
+from grandfront.cli.odds_text import describe, print_odds
 from grandfront.rules.names import army_text
 from grandfront.rules.odds.keywords import KEYWORDS, PLAY_KEYWORDS
+from grandfront.rules.odds.result import document
 
 
 def _keywords(args: Namespace) -> dict[str, Any]:
@@ -55,7 +56,7 @@ def _title(args: Namespace) -> str:
         title += f" against {args.defend or 'nothing'}"
     if args.where:
         title += f" {'over' if args.raid else 'in'} {args.where}"
-    return f"{title} ({', '.join([args.game, *(Path(variant).name for variant in args.variants)])})"
+    return f"{title} ({', '.join(Path(name).name for name in (args.game, *args.variants))})"
 
 
 def odds(args: Namespace) -> dict[str, Any] | None:

@@ -17,6 +17,7 @@ from grandfront.play.state import State
 from grandfront.play.supply import Supply, read_dice
 from grandfront.rules.dice import read_seed
 from grandfront.rules.files import TomlText, read_text, write_atomically
+from grandfront.rules.limits import MOST_DEPTH, is_too_deep
 from grandfront.rules.names import brief, whole_number
 from grandfront.rules.ruleset import Ruleset, read_request
 
@@ -32,18 +33,23 @@ class Saved(NamedTuple):
     log: list[Action]
 
 
+def _embedded(toml: TomlText) -> dict[str, str]:
+    return {"file": Path(toml.label).name, "toml": toml.text}
+
+
 def rules_json(rules: Ruleset) -> dict[str, Any]:
-    """A ruleset as data, with the text of each variant file, so that it needs only the installed packages."""
+    """A ruleset as data, with the text of each of its files, so that it needs only the installed packages."""
     request = rules.request
     variants = [
         {"name": source.name}
-        | ({"file": Path(source.toml.label).name, "toml": source.toml.text} if source.toml else {})
+        | (_embedded(source.toml) if source.toml else {})
         | ({"rules": request.taken[source.name]} if source.name in request.taken else {})
         for source in request.variants
     ]
     without = [choice.name for choice in rules.selection.dropped]
     options = {name: rules.selection.options[name] for name in (*rules.selection.given, *rules.selection.later_options)}
-    return {"game": rules.game, "variants": variants, "without": without, "options": options}
+    game = {"based_on": rules.base} | _embedded(rules.file.toml) if rules.file else rules.game
+    return {"game": game, "variants": variants, "without": without, "options": options}
 
 
 def same_rules(asked: Ruleset, saved: Ruleset) -> bool:
@@ -56,7 +62,9 @@ def same_rules(asked: Ruleset, saved: Ruleset) -> bool:
 
 def rules_from_json(stored: dict[str, Any]) -> Ruleset:
     variants = [TomlText(each["file"], each["toml"]) if "toml" in each else each["name"] for each in stored["variants"]]
-    request = read_request(stored["game"], variants, stored["without"], stored["options"])
+    game = stored["game"]
+    game = TomlText(game["file"], game["toml"]) if isinstance(game, dict) else game
+    request = read_request(game, variants, stored["without"], stored["options"], paths=False)
     request.taken = {each["name"]: each["rules"] for each in stored["variants"] if "rules" in each}
     request.saved = True
     return Ruleset(request, foundation)
@@ -68,7 +76,7 @@ def _path(path: Any) -> Path:
     return Path(path)
 
 
-def write(path: Any, saved: Saved) -> None:
+def to_text(saved: Saved) -> str:
     rules = saved.position.rules
     packages = {"grandfront": metadata.version("grandfront")} | dict(s.package for s in rules.sources if s.package)
     document = {
@@ -83,8 +91,11 @@ def write(path: Any, saved: Saved) -> None:
         "position": snapshot(saved.position),
         "log": saved.log,
     }
-    text = json.dumps(document | {"checksum": fingerprint(document)}) + "\n"
-    write_atomically(_path(path), text.encode(), SaveError)
+    return json.dumps(document | {"checksum": fingerprint(document)}) + "\n"
+
+
+def write(path: Any, saved: Saved) -> None:
+    write_atomically(_path(path), to_text(saved).encode(), SaveError)
 
 
 @contextmanager
@@ -98,7 +109,23 @@ def damaged_if_failing(path: Any) -> Iterator[None]:
         raise SaveError(f"{path}: the save is damaged: {type(failure).__name__}: {brief(str(failure))}") from failure
 
 
+def _package_trouble(packages: dict[str, str]) -> str:
+    """Why rules that were saved may fail to load here."""
+    absent, other = [], []
+    for name, version in packages.items():
+        try:
+            if (installed := metadata.version(name)) != version:
+                other.append(f"{name} {version} (here {installed})")
+        except metadata.PackageNotFoundError:
+            absent.append(f"{name} {version}")
+    if absent:
+        return f"it needs the package {' and '.join(absent)}, which is not installed: "
+    return f"it was written with {' and '.join(other)}: " if other else ""
+
+
 def _checked(text: str) -> dict[str, Any]:
+    if is_too_deep(text):
+        raise SaveError(f"the save is damaged: it is nested more than {MOST_DEPTH} levels deep")
     try:
         document = json.loads(text)
     except ValueError as failure:
@@ -113,10 +140,16 @@ def _checked(text: str) -> dict[str, Any]:
 
 
 def read(path: Any) -> Saved:
-    text = read_text(_path(path), SaveError)
-    with damaged_if_failing(path):
+    return from_text(read_text(_path(path), SaveError), path)
+
+
+def from_text(text: str, label: Any) -> Saved:
+    with damaged_if_failing(label):
         document = _checked(text)
-        rules = rules_from_json(document["rules"])
+        try:
+            rules = rules_from_json(document["rules"])
+        except GrandfrontError as failure:
+            raise SaveError(f"{_package_trouble(document['packages'])}{failure}") from None
         start, position = restore(rules, document["start"]), restore(rules, document["position"])
         if found := faults(position):
             raise SaveError(f"the saved position is impossible: {found[0]}")

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from grandfront.errors import RulesError
 from grandfront.rules.derived import DataFault, derive
 from grandfront.rules.fields import KINDS, OPEN_SECTIONS, shape_of
+from grandfront.rules.limits import check_entries
 from grandfront.rules.marks import MARKS, by_mark, joined
 from grandfront.rules.names import MOST_MONEY, Names, brief, fold, read_army
 from grandfront.rules.schema import (
@@ -13,6 +14,7 @@ from grandfront.rules.schema import (
     Fields,
     Path,
     Reader,
+    anything,
     boolean,
     dotted,
     flatten,
@@ -86,13 +88,15 @@ def has_new_board(data: Mapping[str, Any]) -> bool:
 
 
 class GameData:
-    def __init__(self) -> None:
+    def __init__(self, edit_battles: Callable[[Any, Origin], None]) -> None:
+        self._edit_battles = edit_battles  # steps are no leaves: they are kept in order, by the builder
         self.leaves: dict[Path, Any] = {}
         self.origins: dict[Path, Origin] = {}
         self.editors: set[str] = set()  # the authors that set again, replaced or removed what was already there
         self.additions: list[tuple[Path, int, Origin]] = []
         self._members: dict[str, dict[str, str]] = {section: {} for section in SECTIONS}
         self._names: dict[str, Names[str]] = {}
+        self.game_file = ""  # its label, if the board, powers and units are those of one
         self.fields: dict[str, dict[str, str]] = {section: {} for section in OPEN_SECTIONS}
         self.merge({"stats": CORE_STATS, "die": 6}, Origin(Author("core", base=True), "core", ()), declares=True)
 
@@ -109,7 +113,7 @@ class GameData:
             self._declare_fields(data["fields"], origin)
             data = {key: value for key, value in data.items() if key != "fields"}
         if new_board := has_new_board(data):
-            self._clear_board()
+            self.clear("spaces", "canals")
         parts = self.introduce(data, origin)
         shape, leaves = self._shape(declares), dict[Path, Any]()
         for mark, part in parts.items():
@@ -120,10 +124,12 @@ class GameData:
                 leaves[path] = value
                 if path[0] == "add":
                     self.additions.append((path[1:], value, marked))
-                else:
+                elif path[0] != "battles":
                     self._set(path, value, marked)
+        if ("battles",) in leaves:
+            self._edit_battles(leaves["battles",], origin)
         if new_board:
-            self._complete_borders()
+            self.complete_borders()
         elif not origin.author.base:
             self._mirror_borders(leaves)
 
@@ -145,16 +151,19 @@ class GameData:
                 raise RulesError(f"{origin.label}: fields.{section}.{key}: {section} already have such a key")
             self.fields[section][key] = kind
 
-    def _clear_board(self) -> None:
-        board = ("spaces", "canals")
-        self.leaves = {path: value for path, value in self.leaves.items() if path[0] not in board}
-        self.origins = {path: origin for path, origin in self.origins.items() if path[0] not in board}
-        self.additions = [addition for addition in self.additions if addition[0][0] not in board]
-        for section in board:
+    def keys(self) -> list[str]:
+        """Those that data may have at its top."""
+        return list(self._shape(False).shapes)
+
+    def clear(self, *keys: str) -> None:
+        self.leaves = {path: value for path, value in self.leaves.items() if path[0] not in keys}
+        self.origins = {path: origin for path, origin in self.origins.items() if path[0] not in keys}
+        self.additions = [addition for addition in self.additions if addition[0][0] not in keys]
+        for section in self._members.keys() & keys:
             self._members[section] = {}
             self._names.pop(section, None)
 
-    def _complete_borders(self) -> None:
+    def complete_borders(self) -> None:
         """On a new board, each border need be listed at one end only."""
         for space in self._members["spaces"]:
             for other in self.leaves.get(("spaces", space, "neighbours"), ()):
@@ -197,6 +206,7 @@ class GameData:
                 name = label_key(typed)
                 if known.get(name) is not None:
                     continue
+                check_entries(section, len(self._members[section]) + 1)
                 if not isinstance(fields, Mapping) or fold(required) not in map(fold, fields):
                     raise RulesError(f"unknown {kind}.{known.hint(name)} A new {kind} needs the key {required!r}.")
                 if section == "stats" and (not name.isidentifier() or name in ("name", "domain", "aliases", "price")):
@@ -212,14 +222,16 @@ class GameData:
     def _mirror_borders(self, leaves: Mapping[Path, Any]) -> None:
         """A variant that lists a space's neighbours need not edit the other end of each border."""
         listed = {path[1] for path in leaves if path[0] == "spaces" and path[2] == "neighbours"}
+        wanted_by: dict[str, set[str]] = {}
         for space in listed:
-            wanted = self.leaves["spaces", space, "neighbours"]
-            for other in self._members["spaces"].keys() - listed:
-                key = ("spaces", other, "neighbours")
-                borders = set(self.leaves.get(key, ()))
-                if (space in borders) != (other in wanted):
-                    self.leaves[key] = tuple(sorted(borders ^ {space}))
-                    self.origins.setdefault(key, self.origins["spaces", space, "neighbours"])
+            for other in self.leaves["spaces", space, "neighbours"]:
+                wanted_by.setdefault(other, set()).add(space)
+        for other in self._members["spaces"].keys() - listed if listed else ():
+            key = ("spaces", other, "neighbours")
+            borders = set(self.leaves.get(key, ()))
+            if changed := (borders & listed) ^ wanted_by.get(other, set()):
+                self.leaves[key] = tuple(sorted(borders ^ changed))
+                self.origins.setdefault(key, self.origins["spaces", min(changed), "neighbours"])
 
     def stat_reader(self, stat: str) -> Reader:
         if isinstance(self.leaves["stats", stat, "default"], bool):
@@ -285,6 +297,7 @@ class GameData:
         return Fields(
             die=number(2, 100),
             pooled_dice=boolean,
+            battles=anything,
             resources=texts,
             turn_order=self._list_of("powers"),
             new_board=boolean,
@@ -306,6 +319,7 @@ class GameData:
                 plays_with=self._name_or_none("powers"),
                 in_play=boolean,
                 at_peace_with=self._list_of("powers"),
+                at_war_with=self._list_of("powers"),
                 takes_over=self._list_of("spaces"),
             ),
             units=self._entries(
@@ -388,7 +402,8 @@ class GameData:
         touched = [origin for key, origin in self.origins.items() if key[: len(path)] == path]
         variants = [origin for origin in self.origins.values() if not origin.author.base]
         suspects = [origin for origin in touched if not origin.author.base] or variants or touched
-        return RulesError(f"{suspects[-1].label + ': ' if suspects else ''}{dotted(path)}: {message}")
+        label = suspects[-1].label if suspects else self.game_file
+        return RulesError(f"{label + ': ' if label else ''}{dotted(path)}: {message}")
 
 
 def _stat_default(value: Any) -> bool | int:

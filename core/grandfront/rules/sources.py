@@ -14,6 +14,7 @@ import pluggy
 from grandfront.errors import GrandfrontError, RulesError, UnknownName
 from grandfront.rules import schema
 from grandfront.rules.files import TomlText
+from grandfront.rules.limits import check_entries
 from grandfront.rules.names import Names, brief, fold
 from grandfront.rules.spec import API_VERSION, Hooks, Plugin, Rule
 
@@ -56,9 +57,11 @@ class Source:
 
     def read(self, toml: TomlText) -> tuple[dict[str, Any], Section]:
         """Take in a file's named rules. Return its heading and its other data."""
-        head, rest = _split(toml.parse(), _FILE_HEAD, toml.label, ())
+        head, rest = split_heading(toml.parse(), _FILE_HEAD, toml.label, ())
+        with schema.located(toml.label, ()):
+            check_entries("rules", len(head.get("rules", ())))
         for rule, table in head.pop("rules", {}).items():
-            rule_head, data = _split(table, _RULE_HEAD, toml.label, ("rules", rule))
+            rule_head, data = split_heading(table, _RULE_HEAD, toml.label, ("rules", rule))
             self.sections.setdefault(rule, []).append(Section(toml.label, ("rules", rule), data))
             if "summary" in rule_head:
                 self.data_rules.append(Rule(rule, **rule_head))
@@ -67,7 +70,9 @@ class Source:
         return head, Section(toml.label, (), rest)
 
 
-def _split(table: Any, head: schema.Fields, label: str, prefix: schema.Path) -> tuple[dict[str, Any], dict[str, Any]]:
+def split_heading(
+    table: Any, head: schema.Fields, label: str, prefix: schema.Path
+) -> tuple[dict[str, Any], dict[str, Any]]:
     if not isinstance(table, dict):
         raise RulesError(f"{label}: {schema.dotted(prefix)}: expected a table, got {brief(table)}")
     rest = {key: value for key, value in table.items() if head.names.get(key) is None}
@@ -158,23 +163,26 @@ def file_source(toml: TomlText) -> Source:
     return source
 
 
-def variant_source(request: Any) -> tuple[Source, str | None]:
-    """The variant that `--with` names, and the one rule wanted of it, if it is `variant:rule`."""
+def variant_source(request: Any, paths: bool) -> tuple[Source, str | None]:
+    """The variant that `--with` names, and the one rule wanted of it, if it is `variant:rule`.
+
+    Without `paths`, no name is taken for a file's.
+    """
     if isinstance(request, os.PathLike):
         request = os.fspath(request)
     if isinstance(request, TomlText):
         return file_source(request), None
     if not isinstance(request, str):
         raise GrandfrontError(f"a variant is a name or the path of a TOML file, not {brief(request)}")
-    if request.lower().endswith(".toml"):
+    if paths and request.lower().endswith(".toml"):
         return file_source(TomlText.read(request)), None
     name, _, rule = request.rpartition(":") if ":" in request else (request, "", "")
-    if name.lower().endswith(".toml"):
+    if paths and name.lower().endswith(".toml"):
         return file_source(TomlText.read(name)), rule
     try:
         point = find("variant", name)
     except UnknownName:
-        if os.path.isfile(request):
+        if paths and os.path.isfile(request):
             return file_source(TomlText.read(request)), None
         raise
     return installed_source(point), rule or None

@@ -55,7 +55,9 @@ def check_battle(
         while not (ends := [event for event in game.events if event.kind == "battle-end"]):
             assert game.decision is not None
             game.push(game.decision.default)
-        played[ends[0].data["outcome"]] += 1
+        end = ends[0].data
+        # By default nobody retreats, so these attackers were forced out, and the odds count that as their loss.
+        played[end["outcome"] if end["outcome"] != "retreat" else "defender_wins" if end["defenders"] else "draw"] += 1
     for outcome in OUTCOMES:
         name = f"{outcome} of {attack} {techs[attacker]} against {defend} {techs[defender]}"
         _compare("sampling", name, getattr(sampled, outcome), getattr(exact, outcome), SAMPLES)
