@@ -71,7 +71,8 @@ def test_a_refusal_says_why_and_changes_nothing(call):
     error = call.error("push", id=host, action="buy 9 inf")
     assert (error["code"], error["data"]["code"]) == (-32001, "cannot-afford")
     assert call("allows", id=host, action="buy 9 inf") == {"allowed": False, "refusal": error["data"]}
-    assert call("allows", id=host, action={"do": "buy", "units": {"infantry": 8}}) == {"allowed": True}
+    assert call("allows", id=host, action="done") == {"allowed": True}
+    assert call("allows", id=host, action={"do": "buy", "units": {"infantry": 8}})["cost"] == {"IPC": 24}
     assert (call.digest(host), call("view", id=host)["revision"]) == (before, 0)
 
 

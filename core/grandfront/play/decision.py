@@ -76,6 +76,14 @@ class Decision:
         logged = answer(state, self._question, given)
         return Trial(self._state, state, logged) if state.rules.reuses_trials and not state.has_drawn else None
 
+    def _cost(self, given: Any) -> dict[str, int]:
+        """What an action would take from the power's resources. Like `_try`, it refuses an illegal one."""
+        before, after, power = self._state, self._state.copy(), self._question.power
+        after.supply = self._trial_dice
+        answer(after, self._question, given)
+        spent = {each.name: before.cash(power, each) - after.cash(power, each) for each in before.world.resources}
+        return {name: amount for name, amount in spent.items() if amount > 0}
+
     def _take_trial(self, given: Any) -> Trial | None:
         """What `allows` has just made of this action. It is handed out once, since copies of a game share decisions."""
         return self._trials.pop(_verbatim(given), None) if self._trials else None

@@ -122,10 +122,10 @@ def decision(lobby: Lobby, /, *, id: str) -> Json | None:
 @_method
 def allows(lobby: Lobby, /, *, id: str, action: Json | str) -> Json:
     try:
-        lobby[id].own_decision()._try(action)
+        cost = lobby[id].own_decision()._cost(action)
     except IllegalAction as refusal:
         return {"allowed": False, "refusal": refusal_json(refusal)}
-    return {"allowed": True}
+    return {"allowed": True} | ({"cost": cost} if cost else {})
 
 
 @_method

@@ -72,10 +72,13 @@ def _place(state: State, power: Power, order: Order) -> None:
 
 
 def _placements(state: State, power: Power) -> Iterator[Answer]:
+    money = state.world.resources[0]
     for kind in state.world.unit_types:
-        room = _room(state, power, kind) if state.stats(power, kind).cost else {}
+        cost = state.stats(power, kind).cost
+        room = _room(state, power, kind) if cost else {}
         for most in sorted(set(room.values()) - {0}):
-            yield Answer({"units": Army({kind: most}), "in": OneOf([space for space in room if room[space] == most])})
+            army = Army({kind: most}, prices={kind: {money: cost}}, budget={money: _funds(state, power)})
+            yield Answer({"units": army, "in": OneOf([space for space in room if room[space] == most])})
 
 
 def _finish(state: State, power: Power, _order: Order) -> None:
