@@ -9,6 +9,7 @@ from importlib.util import find_spec
 
 import pytest
 
+import grandfront
 from web.player import Player
 
 # Without these the browser calls home.
@@ -81,4 +82,27 @@ def page(window, site):
 
 @pytest.fixture
 def player(page, site):
-    return Player(page, site)
+    page.goto(site)
+    return Player(page)
+
+
+@pytest.fixture
+def resume(page, site, tmp_path):
+    """A player at a position, who plays both sides. It is stored as a lost game, to spare the start screen."""
+
+    def resume(game, position, *actions, variants=()):
+        started = grandfront.load(game, variants).new_game(seed=1, position=position)
+        for action in actions:
+            started.push(action)
+        started.save(save := tmp_path / "game.json")
+        people = [[power, None] for power in started.view().to_json()["powers"]]
+        stored = {
+            "grandfront-game": json.dumps({"host": "lost", "spectator": "lost", "players": people}),
+            "grandfront-save": json.dumps({"host": "lost", "save": save.read_text(encoding="utf-8")}),
+        }
+        page.add_init_script(f"Object.assign(localStorage, {json.dumps(stored)})")
+        page.goto(site)
+        (player := Player(page)).await_board()
+        return player
+
+    return resume

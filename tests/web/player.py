@@ -9,9 +9,8 @@ def quoted(text):
 
 
 class Player:
-    def __init__(self, page, site):
+    def __init__(self, page):
         self.page = page
-        page.goto(site)
 
     def button(self, name, within="body"):
         return self.page.locator(within).locator(f"button:text-is({quoted(name)}):visible")
@@ -72,6 +71,12 @@ class Player:
     def accept_default(self):
         with self.changing_step():
             self.page.locator(".answers button.primary:enabled, .answers button:has-text('Suggested')").first.click()
+
+    def finish_double_click(self, button):
+        """Only its second half, as when the first has answered the decision before."""
+        button.hover()
+        self.page.mouse.down(click_count=2)
+        self.page.mouse.up(click_count=2)
 
     def type_action(self, text):
         self.page.get_by_label("Typed action").fill(text)

@@ -1,7 +1,5 @@
 """Every game and variant opens on the board, whatever its names, and whether or not it has a map."""
 
-import pytest
-
 from grandfront.rules.sources import catalogue
 
 GAMES = [game["name"] for game in catalogue("game")]
@@ -58,16 +56,16 @@ def variants_of(game):
     return [variant["name"] for variant in catalogue("variant") if game in variant["games"]]
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_a_game_opens_alone_and_with_all_its_variants(player, page, game):
-    for variants in ([], variants_of(game)):
+def test_each_game_opens_alone_and_with_all_its_variants(player, page):
+    rulesets = [(game, variants) for game in GAMES for variants in ([], variants_of(game))]
+    for game, variants in rulesets:
         player.choose_rules(game, variants)
         player.start("all")
         for curtain in page.locator(".hand-over button").all():
             curtain.click()
         player.await_decision()
-        assert page.locator(".marker .chip").count() > 100
-        assert "automatic" not in page.locator(".credit").inner_text()
+        assert page.locator(".marker .chip").count() > 100, (game, variants)
+        assert "automatic" not in page.locator(".credit").inner_text(), (game, variants)
         player.button("New or load").click()
 
 

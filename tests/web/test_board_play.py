@@ -1,30 +1,10 @@
 """The map, orders, undo, bots, the replay, secrets and saves."""
 
-import pytest
-
 import grandfront
 
 
-@pytest.fixture
-def resume(player, tmp_path):
-    """Open a position as a saved game. People play both sides."""
-
-    def resume(game, position, *actions):
-        started = grandfront.load(game).new_game(seed=1, position=position)
-        for action in actions:
-            started.push(action)
-        started.save(save := tmp_path / "game.json")
-        player.upload("Load a saved game…", save)
-        player.button("Continue the game").wait_for()
-        player.button("All human").last.click()
-        player.button("Continue the game").click()
-        player.await_board()
-
-    return resume
-
-
-def test_the_map_shows_neighbours_and_reach_and_pans_round_the_world(player, page):
-    player.start(["USSR"])
+def test_the_map_shows_neighbours_and_reach_and_pans_round_the_world(page, resume):
+    player = resume("revised", None)
     game = grandfront.load("revised").new_game(seed=1)
     player.marker("Russia").locator(".name").click()
     assert player.marked("neighbour") == set(page.locator(".neighbours button").all_inner_texts()) > {"Caucasus"}
@@ -46,8 +26,8 @@ def test_the_map_shows_neighbours_and_reach_and_pans_round_the_world(player, pag
     player.marker("Russia").wait_for(state="hidden")
 
 
-def test_a_refusal_is_put_in_words_and_a_move_is_undone_until_dice_are_rolled(player, page, resume):
-    resume("revised", {"phase": "combat-move"})
+def test_a_refusal_is_put_in_words_and_a_move_is_undone_until_dice_are_rolled(page, resume):
+    player = resume("revised", {"phase": "combat-move"})
     player.type_action("buy 1 tank")
     assert "cannot 'buy'" in page.locator(".complaint:visible").inner_text()
     player.pick_up("Russia", "infantry", "tank")
@@ -69,25 +49,40 @@ def test_a_refusal_is_put_in_words_and_a_move_is_undone_until_dice_are_rolled(pl
     assert "Dice have been rolled" in page.locator(".toast:visible").inner_text()
 
 
-def test_a_bomber_is_asked_whether_it_attacks_or_raids(player, page, resume):
-    resume("revised", {"power": "UK", "phase": "combat-move"})
+def test_a_bomber_is_asked_whether_it_attacks_or_raids_and_the_raid_is_told_alone(page, resume):
+    position = {"power": "UK", "phase": "combat-move", "spaces": {"Libya": {"units": {}}}}
+    player = resume("revised", position, "move 1 infantry from Anglo-Egypt to Libya")
     player.pick_up("United Kingdom", "bomber")
     assert "Germany" in player.marked("target")
     player.click_space("Germany")
     player.answer("Raid 1 bomber from United Kingdom to Germany")
     assert "Expected damage" in page.locator(".attack").inner_text()
+    player.answer("Done")
+    assert "UK captures Libya" in player.tab("Log").inner_text()
+    assert "Libya" not in page.locator(".battle:visible").inner_text()
 
 
-def test_a_variants_decisions_are_drawn_from_their_descriptions(player, page, resume):
-    resume("flames-advanced", {})
+def test_a_variants_decisions_are_drawn_from_their_descriptions(page, resume):
+    player = resume("flames-advanced", {})
     player.button("Build", ".verbs").click()
     page.locator("select[name=facility]").select_option("MPC")
     assert "Poland" in player.marked("target")
     player.click_space("Poland")
+    assert page.locator(".verdict:visible").inner_text() == "Costs 2 EU."
+    assert page.locator(".answers .primary").inner_text() == "Build mpc in Poland"
     player.answer("Build mpc in Poland")
     assert "Germany: 1 mpc 1" in player.stacks("Poland")
     player.answer("Done")
     assert all(resource in page.locator(".tally").inner_text() for resource in ("PU", "MP"))
+
+
+def test_an_airlift_takes_as_many_as_fit_and_peace_is_shown(page, resume):
+    airfield = {"Germany": {"units": {"Germany": "3 infantry, 2 air_transport"}}}
+    player = resume("waw", {"phase": "noncombat-move", "spaces": airfield}, variants=["waw-enhanced"])
+    assert "At peace with USSR" in player.tab("Powers").inner_text()
+    player.pick_up("Germany", "infantry")
+    player.click_space("Rumania")
+    player.answer("Airlift 2 infantry from Germany to Rumania")
 
 
 def test_bots_play_to_the_limit_and_the_replay_steps_through_it(player, page):
@@ -130,6 +125,7 @@ def test_one_side_never_sees_the_others_card_at_one_screen(player, page):
     player.choose_rules("revised", ["wonder-weapons"])
     player.start("all")
     player.button("I am playing USSR").click()
+    assert page.locator(".tally").inner_text() == "Left: 20 of 20 IPC"
     player.answer("Draw")
     card = page.locator(".prompt").inner_text().split()[2].rstrip(".")
     assert card in player.tab("Log").inner_text()
@@ -139,26 +135,30 @@ def test_one_side_never_sees_the_others_card_at_one_screen(player, page):
         shown = (player.tab("Log").inner_html() + player.tab("Powers").inner_html()).lower()
         return "1 face down" in shown and card not in shown and card.replace("-", " ") not in shown
 
+    player.finish_double_click(player.button("I am playing Germany"))
     assert is_hidden()
     player.button("I am playing Germany").click()
     player.await_decision(power="Germany")
     assert is_hidden()
 
 
-def test_a_bad_save_leaves_the_game_as_it_is_and_a_lost_game_leads_to_the_start(player, page, write):
+def test_a_bad_save_leaves_the_game_as_it_is_and_a_lost_game_comes_back(player, page, write):
     player.start(["USSR"])
     player.button("New or load").click()
     player.upload("Load a saved game…", write("bad.json", '{"kind": "grandfront save", "format": 1'))
     assert "Cannot open" in page.locator(".start-screen > .error:visible").inner_text()
     player.button("Back to the game").click()
     player.answer("Done")
-    page.evaluate("localStorage.setItem('grandfront-game', JSON.stringify({spectator: 'gone'}))")
+    host = page.evaluate("JSON.parse(localStorage['grandfront-game']).host")
+    page.evaluate("async id => (await import('./rpc.js')).call('close', {id})", host)
+    player.button("Done").click()
+    page.locator(".complaint", has_text="Reload the page").wait_for()
     page.reload()
-    player.button("Start the game").wait_for()
+    player.await_decision("combat-move", "USSR")
 
 
-def test_troops_load_sail_and_land_in_separate_orders_and_a_tank_blitzes_out_and_back(player, page, resume):
-    resume("revised", {"power": "Germany", "phase": "combat-move", "spaces": {"Karelia": {"units": {}}}})
+def test_troops_load_sail_and_land_in_separate_orders_and_a_tank_blitzes_out_and_back(page, resume):
+    player = resume("revised", {"power": "Germany", "phase": "combat-move", "spaces": {"Karelia": {"units": {}}}})
     player.pick_up("Eastern Europe", "tank")
     page.keyboard.down("Shift")
     player.click_space("Karelia S.S.R.")
@@ -178,16 +178,17 @@ def test_troops_load_sail_and_land_in_separate_orders_and_a_tank_blitzes_out_and
     page.locator(".attack", has_text="Trans-Jordan").wait_for()
 
 
-def test_losses_are_chosen_by_type_and_where_units_differ_by_name(player, page, resume):
+def test_losses_are_chosen_by_type_and_where_units_differ_by_name(page, resume):
     fleets = {
         "SZ5": {"units": {"Germany": "2 transports, 1 destroyer, 1 tank"}},
         "SZ6": {"units": {"UK": "2 fighters, 1 carrier"}},
     }
-    resume(
+    player = resume(
         "revised", {"power": "UK", "phase": "combat-move", "spaces": fleets}, "move 2 fighters from SZ6 to SZ5", "done"
     )
     player.await_decision("casualties", "Germany")
     assert page.locator(".battle .die").count() > 0
+    player.finish_double_click(page.locator(".answers .primary"))
     player.add("destroyer")
     assert page.locator(".tally").inner_text() == "Chosen: 2 of 2"
     assert player.button("Lose 1 transport, 1 destroyer").is_enabled()

@@ -33,7 +33,10 @@ def test_a_turn_with_a_battle_and_a_landing_is_saved_reloaded_and_played_on(play
 
     player.button("Research", ".verbs").click()
     page.locator("select[name=weapon]").select_option("Radar")
+    assert page.locator(".verdict:visible").inner_text() == "Costs 20 IPC."
     player.answer("Research radar")
+    assert "Dice for research" in page.locator(".decision .outcome").inner_text()
+    assert "Program: Radar" in player.tab("Powers").inner_text()
     player.add("infantry", 2)
     player.add("tank")
     assert page.locator(".tally").inner_text() == "Left: 9 of 20 IPC"
@@ -76,8 +79,9 @@ def test_a_turn_with_a_battle_and_a_landing_is_saved_reloaded_and_played_on(play
     player.await_decision("placement")
     player.add("infantry", 2)
     player.send("Southern Europe")
-    player.add("tank")
-    player.send("Germany")
+    player.await_decision("placement")
+    player.click_space("Germany")  # with nothing chosen, it takes all that fit
+    player.answer("Place 1 tank in Germany")
     take_over(player, "UK")
 
     with page.expect_download() as download:

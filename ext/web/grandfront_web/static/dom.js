@@ -47,6 +47,11 @@ export function button(label, onclick, attributes = {}) {
   return el("button", { type: "button", onclick, ...attributes }, label);
 }
 
+/** One that ignores the second half of a double click, which was meant for what stood in its place before. */
+export function steadyButton(label, onclick, attributes) {
+  return button(label, (event) => event.detail !== 2 && onclick(), attributes);
+}
+
 /** A drop-down list of `[value, label]`. Values may be of any type; `onchange` gets the one chosen. */
 export function dropDown(choices, chosen, onchange, attributes = {}) {
   const options = choices.map(([value, label]) => el("option", { selected: value === chosen }, label));

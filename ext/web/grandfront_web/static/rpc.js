@@ -6,7 +6,7 @@ export const NO_SUCH_GAME = -32003;
 
 export class RpcError extends Error {
   constructor({ code, message, data }) {
-    super(message);
+    super(code === NO_SUCH_GAME ? "The server no longer has this game. Reload the page to go on." : message);
     this.code = code;
     this.data = data;
   }

@@ -14,6 +14,9 @@ export function title(name) {
   });
 }
 
+/** SZ5 comes before SZ15. */
+export const alphabetical = (names) => [...names].sort(new Intl.Collator("en", { numeric: true }).compare);
+
 /** `counts` is a Map or an object: "3 infantry, 1 tank". */
 export function countsText(counts) {
   const entries = counts instanceof Map ? [...counts] : Object.entries(counts);

@@ -1,6 +1,6 @@
 // The buttons under a decision: the open form's own, the answers that need no form, and the default.
 
-import { button, el, fill } from "../dom.js";
+import { el, fill, steadyButton } from "../dom.js";
 import { call } from "../rpc.js";
 import { actionText, prose, title } from "../words.js";
 
@@ -8,6 +8,7 @@ const DONE = { do: "done" };
 
 export class AnswerBar {
   #obstacle = el("p.small.obstacle");
+  #verdict = el(".column");
   #buttons = el(".row.answers");
 
   /** `bare` are the answers with no fields. */
@@ -15,7 +16,7 @@ export class AnswerBar {
     Object.assign(this, { session, bare, push, default: session.decision.default });
     const legend = (answer) => el("p.muted.small", null, el("b", null, title(answer.do)), " ", answer.summary);
     const legends = bare.filter((answer) => answer.do !== DONE.do).map(legend);
-    this.element = el(".column.answer-bar", null, this.#obstacle, legends, this.#buttons);
+    this.element = el(".column.answer-bar", null, this.#obstacle, legends, this.#verdict, this.#buttons);
   }
 
   /** A move phase withholds `done` while anything is amiss, and a player needs to know what. */
@@ -26,23 +27,24 @@ export class AnswerBar {
   }
 
   #button(action, label, attributes) {
-    // The second half of a double click would answer the next decision, whose button is in the same place.
-    return button(label, (event) => event.detail !== 2 && this.push(action), attributes);
+    return steadyButton(label, () => this.push(action), attributes);
   }
 
   show(form) {
+    fill(this.#verdict, form?.verdict?.element);
     const isDefault = (answer) => answer.do === this.default.do;
     const [isBusy, isDefaultBare] = [Boolean(form?.holdsPurchase), this.bare.some(isDefault)];
+    const isChosen = isBusy || Boolean(form?.isChosen);
     const buttons = this.bare.map((answer) =>
       this.#button({ do: answer.do }, title(answer.do), {
-        class: isDefault(answer) && !isBusy ? "primary" : "",
+        class: isDefault(answer) && !isChosen ? "primary" : "",
         title: isBusy ? "First confirm what you have chosen, or put it back." : answer.summary,
         disabled: isBusy,
       }),
     );
     const isDefaultOffered = isDefaultBare || (form?.verb === this.default.do && form.submit && !form.isPlacing);
     if (!isDefaultOffered) buttons.unshift(this.#button(this.default, `Suggested: ${actionText(this.default)}`));
-    form?.submit?.classList.toggle("primary", isBusy || !isDefaultBare);
+    form?.submit?.classList.toggle("primary", isChosen || !isDefaultBare);
     // The form's own button stays in place, since a click on it may be what has just ended the editing of a number.
     for (const child of [...this.#buttons.children]) if (child !== form?.submit) child.remove();
     if (form?.submit && form.submit.parentNode !== this.#buttons) this.#buttons.append(form.submit);

@@ -1,10 +1,11 @@
 // A form for one verb of any decision, drawn from the fields of its answers.
 
-import { button, dropDown, el, fill } from "../dom.js";
+import { dropDown, el, fill, steadyButton } from "../dom.js";
 import { own } from "../tables.js";
-import { actionText, title } from "../words.js";
-import { armyKey, armyOf, mergeFields, sameChoice } from "./answers.js";
+import { actionText, alphabetical, title } from "../words.js";
+import { armyKey, armyOf, fullest, mergeFields, sameChoice } from "./answers.js";
 import { ArmyInput } from "./army-input.js";
+import { Verdict } from "./verdict.js";
 import { WhichUnits } from "./which-units.js";
 
 const choiceText = (choice) => [choice].flat().map(title).join(", ");
@@ -14,6 +15,7 @@ export class AnswerForm {
   #values = new Map();
   #slots = new Map();
   #caveat = el("p.muted.small");
+  #isTouched = false;
 
   constructor(session, answers, host) {
     const { ruleset, decision, view } = session;
@@ -22,7 +24,8 @@ export class AnswerForm {
     this.armyKey = answers.map(armyKey).find(Boolean);
     this.army = this.armyKey && new ArmyInput(ruleset, this.#armyOwner(), () => this.#change());
     this.which = new WhichUnits(view, () => this.#change());
-    this.submit = button("", () => host.push(this.action), { class: "primary" });
+    this.submit = steadyButton("", () => host.push(this.action), { class: "primary" });
+    this.verdict = new Verdict(session.actingSeat, () => (this.submit.disabled = true));
     for (const key of this.keys) this.#slots.set(key, key === this.armyKey ? this.army.element : el("div"));
     const summary = el(
       "p.muted.small",
@@ -32,7 +35,10 @@ export class AnswerForm {
     );
     this.element = el(".column", null, summary, [...this.#slots.values()], this.which.element, this.#caveat);
     this.#draw();
+    // An army that may be left out stands for all that is on offer.
+    if (this.army && answers[0].usage.includes("[ARMY]")) this.#load({ [this.armyKey]: fullest(this.army.field) });
     if (decision.default.do === this.verb && !this.isPlacing) this.#load(decision.default);
+    else this.#ask();
   }
 
   /** It puts an army somewhere, so a click on the map can finish the order. */
@@ -41,12 +47,18 @@ export class AnswerForm {
   }
 
   get #spaceKeys() {
-    return this.keys.filter((key) => this.answers.every(({ fields }) => this.ruleset.choosesSpace(key, fields[key])));
+    const isSpace = (key, { fields, usage }) =>
+      !usage.includes(`${key} POWER`) && this.ruleset.choosesSpace(key, fields[key]);
+    return this.keys.filter((key) => this.answers.every((answer) => isSpace(key, answer)));
   }
 
   /** Something has been chosen that would be lost by going on. */
   get holdsPurchase() {
     return Boolean(this.army?.field.budget && this.army.total);
+  }
+
+  get isChosen() {
+    return this.#isTouched && this.#isComplete;
   }
 
   get action() {
@@ -114,8 +126,15 @@ export class AnswerForm {
   }
 
   #change() {
+    this.#isTouched = true;
     this.#draw();
+    this.#ask();
+    this.host.complain("");
     this.host.changed();
+  }
+
+  #ask() {
+    this.verdict.show(this.#isComplete ? this.action : null, { withCost: !this.army?.field?.budget });
   }
 
   #draw() {
@@ -160,8 +179,10 @@ export class AnswerForm {
     const chosen = choices.length === 1 ? choices[0] : choices.find((each) => sameChoice(each, this.#values.get(key)));
     if (chosen === undefined) this.#values.delete(key);
     else this.#values.set(key, chosen);
-    const blank = [undefined, this.#spaceKeys.includes(key) ? "Pick here or on the map" : "Choose…"];
-    const listed = [...(choices.length > 1 ? [blank] : []), ...choices.map((each) => [each, choiceText(each)])];
+    const isSpace = this.#spaceKeys.includes(key);
+    const blank = [undefined, isSpace ? "Pick here or on the map" : "Choose…"];
+    const named = (isSpace ? alphabetical(choices) : choices).map((each) => [each, choiceText(each)]);
+    const listed = [...(choices.length > 1 ? [blank] : []), ...named];
     const list = dropDown(listed, chosen, (value) => this.#choose(key, value), { name: key });
     return [
       el("label.field", null, title(key), list),
@@ -181,11 +202,23 @@ export class AnswerForm {
     return [...choices.map((name) => [name, "target"]), ...(this.army ? [] : chosen.map((name) => [name, "waypoint"]))];
   }
 
+  /** What was chosen, less the types that cannot go to a space; or with nothing chosen, all that can go there. */
+  #armyFor(key, space) {
+    const there = this.answers.filter((answer) => armyOf(answer) && answer.fields[key].choices.includes(space));
+    if (!there.length) return {};
+    const field = mergeFields(there.map(armyOf));
+    if (!this.army.total) return field.budget ? {} : fullest(field);
+    return Object.fromEntries(Object.entries(this.army.value).filter(([type]) => own(field.most, type)));
+  }
+
   /** Whether a click on the map was meant for this form. */
   pick({ space }) {
     const key = this.#keyToPick;
     if (!key || !this.#offered(key).choices.includes(space)) return false;
+    const chosen = this.army?.total;
+    if (this.isPlacing) this.army.load(this.#armyFor(key, space));
     this.#choose(key, space);
+    if (chosen !== this.army?.total) return true; // the player has yet to see this army
     const isAllThereIs = this.decision.answers.every((answer) => answer.do === this.verb);
     if (this.#isComplete && (this.isPlacing || isAllThereIs)) this.host.push(this.action);
     return true;

@@ -8,6 +8,13 @@ export const armyKey = (answer) => Object.keys(answer.fields).find((key) => answ
 
 export const armyOf = (answer) => answer.fields[armyKey(answer)];
 
+/** The largest army that a field offers. */
+export function fullest({ most, total }) {
+  const army = new Map();
+  for (const [type, count] of Object.entries(most)) army.set(type, Math.min(count, total.most - sum(army.values())));
+  return Object.fromEntries(army);
+}
+
 /** The ordinary move of every game. Other journeys, such as raids, may cost something, and so are asked about. */
 export const isMove = (answerOrAction) => answerOrAction.do === "move";
 

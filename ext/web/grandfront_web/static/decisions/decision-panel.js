@@ -1,6 +1,7 @@
 // Asks a person for the pending decision, whatever it is.
 
 import { button, el, fill } from "../dom.js";
+import { latestOutcome } from "../game/story.js";
 import { chip, powerLabel } from "../pieces.js";
 import { REFUSED } from "../rpc.js";
 import { prose, sentence, title } from "../words.js";
@@ -43,11 +44,13 @@ export class DecisionPanel {
       moving ??
       others.find((form) => form.army);
     this.#open(likeliest ?? (this.forms.length === 1 ? this.forms[0] : null));
+    const outcome = el("p.small.outcome", null, prose(latestOutcome(session.steps).join(" ")));
+    const prompt = el("p.prompt", null, prose(decision.prompt));
     this.element = el(
       "section.decision",
       { "data-kind": decision.kind, "data-power": decision.power },
       el("header", null, el("h2", null, title(decision.kind)), powerLabel(ruleset, decision.power)),
-      el(".body.column", null, el("p.prompt", null, prose(decision.prompt)), this.#forms, this.#bought(), this.extras),
+      el(".body.column", null, outcome, prompt, this.#forms, this.#bought(), this.extras),
       el("footer.column", null, this.#complaint, this.bar.element, this.#otherWays()),
     );
   }

@@ -126,12 +126,23 @@ export class Journeys {
     const whole = this.order(group, to, { answer: verbs.get(this.ordinary) ?? [...verbs.values()][0] });
     const { allowed, refusal } = await call("allows", { id: this.seat, action: whole });
     if (allowed) return { reason: "", orders: [whole] };
-    const smaller = [...verbs].flatMap(([verb, answer]) => {
-      const most = this.available(group.from, { to, verb });
-      const able = Object.entries(group.army).map(([type, count]) => [type, Math.min(count, own(most, type) ?? 0)]);
-      const army = Object.fromEntries(able.filter(([, count]) => count));
-      return Object.keys(army).length ? [this.order({ ...group, army }, to, { answer })] : [];
-    });
-    return { reason: refusal.reason, orders: await this.#allowed(smaller) };
+    const smaller = await Promise.all([...verbs.values()].map((answer) => this.#largestPart(group, to, answer)));
+    return { reason: refusal.reason, orders: smaller.filter(Boolean) };
+  }
+
+  /** An answer may offer more than there is room for, or just one unit as a sample, so counts are found by trial. */
+  async #largestPart(group, to, answer) {
+    const most = this.available(group.from, { to, verb: answer.do });
+    const able = Object.entries(group.army).filter(([type]) => own(most, type));
+    if (!able.length) return undefined;
+    const order = (army) => this.order({ ...group, army }, to, { answer });
+    const offered = Object.fromEntries(able.map(([type, count]) => [type, Math.min(count, most[type])]));
+    let [best] = await this.#allowed([order(offered)]);
+    for (const [type, count] of able) {
+      const army = best?.[armyKey(answer)];
+      const larger = Array.from({ length: count - (own(army, type) ?? 0) }, (_, fewer) => count - fewer);
+      best = (await this.#allowed(larger.map((number) => order({ ...army, [type]: number }))))[0] ?? best;
+    }
+    return best;
   }
 }

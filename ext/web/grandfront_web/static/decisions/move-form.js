@@ -2,7 +2,7 @@
 
 import { button, dropDown, el, fill } from "../dom.js";
 import { sum } from "../tables.js";
-import { actionText, sentence, title } from "../words.js";
+import { actionText, alphabetical, sentence, title } from "../words.js";
 import { armyKey, armyOf, isMove } from "./answers.js";
 import { ArmyInput } from "./army-input.js";
 import { Journeys } from "./journeys.js";
@@ -57,7 +57,7 @@ export class MoveForm {
   #draw() {
     const origins = [
       [null, "Pick here or on the map"],
-      ...[...this.journeys.byOrigin.keys()].sort().map((name) => [name, name]),
+      ...alphabetical(this.journeys.byOrigin.keys()).map((name) => [name, name]),
     ];
     const begin = (origin) => {
       this.#start(origin);
@@ -81,7 +81,7 @@ export class MoveForm {
     if (!this.hasGroup) return fill(this.#route);
     const goals = [
       [null, "Pick here or on the map"],
-      ...[...this.#goals.orders.keys()].sort().map((name) => [name, name]),
+      ...alphabetical(this.#goals.orders.keys()).map((name) => [name, name]),
     ];
     const addWaypoint = () => {
       this.#isAddingWaypoint = !this.#isAddingWaypoint;

@@ -1,9 +1,8 @@
 // One game on the server: who plays what, whose eyes the page looks through, and what they see.
 
-import { call } from "../rpc.js";
+import { NO_SUCH_GAME, call } from "../rpc.js";
 import { Ruleset } from "../ruleset.js";
-
-const STORED = "grandfront-game";
+import { keep, kept } from "./storage.js";
 
 /** What one seat has heard, by step. */
 class Chronicle {
@@ -43,6 +42,7 @@ export class Session {
   onchange = () => {};
   #chronicles = new Map();
   #trustedSide = null;
+  #phaseKept = null;
   #queue = Promise.resolve();
 
   /** `players` is a Map from each power to the name of its bot, or to null for a person. */
@@ -55,22 +55,28 @@ export class Session {
     }
     const spectator = (await call("seat", { id: host, powers: [] })).id;
     const ticket = { host, spectator, seats, players: [...players], freeUndo, handOver: handOver && seats.length > 1 };
-    try {
-      localStorage.setItem(STORED, JSON.stringify(ticket));
-    } catch {
-      // The game can be played all the same, until the page is reloaded.
-    }
+    keep("game", ticket);
     return new Session(ticket, description);
   }
 
-  /** The game that this browser was playing, if the server still has it. */
+  /** The game that this browser was playing, if there is one. */
   static async resume() {
     try {
-      const ticket = JSON.parse(localStorage.getItem(STORED));
-      return ticket && new Session(ticket, await call("describe", { id: ticket.spectator }));
+      const ticket = kept("game");
+      return await call("describe", { id: ticket.spectator }).then(
+        (description) => new Session(ticket, description),
+        (failure) => (failure.code === NO_SUCH_GAME ? Session.#reopen(ticket) : null),
+      );
     } catch {
       return null;
     }
+  }
+
+  static async #reopen(ticket) {
+    const { host, save } = kept("save");
+    if (host !== ticket.host) return null;
+    const { id } = await call("open", { save, free_undo: ticket.freeUndo });
+    return Session.begin(id, await call("describe", { id }), new Map(ticket.players), ticket);
   }
 
   constructor(ticket, description) {
@@ -137,8 +143,17 @@ export class Session {
     const chronicle = this.#chronicles.get(seat) ?? new Chronicle(seat);
     await chronicle.catchUp(view);
     this.#chronicles.set(seat, chronicle);
+    await this.#keepSave(view);
     const curtain = isScreened && !view.battle ? power : null;
     this.#present(view, { seat, decision, curtain, waitingFor: view.waiting_for, replayAt: null });
+  }
+
+  /** Only once a phase, since a save late in a game takes longer than an action. */
+  async #keepSave({ round, turn, phase, waiting_for: power }) {
+    const present = JSON.stringify([round, turn, phase, power === null]);
+    if (present === this.#phaseKept) return;
+    this.#phaseKept = present;
+    keep("save", { host: this.ticket.host, save: await this.save().catch(() => null) });
   }
 
   #present(view, rest) {

@@ -26,6 +26,14 @@ export function recentMoves(steps) {
   return [...new Map(moves.map((move) => [JSON.stringify(move.route), move])).values()];
 }
 
+/** What came of the last action, if that was a matter of luck or secrets and no battle tells of it. */
+export function latestOutcome(steps) {
+  const events = steps.at(-1).events.filter(({ text }) => text);
+  const has = (...kinds) => events.some(({ kind }) => kinds.includes(kind));
+  const isRolled = has("roll") && !has("battle", "volley", "battle-end", "turn");
+  return events.filter(({ kind }) => isRolled || kind === "reveal").map(({ text }) => text);
+}
+
 /**
  * The battles of this turn. Each has its `start` and `end` events, the `power` on the move, the `lastStep` that told
  * of it, and `rounds`: lists of the volleys and other news of each.
@@ -36,9 +44,9 @@ export function recentBattles(steps) {
   for (const { step, event } of eventsOf(steps.slice(turnStart(steps)))) {
     if (event.kind === "turn") [open, power, battles.length] = [null, event.power, 0];
     else if (event.kind === "battle") battles.push((open = { start: event, power, lastStep: step, rounds: [[]] }));
-    else if (event.kind === "move" || event.kind === "income")
-      open = null; // a raid has no event for its end
     else if (event.kind === "capture" && event.space === battles.at(-1)?.start.space) battles.at(-1).capture = event;
+    else if (["move", "capture", "income"].includes(event.kind))
+      open = null; // a raid has no event for its end
     else if (open && event.text) {
       open.lastStep = step;
       if (event.kind === "battle-end") [open.end, open] = [event, null];

@@ -1,10 +1,10 @@
 // What stands in place of a decision: the hand-over between sides, and the end of the game.
 
-import { button, el } from "../dom.js";
+import { el, steadyButton } from "../dom.js";
 import { powerLabel, tint } from "../pieces.js";
 
 export function handOver({ ruleset, curtain }, onready) {
-  const ready = button(`I am playing ${curtain}`, onready, { class: "primary" });
+  const ready = steadyButton(`I am playing ${curtain}`, onready, { class: "primary" });
   const text = `These rules have secrets. Hand the screen to ${curtain}, and let the other side look away.`;
   return el(
     "section.hand-over",
@@ -20,7 +20,7 @@ export function gameOver({ view, steps }, { onreplay, onleave }) {
   const text = view.winner
     ? victory?.text
     : `The limit of ${view.max_rounds} rounds is reached, with no winner. ${lead}`;
-  const buttons = [button("Watch the replay", onreplay, { class: "primary" }), button("New game", onleave)];
+  const buttons = [steadyButton("Watch the replay", onreplay, { class: "primary" }), steadyButton("New game", onleave)];
   return el(
     "section.game-over",
     null,

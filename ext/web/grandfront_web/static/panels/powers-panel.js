@@ -9,10 +9,33 @@ const MOST_TECHS_SHOWN = 4;
 
 export const isInPlay = (view, power) => !own(view.state.out_of_play, power);
 
-function techsOf({ ruleset, view }, power) {
+/** The techs under which rules keep something for a power, such as its research: "Program: Radar". */
+function recordsOf({ ruleset, view }, power) {
+  return Object.entries(view.state).flatMap(([key, table]) =>
+    Object.keys(own(table, power) ?? {})
+      .filter((name) => ruleset.techs.has(name))
+      .map((name) => el("span.tech.secret", null, `${title(key)}: ${title(name)}`)),
+  );
+}
+
+/** Powers of different sides are taken to be at war, so only the exceptions are told. */
+function peaceOf({ ruleset, view }, power) {
+  const relations = own(view.state.relations, power);
+  const others = ruleset.contenders
+    .filter(({ name, side }) => side !== ruleset.sideOf(power) && isInPlay(view, name))
+    .map(({ name }) => name)
+    .filter((name) => own(relations, name) !== "war");
+  const note = el("td.techs.muted", { colspan: 99 }, `At peace with ${others.join(", ")}`);
+  return others.length > 0 && el("tr", null, note);
+}
+
+function techsOf(session, power) {
+  const { ruleset, view } = session;
   const { techs, secret_techs: secrets } = own(view.powers, power);
   const tech = (name) => el("span.tech", { title: ruleset.techs.get(name)?.summary }, title(name));
-  const all = [...techs.map(tech), secrets > 0 && el("span.tech.secret", null, `${secrets} face down`)].filter(Boolean);
+  const areListed = ruleset.sideOf(power) === ruleset.sideOf(view.power);
+  const hidden = secrets > 0 && el("span.tech.secret", null, `${secrets}${areListed ? " of these" : ""} face down`);
+  const all = [...techs.map(tech), hidden, ...recordsOf(session, power)].filter(Boolean);
   const listed =
     all.length > MOST_TECHS_SHOWN
       ? el("details", { "data-key": power }, el("summary", null, `${all.length} techs`), all)
@@ -42,6 +65,7 @@ export function powersPanel(session) {
       number(incomes.get(name) ?? "–"),
       number(units.get(name) ?? 0),
     ),
+    peaceOf(session, name),
     techsOf(session, name),
   ];
   const sideRows = ([side, powers]) => {
@@ -49,7 +73,8 @@ export function powersPanel(session) {
       ([name, { owner }]) => ruleset.spaces.get(name).city && ruleset.sideOf(owner) === side,
     );
     const needed = ruleset.sides.get(side).cities_to_win;
-    const tally = cities.length > 0 && ` · ${cities.length} victory cities${needed ? `, ${needed} to win` : ""}`;
+    const noun = cities.length === 1 ? "city" : "cities";
+    const tally = cities.length > 0 && ` · ${cities.length} victory ${noun}${needed ? `, ${needed} to win` : ""}`;
     const names = cities.map(([name]) => ruleset.spaces.get(name).city).join(", ");
     return [
       el("tr", null, el("th.side-name", { colspan: 99, title: names }, el("b", null, side), tally)),
