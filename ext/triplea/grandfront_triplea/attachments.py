@@ -56,6 +56,10 @@ class Attachment:
         option = self.last(*names)
         return option is not None and option.element.switch(option.name, option.value)
 
+    def report(self, *names: str) -> None:
+        """These were looked at, but have no effect after all."""
+        self._asked -= {name.lower() for name in names}
+
     def unread(self) -> Iterator[str]:
         """The options that nothing has asked for, apart from those that are switched off."""
         for option in self.options:

@@ -59,7 +59,8 @@ class Board:
         closed = options.switch("isImpassable") or (self._neutrals_are_closed and not at_sea and owner is None)
         if owner:
             self.production[owner] += value
-        if options.number("unitProduction", default=value) != value:
+        # `production` sets the output of a factory too, and `productionOnly` leaves it at 0.
+        if not at_sea and options.number("production", "unitProduction") != value:
             document.note("A factory turns out as many units as its territory's value, not its unitProduction", name)
         space: Space = {"kind": "sea" if at_sea else "land"}
         if value and not at_sea:
@@ -111,6 +112,7 @@ class Board:
                 raise end.element.error("a canal needs a canalName")
             ends.setdefault(name, {})[document.territories.check(end.target, end.element)] = end
         canals: dict[str, dict[str, list[str]]] = {}
+        crossings: dict[frozenset[str], str] = {}
         for name, by_zone in ends.items():
             needs = self._banks(name, list(by_zone.values()), units)
             zones = {zone: place for place, zone in enumerate(by_zone) if self.spaces[zone]["kind"] == "sea"}
@@ -122,6 +124,8 @@ class Board:
             if not pairs:
                 document.note("Canals that do not join two neighbouring sea zones are ignored", name)
             for number, pair in enumerate(pairs, 1):
+                if (first := crossings.setdefault(frozenset(pair), name)) != name:
+                    document.note("Where canals join the same zones, a ship needs all of them to be open", first, name)
                 canals[f"{name} ({number})" if pairs[1:] else name] = {"joins": pair, "needs": needs}
         return canals
 

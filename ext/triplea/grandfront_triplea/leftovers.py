@@ -30,6 +30,15 @@ _KNOWN: Tree = {
     },
     "propertylist": {"property": None},
 }
+# The attributes of the board and the set-up that are read. A misspelt one would change the game.
+_ATTRIBUTES = {
+    ("map", "territory"): ("name", "water"),
+    ("map", "connection"): ("t1", "t2"),
+    ("initialize", "ownerInitialize", "territoryOwner"): ("territory", "owner"),
+    ("initialize", "unitInitialize", "unitPlacement"): (
+        *("unittype", "territory", "quantity", "owner", "hitstaken", "unitdamage"),
+    ),
+}
 _MEANINGS = {
     "TriggerAttachment": "triggers",
     "RulesAttachment": "national objectives, conditions and special rules",
@@ -57,6 +66,10 @@ def note_leftovers(document: Document) -> None:
         document.note(f"{kind[:70]}{meaning} is ignored: {count:,} in the file")
     for tag, count in _unknown(document.root, _KNOWN).items():
         document.note("Elements that are ignored", f"{count:,} {tag}")
+    for path, read in _ATTRIBUTES.items():
+        found = Counter(key for element in document.root.all(*path) for key in element.attributes if key not in read)
+        for key, count in found.items():
+            document.note("Attributes that are ignored", f"{key[:70]} of {count:,} {path[-1]}")
     for resource in document.root.all("resourceList", "resource"):
         if resource.get("name") != MONEY:
             document.note(f"Resources other than {MONEY} are ignored", resource.get("name"))

@@ -1,5 +1,6 @@
 """Players become powers: their sides, their order of play, and who is at war with whom."""
 
+from collections import Counter
 from itertools import combinations
 from typing import Any
 
@@ -63,6 +64,7 @@ class Players:
         self._nobody = ""
         steps = _steps(document, edition)
         self.order = self._turn_order(steps)
+        self._note_uneven_steps(steps)
         self._alliances = self._read_alliances()
         self._relations = self._read_relations()
         for name in self.order:
@@ -87,6 +89,12 @@ class Players:
         for player in (who for who, kinds in turns.items() if kinds != [_PURCHASE, _MOVE, "BattleDelegate", _MOVE]):
             note("Players with other phases take the standard turn: buy, move, fight, move, place, collect", player)
         return order
+
+    def _note_uneven_steps(self, steps: list[tuple[str, str]]) -> None:
+        for ending, does in (("PlaceDelegate", "place units"), ("EndTurnDelegate", "collect income")):
+            counts = Counter(player for player, kind in steps if kind.endswith(ending) and not kind.startswith("Bid"))
+            for player in (player for player in self.order if counts and counts[player] != 1):
+                self._document.note(f"These {does} once a round, whatever their steps", player)
 
     def _read_alliances(self) -> dict[str, str]:
         alliances: dict[str, str] = {}

@@ -22,6 +22,8 @@ def add_support(document: Document, units: UnitTypes, players: list[str]) -> Non
         fits = served and {gun, *served} <= on_land.keys() and (not guns or served == helped)
         if fits and _is_like_artillery(support, players):
             guns, helped = guns | {gun}, served
+            support.every("bonusType")  # it only keeps bonuses from adding up, and ours never do
+            document.attached.append(("support", support))
         else:
             what = f"{gun} to {' and '.join(sorted(served)) or 'nothing'}"
             document.note("Support that is not like artillery's, or that not every player has, is ignored", what)

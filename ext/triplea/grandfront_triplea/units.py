@@ -30,6 +30,13 @@ _SHORT_FORMS = {
 # A stat that is not listed defaults to 0 or false.
 _DEFAULTS = {"hit_points": 1, "attack_dice": 1, "defence_dice": 1, "bulk": 3}
 _DEFAULTS |= dict.fromkeys(("casualty", "combat_move", "blocks"), True)
+# Options that are looked at for every unit, but that our rules cannot play in a domain.
+_OUT_OF_PLACE = {
+    "land": ("carrierCost",),
+    "fixed": ("carrierCost",),
+    "air": ("isFactory", "canProduceUnits", "isAA"),
+    "sea": ("isFactory", "canProduceUnits", "isAA", "isAir", "carrierCost"),
+}
 
 
 def _our_names(names: list[str]) -> dict[str, str]:
@@ -86,6 +93,7 @@ class UnitTypes:
         }
         abilities = {"land": self._on_land, "fixed": self._on_land, "air": self._in_the_air, "sea": self._at_sea}
         unit |= abilities[domain](options, unit)
+        options.report(*_OUT_OF_PLACE[domain])
         for stat, value in unit.items():
             if type(value) is int:
                 unit[stat] = self._document.within(value, int(stat == "hit_points"), MOST_STAT, stat, options.target)
