@@ -93,6 +93,19 @@ def test_a_variant_file(check, write):
     assert "Did you mean 'tank'" in check(bad)["loading", "1942 with bad"]
 
 
+def test_rules_of_a_file_that_change_nothing_or_are_never_on(check, write):
+    text = """
+        games = ["1942"]
+        rules.cheap = { summary = "Tanks cost 5.", units.tank.cost = 5 }
+        rules.same = { summary = "Infantry costs 3.", units.infantry.cost = 3 }
+        rules.never = { summary = "Bombers cost 9.", games = ["1924"], units.bomber.cost = 9 }
+    """
+    assert check(write("mine.toml", text)) == {
+        ("rule", "mine:same"): "all that it sets is so already",
+        ("rule", "mine:never"): "it is off in every game that the file loads with: it is for 1924, not 1942",
+    }
+
+
 def test_a_game_file(check):
     assert check(DATA / "format-1" / "game.toml") == {}
 

@@ -29,6 +29,7 @@ def test_the_scaffold_is_listed_and_its_test_notices_its_rule(run, tmp_path, gam
     ("name", "game", "message"),
     [
         ("War Chest", "1942", "as in war-chest"),
+        ("Guerre éclair", "1942", "as in guerre-eclair"),
         ("../up", "1942", "cannot name a variant"),
         ("3d", "1942", "starting with a letter"),
         ("grandfront-x", "1942", "leave grandfront out"),

@@ -44,9 +44,18 @@ def test_a_file_as_people_paste_and_save_it(tmp_path, encoding):
         ("[units.tank]\nblitz = 'yes'", "true or false"),
         ("[units.tank\ncost = 4", "not valid TOML.*line 1"),
         ("units = 3", "expected a table"),
-        ("[spaces.SZ6]\nunits = { UK = '1 tank' }", "no transport"),
+        ("[spaces.SZ6]\nunits = { UK = '1 tank' }", r"bad\.toml: the set-up: tank of UK in SZ6 .* no transport"),
+        ("sides.Axsi.cities_to_win = 8", r"bad\.toml: sides\.Axsi: no power is on this side\. Did you mean 'Axis'"),
+        ("summery = 'x'\ndie = 12", "summery: unknown key 'summery'. Did you mean 'summary'"),
+        ("[rules.a]\nsummary = 'x'\nrepalces = ['blitz']", "rules.a.repalces: .* Did you mean 'replaces'"),
+        ("[rules.a]\nsumary = 'x'\ndie = 12", "rules.a: a rule needs a summary. Is 'sumary' meant"),
+        ("units.guards.domian = 'land'", "needs the key 'domain'. Is 'domian' meant"),
+        ("units.tank = { cost = 5, price = 4 }", "price: this is cost again"),
+        ("replaces = ['blits']", r"bad\.toml: .* Did you mean '1942:blitz'"),
+        ("units.guards.domain = “land”", "line 1.* straight quotes"),
+        ("[spaces.West Russia]", "line 1.* a name with spaces or accents in quotes"),
         ("[spaces.Russia]\nneighbours = ['Russia']", "cannot border itself"),
-        ("games = ['revised']\ndie = 12", "is for revised, not 1942"),
+        ("games = ['revised']\ndie = 12", r"bad\.toml: bad is for revised, not 1942"),
         ("format = 2\ndie = 12", "upgrade grandfront"),
         ("", "changes nothing"),
     ],
@@ -54,6 +63,11 @@ def test_a_file_as_people_paste_and_save_it(tmp_path, encoding):
 def test_a_bad_file_is_named_with_its_key_and_cause(write, text, message):
     with pytest.raises(GrandfrontError, match=message):
         grandfront.load("1942", [write("bad.toml", text)])
+
+
+def test_a_file_named_without_its_ending(write):
+    with pytest.raises(GrandfrontError, match=r"give its whole name: .*mine\.toml"):
+        grandfront.load("1942", [str(write("mine.toml", "die = 12")).removesuffix(".toml")])
 
 
 def test_two_files_that_disagree_are_both_named_unless_one_overrides_or_adds(write):

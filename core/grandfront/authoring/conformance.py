@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grandfront import GrandfrontError, Rules, load
+from grandfront.authoring.idle_rules import idle_rules
 from grandfront.authoring.own_tests import failures, require_pytest, run_pytest, unproved
 from grandfront.authoring.project import Project
 from grandfront.authoring.trials import check_evaluators, check_saves
@@ -32,17 +33,11 @@ def _fault(failure: BaseException, folder: Path | None) -> str:
     return f"{name}{failure}" + "".join(f" ({at.filename}, line {at.lineno})" for at in own[-1:])
 
 
-def _empty_rules(source: Source) -> Iterator[Finding]:
-    """A file has no tests, so this is all that can be told of whether its rules do anything."""
-    for rule in source.data_rules:
-        if not (rule.needs or rule.replaces or rule.conflicts or any(each.data for each in source.sections[rule.id])):
-            yield Finding("rule", f"{source.name}:{rule.id}", False, "it sets nothing")
-
-
 class Kit:
     def __init__(self, seed: int, max_rounds: int) -> None:
         self._seed, self._max_rounds = seed, max_rounds
         self._folder: Path | None = None
+        self._loaded: list[Rules] = []
         self._rules: dict[str, None] = {}  # that the plugin declares, for any game that it was loaded with
 
     def _try(self, check: str, subject: str, attempt: Callable[[], str]) -> Finding:
@@ -53,6 +48,7 @@ class Kit:
 
     def _play(self, rules: Rules) -> Iterator[Finding]:
         subject, seed, rounds = " with ".join([rules.game, *rules.variants]), self._seed, self._max_rounds
+        self._loaded.append(rules)
         source = (rules.game, *rules.variants)[-1]
         self._rules |= dict.fromkeys(f"{source}:{rule['id']}" for rule in rules.rules if rule["source"] == source)
         if rules.variants and all(rule["source"] != source for rule in rules.rules):
@@ -112,7 +108,8 @@ class Kit:
         else:
             source = file_source(toml)
             yield from self._variant(source, path)
-            yield from _empty_rules(source)
+            for rule, why in idle_rules(source, path, self._loaded):
+                yield Finding("rule", rule, False, why)
 
     def run(self, path: Path) -> Iterator[Finding]:
         if path.name == "pyproject.toml" and path.is_file():

@@ -27,7 +27,7 @@ _PLACES = {
 
 def _check_name(name: str) -> None:
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name) or len(name) > MOST_LETTERS:
-        tidy = "-".join(re.findall(r"[a-z0-9]+", name.lower()))
+        tidy = "-".join(re.findall(r"[a-z0-9]+", "-".join(map(fold, re.split(r"[\W_]", name)))))
         example = tidy if tidy[:1].isalpha() and len(tidy) <= MOST_LETTERS else "war-chest"
         raise GrandfrontError(
             f"{brief(name)} cannot name a variant: use up to {MOST_LETTERS} lower-case letters, digits and hyphens, "

@@ -105,7 +105,7 @@ def parser() -> argparse.ArgumentParser:
     new.add_argument("name", metavar="NAME", help="in lower case, with hyphens, as war-chest")
     new.add_argument("--game", metavar="GAME", required=True, help="the installed game that it is for")
     new.add_argument("--into", metavar="DIR", default=".", help="it goes in DIR/NAME (default: here)")
-    check = command("check", "authoring:check", "test a plugin or a variant file for conformance", ruleset=False)
+    check = command("check", "authoring:check", "test a plugin, a variant file or a game file", ruleset=False)
     check.add_argument("path", metavar="DIR", help="the folder of its pyproject.toml, or a TOML file")
     check.add_argument("--seed", metavar="S", default="0", help="another seed tries other games and battles")
     check.add_argument("--max-rounds", metavar="R", default="3", help="of each game that is played (default 3)")

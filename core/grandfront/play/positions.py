@@ -137,7 +137,8 @@ def faults(state: State) -> list[str]:
 
 def starting_state(rules: Ruleset, position: Any = None) -> State:
     """The state before anything is played. A position skips the opening phases, unless it asks for them."""
-    set_up = f"{rules.file.toml.label}: the set-up" if rules.file else "the set-up"
+    files = " with ".join(each.toml.label for each in (rules.file, *rules.sources) if each and each.toml)
+    set_up = f"{files}: the set-up" if files else "the set-up"
     given, label = ({}, set_up) if position is None else _read(rules, position)
     state = State.blank(rules)
     state["round"], state["turn"] = given.get("round", 1), given.get("power", rules.world.turn_order[0])

@@ -20,6 +20,7 @@ from grandfront.rules.schema import (
     flatten,
     label_key,
     located,
+    misspelling_of,
     nested,
     number,
     one_of,
@@ -96,6 +97,8 @@ class GameData:
         self.additions: list[tuple[Path, int, Origin]] = []
         self._members: dict[str, dict[str, str]] = {section: {} for section in SECTIONS}
         self._names: dict[str, Names[str]] = {}
+        self.step_editors: set[str] = set()
+        self.added_sides: set[str] = set()  # by variants
         self.game_file = ""  # its label, if the board, powers and units are those of one
         self.fields: dict[str, dict[str, str]] = {section: {} for section in OPEN_SECTIONS}
         self.merge({"stats": CORE_STATS, "die": 6}, Origin(Author("core", base=True), "core", ()), declares=True)
@@ -128,6 +131,7 @@ class GameData:
                     self._set(path, value, marked)
         if ("battles",) in leaves:
             self._edit_battles(leaves["battles",], origin)
+            self.step_editors.add(origin.author.name)
         if new_board:
             self.complete_borders()
         elif not origin.author.base:
@@ -208,11 +212,14 @@ class GameData:
                     continue
                 check_entries(section, len(self._members[section]) + 1)
                 if not isinstance(fields, Mapping) or fold(required) not in map(fold, fields):
-                    raise RulesError(f"unknown {kind}.{known.hint(name)} A new {kind} needs the key {required!r}.")
+                    needs = f"A new {kind} needs the key {required!r}.{misspelling_of(required, fields)}"
+                    raise RulesError(f"unknown {kind}.{known.hint(name)} {needs}")
                 if section == "stats" and (not name.isidentifier() or name in ("name", "domain", "aliases", "price")):
                     raise RulesError("a stat needs a name of its own, in snake case")
                 if section == "units" and not name[0].isalpha():
                     raise RulesError("a unit's name must start with a letter")
+            if section == "sides" and not origin.author.base:
+                self.added_sides.add(name)
             self._members[section][name] = name
             self._names.pop(section, None)
             early = {key: value for key, value in fields.items() if key == "aliases" or section == "stats"}

@@ -75,4 +75,13 @@ class TomlText:
         try:
             return tomli.loads(self.text)
         except (ValueError, RecursionError) as failure:
-            raise RulesError(f"{self.label}: not valid TOML: {failure}") from None
+            raise RulesError(f"{self.label}: not valid TOML: {failure}{_advice(str(failure))}") from None
+
+
+def _advice(complaint: str) -> str:
+    """The usual causes, for someone who has never written TOML."""
+    if complaint.startswith("Invalid value"):
+        return '. Text goes in straight quotes, as in "land"; true and false are in lower case.'
+    if complaint.startswith(("Expected ']'", "Expected '='")):
+        return '. Write key = value, and put a name with spaces or accents in quotes, as in [spaces."West Russia"].'
+    return ""

@@ -7,8 +7,7 @@ from grandfront.errors import RulesError
 from grandfront.rules.data import CORE_STATS, SECTIONS, Author, GameData, Origin
 from grandfront.rules.game_file import GameFile, heading_keys
 from grandfront.rules.marks import MARKS, by_mark, joined
-from grandfront.rules.names import Names
-from grandfront.rules.schema import Path, dotted
+from grandfront.rules.schema import Path, check_keys
 from grandfront.rules.selection import Choice
 from grandfront.rules.sources import Section
 
@@ -25,7 +24,7 @@ def recast(data: GameData, file: GameFile, choices: Iterable[Choice]) -> None:
     inherited = dict(data.leaves)
     data.clear(*_REPLACED, "turn_order")
     data.game_file = label
-    _check_keys(data, file)
+    check_keys(file.data, (*heading_keys(), *data.keys(), *MARKS), label)
     data.merge(file.data, Origin(author, label, ()), declares=False)
     data.complete_borders()
     for table in _REQUIRED:
@@ -33,14 +32,6 @@ def recast(data: GameData, file: GameFile, choices: Iterable[Choice]) -> None:
             raise RulesError(f"{label}: {table}: a game needs at least one")
     _follow_namesakes(data, inherited)
     _give_abilities_to_rules(data, file, own)
-
-
-def _check_keys(data: GameData, file: GameFile) -> None:
-    """So that a misspelt key of the heading gets its suggestion too."""
-    keys = Names("key", {key: key for key in (*heading_keys(), *data.keys(), *MARKS)})
-    for key in file.data:
-        if keys.get(key) is None:
-            raise RulesError(f"{file.toml.label}: {dotted((key,))}: unknown key {key!r}.{keys.hint(key)}")
 
 
 def _unmarked(section: Section) -> dict[str, Any]:

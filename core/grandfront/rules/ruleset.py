@@ -11,7 +11,9 @@ from grandfront.rules.builder import Entry, RulesBuilder
 from grandfront.rules.compiler import Compiler
 from grandfront.rules.data import Author, Origin, has_new_board
 from grandfront.rules.game_file import GameFile, find_game
+from grandfront.rules.marks import MARKS
 from grandfront.rules.names import brief, fold
+from grandfront.rules.schema import check_keys
 from grandfront.rules.selection import Selection
 from grandfront.rules.shape import Shape
 from grandfront.rules.sources import Section, Source, blaming, new_manager, variant_source
@@ -45,7 +47,7 @@ def read_request(game: Any, variants: Iterable[Any], without: Iterable[str], opt
         if (earlier.plugin, earlier.toml) != (source.plugin, source.toml):
             raise RulesError(f"two of the variants are called {source.name}; give the file a different `name`")
         if source.about.games and names.isdisjoint(map(fold, source.about.games)):
-            raise RulesError(f"{source.name} is for {' and '.join(source.about.games)}, not {request.game.name}")
+            raise source.error(f"{source.name} is for {' and '.join(source.about.games)}, not {request.game.name}")
         if rule:
             request.taken.setdefault(source.name, []).append(rule)
         else:
@@ -114,6 +116,9 @@ class Ruleset:
 
         def merge(sections: Iterable[Section]) -> None:
             for section in sections:
+                if source.toml:
+                    known = (*section.heading_keys(), *builder._data.keys(), *MARKS)
+                    check_keys(section.data, known, section.label, section.prefix)
                 origin = Origin(builder._author, section.label, section.prefix)
                 builder._data.merge(section.data, origin, declares=source.toml is None)
 

@@ -4,12 +4,12 @@ It is written by hand because the keys are not fixed: rules declare unit stats, 
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 from grandfront.errors import GrandfrontError, RulesError
-from grandfront.rules.names import Names, brief, whole_number
+from grandfront.rules.names import Names, brief, fold, whole_number
 
 Path = tuple[str, ...]
 Reader = Callable[[Any], Any]
@@ -31,6 +31,7 @@ class Fields:
         ("neighbors", "neighbours"),
         ("center", "centre"),
         ("movement", "move"),
+        ("price", "cost"),
         ("size", "bulk"),
     )
 
@@ -82,6 +83,22 @@ def flatten(data: Any, shape: Shape, label: str, prefix: Path = (), path: Path =
         seen[key] = typed
         inner = shape.shapes[key] if isinstance(shape, Fields) else shape.shape
         yield from flatten(value, inner, label, prefix, (*path, key))
+
+
+def check_keys(data: Iterable[str], known: Iterable[str], label: str, prefix: Path = ()) -> None:
+    """For a table whose keys go to several readers, none of which could suggest the others' keys."""
+    keys = Names("key", {key: key for key in known})
+    for key in data:
+        if keys.get(key) is None:
+            raise _placed(f"unknown key {brief(key)}.{keys.hint(key)}", label, (*prefix, key))
+
+
+def misspelling_of(missing: str, table: Any) -> str:
+    """A sentence to end an error about a missing key, if the table has one like it."""
+    from difflib import get_close_matches
+
+    typed = {fold(str(key))[:100]: key for key in table} if isinstance(table, Mapping) else {}
+    return "".join(f" Is {brief(typed[key])} meant for it?" for key in get_close_matches(fold(missing), typed, 1, 0.7))
 
 
 def nested(leaves: Mapping[Path, Any]) -> dict[str, Any]:

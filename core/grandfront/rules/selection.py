@@ -42,7 +42,7 @@ def _declared(source: Source, manager: pluggy.PluginManager, game: str) -> list[
         raise RulesError(f"{source.name} declares the rule {twice[0]} twice")
     for name, sections in source.sections.items():
         if name not in ids:
-            raise RulesError(f"{sections[0].label}: rules.{name}: a rule needs a summary")
+            raise sections[0].lacks_summary()
     return [Choice(source, rule) for rule in rules]
 
 
@@ -159,7 +159,8 @@ class Selection:
                 try:
                     found.append(self.find(name))
                 except GrandfrontError as failure:
-                    raise RulesError(f"{choice.name} {relation} {name}, which is not loaded: {failure}") from None
+                    cause = f"{choice.name} {relation} {name}, which is not loaded: {failure}"
+                    raise choice.source.error(cause) from None
         return found
 
     def _fits(self, choice: Choice) -> bool:

@@ -36,6 +36,13 @@ class Section(NamedTuple):
     prefix: schema.Path
     data: dict[str, Any]
 
+    def heading_keys(self) -> list[str]:
+        return list((_RULE_HEAD if self.prefix else _FILE_HEAD).shapes)
+
+    def lacks_summary(self) -> RulesError:
+        hint = schema.misspelling_of("summary", self.data)
+        return RulesError(f"{self.label}: {schema.dotted(self.prefix)}: a rule needs a summary.{hint}")
+
 
 @dataclass
 class Source:
@@ -49,6 +56,10 @@ class Source:
     shared: list[Section] = field(default_factory=list)
     sections: dict[str, list[Section]] = field(default_factory=dict)
     data_rules: list[Rule] = field(default_factory=list)
+
+    def error(self, cause: str) -> RulesError:
+        """It names the file, if the variant is one."""
+        return RulesError(f"{self.toml.label}: {cause}" if self.toml else cause)
 
     def call(self, manager: pluggy.PluginManager, hook: str, **arguments: Any) -> list[Any]:
         """Call this plugin's own implementation of a hook, if it has one."""
@@ -66,7 +77,7 @@ class Source:
             if "summary" in rule_head:
                 self.data_rules.append(Rule(rule, **rule_head))
             elif rule_head:
-                raise RulesError(f"{toml.label}: {schema.dotted(('rules', rule))}: a rule needs a summary")
+                raise self.sections[rule][-1].lacks_summary()
         return head, Section(toml.label, (), rest)
 
 
@@ -181,9 +192,11 @@ def variant_source(request: Any, paths: bool) -> tuple[Source, str | None]:
         return file_source(TomlText.read(name)), rule
     try:
         point = find("variant", name)
-    except UnknownName:
+    except UnknownName as failure:
         if paths and os.path.isfile(request):
             return file_source(TomlText.read(request)), None
+        if paths and os.path.isfile(file := f"{name}.toml"):
+            raise UnknownName(f"{failure} For the file, give its whole name: {file}", [file]) from None
         raise
     return installed_source(point), rule or None
 

@@ -94,6 +94,7 @@ class World:
         self.spaces, self.space = self._items(Space, "spaces")
         self.canals, _ = self._items(Canal, "canals")
         self._describe_items()
+        self._check_sides()
         self.contenders = tuple(side for side in self.sides if not side.neutral)
         self.turn_order = self._turn_order()
         self._describe_board()
@@ -108,6 +109,13 @@ class World:
         items = tuple(kind(index, name) for index, name in enumerate(entries))
         aliases = [(alias, name) for name, entry in entries.items() for alias in entry.get("aliases", ())]
         return items, Names(self.data.names(section).kind, {item.name: item for item in items}, aliases)
+
+    def _check_sides(self) -> None:
+        """`cities_to_win` is both what a new side needs and what people change, so a misspelling would make one."""
+        taken = Names("side", {power.side.name: power.side for power in self.powers})
+        for name in (side.name for side in self.sides if side.name not in taken.exact):
+            if name in self.data.added_sides and taken.suggest(name):  # any other may be for a rule that is off
+                raise self.data.fault(("sides", name), f"no power is on this side.{taken.hint(name)}")
 
     def _turn_order(self) -> tuple[Power, ...]:
         """A neutral, or a power that shares a turn, need not be listed."""
