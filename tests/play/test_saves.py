@@ -91,3 +91,9 @@ def test_a_new_save_keeps_the_default_of_such_an_option(tmp_path):
     game.save(tmp_path / "new.json")
     odds = grandfront.open_game(tmp_path / "new.json").view().odds("1 fighter, 1 cruiser", "1 battleship")
     assert odds.attacker_wins == pytest.approx(7 / 15)  # see tests/odds/test_known_answers.py
+
+
+def test_a_save_opens_though_its_variant_file_misspells_a_side(write):
+    typo = {"name": "typo", "file": "typo.toml", "toml": "sides.Axsi.cities_to_win = 8"}
+    game = grandfront.open_game(write("old.json", resealed(lambda save: save["rules"]["variants"].append(typo))))
+    assert game.digest() == grandfront.open_game(SAMPLE).digest()

@@ -3,6 +3,7 @@
 
 from collections import namedtuple
 
+cimport cython
 from libc.limits cimport INT_MAX
 from libc.stdint cimport int32_t
 
@@ -197,10 +198,12 @@ cdef class Ground:
             self._homeward = last[1]
         return self._homeward
 
+    @cython.binding(True)  # it is public, so it must show its signature
     cpdef Distances flights(self, start, steps=INT_MAX):
         """Distances by air."""
         return self.world.graph.search(start, steps, self.passable, self.passable)
 
+    @cython.binding(True)  # it is public, so it must show its signature
     cpdef transit(self, stats):
         """Land that is not friendly, but that such a unit may enter as if it were."""
         spaces = self.world.nowhere

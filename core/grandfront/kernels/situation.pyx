@@ -1,6 +1,7 @@
 # cython: binding=False
 """A position under its ruleset, with the questions that rules ask of it thousands of times a round."""
 
+cimport cython
 from libc.stdint cimport int32_t
 from libc.string cimport memset
 
@@ -128,6 +129,7 @@ cdef class Situation(Position):
                 words.append(cells[at] if columns[at] is None else columns[at].index(cells[at]))
         self.set_list(name, words)
 
+    @cython.binding(True)  # it is public, so it must show its signature
     def emit(self, kind, text, /, *, secret_of=None, **data):
         """Report an event. With `secret_of`, only that power and its allies learn of it."""
         audience = None if secret_of is None else tuple(plain(self.related(secret_of, ALLIED, ALLIED)))

@@ -91,6 +91,8 @@ class Ruleset:
                 self._configure(builder, source)
             if file and source is request.game:
                 self._recast(builder, file)
+        if request.saved:  # a game that was played with a misspelt side must still open
+            builder._data.added_sides.clear()
         self.world = World(builder._data, [partial(_derive, entry) for entry in builder.derivations])
         if builder._edited_steps:
             from grandfront.rules.step_checks import check_edits

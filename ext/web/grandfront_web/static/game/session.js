@@ -137,6 +137,8 @@ export class Session {
       if (!side || !this.#trustedSide) seat = this.ticket.spectator;
     }
     const view = await call("view", { id: seat });
+    // During a bot's turn, anyone may have come to the screen.
+    if (!side && this.#isBot(view.turn)) this.#trustedSide = null;
     const isScreened = Boolean(side) && seat === this.ticket.spectator;
     // A battle is fought in front of both sides, or the screen would change hands at every hit.
     const decision = isScreened && view.battle ? await call("decision", { id: this.#seatOf(power) }) : view.decision;
