@@ -55,5 +55,6 @@ $(VENV)/installed: pyproject.toml setup.py $(KERNELS) $(addsuffix /pyproject.tom
 	touch $@
 
 $(VENV)/linters: $(VENV)/installed
-	$(BIN)/python -m pip install -q -e ".[lint]"
+	@# By name, the installed package satisfies it. By path, the kernels would be built again.
+	$(BIN)/python -m pip install -q "grandfront[lint]"
 	touch $@
