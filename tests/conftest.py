@@ -1,5 +1,6 @@
 import io
 import json
+import signal
 import sys
 from textwrap import dedent
 
@@ -66,3 +67,11 @@ def run(capsys, monkeypatch):
         return output.err if status else json.loads(output.out) if "--json" in arguments else output.out
 
     return run
+
+
+@pytest.fixture
+def heeding_ctrl_c():
+    """A shell starts a background job with Ctrl-C ignored, and the processes that a test starts would inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)

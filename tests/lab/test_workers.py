@@ -89,7 +89,7 @@ def test_a_scheduler_that_is_not_there(duel, monkeypatch):
     assert not Path("run.jsonl").exists()
 
 
-def test_ctrl_c_keeps_the_games_so_far(board, duel):
+def test_ctrl_c_keeps_the_games_so_far(board, duel, heeding_ctrl_c):
     flags = "revised", "--with", board, "--games", "9999", "--max-rounds", "1", "--jobs", "2", "--results", "run.jsonl"
     command, file = [sys.executable, "-m", "grandfront", "simulate", *flags, "--seed", "1"], Path("run.jsonl")
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:

@@ -87,7 +87,7 @@ def test_bad_messages_get_error_replies_and_the_game_carries_on(address):
     assert json.loads(ask(address, body=request("push", id=host, action="done"))[1])["result"]["step"] == 1
 
 
-def test_ctrl_c_stops_it_quietly():
+def test_ctrl_c_stops_it_quietly(heeding_ctrl_c):
     with serving() as (process, address):
         assert ask(address, body=DESCRIBE)[0] == 200
         process.send_signal(signal.SIGINT)
