@@ -8,7 +8,7 @@ from collections import Counter
 from itertools import count
 from time import process_time
 
-from fuzz.targets import TARGETS, run_case
+from fuzz.targets import TARGETS, moments, rulesets, run_case
 
 HUNG_SECONDS = 300
 
@@ -41,4 +41,6 @@ if __name__ == "__main__":
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     args = parser.parse_args()
     faulthandler.enable()
+    for ruleset in rulesets():  # so that setting up takes none of a target's time
+        moments(*ruleset)
     sys.exit(sum(fuzz(target, args.first, args.seconds) for target in args.targets) > 0)
