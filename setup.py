@@ -9,8 +9,15 @@ from setuptools import Extension, setup
 CORE = Path("core")
 KERNELS = CORE / "grandfront/kernels"
 # No -march=native or -ffast-math: a wheel must run anywhere and give the same results.
-FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
-FLAGS += os.environ.get("KERNEL_FLAGS", "").split()  # unlike CFLAGS, they come last and so prevail
+FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-plt"]
+LAST_FLAGS = os.environ.get("KERNEL_FLAGS", "").split()  # unlike CFLAGS, they come last and so prevail
+# These mostly call Python. -O3 only makes them larger, and slower to build.
+GLUE = ("play", "standard")
+
+
+def flags_for(source: Path) -> list[str]:
+    return FLAGS + ["-O2"] * bool(FLAGS and source.parent.name in GLUE) + LAST_FLAGS
+
 
 extensions = [
     Extension(
@@ -18,7 +25,7 @@ extensions = [
         [str(source)],
         include_dirs=[str(KERNELS)],
         depends=[str(header) for header in KERNELS.glob("*.h")],
-        extra_compile_args=FLAGS,
+        extra_compile_args=flags_for(source),
     )
     for source in sorted(CORE.rglob("*.pyx"))
 ]

@@ -3,8 +3,9 @@
 from grandfront.kernels.position import Unit
 from grandfront.kernels.sets import SpaceSet
 from grandfront.play.answers import Answer, Army, Number, OneOf
-from grandfront.play.battle import BattleResult, start_battle
+from grandfront.play.battle import start_battle
 from grandfront.play.income import Income
+from grandfront.play.outcomes import BattleResult
 from grandfront.play.politics import collapse, enter_play, hand_over, hand_over_units, set_relation
 from grandfront.play.questions import DONE, Order, Phase, Question, Verb
 from grandfront.play.state import State, army_of, select

@@ -27,6 +27,7 @@ cdef class Graph:
     cdef Adjacency board
 
     cdef bytearray closed_edges(self, closed)
+    cdef list route(self, start, goal, int limit, SpaceSet enter, SpaceSet through, SpaceSet avoid, closed)
 
 
 @cython.final

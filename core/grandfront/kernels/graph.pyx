@@ -166,6 +166,9 @@ cdef class Graph:
 
         The route crosses as few spaces of `avoid` as it can, and is the shortest that does so.
         """
+        return self.route(start, goal, limit, enter, through, avoid, closed)
+
+    cdef list route(self, start, goal, int limit, SpaceSet enter, SpaceSet through, SpaceSet avoid, closed):
         enter.require(self.spaces)
         through.require(self.spaces)
         avoid.require(self.spaces)

@@ -1,6 +1,18 @@
+cimport cython
+
 from grandfront.kernels.graph cimport Distances
 from grandfront.kernels.sets cimport SpaceSet
 from grandfront.kernels.situation cimport Situation
+from grandfront.kernels.traits cimport Traits
+
+
+# What no rule has a say in, and no move of the power's own side changes. Each set is None until it is first read.
+@cython.final
+cdef class Facts:
+    cdef object power, tables
+    cdef tuple friends, enemies, enemies_at_sea
+    cdef SpaceSet friendly, friendly_at_start, unfriendly
+    cdef SpaceSet troops, occupied, obstructed, defended, blocked, guns, detectors
 
 
 cdef class Ground:
@@ -14,12 +26,12 @@ cdef class Ground:
 
     cdef SpaceSet territories(self, str slot, tuple powers)
     cdef SpaceSet surfaced(self, powers, having, domain)
-    cdef with_enemy(self, having)
+    cdef SpaceSet with_enemy(self, having)
     cdef refined(self, event, spaces)
-    cpdef transit(self, stats)
-    cpdef profile(self, stats, bint combat)
-    cdef surface_profile(self, stats, bint combat)
-    cpdef Distances flights(self, start, steps=*)
+    cdef open_to(self, Traits stats)
+    cdef tuple ways(self, Traits stats, bint combat)
+    cdef tuple surface_ways(self, Traits stats, bint combat)
+    cdef Distances by_air(self, start, int steps)
 
 
-cpdef follows_blitz(stats)
+cpdef list out_of_reach(Ground ground, bint combat, bint moving)

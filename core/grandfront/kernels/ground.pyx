@@ -1,16 +1,17 @@
-# cython: binding=False
+# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
 """The sets of spaces that a power meets. Every order needs several, so this half of `Terrain` is compiled."""
 
 from collections import namedtuple
 
 cimport cython
 from libc.limits cimport INT_MAX
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint64_t
 
 from grandfront.kernels.graph cimport Distances
-from grandfront.kernels.position cimport ABOARD, MOVED, SPACE
-from grandfront.kernels.sets cimport SpaceSet, has_bit, index_in
+from grandfront.kernels.position cimport ABOARD, MOVED, OWNER, SPACE
+from grandfront.kernels.sets cimport Item, SpaceSet, has_bit, index_in
 from grandfront.kernels.situation cimport ALLIED, SKIRMISH, WAR, Situation
+from grandfront.kernels.traits cimport AIR, SEA
 from grandfront.kernels.troops cimport allowance, steps_left
 from grandfront.kernels.units cimport checked_types, is_among, row_of, spaces_holding, spaces_whose, stats_of, unit_at
 
@@ -18,12 +19,22 @@ Profile = namedtuple("Profile", "enter through avoid closed", defaults=[()], mod
 Profile.__doc__ = "Where a unit may go, which spaces do not end its move, and which it would rather not cross."
 
 
-cdef inline new_profile(enter, through, avoid, closed):
-    return tuple.__new__(Profile, (enter, through, avoid, closed))
+@cython.final
+cdef class Facts:
+    pass
 
 
-cpdef follows_blitz(stats):
-    return getattr(stats, "follows_blitz", False)
+cdef Facts facts_of(Situation state, power):
+    """They outlast a move, so each of a turn's moves need not work them out again."""
+    cdef Facts facts = <Facts> state.facts
+    if facts is None or facts.power is not power or facts.tables is not state.tables:
+        facts = Facts.__new__(Facts)
+        facts.power, facts.tables, facts.friends = power, state.tables, state.related(power, ALLIED, ALLIED)
+        facts.enemies, facts.enemies_at_sea = state.related(power, WAR, SKIRMISH), state.related(power, WAR, WAR)
+        state.facts, state.foes = facts, 0
+        for enemy in facts.enemies:
+            state.foes |= <uint64_t> 1 << ((<Item> enemy).index + 1 & 63)
+    return facts
 
 
 cdef inline bytes as_bytes(SpaceSet spaces):
@@ -35,8 +46,8 @@ cdef inline bytes as_bytes(SpaceSet spaces):
 cdef class Ground:
     def __cinit__(self, Situation state not None, power, *_subclass_arguments):
         self.state, self.world, self.power = state, state.world, power
-        self.friends, self.enemies = state.related(power, ALLIED, ALLIED), state.related(power, WAR, SKIRMISH)
-        self.enemies_at_sea = state.related(power, WAR, WAR)
+        cdef Facts facts = facts_of(state, power)
+        self.friends, self.enemies, self.enemies_at_sea = facts.friends, facts.enemies, facts.enemies_at_sea
 
     def __init__(self, state, power):
         """Here so that a subclass may call it."""
@@ -48,14 +59,15 @@ cdef class Ground:
         cdef int32_t submerged = self.state.layout.flags["submerged"]
         return spaces_holding(self.state, self.state.kinds(powers, having, domain), submerged)
 
-    cdef with_enemy(self, having):
-        found = self.surfaced(self.enemies, having, None)
-        if self.enemies_at_sea == self.enemies:
+    cdef SpaceSet with_enemy(self, having):
+        cdef Facts facts = facts_of(self.state, self.power)
+        found = self.surfaced(facts.enemies, having, None)
+        if len(facts.enemies_at_sea) == len(facts.enemies):
             return found
-        return (found - self.world.sea) | self.surfaced(self.enemies_at_sea, having, None)
+        return (found - self.world.sea) | self.surfaced(facts.enemies_at_sea, having, None)
 
     cdef refined(self, event, spaces):
-        return self.state.refine(event, spaces, self.power) if self.state.is_heard(event) else spaces
+        return self.state.refined(event, spaces, (self.power,)) if self.state.is_heard(event) else spaces
 
     @property
     def bans(self):
@@ -86,14 +98,20 @@ cdef class Ground:
     @property
     def friendly(self):
         if self._friendly is None:
-            self._friendly = self.territories("owner", self.friends)
+            facts = facts_of(self.state, self.power)
+            if facts.friendly is None:
+                facts.friendly = self.territories("owner", facts.friends)
+            self._friendly = facts.friendly
         return self._friendly
 
     @property
     def hostile(self):
         """Territories that may be captured: the enemy's, and any that nobody controls."""
         if self._hostile is None:
-            self._hostile = self.territories("owner", self.enemies + (None,)) & self.land
+            facts = facts_of(self.state, self.power)
+            if facts.unfriendly is None:
+                facts.unfriendly = self.territories("owner", facts.enemies + (None,))
+            self._hostile = facts.unfriendly & self.land
         return self._hostile
 
     @property
@@ -101,7 +119,7 @@ cdef class Ground:
         if self._on_turn is None:
             state = self.state
             in_play = not state.cells("out_of_play")[index_in(state.layout.powers, self.power)]
-            self._on_turn = bool(in_play and (self.power is state.power or self.power in state.team(state.power)))
+            self._on_turn = bool(in_play and (self.power is state.power or self.power in state.team_of(state.power)))
         return self._on_turn
 
     @property
@@ -110,7 +128,10 @@ cdef class Ground:
         if self._held is None:
             spaces = self.friendly
             if self.on_turn and self.state.cells("phase")[0]:
-                spaces &= self.territories("owner_at_start", self.friends)
+                facts = facts_of(self.state, self.power)
+                if facts.friendly_at_start is None:
+                    facts.friendly_at_start = self.territories("owner_at_start", facts.friends)
+                spaces &= facts.friendly_at_start
             self._held = spaces
         return self._held
 
@@ -130,8 +151,10 @@ cdef class Ground:
         """The mover's friendly territories in which the enemy has troops."""
         if self._infiltrated is None:
             if self.on_turn:
-                troops = self.state.kinds(self.enemies, "casualty", "land")
-                self._infiltrated = self.friendly & spaces_holding(self.state, troops, 0)
+                facts = facts_of(self.state, self.power)
+                if facts.troops is None:
+                    facts.troops = spaces_holding(self.state, self.state.kinds(facts.enemies, "casualty", "land"), 0)
+                self._infiltrated = self.friendly & facts.troops
             else:
                 self._infiltrated = self.world.nowhere
         return self._infiltrated
@@ -147,44 +170,57 @@ cdef class Ground:
     def occupied(self):
         """Spaces with any enemy unit."""
         if self._occupied is None:
-            self._occupied = self.with_enemy(None)
+            facts = facts_of(self.state, self.power)
+            if facts.occupied is None:
+                facts.occupied = self.with_enemy(None)
+            self._occupied = facts.occupied
         return self._occupied
 
     @property
     def obstructed(self):
         """Spaces with an enemy unit that stops a blitz."""
         if self._obstructed is None:
-            declared = "stops_blitz" in self.world.tree["stats"]
-            self._obstructed = self.with_enemy("stops_blitz") if declared else self.occupied
+            facts = facts_of(self.state, self.power)
+            if facts.obstructed is None:
+                facts.obstructed = self.with_enemy("stops_blitz" if "stops_blitz" in self.world.tree["stats"] else None)
+            self._obstructed = facts.obstructed
         return self._obstructed
 
     @property
     def defended(self):
         """Spaces with an enemy unit that can be hit."""
         if self._defended is None:
-            self._defended = self.with_enemy("casualty")
+            facts = facts_of(self.state, self.power)
+            if facts.defended is None:
+                facts.defended = self.with_enemy("casualty")
+            self._defended = facts.defended
         return self._defended
 
     @property
     def blocked(self):
         """Hostile sea zones."""
         if self._blocked is None:
-            self._blocked = self.surfaced(self.enemies_at_sea, "blocks", "sea")
+            facts = facts_of(self.state, self.power)
+            if facts.blocked is None:
+                facts.blocked = self.surfaced(facts.enemies_at_sea, "blocks", "sea")
+            self._blocked = facts.blocked
         return self._blocked
 
     @property
     def watched(self):
         """Territories whose guns may fire at aircraft that cross them in this phase."""
         if self._watched is None:
-            guns = self.state.kinds(self.enemies, "flyover", None)
-            self._watched = self.refined("watched", spaces_holding(self.state, guns, 0))
+            facts = facts_of(self.state, self.power)
+            if facts.guns is None:
+                facts.guns = spaces_holding(self.state, self.state.kinds(facts.enemies, "flyover", None), 0)
+            self._watched = self.refined("watched", facts.guns)
         return self._watched
 
     @property
     def closed_borders(self):
         if self._closed_borders is None:
-            barriers = self.state.gather("closed-borders", self.power)
-            self._closed_borders = tuple([(one, other) for one, other, _rule, _reason in barriers])
+            barriers = self.state.gathered("closed-borders", (self.power,))
+            self._closed_borders = tuple([(barrier[0], barrier[1]) for barrier in barriers])
         return self._closed_borders
 
     @property
@@ -194,49 +230,61 @@ cdef class Ground:
             key, memo = (as_bytes(self.airfields), as_bytes(self.passable)), self.state.rules.memo
             last = memo.get("homeward")  # it seldom changes within a turn
             if last is None or last[0] != key:
-                last = memo["homeward"] = key, self.flights(self.airfields)
+                last = memo["homeward"] = key, self.by_air(self.airfields, INT_MAX)
             self._homeward = last[1]
         return self._homeward
 
     @cython.binding(True)  # it is public, so it must show its signature
-    cpdef Distances flights(self, start, steps=INT_MAX):
+    def flights(self, start, steps=INT_MAX):
         """Distances by air."""
+        return self.by_air(start, steps)
+
+    cdef Distances by_air(self, start, int steps):
         return self.world.graph.search(start, steps, self.passable, self.passable)
 
     @cython.binding(True)  # it is public, so it must show its signature
-    cpdef transit(self, stats):
+    def transit(self, stats):
         """Land that is not friendly, but that such a unit may enter as if it were."""
-        spaces = self.world.nowhere
-        return self.state.refine("transit", spaces, self.power, stats) if self.state.is_heard("transit") else spaces
+        return self.open_to(stats)
 
-    cpdef profile(self, stats, bint combat):
-        if stats.domain == "air":
-            guns = self.world.nowhere if stats.evades_aa else self.watched
-            return new_profile(self.passable, self.passable, guns, ())
-        profile = self.surface_profile(stats, combat)
+    cdef open_to(self, Traits stats):
+        spaces = self.world.nowhere
+        return self.state.refined("transit", spaces, (self.power, stats)) if self.state.is_heard("transit") else spaces
+
+    def profile(self, Traits stats not None, bint combat):
+        return tuple.__new__(Profile, self.ways(stats, combat))
+
+    cdef tuple ways(self, Traits stats, bint combat):
+        """The fields of a Profile."""
+        if stats.domain == AIR:
+            return self.passable, self.passable, self.world.nowhere if stats.evades_aa else self.watched, ()
+        cdef tuple ways = self.surface_ways(stats, combat)
         for ban in self.bans:
             if ban.crossing and ban.binds(stats, combat, None):
-                profile = new_profile(profile[0] - ban.spaces, profile[1] - ban.spaces, profile[2], profile[3])
-        return profile
+                ways = ways[0] - ban.spaces, ways[1] - ban.spaces, ways[2], ways[3]
+        return ways
 
-    cdef surface_profile(self, stats, bint combat):
+    cdef tuple surface_ways(self, Traits stats, bint combat):
         world = self.world
-        if stats.domain == "sea":
-            stops = self.state.spaces_with(self.enemies_at_sea, having="detects") if stats.passes else self.blocked
-            enter = world.sea if combat or stats.lurks else world.sea - (stops & self.blocked)
-            return new_profile(enter, world.sea - stops, self.blocked, self.closed_borders)
-        transit = self.transit(stats)
+        if stats.domain == SEA:
+            facts = facts_of(self.state, self.power)
+            if stats.passes and facts.detectors is None:
+                facts.detectors = spaces_holding(self.state, self.state.kinds(facts.enemies_at_sea, "detects", None), 0)
+            sea, blocked = world.sea, self.blocked
+            stops = facts.detectors if stats.passes else blocked
+            return sea if combat or stats.lurks else sea - (stops & blocked), sea - stops, blocked, self.closed_borders
+        transit = self.open_to(stats)
         if not combat:
             open_land = (self.friendly - self.infiltrated) | transit
-            return new_profile(open_land, open_land, world.nowhere, ())
+            return open_land, open_land, world.nowhere, ()
         through = (self.held - self.infiltrated) | transit
-        if stats.blitz or follows_blitz(stats):
+        if stats.blitz or stats.follows_blitz:
             through |= (self.contested if stats.blitz else self.friendly) - self.obstructed
         # Of two equal routes a tank takes the one that captures something.
-        return new_profile(self.friendly | self.hostile | transit, through, self.held | transit, ())
+        return self.friendly | self.hostile | transit, through, self.held | transit, ()
 
 
-def out_of_reach(Ground ground not None, bint combat, bint moving):
+cpdef list out_of_reach(Ground ground, bint combat, bint moving):
     """The power's aircraft that can get to no airfield, each with its steps; those with the least range first.
 
     In the `combat` move none has stopped yet for the noncombat move. Otherwise they have steps only if `moving`.
@@ -244,18 +292,21 @@ def out_of_reach(Ground ground not None, bint combat, bint moving):
     cdef Situation state = ground.state
     cdef bytes aircraft = state.kinds(ground.power, None, "air")
     cdef Py_ssize_t types = checked_types(state.layout, aircraft)
-    cdef SpaceSet airfields = ground.airfields
+    cdef SpaceSet airfields = <SpaceSet?> ground.airfields
     cdef Distances homeward = None
     cdef const int32_t *cells
-    cdef int number = 0, space
+    cdef const char *wanted = aircraft
+    cdef int number = 0, space, owner = index_in(state.layout.powers, ground.power) + 1
     cdef long steps, moved
     found = []
     airfields.require(state.layout.spaces)
     while number < state.words[0]:
         cells = row_of(state, number)
         number += 1
+        if cells[<int> OWNER] != owner or not is_among(cells, wanted, types):
+            continue
         space, moved = cells[<int> SPACE] - 1, cells[<int> MOVED]
-        if not is_among(cells, aircraft, types) or cells[<int> ABOARD] or has_bit(airfields.bits, space):
+        if cells[<int> ABOARD] or has_bit(airfields.bits, space):
             continue
         unit = unit_at(state, number)
         left = steps_left(unit, False)

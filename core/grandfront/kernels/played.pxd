@@ -13,4 +13,14 @@ cdef class Played:
 
     cdef int expect(self, int kind) except -1
     cdef int planned_pool(self, int pool) except -1
+    cdef int waiting_pool(self) noexcept
     cdef int pending_pool(self) except -1
+    cpdef seek(self)
+    cpdef finish_op(self)
+    cpdef list volleys(self)
+    cpdef int more_dice(self, int pool, bytes rolled) except? -1
+    cpdef tuple fire(self, dict rolls)
+    cpdef list exposed(self)
+    cpdef int default_target(self) except -1
+    cpdef int take_hit(self, int cell) except? -2
+    cpdef list moves(self)

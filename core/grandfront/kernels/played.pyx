@@ -87,13 +87,22 @@ cdef class Played:
             raise ValueError("the battle is at another kind of step")
         return 0
 
-    cdef int pending_pool(self) except -1:
-        waiting = self.hits
-        if not waiting:
-            raise ValueError("no hit waits for a victim")
-        return waiting[0][0]
+    cdef int waiting_pool(self) noexcept:
+        """The first of `hits`, or -1."""
+        cdef const Tables *t = self.field.tables
+        cdef int pool
+        for pool in range(t.op[self.field.op].pools, t.op[self.field.op].pools_end):
+            if self.field.hits[pool] and first_target(t, pool, self.field.counts) >= 0:
+                return pool
+        return -1
 
-    def seek(self):
+    cdef int pending_pool(self) except -1:
+        cdef int pool = self.waiting_pool()
+        if pool < 0:
+            raise ValueError("no hit waits for a victim")
+        return pool
+
+    cpdef seek(self):
         """Stay on the current op if it runs, or go to the next that does. Return its kind, or None at the end."""
         cdef const Tables *t = self.field.tables
         self.planned = False
@@ -107,7 +116,7 @@ cdef class Played:
                     self.outcome = next_op(&self.field)
         return t.op[self.field.op].kind if self.outcome == UNDECIDED else None
 
-    def finish_op(self):
+    cpdef finish_op(self):
         """Leave the current op. Hits that found no victim are wasted."""
         cdef int pool
         for pool in range(self.field.tables.pools):
@@ -116,7 +125,7 @@ cdef class Played:
         if self.outcome == UNDECIDED:
             self.outcome = next_op(&self.field)
 
-    def volleys(self):
+    cpdef list volleys(self):
         """For each pool of this salvo that fires: (pool, dice to roll, [(cell, strength, dice)])."""
         cdef const Tables *t = self.field.tables
         cdef const Shot *shots = self.field.shots
@@ -143,9 +152,11 @@ cdef class Played:
             raise ValueError(f"pool {pool} is not among those of volleys()")
         return pool
 
-    def more_dice(self, int pool, bytes rolled not None):
+    cpdef int more_dice(self, int pool, bytes rolled) except? -1:
         """How many dice a pool rolls next, after these."""
         cdef int hits, first
+        if rolled is None:
+            raise TypeError("expected dice")
         if self.field.tables.pool[self.planned_pool(pool)].manner == IN_TURN:
             return fire_in_turn(&self.field, pool, rolled, len(rolled), &hits) - len(rolled)
         first = dice_needed(&self.field, pool)
@@ -163,7 +174,7 @@ cdef class Played:
         self.planned_pool(pool)
         return named_firers(&self.field, pool), named_targets(self.field.tables, pool, self.field.counts)
 
-    def fire(self, dict rolls not None):
+    cpdef tuple fire(self, dict rolls):
         """Score the dice of each pool of `volleys` and spend the shots.
 
         Return for each pool its hits, or if it names its targets whether each firer hit; and the cells moved.
@@ -197,16 +208,16 @@ cdef class Played:
         self.planned = False
         return scored, list(moves.items())
 
-    def targets(self):
-        """(cell, tier) for each cell with a unit that the first waiting pool could hit, in order of loss."""
+    cpdef list exposed(self):
+        """The cells that the first waiting hit may fall on, in order of loss."""
         cdef const Tables *t = self.field.tables
-        cdef int pool = self.pending_pool(), at
+        cdef int pool = self.pending_pool(), first = first_target(t, pool, self.field.counts), at
         return [
-            (t.target[at].cell, t.target[at].tier)
-            for at in range(t.pool[pool].targets, t.pool[pool].targets_end) if self.field.counts[t.target[at].cell]
+            t.target[at].cell for at in range(first, t.pool[pool].targets_end)
+            if self.field.counts[t.target[at].cell] and t.target[at].tier == t.target[first].tier
         ]
 
-    def default_target(self):
+    cpdef int default_target(self) except -1:
         return self.field.tables.target[careful_target(&self.field, self.pending_pool())].cell
 
     def placeable(self, int pool):
@@ -215,7 +226,7 @@ cdef class Played:
             raise ValueError(f"no pool {pool}")
         return placeable(&self.field, pool, self.field.hits, self.field.counts)
 
-    def take_hit(self, int cell):
+    cpdef int take_hit(self, int cell) except? -2:
         """Put the first waiting hit on a unit of `cell`, and return the cell that the unit moves to."""
         cdef const Tables *t = self.field.tables
         cdef int pool = self.pending_pool(), first = first_target(t, pool, self.field.counts), at
@@ -256,7 +267,7 @@ cdef class Played:
         self.expect(PICK)
         return MOST_UNITS if t.op[self.field.op].usual < 0 else tally(t, t.op[self.field.op].usual, self.field.counts)
 
-    def moves(self):
+    cpdef list moves(self):
         """(cell, new cell) for each occupied cell that the current op's map changes."""
         cdef const Tables *t = self.field.tables
         cdef const int *becomes = t.maps + t.op[self.field.op].map * t.cells

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint64_t
 
 
 # The columns of a unit's row. References are stored as index + 1, so 0 is "none" and a free row is all zeros.
@@ -28,13 +28,18 @@ cdef class Position:
     cdef public object tables  # tables[power][unit type] is what Unit.stats returns
     cdef int32_t *words
     cdef Py_ssize_t size, capacity
+    # Something worked out from the slots and the units of `foes`. Copies share it, until one of those changes.
+    cdef object facts
+    cdef uint64_t foes  # a bit for each owner as rows store it, modulo 64
 
     cpdef assign(self, Position other)
     cdef int writable(self) except -1
+    cdef int changing(self, int32_t owner) except -1
     cdef int splice(self, Py_ssize_t at, Py_ssize_t removed, Py_ssize_t added) except -1
     cdef Py_ssize_t locate(self, key, Slot slot) except -1
     cdef Py_ssize_t list_start(self, int number) noexcept nogil
     cdef int32_t *row(self, Py_ssize_t number) noexcept nogil
+    cdef int32_t *resize_list(self, name, Py_ssize_t size) except NULL
 
 
 @cython.final

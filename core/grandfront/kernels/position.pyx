@@ -5,12 +5,10 @@ cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from libc.stdint cimport int32_t
-from libc.string cimport memcmp, memcpy, memmove, memset
+from libc.string cimport memcpy, memmove, memset
 
 from grandfront.kernels.sets cimport index_in
 from grandfront.kernels.units cimport (
-    checked_types,
-    is_among,
     item_of,
     row_of,
     spaces_holding,
@@ -18,12 +16,14 @@ from grandfront.kernels.units cimport (
     stats_of,
     stored_as,
     unit_at,
+    units_among,
     units_where,
 )
 
 cdef enum:
     MOST_WORDS = 1 << 26
-    BLOCK = 64  # words that are compared at once
+    BLOCK = 16  # words that are compared at once
+    FEW_CHANGES = 512
 
 
 @cython.final
@@ -85,6 +85,27 @@ cdef int reserve(Position position, Py_ssize_t size) except -1:
     return 0
 
 
+cdef Py_ssize_t note_changes(Position position, Position earlier, int32_t *noted, Py_ssize_t room) noexcept:
+    """Return how many words the changes of an Undo take. They are all in `noted` only if it has room for them."""
+    cdef Py_ssize_t first = 0, word, count = 0, shared = min(position.size, earlier.size)
+    cdef const int32_t *now = position.words
+    cdef const int32_t *then = earlier.words
+    cdef int32_t differ
+    while first < earlier.size:
+        differ = first + BLOCK > shared
+        if not differ:
+            for word in range(BLOCK):
+                differ |= now[first + word] ^ then[first + word]
+        for word in range(first, min(earlier.size, first + BLOCK) if differ else first):
+            if word >= shared or now[word] != then[word]:
+                if count < room:
+                    noted[count], noted[count + 1] = word, then[word]
+                    noted[count + 2] = now[word] if word < shared else 0
+                count += 3
+        first += BLOCK
+    return count
+
+
 cdef class Position:
     def __cinit__(self, Layout layout not None, _rules=None, Position original=None):
         """A blank position, or a copy of `original`. The rules are for a subclass."""
@@ -100,7 +121,12 @@ cdef class Position:
     cdef int writable(self) except -1:
         if self.frozen:
             raise TypeError("this position is read-only; change a game by pushing actions")
+        self.facts = None
         return 0
+
+    cdef int changing(self, int32_t owner) except -1:
+        """`writable`, for a change to one unit that keeps its owner."""
+        return self.writable() if self.frozen or self.foes >> (owner & 63) & 1 else 0
 
     cdef int splice(self, Py_ssize_t at, Py_ssize_t removed, Py_ssize_t added) except -1:
         """Replace `removed` words at `at` with `added` zeros."""
@@ -130,7 +156,7 @@ cdef class Position:
             reserve(self, other.size)
             memcpy(self.words, other.words, other.size * 4)
             self.size = other.size
-            self.tables = other.tables
+            self.tables, self.facts, self.foes = other.tables, other.facts, other.foes
 
     def freeze(self):
         self.frozen = True
@@ -143,21 +169,14 @@ cdef class Position:
         if earlier.layout is not self.layout:
             raise ValueError("the position belongs to another ruleset")
         cdef Undo undo = Undo.__new__(Undo)
-        cdef bytes changes = PyBytes_FromStringAndSize(NULL, 12 * earlier.size)
-        cdef int32_t *noted = <int32_t *> <char *> changes
-        cdef Py_ssize_t block, first, end, word, count = 0, shared = min(self.size, earlier.size)
-        cdef const int32_t *now = self.words
-        cdef const int32_t *then = earlier.words
-        for block in range(earlier.size // BLOCK + 1):
-            first, end = block * BLOCK, min(earlier.size, (block + 1) * BLOCK)
-            if end <= shared and not memcmp(now + first, then + first, (end - first) * 4):
-                continue
-            for word in range(first, end):
-                if word >= shared or now[word] != then[word]:
-                    noted[count], noted[count + 1] = word, then[word]
-                    noted[count + 2], count = now[word] if word < shared else 0, count + 3
+        cdef int32_t[3 * FEW_CHANGES] few
+        cdef Py_ssize_t count = note_changes(self, earlier, few, 3 * FEW_CHANGES)
         undo.layout, undo.size_before, undo.size_after = self.layout, earlier.size, self.size
-        undo.changes = (<char *> noted)[:count * 4]
+        if count <= 3 * FEW_CHANGES:
+            undo.changes = (<char *> few)[:count * 4]
+        else:
+            undo.changes = PyBytes_FromStringAndSize(NULL, count * 4)
+            note_changes(self, earlier, <int32_t *> <char *> undo.changes, count)
         return undo
 
     def revert(self, Undo undo not None):
@@ -222,21 +241,26 @@ cdef class Position:
         cdef Py_ssize_t start = self.list_start(number), at
         return [self.words[at] for at in range(start, start + self.words[1 + number])]
 
-    def set_list(self, name, values):
+    cdef int32_t *resize_list(self, name, Py_ssize_t size) except NULL:
+        """Make a list so many zeros, and return the first."""
         cdef int number = self.layout.lists[name]
-        cdef list checked = [<int32_t> value for value in values]
+        cdef Py_ssize_t start = self.list_start(number)
         self.writable()
-        cdef Py_ssize_t start = self.list_start(number), at
-        self.splice(start, self.words[1 + number], len(checked))
-        self.words[1 + number] = len(checked)
+        self.splice(start, self.words[1 + number], size)
+        self.words[1 + number] = size
+        return self.words + start
+
+    def set_list(self, name, values):
+        cdef list checked = [<int32_t> value for value in values]
+        cdef int32_t *words = self.resize_list(name, len(checked))
         for at in range(len(checked)):
-            self.words[start + at] = checked[at]
+            words[at] = checked[at]
 
     def create_unit(self, unit_type, owner, space, int number=0):
         """Put a unit on the board, with the id `number` or else the lowest free one."""
         cdef int32_t kind = index_in(self.layout.types, unit_type) + 1
         cdef int32_t power = index_in(self.layout.powers, owner) + 1, place = index_in(self.layout.spaces, space) + 1
-        self.writable()
+        self.changing(power)
         cdef int rows = self.words[0]
         if number == 0:
             number = 1
@@ -275,14 +299,7 @@ cdef class Position:
 
     def units_among(self, bytes kinds not None):
         """The units for which kinds[owner * number of types + type] is set."""
-        cdef Py_ssize_t types = checked_types(self.layout, kinds)
-        cdef int number = 0
-        found = []
-        while number < self.words[0]:
-            number += 1
-            if is_among(row_of(self, number - 1), kinds, types):
-                found.append(unit_at(self, number))
-        return found
+        return units_among(self, kinds)
 
     def spaces_among(self, bytes kinds not None, without=()):
         """The spaces that hold a unit of `units_among` that is not cargo and has none of the flags `without`."""
@@ -315,8 +332,9 @@ cdef class Unit:
         cdef int32_t stored = item if items is None else stored_as(items, item)
         if column <= SPACE and not stored:
             raise ValueError("a unit needs a type, an owner and a space")
-        self.cells()
-        self.position.writable()
+        cdef int32_t owner = self.cells()[<int> OWNER]
+        self.position.changing(owner)
+        self.position.changing(stored if column == OWNER else owner)
         self.cells()[column] = stored
         return 0
 
@@ -415,12 +433,12 @@ cdef class Unit:
 
     def mark(self, *flags):
         cdef int32_t bits = flag_bits(layout_of(self), flags)
-        self.position.writable()
+        self.position.changing(self.cells()[<int> OWNER])
         self.cells()[<int> FLAGS] |= bits
 
     def unmark(self, *flags):
         cdef int32_t bits = flag_bits(layout_of(self), flags)
-        self.position.writable()
+        self.position.changing(self.cells()[<int> OWNER])
         self.cells()[<int> FLAGS] &= ~bits
 
     def __eq__(self, other):

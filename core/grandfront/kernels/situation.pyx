@@ -1,4 +1,4 @@
-# cython: binding=False
+# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
 """A position under its ruleset, with the questions that rules ask of it thousands of times a round."""
 
 cimport cython
@@ -10,7 +10,7 @@ from grandfront.errors import RulesError
 from grandfront.kernels.position cimport Position, Slot
 from grandfront.kernels.sets cimport Item, index_in
 from grandfront.kernels.telling cimport new_event, plain
-from grandfront.kernels.units cimport item_of, spaces_holding, spaces_whose
+from grandfront.kernels.units cimport item_of, spaces_holding, spaces_whose, units_among
 
 RELATIONS = ("allied", "neutral", "war", "skirmish")
 
@@ -25,12 +25,16 @@ cdef class Situation(Position):
     def __cinit__(self, layout, rules, Situation original=None):
         self.rules, self.events, self.memo = rules, [], {}
         if original is None:
-            self.world = rules.world
+            self.world, self.listeners = rules.world, rules.handlers
         else:
+            self.listeners = original.listeners
             self.world, self.known_kinds, self.kinds_of = original.world, original.known_kinds, original.kinds_of
 
-    cpdef Situation copy(self):
+    def copy(self):
         """A copy that can be changed, with no events and no access to the game's dice."""
+        return self.twin()
+
+    cdef Situation twin(self):
         return type(self)(self.layout, self.rules, self)
 
     cdef const int32_t *cells(self, name) except NULL:
@@ -41,8 +45,11 @@ cdef class Situation(Position):
         """Whose turn it is. In a shared turn, the power that is playing its part."""
         return item_of(self.layout.powers, self.cells("turn")[0])
 
-    cpdef tuple team(self, power):
+    def team(self, power):
         """The powers that share a power's turn, with itself, the senior first."""
+        return self.team_of(power)
+
+    cdef tuple team_of(self, power):
         cdef const int32_t *seniors = self.cells("plays_with")
         cdef int own = index_in(self.layout.powers, power)
         cdef int32_t senior = seniors[own] or own + 1
@@ -56,8 +63,11 @@ cdef class Situation(Position):
     @property
     def movers(self):
         """The powers in play that share this turn."""
+        return self.moving()
+
+    cdef tuple moving(self):
         cdef const int32_t *out = self.cells("out_of_play")
-        cdef tuple team = self.team(self.power)
+        cdef tuple team = self.team_of(item_of(self.layout.powers, self.cells("turn")[0]))
         for power in team:
             if out[(<Item> power).index]:
                 return tuple([each for each in team if not out[(<Item> each).index]])
@@ -99,7 +109,7 @@ cdef class Situation(Position):
 
     def units_of(self, powers, *, having=None, domain=None):
         """The powers' units, or only those with a stat or of a domain."""
-        return self.units_among(self.kinds(powers, having, domain))
+        return units_among(self, self.kinds(powers, having, domain))
 
     def spaces_with(self, powers, *, having=None, domain=None, without=()):
         """Where `units_of` stand, leaving out cargo and units with a flag in `without`."""
@@ -136,7 +146,7 @@ cdef class Situation(Position):
         self.events.append(new_event(self, kind, text, plain(data), audience))
 
     cdef handlers(self, event):
-        entries = (<dict?> self.rules.handlers).get(event)
+        entries = self.listeners.get(event)
         if entries is None:
             raise RulesError(f"no rule declares the event {event!r}")
         return entries
@@ -153,10 +163,16 @@ cdef class Situation(Position):
 
     def gather(self, event, *arguments):
         """Everything that the handlers yield."""
+        return self.gathered(event, arguments)
+
+    cdef list gathered(self, event, tuple arguments):
         return [found for entry in self.handlers(event) for found in entry.item(self, *arguments)]
 
     def first(self, event, *arguments):
         """The first answer other than None. Later handlers are not called."""
+        return self.first_answer(event, arguments)
+
+    cdef first_answer(self, event, tuple arguments):
         for entry in self.handlers(event):
             answer = entry.item(self, *arguments)
             if answer is not None:
@@ -165,12 +181,15 @@ cdef class Situation(Position):
 
     def refine(self, event, value, *arguments):
         """Pass a value through each handler in turn."""
+        return self.refined(event, value, arguments)
+
+    cdef refined(self, event, value, tuple arguments):
         for entry in self.handlers(event):
             value = entry.item(self, value, *arguments)
         return value
 
 
-def wipe(Position position not None, slots, lists):
+cpdef wipe(Position position, slots, lists):
     cdef Slot slot
     position.writable()
     for name in slots:
@@ -178,10 +197,10 @@ def wipe(Position position not None, slots, lists):
         memset(position.words + slot.offset, 0, slot.size * 4)
     for name in lists:
         if position.words[1 + <int> position.layout.lists[name]]:
-            position.set_list(name, ())
+            position.resize_list(name, 0)
 
 
-def is_blank(Position position not None, names):
+cpdef bint is_blank(Position position, names) except -1:
     """Whether every cell of these slots is empty."""
     cdef int32_t found = 0
     cdef Slot slot

@@ -22,7 +22,8 @@ from grandfront.kernels.position cimport (
     Unit,
 )
 from grandfront.kernels.sets cimport index_in
-from grandfront.kernels.units cimport row_of, stats_of, table_of, type_of, unit_at
+from grandfront.kernels.traits cimport LAND, SEA, Traits
+from grandfront.kernels.units cimport row_of, stats_of, table_of, traits_of, type_of, unit_at
 
 STOPPED = ("halted", "committed")
 
@@ -45,7 +46,8 @@ cdef class once:
 
 
 cpdef long allowance(stats, bint combat) except? -1:
-    return <long> stats.move + <long> (stats.combat_extra if combat else stats.noncombat_extra)
+    cdef Traits traits = <Traits?> stats
+    return traits.move + (traits.combat_extra if combat else traits.noncombat_extra)
 
 
 cpdef long steps_left(Unit unit, bint combat) except -1:
@@ -69,7 +71,7 @@ cpdef bint is_freight(Unit unit) except -1:
     if not unit.cells()[<int> ABOARD]:
         return False
     ship = unit_at(unit.position, unit.cells()[<int> ABOARD])
-    return type_of(ship).domain == "sea" and (type_of(unit).domain == "land" or not stats_of(ship).berths)
+    return traits_of(ship).domain == SEA and (traits_of(unit).domain == LAND or not traits_of(ship).berths)
 
 
 def within(Distances distances not None, space, long steps):
@@ -81,9 +83,11 @@ cpdef relocate(Position position, Unit unit, space):
     if position is None or unit is None or unit.position is not position:
         raise ValueError("the unit belongs to another position")
     unit.store(SPACE, position.layout.spaces, space)
-    cdef int32_t place = unit.cells()[<int> SPACE]
+    bring_cargo(position, unit.id, unit.cells()[<int> SPACE])
+
+
+cdef void bring_cargo(Position position, int ship, int32_t place) noexcept:
     cdef int32_t *cells = row_of(position, 0)
-    cdef int ship = unit.id
     for _ in range(position.words[0]):
         if cells[<int> ABOARD] == ship:
             cells[<int> SPACE] = place
@@ -97,14 +101,18 @@ cpdef advance(Position position, units, route):
     cdef int32_t behind = index_in(position.layout.spaces, route[-2]) + 1 if len(route) > 1 else 0
     cdef int32_t steps = len(route), start
     cdef int32_t *cells
+    cdef int32_t goal = index_in(position.layout.spaces, route[-1]) + 1
     for each in units:
         unit = <Unit?> each
-        start = unit.cells()[<int> SPACE]
-        relocate(position, unit, route[-1])
         cells = unit.cells()
+        if unit.position is not position:
+            raise ValueError("the unit belongs to another position")
+        position.changing(cells[<int> OWNER])
+        start, cells[<int> SPACE] = cells[<int> SPACE], goal
         cells[<int> ORIGIN] = cells[<int> ORIGIN] or start
         cells[<int> CAME_FROM] = behind or start
         cells[<int> MOVED] += steps
+        bring_cargo(position, unit.id, goal)
 
 
 cdef int change_flags(units, tuple flags, bint on) except -1:
@@ -117,7 +125,7 @@ cdef int change_flags(units, tuple flags, bint on) except -1:
             position, bits = unit.position, 0
             for flag in flags:
                 bits |= <int32_t> position.layout.flags[flag]
-            position.writable()
+        position.changing(unit.cells()[<int> OWNER])
         unit.cells()[<int> FLAGS] = unit.cells()[<int> FLAGS] | bits if on else unit.cells()[<int> FLAGS] & ~bits
     return 0
 
@@ -130,9 +138,11 @@ def unmark_all(units, *flags):
     change_flags(units, flags, False)
 
 
-def with_targets(Position position not None):
+cpdef list with_targets(Position position):
     """The units that have a target."""
     cdef int number = 0
+    if position is None:
+        raise TypeError("expected a position")
     found = []
     while number < position.words[0]:
         number += 1
@@ -153,21 +163,13 @@ def conditions(units, int32_t visible, flag_sets):
     return found
 
 
-def sort_into_cells(list units not None, int32_t visible, flag_sets, dict numbers not None):
-    """The units of each cell."""
-    cdef list members = [[] for _ in range(len(numbers))], cells = conditions(units, visible, flag_sets)
-    for at in range(len(cells)):
-        (<list> members[numbers[cells[at]]]).append(units[at])
-    return members
-
-
-def alike(units, int32_t visible):
+cpdef list alike(units, int32_t visible):
     """The units in groups that nothing in a battle tells apart. Each ship is alone, since it may have cargo."""
     cdef const int32_t *cells
     cdef dict groups = {}
     for each in units:
         unit = <Unit?> each
-        alone = unit.id if type_of(unit).domain == "sea" else 0
+        alone = unit.id if traits_of(unit).domain == SEA else 0
         cells = unit.cells()
         key = (
             alone, cells[<int> TYPE], cells[<int> OWNER], cells[<int> SPACE], cells[<int> DAMAGE], cells[<int> TARGET],

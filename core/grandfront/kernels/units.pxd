@@ -4,7 +4,8 @@ from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport int32_t, uint64_t
 
 from grandfront.kernels.position cimport ABOARD, COLUMNS, FLAGS, OWNER, SPACE, TYPE, Layout, Position, Unit
-from grandfront.kernels.sets cimport SpaceSet, empty_set, index_in, set_bit
+from grandfront.kernels.sets cimport Item, SpaceSet, empty_set, has_bit, index_in, set_bit
+from grandfront.kernels.traits cimport Traits
 
 
 cdef inline int32_t *row_of(Position position, Py_ssize_t number) noexcept nogil:
@@ -31,6 +32,16 @@ cdef inline object type_of(Unit unit):
     return unit.position.layout.types[stored - 1]
 
 
+cdef inline object owner_of(Unit unit):
+    cdef int32_t stored = unit.cells()[<int> OWNER]
+    return unit.position.layout.powers[stored - 1]
+
+
+cdef inline object space_of(Unit unit):
+    cdef int32_t stored = unit.cells()[<int> SPACE]
+    return unit.position.layout.spaces[stored - 1]
+
+
 cdef inline object table_of(Unit unit):
     cdef int32_t stored = unit.cells()[<int> OWNER]
     return unit.position.tables[stored - 1]
@@ -42,14 +53,32 @@ cdef inline object stats_of(Unit unit):
     return (<list> table)[kind] if isinstance(table, list) else table[kind]
 
 
+cdef inline Traits traits_of(Unit unit):
+    return <Traits?> stats_of(unit)
+
+
+cdef inline Traits traits_for(Position position, power, kind):
+    table = position.tables[(<Item?> power).index]
+    cdef int index = (<Item?> kind).index
+    return <Traits?> ((<list> table)[index] if isinstance(table, list) else table[index])
+
+
+cdef inline bint is_in(space, spaces) except -1:
+    return has_bit((<SpaceSet?> spaces).bits, index_in((<SpaceSet> spaces).spaces, space))
+
+
+cdef inline int32_t flag_bit(Position position, name) except -1:
+    return position.layout.flags[name]
+
+
 cdef inline bint has_flag(Unit unit, name) except -1:
     cdef int32_t flags = unit.cells()[<int> FLAGS]
     return flags != 0 and flags & <int32_t> unit.position.layout.flags[name] != 0
 
 
 cdef inline int set_flag(Unit unit, name) except -1:
-    cdef int32_t bit = unit.position.layout.flags[name]
-    unit.position.writable()
+    cdef int32_t owner = unit.cells()[<int> OWNER], bit = flag_bit(unit.position, name)
+    unit.position.changing(owner)
     unit.cells()[<int> FLAGS] |= bit
     return 0
 
@@ -91,12 +120,30 @@ cdef inline list units_in(Position position, space, owner, kind):
     return units_where(position, place, stored_as(layout.powers, owner), stored_as(layout.types, kind), 0, 0)
 
 
+cdef inline list units_marked(Position position, flag, space, owner):
+    """In any space, or of any owner, where that is None."""
+    cdef int32_t place = stored_as(position.layout.spaces, space), power = stored_as(position.layout.powers, owner)
+    return units_where(position, place, power, 0, flag_bit(position, flag), 0)
+
+
 cdef inline list cargo_of(Unit ship):
     return units_where(ship.position, 0, 0, 0, 0, ship.id)
 
 
 cdef inline bint is_among(const int32_t *cells, const char *kinds, Py_ssize_t types) noexcept nogil:
     return cells[<int> TYPE] and kinds[(cells[<int> OWNER] - 1) * types + cells[<int> TYPE] - 1]
+
+
+cdef inline list units_among(Position position, bytes kinds):
+    cdef Py_ssize_t types = checked_types(position.layout, kinds)
+    cdef const char *wanted = kinds
+    cdef int number = 0
+    cdef list found = []
+    while number < position.words[0]:
+        number += 1
+        if is_among(row_of(position, number - 1), wanted, types):
+            found.append(unit_at(position, number))
+    return found
 
 
 cdef inline SpaceSet spaces_holding(Position position, bytes kinds, int32_t without):

@@ -2,38 +2,23 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple, Unpack
 
 from grandfront.errors import GrandfrontError, IllegalAction, SaveError
-from grandfront.kernels.position import Undo
 from grandfront.play import saves
 from grandfront.play.actions import Action
-from grandfront.play.decision import Decision
 from grandfront.play.events import Event, plain
 from grandfront.play.odds import calls
 from grandfront.play.positions import MOST_ROUNDS
-from grandfront.play.questions import Question, answer
+from grandfront.play.progress import Progress
 from grandfront.play.reach import Queries, scout
-from grandfront.play.secrecy import advance, as_asked
+from grandfront.play.secrecy import advance
 from grandfront.play.snapshot import fingerprint, snapshot
-from grandfront.play.state import SPARE_DICE, TRIAL_DICE, State
+from grandfront.play.state import State
 from grandfront.play.supply import Supply, read_dice
-from grandfront.play.view import View
 from grandfront.rules.names import whole_number
 from grandfront.rules.odds.keywords import Army, PlayKeywords
 from grandfront.rules.odds.result import Odds
-
-
-@dataclass(slots=True, eq=False, repr=False)
-class Step:
-    """One action of the log, and the way back from it. Copies of a game share their steps."""
-
-    earlier: "Step | None"
-    action: Action
-    undo: Undo
-    question: Question
-    events: tuple[Event, ...]
 
 
 class Origin(NamedTuple):
@@ -48,32 +33,20 @@ def read_max_rounds(max_rounds: Any) -> int:
     return whole_number(max_rounds, "max_rounds", 1, MOST_ROUNDS)
 
 
-class Game:
+class Game(Progress):
     """Made by `Rules.new_game` or `open_game`."""
 
     def __init__(self, origin: Origin, position: State | None = None, log: Iterable[Action] = ()) -> None:
         self._origin = origin
         self._opened_log = tuple(log)  # actions from before the save, which have no undo records yet
-        self._last: Step | None = None
+        self._last = None
         self._length = len(self._opened_log)
         played = advance(position or origin.start, origin.supply, origin.max_rounds)
         opening = origin.start.events if position is None else ()
         self._adopt(played.state, played.question, (*opening, *played.state.events))
 
-    def _adopt(self, state: State, question: Question | None, events: tuple[Event, ...]) -> None:
-        state.supply, state.events = None, []
-        state.freeze()
-        self._state, self._question, self._events = state, question, events
-        spare = SPARE_DICE if self._origin.supply.seed == TRIAL_DICE.seed else None
-        self._decision = Decision(*as_asked(state, question, self._origin.max_rounds), spare) if question else None
-
     def __repr__(self) -> str:
         return f"<Game of {self._state.rules.game}, round {self.round}: {self._decision or 'over'}>"
-
-    @property
-    def decision(self) -> Decision | None:
-        """What must be decided next. None once the game is over."""
-        return self._decision
 
     @property
     def events(self) -> tuple[Event, ...]:
@@ -115,24 +88,10 @@ class Game:
             step = step.earlier
         return [Action(plain(action)) for action in (*self._opened_log, *reversed(recent))]
 
-    def push(self, action: str | Mapping[str, Any]) -> list[Event]:
-        """Answer the pending decision, and play on to the next. If it raises, nothing has changed."""
-        if self._question is None or self._decision is None:
-            raise self._state.refusal("game-over", "turn-sequence", "the game is over")
-        before, question, origin = self._state, self._question, self._origin
-        trial = self._decision._take_trial(action)
-        if trial is None and self._decision._state is not before:
-            trial = self._decision._try(action)  # a refusal must follow from what the power knows
-        played = advance(before, origin.supply, origin.max_rounds, lambda state: answer(state, question, action), trial)
-        self._last = Step(self._last, played.action, played.state.undo_to(before), question, self._events)
-        self._length += 1
-        self._adopt(played.state, played.question, tuple(played.state.events))
-        return list(self._events)
-
     def pop(self) -> Action:
         """Take back the last action, and return it."""
         if self._last is None and self._opened_log:
-            self.__dict__.update(self._replayed().__dict__)
+            self._become(self._replayed())
         if self._last is None:
             raise GrandfrontError("there is no action to undo")
         step, state = self._last, self._state.copy()
@@ -158,8 +117,9 @@ class Game:
 
     def copy(self) -> "Game":
         """An independent game with the same position, history and coming dice."""
-        twin = object.__new__(Game)
-        twin.__dict__.update(self.__dict__)  # states are frozen, so sharing them is safe
+        twin = Game.__new__(Game)
+        twin._become(self)
+        twin.__dict__.update(self.__dict__)
         return twin
 
     __copy__ = copy
@@ -178,11 +138,6 @@ class Game:
     def digest(self) -> str:
         """A hash of the position, the same on any machine."""
         return fingerprint(snapshot(self._state))
-
-    def view(self, power: str | None = None) -> View:
-        """The game as a power, or else a spectator, may know it."""
-        viewer = None if power is None else self._state.world.power(power)
-        return View(self._state, viewer, self._decision, self._events)
 
     def reach(self, space: str, unit: str, *, phase: str | None = None, power: str | None = None) -> Mapping[str, int]:
         """The spaces to which such a unit may be ordered, with the steps to each."""

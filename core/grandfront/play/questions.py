@@ -5,11 +5,10 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from grandfront.errors import GrandfrontError, IllegalAction, UnknownName
-from grandfront.kernels.telling import fill_action, read_exactly
-from grandfront.play.actions import KEYWORDS, Action, field_readers, split_action
+from grandfront.play.actions import KEYWORDS, field_readers, split_action
 from grandfront.play.answers import Answer
 from grandfront.play.state import State
-from grandfront.rules.names import MOST_MONEY, MOST_UNITS, Names, brief
+from grandfront.rules.names import Names, brief
 from grandfront.rules.world import Power, Space
 
 Order = Mapping[str, Any]
@@ -106,9 +105,7 @@ def _read_fields(state: State, verb: Verb, head: str, given: dict[str, Any]) -> 
     return order
 
 
-def read_action(state: State, question: Question, given: Any) -> tuple[Verb, Order]:
-    if exact := read_exactly(state.world, question.verbs, given, Action, MOST_UNITS, MOST_MONEY):
-        return exact
+def read_forgivingly(state: State, question: Question, given: Any) -> tuple[Verb, Order]:
     try:
         name, head, fields = split_action(given)
         verb = _find_verb(state, question, name)
@@ -119,10 +116,3 @@ def read_action(state: State, question: Question, given: Any) -> tuple[Verb, Ord
         raise IllegalAction("unknown-name", state.rules.full_name("names"), str(failure), failure.suggestions) from None
     except GrandfrontError as failure:
         raise state.refusal("unreadable", "actions", str(failure)) from None
-
-
-def answer(state: State, question: Question, given: Any) -> Action:
-    """Carry out an action, and return it as the log keeps it."""
-    verb, order = read_action(state, question, given)
-    verb.perform(state, question.power, order)
-    return fill_action(Action(), verb.name, order)

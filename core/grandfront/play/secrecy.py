@@ -10,10 +10,11 @@ from typing import Any
 
 from grandfront.errors import GrandfrontError
 from grandfront.kernels.situation import filled_keys, is_blank
-from grandfront.play.decision import Trial
+from grandfront.play.orders import answer
 from grandfront.play.questions import Question
 from grandfront.play.state import State
 from grandfront.play.supply import Supply
+from grandfront.play.trials import Trial
 from grandfront.play.turns import settle
 from grandfront.rules.world import Power, Tech
 
@@ -83,19 +84,17 @@ def advance(
     start: State,
     supply: Supply,
     max_rounds: int,
-    act: Callable[[State], Any] = lambda state: None,
+    act: tuple[Question, Any] | None = None,
     trial: Trial | None = None,
 ) -> Played:
-    """Take an action on a copy of `start`, play on to the next question, and reveal what was used on the way.
+    """Answer a question on a copy of `start`, play on to the next question, and reveal what was used on the way.
 
     A `trial` stands in for the action wherever that would be taken on the very same position.
     """
-    if trial and trial.before is start and is_blank(start, ("secret_tech",)):  # as for most of a bot's actions
-        trial.after.supply = supply
-        return Played(trial.after, settle(trial.after, max_rounds), trial.action)
 
     def play(without: Sequence[Secret]) -> Played:
         nonlocal trial
+        action: Any
         state = _without(start, without) if without else start
         if trial and (trial.before is state or trial.before.to_bytes() == state.to_bytes()):
             state, action, trial = trial.after, trial.action, None
@@ -103,7 +102,7 @@ def advance(
         else:
             state = state.copy()
             state.supply = supply
-            action = act(state)
+            action = act and answer(state, *act)
         return Played(state, settle(state, max_rounds), action)
 
     played, secrets = play(()), filled_keys(start, "secret_tech")

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from grandfront.errors import IllegalAction
+from grandfront.kernels import changes
 from grandfront.kernels.position import Unit
 from grandfront.kernels.situation import Situation
 from grandfront.kernels.telling import army_of as army_of
 from grandfront.kernels.troops import relocate
 from grandfront.play.events import Event
 from grandfront.play.supply import Supply
-from grandfront.rules.names import army_text
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.world import Power, Resource, Space, Tech, UnitType, World
 
@@ -39,7 +39,7 @@ class State(Situation):
     world: World
     events: list[Event]
     supply: Supply | None  # the game's dice, only while an action is pushed
-    _event_type = Event  # for `emit`
+    _event_type, _trial_dice = Event, TRIAL_DICE  # for the kernels
 
     @classmethod
     def blank(cls, rules: Ruleset) -> "State":
@@ -55,9 +55,7 @@ class State(Situation):
 
     def pass_turn_to(self, power: Power) -> None:
         """Let another power of a shared turn act."""
-        earlier, self["turn"] = self["turn"], power
-        if earlier is not power:
-            self.notify("mover-changes", earlier)
+        changes.pass_turn_to(self, power)
 
     # Techs and money
 
@@ -99,11 +97,7 @@ class State(Situation):
 
     def earn(self, power: Power, amount: int, why: str, resource: Resource | None = None) -> None:
         """Add to a treasury, or take from it. `why` ends the sentence, as in "for repairs"."""
-        resource = resource or self.world.resources[0]
-        if amount:
-            self["cash", power, resource] += amount
-            text = f"{power} {'collects' if amount > 0 else 'pays'} {abs(amount)} {resource} {why}."
-            self.emit("money", text, power=power, resource=resource, change=amount)
+        changes.earn(self, power, amount, why, resource or self.world.resources[0])
 
     def pay(self, power: Power, amount: int, why: str, resource: Resource | None = None) -> None:
         self.earn(power, -amount, why, resource)
@@ -120,37 +114,15 @@ class State(Situation):
         )
 
     def add_units(self, army: Mapping[UnitType, int], owner: Power, space: Space) -> list[Unit]:
-        text = f"{owner} places {army_text(army)} in {space}."
-        self.emit("units", text, power=owner, space=space, change=army)
-        return [self.create_unit(kind, owner, space) for kind, count in army.items() for _ in range(count)]
+        return changes.add_units(self, army, owner, space)
 
     def remove_units(self, units: Iterable[Unit], why: str = "") -> None:
         """Destroy units, and their cargo with them."""
-        if not units:
-            return
-        lost = dict.fromkeys([each for unit in units for each in (unit, *self.units(aboard=unit))])
-        self._report(lost, -1, "{power} loses {army} in {space}{why}.", f": {why}" if why else "")
-        for unit in lost:
-            self.delete_unit(unit)
+        changes.remove_units(self, units, why)
 
     def transform(self, units: Sequence[Unit], *, owner: Power | None = None, into: UnitType | None = None) -> None:
         """Hand units to another power, or turn them into another type."""
-        if not units:
-            return
-        reduced = any(into is unit.type.reduces_to for unit in units) if into else False
-        self._report(units, -1, "")
-        for unit in units:
-            unit.owner, unit.type = owner or unit.owner, into or unit.type
-        self._report(units, 1, f"{{power}} {'is left with' if reduced else 'gains'} {{army}} in {{space}}.")
-
-    def _report(self, units: Iterable[Unit], sign: int, text: str, why: str = "") -> None:
-        groups: dict[tuple[Power, Space], list[Unit]] = {}
-        for unit in units:
-            groups.setdefault((unit.owner, unit.space), []).append(unit)
-        for (power, space), group in groups.items():
-            army = army_of(group)
-            told = text.format(power=power, army=army_text(army), space=space, why=why)
-            self.emit("units", told, power=power, space=space, change={kind: sign * n for kind, n in army.items()})
+        changes.transform(self, units, owner, into)
 
     def relocate(self, unit: Unit, space: Space) -> None:
         """Put a unit and its cargo in another space."""
@@ -169,11 +141,7 @@ class State(Situation):
         return rolls
 
     def draw(self, count: int, sides: int, *purpose: Any) -> bytes:
-        moment, supply = (self["round"], self.power, self["phase"]), self.supply or TRIAL_DICE
-        rolls, supplied = supply.roll(self["supplied_dice_used"], count, sides, (*moment, *purpose))
-        self["supplied_dice_used"] += supplied
-        self.has_drawn = True
-        return rolls
+        return changes.draw(self, count, sides, purpose)
 
     def refusal(self, code: str, rule: str, reason: str) -> IllegalAction:
         """The error to raise for an illegal action. Whatever the action had changed is thrown away."""

@@ -1,19 +1,11 @@
 """Where a game's dice come from: those supplied by the caller first, and then the seed."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
-from zlib import crc32
 
 from grandfront.errors import GrandfrontError, OutOfDice
 from grandfront.kernels import dice
 from grandfront.rules.names import listed, whole_number
-
-
-@cache
-def _number(name: str) -> int:
-    return crc32(name.encode())
 
 
 def read_dice(rolls: Any, sides: int) -> bytes:
@@ -25,7 +17,7 @@ class Supply:
     seed: int | None
     supplied: bytes = b""
 
-    def roll(self, used: int, count: int, sides: int, purpose: Iterable[Any]) -> tuple[bytes, int]:
+    def roll(self, used: int, count: int, sides: int, purpose: tuple[Any, ...]) -> tuple[bytes, int]:
         """The dice, and how many of them were supplied. Seeded dice depend only on the names in `purpose`."""
         given = self.supplied[used : used + count]
         if given and max(given) > sides:
@@ -34,5 +26,4 @@ class Supply:
             return given, count
         if self.seed is None:
             raise OutOfDice(f"the next roll needs {count} dice, and {len(given)} of those supplied are left")
-        key = dice.stream_key(self.seed, *[part if type(part) is int else _number(str(part)) for part in purpose])
-        return given + dice.roll(key, 0, count - len(given), sides), len(given)
+        return given + dice.roll(dice.key_for(self.seed, purpose), 0, count - len(given), sides), len(given)

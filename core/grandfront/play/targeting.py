@@ -9,6 +9,7 @@ from grandfront.play.actions import action
 from grandfront.play.answers import Answer, Army, Number
 from grandfront.play.field import Field
 from grandfront.play.questions import Order, Question, Verb
+from grandfront.play.roll_calls import differ, roll_call
 from grandfront.play.state import State, army_of
 from grandfront.rules.names import army_text
 from grandfront.rules.steps import Snipe
@@ -33,7 +34,7 @@ class Aiming:
         self.open = cover if self.only_cover else self.targets
         self.free = self.shots - len(self.bound)
         self.usual = list(islice(cycle(self.targets[: self.spread]), self.shots))
-        self.matters = self.shots != len(cover) and field.differ(covering if self.only_cover else cells)
+        self.matters = self.shots != len(cover) and differ(field, covering if self.only_cover else cells)
 
     def aim(self, army: Mapping[UnitType, int], named: Collection[int]) -> list[Unit]:
         """A target for each firer. Shots at one type are spread evenly over its units, or over those named."""
@@ -76,7 +77,7 @@ def ask_for_targets(field: Field) -> Question | None:
             prompt = (
                 f"Aim {aiming.free} of the shots in {field.space} among {army_text(army_of(aiming.open))}{covered}."
             )
-            prompt += field.roll_call(aiming.open)
+            prompt += roll_call(field, aiming.open)
             default = action("target", {"units": army_of(aiming.usual[len(aiming.bound) :])})
             return Question(field.commander(aiming.firers), "targeting", prompt, [TARGET], default, field.space)
         aiming.store(aiming.usual)

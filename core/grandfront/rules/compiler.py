@@ -63,7 +63,8 @@ class Compiler:
         self._transitions: dict[tuple[str, Space | None], Transitions] = {}
         self._likeness = Known(lambda kind: Likeness(world, battles[kind]))
         self._models: WeakValueDictionary[Any, CompiledBattle] = WeakValueDictionary()
-        self.recent: dict[Any, tuple[tuple[Cell, ...], CompiledBattle]] = {}  # for `play.field`
+        self.local_kinds = {kind for kind, selectors in self._local.items() if selectors}  # the place may matter
+        self.castings: dict[Any, Any] = {}  # for `play.field`
         self._compile = lru_cache(maxsize=4096)(self._compile_anew)
 
     def _numbered(self, entry: Entry[Any]) -> Entry[Any]:

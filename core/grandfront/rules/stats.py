@@ -3,8 +3,10 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
+from grandfront.kernels.traits import Traits
 
-class Stats:
+
+class Stats(Traits):
     """One unit type's numbers for one power: an attribute for each declared stat."""
 
     name: str

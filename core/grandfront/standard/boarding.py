@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from grandfront.play.state import army_of, select
 from grandfront.plugin import Answer, Army, Number, Order, Power, Rule, RulesBuilder, Space, State, Unit, Verb
 from grandfront.rules.names import army_text
+from grandfront.standard.carriers import shipmates
 from grandfront.standard.factories import Factories
 from grandfront.standard.placement import berths_for_new
 from grandfront.standard.reports import report_move
-from grandfront.standard.terrain import shipmates
 
 
 def _new_carriers(state: State, zone: Space) -> list[Unit]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import groupby, islice
 
 from grandfront.errors import GrandfrontError
-from grandfront.play.questions import answer
+from grandfront.play.orders import answer
 from grandfront.plugin import Space, State, Unit
 from grandfront.standard.combat import begin_battle, begin_raid
 from grandfront.standard.fronts import attackers_in, bound_ashore, defenders_in, pending_fronts

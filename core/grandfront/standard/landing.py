@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from grandfront.kernels.ground import out_of_reach
 from grandfront.plugin import Space, SpaceSet, State, Unit, best_assignment
-from grandfront.standard.carriers import free_berths, own_room
+from grandfront.standard.carriers import all_can_land, free_berths, own_room, shipmates
 from grandfront.standard.reports import whereabouts
-from grandfront.standard.terrain import Terrain, shipmates, steps_left
+from grandfront.standard.terrain import Terrain, steps_left
 
 # The search stops here with the best plan so far. Real fleets need a few dozen tries.
 MOST_TRIES = 2000
@@ -166,10 +166,14 @@ def _berth(terrain: Terrain, seekers: dict[Unit, int], plan: Plan, combat: bool,
     plan.lost += [unit for unit in seekers if unit not in plan.berthed]
 
 
+def lost_aircraft(state: State, combat: bool, moving: bool) -> list[Unit]:
+    return [] if all_can_land(state, combat, moving) else plan_landings(state, combat=combat, moving=moving).lost
+
+
 def check_landings(before: State, after: State, *, combat: bool = False, moving: bool = True) -> None:
     """Refuse an action that leaves more aircraft with nowhere to land than there were."""
-    lost = plan_landings(after, combat=combat, moving=moving).lost
-    if lost and len(lost) > len(plan_landings(before, combat=combat, moving=moving).lost):
+    lost = lost_aircraft(after, combat, moving)
+    if lost and len(lost) > len(lost_aircraft(before, combat, moving)):
         raise after.refusal("no-landing", "air-landing", f"{whereabouts(lost)} would have nowhere to land")
 
 
@@ -179,4 +183,4 @@ def doomed_aircraft(state: State) -> list[Unit]:
 
 
 def crash_unlanded(state: State) -> None:
-    state.remove_units(plan_landings(state, moving=False).lost, "nowhere to land")
+    state.remove_units(lost_aircraft(state, False, False), "nowhere to land")

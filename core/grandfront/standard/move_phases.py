@@ -8,13 +8,13 @@ from grandfront.kernels.troops import mark_all, unmark_all
 from grandfront.plugin import Order, Phase, Power, Question, Space, State, Unit, Verb, start_battle
 from grandfront.standard.carriers import embark_partners, release_partners
 from grandfront.standard.duties import check_duties, next_duty
-from grandfront.standard.landing import Plan, crash_unlanded, plan_landings
+from grandfront.standard.landing import Plan, crash_unlanded, lost_aircraft, plan_landings
 from grandfront.standard.move_answers import move_answers
 from grandfront.standard.moves import fly, move, sail
 from grandfront.standard.purpose import check_none_idle, idle_units, recall
 from grandfront.standard.reports import whereabouts
-from grandfront.standard.routes import Trip
 from grandfront.standard.terrain import Terrain, steps_left
+from grandfront.standard.trips import Trip
 
 TRIP_FIELDS = {"units": "army", "from": "space", "to": "space", "via": "spaces?", "using": "ids?"}
 
@@ -87,7 +87,7 @@ class CombatMove(_Move):
 
 def _airborne(state: State) -> list[Unit]:
     """The aircraft that would be lost if the move ended now, provided that more of them can be saved."""
-    exposed = plan_landings(state, moving=False).lost
+    exposed = lost_aircraft(state, False, False)
     return exposed if exposed and len(exposed) > len(plan_landings(state).lost) else []
 
 

@@ -1,8 +1,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from grandfront.plugin import Order, Power, Space, State, Unit, UnitType
-from grandfront.standard.routes import Trip
 from grandfront.standard.terrain import Terrain
+from grandfront.standard.trips import Trip
 
 def sail(terrain: Terrain, trip: Trip, army: Mapping[UnitType, int]) -> list[Unit]: ...
 def fly(terrain: Terrain, trip: Trip, army: Mapping[UnitType, int], deed: str = ...) -> list[Unit]: ...

@@ -1,22 +1,24 @@
-# cython: binding=False
+# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
 """Carries out orders to move. It is compiled, since these are most of a game's actions."""
 
 cimport cython
 
-from grandfront.kernels.ground cimport Ground, follows_blitz
+from grandfront.kernels.ground cimport Ground
 from grandfront.kernels.position cimport Unit
 from grandfront.kernels.situation cimport Situation
-from grandfront.kernels.telling cimport army_of, army_text, report_move
+from grandfront.kernels.telling cimport army_of, army_text, plain, tell
+from grandfront.kernels.traits cimport AIR, LAND, SEA, Traits
 from grandfront.kernels.troops cimport advance, change_flags, steps_left
-from grandfront.kernels.units cimport cargo_of, stats_of, units_in
+from grandfront.kernels.units cimport cargo_of, is_in, traits_for, traits_of, units_in
+from grandfront.standard.carriers cimport all_can_land, take_along
+from grandfront.standard.transports cimport load, offload
+from grandfront.standard.trips cimport Trip, find_route, trip_of
 
 from grandfront.standard.capture import capture
-from grandfront.standard.carriers import take_along
 from grandfront.standard.landing import berth_zones, check_landings
 from grandfront.standard.purpose import has_purpose
-from grandfront.standard.routes import MOVEMENT_RULES, Trip, check_may_attack, find_route, too_few
+from grandfront.standard.routes import MOVEMENT_RULES, check_may_attack, too_few
 from grandfront.standard.terrain import Terrain
-from grandfront.standard.transports import load, offload
 
 # The order in which an army's parts go. Aircraft are first, so that they take off before their carrier sails.
 cdef enum:
@@ -28,38 +30,44 @@ cdef class Party:
     """Units of one type that take the same route."""
 
     cdef list units, route
-    cdef object stats, profile
+    cdef Traits stats
+    cdef object through, avoid
 
 
-cdef long detour_budget(Ground terrain, trip, long steps) except? -1:
+cdef long detour_budget(Ground terrain, Trip trip, long steps) except? -1:
     """An attacking aircraft flies around guns only with steps that it does not need for the way home."""
-    direct, home = terrain.flights(trip.start, steps).get(trip.goal), terrain.homeward.get(trip.goal)
+    direct, home = terrain.by_air(trip.start, steps).get(trip.goal), terrain.homeward.get(trip.goal)
     return min(steps, max(<long> (direct or 0), 0 if home is None else steps - <long> home))
 
 
-cdef list in_order_of_use(list units, trip, bint fullest_first):
-    """Rows of (..., steps left, id, unit): those that the trip names, then those with the least to spare."""
+cdef list in_order_of_use(list units, Trip trip, bint fullest_first):
+    """Those that the trip names, then those with the least to spare."""
     cdef bint combat = trip.combat
     cdef Unit unit
     cdef list rows = []
-    using = trip.using
+    cdef bint alike = not (trip.using or fullest_first)
+    for unit in units if alike else ():
+        alike = alike and steps_left(unit, combat) == steps_left(units[0], combat)
+    if alike or len(units) < 2:
+        return units
     for unit in units:
-        cargo = len(cargo_of(unit)) if fullest_first and len(units) > 1 else 0
-        rows.append((unit.id not in using, -cargo, steps_left(unit, combat), unit.id, unit))
+        cargo = len(cargo_of(unit)) if fullest_first else 0
+        rows.append((unit.id not in trip.using, -cargo, steps_left(unit, combat), unit.id, unit))
     rows.sort()
-    return rows
+    return [row[4] for row in rows]
 
 
-cdef list pick(Ground terrain, trip, army, bint ships):
+cdef list pick(Ground terrain, Trip trip, army, bint ships):
     """For each type, the units that make the trip, and their routes."""
     cdef bint combat = trip.combat
     cdef long wanted, steps, tried
     cdef list parties = [], here
     cdef Party party = None
-    cdef tuple row
+    cdef tuple ways
+    cdef Traits stats
     state, power, start = terrain.state, terrain.power, trip.start
     for kind, count in army.items():
-        stats, here = state.stats(power, kind), units_in(state, start, power, kind)
+        stats, here = traits_for(state, power, kind), units_in(state, start, power, kind)
         if len(here) < count:
             reason = f"{power} has {len(here)} {kind} in {start}, not {count}"
             raise state.refusal("not-enough-units", MOVEMENT_RULES[kind.domain], reason)
@@ -68,35 +76,40 @@ cdef list pick(Ground terrain, trip, army, bint ships):
         if combat and not stats.combat_move:
             check_may_attack(state, stats)
         here = in_order_of_use(here, trip, ships and stats.holds)
-        profile, wanted, tried = terrain.profile(stats, combat), count, -1
-        for row in here:
-            steps = row[2]
+        ways, wanted, tried = terrain.ways(stats, combat), count, -1
+        for unit in here:
+            steps = steps_left(unit, combat)
             if steps != tried:
-                attacks_by_air = combat and kind.domain == "air" and not trip.via
+                attacks_by_air = combat and stats.domain == AIR and not trip.via
                 budget = detour_budget(terrain, trip, steps) if attacks_by_air else steps
-                tried, party, route = steps, None, find_route(terrain, trip, budget, profile)
+                tried, party, route = steps, None, find_route(terrain, trip, budget, ways)
                 if route:
                     party = Party.__new__(Party)
-                    party.units, party.route, party.stats, party.profile = [], route, stats, profile
+                    party.units, party.route, party.stats = [], route, stats
+                    party.through, party.avoid = ways[1], ways[2]
                     parties.append(party)
             if party is not None:
-                party.units.append(row[4])
+                party.units.append(unit)
                 wanted -= 1
                 if not wanted:
                     break
         else:
-            raise too_few(terrain, trip, stats, sorted([row[2] for row in here], reverse=True), count)
+            ranges = sorted([steps_left(unit, combat) for unit in here], reverse=True)
+            raise too_few(terrain, trip, stats, ranges, count)
     return parties
 
 
-cdef announce(Ground terrain, list units, route, deed):
-    power = terrain.state.power
-    via = " via " + ", ".join([space.name for space in route[1:-1]]) if len(route) > 2 else ""
-    text = f"{power.name} {deed} {army_text(army_of(units))} from {route[0].name} to {route[-1].name}{via}."
-    report_move(terrain.state, power, units, route, text)
+cdef announce(Ground terrain, list units, stops, str deed):
+    """As `report_move` would, with each name looked up once."""
+    cdef list route = plain(stops)
+    cdef dict army = plain(army_of(units))
+    power, ids = plain(terrain.state.power), [(<Unit?> unit).id for unit in units]
+    via = " via " + ", ".join(route[1:-1]) if len(route) > 2 else ""
+    text = f"{power} {deed} {army_text(army)} from {route[0]} to {route[-1]}{via}."
+    tell(terrain.state, "move", text, {"power": power, "units": army, "ids": ids, "route": route})
 
 
-cdef list travel(Ground terrain, trip, list parties, deed):
+cdef list travel(Ground terrain, Trip trip, list parties, deed):
     cdef dict columns = {}
     cdef list moved = []
     cdef Party party
@@ -105,7 +118,7 @@ cdef list travel(Ground terrain, trip, list parties, deed):
         (<list> columns.setdefault((trip.start, *party.route), [])).extend(party.units)
         moved.extend(party.units)
         advance(state, party.units, party.route)
-        if party.stats.domain == "air" or trip.goal not in party.profile.through:
+        if party.stats.domain == AIR or not is_in(trip.goal, party.through):
             change_flags(party.units, ("halted",), True)
     for stops, units in columns.items():
         announce(terrain, units, stops, deed)
@@ -121,7 +134,7 @@ cdef bint touches(spaces, start, list route) except -1:
     return start in spaces
 
 
-cdef list march(Ground terrain, trip, army):
+cdef list march(Ground terrain, Trip trip, army):
     cdef list parties = pick(terrain, trip, army, False), blitzed = []
     cdef Party party
     for party in parties:
@@ -140,7 +153,7 @@ cdef list march(Ground terrain, trip, army):
     return moved
 
 
-def sail(Ground terrain not None, trip, army):
+cpdef list sail(Ground terrain, Trip trip, army):
     cdef list parties = pick(terrain, trip, army, True), carriers = []
     cdef Party party
     state = terrain.state
@@ -159,12 +172,12 @@ def sail(Ground terrain not None, trip, army):
     return travel(terrain, trip, parties, "moves")
 
 
-def fly(Ground terrain not None, trip, army, deed="moves"):
+cpdef list fly(Ground terrain, Trip trip, army, deed="moves"):
     cdef list parties = pick(terrain, trip, army, False)
     cdef Party party
     state = terrain.state
     for party in parties:
-        guns = [space for space in party.route[:-1] if space in party.profile.avoid]
+        guns = [space for space in party.route[:-1] if space in party.avoid]
         if guns:
             crossings = [(unit.id, space) for unit in party.units for space in guns]
             state.set_rows("crossings", state.rows("crossings") + crossings)
@@ -183,7 +196,14 @@ def fly_units(state, units, goal, *, combat, via=(), deed="moves", overfly=False
         state.set_rows("crossings", state.rows("crossings") + [(unit.id, goal) for unit in units])
 
 
-cdef list fly_to_fight_or_land(Ground terrain, trip, army):
+cdef bint may_find_deck(Ground terrain, zone) except -1:
+    for unit in units_in(terrain.state, zone, terrain.power, None):
+        if traits_of(unit).berths and unit.aboard is None:  # as there most often is
+            return True
+    return zone in berth_zones(terrain, False)
+
+
+cdef list fly_to_fight_or_land(Ground terrain, Trip trip, army):
     state, goal, units = terrain.state, trip.goal, fly(terrain, trip, army)
     if trip.combat:
         if goal not in terrain.defended:
@@ -192,12 +212,12 @@ cdef list fly_to_fight_or_land(Ground terrain, trip, army):
         if goal.kind == "land":
             reason = f"aircraft cannot land in {goal}: it has not been friendly since the turn began"
             raise state.refusal("no-landing", "air-landing", reason)
-        if goal not in berth_zones(terrain, False) or not all([stats_of(unit).carrier_based for unit in units]):
+        if not (all([traits_of(unit).carrier_based for unit in units]) and may_find_deck(terrain, goal)):
             raise state.refusal("no-landing", "air-landing", f"no carrier can take {army_text(army)} in {goal}")
     return units
 
 
-cdef list ferry(Ground terrain, trip, army):
+cdef list ferry(Ground terrain, Trip trip, army):
     """Load, sail and offload, or as much of that as the trip spans."""
     cdef list stops = [trip.start, *trip.via, trip.goal], units = [], ships = []
     cdef list zones = [space for space in stops if space.kind == "sea"]
@@ -227,7 +247,7 @@ cdef list ferry(Ground terrain, trip, army):
     return units + ships + units_in(state, zones[-1], terrain.power, None)
 
 
-def check_named(state, trip, used):
+cpdef check_named(state, Trip trip, used):
     if trip.using:
         ids = [unit.id for unit in used]
         unused = [number for number in trip.using if number not in ids]
@@ -236,7 +256,7 @@ def check_named(state, trip, used):
 
 
 def move(bint combat, Situation state not None, power, order):
-    trip = Trip(order["from"], order["to"], order["via"] or (), order["using"] or (), combat)
+    trip = trip_of(order, combat)
     cdef bint by_sea = False, marches
     cdef list parts = [None] * PARTS, used = []
     cdef int part
@@ -244,12 +264,13 @@ def move(bint combat, Situation state not None, power, order):
         by_sea = by_sea or space.kind == "sea"
     before = None
     for kind, count in order["units"].items():
-        domain = kind.domain
-        part = TROOPS if domain == "land" else AIRCRAFT if domain == "air" else SHIPS if domain == "sea" else FIXED
+        stats = traits_for(state, power, kind)
+        domain = stats.domain
+        part = TROOPS if domain == LAND else AIRCRAFT if domain == AIR else SHIPS if domain == SEA else FIXED
         marches = part == FIXED or (part == TROOPS and not by_sea)
         if part != TROOPS and before is None:
-            before = state.copy()
-        if marches and combat and follows_blitz(state.stats(power, kind)):
+            before = state.twin()
+        if marches and combat and stats.follows_blitz:
             part += 1
         if parts[part] is None:
             parts[part] = {}
@@ -268,5 +289,5 @@ def move(bint combat, Situation state not None, power, order):
         else:
             used += march(terrain, trip, army)
     check_named(state, trip, used)
-    if before is not None:
+    if before is not None and not all_can_land(state, combat, True):
         check_landings(before, state, combat=combat)

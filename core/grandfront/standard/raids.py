@@ -23,8 +23,8 @@ from grandfront.standard.landing import check_landings
 from grandfront.standard.move_answers import MUST_LAND, parties
 from grandfront.standard.move_phases import TRIP_FIELDS
 from grandfront.standard.moves import check_named, fly
-from grandfront.standard.routes import Trip
 from grandfront.standard.terrain import Terrain
+from grandfront.standard.trips import trip_of
 
 
 def enemy_factories(state: State, targets: SpaceSet, power: Power) -> SpaceSet:
@@ -33,7 +33,7 @@ def enemy_factories(state: State, targets: SpaceSet, power: Power) -> SpaceSet:
 
 
 def _raid(state: State, power: Power, order: Order) -> None:
-    trip, before, terrain = Trip.of(order, True), state.copy(), Terrain(state, power)
+    trip, before, terrain = trip_of(order, True), state.copy(), Terrain(state, power)
     for kind in order["units"]:
         stats = state.stats(power, kind)
         if kind.domain != "air" or not (stats.raid_dice or stats.escorts):

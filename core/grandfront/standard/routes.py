@@ -1,51 +1,14 @@
-"""Finds the route for a trip, or says why there is none."""
+"""Says why a trip has no route."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 from grandfront.errors import IllegalAction
-from grandfront.plugin import Order, Space, State
+from grandfront.plugin import Space, State
 from grandfront.rules.world import FAR, Stats
 from grandfront.standard.terrain import Profile, Terrain
+from grandfront.standard.trips import Trip, find_route
 
-Route = list[Space]
 MOVEMENT_RULES = {"land": "land-movement", "fixed": "land-movement", "sea": "sea-movement", "air": "air-range"}
-
-
-@dataclass(slots=True)
-class Trip:
-    """What an order to move says, besides which types go. `using` are the ids of units to take first."""
-
-    start: Space
-    goal: Space
-    via: Sequence[Space]
-    using: Sequence[int]
-    combat: bool
-
-    @classmethod
-    def of(cls, order: Order, combat: bool) -> "Trip":
-        return cls(order["from"], order["to"], order["via"] or (), order["using"] or (), combat)
-
-
-def find_route(terrain: Terrain, trip: Trip, steps: int, profile: Profile) -> Route | None:
-    """The spaces after the start. Only a route with no waypoints goes out of its way to avoid anything."""
-    graph, (enter, through, avoid, closed) = terrain.world.graph, profile
-    if not trip.via:
-        return graph.path(trip.start, trip.goal, steps, enter, through, avoid, closed) or None
-    route: Route = []
-    for here, there in pairwise([trip.start, *trip.via, trip.goal]):
-        if here is there:
-            continue
-        if route and here not in through:
-            return None
-        limit = steps - len(route)
-        limit = min(limit, terrain.search(here, limit, profile).get(there) or 0)
-        leg = graph.path(here, there, limit, enter, through, avoid, closed)
-        if leg is None:
-            return None
-        route += leg
-    return route or None
 
 
 def _why_stopped(terrain: Terrain, stats: Stats, space: Space, combat: bool) -> tuple[str, str]:
@@ -93,12 +56,6 @@ def no_route(terrain: Terrain, trip: Trip, stats: Stats, steps: int) -> IllegalA
             rule, reason = _why_stopped(terrain, stats, there, trip.combat)
             return state.refusal("blocked", rule, f"{lead}: {reason}")
     return state.refusal("blocked", rule, f"{lead}: the enemy is in the way")
-
-
-def _detour_budget(terrain: Terrain, trip: Trip, steps: int) -> int:
-    """An attacking aircraft flies around guns only with steps that it does not need for the way home."""
-    direct, home = terrain.flights(trip.start, steps).get(trip.goal), terrain.homeward.get(trip.goal)
-    return min(steps, max(direct or 0, 0 if home is None else steps - home))
 
 
 def check_may_attack(state: State, stats: Stats) -> None:

@@ -6,23 +6,8 @@ from grandfront.play.actions import action
 from grandfront.play.state import army_of, select
 from grandfront.plugin import Answer, Army, Number, Order, Phase, Power, Question, Space, State, Unit, UnitType, Verb
 from grandfront.rules.names import army_text
-from grandfront.standard.carriers import free_berths, seats
+from grandfront.standard.carriers import first_stranded, free_berths
 from grandfront.standard.reports import report_move
-
-
-def _stranded(state: State) -> list[Unit]:
-    """The next group: one power's aircraft in one space."""
-    friends = state.friends(state.power)
-    seated: dict[tuple[Space, Power], dict[Unit, Unit | None]] = {}
-    for unit in state.units_of(tuple(power for power in state.world.powers if power not in friends), domain="air"):
-        space, owner = unit.space, unit.owner
-        if space.kind == "sea":
-            decks = seated[space, owner] = seated.get((space, owner)) or seats(state, space, owner)
-            if decks[unit] is None:
-                return [each for each, carrier in decks.items() if not carrier and each.owner is owner]
-        elif state["owner", space] is not owner and state["owner", space] in (*state.enemies(owner), None):
-            return [each for each in state.units(space, owner) if each.type.domain == "air"]
-    return []
 
 
 def _havens(state: State, units: list[Unit]) -> dict[Space, int]:
@@ -36,7 +21,7 @@ def _havens(state: State, units: list[Unit]) -> dict[Space, int]:
 
 
 def _divert(state: State, army: Mapping[UnitType, int], goal: Space) -> None:
-    units = _stranded(state)
+    units = first_stranded(state)
     havens, start, owner = _havens(state, units), units[0].space, units[0].owner
     going = select(units, army)
     if going is None:
@@ -55,7 +40,7 @@ def _land(state: State, _power: Power, order: Order) -> None:
 
 
 def _answers(state: State, _power: Power) -> Iterator[Answer]:
-    units = _stranded(state)
+    units = first_stranded(state)
     for space, room in _havens(state, units).items():
         yield Answer({"units": Army(army_of(units), total=Number(1, room)), "to": space})
 
@@ -65,7 +50,7 @@ LAND = Verb("land", "Fly stranded aircraft one step.", _land, fields={"units": "
 
 class Stranded(Phase):
     def decide(self, state: State) -> Question | None:
-        while units := _stranded(state):
+        while units := first_stranded(state):
             havens = _havens(state, units)
             if not havens:
                 state.remove_units(units, "nowhere to land")

@@ -12,7 +12,7 @@ from grandfront.kernels.troops import is_freight as is_freight
 from grandfront.kernels.troops import once
 from grandfront.kernels.troops import steps_left as steps_left
 from grandfront.kernels.troops import within as within
-from grandfront.plugin import Power, Space, SpaceSet, State
+from grandfront.plugin import Space, SpaceSet
 from grandfront.rules.world import Stats
 from grandfront.standard.limits import Ban
 
@@ -24,12 +24,6 @@ class Barrier(NamedTuple):
     other: Space
     rule: str
     reason: str
-
-
-def shipmates(state: State, power: Power) -> tuple[Power, ...]:
-    """The powers whose ships may carry a power's units."""
-    friends = state.friends(power)
-    return state.refine("shipmates", friends, power) if state.rules.handlers["shipmates"] else friends
 
 
 class Terrain(Ground):

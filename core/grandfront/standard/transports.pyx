@@ -1,40 +1,51 @@
-# cython: binding=False
+# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
 """Loading and offloading."""
 
 cimport cython
 
-from grandfront.kernels.ground cimport Ground
 from grandfront.kernels.position cimport MOVED, TARGET, Unit
 from grandfront.kernels.telling cimport army_of, army_text
+from grandfront.kernels.traits cimport SEA
 from grandfront.kernels.troops cimport advance, is_freight, steps_left
-from grandfront.kernels.units cimport cargo_of, has_flag, set_flag, stats_of, type_of, units_in
+from grandfront.kernels.units cimport (
+    cargo_of,
+    has_flag,
+    is_in,
+    owner_of,
+    set_flag,
+    space_of,
+    traits_for,
+    traits_of,
+    type_of,
+    units_in,
+)
+from grandfront.standard.carriers cimport shipmates
 
 from grandfront.standard.routes import check_may_attack
-from grandfront.standard.terrain import shipmates
 
 
-cdef long per_transport(Unit unit) except? -1:
-    return getattr(stats_of(unit), "per_transport", 0)
+cdef inline long per_transport(Unit unit) except? -1:
+    return traits_of(unit).per_transport
 
 
 cpdef long room_in(Unit ship) except? -1:
     if ship is None:
         raise TypeError("expected a ship")
     cdef list freight = [unit for unit in cargo_of(ship) if is_freight(unit)]
-    cdef long room = stats_of(ship).holds
+    cdef long room = traits_of(ship).holds
     for unit in freight:
         if per_transport(unit):
             return min(0, per_transport(freight[0]) - len(freight)) if len(army_of(freight)) == 1 else -1
-        room -= <long> stats_of(unit).bulk
+        room -= traits_of(unit).bulk
     return room
 
 
 cdef bint fits(Unit unit, Unit ship) except -1:
     if not per_transport(unit):
-        return 0 < <long> stats_of(unit).bulk <= room_in(ship)
+        return 0 < traits_of(unit).bulk <= room_in(ship)
     cargo = cargo_of(ship)
     is_alike = all([type_of(each) is type_of(unit) for each in cargo])
-    return stats_of(ship).holds and len(cargo) < per_transport(unit) and is_alike
+    return traits_of(ship).holds and len(cargo) < per_transport(unit) and is_alike
 
 
 cdef list by_rank(list units, list ranks):
@@ -49,10 +60,10 @@ cdef list named_first(list units, using):
 
 
 @cython.binding(True)
-def stow(state, units, ships):
+cpdef stow(state, units, ships):
     """Put the bulkiest units aboard first, each on the first ship with room. Return whether all fit."""
     cdef list load = list(units)
-    for unit in by_rank(load, [-unit.stats.bulk for unit in load]) if len(load) > 1 else load:
+    for unit in by_rank(load, [-traits_of(<Unit?> unit).bulk for unit in load]) if len(load) > 1 else load:
         for ship in ships:
             if fits(<Unit?> unit, <Unit?> ship):
                 unit.aboard = ship
@@ -64,30 +75,30 @@ def stow(state, units, ships):
 
 
 cdef bint has_second_phase(Unit ship) except -1:
-    return stats_of(ship).second_phase and not has_flag(ship, "retreated")
+    return traits_of(ship).second_phase and not has_flag(ship, "retreated")
 
 
 cdef bint may_load(Ground terrain, Unit ship, bint combat) except -1:
     # In the combat move a target is only declared, so the ship may still fill up where it lies.
     if ship.cells()[<int> TARGET] and not combat:
         return False
-    if ship.space in terrain.blocked and not getattr(stats_of(ship), "loads_under_fire", False):
+    if is_in(space_of(ship), terrain.blocked) and not traits_of(ship).loads_under_fire:
         return False
     if combat and ship.owner is not terrain.power:
         return False
     return not has_flag(ship, "committed") or (has_second_phase(ship) and has_flag(ship, "fought"))
 
 
-def may_offload(Ground terrain not None, Unit unit not None, goal, bint combat):
+cpdef bint may_offload(Ground terrain, Unit unit, goal, bint combat) except -1:
     cdef Unit ship = unit.aboard
-    if ship is None or type_of(ship).domain != "sea" or unit.target or ship.target not in (None, goal):
+    if ship is None or traits_of(ship).domain != SEA or unit.target or ship.target not in (None, goal):
         return False
     if goal not in (terrain.allowed(terrain.land, unit.stats, combat, ship.space) if terrain.bans else terrain.land):
         return False
     if ship.owner is not terrain.power and has_flag(unit, "loaded"):
         return False
     if combat:
-        return stats_of(unit).combat_move and goal in terrain.contested
+        return traits_of(unit).combat_move and goal in terrain.contested
     if goal not in terrain.friendly or goal in terrain.infiltrated or ship.space in terrain.blocked:
         return False
     if not has_flag(ship, "committed"):
@@ -98,14 +109,14 @@ def may_offload(Ground terrain not None, Unit unit not None, goal, bint combat):
 cpdef bint may_board(Unit unit, bint combat) except -1:
     if not steps_left(unit, combat) or unit.cells()[<int> MOVED]:
         return False
-    stats = stats_of(unit)
+    stats = traits_of(unit)
     return stats.bulk and (stats.combat_move or not combat)
 
 
-def open_ships(Ground terrain not None, zone, bint combat):
+cpdef list open_ships(Ground terrain, zone, bint combat):
     owners = shipmates(terrain.state, terrain.power)
-    ships = [unit for unit in units_in(terrain.state, zone, None, None) if stats_of(unit).holds]
-    return [ship for ship in ships if ship.owner in owners and may_load(terrain, ship, combat)]
+    ships = [unit for unit in units_in(terrain.state, zone, None, None) if traits_of(unit).holds]
+    return [ship for ship in ships if owner_of(ship) in owners and may_load(terrain, ship, combat)]
 
 
 cdef refuse(state, code, reason):
@@ -117,7 +128,7 @@ cdef check_coast(state, land, zone):
         raise refuse(state, "no-route", f"{land} does not border {zone}")
 
 
-def load(Ground terrain not None, trip, army, zone):
+cdef list load(Ground terrain, Trip trip, army, zone):
     cdef bint combat = trip.combat
     cdef list units = [], ships
     state, power, start, using = terrain.state, terrain.power, trip.start, trip.using
@@ -125,7 +136,7 @@ def load(Ground terrain not None, trip, army, zone):
     if zone in terrain.blocked and not open_ships(terrain, zone, combat):
         raise refuse(state, "blocked", f"nothing can load in {zone} while it is hostile")
     for kind, count in army.items():
-        stats = state.stats(power, kind)
+        stats = traits_for(state, power, kind)
         if terrain.bans:
             terrain.check(stats, combat, start, zone)
         if combat and not stats.combat_move:
@@ -153,7 +164,7 @@ def load(Ground terrain not None, trip, army, zone):
     return units
 
 
-cdef tuple merit(Unit ship, list hold, dict wanted, trip):
+cdef tuple merit(Unit ship, list hold, dict wanted, Trip trip):
     cdef long useful = 0
     cdef bint named = ship.id in trip.using
     for kind, count in army_of(hold).items():
@@ -163,7 +174,7 @@ cdef tuple merit(Unit ship, list hold, dict wanted, trip):
     return named, ship.target is trip.goal, useful, -len(cargo_of(ship))
 
 
-cdef list choose_cargo(Ground terrain, trip, army):
+cdef list choose_cargo(Ground terrain, Trip trip, army):
     """The cargo for an order, from as few transports as will do."""
     cdef dict holds = {}, wanted = dict(army)
     cdef list chosen = []
@@ -207,7 +218,7 @@ cdef cannot_offload(terrain, trip, kind, army):
     return refuse(state, "already-moved", "that transport has done all that it may this turn")
 
 
-def offload(Ground terrain not None, trip, army):
+cdef list offload(Ground terrain, Trip trip, army):
     """In the combat move the troops stay aboard, bound for their target, until the sea is clear."""
     state, goal = terrain.state, trip.goal
     check_coast(state, goal, trip.start)
@@ -225,7 +236,7 @@ def offload(Ground terrain not None, trip, army):
     return units
 
 
-def go_ashore(state, Unit unit not None):
+cpdef go_ashore(state, Unit unit):
     goal, unit.target, unit.aboard = unit.target, None, None
     advance(state, [unit], [goal])
     set_flag(unit, "halted")

@@ -11,7 +11,8 @@ from grandfront.bots.general.weights import WEIGHTS
 from grandfront.errors import GrandfrontError
 from grandfront.play.actions import Action, action
 from grandfront.play.decision import Decision
-from grandfront.play.questions import answer, verbs_of
+from grandfront.play.orders import answer
+from grandfront.play.questions import verbs_of
 from grandfront.plugin import Power, State, View
 
 KNOWN = ("done", "buy", "move", "land", "recall", "place", "raid", "repair", "board")

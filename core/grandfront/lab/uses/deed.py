@@ -7,7 +7,8 @@ from typing import Any
 from grandfront import Event, Game, GrandfrontError
 from grandfront.kernels.sets import SpaceSet
 from grandfront.lab.uses.absence import Absence
-from grandfront.play.questions import Question, answer
+from grandfront.play.orders import answer
+from grandfront.play.questions import Question
 from grandfront.play.state import State
 from grandfront.play.turns import settle
 from grandfront.rules.ruleset import Ruleset

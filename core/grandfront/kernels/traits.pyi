@@ -1,0 +1,3 @@
+DOMAINS: tuple[str, ...]
+
+class Traits: ...

@@ -1,0 +1,4 @@
+from grandfront.kernels.situation cimport Situation
+
+
+cdef resume_battle(Situation state)

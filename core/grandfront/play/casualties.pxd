@@ -1,0 +1,4 @@
+from grandfront.play.field cimport Field
+
+
+cdef assign_hits(Field field)

@@ -1,0 +1,6 @@
+from grandfront.kernels.situation cimport Situation
+
+
+cpdef tuple read_action(Situation state, question, given)
+cpdef answer(Situation state, question, given)
+cdef list verbatim(given)

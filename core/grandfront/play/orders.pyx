@@ -1,0 +1,130 @@
+# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+"""Reads an action as programs write it, and carries it out. `questions` reads any other."""
+
+from grandfront.kernels.sets cimport Item
+from grandfront.kernels.telling cimport fill_action, shelve
+
+from grandfront.play.actions import Action
+from grandfront.play.questions import read_forgivingly
+from grandfront.rules.names import MOST_MONEY, MOST_UNITS
+
+cdef enum:
+    MOST_DEPTH = 4  # of an action's data
+
+
+cdef named(dict exact, name):
+    if isinstance(name, Item):
+        name = (<Item> name).name
+    return exact.get(name) if type(name) is str else None
+
+
+cdef exact_army(dict exact, given, long most):
+    cdef dict army = {}
+    if type(given) is not dict:
+        return None
+    for name, count in (<dict> given).items():
+        kind = named(exact, name)
+        if kind is None or kind in army or type(count) is not int or not 0 < count <= most:
+            return None
+        army[kind] = count
+        most -= count
+    return army or None
+
+
+cdef exact_value(world, str kind, given):
+    if kind == "space" or kind == "space?":
+        return named(world.space.exact, given)
+    if kind == "army" or kind == "army?":
+        return exact_army(world.unit_type.exact, given, MOST_UNITS)
+    if type(given) is not list:
+        return None
+    if kind.startswith("spaces"):
+        spaces = [named(world.space.exact, name) for name in <list> given]
+        for space in spaces:
+            if space is None:
+                return None
+        return spaces
+    if not kind.startswith("ids"):
+        return None
+    for number in <list> given:
+        if type(number) is not int or not 0 < number <= MOST_MONEY:
+            return None
+    return list(given if len(given) < 2 else dict.fromkeys(given))
+
+
+cdef exact_order(world, fields, dict given):
+    cdef dict order = {}
+    cdef Py_ssize_t unread = len(given) - 1  # all but "do"
+    for key, kind in fields.items():
+        value = given.get(key)
+        if value is not None:
+            value = exact_value(world, kind, value)
+            unread -= 1
+            if value is None:
+                return None
+        elif (<str?> kind).endswith("?"):
+            unread -= key in given
+        else:
+            return None
+        order[key] = value
+    return None if unread else order
+
+
+cdef tuple read_exactly(world, verbs, given):
+    """From a bare verb, or plain data with every name spelt exactly. None for any that takes forgiveness."""
+    if type(given) is str:
+        given = {"do": given} if (<str> given).isidentifier() else None
+    name = (<dict> given).get("do") if type(given) is dict or type(given) is Action else None
+    if type(name) is not str:
+        return None
+    found = None
+    for verb in verbs:
+        if verb.name == name:
+            found = verb
+    order = None if found is None else exact_order(world, found.fields, <dict> given)
+    return None if order is None else (found, order)
+
+
+cpdef tuple read_action(Situation state, question, given):
+    """The verb and the order."""
+    return read_exactly(state.world, question.verbs, given) or read_forgivingly(state, question, given)
+
+
+cpdef answer(Situation state, question, given):
+    """Carry out an action, and return it as the log keeps it."""
+    verb, order = read_action(state, question, given)
+    verb.perform(state, question.power, order)
+    logged = fill_action(Action(), verb.name, order)
+    shelve(logged)
+    return logged
+
+
+cdef bint spell_out(given, list words, int depth) except -1:
+    if given is None or type(given) is str or type(given) is int:
+        words.append(given)
+        return True
+    if depth == MOST_DEPTH:
+        return False
+    if type(given) is list or type(given) is tuple:
+        words.append(type(given))
+        for member in given:
+            if not spell_out(member, words, depth + 1):
+                return False
+    elif type(given) is dict or type(given) is Action:
+        words.append(dict)
+        for key, member in (<dict> given).items():
+            if not (spell_out(key, words, depth + 1) and spell_out(member, words, depth + 1)):
+                return False
+    else:
+        return False
+    words.append(...)
+    return True
+
+
+cdef list verbatim(given):
+    """Equal only for the same plain data in the same order; None for any other.
+
+    `==` on the action itself would take True for 1, and miss a later change.
+    """
+    cdef list words = []
+    return words if spell_out(given, words, 0) else None

@@ -1,0 +1,35 @@
+from collections.abc import Mapping
+from typing import Any, final
+
+from grandfront.kernels.position import Undo
+from grandfront.play.actions import Action
+from grandfront.play.decision import Decision
+from grandfront.play.events import Event
+from grandfront.play.game import Origin
+from grandfront.play.questions import Question
+from grandfront.play.state import State
+from grandfront.play.view import View
+
+@final
+class Step:
+    earlier: Step | None
+    action: Action
+    undo: Undo
+    question: Question
+    events: tuple[Event, ...]
+
+class Progress:
+    _origin: Origin
+    _opened_log: tuple[Action, ...]
+    _last: Step | None
+    _length: int
+    _state: State
+    _question: Question | None
+    _decision: Decision | None
+    _events: tuple[Event, ...]
+    @property
+    def decision(self) -> Decision | None: ...
+    def push(self, action: str | Mapping[str, Any]) -> list[Event]: ...
+    def view(self, power: str | None = None) -> View: ...
+    def _adopt(self, state: State, question: Question | None, events: tuple[Event, ...]) -> None: ...
+    def _become(self, other: Progress) -> None: ...

@@ -1,0 +1,20 @@
+cimport cython
+
+from grandfront.kernels.situation cimport Situation
+
+
+@cython.final
+cdef class Trial:
+    cdef readonly Situation before, after
+    cdef readonly object action
+    cdef list words  # the action as it was given
+
+
+cdef class Pending:
+    cdef public object power, kind, prompt, space
+    cdef readonly Situation _state
+    cdef readonly object _question, _trial_dice
+    cdef Trial last
+
+    cdef Trial attempt(self, given)
+    cdef Trial take_trial(self, given)
