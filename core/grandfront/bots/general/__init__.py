@@ -5,14 +5,14 @@ from random import Random
 from typing import Any
 
 from grandfront.bots.general import battles, production, raids
-from grandfront.bots.general.orders import Attempt, attack_orders, march_orders, postings
+from grandfront.bots.general.agenda import Agenda, Attempt, moment_of
+from grandfront.bots.general.orders import attack_orders, march_orders
 from grandfront.bots.general.plan import Plan
 from grandfront.bots.general.planning import Planner, check_great_battles
 from grandfront.bots.general.windfalls import Windfalls
 from grandfront.play.decision import Decision
 from grandfront.play.view import View
 from grandfront.standard.factories import Factories
-from grandfront.standard.terrain import Terrain
 
 MOST_EXTRAS = 200  # advice and windfalls in one phase, which must end even if they do not
 DONE = Attempt({"do": "done"})  # where it is allowed, it spares working out the default
@@ -24,8 +24,7 @@ class GeneralBot:
     def __init__(self) -> None:
         self._planner, self._windfalls = Planner(), Windfalls()
         self._moment: tuple[Any, ...] = ()
-        self._agenda: list[Iterator[Attempt]] = []
-        self._extras_left = self._refusals = 0
+        self._agenda, self._extras_left = Agenda(), 0
         self._spent: dict[tuple[Any, ...], int] = {}  # the extras of this phase, by power and kind of decision
         self._to_the_end: set[int] = set()  # attacks that are meant to weaken a stack for the partner
         self._marched: tuple[tuple[Any, ...], Plan] | None = None
@@ -34,28 +33,21 @@ class GeneralBot:
         decision, state = view.decision, view.state
         assert decision is not None
         self._view, self._rng = view, rng
-        phase = PHASES.get(decision.kind)
-        moment = state.rules, state["round"], state.power, state["phase"], decision.power, decision.kind
-        if moment != self._moment:
-            # An extra may ask a further question, and the count must outlast that.
-            self._spent[self._moment[4:]] = MOST_EXTRAS - self._extras_left
-            if moment[:4] != self._moment[:4]:
-                self._spent.clear()
-            self._moment, self._extras_left = moment, MOST_EXTRAS - self._spent.get(moment[4:], 0)
-            self._agenda = [iter([DONE]), self._extras(), phase(self), self._advice(only_first=True)] if phase else []
-        if not phase:
-            self._agenda = [self._tactics(decision)]
-            self._agenda.append(self._advice() if decision.kind == "battle" or state["battle_kind"] else self._extras())
-        while self._agenda:
-            attempt = next(self._agenda[-1], None)
-            if attempt is None:
-                self._agenda.pop()
-            elif decision.allows(attempt.action):
-                return attempt.action
-            else:
-                self._refusals += 1
-                self._agenda.append(iter(attempt.otherwise))
-        return decision.default
+        if (moment := moment_of(state, decision)) != self._moment:
+            self._begin(moment, decision.kind)
+        if decision.kind not in PHASES:
+            first = self._advice() if decision.kind == "battle" or state["battle_kind"] else self._extras()
+            self._agenda.stack = [self._tactics(decision), first]
+        return self._agenda.next_action(decision)
+
+    def _begin(self, moment: tuple[Any, ...], kind: str) -> None:
+        # An extra may ask a further question, and the count must outlast that.
+        self._spent[self._moment[4:]] = MOST_EXTRAS - self._extras_left
+        if moment[:4] != self._moment[:4]:
+            self._spent.clear()
+        self._moment, self._extras_left = moment, MOST_EXTRAS - self._spent.get(moment[4:], 0)
+        if phase := PHASES.get(kind):
+            self._agenda.stack = [iter([DONE]), self._extras(), phase(self), self._advice(only_first=True)]
 
     def _tactics(self, decision: Decision) -> Iterator[Attempt]:
         """A plugin may ask a question of its own under one of these names."""
@@ -104,14 +96,14 @@ class GeneralBot:
         plan = self._planner.plan(state, Factories(state).lines, True, production.waiting(state))
         check_great_battles(self._view, plan, self._rng)
         self._to_the_end = {index for index, chance, _, followed_up in plan.attacks() if followed_up and chance < 0.7}
-        yield from attack_orders(Terrain(state, state.power), postings(state, plan))
+        yield from attack_orders(state, plan)
         yield from raids.raid_orders(self._view.state, raids.WORTH_THE_FUEL)
 
     def _noncombat_move(self) -> Iterator[Attempt]:
-        state, refusals = self._view.state, self._refusals
+        state, refusals = self._view.state, self._agenda.refusals
         plan = self._planner.plan(state, Factories(state).lines, False, production.waiting(state))
-        yield from march_orders(state, postings(state, plan))
-        self._marched = (self._moment[:3], plan) if self._refusals == refusals else None
+        yield from march_orders(state, plan)
+        self._marched = (self._moment[:3], plan) if self._agenda.refusals == refusals else None
 
     def _placement(self) -> Iterator[Attempt]:
         turn, plan = self._marched or ((), None)

@@ -37,7 +37,7 @@ cdef inline float prize_of(Theatre t, const Region *region) noexcept:
 cdef class Bearings(Store):
     cdef float step_cost(self, Theatre t, int way, int start, int goal) noexcept:
         """In turns; negative if there is no such step."""
-        cdef int here = t.region[start].flags, there = t.region[goal].flags
+        cdef int here = t.flags[start], there = t.flags[goal]
         cdef float resistance = t.region[goal].foe.cost
         if way == BY_SEA:
             return HALF if here & there & IS_SEA else -1
@@ -72,7 +72,7 @@ cdef class Bearings(Store):
                     if way == BY_LAND_AND_SEA:
                         self.onward[start] = goal
                     if not self.queued[start]:
-                        self.queue[(head + waiting) % t.size], waiting = start, waiting + 1
+                        self.queue[head + waiting - t.size * (head + waiting >= t.size)], waiting = start, waiting + 1
                         self.queued[start] = True
 
     cdef void weigh_landmasses(self, Theatre t, const Force *held) noexcept:
@@ -82,17 +82,17 @@ cdef class Bearings(Store):
         for start in range(t.size):
             self.need[start] = -1
         for start in range(t.size):
-            if self.need[start] >= 0 or not t.region[start].flags & IS_OPEN:
+            if self.need[start] >= 0 or not t.flags[start] & IS_OPEN:
                 continue
             self.queue[0], self.need[start], head, tail, ours, theirs = start, 0, 0, 1, 1, 0
             while head < tail:
                 here, head = self.queue[head], head + 1
                 ours += held[here].cost - held[here].air_cost
-                if t.region[here].flags & (IS_ENEMY | IS_RIVAL):
+                if t.flags[here] & (IS_ENEMY | IS_RIVAL):
                     theirs += t.region[here].foe.cost + 3 * t.region[here].value
                 for edge in range(t.board.starts[here], t.board.starts[here + 1]):
                     near = t.board.targets[edge]
-                    if self.need[near] < 0 and t.region[near].flags & IS_OPEN:
+                    if self.need[near] < 0 and t.flags[near] & IS_OPEN:
                         self.queue[tail], self.need[near], tail = near, 0, tail + 1
             for head in range(tail):
                 self.need[self.queue[head]] = min(1, 2 * theirs / ours) * min(1, theirs / GREAT_FRONT)
@@ -102,7 +102,7 @@ cdef class Bearings(Store):
         cdef float troops = surface(self.threat + space)
         cdef int edge
         for edge in range(t.board.starts[space], t.board.starts[space + 1]):
-            if not t.region[t.board.targets[edge]].flags & IS_SEA:
+            if not t.flags[t.board.targets[edge]] & IS_SEA:
                 troops = max(troops, surface(self.threat + t.board.targets[edge]))
         return within(troops / (held[space].hp + 1), 0, 1)
 
@@ -113,9 +113,9 @@ cdef class Bearings(Store):
         cdef float pressure
         for space in range(t.size):
             region, self.troops[space], self.onward[space] = t.region + space, NOWHERE, -1
-            if region.flags & (IS_ENEMY | IS_RIVAL) and prize_of(t, region) > 0:
-                self.troops[space] = remoteness(t, space, prize_of(t, region)) + 2 * (not region.flags & IS_ENEMY)
-            elif region.flags & IS_FRIENDLY and region.prize > 0 and self.need[space] > 0:
+            if t.flags[space] & (IS_ENEMY | IS_RIVAL) and prize_of(t, region) > 0:
+                self.troops[space] = remoteness(t, space, prize_of(t, region)) + 2 * (not t.flags[space] & IS_ENEMY)
+            elif t.flags[space] & IS_FRIENDLY and region.prize > 0 and self.need[space] > 0:
                 pressure = self.pressure_on(t, held, space)
                 if pressure > 0:
                     self.troops[space] = remoteness(t, space, region.prize * pressure * pressure) + 3 * (1 - pressure)
@@ -124,7 +124,7 @@ cdef class Bearings(Store):
                 self.troops[space] += t.weights.mopping_up * (1 - max(0, self.need[space]))
         self.relax(t, self.troops, BY_LAND_AND_SEA)
         for space in range(t.size):
-            self.overseas[space] = not t.region[space].flags & IS_SEA and (
+            self.overseas[space] = not t.flags[space] & IS_SEA and (
                 self.troops[space] >= NOWHERE or self.port_of(t, space) >= 0
             )
 
@@ -132,29 +132,31 @@ cdef class Bearings(Store):
         """Aircraft go from one airfield to the next, so a short way over the sea may be none."""
         cdef const unsigned char *steps
         cdef int space, base, fields = 0, type, reach = FAR - 1
-        cdef float turns
+        cdef int size = t.size
+        cdef float *aircraft = self.aircraft
+        cdef float turns, by_air
         for type in range(t.types):
             if t.kinds[type].domain == AIR and t.kinds[type].combat_steps:
                 reach = min(reach, t.kinds[type].free_steps)
         for space in range(t.size):
-            if t.region[space].flags & IS_AIRFIELD:
+            if t.flags[space] & IS_AIRFIELD:
                 self.queue[fields], fields = space, fields + 1
             self.aircraft[space] = self.troops[space]
         while fields:
-            base = 0
+            base, turns = 0, aircraft[self.queue[0]]
             for space in range(fields):
-                if self.aircraft[self.queue[space]] < self.aircraft[self.queue[base]]:
-                    base = space
+                if aircraft[self.queue[space]] < turns:
+                    base, turns = space, aircraft[self.queue[space]]
             fields -= 1
             self.queue[base], base = self.queue[fields], self.queue[base]
             steps, turns = t.atlas.flights(base), self.aircraft[base] + 1
-            for space in range(t.size):
-                if steps[space] <= reach:
-                    self.aircraft[space] = min(self.aircraft[space], turns)
+            for space in range(size):  # with no branch, so that it is vectorized
+                by_air = turns + <float> (FAR * (steps[space] > reach))
+                aircraft[space] = min(aircraft[space], by_air)
 
     cdef int port_of(self, Theatre t, int space) noexcept:
         """The zone in which troops from a territory take ship, or -1 if they need none."""
-        while space >= 0 and not t.region[space].flags & IS_SEA:
+        while space >= 0 and not t.flags[space] & IS_SEA:
             space = self.onward[space]
         return space
 
@@ -181,19 +183,19 @@ cdef class Bearings(Store):
                     self.launch, most = zone, supply[zone] / (1 + self.troops[zone] * self.troops[zone])
         for at in range(t.line_count if self.launch < 0 else 0):
             for edge in range(t.board.starts[t.line[at].site], t.board.starts[t.line[at].site + 1]):
-                if t.region[t.board.targets[edge]].flags & IS_SEA:
+                if t.flags[t.board.targets[edge]] & IS_SEA:
                     self.transports[t.board.targets[edge]] = 0
         self.relax(t, self.transports, BY_SEA)
         for zone in range(t.size if self.launch >= 0 else 0):  # an idle ship at the port loses only its turn
             self.transports[zone] -= <float> 0.2 * self.troops[self.launch]
         space = self.launch
-        while space >= 0 and t.region[space].flags & IS_SEA:
+        while space >= 0 and t.flags[space] & IS_SEA:
             self.anchorage, space = space, self.onward[space]
         for space in range(t.size):
             self.warships[space] = NOWHERE
             if space == self.anchorage:
                 self.warships[space] = 0
-            elif self.anchorage < 0 and t.region[space].flags & IS_SEA:
+            elif self.anchorage < 0 and t.flags[space] & IS_SEA:
                 self.warships[space] = self.troops[space]
         self.relax(t, self.warships, BY_SEA)
 

@@ -26,9 +26,13 @@ cdef struct Change:
 cdef struct Appraisal:
     Force held, attack
     uint64_t beaten
-    int space, survey
     float worth
     bint taken
+
+# A unit that a transport could fetch.
+cdef struct Offer:
+    int piece, bulk
+    float gain
 
 cdef struct Mark:
     int changes
@@ -56,7 +60,10 @@ cdef class Plan(Store):
     cdef int *stale
     cdef Change *journal
     cdef Appraisal *appraisals
-    cdef int stale_count, changes, room, surveys
+    cdef int *appraised  # the space of each of those, or -1
+    cdef Offer *offers   # room to choose a cargo in
+    cdef int stale_count, changes, room
+    cdef int margin  # of the journal: the most changes that one `put` and the next `mark` can make
     cdef double total
 
     cdef void tally(self, int piece, float sign) noexcept
@@ -69,12 +76,18 @@ cdef class Plan(Store):
     cdef float second_blow(self, int space, float share, float gain) noexcept
     cdef float appraise(self, int space) noexcept
     cdef float reappraise(self, int space) noexcept
-    cdef int record(self, Change change) except -1
+    cdef int grow_journal(self) except -1
+    cdef void reckon(self) noexcept
     cdef int put(self, int piece, Post post) except -1
-    cdef Mark mark(self) except *
     cdef void undo(self, Mark mark) noexcept
     cdef int enlist(self, int type) except -2
     cdef int survey(self) except -1
+
+    cdef inline Mark mark(self) noexcept:
+        """The worth of the plan, and a point to come back to."""
+        if self.stale_count:
+            self.reckon()
+        return Mark(self.changes, self.total)
 
 
 cdef inline Post at(int space) noexcept:

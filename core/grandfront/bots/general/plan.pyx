@@ -42,28 +42,30 @@ cdef inline float capture_chance(const Clash *result, float stake) noexcept:
 @cython.final
 cdef class Plan(Store):
     def __cinit__(self, Theatre theatre not None):
-        cdef int size = theatre.size, piece, space, edge
-        cdef const Region *near
+        cdef int size = theatre.size, piece, space, edge, near
         self.theatre = theatre
-        self.post = <Post *> self.allocate(theatre.most_pieces, sizeof(Post))
+        self.post = <Post *> self.reserve(theatre.most_pieces, sizeof(Post))
         self.carried = <int *> self.allocate(theatre.most_pieces + theatre.line_count + size, sizeof(int))
         self.built = self.carried + theatre.most_pieces
         self.stale = self.built + theatre.line_count
-        self.attack = <Force *> self.allocate(5 * size, sizeof(Force))
-        self.held, self.threat, self.imminent = self.attack + size, self.attack + 2 * size, self.attack + 3 * size
-        self.sequel = self.attack + 4 * size
+        self.attack = <Force *> self.allocate(2 * size, sizeof(Force))
+        self.held = <Force *> self.reserve(3 * size, sizeof(Force))
+        self.sequel, self.threat, self.imminent = self.attack + size, self.held + size, self.held + 2 * size
         self.worth = <float *> self.allocate(3 * size, sizeof(float))
         self.stake, self.cover = self.worth + size, self.worth + 2 * size
         self.taken = <char *> self.allocate(2 * size, 1)
         self.is_stale = self.taken + size
         self.beaten = <uint64_t *> self.allocate(size, sizeof(uint64_t))
-        self.appraisals = <Appraisal *> self.allocate(1 << APPRAISAL_BITS, sizeof(Appraisal))
+        self.appraisals = <Appraisal *> self.reserve(1 << APPRAISAL_BITS, sizeof(Appraisal))
+        self.appraised = <int *> self.reserve(1 << APPRAISAL_BITS, sizeof(int))
+        self.offers = <Offer *> self.reserve(theatre.mustered, sizeof(Offer))
+        self.margin = 1 + size + theatre.board.starts[size]
         for space in range(size):
             self.held[space] = theatre.region[space].ally
-            if theatre.combat and theatre.region[space].flags & IS_LATE and theatre.region[space].foe.cost > GREAT_ARMY:
+            if theatre.combat and theatre.flags[space] & IS_LATE and theatre.region[space].foe.cost > GREAT_ARMY:
                 for edge in range(theatre.board.starts[space], theatre.board.starts[space + 1]):
-                    near = theatre.region + theatre.board.targets[edge]
-                    add(self.sequel + space, &near.sortie, near.flags & IS_FRIENDLY > 0)
+                    near = theatre.board.targets[edge]
+                    add(self.sequel + space, &theatre.region[near].sortie, theatre.flags[near] & IS_FRIENDLY > 0)
         for piece in range(theatre.piece_count):
             self.post[piece] = at(theatre.piece[piece].origin)
             self.post[piece].ship = theatre.piece[piece].ship
@@ -76,10 +78,10 @@ cdef class Plan(Store):
         cdef const Post *post = self.post + piece
         cdef int flags, at_sea
         if post.mission >= 0:
-            add(self.attack + post.mission, unit.kind.attack + (self.theatre.region[post.mission].flags & IS_SEA), sign)
+            add(self.attack + post.mission, unit.kind.attack + (self.theatre.flags[post.mission] & IS_SEA), sign)
         if post.space < 0:
             return
-        flags = self.theatre.region[post.space].flags
+        flags = self.theatre.flags[post.space]
         at_sea = flags & IS_SEA
         if post.ship >= 0:
             self.carried[post.ship] += <int> sign
@@ -105,11 +107,11 @@ cdef class Plan(Store):
             return -3 * cost
         if unit.kind.domain == LAND:
             turns = self.bearings.troops[space] + self.theatre.weights.afloat * (
-                self.theatre.region[space].flags & IS_SEA
+                self.theatre.flags[space] & IS_SEA
             )
             return -self.theatre.weights.march * cost * turns * (unit.kind.combat_steps > 0)
         if unit.kind.domain == AIR:
-            if not self.theatre.region[space].flags & (IS_SEA | IS_AIRFIELD):
+            if not self.theatre.flags[space] & (IS_SEA | IS_AIRFIELD):
                 return -2 * cost
             return -self.theatre.weights.flight * cost * self.bearings.aircraft[space]
         if unit.kind.holds and not unit.kind.attack[1].punch:
@@ -139,7 +141,7 @@ cdef class Plan(Store):
         for edge in range(t.board.starts[space], t.board.starts[space + 1] if t.combat else 0):
             near = t.board.targets[edge]
             if self.taken[near] and t.region[near].foe.hp > 0:
-                if not (t.region[near].flags ^ t.region[space].flags) & IS_SEA:
+                if not (t.flags[near] ^ t.flags[space]) & IS_SEA:
                     rest[0], threat = threat[0], rest
                     take_away(rest, &t.region[near].sortie, fear_at(t, space))
         return threat
@@ -170,9 +172,10 @@ cdef class Plan(Store):
         cdef const Force *held = self.held + space
         cdef Force survivors, rest
         cdef Clash result
+        cdef int flags = self.theatre.flags[space]
         cdef float worth = UNBERTHED * min(0, held.decks), chance = 1, gain = 0, prize, share
         self.taken[space] = False
-        if region.flags & IS_TARGET and (attack.punch > 0 or region.flags & IS_BLOCKED or not region.flags & IS_SEA):
+        if flags & IS_TARGET and (attack.punch > 0 or flags & IS_BLOCKED or not flags & IS_SEA):
             if attack.hp + attack.burden <= 0:
                 return worth
             clash(attack, &region.foe, region.edge, &result)
@@ -180,7 +183,7 @@ cdef class Plan(Store):
             self.taken[space], survivors = result.win > AS_GOOD_AS_TAKEN, held[0]
             add(&survivors, held, result.left - 1)
             survivors.burden, held, chance = held.burden, &survivors, result.win
-            if not region.flags & IS_SEA:
+            if not flags & IS_SEA:
                 gain = region.value + region.spoils + self.stake[space]
                 chance = capture_chance(&result, gain + region.decisive)
                 if self.sequel[space].hp > 0:
@@ -190,11 +193,11 @@ cdef class Plan(Store):
                         (1 - result.win) * self.second_blow(space, within(share, 0.05, 1), prize)
                         - self.second_blow(space, 1, prize)
                     )
-        elif not region.flags & (IS_SEA | IS_FRIENDLY):
+        elif not flags & (IS_SEA | IS_FRIENDLY):
             return worth
         if region.decisive:
             clash(self.less_the_beaten(space, self.imminent + space, &rest), held, 0, &result)
-            gain += region.decisive * ((region.flags & IS_TARGET > 0) - capture_chance(&result, region.decisive))
+            gain += region.decisive * ((flags & IS_TARGET > 0) - capture_chance(&result, region.decisive))
         if self.threat[space].hp > 0:
             gain -= self.risk(space, held, self.less_the_beaten(space, self.threat + space, &rest))
         return worth + chance * gain
@@ -207,36 +210,35 @@ cdef class Plan(Store):
         cdef uint64_t beaten = self.beaten[space]
         if board.starts[space + 1] - board.starts[space] > 64:
             return self.appraise(space)
-        cdef uint32_t mix = space * 4099 + <int> (held.cost + 37 * held.burden + 211 * held.hp + 1021 * attack.cost)
-        cdef Appraisal *kept = self.appraisals + (<uint32_t> (mix * 0x9E3779B1U) >> (32 - APPRAISAL_BITS))
+        cdef uint32_t mix = space * 4099 + <int> (held.cost + held.burden) + 211 * <int> held.hp
+        cdef int place = <uint32_t> ((mix + 1021 * <int> attack.cost) * 0x9E3779B1U) >> (32 - APPRAISAL_BITS)
+        cdef Appraisal *kept = self.appraisals + place
         if (
-            kept.space == space and kept.survey == self.surveys and kept.beaten == beaten
+            self.appraised[place] == space and kept.beaten == beaten
             and is_same(&kept.held, held) and is_same(&kept.attack, attack)
         ):
             self.taken[space] = kept.taken
         else:
             kept.worth = self.appraise(space)
             kept.held, kept.attack, kept.beaten = held[0], attack[0], beaten
-            kept.space, kept.survey, kept.taken = space, self.surveys, self.taken[space]
+            self.appraised[place], kept.taken = space, self.taken[space]
         return kept.worth
 
-    cdef int record(self, Change change) except -1:
-        cdef Change *larger
-        if self.changes == self.room:
-            self.room = 2 * self.room + 512
-            larger = <Change *> self.allocate(self.room, sizeof(Change))
-            if self.changes:
-                memcpy(larger, self.journal, self.changes * sizeof(Change))
-            self.journal = larger
-        self.journal[self.changes] = change
-        self.changes += 1
+    cdef int grow_journal(self) except -1:
+        cdef int room = 2 * self.room + self.margin + 512
+        cdef Change *larger = <Change *> self.reserve(room, sizeof(Change))
+        if self.changes:
+            memcpy(larger, self.journal, self.changes * sizeof(Change))
+        self.journal, self.room = larger, room
         return 0
 
     cdef int put(self, int piece, Post post) except -1:
         """Give a piece another post. The spaces are appraised at the next mark."""
         cdef Post old = self.post[piece]
         cdef int old_ship = old.ship if old.ship != post.ship else -1, ship = post.ship if old.ship != post.ship else -1
-        self.record(Change(piece, -1, 0, False, old))
+        if self.changes + self.margin > self.room:
+            self.grow_journal()
+        self.journal[self.changes], self.changes = Change(piece, -1, 0, False, old), self.changes + 1
         self.total -= self.standing(piece) + self.standing(old_ship) + self.standing(ship)
         self.tally(piece, -1)
         self.post[piece] = post
@@ -253,8 +255,8 @@ cdef class Plan(Store):
             self.is_stale[space], self.stale[self.stale_count] = True, space
             self.stale_count += 1
 
-    cdef Mark mark(self) except *:
-        """The worth of the plan, and a point to come back to."""
+    cdef void reckon(self) noexcept:
+        """Bring the worth of each stale space up to date."""
         cdef const Adjacency *board = self.theatre.board
         cdef int space, edge
         cdef float worth
@@ -269,10 +271,10 @@ cdef class Plan(Store):
                 for edge in range(board.starts[space], board.starts[space + 1]):
                     self.outdate(board.targets[edge])
             if worth != self.worth[space] or taken != self.taken[space]:
-                self.record(Change(-1, space, self.worth[space], taken, at(-1)))
+                self.journal[self.changes] = Change(-1, space, self.worth[space], taken, at(-1))
+                self.changes += 1
                 self.total += <double> worth - self.worth[space]
                 self.worth[space] = worth
-        return Mark(self.changes, self.total)
 
     cdef void undo(self, Mark mark) noexcept:
         cdef const Change *change
@@ -307,10 +309,10 @@ cdef class Plan(Store):
         cdef Clash result
         cdef int space, edge, near
         cdef float troops
-        self.surveys += 1
+        memset(self.appraised, -1, sizeof(int) << APPRAISAL_BITS)
         for space in range(t.size):
             self.taken[space] = False
-            if t.region[space].flags & IS_TARGET and self.attack[space].hp > 0:
+            if t.flags[space] & IS_TARGET and self.attack[space].hp > 0:
                 clash(self.attack + space, &t.region[space].foe, t.region[space].edge, &result)
                 self.taken[space] = result.win > AS_GOOD_AS_TAKEN
         assess(t, self.held, self.taken, self.threat, self.imminent)
@@ -318,16 +320,16 @@ cdef class Plan(Store):
             self.bearings = take_bearings(t, self.held, self.threat)
         for space in range(t.size):
             region, troops = t.region + space, 0
-            if not region.flags & IS_SEA:
+            if not t.flags[space] & IS_SEA:
                 for edge in range(t.board.starts[space], t.board.starts[space + 1]):
                     near = t.board.targets[edge]
-                    troops += surface(self.held + near) * (t.region[near].flags & IS_FRIENDLY > 0)
+                    troops += surface(self.held + near) * (t.flags[near] & IS_FRIENDLY > 0)
                 # What can be taken back at once is not lost for long.
                 self.cover[space] = within(troops / (1 + <float> 0.7 * surface(self.threat + space)), 0, 1)
                 self.stake[space] = (
                     region.value * (1 + t.weights.holding * (1 - <float> 0.7 * self.cover[space]))
                     + region.prize * (1 - <float> 0.4 * self.cover[space])
-                    + region.spoils * (region.flags & IS_FRIENDLY > 0)
+                    + region.spoils * (t.flags[space] & IS_FRIENDLY > 0)
                 )
             self.is_stale[space], self.worth[space] = False, self.appraise(space)
         memset(self.beaten, 0, t.size * sizeof(uint64_t))
@@ -349,21 +351,6 @@ cdef class Plan(Store):
                 self.enlist(type)
         self.mark()
 
-    def posts(self):
-        """(id, type, origin, first ship's id, space, mission, ship's id, pickup, beach) for each piece that acts."""
-        cdef const Piece *unit
-        cdef const Post *post
-        cdef int piece
-        found = []
-        for piece in range(self.theatre.piece_count):
-            unit, post = self.theatre.piece + piece, self.post + piece
-            if unit.own and (post.space != unit.origin or max(post.mission, post.pickup, post.beach) >= 0):
-                found.append((
-                    unit.id, unit.type, unit.origin, unit.ship >= 0, post.space, post.mission,
-                    self.theatre.piece[post.ship].id if post.ship >= 0 else 0, post.pickup, post.beach
-                ))
-        return found
-
     def attacks(self):
         """For each battle: (space, chance of winning, money at stake, whether the partner is to finish it)."""
         cdef const Region *region
@@ -372,7 +359,7 @@ cdef class Plan(Store):
         found = []
         for space in range(self.theatre.size):
             region = self.theatre.region + space
-            if region.flags & IS_TARGET and self.attack[space].punch > 0 and region.foe.hp > 0:
+            if self.theatre.flags[space] & IS_TARGET and self.attack[space].punch > 0 and region.foe.hp > 0:
                 clash(self.attack + space, &region.foe, region.edge, &result)
                 found.append((space, result.win, self.attack[space].cost, self.sequel[space].hp > 0))
         return found

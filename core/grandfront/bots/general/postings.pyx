@@ -1,7 +1,7 @@
 """Gives a piece a new post, with all that must follow: an aircraft's landing, a carrier's aircraft, a ship's cargo."""
 
 from grandfront.bots.general.forces cimport AIR, SEA, Kind, might
-from grandfront.bots.general.plan cimport Post, at
+from grandfront.bots.general.plan cimport Offer, Post, at
 from grandfront.bots.general.theatre cimport (
     FAR,
     IS_AIRFIELD,
@@ -31,7 +31,7 @@ cdef int line_for(Plan plan, int piece, int space) noexcept:
     """The line with the most room that can put a recruit in a space, or -1."""
     cdef Theatre t = plan.theatre
     cdef const Kind *kind = t.piece[piece].kind
-    cdef int line, room, most = 0, best = -1, at_sea = t.region[space].flags & IS_SEA
+    cdef int line, room, most = 0, best = -1, at_sea = t.flags[space] & IS_SEA
     if at_sea and kind.domain == AIR:
         if not (kind.carrier_based and plan.held[space].decks > 0 and has_new_carrier(plan, space)):
             return -1
@@ -49,7 +49,7 @@ cdef bint may_go(Plan plan, int piece, int space) noexcept:
     """Whether that would be a new post within its range. `send` may still find no landing, or no room."""
     cdef const Piece *unit = plan.theatre.piece + piece
     cdef const Post *post = plan.post + piece
-    cdef int flags = plan.theatre.region[space].flags
+    cdef int flags = plan.theatre.flags[space]
     if unit.origin < 0:
         return post.space != space and line_for(plan, piece, space) >= 0
     if not unit.steps:
@@ -66,11 +66,11 @@ cdef bint may_go(Plan plan, int piece, int space) noexcept:
 
 
 cdef inline bint may_land(Plan plan, int piece, int space) noexcept:
-    if plan.theatre.region[space].flags & IS_SEA:
+    if plan.theatre.flags[space] & IS_SEA:
         return plan.theatre.piece[piece].kind.carrier_based and plan.held[space].decks + (
             plan.post[piece].space == space
         ) > 0
-    return plan.theatre.region[space].flags & IS_AIRFIELD
+    return plan.theatre.flags[space] & IS_AIRFIELD
 
 
 cdef inline int steps_after(Plan plan, int piece, int mission) noexcept:
@@ -97,7 +97,7 @@ cdef int haven(Plan plan, int piece, int mission) noexcept:
 
 cdef int fly(Plan plan, int piece, int space) except -1:
     cdef Post post = plan.post[piece]
-    cdef bint attacks = plan.theatre.region[space].flags & IS_TARGET
+    cdef bint attacks = plan.theatre.flags[space] & IS_TARGET
     if attacks:
         post.mission = space
     elif may_land(plan, piece, space):
@@ -145,9 +145,12 @@ cdef int rehouse(Plan plan, int old, int new) except -1:
 cdef int sail(Plan plan, int ship, int zone, int beach) except -1:
     """The cargo that it began with goes too. Any that it was to fetch stays where it is."""
     cdef Post post
-    cdef int piece, old = plan.post[ship].space
-    for piece in range(plan.theatre.piece_count if plan.carried[ship] else 0):
+    cdef int piece, old = plan.post[ship].space, aboard = plan.carried[ship]
+    for piece in range(plan.theatre.piece_count):
+        if not aboard:
+            break
         if plan.post[piece].ship == ship:
+            aboard -= 1
             post = at(plan.theatre.piece[piece].origin)
             if plan.theatre.piece[piece].ship == ship:
                 post.ship, post.space = ship, beach if beach >= 0 and plan.theatre.piece[piece].may_board else zone
@@ -180,38 +183,32 @@ cdef int send(Plan plan, int piece, int space) except -1:
     return True
 
 
-cdef inline bint is_listed(int piece, const int *pieces, int count) noexcept:
-    cdef int listed
-    for listed in range(count):
-        if pieces[listed] == piece:
-            return True
-    return False
-
-
 cdef float choose_cargo(Plan plan, int zone, int goal, int room, int *cargo) noexcept:
     """The troops beside a zone that gain most by going to `goal`, ended by -1. Return about how much."""
-    cdef Theatre t = plan.theatre
-    cdef const Piece *unit
-    cdef int count = 0, piece, post, edge
-    cdef float gain, best, total = 0, turns = plan.bearings.troops[goal]
-    if t.region[goal].flags & IS_TARGET or (plan.worth[goal] < -3 and t.region[goal].flags & IS_FRIENDLY):
+    cdef const Piece *pieces = plan.theatre.piece
+    cdef const int *flags = plan.theatre.flags
+    cdef const float *troops = plan.bearings.troops
+    cdef Offer *offers = plan.offers
+    cdef int count = 0, offered = 0, piece, post, at, best
+    cdef float gain, most, total = 0, turns = troops[goal]
+    if flags[goal] & IS_TARGET or (plan.worth[goal] < -3 and flags[goal] & IS_FRIENDLY):
         turns -= 4
+    for piece in plan.theatre.boarders[plan.theatre.boarders_from[zone]:plan.theatre.boarders_from[zone + 1]]:
+        if plan.post[piece].ship < 0 and pieces[piece].origin != goal:
+            post = plan.post[piece].space
+            gain = troops[post] - turns
+            gain -= 3 if flags[post] & IS_TARGET else <int> (plan.worth[post] < -1)
+            offers[offered] = Offer(piece, pieces[piece].kind.bulk, gain * pieces[piece].kind.cost)
+            offered += offers[offered].gain > 0
     while count < MOST_CARGO and room > 0:
-        cargo[count], best = -1, 0
-        for edge in range(t.board.starts[zone], t.board.starts[zone + 1]):
-            piece = t.first_boarder[t.board.targets[edge]] if t.board.targets[edge] != goal else -1
-            while piece >= 0:
-                unit, post = t.piece + piece, plan.post[piece].space
-                if plan.post[piece].ship < 0 and unit.kind.bulk <= room:
-                    gain = plan.bearings.troops[post] - turns
-                    gain -= 3 if t.region[post].flags & IS_TARGET else <int> (plan.worth[post] < -1)
-                    gain *= unit.kind.cost
-                    if gain > best and not is_listed(piece, cargo, count):
-                        cargo[count], best = piece, gain
-                piece = unit.next_boarder
-        if cargo[count] < 0:
+        best, most = -1, 0
+        for at in range(offered):
+            if offers[at].gain > most and offers[at].bulk <= room:
+                best, most = at, offers[at].gain
+        if best < 0:
             break
-        room, total, count = room - t.piece[cargo[count]].kind.bulk, total + best, count + 1
+        cargo[count], offers[best].gain = offers[best].piece, 0
+        room, total, count = room - offers[best].bulk, total + most, count + 1
     cargo[count] = -1
     return total
 
@@ -220,11 +217,10 @@ cdef float furthest_cargo(Plan plan, int ship) noexcept:
     """The most turns from the front of any troops that a transport has or could fetch; -2 if there are none."""
     cdef Theatre t = plan.theatre
     cdef const int *call = t.piece[ship].goals
-    cdef int piece, edge
+    cdef int edge
     cdef float turns = -2
-    for piece in range(t.piece_count):
-        if t.piece[piece].ship == ship and t.piece[piece].may_board:
-            return FAR
+    if t.piece[ship].landers:
+        return FAR
     while call[0] >= 0:
         for edge in range(t.board.starts[call[0]], t.board.starts[call[0] + 1]):
             if t.first_boarder[t.board.targets[edge]] >= 0:
@@ -242,24 +238,25 @@ cdef int embark(Plan plan, int ship, int zone, int beach) except -1:
     cdef const Piece *unit = t.piece + ship
     cdef const int *call = unit.goals
     cdef int[MOST_CARGO + 1] cargo, offered
-    cdef int piece, room = unit.kind.holds, pickup = -1, goal = beach if beach >= 0 else zone, aboard = 0
+    cdef int piece, pickup = -1, goal = beach if beach >= 0 else zone
+    cdef bint laden = plan.carried[ship]
     cdef float gain, best = 0
     cdef Post post
-    sail(plan, ship, zone, beach)
-    for piece in range(t.piece_count if plan.carried[ship] else 0):
-        if t.piece[piece].ship == ship:
-            room, aboard = room - t.piece[piece].kind.bulk, aboard + t.piece[piece].may_board
-    while call[0] >= 0 and room > 0:
-        if not t.region[call[0]].flags & IS_BLOCKED and (
+    if laden:  # an empty one need not sail before it has found a cargo
+        sail(plan, ship, zone, beach)
+    while call[0] >= 0 and unit.room > 0:
+        if t.boarders_from[call[0]] < t.boarders_from[call[0] + 1] and not t.flags[call[0]] & IS_BLOCKED and (
             call[0] == unit.origin or call[0] == zone
             or (unit.legs[call[0]] < unit.steps and t.atlas.flights(zone)[call[0]] == 1)
         ):
-            gain = choose_cargo(plan, call[0], goal, room, offered)
+            gain = choose_cargo(plan, call[0], goal, unit.room, offered)
             if gain > best:
                 pickup, best, cargo = call[0], gain, offered
         call += 1
     if pickup < 0:
-        return aboard > 0
+        return unit.landers > 0
+    if not laden:
+        sail(plan, ship, zone, beach)
     post = plan.post[ship]
     post.pickup = pickup
     plan.put(ship, post)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from grandfront.bots.general.agenda import Attempt
 from grandfront.bots.general.briefing import brief
-from grandfront.bots.general.orders import Attempt, Posting, army, boarders, postings
+from grandfront.bots.general.orders import army, boarders, placing_orders, postings
 from grandfront.bots.general.plan import Plan
 from grandfront.bots.general.search import Search
 from grandfront.bots.general.shopping import Shopping
@@ -93,20 +94,6 @@ def purchases(state: State, plan: Plan, lines: Sequence[Line]) -> Iterator[Attem
         yield Attempt(_buy(basket), (Attempt(_buy({kind: 1})) for kind, count in basket.items() for _ in range(count)))
 
 
-def _place(units: Sequence[Posting], space: Space) -> dict[str, Any]:
-    return {"do": "place", "units": army(units), "in": space.name}
-
-
-def _placings(plan: Sequence[Posting]) -> Iterator[Attempt]:
-    """At sea first, where there is least choice."""
-    batches: dict[Space, list[Posting]] = {}
-    for unit in plan:
-        if not unit.id:
-            batches.setdefault(unit.space, []).append(unit)
-    for space, units in sorted(batches.items(), key=lambda batch: batch[0].kind != "sea"):
-        yield Attempt(_place(units, space), (Attempt(_place([unit], space)) for unit in units))
-
-
 def placements(state: State, plan: Plan | None) -> Iterator[Attempt]:
     """`plan` is that of the noncombat move, if that went as planned."""
     counts = waiting(state)
@@ -118,7 +105,7 @@ def placements(state: State, plan: Plan | None) -> Iterator[Attempt]:
         if count and kind.domain == "fixed" and (site := _factory_site(state, plan, kind)):
             yield Attempt({"do": "place", "units": {kind.name: 1}, "in": site.name})
     units = postings(state, plan)
-    yield from _placings(units)
+    yield from placing_orders(units)
     for unit, site in boarders(state, units).items():
         yield Attempt({"do": "board", "units": army([unit]), "from": site.name, "to": unit.space.name})
 
@@ -131,7 +118,7 @@ def bid_placements(state: State, power: Power) -> Iterator[Attempt]:
     basket = _shop(state, power, plan, money, False)
     plan.recruit([basket.get(kind, 0) for kind in state.world.unit_types])
     Search(plan).place()
-    yield from _placings(postings(state, plan))
+    yield from placing_orders(postings(state, plan))
     # An option may have barred some of those places.
     for site in sorted((line.site for line in lines), key=lambda site: plan.outlook(site.index)[0]):
         yield from (Attempt({"do": "place", "units": {kind.name: 1}, "in": site.name}) for kind in basket)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from grandfront.bots.general.orders import Attempt
+from grandfront.bots.general.agenda import Attempt
 from grandfront.errors import GrandfrontError
 from grandfront.play.odds import calls
 from grandfront.play.positions import starting_state

@@ -18,10 +18,12 @@ cdef class Search(Store):
     cdef int *ships
     cdef int *order
     cdef int *sites
+    cdef char *is_site
     cdef float *urgency
     cdef float *furthest
 
     cdef void list_sites(self) noexcept
+    cdef int list_able(self, int space) noexcept
     cdef int call_up(self, int space) except -1
     cdef int gather(self, int space) except -1
     cdef int gather_everywhere(self) except -1

@@ -2,17 +2,21 @@
 
 cimport cython
 from libc.math cimport sqrtf
+from libc.stdint cimport uint64_t
 
 from grandfront.bots.general.forces cimport AIR, LAND, SEA, Clash, Force, add, clash
 from grandfront.bots.general.plan cimport Mark
 from grandfront.bots.general.postings cimport embark, furthest_cargo, may_go, send
 from grandfront.bots.general.theatre cimport IS_AIRFIELD, IS_BLOCKED, IS_FRIENDLY, IS_SEA, IS_TARGET, Piece, Region
+from grandfront.kernels.vectors cimport lowest_bit
 
 cdef double GAIN = 0.01  # less than this is no improvement
 cdef float WORRY = 0.5   # a smaller risk calls for no help
 cdef float HOPELESS = 0.3
 cdef float LOAD_PRICE = 12  # of a transport's cargo, at most
 cdef float LAST = 1e6
+cdef enum:
+    NO_CARGO = 2
 
 
 cdef inline bint are_alike(Plan plan, int one, int other) noexcept:
@@ -23,6 +27,20 @@ cdef inline bint are_alike(Plan plan, int one, int other) noexcept:
         and plan.post[one].space == plan.post[other].space and plan.post[one].mission == plan.post[other].mission
         and plan.post[one].ship == plan.post[other].ship and not plan.carried[one] and not plan.carried[other]
     )
+
+
+cdef inline bint is_in_range(Theatre t, int space) noexcept:
+    cdef int word
+    for word in range(t.words):
+        if t.in_range[<Py_ssize_t> space * t.words + word]:
+            return True
+    return False
+
+
+cdef inline double hope_since(Plan plan, Mark start, int zone) noexcept:
+    """The gain, if the risk in a zone could be ended."""
+    cdef double gain = plan.mark().total - start.total  # first, since it brings `worth` up to date
+    return gain - min(0, plan.worth[zone])
 
 
 cdef inline bint keep_if_better(Plan plan, Mark start) except -1:
@@ -36,12 +54,13 @@ cdef inline bint keep_if_better(Plan plan, Mark start) except -1:
 cdef class Search(Store):
     def __cinit__(self, Plan plan not None):
         self.plan, self.theatre = plan, plan.theatre
-        self.candidate = <Candidate *> self.allocate(self.theatre.most_pieces, sizeof(Candidate))
-        self.ships = <int *> self.allocate(self.theatre.most_pieces + self.theatre.size, sizeof(int))
+        self.candidate = <Candidate *> self.reserve(self.theatre.most_pieces, sizeof(Candidate))
+        self.ships = <int *> self.reserve(self.theatre.most_pieces + self.theatre.size, sizeof(int))
         self.order = self.ships + self.theatre.most_pieces
-        self.urgency = <float *> self.allocate(self.theatre.size + self.theatre.most_pieces, sizeof(float))
+        self.urgency = <float *> self.reserve(self.theatre.size + self.theatre.most_pieces, sizeof(float))
         self.furthest = self.urgency + self.theatre.size
-        self.sites = <int *> self.allocate(self.theatre.size + 1, sizeof(int))
+        self.sites = <int *> self.reserve(self.theatre.size + 1, sizeof(int))
+        self.is_site = <char *> self.allocate(self.theatre.size, 1)
         self.list_sites()
 
     cdef void list_sites(self) noexcept:
@@ -49,13 +68,33 @@ cdef class Search(Store):
         cdef Theatre t = self.theatre
         cdef int space, line, edge, count = 0
         for line in range(t.line_count):
-            self.order[t.line[line].site] = True
+            self.is_site[t.line[line].site] = True
             for edge in range(t.board.starts[t.line[line].site], t.board.starts[t.line[line].site + 1]):
-                self.order[t.board.targets[edge]] |= t.region[t.board.targets[edge]].flags & IS_SEA
+                self.is_site[t.board.targets[edge]] |= t.flags[t.board.targets[edge]] & IS_SEA
         for space in range(t.size):
-            if self.order[space]:
+            if self.is_site[space]:
                 self.sites[count], count = space, count + 1
         self.sites[count] = -1
+
+    cdef int list_able(self, int space) noexcept:
+        """Make candidates of the pieces that could go to a space, and return how many."""
+        cdef Plan plan = self.plan
+        cdef const uint64_t *in_range = self.theatre.in_range + <Py_ssize_t> space * self.theatre.words
+        cdef bint attacking = self.theatre.flags[space] & IS_TARGET
+        cdef bint recruits = self.is_site[space] and not attacking
+        cdef int word, piece, count = 0
+        cdef uint64_t bits
+        for word in range(self.theatre.words):
+            bits = in_range[word]
+            while bits:
+                piece, bits = 64 * word + lowest_bit(bits), bits & (bits - 1)
+                if not (attacking and plan.carried[piece] and self.theatre.piece[piece].kind.holds):
+                    self.candidate[count].piece = piece
+                    count += may_go(plan, piece, space) != 0
+        for piece in range(self.theatre.mustered, self.theatre.piece_count if recruits else 0):
+            self.candidate[count].piece = piece
+            count += may_go(plan, piece, space) != 0
+        return count
 
     cdef int call_up(self, int space) except -1:
         """List the pieces that could go to a space, those that are missed least first. Return how many."""
@@ -63,19 +102,15 @@ cdef class Search(Store):
         cdef const Region *region = self.theatre.region + space
         cdef const Piece *unit
         cdef const Force *force
-        cdef bint attacking = region.flags & IS_TARGET, in_range
-        cdef int piece, count = 0, listed, place, at_sea = region.flags & IS_SEA
+        cdef bint attacking = self.theatre.flags[space] & IS_TARGET
+        cdef int piece, count, listed, place, at_sea = self.theatre.flags[space] & IS_SEA
         cdef Force utmost = plan.attack[space]
         cdef Candidate next
         cdef Clash result
         cdef Mark start = plan.mark()
-        for piece in range(self.theatre.piece_count):
-            unit = self.theatre.piece + piece
-            in_range = not attacking if unit.origin < 0 else unit.orders[space] != 0 or unit.origin == space
-            if in_range and may_go(plan, piece, space) and not (attacking and plan.carried[piece] and unit.kind.holds):
-                self.candidate[count].piece, count = piece, count + 1
-                if attacking:
-                    add(&utmost, unit.kind.attack + at_sea, 1)
+        count = self.list_able(space)
+        for listed in range(count if attacking else 0):
+            add(&utmost, self.theatre.piece[self.candidate[listed].piece].kind.attack + at_sea, 1)
         if attacking and count:
             add(&utmost, plan.sequel + space, 0.5)
             clash(&utmost, &region.foe, region.edge, &result)
@@ -122,7 +157,7 @@ cdef class Search(Store):
                 now = plan.mark()
                 if now.total > best.total + GAIN:
                     best, used = now, listed + 1
-                elif plan.worth[space] > -GAIN and not self.theatre.region[space].flags & IS_TARGET:
+                elif plan.worth[space] > -GAIN and not self.theatre.flags[space] & IS_TARGET:
                     break
         plan.undo(best)
         for listed in range(used - 2, -1, -1):
@@ -145,9 +180,11 @@ cdef class Search(Store):
         plan.mark()
         for space in range(self.theatre.size):
             region = self.theatre.region + space
-            if region.flags & IS_TARGET:
+            if not (self.is_site[space] or is_in_range(self.theatre, space)):
+                continue
+            if self.theatre.flags[space] & IS_TARGET:
                 urgency = plan.stake[space] + region.spoils + region.decisive + region.foe.cost + region.foe.burden
-            elif plan.threat[space].hp > 0 and region.flags & (IS_FRIENDLY | IS_SEA):
+            elif plan.threat[space].hp > 0 and self.theatre.flags[space] & (IS_FRIENDLY | IS_SEA):
                 urgency = -plan.worth[space]
             else:
                 continue
@@ -161,7 +198,7 @@ cdef class Search(Store):
         return 0
 
     cdef int try_convoy(self, const int *ships, int count, int zone, int beach) except -1:
-        """Send these transports, with whatever escort and support they need, if that pays."""
+        """Send these transports, with whatever escort and support they need. Return whether that paid, or NO_CARGO."""
         cdef Plan plan = self.plan
         cdef Mark start = plan.mark(), before
         cdef int listed, sent = 0
@@ -173,14 +210,14 @@ cdef class Search(Store):
             else:
                 plan.undo(before)
         if not sent:
-            return False
-        hope = plan.mark().total - start.total - min(0, plan.worth[zone])
-        if beach >= 0 and self.theatre.region[beach].flags & IS_TARGET:
+            return NO_CARGO
+        hope = hope_since(plan, start, zone)
+        if beach >= 0 and self.theatre.flags[beach] & IS_TARGET:
             hope = LAST
-        if hope > GAIN or self.theatre.region[zone].flags & IS_TARGET:
-            if beach >= 0 and (self.theatre.region[beach].flags & IS_TARGET or plan.worth[beach] < -WORRY):
+        if hope > GAIN or self.theatre.flags[zone] & IS_TARGET:
+            if beach >= 0 and (self.theatre.flags[beach] & IS_TARGET or plan.worth[beach] < -WORRY):
                 self.gather(beach)
-            hope = plan.mark().total - start.total - min(0, plan.worth[zone]) + self.theatre.region[zone].foe.cost
+            hope = hope_since(plan, start, zone) + self.theatre.region[zone].foe.cost
             if hope > GAIN and plan.worth[zone] < -WORRY:
                 self.gather(zone)
         return keep_if_better(plan, start)
@@ -189,7 +226,7 @@ cdef class Search(Store):
         """For each zone and each of its shores, try all the transports in range together, and then one by one."""
         cdef Plan plan = self.plan
         cdef Theatre t = self.theatre
-        cdef int zone, edge, beach, piece, count, listed, fleet = 0, flags
+        cdef int zone, edge, beach, piece, count, listed, fleet = 0, flags, together
         cdef float aircraft = 0, turns
         cdef int *ships
         for piece in range(t.piece_count):
@@ -199,14 +236,14 @@ cdef class Search(Store):
                 aircraft += t.piece[piece].kind.cost
         ships = <int *> self.allocate(fleet, sizeof(int))
         for zone in range(t.size if fleet else 0):
-            if not t.region[zone].flags & IS_SEA:
+            if not t.flags[zone] & IS_SEA:
                 continue
             for edge in range(t.board.starts[zone] - 1, t.board.starts[zone + 1]):
                 beach = t.board.targets[edge] if edge >= t.board.starts[zone] else -1
-                flags = t.region[beach].flags if beach >= 0 else IS_FRIENDLY
+                flags = t.flags[beach] if beach >= 0 else IS_FRIENDLY
                 if flags & IS_SEA or not flags & (IS_FRIENDLY | IS_TARGET):
                     continue
-                if t.region[zone].flags & IS_BLOCKED and not flags & IS_TARGET:
+                if t.flags[zone] & IS_BLOCKED and not flags & IS_TARGET:
                     continue
                 count, turns = 0, plan.bearings.troops[beach if beach >= 0 else zone]
                 if beach >= 0 and (flags & IS_TARGET or plan.worth[beach] < -3):
@@ -225,7 +262,8 @@ cdef class Search(Store):
                     count * LOAD_PRICE + aircraft + plan.attack[beach].cost < t.region[beach].foe.cost
                 ):
                     continue
-                if count > 1 and self.try_convoy(ships, count, zone, beach) and not flags & IS_TARGET:
+                together = self.try_convoy(ships, count, zone, beach) if count > 1 else 0
+                if together == NO_CARGO or (together and not flags & IS_TARGET):
                     continue
                 for listed in range(count):
                     if not (listed and are_alike(plan, ships[listed], ships[listed - 1])):
@@ -247,7 +285,7 @@ cdef class Search(Store):
                     goal = t.piece[piece].goals
         while count > 1 and goal != NULL:
             landing = goal[0] if goal[0] >= 0 else best
-            if landing >= 0 and landing != space and not t.region[landing].flags & IS_TARGET:
+            if landing >= 0 and landing != space and not t.flags[landing] & IS_TARGET:
                 for listed in range(2 * count):
                     piece = self.ships[listed % count]
                     if (t.piece[piece].kind.domain == AIR) == (listed >= count) and may_go(plan, piece, landing):
@@ -285,7 +323,7 @@ cdef class Search(Store):
         while goal[0] >= 0:
             space, goal = goal[0], goal + 1
             # Where it does not attack, the most that it can add is to end all risk.
-            if not self.theatre.region[space].flags & IS_TARGET:
+            if not self.theatre.flags[space] & IS_TARGET:
                 if elsewhere + plan.standing_at(piece, space) - min(0, plan.worth[space]) <= most:
                     continue
             if may_go(plan, piece, space) and send(plan, piece, space):
@@ -302,7 +340,7 @@ cdef class Search(Store):
         cdef double most = start.total + GAIN
         cdef int carrier, best_carrier = -1, best = -1
         while goal[0] >= 0:
-            for carrier in range(self.theatre.piece_count if self.theatre.region[goal[0]].flags & IS_SEA else 0):
+            for carrier in range(self.theatre.piece_count if self.theatre.flags[goal[0]] & IS_SEA else 0):
                 if self.theatre.piece[carrier].kind.berths and may_go(plan, carrier, goal[0]):
                     if send(plan, carrier, goal[0]) and send(plan, piece, goal[0]) and plan.mark().total > most:
                         best_carrier, best, most = carrier, goal[0], plan.total
@@ -326,7 +364,7 @@ cdef class Search(Store):
                         settled = piece
                     space = plan.post[piece].space
                     if domain == AIR and unit.steps and unit.kind.carrier_based and (
-                        plan.held[space].decks < 0 or not self.theatre.region[space].flags & (IS_SEA | IS_AIRFIELD)
+                        plan.held[space].decks < 0 or not self.theatre.flags[space] & (IS_SEA | IS_AIRFIELD)
                     ):
                         self.rescue(piece)
         return 0

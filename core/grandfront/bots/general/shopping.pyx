@@ -176,7 +176,7 @@ cdef class Shopping(Store):
                 if plan.bearings.overseas[space] and unit.kind.combat_steps and plan.worth[space] > -3:
                     waiting += 1 if off_port[space] <= 2 else <float> 0.3
                     self.bulky += (off_port[space] <= 2) * (1 if 2 * unit.kind.bulk > self.hold else -1)
-            elif not t.region[space].flags & IS_SEA:
+            elif not t.flags[space] & IS_SEA:
                 spare_aircraft += unit.kind.carrier_based and min(off_port[space], off_shore[space]) <= 3
             elif unit.steps and off_port[space] + off_shore[space] <= voyage + 6:
                 add(&fleet, unit.kind.defence + 1, 1)
@@ -185,7 +185,7 @@ cdef class Shopping(Store):
                     if plan.post[piece].beach >= 0 or not plan.carried[piece]:
                         berths += LOAD * (1 if off_port[space] <= unit.kind.free_steps else <float> 0.5)
         for space in range(t.size):
-            if off_shore[space] <= 1 and t.region[space].flags & IS_SEA:
+            if off_shore[space] <= 1 and t.flags[space] & IS_SEA:
                 add(&fleet, &t.region[space].ally, 1 if space == anchorage else <float> 0.5)
         self.fill_decks(&fleet, &spare_aircraft)
         for type in range(t.types):
@@ -216,7 +216,7 @@ cdef class Shopping(Store):
         for line in range(t.line_count):
             for edge in range(t.board.starts[t.line[line].site], t.board.starts[t.line[line].site + 1]):
                 zone = t.board.targets[edge]
-                if t.region[zone].flags & IS_SEA and self.plan.bearings.overseas[t.line[line].site]:
+                if t.flags[zone] & IS_SEA and self.plan.bearings.overseas[t.line[line].site]:
                     if self.is_safe(fleet, zone, 2):
                         return True
         return False

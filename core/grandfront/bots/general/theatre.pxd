@@ -1,4 +1,5 @@
 cimport cython
+from libc.stdint cimport uint64_t
 
 from grandfront.bots.general.forces cimport Force, Kind
 from grandfront.kernels.graph cimport Adjacency, Graph
@@ -30,7 +31,6 @@ cdef enum:
     MAY_MOVE = 2
 
 cdef struct Region:
-    int flags
     bint has_factory
     float value
     float prize     # what holding it is worth, besides its income
@@ -52,9 +52,23 @@ cdef struct Piece:
     int id, type, origin, steps, ship  # a unit that is yet to be placed has no origin; ship is its index, or -1
     bint own, may_board
     int next_boarder  # in the same territory, or -1
+    int room, landers  # of a ship: what its first cargo leaves of its hold, and how many of those may go ashore
     const unsigned char *orders  # by space: MAY_ATTACK, MAY_MOVE
     const unsigned char *legs    # by space: the steps to it, for a ship
     const int *goals             # every space that has an order, ended by -1
+
+# Where like units may go from one space. The fields are those of a Piece.
+cdef struct Range:
+    Range *next  # from the same space
+    void *profiles
+    int combat_steps, free_steps
+    unsigned char *orders
+    unsigned char *legs
+    int *goals
+
+cdef struct Block:
+    Block *earlier
+    void *unused  # keeps what follows aligned for vectors
 
 # A territory's allowance of new units.
 cdef struct Line:
@@ -76,8 +90,9 @@ cdef class Atlas:
 
 
 cdef class Store:
-    cdef list blocks
+    cdef Block *newest
 
+    cdef void *reserve(self, Py_ssize_t count, Py_ssize_t size) except NULL
     cdef void *allocate(self, Py_ssize_t count, Py_ssize_t size) except NULL
 
 
@@ -85,26 +100,35 @@ cdef class Store:
 cdef class Theatre(Store):
     cdef Weights weights
     cdef Atlas atlas
-    cdef list rosters, profiles
+    cdef list rosters, profiles, kept
     cdef object profiles_of
-    cdef dict ranges
+    cdef Range **first_range  # by space
+    cdef Range *no_range
     cdef const Adjacency *board
     cdef const char *closed
     cdef const Kind *kinds  # the mover's
     cdef int size, types, powers, mover, stack_count, piece_count, most_pieces, line_count
     cdef int objective  # the enemy capital that its side goes for first, or -1
     cdef bint combat
+    cdef int *flags  # by space. They are read far more often than the rest of a region
     cdef Region *region
     cdef Stack *stack
     cdef int *first_stack  # by space, or -1
     cdef Piece *piece
     cdef int *first_boarder  # by space: a piece there that may board, or -1
+    cdef int *boarders       # of each zone's coasts in turn
+    cdef int *boarders_from  # by space, where its part of that list begins
+    cdef uint64_t *in_range  # by space, `words` of bits for the mustered pieces that are there or have an order for it
+    cdef int words, mustered
     cdef Line *line
     cdef int *relation
     cdef int *steps
     cdef int *queue
 
     cdef void add_stack(self, const Kind *kind, int power, int space, bint aboard) noexcept
+    cdef Range *new_range(self) except NULL
+    cdef void explore(self, Range *found, int start, int limit, tuple profile, int order) noexcept
+    cdef int index_pieces(self) except -1
     cdef int find_range(self, Piece *piece, int combat_steps, int free_steps) except -1
     cdef int recruit(self, int type) noexcept
 

@@ -37,6 +37,6 @@ class Theatre:
         position: Position,
         stopped: int,
         hidden: int,
-        profiles_of: Callable[[int], Sequence[tuple[SpaceSet, ...]]] | None,
+        profiles_of: Callable[[int], tuple[tuple[SpaceSet, ...], ...]] | None,
         pinned: Collection[int],
     ) -> None: ...

@@ -1,13 +1,15 @@
 """The position as one power's general sees it, in flat arrays."""
 
 cimport cython
-from libc.stdint cimport int32_t
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 
 from grandfront.bots.general.forces cimport AIR, FIXED, LAND, SEA, Roster, add
-from grandfront.kernels.graph cimport Profile, spread
 from grandfront.kernels.position cimport ABOARD, COLUMNS, FLAGS, MOVED, OWNER, SPACE, TARGET, TYPE, Position
-from grandfront.kernels.sets cimport SpaceSet, has_bit
+from grandfront.kernels.sets cimport SpaceSet, has_bit, set_bit
+from grandfront.kernels.units cimport row_of
+from grandfront.kernels.vectors cimport lowest_bit
 
 RELATIONS = ("neutral", "friend", "partner", "second partner", "enemy", "next enemy")
 cdef int MOST_RECRUITS = 400
@@ -46,15 +48,24 @@ cdef class Atlas:
 
 
 cdef class Store:
-    """Owns zeroed memory for as long as it lives."""
+    """Owns memory for as long as it lives."""
 
-    def __cinit__(self):
-        self.blocks = []
+    def __dealloc__(self):
+        cdef Block *block
+        while self.newest != NULL:
+            block, self.newest = self.newest, self.newest.earlier
+            PyMem_Free(block)
+
+    cdef void *reserve(self, Py_ssize_t count, Py_ssize_t size) except NULL:
+        """Room that is not cleared."""
+        cdef Block *block = <Block *> PyMem_Malloc(sizeof(Block) + (count + 1) * size)
+        if block == NULL:
+            raise MemoryError
+        block.earlier, self.newest = self.newest, block
+        return block + 1
 
     cdef void *allocate(self, Py_ssize_t count, Py_ssize_t size) except NULL:
-        cdef bytearray block = bytearray((count + 1) * size)
-        self.blocks.append(block)
-        return <char *> block
+        return memset(self.reserve(count, size), 0, (count + 1) * size)
 
 
 def unit_rows(Position position not None):
@@ -62,14 +73,13 @@ def unit_rows(Position position not None):
     return (<char *> position.row(0))[:position.words[0] * COLUMNS * sizeof(int32_t)]
 
 
-cdef int search(Theatre t, int start, int limit, tuple profile) except -1:
-    """Leave in `steps` how far each space is for a unit whose profile is (enter, through, goals)."""
-    cdef SpaceSet enter = profile[0], through = profile[1]
-    cdef Profile rules = Profile(enter.bits, through.bits, t.closed)
-    memset(t.steps, -1, t.size * sizeof(int))
-    t.steps[start] = 0
-    spread(t.board, &rules, limit, t.steps, t.queue)
-    return 0
+cdef tuple checked(profiles, tuple spaces):
+    """They are two, of three sets of this board each."""
+    first, second = <tuple?> profiles
+    for enter, through, ends in (<tuple?> first, <tuple?> second):
+        for members in (enter, through, ends):
+            (<SpaceSet?> members).require(spaces)
+    return <tuple> profiles
 
 
 @cython.final
@@ -82,8 +92,9 @@ cdef class Theatre(Store):
     ):
         cdef SpaceSet members
         cdef bytearray edges = atlas.graph.closed_edges(closed)
-        cdef int space, flag
-        self.atlas, self.weights, self.rosters, self.ranges = atlas, weights, rosters, {}
+        cdef int space, flag, word
+        cdef uint64_t bits
+        self.atlas, self.weights, self.rosters, self.kept = atlas, weights, rosters, []
         self.board, self.mover, self.combat = &atlas.graph.board, mover, combat
         self.size, self.powers, self.types = self.board.size, len(rosters), (<Roster?> rosters[mover]).size
         self.kinds = (<Roster> rosters[mover]).kinds
@@ -91,21 +102,25 @@ cdef class Theatre(Store):
         if len(values) != self.size * sizeof(int32_t) or len(relations) != self.powers:
             raise ValueError("the tables are not those of one game")
         if closed:
-            self.blocks.append(edges)
+            self.kept.append(edges)
             self.closed = edges
         self.region = <Region *> self.allocate(self.size, sizeof(Region))
-        self.steps = <int *> self.allocate(4 * self.size + self.powers, sizeof(int))
+        self.steps = <int *> self.allocate(5 * self.size + self.powers, sizeof(int))
         self.queue, self.first_stack = self.steps + self.size, self.steps + 2 * self.size
-        self.first_boarder, self.relation = self.steps + 3 * self.size, self.steps + 4 * self.size
+        self.first_boarder, self.flags = self.steps + 3 * self.size, self.steps + 4 * self.size
+        self.relation = self.steps + 5 * self.size
         for space in range(self.powers):
             self.relation[space] = relations[space]
         for space in range(self.size):
             self.region[space].value = (<const int32_t *> <char *> values)[space]
-            self.first_stack[space] = self.first_boarder[space] = -1
+            self.steps[space] = self.first_stack[space] = self.first_boarder[space] = -1
         for members, flag in zip(sets, SET_FLAGS):
             members.require(atlas.graph.spaces)
-            for space in range(self.size):
-                self.region[space].flags |= flag * has_bit(members.bits, space)
+            for word in range(members.words):
+                bits = members.bits[word]
+                while bits:
+                    self.flags[64 * word + lowest_bit(bits)] |= flag
+                    bits &= bits - 1
 
     def appraise(self, list prizes not None):
         """Add to the worth of spaces, from rows of (index, prize, spoils, decisive)."""
@@ -126,7 +141,7 @@ cdef class Theatre(Store):
         for site, room, kinds in lines:
             if not 0 <= site < self.size or len(kinds) != self.types:
                 raise ValueError("the line is not of this game")
-            self.blocks.append(kinds)
+            self.kept.append(kinds)
             self.line[self.line_count] = Line(site, room, <const unsigned char *> kinds)
             self.line_count += 1
 
@@ -146,22 +161,23 @@ cdef class Theatre(Store):
         if position.layout.spaces is not self.atlas.graph.spaces or self.piece != NULL:
             raise ValueError("the position is not of this theatre")
         self.most_pieces = rows + MOST_RECRUITS
-        self.piece = <Piece *> self.allocate(self.most_pieces, sizeof(Piece))
-        self.stack = <Stack *> self.allocate(rows, sizeof(Stack))
+        self.piece = <Piece *> self.reserve(self.most_pieces, sizeof(Piece))
+        self.stack = <Stack *> self.reserve(rows, sizeof(Stack))
+        self.first_range, self.no_range = <Range **> self.allocate(self.size, sizeof(Range *)), self.new_range()
         self.profiles_of, self.profiles = profiles_of, [None] * self.types
         for row in range(rows):
-            cells = position.row(row)
+            cells = row_of(position, row)
             if cells[<int> TYPE] and self.kinds[cells[<int> TYPE] - 1].produces:
                 region = self.region + cells[<int> SPACE] - 1
                 region.prize += self.weights.factory * region.value * (not region.has_factory)
                 region.has_factory = True
         for row in range(rows):
-            cells = position.row(row)
+            cells = row_of(position, row)
             if not cells[<int> TYPE]:
                 continue
             owner, space = cells[<int> OWNER] - 1, cells[<int> SPACE] - 1
             kind, region = (<Roster> self.rosters[owner]).kinds + cells[<int> TYPE] - 1, self.region + space
-            at_sea = region.flags & IS_SEA
+            at_sea = self.flags[space] & IS_SEA
             if self.relation[owner] == NEUTRAL or (kind.domain == SEA and not at_sea):
                 continue
             if self.relation[owner] >= ENEMY:
@@ -173,6 +189,7 @@ cdef class Theatre(Store):
                 piece, piece_of[row + 1] = self.piece + self.piece_count, self.piece_count + 1
                 self.piece_count += 1
                 piece.kind, piece.id, piece.type, piece.origin = kind, row + 1, cells[<int> TYPE] - 1, space
+                piece.next_boarder, piece.room, piece.landers = -1, kind.holds, 0
                 piece.own, piece.ship, moved = owner == self.mover, cells[<int> ABOARD], cells[<int> MOVED]
                 free = profiles_of is not None and piece.own and not (any_pinned and piece.id in pinned)
                 free = free and not (cells[<int> FLAGS] & stopped or cells[<int> TARGET])
@@ -193,9 +210,13 @@ cdef class Theatre(Store):
             if piece.ship and not piece_of[piece.ship]:  # it rides with an ally, who decides where it goes
                 piece.may_board = False
             piece.ship = piece_of[piece.ship] - 1
+            if piece.ship >= 0:
+                self.piece[piece.ship].room -= piece.kind.bulk
+                self.piece[piece.ship].landers += piece.may_board
             if piece.may_board and piece.ship < 0 and piece.kind.combat_steps:
                 piece.next_boarder, self.first_boarder[piece.origin] = self.first_boarder[piece.origin], row
         self.profiles_of = None
+        self.index_pieces()
 
     cdef void add_stack(self, const Kind *kind, int power, int space, bint aboard) noexcept:
         cdef int at = self.first_stack[space]
@@ -207,50 +228,97 @@ cdef class Theatre(Store):
             self.first_stack[space] = at
         self.stack[at].count += 1
         if not aboard:
-            add(&self.region[space].sortie, &kind.attack[self.region[space].flags & IS_SEA], 1)
+            add(&self.region[space].sortie, &kind.attack[self.flags[space] & IS_SEA], 1)
+
+    cdef Range *new_range(self) except NULL:
+        cdef Range *found = <Range *> self.reserve(sizeof(Range) + (self.size + 1) * (sizeof(int) + 2), 1)
+        found.goals = <int *> (found + 1)
+        found.orders = <unsigned char *> memset(found.goals + self.size + 1, 0, self.size)
+        found.legs = <unsigned char *> memset(found.orders + self.size, FAR, self.size)
+        found.goals[0] = -1
+        return found
+
+    cdef void explore(self, Range *found, int start, int limit, tuple profile, int order) noexcept:
+        """Add one kind of move. `profile` is (enter, through, ends). It leaves `steps` at -1, as it finds them."""
+        cdef const uint64_t *enter = (<SpaceSet> profile[0]).bits
+        cdef const uint64_t *through = (<SpaceSet> profile[1]).bits
+        cdef const uint64_t *ends = (<SpaceSet> profile[2]).bits
+        cdef const int *targets = self.board.targets
+        cdef int *steps = self.steps
+        cdef int *queue = self.queue
+        cdef int head = 0, tail = 1, here, there, edge
+        queue[0], steps[start] = start, 0
+        while head < tail and steps[queue[head]] < limit:
+            here, head = queue[head], head + 1
+            if here == start or has_bit(through, here):
+                for edge in range(self.board.starts[here], self.board.starts[here + 1]):
+                    there = targets[edge]
+                    if steps[there] < 0 and has_bit(enter, there) and not (self.closed != NULL and self.closed[edge]):
+                        steps[there], queue[tail], tail = steps[here] + 1, there, tail + 1
+        for here in queue[:tail]:
+            found.legs[here], steps[here] = min(found.legs[here], steps[here]), -1
+            if has_bit(ends, here) and (order == MAY_MOVE or self.flags[here] & IS_TARGET):
+                found.orders[here] |= order
 
     cdef int find_range(self, Piece *piece, int combat_steps, int free_steps) except -1:
         """Like units share their range."""
-        cdef int space, move, count = 0, flags
-        cdef SpaceSet ends
-        cdef unsigned char *orders
-        cdef int *goals
+        cdef Range *found = self.no_range
+        cdef int space, count = 0
         combat_steps, free_steps = max(0, combat_steps) * self.combat, max(0, free_steps)
         piece.steps = max(combat_steps, free_steps) if piece.kind.domain != AIR else combat_steps or free_steps
-        key = ((<long long> piece.origin * self.types + piece.type) << 32) + (combat_steps << 16) + free_steps
-        cdef bytearray block = self.ranges.get(key if piece.steps else None)
-        if block is None:
-            block = self.ranges[key if piece.steps else None] = bytearray((self.size + 1) * (2 + sizeof(int)))
-            goals = <int *> <char *> block
-            orders = <unsigned char *> (goals + self.size + 1)
-            memset(orders + self.size, FAR, self.size)
-            for move in range(2 if piece.steps else 0):
-                if move == 0 and not combat_steps:
-                    continue
-                if self.profiles[piece.type] is None:
-                    self.profiles[piece.type] = self.profiles_of(piece.type)
-                profiles = self.profiles[piece.type]
-                search(self, piece.origin, free_steps if move else combat_steps, profiles[move])
-                ends = profiles[move][2]
-                for space in range(self.size):
-                    if self.steps[space] >= 0:
-                        flags = self.region[space].flags
-                        orders[self.size + space] = min(orders[self.size + space], self.steps[space])
-                        if has_bit(ends.bits, space) and (move or flags & IS_TARGET):
-                            orders[space] |= MAY_MOVE if move else MAY_ATTACK
+        if piece.steps:
+            profiles = self.profiles[piece.type]
+            if profiles is None:
+                profiles = self.profiles[piece.type] = checked(self.profiles_of(piece.type), self.atlas.graph.spaces)
+            found = self.first_range[piece.origin]
+            while found != NULL and not (
+                found.profiles == <void *> profiles
+                and found.combat_steps == combat_steps and found.free_steps == free_steps
+            ):
+                found = found.next
+        if found == NULL:
+            found = self.new_range()
+            found.profiles, found.combat_steps, found.free_steps = <void *> profiles, combat_steps, free_steps
+            found.next, self.first_range[piece.origin] = self.first_range[piece.origin], found
+            if combat_steps:
+                self.explore(found, piece.origin, combat_steps, profiles[0], MAY_ATTACK)
+            self.explore(found, piece.origin, free_steps, profiles[1], MAY_MOVE)
             for space in range(self.size):
-                if orders[space]:
-                    goals[count], count = space, count + 1
-            goals[count] = -1
-        piece.goals = <int *> <char *> block
-        piece.orders = <unsigned char *> (piece.goals + self.size + 1)
-        piece.legs = piece.orders + self.size
+                found.goals[count] = space
+                count += found.orders[space] != 0
+            found.goals[count] = -1
+        piece.goals, piece.orders, piece.legs = found.goals, found.orders, found.legs
+        return 0
+
+    cdef int index_pieces(self) except -1:
+        """List by space the pieces that the search would otherwise look for among them all."""
+        cdef const int *goal
+        cdef int piece, zone, edge, count = 0
+        self.mustered, self.words = self.piece_count, self.piece_count // 64 + 1
+        self.in_range = <uint64_t *> self.allocate(<Py_ssize_t> self.size * self.words, sizeof(uint64_t))
+        for piece in range(self.piece_count):
+            goal = self.piece[piece].goals
+            set_bit(self.in_range + <Py_ssize_t> self.piece[piece].origin * self.words, piece)
+            while goal[0] >= 0:
+                set_bit(self.in_range + <Py_ssize_t> goal[0] * self.words, piece)
+                goal += 1
+            count += self.board.starts[self.piece[piece].origin + 1] - self.board.starts[self.piece[piece].origin]
+        self.boarders_from = <int *> self.reserve(self.size + 1 + count, sizeof(int))
+        self.boarders, self.boarders_from[0], count = self.boarders_from + self.size + 1, 0, 0
+        for zone in range(self.size):
+            for edge in range(self.board.starts[zone], self.board.starts[zone + 1] if self.flags[zone] & IS_SEA else 0):
+                piece = self.first_boarder[self.board.targets[edge]]
+                while piece >= 0:
+                    self.boarders[count], piece, count = piece, self.piece[piece].next_boarder, count + 1
+            self.boarders_from[zone + 1] = count
         return 0
 
     cdef int recruit(self, int type) noexcept:
         """Add a unit that is yet to be placed, and return its index, or -1 if there are too many."""
         if self.piece_count == self.most_pieces:
             return -1
-        self.piece[self.piece_count] = Piece(self.kinds + type, 0, type, -1, 0, -1, True, False, -1, NULL, NULL, NULL)
+        self.piece[self.piece_count] = Piece(
+            self.kinds + type, 0, type, -1, 0, -1, True, False, -1, 0, 0, NULL, NULL, NULL
+        )
         self.piece_count += 1
         return self.piece_count - 1

@@ -1,6 +1,6 @@
 """What the enemy could send against each space on its next turn."""
 
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from grandfront.bots.general.forces cimport AIR, LAND, SEA, add, might, surface
 from grandfront.bots.general.theatre cimport (
@@ -30,12 +30,12 @@ cdef int advance(Theatre t, const Stack *stack, const Force *held, const char *t
         if here != stack.space:
             if sea and surface(held + here) > held[here].stealth:
                 continue
-            if not sea and (taken[here] or t.region[here].flags & IS_FRIENDLY):
+            if not sea and (taken[here] or t.flags[here] & IS_FRIENDLY):
                 if not stack.kind.blitz or held[here].hp + held[here].burden > 0:
                     continue
         for edge in range(t.board.starts[here], t.board.starts[here + 1]):
             there = t.board.targets[edge]
-            flags = t.region[there].flags
+            flags = t.flags[there]
             if t.steps[there] < 0 and (flags & IS_SEA if sea else flags & (IS_ENEMY | IS_FRIENDLY)):
                 t.steps[there], t.queue[tail], tail = t.steps[here] + 1, there, tail + 1
     for head in range(tail):
@@ -43,40 +43,47 @@ cdef int advance(Theatre t, const Stack *stack, const Force *held, const char *t
     return tail
 
 
-cdef void spread_out(Theatre t, unsigned char *steps) noexcept:
-    """Turn marks of 0 into the steps to the nearest of them."""
-    cdef int head = 0, tail = 0, here, edge
-    for here in range(t.size):
-        if not steps[here]:
-            t.queue[tail], tail = here, tail + 1
+cdef void spread_out(Theatre t, unsigned char *steps, const unsigned char *known) noexcept:
+    """Turn marks of 0 into the steps to the nearest of them. Any that are `known` to be spread already are skipped."""
+    cdef const int *starts = t.board.starts
+    cdef const int *targets = t.board.targets
+    cdef int *queue = t.queue
+    cdef int head = 0, tail = 0, here, there, size = t.size
+    for here in range(size):
+        if not steps[here] and (known == NULL or known[here]):
+            queue[tail], tail = here, tail + 1
     while head < tail:
-        here, head = t.queue[head], head + 1
-        for edge in range(t.board.starts[here], t.board.starts[here + 1]):
-            if steps[t.board.targets[edge]] > steps[here] + 1:
-                steps[t.board.targets[edge]], t.queue[tail] = steps[here] + 1, t.board.targets[edge]
-                tail += 1
+        here, head = queue[head], head + 1
+        for there in targets[starts[here]:starts[here + 1]]:
+            if steps[there] > steps[here] + 1:
+                steps[there], queue[tail], tail = steps[here] + 1, there, tail + 1
 
 
 cdef void find_homes(Theatre t, const Force *held, const char *taken, unsigned char *home) noexcept:
     """The steps from each space to an enemy airfield, and after those, to one or to where a carrier may sail."""
     cdef int space, at
     for space in range(t.size):
-        home[space] = home[t.size + space] = 0 if t.region[space].flags & IS_ENEMY and not taken[space] else FAR
+        home[space] = 0 if t.flags[space] & IS_ENEMY and not taken[space] else FAR
+    spread_out(t, home, NULL)
+    memcpy(home + t.size, home, t.size)
     for at in range(t.stack_count):
         if t.stack[at].kind.berths:
             for space in range(advance(t, t.stack + at, held, taken)):
                 home[t.size + t.queue[space]] = 0
-    spread_out(t, home)
-    spread_out(t, home + t.size)
+    spread_out(t, home + t.size, home)
 
 
 cdef void add_sorties(Theatre t, const Stack *stack, const unsigned char *home, Force *wave) noexcept:
     cdef const unsigned char *out = t.atlas.flights(stack.space)
-    cdef int space, steps = stack.kind.combat_steps
-    home += t.size * stack.kind.carrier_based
-    for space in range(t.size):
-        if out[space] + home[space] <= steps and space != stack.space:
-            add(wave + space, &stack.kind.attack[t.region[space].flags & IS_SEA], stack.count)
+    cdef int *queue = t.queue
+    cdef int space, steps = stack.kind.combat_steps, size = t.size, count = 0
+    home += size * stack.kind.carrier_based
+    for space in range(size):  # with no branch, which would be mispredicted
+        queue[count] = space
+        count += out[space] + home[space] <= steps
+    for space in queue[:count]:
+        if space != stack.space:
+            add(wave + space, &stack.kind.attack[t.flags[space] & IS_SEA], stack.count)
 
 
 cdef float troops_in(Theatre t, int power, int space, Force *troops) noexcept:
@@ -106,7 +113,7 @@ cdef void add_landings(
             break
         for edge in range(t.board.starts[zone], t.board.starts[zone + 1]):
             coast = t.board.targets[edge]
-            if t.region[coast].flags & IS_ENEMY and not taken[coast] and seen[coast] != -mark:
+            if t.flags[coast] & IS_ENEMY and not taken[coast] and seen[coast] != -mark:
                 count, seen[coast] = count + troops_in(t, ships.power, coast, &troops), -mark
     for at in range(zones if count else 0):
         zone = t.queue[at]
@@ -114,7 +121,7 @@ cdef void add_landings(
             continue
         for edge in range(t.board.starts[zone], t.board.starts[zone + 1]):
             coast = t.board.targets[edge]
-            if not t.region[coast].flags & IS_SEA and seen[coast] != mark:
+            if not t.flags[coast] & IS_SEA and seen[coast] != mark:
                 seen[coast] = mark
                 add(wave + coast, &troops, min(1, LOAD * ships.count / count))
 
@@ -146,7 +153,6 @@ cdef int assess(Theatre t, const Force *held, const char *taken, Force *threat, 
     cdef float second_wave
     memset(threat, 0, t.size * sizeof(Force))
     memset(imminent, 0, t.size * sizeof(Force))
-    memset(t.steps, -1, t.size * sizeof(int))
     find_homes(t, held, taken, home)
     for power in range(t.powers):
         if t.relation[power] < ENEMY:
@@ -166,7 +172,7 @@ cdef int assess(Theatre t, const Force *held, const char *taken, Force *threat, 
                 add_landings(t, stack, held, taken, wave, seen)
         for space in range(t.size):
             if wave[space].hp > 0:
-                second_wave = t.weights.second_wave * (<float> 0.6 if t.region[space].flags & IS_SEA else 1)
+                second_wave = t.weights.second_wave * (<float> 0.6 if t.flags[space] & IS_SEA else 1)
                 join(threat + space, greatest + space, wave + space, fear_at(t, space), second_wave)
                 if t.region[space].decisive and t.relation[power] == NEXT_ENEMY:
                     join(imminent + space, greatest + t.size + space, wave + space, 1, second_wave)

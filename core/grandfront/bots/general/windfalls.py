@@ -6,7 +6,7 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from grandfront.bots.general.orders import Attempt
+from grandfront.bots.general.agenda import Attempt
 from grandfront.bots.general.weights import WEIGHTS
 from grandfront.errors import GrandfrontError
 from grandfront.play.actions import Action, action

@@ -1,0 +1,3 @@
+from grandfront.plugin import Space, State
+
+def rough_prize(state: State, space: Space) -> float: ...
