@@ -5,7 +5,7 @@ cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from libc.stdint cimport int32_t
-from libc.string cimport memcpy, memmove, memset
+from libc.string cimport memcmp, memcpy, memmove, memset
 
 from grandfront.kernels.sets cimport index_in
 from grandfront.kernels.units cimport (
@@ -22,7 +22,8 @@ from grandfront.kernels.units cimport (
 
 cdef enum:
     MOST_WORDS = 1 << 26
-    BLOCK = 16  # words that are compared at once
+    STRETCH = 256  # words that are compared at once, and then, if they differ, by the BLOCK
+    BLOCK = 16
     FEW_CHANGES = 512
 
 
@@ -92,6 +93,9 @@ cdef Py_ssize_t note_changes(Position position, Position earlier, int32_t *noted
     cdef const int32_t *then = earlier.words
     cdef int32_t differ
     while first < earlier.size:
+        if not first % STRETCH and first + STRETCH <= shared and not memcmp(now + first, then + first, STRETCH * 4):
+            first += STRETCH
+            continue
         differ = first + BLOCK > shared
         if not differ:
             for word in range(BLOCK):

@@ -130,14 +130,6 @@ cdef int change_flags(units, tuple flags, bint on) except -1:
     return 0
 
 
-def mark_all(units, *flags):
-    change_flags(units, flags, True)
-
-
-def unmark_all(units, *flags):
-    change_flags(units, flags, False)
-
-
 cpdef list with_targets(Position position):
     """The units that have a target."""
     cdef int number = 0

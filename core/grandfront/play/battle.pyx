@@ -76,7 +76,9 @@ cdef resume_battle(Situation state):
     if number_in(state, "battle_answered", None):
         field.played.finish_op()
     cdef bint fired = field.is_after_dice()
-    while (kind := <int> SALVO if fired else field.played.seek()) is not None:
+    cdef int kind
+    while fired or field.played.seek() is not None:
+        kind = field.played.field.tables.op[field.played.field.op].kind
         if kind == SALVO:
             question, fired = salvo(field, fired), False
         elif kind == SHIFT:

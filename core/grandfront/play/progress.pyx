@@ -65,6 +65,7 @@ cdef class Progress:
         if events:
             PyObject_GC_UnTrack(<void *> events)  # as the events themselves are
         self.adopt(state, question, events)
+        PyObject_GC_UnTrack(<void *> step)  # it is in no cycle, and a long game would set off full collections
         self._last, self._length = step, self._length + 1
         return list(events)
 

@@ -4,13 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
-from grandfront.kernels.troops import mark_all, unmark_all
 from grandfront.plugin import Order, Phase, Power, Question, Space, State, Unit, Verb, start_battle
 from grandfront.standard.carriers import embark_partners, release_partners
 from grandfront.standard.duties import check_duties, next_duty
 from grandfront.standard.landing import Plan, crash_unlanded, lost_aircraft, plan_landings
 from grandfront.standard.move_answers import move_answers
-from grandfront.standard.moves import fly, move, sail
+from grandfront.standard.moves import commit, fly, move, sail
 from grandfront.standard.purpose import check_none_idle, idle_units, recall
 from grandfront.standard.reports import whereabouts
 from grandfront.standard.terrain import Terrain, steps_left
@@ -78,10 +77,7 @@ class CombatMove(_Move):
             return _asked(state.power, "combat-move", "Move to attack.", self, _usual_combat_move)
         if not _fire_at_crossings(state):
             release_partners(state)
-            units = state.units(owner=state.power)
-            busy = [unit for unit in units if unit.moved or unit.target or (unit.flags and unit.has("loaded"))]
-            mark_all([unit for unit in busy if unit.type.domain != "air"], "committed")
-            unmark_all(units, "halted", "loaded")
+            commit(state, state.power)
         return None
 
 

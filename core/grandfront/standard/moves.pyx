@@ -2,14 +2,24 @@
 """Carries out orders to move. It is compiled, since these are most of a game's actions."""
 
 cimport cython
+from libc.stdint cimport int32_t
 
 from grandfront.kernels.ground cimport Ground
-from grandfront.kernels.position cimport Unit
+from grandfront.kernels.position cimport FLAGS, MOVED, TARGET, Unit
 from grandfront.kernels.situation cimport Situation
 from grandfront.kernels.telling cimport army_of, army_text, plain, tell
 from grandfront.kernels.traits cimport AIR, LAND, SEA, Traits
 from grandfront.kernels.troops cimport advance, change_flags, steps_left
-from grandfront.kernels.units cimport cargo_of, is_in, traits_for, traits_of, units_in
+from grandfront.kernels.units cimport (
+    cargo_of,
+    flag_bit,
+    is_in,
+    stored_as,
+    traits_for,
+    traits_of,
+    units_in,
+    units_where,
+)
 from grandfront.standard.carriers cimport all_can_land, take_along
 from grandfront.standard.transports cimport load, offload
 from grandfront.standard.trips cimport Trip, find_route, trip_of
@@ -253,6 +263,20 @@ cpdef check_named(state, Trip trip, used):
         unused = [number for number in trip.using if number not in ids]
         if unused:
             raise state.refusal("no-such-unit", "actions", f"unit #{min(unused)} cannot take part in this move")
+
+
+def commit(Situation state, power):
+    """At the end of the combat move, what has moved on the surface or has orders may not move again."""
+    cdef int32_t loaded = flag_bit(state, "loaded"), halted = flag_bit(state, "halted")
+    cdef int32_t committed = flag_bit(state, "committed"), owner = stored_as(state.layout.powers, power)
+    cdef int32_t *cells
+    cdef Unit unit
+    state.changing(owner)
+    for unit in units_where(state, 0, owner, 0, 0, 0):
+        cells = unit.cells()
+        if (cells[<int> MOVED] or cells[<int> TARGET] or cells[<int> FLAGS] & loaded) and traits_of(unit).domain != AIR:
+            cells[<int> FLAGS] |= committed
+        cells[<int> FLAGS] &= ~(halted | loaded)
 
 
 def move(bint combat, Situation state not None, power, order):

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from grandfront.bots.general.forces import estimate
 from grandfront.bots.general.agenda import Attempt
+from grandfront.bots.general.forces import estimate
 from grandfront.bots.general.prizes import rough_prize
 from grandfront.bots.general.ratings import rosters
 from grandfront.bots.general.weights import WEIGHTS

@@ -343,11 +343,12 @@ cdef class Plan(Store):
     def recruit(self, list counts not None):
         """Set the units that are yet to be placed, by type."""
         cdef Theatre t = self.theatre
+        cdef int type
         while t.piece_count and t.piece[t.piece_count - 1].origin < 0:
             t.piece_count -= 1
             self.put(t.piece_count, at(-1))
         for type in range(t.types):
-            for _ in range(counts[type] if t.kinds[type].domain != FIXED else 0):
+            for _ in range(<int> counts[type] if t.kinds[type].domain != FIXED else 0):
                 self.enlist(type)
         self.mark()
 

@@ -104,6 +104,8 @@ cdef class Theatre(Store):
     cdef object profiles_of
     cdef Range **first_range  # by space
     cdef Range *no_range
+    cdef char *spare_ranges
+    cdef int range_count
     cdef const Adjacency *board
     cdef const char *closed
     cdef const Kind *kinds  # the mover's

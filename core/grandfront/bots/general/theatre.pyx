@@ -12,7 +12,9 @@ from grandfront.kernels.units cimport row_of
 from grandfront.kernels.vectors cimport lowest_bit
 
 RELATIONS = ("neutral", "friend", "partner", "second partner", "enemy", "next enemy")
-cdef int MOST_RECRUITS = 400
+cdef enum:
+    MOST_RECRUITS = 400
+    RANGE_BATCH = 32
 cdef tuple SET_FLAGS = (IS_SEA, IS_FRIENDLY, IS_ENEMY, IS_RIVAL, IS_AIRFIELD, IS_BLOCKED, IS_TARGET, IS_OPEN, IS_LATE)
 
 
@@ -231,7 +233,11 @@ cdef class Theatre(Store):
             add(&self.region[space].sortie, &kind.attack[self.flags[space] & IS_SEA], 1)
 
     cdef Range *new_range(self) except NULL:
-        cdef Range *found = <Range *> self.reserve(sizeof(Range) + (self.size + 1) * (sizeof(int) + 2), 1)
+        cdef Py_ssize_t size = sizeof(Range) + (self.size + 4) // 4 * 4 * (sizeof(int) + 2)  # a multiple of 8
+        if not self.range_count % RANGE_BATCH:
+            self.spare_ranges = <char *> self.reserve(RANGE_BATCH, size)
+        cdef Range *found = <Range *> (self.spare_ranges + self.range_count % RANGE_BATCH * size)
+        self.range_count += 1
         found.goals = <int *> (found + 1)
         found.orders = <unsigned char *> memset(found.goals + self.size + 1, 0, self.size)
         found.legs = <unsigned char *> memset(found.orders + self.size, FAR, self.size)
