@@ -11,6 +11,7 @@ import games.strategy.sound.HeadlessSoundChannel;
 import games.strategy.triplea.ai.proAI.logging.ProLogSettings;
 import games.strategy.triplea.settings.ClientSetting;
 import games.strategy.triplea.ui.display.HeadlessDisplay;
+import java.awt.HeadlessException;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.InputStream;
@@ -21,6 +22,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Scanner;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 
 public class TripleASelfPlay {
   static Method hidden(Class<?> owner, String name, Class<?>... parameters) throws Exception {
@@ -66,6 +69,28 @@ public class TripleASelfPlay {
     return seconds + " " + data.getMap().getTerritories().stream().mapToInt(space -> space.getUnits().size()).sum();
   }
 
+  /** TripleA opens a dialog in a few games, and with no screen it then waits for ever. Such a game is played anew. */
+  static String playThrough(String file, String ai, int rounds) throws Exception {
+    for (int triesLeft = 2; ; triesLeft--) {
+      CompletableFuture<String> answer = new CompletableFuture<>();
+      Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> answer.completeExceptionally(failure));
+      new Thread(() -> {
+        try {
+          answer.complete(play(file, ai, rounds));
+        } catch (Exception failure) {
+          answer.completeExceptionally(failure);
+        }
+      }).start();
+      try {
+        return answer.get();
+      } catch (ExecutionException failure) {
+        if (triesLeft == 0 || !(failure.getCause() instanceof HeadlessException)) {
+          throw failure;
+        }
+      }
+    }
+  }
+
   public static void main(String[] arguments) {
     PrintStream answers = System.out;
     System.setOut(System.err); // whatever TripleA prints is not an answer
@@ -74,7 +99,7 @@ public class TripleASelfPlay {
       ClientSetting.AI_PAUSE_DURATION.save("0");
       ((ProLogSettings) hidden(ProLogSettings.class, "loadSettings").invoke(null)).EnableAILogging = false;
       for (Scanner requests = new Scanner(System.in); requests.hasNext(); ) {
-        answers.println(play(arguments[0], requests.next(), Integer.parseInt(requests.next())));
+        answers.println(playThrough(arguments[0], requests.next(), Integer.parseInt(requests.next())));
       }
     } catch (Throwable failure) {
       failure.printStackTrace();

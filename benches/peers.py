@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from types import MappingProxyType
 
 import grandfront
 
@@ -154,11 +155,11 @@ class TripleAAtPlay(Java):
     """Its AIs, on its own file for Revised, which is not ours to ship."""
 
     VARIABLE = "TRIPLEA_REVISED_XML"
-    GAMES_AND_ROUNDS = (("Easy", (5, 4)), ("Fast", (2, 3)))
+    ROUNDS = MappingProxyType({"Easy": 4, "Fast": 3})
 
     def __init__(self, folder):
         super().__init__(folder)
-        self._game, self._timed = Path(os.environ.get(self.VARIABLE, "")).resolve(), {}
+        self._game, self._warm = Path(os.environ.get(self.VARIABLE, "")).resolve(), set()
 
     def require(self):
         super().require()
@@ -169,10 +170,11 @@ class TripleAAtPlay(Java):
         return self.command("TripleASelfPlay", self._game, "2g")
 
     def seconds_a_round(self, ai):
-        """CPU time, after one game for the JIT compiler. The Fast AI takes minutes, so a run times each AI once."""
-        if ai not in self._timed:
-            games, rounds = dict(self.GAMES_AND_ROUNDS)[ai]
-            _, *timed = (self.ask(ai, rounds) for _ in range(1 + games))
-            assert all(units > 100 for _, units in timed)
-            self._timed[ai] = sum(seconds for seconds, _ in timed) / (games * rounds)
-        return self._timed[ai]
+        """The CPU time of one further game, after one for the JIT compiler."""
+        rounds = self.ROUNDS[ai]
+        if ai not in self._warm:
+            self.ask(ai, rounds)
+            self._warm.add(ai)
+        seconds, units = self.ask(ai, rounds)
+        assert units > 100
+        return seconds / rounds

@@ -6,6 +6,7 @@ Every game has a new seed and new bots, and is played to its end. Both programs 
 from contextlib import closing
 from itertools import count
 from random import Random
+from statistics import fmean
 from time import process_time
 
 import pytest
@@ -16,9 +17,10 @@ from grandfront.lab.seats import DEFAULT_BOT
 
 from .conftest import MISSING, RATIOS
 from .peers import MissingPeer, TripleAAtPlay
-from .timing import duration, figure
+from .timing import duration, figure, one_core
 
-TARGETS = {"Fast": 400, "Easy": None}
+GAMES = {"Fast": 4, "Easy": 5}  # of TripleA's
+TARGETS = {"Fast": 400}
 WARM_UP_SECONDS, SECONDS = 5, 10
 
 
@@ -36,11 +38,11 @@ class SelfPlay:
             game.push(bots[decision.power].choose(game.view(decision.power), rng))
         return process_time() - start, game.round
 
-    def seconds_a_round(self, seconds):
+    def games_for(self, seconds):
         games = [self.game()]
         while sum(spent for spent, _ in games) < seconds:
             games.append(self.game())
-        return sum(spent for spent, _ in games) / sum(rounds for _, rounds in games)
+        return games
 
 
 @pytest.fixture(scope="module")
@@ -49,26 +51,34 @@ def peer(tmp_path_factory):
         yield peer
 
 
-@pytest.mark.parametrize("bot", dict.fromkeys([DEFAULT_BOT, "greedy"]))
-def test_self_play(benchmark, peer, bot):
-    ours = SelfPlay(bot)
+def in_turns(ours, peer, ai):
+    """The seconds a round of each. Other load comes and goes, so ours play after each of the peer's games."""
+    theirs, games = [], []
+    for _ in range(GAMES[ai]):
+        theirs.append(peer.seconds_a_round(ai))
+        games += ours.games_for(SECONDS / GAMES[ai])
+    return sum(spent for spent, _ in games) / sum(rounds for _, rounds in games), fmean(theirs)
+
+
+def test_self_play(benchmark, peer):
+    ours = SelfPlay(DEFAULT_BOT)
     seconds, rounds = benchmark.pedantic(ours.game, [2])
     assert rounds == 2
     try:
         peer.require()
         if not benchmark.stats:  # it has none while benchmarks are disabled
             return
-        theirs = {ai: peer.seconds_a_round(ai) for ai in TARGETS}
+        with one_core():
+            ours.games_for(WARM_UP_SECONDS)
+            times = {ai: in_turns(ours, peer, ai) for ai in GAMES}
     except MissingPeer as missing:
         MISSING.add(str(missing))
-        RATIOS.append(f"self_play[{bot}]: {duration(seconds / rounds)} a round, cold; not compared, for want of a peer")
+        RATIOS.append(f"self_play: {duration(seconds / rounds)} a round, cold; not compared, for want of a peer")
         return
-    ours.seconds_a_round(WARM_UP_SECONDS)
-    seconds = ours.seconds_a_round(SECONDS)
-    for ai, target in TARGETS.items():
-        speed = benchmark.extra_info[f"speed_ratio_{ai.lower()}"] = theirs[ai] / seconds
-        line = f"self_play[{bot}]: {duration(seconds)} of CPU a round against {duration(theirs[ai])}, "
+    for ai, (seconds, theirs) in times.items():
+        speed = benchmark.extra_info[f"speed_ratio_{ai.lower()}"] = theirs / seconds
+        line = f"self_play: {duration(seconds)} of CPU a round against {duration(theirs)}, "
         line += f"{figure(speed)} times the speed of TripleA's {ai} AI"
-        if target and bot == DEFAULT_BOT:
+        if target := TARGETS.get(ai):
             line += f" (target {target}: {'met' if speed >= target else 'MISSED'})"
         RATIOS.append(line)

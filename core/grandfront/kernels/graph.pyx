@@ -69,6 +69,19 @@ cdef bint is_one_step(const Adjacency *board, const Profile *profile, int start,
     return False
 
 
+cdef int safe_stop_between(
+    const Adjacency *board, const Profile *profile, const uint64_t *avoid, int start, int goal
+) noexcept nogil:
+    """The space by which `safest` would go in two steps that cross nothing to avoid, or -1."""
+    cdef int edge, stop, first = -1
+    for edge in range(board.starts[start], board.starts[start + 1]):
+        stop = board.targets[edge]
+        if (first < 0 or stop < first) and has_bit(profile.through, stop) and not has_bit(avoid, stop):
+            if is_one_step(board, profile, start, stop) and is_one_step(board, profile, stop, goal):
+                first = stop
+    return first
+
+
 @cython.final
 cdef class Distances:
     """Steps from the sources of a search to each space that it reached."""
@@ -182,6 +195,9 @@ cdef class Graph:
             profile.closed = edges
         if limit > 0 and is_one_step(&self.board, &profile, first, here):
             return [goal]
+        cdef int between = safe_stop_between(&self.board, &profile, avoid.bits, first, here) if limit > 1 else -1
+        if between >= 0:
+            return [self.spaces[between], goal]
         limit = max(0, min(limit, self.board.size))
         cdef Py_ssize_t size = self.board.size, cells = (limit + 1) * size
         cdef int *risk = integers(2 * cells)

@@ -17,6 +17,8 @@ cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void *container)
     object PyType_GenericAlloc(type kind, Py_ssize_t items)
 
+cdef tuple NUMERALS = tuple(map(str, range(100)))
+
 
 cpdef plain(value):
     """A value as JSON holds it, with names in place of spaces, powers and the like."""
@@ -116,5 +118,6 @@ cpdef str army_text(army):
     cdef list parts = []
     for unit, count in army.items():
         if count:
-            parts.append(f"{count} {(<Item> unit).name if isinstance(unit, Item) else unit}")
+            number = NUMERALS[count] if type(count) is int and 0 < count < len(NUMERALS) else count
+            parts.append(f"{number} {(<Item> unit).name if isinstance(unit, Item) else unit}")
     return parts[0] if len(parts) == 1 else ", ".join(parts) or "nothing"

@@ -11,6 +11,12 @@ from grandfront.rules.names import MOST_MONEY, MOST_UNITS
 cdef enum:
     MOST_DEPTH = 4  # of an action's data
 
+cdef enum:
+    OTHER, SPACE, ARMY, SPACES, IDS
+
+cdef dict KINDS = {"space": SPACE, "army": ARMY, "spaces": SPACES, "ids": IDS}
+KINDS.update({f"{name}?": kind for name, kind in KINDS.items()})
+
 
 cdef named(dict exact, name):
     if isinstance(name, Item):
@@ -31,21 +37,19 @@ cdef exact_army(dict exact, given, long most):
     return army or None
 
 
-cdef exact_value(world, str kind, given):
-    if kind == "space" or kind == "space?":
+cdef exact_value(world, int kind, given):
+    if kind == SPACE:
         return named(world.space.exact, given)
-    if kind == "army" or kind == "army?":
+    if kind == ARMY:
         return exact_army(world.unit_type.exact, given, MOST_UNITS)
-    if type(given) is not list:
+    if type(given) is not list or kind == OTHER:
         return None
-    if kind.startswith("spaces"):
+    if kind == SPACES:
         spaces = [named(world.space.exact, name) for name in <list> given]
         for space in spaces:
             if space is None:
                 return None
         return spaces
-    if not kind.startswith("ids"):
-        return None
     for number in <list> given:
         if type(number) is not int or not 0 < number <= MOST_MONEY:
             return None
@@ -58,11 +62,11 @@ cdef exact_order(world, fields, dict given):
     for key, kind in fields.items():
         value = given.get(key)
         if value is not None:
-            value = exact_value(world, kind, value)
+            value = exact_value(world, KINDS.get(kind, 0), value)
             unread -= 1
             if value is None:
                 return None
-        elif (<str?> kind).endswith("?"):
+        elif (<str?> kind) and (<str> kind)[-1] == "?":
             unread -= key in given
         else:
             return None

@@ -189,7 +189,7 @@ cdef float choose_cargo(Plan plan, int zone, int goal, int room, int *cargo) noe
     cdef const int *flags = plan.theatre.flags
     cdef const float *troops = plan.bearings.troops
     cdef Offer *offers = plan.offers
-    cdef int count = 0, offered = 0, piece, post, at, best
+    cdef int count = 0, offered = 0, piece, post, offer, best
     cdef float gain, most, total = 0, turns = troops[goal]
     if flags[goal] & IS_TARGET or (plan.worth[goal] < -3 and flags[goal] & IS_FRIENDLY):
         turns -= 4
@@ -202,9 +202,9 @@ cdef float choose_cargo(Plan plan, int zone, int goal, int room, int *cargo) noe
             offered += offers[offered].gain > 0
     while count < MOST_CARGO and room > 0:
         best, most = -1, 0
-        for at in range(offered):
-            if offers[at].gain > most and offers[at].bulk <= room:
-                best, most = at, offers[at].gain
+        for offer in range(offered):
+            if offers[offer].gain > most and offers[offer].bulk <= room:
+                best, most = offer, offers[offer].gain
         if best < 0:
             break
         cargo[count], offers[best].gain = offers[best].piece, 0

@@ -63,7 +63,7 @@ cdef list prizes(Ground terrain):
         if capital is None:
             continue
         if item_in(state, "owner", capital) is power:
-            spoils = half if power in terrain.friends else half + <double> state["cash", power, state.world.resources[0]]
+            spoils = half if power in terrain.friends else half + <double> state.cash(power)
         found.append(((<Item?> capital).index, half, spoils, 0))
     return found
 

@@ -15,7 +15,7 @@ from grandfront.play.orders import answer
 from grandfront.play.questions import verbs_of
 from grandfront.plugin import Power, State, View
 
-KNOWN = ("done", "buy", "move", "land", "recall", "place", "raid", "repair", "board")
+KNOWN = {"done", "buy", "move", "land", "recall", "place", "raid", "repair", "board"}
 FAMILIES = 6  # tried for each verb
 PATIENCE = 2  # a verb that brings nothing so many times is dropped, until the power's techs change
 

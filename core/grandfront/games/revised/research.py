@@ -10,11 +10,8 @@ MOST_DICE = 1000
 
 
 def _open_techs(state: State, power: Power) -> list[Tech]:
-    return [
-        tech
-        for tech in state.world.techs
-        if tech.roll and tech not in state.techs(power) and not tech.barred_for(power)
-    ]
+    held = state.techs(power)
+    return [tech for tech in state.world.techs if tech.roll and tech not in held and not tech.barred_for(power)]
 
 
 def _too_late(state: State) -> bool:

@@ -13,10 +13,12 @@ from grandfront.standard.terrain import Terrain
 
 def _shots(state: State, table: Table | None = None) -> dict[Space, list[Space]]:
     """The targets of each territory that can still fire, richest first. `table` stands in for the mover's stats."""
+    table = table or state.tables[state.power.index]
+    if not (kinds := [kind for kind in state.world.unit_types if table[kind.index].rocket_range]):
+        return {}
     terrain, shots = Terrain(state, state.power), {}
     sites = state.refine("launch-sites", terrain.friendly, state.power)
-    table = table or state.tables[state.power.index]
-    for kind in (kind for kind in state.world.unit_types if table[kind.index].rocket_range):
+    for kind in kinds:
         for gun in state.units(owner=state.power, type=kind):
             near = terrain.flights(gun.space, table[kind.index].rocket_range).reached
             factories = enemy_factories(state, state.world.nowhere, state.power) & near
