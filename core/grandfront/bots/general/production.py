@@ -20,7 +20,7 @@ SAFE_SITE = 0.9  # enemy troops within two turns, for each of ours there
 
 def waiting(state: State) -> list[int]:
     """By type, the units that are bought and not yet placed."""
-    return [state["bought", kind] for kind in state.world.unit_types]
+    return list(memoryview(state.raw("bought")).cast("i"))
 
 
 def levy(state: State, lines: Sequence[Line]) -> list[int]:

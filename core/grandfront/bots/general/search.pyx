@@ -194,7 +194,9 @@ cdef class Search(Store):
                 place -= 1
             self.urgency[place], self.order[place] = urgency, space
         for place in range(count):
-            self.gather(self.order[place])
+            space = self.order[place]
+            if self.theatre.flags[space] & IS_TARGET or plan.worth[space] < -WORRY:
+                self.gather(space)
         return 0
 
     cdef int try_convoy(self, const int *ships, int count, int zone, int beach) except -1:
@@ -305,7 +307,7 @@ cdef class Search(Store):
         cdef Plan plan = self.plan
         cdef const Piece *unit = self.theatre.piece + piece
         cdef const int *goal = unit.goals if unit.origin >= 0 else self.sites
-        cdef Mark start = plan.mark()
+        cdef Mark start = plan.mark(), lifted
         cdef int space, best = -1
         cdef Post post = plan.post[piece]
         cdef double most, elsewhere = LAST
@@ -314,14 +316,18 @@ cdef class Search(Store):
             plan.put(piece, post)
             if keep_if_better(plan, start):
                 start = plan.mark()
+        post, lifted = plan.post[piece], start
         if not (plan.carried[piece] or unit.kind.berths):
-            post = plan.post[piece]
             plan.put(piece, Post(-1, post.mission, -1, -1, -1, -1))
             elsewhere = plan.mark().total - plan.standing_at(piece, -1)
-            plan.undo(start)
+            if unit.kind.domain == AIR:  # where it may go depends on its post
+                plan.undo(start)
+            lifted = plan.mark()
         most = start.total + GAIN
         while goal[0] >= 0:
             space, goal = goal[0], goal + 1
+            if space == post.space and post.ship < 0 and unit.kind.domain != AIR:
+                continue
             # Where it does not attack, the most that it can add is to end all risk.
             if not self.theatre.flags[space] & IS_TARGET:
                 if elsewhere + plan.standing_at(piece, space) - min(0, plan.worth[space]) <= most:
@@ -329,7 +335,8 @@ cdef class Search(Store):
             if may_go(plan, piece, space) and send(plan, piece, space):
                 if plan.mark().total > most:
                     best, most = space, plan.total
-                plan.undo(start)
+                plan.undo(lifted)
+        plan.undo(start)
         return best >= 0 and send(plan, piece, best)
 
     cdef int rescue(self, int piece) except -1:
@@ -377,7 +384,8 @@ cdef class Search(Store):
             self.plan.survey()
             self.post_recruits()
         self.gather_everywhere()
-        self.convoys()
+        if fresh:  # a second look at the convoys wins no more games
+            self.convoys()
         self.polish()
 
     cdef int post_recruits(self) except -1:
