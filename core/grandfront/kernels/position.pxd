@@ -47,8 +47,14 @@ cdef class Unit:
     cdef Position position
     cdef readonly int id  # row + 1
 
-    cdef int32_t *cells(self) except NULL
+    cdef int32_t *refuse(self) except NULL
     cdef int store(self, int column, tuple items, item) except -1
+
+    cdef inline int32_t *cells(self) except NULL:
+        if self.position is None or self.id > self.position.words[0]:
+            return self.refuse()
+        cdef int32_t *row = self.position.words + self.position.layout.fixed + <Py_ssize_t> (self.id - 1) * COLUMNS
+        return row if row[<int> TYPE] else self.refuse()
 
 
 @cython.final

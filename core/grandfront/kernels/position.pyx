@@ -326,11 +326,8 @@ cdef class Position:
 cdef class Unit:
     """One piece on the board: a window on its row."""
 
-    cdef int32_t *cells(self) except NULL:
-        cdef int row = self.id - 1
-        if self.position is None or row >= self.position.words[0] or not row_of(self.position, row)[<int> TYPE]:
-            raise LookupError(f"unit #{self.id} is no longer on the board")
-        return row_of(self.position, row)
+    cdef int32_t *refuse(self) except NULL:
+        raise LookupError(f"unit #{self.id} is no longer on the board")
 
     cdef int store(self, int column, tuple items, item) except -1:
         cdef int32_t stored = item if items is None else stored_as(items, item)

@@ -1,4 +1,6 @@
 cimport cython
+from cpython.object cimport PyObject
+from cpython.tuple cimport PyTuple_GET_ITEM
 from libc.stdint cimport uint64_t
 
 
@@ -20,8 +22,15 @@ cdef class SpaceSet:
 
 
 cdef SpaceSet empty_set(tuple spaces)
-# The index of an Item, or of a plain label, in `items`; raises if it is not one of them.
-cdef int index_in(tuple items, object item) except -1
+cdef int index_of_label(tuple items, object item) except -1
+
+
+cdef inline int index_in(tuple items, object item) except -1:
+    """The index of an Item, or of a plain label, in `items`; raises if it is not one of them."""
+    cdef int index = (<Item> item).index if isinstance(item, Item) else -1
+    if 0 <= index < len(items) and PyTuple_GET_ITEM(items, index) == <PyObject *> item:
+        return index
+    return index_of_label(items, item)
 
 
 cdef inline bint has_bit(const uint64_t *bits, int index) noexcept nogil:

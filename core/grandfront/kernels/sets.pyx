@@ -25,13 +25,8 @@ cdef class Item:
         return f"<{type(self).__name__} {self.name}>"
 
 
-cdef int index_in(tuple items, object item) except -1:
-    cdef int index
-    if isinstance(item, Item):
-        index = (<Item> item).index
-        if 0 <= index < len(items) and items[index] is item:
-            return index
-    elif type(item) is str and item in items:
+cdef int index_of_label(tuple items, object item) except -1:
+    if type(item) is str and item in items:
         return items.index(item)
     raise ValueError(f"{item!r} does not belong here")
 

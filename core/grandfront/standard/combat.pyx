@@ -36,6 +36,7 @@ def fight_answers(Situation state not None, _power):
 
 
 FIGHT = Verb("fight", "Fight this battle next.", fight, fields={"in": "space"}, answers=fight_answers)
+cdef tuple VERBS = (FIGHT,)
 
 
 cdef list on_the_surface(list units):
@@ -113,7 +114,7 @@ class Combat(Phase):
                 if first is None:
                     first, names = fronts[0], ", ".join([front.space.name for front in fronts])
                     usual = {"do": "fight", "in": first.space}
-                    return Question(first.power, "battle", f"Choose the next battle: {names}.", [FIGHT], usual)
+                    return Question(first.power, "battle", f"Choose the next battle: {names}.", VERBS, usual)
                 choose(state, first)
             space = item_in(state, "front", None)
             if not units_marked(state, "raiding", space, None):

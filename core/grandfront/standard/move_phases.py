@@ -52,7 +52,7 @@ def _usual_combat_move(state: State) -> str | Mapping[str, Any]:
     return duty.action if (duty := next_duty(state, combat=True)) else "done"
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=64)
 def _asked(power: Power, kind: str, prompt: str, phase: "_Move", default: Callable[[State], Any]) -> Question:
     """The same question follows each move of a phase."""
     return Question(power, kind, prompt, phase.VERBS, default)

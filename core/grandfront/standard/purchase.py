@@ -91,6 +91,7 @@ def _answers(state: State, power: Power) -> Iterator[Answer]:
 BUY = Verb(
     "buy", "Pay for units, to be placed at the end of the turn.", _buy, fields={"units": "army"}, answers=_answers
 )
+VERBS = BUY, DONE
 
 
 class Purchase(Phase):
@@ -99,4 +100,4 @@ class Purchase(Phase):
         if state["closed"] or state.first("paralysed", power):
             return None
         prompt = f"Buy units with {', '.join(f'{state.cash(power, each)} {each}' for each in state.world.resources)}."
-        return Question(power, "purchase", prompt, [BUY, DONE], "done")
+        return Question(power, "purchase", prompt, VERBS, "done")
