@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from itertools import combinations, groupby
 from math import gcd
 from typing import Any, NamedTuple
 from zlib import crc32
 
 from grandfront.kernels.program import Manner, OpKind, Program, TestKind
+from grandfront.kernels.troops import once
 from grandfront.rules.builder import Entry
 from grandfront.rules.cells import SIDES, Transitions, is_present, is_target, sides_of, stat_of
 from grandfront.rules.steps import (
@@ -78,7 +79,7 @@ class Pool:
     shares: bool = False
     confirm_die: int = 0  # of the second roll, if its hits need one
 
-    @cached_property
+    @once
     def key(self) -> int:
         """A number made from names alone, so it is the same in every ruleset that has this pool."""
         names = [self.entry.name, SIDES[self.side], str(self.victim), *(aim.name for aim in self.aims)]
@@ -170,21 +171,21 @@ class CompiledBattle:
             pool.targets = [(cells[cell], tier) for cell, tier in pool.targets]
         return twin
 
-    @cached_property
+    @once
     def op_numbers(self) -> dict[tuple[str | None, int], int]:
         """The first op of each step and side."""
         return {(op.entry and op.entry.name, op.side): at for at, op in reversed(list(enumerate(self.ops)))}
 
-    @cached_property
+    @once
     def pool_numbers(self) -> dict[int, int]:
         return {pool.key: number for number, pool in enumerate(self.pools)}
 
-    @cached_property
+    @once
     def present(self) -> list[list[int]]:
         """For each side, the cells whose units keep it in the battle."""
         return [[at for at, cell in enumerate(self.cells) if cell.side == side and is_present(cell)] for side in (0, 1)]
 
-    @cached_property
+    @once
     def conversions(self) -> list[tuple[int, int]]:
         """Each cell whose units turn into another type as a round ends, and the cell that they go to."""
         rested = ((cell, self._cells.after_round(cell)) for cell in self.cells)
