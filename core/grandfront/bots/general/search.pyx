@@ -376,16 +376,21 @@ cdef class Search(Store):
                         self.rescue(piece)
         return 0
 
-    def improve(self, bint fresh):
-        """A plan that is not `fresh` has its threats worked out again, since its own moves have changed them."""
-        if fresh:
-            self.polish()
-        else:
-            self.plan.survey()
-            self.post_recruits()
+    def improve(self):
+        self.post_recruits()
         self.gather_everywhere()
-        if fresh:  # a second look at the convoys wins no more games
-            self.convoys()
+        self.convoys()
+        self.polish()
+
+    def adapt(self):
+        """To other recruits, after `Shopping` has surveyed the plan anew. A whole search here wins no more games."""
+        self.post_recruits()
+        self.gather_everywhere()
+
+    def reconsider(self):
+        """After `Plan.correct`."""
+        self.plan.survey()
+        self.adapt()
         self.polish()
 
     cdef int post_recruits(self) except -1:
