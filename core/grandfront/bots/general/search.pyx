@@ -240,7 +240,8 @@ cdef class Search(Store):
         for zone in range(t.size if fleet else 0):
             if not t.flags[zone] & IS_SEA:
                 continue
-            for edge in range(t.board.starts[zone] - 1, t.board.starts[zone + 1]):
+            # The edge before the first stands for staying aboard, which can wait for the noncombat move.
+            for edge in range(t.board.starts[zone] - (not t.combat), t.board.starts[zone + 1]):
                 beach = t.board.targets[edge] if edge >= t.board.starts[zone] else -1
                 flags = t.flags[beach] if beach >= 0 else IS_FRIENDLY
                 if flags & IS_SEA or not flags & (IS_FRIENDLY | IS_TARGET):
