@@ -1,7 +1,8 @@
 cimport cython
 
 from grandfront.bots.general.forces cimport Force
-from grandfront.bots.general.theatre cimport Store, Theatre
+from grandfront.bots.general.store cimport Store
+from grandfront.bots.general.theatre cimport Theatre
 
 
 # By space, the turns that a unit is from where it is wanted.

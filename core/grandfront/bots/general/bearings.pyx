@@ -2,9 +2,9 @@
 
 cimport cython
 
+from grandfront.bots.general.atlas cimport FAR
 from grandfront.bots.general.forces cimport AIR, surface, within
 from grandfront.bots.general.theatre cimport (
-    FAR,
     IS_AIRFIELD,
     IS_BLOCKED,
     IS_ENEMY,

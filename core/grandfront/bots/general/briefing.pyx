@@ -13,8 +13,9 @@ from grandfront.kernels.slots cimport item_in, number_in
 from grandfront.kernels.traits cimport AIR, LAND, Traits
 from grandfront.kernels.units cimport traits_for
 
+from grandfront.bots.general.atlas import Atlas
 from grandfront.bots.general.ratings import rosters
-from grandfront.bots.general.theatre import RELATIONS, Atlas, Theatre
+from grandfront.bots.general.theatre import RELATIONS, Theatre
 from grandfront.bots.general.weights import weights_in
 from grandfront.kernels.troops import STOPPED
 from grandfront.standard.terrain import Terrain

@@ -3,7 +3,8 @@ from libc.stdint cimport uint64_t
 
 from grandfront.bots.general.bearings cimport Bearings
 from grandfront.bots.general.forces cimport Force
-from grandfront.bots.general.theatre cimport Store, Theatre
+from grandfront.bots.general.store cimport Store
+from grandfront.bots.general.theatre cimport Theatre
 
 
 # What a piece does this turn. Each field is an index, or -1.

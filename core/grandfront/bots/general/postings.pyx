@@ -1,9 +1,9 @@
 """Gives a piece a new post, with all that must follow: an aircraft's landing, a carrier's aircraft, a ship's cargo."""
 
+from grandfront.bots.general.atlas cimport FAR
 from grandfront.bots.general.forces cimport AIR, SEA, Kind, might
 from grandfront.bots.general.plan cimport Offer, Post, at
 from grandfront.bots.general.theatre cimport (
-    FAR,
     IS_AIRFIELD,
     IS_BLOCKED,
     IS_FRIENDLY,

@@ -1,7 +1,8 @@
 cimport cython
 
 from grandfront.bots.general.plan cimport Plan, Post
-from grandfront.bots.general.theatre cimport Store, Theatre
+from grandfront.bots.general.store cimport Store
+from grandfront.bots.general.theatre cimport Theatre
 
 
 cdef struct Candidate:

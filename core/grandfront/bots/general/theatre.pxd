@@ -1,17 +1,16 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
+from grandfront.bots.general.atlas cimport Atlas
 from grandfront.bots.general.forces cimport Force, Kind
-from grandfront.kernels.graph cimport Adjacency, Graph
+from grandfront.bots.general.store cimport Store
+from grandfront.kernels.graph cimport Adjacency
 
 
 cdef struct Weights:
     float holding, factory, caution, fear, second_wave, vigilance, exposure
     float march, flight, sail, idle_ship, remoteness, focus, boarding, voyage, afloat, desertion, mopping_up, relief
     float defence_share, air_premium, speed_premium, fleet_risk, repaid, thrift
-
-cdef enum:
-    FAR = 250
 
 # What a space is to the mover.
 cdef enum:
@@ -66,34 +65,10 @@ cdef struct Range:
     unsigned char *legs
     int *goals
 
-cdef struct Block:
-    Block *earlier
-    void *unused  # keeps what follows aligned for vectors
-
 # A territory's allowance of new units.
 cdef struct Line:
     int site, room
     const unsigned char *kinds
-
-
-@cython.final
-cdef class Atlas:
-    cdef Graph graph
-    cdef bytes passable
-    cdef bytearray block
-    cdef const unsigned char **rows  # by space; NULL until it is first read
-
-    cdef const unsigned char *chart(self, int start) noexcept
-
-    cdef inline const unsigned char *flights(self, int start) noexcept:
-        return self.rows[start] if self.rows[start] != NULL else self.chart(start)
-
-
-cdef class Store:
-    cdef Block *newest
-
-    cdef void *reserve(self, Py_ssize_t count, Py_ssize_t size) except NULL
-    cdef void *allocate(self, Py_ssize_t count, Py_ssize_t size) except NULL
 
 
 @cython.final

@@ -1,17 +1,12 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import final
 
+from grandfront.bots.general.atlas import Atlas
 from grandfront.bots.general.forces import Roster
-from grandfront.kernels.graph import Graph
 from grandfront.kernels.position import Position
 from grandfront.kernels.sets import Item, SpaceSet
 
 RELATIONS: tuple[str, ...]
-
-@final
-class Atlas:
-    def __init__(self, graph: Graph, passable: SpaceSet) -> None: ...
-    def fits(self, graph: Graph, passable: SpaceSet) -> bool: ...
 
 def unit_rows(position: Position) -> bytes: ...
 

@@ -1,10 +1,10 @@
 """The position as one power's general sees it, in flat arrays."""
 
 cimport cython
-from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 
+from grandfront.bots.general.atlas cimport FAR
 from grandfront.bots.general.forces cimport AIR, FIXED, LAND, SEA, Roster, add
 from grandfront.kernels.position cimport ABOARD, COLUMNS, FLAGS, MOVED, OWNER, SPACE, TARGET, TYPE, Position
 from grandfront.kernels.sets cimport SpaceSet, has_bit, set_bit
@@ -16,58 +16,6 @@ cdef enum:
     MOST_RECRUITS = 400
     RANGE_BATCH = 32
 cdef tuple SET_FLAGS = (IS_SEA, IS_FRIENDLY, IS_ENEMY, IS_RIVAL, IS_AIRFIELD, IS_BLOCKED, IS_TARGET, IS_OPEN, IS_LATE)
-
-
-@cython.final
-cdef class Atlas:
-    """Distances by air, each row worked out when it is first read."""
-
-    def __cinit__(self, Graph graph not None, SpaceSet passable not None):
-        passable.require(graph.spaces)
-        self.graph, self.passable = graph, (<char *> passable.bits)[:passable.words * 8]
-        # Room for the rows' pointers, a queue, and the rows.
-        self.block = bytearray(graph.board.size * (sizeof(void *) + sizeof(int) + graph.board.size))
-        self.rows = <const unsigned char **> <char *> self.block
-
-    def fits(self, Graph graph not None, SpaceSet passable not None):
-        return graph is self.graph and self.passable == (<char *> passable.bits)[:passable.words * 8]
-
-    cdef const unsigned char *chart(self, int start) noexcept:
-        cdef const Adjacency *board = &self.graph.board
-        cdef int *queue = <int *> (self.rows + board.size)
-        cdef unsigned char *row = <unsigned char *> (queue + board.size) + <Py_ssize_t> start * board.size
-        cdef const unsigned char *passable = self.passable
-        cdef int head = 0, tail = 1, edge, there
-        memset(row, FAR, board.size)
-        self.rows[start], row[start], queue[0] = row, 0, start
-        while head < tail and row[queue[head]] < FAR - 1:
-            for edge in range(board.starts[queue[head]], board.starts[queue[head] + 1]):
-                there = board.targets[edge]
-                if row[there] == FAR and passable[there >> 3] >> (there & 7) & 1:
-                    row[there], queue[tail], tail = row[queue[head]] + 1, there, tail + 1
-            head += 1
-        return row
-
-
-cdef class Store:
-    """Owns memory for as long as it lives."""
-
-    def __dealloc__(self):
-        cdef Block *block
-        while self.newest != NULL:
-            block, self.newest = self.newest, self.newest.earlier
-            PyMem_Free(block)
-
-    cdef void *reserve(self, Py_ssize_t count, Py_ssize_t size) except NULL:
-        """Room that is not cleared."""
-        cdef Block *block = <Block *> PyMem_Malloc(sizeof(Block) + (count + 1) * size)
-        if block == NULL:
-            raise MemoryError
-        block.earlier, self.newest = self.newest, block
-        return block + 1
-
-    cdef void *allocate(self, Py_ssize_t count, Py_ssize_t size) except NULL:
-        return memset(self.reserve(count, size), 0, (count + 1) * size)
 
 
 def unit_rows(Position position not None):

@@ -2,16 +2,16 @@
 
 from libc.string cimport memcpy, memset
 
+from grandfront.bots.general.atlas cimport FAR
 from grandfront.bots.general.forces cimport AIR, LAND, SEA, add, might, surface
+from grandfront.bots.general.store cimport Store
 from grandfront.bots.general.theatre cimport (
     ENEMY,
-    FAR,
     IS_ENEMY,
     IS_FRIENDLY,
     IS_SEA,
     NEXT_ENEMY,
     Stack,
-    Store,
     fear_at,
 )
 

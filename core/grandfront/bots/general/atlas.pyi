@@ -1,0 +1,9 @@
+from typing import final
+
+from grandfront.kernels.graph import Graph
+from grandfront.kernels.sets import SpaceSet
+
+@final
+class Atlas:
+    def __init__(self, graph: Graph, passable: SpaceSet) -> None: ...
+    def fits(self, graph: Graph, passable: SpaceSet) -> bool: ...

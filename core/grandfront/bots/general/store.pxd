@@ -1,0 +1,10 @@
+cdef struct Block:
+    Block *earlier
+    void *unused  # keeps what follows aligned for vectors
+
+
+cdef class Store:
+    cdef Block *newest
+
+    cdef void *reserve(self, Py_ssize_t count, Py_ssize_t size) except NULL
+    cdef void *allocate(self, Py_ssize_t count, Py_ssize_t size) except NULL
