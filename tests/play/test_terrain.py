@@ -3,8 +3,8 @@
 from random import Random
 
 import pytest
-from editions import REVISED
 
+from editions import REVISED
 from grandfront.basegame import Terrain
 from grandfront.plugin import set_relation
 

@@ -28,7 +28,7 @@ cdef class Ground:
     cdef SpaceSet surfaced(self, powers, having, domain)
     cdef SpaceSet with_enemy(self, having)
     cdef refined(self, event, spaces)
-    cdef open_to(self, Traits stats)
+    cdef open_to(self, stats)
     cdef tuple ways(self, Traits stats, bint combat)
     cdef tuple surface_ways(self, Traits stats, bint combat)
     cdef Distances by_air(self, start, int steps)

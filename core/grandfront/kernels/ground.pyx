@@ -247,7 +247,7 @@ cdef class Ground:
         """Land that is not friendly, but that such a unit may enter as if it were."""
         return self.open_to(stats)
 
-    cdef open_to(self, Traits stats):
+    cdef open_to(self, stats):
         spaces = self.world.nowhere
         return self.state.refined("transit", spaces, (self.power, stats)) if self.state.is_heard("transit") else spaces
 

@@ -63,12 +63,16 @@ cdef void shelve(value) noexcept:
             shelve(member)
 
 
+cdef inline bint ends_twice(text) except -1:
+    """A sentence may end with a name such as "Karelia S.S.R.", and its text may be of a subclass of str."""
+    return (<str> text).endswith("..") if type(text) is str else text.endswith("..")
+
+
 cdef new_event(state, kind, text, dict data, audience):
     """`data` is plain. A frozen dataclass would set its fields five times slower."""
     event = PyType_GenericAlloc(state._event_type, 0)
     PyObject_GenericSetAttr(event, "kind", kind)
-    # A sentence may end with a name such as "Karelia S.S.R."
-    PyObject_GenericSetAttr(event, "text", text[:-1] if (<str?> text).endswith("..") else text)
+    PyObject_GenericSetAttr(event, "text", text[:-1] if ends_twice(text) else text)
     PyObject_GenericSetAttr(event, "data", data)
     PyObject_GenericSetAttr(event, "audience", audience)
     shelve(data)

@@ -8,7 +8,7 @@ cdef class Traits:
     """The base of `Stats`. Python sees none of it, and a stat that a game does not declare is 0."""
 
     def __cinit__(self, values):
-        stat = values.get
+        stat = {name: value for name, value in dict(values).items() if value is not None}.get
         self.domain = DOMAINS.index(stat("domain", "fixed"))
         self.move, self.cost, self.hit_points = stat("move", 0), stat("cost", 0), stat("hit_points", 0)
         self.combat_extra, self.noncombat_extra = stat("combat_extra", 0), stat("noncombat_extra", 0)

@@ -9,7 +9,10 @@ from grandfront.kernels.telling import plain as plain
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """`text` is empty where another event tells the story. `audience` is None unless the event is secret."""
+    """`text` is empty where another event tells the story. `audience` is None unless the event is secret.
+
+    `data` is only to be read: the game keeps it, out of sight of the cycle collector.
+    """
 
     kind: str
     text: str

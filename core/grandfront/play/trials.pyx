@@ -22,6 +22,13 @@ cdef class Pending:
         self.power, self.kind, self.prompt = (<Item?> question.power).name, question.kind, question.prompt
         self.space = question.space.name if question.space else None
 
+    def __copy__(self):
+        cdef Pending twin = type(self).__new__(type(self))
+        twin._state, twin._question, twin._trial_dice = self._state, self._question, self._trial_dice
+        twin.power, twin.kind, twin.prompt, twin.space = self.power, self.kind, self.prompt, self.space
+        vars(twin).update(vars(self))
+        return twin
+
     @cython.binding(True)  # it is public, so it must show its signature
     def allows(self, given):
         """Whether an action would be accepted. It tells nothing of the dice."""

@@ -86,7 +86,7 @@ cpdef settle(Situation state, long max_rounds):
             enter_phase(state, state.rules.phases[0].name)
         else:
             next_turn(state)
-        if question is not None:
+        if question:
             if not number_in(state, "out_of_play", question.power):
                 return question
             # Nobody plays it, so it takes the default.

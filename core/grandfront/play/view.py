@@ -4,28 +4,41 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 from grandfront.kernels.troops import once
-from grandfront.play.events import plain
+from grandfront.play.decision import Decision
+from grandfront.play.events import Event, plain
 from grandfront.play.odds import calls
 from grandfront.play.reach import Queries, scout
-from grandfront.play.sight import Sight
+from grandfront.play.secrecy import known_to
 from grandfront.play.snapshot import lists_json, slot_json, unit_json
-from grandfront.play.state import army_of
+from grandfront.play.state import State, army_of
 from grandfront.rules.odds.forces import TechsByPower
 from grandfront.rules.odds.keywords import Army, PlayKeywords
 from grandfront.rules.odds.result import Odds
 from grandfront.rules.sources import blaming
 from grandfront.rules.spec import Advice
+from grandfront.rules.world import Power
 
 # Slots that a view shows under a key of their own, or that only the game loop reads.
 _TOLD = ("round", "turn", "phase", "closed", "winner", "owner", "owner_at_start", "value", "cash", "tech")
 _UNTOLD = ("battle_", "rolls", "supplied_", "secret_tech", "secrets_held")
 
 
-class View(Sight):
+class View:
     """It never changes, and holds neither the seed nor another side's secrets.
 
     `decision` is None unless this power must answer. `state` is read-only, for bots and plugins.
     """
+
+    def __init__(self, state: State, viewer: Power | None, decision: Decision | None, events: Sequence[Event]) -> None:
+        self.state = known_to(state, viewer)
+        self.power = viewer.name if viewer else None
+        self.waiting_for = decision.power if decision else None
+        self.decision = decision if self.waiting_for == self.power else None
+        self.events = tuple(events)
+        for event in events:
+            if event.audience is not None:  # as few are
+                self.events = tuple(each for each in events if each.audience is None or self.power in each.audience)
+                break
 
     def __repr__(self) -> str:
         return f"<View of {self.state.rules.game} for {self.power or 'a spectator'}, round {self.state['round']}>"

@@ -80,7 +80,7 @@ cpdef conclude(Situation state, result):
     if result.kind != "land" and result.kind != "sea":
         return
     cdef tuple movers = state.moving()
-    cdef list survivors = result.survivors
+    survivors = result.survivors
     for unit in survivors:
         if (<Unit?> unit).cells()[<int> DAMAGE] and not traits_of(unit).keeps_damage:
             unit.damage = 0

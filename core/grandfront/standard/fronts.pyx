@@ -14,6 +14,7 @@ from grandfront.kernels.traits cimport LAND, SEA
 from grandfront.kernels.troops cimport with_targets
 from grandfront.kernels.units cimport flag_bit, owner_of, space_of, spaces_holding, traits_of, units_in, units_marked
 
+from grandfront.plugin import Power, Space
 from grandfront.standard.terrain import Terrain
 
 Front = namedtuple("Front", "kind space power amphibious", defaults=[False], module=__name__)
@@ -21,6 +22,7 @@ Front.__doc__ = """`kind` is "raid", "sea" or "land". `amphibious` is a landing,
 
 `power` leads the attack.
 """
+Front.__annotations__ = {"kind": str, "space": Space, "power": Power, "amphibious": bool}
 
 
 cdef inline new_front(kind, space, power, bint amphibious):

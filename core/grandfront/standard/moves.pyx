@@ -109,7 +109,7 @@ cdef list pick(Ground terrain, Trip trip, army, bint ships):
     return parties
 
 
-cdef announce(Ground terrain, list units, stops, str deed):
+cdef announce(Ground terrain, list units, stops, deed):
     """As `report_move` would, with each name looked up once."""
     cdef list route = plain(stops)
     cdef dict army = plain(army_of(units))

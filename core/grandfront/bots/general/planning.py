@@ -16,7 +16,6 @@ from grandfront.standard.factories import Line
 from grandfront.standard.fronts import defenders_in
 
 GREAT_BATTLE = 50  # the money that it takes into one
-CERTAIN = 0.95  # a likelier win is not checked
 TRIALS = 150
 SURPRISE = 0.5  # in standard deviations: an estimate that is further out calls for a new plan
 
@@ -34,10 +33,7 @@ class Planner:
             self._basis, self._plan = basis, Plan(brief(state, state.power, lines, combat=combat))
         assert self._plan is not None
         self._plan.recruit(recruits)
-        if fresh:
-            Search(self._plan).improve()
-        else:
-            Search(self._plan).adapt()
+        Search(self._plan).improve(fresh)
         return self._plan
 
 
@@ -63,7 +59,7 @@ def check_great_battles(view: View, plan: Plan, rng: Random) -> None:
     surprised = False
     for index, chance, stake, _ in plan.attacks():
         space = view.state.world.spaces[index]
-        if stake >= GREAT_BATTLE and chance < CERTAIN and not view.state.units(space, view.state.power):
+        if stake >= GREAT_BATTLE and chance < 0.99 and not view.state.units(space, view.state.power):
             try:
                 error = _lead(_true_chance(view, plan, space, rng)) - _lead(chance)
             except GrandfrontError:
@@ -72,4 +68,4 @@ def check_great_battles(view: View, plan: Plan, rng: Random) -> None:
                 plan.correct(index, error)
                 surprised = True
     if surprised:
-        Search(plan).reconsider()
+        Search(plan).improve(False)

@@ -194,9 +194,7 @@ cdef class Search(Store):
                 place -= 1
             self.urgency[place], self.order[place] = urgency, space
         for place in range(count):
-            space = self.order[place]
-            if self.theatre.flags[space] & IS_TARGET or plan.worth[space] < -WORRY:
-                self.gather(space)
+            self.gather(self.order[place])
         return 0
 
     cdef int try_convoy(self, const int *ships, int count, int zone, int beach) except -1:
@@ -240,8 +238,7 @@ cdef class Search(Store):
         for zone in range(t.size if fleet else 0):
             if not t.flags[zone] & IS_SEA:
                 continue
-            # The edge before the first stands for staying aboard, which can wait for the noncombat move.
-            for edge in range(t.board.starts[zone] - (not t.combat), t.board.starts[zone + 1]):
+            for edge in range(t.board.starts[zone] - 1, t.board.starts[zone + 1]):
                 beach = t.board.targets[edge] if edge >= t.board.starts[zone] else -1
                 flags = t.flags[beach] if beach >= 0 else IS_FRIENDLY
                 if flags & IS_SEA or not flags & (IS_FRIENDLY | IS_TARGET):
@@ -308,7 +305,7 @@ cdef class Search(Store):
         cdef Plan plan = self.plan
         cdef const Piece *unit = self.theatre.piece + piece
         cdef const int *goal = unit.goals if unit.origin >= 0 else self.sites
-        cdef Mark start = plan.mark(), lifted
+        cdef Mark start = plan.mark()
         cdef int space, best = -1
         cdef Post post = plan.post[piece]
         cdef double most, elsewhere = LAST
@@ -317,18 +314,14 @@ cdef class Search(Store):
             plan.put(piece, post)
             if keep_if_better(plan, start):
                 start = plan.mark()
-        post, lifted = plan.post[piece], start
         if not (plan.carried[piece] or unit.kind.berths):
+            post = plan.post[piece]
             plan.put(piece, Post(-1, post.mission, -1, -1, -1, -1))
             elsewhere = plan.mark().total - plan.standing_at(piece, -1)
-            if unit.kind.domain == AIR:  # where it may go depends on its post
-                plan.undo(start)
-            lifted = plan.mark()
+            plan.undo(start)
         most = start.total + GAIN
         while goal[0] >= 0:
             space, goal = goal[0], goal + 1
-            if space == post.space and post.ship < 0 and unit.kind.domain != AIR:
-                continue
             # Where it does not attack, the most that it can add is to end all risk.
             if not self.theatre.flags[space] & IS_TARGET:
                 if elsewhere + plan.standing_at(piece, space) - min(0, plan.worth[space]) <= most:
@@ -336,8 +329,7 @@ cdef class Search(Store):
             if may_go(plan, piece, space) and send(plan, piece, space):
                 if plan.mark().total > most:
                     best, most = space, plan.total
-                plan.undo(lifted)
-        plan.undo(start)
+                plan.undo(start)
         return best >= 0 and send(plan, piece, best)
 
     cdef int rescue(self, int piece) except -1:
@@ -377,21 +369,15 @@ cdef class Search(Store):
                         self.rescue(piece)
         return 0
 
-    def improve(self):
-        self.post_recruits()
+    def improve(self, bint fresh):
+        """A plan that is not `fresh` has its threats worked out again, since its own moves have changed them."""
+        if fresh:
+            self.polish()
+        else:
+            self.plan.survey()
+            self.post_recruits()
         self.gather_everywhere()
         self.convoys()
-        self.polish()
-
-    def adapt(self):
-        """To other recruits, after `Shopping` has surveyed the plan anew. A whole search here wins no more games."""
-        self.post_recruits()
-        self.gather_everywhere()
-
-    def reconsider(self):
-        """After `Plan.correct`."""
-        self.plan.survey()
-        self.adapt()
         self.polish()
 
     cdef int post_recruits(self) except -1:
