@@ -48,7 +48,7 @@ install: $(VENV)/installed
 
 $(VENV)/installed: pyproject.toml setup.py $(KERNELS) $(addsuffix /pyproject.toml,$(PLUGINS))
 	$(PYTHON) -m venv $(VENV)
-	@echo "Building the kernels; the first time takes a minute or two."
+	@echo "Building the kernels; the first time takes a few minutes."
 	$(BIN)/python -m pip install -q -e ".[test]" $(addprefix -e ./,$(PLUGINS))
 	@# pip leaves an editable install without bytecode, which doubles start-up where Python may not write its own.
 	$(BIN)/python -m compileall -q core $(addsuffix /src,$(PLUGINS))
