@@ -4,7 +4,7 @@ cdef enum Domain:
 
 cdef class Traits:
     cdef Domain domain
-    cdef long move, combat_extra, noncombat_extra, cost, hit_points, bulk, holds, berths, per_transport
+    cdef long move, combat_extra, noncombat_extra, bulk, holds, berths, per_transport
     # Of these, only whether it has any.
-    cdef bint attack, bombard, casualty, combat_move, captured, keeps_damage
+    cdef bint attack, bombard, casualty, combat_move, keeps_damage
     cdef bint blitz, follows_blitz, passes, lurks, carrier_based, rides, evades_aa, second_phase, loads_under_fire

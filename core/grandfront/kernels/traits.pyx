@@ -10,11 +10,11 @@ cdef class Traits:
     def __cinit__(self, values):
         stat = {name: value for name, value in dict(values).items() if value is not None}.get
         self.domain = DOMAINS.index(stat("domain", "fixed"))
-        self.move, self.cost, self.hit_points = stat("move", 0), stat("cost", 0), stat("hit_points", 0)
+        self.move = stat("move", 0)
         self.combat_extra, self.noncombat_extra = stat("combat_extra", 0), stat("noncombat_extra", 0)
         self.bulk, self.holds, self.berths = stat("bulk", 0), stat("holds", 0), stat("berths", 0)
         self.per_transport, self.attack, self.bombard = stat("per_transport", 0), stat("attack"), stat("bombard")
-        self.casualty, self.combat_move, self.captured = stat("casualty"), stat("combat_move"), stat("captured")
+        self.casualty, self.combat_move = stat("casualty"), stat("combat_move")
         self.keeps_damage, self.blitz, self.follows_blitz = stat("keeps_damage"), stat("blitz"), stat("follows_blitz")
         self.passes, self.lurks, self.evades_aa = stat("passes"), stat("lurks"), stat("evades_aa")
         self.carrier_based, self.rides = stat("carrier_based"), stat("rides")

@@ -3,7 +3,7 @@
 cimport cython
 
 from grandfront.bots.general.atlas cimport FAR
-from grandfront.bots.general.forces cimport AIR, surface, within
+from grandfront.bots.general.forces cimport surface, within
 from grandfront.bots.general.theatre cimport (
     IS_AIRFIELD,
     IS_BLOCKED,
@@ -15,6 +15,7 @@ from grandfront.bots.general.theatre cimport (
     Piece,
     Region,
 )
+from grandfront.kernels.traits cimport AIR
 
 cdef enum:
     BY_LAND_AND_SEA, BY_SEA

@@ -2,6 +2,8 @@ cimport cython
 from libc.math cimport sqrtf
 from libc.string cimport memcmp
 
+from grandfront.kernels.traits cimport Domain
+
 
 # What a group of units brings to a battle. Every field is a sum over its units, so a move changes it in one step.
 cdef struct Force:
@@ -18,9 +20,6 @@ cdef struct Force:
 
 cdef enum:
     FIELDS = 16
-
-cdef enum Domain:
-    LAND, AIR, SEA, FIXED
 
 cdef struct Kind:
     Domain domain

@@ -1,7 +1,6 @@
 from collections.abc import Mapping
 from typing import Any, final
 
-DOMAINS: tuple[str, ...]
 FORCE_FIELDS: tuple[str, ...]
 
 @final

@@ -7,7 +7,6 @@ the punch. The constants are fitted to exact odds; tests/bots/test_estimates.py 
 cimport cython
 from libc.math cimport sqrtf
 
-DOMAINS = ("land", "air", "sea", "fixed")
 cdef Force NO_FORCE
 FORCE_FIELDS = tuple(<dict> NO_FORCE)
 cdef float NOTHING = 1e-3

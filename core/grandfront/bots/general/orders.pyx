@@ -4,13 +4,13 @@
 cimport cython
 
 from grandfront.bots.general.agenda cimport Attempt
-from grandfront.bots.general.forces cimport AIR, LAND, SEA, Domain
 from grandfront.bots.general.plan cimport Plan, Post
 from grandfront.bots.general.theatre cimport Piece
 from grandfront.kernels.ground cimport Ground
 from grandfront.kernels.sets cimport Item
 from grandfront.kernels.situation cimport Situation
 from grandfront.kernels.slots cimport item_in
+from grandfront.kernels.traits cimport AIR, LAND, SEA, Domain
 from grandfront.kernels.units cimport is_in, item_of, traits_for
 
 from grandfront.standard.factories import Factories

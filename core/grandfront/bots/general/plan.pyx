@@ -9,7 +9,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from grandfront.bots.general.bearings cimport take_bearings
-from grandfront.bots.general.forces cimport AIR, FIXED, LAND, Clash, add, clash, is_same, surface, take_away, within
+from grandfront.bots.general.forces cimport Clash, add, clash, is_same, surface, take_away, within
 from grandfront.bots.general.theatre cimport (
     IS_AIRFIELD,
     IS_BLOCKED,
@@ -23,6 +23,7 @@ from grandfront.bots.general.theatre cimport (
 )
 from grandfront.bots.general.threats cimport assess
 from grandfront.kernels.graph cimport Adjacency
+from grandfront.kernels.traits cimport AIR, FIXED, LAND
 
 cdef float UNBERTHED = 25        # an aircraft with no deck to land on
 cdef float CALLED_OFF = 20       # a landing whose sea battle is lost

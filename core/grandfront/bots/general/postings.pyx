@@ -1,7 +1,7 @@
 """Gives a piece a new post, with all that must follow: an aircraft's landing, a carrier's aircraft, a ship's cargo."""
 
 from grandfront.bots.general.atlas cimport FAR
-from grandfront.bots.general.forces cimport AIR, SEA, Kind, might
+from grandfront.bots.general.forces cimport Kind, might
 from grandfront.bots.general.plan cimport Offer, Post, at
 from grandfront.bots.general.theatre cimport (
     IS_AIRFIELD,
@@ -14,6 +14,7 @@ from grandfront.bots.general.theatre cimport (
     Piece,
     Theatre,
 )
+from grandfront.kernels.traits cimport AIR, SEA
 
 cdef enum:
     MOST_CARGO = 8

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from grandfront.bots.general.forces import DOMAINS, FORCE_FIELDS, Roster
+from grandfront.bots.general.forces import FORCE_FIELDS, Roster
 from grandfront.errors import GrandfrontError
+from grandfront.kernels.traits import DOMAINS
 from grandfront.play.odds import calls
 from grandfront.plugin import Convert, State, UnitType, Volley
 from grandfront.rules.odds.forces import TechsByPower

@@ -4,10 +4,11 @@ cimport cython
 from libc.math cimport sqrtf
 from libc.stdint cimport uint64_t
 
-from grandfront.bots.general.forces cimport AIR, LAND, SEA, Clash, Force, add, clash
+from grandfront.bots.general.forces cimport Clash, Force, add, clash
 from grandfront.bots.general.plan cimport Mark
 from grandfront.bots.general.postings cimport embark, furthest_cargo, may_go, send
 from grandfront.bots.general.theatre cimport IS_AIRFIELD, IS_BLOCKED, IS_FRIENDLY, IS_SEA, IS_TARGET, Piece, Region
+from grandfront.kernels.traits cimport AIR, LAND, SEA
 from grandfront.kernels.vectors cimport lowest_bit
 
 cdef double GAIN = 0.01  # less than this is no improvement

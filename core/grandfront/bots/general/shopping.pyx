@@ -4,11 +4,12 @@ cimport cython
 from libc.math cimport sqrtf
 from libc.string cimport memset
 
-from grandfront.bots.general.forces cimport AIR, LAND, SEA, Force, Kind, add, might
+from grandfront.bots.general.forces cimport Force, Kind, add, might
 from grandfront.bots.general.plan cimport Mark, Plan
 from grandfront.bots.general.postings cimport may_go, send
 from grandfront.bots.general.store cimport Store
 from grandfront.bots.general.theatre cimport IS_SEA, Piece, Theatre
+from grandfront.kernels.traits cimport AIR, LAND, SEA
 
 cdef float LOAD = 2      # units on a transport, as a rule
 cdef float TROOP_PRICE = 4

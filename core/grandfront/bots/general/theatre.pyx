@@ -5,9 +5,10 @@ from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 
 from grandfront.bots.general.atlas cimport FAR
-from grandfront.bots.general.forces cimport AIR, FIXED, LAND, SEA, Roster, add
+from grandfront.bots.general.forces cimport Roster, add
 from grandfront.kernels.position cimport ABOARD, COLUMNS, FLAGS, MOVED, OWNER, SPACE, TARGET, TYPE, Position
 from grandfront.kernels.sets cimport SpaceSet, has_bit, set_bit
+from grandfront.kernels.traits cimport AIR, FIXED, LAND, SEA
 from grandfront.kernels.units cimport row_of
 from grandfront.kernels.vectors cimport lowest_bit
 

@@ -3,7 +3,7 @@
 from libc.string cimport memcpy, memset
 
 from grandfront.bots.general.atlas cimport FAR
-from grandfront.bots.general.forces cimport AIR, LAND, SEA, add, might, surface
+from grandfront.bots.general.forces cimport add, might, surface
 from grandfront.bots.general.store cimport Store
 from grandfront.bots.general.theatre cimport (
     ENEMY,
@@ -14,6 +14,7 @@ from grandfront.bots.general.theatre cimport (
     Stack,
     fear_at,
 )
+from grandfront.kernels.traits cimport AIR, LAND, SEA
 
 cdef float LOAD = 2  # units on a transport, as a rule
 

@@ -1,7 +1,5 @@
 """The general's temperament, tuned by play. Worths are in the game's money, and distances in turns."""
 
-from functools import lru_cache
-
 WEIGHTS = {
     # What things are worth
     "holding": 2.2,  # the turns of income that a territory brings if it is kept
@@ -43,7 +41,6 @@ WEIGHTS = {
 OPENING, LAST_DARING = 6, 24  # rounds
 
 
-@lru_cache(maxsize=64)
 def weights_in(round_: int) -> dict[str, float]:
     """A stand-off wins nothing, so the longer that a game lasts, the more it risks."""
     share = 1 - WEIGHTS["daring"] * (min(round_, LAST_DARING) - OPENING)
