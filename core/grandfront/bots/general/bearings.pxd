@@ -16,12 +16,15 @@ cdef class Bearings(Store):
     cdef char *overseas     # its troops need ships to reach the front
     cdef int launch, anchorage  # the first zone of most of those, and their last; or -1
     cdef const Force *threat
+    cdef float *to_land  # these three are the prices of steps
+    cdef float *to_sea
+    cdef float *from_sea
     cdef int *onward
     cdef int *queue
     cdef char *queued
 
-    cdef float step_cost(self, Theatre t, int way, int start, int goal) noexcept
-    cdef void relax(self, Theatre t, float *turns, int way) noexcept
+    cdef void price_steps(self, Theatre t, int way) noexcept
+    cdef void relax(self, Theatre t, float *turns, int *onward) noexcept
     cdef void weigh_landmasses(self, Theatre t, const Force *held) noexcept
     cdef float pressure_on(self, Theatre t, const Force *held, int space) noexcept
     cdef void find_front(self, Theatre t, const Force *held) noexcept

@@ -20,7 +20,7 @@ from grandfront.kernels.traits cimport AIR
 cdef enum:
     BY_LAND_AND_SEA, BY_SEA
 
-cdef float NOWHERE = 40
+cdef float NOWHERE = 40, NO_WAY = 1e6
 cdef float GREAT_FRONT = 100  # the enemy's forces and land on a landmass that counts in full
 cdef float HALF = 0.5  # ships and aircraft take at least two steps in a turn
 
@@ -36,44 +36,51 @@ cdef inline float prize_of(Theatre t, const Region *region) noexcept:
 
 @cython.final
 cdef class Bearings(Store):
-    cdef float step_cost(self, Theatre t, int way, int start, int goal) noexcept:
-        """In turns; negative if there is no such step."""
-        cdef int here = t.flags[start], there = t.flags[goal]
-        cdef float resistance = t.region[goal].foe.cost
-        if way == BY_SEA:
-            return HALF if here & there & IS_SEA else -1
-        if here & there & IS_SEA:
-            return t.weights.voyage + (min(4, resistance / 15) if there & IS_BLOCKED else 0)
-        if here & IS_SEA:
-            if there & IS_ENEMY:
-                resistance += (self.threat[goal].cost - self.threat[goal].air_cost) / 3
-            return HALF + min(6, resistance / 8) if there & (IS_FRIENDLY | IS_ENEMY) else -1
-        if not here & IS_OPEN:
-            return -1
-        return t.weights.boarding + t.weights.desertion * self.need[start] if there & IS_SEA else 1
+    cdef void price_steps(self, Theatre t, int way) noexcept:
+        """In turns. A step from land is priced by where it starts, and one from the sea by where it ends."""
+        cdef int space, flags
+        cdef float resistance
+        for space in range(t.size):
+            flags = t.flags[space]
+            self.to_land[space] = self.to_sea[space] = 0 if flags & IS_SEA else NO_WAY
+            self.from_sea[space] = HALF if flags & IS_SEA else NO_WAY
+            if way == BY_SEA:
+                continue
+            resistance = t.region[space].foe.cost
+            if flags & IS_SEA:
+                self.from_sea[space] = t.weights.voyage + (min(4, resistance / 15) if flags & IS_BLOCKED else 0)
+                continue
+            if flags & IS_ENEMY:
+                resistance += (self.threat[space].cost - self.threat[space].air_cost) / 3
+            if flags & (IS_FRIENDLY | IS_ENEMY):
+                self.from_sea[space] = HALF + min(6, resistance / 8)
+            if flags & IS_OPEN:
+                self.to_land[space], self.to_sea[space] = 1, t.weights.boarding + t.weights.desertion * self.need[space]
 
-    cdef void relax(self, Theatre t, float *turns, int way) noexcept:
+    cdef void relax(self, Theatre t, float *turns, int *onward) noexcept:
         """Lower each space's turns to those of a neighbour and the step to it, until none changes."""
-        cdef int head = 0, waiting = 0, goal, start, edge
-        cdef float cost
-        for goal in range(t.size):
-            self.queued[goal] = turns[goal] < NOWHERE
-            if self.queued[goal]:
-                self.queue[waiting], waiting = goal, waiting + 1
+        cdef const int *flags = t.flags
+        cdef const float *leaving
+        cdef int head = 0, waiting = 0, goal, start, edge, size = t.size
+        cdef float total
+        cdef float[2] entering
+        for goal in range(size):
+            self.queued[goal], self.queue[waiting] = turns[goal] < NOWHERE, goal
+            waiting += self.queued[goal]
         while waiting:
-            goal, head, waiting = self.queue[head], head + 1 if head + 1 < t.size else 0, waiting - 1
+            goal, head, waiting = self.queue[head], head + 1 if head + 1 < size else 0, waiting - 1
             self.queued[goal] = False
+            entering[0], entering[1] = 0, self.from_sea[goal]
+            leaving = self.to_sea if flags[goal] & IS_SEA else self.to_land
             for edge in range(t.board.starts[goal], t.board.starts[goal + 1]):
                 start = t.board.targets[edge]
-                if turns[start] <= turns[goal] or (t.closed != NULL and t.closed[edge]):
-                    continue
-                cost = self.step_cost(t, way, start, goal)
-                if cost >= 0 and turns[goal] + cost < turns[start]:
-                    turns[start] = turns[goal] + cost
-                    if way == BY_LAND_AND_SEA:
-                        self.onward[start] = goal
+                total = turns[goal] + (leaving[start] + entering[flags[start] & IS_SEA])
+                if total < turns[start] and not (t.closed != NULL and t.closed[edge]):
+                    turns[start] = total
+                    if onward != NULL:
+                        onward[start] = goal
                     if not self.queued[start]:
-                        self.queue[head + waiting - t.size * (head + waiting >= t.size)], waiting = start, waiting + 1
+                        self.queue[head + waiting - size * (head + waiting >= size)], waiting = start, waiting + 1
                         self.queued[start] = True
 
     cdef void weigh_landmasses(self, Theatre t, const Force *held) noexcept:
@@ -123,7 +130,8 @@ cdef class Bearings(Store):
                     self.troops[space] -= t.weights.relief * pressure * (region.spoils > 0)
             if self.troops[space] < NOWHERE:
                 self.troops[space] += t.weights.mopping_up * (1 - max(0, self.need[space]))
-        self.relax(t, self.troops, BY_LAND_AND_SEA)
+        self.price_steps(t, BY_LAND_AND_SEA)
+        self.relax(t, self.troops, self.onward)
         for space in range(t.size):
             self.overseas[space] = not t.flags[space] & IS_SEA and (
                 self.troops[space] >= NOWHERE or self.port_of(t, space) >= 0
@@ -186,7 +194,8 @@ cdef class Bearings(Store):
             for edge in range(t.board.starts[t.line[at].site], t.board.starts[t.line[at].site + 1]):
                 if t.flags[t.board.targets[edge]] & IS_SEA:
                     self.transports[t.board.targets[edge]] = 0
-        self.relax(t, self.transports, BY_SEA)
+        self.price_steps(t, BY_SEA)
+        self.relax(t, self.transports, NULL)
         for zone in range(t.size if self.launch >= 0 else 0):  # an idle ship at the port loses only its turn
             self.transports[zone] -= <float> 0.2 * self.troops[self.launch]
         space = self.launch
@@ -198,17 +207,18 @@ cdef class Bearings(Store):
                 self.warships[space] = 0
             elif self.anchorage < 0 and t.flags[space] & IS_SEA:
                 self.warships[space] = self.troops[space]
-        self.relax(t, self.warships, BY_SEA)
+        self.relax(t, self.warships, NULL)
 
 
 cdef Bearings take_bearings(Theatre t, const Force *held, const Force *threat):
     cdef Bearings b = Bearings()
-    b.troops = <float *> b.allocate(5 * t.size, sizeof(float))
+    b.troops = <float *> b.allocate(8 * t.size, sizeof(float))
     b.aircraft, b.warships, b.transports = b.troops + t.size, b.troops + 2 * t.size, b.troops + 3 * t.size
     b.onward = <int *> b.allocate(2 * t.size, sizeof(int))
     b.overseas = <char *> b.allocate(2 * t.size, 1)
     b.queue, b.queued = b.onward + t.size, b.overseas + t.size
     b.threat, b.need = threat, b.troops + 4 * t.size
+    b.to_land, b.to_sea, b.from_sea = b.troops + 5 * t.size, b.troops + 6 * t.size, b.troops + 7 * t.size
     b.weigh_landmasses(t, held)
     b.find_front(t, held)
     b.find_airways(t)

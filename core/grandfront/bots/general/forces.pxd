@@ -1,6 +1,5 @@
 cimport cython
 from libc.math cimport sqrtf
-from libc.string cimport memcmp
 
 from grandfront.kernels.traits cimport Domain
 
@@ -60,10 +59,6 @@ cdef inline void take_away(Force *force, const Force *other, float times) noexce
     for at in range(FIELDS):
         (<float *> force)[at] = (<float *> force)[at] if (<float *> force)[at] > <float> 0.01 else 0
     force.air_hp, force.air_cost = min(force.air_hp, force.hp), min(force.air_cost, force.cost)
-
-
-cdef inline bint is_same(const Force *one, const Force *other) noexcept nogil:
-    return not memcmp(one, other, sizeof(Force))
 
 
 cdef inline float surface(const Force *force) noexcept nogil:

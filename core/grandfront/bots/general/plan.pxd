@@ -4,7 +4,8 @@ from libc.stdint cimport uint64_t
 from grandfront.bots.general.bearings cimport Bearings
 from grandfront.bots.general.forces cimport Force
 from grandfront.bots.general.store cimport Store
-from grandfront.bots.general.theatre cimport Theatre
+from grandfront.bots.general.theatre cimport IS_AIRFIELD, IS_SEA, Piece, Theatre
+from grandfront.kernels.traits cimport AIR, LAND
 
 
 # What a piece does this turn. Each field is an index, or -1.
@@ -23,10 +24,9 @@ cdef struct Change:
     bint taken
     Post post
 
-# A space's worth, after all that it follows from between two surveys.
+# A space's worth, after a hash of all that it follows from between two surveys.
 cdef struct Appraisal:
-    Force held, attack
-    uint64_t beaten
+    uint64_t key
     float worth
     bint taken
 
@@ -61,19 +61,15 @@ cdef class Plan(Store):
     cdef int *stale
     cdef Change *journal
     cdef Appraisal *appraisals
-    cdef int *appraised  # the space of each of those, or -1
-    cdef Offer *offers   # room to choose a cargo in
+    cdef uint64_t *signature  # by space: a sum of the tokens of the pieces that are posted there
+    cdef Offer *offers  # room to choose a cargo in
     cdef int stale_count, changes, room
     cdef int margin  # of the journal: the most changes that one `put` and the next `mark` can make
     cdef double total
 
-    cdef void tally(self, int piece, float sign) noexcept
-    cdef float standing_at(self, int piece, int space) noexcept
-    cdef float standing(self, int piece) noexcept
     cdef float risk(self, int space, const Force *held, const Force *threat) noexcept
     cdef const Force *less_the_beaten(self, int space, const Force *threat, Force *rest) noexcept
     cdef void note_beaten(self, int space) noexcept
-    cdef void outdate(self, int space) noexcept
     cdef float second_blow(self, int space, float share, float gain) noexcept
     cdef float appraise(self, int space) noexcept
     cdef float reappraise(self, int space) noexcept
@@ -93,3 +89,21 @@ cdef class Plan(Store):
 
 cdef inline Post at(int space) noexcept:
     return Post(space, -1, -1, -1, -1, -1)
+
+
+cdef inline float standing_at(Plan plan, int piece, int space) noexcept:
+    """What a post there is worth to a piece in the long run."""
+    cdef const Piece *unit = plan.theatre.piece + piece
+    cdef float cost = unit.kind.cost, turns
+    if space < 0:
+        return -3 * cost
+    if unit.kind.domain == LAND:
+        turns = plan.bearings.troops[space] + plan.theatre.weights.afloat * (plan.theatre.flags[space] & IS_SEA)
+        return -plan.theatre.weights.march * cost * turns * (unit.kind.combat_steps > 0)
+    if unit.kind.domain == AIR:
+        if not plan.theatre.flags[space] & (IS_SEA | IS_AIRFIELD):
+            return -2 * cost
+        return -plan.theatre.weights.flight * cost * plan.bearings.aircraft[space]
+    if unit.kind.holds and not unit.kind.attack[1].punch:
+        return 0 if plan.carried[piece] else -plan.theatre.weights.idle_ship * plan.bearings.transports[space]
+    return -plan.theatre.weights.sail * cost * plan.bearings.warships[space]

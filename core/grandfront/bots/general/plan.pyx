@@ -5,11 +5,11 @@ The worth is a sum over spaces and pieces, so a move changes only a few terms. A
 
 cimport cython
 from libc.math cimport sqrtf
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
 from grandfront.bots.general.bearings cimport take_bearings
-from grandfront.bots.general.forces cimport Clash, add, clash, is_same, surface, take_away, within
+from grandfront.bots.general.forces cimport Clash, add, clash, surface, take_away, within
 from grandfront.bots.general.theatre cimport (
     IS_AIRFIELD,
     IS_BLOCKED,
@@ -22,6 +22,7 @@ from grandfront.bots.general.theatre cimport (
     fear_at,
 )
 from grandfront.bots.general.threats cimport assess
+from grandfront.kernels.dice cimport draw
 from grandfront.kernels.graph cimport Adjacency
 from grandfront.kernels.traits cimport AIR, FIXED, LAND
 
@@ -40,6 +41,65 @@ cdef inline float capture_chance(const Clash *result, float stake) noexcept:
     return max(result.capture, <float> 0.9 * result.win) if stake > HIGH_STAKE and result.capture else result.capture
 
 
+cdef inline uint64_t turned(uint64_t token, int bits) noexcept:
+    return token << bits | token >> (64 - bits)
+
+
+cdef inline void tally_mission(Plan plan, const Piece *unit, int mission, int sign) noexcept:
+    if mission >= 0:
+        add(plan.attack + mission, unit.kind.attack + (plan.theatre.flags[mission] & IS_SEA), sign)
+        plan.signature[mission] += sign * turned(unit.token, 21)
+
+
+cdef inline void tally(Plan plan, const Piece *unit, const Post *post, int sign) noexcept:
+    """Count a piece in at its post, or out."""
+    cdef int space = post.space
+    if space < 0:
+        return
+    cdef int flags = plan.theatre.flags[space], at_sea = flags & IS_SEA
+    plan.signature[space] += sign * (unit.token if post.beach < 0 else turned(unit.token, 42))
+    if post.ship >= 0:
+        plan.carried[post.ship] += sign
+    if post.line >= 0:
+        plan.built[post.line] += sign
+    if unit.kind.domain == LAND and at_sea:
+        plan.held[space].burden += sign * unit.kind.cost
+        plan.attack[space].burden += sign * unit.kind.cost
+    elif unit.kind.domain != AIR or flags & (IS_SEA | IS_AIRFIELD):
+        add(plan.held + space, unit.kind.defence + at_sea, sign)
+        if flags & IS_TARGET and unit.kind.domain != AIR and unit.origin >= 0:
+            add(plan.attack + space, unit.kind.attack + at_sea, sign)
+            if post.beach >= 0:
+                plan.attack[space].burden += sign * CALLED_OFF
+
+
+cdef inline bint is_same_place(const Post *one, const Post *other) noexcept:
+    return not (one.space ^ other.space | one.ship ^ other.ship | one.line ^ other.line | one.beach ^ other.beach)
+
+
+cdef inline void transfer(Plan plan, int piece, const Post *post) noexcept:
+    cdef const Piece *unit = plan.theatre.piece + piece
+    cdef Post *old = plan.post + piece
+    if old.mission != post.mission:
+        tally_mission(plan, unit, old.mission, -1)
+        tally_mission(plan, unit, post.mission, 1)
+    if not is_same_place(old, post):
+        tally(plan, unit, old, -1)
+        tally(plan, unit, post, 1)
+    old[0] = post[0]
+
+
+cdef inline void outdate(Plan plan, int space) noexcept:
+    if space >= 0:
+        plan.stale[plan.stale_count] = space
+        plan.stale_count += not plan.is_stale[space]
+        plan.is_stale[space] = True
+
+
+cdef inline float standing(Plan plan, int piece) noexcept:
+    return standing_at(plan, piece, plan.post[piece].space) if piece >= 0 else 0
+
+
 @cython.final
 cdef class Plan(Store):
     def __cinit__(self, Theatre theatre not None):
@@ -56,13 +116,13 @@ cdef class Plan(Store):
         self.stake, self.cover = self.worth + size, self.worth + 2 * size
         self.taken = <char *> self.allocate(2 * size, 1)
         self.is_stale = self.taken + size
-        self.beaten = <uint64_t *> self.allocate(size, sizeof(uint64_t))
+        self.beaten = <uint64_t *> self.reserve(2 * size, sizeof(uint64_t))
+        self.signature = self.beaten + size
         self.appraisals = <Appraisal *> self.reserve(1 << APPRAISAL_BITS, sizeof(Appraisal))
-        self.appraised = <int *> self.reserve(1 << APPRAISAL_BITS, sizeof(int))
         self.offers = <Offer *> self.reserve(theatre.mustered, sizeof(Offer))
         self.margin = 1 + size + theatre.board.starts[size]
         for space in range(size):
-            self.held[space] = theatre.region[space].ally
+            self.held[space], self.signature[space] = theatre.region[space].ally, draw(1, space)
             if theatre.combat and theatre.flags[space] & IS_LATE and theatre.region[space].foe.cost > GREAT_ARMY:
                 for edge in range(theatre.board.starts[space], theatre.board.starts[space + 1]):
                     near = theatre.board.targets[edge]
@@ -70,54 +130,8 @@ cdef class Plan(Store):
         for piece in range(theatre.piece_count):
             self.post[piece] = at(theatre.piece[piece].origin)
             self.post[piece].ship = theatre.piece[piece].ship
-            self.tally(piece, 1)
+            tally(self, theatre.piece + piece, self.post + piece, 1)
         self.survey()
-
-    cdef void tally(self, int piece, float sign) noexcept:
-        """Count a piece in at its post, or out."""
-        cdef const Piece *unit = self.theatre.piece + piece
-        cdef const Post *post = self.post + piece
-        cdef int flags, at_sea
-        if post.mission >= 0:
-            add(self.attack + post.mission, unit.kind.attack + (self.theatre.flags[post.mission] & IS_SEA), sign)
-        if post.space < 0:
-            return
-        flags = self.theatre.flags[post.space]
-        at_sea = flags & IS_SEA
-        if post.ship >= 0:
-            self.carried[post.ship] += <int> sign
-        if post.line >= 0:
-            self.built[post.line] += <int> sign
-        if unit.kind.domain == LAND and at_sea:
-            self.held[post.space].burden += sign * unit.kind.cost
-            self.attack[post.space].burden += sign * unit.kind.cost
-        elif unit.kind.domain != AIR or flags & (IS_SEA | IS_AIRFIELD):
-            add(self.held + post.space, unit.kind.defence + at_sea, sign)
-            if flags & IS_TARGET and unit.kind.domain != AIR and unit.origin >= 0:
-                add(self.attack + post.space, unit.kind.attack + at_sea, sign)
-                self.attack[post.space].burden += sign * CALLED_OFF * (post.beach >= 0)
-
-    cdef float standing(self, int piece) noexcept:
-        return self.standing_at(piece, self.post[piece].space) if piece >= 0 else 0
-
-    cdef float standing_at(self, int piece, int space) noexcept:
-        """What a post there is worth to a piece in the long run."""
-        cdef const Piece *unit = self.theatre.piece + piece
-        cdef float cost = unit.kind.cost, turns
-        if space < 0:
-            return -3 * cost
-        if unit.kind.domain == LAND:
-            turns = self.bearings.troops[space] + self.theatre.weights.afloat * (
-                self.theatre.flags[space] & IS_SEA
-            )
-            return -self.theatre.weights.march * cost * turns * (unit.kind.combat_steps > 0)
-        if unit.kind.domain == AIR:
-            if not self.theatre.flags[space] & (IS_SEA | IS_AIRFIELD):
-                return -2 * cost
-            return -self.theatre.weights.flight * cost * self.bearings.aircraft[space]
-        if unit.kind.holds and not unit.kind.attack[1].punch:
-            return 0 if self.carried[piece] else -self.theatre.weights.idle_ship * self.bearings.transports[space]
-        return -self.theatre.weights.sail * cost * self.bearings.warships[space]
 
     cdef float risk(self, int space, const Force *held, const Force *threat) noexcept:
         """What the enemy would gain by attacking, if that is anything."""
@@ -139,7 +153,9 @@ cdef class Plan(Store):
         """A threat without the neighbouring forces that are as good as dead. `rest` is room for the result."""
         cdef Theatre t = self.theatre
         cdef int edge, near
-        for edge in range(t.board.starts[space], t.board.starts[space + 1] if t.combat else 0):
+        if not t.combat or (not self.beaten[space] and t.board.starts[space + 1] - t.board.starts[space] <= 64):
+            return threat
+        for edge in range(t.board.starts[space], t.board.starts[space + 1]):
             near = t.board.targets[edge]
             if self.taken[near] and t.region[near].foe.hp > 0:
                 if not (t.flags[near] ^ t.flags[space]) & IS_SEA:
@@ -206,23 +222,15 @@ cdef class Plan(Store):
     cdef float reappraise(self, int space) noexcept:
         """The search takes the same units from a space again and again, so recent appraisals are kept."""
         cdef const Adjacency *board = self.theatre.board
-        cdef const Force *held = self.held + space
-        cdef const Force *attack = self.attack + space
-        cdef uint64_t beaten = self.beaten[space]
         if board.starts[space + 1] - board.starts[space] > 64:
             return self.appraise(space)
-        cdef uint32_t mix = space * 4099 + <int> (held.cost + held.burden) + 211 * <int> held.hp
-        cdef int place = <uint32_t> ((mix + 1021 * <int> attack.cost) * 0x9E3779B1U) >> (32 - APPRAISAL_BITS)
-        cdef Appraisal *kept = self.appraisals + place
-        if (
-            self.appraised[place] == space and kept.beaten == beaten
-            and is_same(&kept.held, held) and is_same(&kept.attack, attack)
-        ):
+        cdef uint64_t key = self.signature[space] + self.beaten[space] * 0x9E3779B97F4A7C15ULL
+        cdef Appraisal *kept = self.appraisals + (key >> (64 - APPRAISAL_BITS))
+        if kept.key == key:
             self.taken[space] = kept.taken
         else:
             kept.worth = self.appraise(space)
-            kept.held, kept.attack, kept.beaten = held[0], attack[0], beaten
-            self.appraised[place], kept.taken = space, self.taken[space]
+            kept.key, kept.taken = key, self.taken[space]
         return kept.worth
 
     cdef int grow_journal(self) except -1:
@@ -240,21 +248,16 @@ cdef class Plan(Store):
         if self.changes + self.margin > self.room:
             self.grow_journal()
         self.journal[self.changes], self.changes = Change(piece, -1, 0, False, old), self.changes + 1
-        self.total -= self.standing(piece) + self.standing(old_ship) + self.standing(ship)
-        self.tally(piece, -1)
-        self.post[piece] = post
-        self.tally(piece, 1)
-        self.total += self.standing(piece) + self.standing(old_ship) + self.standing(ship)
-        self.outdate(old.space)
-        self.outdate(old.mission)
-        self.outdate(post.space)
-        self.outdate(post.mission)
+        self.total -= standing(self, piece) + standing(self, old_ship) + standing(self, ship)
+        if not is_same_place(&old, &post):
+            outdate(self, old.space)
+            outdate(self, post.space)
+        if old.mission != post.mission:
+            outdate(self, old.mission)
+            outdate(self, post.mission)
+        transfer(self, piece, &post)
+        self.total += standing(self, piece) + standing(self, old_ship) + standing(self, ship)
         return 0
-
-    cdef void outdate(self, int space) noexcept:
-        if space >= 0 and not self.is_stale[space]:
-            self.is_stale[space], self.stale[self.stale_count] = True, space
-            self.stale_count += 1
 
     cdef void reckon(self) noexcept:
         """Bring the worth of each stale space up to date."""
@@ -270,7 +273,7 @@ cdef class Plan(Store):
             if taken != self.taken[space] and self.theatre.region[space].foe.hp > 0:
                 self.note_beaten(space)
                 for edge in range(board.starts[space], board.starts[space + 1]):
-                    self.outdate(board.targets[edge])
+                    outdate(self, board.targets[edge])
             if worth != self.worth[space] or taken != self.taken[space]:
                 self.journal[self.changes] = Change(-1, space, self.worth[space], taken, at(-1))
                 self.changes += 1
@@ -291,9 +294,7 @@ cdef class Plan(Store):
                     self.taken[change.space] = change.taken
                     self.note_beaten(change.space)
             else:
-                self.tally(change.piece, -1)
-                self.post[change.piece] = change.post
-                self.tally(change.piece, 1)
+                transfer(self, change.piece, &change.post)
         self.total = mark.total
 
     cdef int enlist(self, int type) except -2:
@@ -310,7 +311,8 @@ cdef class Plan(Store):
         cdef Clash result
         cdef int space, edge, near
         cdef float troops
-        memset(self.appraised, -1, sizeof(int) << APPRAISAL_BITS)
+        memset(self.appraisals, 0, sizeof(Appraisal) << APPRAISAL_BITS)
+        memset(self.beaten, -1, t.size * sizeof(uint64_t))  # until it is known, any may be
         for space in range(t.size):
             self.taken[space] = False
             if t.flags[space] & IS_TARGET and self.attack[space].hp > 0:

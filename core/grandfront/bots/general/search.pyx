@@ -5,7 +5,7 @@ from libc.math cimport sqrtf
 from libc.stdint cimport uint64_t
 
 from grandfront.bots.general.forces cimport Clash, Force, add, clash
-from grandfront.bots.general.plan cimport Mark
+from grandfront.bots.general.plan cimport Mark, standing_at
 from grandfront.bots.general.postings cimport embark, furthest_cargo, may_go, send
 from grandfront.bots.general.theatre cimport IS_AIRFIELD, IS_BLOCKED, IS_FRIENDLY, IS_SEA, IS_TARGET, Piece, Region
 from grandfront.kernels.traits cimport AIR, LAND, SEA
@@ -318,14 +318,14 @@ cdef class Search(Store):
         if not (plan.carried[piece] or unit.kind.berths):
             post = plan.post[piece]
             plan.put(piece, Post(-1, post.mission, -1, -1, -1, -1))
-            elsewhere = plan.mark().total - plan.standing_at(piece, -1)
+            elsewhere = plan.mark().total - standing_at(plan, piece, -1)
             plan.undo(start)
         most = start.total + GAIN
         while goal[0] >= 0:
             space, goal = goal[0], goal + 1
             # Where it does not attack, the most that it can add is to end all risk.
             if not self.theatre.flags[space] & IS_TARGET:
-                if elsewhere + plan.standing_at(piece, space) - min(0, plan.worth[space]) <= most:
+                if elsewhere + standing_at(plan, piece, space) - min(0, plan.worth[space]) <= most:
                     continue
             if may_go(plan, piece, space) and send(plan, piece, space):
                 if plan.mark().total > most:

@@ -48,6 +48,7 @@ cdef struct Stack:
 # A unit of the mover, or an ally's that rides on its ships.
 cdef struct Piece:
     const Kind *kind
+    uint64_t token  # a hash of all that its share in a battle depends on
     int id, type, origin, steps, ship  # a unit that is yet to be placed has no origin; ship is its index, or -1
     bint own, may_board
     int next_boarder  # in the same territory, or -1

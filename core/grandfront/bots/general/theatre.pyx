@@ -6,6 +6,7 @@ from libc.string cimport memset
 
 from grandfront.bots.general.atlas cimport FAR
 from grandfront.bots.general.forces cimport Roster, add
+from grandfront.kernels.dice cimport draw
 from grandfront.kernels.position cimport ABOARD, COLUMNS, FLAGS, MOVED, OWNER, SPACE, TARGET, TYPE, Position
 from grandfront.kernels.sets cimport SpaceSet, has_bit, set_bit
 from grandfront.kernels.traits cimport AIR, FIXED, LAND, SEA
@@ -56,10 +57,10 @@ cdef class Theatre(Store):
             self.kept.append(edges)
             self.closed = edges
         self.region = <Region *> self.allocate(self.size, sizeof(Region))
-        self.steps = <int *> self.allocate(5 * self.size + self.powers, sizeof(int))
-        self.queue, self.first_stack = self.steps + self.size, self.steps + 2 * self.size
-        self.first_boarder, self.flags = self.steps + 3 * self.size, self.steps + 4 * self.size
-        self.relation = self.steps + 5 * self.size
+        self.steps = <int *> self.allocate(4 * self.size + self.powers, sizeof(int))
+        self.first_stack, self.first_boarder = self.steps + self.size, self.steps + 2 * self.size
+        self.flags, self.relation = self.steps + 3 * self.size, self.steps + 4 * self.size
+        self.queue = <int *> self.reserve(self.size + 1, sizeof(int))
         for space in range(self.powers):
             self.relation[space] = relations[space]
         for space in range(self.size):
@@ -140,6 +141,7 @@ cdef class Theatre(Store):
                 piece, piece_of[row + 1] = self.piece + self.piece_count, self.piece_count + 1
                 self.piece_count += 1
                 piece.kind, piece.id, piece.type, piece.origin = kind, row + 1, cells[<int> TYPE] - 1, space
+                piece.token = draw(2, owner * self.types + piece.type)
                 piece.next_boarder, piece.room, piece.landers = -1, kind.holds, 0
                 piece.own, piece.ship, moved = owner == self.mover, cells[<int> ABOARD], cells[<int> MOVED]
                 free = profiles_of is not None and piece.own and not (any_pinned and piece.id in pinned)
@@ -199,17 +201,19 @@ cdef class Theatre(Store):
         cdef const uint64_t *through = (<SpaceSet> profile[1]).bits
         cdef const uint64_t *ends = (<SpaceSet> profile[2]).bits
         cdef const int *targets = self.board.targets
+        cdef const char *closed = self.closed
         cdef int *steps = self.steps
         cdef int *queue = self.queue
-        cdef int head = 0, tail = 1, here, there, edge
+        cdef int head = 0, tail = 1, here, there, edge, is_new
         queue[0], steps[start] = start, 0
         while head < tail and steps[queue[head]] < limit:
             here, head = queue[head], head + 1
             if here == start or has_bit(through, here):
                 for edge in range(self.board.starts[here], self.board.starts[here + 1]):
                     there = targets[edge]
-                    if steps[there] < 0 and has_bit(enter, there) and not (self.closed != NULL and self.closed[edge]):
-                        steps[there], queue[tail], tail = steps[here] + 1, there, tail + 1
+                    is_new = (steps[there] < 0) & has_bit(enter, there) & (not (closed != NULL and closed[edge]))
+                    steps[there] += is_new * (steps[here] + 2)  # with no branch, which would be mispredicted
+                    queue[tail], tail = there, tail + is_new
         for here in queue[:tail]:
             found.legs[here], steps[here] = min(found.legs[here], steps[here]), -1
             if has_bit(ends, here) and (order == MAY_MOVE or self.flags[here] & IS_TARGET):
@@ -273,7 +277,7 @@ cdef class Theatre(Store):
         if self.piece_count == self.most_pieces:
             return -1
         self.piece[self.piece_count] = Piece(
-            self.kinds + type, 0, type, -1, 0, -1, True, False, -1, 0, 0, NULL, NULL, NULL
+            self.kinds + type, draw(3, type), 0, type, -1, 0, -1, True, False, -1, 0, 0, NULL, NULL, NULL
         )
         self.piece_count += 1
         return self.piece_count - 1

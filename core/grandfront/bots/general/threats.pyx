@@ -21,8 +21,8 @@ cdef float LOAD = 2  # units on a transport, as a rule
 
 cdef int advance(Theatre t, const Stack *stack, const Force *held, const char *taken) noexcept:
     """Put the spaces that a land unit or ship can reach in the queue, its own first, and return how many."""
-    cdef int head = 0, tail = 1, here, there, edge, flags
-    cdef int sea = IS_SEA * (stack.kind.domain == SEA)
+    cdef int head = 0, tail = 1, here, there, edge, is_new
+    cdef int sea = IS_SEA * (stack.kind.domain == SEA), element = sea or IS_ENEMY | IS_FRIENDLY
     t.queue[0], t.steps[stack.space] = stack.space, 0
     while head < tail:
         here, head = t.queue[head], head + 1
@@ -36,9 +36,9 @@ cdef int advance(Theatre t, const Stack *stack, const Force *held, const char *t
                     continue
         for edge in range(t.board.starts[here], t.board.starts[here + 1]):
             there = t.board.targets[edge]
-            flags = t.flags[there]
-            if t.steps[there] < 0 and (flags & IS_SEA if sea else flags & (IS_ENEMY | IS_FRIENDLY)):
-                t.steps[there], t.queue[tail], tail = t.steps[here] + 1, there, tail + 1
+            is_new = (t.steps[there] < 0) & (t.flags[there] & element != 0)
+            t.steps[there] += is_new * (t.steps[here] + 2)  # with no branch, which would be mispredicted
+            t.queue[tail], tail = there, tail + is_new
     for head in range(tail):
         t.steps[t.queue[head]] = -1
     return tail
@@ -85,6 +85,33 @@ cdef void add_sorties(Theatre t, const Stack *stack, const unsigned char *home, 
     for space in queue[:count]:
         if space != stack.space:
             add(wave + space, &stack.kind.attack[t.flags[space] & IS_SEA], stack.count)
+
+
+cdef inline bint attacks_on_surface(const Stack *stack) noexcept:
+    return stack.kind.domain != AIR and not stack.aboard and (not stack.kind.holds or stack.kind.attack[1].punch)
+
+
+cdef inline bint go_together(const Stack *one, const Stack *other) noexcept:
+    return (
+        one.power == other.power and one.kind.combat_steps == other.kind.combat_steps
+        and one.kind.domain == other.kind.domain and one.kind.blitz == other.kind.blitz and attacks_on_surface(other)
+    )
+
+
+cdef void add_column(Theatre t, const Stack *stack, const Force *held, const char *taken, Force *wave) noexcept:
+    """All the stacks of a space that move alike are added with the first of them."""
+    cdef int at = t.first_stack[stack.space], at_sea = stack.kind.domain == SEA
+    cdef const Stack *other
+    cdef Force column
+    memset(&column, 0, sizeof(Force))
+    while at >= 0:
+        other, at = t.stack + at, t.stack[at].next
+        if go_together(stack, other):
+            if other > stack:
+                return
+            add(&column, &other.kind.attack[at_sea], other.count)
+    for at in range(stack.kind.domain == LAND or t.combat, advance(t, stack, held, taken)):
+        add(wave + t.queue[at], &column, 1)
 
 
 cdef float troops_in(Theatre t, int power, int space, Force *troops) noexcept:
@@ -164,9 +191,8 @@ cdef int assess(Theatre t, const Force *held, const char *taken, Force *threat, 
                 continue
             if stack.kind.domain == AIR:
                 add_sorties(t, stack, home, wave)
-            elif not stack.kind.holds or stack.kind.attack[1].punch:
-                for space in range(stack.kind.domain == LAND or t.combat, advance(t, stack, held, taken)):
-                    add(wave + t.queue[space], &stack.kind.attack[stack.kind.domain == SEA], stack.count)
+            elif attacks_on_surface(stack):
+                add_column(t, stack, held, taken, wave)
         for at in range(t.stack_count):
             stack = t.stack + at
             if stack.power == power and stack.kind.holds and not taken[stack.space]:
