@@ -12,7 +12,7 @@ KERNELS = CORE / "grandfront/kernels"
 FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-plt"]
 LAST_FLAGS = os.environ.get("KERNEL_FLAGS", "").split()  # unlike CFLAGS, they come last and so prevail
 # These mostly call Python. -O3 only makes them larger, and slower to build.
-GLUE = ("play", "standard")
+GLUE = ("rules", "play", "standard")
 
 
 def flags_for(source: Path) -> list[str]:

@@ -7,8 +7,8 @@ import pytest
 import grandfront
 from editions import REVISED
 from grandfront.rules.cells import roster_of
+from grandfront.rules.loss_orders import USUAL_ORDERS
 from grandfront.rules.steps import Cell
-from grandfront.rules.tables import USUAL_ORDERS
 
 WEAPONS = """
 ELITE = Modifier(Units("tank", power="Germany"), add=1)
@@ -31,7 +31,7 @@ def roster(world, *armies):
 
 
 def contents(compiled):
-    return compiled.cells, compiled.number, compiled.pools, compiled._rows, compiled._pool_rows, compiled._op_rows
+    return compiled.cells, compiled.ops, compiled.pools, compiled.is_present, compiled.conversions, compiled.program
 
 
 def test_a_tech_for_ships_and_the_name_of_a_power_make_no_new_program():
@@ -46,7 +46,8 @@ def test_a_tech_for_ships_and_the_name_of_a_power_make_no_new_program():
 
 
 @pytest.mark.parametrize("rule", ["elite", "aces", "home", "salvage"])
-def test_a_shared_program_is_what_compiling_would_give(variant, rule):
+def test_a_shared_program_is_what_compiling_would_give(variant, rule, monkeypatch):
+    monkeypatch.setattr("grandfront.rules.tables.Program", dict)  # its tables, which can be compared
     rules, rng = grandfront.load("revised", [f"{variant('weapons', WEAPONS)}:{rule}"])._ruleset, Random(1)
     world, home = rules.world, rules.world.space("Russia")
     for _ in range(80):

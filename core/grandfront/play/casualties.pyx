@@ -77,7 +77,7 @@ cdef ask(Field field, int number, long hits, list cells):
     cdef list victims = [unit for cell in cells for unit in <list> field.members[cell]], choosers = victims
     count, army = f"{hits} hit{'s' if hits > 1 else ''}", army_text(army_of(victims))
     if volley.chosen_by == "firer":
-        firers = [unit for cell in pool.firers for unit in field.members[field.compiled.number[cell]]]
+        firers = [unit for cell in pool.firers for unit in field.members[cell]]
         choosers = firers or field.present(pool.side) or victims  # those that have spent their shot are in other cells
         prompt = f"Put {count} from {pool.entry.name} in {field.space} on {army}."
     else:

@@ -42,7 +42,7 @@ cdef class Field:
     cpdef long cargo_worth(self, Unit unit) except? -1
     cpdef commander(self, list units)
     cpdef change(self, Unit unit, int old, int new)
-    cdef change_all(self, list moves, why)
+    cdef change_all(self, moves, why)
 
 
 cpdef store_roster(Situation state, kind, units)

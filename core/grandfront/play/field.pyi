@@ -4,8 +4,8 @@ from typing import final
 from grandfront.kernels.played import Played
 from grandfront.kernels.position import Unit
 from grandfront.play.state import State
+from grandfront.rules.compiled import CompiledBattle, Op
 from grandfront.rules.steps import Cell
-from grandfront.rules.tables import CompiledBattle, Op
 from grandfront.rules.world import Power, Space
 
 def cells_of(state: State, kind: str, units: Iterable[Unit]) -> list[Cell]: ...

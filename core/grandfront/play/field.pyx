@@ -203,7 +203,7 @@ cdef class Field:
         unit.cells()[<int> DAMAGE] = look.damage
         unit.cells()[<int> FLAGS] = unit.cells()[<int> FLAGS] & ~self.visible | look.flags
 
-    cdef change_all(self, list moves, why):
+    cdef change_all(self, moves, why):
         cdef list gone = []
         if not moves:
             return

@@ -23,7 +23,7 @@ class Aiming:
         self.field, self.pool = field, field.compiled.pools[number]
         self.firers = [unit for cell, _, _ in shots for unit in field.members[cell]]
         self.shots, self.spread = field.played.named(number)
-        tiers = {field.compiled.number[cell]: tier for cell, tier in self.pool.targets}
+        tiers = dict(self.pool.targets)
         cells = [cell for cell in tiers if field.members[cell]]
         ranked = {cell: sorted(field.members[cell], key=lambda unit: -field.cargo_worth(unit)) for cell in cells}
         self.targets = [unit for cell in cells for unit in ranked[cell]]

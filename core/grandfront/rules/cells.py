@@ -1,7 +1,6 @@
 """Lists every condition that the units of one battle can get into, and how they get there."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from typing import Any, TypeVar
 
 from grandfront.errors import RulesError
@@ -85,33 +84,24 @@ class Transitions:
         # Steps that give marks multiply the cells, so those that cannot run in a battle are left out of it.
         self._marking = [*self.choices, *(volley for volley in self.volleys if volley.marks_targets)]
         self._ranks: dict[Cell, int] = {}
-        self._onward = Known(lambda key: tuple(dict.fromkeys(filter(None, self._successors(*key)))))
-        self._hits = Known(lambda key: self._after_hit(*key))
+        self._kept = Known(Cell._make)
         self.matching = Known(lambda units: Known(lambda cell: units._matches(cell, space)))
         self.soak = Known(self._soak)
-        self.is_present, self.is_target = Known(is_present).__getitem__, Known(is_target).__getitem__
-        self._rested = Known(self._after_round)
-        # These are by the id of a step, and then by cell.
-        self._firing = {id(volley): Known(partial(self._fires, volley)) for volley in self.volleys}
-        self._fired = {id(volley): Known(partial(self._after_firing, volley)) for volley in self.volleys}
-        self.loss_places: dict[int, dict[Cell, tuple[Any, ...]]] = {}  # for `tables`
 
     def __len__(self) -> int:
-        return len(self._onward)
+        return len(self._kept)
 
-    def cells_from(self, roster: Iterable[Cell]) -> list[Cell]:
-        """Every cell that these can get into, the attacker's first."""
-        found = list(dict.fromkeys(roster))
-        seen = set(found)
-        idle = frozenset(
-            (id(step), side) for step in self._marking for side in (0, 1) if self._never(step.when, side, found)
+    def kept(self, *fields: Any) -> Cell:
+        """One cell for all the battles that have its like."""
+        return self._kept[fields]
+
+    def idle_steps(self, roster: Sequence[Cell]) -> frozenset[tuple[int, int]]:
+        return frozenset(
+            [(id(step), side) for step in self._marking for side in (0, 1) if self._never(step.when, side, roster)]
         )
-        for cell in found:
-            for successor in self._onward[cell, idle]:
-                if successor not in seen:
-                    seen.add(successor)
-                    found.append(successor)
-        return sorted(found, key=lambda cell: cell.side)
+
+    def successors(self, cell: Cell, idle: frozenset[tuple[int, int]]) -> Iterable[Cell]:
+        return dict.fromkeys(filter(None, self._successors(cell, idle)))
 
     def began_with(self, units: Units, side: int, roster: Iterable[Cell]) -> bool:
         return any(
@@ -128,18 +118,9 @@ class Transitions:
         return self.matching[step.units][cell] and cell.side in sides_of(step) and "withdrawn" not in cell.flags
 
     def fires(self, volley: Volley, cell: Cell) -> bool:
-        return self._firing[id(volley)][cell]
-
-    def firers(self, volley: Volley, cells: Iterable[Cell]) -> Iterator[Cell]:
-        return filter(self._firing[id(volley)].__getitem__, cells)
-
-    def _fires(self, volley: Volley, cell: Cell) -> bool:
         return self.selects(volley, cell) and not (volley.spends and "spent" in cell.flags)
 
     def after_firing(self, volley: Volley, cell: Cell) -> Cell:
-        return self._fired[id(volley)][cell]
-
-    def _after_firing(self, volley: Volley, cell: Cell) -> Cell:
         """A shot is marked as spent only where a later salvo could otherwise use it again."""
         position = next(index for index, other in enumerate(self.volleys) if other is volley)
         later = (other for other in self.volleys[position + 1 :] if not volley.salvo or other.salvo != volley.salvo)
@@ -160,12 +141,10 @@ class Transitions:
         return cell._replace(type=cell.type.reduces_to, damage=0) if cell.type.reduces_to else marked(cell, "hit")
 
     def after_hit(self, volley: Volley, cell: Cell) -> Cell:
-        return self._hits[volley.hit, volley.damage, volley.marks_targets, cell]
-
-    def _after_hit(self, kind: str, damage: int, marks: bool | Units, cell: Cell) -> Cell:
+        marks = volley.marks_targets
         targeted = self.matching[marks][cell] if isinstance(marks, Units) else marks
-        for _ in range(damage):
-            cell = cell if "hit" in cell.flags else self._wounded(cell, kind)
+        for _ in range(int(volley.damage)):
+            cell = cell if "hit" in cell.flags else self._wounded(cell, volley.hit)
         return marked(cell, "targeted") if targeted else cell
 
     def after_leaving(self, step: Step, cell: Cell) -> Cell:
@@ -181,9 +160,6 @@ class Transitions:
         return cell._replace(flags=cell.flags - {"chosen", "targeted"}) if self.selects(step, cell) else cell
 
     def after_round(self, cell: Cell) -> Cell | None:
-        return self._rested[cell]
-
-    def _after_round(self, cell: Cell) -> Cell | None:
         return None if "hit" in cell.flags else unmarked(self._converted(cell, None) or cell)
 
     def _successors(self, cell: Cell, idle: frozenset[tuple[int, int]]) -> Iterator[Cell | None]:

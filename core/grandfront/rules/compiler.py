@@ -9,8 +9,11 @@ from weakref import WeakValueDictionary
 from grandfront.errors import RulesError
 from grandfront.rules.builder import Entry
 from grandfront.rules.cells import ROUND_MARKS, SIDES, Known, Transitions
+from grandfront.rules.compiled import CompiledBattle
 from grandfront.rules.likeness import Likeness
+from grandfront.rules.loss_orders import USUAL_ORDERS, Orders
 from grandfront.rules.names import Names
+from grandfront.rules.script import Script
 from grandfront.rules.steps import (
     ALWAYS,
     Aim,
@@ -29,7 +32,7 @@ from grandfront.rules.steps import (
     Weaken,
     selectors,
 )
-from grandfront.rules.tables import USUAL_ORDERS, CompiledBattle, Orders
+from grandfront.rules.tables import write
 from grandfront.rules.world import Space, World
 
 # These kinds of battle go round after round. Any other is a single pass through its steps, unless it has a RoundLimit.
@@ -60,7 +63,7 @@ class Compiler:
             plain = [units for entry in entries for units in selectors(entry.item)]
             self._local[kind] = [units for units in plain if units._where]
             self.flags[kind] = ROUND_MARKS | {"withdrawn", "offshore"} | {units._flag for units in plain if units._flag}
-        self._transitions: dict[tuple[str, Space | None], Transitions] = {}
+        self._scripts: dict[tuple[str, Space | None], Script] = {}
         self._likeness = Known(lambda kind: Likeness(world, battles[kind]))
         self._models: WeakValueDictionary[Any, CompiledBattle] = WeakValueDictionary()
         self.local_kinds = {kind for kind, selectors in self._local.items() if selectors}  # the place may matter
@@ -162,14 +165,15 @@ class Compiler:
     def _write(
         self, kind: str, roster: tuple[Cell, ...], space: Space | None, orders: Orders, pooled: bool
     ) -> CompiledBattle:
-        entries = self._battles[kind]
-        moves = self._transitions.get((kind, space))
-        if moves is None or sum(map(len, list(self._transitions.values()))) > MOST_KNOWN_CELLS:
-            if moves is not None:
-                self._transitions.clear()
-            moves = self._transitions[kind, space] = Transitions(self._world, entries, space)
-        limits = [int(entry.item.last) for entry in entries if isinstance(entry.item, RoundLimit)]
+        script = self._scripts.get((kind, space))
+        if script is None or sum([len(each.moves) for each in list(self._scripts.values())]) > MOST_KNOWN_CELLS:
+            if script is not None:
+                self._scripts.clear()
+            entries = self._battles[kind]
+            limits = [int(entry.item.last) for entry in entries if isinstance(entry.item, RoundLimit)]
+            moves = Transitions(self._world, entries, space)
+            script = self._scripts[kind, space] = Script(moves, entries, min(limits, default=kind not in FOUGHT_OUT))
         try:
-            return CompiledBattle(moves, roster, entries, orders, pooled, min(limits, default=kind not in FOUGHT_OUT))
+            return write(script, roster, orders, pooled)
         except (ValueError, OverflowError) as failure:
             raise RulesError(f"the steps of the {kind} battle cannot be compiled: {failure}") from failure

@@ -8,6 +8,7 @@ from typing import Any
 from grandfront.errors import RulesError
 from grandfront.rules.builder import Entry, Lineup, RulesBuilder
 from grandfront.rules.cells import sides_of
+from grandfront.rules.compiled import MOST_STRENGTH
 from grandfront.rules.compiler import FOUGHT_OUT
 from grandfront.rules.stalling import stalling_steps
 from grandfront.rules.step_edits import placed
@@ -27,7 +28,6 @@ from grandfront.rules.steps import (
     Volley,
     selectors,
 )
-from grandfront.rules.tables import MOST_STRENGTH
 from grandfront.rules.world import UnitType, World
 
 MOST_CONDITIONAL_AIMS = 8  # the compiler writes out every combination of them

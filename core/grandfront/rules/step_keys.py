@@ -7,10 +7,10 @@ from typing import Any
 
 from grandfront.errors import RulesError
 from grandfront.rules import schema, steps
+from grandfront.rules.compiled import MOST_STRENGTH
 from grandfront.rules.data import MOST_STAT, GameData
 from grandfront.rules.names import MOST_UNITS, Names, brief, fold, listed
 from grandfront.rules.step_words import MOST_ROUNDS, Words, named
-from grandfront.rules.tables import MOST_STRENGTH
 
 SORTS: dict[str, type[steps.Step]] = {
     "volley": steps.Volley,

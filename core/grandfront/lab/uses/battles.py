@@ -81,7 +81,7 @@ class Battles:
             return frozenset()
         if entry and isinstance(entry.item, Remove) and not any(edit.step is entry.item for edit in self._edits):
             return frozenset()
-        space, pools = compiled._cells.space, []
+        space, pools = compiled.moves.space, []
         army = tuple(
             (cell, min(count, self._facts(space, cell)[0]))
             for cell, count in zip(compiled.cells, sight.counts, strict=True)
@@ -89,9 +89,10 @@ class Battles:
         )
         for number, hits in sight.hits.items():
             pool, scored = compiled.pools[number], any(hits) if isinstance(hits, list) else hits
-            firers = [at for at, (cell, _) in enumerate(army) if cell in pool.firers] if scored else ()
+            fired = [compiled.cells[at] for at in pool.firers] if scored else ()
+            firers = [at for at, (cell, _) in enumerate(army) if cell in fired]
             pools.append((pool.entry.name, pool.side, tuple(firers)))
-        roster, turn = tuple(compiled._roster if self._has_memory else ()), min(sight.round, self._steady)
+        roster, turn = tuple(compiled.roster if self._has_memory else ()), min(sight.round, self._steady)
         return self._verdict(
             Moment(sight.kind, space, turn, entry.name if entry else "", side, army, roster, tuple(pools))
         )

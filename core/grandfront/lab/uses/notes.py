@@ -14,9 +14,9 @@ from grandfront.play.field import Field
 from grandfront.play.questions import Order, Phase, Question, Verb
 from grandfront.play.state import State
 from grandfront.rules.builder import Entry
+from grandfront.rules.compiled import CompiledBattle, Op
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.steps import Modifier
-from grandfront.rules.tables import CompiledBattle, Op
 from grandfront.rules.world import Power, Tech
 
 # The handlers of these only forbid, or serve no action, so they cannot have changed an action that was taken.

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from grandfront.lab.uses.absence import Absence
 from grandfront.rules.cells import is_target, sides_of, stat_of
+from grandfront.rules.compiled import MOST_STRENGTH
 from grandfront.rules.steps import Aim, Cell, Condition, Convert, Modifier, Remove, Snipe, Step, Units, Volley, Weaken
-from grandfront.rules.tables import MOST_STRENGTH
 from grandfront.rules.world import Space
 
 Shots = dict[tuple[Any, ...], int]

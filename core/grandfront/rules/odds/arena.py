@@ -7,11 +7,11 @@ from typing import NamedTuple
 from grandfront.kernels.course import Course
 from grandfront.kernels.endings import Census, Endings
 from grandfront.rules.cells import is_casualty, roster_of
+from grandfront.rules.compiled import CompiledBattle
 from grandfront.rules.odds.keywords import Policy
 from grandfront.rules.odds.result import Odds, make_odds
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.steps import Cell
-from grandfront.rules.tables import CompiledBattle
 from grandfront.rules.world import Space
 
 UNNAMED = -1

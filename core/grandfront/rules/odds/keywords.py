@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 from grandfront.errors import GrandfrontError, UnknownName
 from grandfront.kernels.course import Leaving
 from grandfront.rules.dice import MOST_SEED
+from grandfront.rules.loss_orders import USUAL_ORDERS, Orders
 from grandfront.rules.names import MOST_UNITS, Names, brief, listed, whole_number
-from grandfront.rules.tables import USUAL_ORDERS, Orders
 from grandfront.rules.world import World
 
 if TYPE_CHECKING:
