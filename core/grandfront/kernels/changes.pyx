@@ -3,7 +3,7 @@
 
 from grandfront.kernels.position cimport Unit
 from grandfront.kernels.slots cimport item_in, number_in, set_item, set_number
-from grandfront.kernels.telling cimport army_of, army_text, plain, tell
+from grandfront.kernels.telling cimport army_text, plain, plain_army, tell
 from grandfront.kernels.units cimport cargo_of, owner_of, space_of, type_of
 
 
@@ -25,9 +25,9 @@ cdef report(Situation state, units, int sign, str deed, str why):
             group = groups.setdefault((power, space), [])
         group.append(unit)
     for (power, space), group in groups.items():
-        army, power, space = army_of(group), plain(power), plain(space)
+        army, power, space = plain_army(group), plain(power), plain(space)
         text = f"{power} {deed} {army_text(army)} in {space}{why}." if deed else ""
-        change = {plain(kind): sign * <long> count for kind, count in army.items()}
+        change = {kind: sign * <long> count for kind, count in army.items()}
         tell(state, "units", text, {"power": power, "space": space, "change": change})
 
 

@@ -25,6 +25,7 @@ cdef void spread(const Adjacency *board, const Profile *profile, int limit, int 
 cdef class Graph:
     cdef tuple spaces
     cdef Adjacency board
+    cdef tuple last_closed  # borders, and their edges
 
     cdef bytearray closed_edges(self, closed)
     cdef list route(self, start, goal, int limit, SpaceSet enter, SpaceSet through, SpaceSet avoid, closed)

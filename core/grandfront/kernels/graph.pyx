@@ -129,7 +129,12 @@ cdef class Graph:
         PyMem_Free(self.board.targets)
 
     cdef bytearray closed_edges(self, closed):
+        """They are only to be read. A turn's moves ask for the same again and again."""
+        cdef tuple last = self.last_closed
+        if last is not None and type(closed) is tuple and last[0] == closed:
+            return last[1]
         cdef bytearray edges = bytearray(self.board.starts[self.board.size] + 1)
+        closed = tuple([(one, other) for one, other in closed])
         cdef int edge, here, there
         for one, other in closed:
             here, there = index_in(self.spaces, one), index_in(self.spaces, other)
@@ -138,6 +143,7 @@ cdef class Graph:
                 for edge in range(self.board.starts[here], self.board.starts[here + 1]):
                     if self.board.targets[edge] == there:
                         edges[edge] = 1
+        self.last_closed = closed, edges
         return edges
 
     def neighbours(self, space):

@@ -1,4 +1,4 @@
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from grandfront.kernels.graph import Distances
 from grandfront.kernels.position import Unit
@@ -6,6 +6,8 @@ from grandfront.kernels.sets import SpaceSet
 from grandfront.play.state import State
 from grandfront.rules.world import Power, Space, Stats, World
 from grandfront.standard.limits import Ban
+
+_T = TypeVar("_T")
 
 class Profile(NamedTuple):
     enter: SpaceSet
@@ -43,3 +45,4 @@ class Ground:
     def profile(self, stats: Stats, combat: bool) -> Profile: ...
 
 def out_of_reach(ground: Ground, combat: bool, moving: bool) -> list[tuple[Unit, int]]: ...
+def unless_held(needs: list[tuple[SpaceSet, _T]], state: State, power: Power) -> list[_T]: ...

@@ -43,6 +43,10 @@ cdef inline bytes as_bytes(SpaceSet spaces):
     return (<char *> spaces.bits)[:spaces.words * 8]
 
 
+cdef inline tuple ends_of(barrier):
+    return (<tuple> barrier)[:2] if isinstance(barrier, tuple) else (barrier[0], barrier[1])
+
+
 cdef class Ground:
     def __cinit__(self, Situation state not None, power, *_subclass_arguments):
         self.state, self.world, self.power = state, state.world, power
@@ -56,7 +60,7 @@ cdef class Ground:
         return spaces_whose(self.state.layout, self.state.cells(slot), self.state.layout.powers, powers)
 
     cdef SpaceSet surfaced(self, powers, having, domain):
-        cdef int32_t submerged = self.state.layout.flags["submerged"]
+        cdef int32_t submerged = self.state.layout.flags.find("submerged")
         return spaces_holding(self.state, self.state.kinds(powers, having, domain), submerged)
 
     cdef SpaceSet with_enemy(self, having):
@@ -64,7 +68,7 @@ cdef class Ground:
         found = self.surfaced(facts.enemies, having, None)
         if len(facts.enemies_at_sea) == len(facts.enemies):
             return found
-        return (found - self.world.sea) | self.surfaced(facts.enemies_at_sea, having, None)
+        return (found - self.state.fixtures.sea) | self.surfaced(facts.enemies_at_sea, having, None)
 
     cdef refined(self, event, spaces):
         return self.state.refined(event, spaces, (self.power,)) if self.state.is_heard(event) else spaces
@@ -82,7 +86,7 @@ cdef class Ground:
     @property
     def passable(self):
         if self._passable is None:
-            spaces = self.refined("passable", self.world.passable)
+            spaces = self.refined("passable", self.state.fixtures.passable)
             for ban in self.bans:
                 if ban.is_total:
                     spaces -= ban.spaces
@@ -92,7 +96,7 @@ cdef class Ground:
     @property
     def land(self):
         if self._land is None:
-            self._land = self.passable - self.world.sea
+            self._land = self.passable - self.state.fixtures.sea
         return self._land
 
     @property
@@ -156,7 +160,7 @@ cdef class Ground:
                     facts.troops = spaces_holding(self.state, self.state.kinds(facts.enemies, "casualty", "land"), 0)
                 self._infiltrated = self.friendly & facts.troops
             else:
-                self._infiltrated = self.world.nowhere
+                self._infiltrated = self.state.fixtures.nowhere
         return self._infiltrated
 
     @property
@@ -220,7 +224,7 @@ cdef class Ground:
     def closed_borders(self):
         if self._closed_borders is None:
             barriers = self.state.gathered("closed-borders", (self.power,))
-            self._closed_borders = tuple([(barrier[0], barrier[1]) for barrier in barriers])
+            self._closed_borders = tuple([ends_of(barrier) for barrier in barriers])
         return self._closed_borders
 
     @property
@@ -240,7 +244,7 @@ cdef class Ground:
         return self.by_air(start, steps)
 
     cdef Distances by_air(self, start, int steps):
-        return self.world.graph.search(start, steps, self.passable, self.passable)
+        return self.state.fixtures.graph.search(start, steps, self.passable, self.passable)
 
     @cython.binding(True)  # it is public, so it must show its signature
     def transit(self, stats):
@@ -248,7 +252,7 @@ cdef class Ground:
         return self.open_to(stats)
 
     cdef open_to(self, stats):
-        spaces = self.world.nowhere
+        spaces = self.state.fixtures.nowhere
         return self.state.refined("transit", spaces, (self.power, stats)) if self.state.is_heard("transit") else spaces
 
     def profile(self, Traits stats not None, bint combat):
@@ -257,7 +261,7 @@ cdef class Ground:
     cdef tuple ways(self, Traits stats, bint combat):
         """The fields of a Profile."""
         if stats.domain == AIR:
-            return self.passable, self.passable, self.world.nowhere if stats.evades_aa else self.watched, ()
+            return self.passable, self.passable, self.state.fixtures.nowhere if stats.evades_aa else self.watched, ()
         cdef tuple ways = self.surface_ways(stats, combat)
         for ban in self.bans:
             if ban.crossing and ban.binds(stats, combat, None):
@@ -265,23 +269,30 @@ cdef class Ground:
         return ways
 
     cdef tuple surface_ways(self, Traits stats, bint combat):
-        world = self.world
+        fixtures = self.state.fixtures
         if stats.domain == SEA:
             facts = facts_of(self.state, self.power)
             if stats.passes and facts.detectors is None:
                 facts.detectors = spaces_holding(self.state, self.state.kinds(facts.enemies_at_sea, "detects", None), 0)
-            sea, blocked = world.sea, self.blocked
+            sea, blocked = fixtures.sea, self.blocked
             stops = facts.detectors if stats.passes else blocked
             return sea if combat or stats.lurks else sea - (stops & blocked), sea - stops, blocked, self.closed_borders
         transit = self.open_to(stats)
         if not combat:
             open_land = (self.friendly - self.infiltrated) | transit
-            return open_land, open_land, world.nowhere, ()
+            return open_land, open_land, fixtures.nowhere, ()
         through = (self.held - self.infiltrated) | transit
         if stats.blitz or stats.follows_blitz:
             through |= (self.contested if stats.blitz else self.friendly) - self.obstructed
         # Of two equal routes a tank takes the one that captures something.
         return self.friendly | self.hostile | transit, through, self.held | transit, ()
+
+
+def unless_held(list needs, Situation state, power):
+    """From pairs of a set of territories and a thing, the things whose set the power has not all `held`."""
+    cdef Ground ground = Ground.__new__(Ground, state, power)
+    held = ground.held
+    return [thing for territories, thing in needs if territories - held]
 
 
 cpdef list out_of_reach(Ground ground, bint combat, bint moving):

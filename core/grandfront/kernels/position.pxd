@@ -1,6 +1,8 @@
 cimport cython
 from libc.stdint cimport int32_t, uint64_t
 
+from grandfront.kernels.sets cimport Directory
+
 
 # The columns of a unit's row. References are stored as index + 1, so 0 is "none" and a free row is all zeros.
 cdef enum Column:
@@ -17,7 +19,7 @@ cdef class Slot:
 @cython.final
 cdef class Layout:
     cdef tuple spaces, powers, types
-    cdef dict slots, lists, flags
+    cdef Directory slots, lists, flags
     cdef Py_ssize_t fixed  # words before the first unit row
 
 
@@ -31,6 +33,7 @@ cdef class Position:
     # Something worked out from the slots and the units of `foes`. Copies share it, until one of those changes.
     cdef object facts
     cdef uint64_t foes  # a bit for each owner as rows store it, modulo 64
+    cdef Position source  # the frozen position that this is a copy of, until it first changes
 
     cpdef assign(self, Position other)
     cdef int writable(self) except -1

@@ -38,12 +38,12 @@ cdef class Layout:
 
     def __cinit__(self, tuple spaces not None, tuple powers not None, tuple types not None, slots, lists, flags):
         self.spaces, self.powers, self.types = spaces, powers, types
-        self.lists = {name: number for number, name in enumerate(dict.fromkeys(lists))}
-        self.flags = {name: 2 ** number for number, name in enumerate(dict.fromkeys(flags))}
-        if len(self.flags) > 31:
+        self.lists = Directory({name: number for number, name in enumerate(dict.fromkeys(lists))})
+        self.flags = Directory({name: 2 ** number for number, name in enumerate(dict.fromkeys(flags))})
+        if len(self.flags.entries) > 31:
             raise ValueError("a ruleset may declare at most 31 unit flags")
-        self.slots = {}
-        self.fixed = 1 + len(self.lists)
+        laid_out = {}
+        self.fixed = 1 + len(self.lists.entries)
         cdef Slot slot
         for name, (axes, values) in slots.items():
             slot = Slot()
@@ -56,7 +56,8 @@ cdef class Layout:
                 raise ValueError(f"slot {name} is too large")
             slot.offset, slot.size = self.fixed, size
             self.fixed += slot.size
-            self.slots[name] = slot
+            laid_out[name] = slot
+        self.slots = Directory(laid_out)
 
     def mask(self, *flags):
         """The bits of the named unit flags."""
@@ -66,7 +67,7 @@ cdef class Layout:
 cdef int32_t flag_bits(Layout layout, flags) except -1:
     cdef int32_t bits = 0
     for flag in tuple(flags):
-        bits |= <int32_t> layout.flags[flag]
+        bits |= <int32_t> layout.flags.find(flag)
     return bits
 
 
@@ -125,11 +126,12 @@ cdef class Position:
     cdef int writable(self) except -1:
         if self.frozen:
             raise TypeError("this position is read-only; change a game by pushing actions")
-        self.facts = None
+        self.facts = self.source = None
         return 0
 
     cdef int changing(self, int32_t owner) except -1:
         """`writable`, for a change to one unit that keeps its owner."""
+        self.source = None
         return self.writable() if self.frozen or self.foes >> (owner & 63) & 1 else 0
 
     cdef int splice(self, Py_ssize_t at, Py_ssize_t removed, Py_ssize_t added) except -1:
@@ -161,9 +163,10 @@ cdef class Position:
             memcpy(self.words, other.words, other.size * 4)
             self.size = other.size
             self.tables, self.facts, self.foes = other.tables, other.facts, other.foes
+            self.source = other if other.frozen else None
 
     def freeze(self):
-        self.frozen = True
+        self.frozen, self.source = True, None
 
     def to_bytes(self):
         return (<char *> self.words)[:self.size * 4]
@@ -206,28 +209,28 @@ cdef class Position:
         return slot.offset + cell
 
     def __getitem__(self, key):
-        cdef Slot slot = self.layout.slots[key[0] if type(key) is tuple else key]
+        cdef Slot slot = self.layout.slots.find((<tuple> key)[0] if type(key) is tuple else key)
         cdef int32_t stored = self.words[self.locate(key, slot)]
         return stored if slot.values is None else item_of(slot.values, stored)
 
     def __setitem__(self, key, value):
-        cdef Slot slot = self.layout.slots[key[0] if type(key) is tuple else key]
+        cdef Slot slot = self.layout.slots.find(key[0] if type(key) is tuple else key)
         cdef int32_t stored = value if slot.values is None else stored_as(slot.values, value)
         self.writable()
         self.words[self.locate(key, slot)] = stored
 
     def raw(self, name):
         """Every cell of a slot, as stored."""
-        cdef Slot slot = self.layout.slots[name]
+        cdef Slot slot = self.layout.slots.find(name)
         return (<char *> (self.words + slot.offset))[:slot.size * 4]
 
     def clear(self, name):
-        cdef Slot slot = self.layout.slots[name]
+        cdef Slot slot = self.layout.slots.find(name)
         self.writable()
         memset(self.words + slot.offset, 0, slot.size * 4)
 
     def copy_slot(self, source, target):
-        cdef Slot old = self.layout.slots[source], new = self.layout.slots[target]
+        cdef Slot old = self.layout.slots.find(source), new = self.layout.slots.find(target)
         if old.axes != new.axes or old.values != new.values:
             raise ValueError(f"slots {source} and {target} differ in shape")
         self.writable()
@@ -235,19 +238,19 @@ cdef class Position:
 
     def spaces_where(self, name, values):
         """The spaces whose cell in a per-space slot holds one of the items `values`."""
-        cdef Slot slot = self.layout.slots[name]
+        cdef Slot slot = self.layout.slots.find(name)
         if slot.values is None or len(slot.axes) != 1 or slot.axes[0] is not self.layout.spaces:
             raise ValueError(f"slot {name} does not hold an item for each space")
         return spaces_whose(self.layout, self.words + slot.offset, slot.values, values)
 
     def get_list(self, name):
-        cdef int number = self.layout.lists[name]
+        cdef int number = self.layout.lists.find(name)
         cdef Py_ssize_t start = self.list_start(number), at
         return [self.words[at] for at in range(start, start + self.words[1 + number])]
 
     cdef int32_t *resize_list(self, name, Py_ssize_t size) except NULL:
         """Make a list so many zeros, and return the first."""
-        cdef int number = self.layout.lists[name]
+        cdef int number = self.layout.lists.find(name)
         cdef Py_ssize_t start = self.list_start(number)
         self.writable()
         self.splice(start, self.words[1 + number], size)
@@ -298,7 +301,7 @@ cdef class Position:
         """The units that match every filter given, by id."""
         cdef int32_t place = stored_as(self.layout.spaces, space), power = stored_as(self.layout.powers, owner)
         cdef int32_t kind = stored_as(self.layout.types, type), ship = 0 if aboard is None else aboard.id
-        cdef int32_t bit = 0 if flag is None else self.layout.flags[flag]
+        cdef int32_t bit = 0 if flag is None else self.layout.flags.find(flag)
         return units_where(self, place, power, kind, bit, ship)
 
     def units_among(self, bytes kinds not None):

@@ -257,7 +257,7 @@ cdef class Scout:
     def __cinit__(self, Atlas atlas not None, Position position not None, turn, str owner_slot, plan, poll=None):
         self.atlas, self.plan, self.poll = atlas, plan, poll
         self.spaces, self.types, self.powers = position.layout.spaces, position.layout.types, position.layout.powers
-        cdef Slot owners = position.layout.slots[owner_slot]
+        cdef Slot owners = position.layout.slots.find(owner_slot)
         if self.spaces is not atlas.graph.spaces or owners.axes != (self.spaces,) or owners.values != self.powers:
             raise ValueError("the position belongs to another board")
         self.turn = index_in(self.powers, turn)

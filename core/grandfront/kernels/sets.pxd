@@ -21,6 +21,33 @@ cdef class SpaceSet:
     cdef int require(self, tuple spaces) except -1  # raises unless the set is over this board
 
 
+cdef enum:
+    SHORTCUTS = 256
+
+cdef struct Shortcut:
+    PyObject *name
+    PyObject *value
+
+
+@cython.final
+@cython.no_gc
+cdef class Directory:
+    cdef dict entries
+    cdef Shortcut[SHORTCUTS] shortcuts
+
+    cdef inline object find(self, name):
+        cdef size_t at = shortcut_for(name)
+        while self.shortcuts[at].name != <PyObject *> name:
+            if self.shortcuts[at].name == NULL:
+                return self.entries[name]
+            at = (at + 1) % SHORTCUTS
+        return <object> self.shortcuts[at].value
+
+
+cdef inline size_t shortcut_for(name) noexcept:
+    return (<uint64_t> <size_t> <PyObject *> name * 0x9E3779B97F4A7C15ULL >> 40) % SHORTCUTS
+
+
 cdef SpaceSet empty_set(tuple spaces)
 cdef int index_of_label(tuple items, object item) except -1
 

@@ -1,6 +1,8 @@
 # cython: binding=False
 """Named, numbered things, and bit sets of spaces."""
 
+from sys import intern
+
 cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport uint64_t
@@ -23,6 +25,21 @@ cdef class Item:
 
     def __repr__(self):
         return f"<{type(self).__name__} {self.name}>"
+
+
+@cython.final
+@cython.no_gc
+cdef class Directory:
+    """A fixed mapping. A name that is written out in code is interned, so its address finds it sooner than a hash."""
+
+    def __cinit__(self, dict entries not None):
+        cdef size_t at
+        self.entries = {intern(name) if type(name) is str else name: value for name, value in entries.items()}
+        for name, value in list(self.entries.items())[:SHORTCUTS // 2]:
+            at = shortcut_for(name)
+            while self.shortcuts[at].name != NULL:
+                at = (at + 1) % SHORTCUTS
+            self.shortcuts[at] = Shortcut(<PyObject *> name, <PyObject *> value)
 
 
 cdef int index_of_label(tuple items, object item) except -1:

@@ -1,6 +1,9 @@
-from libc.stdint cimport int32_t
+cimport cython
+from libc.stdint cimport int32_t, uint64_t
 
+from grandfront.kernels.graph cimport Graph
 from grandfront.kernels.position cimport Position
+from grandfront.kernels.sets cimport SpaceSet
 
 
 # As the slot "relations" stores RELATIONS.
@@ -10,15 +13,38 @@ cdef enum:
     SKIRMISH = 4
 
 
+# What kernels read most often of a ruleset. Its positions share one.
+@cython.final
+cdef class Fixtures:
+    cdef dict listeners  # the handlers of the rules, by event
+    cdef dict spaces, unit_types  # by their exact names
+    cdef list secrets  # the slots that hold any
+    cdef Graph graph
+    cdef SpaceSet nowhere, passable, sea
+
+
+cdef enum:
+    RECENT_KINDS = 128
+
+
+# What `kinds` has answered for one set of tables.
+@cython.final
+cdef class KnownKinds:
+    cdef object tables
+    cdef dict answers
+    cdef list recent  # for each of RECENT_KINDS: the stat, the domain and the answer
+    cdef uint64_t[RECENT_KINDS] powers  # and its powers, as bits
+
+
 cdef class Situation(Position):
     cdef public object rules, world, events, memo, supply
     cdef public bint has_drawn
-    cdef dict listeners    # the handlers of the rules, by event
-    cdef dict known_kinds  # what `kinds` has answered for the tables `kinds_of`
-    cdef object kinds_of
+    cdef Fixtures fixtures
+    cdef KnownKinds known_kinds
 
     cdef const int32_t *cells(self, name) except NULL  # of a slot
     cdef Situation twin(self)
+    cdef Situation as_it_is(self)
     cdef tuple team_of(self, power)
     cdef tuple related(self, power, int one, int other)
     cdef bytes kinds(self, powers, having, domain)  # for `units_among`

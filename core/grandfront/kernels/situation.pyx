@@ -2,13 +2,13 @@
 """A position under its ruleset, with the questions that rules ask of it thousands of times a round."""
 
 cimport cython
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 
 from grandfront.errors import RulesError
 
 from grandfront.kernels.position cimport Position, Slot
-from grandfront.kernels.sets cimport Item, index_in
+from grandfront.kernels.sets cimport Item, index_in, shortcut_for
 from grandfront.kernels.telling cimport new_event, plain
 from grandfront.kernels.units cimport item_of, spaces_holding, spaces_whose, units_among
 
@@ -19,16 +19,47 @@ cdef inline tuple several(powers):
     return <tuple> powers if isinstance(powers, tuple) else (powers,)
 
 
+cdef inline uint64_t bit_for(tuple powers, power) noexcept:
+    cdef int index = (<Item> power).index if isinstance(power, Item) else -1
+    return <uint64_t> 1 << index if 0 <= index < min(64, len(powers)) and powers[index] is power else 0
+
+
+cdef uint64_t bits_for(tuple powers, chosen) noexcept:
+    """0 unless they are all among the first 64."""
+    cdef uint64_t bits = 0, bit
+    if type(chosen) is not tuple:
+        return bit_for(powers, chosen)
+    for power in <tuple> chosen:
+        if not (bit := bit_for(powers, power)):
+            return 0
+        bits |= bit
+    return bits
+
+
+@cython.final
+cdef class Fixtures:
+    def __cinit__(self, rules):
+        world = rules.world
+        self.listeners, self.secrets, self.graph = rules.handlers, rules.shape.secrets, world.graph
+        self.spaces, self.unit_types = world.space.exact, world.unit_type.exact
+        self.nowhere, self.passable, self.sea = world.nowhere, world.passable, world.sea
+
+
+@cython.final
+cdef class KnownKinds:
+    def __cinit__(self, tables):
+        self.tables, self.answers, self.recent = tables, {}, [None] * (3 * RECENT_KINDS)
+
+
 cdef class Situation(Position):
     """The compiled half of `play.state.State`."""
 
     def __cinit__(self, layout, rules, Situation original=None):
         self.rules, self.events, self.memo = rules, [], {}
         if original is None:
-            self.world, self.listeners = rules.world, rules.handlers
+            self.world, self.fixtures = rules.world, Fixtures(rules)
         else:
-            self.listeners = original.listeners
-            self.world, self.known_kinds, self.kinds_of = original.world, original.known_kinds, original.kinds_of
+            self.world, self.fixtures, self.known_kinds = original.world, original.fixtures, original.known_kinds
 
     def copy(self):
         """A copy that can be changed, with no events and no access to the game's dice."""
@@ -37,8 +68,15 @@ cdef class Situation(Position):
     cdef Situation twin(self):
         return type(self)(self.layout, self.rules, self)
 
+    cdef Situation as_it_is(self):
+        """A position to look back on after changing this one. It may be frozen."""
+        cdef Situation source = <Situation> self.source if type(self.source) is type(self) else None
+        if source is not None and source.fixtures is self.fixtures and source.tables is self.tables:
+            return source
+        return self.twin()
+
     cdef const int32_t *cells(self, name) except NULL:
-        return self.words + (<Slot> self.layout.slots[name]).offset
+        return self.words + (<Slot> self.layout.slots.find(name)).offset
 
     @property
     def power(self):
@@ -99,12 +137,19 @@ cdef class Situation(Position):
         return self.tables[(<Item?> power).index][(<Item?> unit_type).index]
 
     cdef bytes kinds(self, powers, having, domain):
-        if self.kinds_of is not self.tables or self.known_kinds is None:
-            self.known_kinds, self.kinds_of = self.rules.memo.setdefault(("kinds", self.tables), {}), self.tables
+        cdef KnownKinds known = self.known_kinds
+        if known is None or known.tables is not self.tables:
+            memo, key = self.rules.memo, ("kinds", self.tables)
+            known = self.known_kinds = memo.get(key) or memo.setdefault(key, KnownKinds(self.tables))
+        cdef uint64_t bits = bits_for(self.layout.powers, powers)
+        cdef Py_ssize_t at = (shortcut_for(having) + 7 * shortcut_for(domain) + bits % 251 * 37) % RECENT_KINDS
+        if bits and known.powers[at] == bits and known.recent[3 * at] is having and known.recent[3 * at + 1] is domain:
+            return known.recent[3 * at + 2]
         key = powers, having, domain
-        found = self.known_kinds.get(key)
+        found = known.answers.get(key)
         if found is None:
-            found = self.known_kinds[key] = self._kinds(several(powers), having, domain)
+            found = known.answers[key] = self._kinds(several(powers), having, domain)
+        known.powers[at], known.recent[3 * at:3 * at + 3] = bits, [having, domain, found]
         return found
 
     def units_of(self, powers, *, having=None, domain=None):
@@ -115,7 +160,7 @@ cdef class Situation(Position):
         """Where `units_of` stand, leaving out cargo and units with a flag in `without`."""
         cdef int32_t bits = 0
         for flag in without:
-            bits |= <int32_t> self.layout.flags[flag]
+            bits |= <int32_t> self.layout.flags.find(flag)
         return spaces_holding(self, self.kinds(powers, having, domain), bits)
 
     def rows(self, name):
@@ -146,7 +191,7 @@ cdef class Situation(Position):
         self.events.append(new_event(self, kind, text, plain(data), audience))
 
     cdef handlers(self, event):
-        entries = self.listeners.get(event)
+        entries = self.fixtures.listeners.get(event)
         if entries is None:
             raise RulesError(f"no rule declares the event {event!r}")
         return entries
@@ -193,10 +238,10 @@ cpdef wipe(Position position, slots, lists):
     cdef Slot slot
     position.writable()
     for name in slots:
-        slot = position.layout.slots[name]
+        slot = position.layout.slots.find(name)
         memset(position.words + slot.offset, 0, slot.size * 4)
     for name in lists:
-        if position.words[1 + <int> position.layout.lists[name]]:
+        if position.words[1 + <int> position.layout.lists.find(name)]:
             position.resize_list(name, 0)
 
 
@@ -206,7 +251,7 @@ cpdef bint is_blank(Position position, names) except -1:
     cdef Slot slot
     cdef Py_ssize_t word
     for name in names:
-        slot = position.layout.slots[name]
+        slot = position.layout.slots.find(name)
         for word in range(slot.offset, slot.offset + slot.size):
             found |= position.words[word]
     return not found
@@ -214,7 +259,7 @@ cpdef bint is_blank(Position position, names) except -1:
 
 def filled_keys(Position position not None, name):
     """The keys of each cell of a slot that is not empty."""
-    cdef Slot slot = position.layout.slots[name]
+    cdef Slot slot = position.layout.slots.find(name)
     cdef Py_ssize_t cell, rest
     cdef list found = []
     for cell in range(slot.size):

@@ -2,13 +2,14 @@
 """Turns things into names and text, for events and the log."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 
 cimport cython
-from cpython.object cimport PyObject_GenericSetAttr
+from cpython.object cimport Py_TYPE
+from libc.string cimport memmove
 
-from grandfront.kernels.position cimport Unit
+from grandfront.kernels.position cimport TYPE, Layout, Unit
 from grandfront.kernels.sets cimport Item
-from grandfront.kernels.units cimport type_of
 
 
 cdef extern from "Python.h":
@@ -17,7 +18,12 @@ cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void *container)
     object PyType_GenericAlloc(type kind, Py_ssize_t items)
 
-cdef tuple NUMERALS = tuple(map(str, range(100)))
+cdef enum:
+    FEW_TYPES = 16
+
+cdef tuple NUMERALS = tuple([f"{number} " for number in range(100)])
+cdef type event_type = None     # `play.Event`, which kernels may not import
+cdef tuple event_fields = None  # its descriptors
 
 
 cpdef plain(value):
@@ -65,16 +71,27 @@ cdef void shelve(value) noexcept:
 
 cdef inline bint ends_twice(text) except -1:
     """A sentence may end with a name such as "Karelia S.S.R.", and its text may be of a subclass of str."""
-    return (<str> text).endswith("..") if type(text) is str else text.endswith("..")
+    if type(text) is not str:
+        return text.endswith("..")
+    return len(<str> text) > 1 and (<str> text)[-2] == "." and (<str> text)[-1] == "."
+
+
+cdef inline int set_field(event, Py_ssize_t number, value) except -1:
+    field = event_fields[number]
+    return Py_TYPE(field).tp_descr_set(field, event, value)
 
 
 cdef new_event(state, kind, text, dict data, audience):
     """`data` is plain. A frozen dataclass would set its fields five times slower."""
-    event = PyType_GenericAlloc(state._event_type, 0)
-    PyObject_GenericSetAttr(event, "kind", kind)
-    PyObject_GenericSetAttr(event, "text", text[:-1] if ends_twice(text) else text)
-    PyObject_GenericSetAttr(event, "data", data)
-    PyObject_GenericSetAttr(event, "audience", audience)
+    global event_type, event_fields
+    if event_type is None:
+        event_fields = tuple([getattr(state._event_type, name) for name in ("kind", "text", "data", "audience")])
+        event_type = state._event_type
+    event = PyType_GenericAlloc(event_type, 0)
+    set_field(event, 0, kind)
+    set_field(event, 1, text[:-1] if ends_twice(text) else text)
+    set_field(event, 2, data)
+    set_field(event, 3, audience)
     shelve(data)
     PyObject_GC_UnTrack(<void *> event)
     return event
@@ -86,42 +103,67 @@ cdef int tell(state, kind, text, dict data) except -1:
     return 0
 
 
+cdef int tell_move(state, power, list units, dict army, route, text) except -1:
+    """`army` and `route` are plain."""
+    ids = [(<Unit?> unit).id for unit in units]
+    return tell(state, "move", text, {"power": plain(power), "units": army, "ids": ids, "route": route})
+
+
 @cython.binding(True)
 cpdef report_move(state, power, units, route, text):
     """Tell the players of a move."""
-    ids = [(<Unit?> unit).id for unit in units]
-    data = {"power": plain(power), "units": plain(army_of(units)), "ids": ids, "route": plain(route)}
-    tell(state, "move", text, data)
+    cdef list moved = list(units)
+    tell_move(state, power, moved, plain_army(moved), plain(route), text)
+
+
+cdef dict count_few(list units, bint by_name):
+    """`army_of`, if they are units of one ruleset and of few types; or else None."""
+    cdef int[FEW_TYPES] types, counts
+    cdef int size = 0, at, stored
+    cdef Layout layout = None
+    for unit in units:
+        if type(unit) is not Unit or size == FEW_TYPES:
+            return None
+        stored, at = (<Unit> unit).cells()[<int> TYPE], size
+        if size and layout is not (<Unit> unit).position.layout:
+            return None
+        while at and types[at - 1] > stored:
+            at -= 1
+        if at and types[at - 1] == stored:
+            counts[at - 1] += 1
+            continue
+        memmove(types + at + 1, types + at, (size - at) * sizeof(int))
+        memmove(counts + at + 1, counts + at, (size - at) * sizeof(int))
+        layout, types[at], counts[at], size = (<Unit> unit).position.layout, stored, 1, size + 1
+    cdef dict army = {}
+    for at in range(size):
+        kind = layout.types[types[at] - 1]
+        army[(<Item?> kind).name if by_name else kind] = counts[at]
+    return army
+
+
+cdef dict plain_army(list units):
+    return count_few(units, True) or plain(army_of(units))
 
 
 cpdef dict army_of(units):
     """Counts by type, in the order of the unit table."""
-    cdef dict counts = {}
-    cdef long run = 0  # like units mostly come together
-    last = None
-    for unit in units:
-        kind = type_of(<Unit> unit) if type(unit) is Unit else unit.type
-        if run and kind is not last:
-            counts[last], run = <long> counts.get(last, 0) + run, 0
-        last, run = kind, run + 1
-    if run:
-        counts[last] = <long> counts.get(last, 0) + run
-    if len(counts) < 2:
+    cdef list listed = units if type(units) is list else list(units)
+    cdef dict counts = count_few(listed, False)
+    if counts is not None:
         return counts
-    cdef list kinds = list(counts)
-    cdef Py_ssize_t at, place
-    for at in range(1, len(kinds)):  # a few, which `sort` would take longer to set up for
-        place = at
-        while place and (<Item?> kinds[place - 1]).index > (<Item?> kinds[place]).index:
-            kinds[place - 1], kinds[place], place = kinds[place], kinds[place - 1], place - 1
-    return {kind: counts[kind] for kind in kinds}
+    counts = {}
+    for unit in listed:
+        counts[unit.type] = counts.get(unit.type, 0) + 1
+    return {kind: counts[kind] for kind in sorted(counts, key=attrgetter("index"))}
 
 
 cpdef str army_text(army):
     """Such as "3 infantry, 1 tank"."""
-    cdef list parts = []
+    cdef str text = None
     for unit, count in army.items():
         if count:
-            number = NUMERALS[count] if type(count) is int and 0 < count < len(NUMERALS) else count
-            parts.append(f"{number} {(<Item> unit).name if isinstance(unit, Item) else unit}")
-    return parts[0] if len(parts) == 1 else ", ".join(parts) or "nothing"
+            number = NUMERALS[<long> count] if type(count) is int and 0 < count < 100 else f"{count} "
+            part = <str> number + ((<Item> unit).name if isinstance(unit, Item) else f"{unit}")
+            text = part if text is None else f"{text}, {part}"
+    return text or "nothing"

@@ -25,7 +25,8 @@ from grandfront.kernels.sets cimport index_in
 from grandfront.kernels.traits cimport LAND, SEA, Traits
 from grandfront.kernels.units cimport row_of, stats_of, table_of, traits_of, type_of, unit_at
 
-STOPPED = ("halted", "committed")
+cdef tuple STOPPING = ("halted", "committed")
+STOPPED = STOPPING
 
 
 @cython.final
@@ -57,8 +58,8 @@ cpdef long steps_left(Unit unit, bint combat) except -1:
     cdef const int32_t *cells = unit.cells()
     if cells[<int> ABOARD]:
         return 0
-    for flag in <tuple> STOPPED if cells[<int> FLAGS] else ():
-        if cells[<int> FLAGS] & <int32_t> unit.position.layout.flags[flag]:
+    for flag in STOPPING if cells[<int> FLAGS] else ():
+        if cells[<int> FLAGS] & <int32_t> unit.position.layout.flags.find(flag):
             return 0
     cdef long moved = cells[<int> MOVED]
     return max(0, allowance(stats_of(unit), combat) - moved)
@@ -83,15 +84,18 @@ cpdef relocate(Position position, Unit unit, space):
     if position is None or unit is None or unit.position is not position:
         raise ValueError("the unit belongs to another position")
     unit.store(SPACE, position.layout.spaces, space)
-    bring_cargo(position, unit.id, unit.cells()[<int> SPACE])
+    bring_cargo(position, [unit], unit.cells()[<int> SPACE])
 
 
-cdef void bring_cargo(Position position, int ship, int32_t place) noexcept:
+cdef int bring_cargo(Position position, list ships, int32_t place) except -1:
     cdef int32_t *cells = row_of(position, 0)
     for _ in range(position.words[0]):
-        if cells[<int> ABOARD] == ship:
-            cells[<int> SPACE] = place
+        if cells[<int> ABOARD]:
+            for ship in ships:
+                if (<Unit> ship).id == cells[<int> ABOARD]:
+                    cells[<int> SPACE] = place
         cells += COLUMNS
+    return 0
 
 
 cpdef advance(Position position, units, route):
@@ -102,7 +106,8 @@ cpdef advance(Position position, units, route):
     cdef int32_t steps = len(route), start
     cdef int32_t *cells
     cdef int32_t goal = index_in(position.layout.spaces, route[-1]) + 1
-    for each in units:
+    cdef list movers = units if type(units) is list else list(units)
+    for each in movers:
         unit = <Unit?> each
         cells = unit.cells()
         if unit.position is not position:
@@ -112,7 +117,7 @@ cpdef advance(Position position, units, route):
         cells[<int> ORIGIN] = cells[<int> ORIGIN] or start
         cells[<int> CAME_FROM] = behind or start
         cells[<int> MOVED] += steps
-        bring_cargo(position, unit.id, goal)
+    bring_cargo(position, movers, goal)
 
 
 cdef int change_flags(units, tuple flags, bint on) except -1:
@@ -124,7 +129,7 @@ cdef int change_flags(units, tuple flags, bint on) except -1:
         if unit.position is not position:
             position, bits = unit.position, 0
             for flag in flags:
-                bits |= <int32_t> position.layout.flags[flag]
+                bits |= <int32_t> position.layout.flags.find(flag)
         position.changing(unit.cells()[<int> OWNER])
         unit.cells()[<int> FLAGS] = unit.cells()[<int> FLAGS] | bits if on else unit.cells()[<int> FLAGS] & ~bits
     return 0
@@ -150,7 +155,7 @@ def conditions(units, int32_t visible, flag_sets):
     for each in units:
         unit = <Unit?> each
         flags, damage = unit.cells()[<int> FLAGS], unit.cells()[<int> DAMAGE]
-        side = 1 if flags & <int32_t> unit.position.layout.flags["defending"] else 0
+        side = 1 if flags & <int32_t> unit.position.layout.flags.find("defending") else 0
         found.append((side, table_of(unit), type_of(unit), damage, flag_sets[flags & visible]))
     return found
 

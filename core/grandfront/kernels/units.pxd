@@ -68,12 +68,12 @@ cdef inline bint is_in(space, spaces) except -1:
 
 
 cdef inline int32_t flag_bit(Position position, name) except -1:
-    return position.layout.flags[name]
+    return position.layout.flags.find(name)
 
 
 cdef inline bint has_flag(Unit unit, name) except -1:
     cdef int32_t flags = unit.cells()[<int> FLAGS]
-    return flags != 0 and flags & <int32_t> unit.position.layout.flags[name] != 0
+    return flags != 0 and flags & <int32_t> unit.position.layout.flags.find(name) != 0
 
 
 cdef inline int set_flag(Unit unit, name) except -1:

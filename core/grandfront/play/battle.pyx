@@ -25,8 +25,10 @@ from grandfront.rules.compiler import FOUGHT_OUT
 from grandfront.rules.steps import Destroy
 
 MOST_FIGHTERS = 20_000
-cdef list SLOTS = [f"battle_{name}" for name in ("kind", "space", "round", "step", "side", "answered", "aiming")]
-cdef list LISTS = [f"battle_{name}" for name in ("roster", "hits", "routes")]
+cdef list SLOTS = [
+    "battle_kind", "battle_space", "battle_round", "battle_step", "battle_side", "battle_answered", "battle_aiming"
+]
+cdef list LISTS = ["battle_roster", "battle_hits", "battle_routes"]
 
 
 @cython.binding(True)  # it is public, so it must show its signature

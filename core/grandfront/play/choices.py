@@ -122,7 +122,7 @@ def ask_to_retreat(field: Field) -> Question | None:
         return None
     forces = " against ".join(army_text(army_of(field.present(side))) for side in (0, 1))
     prompt = f"{field.space} after round {field.played.round}: {forces}. Retreat?"
-    return Question(field.commander(units), "retreat", prompt, [RETREAT, STAY], "stay", field.space)
+    return Question(field.commander(units), "retreat", prompt, _RETREAT_VERBS, "stay", field.space)
 
 
 def _retreat_answers(state: State, _power: Power) -> Iterator[Answer]:
@@ -151,3 +151,4 @@ def _retreat(state: State, power: Power, order: Order) -> None:
 RETREAT = Verb(
     "retreat", "Pull out every unit that can leave.", _retreat, fields={"to": "space?"}, answers=_retreat_answers
 )
+_RETREAT_VERBS = RETREAT, STAY

@@ -73,7 +73,7 @@ cdef Casting casting_for(Situation state, kind, space):
     """A battle is taken up again at each of its pauses, with secrets and without, and like ones recur."""
     battles = state.rules.battles
     cdef dict known = battles.castings
-    cdef int number = state.layout.lists["battle_roster"]
+    cdef int number = state.layout.lists.find("battle_roster")
     roster = (<char *> (state.words + state.list_start(number)))[:state.words[1 + number] * sizeof(int32_t)]
     key = kind, space if kind in battles.local_kinds else None, state.tables, roster
     found = known.get(key)

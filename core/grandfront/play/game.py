@@ -16,6 +16,7 @@ from grandfront.play.secrecy import advance
 from grandfront.play.snapshot import fingerprint, snapshot
 from grandfront.play.state import State
 from grandfront.play.supply import Supply, read_dice
+from grandfront.play.view import View
 from grandfront.rules.names import whole_number
 from grandfront.rules.odds.keywords import Army, PlayKeywords
 from grandfront.rules.odds.result import Odds
@@ -35,6 +36,8 @@ def read_max_rounds(max_rounds: Any) -> int:
 
 class Game(Progress):
     """Made by `Rules.new_game` or `open_game`."""
+
+    _view_type = View  # for `Progress`
 
     def __init__(self, origin: Origin, position: State | None = None, log: Iterable[Action] = ()) -> None:
         self._origin = origin

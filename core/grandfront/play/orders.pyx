@@ -2,14 +2,12 @@
 """Reads an action as programs write it, and carries it out. `questions` reads any other."""
 
 from grandfront.kernels.sets cimport Item
+from grandfront.kernels.situation cimport Fixtures
 from grandfront.kernels.telling cimport fill_action, shelve
 
 from grandfront.play.actions import Action
 from grandfront.play.questions import read_forgivingly
 from grandfront.rules.names import MOST_MONEY, MOST_UNITS
-
-cdef enum:
-    MOST_DEPTH = 4  # of an action's data
 
 cdef enum:
     OTHER, SPACE, ARMY, SPACES, IDS
@@ -37,15 +35,15 @@ cdef exact_army(dict exact, given, long most):
     return army or None
 
 
-cdef exact_value(world, int kind, given):
+cdef exact_value(Fixtures fixtures, int kind, given):
     if kind == SPACE:
-        return named(world.space.exact, given)
+        return named(fixtures.spaces, given)
     if kind == ARMY:
-        return exact_army(world.unit_type.exact, given, MOST_UNITS)
+        return exact_army(fixtures.unit_types, given, MOST_UNITS)
     if type(given) is not list or kind == OTHER:
         return None
     if kind == SPACES:
-        spaces = [named(world.space.exact, name) for name in <list> given]
+        spaces = [named(fixtures.spaces, name) for name in <list> given]
         for space in spaces:
             if space is None:
                 return None
@@ -56,13 +54,13 @@ cdef exact_value(world, int kind, given):
     return list(given if len(given) < 2 else dict.fromkeys(given))
 
 
-cdef exact_order(world, fields, dict given):
+cdef exact_order(Fixtures fixtures, fields, dict given):
     cdef dict order = {}
     cdef Py_ssize_t unread = len(given) - 1  # all but "do"
     for key, kind in fields.items():
         value = given.get(key)
         if value is not None:
-            value = exact_value(world, KINDS.get(kind, 0), value)
+            value = exact_value(fixtures, KINDS.get(kind, 0), value)
             unread -= 1
             if value is None:
                 return None
@@ -74,7 +72,7 @@ cdef exact_order(world, fields, dict given):
     return None if unread else order
 
 
-cdef tuple read_exactly(world, verbs, given):
+cdef tuple read_exactly(Fixtures fixtures, verbs, given):
     """From a bare verb, or plain data with every name spelt exactly. None for any that takes forgiveness."""
     if type(given) is str:
         given = {"do": given} if (<str> given).isidentifier() else None
@@ -85,50 +83,27 @@ cdef tuple read_exactly(world, verbs, given):
     for verb in verbs:
         if verb.name == name:
             found = verb
-    order = None if found is None else exact_order(world, found.fields, <dict> given)
+    order = None if found is None else exact_order(fixtures, found.fields, <dict> given)
     return None if order is None else (found, order)
 
 
 cpdef tuple read_action(Situation state, question, given):
     """The verb and the order."""
-    return read_exactly(state.world, question.verbs, given) or read_forgivingly(state, question, given)
+    return read_exactly(state.fixtures, question.verbs, given) or read_forgivingly(state, question, given)
+
+
+cdef tuple carry_out(Situation state, question, given):
+    """Return what `logged` needs."""
+    verb, order = read_action(state, question, given)
+    verb.perform(state, question.power, order)
+    shelve(order)
+    return verb.name, order
+
+
+cdef logged(tuple deed):
+    return fill_action(Action(), deed[0], deed[1])
 
 
 cpdef answer(Situation state, question, given):
-    """Carry out an action, and return it as the log keeps it."""
-    verb, order = read_action(state, question, given)
-    verb.perform(state, question.power, order)
-    logged = fill_action(Action(), verb.name, order)
-    shelve(logged)
-    return logged
-
-
-cdef bint spell_out(given, list words, int depth) except -1:
-    if given is None or type(given) is str or type(given) is int:
-        words.append(given)
-        return True
-    if depth == MOST_DEPTH:
-        return False
-    if type(given) is list or type(given) is tuple:
-        words.append(type(given))
-        for member in given:
-            if not spell_out(member, words, depth + 1):
-                return False
-    elif type(given) is dict or type(given) is Action:
-        words.append(dict)
-        for key, member in (<dict> given).items():
-            if not (spell_out(key, words, depth + 1) and spell_out(member, words, depth + 1)):
-                return False
-    else:
-        return False
-    words.append(...)
-    return True
-
-
-cdef list verbatim(given):
-    """Equal only for the same plain data in the same order; None for any other.
-
-    `==` on the action itself would take True for 1, and miss a later change.
-    """
-    cdef list words = []
-    return words if spell_out(given, words, 0) else None
+    """Carry out an action, and return it as the log shows it."""
+    return logged(carry_out(state, question, given))

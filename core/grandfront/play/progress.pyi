@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, final
 
 from grandfront.kernels.position import Undo
@@ -9,6 +9,11 @@ from grandfront.play.game import Origin
 from grandfront.play.questions import Question
 from grandfront.play.state import State
 from grandfront.play.view import View
+from grandfront.rules.world import Power
+
+def show(
+    view: View, state: State, viewer: Power | None, decision: Decision | None, events: Sequence[Event]
+) -> None: ...
 
 @final
 class Step:

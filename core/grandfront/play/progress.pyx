@@ -2,20 +2,28 @@
 """The compiled half of `Game`: all that happens once for each action."""
 
 cimport cython
+from cpython.object cimport PyObject, PyTypeObject
 
+from grandfront.kernels.sets cimport Item
 from grandfront.kernels.situation cimport Situation, is_blank
-from grandfront.play.orders cimport answer
+from grandfront.play.orders cimport carry_out, logged
 from grandfront.play.trials cimport Pending, Trial
 from grandfront.play.turns cimport settle
 
 from grandfront.play.decision import Decision
-from grandfront.play.secrecy import advance, as_asked
+from grandfront.play.secrecy import advance, as_asked, known_to
 from grandfront.play.state import SPARE_DICE, TRIAL_DICE
-from grandfront.play.view import View
 
 
 cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void *container)
+
+cdef tuple NO_ARGUMENTS = ()
+
+
+cdef inline blank(kind):
+    """An instance whose `__init__` has not run."""
+    return (<PyTypeObject *> kind).tp_new(<type> kind, <PyObject *> NO_ARGUMENTS, NULL)
 
 
 @cython.final
@@ -23,15 +31,46 @@ cdef extern from "Python.h":
 cdef class Step:
     """One action of the log, and the way back from it. Copies of a game share their steps."""
 
-    cdef readonly object earlier, action, undo, question, events
+    cdef readonly object earlier, undo, question, events
+    cdef tuple deed  # few games' logs are read, so most actions are never written out
+    cdef object written
+
+    @property
+    def action(self):
+        return logged(self.deed) if self.written is None else self.written
+
+
+cpdef show(view, Situation state, viewer, Pending decision, events):
+    """Fill in a `View`."""
+    power, waiting_for = None if viewer is None else (<Item?> viewer).name, None if decision is None else decision.power
+    view.state = state if is_blank(state, state.fixtures.secrets) else known_to(state, viewer)
+    view.power, view.waiting_for, view.decision = power, waiting_for, decision if waiting_for == power else None
+    cdef tuple told = tuple(events)
+    for event in told:
+        if event.audience is not None:  # as few are
+            told = tuple([each for each in told if each.audience is None or power in each.audience])
+            break
+    view.events = told
 
 
 cdef class Progress:
-    cdef public object _origin, _opened_log, _last, _length
+    cdef public object _opened_log, _last
+    cdef public Py_ssize_t _length
+    cdef object origin, supply, trial_dice
+    cdef long max_rounds
     cdef readonly Situation _state
     cdef readonly Pending _decision
     cdef readonly object _question
     cdef readonly tuple _events
+
+    @property
+    def _origin(self):
+        return self.origin
+
+    @_origin.setter
+    def _origin(self, origin):
+        self.origin, self.supply, self.max_rounds = origin, origin.supply, origin.max_rounds
+        self.trial_dice = SPARE_DICE if self.supply.seed == TRIAL_DICE.seed else None
 
     @property
     def decision(self):
@@ -44,22 +83,22 @@ cdef class Progress:
         cdef Situation before = self._state, state
         if self._decision is None:
             raise before.refusal("game-over", "turn-sequence", "the game is over")
-        supply, max_rounds = self._origin.supply, self._origin.max_rounds
         cdef Step step = Step.__new__(Step)
         step.earlier, step.question, step.events = self._last, self._question, self._events
         cdef Trial trial = self._decision.take_trial(action)
         if trial is None and self._decision._state is not before:
             trial = self._decision.attempt(action)  # a refusal must follow from what the power knows
         if not is_blank(before, ("secret_tech",)):
-            played = advance(before, supply, max_rounds, (step.question, action), trial)
-            state, question, step.action = played.state, played.question, played.action
+            played = advance(before, self.supply, self.max_rounds, (step.question, action), trial)
+            state, question, step.written = played.state, played.question, played.action
         else:
             if trial is not None and trial.before is not before:
                 trial = None
             state = before.twin() if trial is None else trial.after
-            state.supply = supply
-            step.action = answer(state, step.question, action) if trial is None else trial.action
-            question = settle(state, max_rounds)
+            state.supply = self.supply
+            step.deed = carry_out(state, step.question, action) if trial is None else trial.deed
+            PyObject_GC_UnTrack(<void *> step.deed)
+            question = settle(state, self.max_rounds)
         step.undo = state.undo_to(before)
         cdef tuple events = tuple(state.events)
         if events:
@@ -70,15 +109,15 @@ cdef class Progress:
         return list(events)
 
     cdef adopt(self, Situation state, question, tuple events):
-        state.supply, state.events, state.frozen = None, [], True
-        decision = None
+        state.supply, state.events, state.frozen, state.source = None, [], True, None
+        cdef Pending decision = None
         if question is not None:
-            supply, max_rounds = self._origin.supply, self._origin.max_rounds
-            spare = SPARE_DICE if supply.seed == TRIAL_DICE.seed else None
-            if is_blank(state, state.rules.shape.secrets):
-                decision = Decision(state, question, spare)
+            decision = blank(Decision)
+            if is_blank(state, state.fixtures.secrets):
+                decision.put(state, question, self.trial_dice)
             else:
-                decision = Decision(*as_asked(state, question, max_rounds), spare)
+                known, asked = as_asked(state, question, self.max_rounds)
+                decision.put(known, asked, self.trial_dice)
         self._state, self._question, self._events, self._decision = state, question, events, decision
 
     def _adopt(self, state, question, events):
@@ -98,4 +137,6 @@ cdef class Progress:
             viewer = known._question.power
         elif power is not None:
             viewer = self._state.world.power(power)
-        return View(self._state, viewer, known, self._events)
+        view = blank(self._view_type)
+        show(view, self._state, viewer, known, self._events)
+        return view

@@ -6,8 +6,8 @@ from grandfront.kernels.situation cimport Situation
 @cython.final
 cdef class Trial:
     cdef readonly Situation before, after
-    cdef readonly object action
-    cdef list words  # the action as it was given
+    cdef tuple deed
+    cdef object given  # a copy of the action
 
 
 cdef class Pending:
@@ -16,5 +16,6 @@ cdef class Pending:
     cdef readonly object _question, _trial_dice
     cdef Trial last
 
+    cdef put(self, Situation state, question, trial_dice)
     cdef Trial attempt(self, given)
     cdef Trial take_trial(self, given)

@@ -8,7 +8,7 @@ from grandfront.play.decision import Decision
 from grandfront.play.events import Event, plain
 from grandfront.play.odds import calls
 from grandfront.play.reach import Queries, scout
-from grandfront.play.secrecy import known_to
+from grandfront.play.progress import show
 from grandfront.play.snapshot import lists_json, slot_json, unit_json
 from grandfront.play.state import State, army_of
 from grandfront.rules.odds.forces import TechsByPower
@@ -29,16 +29,14 @@ class View:
     `decision` is None unless this power must answer. `state` is read-only, for bots and plugins.
     """
 
+    state: State
+    power: str | None
+    waiting_for: str | None
+    decision: Decision | None
+    events: tuple[Event, ...]
+
     def __init__(self, state: State, viewer: Power | None, decision: Decision | None, events: Sequence[Event]) -> None:
-        self.state = known_to(state, viewer)
-        self.power = viewer.name if viewer else None
-        self.waiting_for = decision.power if decision else None
-        self.decision = decision if self.waiting_for == self.power else None
-        self.events = tuple(events)
-        for event in events:
-            if event.audience is not None:  # as few are
-                self.events = tuple(each for each in events if each.audience is None or self.power in each.audience)
-                break
+        show(self, state, viewer, decision, events)
 
     def __repr__(self) -> str:
         return f"<View of {self.state.rules.game} for {self.power or 'a spectator'}, round {self.state['round']}>"

@@ -428,8 +428,8 @@ cdef class Writer:
         cdef Line line
         cdef list rows = []
         for line in self.script.modifiers:
-            modifier = line.step
-            applies = draft.line.entry.name in modifier.volleys if modifier.volleys else draft.line.step.strength is None
+            modifier, entry = line.step, draft.line.entry
+            applies = entry.name in modifier.volleys if modifier.volleys else entry.item.strength is None
             if not applies or draft.side not in line.sides:
                 continue
             served, when = self.among(modifier.units, draft.side), self.simplified(modifier.when, draft.side)

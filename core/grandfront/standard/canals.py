@@ -1,27 +1,22 @@
 """Canals."""
 
-from functools import lru_cache
-
+from grandfront.kernels.ground import unless_held
 from grandfront.plugin import Power, RulesBuilder, State
 from grandfront.rules.world import Canal
-from grandfront.standard.terrain import Barrier, Terrain
+from grandfront.standard.terrain import Barrier
 
 
-@lru_cache(maxsize=64)
 def _barrier(canal: Canal) -> Barrier:
     banks = " and ".join(map(str, canal.needs))
     return Barrier(*canal.joins, "canals", f"the {canal} needs {banks} to have been friendly since the turn began")
 
 
 def _closed_canals(state: State, power: Power) -> list[Barrier]:
-    held = Terrain(state, power).held
-    closed = []
-    for canal in state.world.canals:
-        for bank in canal.needs:
-            if bank not in held:
-                closed.append(_barrier(canal))
-                break
-    return closed
+    needs = state.rules.memo.get("canals")
+    if needs is None:
+        world = state.world
+        needs = state.rules.memo["canals"] = [(world.set_of(canal.needs), _barrier(canal)) for canal in world.canals]
+    return unless_held(needs, state, power)
 
 
 def canals(rules: RulesBuilder) -> None:

@@ -89,7 +89,7 @@ cpdef bint all_can_land(Situation state, bint combat, bint moving) except -1:
     checked = None
     for unit, _ in out_of_reach(ground, combat, moving):
         zone = space_of(unit)
-        if not (traits_of(unit).carrier_based and is_in(zone, state.world.sea)):
+        if not (traits_of(unit).carrier_based and is_in(zone, state.fixtures.sea)):
             return False
         if zone is not checked and free_berths(state, zone, ground.power) < 0:
             return False
@@ -163,7 +163,7 @@ def release_aircraft(Situation state not None):
 
 def ditch_unseated(Situation state not None):
     """A carrier may have left play, or changed sides, from under another power's aircraft."""
-    sea = state.world.sea
+    sea = state.fixtures.sea
     for power in state.layout.powers:
         for zone in spaces_holding(state, state.kinds(power, None, "air"), 0) & sea:
             remove_units(state, unseated(seats(state, zone, power), power), "nowhere to land")

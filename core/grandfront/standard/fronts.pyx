@@ -47,7 +47,7 @@ cdef list on_hand(Situation state, space, power):
     cdef list units = units_in(state, space, power, None)
     if space.kind == "land":
         return [unit for unit in units if traits_of(unit).domain != SEA]
-    terrain, sea = Terrain(state, power), state.world.sea
+    terrain, sea = Terrain(state, power), state.fixtures.sea
     if not terrain.bans and space in sea:
         return units
     return [unit for unit in units if space in terrain.allowed(sea, unit.stats, True, None)]

@@ -6,8 +6,10 @@ from libc.stdint cimport int32_t
 
 from grandfront.kernels.ground cimport Ground
 from grandfront.kernels.position cimport FLAGS, MOVED, TARGET, Unit
+from grandfront.kernels.sets cimport Item
 from grandfront.kernels.situation cimport Situation
-from grandfront.kernels.telling cimport army_of, army_text, plain, tell
+from grandfront.kernels.slots cimport item_in
+from grandfront.kernels.telling cimport army_of, army_text, plain_army, tell_move
 from grandfront.kernels.traits cimport AIR, LAND, SEA, Traits
 from grandfront.kernels.troops cimport advance, change_flags, steps_left
 from grandfront.kernels.units cimport (
@@ -36,6 +38,7 @@ cdef enum:
 
 
 @cython.final
+@cython.freelist(8)
 cdef class Party:
     """Units of one type that take the same route."""
 
@@ -56,9 +59,11 @@ cdef list in_order_of_use(list units, Trip trip, bint fullest_first):
     cdef Unit unit
     cdef list rows = []
     cdef bint alike = not (trip.using or fullest_first)
+    if len(units) < 2:
+        return units
     for unit in units if alike else ():
         alike = alike and steps_left(unit, combat) == steps_left(units[0], combat)
-    if alike or len(units) < 2:
+    if alike:
         return units
     for unit in units:
         cargo = len(cargo_of(unit)) if fullest_first else 0
@@ -109,31 +114,35 @@ cdef list pick(Ground terrain, Trip trip, army, bint ships):
     return parties
 
 
-cdef announce(Ground terrain, list units, stops, deed):
-    """As `report_move` would, with each name looked up once."""
-    cdef list route = plain(stops)
-    cdef dict army = plain(army_of(units))
-    power, ids = plain(terrain.state.power), [(<Unit?> unit).id for unit in units]
-    via = " via " + ", ".join(route[1:-1]) if len(route) > 2 else ""
+cdef announce(Ground terrain, list units, list stops, deed):
+    cdef list route = [(<Item?> space).name for space in stops]
+    cdef dict army = plain_army(units)
+    power = (<Item?> item_in(terrain.state, "turn", None)).name
+    via = "" if len(route) < 3 else f" via {route[1]}" if len(route) == 3 else " via " + ", ".join(route[1:-1])
     text = f"{power} {deed} {army_text(army)} from {route[0]} to {route[-1]}{via}."
-    tell(terrain.state, "move", text, {"power": power, "units": army, "ids": ids, "route": route})
+    tell_move(terrain.state, power, units, army, route, text)
 
 
 cdef list travel(Ground terrain, Trip trip, list parties, deed):
-    cdef dict columns = {}
-    cdef list moved = []
-    cdef Party party
+    cdef list columns = [], moved = []
+    cdef Party party, column
     state = terrain.state
     for party in parties:
-        (<list> columns.setdefault((trip.start, *party.route), [])).extend(party.units)
         moved.extend(party.units)
         advance(state, party.units, party.route)
         if party.stats.domain == AIR or not is_in(trip.goal, party.through):
             change_flags(party.units, ("halted",), True)
-    for stops, units in columns.items():
-        announce(terrain, units, stops, deed)
+        for column in columns:
+            if column.route == party.route:
+                column.units.extend(party.units)
+                break
+        else:
+            columns.append(party)
+    for column in columns:
+        stops = [trip.start, *column.route]
+        announce(terrain, column.units, stops, deed)
         if state.is_heard("units-travelled"):
-            state.notify("units-travelled", units, list(stops))
+            state.notify("units-travelled", column.units, stops)
     return moved
 
 
@@ -254,12 +263,12 @@ cdef list ferry(Ground terrain, Trip trip, army):
         last_leg = Trip(zones[-1], trip.goal, (), [unit.id for unit in units] or trip.using, combat)
         units = offload(terrain, last_leg, army)
         announce(terrain, units, stops[-2:], "sends" if combat else "lands")
-    return units + ships + units_in(state, zones[-1], terrain.power, None)
+    return units + ships + units_in(state, zones[-1], terrain.power, None) if trip.using else units
 
 
 cpdef check_named(state, Trip trip, used):
     if trip.using:
-        ids = [unit.id for unit in used]
+        ids = [(<Unit?> unit).id for unit in used]
         unused = [number for number in trip.using if number not in ids]
         if unused:
             raise state.refusal("no-such-unit", "actions", f"unit #{min(unused)} cannot take part in this move")
@@ -286,14 +295,14 @@ def move(bint combat, Situation state not None, power, order):
     cdef int part
     for space in (trip.start, *trip.via, trip.goal):
         by_sea = by_sea or space.kind == "sea"
-    before = None
+    cdef Situation before = None
     for kind, count in order["units"].items():
         stats = traits_for(state, power, kind)
         domain = stats.domain
         part = TROOPS if domain == LAND else AIRCRAFT if domain == AIR else SHIPS if domain == SEA else FIXED
         marches = part == FIXED or (part == TROOPS and not by_sea)
         if part != TROOPS and before is None:
-            before = state.twin()
+            before = state.as_it_is()
         if marches and combat and stats.follows_blitz:
             part += 1
         if parts[part] is None:
@@ -314,4 +323,4 @@ def move(bint combat, Situation state not None, power, order):
             used += march(terrain, trip, army)
     check_named(state, trip, used)
     if before is not None and not all_can_land(state, combat, True):
-        check_landings(before, state, combat=combat)
+        check_landings(before.twin(), state, combat=combat)

@@ -56,7 +56,10 @@ cdef list by_rank(list units, list ranks):
 cdef list named_first(list units, using):
     if len(units) < 2 or not using:
         return units
-    return [unit for unit in units if unit.id in using] + [unit for unit in units if unit.id not in using]
+    cdef list named = [], others = []
+    for unit in units:
+        (named if (<Unit?> unit).id in using else others).append(unit)
+    return named + others
 
 
 @cython.binding(True)

@@ -8,6 +8,7 @@ from grandfront.kernels.sets cimport SpaceSet
 
 
 @cython.final
+@cython.freelist(8)
 cdef class Trip:
     """What an order to move says, besides which types go. `using` are the ids of units to take first."""
 
@@ -21,7 +22,7 @@ cpdef Trip trip_of(order, bint combat):
 
 cpdef list find_route(Ground terrain, Trip trip, int steps, profile):
     """The spaces after the start, or None. Only a route with no waypoints goes out of its way to avoid anything."""
-    cdef Graph graph = <Graph?> terrain.world.graph
+    cdef Graph graph = terrain.state.fixtures.graph
     cdef SpaceSet enter = <SpaceSet?> profile[0], through = <SpaceSet?> profile[1], avoid = <SpaceSet?> profile[2]
     closed, here = profile[3], trip.start
     if not trip.via:

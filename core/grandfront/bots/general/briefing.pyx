@@ -131,5 +131,5 @@ def brief(Situation state, power, lines, *, bint combat=False, bint moving=True)
     theatre.open_lines([line_row(state, memo, line) for line in lines])
     pinned = {(<Unit?> unit).id for unit in state.gathered("stationed", (power,))}
     profiles = Profiles(terrain, combat) if moving else None
-    theatre.muster(state, state.layout.mask(*STOPPED), state.layout.flags["submerged"], profiles, pinned)
+    theatre.muster(state, state.layout.mask(*STOPPED), state.layout.flags.find("submerged"), profiles, pinned)
     return theatre

@@ -170,7 +170,7 @@ def attack_orders(Situation state, Plan plan):
     cdef Posting unit
     cdef list units = [unit for unit in postings(state, plan) if unit.id], at_sea = [], others = []
     cdef dict holds = holds_of(units)
-    sea = state.world.sea
+    sea = state.fixtures.sea
     targets = terrain.hostile | (terrain.defended & sea)
     landing = [unit for unit in units if unit.beach is not None and unit.id in holds and is_in(unit.beach, targets)]
     for unit in units:
