@@ -9,7 +9,7 @@ from grandfront.kernels.units cimport cargo_of, owner_of, space_of, type_of
 
 cpdef list add_units(Situation state, army, owner, space):
     data = {"power": plain(owner), "space": plain(space), "change": plain(army)}
-    tell(state, "units", f"{owner} places {army_text(army)} in {space}.", data)
+    tell(state, "units", f"{plain(owner)} places {army_text(army)} in {plain(space)}.", data)
     return [state.create_unit(kind, owner, space) for kind, count in army.items() for _ in range(count)]
 
 

@@ -44,7 +44,7 @@ cdef class Situation(Position):
 
     cdef const int32_t *cells(self, name) except NULL  # of a slot
     cdef Situation twin(self)
-    cdef Situation as_it_is(self)
+    cpdef Situation _as_it_is(self)
     cdef tuple team_of(self, power)
     cdef tuple related(self, power, int one, int other)
     cdef bytes kinds(self, powers, having, domain)  # for `units_among`

@@ -68,7 +68,7 @@ cdef class Situation(Position):
     cdef Situation twin(self):
         return type(self)(self.layout, self.rules, self)
 
-    cdef Situation as_it_is(self):
+    cpdef Situation _as_it_is(self):
         """A position to look back on after changing this one. It may be frozen."""
         cdef Situation source = <Situation> self.source if type(self.source) is type(self) else None
         if source is not None and source.fixtures is self.fixtures and source.tables is self.tables:

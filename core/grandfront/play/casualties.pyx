@@ -83,9 +83,9 @@ cdef ask(Field field, int number, long hits, list cells):
     else:
         prompt = f"Take {count} in {field.space} among {army}."
     if volley.verb not in VERBS:
-        VERBS[volley.verb] = replace(VERBS["lose"], name=volley.verb)
+        VERBS[volley.verb] = (replace(LOSE, name=volley.verb),)
     prompt += roll_call(field, victims)
-    return Question(field.commander(choosers), "casualties", prompt, [VERBS[volley.verb]], usual_losses, field.space)
+    return Question(field.commander(choosers), "casualties", prompt, VERBS[volley.verb], usual_losses, field.space)
 
 
 cdef assign_hits(Field field):
@@ -200,13 +200,11 @@ def possible_losses(Situation state, _power):
     return [Answer({"units": Army(capacity(field), total=Number(owed, hits))}, caveat=caveat)]
 
 
-# A volley may have its own word for it.
-cdef dict VERBS = {
-    "lose": Verb(
-        "lose",
-        "Choose the units that take the hits, one for each hit.",
-        lose,
-        fields={"units": "army", "using": "ids?"},
-        answers=possible_losses,
-    )
-}
+LOSE = Verb(
+    "lose",
+    "Choose the units that take the hits, one for each hit.",
+    lose,
+    fields={"units": "army", "using": "ids?"},
+    answers=possible_losses,
+)
+cdef dict VERBS = {"lose": (LOSE,)}  # a volley may have its own word for it

@@ -2,6 +2,7 @@
 """Ties the units on the board to the cells of a battle program, and keeps a paused battle in the position."""
 
 cimport cython
+from libc.string cimport memcmp
 
 from grandfront.kernels.changes cimport remove_units, transform
 from grandfront.kernels.position cimport DAMAGE, FLAGS, OWNER, TYPE
@@ -18,6 +19,7 @@ from grandfront.rules.steps import Cell
 
 cdef enum:
     MOST_CASTINGS = 2048
+    ROSTER_COLUMNS = 5
 
 
 def cells_of(Situation state, kind, units):
@@ -28,19 +30,21 @@ cpdef store_roster(Situation state, kind, units):
     """The program depends on who began the battle, so that is kept until it ends. The order is that of `roster_of`."""
     cdef int32_t visible = state.rules.visible[kind], defending = flag_bit(state, "defending")
     cdef const int32_t *cells
+    cdef int32_t[ROSTER_COLUMNS] row, last
     cdef dict rows = {}
-    cdef tuple row
+    last[0] = -1
     for unit in units:
         cells = (<Unit?> unit).cells()
-        side = 1 if cells[<int> FLAGS] & defending else 0
-        row = side, cells[<int> TYPE] - 1, cells[<int> OWNER] - 1, cells[<int> DAMAGE]
-        rows[row, cells[<int> FLAGS] & visible] = None
+        row[0], row[1], row[2] = cells[<int> FLAGS] & defending != 0, cells[<int> TYPE] - 1, cells[<int> OWNER] - 1
+        row[3], row[4] = cells[<int> DAMAGE], cells[<int> FLAGS] & visible
+        if memcmp(row, last, sizeof(row)):  # like units mostly come together
+            rows[row[0], row[1], row[2], row[3], row[4]], last = None, row
     flag_sets = state.rules.shape.flag_sets
-    cdef list ordered = sorted([(row, sorted(flag_sets[flags]), flags) for row, flags in rows])
-    cdef list words = []
-    for row, _, flags in ordered:
-        words += [row[0], row[2], row[1], row[3], flags]
-    state.set_list("battle_roster", words)
+    cdef list ordered = sorted([each[:4] + (sorted(flag_sets[each[4]]) if each[4] else [], each[4]) for each in rows])
+    cdef int32_t *words = state.resize_list("battle_roster", ROSTER_COLUMNS * len(ordered))
+    for side, unit_type, owner, damage, _, flags in ordered:
+        words[0], words[1], words[2], words[3], words[4] = side, owner, unit_type, damage, flags
+        words += ROSTER_COLUMNS
 
 
 @cython.final
@@ -48,9 +52,9 @@ cdef class Casting:
     """A battle's program, and what units of each of its cells look like on the board."""
 
     def __cinit__(self, Situation state, kind, space):
-        flag_sets = state.rules.shape.flag_sets
+        flag_sets, cells = state.rules.shape.flag_sets, state.rules.battles.cells
         self.roster = tuple([
-            Cell(side, state.tables[power.index], unit_type, damage, flag_sets[flags])
+            cells[side, state.tables[power.index], unit_type, damage, flag_sets[flags]]
             for side, power, unit_type, damage, flags in state.rows("battle_roster")
         ])
         self.compiled = compiled = state.rules.battles.compile(kind, self.roster, space)
@@ -80,6 +84,7 @@ cdef Casting casting_for(Situation state, kind, space):
     if found is None:
         if len(known) >= MOST_CASTINGS:
             known.clear()
+            battles.cells.clear()
         found = known[key] = Casting(state, kind, space)
     return <Casting?> found
 

@@ -11,12 +11,14 @@ from grandfront.play.trials cimport Pending, Trial
 from grandfront.play.turns cimport settle
 
 from grandfront.play.decision import Decision
+from grandfront.play.questions import Question
 from grandfront.play.secrecy import advance, as_asked, known_to
 from grandfront.play.state import SPARE_DICE, TRIAL_DICE
 
 
 cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void *container)
+    Py_ssize_t Py_REFCNT(PyObject *)
 
 cdef tuple NO_ARGUMENTS = ()
 
@@ -38,6 +40,11 @@ cdef class Step:
     @property
     def action(self):
         return logged(self.deed) if self.written is None else self.written
+
+    cdef void shelve_question(self) noexcept:
+        """Hide it from the cycle collector, unless something else still holds it."""
+        if type(self.question) is Question and Py_REFCNT(<PyObject *> self.question) == 1:
+            PyObject_GC_UnTrack(<void *> self.question)
 
 
 cpdef show(view, Situation state, viewer, Pending decision, events):
@@ -105,6 +112,8 @@ cdef class Progress:
             PyObject_GC_UnTrack(<void *> events)  # as the events themselves are
         self.adopt(state, question, events)
         PyObject_GC_UnTrack(<void *> step)  # it is in no cycle, and a long game would set off full collections
+        if self._last is not None:
+            (<Step?> self._last).shelve_question()
         self._last, self._length = step, self._length + 1
         return list(events)
 

@@ -7,8 +7,8 @@ from grandfront.kernels.troops import once
 from grandfront.play.decision import Decision
 from grandfront.play.events import Event, plain
 from grandfront.play.odds import calls
-from grandfront.play.reach import Queries, scout
 from grandfront.play.progress import show
+from grandfront.play.reach import Queries, scout
 from grandfront.play.snapshot import lists_json, slot_json, unit_json
 from grandfront.play.state import State, army_of
 from grandfront.rules.odds.forces import TechsByPower

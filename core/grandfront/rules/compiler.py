@@ -67,7 +67,9 @@ class Compiler:
         self._likeness = Known(lambda kind: Likeness(world, battles[kind]))
         self._models: WeakValueDictionary[Any, CompiledBattle] = WeakValueDictionary()
         self.local_kinds = {kind for kind, selectors in self._local.items() if selectors}  # the place may matter
-        self.castings: dict[Any, Any] = {}  # for `play.field`
+        # For `play.field`, which clears them together.
+        self.castings: dict[Any, Any] = {}
+        self.cells = Known(Cell._make)
         self._compile = lru_cache(maxsize=4096)(self._compile_anew)
 
     def _numbered(self, entry: Entry[Any]) -> Entry[Any]:

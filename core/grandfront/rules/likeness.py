@@ -29,15 +29,13 @@ class Likeness:
 
     def of(self, roster: Sequence[Cell], local: bool) -> Hashable:
         """Equal for rosters that compile alike, cell for cell. Powers count by their order, unless a step asks who."""
-        tables = [cell.table for cell in roster]
+        tables, key = [cell.table for cell in roster], list[Hashable]()
         ranks = [table.power.index if table.power else 0 for table in tables]
-        return tuple(
-            (
-                *(cell.side, cell.type, cell.damage, cell.flags, self._traits(cell.table, cell.type)),
-                *(tables.index(cell.table), sorted(ranks).index(rank), (local or self._by_power) and cell.table.power),
-            )
-            for cell, rank in zip(roster, ranks, strict=True)
-        )
+        in_order, named = sorted(ranks), local or self._by_power
+        for (side, table, kind, damage, flags), rank in zip(roster, ranks, strict=True):
+            key += side, kind, damage, flags, self._traits(table, kind)
+            key += tables.index(table), in_order.index(rank), named and table.power
+        return tuple(key)
 
     def _traits_anew(self, table: Table, kind: UnitType) -> Hashable:
         """Of a type, and of each that it could turn into."""

@@ -11,11 +11,12 @@ def capture(state: State, space: Space, conqueror: Power) -> None:
     set_owner(state, space, owner, text)
     enemies = state.enemies(conqueror)
     left = [unit for unit in state.units(space) if unit.owner in enemies and unit.type.domain != "air"]
-    prizes = [unit for unit in left if unit.stats.captured]
-    state.remove_units([unit for unit in left if unit not in prizes], "overrun")
-    state.transform(prizes, owner=owner)
-    for unit in prizes:
-        unit.mark("halted")
+    if left:
+        prizes = [unit for unit in left if unit.stats.captured]
+        state.remove_units([unit for unit in left if unit not in prizes], "overrun")
+        state.transform(prizes, owner=owner)
+        for unit in prizes:
+            unit.mark("halted")
     state.notify("captured", space, conqueror, loser)
 
 

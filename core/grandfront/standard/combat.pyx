@@ -48,7 +48,8 @@ cdef list retreat_routes(Situation state, space, list attackers):
     entered = SpaceSet(state.layout.spaces, [unit.came_from for unit in on_the_surface(attackers) if unit.came_from])
     if space.kind == "land":
         return list(entered & terrain.friendly)
-    return [zone for zone in (entered & state.fixtures.sea) - terrain.blocked if not number_in(state, "fought_over", zone)]
+    clear = (entered & state.fixtures.sea) - terrain.blocked
+    return [zone for zone in clear if not number_in(state, "fought_over", zone)]
 
 
 cpdef begin_raid(Situation state, space):

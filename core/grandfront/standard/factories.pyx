@@ -5,12 +5,15 @@ from collections import namedtuple
 from functools import lru_cache
 
 cimport cython
+from libc.stdint cimport int32_t
 
+from grandfront.kernels.changes cimport add_units
 from grandfront.kernels.position cimport CAME_FROM, SPACE, TYPE, Unit
 from grandfront.kernels.sets cimport SpaceSet
 from grandfront.kernels.situation cimport Situation
 from grandfront.kernels.slots cimport item_in, number_in, set_number
 from grandfront.kernels.traits cimport FIXED
+from grandfront.kernels.troops cimport change_flags
 from grandfront.kernels.units cimport flag_bit, space_of, spaces_holding, traits_of, type_of, units_marked
 
 from grandfront.plugin import Space, UnitType, best_assignment
@@ -51,11 +54,26 @@ def homeland(Situation state not None, power):
 @cython.binding(True)  # it is public, so it must show its signature
 def bought(Situation state not None):
     """The units that wait to be placed, one entry each."""
-    cdef list waiting = []
-    for kind in state.layout.types:
-        for _ in range(number_in(state, "bought", kind)):
-            waiting.append(kind)
-    return waiting
+    return [kind for kind, count in bought_army(state).items() for _ in range(count)]
+
+
+cpdef dict bought_army(Situation state):
+    cdef const int32_t *counts = state.cells("bought")
+    return {state.layout.types[at]: counts[at] for at in range(len(state.layout.types)) if counts[at] > 0}
+
+
+def aircraft_last(army):
+    """Its types and their counts."""
+    cdef list entries = [], aircraft = []
+    for entry in army.items():
+        (aircraft if entry[0].domain == "air" else entries).append(entry)
+    return entries + aircraft
+
+
+def deliver(Situation state, kind, int count, power, space):
+    """Put bought units on the board."""
+    set_number(state, "bought", kind, number_in(state, "bought", kind) - count)
+    change_flags(add_units(state, {kind: count}, power, space), ("new",), True)
 
 
 def set_purchases_aside(Situation state not None, earlier):
@@ -87,15 +105,19 @@ cdef class Factories:
 
     def __cinit__(self, Situation state not None):
         self.state, self.power, self.limits = state, item_in(state, "turn", None), {}
-        cdef list ranked = [], lines = []
+        cdef list lines = []
+        cdef Py_ssize_t place
+        kinds = mobile(state.layout.types)
         for site in spaces_holding(state, state.kinds(self.power, "produces", None), flag_bit(state, "new")):
             if has_held(state, self.power, site):
-                room = state.refined("factory-output", number_in(state, "value", site), (site,))
-                ranked.append((-room, len(ranked), site))
-        ranked.sort()
-        self.output, kinds = {site: -room for room, _, site in ranked}, mobile(state.layout.types)
-        for site, room in self.output.items():
-            lines.append(tuple.__new__(Line, (site, room, kinds, "placement")))
+                room = number_in(state, "value", site)
+                if state.is_heard("factory-output"):
+                    room = state.refined("factory-output", room, (site,))
+                place = len(lines)
+                while place and (<tuple> lines[place - 1])[1] < room:  # the largest first
+                    place -= 1
+                lines.insert(place, tuple.__new__(Line, (site, room, kinds, "placement")))
+        self.output = {(<tuple> line)[0]: (<tuple> line)[1] for line in lines}
         # A depot is a territory with no factory that may still place some types, up to its value.
         cdef dict depots = {}
         for site, kind in state.gathered("depots", (self.power,)):
@@ -132,11 +154,15 @@ cdef class Factories:
             return [line for line in lines if kind is None or kind in line.kinds]
         return [line for line in self.lines if line.site is space and (kind is None or kind in line.kinds)]
 
-    cpdef limit(self, kind, space):
-        """The tightest limit on further such units in a space, or from it."""
+    cpdef list limits_on(self, kind):
         limits = self.limits.get(kind)
         if limits is None:
             limits = self.limits[kind] = self.state.gathered("placement-limits", (self.power, kind))
+        return limits
+
+    cpdef limit(self, kind, space):
+        """The tightest limit on further such units in a space, or from it."""
+        limits = self.limits_on(kind)
         return tightest(limits, space) if limits else NO_LIMIT
 
     def open_lines(self, space, kind):

@@ -302,7 +302,7 @@ def move(bint combat, Situation state not None, power, order):
         part = TROOPS if domain == LAND else AIRCRAFT if domain == AIR else SHIPS if domain == SEA else FIXED
         marches = part == FIXED or (part == TROOPS and not by_sea)
         if part != TROOPS and before is None:
-            before = state.as_it_is()
+            before = state._as_it_is()
         if marches and combat and stats.follows_blitz:
             part += 1
         if parts[part] is None:

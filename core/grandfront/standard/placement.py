@@ -8,8 +8,8 @@ from grandfront.errors import IllegalAction
 from grandfront.play.actions import Action, action
 from grandfront.plugin import Answer, Army, Number, Order, Phase, Power, Question, Space, State, UnitType, Verb
 from grandfront.rules.names import army_text
-from grandfront.standard.carriers import free_berths, own_room
-from grandfront.standard.factories import Factories, Line, bought, building_sites
+from grandfront.standard.carriers import all_can_land, free_berths, own_room
+from grandfront.standard.factories import Factories, Line, aircraft_last, bought, bought_army, building_sites, deliver
 from grandfront.standard.landing import check_landings, plan_landings
 from grandfront.standard.move_answers import MUST_LAND
 from grandfront.standard.terrain import Terrain
@@ -25,11 +25,12 @@ def berths_for_new(state: State, zone: Space) -> int:
 def _check_ground(state: State, kind: UnitType, count: int, space: Space) -> None:
     factories, reason = Factories(state), ""
     lines = factories.serving(space, kind)
-    limits = [factories.limit(kind, space)]
-    limits += [max([factories.limit(kind, line.site) for line in lines], key=attrgetter("most"))] if lines else []
-    for limit in limits:
-        if count > limit.most:
-            raise state.refusal("over-limit", limit.rule, limit.reason.replace("{space}", space.name))
+    if factories.limits_on(kind):
+        limits = [factories.limit(kind, space)]
+        limits += [max([factories.limit(kind, line.site) for line in lines], key=attrgetter("most"))] if lines else []
+        for limit in limits:
+            if count > limit.most:
+                raise state.refusal("over-limit", limit.rule, limit.reason.replace("{space}", space.name))
     if kind.domain == "fixed":
         if count > 1 or space not in building_sites(state, kind):
             reason = f"each {kind} needs a territory worth 1 or more, held since the turn began, that has none"
@@ -62,19 +63,18 @@ def _no_room(state: State, army: Mapping[UnitType, int], space: Space) -> Illega
 
 
 def _place(state: State, power: Power, order: Order) -> None:
-    space, before = order["in"], state.copy()
+    space, before = order["in"], state._as_it_is()
     # Carriers go in before the aircraft that they take.
-    for kind, count in sorted(order["units"].items(), key=lambda entry: entry[0].domain == "air"):
+    for kind, count in aircraft_last(order["units"]):
         if count > state["bought", kind]:
             reason = f"{power} has {state['bought', kind]} {kind} to place, not {count}"
             raise state.refusal("not-enough-units", "placement", reason)
         _check_ground(state, kind, count, space)
-        state["bought", kind] -= count
-        for unit in state.add_units({kind: count}, power, space):
-            unit.mark("new")
+        deliver(state, kind, count, power, space)
     if Factories(state).overdrawn():
-        raise _no_room(before, order["units"], space)
-    check_landings(before, state, moving=False)
+        raise _no_room(before.copy(), order["units"], space)
+    if not all_can_land(state, False, False):
+        check_landings(before.copy(), state, moving=False)
 
 
 def _promised(state: State) -> list[Space]:
@@ -83,7 +83,7 @@ def _promised(state: State) -> list[Space]:
 
 
 def _answers(state: State, _power: Power) -> Iterator[Answer]:
-    factories, waiting = Factories(state), _counted(bought(state))
+    factories, waiting = Factories(state), bought_army(state)
     caveat = MUST_LAND if _promised(state) else ""
 
     def family(space: Space, lines: Sequence[Line], domains: tuple[str, ...], most: int) -> Answer:
@@ -140,12 +140,14 @@ def _next_placement(state: State) -> Action | None:
     return None
 
 
-def _can_place(state: State) -> bool:
+def _can_place(state: State, waiting: Mapping[UnitType, int]) -> bool:
     """Most often the first unit has room, which is far quicker to find than the best placement."""
-    waiting = bought(state)
-    if waiting and waiting[0].domain != "fixed":
+    if not waiting:
+        return False
+    first = next(iter(waiting))
+    if first.domain != "fixed":
         factories = Factories(state)
-        if factories.room(factories.able(waiting[0]), 1):
+        if factories.room(factories.able(first), 1):
             return True
     return _next_placement(state) is not None
 
@@ -156,7 +158,7 @@ def _usual(state: State) -> Action:
 
 def _done(state: State, power: Power, _order: Order) -> None:
     if _next_placement(state):
-        reason = f"{power} must place what it can of {army_text(_counted(bought(state)))}"
+        reason = f"{power} must place what it can of {army_text(bought_army(state))}"
         raise state.refusal("must-place", "placement", reason)
     state["closed"] = 1
 
@@ -168,13 +170,14 @@ class Placement(Phase):
     )
 
     def decide(self, state: State) -> Question | None:
-        power, added = state.power, state.added_verbs("placement")
+        power, waiting = state.power, bought_army(state)
         if not state["closed"]:
-            can_place = _can_place(state)
-            if can_place or any(not verb.answers or any(verb.answers(state, power)) for verb in added):
-                prompt = f"Place {army_text(_counted(bought(state)))}." if can_place else "All is placed."
-                return Question(power, "placement", prompt, self.VERBS, _usual)
-        if waiting := bought(state):
+            if _can_place(state, waiting):
+                return Question(power, "placement", f"Place {army_text(waiting)}.", self.VERBS, _usual)
+            for verb in state.added_verbs("placement"):
+                if not verb.answers or any(verb.answers(state, power)):
+                    return Question(power, "placement", "All is placed.", self.VERBS, _usual)
+        if waiting:
             left = Counter(waiting)
             state.emit("unplaced", f"{power} cannot place {army_text(left)}.", power=power, units=left)
             state.notify("unplaced", power, left)

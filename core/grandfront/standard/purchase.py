@@ -9,7 +9,8 @@ from grandfront.rules.world import Resource
 
 def for_sale(state: State, power: Power) -> dict[UnitType, Mapping[Resource, int]]:
     """The price of each unit type that has one, and that the power may buy now."""
-    barred = {limit.kind for limit in state.gather("purchase-limits", power) if limit.most <= 0}
+    limits = state.gather("purchase-limits", power)
+    barred = {limit.kind for limit in limits if limit.most <= 0} if limits else ()
     key, memo = ("prices", state.tables[power.index]), state.rules.memo
     if key not in memo:
         prices = {kind: state.stats(power, kind).price for kind in state.world.unit_types}
@@ -40,12 +41,13 @@ def affordable(
 
 
 def _bill(state: State, power: Power, army: Mapping[UnitType, int]) -> dict[Resource, int]:
-    bill = {
-        resource: sum(state.stats(power, kind).price.get(resource, 0) * count for kind, count in army.items())
-        for resource in state.world.resources
-    }
+    bill = dict.fromkeys(state.world.resources, 0)
+    for kind, count in army.items():
+        for resource, amount in state.stats(power, kind).price.items():
+            bill[resource] += amount * count
     money = state.world.resources[0]
-    return bill | {money: state.refine("bill", bill[money], power, army)}
+    bill[money] = state.refine("bill", bill[money], power, army)
+    return bill
 
 
 def charge(state: State, power: Power, army: Mapping[UnitType, int], rule: str) -> None:
@@ -54,8 +56,9 @@ def charge(state: State, power: Power, army: Mapping[UnitType, int], rule: str) 
         if (army.get(limit.kind, 0) if limit.kind else bill[state.world.resources[0]]) > max(0, limit.most):
             raise state.refusal("over-limit", limit.rule, limit.reason)
     prices = for_sale(state, power)
-    for kind in (kind for kind in army if kind not in prices):
-        raise state.refusal("not-for-sale", rule, f"{kind} has no price, so it cannot be bought")
+    for kind in army:
+        if kind not in prices:
+            raise state.refusal("not-for-sale", rule, f"{kind} has no price, so it cannot be bought")
     for resource, cost in bill.items():
         if cost > state.cash(power, resource):
             reason = f"{army_text(army)} costs {cost} {resource}, and {power} has {state.cash(power, resource)}"
@@ -99,5 +102,5 @@ class Purchase(Phase):
         power = state.power
         if state["closed"] or state.first("paralysed", power):
             return None
-        prompt = f"Buy units with {', '.join(f'{state.cash(power, each)} {each}' for each in state.world.resources)}."
-        return Question(power, "purchase", prompt, VERBS, "done")
+        purse = ", ".join([f"{state['cash', power, each]} {each.name}" for each in state.world.resources])
+        return Question(power, "purchase", f"Buy units with {purse}.", VERBS, "done")

@@ -56,8 +56,11 @@ def has_purpose(terrain: Terrain, ship: Unit, start: Space, goal: Space) -> bool
 
 
 def idle_units(state: State) -> list[Unit]:
+    ships = [ship for ship in state.units_of(state.power, domain="sea") if ship.moved]
     terrain = Terrain(state, state.power)
     cargo = {unit.id: unit for unit in (*with_targets(state), *state.units(flag="loaded"))}
+    if not (ships or cargo):
+        return []
     troops = [unit for _, unit in sorted(cargo.items()) if unit.owner is terrain.power and unit.type.domain == "land"]
     landings = {unit.space for unit in bound_ashore(state)}
     attacked, movers = terrain.attacked, state.movers
@@ -68,8 +71,8 @@ def idle_units(state: State) -> list[Unit]:
         attacked |= state.world.set_of(zone for zone in entered if _may_get_cover(terrain, zone, later))
     sealed = terrain.blocked - attacked
     idle = [unit for unit in troops if (unit.space in sealed if unit.target else unit.has("loaded"))]
-    for ship in state.units_of(terrain.power, domain="sea"):
-        if ship.moved and ship.space not in attacked:
+    for ship in ships:
+        if ship.space not in attacked:
             excused = ship.space not in terrain.blocked and (ship.space in landings or is_leaving(terrain, ship))
             idle += [] if excused else [ship]
     return idle

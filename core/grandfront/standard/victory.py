@@ -9,8 +9,7 @@ from grandfront.rules.world import Side
 
 
 def cities_held(state: State) -> Counter[Side]:
-    owners = (state["owner", space] for space in state.world.spaces if space.city)
-    return Counter(owner.side for owner in owners if owner)
+    return Counter([owner.side for space in state.world.spaces if space.city and (owner := state["owner", space])])
 
 
 def _test(agreed: int, state: State) -> None:

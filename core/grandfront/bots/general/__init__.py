@@ -5,11 +5,12 @@ from random import Random
 from typing import Any
 
 from grandfront.bots.general import battles, production, raids
-from grandfront.bots.general.agenda import Agenda, Attempt, moment_of
+from grandfront.bots.general.agenda import Agenda, Attempt, offers_more
+from grandfront.bots.general.briefing import waiting
 from grandfront.bots.general.orders import attack_orders, march_orders
 from grandfront.bots.general.plan import Plan
 from grandfront.bots.general.planning import Planner, check_great_battles
-from grandfront.bots.general.windfalls import Windfalls
+from grandfront.bots.general.windfalls import KNOWN, Windfalls
 from grandfront.play.decision import Decision
 from grandfront.play.view import View
 from grandfront.standard.factories import Factories
@@ -23,31 +24,23 @@ class GeneralBot:
 
     def __init__(self) -> None:
         self._planner, self._windfalls = Planner(), Windfalls()
-        self._moment: tuple[Any, ...] = ()
-        self._agenda, self._extras_left = Agenda(), 0
-        self._spent: dict[tuple[Any, ...], int] = {}  # the extras of this phase, by power and kind of decision
+        self._agenda = Agenda(MOST_EXTRAS)
         self._to_the_end: set[int] = set()  # attacks that are meant to weaken a stack for the partner
         self._marched: tuple[tuple[Any, ...], Plan] | None = None
 
     def choose(self, view: View, rng: Random) -> str | Mapping[str, Any]:
-        decision, state = view.decision, view.state
+        decision, agenda = view.decision, self._agenda
         assert decision is not None
         self._view, self._rng = view, rng
-        if (moment := moment_of(state, decision)) != self._moment:
-            self._begin(moment, decision.kind)
-        if decision.kind not in PHASES:
-            first = self._advice() if decision.kind == "battle" or state["battle_kind"] else self._extras()
-            self._agenda.stack = [self._tactics(decision), first]
-        return self._agenda.next_action(decision)
-
-    def _begin(self, moment: tuple[Any, ...], kind: str) -> None:
-        # An extra may ask a further question, and the count must outlast that.
-        self._spent[self._moment[4:]] = MOST_EXTRAS - self._extras_left
-        if moment[:4] != self._moment[:4]:
-            self._spent.clear()
-        self._moment, self._extras_left = moment, MOST_EXTRAS - self._spent.get(moment[4:], 0)
-        if phase := PHASES.get(kind):
-            self._agenda.stack = [iter([DONE]), self._extras(), phase(self), self._advice(only_first=True)]
+        is_new, phase = agenda.moves_on(decision), PHASES.get(decision.kind)
+        if phase is None:
+            first = self._advice() if decision.kind == "battle" or view.state["battle_kind"] else self._extras()
+            agenda.stack = [self._tactics(decision), first]
+        elif is_new:
+            agenda.stack = [iter([DONE]), self._extras(), phase(self)]
+            if view.state.rules.advisers:
+                agenda.stack.append(self._advice(only_first=True))
+        return agenda.next_action(decision)
 
     def _tactics(self, decision: Decision) -> Iterator[Attempt]:
         """A plugin may ask a question of its own under one of these names."""
@@ -62,20 +55,23 @@ class GeneralBot:
 
     def _advice(self, only_first: bool = False) -> Iterator[Attempt]:
         """It is asked for afresh after each piece that is taken."""
-        view = None
+        view, agenda = None, self._agenda
         while view is not self._view and self._view.state.rules.advisers:
             view = self._view
             for advice in view.advice:
-                if view is self._view and advice.worth > 0 and self._extras_left and (advice.first or not only_first):
-                    self._extras_left -= 1
+                if view is self._view and advice.worth > 0 and agenda.extras_left and (advice.first or not only_first):
+                    agenda.extras_left -= 1
                     yield Attempt(advice.action)
 
     def _extras(self) -> Iterator[Attempt]:
-        yield from self._advice()
-        view = None
-        while view is not self._view and self._extras_left:
-            view, self._extras_left = self._view, self._extras_left - 1
-            yield from self._windfalls.best(view, self._rng)
+        if self._view.state.rules.advisers:
+            yield from self._advice()
+        view, agenda = None, self._agenda
+        while view is not self._view and agenda.extras_left:
+            view = self._view
+            agenda.extras_left -= 1
+            if view.decision and offers_more(view.decision, KNOWN):
+                yield from self._windfalls.best(view, self._rng)
 
     def _bid(self) -> Iterator[Attempt]:
         state = self._view.state
@@ -93,7 +89,7 @@ class GeneralBot:
     def _combat_move(self) -> Iterator[Attempt]:
         yield from raids.raid_orders(self._view.state, raids.BETTER_THAN_BATTLE)
         state = self._view.state
-        plan = self._planner.plan(state, Factories(state).lines, True, production.waiting(state))
+        plan = self._planner.plan(state, Factories(state).lines, True, waiting(state))
         check_great_battles(self._view, plan, self._rng)
         self._to_the_end = {index for index, chance, _, followed_up in plan.attacks() if followed_up and chance < 0.7}
         yield from attack_orders(state, plan)
@@ -101,13 +97,13 @@ class GeneralBot:
 
     def _noncombat_move(self) -> Iterator[Attempt]:
         state, refusals = self._view.state, self._agenda.refusals
-        plan = self._planner.plan(state, Factories(state).lines, False, production.waiting(state))
+        plan = self._planner.plan(state, Factories(state).lines, False, waiting(state))
         yield from march_orders(state, plan)
-        self._marched = (self._moment[:3], plan) if self._agenda.refusals == refusals else None
+        self._marched = (self._agenda.turn, plan) if self._agenda.refusals == refusals else None
 
     def _placement(self) -> Iterator[Attempt]:
         turn, plan = self._marched or ((), None)
-        yield from production.placements(self._view.state, plan if turn == self._moment[:3] else None)
+        yield from production.placements(self._view.state, plan if turn == self._agenda.turn else None)
 
 
 PHASES = {

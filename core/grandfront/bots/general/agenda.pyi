@@ -1,8 +1,7 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import Any, final
 
 from grandfront.play.decision import Decision
-from grandfront.play.state import State
 
 @final
 class Attempt:
@@ -14,6 +13,10 @@ class Attempt:
 class Agenda:
     stack: list[Iterator[Attempt]]
     refusals: int
+    extras_left: int
+    turn: tuple[Any, ...]
+    def __init__(self, most_extras: int) -> None: ...
+    def moves_on(self, decision: Decision) -> bool: ...
     def next_action(self, decision: Decision) -> Any: ...
 
-def moment_of(state: State, decision: Decision) -> tuple[Any, ...]: ...
+def offers_more(decision: Decision, known: Container[str]) -> bool: ...

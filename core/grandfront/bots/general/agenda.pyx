@@ -23,9 +23,31 @@ cdef class Agenda:
 
     cdef public list stack
     cdef readonly long refusals
+    cdef public long extras_left
+    cdef readonly tuple turn
+    cdef object phase, power, kind
+    cdef long most_extras
+    cdef dict left  # the extras of this phase, by power and kind of decision
 
-    def __cinit__(self):
-        self.stack = []
+    def __cinit__(self, long most_extras):
+        self.stack, self.turn, self.left, self.most_extras = [], (None, 0, None), {}, most_extras
+
+    def moves_on(self, Pending decision):
+        """False for as long as one power is asked one kind of question in one phase."""
+        cdef Situation state = decision._state
+        cdef long round_ = number_in(state, "round", None)
+        mover, phase = item_in(state, "turn", None), item_in(state, "phase", None)
+        cdef bint same_turn = state.rules is self.turn[0] and round_ == self.turn[1] and mover is self.turn[2]
+        if not (same_turn and phase == self.phase):
+            self.turn, self.phase = (state.rules, round_, mover), phase
+            self.left.clear()
+        elif decision.power == self.power and decision.kind == self.kind:
+            return False
+        else:  # an extra may ask a further question, and the count must outlast that
+            self.left[self.power, self.kind] = self.extras_left
+        self.power, self.kind = decision.power, decision.kind
+        self.extras_left = self.left.get((self.power, self.kind), self.most_extras) if self.left else self.most_extras
+        return True
 
     def next_action(self, Pending decision):
         """The first that the rules allow, or else the default."""
@@ -41,7 +63,12 @@ cdef class Agenda:
         return decision.default
 
 
-def moment_of(Situation state, Pending decision):
-    """Equal for as long as one power is asked one kind of question in one phase."""
-    turn, phase = item_in(state, "turn", None), item_in(state, "phase", None)
-    return state.rules, number_in(state, "round", None), turn, phase, decision.power, decision.kind
+def offers_more(Pending decision, known):
+    """Whether it has a verb that is not `known`."""
+    for verb in decision._question.verbs:
+        if verb.name not in known:
+            return True
+    for entry in decision._state.rules.verbs.get(decision.kind, ()):
+        if entry.item.name not in known:
+            return True
+    return False

@@ -1,24 +1,33 @@
 # cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
 """Turns a view of the game into the general's theatre."""
 
+from functools import lru_cache
 from itertools import takewhile
 
 cimport cython
 
+from grandfront.bots.general.atlas cimport FAR, Atlas
 from grandfront.bots.general.prizes cimport main_objective, prizes
+from grandfront.kernels.graph cimport Distances
 from grandfront.kernels.ground cimport Ground
-from grandfront.kernels.position cimport Unit
+from grandfront.kernels.position cimport SPACE, Unit
+from grandfront.kernels.sets cimport index_in
 from grandfront.kernels.situation cimport Situation
 from grandfront.kernels.slots cimport item_in, number_in
 from grandfront.kernels.traits cimport AIR, LAND, Traits
+from grandfront.kernels.troops cimport steps_left
 from grandfront.kernels.units cimport traits_for
 
-from grandfront.bots.general.atlas import Atlas
 from grandfront.bots.general.ratings import rosters
-from grandfront.bots.general.theatre import RELATIONS, Theatre
+from grandfront.bots.general.theatre import RELATIONS, Temperament, Theatre
 from grandfront.bots.general.weights import weights_in
 from grandfront.kernels.troops import STOPPED
 from grandfront.standard.terrain import Terrain
+
+
+@lru_cache(maxsize=64)
+def temperament_in(round_):
+    return Temperament(weights_in(round_))
 
 
 def relations_of(terrain):
@@ -56,8 +65,10 @@ cdef class Profiles:
     def __call__(self, Py_ssize_t index):
         cdef Ground terrain = self.terrain
         cdef Traits stats = traits_for(terrain.state, terrain.power, terrain.state.layout.types[index])
-        key = stats if self.bespoke else (stats.domain, stats.blitz, stats.passes, stats.lurks, stats.carrier_based)
-        if key not in self.shared:
+        cdef int gait = 16 * stats.domain + 8 * stats.blitz + 4 * stats.passes + 2 * stats.lurks + stats.carrier_based
+        key = stats if self.bespoke else <object> gait
+        found = self.shared.get(key)
+        if found is None:
             if stats.domain == LAND:
                 ends = terrain.friendly | terrain.open_to(stats)
             elif stats.domain == AIR:
@@ -65,8 +76,8 @@ cdef class Profiles:
             else:
                 ends = terrain.world.sea if stats.lurks else terrain.world.sea - terrain.blocked
             free = self.profile(stats, False, ends)
-            self.shared[key] = self.profile(stats, True, terrain.passable) if self.combat else free, free
-        return self.shared[key]
+            found = self.shared[key] = self.profile(stats, True, terrain.passable) if self.combat else free, free
+        return found
 
 
 cdef open_land(Ground terrain):
@@ -101,9 +112,7 @@ def brief(Situation state, power, lines, *, bint combat=False, bint moving=True)
     cdef Ground terrain = Terrain(state, power)
     world, memo = state.world, state.rules.memo
     key = "general's relations", item_in(state, "turn", None), power, terrain.friends, terrain.enemies
-    if key not in memo:
-        memo[key] = relations_of(terrain)
-    relations, rivals, late = memo[key]
+    relations, rivals, late = memo.get(key) or memo.setdefault(key, relations_of(terrain))
     sets = (
         world.sea,
         terrain.friendly,
@@ -117,7 +126,7 @@ def brief(Situation state, power, lines, *, bint combat=False, bint moving=True)
     )
     theatre = Theatre(
         atlas_for(terrain, memo),
-        weights_in(number_in(state, "round", None)),
+        temperament_in(number_in(state, "round", None)),
         rosters(state),
         relations,
         power.index,
@@ -133,3 +142,28 @@ def brief(Situation state, power, lines, *, bint combat=False, bint moving=True)
     profiles = Profiles(terrain, combat) if moving else None
     theatre.muster(state, state.layout.mask(*STOPPED), state.layout.flags.find("submerged"), profiles, pinned)
     return theatre
+
+
+def waiting(Situation state):
+    """By type, the units that are bought and not yet placed."""
+    return [count for count in state.cells("bought")[:len(state.layout.types)]]
+
+
+def raids_in_range(Ground terrain, targets, list bombers):
+    """For each target, the richest first, the bombers that could raid it and get to an airfield, if any could."""
+    cdef Situation state = terrain.state
+    cdef Atlas atlas = atlas_for(terrain, state.rules.memo)
+    cdef Distances homeward = <Distances?> terrain.homeward
+    cdef const unsigned char *out
+    cdef int index, home
+    cdef list rows = []
+    for target in targets:
+        index = index_in(state.layout.spaces, target)
+        out, home = atlas.flights(index), homeward.steps[index]
+        near = [
+            unit for unit in bombers
+            if home >= 0 and out[(<Unit?> unit).cells()[<int> SPACE] - 1] <= min(FAR - 1, steps_left(unit, True) - home)
+        ]
+        if near:
+            rows.append((-number_in(state, "value", target), index, target, near))
+    return [row[2:] for row in sorted(rows)]

@@ -1,10 +1,11 @@
 """Buying and placing."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from itertools import compress
+from typing import Any, NamedTuple
 
 from grandfront.bots.general.agenda import Attempt
-from grandfront.bots.general.briefing import brief
+from grandfront.bots.general.briefing import brief, waiting
 from grandfront.bots.general.orders import army, boarders, placing_orders, postings
 from grandfront.bots.general.plan import Plan
 from grandfront.bots.general.search import Search
@@ -18,27 +19,42 @@ UNIT_PRICE = 4.5  # money that a place in a factory can put to good use
 SAFE_SITE = 0.9  # enemy troops within two turns, for each of ours there
 
 
-def waiting(state: State) -> list[int]:
-    """By type, the units that are bought and not yet placed."""
-    return list(memoryview(state.raw("bought")).cast("i"))
+class Catalogue(NamedTuple):
+    """What a power's tables say of each type, whether or not it may be bought now."""
+
+    prices: list[list[int]]  # by type and resource
+    troops: list[tuple[int, int, UnitType]]  # with the cost and index of each, the cheapest first
+    factories: list[UnitType]
+
+
+def _catalogue(state: State, power: Power) -> Catalogue:
+    table, world = state.tables[power.index], state.world
+    key = "general's catalogue", table
+    if found := state.rules.memo.get(key):
+        return found
+    types = list(zip(world.unit_types, table, strict=True))
+    troops = [(max(1, stats.cost), kind.index, kind) for kind, stats in types if kind.domain == "land" and stats.attack]
+    prices = [[stats.price.get(resource, 0) for resource in world.resources] for stats in table]
+    factories = [kind for kind, stats in types if stats.produces]
+    return state.rules.memo.setdefault(key, Catalogue(prices, sorted(troops), factories))
 
 
 def levy(state: State, lines: Sequence[Line]) -> list[int]:
     """The most defenders that it could have this turn. A plan made without them would give up too soon."""
-    counts, stats = waiting(state), state.tables[state.power.index]
-    troops = [kind for kind in for_sale(state, state.power) if kind.domain == "land" and stats[kind.index].attack]
-    if troops:
-        cost, index = min((max(1, stats[kind.index].cost), kind.index) for kind in troops)
-        counts[index] += max(0, min(state.cash(state.power) // cost, sum(line.room for line in lines) - sum(counts)))
+    counts, power = waiting(state), state.power
+    on_sale = for_sale(state, power)
+    for cost, index, kind in _catalogue(state, power).troops:
+        if kind in on_sale:
+            counts[index] += max(0, min(state.cash(power) // cost, sum([line.room for line in lines]) - sum(counts)))
+            break
     return counts
 
 
 def _shop(state: State, power: Power, plan: Plan, money: int, with_navy: bool) -> dict[UnitType, int]:
-    world, prices, allowed = state.world, for_sale(state, power), most_allowed(state, power)
-    rows = [[prices.get(kind, {}).get(resource, 0) for resource in world.resources] for kind in world.unit_types]
-    most = [allowed.get(kind, MOST_UNITS) * (kind in prices) for kind in world.unit_types]
-    purse = [min(money, allowed[None]), *(state.cash(power, resource) for resource in world.resources[1:])]
-    counts = Shopping(plan, rows, most, purse).choose(with_navy)
+    world, on_sale, allowed = state.world, for_sale(state, power), most_allowed(state, power)
+    most = [allowed.get(kind, MOST_UNITS) * (kind in on_sale) for kind in world.unit_types]
+    purse = [min(money, allowed[None]), *[state.cash(power, resource) for resource in world.resources[1:]]]
+    counts = Shopping(plan, _catalogue(state, power).prices, most, purse).choose(with_navy)
     return {kind: count for kind, count in zip(world.unit_types, counts, strict=True) if count}
 
 
@@ -56,10 +72,10 @@ def _factory_site(state: State, plan: Plan, kind: UnitType) -> Space | None:
 def _new_factory(state: State, plan: Plan, lines: Sequence[Line]) -> UnitType | None:
     """One is wanted if there is more money than the factories can use. Those overseas count for less."""
     power = state.power
-    output = sum(line.room * (0.45 if plan.outlook(line.site.index)[1] else 1) for line in lines)
-    for kind in state.world.unit_types:
-        stats = state.stats(power, kind)
-        rich = stats.produces and state.cash(power) >= max(UNIT_PRICE * output + stats.cost, 2 * stats.cost)
+    output = sum([line.room * (0.45 if plan.outlook(line.site.index)[1] else 1) for line in lines])
+    for kind in _catalogue(state, power).factories:
+        cost = state.stats(power, kind).cost
+        rich = state.cash(power) >= max(UNIT_PRICE * output + cost, 2 * cost)
         if rich and kind in for_sale(state, power) and _factory_site(state, plan, kind):
             return kind
     return None
@@ -69,7 +85,7 @@ def repairs(view: View) -> Iterator[Attempt]:
     """As much as the money could use."""
     state = view.state
     verbs = [verb for verb in state.added_verbs("purchase") if verb.name == "repair" and verb.answers]
-    for family in (family for verb in verbs for family in verb.answers(state, state.power) if family):
+    for family in (family for verb in verbs for family in verb.answers(state, state.power) if family) if verbs else ():
         sites, damage = family.fields.get("in"), family.fields.get("points")
         if not (isinstance(sites, OneOf) and isinstance(sites.choices[0], Space) and isinstance(damage, Number)):
             continue  # it is not about a factory
@@ -101,8 +117,8 @@ def placements(state: State, plan: Plan | None) -> Iterator[Attempt]:
         plan = Plan(brief(state, state.power, Factories(state).lines, moving=False))
         plan.recruit(counts)
         Search(plan).place()
-    for kind, count in zip(state.world.unit_types, counts, strict=True):
-        if count and kind.domain == "fixed" and (site := _factory_site(state, plan, kind)):
+    for kind in compress(state.world.unit_types, counts):
+        if kind.domain == "fixed" and (site := _factory_site(state, plan, kind)):
             yield Attempt({"do": "place", "units": {kind.name: 1}, "in": site.name})
     units = postings(state, plan)
     yield from placing_orders(units)

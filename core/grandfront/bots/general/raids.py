@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from grandfront.bots.general.agenda import Attempt
+from grandfront.bots.general.briefing import raids_in_range
 from grandfront.errors import GrandfrontError
 from grandfront.play.odds import calls
 from grandfront.play.positions import starting_state
 from grandfront.plugin import Space, State, Unit, army_of
 from grandfront.rules.odds.forces import TechsByPower
-from grandfront.standard.terrain import Terrain, steps_left, within
+from grandfront.standard.terrain import Terrain
 
 WORTH_THE_FUEL = 0.25  # the gain for which a bomber with nothing else to do is sent
 BETTER_THAN_BATTLE = 3
@@ -31,7 +32,7 @@ def _harm(state: State, target: Space) -> int:
 def _usual_gain(state: State, bomber: Unit, target: Space) -> float:
     """Raid odds are slow, so they are worked out on the opening position and hold for every game."""
     owner, memo = state["owner", target], state.rules.memo
-    guards = (unit for unit in state.units(target) if unit.type.domain != "land" or unit.stats.anti_air)
+    guards = [unit for unit in state.units(target) if unit.type.domain != "land" or unit.stats.anti_air]
     defence = {kind.name: min(count, MOST_ALIKE) for kind, count in army_of(guards).items()}
     tables = state.tables[bomber.owner.index], state.tables[owner.index]
     key = "gain of a raid", tables, bomber.type, target, *defence.items()
@@ -52,12 +53,9 @@ def raid_orders(state: State, least_gain: float) -> Iterator[Attempt]:
     bombers = [unit for unit in state.units_of(state.power, having="raid_dice") if not unit.moved]
     if not bombers:
         return
-    terrain, longest = Terrain(state, state.power), max([steps_left(unit, True) for unit in bombers])
-    for target in sorted(terrain.raid_targets, key=lambda space: -state["value", space]):
-        if (home := terrain.homeward.get(target)) is None:
-            continue
-        out = terrain.flights(target, longest - home)
-        near = [unit for unit in bombers if within(out, unit.space, steps_left(unit, True) - home)]
+    terrain = Terrain(state, state.power)
+    for target, able in raids_in_range(terrain, terrain.raid_targets, bombers):
+        near = [unit for unit in able if unit in bombers]
         if not near or state.units(target, flag="raiding") or _usual_gain(state, near[0], target) < least_gain:
             continue
         if _harm(state, target) >= _harm(_opening(state), target):

@@ -11,11 +11,15 @@ RELATIONS: tuple[str, ...]
 def unit_rows(position: Position) -> bytes: ...
 
 @final
+class Temperament:
+    def __init__(self, weights: Mapping[str, float]) -> None: ...
+
+@final
 class Theatre:
     def __init__(
         self,
         atlas: Atlas,
-        weights: Mapping[str, float],
+        temperament: Temperament,
         rosters: list[Roster],
         relations: list[int],
         mover: int,

@@ -35,18 +35,28 @@ cdef tuple checked(profiles, tuple spaces):
 
 
 @cython.final
+cdef class Temperament:
+    """Weights, read from a mapping once."""
+
+    cdef Weights weights
+
+    def __cinit__(self, Weights weights):
+        self.weights = weights
+
+
+@cython.final
 cdef class Theatre(Store):
     """`sets` are in the order of SET_FLAGS."""
 
     def __init__(
-        self, Atlas atlas not None, Weights weights, list rosters not None, list relations not None, int mover,
-        int objective, bint combat, tuple sets not None, bytes values not None, closed
+        self, Atlas atlas not None, Temperament temperament not None, list rosters not None, list relations not None,
+        int mover, int objective, bint combat, tuple sets not None, bytes values not None, closed
     ):
         cdef SpaceSet members
         cdef bytearray edges = atlas.graph.closed_edges(closed)
         cdef int space, flag, word
         cdef uint64_t bits
-        self.atlas, self.weights, self.rosters, self.kept = atlas, weights, rosters, []
+        self.atlas, self.weights, self.rosters, self.kept = atlas, temperament.weights, rosters, []
         self.board, self.mover, self.combat = &atlas.graph.board, mover, combat
         self.size, self.powers, self.types = self.board.size, len(rosters), (<Roster?> rosters[mover]).size
         self.kinds = (<Roster> rosters[mover]).kinds
