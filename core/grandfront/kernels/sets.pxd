@@ -22,7 +22,7 @@ cdef class SpaceSet:
 
 
 cdef enum:
-    SHORTCUTS = 256
+    SHORTCUTS = 512
 
 cdef struct Shortcut:
     PyObject *name
@@ -30,18 +30,23 @@ cdef struct Shortcut:
 
 
 @cython.final
-@cython.no_gc
 cdef class Directory:
     cdef dict entries
+    cdef list names  # those that have a shortcut, kept so that no other can get their address
     cdef Shortcut[SHORTCUTS] shortcuts
+
+    cdef look_up(self, name)
 
     cdef inline object find(self, name):
         cdef size_t at = shortcut_for(name)
         while self.shortcuts[at].name != <PyObject *> name:
             if self.shortcuts[at].name == NULL:
-                return self.entries[name]
+                return self.look_up(name)
             at = (at + 1) % SHORTCUTS
         return <object> self.shortcuts[at].value
+
+    cdef inline bint has(self, name) except -1:
+        return self.shortcuts[shortcut_for(name)].name == <PyObject *> name or name in self.entries
 
 
 cdef inline size_t shortcut_for(name) noexcept:

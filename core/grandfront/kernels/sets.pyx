@@ -1,8 +1,6 @@
 # cython: binding=False
 """Named, numbered things, and bit sets of spaces."""
 
-from sys import intern
-
 cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport uint64_t
@@ -28,18 +26,22 @@ cdef class Item:
 
 
 @cython.final
-@cython.no_gc
+@cython.no_gc_clear
 cdef class Directory:
-    """A fixed mapping. A name that is written out in code is interned, so its address finds it sooner than a hash."""
+    """A fixed mapping. Names are mostly constants in code, whose address finds them sooner than their hash would."""
 
     def __cinit__(self, dict entries not None):
-        cdef size_t at
-        self.entries = {intern(name) if type(name) is str else name: value for name, value in entries.items()}
-        for name, value in list(self.entries.items())[:SHORTCUTS // 2]:
-            at = shortcut_for(name)
+        self.entries, self.names = entries.copy(), []
+
+    cdef look_up(self, name):
+        cdef size_t at = shortcut_for(name)
+        value = self.entries[name]
+        if len(self.names) < SHORTCUTS // 2:
+            self.names.append(name)
             while self.shortcuts[at].name != NULL:
                 at = (at + 1) % SHORTCUTS
             self.shortcuts[at] = Shortcut(<PyObject *> name, <PyObject *> value)
+        return value
 
 
 cdef int index_of_label(tuple items, object item) except -1:

@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, uint64_t
 
 from grandfront.kernels.graph cimport Graph
 from grandfront.kernels.position cimport Position
-from grandfront.kernels.sets cimport SpaceSet
+from grandfront.kernels.sets cimport Directory, SpaceSet
 
 
 # As the slot "relations" stores RELATIONS.
@@ -16,7 +16,7 @@ cdef enum:
 # What kernels read most often of a ruleset. Its positions share one.
 @cython.final
 cdef class Fixtures:
-    cdef dict listeners  # the handlers of the rules, by event
+    cdef Directory listeners  # the handlers of the rules, by event
     cdef dict spaces, unit_types  # by their exact names
     cdef list secrets  # the slots that hold any
     cdef Graph graph

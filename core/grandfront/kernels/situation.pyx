@@ -8,7 +8,7 @@ from libc.string cimport memset
 from grandfront.errors import RulesError
 
 from grandfront.kernels.position cimport Position, Slot
-from grandfront.kernels.sets cimport Item, index_in, shortcut_for
+from grandfront.kernels.sets cimport Directory, Item, index_in, shortcut_for
 from grandfront.kernels.telling cimport new_event, plain
 from grandfront.kernels.units cimport item_of, spaces_holding, spaces_whose, units_among
 
@@ -40,7 +40,7 @@ cdef uint64_t bits_for(tuple powers, chosen) noexcept:
 cdef class Fixtures:
     def __cinit__(self, rules):
         world = rules.world
-        self.listeners, self.secrets, self.graph = rules.handlers, rules.shape.secrets, world.graph
+        self.listeners, self.secrets, self.graph = Directory(rules.handlers), rules.shape.secrets, world.graph
         self.spaces, self.unit_types = world.space.exact, world.unit_type.exact
         self.nowhere, self.passable, self.sea = world.nowhere, world.passable, world.sea
 
@@ -191,10 +191,9 @@ cdef class Situation(Position):
         self.events.append(new_event(self, kind, text, plain(data), audience))
 
     cdef handlers(self, event):
-        entries = self.fixtures.listeners.get(event)
-        if entries is None:
+        if not self.fixtures.listeners.has(event):
             raise RulesError(f"no rule declares the event {event!r}")
-        return entries
+        return self.fixtures.listeners.find(event)
 
     cdef bint is_heard(self, event) except -1:
         """Whether raising an event could come to anything. A tool may watch one through a subclass of list."""

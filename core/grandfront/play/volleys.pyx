@@ -11,6 +11,8 @@ from grandfront.kernels.telling cimport plain, tell
 from grandfront.play.targeting import strike_targets
 from grandfront.rules.cells import SIDES
 
+cdef tuple FACES = tuple(map(str, range(256)))
+
 
 cdef inline const Pool *pool_at(Field field, int number) noexcept:
     return field.played.field.tables.pool + number
@@ -45,7 +47,7 @@ cdef bytes roll(Field field, int number):
 
 
 cdef str faces(list dice):
-    return " ".join([f"{die}" for die in dice])
+    return " ".join([FACES[die] for die in dice])
 
 
 cdef report(Field field, int number, list rolled, list shots, long hits, long strength):

@@ -8,7 +8,7 @@ cimport cython
 from libc.stdint cimport int32_t
 
 from grandfront.kernels.changes cimport add_units
-from grandfront.kernels.position cimport CAME_FROM, SPACE, TYPE, Unit
+from grandfront.kernels.position cimport CAME_FROM, SPACE, TYPE, Layout, Unit
 from grandfront.kernels.sets cimport SpaceSet
 from grandfront.kernels.situation cimport Situation
 from grandfront.kernels.slots cimport item_in, number_in, set_number
@@ -21,8 +21,8 @@ from grandfront.standard.limits import NO_LIMIT, tightest
 
 
 @lru_cache(maxsize=64)
-def mobile(kinds):
-    return frozenset([kind for kind in kinds if kind.domain != "fixed"])
+def mobile(Layout layout):
+    return frozenset([kind for kind in layout.types if kind.domain != "fixed"])
 
 
 @lru_cache(maxsize=64)
@@ -107,7 +107,7 @@ cdef class Factories:
         self.state, self.power, self.limits = state, item_in(state, "turn", None), {}
         cdef list lines = []
         cdef Py_ssize_t place
-        kinds = mobile(state.layout.types)
+        kinds = mobile(state.layout)
         for site in spaces_holding(state, state.kinds(self.power, "produces", None), flag_bit(state, "new")):
             if has_held(state, self.power, site):
                 room = number_in(state, "value", site)

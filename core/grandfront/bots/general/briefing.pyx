@@ -108,6 +108,11 @@ cdef atlas_for(Ground terrain, memo):
     return atlas
 
 
+cdef crow_for(world, memo):
+    atlas = memo.get("general's open atlas")
+    return atlas or memo.setdefault("general's open atlas", Atlas(world.graph, world.set_of(world.spaces)))
+
+
 def brief(Situation state, power, lines, *, bint combat=False, bint moving=True):
     cdef Ground terrain = Terrain(state, power)
     world, memo = state.world, state.rules.memo
@@ -126,6 +131,7 @@ def brief(Situation state, power, lines, *, bint combat=False, bint moving=True)
     )
     theatre = Theatre(
         atlas_for(terrain, memo),
+        crow_for(world, memo),
         temperament_in(number_in(state, "round", None)),
         rosters(state),
         relations,

@@ -248,15 +248,17 @@ cdef class Plan(Store):
         if self.changes + self.margin > self.room:
             self.grow_journal()
         self.journal[self.changes], self.changes = Change(piece, -1, 0, False, old), self.changes + 1
-        self.total -= standing(self, piece) + standing(self, old_ship) + standing(self, ship)
-        if not is_same_place(&old, &post):
+        cdef bint moves = not is_same_place(&old, &post)
+        if moves:
+            self.total -= standing(self, piece) + standing(self, old_ship) + standing(self, ship)
             outdate(self, old.space)
             outdate(self, post.space)
         if old.mission != post.mission:
             outdate(self, old.mission)
             outdate(self, post.mission)
         transfer(self, piece, &post)
-        self.total += standing(self, piece) + standing(self, old_ship) + standing(self, ship)
+        if moves:
+            self.total += standing(self, piece) + standing(self, old_ship) + standing(self, ship)
         return 0
 
     cdef void reckon(self) noexcept:

@@ -198,6 +198,8 @@ cdef float choose_cargo(Plan plan, int zone, int goal, int room, int *cargo) noe
         if plan.post[piece].ship < 0 and pieces[piece].origin != goal:
             post = plan.post[piece].space
             gain = troops[post] - turns
+            if gain <= 0:
+                continue
             gain -= 3 if flags[post] & IS_TARGET else <int> (plan.worth[post] < -1)
             offers[offered] = Offer(piece, pieces[piece].kind.bulk, gain * pieces[piece].kind.cost)
             offered += offers[offered].gain > 0

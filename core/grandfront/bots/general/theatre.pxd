@@ -76,6 +76,7 @@ cdef struct Line:
 cdef class Theatre(Store):
     cdef Weights weights
     cdef Atlas atlas
+    cdef Atlas crow  # for which every space is passable
     cdef list rosters, profiles, kept
     cdef object profiles_of
     cdef Range **first_range  # by space

@@ -19,6 +19,7 @@ class Theatre:
     def __init__(
         self,
         atlas: Atlas,
+        crow: Atlas,
         temperament: Temperament,
         rosters: list[Roster],
         relations: list[int],

@@ -49,19 +49,20 @@ cdef class Theatre(Store):
     """`sets` are in the order of SET_FLAGS."""
 
     def __init__(
-        self, Atlas atlas not None, Temperament temperament not None, list rosters not None, list relations not None,
-        int mover, int objective, bint combat, tuple sets not None, bytes values not None, closed
+        self, Atlas atlas not None, Atlas crow not None, Temperament temperament not None, list rosters not None,
+        list relations not None, int mover, int objective, bint combat, tuple sets not None, bytes values not None,
+        closed
     ):
         cdef SpaceSet members
         cdef bytearray edges = atlas.graph.closed_edges(closed)
         cdef int space, flag, word
         cdef uint64_t bits
-        self.atlas, self.weights, self.rosters, self.kept = atlas, temperament.weights, rosters, []
+        self.atlas, self.crow, self.weights, self.rosters, self.kept = atlas, crow, temperament.weights, rosters, []
         self.board, self.mover, self.combat = &atlas.graph.board, mover, combat
         self.size, self.powers, self.types = self.board.size, len(rosters), (<Roster?> rosters[mover]).size
         self.kinds = (<Roster> rosters[mover]).kinds
         self.objective = objective if 0 <= objective < self.size else -1
-        if len(values) != self.size * sizeof(int32_t) or len(relations) != self.powers:
+        if len(values) != self.size * sizeof(int32_t) or len(relations) != self.powers or crow.graph is not atlas.graph:
             raise ValueError("the tables are not those of one game")
         if closed:
             self.kept.append(edges)

@@ -44,34 +44,25 @@ cdef int advance(Theatre t, const Stack *stack, const Force *held, const char *t
     return tail
 
 
-cdef void spread_out(Theatre t, unsigned char *steps, const unsigned char *known) noexcept:
-    """Turn marks of 0 into the steps to the nearest of them. Any that are `known` to be spread already are skipped."""
-    cdef const int *starts = t.board.starts
-    cdef const int *targets = t.board.targets
-    cdef int *queue = t.queue
-    cdef int head = 0, tail = 0, here, there, size = t.size
-    for here in range(size):
-        if not steps[here] and (known == NULL or known[here]):
-            queue[tail], tail = here, tail + 1
-    while head < tail:
-        here, head = queue[head], head + 1
-        for there in targets[starts[here]:starts[here + 1]]:
-            if steps[there] > steps[here] + 1:
-                steps[there], queue[tail], tail = steps[here] + 1, there, tail + 1
+cdef inline void bring_nearer(Theatre t, unsigned char *steps, int base) noexcept:
+    cdef const unsigned char *from_base = t.crow.flights(base)
+    cdef int space, size = t.size
+    for space in range(size):
+        steps[space] = min(steps[space], from_base[space])
 
 
 cdef void find_homes(Theatre t, const Force *held, const char *taken, unsigned char *home) noexcept:
     """The steps from each space to an enemy airfield, and after those, to one or to where a carrier may sail."""
     cdef int space, at
+    memset(home, FAR, t.size)
     for space in range(t.size):
-        home[space] = 0 if t.flags[space] & IS_ENEMY and not taken[space] else FAR
-    spread_out(t, home, NULL)
+        if t.flags[space] & IS_ENEMY and not taken[space]:
+            bring_nearer(t, home, space)
     memcpy(home + t.size, home, t.size)
     for at in range(t.stack_count):
         if t.stack[at].kind.berths:
             for space in range(advance(t, t.stack + at, held, taken)):
-                home[t.size + t.queue[space]] = 0
-    spread_out(t, home + t.size, home)
+                bring_nearer(t, home + t.size, t.queue[space])
 
 
 cdef void add_sorties(Theatre t, const Stack *stack, const unsigned char *home, Force *wave) noexcept:
