@@ -28,6 +28,7 @@ cdef class Posting:
     cdef Domain domain
     cdef bint was_aboard
     cdef int ship     # its id, or 0
+    cdef int bulk, room
 
 
 cpdef list postings(Situation state, Plan plan):
@@ -46,6 +47,7 @@ cpdef list postings(Situation state, Plan plan):
             made.pickup, made.beach = item_of(spaces, post.pickup + 1), item_of(spaces, post.beach + 1)
             made.mission, made.was_aboard = item_of(spaces, post.mission + 1), unit.ship >= 0
             made.ship = plan.theatre.piece[post.ship].id if post.ship >= 0 else 0
+            made.bulk, made.room = unit.kind.bulk, unit.room
             found.append(made)
     return found
 
@@ -63,6 +65,10 @@ cdef dict move(list units, start, goal, list using=None):
     if using is not None:
         order["using"] = using
     return order
+
+
+cdef list ids_of(list units):
+    return [(<Posting> unit).id for unit in units]
 
 
 def one_by_one(list units, start, goal):
@@ -98,30 +104,65 @@ cdef bint boards_together(list cargo) except -1:
     return True
 
 
-cdef list ferries(list ships, dict holds):
-    """Ships with the same route and a like load from one coast go in one order."""
-    cdef dict convoys = {}
-    cdef list attempts = [], cargo, convoy
+cdef bint fills_each(list convoy, dict holds) except -1:
+    """Whether the rules would put some of the troops on every ship: they take the bulkiest first, to the first room."""
     cdef Posting ship, unit
+    cdef list rooms = [ship.room for ship in convoy]
+    cdef Py_ssize_t at
+    if min(rooms) < max(rooms):
+        return False
+    for bulk in sorted([unit.bulk for ship in convoy for unit in <list> holds[ship.id]], reverse=True):
+        for at in range(len(rooms)):
+            if bulk <= rooms[at]:
+                rooms[at] -= bulk
+                break
+        else:
+            return False
+    return rooms[-1] < (<Posting> convoy[0]).room
+
+
+cdef list in_convoys(list ships, dict holds):
+    """Of ships with one route and one coast to load from, those that can take one order."""
+    cdef Posting ship, unit
+    cdef dict alike = {}
+    if len(ships) == 1 or fills_each(ships, holds):
+        return [ships]
+    for ship in ships:
+        load = tuple([unit.type for unit in <list> holds[ship.id]])
+        (<list> alike.setdefault(load if len(load) > 1 else ship.id, [])).append(ship)
+    return list(alike.values())
+
+
+cdef ferry(list convoy, dict holds):
+    """From the zone in which it loads."""
+    cdef Posting ship = convoy[0]
+    cdef list troops = [unit for each in convoy for unit in <list> holds[(<Posting> each).id]]
+    order = move(troops, (<Posting> troops[0]).origin, ship.beach or ship.space, ids_of(convoy))
+    via = [ship.pickup.name] if ship.pickup is not ship.space else []
+    if ship.beach is not None:
+        via.append(ship.space.name)
+    if via:
+        order["via"] = via
+    return Attempt(order, ship_by_ship(convoy, holds))
+
+
+cdef list ferries(list ships, dict holds):
+    cdef dict routes = {}, fetching = {}
+    cdef list attempts = [], cargo, group
+    cdef Posting ship
     for ship in ships:
         cargo = holds[ship.id]
         if ship.pickup is not None and boards_together(cargo):
-            load = tuple([unit.type for unit in cargo]) if len(cargo) > 1 else ship.id
-            key = ship.origin, ship.pickup, ship.space, ship.beach, (<Posting> cargo[0]).origin, load
-            (<list> convoys.setdefault(key, [])).append(ship)
+            key = (<Posting> cargo[0]).origin, ship.pickup, ship.space, ship.beach
+            (<list> routes.setdefault(key, [])).append(ship)
+            if ship.pickup is not ship.origin:
+                (<list> fetching.setdefault((ship.origin, ship.pickup), [])).append(ship)
         else:
             attempts += in_stages(ship, cargo, False)
-    for (origin, pickup, zone, beach, coast, _), convoy in convoys.items():
-        using, troops = [ship.id for ship in convoy], [unit for ship in convoy for unit in <list> holds[ship.id]]
-        if pickup is not origin:
-            attempts.append(Attempt(move(convoy, origin, pickup, using)))
-        order = move(troops, coast, beach or zone, using)
-        via = [pickup.name] if pickup is not zone else []
-        if beach is not None:
-            via.append(zone.name)
-        if via:
-            order["via"] = via
-        attempts.append(Attempt(order, ship_by_ship(convoy, holds)))
+    for (origin, pickup), group in fetching.items():
+        attempts.append(Attempt(move(group, origin, pickup, ids_of(group))))
+    for group in routes.values():
+        attempts += [ferry(convoy, holds) for convoy in in_convoys(group, holds)]
     return attempts
 
 
