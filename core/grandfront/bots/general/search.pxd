@@ -29,7 +29,7 @@ cdef class Search(Store):
     cdef int gather(self, int space) except -1
     cdef int gather_everywhere(self) except -1
     cdef int try_convoy(self, const int *ships, int count, int zone, int beach) except -1
-    cdef int convoys(self) except -1
+    cdef int convoys(self, bint only_urgent) except -1
     cdef int evacuate(self, int space) except -1
     cdef int repost(self, int piece) except -1
     cdef int rescue(self, int piece) except -1

@@ -30,6 +30,22 @@ cdef inline bint are_alike(Plan plan, int one, int other) noexcept:
     )
 
 
+cdef bint has_earlier_like(Plan plan, const int *ships, int listed) noexcept:
+    """Whether a transport that is listed before this one would fare the same."""
+    cdef int one = ships[listed], other
+    cdef const Piece *a = plan.theatre.piece + one
+    cdef const Piece *b
+    for other in ships[:listed]:
+        b = plan.theatre.piece + other
+        if (
+            a.kind == b.kind and a.orders == b.orders and a.origin == b.origin and a.room == b.room
+            and plan.post[one].space == plan.post[other].space and plan.post[one].beach == plan.post[other].beach
+            and plan.carried[one] == plan.carried[other]
+        ):
+            return True
+    return False
+
+
 cdef inline bint is_in_range(Theatre t, int space) noexcept:
     cdef int word
     for word in range(t.words):
@@ -195,7 +211,9 @@ cdef class Search(Store):
                 place -= 1
             self.urgency[place], self.order[place] = urgency, space
         for place in range(count):
-            self.gather(self.order[place])
+            space = self.order[place]
+            if self.theatre.flags[space] & IS_TARGET or plan.worth[space] < -WORRY:
+                self.gather(space)
         return 0
 
     cdef int try_convoy(self, const int *ships, int count, int zone, int beach) except -1:
@@ -223,8 +241,11 @@ cdef class Search(Store):
                 self.gather(zone)
         return keep_if_better(plan, start)
 
-    cdef int convoys(self) except -1:
-        """For each zone and each of its shores, try all the transports in range together, and then one by one."""
+    cdef int convoys(self, bint only_urgent) except -1:
+        """For each zone and each of its shores, try all the transports in range together, and then one by one.
+
+        A shore is urgent if it is to be attacked, or is in danger.
+        """
         cdef Plan plan = self.plan
         cdef Theatre t = self.theatre
         cdef int zone, edge, beach, piece, count, listed, fleet = 0, flags, together
@@ -249,6 +270,8 @@ cdef class Search(Store):
                 count, turns = 0, plan.bearings.troops[beach if beach >= 0 else zone]
                 if beach >= 0 and (flags & IS_TARGET or plan.worth[beach] < -3):
                     turns = -1
+                elif only_urgent:
+                    continue
                 for listed in range(fleet):
                     piece = self.ships[listed]
                     if self.furthest[listed] <= turns or t.piece[piece].legs[zone] > t.piece[piece].steps:
@@ -267,7 +290,7 @@ cdef class Search(Store):
                 if together == NO_CARGO or (together and not flags & IS_TARGET):
                     continue
                 for listed in range(count):
-                    if not (listed and are_alike(plan, ships[listed], ships[listed - 1])):
+                    if not has_earlier_like(plan, ships, listed):
                         self.try_convoy(ships + listed, 1, zone, beach)
         return 0
 
@@ -378,7 +401,7 @@ cdef class Search(Store):
             self.plan.survey()
             self.post_recruits()
         self.gather_everywhere()
-        self.convoys()
+        self.convoys(not fresh)
         self.polish()
 
     cdef int post_recruits(self) except -1:
