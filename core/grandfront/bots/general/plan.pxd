@@ -66,6 +66,7 @@ cdef class Plan(Store):
     cdef int stale_count, changes, room
     cdef int margin  # of the journal: the most changes that one `put` and the next `mark` can make
     cdef double total
+    cdef uint64_t surveyed  # the `fingerprint` at the last survey, or 0
 
     cdef float risk(self, int space, const Force *held, const Force *threat) noexcept
     cdef const Force *less_the_beaten(self, int space, const Force *threat, Force *rest) noexcept
@@ -78,6 +79,7 @@ cdef class Plan(Store):
     cdef int put(self, int piece, Post post) except -1
     cdef void undo(self, Mark mark) noexcept
     cdef int enlist(self, int type) except -2
+    cdef uint64_t fingerprint(self) noexcept
     cdef int survey(self) except -1
 
     cdef inline Mark mark(self) noexcept:

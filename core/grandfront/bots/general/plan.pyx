@@ -306,6 +306,13 @@ cdef class Plan(Store):
             self.post[piece] = at(-1)
         return piece
 
+    cdef uint64_t fingerprint(self) noexcept:
+        cdef uint64_t found = 0
+        cdef int space
+        for space in range(self.theatre.size):
+            found += draw(self.signature[space], 0)
+        return found
+
     cdef int survey(self) except -1:
         """Work out the threats and bearings as the plan now stands. Earlier marks are void."""
         cdef Theatre t = self.theatre
@@ -313,6 +320,10 @@ cdef class Plan(Store):
         cdef Clash result
         cdef int space, edge, near
         cdef float troops
+        if self.surveyed == self.fingerprint():  # as it is once a purchase has been weighed
+            self.mark()
+            self.changes, self.total = 0, 0
+            return 0
         memset(self.appraisals, 0, sizeof(Appraisal) << APPRAISAL_BITS)
         memset(self.beaten, -1, t.size * sizeof(uint64_t))  # until it is known, any may be
         for space in range(t.size):
@@ -342,7 +353,7 @@ cdef class Plan(Store):
             if self.taken[space]:
                 self.note_beaten(space)
         self.stale_count = self.changes = 0
-        self.total = 0
+        self.total, self.surveyed = 0, self.fingerprint()
         return 0
 
     def recruit(self, list counts not None):
@@ -375,6 +386,7 @@ cdef class Plan(Store):
         if not 0 <= space < self.theatre.size:
             raise ValueError("there is no such space")
         self.theatre.region[space].edge += edge
+        self.surveyed = 0
 
     def outlook(self, int space):
         """The turns from a territory to the front, whether that takes ships, and the enemy troops that may come."""
