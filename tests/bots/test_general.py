@@ -14,9 +14,10 @@ def count(scene, space, power, unit):
 
 
 @both
-def test_it_trades_a_territory_with_infantry_and_keeps_its_tanks_out_of_the_counter_attack(rules, turn):
+@pytest.mark.parametrize("army", ["12 infantry, 4 tanks", "8 infantry, 3 tanks", "14 infantry, 5 tanks"])
+def test_it_trades_a_territory_with_infantry_and_keeps_its_tanks_out_of_the_counter_attack(rules, turn, army):
     units = {
-        "Russia": "USSR: 12 infantry, 4 tanks, 2 fighters",
+        "Russia": f"USSR: {army}, 2 fighters",
         "West Russia": "Germany: 1 infantry",
         "Belorussia": "Germany: 14 infantry, 8 tanks",
     }
@@ -173,3 +174,14 @@ def test_it_raids_only_where_the_odds_pay(write, turn):
     deadly = grandfront.load("revised", [write("deadly.toml", "units.aa_gun.anti_air = 3")])
     for rules, raids in ((REVISED, True), (deadly, False)):
         assert any(action["do"] == "raid" for action in turn(Scene(rules, "UK", "combat-move", units))) == raids
+
+
+def test_transports_with_one_route_take_one_order_whatever_their_loads(turn):
+    units = {
+        "United Kingdom": "UK: 3 infantry, 1 tank",
+        "SZ2": "UK: 2 transports, 2 battleships",
+        "Norway": "Germany: 3 infantry",
+    }
+    scene = Scene(REVISED, "UK", "combat-move", units)
+    landings = [action for action in turn(scene, until="retreat") if "via" in action]
+    assert [(each["units"], len(each["using"])) for each in landings] == [({"infantry": 3, "tank": 1}, 2)]

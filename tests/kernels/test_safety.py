@@ -15,7 +15,7 @@ from grandfront.kernels.graph import Graph
 from grandfront.kernels.ladders import Ladders
 from grandfront.kernels.melee import Melee
 from grandfront.kernels.played import Played
-from grandfront.kernels.position import Unit
+from grandfront.kernels.position import Layout, Position, Unit
 from grandfront.kernels.program import OpKind, Program
 from grandfront.kernels.sampled import Sampler
 from grandfront.kernels.sets import Item, SpaceSet
@@ -148,3 +148,14 @@ def test_a_spoilt_program_of_pools_is_refused_or_runs(monkeypatch, variant):
             Melee(Drilled(course, counts, rng.sample(range(len(counts)), len(counts)))).run(1, 0, 5, Endings(program))
             drilled += 1
     assert 0 < drilled < 2000
+
+
+def test_slots_are_found_by_names_that_are_made_anew_each_time():
+    """A name is looked up by its address first, which a later and different name may come to have."""
+    slots = {f"slot {number}": ((), None) for number in range(600)}
+    position = Position(Layout((), (), (), slots, (), ()))
+    for number in range(600):
+        position[f"slot {number}"] = number
+    assert [position[f"slot {number}"] for number in range(600)] == list(range(600))
+    with pytest.raises(KeyError):
+        position["slot 600"]

@@ -51,3 +51,23 @@ def test_the_dice_of_a_trial_do_not_count(die, techs):
     assert game.decision.allows("research 1 for jet-fighters")
     game.push("research 1 for jet-fighters")
     assert game.view().techs("USSR") == techs
+
+
+def test_a_rule_that_keeps_an_order_and_changes_it_later_does_not_change_the_log(variant):
+    source = """
+        KEPT = []
+        def keep(rules):
+            rules.on("purchased").add("keep", lambda state, power, army: KEPT.append(army))
+        RULES = [Rule("keep", "Keeps.", keep)]
+    """
+    game = grandfront.load("revised", [variant("keeping", source)]).new_game(1)
+    game.push(buy(2))
+    __import__("fake_keeping").KEPT[0].clear()
+    assert game.log == [buy(2)]
+
+
+def test_a_trial_is_not_taken_over_for_the_same_army_in_another_order():
+    game = REVISED.new_game(1)
+    assert game.decision.allows({"do": "buy", "units": {"tank": 1, "infantry": 1}})
+    game.push({"do": "buy", "units": {"infantry": 1, "tank": 1}})
+    assert str(game.log[0]) == "buy 1 infantry, 1 tank"

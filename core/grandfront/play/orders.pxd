@@ -3,5 +3,3 @@ from grandfront.kernels.situation cimport Situation
 
 cpdef tuple read_action(Situation state, question, given)
 cpdef answer(Situation state, question, given)
-cdef tuple carry_out(Situation state, question, given)
-cdef logged(tuple deed)

@@ -92,18 +92,10 @@ cpdef tuple read_action(Situation state, question, given):
     return read_exactly(state.fixtures, question.verbs, given) or read_forgivingly(state, question, given)
 
 
-cdef tuple carry_out(Situation state, question, given):
-    """Return what `logged` needs."""
+cpdef answer(Situation state, question, given):
+    """Carry out an action, and return it as the log keeps it."""
     verb, order = read_action(state, question, given)
     verb.perform(state, question.power, order)
-    shelve(order)
-    return verb.name, order
-
-
-cdef logged(tuple deed):
-    return fill_action(Action(), deed[0], deed[1])
-
-
-cpdef answer(Situation state, question, given):
-    """Carry out an action, and return it as the log shows it."""
-    return logged(carry_out(state, question, given))
+    logged = fill_action(Action(), verb.name, order)  # at once, since a rule may keep the order and change it
+    shelve(logged)
+    return logged

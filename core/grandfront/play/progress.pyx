@@ -6,7 +6,7 @@ from cpython.object cimport PyObject, PyTypeObject
 
 from grandfront.kernels.sets cimport Item
 from grandfront.kernels.situation cimport Situation, is_blank
-from grandfront.play.orders cimport carry_out, logged
+from grandfront.play.orders cimport answer
 from grandfront.play.trials cimport Pending, Trial
 from grandfront.play.turns cimport settle
 
@@ -33,13 +33,7 @@ cdef inline blank(kind):
 cdef class Step:
     """One action of the log, and the way back from it. Copies of a game share their steps."""
 
-    cdef readonly object earlier, undo, question, events
-    cdef tuple deed  # few games' logs are read, so most actions are never written out
-    cdef object written
-
-    @property
-    def action(self):
-        return logged(self.deed) if self.written is None else self.written
+    cdef readonly object earlier, action, undo, question, events
 
     cdef void shelve_question(self) noexcept:
         """Hide it from the cycle collector, unless something else still holds it."""
@@ -47,9 +41,10 @@ cdef class Step:
             PyObject_GC_UnTrack(<void *> self.question)
 
 
-cpdef show(view, Situation state, viewer, Pending decision, events):
+cpdef show(view, Situation state, viewer, decision, events):
     """Fill in a `View`."""
-    power, waiting_for = None if viewer is None else (<Item?> viewer).name, None if decision is None else decision.power
+    power = None if viewer is None else (<Item?> viewer).name
+    waiting_for = None if decision is None else (<Pending?> decision).power
     view.state = state if is_blank(state, state.fixtures.secrets) else known_to(state, viewer)
     view.power, view.waiting_for, view.decision = power, waiting_for, decision if waiting_for == power else None
     cdef tuple told = tuple(events)
@@ -97,14 +92,13 @@ cdef class Progress:
             trial = self._decision.attempt(action)  # a refusal must follow from what the power knows
         if not is_blank(before, ("secret_tech",)):
             played = advance(before, self.supply, self.max_rounds, (step.question, action), trial)
-            state, question, step.written = played.state, played.question, played.action
+            state, question, step.action = played.state, played.question, played.action
         else:
             if trial is not None and trial.before is not before:
                 trial = None
             state = before.twin() if trial is None else trial.after
             state.supply = self.supply
-            step.deed = carry_out(state, step.question, action) if trial is None else trial.deed
-            PyObject_GC_UnTrack(<void *> step.deed)
+            step.action = answer(state, step.question, action) if trial is None else trial.action
             question = settle(state, self.max_rounds)
         step.undo = state.undo_to(before)
         cdef tuple events = tuple(state.events)

@@ -6,7 +6,7 @@ from grandfront.kernels.situation cimport Situation
 @cython.final
 cdef class Trial:
     cdef readonly Situation before, after
-    cdef tuple deed
+    cdef readonly object action
     cdef object given  # a copy of the action
 
 

@@ -6,7 +6,7 @@ from cpython.dict cimport PyDict_Copy, PyDict_Next
 from cpython.object cimport PyObject
 
 from grandfront.kernels.sets cimport Item
-from grandfront.play.orders cimport carry_out, logged
+from grandfront.play.orders cimport answer
 
 from grandfront.errors import IllegalAction
 from grandfront.play.actions import Action
@@ -63,11 +63,7 @@ cdef bint is_same(given, kept) except -1:
 @cython.final
 @cython.freelist(4)
 cdef class Trial:
-    """An action that was accepted: the states before and just after it, and the action as the log shows it."""
-
-    @property
-    def action(self):
-        return logged(self.deed)
+    """An action that was accepted: the states before and just after it, and the action as the log keeps it."""
 
 
 cdef class Pending:
@@ -80,7 +76,7 @@ cdef class Pending:
         self._state, self._question, self._trial_dice = state, question, trial_dice
         self.power, self.kind, self.prompt = (<Item?> question.power).name, question.kind, question.prompt
         space = question.space
-        self.space = None if space is None else space.name
+        self.space = space.name if space else None
 
     def __copy__(self):
         cdef Pending twin = type(self).__new__(type(self))
@@ -105,11 +101,11 @@ cdef class Pending:
         """Take an action on a copy, or refuse it. What has drawn dice is of no use to the game."""
         cdef Situation state = self._state.twin()
         state.supply = self._trial_dice
-        deed = carry_out(state, self._question, given)
+        logged = answer(state, self._question, given)
         if state.has_drawn or not state.rules.reuses_trials:
             return None
         cdef Trial trial = Trial.__new__(Trial)
-        trial.before, trial.after, trial.deed = self._state, state, deed
+        trial.before, trial.after, trial.action = self._state, state, logged
         return trial
 
     cdef Trial take_trial(self, given):

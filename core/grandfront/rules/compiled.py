@@ -56,12 +56,12 @@ class CompiledBattle:
     # Each cell whose units turn into another type as a round ends, and the cell that they go to.
     conversions: tuple[tuple[int, int], ...]
 
-    def like(self, roster: Sequence[Cell]) -> "CompiledBattle":
+    def like(self, roster: Sequence[Cell], moves: Transitions) -> "CompiledBattle":
         """The same program for a roster of the same `Likeness`."""
         tables = {old.table: new.table for old, new in zip(self.roster, roster, strict=True)}
-        cells = [self.moves.kept(side, tables[table], *rest) for side, table, *rest in self.cells]
+        cells = [moves.kept(side, tables[table], *rest) for side, table, *rest in self.cells]
         shared = self.program, self.ops, self.pools, self.soak, self.is_present, self.conversions
-        return CompiledBattle(self.moves, roster, cells, *shared)
+        return CompiledBattle(moves, roster, cells, *shared)
 
     @once
     def number(self) -> dict[Cell, int]:

@@ -160,13 +160,14 @@ class Compiler:
     ) -> CompiledBattle:
         key = kind, self._likeness[kind].of(roster, space is not None), space, orders, pooled
         model = self._models.get(key)
-        # The newest stands for them all, since it will be the last to leave the cache.
-        compiled = self._models[key] = model.like(roster) if model else self._write(kind, roster, space, orders, pooled)
+        if model:
+            compiled = model.like(roster, self._script(kind, space).moves)
+        else:
+            compiled = self._write(kind, roster, space, orders, pooled)
+        self._models[key] = compiled  # the newest stands for them all, since it will be the last to leave the cache
         return compiled
 
-    def _write(
-        self, kind: str, roster: tuple[Cell, ...], space: Space | None, orders: Orders, pooled: bool
-    ) -> CompiledBattle:
+    def _script(self, kind: str, space: Space | None) -> Script:
         script = self._scripts.get((kind, space))
         if script is None or sum([len(each.moves) for each in list(self._scripts.values())]) > MOST_KNOWN_CELLS:
             if script is not None:
@@ -175,7 +176,12 @@ class Compiler:
             limits = [int(entry.item.last) for entry in entries if isinstance(entry.item, RoundLimit)]
             moves = Transitions(self._world, entries, space)
             script = self._scripts[kind, space] = Script(moves, entries, min(limits, default=kind not in FOUGHT_OUT))
+        return script
+
+    def _write(
+        self, kind: str, roster: tuple[Cell, ...], space: Space | None, orders: Orders, pooled: bool
+    ) -> CompiledBattle:
         try:
-            return write(script, roster, orders, pooled)
+            return write(self._script(kind, space), roster, orders, pooled)
         except (ValueError, OverflowError) as failure:
             raise RulesError(f"the steps of the {kind} battle cannot be compiled: {failure}") from failure

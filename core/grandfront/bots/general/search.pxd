@@ -27,6 +27,7 @@ cdef class Search(Store):
     cdef int list_able(self, int space) noexcept
     cdef int call_up(self, int space) except -1
     cdef int gather(self, int space) except -1
+    cdef int send_cheaper(self, int space, int count) except -1
     cdef int gather_everywhere(self) except -1
     cdef int try_convoy(self, const int *ships, int count, int zone, int beach) except -1
     cdef int convoys(self, bint only_urgent) except -1

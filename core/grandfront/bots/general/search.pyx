@@ -5,7 +5,7 @@ from libc.math cimport sqrtf
 from libc.stdint cimport uint64_t
 
 from grandfront.bots.general.forces cimport Clash, Force, add, clash
-from grandfront.bots.general.plan cimport Mark, standing_at
+from grandfront.bots.general.plan cimport Mark, at, standing_at
 from grandfront.bots.general.postings cimport embark, furthest_cargo, may_go, send
 from grandfront.bots.general.theatre cimport IS_AIRFIELD, IS_BLOCKED, IS_FRIENDLY, IS_SEA, IS_TARGET, Piece, Region
 from grandfront.kernels.traits cimport AIR, LAND, SEA
@@ -186,7 +186,30 @@ cdef class Search(Store):
                 now = plan.mark()
                 plan.put(piece, self.candidate[listed].earlier)
                 spared = -1 if keep_if_better(plan, now) else listed
+        if count and self.theatre.flags[space] & (IS_TARGET | IS_SEA) == IS_TARGET and plan.threat[space].hp > 0:
+            self.send_cheaper(space, count)
         return used
+
+    cdef int send_cheaper(self, int space, int count) except -1:
+        """Troops that take a territory may be lost with it, so try spare candidates in place of dearer ones."""
+        cdef Plan plan = self.plan
+        cdef const Piece *pieces = self.theatre.piece
+        cdef int dear, cheap, listed
+        cdef Mark start
+        for dear in range(self.theatre.mustered):
+            if plan.post[dear].space != space or pieces[dear].kind.domain != LAND or plan.post[dear].ship >= 0:
+                continue
+            for listed in range(count if pieces[dear].steps else 0):
+                cheap = self.candidate[listed].piece
+                if pieces[cheap].kind.domain == LAND and pieces[cheap].kind.cost < pieces[dear].kind.cost:
+                    if may_go(plan, cheap, space):
+                        start = plan.mark()
+                        plan.put(dear, at(pieces[dear].origin))
+                        send(plan, cheap, space)
+                        if not keep_if_better(plan, start):
+                            return 0
+                        break
+        return 0
 
     cdef int gather_everywhere(self) except -1:
         """The richest targets and the greatest dangers come first."""
