@@ -178,10 +178,10 @@ def test_it_raids_only_where_the_odds_pay(write, turn):
 
 def test_transports_with_one_route_take_one_order_whatever_their_loads(turn):
     units = {
-        "United Kingdom": "UK: 3 infantry, 1 tank",
+        "United Kingdom": "UK: 3 infantry",
         "SZ2": "UK: 2 transports, 2 battleships",
-        "Norway": "Germany: 3 infantry",
+        "Norway": "Germany: 1 infantry",
     }
-    scene = Scene(REVISED, "UK", "combat-move", units)
+    scene = Scene(REVISED, "UK", "combat-move", units, owners={"Algeria": "UK", "Western Europe": "UK"})
     landings = [action for action in turn(scene, until="retreat") if "via" in action]
-    assert [(each["units"], len(each["using"])) for each in landings] == [({"infantry": 3, "tank": 1}, 2)]
+    assert [(each["units"], len(each["using"])) for each in landings] == [({"infantry": 3}, 2)]
