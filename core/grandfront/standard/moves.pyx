@@ -5,7 +5,7 @@ cimport cython
 from libc.stdint cimport int32_t
 
 from grandfront.kernels.ground cimport Ground
-from grandfront.kernels.position cimport FLAGS, MOVED, TARGET, Unit
+from grandfront.kernels.position cimport FLAGS, MOVED, OWNER, TARGET, Unit
 from grandfront.kernels.sets cimport Item
 from grandfront.kernels.situation cimport Situation
 from grandfront.kernels.slots cimport item_in
@@ -16,11 +16,12 @@ from grandfront.kernels.units cimport (
     cargo_of,
     flag_bit,
     is_in,
+    row_of,
     stored_as,
     traits_for,
     traits_of,
+    unit_at,
     units_in,
-    units_where,
 )
 from grandfront.standard.carriers cimport all_can_land, take_along
 from grandfront.standard.transports cimport load, offload
@@ -279,12 +280,14 @@ def commit(Situation state, power):
     cdef int32_t loaded = flag_bit(state, "loaded"), halted = flag_bit(state, "halted")
     cdef int32_t committed = flag_bit(state, "committed"), owner = stored_as(state.layout.powers, power)
     cdef int32_t *cells
-    cdef Unit unit
+    cdef int number
     state.changing(owner)
-    for unit in units_where(state, 0, owner, 0, 0, 0):
-        cells = unit.cells()
-        if (cells[<int> MOVED] or cells[<int> TARGET] or cells[<int> FLAGS] & loaded) and traits_of(unit).domain != AIR:
-            cells[<int> FLAGS] |= committed
+    for number in range(state.words[0]):
+        cells = row_of(state, number)
+        if cells[<int> OWNER] != owner:
+            continue
+        if cells[<int> MOVED] or cells[<int> TARGET] or cells[<int> FLAGS] & loaded:
+            cells[<int> FLAGS] |= committed * (traits_of(unit_at(state, number + 1)).domain != AIR)
         cells[<int> FLAGS] &= ~(halted | loaded)
 
 

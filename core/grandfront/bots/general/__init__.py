@@ -32,15 +32,18 @@ class GeneralBot:
         decision, agenda = view.decision, self._agenda
         assert decision is not None
         self._view, self._rng = view, rng
-        is_new, phase = agenda.moves_on(decision), PHASES.get(decision.kind)
-        if phase is None:
-            first = self._advice() if decision.kind == "battle" or view.state["battle_kind"] else self._extras()
-            agenda.stack = [self._tactics(decision), first]
-        elif is_new:
-            agenda.stack = [iter([DONE]), self._extras(), phase(self)]
-            if view.state.rules.advisers:
-                agenda.stack.append(self._advice(only_first=True))
+        if agenda.moves_on(decision) or decision.kind not in PHASES:
+            agenda.stack = self._begin(decision)
         return agenda.next_action(decision)
+
+    def _begin(self, decision: Decision) -> list[Iterator[Attempt]]:
+        """The last is tried first."""
+        state, phase = self._view.state, PHASES.get(decision.kind)
+        if phase is None:
+            in_battle = decision.kind == "battle" or state["battle_kind"]
+            return [self._tactics(decision), self._advice() if in_battle else self._extras()]
+        stack = [iter([DONE]), self._extras(), phase(self)]
+        return [*stack, self._advice(only_first=True)] if state.rules.advisers else stack
 
     def _tactics(self, decision: Decision) -> Iterator[Attempt]:
         """A plugin may ask a question of its own under one of these names."""
