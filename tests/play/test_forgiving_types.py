@@ -1,6 +1,7 @@
 """Compiled code must take what Python code would: subclasses, other sequences, and copies."""
 
 import copy
+from dataclasses import replace
 from enum import StrEnum
 from typing import get_type_hints
 
@@ -53,3 +54,9 @@ def test_a_line_that_launches_nothing_places_no_ship(variant):
         game.push(game.decision.default)
     assert "placement" not in kinds
     assert list(get_type_hints(Line)) == ["site", "room", "kinds", "rule"]
+
+
+def test_a_question_about_no_space_may_say_so_with_false():
+    game = REVISED.new_game(1)
+    decision = grandfront.Decision(game.view().state, replace(game._question, space=False))
+    assert decision.space is None
