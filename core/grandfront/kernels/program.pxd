@@ -16,12 +16,12 @@ cpdef enum OpKind:
     CHECK    # end the battle if a side is gone or nobody can hit
     PICK     # the owner may apply a map to up to `most` units; by default to as many as the tally `usual`
 
-cpdef enum Manner:
+cdef enum Manner:
     MASSED   # every die may hit, and the hits are assigned afterwards
     IN_TURN  # firer after firer, each with no more dice than the tally `limit` less the hits so far
     NAMED    # each firer has one target, among the first `limit`, and scores at most one hit on it
 
-cpdef enum TestKind:
+cdef enum TestKind:
     ALWAYS
     AT_LEAST  # tally a >= b
     ROUNDS    # a <= round <= b

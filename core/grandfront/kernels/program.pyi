@@ -10,20 +10,6 @@ class OpKind(IntEnum):
     CHECK = 4
     PICK = 5
 
-class Manner(IntEnum):
-    MASSED = 0
-    IN_TURN = 1
-    NAMED = 2
-
-class TestKind(IntEnum):
-    ALWAYS = 0
-    AT_LEAST = 1
-    ROUNDS = 2
-    NEGATE = 3
-    BOTH = 4
-    EITHER = 5
-    THREAT = 6
-
 class Outcome(IntEnum):
     ATTACKER_WINS = 0
     DEFENDER_WINS = 1

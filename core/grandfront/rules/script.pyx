@@ -5,12 +5,12 @@ from itertools import groupby
 
 cimport cython
 
+from grandfront.kernels.program cimport MOST_UNITS
+
 from grandfront.rules.cells import is_present, is_target, sides_of, stat_of
 from grandfront.rules.compiled import Op
 from grandfront.rules.loss_orders import USUAL_ORDERS, loss_order
 from grandfront.rules.steps import Aim, Choose, Convert, Destroy, Forget, Leave, Modifier, Retreat, RoundLimit, Weaken
-
-cdef int MOST_DICE = 20000
 
 
 @cython.final
@@ -96,7 +96,7 @@ cdef class Script:
         if not moves.fires(step, cell):
             return None
         strength, dice = stat_of(step, cell)
-        return min(dice, MOST_DICE), strength, self.member(moves.after_firing(step, cell))
+        return min(dice, <int> MOST_UNITS), strength, self.member(moves.after_firing(step, cell))
 
     cdef change(self, step, cell):
         moves = self.moves

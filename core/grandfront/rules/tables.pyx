@@ -28,7 +28,6 @@ from grandfront.rules.steps import (
 
 cdef enum:
     NO_LIMIT = -1
-    MOST_PICKS = 20000
     LAST_ROUND = 1 << 30
 
 cdef object FALSE = ~ALWAYS
@@ -210,7 +209,7 @@ cdef class Writer:
             when, changes = self.simplified(step.when, side), self.changes(line, self.among(step.units, side))
             if is_false(when) or not changes:
                 continue
-            most = step.most if isinstance(step.most, int) else MOST_PICKS
+            most = step.most if isinstance(step.most, int) else <int> program.MOST_UNITS
             counted = step.most if isinstance(step.most, Condition) else step.one_per
             order = {member: firers_order(self.script.moves, member.cell) for member in changes if step.by == "enemy"}
             weights = {each: max(0, 1000 - place) for place, each in enumerate(sorted(order, key=order.get))}

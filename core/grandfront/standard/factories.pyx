@@ -62,14 +62,6 @@ cpdef dict bought_army(Situation state):
     return {state.layout.types[at]: counts[at] for at in range(len(state.layout.types)) if counts[at] > 0}
 
 
-def aircraft_last(army):
-    """Its types and their counts."""
-    cdef list entries = [], aircraft = []
-    for entry in army.items():
-        (aircraft if entry[0].domain == "air" else entries).append(entry)
-    return entries + aircraft
-
-
 def deliver(Situation state, kind, int count, power, space):
     """Put bought units on the board."""
     set_number(state, "bought", kind, number_in(state, "bought", kind) - count)

@@ -2,13 +2,9 @@
 
 from collections import defaultdict
 from functools import lru_cache
-from itertools import groupby
-from operator import attrgetter
 
 from grandfront.plugin import Income, Phase, Power, Space, State
 from grandfront.rules.world import Resource
-
-_HEADING, _AMOUNT = attrgetter("why", "resource"), attrgetter("amount")
 
 
 @lru_cache(maxsize=1024)
@@ -25,10 +21,11 @@ def _totals(lines: list[Income]) -> dict[tuple[str, Resource | None], int]:
     totals: dict[tuple[str, Resource | None], int] = defaultdict(int)
     yields: dict[tuple[Space | None, Resource | None], int] = defaultdict(int)
     losses = [line for line in lines if line.amount < 0]
-    for key, run in groupby([line for line in lines if line.amount >= 0] if losses else lines, _HEADING):
-        totals[key] += sum(map(_AMOUNT, run))
-    for line in lines if losses else ():
-        yields[line.space, line.resource] += max(0, line.amount)
+    for line in lines:
+        if line.amount >= 0:
+            totals[line.why, line.resource] += line.amount
+            if losses:
+                yields[line.space, line.resource] += line.amount
     for line in losses:
         amount = max(line.amount, -yields[line.space, line.resource]) if line.space else line.amount
         yields[line.space, line.resource] += amount

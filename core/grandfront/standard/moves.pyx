@@ -119,7 +119,7 @@ cdef announce(Ground terrain, list units, list stops, deed):
     cdef list route = [(<Item?> space).name for space in stops]
     cdef dict army = plain_army(units)
     power = (<Item?> item_in(terrain.state, "turn", None)).name
-    via = "" if len(route) < 3 else f" via {route[1]}" if len(route) == 3 else " via " + ", ".join(route[1:-1])
+    via = " via " + ", ".join(route[1:-1]) if len(route) > 2 else ""
     text = f"{power} {deed} {army_text(army)} from {route[0]} to {route[-1]}{via}."
     tell_move(terrain.state, power, units, army, route, text)
 

@@ -9,7 +9,7 @@ from grandfront.play.actions import Action, action
 from grandfront.plugin import Answer, Army, Number, Order, Phase, Power, Question, Space, State, UnitType, Verb
 from grandfront.rules.names import army_text
 from grandfront.standard.carriers import all_can_land, free_berths, own_room
-from grandfront.standard.factories import Factories, Line, aircraft_last, bought, bought_army, building_sites, deliver
+from grandfront.standard.factories import Factories, Line, bought, bought_army, building_sites, deliver
 from grandfront.standard.landing import check_landings, plan_landings
 from grandfront.standard.move_answers import MUST_LAND
 from grandfront.standard.terrain import Terrain
@@ -65,7 +65,7 @@ def _no_room(state: State, army: Mapping[UnitType, int], space: Space) -> Illega
 def _place(state: State, power: Power, order: Order) -> None:
     space, before = order["in"], state._as_it_is()
     # Carriers go in before the aircraft that they take.
-    for kind, count in aircraft_last(order["units"]):
+    for kind, count in sorted(order["units"].items(), key=lambda entry: entry[0].domain == "air"):
         if count > state["bought", kind]:
             reason = f"{power} has {state['bought', kind]} {kind} to place, not {count}"
             raise state.refusal("not-enough-units", "placement", reason)

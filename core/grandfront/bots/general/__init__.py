@@ -67,8 +67,7 @@ class GeneralBot:
                     yield Attempt(advice.action)
 
     def _extras(self) -> Iterator[Attempt]:
-        if self._view.state.rules.advisers:
-            yield from self._advice()
+        yield from self._advice()
         view, agenda = None, self._agenda
         while view is not self._view and agenda.extras_left:
             view = self._view

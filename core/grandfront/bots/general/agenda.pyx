@@ -46,7 +46,7 @@ cdef class Agenda:
         else:  # an extra may ask a further question, and the count must outlast that
             self.left[self.power, self.kind] = self.extras_left
         self.power, self.kind = decision.power, decision.kind
-        self.extras_left = self.left.get((self.power, self.kind), self.most_extras) if self.left else self.most_extras
+        self.extras_left = self.left.get((self.power, self.kind), self.most_extras)
         return True
 
     def next_action(self, Pending decision):
@@ -65,10 +65,7 @@ cdef class Agenda:
 
 def offers_more(Pending decision, known):
     """Whether it has a verb that is not `known`."""
-    for verb in decision._question.verbs:
+    for verb in (*decision._question.verbs, *decision._state.added_verbs(decision.kind)):
         if verb.name not in known:
-            return True
-    for entry in decision._state.rules.verbs.get(decision.kind, ()):
-        if entry.item.name not in known:
             return True
     return False

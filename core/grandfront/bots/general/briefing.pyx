@@ -16,7 +16,7 @@ from grandfront.kernels.situation cimport Situation
 from grandfront.kernels.slots cimport item_in, number_in
 from grandfront.kernels.traits cimport AIR, LAND, Traits
 from grandfront.kernels.troops cimport steps_left
-from grandfront.kernels.units cimport traits_for
+from grandfront.kernels.units cimport flag_bit, traits_for
 
 from grandfront.bots.general.ratings import rosters
 from grandfront.bots.general.theatre import RELATIONS, Temperament, Theatre
@@ -146,7 +146,7 @@ def brief(Situation state, power, lines, *, bint combat=False, bint moving=True)
     theatre.open_lines([line_row(state, memo, line) for line in lines])
     pinned = {(<Unit?> unit).id for unit in state.gathered("stationed", (power,))}
     profiles = Profiles(terrain, combat) if moving else None
-    theatre.muster(state, state.layout.mask(*STOPPED), state.layout.flags.find("submerged"), profiles, pinned)
+    theatre.muster(state, state.layout.mask(*STOPPED), flag_bit(state, "submerged"), profiles, pinned)
     return theatre
 
 

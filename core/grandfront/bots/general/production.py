@@ -85,7 +85,7 @@ def repairs(view: View) -> Iterator[Attempt]:
     """As much as the money could use."""
     state = view.state
     verbs = [verb for verb in state.added_verbs("purchase") if verb.name == "repair" and verb.answers]
-    for family in (family for verb in verbs for family in verb.answers(state, state.power) if family) if verbs else ():
+    for family in (family for verb in verbs for family in verb.answers(state, state.power) if family):
         sites, damage = family.fields.get("in"), family.fields.get("points")
         if not (isinstance(sites, OneOf) and isinstance(sites.choices[0], Space) and isinstance(damage, Number)):
             continue  # it is not about a factory

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from operator import attrgetter
 
 from grandfront.games.revised.battles import take_cash
 from grandfront.play.actions import Action, action
@@ -11,15 +10,12 @@ from grandfront.rules.world import Table
 from grandfront.standard.raids import enemy_factories, strike
 from grandfront.standard.terrain import Terrain
 
-_RANGE = attrgetter("rocket_range")
-
 
 def _shots(state: State, table: Table | None = None) -> dict[Space, list[Space]]:
     """The targets of each territory that can still fire, richest first. `table` stands in for the mover's stats."""
     table = table or state.tables[state.power.index]
-    if not any(map(_RANGE, table)):
+    if not (kinds := [kind for kind in state.world.unit_types if table[kind.index].rocket_range]):
         return {}
-    kinds = [kind for kind in state.world.unit_types if table[kind.index].rocket_range]
     terrain, shots = Terrain(state, state.power), {}
     sites = state.refine("launch-sites", terrain.friendly, state.power)
     for kind in kinds:
