@@ -97,11 +97,12 @@ cpdef bint all_can_land(Situation state, bint combat, bint moving) except -1:
     return True
 
 
-def first_stranded(Situation state not None):
-    """The next group of defending aircraft that have lost their carrier or territory: one power's, in one space."""
+def stranded_aircraft(Situation state not None):
+    """The defending aircraft that have lost their carrier or their territory."""
     cdef tuple friends = state.related(item_in(state, "turn", None), ALLIED, ALLIED)
     cdef tuple others = tuple([power for power in state.layout.powers if power not in friends])
     cdef dict seated = {}
+    cdef list found = []
     for unit in units_among(state, state.kinds(others, None, "air")):
         space, owner = space_of(unit), owner_of(unit)
         holder = item_in(state, "owner", space)
@@ -110,10 +111,10 @@ def first_stranded(Situation state not None):
         if space.kind == "sea":
             decks = seated[space, owner] = seated.get((space, owner)) or seats(state, space, owner)
             if decks[unit] is None:
-                return unseated(decks, owner)
+                found.append(unit)
         elif holder is None or holder in state.related(owner, WAR, SKIRMISH):
-            return [each for each in units_in(state, space, owner, None) if traits_of(each).domain == AIR]
-    return []
+            found.append(unit)
+    return found
 
 
 cdef list passengers(Situation state, power):

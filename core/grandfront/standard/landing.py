@@ -1,17 +1,17 @@
 """Whether all of the mover's aircraft can land at once: a matching, over the places where carriers might go."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import NamedTuple
 
 from grandfront.kernels.ground import out_of_reach
 from grandfront.plugin import Space, SpaceSet, State, Unit, best_assignment
+from grandfront.standard.berths import Deck, best_berthing
 from grandfront.standard.carriers import all_can_land, free_berths, own_room, shipmates
 from grandfront.standard.reports import whereabouts
 from grandfront.standard.terrain import Terrain, steps_left
-
-# The search stops here with the best plan so far. Real fleets need a few dozen tries.
-MOST_TRIES = 2000
 
 
 class Promise(NamedTuple):
@@ -22,20 +22,15 @@ class Promise(NamedTuple):
     fits: Callable[[Sequence[Space]], bool]
 
 
-class Deck(NamedTuple):
-    """Berths that are not yet tied to a zone. `carrier` is None for a promised one."""
-
-    carrier: Unit | None
-    berths: int
-    zones: Sequence[Space]
-
-
 @dataclass(slots=True)
 class Plan:
-    lost: list[Unit]
-    berthed: dict[Unit, Space]
-    voyages: dict[Unit, Space]
-    promised: list[Space]
+    """`doubtful` aircraft have no berth in it, but the search gave up before it had proved them lost."""
+
+    lost: list[Unit] = field(default_factory=list)
+    doubtful: list[Unit] = field(default_factory=list)
+    berthed: dict[Unit, Space] = field(default_factory=dict)
+    voyages: dict[Unit, Space] = field(default_factory=dict)
+    promised: list[tuple[Space, int]] = field(default_factory=list)  # where each bought carrier must go, by its berths
 
 
 def will_fight(terrain: Terrain, zone: Space) -> bool:
@@ -54,9 +49,15 @@ def carrier_range(terrain: Terrain, carrier: Unit, combat: bool) -> SpaceSet:
     cleared = terrain.attacked & terrain.world.sea if combat else terrain.world.nowhere
     profile = profile._replace(enter=profile.enter | cleared, through=profile.through | cleared)
     reached = terrain.search(carrier.space, steps_left(carrier, False), profile).reached
-    if carrier.stats.passes and not carrier.stats.lurks:  # it may sail through the enemy, but not stay there
-        return reached - (terrain.blocked - cleared - terrain.world.set_of([carrier.space]))
-    return reached
+    if not carrier.stats.lurks:  # one that may sail through the enemy cannot stay there
+        reached -= terrain.blocked - cleared
+    return _ends(terrain, carrier, reached)
+
+
+def _ends(terrain: Terrain, unit: Unit, zones: SpaceSet) -> SpaceSet:
+    """The zones in which a unit's noncombat move may end, and the one that it is in."""
+    zones = terrain.allowed(zones, unit.stats, False, unit.space) | terrain.world.set_of([unit.space])
+    return zones & terrain.world.sea
 
 
 def berth_zones(terrain: Terrain, combat: bool) -> SpaceSet:
@@ -69,53 +70,18 @@ def berth_zones(terrain: Terrain, combat: bool) -> SpaceSet:
     return zones | promise.zones if promise else zones
 
 
-class _Search:
-    def __init__(self, choices: list[list[Space]], decks: list[Deck], promise: Promise | None) -> None:
-        self.choices, self.decks, self.promise = choices, decks, promise
-        self.best: list[Space | None] = [None] * len(choices)
-        self.best_places: list[Space | None] = [None] * len(decks)
-        self.best_lost, self.tries = len(choices) + 1, 0
-
-    def run(self, room: dict[Space, int], places: list[Space | None]) -> None:
-        """Place the next deck, unless more aircraft are lost than in the best plan even with each deck everywhere."""
-        self.tries += 1
-        hoped = room.copy()
-        for deck in self.decks[len(places) :]:
-            hoped |= {zone: hoped.get(zone, 0) + deck.berths for zone in deck.zones}
-        given = best_assignment(self.choices, hoped)
-        unplaced = sum(deck.berths for deck in self.decks[len(places) :])
-        lost = max(given.count(None), best_assignment(self.choices, room).count(None) - unplaced)
-        if lost >= self.best_lost:
-            return
-        if len(places) == len(self.decks):
-            self.best, self.best_places, self.best_lost = given, places, lost
-            return
-        deck = self.decks[len(places)]
-        for zone in (*deck.zones, None):
-            if self.best_lost <= lost or (self.tries > MOST_TRIES and self.best_lost <= len(self.choices)):
-                return
-            if zone is None:
-                self.run(room, [*places, None])
-            elif deck.carrier or self._fits([*places, zone]):
-                self.run(room | {zone: room.get(zone, 0) + deck.berths}, [*places, zone])
-
-    def _fits(self, places: list[Space | None]) -> bool:
-        zones = [zone for deck, zone in zip(self.decks, places, strict=False) if zone and deck.carrier is None]
-        return self.promise is not None and self.promise.fits(zones)
-
-
 def plan_landings(state: State, *, combat: bool = False, moving: bool = True, sparing: bool = True) -> Plan:
     """The way to save the most aircraft. Without `moving`, every unit stays where it is.
 
     While `sparing`, aircraft on an attack that needs no return are left out.
     """
-    terrain, plan = Terrain(state, state.power), Plan([], {}, {}, [])
+    terrain, plan = Terrain(state, state.power), Plan()
     seekers: dict[Unit, int] = {}
     # Those with the least range left have the first claim to a berth.
     for unit, steps in out_of_reach(terrain, combat, moving):
         if combat and sparing and unit.space in terrain.no_return:
             continue
-        if unit.has("committed") and unit.space in terrain.friendly:  # it has just changed hands, with its airfield
+        if unit.has("committed", "new") and unit.space in terrain.friendly:  # it was handed over, or built, there
             continue
         if unit.stats.carrier_based:
             seekers[unit] = steps
@@ -133,37 +99,43 @@ def _berth(terrain: Terrain, seekers: dict[Unit, int], plan: Plan, combat: bool,
         plan.berthed = {unit: unit.space for unit in seekers}  # each is over a deck with room for it
         return
     decked = state.spaces_with(shipmates(state, power), having="berths")
-    room = {zone: free_berths(state, zone, power) for zone in decked}
-    for unit in state.units_of(power, domain="air"):
-        if unit.space in room and not unit.aboard:
-            room[unit.space] += 1
+    flying = Counter(unit.space for unit in state.units_of(power, domain="air") if not unit.aboard)
+    room = {zone: max(0, free_berths(state, zone, power) + flying[zone]) for zone in decked}
     choices = []
     for unit, steps in seekers.items():
         near = terrain.flights(unit.space, steps)
-        choices.append(sorted(near.reached & terrain.world.sea, key=near.__getitem__))
-    given = best_assignment(choices, room)
+        choices.append(sorted(_ends(terrain, unit, near.reached), key=near.__getitem__))
+    given, doubtful = best_assignment(choices, room), 0
     if None in given:
-        wanted = terrain.world.set_of(zone for zones in choices for zone in zones)
-        decks = []
-        for carrier in state.units_of(power, having="berths") if moving else ():
-            zones = sorted(carrier_range(terrain, carrier, combat) & wanted, key=lambda zone: zone is not carrier.space)
-            if berths := own_room(state, carrier) if zones else 0:
-                room[carrier.space] = room.get(carrier.space, 0) - berths
-                decks.append(Deck(carrier, berths, zones))
-        if promise := state.first("promised-berths", power):
-            decks += [Deck(None, berths, list(promise.zones & wanted)) for berths in promise.berths]
-        search = _Search(choices, decks, promise)
-        search.run({zone: berths for zone, berths in room.items() if berths > 0}, [])
-        given = search.best
-        for deck, zone in zip(decks, search.best_places, strict=True):
-            if zone is None or zone not in given:
-                continue
-            if deck.carrier is None:
-                plan.promised.append(zone)
-            elif zone is not deck.carrier.space:
-                plan.voyages[deck.carrier] = zone
+        given, doubtful = _bring_decks(terrain, choices, room, plan, combat, moving)
     plan.berthed = {unit: zone for unit, zone in zip(seekers, given, strict=True) if zone}
-    plan.lost += [unit for unit in seekers if unit not in plan.berthed]
+    left = [unit for unit in seekers if unit not in plan.berthed]
+    plan.doubtful = left[:doubtful]
+    plan.lost += left[doubtful:]
+
+
+def _bring_decks(
+    terrain: Terrain, choices: list[list[Space]], room: dict[Space, int], plan: Plan, combat: bool, moving: bool
+) -> tuple[list[Space | None], int]:
+    """Plan the carriers' voyages and the places of bought ones. Return each aircraft's zone, and the doubtful count."""
+    state, power = terrain.state, terrain.power
+    wanted = terrain.world.set_of(zone for zones in choices for zone in zones)
+    carriers, decks = [], []
+    for carrier in state.units_of(power, having="berths") if moving else ():
+        zones = carrier_range(terrain, carrier, combat) & wanted
+        if zones and (berths := own_room(state, carrier)) > 0:
+            room[carrier.space] = max(0, room.get(carrier.space, 0) - berths)
+            carriers.append(carrier)
+            decks.append(Deck(berths, tuple(zones), carrier.space))
+    if promise := state.first("promised-berths", power):
+        decks += [Deck(berths, tuple(promise.zones & wanted), None) for berths in promise.berths]
+    found = best_berthing(choices, room, decks, lambda zones: not zones or promise.fits(zones))
+    for carrier, deck, zone in zip_longest(carriers, decks, found.decks):
+        if zone is not deck.home and carrier:
+            plan.voyages[carrier] = zone
+        elif zone is not deck.home:
+            plan.promised.append((zone, deck.berths))
+    return found.aircraft, found.doubtful
 
 
 def lost_aircraft(state: State, combat: bool, moving: bool) -> list[Unit]:
@@ -171,10 +143,11 @@ def lost_aircraft(state: State, combat: bool, moving: bool) -> list[Unit]:
 
 
 def check_landings(before: State, after: State, *, combat: bool = False, moving: bool = True) -> None:
-    """Refuse an action that leaves more aircraft with nowhere to land than there were."""
-    lost = lost_aircraft(after, combat, moving)
-    if lost and len(lost) > len(lost_aircraft(before, combat, moving)):
-        raise after.refusal("no-landing", "air-landing", f"{whereabouts(lost)} would have nowhere to land")
+    """Refuse an action that is proved to leave more aircraft with nowhere to land than there were."""
+    if lost := lost_aircraft(after, combat, moving):
+        earlier = plan_landings(before, combat=combat, moving=moving)
+        if len(lost) > len(earlier.lost) + len(earlier.doubtful):
+            raise after.refusal("no-landing", "air-landing", f"{whereabouts(lost)} would have nowhere to land")
 
 
 def doomed_aircraft(state: State) -> list[Unit]:

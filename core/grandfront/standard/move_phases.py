@@ -11,7 +11,7 @@ from grandfront.standard.landing import Plan, crash_unlanded, lost_aircraft, pla
 from grandfront.standard.move_answers import move_answers
 from grandfront.standard.moves import commit, fly, move, sail
 from grandfront.standard.purpose import check_none_idle, idle_units, recall
-from grandfront.standard.reports import whereabouts
+from grandfront.standard.reports import report_move, whereabouts
 from grandfront.standard.terrain import Terrain, steps_left
 from grandfront.standard.trips import Trip
 
@@ -81,10 +81,12 @@ class CombatMove(_Move):
         return None
 
 
-def _airborne(state: State) -> list[Unit]:
-    """The aircraft that would be lost if the move ended now, provided that more of them can be saved."""
-    exposed = lost_aircraft(state, False, False)
-    return exposed if exposed and len(exposed) > len(plan_landings(state).lost) else []
+def _rescue(state: State) -> Plan | None:
+    """The way to land aircraft that would be lost if the move ended now, if any of them may yet be saved."""
+    if exposed := lost_aircraft(state, False, False):
+        plan = plan_landings(state)
+        return plan if len(plan.lost) < len(exposed) else None
+    return None
 
 
 def _airfield_for(terrain: Terrain, unit: Unit) -> Space | None:
@@ -106,6 +108,8 @@ def _carry_out(state: State, plan: Plan) -> None:
         if zone is not unit.space:
             _send(state, unit, zone)
         unit.mark("halted")
+    for unit in plan.doubtful:
+        _give_benefit_of_doubt(state, unit)
     for carrier, zone in plan.voyages.items():
         for unit in state.units(carrier.space, carrier.owner):
             if unit.type.domain == "air" and (airfield := _airfield_for(Terrain(state, unit.owner), unit)):
@@ -113,26 +117,37 @@ def _carry_out(state: State, plan: Plan) -> None:
         _send(state, carrier, zone)
 
 
+def _give_benefit_of_doubt(state: State, unit: Unit) -> None:
+    """An aircraft that is not proved lost goes to the nearest airfield, however far that is."""
+    terrain, start = Terrain(state, unit.owner), unit.space
+    distances = terrain.flights(start)
+    if goal := min(terrain.airfields & distances.reached, key=distances.__getitem__, default=None):
+        state.relocate(unit, goal)
+        text = f"The fleet is too large to search, so 1 {unit.type} from {start} is allowed to land in {goal}."
+        report_move(state, unit.owner, [unit], [start, goal], text)
+    unit.mark("halted")
+
+
 def _land(state: State, power: Power, _order: Order) -> None:
-    if not _airborne(state):
+    if not (plan := _rescue(state)):
         raise state.refusal("nothing-to-do", "air-landing", "no aircraft needs to move in order to land")
-    _carry_out(state, plan_landings(state))
+    _carry_out(state, plan)
     terrain = Terrain(state, power)
-    exposed = plan_landings(state, moving=False).lost
+    exposed = lost_aircraft(state, False, False)
     # Others may have to give up their berths.
     for unit in dict.fromkeys([*exposed, *state.units_of(power, domain="air")]):
         if unit.space not in terrain.airfields and (airfield := _airfield_for(terrain, unit)):
-            if unit not in exposed and not _airborne(state):
+            if unit not in exposed and len(lost_aircraft(state, False, False)) <= len(plan.lost):
                 return
             _send(state, unit, airfield)
-    # A plan cut short by its budget may leave some that a later search could save. The phase must still end.
-    state["closed"] = bool(_airborne(state))
 
 
 def _end_noncombat_move(state: State, _power: Power, _order: Order) -> None:
-    if airborne := _airborne(state):
-        reason = f"{whereabouts(airborne)} can still be saved: move, or say land"
-        raise state.refusal("must-land", "air-landing", reason)
+    if plan := _rescue(state):
+        exposed = lost_aircraft(state, False, False)
+        if len(exposed) > len(plan.lost) + len(plan.doubtful):
+            reason = f"{whereabouts(exposed)} can still be saved: move, or say land"
+            raise state.refusal("must-land", "air-landing", reason)
     check_duties(state, combat=False)
     state["closed"] = 1
 
@@ -140,7 +155,7 @@ def _end_noncombat_move(state: State, _power: Power, _order: Order) -> None:
 def _usual_noncombat_move(state: State) -> str | Mapping[str, Any]:
     if duty := next_duty(state, combat=False):
         return duty.action
-    return "land" if _airborne(state) else "done"
+    return "land" if _rescue(state) else "done"
 
 
 class NoncombatMove(_Move):

@@ -77,8 +77,8 @@ def _place(state: State, power: Power, order: Order) -> None:
         check_landings(before.copy(), state, moving=False)
 
 
-def _promised(state: State) -> list[Space]:
-    """The zones in which aircraft wait for a bought carrier."""
+def _promised(state: State) -> list[tuple[Space, int]]:
+    """The zones in which aircraft wait for a bought carrier, and the berths that it must have."""
     return plan_landings(state, moving=False).promised if state.rules.handlers["promised-berths"] else []
 
 
@@ -119,8 +119,8 @@ def _next_placement(state: State) -> Action | None:
         return None
     factories = Factories(state)
     waiting.sort(key={kind: -state.stats(power, kind).cost for kind in set(waiting)}.__getitem__)
-    for zone in _promised(state):
-        carrier = max(waiting, key=lambda kind: state.stats(power, kind).berths)
+    for zone, berths in _promised(state):
+        carrier = next(kind for kind in waiting if state.stats(power, kind).berths == berths)
         return action("place", {"units": {carrier: 1}, "in": zone})
     for kind in waiting:
         if kind.domain == "fixed" and (plots := building_sites(state, kind)):
