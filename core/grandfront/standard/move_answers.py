@@ -9,7 +9,7 @@ from grandfront.plugin import Answer, Army, OneOf, Power, Space, State, Unit, Un
 from grandfront.standard.destinations import blitzes, destinations
 from grandfront.standard.purpose import is_leaving
 from grandfront.standard.terrain import Terrain, steps_left
-from grandfront.standard.transports import may_board, may_offload, open_ships, room_in
+from grandfront.standard.transports import may_board, may_offload, open_ships, restowing, room_in
 
 MUST_LAND = "All aircraft must keep a place to land."
 
@@ -29,16 +29,28 @@ def _caveat(terrain: Terrain, kind: UnitType, combat: bool) -> str:
     return "Ships that move must end in an attack or a landing." if kind.domain == "sea" and combat else ""
 
 
+def _most_aboard(terrain: Terrain, zone: Space, combat: bool, units: list[Unit]) -> int:
+    """How many of these like units could board."""
+    ships, stats = open_ships(terrain, zone, combat), units[0].stats
+    most = min(len(units), sum(max(0, room_in(ship)) // stats.bulk for ship in ships))
+    if getattr(stats, "per_transport", 0):
+        most = 0
+    elif not any(ship.has("loaded") for ship in ships):
+        return most
+    while most < len(units) and restowing(terrain, zone, combat, dict.fromkeys(units[: most + 1], ships)):
+        most += 1
+    return most
+
+
 def _loads(terrain: Terrain, combat: bool) -> Iterator[Answer]:
     state = terrain.state
     for zone in state.spaces_with(terrain.friends, having="holds"):
-        rooms = [room_in(ship) for ship in open_ships(terrain, zone, combat)]
-        for coast in (space for space in zone.neighbours if space.kind == "land" and rooms):
-            able = [unit for unit in state.units(coast, terrain.power) if unit.type.domain == "land"]
-            for kind, count in army_of(unit for unit in able if may_board(unit, combat)).items():
-                stats = state.stats(terrain.power, kind)
-                if zone in terrain.allowed(state.world.sea, stats, combat, coast):
-                    most = min(count, sum(room // stats.bulk for room in rooms))
+        for coast in (space for space in zone.neighbours if space.kind == "land"):
+            troops = [unit for unit in state.units(coast, terrain.power) if unit.type.domain == "land"]
+            able = [unit for unit in troops if may_board(unit, combat)]
+            for kind in army_of(able):
+                if zone in terrain.allowed(state.world.sea, state.stats(terrain.power, kind), combat, coast):
+                    most = _most_aboard(terrain, zone, combat, [unit for unit in able if unit.type is kind])
                     yield Answer({"units": Army({kind: most}), "from": coast, "to": zone})
 
 

@@ -18,10 +18,12 @@ from grandfront.kernels.units cimport (
     traits_of,
     type_of,
     units_in,
+    units_marked,
 )
 from grandfront.standard.carriers cimport shipmates
 
 from grandfront.standard.routes import check_may_attack
+from grandfront.standard.stowage import pack
 
 
 cdef inline long per_transport(Unit unit) except? -1:
@@ -40,14 +42,6 @@ cpdef long room_in(Unit ship) except? -1:
     return room
 
 
-cdef bint fits(Unit unit, Unit ship) except -1:
-    if not per_transport(unit):
-        return 0 < traits_of(unit).bulk <= room_in(ship)
-    cargo = cargo_of(ship)
-    is_alike = all([type_of(each) is type_of(unit) for each in cargo])
-    return traits_of(ship).holds and len(cargo) < per_transport(unit) and is_alike
-
-
 cdef list by_rank(list units, list ranks):
     """The least first, and otherwise as they are."""
     return [row[2] for row in sorted([(ranks[at], at, units[at]) for at in range(len(units))])]
@@ -62,19 +56,19 @@ cdef list named_first(list units, using):
     return named + others
 
 
+cdef dict freight_of(ships, leaving):
+    return {ship: [unit for unit in cargo_of(<Unit?> ship) if is_freight(unit) and unit not in leaving] for ship in ships}
+
+
 @cython.binding(True)
 cpdef stow(state, units, ships):
-    """Put the bulkiest units aboard first, each on the first ship with room. Return whether all fit."""
-    cdef list load = list(units)
-    for unit in by_rank(load, [-traits_of(<Unit?> unit).bulk for unit in load]) if len(load) > 1 else load:
-        for ship in ships:
-            if fits(<Unit?> unit, <Unit?> ship):
-                unit.aboard = ship
-                break
-        else:
-            unit.aboard = None
-            return False
-    return True
+    """Put units aboard, filling the first ships first. Return whether all fit; if not, none is put aboard."""
+    cdef list fleet = list(ships)
+    cdef dict cargo = dict.fromkeys(units, fleet)
+    berths = pack(cargo, freight_of(fleet, cargo))
+    for unit, ship in (berths or {}).items():
+        unit.aboard = ship
+    return berths is not None
 
 
 cdef bint has_second_phase(Unit ship) except -1:
@@ -122,6 +116,45 @@ cpdef list open_ships(Ground terrain, zone, bint combat):
     return [ship for ship in ships if owner_of(ship) in owners and may_load(terrain, ship, combat)]
 
 
+cdef bint could_have_boarded(Ground terrain, Unit unit, Unit ship) except -1:
+    """Whether cargo that was loaded in this phase might as well have gone on another ship in its zone."""
+    if unit.target and (ship.owner is not terrain.power or ship.target not in (None, unit.target)):
+        return False
+    for zone in (ship.space, ship.came_from, ship.origin):
+        if zone in unit.origin.neighbours and (zone not in terrain.blocked or traits_of(ship).loads_under_fire):
+            return True
+    return False
+
+
+cpdef dict restowing(Ground terrain, zone, bint combat, dict cargo):
+    """A ship for each unit of `cargo`, from those that it lists, and for whatever has boarded in this phase.
+
+    So the order in which troops are loaded does not matter. None if they cannot all fit.
+    """
+    cdef list ships = open_ships(terrain, zone, combat)
+    cdef dict choices = {}
+    for unit in units_marked(terrain.state, "loaded", zone, terrain.power):
+        if unit.aboard in ships and is_freight(unit) and unit.origin:
+            choices[unit] = [ship for ship in ships if ship == unit.aboard or could_have_boarded(terrain, unit, ship)]
+    for unit, wanted in cargo.items():
+        choices[unit] = [ship for ship in wanted if ship in choices.get(unit, ships)]
+    return pack(choices, freight_of(ships, choices))
+
+
+cdef bint restow(Ground terrain, zone, bint combat, dict cargo) except -1:
+    cdef dict berths = restowing(terrain, zone, combat, cargo)
+    for unit in berths or ():
+        if unit.aboard:
+            unit.aboard.unmark("loaded")
+    for unit, ship in berths.items() if berths else ():
+        unit.aboard = ship
+        set_flag(ship, "loaded")
+        if unit.target:
+            ship.target = unit.target
+            set_flag(ship, "halted")
+    return berths is not None
+
+
 cdef refuse(state, code, reason):
     return state.refusal(code, "transports", reason)
 
@@ -157,7 +190,7 @@ cdef list load(Ground terrain, Trip trip, army, zone):
     if len(ships) > 1:
         ranks = [(ship.owner is not power, -steps_left(ship, combat), room_in(ship)) for ship in ships]
         ships = by_rank(ships, ranks)
-    if not stow(state, units, ships):
+    if not (stow(state, units, ships) or restow(terrain, zone, combat, dict.fromkeys(units, ships))):
         reason = f"the transports in {zone} that may still load have no room for {army_text(army)}"
         raise refuse(state, "no-room", reason)
     advance(state, units, [zone])
@@ -178,7 +211,7 @@ cdef tuple merit(Unit ship, list hold, dict wanted, Trip trip):
 
 
 cdef list choose_cargo(Ground terrain, Trip trip, army):
-    """The cargo for an order, from as few transports as will do."""
+    """The cargo for an order, from as few transports as will do; None if there is too little."""
     cdef dict holds = {}, wanted = dict(army)
     cdef list chosen = []
     cdef Unit unit
@@ -195,14 +228,26 @@ cdef list choose_cargo(Ground terrain, Trip trip, army):
             if wanted[type_of(unit)]:
                 wanted[type_of(unit)] -= 1
                 chosen.append(unit)
-    for kind, count in wanted.items():
-        if count:
-            raise cannot_offload(terrain, trip, kind, army)
-    return chosen
+    return None if any(wanted.values()) else chosen
 
 
-cdef cannot_offload(terrain, trip, kind, army):
+cdef bint regroup(Ground terrain, Trip trip, army) except -1:
+    """Shift troops that boarded in this phase onto ships that are still free to land them at the goal."""
+    cdef list ships = [ship for ship in open_ships(terrain, trip.start, trip.combat) if ship.owner is terrain.power]
+    cdef list free = [ship for ship in ships if ship.target in (None, trip.goal)], units = []
+    for kind, count in army.items():
+        waiting = [unit for unit in units_in(terrain.state, trip.start, terrain.power, kind) if not unit.target]
+        bound = [unit for unit in waiting if unit.aboard not in free]
+        missing = count - len(waiting) + len(bound)
+        units += [unit for unit in bound if unit.aboard in ships and has_flag(unit, "loaded")][:max(0, missing)]
+        units += [unit for unit in waiting if unit.aboard in free and has_flag(unit, "loaded")][:count]
+    return bool(units) and restow(terrain, trip.start, trip.combat, dict.fromkeys(units, free))
+
+
+cdef cannot_offload(terrain, trip, army):
     state, zone, goal = terrain.state, trip.start, trip.goal
+    able = army_of([unit for unit in state.units(zone, terrain.power) if may_offload(terrain, unit, goal, trip.combat)])
+    kind = [kind for kind, count in army.items() if able.get(kind, 0) < count][0]
     cargo = [unit for unit in state.units(zone, terrain.power, type=kind) if not unit.target]
     if len(cargo) < army[kind]:
         return refuse(state, "not-enough-units", f"{terrain.power} has {len(cargo)} {kind} to offload in {zone}")
@@ -230,6 +275,10 @@ cdef list offload(Ground terrain, Trip trip, army):
     if goal not in terrain.passable:
         raise state.refusal("impassable", "impassable", f"{terrain.power} cannot enter {goal}")
     units = choose_cargo(terrain, trip, army)
+    if units is None:
+        refusal = cannot_offload(terrain, trip, army)
+        if not regroup(terrain, trip, army) or (units := choose_cargo(terrain, trip, army)) is None:
+            raise refusal
     for unit in units:
         ship = unit.aboard
         ship.target = unit.target = goal
@@ -247,7 +296,13 @@ cpdef go_ashore(state, Unit unit):
 
 def stow_at_set_up(state):
     """Land units that a set-up or position puts at sea go aboard their side's transports, their own first."""
-    afloat = [unit for unit in state.units() if unit.type.domain == "land" and unit.space.kind == "sea"]
-    for unit in by_rank(afloat, [-unit.stats.bulk for unit in afloat]):
-        ships = [ship for ship in state.units(unit.space) if ship.owner in shipmates(state, unit.owner)]
-        stow(state, [unit], by_rank(ships, [ship.owner is not unit.owner for ship in ships]))
+    cdef dict fleets = {}
+    for unit in state.units():
+        if unit.type.domain == "land" and unit.space.kind == "sea":
+            fleets.setdefault((unit.space, shipmates(state, unit.owner)), []).append(unit)
+    for (zone, owners), afloat in fleets.items():
+        ships = [ship for ship in state.units(zone) if ship.owner in owners]
+        for owner in owners:
+            stow(state, [unit for unit in afloat if unit.owner is owner], [s for s in ships if s.owner is owner])
+        if not stow(state, [unit for unit in afloat if not unit.aboard], ships):
+            stow(state, afloat, ships)
