@@ -3,6 +3,7 @@
 from grandfront.plugin import Rule
 from grandfront.standard import assaults, boarding, common, overbuying
 from grandfront.standard.capture import capture
+from grandfront.standard.combat import retreat_routes
 from grandfront.standard.common import configure
 from grandfront.standard.factories import Line, bought, homeland
 from grandfront.standard.fronts import Front, attackers_in, defenders_in
@@ -34,6 +35,7 @@ __all__ = [
     "fly_units",
     "homeland",
     "report_move",
+    "retreat_routes",
     "standard_rule",
     "steps_left",
     "stow",

@@ -19,6 +19,7 @@ from grandfront.kernels.program cimport (
     RETREATED,
     SALVO,
     SHIFT,
+    STALEMATE,
     UNDECIDED,
     Program,
     Tables,
@@ -115,6 +116,23 @@ cdef class Played:
                 if self.outcome == UNDECIDED:
                     self.outcome = next_op(&self.field)
         return t.op[self.field.op].kind if self.outcome == UNDECIDED else None
+
+    def seek_last_retreat(self):
+        """In a battle that has come to a stalemate, go to the round's retreat. Return whether there is one."""
+        cdef const Tables *t = self.field.tables
+        cdef int op
+        cdef bint has_begun = self.field.round > 1 or self.field.op > 0
+        if not (has_begun and self.outcome == STALEMATE and t.op[self.field.op].kind == CHECK):
+            return False
+        for op in range(self.field.op, t.ops):
+            if t.op[op].kind == RETREAT and holds(&self.field, t.op[op].test):
+                self.field.op = op
+                return True
+        return False
+
+    def stays_in_stalemate(self):
+        """Whether the retreat that was just answered was the last chance of one."""
+        return self.field.tables.op[self.field.op].kind == RETREAT and verdict(&self.field) == STALEMATE
 
     cpdef finish_op(self):
         """Leave the current op. Hits that found no victim are wasted."""

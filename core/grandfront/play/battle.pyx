@@ -17,7 +17,7 @@ from grandfront.play.field cimport Field, store_roster
 from grandfront.play.volleys cimport fire
 
 from grandfront.errors import GrandfrontError
-from grandfront.play.choices import ask_to_choose, ask_to_leave, ask_to_retreat
+from grandfront.play.choices import ask_after_stalemate, ask_to_choose, ask_to_leave, ask_to_retreat
 from grandfront.play.foundation import BATTLE_FLAGS
 from grandfront.play.outcomes import BattleResult
 from grandfront.play.targeting import ask_for_targets
@@ -76,6 +76,8 @@ cdef resume_battle(Situation state):
     """Return a question, or None once the battle is over."""
     cdef Field field = Field(state)
     if number_in(state, "battle_answered", None):
+        if field.played.stays_in_stalemate():
+            return finish(field)
         field.played.finish_op()
     cdef bint fired = field.is_after_dice()
     cdef int kind
@@ -91,8 +93,10 @@ cdef resume_battle(Situation state):
             field.pause()
             return question
         field.played.finish_op()
-    finish(field)
-    return None
+    if field.played.seek_last_retreat() and (question := ask_after_stalemate(field)) is not None:
+        field.pause()
+        return question
+    return finish(field)
 
 
 def clear_battle(Situation state not None):

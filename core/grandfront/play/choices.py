@@ -125,6 +125,11 @@ def ask_to_retreat(field: Field) -> Question | None:
     return Question(field.commander(units), "retreat", prompt, _RETREAT_VERBS, "stay", field.space)
 
 
+def ask_after_stalemate(field: Field) -> Question | None:
+    """Aircraft leave in any case, so only ships and troops have a choice."""
+    return ask_to_retreat(field) if _routes(field) else None
+
+
 def _retreat_answers(state: State, _power: Power) -> Iterator[Answer]:
     routes = _routes(Field(state))
     yield Answer({"to": OneOf(routes)} if routes else {})
@@ -140,12 +145,17 @@ def _retreat(state: State, power: Power, order: Order) -> None:
             reason = "only aircraft can break off here, and they name no space: they land later"
         raise state.refusal("bad-retreat", _step(field).author.name, reason)
     _apply(field, units)
+    troops = [unit for unit in units if goal and unit.type.domain != "air"]
+    aircraft = [unit for unit in units if unit not in troops]
     for unit in units:
         unit.mark("retreated")
-        if goal and unit.type.domain != "air":
-            state.relocate(unit, goal)
-    text = f"{power} retreats {army_text(army_of(units))}{f' to {goal}' if goal else ''}."
-    state.emit("retreat", text, power=power, space=field.space, to=goal, units=army_of(units))
+    for unit in troops:
+        state.relocate(unit, goal)
+    # Aircraft stay over the battle until they land, so they are told of apart.
+    for party, to in ((troops, goal), (aircraft, None)):
+        if army := army_of(party):
+            text = f"{power} retreats {army_text(army)}{f' to {to}' if to else ''}."
+            state.emit("retreat", text, power=power, space=field.space, to=to, units=army)
 
 
 RETREAT = Verb(

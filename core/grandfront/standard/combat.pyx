@@ -1,9 +1,10 @@
 # cython: nonecheck=True, allow_none_for_extension_args=False
 """The combat phase: the mover fights its battles one at a time."""
 
+cimport cython
+
 from grandfront.kernels.changes cimport pass_turn_to
 from grandfront.kernels.position cimport DAMAGE, Unit
-from grandfront.kernels.sets cimport SpaceSet
 from grandfront.kernels.situation cimport Situation
 from grandfront.kernels.slots cimport item_in, number_in, set_item, set_number
 from grandfront.kernels.traits cimport AIR, LAND
@@ -43,13 +44,16 @@ cdef list on_the_surface(list units):
     return [unit for unit in units if traits_of(<Unit?> unit).domain != AIR]
 
 
-cdef list retreat_routes(Situation state, space, list attackers):
+@cython.binding(True)  # it is public, so it must show its signature
+def retreat_routes(Situation state not None, space, attackers):
+    """The spaces to which these units may retreat from a battle."""
     terrain = Terrain(state, item_in(state, "turn", None))
-    entered = SpaceSet(state.layout.spaces, [unit.came_from for unit in on_the_surface(attackers) if unit.came_from])
+    entered = state.world.set_of([unit.came_from for unit in on_the_surface(list(attackers)) if unit.came_from])
     if space.kind == "land":
         return list(entered & terrain.friendly)
     clear = (entered & state.fixtures.sea) - terrain.blocked
-    return [zone for zone in clear if not number_in(state, "fought_over", zone)]
+    # A zone that was cleared this turn is no way back. Only a zone that was never hostile has a stance.
+    return [zone for zone in clear if not number_in(state, "fought_over", zone) or number_in(state, "stance", zone)]
 
 
 cpdef begin_raid(Situation state, space):
