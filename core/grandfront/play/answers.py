@@ -1,6 +1,6 @@
 """Descriptions of legal answers, from which a frontend draws a form and a bot draws a move."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from random import Random
@@ -47,13 +47,25 @@ class Number:
 
 @dataclass(frozen=True)
 class Army:
-    """Up to `most` of each type, with a total in the range `total` and a price within `budget`."""
+    """Up to `most` of each type, with a total in the range `total` and a price within `budget`.
+
+    Where a discount or a surcharge sets `prices` aside, `bills` lists what 1, 2 and so on of that type cost in all.
+    """
 
     most: Mapping[UnitType, int]
     _: KW_ONLY
     total: Number | None = None
     prices: Mapping[UnitType, Mapping[Resource, int]] = field(default_factory=dict)
     budget: Mapping[Resource, int] = field(default_factory=dict)
+    bills: Mapping[UnitType, Sequence[Mapping[Resource, int]]] = field(default_factory=dict)
+
+    def _cost(self, army: Mapping[UnitType, int], resource: Resource) -> int:
+        return sum(
+            self.bills[kind][count - 1].get(resource, 0)
+            if kind in self.bills
+            else self.prices.get(kind, {}).get(resource, 0) * count
+            for kind, count in army.items()
+        )
 
     @property
     def _total(self) -> Number:
@@ -65,25 +77,22 @@ class Army:
 
     def to_json(self) -> dict[str, Any]:
         most = {kind: count for kind, count in self.most.items() if count}
-        priced = {"prices": {kind: self.prices[kind] for kind in most}, "budget": self.budget} if self.prices else {}
+        priced: dict[str, Any] = {}
+        if self.prices:
+            priced = {"prices": {kind: self.prices[kind] for kind in most}, "budget": self.budget}
+        if bills := {kind: self.bills[kind] for kind in most if kind in self.bills}:
+            priced["bills"] = bills
         total = {"least": self._total.least, "most": self._total.most}
         return plain({"type": "army", "most": most, "total": total, **priced})
 
     def sample(self, rng: Random) -> dict[UnitType, int]:
         army: dict[UnitType, int] = {}
-        left = dict(self.budget)
         for _ in range(self._total.sample(rng)):
-            open_kinds = [
-                kind
-                for kind, most in self.most.items()
-                if army.get(kind, 0) < most and all(left[key] >= n for key, n in self.prices.get(kind, {}).items())
-            ]
-            if not open_kinds:
+            larger = (army | {kind: army.get(kind, 0) + 1} for kind in self.most if army.get(kind, 0) < self.most[kind])
+            within = [each for each in larger if all(self._cost(each, key) <= n for key, n in self.budget.items())]
+            if not within:
                 break
-            kind = rng.choice(open_kinds)
-            army[kind] = army.get(kind, 0) + 1
-            for resource, amount in self.prices.get(kind, {}).items():
-                left[resource] -= amount
+            army = rng.choice(within)
         return army
 
 

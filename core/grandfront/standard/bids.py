@@ -21,7 +21,7 @@ from grandfront.plugin import (
 )
 from grandfront.standard.factories import built_on
 from grandfront.standard.limits import tightest
-from grandfront.standard.purchase import affordable, charge, for_sale, most_allowed
+from grandfront.standard.purchase import affordable, bill_for, charge, for_sale
 from grandfront.standard.terrain import Terrain
 
 OPTIONS = (
@@ -66,10 +66,7 @@ class Bidding(Phase):
     def _place(self, state: State, power: Power, order: Order) -> None:
         army: Mapping[UnitType, int] = order["units"]
         space: Space = order["in"]
-        cost, left = (
-            sum(state.stats(power, kind).cost * count for kind, count in army.items()),
-            state["bid_left", power],
-        )
+        cost, left = bill_for(state, power, army)[state.world.resources[0]], state["bid_left", power]
         if cost > left:
             raise state.refusal("cannot-afford", "bids", f"that costs {cost}, and {left} of the bid is left")
         for kind, count in army.items():
@@ -86,12 +83,9 @@ class Bidding(Phase):
             unit.mark("new")
 
     def _answers(self, state: State, power: Power) -> Iterator[Answer]:
-        budget = {resource: state.cash(power, resource) for resource in state.world.resources}
-        budget[state.world.resources[0]] = state["bid_left", power]
-        allowed = most_allowed(state, power)
         caveat = "Other rules may limit what is placed." if state.rules.handlers["placement-limits"] else ""
         for kind, price in for_sale(state, power).items():
-            army = affordable({kind: price}, budget, allowed)
+            army = affordable(state, power, {kind: price}, state["bid_left", power])
             if self.bid_one_per_space or kind.domain == "fixed":
                 army = replace(army, total=Number(1, 1))
             yield Answer({"units": army, "in": OneOf(self._sites(state, power, kind))}, caveat=caveat)

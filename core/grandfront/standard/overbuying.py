@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from grandfront.plugin import Power, Rule, State, UnitType, army_text
 from grandfront.standard.factories import Factories, bought, building_sites
+from grandfront.standard.purchase import bill_for
 
 
 def _check_room(state: State, power: Power, _army: Mapping[UnitType, int]) -> None:
@@ -22,8 +23,10 @@ def _check_room(state: State, power: Power, _army: Mapping[UnitType, int]) -> No
 
 
 def _refund(state: State, power: Power, army: Mapping[UnitType, int]) -> None:
-    for resource in state.world.resources:
-        paid = sum(state.stats(power, kind).price.get(resource, 0) * count for kind, count in army.items())
+    """What the units would cost by themselves, so that a discount is not paid out as well."""
+    unbought = state.copy()
+    unbought.clear("bought")
+    for resource, paid in bill_for(unbought, power, army).items():
         state.earn(power, paid, f"back for {army_text(army)}", resource)
 
 

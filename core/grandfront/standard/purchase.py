@@ -1,8 +1,9 @@
 """The purchase phase."""
 
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 
-from grandfront.plugin import DONE, Answer, Army, Number, Order, Phase, Power, Question, State, UnitType, Verb
+from grandfront.plugin import DONE, Answer, Army, Order, Phase, Power, Question, State, UnitType, Verb
 from grandfront.rules.names import MOST_UNITS, army_text
 from grandfront.rules.world import Resource
 
@@ -26,21 +27,7 @@ def most_allowed(state: State, power: Power) -> dict[UnitType | None, int]:
     return most
 
 
-def affordable(
-    prices: Mapping[UnitType, Mapping[Resource, int]],
-    budget: Mapping[Resource, int],
-    allowed: Mapping[UnitType | None, int],
-) -> Army:
-    most = {
-        kind: min(
-            allowed.get(kind, MOST_UNITS), *(budget[resource] // amount for resource, amount in price.items() if amount)
-        )
-        for kind, price in prices.items()
-    }
-    return Army(most, prices=prices, budget=budget)
-
-
-def _bill(state: State, power: Power, army: Mapping[UnitType, int]) -> dict[Resource, int]:
+def bill_for(state: State, power: Power, army: Mapping[UnitType, int]) -> dict[Resource, int]:
     bill = dict.fromkeys(state.world.resources, 0)
     for kind, count in army.items():
         for resource, amount in state.stats(power, kind).price.items():
@@ -50,8 +37,28 @@ def _bill(state: State, power: Power, army: Mapping[UnitType, int]) -> dict[Reso
     return bill
 
 
+def affordable(state: State, power: Power, prices: Mapping[UnitType, Mapping[Resource, int]], money: int) -> Army:
+    """What a power may buy of these types, with so much of the main resource."""
+    allowed, main = most_allowed(state, power), state.world.resources[0]
+    budget = {each: state.cash(power, each) for each in state.world.resources} | {main: min(money, allowed[None])}
+    most, bills = {}, {}
+    for kind, price in prices.items():
+        limit = allowed.get(kind, MOST_UNITS)
+        most[kind] = min(limit, *(budget[resource] // amount for resource, amount in price.items() if amount))
+        if state.rules.handlers["bill"]:
+            costs = (bill_for(state, power, {kind: count}) for count in range(1, limit + 1))
+            # It looks past the budget, since a discount on a large order can bring the bill back within it.
+            billed = list(takewhile(lambda bill: all(bill[each] <= 2 * budget[each] for each in bill), costs))
+            while billed and any(billed[-1][each] > budget[each] for each in budget):
+                billed.pop()
+            most[kind] = len(billed)
+            if any(bill[main] != count * price.get(main, 0) for count, bill in enumerate(billed, 1)):
+                bills[kind] = billed
+    return Army(most, prices=prices, budget=budget, bills=bills)
+
+
 def charge(state: State, power: Power, army: Mapping[UnitType, int], rule: str) -> None:
-    bill = _bill(state, power, army)
+    bill = bill_for(state, power, army)
     for limit in state.gather("purchase-limits", power):
         if (army.get(limit.kind, 0) if limit.kind else bill[state.world.resources[0]]) > max(0, limit.most):
             raise state.refusal("over-limit", limit.rule, limit.reason)
@@ -75,20 +82,10 @@ def _buy(state: State, power: Power, order: Order) -> None:
 
 
 def _answers(state: State, power: Power) -> Iterator[Answer]:
-    budget = {resource: state.cash(power, resource) for resource in state.world.resources}
-    caveat = "Other rules may limit what is bought." if state.rules.handlers["purchased"] else ""
-    allowed = most_allowed(state, power)
-    budget[state.world.resources[0]] = allowed[None]
-    army = affordable(for_sale(state, power), budget, allowed)
-    yield Answer({"units": army}, caveat=caveat)
-    # A discount can put more within reach than the list prices do.
-    for kind, listed in army.most.items() if state.rules.handlers["bill"] else ():
-        most = listed
-        while most < allowed.get(kind, MOST_UNITS) and all(
-            cost <= budget[each] for each, cost in _bill(state, power, {kind: most + 1}).items()
-        ):
-            most += 1
-        yield Answer({"units": Army({kind: most}, total=Number(listed + 1, most))}, caveat=caveat)
+    army = affordable(state, power, for_sale(state, power), state.cash(power))
+    # A rule may refuse a purchase, or price a mix of types at more than its parts.
+    is_limited = state.rules.handlers["purchased"] or state.rules.handlers["bill"]
+    yield Answer({"units": army}, caveat="Other rules may limit what is bought." if is_limited else "")
 
 
 BUY = Verb(

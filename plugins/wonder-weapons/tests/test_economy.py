@@ -100,7 +100,7 @@ def test_resistance_takes_the_doubled_income_too(income):
 @pytest.mark.rule("fanaticism-d")
 def test_the_treasury_is_destroyed_with_the_capital(armed):
     scene = armed("USSR: fanaticism", "Germany", "combat-move", {"West Russia": "Germany: 1 tank"})
-    scene.play("move 1 tank from West Russia to Russia")
+    scene.play("move 1 tank from West Russia to Russia", "done")
     assert (scene.view.cash("USSR"), scene.view.cash("Germany")) == (0, 40)
 
 
@@ -114,3 +114,11 @@ def test_the_cheapest_army_counts_the_discount_on_infantry(rules):
     best = rules.cheapest_army("4 inf", 0.9, units=["inf", "art", "tank"], **techs)
     assert (best.cost, best.proven) == (min(costs), True)
     assert best.units["infantry"] >= 2  # or there would be no discount
+
+
+@pytest.mark.rule("production-technology")
+def test_two_infantry_for_five_is_offered(armed):
+    scene = armed("UK: production-technology", "UK", "purchase", {"United Kingdom": "UK: 1 factory"}, cash={"UK": 20})
+    field = next(each for each in scene.decision.answers if each["do"] == "buy")["fields"]["units"]
+    assert field["most"]["infantry"] == 8
+    assert [bill["IPC"] for bill in field["bills"]["infantry"]] == [3, 5, 8, 10, 13, 15, 18, 20]
