@@ -282,8 +282,11 @@ cdef class Ground:
             open_land = (self.friendly - self.infiltrated) | transit
             return open_land, open_land, fixtures.nowhere, ()
         through = (self.held - self.infiltrated) | transit
-        if stats.blitz or stats.follows_blitz:
-            through |= (self.contested if stats.blitz else self.friendly) - self.obstructed
+        if stats.blitz:
+            through |= self.contested - self.obstructed
+        elif stats.follows_blitz:
+            led = self.hostile & spaces_holding(self.state, self.state.kinds(self.friends, "blitz", None), 0)
+            through |= (self.friendly | led) - self.obstructed
         # Of two equal routes a tank takes the one that captures something.
         return self.friendly | self.hostile | transit, through, self.held | transit, ()
 

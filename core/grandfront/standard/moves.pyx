@@ -27,6 +27,7 @@ from grandfront.standard.carriers cimport all_can_land, take_along
 from grandfront.standard.transports cimport load, offload
 from grandfront.standard.trips cimport Trip, find_route, trip_of
 
+from grandfront.standard.blitz import blitzed
 from grandfront.standard.capture import capture
 from grandfront.standard.landing import berth_zones, check_landings
 from grandfront.standard.purpose import has_purpose
@@ -155,20 +156,17 @@ cdef bint touches(spaces, start, list route) except -1:
 
 
 cdef list march(Ground terrain, Trip trip, army):
-    cdef list parties = pick(terrain, trip, army, False), blitzed = []
+    cdef list parties = pick(terrain, trip, army, False), taken = []
     cdef Party party
     for party in parties:
         if trip.combat and not touches(terrain.contested, trip.start, party.route):
             hint = "; to blitz on the way, name the territory after via" if party.stats.blitz else ""
             reason = f"{trip.goal} is friendly, and a combat move must attack or capture{hint}"
             raise terrain.state.refusal("no-attack", "combat-moves", reason)
-        # Only a blitz captures at once. Other units take an empty territory in the combat phase.
-        if party.stats.blitz:
-            for space in party.route:
-                if space in terrain.hostile and space not in terrain.obstructed and space not in blitzed:
-                    blitzed.append(space)
+        if trip.combat and (party.stats.blitz or party.stats.follows_blitz):
+            taken += blitzed(terrain, party.units[0], party.route)
     moved = travel(terrain, trip, parties, "moves")
-    for space in blitzed:
+    for space in dict.fromkeys(taken) if taken else ():
         capture(terrain.state, space, terrain.power)
     return moved
 
