@@ -146,11 +146,11 @@ def _retreat(state: State, power: Power, order: Order) -> None:
         raise state.refusal("bad-retreat", _step(field).author.name, reason)
     _apply(field, units)
     troops = [unit for unit in units if goal and unit.type.domain != "air"]
-    aircraft = [unit for unit in units if unit not in troops]
+    aircraft = [unit for unit in units if not goal or unit.type.domain == "air"]
     for unit in units:
         unit.mark("retreated")
-    for unit in troops:
-        state.relocate(unit, goal)
+        if goal and unit.type.domain != "air":
+            state.relocate(unit, goal)
     # Aircraft stay over the battle until they land, so they are told of apart.
     for party, to in ((troops, goal), (aircraft, None)):
         if army := army_of(party):

@@ -7,7 +7,7 @@ two plans that differ only by swapping carriers.
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from operator import mul
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grandfront.plugin import Space, best_assignment
 
@@ -135,7 +135,8 @@ class _Search:
                 reach[number].update(self.takers[call])
         called = [self.takers[call] for call in branch.calls for _ in range(call.berths)]
         claims = [[*zones, *decks] for zones, decks in zip(self.choices, reach, strict=True)]
-        room = {**self._room_with(branch.calls), **{number: deck.berths for number, deck in enumerate(self.decks)}}
+        room: dict[Any, int] = dict(enumerate(deck.berths for deck in self.decks))
+        room.update(self._room_with(branch.calls))
         return best_assignment([*called, *claims], room).count(None)
 
     def _lost_at_prices(self, branch: _Branch, fewest: int, steps: int) -> int:
@@ -184,7 +185,7 @@ class _Search:
         """What each deck does. A carrier stays at home unless its voyage saves an aircraft."""
         at_home = [sorted(self.takers[call], key=lambda n: self.decks[n].home is not call.zone) for call in calls]
         answered = dict(zip(best_assignment(at_home, dict.fromkeys(range(len(self.decks)), 1)), calls, strict=True))
-        homes = [deck.home and _Call(deck.home, deck.berths, False) for deck in self.decks]
+        homes = [_Call(deck.home, deck.berths, False) if deck.home else None for deck in self.decks]
         plan = [answered.get(number, home) for number, home in enumerate(homes)]
         lost = self.assign(calls).count(None)
         for number, home in enumerate(homes):
@@ -208,4 +209,4 @@ def best_berthing(
     calls, floor = search.run()
     plan = search.answer(calls)
     given = search.assign([call for call in plan if call])
-    return Berthing(given, [call and call.zone for call in plan], given.count(None) - floor)
+    return Berthing(given, [call.zone if call else None for call in plan], given.count(None) - floor)

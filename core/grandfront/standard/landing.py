@@ -131,9 +131,11 @@ def _bring_decks(
         decks += [Deck(berths, tuple(promise.zones & wanted), None) for berths in promise.berths]
     found = best_berthing(choices, room, decks, lambda zones: not zones or promise.fits(zones))
     for carrier, deck, zone in zip_longest(carriers, decks, found.decks):
-        if zone is not deck.home and carrier:
+        if zone is None or zone is deck.home:
+            continue
+        if carrier:
             plan.voyages[carrier] = zone
-        elif zone is not deck.home:
+        else:
             plan.promised.append((zone, deck.berths))
     return found.aircraft, found.doubtful
 

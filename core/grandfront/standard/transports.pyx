@@ -57,7 +57,7 @@ cdef list named_first(list units, using):
 
 
 cdef dict freight_of(ships, leaving):
-    return {ship: [unit for unit in cargo_of(<Unit?> ship) if is_freight(unit) and unit not in leaving] for ship in ships}
+    return {ship: [u for u in cargo_of(<Unit?> ship) if is_freight(u) and u not in leaving] for ship in ships}
 
 
 @cython.binding(True)
