@@ -5,7 +5,9 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -28,16 +30,38 @@ def require(found, what):
         stop(f"the browser tests need {what}")
 
 
-@pytest.fixture(scope="session")
-def site():
-    """The address of the board, on a free loopback port."""
+@contextmanager
+def serving(port=0):
+    """The address of a board on a loopback port."""
     require(find_spec("starlette") and find_spec("uvicorn"), "the extra grandfront[web]")
-    command = [sys.executable, "-m", "grandfront", "web", "--port", "0", "--json"]
+    command = [sys.executable, "-m", "grandfront", "web", "--port", str(port), "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield json.loads(server.stdout.readline())["url"]
         finally:
             server.terminate()
+
+
+@pytest.fixture(scope="session")
+def site():
+    with serving() as address:
+        yield address
+
+
+@pytest.fixture
+def restartable(window):
+    """A player at a server of their own, and a function that stops that and starts another on its port."""
+    with ExitStack() as servers:
+        address = servers.enter_context(serving())
+
+        def restart():
+            servers.close()
+            servers.enter_context(serving(urlsplit(address).port))
+
+        with window.new_page() as page:
+            page.goto(address)
+            yield Player(page), restart
+            page.evaluate("localStorage.clear()")
 
 
 @pytest.fixture(scope="session")

@@ -100,6 +100,7 @@ def test_a_turn_with_a_battle_and_a_landing_is_saved_reloaded_and_played_on(play
 
     player.button("New or load").click()
     player.upload("Load a saved game…", save)
+    page.once("dialog", lambda warning: warning.accept())  # the bomber was bought after the save
     player.button("Continue the game").click()
     take_over(player, "UK")
     assert (player.step, player.stacks("Karelia S.S.R.")) == (step, garrison)

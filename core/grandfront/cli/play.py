@@ -7,7 +7,9 @@ from typing import Any
 from grandfront import Game, GrandfrontError, open_game
 from grandfront.cli.arguments import pairs, resumed_game, rules_of
 from grandfront.cli.narration import Narrator, verdict
-from grandfront.cli.prompt import Prompt, Quit
+from grandfront.cli.prompt import Prompt, Quit, may_write
+from grandfront.cli.screen import Screen
+from grandfront.errors import SaveError
 from grandfront.lab.seats import Seats, bots_by_power, powers_named
 from grandfront.play.loading import DEFAULT_MAX_ROUNDS
 from grandfront.play.saves import damaged_if_failing
@@ -47,40 +49,78 @@ def play(args: Namespace) -> dict[str, Any]:
     humans = [power.name for name in named for power in powers_named(world, name)]
     seats = Seats(bots_by_power(world, pairs(args.bot, "--bot")))
 
-    # A person's moves are never thrown away: a resumed game goes back to its file.
-    prompt = Prompt(game, humans, out, args.save or args.resume) if humans else None
-    narrator = Narrator(out, args.verbose, humans)
+    if args.save and not may_write(args.save, args.resume, out):
+        raise GrandfrontError(f"{args.save} is left as it is; go on with it by --resume, or name another file")
+    if humans:
+        screen = Screen(out, args.verbose, humans, game)
+        # A person's moves are never thrown away: a resumed game goes back to its file.
+        prompt = Prompt(game, humans, screen, args.save or args.resume)
+        kept = _play_with_people(prompt, game, humans, seats, screen)
+    else:
+        kept = _play_bots(game, seats, Narrator(out, args.verbose), args.save)
+    print(f"\n{verdict(game)} Seed {game.seed}." + f" Saved to {kept}" * bool(kept), file=out)
+    return outcome(game)
 
-    def keep() -> str | None:
-        if file := prompt.file if prompt else args.save:
-            game.save(file)
-        return file
 
-    keep()  # a path that cannot be written is found before the game, not after it
+def _play_bots(game: Game, seats: Seats, narrator: Narrator, file: str | None) -> str | None:
+    if file:
+        game.save(file)  # a path that cannot be written is found before the game, not after it
     try:
         narrator.tell(game.events)
         while game.decision:
-            if prompt and game.decision.power in humans:
-                keep()
+            narrator.tell(seats.move(game))
+    finally:
+        if file:
+            game.save(file)
+    return file
+
+
+def _play_with_people(prompt: Prompt, game: Game, humans: list[str], seats: Seats, screen: Screen) -> str | None:
+    """Nothing is told until it is in the file, so that killing the process takes back no dice that were seen."""
+    untold = list(game.events)
+
+    def catch_up() -> None:
+        prompt.keep()
+        screen.tell(untold)
+        untold.clear()
+
+    prompt.save()  # a path that cannot be written is found before the game, not after it
+    try:
+        while game.decision:
+            if game.decision.power in humans:
+                catch_up()
                 length = game._length
-                narrator.tell(prompt.ask())
+                untold += prompt.ask()
                 if game._length < length:  # what the bots planned has been taken back
                     seats.reseat()
+                catch_up()
             else:
-                narrator.tell(seats.move(game))
+                untold += seats.move(game)
+                if not prompt.file or any(event.kind == "turn" for event in game.events):
+                    catch_up()
     except Quit:
         pass
     finally:
-        kept = keep()
-    print(f"\n{verdict(game)} Seed {game.seed}." + f" Saved to {kept}" * bool(kept), file=out)
-    return outcome(game)
+        screen.share()
+        prompt.save()
+        screen.tell(untold)
+    return prompt.file
 
 
 def replay(args: Namespace) -> dict[str, Any]:
     game = open_game(args.file)
     narrator = Narrator(None if args.json else sys.stdout, args.verbose)
     with damaged_if_failing(args.file):
-        game._replayed(lambda so_far: narrator.tell(so_far.events))
-    if not args.json:
+        partings = game._replay(lambda so_far: narrator.tell(so_far.events))._checkpoints
+        # These very rules wrote it, so no correction of theirs can be the cause.
+        if own := [each for each in partings if not each.is_foreign]:
+            raise SaveError(own[0].complaint)
+    if partings:
+        args.status = 1
+        for each in partings:
+            print(f"grandfront: {args.file}: {each.complaint}", file=sys.stderr)
+        print("The save still opens from its position, and can be played on with play --resume.", file=sys.stderr)
+    elif not args.json:
         print(f"\n{verdict(game)}\nVerified {len(game.log)} actions. Digest {game.digest()}")
-    return outcome(game) | {"actions": len(game.log)}
+    listed_partings = [{"packages": each.packages, "step": each.step, "reason": each.parting} for each in partings]
+    return outcome(game) | {"actions": len(game.log), "partings": listed_partings}

@@ -1,15 +1,17 @@
 """Asks a person at the terminal for a decision."""
 
+import os
 import re
 import sys
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from typing import Any, TextIO
 
 from grandfront import Decision, Event, Game, GrandfrontError, View
 from grandfront.cli.board import print_powers, print_reach, print_spaces
 from grandfront.cli.odds_text import describe
+from grandfront.cli.screen import Screen, is_attended
 from grandfront.cli.tables import print_table
+from grandfront.errors import SaveError
 from grandfront.play.actions import KEYWORDS
 from grandfront.rules.names import allowing_prefixes, army_text
 
@@ -30,6 +32,14 @@ class Quit(Exception):
     pass
 
 
+def may_write(file: str, own: str | None, out: TextIO) -> bool:
+    """Ask someone at a terminal before a game replaces a file that is not its `own`."""
+    if not is_attended() or not os.path.isfile(file) or (own and os.path.realpath(own) == os.path.realpath(file)):
+        return True
+    print(f"{file} exists. Replace it with this game? [y/N] ", end="", file=out, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
 def _values(field: dict[str, Any]) -> str:
     if field["type"] == "number":
         return f"{field['least']} to {field['most']}"
@@ -42,22 +52,35 @@ def _values(field: dict[str, Any]) -> str:
 
 
 class Prompt:
-    def __init__(self, game: Game, humans: Collection[str], out: TextIO, file: str | None) -> None:
+    def __init__(self, game: Game, humans: Collection[str], screen: Screen, file: str | None) -> None:
         self.file = file  # where the game is kept
-        self._game, self._humans, self._out = game, humans, out
-        if sys.stdin is not None and sys.stdin.isatty():
-            with suppress(ImportError):
-                import readline  # noqa: F401  (gives input() line editing and history)
+        self._game, self._humans, self._screen, self._out = game, humans, screen, screen.out
+        self._saved = self._warned = game._state  # the position that a file holds, and the last that one was urged for
         self._say("Type an action, or press Enter for the default. Names may be cut short. Try: help")
 
     @property
     def _decision(self) -> Decision:
-        assert self._game.decision is not None
-        return self._game.decision
+        decision = self._game._public_decision() if self._screen.is_shared else self._game.decision
+        assert decision is not None
+        return decision
 
     @property
     def _view(self) -> View:
-        return self._game.view(self._decision.power)
+        return self._game.view(None if self._screen.is_shared else self._decision.power)
+
+    def save(self) -> None:
+        if self.file:
+            self._game.save(self.file)
+            self._saved = self._game._state
+
+    def keep(self) -> None:
+        """Save what is new. If that fails, the game goes on, so that it can be saved somewhere else."""
+        try:
+            if self._saved is not self._game._state:
+                self.save()
+        except SaveError as failure:
+            self._say(f"  {failure}. The game is not being saved; write: save FILE")
+            self.file = None
 
     def _say(self, text: str) -> None:
         print(text, file=self._out)
@@ -69,7 +92,7 @@ class Prompt:
         try:
             line = input(question if self._out is sys.stdout else "")
         except (EOFError, RuntimeError):  # the second, if there is no standard input at all
-            raise Quit from None
+            return "quit"
         except UnicodeDecodeError:
             raise GrandfrontError("that line is not text in this terminal's encoding") from None
         if not sys.stdin.isatty():
@@ -78,6 +101,7 @@ class Prompt:
 
     def ask(self) -> list[Event]:
         """Read lines until the game has changed."""
+        self._screen.make_ready()
         usages = dict.fromkeys(answer["usage"] for answer in self._decision.answers)
         self._say(f"\n{self._decision.prompt}  ({'; '.join(usages)})")
         while True:
@@ -94,6 +118,18 @@ class Prompt:
                     return []
             except GrandfrontError as failure:
                 self._say(f"  {failure}")
+            except KeyboardInterrupt:
+                if not self._warn_if_unsaved():
+                    raise
+
+    def _warn_if_unsaved(self) -> bool:
+        """Once for each position, and only where someone is there to read it."""
+        state = self._game._state
+        if not is_attended() or state is self._saved or state is self._warned:
+            return False
+        self._warned = state
+        self._say("\n  The game is not saved. Write save FILE to keep it, or quit again to end it.")
+        return True
 
     def _help(self, _rest: str) -> None:
         verbs = {answer["usage"]: answer["summary"] for answer in self._decision.answers}
@@ -112,12 +148,12 @@ class Prompt:
         print_powers(self._view, self._out)
 
     def _show(self, rest: str) -> None:
-        view = self._view
+        view, power = self._view, self._decision.power
         world = view.state.world
         if rest:
             print_spaces(view, [world.space(rest), *world.space(rest).neighbours], self._out)
         else:
-            print_spaces(view, [space for space in world.spaces if view.power in view.units(space.name)], self._out)
+            print_spaces(view, [space for space in world.spaces if power in view.units(space.name)], self._out)
 
     def _reach(self, rest: str) -> None:
         unit, space = self._halves(rest, "from|in", "reach")
@@ -133,9 +169,9 @@ class Prompt:
             return
         attack, defend = self._halves(rest, versus, "odds")
         if view.state.world.unit_type.get(defend) is None and self._means_space(defend):
-            self._say(describe(view.odds_at(defend, attack, attacker=view.power)))
+            self._say(describe(view.odds_at(defend, attack, attacker=self._decision.power)))
         else:
-            self._say(describe(view.odds(attack, defend, attacker=view.power)))
+            self._say(describe(view.odds(attack, defend, attacker=self._decision.power)))
 
     def _means_space(self, text: str) -> bool:
         """Whether it is a space rather than an army, even if misspelt, so that an error suggests the right names."""
@@ -162,15 +198,19 @@ class Prompt:
             steps += 1
         for _ in range(steps):
             undone = self._game.pop()
-        self._say(f"  Took back: {undone}")
+        # It may have been the other side's, and secret.
+        self._say(f"  Took back: {undone if self._screen.is_for(trial.decision.power) else 'the last decision'}")
 
     def _save(self, rest: str) -> None:
         if not rest:
             raise GrandfrontError("write: save FILE")
         file = rest.strip("\"'")
+        if not may_write(file, self.file, self._out):
+            raise GrandfrontError(f"{file} is left as it is")
         self._game.save(file)
-        self.file = file
+        self.file, self._saved = file, self._game._state
         self._say(f"  Saved to {rest}")
 
     def _quit(self, _rest: str) -> None:
-        raise Quit
+        if not self._warn_if_unsaved():
+            raise Quit

@@ -4,15 +4,18 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Unpack
 
-from grandfront.errors import GrandfrontError, IllegalAction, SaveError
+from grandfront.errors import GrandfrontError, IllegalAction, OutOfDice, SaveError
 from grandfront.play import saves
 from grandfront.play.actions import Action
+from grandfront.play.checkpoints import Checkpoint, difference, packages_of
+from grandfront.play.decision import Decision
 from grandfront.play.events import Event, plain
 from grandfront.play.odds import calls
 from grandfront.play.positions import MOST_ROUNDS
 from grandfront.play.progress import Progress
 from grandfront.play.reach import Queries, scout
-from grandfront.play.secrecy import advance
+from grandfront.play.resuming import GO_ON, ask_to_go_on
+from grandfront.play.secrecy import advance, as_known, known_to
 from grandfront.play.snapshot import fingerprint, snapshot
 from grandfront.play.state import State
 from grandfront.play.supply import Supply, read_dice
@@ -35,15 +38,27 @@ def read_max_rounds(max_rounds: Any) -> int:
 
 
 class Game(Progress):
-    """Made by `Rules.new_game` or `open_game`."""
+    """Made by `Rules.new_game` or `open_game`. Any thread may use it: its calls take effect one at a time."""
 
     _view_type = View  # for `Progress`
 
-    def __init__(self, origin: Origin, position: State | None = None, log: Iterable[Action] = ()) -> None:
-        self._origin = origin
+    def __init__(
+        self,
+        origin: Origin,
+        position: State | None = None,
+        log: Iterable[Action] = (),
+        checkpoints: tuple[Checkpoint, ...] = (),
+        *,
+        held: bool = False,
+    ) -> None:
+        """The last checkpoint is where it is opened. A game that is `held` there waits to be told to go on."""
+        self._origin, self._checkpoints = origin, checkpoints
         self._opened_log = tuple(log)  # actions from before the save, which have no undo records yet
         self._last = None
         self._length = len(self._opened_log)
+        if held and position is not None:
+            self._adopt(position.copy(), ask_to_go_on(position), ())
+            return
         played = advance(position or origin.start, origin.supply, origin.max_rounds)
         opening = origin.start.events if position is None else ()
         self._adopt(played.state, played.question, (*opening, *played.state.events))
@@ -58,7 +73,8 @@ class Game(Progress):
 
     @property
     def round(self) -> int:
-        return min(self._state["round"], self.max_rounds) if self._decision is None else self._state["round"]
+        with self._lock:
+            return min(self._state["round"], self.max_rounds) if self._decision is None else self._state["round"]
 
     @property
     def max_rounds(self) -> int:
@@ -85,38 +101,86 @@ class Game(Progress):
     @property
     def log(self) -> list[Action]:
         """Every action so far."""
-        recent, step = [], self._last
+        with self._lock:
+            recent, opened, step = [], self._opened_log, self._last
         while step:
             recent.append(step.action)
             step = step.earlier
-        return [Action(plain(action)) for action in (*self._opened_log, *reversed(recent))]
+        return [Action(plain(action)) for action in (*opened, *reversed(recent))]
 
     def pop(self) -> Action:
         """Take back the last action, and return it."""
-        if self._last is None and self._opened_log:
-            self._become(self._replayed())
-        if self._last is None:
-            raise GrandfrontError("there is no action to undo")
-        step, state = self._last, self._state.copy()
-        state.revert(step.undo)
-        state.refresh_tables()
-        self._last, self._length = step.earlier, self._length - 1
-        self._adopt(state, step.question, step.events)
-        return Action(plain(step.action))
+        with self._lock:
+            if self._last is None and self._opened_log:
+                self._recover_past()
+            if self._last is None:
+                raise GrandfrontError("there is no action to undo")
+            step, state = self._last, self._state.copy()
+            state.revert(step.undo)
+            state.refresh_tables()
+            self._adopt(state, step.question, step.events)
+            self._last, self._length = step.earlier, self._length - 1
+            return Action(plain(step.action))
 
-    def _replayed(self, watch: Callable[["Game"], None] = lambda game: None) -> "Game":
-        """The game played again from its log, which must lead to this position."""
-        game = Game(self._origin)
-        watch(game)
-        for number, action in enumerate(self.log, 1):
+    def _recover_past(self) -> None:
+        game = self._replay()
+        if game._last is None:
+            self._checkpoints = game._checkpoints  # so that a later save keeps this one
+            raise SaveError(f"the game cannot go back before it was opened: {game._checkpoints[-1].complaint}")
+        self._become(game)
+
+    def _replay(self, watch: Callable[["Game"], None] = lambda game: None) -> "Game":
+        """The game played again from its log, and taken up at each checkpoint that the log no longer leads to.
+
+        Those are the checkpoints of the game that is returned, each with its `parting`.
+        """
+        with self._lock:
+            origin, log, goals = self._origin, self.log, self._checkpoints
+            if self._last or not goals:
+                goals += (Checkpoint(len(log), self._state, packages_of(self._state.rules)),)
+        game: Game | None = None
+        for count, goal in enumerate(goals, 1):
+            there, number = _opened(origin, log, goals[:count]), 0
             try:
-                game.push(action)
-            except IllegalAction as failure:
-                raise SaveError(f"the log cannot be replayed: action {number} is refused: {failure}") from None
-            watch(game)
-        if game.digest() != self.digest():
-            raise SaveError("the log cannot be replayed: under these rules it leads to another position")
+                if game is None:
+                    watch(game := Game(origin))
+                for number in range(game._length + 1, goal.step + 1):
+                    game.push(log[number - 1])
+                    watch(game)
+            except GrandfrontError as failure:
+                outcome = "is refused" if isinstance(failure, IllegalAction) else "cannot be played"
+                parting = f"{f'action {number}' if number else 'the start'} {outcome}: {failure}"
+            else:
+                differs = difference(game._state, there._state)
+                parting = differs and f"by action {goal.step} it has led to another position, differing in {differs}"
+            if parting:
+                there._checkpoints = (*(game._checkpoints if game else ()), goal._replace(parting=parting))
+                watch(game := there)
+        assert game is not None
         return game
+
+    def _replayed(self) -> "Game":
+        """The game played again from its log, which must lead to this position."""
+        game = self._replay()
+        if game._checkpoints:
+            raise SaveError(game._checkpoints[0].complaint)
+        return game
+
+    def _public_decision(self) -> Decision | None:
+        """The decision as it would be if nobody had a secret, which is fit for a screen that both sides watch.
+
+        None if it would then be another decision.
+        """
+        with self._lock:
+            state, question, decision = self._state, self._question, self._decision
+        if question is None or decision is None or (known := known_to(state, None)) is state:
+            return decision
+        try:
+            known, asked = as_known(known, state, question, self.max_rounds)
+        except (GrandfrontError, LookupError):  # the second, from a battle that cannot be resumed without them
+            return None
+        is_same = (asked.power, asked.kind, asked.space) == (question.power, question.kind, question.space)
+        return Decision(known, asked, decision._trial_dice) if is_same else None
 
     def copy(self) -> "Game":
         """An independent game with the same position, history and coming dice."""
@@ -132,11 +196,11 @@ class Game(Progress):
 
     def add_dice(self, dice: Iterable[int]) -> None:
         """Supply further dice, for a game that was started with `dice` and no seed."""
-        supply = self._origin.supply
-        if supply.seed is not None:
+        if self.seed is not None:
             raise GrandfrontError("this game rolls its own dice; to supply them, start it with dice=[] and no seed")
-        supplied = supply.supplied + read_dice(dice, self._state.world.die)
-        self._origin = self._origin._replace(supply=Supply(None, supplied))
+        more = read_dice(dice, self._state.world.die)
+        with self._lock:
+            self._origin = self._origin._replace(supply=Supply(None, self._origin.supply.supplied + more))
 
     def digest(self) -> str:
         """A hash of the position, the same on any machine."""
@@ -166,11 +230,26 @@ class Game(Progress):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the game to a file. If that fails, an older file there is left whole."""
-        saves.write(path, self._saved())
+        with self._lock:  # or an earlier position could be written over a later one
+            saves.write(path, self._saved())
 
     def _saved(self) -> saves.Saved:
-        origin = self._origin
-        return saves.Saved(origin.start, self._state, origin.supply, origin.max_rounds, self.log)
+        with self._lock:
+            (start, supply, max_rounds), state = self._origin, self._state
+            return saves.Saved(start, state, supply, max_rounds, self.log, packages_of(state.rules), self._checkpoints)
+
+
+def _opened(origin: Origin, log: Sequence[Action], checkpoints: tuple[Checkpoint, ...]) -> Game:
+    """The game at the last checkpoint. The log may go further."""
+    step, position = checkpoints[-1].step, checkpoints[-1].position
+    try:
+        was_held = step < len(log) and log[step] == {"do": GO_ON.name}
+        return Game(origin, position, log[:step], checkpoints, held=was_held)
+    except OutOfDice:
+        # A game that is saved while it is held has its foreign checkpoint at the same step.
+        if not any(each.step == step and each.is_foreign for each in checkpoints):
+            raise
+        return Game(origin, position, log[:step], checkpoints, held=True)
 
 
 def open_game(path: str | os.PathLike[str], *, max_rounds: int | None = None) -> Game:
@@ -183,4 +262,5 @@ def resume(saved: saves.Saved, label: Any, max_rounds: int | None) -> Game:
     if limit < min(saved.position["round"], saved.max_rounds):
         raise GrandfrontError(f"max_rounds is {limit}, but the game has already passed that round")
     with saves.damaged_if_failing(label):
-        return Game(Origin(saved.start, saved.supply, limit), saved.position, saved.log)
+        opening = Checkpoint(len(saved.log), saved.position, saved.packages)
+        return _opened(Origin(saved.start, saved.supply, limit), saved.log, (*saved.checkpoints, opening))

@@ -1,8 +1,10 @@
 from collections.abc import Mapping, Sequence
+from threading import RLock
 from typing import Any, final
 
 from grandfront.kernels.position import Undo
 from grandfront.play.actions import Action
+from grandfront.play.checkpoints import Checkpoint
 from grandfront.play.decision import Decision
 from grandfront.play.events import Event
 from grandfront.play.game import Origin
@@ -26,6 +28,8 @@ class Step:
 class Progress:
     _origin: Origin
     _opened_log: tuple[Action, ...]
+    _checkpoints: tuple[Checkpoint, ...]
+    _lock: RLock
     _last: Step | None
     _length: int
     _state: State

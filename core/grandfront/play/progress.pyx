@@ -10,6 +10,8 @@ from grandfront.play.orders cimport answer
 from grandfront.play.trials cimport Pending, Trial
 from grandfront.play.turns cimport settle
 
+from threading import RLock
+
 from grandfront.play.decision import Decision
 from grandfront.play.questions import Question
 from grandfront.play.secrecy import advance, as_asked, known_to
@@ -56,7 +58,7 @@ cpdef show(view, Situation state, viewer, decision, events):
 
 
 cdef class Progress:
-    cdef public object _opened_log, _last
+    cdef public object _opened_log, _checkpoints, _last
     cdef public Py_ssize_t _length
     cdef object origin, supply, trial_dice
     cdef long max_rounds
@@ -64,6 +66,10 @@ cdef class Progress:
     cdef readonly Pending _decision
     cdef readonly object _question
     cdef readonly tuple _events
+    cdef readonly object _lock  # held by whatever changes the game, or reads more than one part of it
+
+    def __cinit__(self):
+        self._lock = RLock()
 
     @property
     def _origin(self):
@@ -82,6 +88,10 @@ cdef class Progress:
     @cython.binding(True)  # it is public, so it must show its signature
     def push(self, action):
         """Answer the pending decision, and play on to the next. If it raises, nothing has changed."""
+        with self._lock:
+            return self.take(action)
+
+    cdef list take(self, action):
         cdef Situation before = self._state, state
         if self._decision is None:
             raise before.refusal("game-over", "turn-sequence", "the game is over")
@@ -128,18 +138,21 @@ cdef class Progress:
 
     def _become(self, Progress other):
         """States are frozen, so sharing them is safe."""
-        self._origin, self._opened_log, self._last = other._origin, other._opened_log, other._last
-        self._length, self._state, self._decision = other._length, other._state, other._decision
-        self._question, self._events = other._question, other._events
+        with other._lock:
+            self._origin, self._opened_log, self._last = other._origin, other._opened_log, other._last
+            self._length, self._state, self._decision = other._length, other._state, other._decision
+            self._question, self._events, self._checkpoints = other._question, other._events, other._checkpoints
 
     @cython.binding(True)  # it is public, so it must show its signature
     def view(self, power=None):
         """The game as a power, or else a spectator, may know it."""
-        viewer, known = None, self._decision
+        with self._lock:
+            state, known, events = self._state, self._decision, self._events
+        viewer = None
         if known is not None and power is known.power:  # as a bot asks
             viewer = known._question.power
         elif power is not None:
-            viewer = self._state.world.power(power)
+            viewer = state.world.power(power)
         view = blank(self._view_type)
-        show(view, self._state, viewer, known, self._events)
+        show(view, state, viewer, known, events)
         return view

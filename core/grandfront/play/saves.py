@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 
 from grandfront.errors import GrandfrontError, SaveError
 from grandfront.play.actions import Action
+from grandfront.play.checkpoints import Checkpoint, packages_of
 from grandfront.play.foundation import foundation
 from grandfront.play.positions import MOST_ROUNDS, faults
+from grandfront.play.resuming import restore_paused
 from grandfront.play.snapshot import fingerprint, restore, snapshot
 from grandfront.play.state import State
 from grandfront.play.supply import Supply, read_dice
@@ -31,6 +33,8 @@ class Saved(NamedTuple):
     supply: Supply
     max_rounds: int
     log: list[Action]
+    packages: dict[str, str]
+    checkpoints: tuple[Checkpoint, ...]
 
 
 def _embedded(toml: TomlText) -> dict[str, str]:
@@ -78,11 +82,10 @@ def _path(path: Any) -> Path:
 
 def to_text(saved: Saved) -> str:
     rules = saved.position.rules
-    packages = {"grandfront": metadata.version("grandfront")} | dict(s.package for s in rules.sources if s.package)
     document = {
         "kind": KIND,
         "format": FORMAT,
-        "packages": packages,
+        "packages": saved.packages,
         "rules": rules_json(rules),
         "seed": None if saved.supply.seed is None else str(saved.supply.seed),  # too large for some JSON readers
         "dice": list(saved.supply.supplied),
@@ -91,6 +94,12 @@ def to_text(saved: Saved) -> str:
         "position": snapshot(saved.position),
         "log": saved.log,
     }
+    # Where these very rules wrote the save that was opened, they play its log to the same position.
+    kept = [*saved.checkpoints[:-1], *(last for last in saved.checkpoints[-1:] if last.parting or last.is_foreign)]
+    if kept:
+        document["checkpoints"] = [
+            {"step": each.step, "packages": each.packages, "position": snapshot(each.position)} for each in kept
+        ]
     return json.dumps(document | {"checksum": fingerprint(document)}) + "\n"
 
 
@@ -139,6 +148,27 @@ def _checked(text: str) -> dict[str, Any]:
     return document
 
 
+def _read_packages(stored: dict[str, str]) -> dict[str, str]:
+    if not all(text.isprintable() for pair in stored.items() for text in pair):
+        raise SaveError("the save is damaged: its packages are not names with versions")
+    return stored
+
+
+def _read_position(rules: Ruleset, stored: dict[str, Any], packages: dict[str, str]) -> State:
+    position = (restore if packages == packages_of(rules) else restore_paused)(rules, stored)
+    if found := faults(position):
+        raise SaveError(f"the saved position is impossible: {found[0]}")
+    return position
+
+
+def _read_checkpoints(rules: Ruleset, stored: list[dict[str, Any]], actions: int) -> Iterator[Checkpoint]:
+    step = 0
+    for each in stored:
+        step = whole_number(each["step"], "a checkpoint's step", step, actions)
+        packages = _read_packages(each["packages"])
+        yield Checkpoint(step, _read_position(rules, each["position"], packages), packages)
+
+
 def read(path: Any) -> Saved:
     return from_text(read_text(_path(path), SaveError), path)
 
@@ -150,10 +180,11 @@ def from_text(text: str, label: Any) -> Saved:
             rules = rules_from_json(document["rules"])
         except GrandfrontError as failure:
             raise SaveError(f"{_package_trouble(document['packages'])}{failure}") from None
-        start, position = restore(rules, document["start"]), restore(rules, document["position"])
-        if found := faults(position):
-            raise SaveError(f"the saved position is impossible: {found[0]}")
+        packages = _read_packages(document["packages"])
+        start, position = restore(rules, document["start"]), _read_position(rules, document["position"], packages)
         seed = None if document["seed"] is None else read_seed(document["seed"])
         supply = Supply(seed, read_dice(document["dice"], rules.world.die))
         max_rounds = whole_number(document["max_rounds"], "max_rounds", 1, MOST_ROUNDS)
-        return Saved(start, position, supply, max_rounds, [Action(action) for action in document["log"]])
+        log = [Action(action) for action in document["log"]]
+        checkpoints = tuple(_read_checkpoints(rules, document.get("checkpoints", []), len(log)))
+        return Saved(start, position, supply, max_rounds, log, packages, checkpoints)

@@ -12,6 +12,7 @@ from grandfront.errors import GrandfrontError
 from grandfront.kernels.situation import filled_keys, is_blank
 from grandfront.play.orders import answer
 from grandfront.play.questions import Question
+from grandfront.play.resuming import GO_ON
 from grandfront.play.state import State
 from grandfront.play.supply import Supply
 from grandfront.play.trials import Trial
@@ -49,8 +50,13 @@ def known_to(state: State, viewer: Power | None) -> State:
 
 def as_asked(state: State, question: Question, max_rounds: int) -> tuple[State, Question]:
     """The position as the power that must answer knows it, and the question as it follows from that."""
-    known = known_to(state, question.power)
-    return known, question if known is state else settle(known.copy(), max_rounds) or question
+    return as_known(known_to(state, question.power), state, question, max_rounds)
+
+
+def as_known(known: State, state: State, question: Question, max_rounds: int) -> tuple[State, Question]:
+    """What is known of a position, and the question as it follows from that."""
+    is_same = known is state or question.kind == GO_ON.name
+    return known, question if is_same else settle(known.copy(), max_rounds) or question
 
 
 def _in_public(played: Played) -> tuple[Any, ...]:

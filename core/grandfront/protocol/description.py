@@ -43,6 +43,11 @@ def _outlines(drawn: dict[str, Any] | None, world: World) -> dict[str, Any] | No
     return drawn and drawn | {"spaces": {n: shape for n, shape in drawn["spaces"].items() if n in world.space.exact}}
 
 
+def has_secrets(rules: Rules) -> bool:
+    """Whether any rule keeps a secret. A position may give a power secret techs all the same."""
+    return any(slot != "secret_tech" for slot in rules._ruleset.shape.secrets)
+
+
 def ruleset_json(rules: Rules) -> dict[str, Any]:
     ruleset = rules._ruleset
     world, options, file = ruleset.world, rules.options, ruleset.file
@@ -58,7 +63,7 @@ def ruleset_json(rules: Rules) -> dict[str, Any]:
             {"name": name, "value": options[name]} | _attributes(option, "summary", "default", "choices")
             for name, option in ruleset.selection.declared_options.items()
         ],
-        "secrets": any(slot != "secret_tech" for slot in ruleset.shape.secrets),
+        "secrets": has_secrets(rules),
         "die": world.die,
         "resources": plain(world.resources),
         "phases": list(ruleset.phase),

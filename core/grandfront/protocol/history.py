@@ -17,6 +17,7 @@ class Record(NamedTuple):
     action: Action | None = None
     events: tuple[Event, ...] = ()
     settled: str = ""
+    logged: Action | None = None
 
 
 def _shows_a_secret(before: Game, after: Game, power: str) -> bool:
@@ -47,7 +48,6 @@ class History:
         self.game, self.revision = game, 0
         self._unknown = game._length + 1 if game._length else 0  # so many records are stand-ins
         self._records = [Record()] * self._unknown or [_record(None, game)]
-        self._unrecoverable = False
         self._cursor: Game | None = None  # where a replay has got to
 
     @property
@@ -61,32 +61,44 @@ class History:
         return self._records[-1]
 
     def record(self, step: int) -> Record:
-        """It is empty where a save's log no longer fits the rules."""
-        if step < self._unknown and not self._unrecoverable:
+        """It has no power, and only what was `logged`, where a save's log no longer fits the rules."""
+        if step < self._unknown:
             self._recover()
         return self._records[step]
 
     def _recover(self) -> None:
-        records: list[Record] = []
+        records: dict[int, Record] = {}
+        openings: dict[int, tuple[Event, ...]] = {}
         previous = None
 
         def watch(game: Game) -> None:
             nonlocal previous
-            records.append(_record(previous, game))
+            if game._checkpoints and game._last is None:
+                openings[game._length] = game.events
+            else:
+                records[game._length] = _record(previous, game)
             previous = game.copy()
 
-        try:
-            self.game, self._records, self._unknown = self.game._replayed(watch), records, 0
-        except SaveError:
-            self._unrecoverable = True
+        log = [None, *self.game.log]
+        starts = [0, *(each.step + 1 for each in self.game._checkpoints)]
+        game = self.game._replay(watch)
+        for end, events in openings.items():
+            # What the replay told since the checkpoint before may never have happened.
+            for step in range(max(start for start in starts if start <= end), end + 1):
+                records[step] = Record(events=events if step == end else (), logged=log[step])
+        self.game, self._records, self._unknown = game, [records[step] for step in range(len(log))], 0
+
+    def check_reachable(self, step: int) -> None:
+        """Refuse an earlier step that the game cannot go back to."""
+        self.record(step + 1)
+        if not self._unknown and step < len(self.game._opened_log):
+            raise SaveError("the save's log no longer fits the rules, so the game cannot go back before it was opened")
 
     def at(self, step: int) -> Game:
         """The game as it stood. It is not to be changed."""
         if whole_number(step, "the step", 0, self.step) == self.step:
             return self.game
-        self.record(step + 1)
-        if step + 1 < self._unknown:
-            raise SaveError("the save's log no longer fits the rules, so the game cannot go back before it was opened")
+        self.check_reachable(step)
         if self._cursor is None or abs(self._cursor._length - step) > self.step - step:
             self._cursor = self.game.copy()
         while self._cursor._length > step:

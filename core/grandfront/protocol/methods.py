@@ -109,13 +109,13 @@ def seat(lobby: Lobby, /, *, id: str, powers: Names) -> Json:
 
 
 @_method
-def decision(lobby: Lobby, /, *, id: str) -> Json | None:
+def decision(lobby: Lobby, /, *, id: str, public: bool = False) -> Json | None:
     handle = lobby[id]
     pending = handle.game.decision
     if pending is None:
         return None
-    if handle.holds(pending.power):
-        return pending.to_json()
+    if handle.holds(pending.power) and (shown := handle.game._public_decision() if public else pending):
+        return shown.to_json()
     return {"power": pending.power, "kind": pending.kind, "prompt": "", "space": None, "answers": [], "default": None}
 
 
@@ -163,8 +163,11 @@ def events(lobby: Lobby, /, *, id: str, since: int = 0, until: int | None = None
     handle = lobby[id]
     history, first = handle.table.history, whole_number(since, "since")
     last = min(history.step, first + MOST_STEPS - 1, history.step if until is None else whole_number(until, "until"))
-    records = {step: history.record(step) for step in range(first, last + 1)}
-    steps = [{"step": step, "power": each.power, "events": handle.heard(each.events)} for step, each in records.items()]
+    steps = []
+    for step in range(first, last + 1):
+        record = history.record(step)
+        logged = {} if record.logged is None else {"logged": handle.read(record.logged)}
+        steps.append({"step": step, "power": record.power, "events": handle.heard(record.events)} | logged)
     return {"steps": steps} | _progress(handle.table)
 
 

@@ -6,14 +6,20 @@ from typing import Any
 
 from grandfront.errors import GrandfrontError
 from grandfront.lab.seats import Seats
+from grandfront.play.actions import Action
 from grandfront.play.decision import Decision
 from grandfront.play.events import Event
 from grandfront.play.game import Game
 from grandfront.play.loading import Rules
 from grandfront.play.view import View
+from grandfront.protocol.description import has_secrets
 from grandfront.protocol.faults import Code, Fault
 from grandfront.protocol.history import History, Record
+from grandfront.rules.names import brief
 from grandfront.rules.sources import find
+
+# Actions that are taken in plain sight under any rules.
+_PUBLIC_VERBS = ("buy", "move", "raid", "fight", "lose", "stay", "retreat", "submerge", "land", "place", "done")
 
 
 class Table:
@@ -95,11 +101,18 @@ class Handle:
             if event.audience is None or any(map(self.holds, event.audience))
         ]
 
+    def read(self, logged: Action) -> str:
+        """An action of a log that cannot be replayed, so that nobody knows whose it was or who heard of it."""
+        if self.powers is not None and has_secrets(self.table.rules) and logged.get("do") not in _PUBLIC_VERBS:
+            return "(an action that may be secret)"
+        return str(logged) if isinstance(logged.get("do"), str) else brief(logged)
+
     def step_to_undo(self) -> int:
         """The last step that this handle may take back, with all that followed it."""
         history = self.table.history
         if not history.step:
             raise GrandfrontError("there is no action to undo")
+        history.check_reachable(history.step - 1)
         if self.powers is None:
             return history.step
         if self.table.free_undo:

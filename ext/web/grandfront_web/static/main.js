@@ -21,13 +21,15 @@ async function play(session) {
   await session.refresh();
 }
 
-async function showStart() {
+/** `lost` is why the browser's last game could not be opened, if it could not. */
+async function showStart(lost) {
   game?.playback.stop();
   const onback = () => {
     showGame();
     game.playback.resume();
   };
-  fill(document.body, new StartScreen(await call("describe"), game?.session, { onstart: play, onback }).element);
+  const screen = new StartScreen(await call("describe"), game?.session, { onstart: play, onback, lost });
+  fill(document.body, screen.element);
 }
 
 function showFailure(failure) {
@@ -39,5 +41,10 @@ function showFailure(failure) {
 }
 
 document.addEventListener("keydown", (event) => game?.element.isConnected && game.key(event));
-const session = await Session.resume();
-await (session ? play(session) : showStart()).catch(showFailure);
+window.addEventListener("beforeunload", (event) => {
+  const keeper = game?.session.keeper;
+  if (keeper && !keeper.isStored && !keeper.record.isOnDisk) event.preventDefault();
+});
+await Session.resume()
+  .then((session) => (session ? play(session) : showStart()), showStart)
+  .catch(showFailure);

@@ -59,6 +59,7 @@ export class DecisionPanel {
     try {
       await change;
     } catch (failure) {
+      if (this.session.canMend(failure)) return this.#attempt(this.session.refresh());
       const { reason, suggestions } = failure.code === REFUSED ? failure.data : {};
       const hint = suggestions?.length && !reason.includes(suggestions[0]) ? ` Try: ${suggestions.join(", ")}.` : "";
       this.host.complain(reason ? sentence(reason) + hint : failure.message);
@@ -105,6 +106,13 @@ export class DecisionPanel {
       onkeydown,
     });
     const delegate = () => this.#attempt(this.session.delegate());
-    return el(".row.small", null, typed, button("Ask a bot", delegate, { title: "A bot takes one action for you." }));
+    const hint = "Let the other side look away, and see what your secrets allow.";
+    return el(
+      ".row.small",
+      null,
+      typed,
+      button("Ask a bot", delegate, { title: "A bot takes one action for you." }),
+      this.session.isShared && button("In private", () => this.#attempt(this.session.liftCurtain()), { title: hint }),
+    );
   }
 }

@@ -16,6 +16,10 @@ import { MapView } from "../world/map-view.js";
 import { isDefended, oddsAt, oddsHeadline, oddsSummary, plannedAttacks } from "./forecast.js";
 import { recentMoves } from "./story.js";
 
+const UNSTORED =
+  "This browser cannot store the game: its storage is full, forbidden or in use by another tab. " +
+  "Save it before you reload or close the page.";
+
 export class GameScreen {
   #selected = null;
   #reach = [];
@@ -23,6 +27,7 @@ export class GameScreen {
   #decision = null;
   #turnSeen = null;
   #prompt = el(".prompt-slot");
+  #warning = el("p.error.unstored", { role: "alert" });
   #toast = el("p.toast", { role: "alert", onclick: () => fill(this.#toast) });
 
   constructor(session, geometry, onleave) {
@@ -49,7 +54,7 @@ export class GameScreen {
       null,
       this.topBar.element,
       stage,
-      el("aside", null, this.#prompt, this.tabs.element),
+      el("aside", null, this.#warning, this.#prompt, this.tabs.element),
     );
     session.onchange = (fresh) => this.#show(fresh);
   }
@@ -60,6 +65,7 @@ export class GameScreen {
       return true;
     } catch (failure) {
       if (failure.code === undefined) throw failure; // a fault of the page, not a reply
+      if (this.session.canMend(failure)) return this.#attempt(this.session.refresh());
       fill(this.#toast, sentence(failure.message));
       return false;
     }
@@ -78,6 +84,7 @@ export class GameScreen {
   #show(fresh) {
     const { view, decision } = this.session;
     fill(this.#toast);
+    fill(this.#warning, !this.session.keeper.isStored && UNSTORED);
     if (this.#decision?.form?.origin || decision?.kind !== this.#decision?.decision.kind) this.#selected = null;
     if (!this.#selected && this.tabs.current === "Space") this.tabs.current = "Powers";
     [this.#reach, this.#forecasts] = [[], new Map()];
@@ -186,10 +193,10 @@ export class GameScreen {
   }
 
   async #showReach(power, unit) {
-    const [space, { seat, replayAt }] = [this.#selected, this.session];
+    const [space, { seat, view, replayAt }] = [this.#selected, this.session];
     if (replayAt !== null) return; // the protocol gives reach only for the present
     const { spaces } = await call("reach", { id: seat, space, unit, power });
-    if (space === this.#selected) this.#reach = Object.keys(spaces);
+    if (space === this.#selected && view === this.session.view) this.#reach = Object.keys(spaces);
     this.#decorate();
   }
 

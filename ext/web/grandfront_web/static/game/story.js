@@ -1,11 +1,21 @@
 // Reads turns, battles and moves out of the events.
 
+import { countBy } from "../tables.js";
+
 const eventsOf = (steps) => steps.flatMap(({ step, events }) => events.map((event) => ({ step, event })));
 
 /** Each turn has its opening event as `heading` (none before the first turn), its first `step` and its `events`. */
 export function turnsOf(steps) {
   const turns = [{ heading: null, step: 0, events: [] }];
-  for (const { step, event } of eventsOf(steps)) {
+  const withLogged = (step) =>
+    "logged" in step ? { ...step, events: [{ kind: "logged", text: step.logged }, ...step.events] } : step;
+  for (const { step, event } of eventsOf(steps.map(withLogged))) {
+    if (event.kind === "logged" && turns.at(-1).heading?.kind !== "logged") {
+      const heading = { kind: "logged", text: "Actions from the save, which today's rules cannot replay" };
+      turns.push({ heading, step, events: [] });
+    } else if (event.kind !== "logged" && event.kind !== "turn" && turns.at(-1).heading?.kind === "logged") {
+      turns.push({ heading: { text: "Since the save" }, step, events: [] });
+    }
     if (event.kind === "turn") turns.push({ heading: event, step, events: [] });
     else turns.at(-1).events.push(event);
   }
@@ -34,11 +44,20 @@ export function latestOutcome(steps) {
   return events.filter(({ kind }) => isRolled || kind === "reveal").map(({ text }) => text);
 }
 
+/** The start of a battle that is being fought, for one whose real start is in a log that cannot be replayed. */
+function standInStart({ battle, units }) {
+  const army = (isDefending) => {
+    const isOnSide = ({ flags = [] }) => flags.includes("engaged") && flags.includes("defending") === isDefending;
+    return Object.fromEntries(countBy(units.filter(isOnSide), (unit) => unit.type));
+  };
+  return { battle: battle.kind, space: battle.space, attackers: army(false), defenders: army(true) };
+}
+
 /**
- * The battles of this turn. Each has its `start` and `end` events, the `power` on the move, the `lastStep` that told
- * of it, and `rounds`: lists of the volleys and other news of each.
+ * The battles of this turn, up to the `view`. Each has its `start` and `end` events, the `power` on the move, the `lastStep`
+ * that told of it, and `rounds`: lists of the volleys and other news of each.
  */
-export function recentBattles(steps) {
+export function recentBattles(steps, view) {
   const battles = [];
   let [open, power] = [null, null];
   for (const { step, event } of eventsOf(steps.slice(turnStart(steps)))) {
@@ -53,6 +72,12 @@ export function recentBattles(steps) {
       else if (event.kind === "volley" && event.round > open.rounds.length) open.rounds.push([event]);
       else open.rounds.at(-1).push(event);
     }
+  }
+  if (view.battle && battles.at(-1)?.start.space !== view.battle.space) {
+    const told = eventsOf(steps.slice(turnStart(steps))).map(({ event }) => event);
+    const volleys = told.filter(({ kind, space }) => kind === "volley" && space === view.battle.space);
+    const rounds = Array.from({ length: view.battle.round }, (_, at) => volleys.filter(({ round }) => round === at + 1));
+    battles.push({ start: standInStart(view), power: view.turn, lastStep: view.step, rounds });
   }
   return battles;
 }

@@ -61,8 +61,9 @@ export class BattlePanel {
   }
 
   show() {
-    const { view, steps } = this.session;
-    this.battles = recentBattles(steps);
+    const { view, steps, isPrivate } = this.session;
+    // A battle draws the other side to the screen, so it is never shown together with a side's secrets.
+    this.battles = isPrivate ? [] : recentBattles(steps, view);
     const latest = this.battles.at(-1);
     this.live = view.battle && latest?.start.space === view.battle.space ? latest : null;
     this.#draw(this.live || latest?.lastStep === view.step ? latest : null);
@@ -76,7 +77,7 @@ export class BattlePanel {
   #draw(battle) {
     this.element.hidden = !battle;
     this.space = battle?.start.space ?? null;
-    if (!battle) return;
+    if (!battle) return void fill(this.element);
     const turnTo = (other) => () => {
       this.#draw(other);
       this.onchange();

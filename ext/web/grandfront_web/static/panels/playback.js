@@ -112,7 +112,6 @@ export class Playback {
     const jump = (label, name, step) => button(label, () => go(step()), { title: name, "aria-label": name });
     this.slider = el("input", {
       type: "range",
-      min: 0,
       "aria-label": "Step",
       oninput: () => go(this.slider.valueAsNumber),
     });
@@ -141,7 +140,7 @@ export class Playback {
   }
 
   #update() {
-    const { ruleset, view, waitingFor, replayAt, allSteps, steps } = this.session;
+    const { ruleset, view, waitingFor, replayAt, allSteps, steps, firstStep } = this.session;
     const told = steps.findLast(({ events }) => events.some(({ text }) => text))?.events.filter(({ text }) => text);
     this.news.textContent = this.replayNews.textContent = prose(told?.at(-1).text ?? "");
     if (waitingFor)
@@ -150,7 +149,7 @@ export class Playback {
     relabel(this.pause, this.#isPaused ? "Resume" : "Pause");
     relabel(this.play, this.#isReplaying ? "Pause" : "Play");
     this.single.disabled = !this.#isPaused;
-    Object.assign(this.slider, { max: allSteps.length - 1, value: replayAt ?? 0 });
+    Object.assign(this.slider, { min: firstStep, max: allSteps.length - 1, value: replayAt ?? 0 });
     this.position.textContent = `Step ${view.step} of ${allSteps.length - 1}`;
     for (const controls of [this.botControls, this.replayControls]) {
       const speed = controls.querySelector(".speed");

@@ -5,12 +5,6 @@ import { tint } from "../pieces.js";
 import { own } from "../tables.js";
 import { isInPlay } from "./powers-panel.js";
 
-function download(name, text) {
-  const url = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  el("a", { href: url, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(url), 60_000);
-}
-
 export class TopBar {
   #round = el("span.round-number");
   #order = el(".turn-order");
@@ -18,13 +12,12 @@ export class TopBar {
   constructor(session, { attempt, onleave, onpower }) {
     Object.assign(this, { session, onpower });
     const { game, variants } = session.ruleset.description;
-    const save = async () => download(`${game}-round-${session.view.round}.json`, await session.save());
     this.undo = button("Undo", () => attempt(session.undo()), { title: "Take back your last action (Ctrl-Z)" });
     this.replay = button("Replay", () => attempt(session.replay(Infinity)), { title: "Step through the game so far" });
     const menu = [
       this.undo,
       this.replay,
-      button("Save", () => attempt(save())),
+      button("Save", () => attempt(session.download())),
       el("a.button", { href: "odds.html", target: "_blank", title: "The odds calculator" }, "Odds"),
       button("New or load", onleave),
     ];
@@ -33,7 +26,7 @@ export class TopBar {
   }
 
   show() {
-    const { ruleset, view, mayUndo, replayAt, allSteps } = this.session;
+    const { ruleset, view, mayUndo, replayAt, allSteps, firstStep } = this.session;
     fill(this.#round, `Round ${view.round}`);
     this.#round.title = `The game ends after round ${view.max_rounds}.`;
     fill(
@@ -57,6 +50,6 @@ export class TopBar {
         }),
     );
     this.undo.disabled = !mayUndo;
-    this.replay.disabled = replayAt !== null || allSteps.length < 2;
+    this.replay.disabled = replayAt !== null || allSteps.length < firstStep + 2;
   }
 }

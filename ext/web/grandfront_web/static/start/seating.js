@@ -12,29 +12,40 @@ export class Seating {
   #chosen = new Map();
   #handOver = null; // until the player says, it goes by whether the rules have secrets
   #freeUndo = false;
+  #isSaved = false;
+  #hasSecrets = false;
 
   constructor(bots) {
     this.bots = bots.map((bot) => bot.name);
     this.usualBot = this.bots.includes(USUAL_BOT) ? USUAL_BOT : this.bots[0];
   }
 
-  /** A Map from each power to its bot, or to null for a person. At first, people play the side that moves first. */
+  /**
+   * A Map from each power to its bot, or to null for a person. At first, people play the side that moves first; in a
+   * saved game they play all, since a bot would at once make moves that may be theirs.
+   */
   get players() {
     const { powers, contenders } = this.ruleset;
-    const usual = (power) => (power.side === contenders[0].side ? null : this.usualBot);
+    const usual = (power) => (this.#isSaved || power.side === contenders[0].side ? null : this.usualBot);
     return new Map(
       [...powers].map(([name, power]) => [name, this.#chosen.has(name) ? this.#chosen.get(name) : usual(power)]),
     );
   }
 
   get manners() {
-    return { freeUndo: this.#freeUndo, handOver: this.#handOver ?? this.ruleset.description.secrets ?? true };
+    return { freeUndo: this.#freeUndo, handOver: this.#handOver };
   }
 
-  /** Start from the players of an earlier game, as far as its powers are in this one. */
-  prefer(players, { freeUndo }) {
-    this.#chosen = new Map(players);
-    this.#freeUndo = freeUndo;
+  /** Start a new game from the players of an earlier one, if any, as far as its powers are in this one. */
+  prefer({ players, freeUndo = false } = {}) {
+    [this.#chosen, this.#freeUndo, this.#handOver] = [new Map(players), freeUndo, null];
+    [this.#isSaved, this.#hasSecrets] = [false, false];
+  }
+
+  /** Start a saved game from its own seating, if that is known. */
+  restore(seating, hasSecrets) {
+    this.prefer(seating);
+    [this.#isSaved, this.#hasSecrets, this.#handOver] = [true, hasSecrets, seating?.handOver ?? null];
   }
 
   offer(description) {
@@ -70,12 +81,13 @@ export class Seating {
       return el(".column.seats", { "data-side": name }, heading, powers.map(seat));
     };
     const humanSides = new Set(ruleset.contenders.filter(({ name }) => !players.get(name)).map((power) => power.side));
+    const isHiding = this.#handOver ?? (this.#hasSecrets || ruleset.description.secrets);
     const hide = (on) => (this.#handOver = on);
     fill(
       this.element,
       [...groupBy(ruleset.contenders, (power) => power.side)].map(side),
       checkBox("Allow undo after dice are rolled", this.#freeUndo, (on) => (this.#freeUndo = on)),
-      humanSides.size > 1 && checkBox("Hide secrets when the screen changes sides", this.manners.handOver, hide),
+      humanSides.size > 1 && checkBox("Hide secrets when the screen changes sides", isHiding, hide),
     );
   }
 }

@@ -1,27 +1,35 @@
 // Sets up a new game, or opens a saved one.
 
 import { button, el, fileButton, fill } from "../dom.js";
+import { download } from "../downloads.js";
 import { Session } from "../game/session.js";
-import { call } from "../rpc.js";
+import { keptGame, keptSeating } from "../game/storage.js";
+import { call, callAll } from "../rpc.js";
 import { RulesPicker } from "../rules-picker.js";
 import { textOf } from "../uploads.js";
 import { sentence } from "../words.js";
 import { Preview } from "./preview.js";
 import { Seating } from "./seating.js";
 
+const UNSAVED = "Your game in progress is not saved. Starting or loading another ends it.";
+
 export class StartScreen {
+  #warning = el(".row.unsaved");
   #rulesCard = el("section.card.column");
   #preview = new Preview();
   #error = el("p.error", { role: "alert" });
   #seed = el("input", { name: "seed", inputmode: "numeric", placeholder: "Random" });
   #rounds = el("input", { name: "rounds", type: "number", min: 1, placeholder: "30" });
+  #downloaded = null;
   #save = null; // the text of a save that is to be opened in place of a new game
 
-  /** `current` is the session that the player has stepped out of, if any, and `onback` returns to it. */
-  constructor(installed, current, { onstart, onback }) {
-    this.onstart = onstart;
+  /**
+   * `current` is the session that the player has stepped out of, if any, and `onback` returns to it. `lost` is the
+   * failure that kept the browser's last game from being opened.
+   */
+  constructor(installed, current, { onstart, onback, lost }) {
+    Object.assign(this, { onstart, current });
     this.seating = new Seating(installed.bots);
-    if (current) this.seating.prefer(current.players, current.ticket);
     this.start = button("", () => this.#attempt(() => this.#begin()), { class: "primary start", disabled: true });
     this.picker = new RulesPicker(installed, (description) => {
       this.pickedDescription = description;
@@ -41,9 +49,32 @@ export class StartScreen {
       null,
       el("header", null, el("h1", null, "Grandfront"), el(".row", null, links)),
       this.#error,
+      this.#warning,
       el(".cards", null, this.#rulesCard, el("section.card.column", null, players)),
     );
     this.#showPicker();
+    if (lost) fill(this.#error, `Your last game cannot go on. ${sentence(lost.message)}`);
+    this.#showWarning();
+  }
+
+  /** How to save each game that a new one would end: this page's, and the browser's if that is another. */
+  get #unsaved() {
+    const [{ current }, kept] = [this, keptGame()];
+    const isOther = kept?.save && (current?.keeper.isDisplaced ?? true) && kept.save !== this.#downloaded;
+    const saveOther = () => download("grandfront.json", (this.#downloaded = kept.save));
+    return [
+      current && !current.keeper.record.isOnDisk && (() => current.download()),
+      isOther && !kept.isOnDisk && saveOther,
+    ].filter(Boolean);
+  }
+
+  #showWarning() {
+    const saveAll = async () => {
+      for (const save of this.#unsaved) await save();
+      this.#showWarning();
+    };
+    const offer = button("Save it first", () => this.#attempt(saveAll));
+    fill(this.#warning, this.#unsaved.length > 0 && [el("p.error", { role: "status" }, UNSAVED), offer]);
   }
 
   async #attempt(deed) {
@@ -71,6 +102,7 @@ export class StartScreen {
 
   #showPicker() {
     this.#save = null;
+    this.seating.prefer(this.current?.ticket);
     fill(this.#rulesCard, this.#preview.element, this.picker.element);
     this.#describe(this.pickedDescription);
   }
@@ -79,8 +111,10 @@ export class StartScreen {
   async #load(file) {
     const save = await textOf(file);
     const { id, step, waiting_for: waitingFor } = await call("open", { save });
-    const description = await call("describe", { id }).finally(() => call("close", { id }));
+    const [description, { powers }] = await callAll(["describe", "view", "close"].map((method) => [method, { id }]));
     this.#save = save;
+    const hasSecrets = Object.values(powers).some((power) => power.secret_techs > 0);
+    this.seating.restore(keptSeating(save), hasSecrets);
     fill(
       this.#rulesCard,
       this.#preview.element,
@@ -98,12 +132,13 @@ export class StartScreen {
   }
 
   async #begin() {
+    this.#showWarning();
+    if (this.#unsaved.length > 0 && !confirm(`${UNSAVED} Go on?`)) return;
     const { players, manners } = this.seating;
     const common = { free_undo: manners.freeUndo, max_rounds: this.#rounds.value ? this.#rounds.valueAsNumber : null };
     const { id } = this.#save
       ? await call("open", { save: this.#save, ...common })
       : await call("new_game", { ...this.picker.rules, seed: this.#seed.value.trim() || null, ...common });
-    // The picker may have been changed since it last described the rules.
-    await this.onstart(await Session.begin(id, await call("describe", { id }), players, manners));
+    await this.onstart(await Session.begin(id, players, manners));
   }
 }

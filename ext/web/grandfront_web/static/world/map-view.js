@@ -77,7 +77,7 @@ export class MapView {
   #drawTip() {
     // The side panel tells of the selected space, and a tip there would hide where its units may go.
     this.#tip.hidden = !this.#hovered || this.#hovered === this.#decoration.selected;
-    if (!this.#tip.hidden) fill(this.#tip, this.tipFor(this.#hovered));
+    fill(this.#tip, !this.#tip.hidden && this.tipFor(this.#hovered));
   }
 
   /** The camera is moving if it changes again after a frame has been painted, and before it has come to rest. */
