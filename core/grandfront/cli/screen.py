@@ -7,6 +7,7 @@ from typing import TextIO
 
 from grandfront import Event, Game
 from grandfront.cli.narration import Narrator
+from grandfront.play.secrecy import has_secrets
 
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the last part clears what has scrolled away
 
@@ -39,7 +40,7 @@ class Screen:
     def _is_guarded(self) -> bool:
         state = self._game._state
         holds_secrets = any(state["secrets_held", power] for power in state.world.powers)
-        return len(self._waiting) > 1 and (holds_secrets or state.rules.shape.secrets != ["secret_tech"])
+        return len(self._waiting) > 1 and (holds_secrets or has_secrets(state.rules))
 
     @property
     def is_shared(self) -> bool:

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from grandfront.play.field import Field
+from grandfront.play.field import Field, store_roster
 from grandfront.play.questions import Question, Verb
 from grandfront.play.snapshot import restore
 from grandfront.play.state import State
+from grandfront.rules.compiled import CompiledBattle
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.steps import Volley
 
@@ -19,6 +20,16 @@ def ask_to_go_on(state: State) -> Question:
     return Question(state.power, GO_ON.name, prompt, [GO_ON], GO_ON.name)
 
 
+def _program(state: State) -> CompiledBattle:
+    try:
+        return Field(state).compiled
+    except KeyError:  # these rules tell the units apart in other ways than the stored roster does
+        if not state.rows("battle_roster"):
+            raise
+        store_roster(state, state["battle_kind"], state.units(flag="engaged"))
+        return Field(state).compiled
+
+
 def restore_paused(rules: Ruleset, stored: Mapping[str, Any]) -> State:
     """`restore`, with a battle that is paused at a step which these rules skip moved past it."""
     slots = dict(stored["slots"])
@@ -26,24 +37,25 @@ def restore_paused(rules: Ruleset, stored: Mapping[str, Any]) -> State:
     state = restore(rules, {**stored, "slots": slots})
     if step is None:
         return state
-    compiled, side = Field(state).compiled, state["battle_side"]
-    state.set_rows("battle_hits", [row for row in state.rows("battle_hits") if row[0] in compiled.pool_numbers])
+    compiled, side = _program(state), state["battle_side"]
+    entries = {entry.name: entry for entry in rules.battles._battles[state["battle_kind"]]}
+    salvos = {name: getattr(entry.item, "salvo", "") or name for name, entry in entries.items()}
+    pools = {pool.key for pool in compiled.pools if salvos[pool.entry.name] == salvos.get(step)}
+    state.set_rows("battle_hits", [row for row in state.rows("battle_hits") if row[0] in pools])
     if (step, side) in compiled.op_numbers:
         state["battle_step"] = step
         return state
 
-    entries = {entry.name: entry for entry in rules.battles._battles[state["battle_kind"]]}
-    places = {name: place for place, name in enumerate(entries)}
     ops = [(op.entry, op.side) for op in compiled.ops if op.entry]
-    salvo = getattr(entries[step].item, "salvo", "") if step in entries else ""
-    if together := [op for op in ops if salvo and getattr(op[0].item, "salvo", "") == salvo]:
-        state["battle_step"], state["battle_side"] = together[0][0].name, together[0][1]
-        return state  # the rest of its salvo is paused where it was
+    for entry, other in ops:
+        if isinstance(entry.item, Volley) and salvos[entry.name] == salvos.get(step):
+            state["battle_step"], state["battle_side"] = entry.name, other
+            return state  # the rest of its salvo is paused where it was
 
+    places = {name: place for place, name in enumerate(entries)}
     # A step that the rules no longer have at all has no place in the round, so the round ends.
     here = places.get(step, len(places)), side
     earlier = [op for op in ops if (places[op[0].name], op[1]) < here]
-    state.set_rows("battle_hits", [])
     state.set_rows("battle_targets", [])
     if ops:
         entry, state["battle_side"] = earlier[-1] if earlier else ops[0]

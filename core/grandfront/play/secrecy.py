@@ -17,6 +17,7 @@ from grandfront.play.state import State
 from grandfront.play.supply import Supply
 from grandfront.play.trials import Trial
 from grandfront.play.turns import settle
+from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.world import Power, Tech
 
 Secret = tuple[Power, Tech]
@@ -27,6 +28,11 @@ class Played:
     state: State
     question: Question | None
     action: Any
+
+
+def has_secrets(rules: Ruleset) -> bool:
+    """Whether any rule keeps a secret. A position may give a power secret techs all the same."""
+    return any(slot != "secret_tech" for slot in rules.shape.secrets)
 
 
 def known_to(state: State, viewer: Power | None) -> State:

@@ -5,6 +5,7 @@ from typing import Any
 
 from grandfront.play.events import plain
 from grandfront.play.loading import Rules
+from grandfront.play.secrecy import has_secrets
 from grandfront.rules.sources import catalogue, entry_points
 from grandfront.rules.world import World
 
@@ -43,11 +44,6 @@ def _outlines(drawn: dict[str, Any] | None, world: World) -> dict[str, Any] | No
     return drawn and drawn | {"spaces": {n: shape for n, shape in drawn["spaces"].items() if n in world.space.exact}}
 
 
-def has_secrets(rules: Rules) -> bool:
-    """Whether any rule keeps a secret. A position may give a power secret techs all the same."""
-    return any(slot != "secret_tech" for slot in rules._ruleset.shape.secrets)
-
-
 def ruleset_json(rules: Rules) -> dict[str, Any]:
     ruleset = rules._ruleset
     world, options, file = ruleset.world, rules.options, ruleset.file
@@ -63,7 +59,7 @@ def ruleset_json(rules: Rules) -> dict[str, Any]:
             {"name": name, "value": options[name]} | _attributes(option, "summary", "default", "choices")
             for name, option in ruleset.selection.declared_options.items()
         ],
-        "secrets": has_secrets(rules),
+        "secrets": has_secrets(ruleset),
         "die": world.die,
         "resources": plain(world.resources),
         "phases": list(ruleset.phase),

@@ -11,8 +11,8 @@ from grandfront.play.decision import Decision
 from grandfront.play.events import Event
 from grandfront.play.game import Game
 from grandfront.play.loading import Rules
+from grandfront.play.secrecy import has_secrets
 from grandfront.play.view import View
-from grandfront.protocol.description import has_secrets
 from grandfront.protocol.faults import Code, Fault
 from grandfront.protocol.history import History, Record
 from grandfront.rules.names import brief
@@ -103,7 +103,7 @@ class Handle:
 
     def read(self, logged: Action) -> str:
         """An action of a log that cannot be replayed, so that nobody knows whose it was or who heard of it."""
-        if self.powers is not None and has_secrets(self.table.rules) and logged.get("do") not in _PUBLIC_VERBS:
+        if self.powers is not None and has_secrets(self.game._state.rules) and logged.get("do") not in _PUBLIC_VERBS:
             return "(an action that may be secret)"
         return str(logged) if isinstance(logged.get("do"), str) else brief(logged)
 

@@ -54,8 +54,8 @@ function standInStart({ battle, units }) {
 }
 
 /**
- * The battles of this turn, up to the `view`. Each has its `start` and `end` events, the `power` on the move, the `lastStep`
- * that told of it, and `rounds`: lists of the volleys and other news of each.
+ * The battles of this turn, up to the `view`. Each has its `start` and `end` events, the `power` on the move, the
+ * `lastStep` that told of it, and `rounds`: lists of the volleys and other news of each.
  */
 export function recentBattles(steps, view) {
   const battles = [];
@@ -76,7 +76,8 @@ export function recentBattles(steps, view) {
   if (view.battle && battles.at(-1)?.start.space !== view.battle.space) {
     const told = eventsOf(steps.slice(turnStart(steps))).map(({ event }) => event);
     const volleys = told.filter(({ kind, space }) => kind === "volley" && space === view.battle.space);
-    const rounds = Array.from({ length: view.battle.round }, (_, at) => volleys.filter(({ round }) => round === at + 1));
+    const volleysOf = (_, at) => volleys.filter(({ round }) => round === at + 1);
+    const rounds = Array.from({ length: view.battle.round }, volleysOf);
     battles.push({ start: standInStart(view), power: view.turn, lastStep: view.step, rounds });
   }
   return battles;
