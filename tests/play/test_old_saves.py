@@ -6,6 +6,7 @@ import re
 import pytest
 
 import grandfront
+from editions import DATA
 from grandfront import GrandfrontError
 from grandfront.errors import OutOfDice, SaveError
 from old_saves import DIVERGENCES, NEXT, OPENING, aged, played
@@ -150,3 +151,13 @@ def test_a_damaged_checkpoint_is_refused(tmp_path, checkpoints):
     path = aged(played(), tmp_path / "old.json", lambda save: save.update(checkpoints=checkpoints))
     with pytest.raises(GrandfrontError, match=r"old\.json: .*(damaged|checkpoint's step)"):
         grandfront.open_game(path)
+
+
+def test_a_save_from_before_transports_could_retreat_from_a_stalemate(run):
+    path = DATA / "format-1" / "parted-save.json"
+    game = grandfront.open_game(path)
+    assert game.digest() == "6c9b011ed29e41a57bdbf0e6904a0db375fe12464aa3bd00b75c913057c1e41a"  # as 0.4.0 gave it
+    assert [action["do"] for action in game.log] == ["move", "done", "done", "done"]
+    game.push("done")
+    report = run("replay", path, status=1)
+    assert re.search(r"written with grandfront 0\.4\.0 .*action 3 is refused", report) and "damaged" not in report

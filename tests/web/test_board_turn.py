@@ -109,3 +109,14 @@ def test_a_turn_with_a_battle_and_a_landing_is_saved_reloaded_and_played_on(play
     player.answer("Buy 3 fighter")
     player.answer("Done")
     player.await_decision("combat-move", "UK")
+
+
+def test_a_purchase_reaches_what_a_discount_allows(player, page, tmp_path):
+    position = {"power": "UK", "phase": "purchase", "powers": {"UK": {"cash": 20, "techs": ["production-technology"]}}}
+    grandfront.load("revised", ["wonder-weapons"]).new_game(1, position=position).save(tmp_path / "game.json")
+    player.upload("Load a saved game…", tmp_path / "game.json")
+    player.button("Continue the game").click()
+    player.await_board()
+    for _ in range(8):
+        page.get_by_label("More infantry").click()
+    assert page.locator(".tally").first.inner_text() == "Left: 0 of 20 IPC"

@@ -64,6 +64,7 @@ export function mergeFields(fields) {
     types.map((type) => [type, Math.max(...fields.map((each) => own(each.most, type) ?? 0))]),
   );
   const prices = Object.fromEntries(fields.flatMap((field) => Object.entries(field.prices ?? {})));
+  const bills = Object.fromEntries(fields.flatMap((field) => Object.entries(field.bills ?? {})));
   const total = { least: Math.min(...fields.map((each) => each.total.least)), most: sum(Object.values(most)) };
-  return { type: "army", most, total, ...(first.budget && { prices, budget: first.budget }) };
+  return { type: "army", most, total, ...(first.budget && { prices, bills, budget: first.budget }) };
 }

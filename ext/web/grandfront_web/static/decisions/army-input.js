@@ -70,8 +70,13 @@ export class ArmyInput {
     return Object.entries(own(this.field.prices, type) ?? {});
   }
 
+  #cost(type, count, resource) {
+    const bill = own(this.field.bills, type)?.[count - 1];
+    return bill ? (own(bill, resource) ?? 0) : count * (new Map(this.#priceOf(type)).get(resource) ?? 0);
+  }
+
   #left(resource) {
-    const costs = [...this.counts].map(([type, count]) => count * (new Map(this.#priceOf(type)).get(resource) ?? 0));
+    const costs = [...this.counts].map(([type, count]) => this.#cost(type, count, resource));
     return (own(this.field.budget, resource) ?? 0) - sum(costs);
   }
 
@@ -86,7 +91,7 @@ export class ArmyInput {
     const count = el("input", { type: "number", min: 0, max: most, "aria-label": `Number of ${name}`, onchange });
     const price = this.#priceOf(type)
       .filter(([, amount]) => amount)
-      .map(([resource, amount]) => `${amount} ${resource}`);
+      .map(([resource]) => `${this.#cost(type, 1, resource)} ${resource}`);
     const stats = `${title(type)}: attack ${unit.attack}, defence ${unit.defence}, move ${unit.move}, before any tech`;
     const limit = price.length
       ? el("span.price", null, price.join(" + "))
@@ -108,7 +113,8 @@ export class ArmyInput {
     const { most, total, budget } = this.field;
     for (const [type, { element, fewer, more, count }] of this.#rows) {
       const chosen = this.counts.get(type);
-      const isTooDear = this.#priceOf(type).some(([resource, amount]) => amount > this.#left(resource));
+      const next = (resource) => this.#cost(type, chosen + 1, resource) - this.#cost(type, chosen, resource);
+      const isTooDear = this.#priceOf(type).some(([resource]) => next(resource) > this.#left(resource));
       const isFull = this.#isFixed ? chosen >= total.most : this.total >= total.most;
       count.value = chosen;
       fewer.disabled = !chosen;
