@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from grandfront.cli.arguments import parser
+from grandfront.cli.terminal import guard_streams, guarded_streams
 from grandfront.errors import GrandfrontError
 
 
@@ -20,10 +21,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
         # The process ends with the command. Collecting every module's objects on the way out takes longer than `odds`.
         atexit.register(gc.freeze)
+        guard_streams()  # for good, since a traceback is printed after this returns
+    with guarded_streams():
+        return _run(arguments)
+
+
+def _run(arguments: Sequence[str] | None) -> int:
     args = parser().parse_args(arguments)
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")
     try:
         # Only the module of the command is imported, which keeps `odds` quick to start.
         module, function = args.run.split(":")

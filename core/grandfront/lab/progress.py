@@ -21,7 +21,11 @@ def progress_of(title: str, total: int, shown: bool) -> Iterator[Callable[[int],
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     live, last = sys.stderr.isatty(), monotonic()
     # With a thread to refresh it, the bar could hold a lock while workers are forked.
-    bar = Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False)
+    # It is drawn with escape sequences, which the command line keeps out of `sys.stderr`.
+    console = Console(file=sys.__stderr__)
+    bar = Progress(
+        *columns, console=console, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False
+    )
     task = bar.add_task(title, total=total)
 
     def show(done: int) -> None:
