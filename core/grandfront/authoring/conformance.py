@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grandfront import GrandfrontError, Rules, load
-from grandfront.authoring.idle_rules import idle_rules
+from grandfront.authoring.idle_rules import idle_rules, misspelt_games
 from grandfront.authoring.own_tests import failures, require_pytest, run_pytest, unproved
 from grandfront.authoring.project import Project
 from grandfront.authoring.trials import check_evaluators, check_saves
@@ -108,7 +108,8 @@ class Kit:
         else:
             source = file_source(toml)
             yield from self._variant(source, path)
-            for rule, why in idle_rules(source, path, self._loaded):
+            faults = dict(misspelt_games(source, source.data_rules) if self._loaded else ())
+            for rule, why in (faults | dict(idle_rules(source, path, self._loaded))).items():
                 yield Finding("rule", rule, False, why)
 
     def run(self, path: Path) -> Iterator[Finding]:

@@ -47,7 +47,11 @@ cdef class Directory:
 cdef int index_of_label(tuple items, object item) except -1:
     if type(item) is str and item in items:
         return items.index(item)
-    raise ValueError(f"{item!r} does not belong here")
+    if items and isinstance(items[0], Item):
+        wanted = f"a {type(items[0]).__name__} of this game, from `state.world`"
+    else:
+        wanted = f"one of {items[:20]!r}"
+    raise ValueError(f"{item!r} does not belong here: expected {wanted}")
 
 
 cdef SpaceSet empty_set(tuple spaces):
@@ -132,6 +136,32 @@ cdef class SpaceSet:
         for word in range(self.words):
             result.bits[word] = self.bits[word] & ~other.bits[word]
         return result
+
+    def __xor__(self, SpaceSet other not None):
+        return (self - other) | (other - self)
+
+    def __len__(self):
+        cdef Py_ssize_t word, count = 0
+        cdef uint64_t bits
+        for word in range(self.words):
+            bits = self.bits[word]
+            while bits:
+                bits, count = bits & (bits - 1), count + 1
+        return count
+
+    def __eq__(self, other):
+        if isinstance(other, SpaceSet):
+            return (<SpaceSet> other).spaces is self.spaces and not self ^ other
+        return frozenset(self) == other if isinstance(other, (set, frozenset)) else NotImplemented
+
+    def __hash__(self):
+        return hash(frozenset(self))
+
+    def __le__(self, SpaceSet other not None):
+        return not self - other
+
+    def __lt__(self, SpaceSet other not None):
+        return not self - other and bool(other - self)
 
     def __repr__(self):
         return "{" + ", ".join([space.name for space in self]) + "}"

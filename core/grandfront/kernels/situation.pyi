@@ -6,7 +6,7 @@ from grandfront.kernels.sets import SpaceSet
 from grandfront.rules.world import Power, Stats, UnitType
 
 RELATIONS: tuple[str, ...]
-_Powers = Power | tuple[Power, ...]
+_Powers = Power | str | Iterable[Power | str]
 
 class Situation(Position):
     memo: dict[Any, Any]

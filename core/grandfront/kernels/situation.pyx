@@ -5,18 +5,16 @@ cimport cython
 from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 
+from types import GeneratorType
+
 from grandfront.errors import RulesError
 
 from grandfront.kernels.position cimport Position, Slot
-from grandfront.kernels.sets cimport Directory, Item, index_in, shortcut_for
+from grandfront.kernels.sets cimport Directory, Item, SpaceSet, index_in, shortcut_for
 from grandfront.kernels.telling cimport new_event, plain
 from grandfront.kernels.units cimport item_of, spaces_holding, spaces_whose, units_among
 
 RELATIONS = ("allied", "neutral", "war", "skirmish")
-
-
-cdef inline tuple several(powers):
-    return <tuple> powers if isinstance(powers, tuple) else (powers,)
 
 
 cdef inline uint64_t bit_for(tuple powers, power) noexcept:
@@ -34,6 +32,18 @@ cdef uint64_t bits_for(tuple powers, chosen) noexcept:
             return 0
         bits |= bit
     return bits
+
+
+cdef tuple several(Situation state, powers):
+    """From a power or its name, or any collection of those. None stands for nobody."""
+    if bits_for(state.layout.powers, powers):
+        return <tuple> powers if type(powers) is tuple else (powers,)
+    given = powers if hasattr(powers, "__iter__") and not isinstance(powers, str) else (powers,)
+    return tuple([None if each is None else state._power(each) for each in given])
+
+
+cdef misuse(entry, event, problem):
+    return RulesError(f"{entry.author.name}: its handler {entry.name} of the event {event} {problem}")
 
 
 @cython.final
@@ -131,24 +141,25 @@ cdef class Situation(Position):
     def territories(self, powers, *, at_start=False):
         """What the powers control now, or controlled when this turn began."""
         cdef const int32_t *owners = self.cells("owner_at_start" if at_start else "owner")
-        return spaces_whose(self.layout, owners, self.layout.powers, several(powers))
+        return spaces_whose(self.layout, owners, self.layout.powers, several(self, powers))
 
     def stats(self, power, unit_type):
-        return self.tables[(<Item?> power).index][(<Item?> unit_type).index]
+        return self.tables[index_in(self.layout.powers, power)][index_in(self.layout.types, unit_type)]
 
     cdef bytes kinds(self, powers, having, domain):
         cdef KnownKinds known = self.known_kinds
         if known is None or known.tables is not self.tables:
             memo, key = self.rules.memo, ("kinds", self.tables)
-            known = self.known_kinds = memo.get(key) or memo.setdefault(key, KnownKinds(self.tables))
+            known = memo.get(key) or memo.setdefault(key, KnownKinds(self.tables))
+            self.known_kinds = known
         cdef uint64_t bits = bits_for(self.layout.powers, powers)
         cdef Py_ssize_t at = (shortcut_for(having) + 7 * shortcut_for(domain) + bits % 251 * 37) % RECENT_KINDS
         if bits and known.powers[at] == bits and known.recent[3 * at] is having and known.recent[3 * at + 1] is domain:
             return known.recent[3 * at + 2]
-        key = powers, having, domain
+        key = several(self, powers), having, domain
         found = known.answers.get(key)
         if found is None:
-            found = known.answers[key] = self._kinds(several(powers), having, domain)
+            found = known.answers[key] = self._kinds(*key)
         known.powers[at], known.recent[3 * at:3 * at + 3] = bits, [having, domain, found]
         return found
 
@@ -159,7 +170,7 @@ cdef class Situation(Position):
     def spaces_with(self, powers, *, having=None, domain=None, without=()):
         """Where `units_of` stand, leaving out cargo and units with a flag in `without`."""
         cdef int32_t bits = 0
-        for flag in without:
+        for flag in (without,) if isinstance(without, str) else without:
             bits |= <int32_t> self.layout.flags.find(flag)
         return spaces_holding(self, self.kinds(powers, having, domain), bits)
 
@@ -203,14 +214,22 @@ cdef class Situation(Position):
     def notify(self, event, *arguments):
         """Call every handler of an event."""
         for entry in self.handlers(event):
-            entry.item(self, *arguments)
+            if type(entry.item(self, *arguments)) is GeneratorType:
+                raise misuse(entry, event, "must act, and would never run with a `yield` in it")
 
     def gather(self, event, *arguments):
         """Everything that the handlers yield."""
         return self.gathered(event, arguments)
 
     cdef list gathered(self, event, tuple arguments):
-        return [found for entry in self.handlers(event) for found in entry.item(self, *arguments)]
+        cdef list found = []
+        for entry in self.handlers(event):
+            given = entry.item(self, *arguments)
+            if type(given) is not list and type(given) is not GeneratorType and not hasattr(given, "__iter__"):
+                if not hasattr(given, "__getitem__"):
+                    raise misuse(entry, event, f"must yield its results, but returns {given!r}")
+            found.extend(given)
+        return found
 
     def first(self, event, *arguments):
         """The first answer other than None. Later handlers are not called."""
@@ -229,7 +248,10 @@ cdef class Situation(Position):
 
     cdef refined(self, event, value, tuple arguments):
         for entry in self.handlers(event):
-            value = entry.item(self, value, *arguments)
+            changed = entry.item(self, value, *arguments)
+            if changed is None and (type(value) is SpaceSet or type(value) is int):
+                raise misuse(entry, event, "must return the value that it is given, changed or not")
+            value = changed
         return value
 
 

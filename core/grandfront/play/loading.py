@@ -9,6 +9,7 @@ from grandfront.play.events import plain
 from grandfront.play.foundation import foundation
 from grandfront.play.game import Game, Origin, read_max_rounds
 from grandfront.play.odds import calls
+from grandfront.play.plugin_checks import check_plugins
 from grandfront.play.positions import starting_state
 from grandfront.play.state import State
 from grandfront.play.supply import Supply, read_dice
@@ -16,6 +17,7 @@ from grandfront.rules.dice import read_seed
 from grandfront.rules.names import brief, listed
 from grandfront.rules.odds.keywords import Army, Keywords, NameList
 from grandfront.rules.odds.result import Odds
+from grandfront.rules.off_rules import check_off_rules
 from grandfront.rules.ruleset import Request, Ruleset, read_request
 from grandfront.rules.schema import in_points
 
@@ -30,6 +32,9 @@ class Rules:
     """A game with its variants and options, checked and frozen. Made by `load`."""
 
     def __init__(self, ruleset: Ruleset) -> None:
+        if not ruleset.request.saved:
+            check_plugins(ruleset)
+            check_off_rules(ruleset, foundation)
         self._ruleset = ruleset
         self._set_up = starting_state(ruleset)
         self._set_up.freeze()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
-from grandfront.errors import GrandfrontError, IllegalAction, UnknownName
+from grandfront.errors import GrandfrontError, IllegalAction, RulesError, UnknownName
 from grandfront.play.actions import KEYWORDS, field_readers, split_action
 from grandfront.play.answers import Answer
 from grandfront.play.state import State
@@ -74,7 +74,12 @@ DONE = Verb("done", "End this phase.", close_phase)
 
 
 def verbs_of(state: State, question: Question) -> dict[str, Verb]:
-    return {verb.name: verb for verb in (*state.added_verbs(question.kind), *question.verbs)}
+    added = {verb.name: verb for verb in state.added_verbs(question.kind)}
+    for verb in question.verbs if added and not state.rules.request.saved else ():
+        if added.get(verb.name, verb) is not verb:  # loading can tell this only for the engine's own decisions
+            author = next(each.author for each in state.rules.verbs[question.kind] if each.item.name == verb.name)
+            raise RulesError(f"{author.name}: {question.kind} already has the verb {verb.name!r}; choose another name")
+    return added | {verb.name: verb for verb in question.verbs}
 
 
 def _find_verb(state: State, question: Question, name: Any) -> Verb:

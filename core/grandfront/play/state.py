@@ -1,16 +1,18 @@
 """The position of a game, with the questions and changes that rules make of it."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, TypeVar
 
-from grandfront.errors import IllegalAction
+from grandfront.errors import IllegalAction, RulesError
 from grandfront.kernels import changes
 from grandfront.kernels.position import Unit
 from grandfront.kernels.situation import Situation
 from grandfront.kernels.telling import army_of as army_of
+from grandfront.kernels.traits import DOMAINS
 from grandfront.kernels.troops import relocate
 from grandfront.play.events import Event
 from grandfront.play.supply import Supply
+from grandfront.rules.names import Names, brief
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.world import Power, Resource, Space, Tech, UnitType, World
 
@@ -57,21 +59,29 @@ class State(Situation):
         """Let another power of a shared turn act."""
         changes.pass_turn_to(self, power)
 
+    def _power(self, given: Any) -> Power:
+        """From a power of this game, or its name."""
+        if isinstance(given, str):
+            return self.world.power(given)
+        if given not in self.world.powers:
+            raise RulesError(f"expected a power of this game, or its name, got {brief(given)}")
+        return given
+
     # Techs and money
 
     def techs(self, power: Power) -> list[Tech]:
         """What a power holds, openly or not. A view's state has only the secrets that its power knows."""
-        techs, size = self.world.techs, 4 * len(self.world.techs)
+        power, techs, size = self._power(power), self.world.techs, 4 * len(self.world.techs)
         row = slice(power.index * size, (power.index + 1) * size)
         open_row, secret_row = (memoryview(self.raw(name)[row]).cast("i") for name in ("tech", "secret_tech"))
         return [tech for tech, shown, hidden in zip(techs, open_row, secret_row, strict=True) if shown or hidden]
 
     def techs_in_force(self, power: Power) -> frozenset[Tech]:
         """Those that it holds and all that they include, less any that are replaced."""
-        return self.tables[power.index].techs
+        return self.tables[self._power(power).index].techs
 
     def has_tech(self, power: Power, tech: str) -> bool:
-        return self.world.tech(tech) in self.tables[power.index].techs
+        return self.world.tech(tech) in self.techs_in_force(power)
 
     def grant_tech(self, power: Power, tech: Tech, *, secret: bool = False) -> None:
         """Give a power a tech, or reveal one that it held in secret."""
@@ -106,6 +116,12 @@ class State(Situation):
 
     def _kinds(self, powers: tuple[Power, ...], having: str | None, domain: str | None) -> bytes:
         """For `units_of` and `spaces_with`: which types of which powers are meant."""
+        if domain not in (None, *DOMAINS):
+            raise RulesError(f"unknown domain {brief(domain)}. Choose from: {', '.join(DOMAINS)}.")
+        if having is not None and powers and not hasattr(self.tables[0][0], str(having)):
+            raise RulesError(
+                f"unknown stat {brief(having)}.{Names('stat', self.world.tree['stats']).hint(str(having))}"
+            )
         return b"".join(
             bytes(domain in (None, s.domain) and (having is None or bool(getattr(s, having))) for s in table)
             if table.power in powers
@@ -114,15 +130,17 @@ class State(Situation):
         )
 
     def add_units(self, army: Mapping[UnitType, int], owner: Power, space: Space) -> list[Unit]:
+        if any(count < 0 for count in army.values()):
+            raise RulesError("add_units takes no negative count; use remove_units")
         return changes.add_units(self, army, owner, space)
 
     def remove_units(self, units: Iterable[Unit], why: str = "") -> None:
         """Destroy units, and their cargo with them."""
         changes.remove_units(self, units, why)
 
-    def transform(self, units: Sequence[Unit], *, owner: Power | None = None, into: UnitType | None = None) -> None:
+    def transform(self, units: Iterable[Unit], *, owner: Power | None = None, into: UnitType | None = None) -> None:
         """Hand units to another power, or turn them into another type."""
-        changes.transform(self, units, owner, into)
+        changes.transform(self, list(units), owner, into)
 
     def relocate(self, unit: Unit, space: Space) -> None:
         """Put a unit and its cargo in another space."""

@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from grandfront.errors import RulesError
 from grandfront.rules.data import Author, GameData, Origin
 from grandfront.rules.names import Names
+from grandfront.rules.reference_checks import check_asked_rule
 from grandfront.rules.selection import Selection
 
 T = TypeVar("T")
@@ -66,7 +67,12 @@ class Lineup(Generic[T]):
             owner = self._entries[self._index(name)].author.name
             raise RulesError(f"{owner} and {self._builder._author.name} both add {name!r} to {self._what}")
         index = self._index(before) if before else self._index(after) + 1 if after else len(self._entries)
-        self._entries.insert(0 if first else index, Entry(name, item, self._builder._author))
+        index = 0 if first else index
+        if after and not self._builder._selection.saved and index <= self._index(after):
+            place = "first" if first else f"before {before!r}"
+            problem = f"{name!r} cannot come both {place} and after {after!r} in {self._what}"
+            raise RulesError(f"{self._builder._author.name}: {problem}")
+        self._entries.insert(index, Entry(name, item, self._builder._author))
 
     def replace(self, name: str, item: T) -> None:
         index = self._index(name)
@@ -109,9 +115,14 @@ class RulesBuilder:
         return selection.options[selection.option_name(name if ":" in name else f"{self._source}:{name}")]
 
     def uses(self, rule: str) -> bool:
-        """Whether one of this plugin's rules is on, or any loaded rule by its full name."""
-        name = rule if ":" in rule else f"{self._source}:{rule}"
-        return any(choice.name == name for choice in self._selection.enabled)
+        """Whether a rule is on. A bare id is this plugin's own, or else the game's."""
+        selection = self._selection
+        for name in (rule,) if ":" in rule else (f"{self._source}:{rule}", f"{self.game}:{rule}"):
+            if choice := selection.find.exact.get(name):
+                return not choice.off
+        if not selection.saved:
+            check_asked_rule(selection, self._source, rule, self._author.name)
+        return False
 
     def merge(self, data: Mapping[str, Any]) -> None:
         """Set game data, given as a TOML file would give it."""

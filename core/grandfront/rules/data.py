@@ -97,7 +97,6 @@ class GameData:
         self.additions: list[tuple[Path, int, Origin]] = []
         self._members: dict[str, dict[str, str]] = {section: {} for section in SECTIONS}
         self._names: dict[str, Names[str]] = {}
-        self.step_editors: set[str] = set()
         self.added_sides: set[str] = set()  # by variants
         self.game_file = ""  # its label, if the board, powers and units are those of one
         self.fields: dict[str, dict[str, str]] = {section: {} for section in OPEN_SECTIONS}
@@ -131,7 +130,6 @@ class GameData:
                     self._set(path, value, marked)
         if ("battles",) in leaves:
             self._edit_battles(leaves["battles",], origin)
-            self.step_editors.add(origin.author.name)
         if new_board:
             self.complete_borders()
         elif not origin.author.base:
@@ -355,6 +353,8 @@ class GameData:
                 original_owner=self._name_or_none("powers"),
                 city=text,
                 impassable=boolean,
+                no_flyover=boolean,
+                no_blitz=boolean,
                 aliases=texts,
                 neighbours=self._list_of("spaces", sorted),
                 units=self.armies,

@@ -75,11 +75,13 @@ class TomlText:
         try:
             return tomli.loads(self.text)
         except (ValueError, RecursionError) as failure:
-            raise RulesError(f"{self.label}: not valid TOML: {failure}{_advice(str(failure))}") from None
+            raise RulesError(f"{self.label}: not valid TOML: {failure}{_advice(str(failure), self.text)}") from None
 
 
-def _advice(complaint: str) -> str:
+def _advice(complaint: str, text: str) -> str:
     """The usual causes, for someone who has never written TOML."""
+    if complaint.startswith("Invalid statement") and text.lstrip().startswith("```"):
+        return ". Delete the lines with ``` that were copied along with it."
     if complaint.startswith("Invalid value"):
         return '. Text goes in straight quotes, as in "land"; true and false are in lower case.'
     if complaint.startswith(("Expected ']'", "Expected '='")):

@@ -13,6 +13,7 @@ from grandfront.rules.data import Author, Origin, has_new_board
 from grandfront.rules.game_file import GameFile, find_game
 from grandfront.rules.marks import MARKS
 from grandfront.rules.names import brief, fold
+from grandfront.rules.reference_checks import check_references
 from grandfront.rules.schema import check_keys
 from grandfront.rules.selection import Selection
 from grandfront.rules.shape import Shape
@@ -29,8 +30,9 @@ class Request:
     taken: dict[str, list[str]] = field(default_factory=dict)
     without: list[str] = field(default_factory=list)
     options: Mapping[str, Any] = field(default_factory=dict)
-    saved: bool = False
+    saved: bool = False  # a game that was played with these rules must open, whatever mistakes they hold
     file: GameFile | None = None  # its board, powers and units replace those of `game`
+    every_switch: bool = False  # rules that wait for an option are on without it
 
 
 def read_request(game: Any, variants: Iterable[Any], without: Iterable[str], options: Any, *, paths: bool) -> Request:
@@ -75,8 +77,17 @@ class Ruleset:
                 with blaming(source.name):
                     self.manager.register(source.plugin, source.name)
         self.selection = Selection(
-            self.sources, self.manager, request.taken, request.without, request.options, request.saved, file
+            self.sources,
+            self.manager,
+            request.taken,
+            request.without,
+            request.options,
+            request.saved,
+            file,
+            request.every_switch,
         )
+        if not request.saved:
+            check_references(self.selection)
         self.enabled = {choice.name for choice in self.selection.enabled}
         self.advisers = [
             source
@@ -108,6 +119,7 @@ class Ruleset:
             {name: list(lineup) for name, lineup in builder._lineups[kind].items()}
             for kind in ("event", "decision", "battle")
         )
+        self.steps = battles
         labels = {"phase": tuple(self.phase), "battle": tuple(battles), "step": _step_names(battles)}
         self.shape = Shape(self.world, builder._slots, builder._lists, builder._flags, labels)
         self.battles = Compiler(self.world, battles, self.shape.flags)

@@ -90,9 +90,10 @@ class Selection:
         options: Mapping[str, Any],
         saved: bool = False,
         file: GameFile | None = None,
+        every_switch: bool = False,
     ) -> None:
-        self.sources = sources
-        self._game_names = {fold(sources[0].name), fold(file.name if file else sources[0].name)}
+        self.sources, self.saved, self._every_switch = sources, saved, every_switch
+        self.game_names = {fold(sources[0].name), fold(file.name if file else sources[0].name)}
         self.choices = [choice for source in sources for choice in _declared(source, manager, sources[0].name)]
         # Where a rule replaces its namesake, the bare name means the rule that replaces.
         yielded = {
@@ -163,8 +164,8 @@ class Selection:
                     raise choice.source.error(cause) from None
         return found
 
-    def _fits(self, choice: Choice) -> bool:
-        return not choice.rule.games or not self._game_names.isdisjoint(map(fold, choice.rule.games))
+    def fits(self, choice: Choice) -> bool:
+        return not choice.rule.games or not self.game_names.isdisjoint(map(fold, choice.rule.games))
 
     def _pick(self, taken: Mapping[str, Sequence[str]]) -> list[Choice]:
         picked: list[Choice] = []
@@ -172,7 +173,7 @@ class Selection:
             own = {name.partition(":")[2]: each for name, each in self._named.items() if each[0].source.name == source}
             picked += [choice for name in ids for choice in Names(f"rule of {source}", own)(name)]
         wanted = [choice for choice in self.choices if choice.source.name not in taken] + picked
-        for choice in (choice for choice in wanted if self._fits(choice)):
+        for choice in (choice for choice in wanted if self.fits(choice)):
             wanted += [needed for needed in self.related(choice, "needs") if needed not in wanted]
         for choice in self.choices:
             if choice not in wanted:
@@ -185,8 +186,10 @@ class Selection:
                 choice.off = "switched off"
             elif choice in self._left_out:
                 choice.off = "the game file leaves it out"
-            elif not self._fits(choice):
+            elif not self.fits(choice):
                 choice.off = f"it is for {' and '.join(choice.rule.games)}, not {self.sources[0].name}"
+            elif self._every_switch:
+                continue
             elif choice.rule.switch and not self.options.get(f"{choice.source.name}:{choice.rule.switch}"):
                 choice.off = choice.off or f"until the option {choice.rule.switch} is set"
         self._drop_dependants()

@@ -1,5 +1,6 @@
 """What a plugin tells the engine: the hooks, and the records that they return."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -14,6 +15,14 @@ hookspec = pluggy.HookspecMarker("grandfront")
 hookimpl = pluggy.HookimplMarker("grandfront")
 
 
+def _wrap_single(record: Any, *keys: str) -> None:
+    """One name or path stands for a list of one, and not for its letters."""
+    for key in keys:
+        value = getattr(record, key)
+        if isinstance(value, str | os.PathLike | Option):
+            object.__setattr__(record, key, (value,) if value else ())
+
+
 @dataclass(frozen=True)
 class Plugin:
     """A game or variant. `games` are those that a variant fits (empty: any), and `data` are its TOML files."""
@@ -23,6 +32,9 @@ class Plugin:
     credit: str = ""
     games: Sequence[str] = ()
     data: Sequence[File] = ()
+
+    def __post_init__(self) -> None:
+        _wrap_single(self, "games", "data")
 
 
 @dataclass(frozen=True)
@@ -56,6 +68,9 @@ class Rule:
     replaces: Sequence[str] = ()  # switched off by it
     conflicts: Sequence[str] = ()  # an error if on together with it
     overrides: Sequence[str] = ()  # where both set the same thing, this one wins
+
+    def __post_init__(self) -> None:
+        _wrap_single(self, "options", "games", "needs", "replaces", "conflicts", "overrides")
 
 
 @dataclass(frozen=True)
