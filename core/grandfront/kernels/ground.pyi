@@ -25,6 +25,7 @@ class Ground:
     bans: list[Ban]
     on_turn: bool
     passable: SpaceSet
+    airspace: SpaceSet
     land: SpaceSet
     friendly: SpaceSet
     hostile: SpaceSet

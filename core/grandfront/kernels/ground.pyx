@@ -47,6 +47,12 @@ cdef inline tuple ends_of(barrier):
     return (<tuple> barrier)[:2] if isinstance(barrier, tuple) else (barrier[0], barrier[1])
 
 
+cdef SpaceSet still_neutral(Ground ground, spaces, str slot):
+    """Those of the spaces that neither a friend nor an enemy who takes turns controls."""
+    fighting = tuple([power for power in ground.friends + ground.enemies if not power.side.neutral])
+    return spaces - ground.territories(slot, fighting)
+
+
 cdef class Ground:
     def __cinit__(self, Situation state not None, power, *_subclass_arguments):
         self.state, self.world, self.power = state, state.world, power
@@ -92,6 +98,12 @@ cdef class Ground:
                     spaces -= ban.spaces
             self._passable = spaces
         return self._passable
+
+    @property
+    def airspace(self):
+        """What aircraft may cross. They may enter whatever is passable."""
+        closed = self.world.no_flyover
+        return self.passable - still_neutral(self, closed, "owner") if closed else self.passable
 
     @property
     def land(self):
@@ -231,7 +243,8 @@ cdef class Ground:
     def homeward(self):
         """Distances by air to the nearest airfield."""
         if self._homeward is None:
-            key, memo = (as_bytes(self.airfields), as_bytes(self.passable)), self.state.rules.memo
+            key = as_bytes(self.airfields), as_bytes(self.passable), as_bytes(self.airspace)
+            memo = self.state.rules.memo
             last = memo.get("homeward")  # it seldom changes within a turn
             if last is None or last[0] != key:
                 last = memo["homeward"] = key, self.by_air(self.airfields, INT_MAX)
@@ -244,7 +257,7 @@ cdef class Ground:
         return self.by_air(start, steps)
 
     cdef Distances by_air(self, start, int steps):
-        return self.state.fixtures.graph.search(start, steps, self.passable, self.passable)
+        return self.state.fixtures.graph.search(start, steps, self.passable, self.airspace)
 
     @cython.binding(True)  # it is public, so it must show its signature
     def transit(self, stats):
@@ -261,7 +274,7 @@ cdef class Ground:
     cdef tuple ways(self, Traits stats, bint combat):
         """The fields of a Profile."""
         if stats.domain == AIR:
-            return self.passable, self.passable, self.state.fixtures.nowhere if stats.evades_aa else self.watched, ()
+            return self.passable, self.airspace, self.state.fixtures.nowhere if stats.evades_aa else self.watched, ()
         cdef tuple ways = self.surface_ways(stats, combat)
         for ban in self.bans:
             if ban.crossing and ban.binds(stats, combat, None):
@@ -282,13 +295,18 @@ cdef class Ground:
             open_land = (self.friendly - self.infiltrated) | transit
             return open_land, open_land, fixtures.nowhere, ()
         through = (self.held - self.infiltrated) | transit
-        if stats.blitz:
-            through |= self.contested - self.obstructed
-        elif stats.follows_blitz:
-            led = self.hostile & spaces_holding(self.state, self.state.kinds(self.friends, "blitz", None), 0)
-            through |= (self.friendly | led) - self.obstructed
+        if stats.blitz or stats.follows_blitz:
+            clear = (self.contested if stats.blitz else self.friendly | led(self)) - self.obstructed
+            if closed := self.world.no_blitz:
+                clear -= still_neutral(self, closed, "owner_at_start" if self.on_turn else "owner")
+            through |= clear
         # Of two equal routes a tank takes the one that captures something.
         return self.friendly | self.hostile | transit, through, self.held | transit, ()
+
+
+cdef SpaceSet led(Ground ground):
+    """Hostile land in which a friendly unit that can blitz has stopped."""
+    return ground.hostile & spaces_holding(ground.state, ground.state.kinds(ground.friends, "blitz", None), 0)
 
 
 def unless_held(list needs, Situation state, power):

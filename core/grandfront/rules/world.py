@@ -180,6 +180,13 @@ class World:
         self.passable = self.set_of(space for space in self.spaces if not space.impassable)
         self.sea = self.set_of(space for space in self.passable if space.kind == "sea")
         self.land = self.passable - self.sea
+        # While these are neutral, aircraft or a blitz may enter them but not cross them.
+        self.no_flyover, self.no_blitz = (
+            self.set_of(space for space in self.spaces if entries[space.name].get(key) is True)
+            for key in ("no_flyover", "no_blitz")
+        )
+        for space in (self.no_flyover | self.no_blitz) & self.sea:
+            raise fault(("spaces", space.name), "no_flyover and no_blitz are for land")
         for power in self.powers:
             if power.capital and power.capital not in self.land:
                 raise fault(("powers", power.name, "capital"), f"{power.capital} is not passable land")

@@ -33,6 +33,11 @@ class Board:
         self._neutrals_are_closed = barred or charge >= _PROHIBITIVE_CHARGE
         if charge and not self._neutrals_are_closed:
             document.note(f"Entering neutral land costs nothing, where neutralCharge is {charge}")
+        self._neutral_limits = {
+            key: True
+            for key, switch in (("no_flyover", "Neutral Flyover Allowed"), ("no_blitz", "Neutrals Are Blitzable"))
+            if not document.properties.switch(switch)
+        }
         # As the file has it, with what is lost below.
         self.production = Counter(dict.fromkeys(document.players, 0))
         self.spaces = {name: self._space(options, owners.get(name)) for name, options in self._options.items()}
@@ -77,6 +82,10 @@ class Board:
             space |= {"owner": owner} if owner else {}
             space |= {"original_owner": first_owner or ""} if first_owner != owner else {}
             space |= {"city": name} if cities else {}
+            if owner is None:
+                space |= self._neutral_limits
+            elif owner in self._players.closed_skies:
+                space["no_flyover"] = True
         return space | {"neighbours": list(self.neighbours[name])}
 
     def _cities(self, options: Attachment) -> int:

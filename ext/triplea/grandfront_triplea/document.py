@@ -59,7 +59,7 @@ class Properties:
     def __init__(self, root: Element) -> None:
         self._given: dict[str, tuple[Element, str]] = {}
         self._asked: set[str] = set()
-        for element in root.all("propertyList", "property"):
+        for element in (each for each in root.all("propertyList", "property") if each.get("name")):
             inner = "".join(text for child in element.all("value") for text in child.text).strip()
             key = element["name"].lower()
             self._given[_OLD_PROPERTIES.get(key, key)] = element, element.get("value") or inner

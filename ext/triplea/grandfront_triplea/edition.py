@@ -48,7 +48,6 @@ class Edition:
         self.name = name = SECOND if later or (not earlier and 2 * signs > len(_SIGNS_OF_LATER_RULES)) else REVISED
         if not (earlier or later):
             document.note(f"The file sets neither WW2V2 nor WW2V3, and the rules of {name} are the nearest")
-        self.says_revised = earlier
         self.without = [rule for rule, switch in _RULES[name].items() if not properties.switch(switch)]
         self.options: dict[str, Any] = {
             key: True for key, switch in _OPTIONS[name].items() if properties.switch(switch)

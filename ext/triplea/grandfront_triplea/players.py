@@ -1,11 +1,13 @@
 """Players become powers: their sides, their order of play, and who is at war with whom."""
 
 from collections import Counter
+from collections.abc import Callable
 from itertools import combinations
 from typing import Any
 
-from grandfront_triplea.document import MONEY, NULL_PLAYER, Document, checked_name
+from grandfront_triplea.document import MONEY, NULL_PLAYER, Document
 from grandfront_triplea.edition import Edition
+from grandfront_triplea.relationships import Relationships
 
 MOST_MONEY = 1_000_000
 
@@ -65,13 +67,13 @@ class Players:
         steps = _steps(document, edition)
         self.order = self._turn_order(steps)
         self._note_uneven_steps(steps)
-        self._alliances = self._read_alliances()
-        self._relations = self._read_relations()
-        for name in self.order:
-            self._join(name, self._alliances.get(name) or self._unused_side(name))
+        self._written = Relationships(document)
+        self._form_sides()
         self._share_turns(steps)
+        self._keep_peace([name for name in self.order if "plays_with" not in self.powers[name]])
         for name in (name for name in self.powers if name not in self.order):
             self._settle_bystander(name)
+        self.closed_skies = set(filter(self._closes_its_sky, self.powers))
         self._note_changed_relations()
         self._endow(edition)
 
@@ -96,30 +98,57 @@ class Players:
             for player in (player for player in self.order if counts and counts[player] != 1):
                 self._document.note(f"These {does} once a round, whatever their steps", player)
 
-    def _read_alliances(self) -> dict[str, str]:
-        alliances: dict[str, str] = {}
-        for element in self._document.root.all("playerList", "alliance"):
-            player, alliance = self._document.players.named_by(element, "player"), checked_name(element, "alliance")
-            if alliances.setdefault(player, alliance) != alliance:
-                self._document.note("Players in several alliances keep only the first", player)
-        return alliances
+    def _form_sides(self) -> None:
+        """Players that start allied share a side. So do those of one alliance that start at peace."""
+        written, labels = self._written, self._written.alliances
+        groups = [[player] for player in self.order]
 
-    def _read_relations(self) -> dict[frozenset[str], str]:
-        document, relations = self._document, {}
-        kinds = {each.target: each.text("archeType").lower() for each in document.attachments.of("relationshipType")}
-        document.attached += [("relationship", each) for each in document.attachments.of("relationshipType")]
-        for element in document.root.all("initialize", "relationshipInitialize", "relationship"):
-            pair = [document.player_or_nobody(element[key], element) for key in ("player1", "player2")]
-            usual = "allied" if "allied" in element["type"].lower() else "war"
-            relations[frozenset(filter(None, pair))] = kinds.get(element["type"]) or usual
-        return relations
+        def join_where(belong: Callable[[str, str], bool]) -> None:
+            for one, other in (pair for pair in combinations(self.order, 2) if belong(*pair)):
+                first, second = (next(group for group in groups if player in group) for player in (one, other))
+                if first is not second and not any(written.of(a, b) == "war" for a in first for b in second):
+                    first += second
+                    groups.remove(second)
 
-    def _written_relation(self, one: str, other: str) -> str:
-        allied = one in self._alliances and self._alliances[one] == self._alliances.get(other)
-        return self._relations.get(frozenset((one, other)), "allied" if allied else "war")
+        join_where(lambda one, other: written.of(one, other) == "allied")
+        join_where(written.share_an_alliance)
+        for group in sorted(groups, key=lambda group: min(map(self.order.index, group))):
+            named = Counter(label for player in group for label in labels[player] if label not in self.sides)
+            side = named.most_common(1)[0][0] if named else self._unused_side(group[0])
+            for player in group:
+                self._join(player, side)
+
+    def alliance_of(self, side: str) -> str:
+        """The label under which the file gives a side's victory targets."""
+        labels = [
+            label
+            for player in self.order
+            if self.powers[player]["side"] == side
+            for label in self._written.alliances[player]
+        ]
+        return side if side in labels or not labels else labels[0]
+
+    def _keep_peace(self, movers: list[str]) -> None:
+        """Unless the file counts on politics to end it, or it would leave nobody to fight."""
+        written = self._written
+        at_war = any(written.of(*pair) == "war" for pair in combinations(movers, 2))
+        for one, other in combinations(self.order, 2) if at_war and not written.may_change else ():
+            if written.of(one, other) != "war" and (
+                written.of(one, other) == "neutral" or not self.are_allied(one, other)
+            ):
+                self.powers[one].setdefault("at_peace_with", []).append(other)
+
+    def _closes_its_sky(self, player: str) -> bool:
+        """Whether its land is neutral to someone who may not fly over it."""
+        neutral = self.sides[self.powers[player]["side"]].get("neutral")
+        return any(
+            not self._written.may_fly_over(other, player)
+            for other in self.order
+            if other != player and (neutral or self._at_peace(player, other))
+        )
 
     def _unused_side(self, name: str) -> str:
-        while name in self.sides or name in {self._alliances.get(player) for player in self.order}:
+        while name in self.sides or any(name in self._written.alliances[player] for player in self.order):
             name += "+"
         return name
 
@@ -142,7 +171,7 @@ class Players:
     def _settle_bystander(self, player: str) -> None:
         """It has no turn. It is a sleeping member of the one side that it is allied with, or else a neutral."""
         friends, enemies = (
-            {self.powers[other]["side"] for other in self.order if self._written_relation(player, other) == relation}
+            {self.powers[other]["side"] for other in self.order if self._written.of(player, other) == relation}
             for relation in ("allied", "war")
         )
         if len(friends - enemies) == 1:
@@ -157,7 +186,7 @@ class Players:
     def _note_changed_relations(self) -> None:
         for one, other in combinations(self.powers, 2):
             now = "allied" if self.are_allied(one, other) else "war" if self.are_at_war(one, other) else "neutral"
-            if (one in self.order or other in self.order) and now != self._written_relation(one, other):
+            if (one in self.order or other in self.order) and now != self._written.of(one, other):
                 words = {"allied": "allied", "war": "at war", "neutral": "at peace"}[now]
                 self._document.note(f"Relations never change, so these are {words} from the start", f"{one}/{other}")
 
@@ -186,10 +215,13 @@ class Players:
             self._join(self._nobody, self._unused_side(self._nobody), neutral=True)
         return self._nobody
 
+    def _at_peace(self, one: str, other: str) -> bool:
+        return any(b in self.powers[a].get("at_peace_with", ()) for a, b in ((one, other), (other, one)))
+
     def are_allied(self, one: str, other: str) -> bool:
-        return self.powers[one]["side"] == self.powers[other]["side"]
+        return self.powers[one]["side"] == self.powers[other]["side"] and not self._at_peace(one, other)
 
     def are_at_war(self, one: str, other: str) -> bool:
         if any(self.sides[self.powers[each]["side"]].get("neutral") for each in (one, other)):
             return any(b in self.powers[a].get("at_war_with", ()) for a, b in ((one, other), (other, one)))
-        return not self.are_allied(one, other)
+        return not (self.are_allied(one, other) or self._at_peace(one, other))

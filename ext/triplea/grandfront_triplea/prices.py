@@ -38,6 +38,13 @@ def _named(declared: dict[str, Element], element: Element, attribute: str, kind:
     return element[attribute]
 
 
+def _added_rules(document: Document, frontier: str) -> tuple[str, ...]:
+    """The production rules that a property adds to a frontier as the game begins."""
+    switch = document.properties.switch
+    wanted = frontier == "production" and switch("Use Destroyers and Artillery") and not switch("WW2V2")
+    return ("buyArtillery", "buyDestroyer") if wanted else ()
+
+
 def _price_lists(document: Document, units: UnitTypes) -> dict[str, dict[str, int]]:
     root = document.root
     rules = {rule["name"]: rule for rule in root.all("production", "productionRule")}
@@ -53,8 +60,8 @@ def _price_lists(document: Document, units: UnitTypes) -> dict[str, dict[str, in
             document.note("Production frontiers that no player starts with are ignored", name)
             continue
         prices = lists[name] = {}
-        for entry in frontier.all("frontierRules"):
-            rule = _named(rules, entry, "name", "productionRule")
+        listed = [_named(rules, entry, "name", "productionRule") for entry in frontier.all("frontierRules")]
+        for rule in listed + [rule for rule in _added_rules(document, name) if rule in rules]:
             if rule not in offers:
                 offers[rule] = _offer(document, units, rules[rule])
             if offer := offers[rule]:

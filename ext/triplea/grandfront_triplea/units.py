@@ -100,8 +100,10 @@ class UnitTypes:
         return unit
 
     def _hit_points(self, options: Attachment) -> Unit:
-        hits = options.number("hitPoints", default=2 if options.switch("isTwoHit") else 1)
-        if options.target == "battleship" and self._properties.has("Two hit battleship"):
+        last = options.last("hitPoints", "isTwoHit")
+        in_words = last is not None and last.name.lower() == "istwohit"
+        hits = 1 + options.switch("isTwoHit") if in_words else options.number("hitPoints", default=1)
+        if options.target == "battleship":  # the property outranks the unit's options, even when it is not given
             hits = max(hits, 2) if self._properties.switch("Two hit battleship") else 1
         if hits > 1 and self._repairs and not self._properties.peek("Units Repair Hits End Turn"):
             self._document.note("Damaged units are whole again after the battle, not as a turn begins", options.target)
@@ -163,13 +165,14 @@ class UnitTypes:
         ):
             self._document.note("Warships that carry troops are lost last, like other transports", options.target)
         stats = self._under_water(options)
+        bombard = max(0, options.number("bombard")) or unit["attack"]
         passed_by = not unit["casualty"] or (merchant and self._properties.switch("Ignore Transport In Movement"))
         return stats | {
             "blocks": stats["blocks"] and not passed_by,
             "holds": holds,
             "second_phase": holds > 0 and self._edition.name == REVISED,
             "berths": max(0, options.number("carrierCapacity")) // self._berth,
-            "bombard": options.number("bombard", default=unit["attack"]) if options.switch("canBombard") else 0,
+            "bombard": bombard if options.switch("canBombard") else 0,
             "detects": options.switch("isDestroyer"),
         }
 
@@ -182,17 +185,18 @@ class UnitTypes:
 
     def _under_water(self, options: Attachment) -> Unit:
         rule, is_sub = self._properties.switch, options.switch("isSub")
-        evades, dives = options.switch("isSub", "canEvade"), rule("Submersible Subs")
+        # Unlike the other bundles, `isSub` holds even if one of its parts is then switched off.
+        evades, dives = options.switch("canEvade") or is_sub, rule("Submersible Subs")
         if evades and not dives:
             self._document.note(
                 "These leave a battle by submerging, not by withdrawing to another zone", options.target
             )
         unseen = options.switch("canBeMovedThroughByEnemies") or (is_sub and rule("Ignore Sub In Movement"))
         stats = {
-            "first_strike": options.switch("isSub", "isFirstStrike"),
+            "first_strike": options.switch("isFirstStrike") or is_sub,
             "submerges": evades,
             "torpedoes": self._aircraft_listed(options, "canNotTarget") or is_sub,
-            "passes": options.switch("canMoveThroughEnemies") or (is_sub and (dives or self._edition.says_revised)),
+            "passes": options.switch("canMoveThroughEnemies") or (is_sub and dives),
             "blocks": not unseen,
             "lurks": evades and rule("Subs Can End NonCombat Move With Enemies"),
         }

@@ -28,7 +28,7 @@ def add_victory(document: Document, board: Board, players: Players) -> None:
     for name, side in players.sides.items():
         if side.get("neutral"):
             continue
-        targets = {each: properties.number(f"{name} {each[1]}", each[2]) for each in _CONDITIONS}
+        targets = {each: properties.number(f"{players.alliance_of(name)} {each[1]}", each[2]) for each in _CONDITIONS}
         target = min((targets[condition] for condition in in_force), default=cities)
         side["cities_to_win"] = document.within(
             target, min(1, cities), min(cities, MOST_TARGET), "A victory target", name

@@ -103,8 +103,8 @@ cdef atlas_for(Ground terrain, memo):
     """What is passable seldom changes, but may differ between powers."""
     key = "general's atlas", terrain.power
     atlas = memo.get(key)
-    if atlas is None or not atlas.fits(terrain.world.graph, terrain.passable):
-        atlas = memo[key] = Atlas(terrain.world.graph, terrain.passable)
+    if atlas is None or not atlas.fits(terrain.world.graph, terrain.passable, terrain.airspace):
+        atlas = memo[key] = Atlas(terrain.world.graph, terrain.passable, terrain.airspace)
     return atlas
 
 
