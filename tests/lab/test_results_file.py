@@ -74,6 +74,16 @@ def test_another_version_reads_a_file_but_adds_nothing(play, monkeypatch):
         play(4)
 
 
+def test_an_edited_plugin_adds_nothing(variant, tmp_path):
+    rules = grandfront.load("revised", [variant("mine", "RULES = [Rule('r', '')]")])
+    settings = {"max_rounds": 1, "bots": {"Allies": "random", "Axis": "random"}, "results": FILE}
+    simulate(rules, 1, 1, **settings)
+    with (tmp_path / "site/fake_mine.py").open("a") as module:
+        module.write("BONUS = 2\n")
+    with pytest.raises(GrandfrontError, match="fake_mine has changed since"):
+        simulate(rules, 2, 1, **settings)
+
+
 def test_format_1_opens(board):
     shutil.copy(board.with_name("format-1") / "results.jsonl", FILE)
     games = [json.loads(line) for line in FILE.read_text().splitlines()[1:]]

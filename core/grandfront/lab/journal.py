@@ -36,6 +36,7 @@ class Journal:
         self.path = path_of(path, "a results file")
         self.run: dict[str, Any] | None = None
         self._packages: Mapping[str, str] = {}
+        self._code: Mapping[str, str] = {}
         self._encoding, self._whole_bytes, self._ends_line = "utf-8", 0, True
         with self._failing("read"):
             if not self.path.exists():
@@ -47,6 +48,7 @@ class Journal:
         self._encoding = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}.get(start[:2], "utf-8")
         if heading := next(self._entries(), None):
             self.run, self._packages = heading[1]["run"], heading[1]["packages"]
+            self._code = heading[1].get("code", {})
 
     @contextmanager
     def _failing(self, deed: str) -> Iterator[None]:
@@ -92,7 +94,7 @@ class Journal:
                 yield number, entry
 
     @contextmanager
-    def opened(self, run: dict[str, Any], packages: Mapping[str, str]) -> Iterator[None]:
+    def opened(self, run: dict[str, Any], packages: Mapping[str, str], code: Mapping[str, str]) -> Iterator[None]:
         """Take the file for a run. One that is damaged, or another run's, is refused untouched."""
         if self.run is not None and (other := [key for key in run | self.run if run.get(key) != self.run.get(key)]):
             theirs = "" if isinstance(self.run.get(other[0]), dict) else f" ({self.run.get(other[0])})"
@@ -106,9 +108,12 @@ class Journal:
             for _ in self._entries():
                 pass
             self._wanted, self._mended = packages, False
+            self._edited = [module for module, mark in self._code.items() if code.get(module) != mark]
             if self.run is None:
                 self._packages = packages
-                self.append({"kind": KIND, "format": FORMAT, "note": NOTE, "packages": packages, "run": run})
+                self.append(
+                    {"kind": KIND, "format": FORMAT, "note": NOTE, "packages": packages, "code": code, "run": run}
+                )
             yield
 
     def _lock(self) -> None:
@@ -126,6 +131,8 @@ class Journal:
         if self._packages != self._wanted:
             versions = ", ".join(f"{name} {version}" for name, version in self._packages.items())
             raise GrandfrontError(f"{self.path} was begun by {versions}, and only those can add games to it")
+        if self._edited:
+            raise GrandfrontError(f"{self._edited[0]} has changed since {self.path} was begun; name a new results file")
 
     def append(self, entry: Mapping[str, Any]) -> None:
         text = json.dumps({**entry, "check": _check(entry)}) + "\n"

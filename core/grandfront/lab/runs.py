@@ -14,6 +14,7 @@ from typing import Any, Self, TypedDict
 from grandfront import GrandfrontError, Rules
 from grandfront.bots.makers import find_maker, is_library
 from grandfront.lab.cluster import Cluster
+from grandfront.lab.code import code_of
 from grandfront.lab.journal import NOTE, Journal, path_of
 from grandfront.lab.plans import described, match_of, stored
 from grandfront.lab.progress import progress_of
@@ -124,6 +125,7 @@ class Run:
         self._rulesets = {arm: described(rules) for arm, rules in arms.items()}
         self.seed: int = self.plan["seed"]
         self._packages = _packages(arms.values(), self.plan["bots"].values())
+        self._arms = list(arms.values())
         self._referee = Referee({json.dumps(self.plan["rules"][arm]): rules for arm, rules in arms.items()})
         self._workers: Workers | None = None
         self._signature, self._failed, self._failures = "", 0, list[Record]()
@@ -138,7 +140,8 @@ class Run:
                 stack.callback(self._workers.close)
             if self._journal:
                 versions = self._packages | _libraries(self.plan["bots"].values())
-                stack.enter_context(self._journal.opened(self.plan, versions))
+                code = code_of(self._arms, self.plan["bots"].values())
+                stack.enter_context(self._journal.opened(self.plan, versions, code))
             self._stack = stack.pop_all()
         return self
 
