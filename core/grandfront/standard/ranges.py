@@ -58,7 +58,7 @@ class Ranges:
             self._terrains[power] = Terrain(state, power)
         terrain = self._terrains[power]
         if flies:
-            profile = Profile(terrain.passable, terrain.passable, state.world.nowhere)  # guns do not limit a range
+            profile = Profile(terrain.passable, terrain.airspace, state.world.nowhere)  # guns do not limit a range
         else:
             profile = terrain.profile(stats, stats.combat_move if combat is None else combat)
         enter, through, _, closed = profile
@@ -71,7 +71,7 @@ class Ranges:
         elif flies:
             ends, home = terrain.defended if stats.combat_move else state.world.nowhere, way_home(terrain, stats)
             ends = ends | terrain.raid_targets if stats.raid_dice else ends
-            if terrain.bans or terrain.no_return:  # the kernel's round trips know of neither
+            if terrain.bans or terrain.no_return or enter is not through:  # the kernel's round trips know of none
                 ends, home = partial(_attacks_by_air, terrain, stats, ends), None
         else:
             ends = partial(_surface_attacks, terrain, stats)
@@ -83,4 +83,5 @@ class Ranges:
         starts = terrain.element(kind.domain)
         if terrain.bans or kind.domain == "sea":
             starts |= state.world.set_of(unit.space for unit in state.units(owner=power, type=kind) if not unit.aboard)
-        return Range(self._atlas, steps, stopped_by, starts, enter, through, closed, ends, home, flies=flies)
+        unhindered = flies and enter is through
+        return Range(self._atlas, steps, stopped_by, starts, enter, through, closed, ends, home, flies=unhindered)

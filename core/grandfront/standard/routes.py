@@ -12,6 +12,8 @@ MOVEMENT_RULES = {"land": "land-movement", "fixed": "land-movement", "sea": "sea
 
 
 def _why_stopped(terrain: Terrain, stats: Stats, space: Space, combat: bool) -> tuple[str, str]:
+    if stats.domain == "air":
+        return "air-range", f"it may not fly over {space}, which is neutral"
     if stats.domain == "sea":
         if stats.passes and terrain.state.rules.uses("destroyer-detection"):
             return "destroyer-detection", f"the enemy in {space} detects it"
@@ -20,6 +22,8 @@ def _why_stopped(terrain: Terrain, stats: Stats, space: Space, combat: bool) -> 
         return "land-movement", f"the enemy has troops in {space}"
     if not combat:
         return "land-movement", f"{space} is not friendly, and this is the noncombat move"
+    if stats.blitz and space in terrain.world.no_blitz - terrain.obstructed:
+        return "blitz", f"it must stop in {space}, which is neutral"
     if stats.blitz:
         return "blitz", f"it must stop in {space}, which holds an enemy unit"
     return "land-movement", f"it must stop in {space}, which is hostile"

@@ -20,7 +20,7 @@ def _shots(state: State, table: Table | None = None) -> dict[Space, list[Space]]
     sites = state.refine("launch-sites", terrain.friendly, state.power)
     for kind in kinds:
         for gun in state.units(owner=state.power, type=kind):
-            near = terrain.flights(gun.space, table[kind.index].rocket_range).reached
+            near = state.world.distances(gun.space, terrain.passable, table[kind.index].rocket_range).reached
             factories = enemy_factories(state, state.world.nowhere, state.power) & near
             targets = [space for space in factories if not state["rocket_struck", space]]
             if targets and gun.space in sites and not state["rocket_fired", gun.space]:
