@@ -40,7 +40,8 @@ def victims(game, units, hit, keep_land):
 
 @cache
 def assign(game, units, scored, keep_land):
-    """(hits wasted, units left, units lost). Each hit takes the first choice that wastes no more of the later ones."""
+    """(hits wasted, units left, units lost). Of all the ways to take the hits, the one that wastes fewest and
+    keeps the units that come latest in the order of loss."""
     if not scored:
         return 0, units, ()
     choices = []
@@ -50,12 +51,18 @@ def assign(game, units, scored, keep_land):
             left, lost = tuple(sorted((*left, victim._replace(free_hits=0)))), ()
         wasted, left, lost_later = assign(game, left, scored[1:], keep_land)
         choices.append((wasted, left, tuple(sorted(lost + lost_later))))
-        if not wasted:
+        if len(set(scored)) == 1:  # like hits have no better choice than the first
             break
     if not choices:
         wasted, left, lost = assign(game, units, scored[1:], keep_land)
         return wasted + 1, left, lost
-    return min(choices, key=lambda choice: choice[0])
+    return min(choices, key=lambda choice: (choice[0], _regret(game, choice[1], choice[2], keep_land)))
+
+
+def _regret(game, left, lost, keep_land):
+    """Free hits are taken first, and then the losses are compared from the dearest down."""
+    ranks = [(game == "1942" and unit.kind == "transport", unit.rank, unit.power) for unit in lost]
+    return len(lost), keep_land and not only(left, "land"), sorted(ranks, reverse=True)
 
 
 def shot_down_by_type(aircraft, low_luck):

@@ -46,6 +46,20 @@ def test_allies_and_their_techs_may_be_written_either_way():
     assert_exact(REVISED.odds("3 tank", allies, defend_tech="USA: jet-fighters"), expected)
 
 
+@pytest.mark.parametrize(
+    "order", [None, ["carrier", "submarine"], ["fighter", "submarine", "transport"], ["battleship"]]
+)
+@pytest.mark.parametrize("attack", ["2 submarine, 2 fighter", "1 submarine, 1 fighter, 1 cruiser"])
+def test_the_order_of_loss_holds_across_kinds_of_hit(attack, order, monkeypatch):
+    fleet = "2 submarine, 1 destroyer, 1 carrier, 1 fighter, 1 battleship, 1 transport"
+    battle = {"game": "1942", "attack": attack, "defend": fleet, "defend_order": order, "retreat_after": 2}
+    expected = brute_force.odds(**battle)
+    assert_exact(calculate(**battle), expected)
+    assert_sampled(calculate(**battle, trials=TRIALS, seed=1), expected, TRIALS)
+    monkeypatch.setattr(evaluation, "TRAIL_MEMORY", 0)
+    assert_sampled(calculate(**battle, trials=TRIALS, seed=1), expected, TRIALS)
+
+
 def test_a_chance_may_be_a_percentage():
     expected = brute_force.odds("1942", "2 infantry, 1 tank", "2 infantry", retreat_chance=0.41)
     assert_exact(SECOND.odds("2 infantry, 1 tank", "2 infantry", retreat_chance="41%"), expected)

@@ -54,3 +54,5 @@ cdef inline const Chance *suffer(Spread *spread, const Atlas *atlas, const Excha
         return NULL
     count[0] = spread.count
     return <Chance *> spread.found.items
+# Whether the hits of a volley on a side's state must be assigned together, and not pool by pool.
+cdef bint bursts_cross(Atlas *atlas, int side, int state, int op, const Volley *volley) noexcept nogil

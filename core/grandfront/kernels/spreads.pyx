@@ -23,7 +23,7 @@ from grandfront.kernels.chart cimport (
     volley_at,
 )
 from grandfront.kernels.field cimport Field
-from grandfront.kernels.losses cimport strike_unit
+from grandfront.kernels.losses cimport crosses, strike_unit
 from grandfront.kernels.program cimport NAMED, Tables
 from grandfront.kernels.store cimport reserve
 from grandfront.kernels.volleys cimport named_chance, named_firers, named_targets, plan, shares_die
@@ -254,6 +254,19 @@ cdef int keep(Spread *spread, uint64_t key) noexcept nogil:
     return 0
 
 
+cdef bint bursts_cross(Atlas *atlas, int side, int state, int op, const Volley *volley) noexcept nogil:
+    cdef const Burst *bursts = <Burst *> atlas.bursts.items
+    cdef int at, later
+    if atlas.tables.op[op].order < 0 or volley.bursts + 1 >= volley.bursts_end:
+        return False
+    load(atlas, side, state)
+    for at in range(volley.bursts, volley.bursts_end):
+        for later in range(at + 1, volley.bursts_end if atlas.tables.pool[bursts[at].pool].contested else 0):
+            if crosses(atlas.tables, bursts[at].pool, bursts[later].pool, atlas.field.counts):
+                return True
+    return False
+
+
 cdef int work_out(Spread *spread, const Exchange *exchange) noexcept nogil:
     cdef const Volley *volley = volley_at(spread.atlas, exchange.volleys[1 - spread.side])
     cdef const Tables *t = spread.atlas.tables
@@ -268,7 +281,7 @@ cdef int work_out(Spread *spread, const Exchange *exchange) noexcept nogil:
         failed = add_unhurt(spread, exchange)
     elif t.pool[burst_at(spread, volley.bursts).pool].manner == NAMED:
         failed = fold_named(spread, exchange, burst_at(spread, volley.bursts).pool)
-    elif volley.entangled:
+    elif volley.entangled or bursts_cross(spread.atlas, spread.side, spread.start, spread.op, volley):
         failed = add_unhurt(spread, exchange) or try_each(spread, volley.bursts, 1, False, 0)
     else:
         failed = add_unhurt(spread, exchange) or scatter(spread, volley.bursts, spread.start, 1, False, 0)

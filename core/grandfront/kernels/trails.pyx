@@ -30,7 +30,7 @@ from grandfront.kernels.course cimport Course, counsel_for, interrupted, raise_i
 from grandfront.kernels.dice cimport draw
 from grandfront.kernels.endings cimport Endings, Ledger, record
 from grandfront.kernels.program cimport MOST_HITS, NAMED, SALVO, STALEMATE, UNDECIDED, Tables
-from grandfront.kernels.spreads cimport Exchange, Spread, close_spread, key_of_spread, suffer
+from grandfront.kernels.spreads cimport Exchange, Spread, bursts_cross, close_spread, key_of_spread, suffer
 from grandfront.kernels.store cimport Allowance, Interner, key_of, new_scales, release, weigh, weight_of
 from grandfront.kernels.walks cimport take_step
 
@@ -110,7 +110,9 @@ cdef inline int struck(Follower *f, Exchange *exchange, int side) noexcept nogil
             wasted |= rivals & traits(atlas, side, link.state).exposed
         if t.pool[pool].contested:
             rivals |= <int> (<unsigned int> (placed > 0) << (pool & 31))
-    return after_careful(atlas, side, own.spent, exchange.op, scored) if wasted else link.settled
+    if wasted or rivals and bursts_cross(atlas, side, own.spent, exchange.op, volley):
+        return after_careful(atlas, side, own.spent, exchange.op, scored)
+    return link.settled
 
 
 cdef inline int exchange_fire(Follower *f, int *states, int round, int op) noexcept nogil:

@@ -54,7 +54,7 @@ cdef class Draft:
     cdef int side, die, confirm_die
     cdef bint pooled, shares
     cdef object victim, when
-    cdef list aims, firers, targets, tiers
+    cdef list aims, firers, targets, tiers, orders
 
 
 @cython.final
@@ -248,13 +248,34 @@ cdef class Writer:
     cdef salvo(self, list volleys):
         cdef Line line
         cdef list drafts
+        cdef dict places = {}
         cdef Py_ssize_t at, first = len(self.pools)
         for side in range(2):
             drafts = [draft for line in volleys if side in line.sides for draft in self.drafts(line, side)]
             for at in range(len(drafts)):
                 self.write_pool(drafts[at], drafts[at + 1:])
+            if len(drafts) > 1:
+                places.update(self.shared_order(drafts))
         if len(self.pools) > first:
-            self.emit(program.SALVO, volleys[0], 0, ALWAYS, 0, first, NO_PICKS)
+            order = (0, NO_LIMIT, self.weighed(places)) if places else NO_PICKS
+            self.emit(program.SALVO, volleys[0], 0, ALWAYS, 0, first, order)
+
+    cdef dict shared_order(self, list drafts):
+        """Each target's place in the order of loss, if the owner has a choice that spans these pools."""
+        cdef Draft draft
+        cdef dict tiers = {}, fates = {}
+        if len({frozenset(draft.targets) for draft in drafts if draft.targets}) < 2:
+            return {}
+        for draft in drafts:
+            if draft.line.step.chosen_by != "owner":
+                return {}
+            for member, tier, order in zip(draft.targets, draft.tiers, draft.orders):
+                fate = order, self.script.ask(HIT, draft.line, member)
+                if fates.setdefault(member, fate) != fate:  # hits that do different harm cannot stand for one another
+                    return {}
+                tiers[member] = max(tier, tiers.get(member, tier))
+        ranks = {member: (tiers[member], fates[member][0]) for member in tiers}
+        return {member: min(place, 1000) for place, member in enumerate(sorted(ranks, key=ranks.get))}
 
     cdef list drafts(self, Line line, int side):
         cdef Member member
@@ -352,6 +373,7 @@ cdef class Writer:
                 rows.append((tier, order, len(rows), member))
         rows.sort()
         draft.tiers, draft.targets = [row[0] for row in rows], [row[3] for row in rows]
+        draft.orders = [row[1] for row in rows]
 
     cdef write_pool(self, Draft draft, list later):
         cdef Line aim
