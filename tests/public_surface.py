@@ -19,7 +19,7 @@ RECORD = ROOT / "tests/data/public-surface.txt"
 MODULES = ("", ".plugin", ".basegame", ".testing", ".bots", ".lab", ".protocol")
 MADE_BY_THE_ENGINE = ("Rules", "Game", "View", "Decision", "State", "RulesBuilder")
 NAMESAKES = ("State.draw", "State.keep", "State.supply")  # private, though other things with these names are public
-ENGINES_OWN_EVENTS = {"reach", "promised-berths", "odds-bombs", "odds-next-turn"}
+ENGINES_OWN_EVENTS = {"reach", "promised-berths", "odds-approach", "odds-bombs", "odds-next-turn"}
 
 
 def text_of(*patterns: str) -> str:

@@ -100,6 +100,6 @@ def test_a_raid_rule_that_rolls_dice_or_goes_by_their_order_is_sampled(variant, 
         RULES = [Rule("odd", "A test.", lambda rules: rules.on("{event}").add("odd", handler, first=True))]
     """
     odds = grandfront.load("revised", [variant("odd", source)]).odds(
-        {"bomber": bombers}, "", raid=True, where="Germany", seed=1
+        {"bomber": bombers}, "0 aa", raid=True, where="Germany", seed=1
     )
     assert (odds.method, odds.defender_loss) == ("sampled", approx(mean, abs=0.07))

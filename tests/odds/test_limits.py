@@ -1,4 +1,4 @@
-"""The limits that docs/odds.md states. Nothing is timed: a call that failed to stop would run for many minutes."""
+"""The limits that docs/odds.md states. Nothing is timed."""
 
 import signal
 import threading
@@ -9,7 +9,7 @@ from pytest import approx
 
 from editions import REVISED, SECOND
 from grandfront import GrandfrontError
-from grandfront.rules.odds import evaluation
+from grandfront.rules.odds import budget, evaluation
 from grandfront.rules.odds.setting import Setting
 
 HUGE = "5000 inf", "4000 inf"
@@ -36,6 +36,43 @@ RAID = {"raid": True, "where": "Germany"}
 def test_past_a_limit_is_refused_at_once(attack, keywords, message):
     with pytest.raises(GrandfrontError, match=message):
         SECOND.odds(attack, "4000 inf", **{"trials": MOST} | keywords)
+
+
+TOO_MUCH_WORK = {
+    "battle": lambda: SECOND.odds(*HUGE, trials=10_000_000),
+    "small battle at sea": lambda: SECOND.odds("4 subs, 3 fighters", "3 dd, 1 bb", trials=MOST),
+    "thousands of rounds": lambda: REVISED.odds("1 fighter", "5000 subs", trials=400_000),
+    "retreat by chance": lambda: SECOND.odds("5000 inf", "3100 inf", trials=100_000, retreat_chance=0.5),
+    "raid": lambda: SECOND.odds("5000 bombers", "", **RAID, trials=1_000_000),
+    "waves": lambda: SECOND.odds(*HUGE, trials=1_000_000, waves=["5000 inf"] * 19),
+    "cheapest": lambda: SECOND.cheapest_army("2000 inf", trials=1_000_000),
+    "on the board": lambda: SECOND.new_game(1).odds_at("Germany", "5000 inf", trials=MOST),
+    "raid on the board": lambda: SECOND.new_game(1).odds_at("Germany", "5000 bombers", raid=True, trials=100_000),
+    "sampled batch": lambda: SECOND.odds_batch([HUGE] * 1000, trials=100_000),
+    "exact batch": lambda: SECOND.odds_batch([("2000 inf", "1500 inf")] * 2000),
+}
+
+
+@pytest.mark.parametrize("call", TOO_MUCH_WORK)
+def test_too_many_trials_for_the_units_are_refused_before_any_is_fought(call, monkeypatch):
+    monkeypatch.delattr(evaluation, "sample")
+    with pytest.raises(GrandfrontError, match=r"would take too long.*(at most [\d,]+ trials|split the batch)"):
+        TOO_MUCH_WORK[call]()
+
+
+def test_the_number_of_trials_that_a_refusal_offers_is_allowed(monkeypatch):
+    monkeypatch.setattr(budget, "MOST_STEPS", 1_000_000)
+    # 30 units and 20 for the trial itself.
+    with pytest.raises(GrandfrontError, match="at most 20,000 trials"):
+        SECOND.odds("20 inf", "10 inf", trials=20_001)
+    assert SECOND.odds("20 inf", "10 inf", trials=20_000).trials == 20_000
+
+
+def test_a_batch_stops_once_its_exact_answers_have_used_up_the_budget(monkeypatch):
+    monkeypatch.setattr(budget, "MOST_STEPS", 5_000_000)
+    fleet = "4 subs, 3 dd, 2 cruisers, 2 bb, 3 fighters"
+    with pytest.raises(GrandfrontError, match="split the batch"):
+        SECOND.odds_batch([(fleet, fleet)] * 200)
 
 
 def test_an_endless_batch_is_refused_at_once():
@@ -70,14 +107,14 @@ def solve_without_a_budget():
 
 LONG_CALLS = {
     "exact": solve_without_a_budget,
-    "sampled": lambda: SECOND.odds(*HUGE, trials=MOST),
-    "threaded": lambda: SECOND.odds(*HUGE, trials=MOST, threads=2),
-    "sampled at sea": lambda: SECOND.odds("4 subs, 3 fighters", "3 dd, 1 bb", trials=MOST, threads=2),
-    "waves": lambda: SECOND.odds(*HUGE, trials=MOST, waves=["5000 inf"]),
-    "raid": lambda: SECOND.odds("1000 bombers", "", **RAID, trials=1_000_000),
-    "cheapest": lambda: SECOND.cheapest_army("2000 inf", trials=MOST),
-    "batch": lambda: SECOND.odds_batch([("2000 inf", "1500 inf")] * 2000),
-    "threaded batch": lambda: SECOND.odds_batch([HUGE] * 4, trials=MOST, threads=2),
+    "sampled": lambda: SECOND.odds(*HUGE, trials=2_000_000),
+    "threaded": lambda: SECOND.odds(*HUGE, trials=2_000_000, threads=2),
+    "sampled at sea": lambda: SECOND.odds("4 subs, 3 fighters", "3 dd, 1 bb", trials=50_000_000, threads=2),
+    "waves": lambda: SECOND.odds(*HUGE, trials=1_000_000, waves=["5000 inf"]),
+    "raid": lambda: SECOND.odds("1000 bombers", "", **RAID, trials=40_000),
+    "cheapest": lambda: SECOND.cheapest_army("2000 inf", trials=200_000),
+    "batch": lambda: SECOND.odds_batch([("2000 inf", "1500 inf")] * 100),
+    "threaded batch": lambda: SECOND.odds_batch([HUGE] * 4, trials=600_000, threads=2),
 }
 
 

@@ -27,12 +27,12 @@ CHOSEN = [
     ("1942", "2 bomber, 1 fighter", "", {"where": "Germany", **ESCORTS}, {"defend": "2 fighter"}),
     ("1942", "1 bomber, 1 fighter", "2 fighter", {"where": "Russia", **ESCORTS}, {"attack_order": ["bomber"]}),
     ("1942", "2 bomber, 1 fighter", "2 fighter", {"where": "Russia", **ESCORTS}, {"low_luck": True}),
-    ("revised", "2 bomber", "", {"where": "Germany"}, {"defend": "2 aa_gun"}),
+    ("revised", "2 bomber", "0 aa_gun", {"where": "Germany"}, {"defend": "2 aa_gun"}),
     ("revised", "2 bomber", "1 aa_gun", {"where": "Germany"}, {"where": "Caucasus"}),
     ("revised", "3 bomber", "1 aa_gun", {"where": "Caucasus"}, {"low_luck": True}),
     ("revised", "2 bomber", "1 aa_gun", {"where": "Russia"}, HEAVY),
     ("revised", "4 bomber", "1 aa_gun", {"where": "Germany", **HEAVY}, {"where": "Russia"}),  # the cash runs out
-    ("1942", "2 bomber", "", {"where": "Caucasus"}, FLAK),
+    ("1942", "2 bomber", "0 aa_gun", {"where": "Caucasus"}, FLAK),
     ("1942", "2 bomber, 1 fighter", "", {"where": "West Russia", **FLAK}, {"defend": "2 aa_gun, 1 fighter"}),
     ("revised", "2 bomber", "1 aa_gun, 1 fighter", {"where": "Germany", **FLAK}, HEAVY),
 ]  # fmt: skip

@@ -125,7 +125,7 @@ def test_raids(attack, keywords, message):
     ],
 )
 def test_a_batch_names_the_battle_before_it_solves_any(battle, message):
-    endless = {"attack": "5000 inf", "defend": "4000 inf", "trials": 10**9}
+    endless = {"attack": "5000 inf", "defend": "4000 inf", "trials": 10**6}
     with refused(f"battles[1]: {message}"):
         SECOND.odds_batch([endless, battle])
 

@@ -1,1 +1,6 @@
-# Only other compiled modules call this one; see casualties.pxd.
+from collections.abc import Iterable
+
+from grandfront.kernels.position import Unit
+from grandfront.play.field import Field
+
+def in_order_of_loss(field: Field, units: Iterable[Unit]) -> list[Unit]: ...

@@ -17,16 +17,25 @@ cdef inline type_in(Field field, int cell):
     return field.state.layout.types[field.casting.looks[cell].type - 1]
 
 
+cdef inline long long staying_power(Field field, Unit unit, bint laden) except? -1:
+    """Of like units, the one with the cheapest cargo falls first, and then the one with the least movement left."""
+    cdef long long worth = field.cargo_worth(unit) if laden else 0
+    return (((worth << 10) - unit.cells()[<int> MOVED]) << 24) - unit.id
+
+
+def in_order_of_loss(Field field, units):
+    return sorted(units, key=lambda unit: staying_power(field, unit, True))
+
+
 cdef Unit first_to_fall(Field field, int cell):
-    """Of like units, the one with the cheapest cargo and the least movement left."""
     cdef list units = field.members[cell]
     cdef bint laden = field.casting.looks[cell].at_sea and len(units) > 1
     cdef Unit unit, best = None
-    cdef long worth, least = 0, moved, most = 0
+    cdef long long power, least = 0
     for unit in units:
-        worth, moved = field.cargo_worth(unit) if laden else 0, unit.cells()[<int> MOVED]
-        if best is None or worth < least or (worth == least and (moved > most or moved == most and unit.id > best.id)):
-            best, least, most = unit, worth, moved
+        power = staying_power(field, unit, laden)
+        if best is None or power < least:
+            best, least = unit, power
     return best
 
 

@@ -15,6 +15,7 @@ EVENTS = (
     "reach",
     "audit",
     "odds-next-turn",
+    "odds-approach",
     "odds-line-up",
     "odds-bombs",
 )

@@ -129,6 +129,12 @@ class Compiler:
                 hint = Names(kind, dict.fromkeys(known[kind])).hint(name)
                 raise RulesError(f"{where} names the unknown {kind} {name!r}.{hint}")
 
+    def steps(self, kind: str) -> tuple[Step, ...]:
+        return tuple(entry.item for entry in self._battles.get(kind, ()))
+
+    def stats_read(self, kind: str) -> set[str]:
+        return self._likeness[kind].read if kind in self._battles else set()
+
     def compile(
         self,
         kind: str,

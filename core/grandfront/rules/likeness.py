@@ -21,7 +21,7 @@ class Likeness:
         named = [name for step in steps if isinstance(step, Volley) for name in (step.strength, step.dice)]
         named += [units._having for units in plain]
         self._world = world
-        self._read = {*_ALWAYS_READ, *(name for name in named if isinstance(name, str))}
+        self.read = {*_ALWAYS_READ, *(name for name in named if isinstance(name, str))}
         self._by_tech = [units for units in plain if units._tech]
         self._by_power = any(units._power for units in plain)
         self._converted = [world.unit_type(step.into) for step in steps if isinstance(step, Convert)]
@@ -45,7 +45,7 @@ class Likeness:
         return tuple(
             (
                 self._world.printed(table.power, form),
-                *(getattr(table[form.index], stat, None) for stat in self._read),
+                *(getattr(table[form.index], stat, None) for stat in self.read),
                 *(
                     units._tech in held and form.name in (units._types or [form.name])
                     for units in self._by_tech

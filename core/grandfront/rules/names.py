@@ -19,6 +19,7 @@ MOST_UNITS = 5000
 MOST_MONEY = 1_000_000
 
 _ZONE = re.compile(r"(?:seazone|sz)0*(\d+)|0*(\d+)seazone")
+_COUNT = r"[-\u2212\u2013]? ?[\d.][\d./]*(?:e\d+)?"  # with what is no count, so that the error can say so
 _prefixes = ContextVar("prefixes", default=False)
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 70
@@ -136,23 +137,56 @@ def listed(value: Any, what: str) -> list[Any]:
     return list(value)
 
 
-def _army_entries(text: str) -> Iterator[tuple[str, str]]:
-    if grouped := re.search(r"(?<![\w.])\d+,\d+", text):
+def _count_first(part: str) -> tuple[str, str] | None:
+    entry = re.fullmatch(rf"({_COUNT}) ?(?:[x\u00d7] |[*\u00d7] ?)?(.*)", part, re.I)
+    return entry and (entry[2], entry[1])
+
+
+def _count_last(part: str) -> tuple[str, str] | None:
+    """As in "inf x3", "inf: 3", "inf (3)" or "inf 3"."""
+    entry = re.fullmatch(
+        rf"(.*?[^\W\d][.)]?)(?: ?[:=*\u00d7] ?| ?x ?| - | (?!\())({_COUNT})|(.+?) ?\(x?({_COUNT})\)", part, re.I
+    )
+    return entry and (entry[1] or entry[3], entry[2] or entry[4])
+
+
+def _entries(part: str, units: Names[Any]) -> Iterator[tuple[str, str]]:
+    """Of a stretch with no comma. Its first entry shows whether counts come before names or after."""
+    if units.get(part) is not None and not _count_first(part):
+        yield part, "1"
+        return
+    if not _count_first(part):
+        pieces = re.split(r"(?<=[\d)]) (?![xX] ?\d)(?=[^\W\d])", part)
+        if all(entries := [_count_last(piece) for piece in pieces]):
+            yield from filter(None, entries)
+            return
+    for piece in re.split(r"(?<=[^\W\d])\s(?=\d+\s*[^\W\d])", part):
+        name, count = _count_first(piece) or (piece, "1")
+        if not name:
+            raise GrandfrontError(f"{brief(piece)} names no unit; write an army as '3 infantry, 1 tank'")
+        times = name[0] in "xX" and name != piece and units.get(name) is None  # "3xinf"
+        yield name[times:], count
+
+
+def army_entries(army: Any, units: Names[Any]) -> Iterable[tuple[Any, Any]]:
+    """The names and counts of an army, both still unread."""
+    if isinstance(army, Mapping):
+        return army.items()
+    if not isinstance(army, str):
+        raise GrandfrontError(f"an army is text such as '3 infantry, 1 tank' or a mapping, not {brief(army)}")
+    if grouped := re.search(r"(?<![\w.])\d+,\d+", army):
         raise GrandfrontError(f"a count must be a whole number with no comma, not {brief(grouped[0])}")
-    for part in re.split(r"[,;+&]|\sand\s|(?<=[^\W\d])\s(?=\d+\s*[^\W\d])", " ".join(text.split())):
-        entry = re.fullmatch(r"(?:([-\u2212\u2013]? ?[\d.][\d./]*(?:e\d+)?) ?(?:[x*\u00d7] )?)?(.*)", part.strip())
-        if entry and entry[0]:
-            if not entry[2]:
-                raise GrandfrontError(f"{brief(part.strip())} names no unit; write an army as '3 infantry, 1 tank'")
-            yield entry[2], entry[1] or "1"
+    # A line is an entry, unless it is only a count or the lines are a wrapped list.
+    lines = [army] if "," in army else army.splitlines()
+    text = " ".join("".join(line + (" " if line.strip().isdigit() else ",") for line in lines).split())
+    parts = (part.strip() for part in re.split(r"[,;+&|]|\sand\s|(?<=[^\W\d])/(?=\d)|(?<=\w) / (?=\w)", text))
+    return [entry for part in parts if part for entry in _entries(part, units)]
 
 
 def read_army(army: Any, units: Names[T]) -> dict[T, int]:
-    """Counts by unit type, from a mapping or from text such as "3 inf, 1 tank"."""
-    if not isinstance(army, str | Mapping):
-        raise GrandfrontError(f"an army is text such as '3 infantry, 1 tank' or a mapping, not {brief(army)}")
+    """Counts by unit type, from a mapping or from text such as "3 inf, 1 tank" or "inf x3, tank x1"."""
     counts: dict[T, int] = {}
-    for name, count in _army_entries(army) if isinstance(army, str) else army.items():
+    for name, count in army_entries(army, units):
         unit = units(name)
         if count := whole_number(count, f"the count of {unit}", 0, MOST_UNITS):
             counts[unit] = counts.get(unit, 0) + count

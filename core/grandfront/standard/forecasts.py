@@ -1,13 +1,17 @@
 """What the odds calculator asks of the rules. Every state here is a scratch copy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import groupby, islice
 
 from grandfront.errors import GrandfrontError
+from grandfront.play.battle import clear_battle
+from grandfront.play.odds.line_up import NobodyAttacks
 from grandfront.play.orders import answer
 from grandfront.plugin import Space, State, Unit
 from grandfront.standard.combat import begin_battle, begin_raid
-from grandfront.standard.fronts import attackers_in, bound_ashore, defenders_in, pending_fronts
+from grandfront.standard.fronts import attackers_in, bound_ashore, defenders_in, is_defended, pending_fronts
+from grandfront.standard.landing import will_fight
+from grandfront.standard.move_phases import fire_at_crossings
 from grandfront.standard.terrain import Terrain
 
 
@@ -17,22 +21,50 @@ def _line_up_raid(state: State, space: Space, sent: list[Unit]) -> None:
             raise GrandfrontError(f"{unit.type} can neither raid nor escort under these rules")
         unit.mark("raiding")
     if not any(unit.stats.raid_dice for unit in state.units(space, flag="raiding")):
-        raise GrandfrontError(f"no bomber raids {space}")
+        raise NobodyAttacks(f"no bomber raids {space}")
     if space not in Terrain(state, state.power).raid_targets:
         raise GrandfrontError(f"there is nothing in {space} that {state.power} may raid")
     state.notify("odds-interceptors", space)
     begin_raid(state, space)
 
 
-def _clear_the_beach(state: State, beach: Space) -> None:
-    """Suppose that the sea battles which a landing waits for are won."""
-    anchorages = {unit.space for unit in bound_ashore(state) if unit.target is beach}
-    for front in pending_fronts(state):
-        if front.kind == "sea" and front.space in anchorages:
-            state["fought_over", front.space] = 1
+def _take_defaults(state: State, space: Space) -> None:
+    while question := state.first("before-battle", space):
+        answer(state, question, question.default)
+
+
+def _keep_crossings(state: State, goals: Collection[Space]) -> None:
+    """Those of the aircraft bound for these spaces, and of any that share a gun's hits with them."""
+    rows = [(unit, gun) for number, gun in state.rows("crossings") if (unit := state.unit(number))]
+    flying = {unit for unit, _ in rows if unit.space in goals and unit.owner in state.movers}
+    guns: set[Space] = set()
+    while more := {gun for unit, gun in rows if unit in flying} - guns:
+        guns |= more
+        flying |= {unit for unit, gun in rows if gun in guns}
+    state.set_rows("crossings", [(unit.id, gun) for unit, gun in rows if gun in guns])
+
+
+def approach(state: State, space: Space, raid: bool | None) -> bool | None:
+    """Begin or go on with the next battle that an attack on a space waits for. Return None once there is none."""
+    anchorages = set() if raid else {unit.space for unit in bound_ashore(state) if unit.target is space}
+    if state["battle_kind"]:
+        if state["battle_kind"] == "flyover" or state["battle_space"] in anchorages:
+            return True
+        clear_battle(state)
+    _keep_crossings(state, {space, *anchorages})
+    if fire_at_crossings(state):
+        return True
     for zone in anchorages:
-        for unit in defenders_in(state, zone):
-            state.delete_unit(unit)
+        if not state["stance", zone] and will_fight(Terrain(state, state.power), zone):
+            state["stance", zone] = "fight"
+    for front in pending_fronts(state) if anchorages else ():
+        if front.kind == "sea" and front.space in anchorages:
+            _take_defaults(state, front.space)
+            state["fought_over", front.space] = 1
+            if attackers_in(state, front.space) and is_defended(state, front.space):
+                begin_battle(state, front.space)
+                return True
+    return None
 
 
 def line_up(state: State, space: Space, sent: list[Unit], raid: bool | None) -> bool:
@@ -43,11 +75,9 @@ def line_up(state: State, space: Space, sent: list[Unit], raid: bool | None) -> 
         return True
     if not defenders_in(state, space) and space not in Terrain(state, state.power).hostile:
         raise GrandfrontError(f"{state.power} has no enemy in {space}")
-    _clear_the_beach(state, space)
-    while question := state.first("before-battle", space):
-        answer(state, question, question.default)
+    _take_defaults(state, space)
     if not attackers_in(state, space):
-        raise GrandfrontError(f"{state.power} has sent nothing to attack {space}; name an army that would")
+        raise NobodyAttacks(f"{state.power} has sent nothing to attack {space}; name an army that would")
     begin_battle(state, space)
     return True
 

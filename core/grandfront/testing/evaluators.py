@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from math import sqrt
+from typing import Any
 
 from grandfront import Rules
+from grandfront.rules.odds.forces import HeldTechs
 
 OUTCOMES = ("attacker_wins", "defender_wins", "draw", "stalemate")
 SIGMAS = 4.5  # a true result strays this far about once in 150,000 comparisons
@@ -35,10 +37,10 @@ def check_battle(
     On land, `where` must be hostile to the attacker. The battle is played with every decision's default.
     """
     techs = {attacker: list(attack_tech), defender: list(defend_tech)}
-    setting = {"attacker": attacker, "defender": defender, "where": where}
-    setting |= {"attack_tech": ",".join(techs[attacker]), "defend_tech": ",".join(techs[defender])}
-    exact = rules.odds(attack, defend, **setting)  # type: ignore[arg-type]
-    sampled = rules.odds(attack, defend, trials=SAMPLES, seed=seed, **setting)  # type: ignore[arg-type]
+    setting: dict[str, Any] = {"attacker": attacker, "defender": defender, "where": where}
+    setting |= {"attack_tech": HeldTechs(techs[attacker]), "defend_tech": HeldTechs(techs[defender])}
+    exact = rules.odds(attack, defend, **setting)
+    sampled = rules.odds(attack, defend, trials=SAMPLES, seed=seed, **setting)
     if exact.method != "exact":
         raise AssertionError("the battle is too large to solve exactly")
     position = {

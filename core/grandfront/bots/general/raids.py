@@ -41,7 +41,8 @@ def _usual_gain(state: State, bomber: Unit, target: Space) -> float:
         keywords = {"attacker": bomber.owner.name, "defender": owner.name, "attack_tech": techs, "defend_tech": techs}
         keywords |= {"raid": True, "where": target.name, "seed": 0}
         try:
-            odds = calls.odds(_opening(state), {bomber.type.name: 1}, defence, keywords)
+            gone = {unit.type.name: 0 for unit in _opening(state).units(target) if unit.type.domain != "fixed"}
+            odds = calls.odds(_opening(state), {bomber.type.name: 1}, gone | defence, keywords)
             memo[key] = odds.defender_loss - odds.attacker_loss
         except GrandfrontError:
             memo[key] = 0

@@ -9,7 +9,7 @@ from grandfront.play.odds import calls
 from grandfront.plugin import Convert, State, UnitType, Volley
 from grandfront.rules.odds.forces import TechsByPower
 from grandfront.rules.ruleset import Ruleset
-from grandfront.rules.steps import selectors
+from grandfront.rules.steps import Retreat, selectors
 from grandfront.rules.world import Stats, Table
 
 TERRAINS = ("land", "sea")
@@ -51,7 +51,9 @@ class Proving:
         armies = {stats.name: FIRERS}, {target.name: TARGETS}
         side, techs = ("attacker", "attack_tech") if attacking else ("defender", "defend_tech")
         assert table.power is not None
-        keywords = {side: table.power.name, techs: TechsByPower([(table.power, table.techs)]), "retreat_after": 1}
+        keywords: dict[str, Any] = {side: table.power.name, techs: TechsByPower([(table.power, table.techs)])}
+        if any(isinstance(step, Retreat) for step in state.rules.battles.steps(TERRAINS[at_sea])):
+            keywords["retreat_after"] = 1
         try:
             odds = calls.odds(state, *(armies if attacking else armies[::-1]), keywords | {"seed": 0})
         except GrandfrontError:

@@ -1,43 +1,37 @@
 """The odds of a battle on the board."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from grandfront.errors import GrandfrontError
-from grandfront.kernels.played import Played
 from grandfront.play.battle import clear_battle
-from grandfront.play.field import Field, store_roster
-from grandfront.play.odds.raids import check_policy, raid_odds
+from grandfront.play.odds.approach import Approach
+from grandfront.play.odds.line_up import battle_on, line_up
+from grandfront.play.odds.raids import check_policy, check_trials, raid_odds
 from grandfront.play.state import State
-from grandfront.rules.odds.arena import Battle, arena_for
 from grandfront.rules.odds.evaluation import evaluate
 from grandfront.rules.odds.forces import Belligerent
-from grandfront.rules.odds.keywords import PLAY_KEYWORDS, Policy, check_keywords, read_policy, switch, take_sampling
+from grandfront.rules.odds.idle import idle_choices, refuse
+from grandfront.rules.odds.keywords import (
+    PLAY_KEYWORDS,
+    Policy,
+    Sampling,
+    check_keywords,
+    read_policy,
+    switch,
+    take_sampling,
+)
 from grandfront.rules.odds.result import Odds
 from grandfront.rules.odds.setting import terrain_of
 from grandfront.rules.world import Space
 
 
-def battle_on(state: State, policy: Policy) -> Battle:
-    """The battle that is being fought, from this point on."""
-    field = Field(state)
-    played = field.played
-    if field.has_fired:
-        # The waiting hits were rolled with the game's own dice, whatever the policy says of those to come.
-        program = state.rules.battles.compile(field.kind, field.roster, field.space, policy.orders).program
-        played = Played(program, played.counts, played.round, played.op, played.hits)
-        while played.hits:
-            played.take_hit(played.default_target())
-        played.finish_op()
-    arena = arena_for(state.rules, field.kind, field.roster, field.space, policy)
-    return Battle(arena, played.counts, played.round, played.op)
-
-
-def _before_battle(known: State, space: Space, attack: Any, attacker: Any, raid: bool | None) -> State:
-    """A copy of the position in which the battle for a space has just begun."""
+def _with_army(known: State, space: Space, attack: Any, attacker: Any) -> tuple[State, list[int]]:
+    """A copy of the position in which the attacker is to move and its army is there, and the ids of that army."""
     state = known.copy()
-    clear_battle(state)
     if attacker is not None and state.world.power(attacker) is not state.power:
         if state.world.power(attacker) not in state.movers:
+            clear_battle(state)
             state.notify("odds-next-turn")
         state["turn"] = state.world.power(attacker)
     joining = Belligerent(state.rules, 0, None, None).read({} if attack is None else attack)
@@ -49,13 +43,29 @@ def _before_battle(known: State, space: Space, attack: Any, attacker: Any, raid:
         for _ in range(count):
             sent.append(state.create_unit(cell.type, cell.table.power or state.power, space))
             sent[-1].damage = cell.damage
-    if not state.first("odds-line-up", space, sent, raid):
-        raise GrandfrontError(f"{state.rules.game} cannot tell which battle would be fought in {space}")
-    if any(unit.type.domain != "air" for unit in sent):  # the way that they came by is a way back
-        for unit in state.units(flag="cornered"):
-            unit.unmark("cornered")
-        store_roster(state, state["battle_kind"], state.units(flag="engaged"))
-    return state
+    return state, [unit.id for unit in sent]
+
+
+def _check(state: State, kinds: Sequence[str], policy: Policy, sampling: Sampling) -> None:
+    """`kinds` are those of the attack's battles, in order. A choice is idle only if it is so in all of them."""
+    if kinds[-1] == "raid":
+        check_policy(policy)
+        check_trials(sampling)
+    idle = dict(idle_choices(state.rules, kinds[-1], policy))
+    for kind in kinds[:-1]:
+        also = dict(idle_choices(state.rules, kind, policy))
+        idle = {key: why for key, why in idle.items() if key in also or key.startswith("retreat_")}
+    refuse(idle)
+
+
+def _is_under_way(known: State, space: Space, raid: bool | None) -> bool:
+    """Guns that fire at aircraft over their goal are only the start of the attack on it."""
+    kind = known["battle_kind"]
+    if space is not known["battle_space"] or raid not in (None, kind == "raid"):
+        return False
+    return kind != "flyover" or not any(
+        unit.space is space and unit.owner in known.movers for unit in known.units(flag="engaged")
+    )
 
 
 def odds_at(known: State, space: Any, attack: Any, attacker: Any, raid: Any, keywords: dict[str, Any]) -> Odds:
@@ -66,12 +76,16 @@ def odds_at(known: State, space: Any, attack: Any, attacker: Any, raid: Any, key
     if place is None:
         raise GrandfrontError("no battle is being fought; name a space")
     state = known
-    if place is not known["battle_space"] or raid not in (None, known["battle_kind"] == "raid"):
-        state = _before_battle(known, place, attack, attacker, raid)
+    if not ((space is None and raid is None) or _is_under_way(known, place, raid)):
+        state, sent = _with_army(known, place, attack, attacker)
+        if state.first("odds-approach", place, raid):
+            approach = Approach(state, place, sent, raid, policy)
+            _check(state, approach.kinds, policy, sampling)
+            return approach.odds(sampling)
+        clear_battle(state)
+        line_up(state, place, sent, raid)
     elif attack is not None or (attacker is not None and known.world.power(attacker) not in known.movers):
         raise GrandfrontError(f"the battle in {place} has begun, so nobody can join it")
     battle = battle_on(state, policy)
-    if state["battle_kind"] != "raid":
-        return evaluate(battle, sampling)
-    check_policy(policy)
-    return raid_odds(state, battle, sampling)
+    _check(state, [battle.arena.kind], policy, sampling)
+    return raid_odds(state, battle, sampling) if battle.arena.kind == "raid" else evaluate(battle, sampling)

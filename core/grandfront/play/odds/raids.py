@@ -1,55 +1,40 @@
 """The odds of a raid. Its air battle is a program, and its bombs fall on a copy of the position."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from grandfront.errors import GrandfrontError
 from grandfront.kernels import dice
 from grandfront.kernels.endings import Endings
+from grandfront.kernels.position import Unit
 from grandfront.kernels.program import Outcome
 from grandfront.play.battle import clear_battle
 from grandfront.play.field import cells_of
 from grandfront.play.odds.bombs import Bombs
+from grandfront.play.odds.endings import take_losses
 from grandfront.play.state import State
-from grandfront.rules.cells import unmarked
+from grandfront.rules.cells import sides_of, stat_of
 from grandfront.rules.dice import read_seed
-from grandfront.rules.odds import evaluation
+from grandfront.rules.odds import budget, evaluation
 from grandfront.rules.odds.arena import Battle, arena_for
 from grandfront.rules.odds.forces import Belligerent, Force
 from grandfront.rules.odds.keywords import Policy, Sampling
 from grandfront.rules.odds.result import Ending, Odds, amended, distribution, mean, summarise
 from grandfront.rules.odds.setting import Setting, terrain_of
-from grandfront.rules.steps import Cell
-from grandfront.rules.world import Power, Space
+from grandfront.rules.steps import Cell, Volley
+from grandfront.rules.world import Power, Space, UnitType
 
 MOST_ROLLS = 30_000  # distinct ones, for an exact answer
 MOST_TRIALS = 1_000_000
+ROLL_STEPS = 20_000
 USUAL_DICE = 4_000_000  # in all, unless trials are asked for
-
-
-# From the closest likeness to the loosest. A battle damages and marks units, and may turn them into other types.
-_LIKENESSES: tuple[Callable[[Cell], Any], ...] = (
-    lambda cell: (cell[:3], cell.flags),
-    lambda cell: cell[:3],
-    lambda cell: (cell[:2], cell.type.like or cell.type.domain),
-)
 
 
 def _bombs_after(state: State, battle: Battle, counts: Sequence[int]) -> Bombs:
     """The bombs of the raiders that one ending of the air battle leaves."""
-    after, left = state.copy(), +Counter(dict(zip(battle.arena.cells, counts, strict=True)))
-    engaged = after.units(flag="engaged")
-    unmatched = dict(zip(engaged, map(unmarked, cells_of(after, "raid", engaged)), strict=True))
-    for likeness in _LIKENESSES:
-        for unit, cell in list(unmatched.items()):
-            if match := next((each for each in left if left[each] and likeness(each) == likeness(cell)), None):
-                left[match] -= 1
-                unit.type = match.type
-                del unmatched[unit]
-    for unit in unmatched:
-        after.delete_unit(unit)
+    after = state.copy()
+    take_losses(after, battle, counts)
     space = state["battle_space"]
     done = after.refine("raid-cost", 0, space) - state.refine("raid-cost", 0, space)
     loads, strike = after.first("odds-bombs", space)
@@ -66,42 +51,84 @@ def check_policy(policy: Policy, landing: bool = False) -> None:
         raise GrandfrontError("a raid has no landing, no capture, no submerging and no retreat")
 
 
-def _exact_damage(state: State, battle: Battle, endings: Endings) -> dict[int, float] | None:
-    loads, rolls = [], 0
+def _summary(
+    state: State,
+    battle: Battle,
+    endings: Endings,
+    loads: Sequence[bool],
+    damage: Mapping[int, float],
+    trials: int | None,
+) -> Odds:
+    """`loads` says for each ending whether a raider gets through."""
+    arena, ended = battle.arena, []
+    for (counts, _, _, weight), through in zip(endings.rows(), loads, strict=True):
+        attackers, defenders = (arena.army(counts, side, arena.names[side]) for side in (0, 1))
+        outcome = Outcome.ATTACKER_WINS if through else Outcome.DEFENDER_WINS
+        ended.append((Ending(outcome, False, attackers, defenders), weight))
+    chances, spent, held = distribution(damage), arena.worth(battle.counts, 0), arena.worth(battle.counts, 1)
+    harm = mean(chances) * state.world.numbers.get("raid_damage_price", 1)  # for damage that is not in money
+    return amended(summarise(ended, arena.names, (spent, held + harm), endings.rounds, trials), damage=chances)
+
+
+def exact_odds(state: State, battle: Battle, endings: Endings, spend: Callable[[int], None]) -> Odds | None:
+    """None if there are too many endings or rolls. `spend` is told of the work."""
+    loads, rolls, row_steps = [], 0, budget.position_steps(sum(battle.counts))
+    if endings.count * row_steps > budget.MOST_STEPS // 4:
+        return None
     for counts, _, _, weight in endings.rows():
+        spend(row_steps)
         loads.append((_bombs_after(state, battle, counts), weight))
         rolls += loads[-1][0].distinct_rolls()
         if rolls > MOST_ROLLS:
             return None
+    spend(rolls * ROLL_STEPS)
     damage = defaultdict[int, float](float)
     for bombs, weight in loads:
         if (chances := bombs.chances()) is None:
             return None
         for amount, chance in chances.items():
             damage[amount] += weight * chance
-    return damage
+    return _summary(state, battle, endings, [bool(bombs.dice or bombs.done) for bombs, _ in loads], damage, None)
 
 
 def raid_odds(state: State, battle: Battle, sampling: Sampling) -> Odds:
     check_trials(sampling)
-    arena, seed, trials = battle.arena, read_seed(sampling.seed), None
-    endings = None if sampling.trials else evaluation.solve(battle)
-    damage = endings and _exact_damage(state, battle, endings)
-    if endings is None or damage is None:
-        usual = max(1000, min(evaluation.DEFAULT_TRIALS, USUAL_DICE // sum(battle.counts)))
-        endings, trials = evaluation.fight(battle, sampling._replace(trials=sampling.trials or usual, seed=seed))
-        damage = defaultdict(float)
-    ended = []
+    limit, seed, units = sampling.budget or budget.Budget(), read_seed(sampling.seed), sum(battle.counts)
+    endings = None if sampling.trials else evaluation.solve_within(battle, sampling)
+    if endings is not None and (odds := exact_odds(state, battle, endings, limit.spend)):
+        return odds
+    usual = max(1000, min(evaluation.DEFAULT_TRIALS, USUAL_DICE // units))
+    usual = budget.fitting(usual, budget.trial_steps(units, budget.RAID) + budget.position_steps(units))
+    endings, trials = evaluation.fight(
+        battle, sampling._replace(trials=sampling.trials or usual, seed=seed, budget=limit)
+    )
+    limit.spend(endings.count * budget.position_steps(units))
+    loads, damage = [], Counter[int]()
     for number, (counts, _, _, weight) in enumerate(endings.rows()):
         bombs = _bombs_after(state, battle, counts)
-        outcome = Outcome.ATTACKER_WINS if bombs.dice or bombs.done else Outcome.DEFENDER_WINS
-        attackers, defenders = (arena.army(counts, side, arena.names[side]) for side in (0, 1))
-        ended.append((Ending(outcome, False, attackers, defenders), weight))
-        for amount in bombs.sample(round(weight), dice.stream_key(seed, 2, number), sampling.stop) if trials else ():
-            damage[amount] += 1
-    chances, spent, held = distribution(damage), arena.worth(battle.counts, 0), arena.worth(battle.counts, 1)
-    harm = mean(chances) * state.world.numbers.get("raid_damage_price", 1)  # for damage that is not in money
-    return amended(summarise(ended, arena.names, (spent, held + harm), endings.rounds, trials), damage=chances)
+        loads.append(bool(bombs.dice or bombs.done))
+        damage.update(bombs.sample(round(weight), dice.stream_key(seed, 2, number), sampling.stop))
+    return _summary(state, battle, endings, loads, damage, trials)
+
+
+def _is_gun(state: State, owner: Power, kind: UnitType, space: Space) -> bool:
+    """Whether it is a land unit that fires at raiders."""
+    cell = Cell(1, state.tables[owner.index], kind)
+    volleys = (step for step in state.rules.battles.steps("raid") if isinstance(step, Volley) and 1 in sides_of(step))
+    return kind.domain == "land" and any(
+        each.units._matches(cell, space) and all(stat_of(each, cell)) for each in volleys
+    )
+
+
+def _standing_defence(state: State, space: Space, owner: Power, listed: Collection[UnitType]) -> list[Unit]:
+    """The territory's own buildings, unless some are listed, and likewise its guns."""
+    kept = []
+    if not any(kind.domain == "fixed" for kind in listed):
+        kept += [unit for unit in state.units(space) if unit.type.domain == "fixed"]
+    if not any(_is_gun(state, owner, kind, space) for kind in listed):
+        garrison = (unit for unit in state.units(space) if state["owner", space] in state.friends(unit.owner))
+        kept += [unit for unit in garrison if _is_gun(state, unit.owner, unit.type, space)]
+    return kept
 
 
 def _place(state: State, side: Belligerent, force: Force, usual: Power, space: Space) -> list[Any]:
@@ -116,7 +143,7 @@ def _place(state: State, side: Belligerent, force: Force, usual: Power, space: S
     return units
 
 
-def staged_raid(board: State, setting: Setting, attack: Any, defend: Any) -> Callable[[Sampling], Odds]:
+def staged_raid(board: State, setting: Setting, attack: Any, defend: Any) -> tuple[State, Battle]:
     """Put a raid that is given by its armies on the board."""
     space, policy = setting.space, setting.policy
     if space is None:
@@ -140,17 +167,18 @@ def staged_raid(board: State, setting: Setting, attack: Any, defend: Any) -> Cal
     for cell in defenders:
         if cell.table.power in state.enemies(owner):
             raise GrandfrontError(f"{cell.table.power} cannot defend {space}: it is at war with its owner, {owner}")
+    kept = _standing_defence(state, space, owner, setting.defender.types_named(defend))
     state["turn"], state["owner", space], state["phase"] = raider, owner, None
-    keeps_buildings = not any(cell.type.domain == "fixed" for cell in defenders)
     for unit in state.units():
-        if unit.space is space and unit.type.domain == "fixed" and keeps_buildings:
-            unit.owner = owner
-        elif unit.space is space or unit.has("engaged"):
+        if unit not in kept and (unit.space is space or unit.has("engaged")):
             state.delete_unit(unit)
+    for unit in kept:
+        if unit.type.domain == "fixed" or unit.owner not in state.friends(owner):
+            unit.owner = owner
     clear_battle(state)
     _place(state, setting.defender, defenders, owner, space)
     if not state.first("odds-line-up", space, _place(state, setting.attacker, raiders, raider, space), True):
         raise GrandfrontError(f"{state.rules.game} has no raids")
     cells = cells_of(state, "raid", state.units(flag="engaged"))
     arena, counts = arena_for(state.rules, "raid", cells, space, policy), Counter(cells)
-    return partial(raid_odds, state, Battle(arena, [counts[cell] for cell in arena.cells]))
+    return state, Battle(arena, [counts[cell] for cell in arena.cells])

@@ -28,6 +28,7 @@ class Arena:
         self.all_pooled = all(pool.pooled for pool in compiled.pools)
         self.rolls_twice = any(pool.confirm_die for pool in compiled.pools)
         self.program, self.cells, self.number = compiled.program, compiled.cells, compiled.number
+        self.names_powers = any(cell.table.power for cell in self.cells)
         self.empty = [0] * len(self.cells)
         retreats = policy.retreat_after, policy.retreat_below, policy.retreat_air_only, policy.retreat_chance > 0
         self.course = Course(self.program, *retreats, *policy.leaving)

@@ -15,7 +15,7 @@ from typing import Any
 from grandfront.errors import GrandfrontError
 from grandfront.rules.dice import read_seed
 from grandfront.rules.names import MOST_UNITS, army_text, listed, read_army
-from grandfront.rules.odds import evaluation
+from grandfront.rules.odds import budget, evaluation
 from grandfront.rules.odds.arena import Battle
 from grandfront.rules.odds.keywords import Sampling
 from grandfront.rules.odds.result import Odds
@@ -26,6 +26,7 @@ SEARCH_WORK = 2 * evaluation.EXACT_WORK
 TRY_WORK = 60_000  # what a try costs in Python
 TRY_TRIALS = 1024  # for a try that is too large to solve
 TRIAL_WORK = 100  # for each unit in a trial
+FEWEST_TRIES = 20  # that a search makes
 ROUNDING = 1e-12
 
 Counts = tuple[int, ...]
@@ -65,48 +66,52 @@ class Search:
         """`on_sale` caps the types that rules limit, unless `units` says what is at hand."""
         self._setting, self._wanted, self._bill = setting, chance - ROUNDING, bill
         self._sampling = sampling._replace(seed=read_seed(sampling.seed))  # the same luck for every army
-        self._defenders, self._present = setting.defender.read(defend), setting.attacker.read(attack or {})
+        if sampling.trials:  # without them, `SEARCH_WORK` is the bound
+            self._sampling = self._sampling._replace(budget=budget.Budget())
+        self.defenders, self.present = setting.defender.read(defend), setting.attacker.read(attack or {})
         limits = _read_limits(setting, units)
-        given = [*(cell.type for cell in (*self._defenders, *self._present)), *(limits or ())]
-        self._terrain = terrain_of(given, setting.space)
+        given = [*(cell.type for cell in (*self.defenders, *self.present)), *(limits or ())]
+        self.terrain = terrain_of(given, setting.space)
         cells = [
             cell
             for cell in map(setting.attacker.cell_of, setting.rules.world.unit_types if limits is None else limits)
-            if cell.stats.casualty and goes_into_battle(cell) and cell.type.domain in (self._terrain, "air")
+            if cell.stats.casualty and goes_into_battle(cell) and cell.type.domain in (self.terrain, "air")
             if limits is not None or (cell.stats.attack and cell.stats.cost and on_sale.get(cell.type, 1))
         ]
         setting.attacker.check_owners(cells)
-        self._cells = sorted(cells, key=lambda cell: (cell.stats.cost, cell.type.index))
-        self._prices = [cell.stats.cost for cell in self._cells]
-        self._most = [(on_sale if limits is None else limits).get(cell.type, MOST_UNITS) for cell in self._cells]
-        self._room = MOST_UNITS - sum(self._present.values())
-        if not cells or (self._terrain == "land" and not self._has_troops(tuple(self._most))):
-            needed = "a land unit to capture with" if self._terrain == "land" else "a unit that can attack at sea"
+        self.cells = sorted(cells, key=lambda cell: (cell.stats.cost, cell.type.index))
+        self._prices = [cell.stats.cost for cell in self.cells]
+        self._most = [(on_sale if limits is None else limits).get(cell.type, MOST_UNITS) for cell in self.cells]
+        self._room = MOST_UNITS - sum(self.present.values())
+        if not cells or (self.terrain == "land" and not self._has_troops(tuple(self._most))):
+            needed = "a land unit to capture with" if self.terrain == "land" else "a unit that can attack at sea"
             raise GrandfrontError(f"the units to choose from do not include {needed}")
+        size = 2 * sum(self.defenders.values()) + sum(self.present.values())
+        budget.check_trials(sampling.trials or 1, FEWEST_TRIES * budget.trial_steps(size, budget.PLAIN))
         self._chances: dict[Counts, float] = {}
         self._best: Counts | None = None
         self._work, self._all_exact = 0, True
 
     def _has_troops(self, counts: Counts) -> bool:
-        chosen = (cell for cell, count in zip(self._cells, counts, strict=True) if count)
-        return any(cell.type.domain == "land" and goes_into_battle(cell) for cell in (*chosen, *self._present))
+        chosen = (cell for cell, count in zip(self.cells, counts, strict=True) if count)
+        return any(cell.type.domain == "land" and goes_into_battle(cell) for cell in (*chosen, *self.present))
 
     def _price(self, counts: Counts) -> int:
         listed_price = sum(map(mul, counts, self._prices))
         if self._bill is None:
             return listed_price
         self._work += TRY_WORK // 4
-        return self._bill(listed_price, {cell.type: n for cell, n in zip(self._cells, counts, strict=True) if n})
+        return self._bill(listed_price, {cell.type: n for cell, n in zip(self.cells, counts, strict=True) if n})
 
     def _battle(self, counts: Counts) -> Battle:
-        force = dict(self._present)
-        for cell, count in zip(self._cells, counts, strict=True):
+        force = dict(self.present)
+        for cell, count in zip(self.cells, counts, strict=True):
             if count:
                 force[cell] = force.get(cell, 0) + count
-        return self._setting.battle(force, self._defenders, self._terrain)
+        return self._setting.battle(force, self.defenders, self.terrain)
 
     def _try(self, counts: Counts) -> float:
-        if not (self._has_troops(counts) if self._terrain == "land" else any(counts) or self._present):
+        if not (self._has_troops(counts) if self.terrain == "land" else any(counts) or self.present):
             return -1
         battle = self._battle(counts)
         endings = None if self._sampling.trials else evaluation.solve(battle, SEARCH_WORK // 200)
@@ -118,7 +123,7 @@ class Search:
             )
             self._all_exact = False
         self._work += TRY_WORK + endings.work * (4 if self._setting.policy.retreat_chance else 1)
-        return endings.chances()[5 if self._terrain == "land" else 0]
+        return endings.chances()[5 if self.terrain == "land" else 0]
 
     def _suffices(self, counts: Counts) -> bool:
         if sum(counts) > self._room:
@@ -149,7 +154,7 @@ class Search:
 
     def _begin(self) -> None:
         """Find some army that will do: even numbers of the cheapest few types."""
-        for kinds in range(1, len(self._cells) + 1):
+        for kinds in range(1, len(self.cells) + 1):
             size, counts = 1, None
             while self._work < SEARCH_WORK or self._best is None:
                 larger = tuple(min(size, most, self._room // kinds) * (n < kinds) for n, most in enumerate(self._most))
@@ -188,16 +193,16 @@ class Search:
             if self._price(self._best) == self._price(before):
                 step //= 2
 
-    def _mixes(self, chosen: Counts, budget: int) -> Iterator[Counts]:
-        """Every mix of the types but the filler that begins with `chosen` and is within the budget."""
+    def _mixes(self, chosen: Counts, most: int) -> Iterator[Counts]:
+        """Every mix of the types but the filler that begins with `chosen` and costs at most so much."""
         kind = len(chosen) + 1
-        if kind == len(self._cells):
+        if kind == len(self.cells):
             yield chosen
             return
         for count in range(self._most[kind] + 1):
-            if self._price((0, *chosen, count, *[0] * (len(self._cells) - kind - 1))) > budget:
+            if self._price((0, *chosen, count, *[0] * (len(self.cells) - kind - 1))) > most:
                 break
-            yield from self._mixes((*chosen, count), budget)
+            yield from self._mixes((*chosen, count), most)
 
     def _prove(self) -> bool:
         assert self._best is not None
@@ -212,20 +217,21 @@ class Search:
         return self._all_exact
 
     def _named(self, counts: Counts) -> dict[str, int]:
-        chosen = sorted(zip(self._cells, counts, strict=True), key=lambda entry: entry[0].type.index)
+        chosen = sorted(zip(self.cells, counts, strict=True), key=lambda entry: entry[0].type.index)
         return {cell.type.name: count for cell, count in chosen if count}
 
     def run(self) -> CheapestArmy:
-        proven = self._suffices((0,) * len(self._cells)) and self._all_exact
+        proven = self._suffices((0,) * len(self.cells)) and self._all_exact
         if self._best is None:
             self._begin()
             self._improve()
             proven = self._prove()
         assert self._best is not None
-        counts = self._best
+        counts, sampling = self._best, self._sampling
         while True:  # a rough try may have flattered it
-            odds = evaluation.evaluate(self._battle(counts), self._sampling)
-            enough = (odds.captures if self._terrain == "land" else odds.attacker_wins) >= self._wanted
+            odds = evaluation.evaluate(self._battle(counts), sampling)
+            sampling = sampling._replace(trials=odds.trials)  # a larger army could not be solved either
+            enough = (odds.captures if self.terrain == "land" else odds.attacker_wins) >= self._wanted
             spare = next((n for n, most in enumerate(self._most) if counts[n] < most), None)
             if enough or spare is None or sum(counts) >= self._room:
                 return CheapestArmy(units=self._named(counts), cost=self._price(counts), odds=odds, proven=proven)

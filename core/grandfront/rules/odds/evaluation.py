@@ -15,6 +15,7 @@ from grandfront.kernels.sampled import STRIDE, Guess, Sampler
 from grandfront.kernels.survey import Survey
 from grandfront.kernels.trails import Trail
 from grandfront.rules.dice import read_seed
+from grandfront.rules.odds import budget
 from grandfront.rules.odds.arena import Battle
 from grandfront.rules.odds.keywords import Sampling
 from grandfront.rules.odds.result import Odds
@@ -27,6 +28,9 @@ TRAIL_MEMORY = 32 << 20  # for a thread, and four times as much for all
 DEFAULT_TRIALS = 20_000
 GUESSED_TRIALS = 2_000
 BATCH_UNITS = 2_000_000  # trials times units in one job, so that threads finish together and stop promptly
+PILOTED_STEPS = 1_000_000  # a smaller job is quick however many rounds its battles last
+PILOT_TRIALS = 4
+ROUND_STEPS = 10  # for each step of a unit's weight
 
 Starts = list[tuple[Sequence[int], float]]
 
@@ -109,15 +113,54 @@ def sample(battle: Battle, trials: int, key: int, sampling: Sampling, counsel: C
     return found[0]
 
 
+def steps_a_trial(battle: Battle, trials: int = budget.MOST_STEPS, guessed: bool = False) -> int:
+    """The work of one trial: by the units, or by the rounds if a few trials show that those are very many."""
+    arena, counts, round_, op = battle
+    weight = budget.RAID if arena.kind == "raid" else budget.PLAIN if arena.course.is_plain else budget.INTRICATE
+    steps, rounds = budget.trial_steps(sum(counts), weight), 0
+    if steps * trials * (budget.GUESSES if guessed else 1) > PILOTED_STEPS and arena.kind != "raid":
+        pilot, endings = (
+            Sampler(arena.fought_out if arena.policy.retreat_chance else arena.course, counts, round_, op),
+            Endings(arena.program),
+        )
+        if pilot.is_foregone():
+            return 0
+        pilot.run(0, 0, PILOT_TRIALS, endings)
+        rounds = int(endings.rounds) // PILOT_TRIALS
+        steps = max(steps, rounds * ROUND_STEPS * weight)
+    return steps * max(budget.GUESSES, 4 * rounds) if guessed else steps
+
+
+def share_for(battle: Battle, work: int) -> int:
+    return work // TWICE_ROLLED_SHARE if battle.arena.rolls_twice else work
+
+
+def solve_within(battle: Battle, sampling: Sampling, work: int = EXACT_WORK) -> Endings | None:
+    """`solve`, at the cost of the call's budget."""
+    endings = solve(battle, work)
+    if sampling.budget:
+        spent = work if endings is None else endings.work * (4 if battle.arena.policy.retreat_chance else 1)
+        sampling.budget.spend(spent // budget.MULTIPLICATIONS_A_STEP)
+    return endings
+
+
 def fight(battle: Battle, sampling: Sampling, work: int = EXACT_WORK) -> tuple[Endings, int | None]:
     """The endings, and the number of trials if they were sampled."""
-    work //= TWICE_ROLLED_SHARE if battle.arena.rolls_twice else 1
-    endings = None if sampling.trials else solve(battle, work)
-    if endings is not None:
+    work = share_for(battle, work)
+    if sampling.trials:
+        budget.check_trials(sampling.trials, steps := steps_a_trial(battle, sampling.trials))
+    elif (endings := solve_within(battle, sampling, work)) is not None:
         return endings, None
     key = stream_key(read_seed(sampling.seed))
     counsel = counsel_for(battle, key, work=work if sampling.trials else 0)
     trials = sampling.trials or (GUESSED_TRIALS if counsel else DEFAULT_TRIALS)
+    if isinstance(counsel, Guess) or not sampling.trials:
+        steps = steps_a_trial(battle, trials, isinstance(counsel, Guess))
+        trials = sampling.trials or budget.fitting(trials, steps)
+        budget.check_trials(trials, steps)
+    if sampling.budget:
+        surveyed = work // 2 if isinstance(counsel, Guess) and sampling.trials else 0
+        sampling.budget.spend(trials * steps + surveyed // budget.MULTIPLICATIONS_A_STEP)
     return sample(battle, trials, key, sampling, counsel), trials
 
 

@@ -12,6 +12,7 @@ from grandfront.kernels.course import Leaving
 from grandfront.rules.dice import MOST_SEED
 from grandfront.rules.loss_orders import USUAL_ORDERS, Orders
 from grandfront.rules.names import MOST_UNITS, Names, brief, listed, whole_number
+from grandfront.rules.odds.budget import Budget
 from grandfront.rules.world import World
 
 if TYPE_CHECKING:
@@ -90,6 +91,7 @@ class Sampling(NamedTuple):
     seed: int | None = None
     threads: int = 1
     stop: "Event | None" = None
+    budget: Budget | None = None  # what the battles of one call share
 
 
 UNASKED = Sampling()

@@ -140,6 +140,12 @@ def amended(odds: Odds, **changes: Any) -> Odds:
     return copy
 
 
+def remains(names: tuple[str, ...], armies: Mapping[tuple[int, ...], float], loss: float, total: float) -> Remains:
+    """From weighted armies and a weighted loss. The weights sum to `total`."""
+    left = {name: sum(counts[at] * w for counts, w in armies.items()) / total for at, name in enumerate(names)}
+    return left, loss / total, (names, b"".join(pack(f"={len(names)}id", *counts, w) for counts, w in armies.items()))
+
+
 def summarise(
     endings: Iterable[tuple[Ending, float]],
     names: Sequence[tuple[str, ...]],
@@ -158,12 +164,5 @@ def summarise(
             armies[side][army[:-1]] += weight
             losses[side] += weight * (worths[side] - army[-1])
     total = sum(sums[:-1])
-    attackers, defenders = (
-        (
-            {name: sum(counts[at] * w for counts, w in armies[side].items()) / total for at, name in enumerate(kinds)},
-            losses[side] / total,
-            (kinds, b"".join(pack(f"={len(kinds)}id", *counts, w) for counts, w in armies[side].items())),
-        )
-        for side, kinds in enumerate(names)
-    )
+    attackers, defenders = (remains(kinds, armies[side], losses[side], total) for side, kinds in enumerate(names))
     return make_odds([each / total for each in (*sums, rounds)], attackers, defenders, trials)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from functools import lru_cache, partial
+from itertools import product
 from typing import Any, NamedTuple
 
 from grandfront.errors import GrandfrontError
@@ -9,10 +10,11 @@ from grandfront.rules.cells import marked
 from grandfront.rules.names import MOST_UNITS
 from grandfront.rules.odds.arena import Arena, Battle, arena_for
 from grandfront.rules.odds.forces import Belligerent, Force
+from grandfront.rules.odds.idle import Idle, check_techs, idle_choices, idle_techs
 from grandfront.rules.odds.keywords import KEYWORDS, check_keywords, read_policy, switch
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.steps import Cell
-from grandfront.rules.world import Space, UnitType
+from grandfront.rules.world import Power, Space, UnitType
 
 MOST_LINE_UPS = 2048  # for a ruleset
 
@@ -22,6 +24,13 @@ class LineUp(NamedTuple):
 
     arena: Arena
     places: tuple[int | None, ...]
+
+
+class Review(NamedTuple):
+    """For one mix of units: the pairs of opposed powers, and the keywords that change nothing."""
+
+    opposed: tuple[tuple[Power, ...], ...]
+    idle: Idle
 
 
 def terrain_of(kinds: Collection[UnitType], space: Space | None, how: str = "with `bombard`") -> str:
@@ -57,6 +66,22 @@ class Setting:
         }
         self.landing = switch(keywords, "amphibious") or bool(ships)
         self._line_ups: dict[tuple[Any, ...], LineUp] = rules.memo.setdefault("line-ups", {})
+        self._reviews: dict[tuple[Any, ...], Review] = rules.memo.setdefault("reviews", {})
+
+    def review(self, kind: str, attackers: Collection[Cell], defenders: Collection[Cell]) -> Review:
+        """It refuses a tech that the odds would wrongly leave out."""
+        key = (self, kind, *attackers, *defenders)
+        found = self._reviews.get(key)
+        if found is None:
+            idle, powers = dict(idle_choices(self.rules, kind, self.policy)), []
+            for side, cells in ((self.attacker, [*attackers, *self.ships]), (self.defender, defenders)):
+                check_techs(self.rules, side, kind, cells, self.space is not None)
+                idle.update(idle_techs(self.rules, side, kind))
+                powers.append(tuple(filter(None, dict.fromkeys([side.power, *(cell.table.power for cell in cells)]))))
+            if len(self._reviews) >= MOST_LINE_UPS:
+                self._reviews.clear()
+            found = self._reviews[key] = Review(tuple(product(*powers)), idle)
+        return found
 
     def _bombarding(self, attackers: Force) -> Force:
         """The ships that fire: the strongest, up to the edition's limit."""

@@ -14,7 +14,7 @@ from grandfront.kernels.program import Outcome
 from grandfront.kernels.sampled import Guess
 from grandfront.rules.dice import read_seed
 from grandfront.rules.names import brief
-from grandfront.rules.odds import evaluation
+from grandfront.rules.odds import budget, evaluation
 from grandfront.rules.odds.arena import Arena, Battle
 from grandfront.rules.odds.forces import Force, TechsByPower
 from grandfront.rules.odds.keywords import ATTACKERS_KEYWORDS, Sampling, check_keywords, naming
@@ -26,6 +26,7 @@ from grandfront.rules.steps import Cell
 MOST_WAVES = 20
 _WAVE_KEYWORDS = ATTACKERS_KEYWORDS | {"attack"}
 ROW_WORK = 60_000  # carrying one ending over to the next wave takes about as long as this many multiplications
+ROW_STEPS = 150_000  # to sample the battle of one garrison, besides its trials
 
 Garrison = tuple[tuple[Cell, int], ...]
 # Fights one wave from each of several battles, with its weight. It returns None if that would take too long.
@@ -61,7 +62,7 @@ class Assault:
 
     def __init__(self, rules: Ruleset, attack: Any, defend: Any, waves: Any, keywords: Mapping[str, Any]) -> None:
         first = setting_for(rules, keywords)
-        self._defenders = first.defender.read(defend)
+        self.defenders = first.defender.read(defend)
         forces = [(first, first.attacker.read(attack))]
         shared = {k: v for k, v in keywords.items() if k not in ATTACKERS_KEYWORDS or isinstance(v, TechsByPower)}
         for number, wave in enumerate(_listed(waves), 2):
@@ -71,15 +72,18 @@ class Assault:
                 setting = setting_for(rules, shared | described)
                 forces.append((setting, setting.attacker.read(army)))
         fighting = (cell for _, force in forces for cell in force if goes_into_battle(cell))
-        self._terrain = terrain_of([cell.type for cell in (*fighting, *self._defenders)], first.space)
-        self._waves = []
+        self.terrain = terrain_of([cell.type for cell in (*fighting, *self.defenders)], first.space)
+        self.waves = []
         for number, (setting, force) in enumerate(forces, 1):
             with naming(f"wave {number}") if len(forces) > 1 else nullcontext():
-                self._waves.append(Wave(setting, force, setting.battle(force, self._defenders, self._terrain)))
+                self.waves.append(Wave(setting, force, setting.battle(force, self.defenders, self.terrain)))
         self._names = [
-            tuple(dict.fromkeys(name for wave in self._waves for name in wave.opening.arena.names[side]))
+            tuple(dict.fromkeys(name for wave in self.waves for name in wave.opening.arena.names[side]))
             for side in (0, 1)
         ]
+
+    def steps_a_trial(self) -> int:
+        return sum(evaluation.steps_a_trial(wave.opening) for wave in self.waves)
 
     def _fight_wave(
         self, wave: Wave, standing: Mapping[tuple[tuple[int, ...], Garrison], float], fighter: Fighter
@@ -87,7 +91,7 @@ class Assault:
         """`standing` is by the survivors of earlier waves and the defenders. Return the endings, and their rounds."""
         groups, arenas = defaultdict(list), dict[frozenset[Cell], Arena]()
         for (earlier, garrison), weight in standing.items():
-            battle = wave.setting.battle(wave.attackers, dict(garrison), self._terrain)
+            battle = wave.setting.battle(wave.attackers, dict(garrison), self.terrain)
             # The cache may give twin arenas for one mix of units, which must not split its group.
             arena = arenas.setdefault(frozenset(cell for cell, _ in garrison), battle.arena)
             groups[earlier, arena].append((battle._replace(arena=arena), weight))
@@ -110,10 +114,10 @@ class Assault:
         return ended, rounds
 
     def _run(self, fighter: Fighter, trials: int | None) -> Odds | None:
-        standing = {((0,) * (len(self._names[0]) + 1), tuple(self._defenders.items())): float(trials or 1)}
+        standing = {((0,) * (len(self._names[0]) + 1), tuple(self.defenders.items())): float(trials or 1)}
         won: list[tuple[Ending, float]] = []
         stages, rounds, spent = [], 0.0, 0
-        for wave in self._waves:
+        for wave in self.waves:
             fought = self._fight_wave(wave, standing, fighter)
             if fought is None:
                 return None
@@ -123,7 +127,7 @@ class Assault:
             rounds, spent = rounds + fought[1], spent + unneeded[-1]
             standing, undecided = defaultdict(float), []
             for (ending, garrison), weight in fought[0].items():
-                if ending.captured or (self._terrain == "sea" and ending.outcome == Outcome.ATTACKER_WINS):
+                if ending.captured or (self.terrain == "sea" and ending.outcome == Outcome.ATTACKER_WINS):
                     won.append((ending, weight))
                 else:
                     undecided.append((ending, weight))
@@ -132,11 +136,23 @@ class Assault:
         return amended(stages[-1], waves=stages if len(stages) > 1 else [])
 
     def odds(self, sampling: Sampling) -> Odds:
-        found = None if sampling.trials else self._run(_Solving(), None)
+        found = None
+        if not sampling.trials:
+            solving = _Solving()
+            found = self._run(solving, None)
+            if sampling.budget:
+                spent = evaluation.EXACT_WORK - (solving.work_left if found else 0)
+                sampling.budget.spend(spent // budget.MULTIPLICATIONS_A_STEP)
         if found is None:
-            counselled = any(wave.setting.policy.retreat_chance for wave in self._waves)
-            trials = sampling.trials or (evaluation.GUESSED_TRIALS if counselled else evaluation.DEFAULT_TRIALS)
-            found = self._run(_Sampling(sampling), trials)
+            budget.check_trials(sampling.trials or 1, self.steps_a_trial())
+            counselled = [bool(wave.setting.policy.retreat_chance) for wave in self.waves]
+            usual = evaluation.GUESSED_TRIALS if any(counselled) else evaluation.DEFAULT_TRIALS
+            # At worst, each trial leaves a garrison of its own.
+            steps = ROW_STEPS * (len(self.waves) - 1) + sum(
+                evaluation.steps_a_trial(wave.opening, guessed=guessed)
+                for wave, guessed in zip(self.waves, counselled, strict=True)
+            )
+            found = self._run(_Sampling(sampling), sampling.trials or budget.fitting(usual, steps))
         assert found is not None
         return found
 
@@ -150,28 +166,31 @@ def _largest(battles: Sequence[tuple[Battle, float]]) -> tuple[Battle, evaluatio
 
 class _Solving:
     def __init__(self) -> None:
-        self._work = evaluation.EXACT_WORK
+        self.work_left = evaluation.EXACT_WORK
 
     def __call__(self, battles: list[tuple[Battle, float]]) -> Endings | None:
         largest = _largest(battles)[0]
         starts: evaluation.Starts = [(battle.counts, weight) for battle, weight in battles]
-        endings = evaluation.solve(largest, self._work, starts) if self._work > 0 else None
+        endings = evaluation.solve(largest, self.work_left, starts) if self.work_left > 0 else None
         if endings is not None:
             surveyed = 4 if largest.arena.policy.retreat_chance else 1
-            self._work -= surveyed * endings.work + ROW_WORK * (endings.count + len(battles) + 10)
-        return endings if self._work > 0 else None
+            self.work_left -= surveyed * endings.work + ROW_WORK * (endings.count + len(battles) + 10)
+        return endings if self.work_left > 0 else None
 
 
 class _Sampling:
     def __init__(self, sampling: Sampling) -> None:
         self._sampling, self._seed, self._streams = sampling, read_seed(sampling.seed), 0
+        self._budget = sampling.budget or budget.Budget()
         self._surveys_left = 20 if sampling.trials else 0
 
     def __call__(self, battles: list[tuple[Battle, float]]) -> Endings:
-        largest, starts, _ = _largest(battles)
+        largest, starts, total = _largest(battles)
         work = evaluation.EXACT_WORK // 10 if self._surveys_left > 0 else 0
         counsel = evaluation.counsel_for(largest, stream_key(self._seed), starts, work)
         self._surveys_left -= isinstance(counsel, Guess)
+        steps = evaluation.steps_a_trial(largest, round(total), isinstance(counsel, Guess))
+        self._budget.spend(round(total) * steps + ROW_STEPS * len(battles))
         found = Endings(largest.arena.program)
         for battle, trials in battles:
             self._streams += 1

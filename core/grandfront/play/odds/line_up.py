@@ -1,0 +1,41 @@
+"""Begins a battle on a scratch position, and reads it from there."""
+
+from collections.abc import Sequence
+
+from grandfront.errors import GrandfrontError
+from grandfront.kernels.played import Played
+from grandfront.play.field import Field, store_roster
+from grandfront.play.state import State
+from grandfront.rules.odds.arena import Battle, arena_for
+from grandfront.rules.odds.keywords import Policy
+from grandfront.rules.world import Space
+
+
+class NobodyAttacks(GrandfrontError):
+    """No unit that could make the attack is there."""
+
+
+def battle_on(state: State, policy: Policy) -> Battle:
+    """The battle that is being fought, from this point on."""
+    field = Field(state)
+    played = field.played
+    if field.has_fired:
+        # The waiting hits were rolled with the game's own dice, whatever the policy says of those to come.
+        program = state.rules.battles.compile(field.kind, field.roster, field.space, policy.orders).program
+        played = Played(program, played.counts, played.round, played.op, played.hits)
+        while played.hits:
+            played.take_hit(played.default_target())
+        played.finish_op()
+    arena = arena_for(state.rules, field.kind, field.roster, field.space, policy)
+    return Battle(arena, played.counts, played.round, played.op)
+
+
+def line_up(state: State, space: Space, joining: Sequence[int], raid: bool | None) -> None:
+    """`joining` are the ids of units that have been put there for the sake of the question."""
+    sent = list(filter(None, map(state.unit, joining)))
+    if not state.first("odds-line-up", space, sent, raid):
+        raise GrandfrontError(f"{state.rules.game} cannot tell which battle would be fought in {space}")
+    if any(unit.type.domain != "air" for unit in sent):  # the way that they came by is a way back
+        for unit in state.units(flag="cornered"):
+            unit.unmark("cornered")
+        store_roster(state, state["battle_kind"], state.units(flag="engaged"))
