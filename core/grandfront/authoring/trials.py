@@ -8,6 +8,7 @@ from typing import Any
 
 from grandfront import Rules, open_game
 from grandfront.bots import make_bot
+from grandfront.rules.odds.forces import HeldTechs
 from grandfront.rules.world import Power, Space, Table, UnitType
 from grandfront.testing import check_battle
 
@@ -59,7 +60,9 @@ def _battles(rules: Rules, terrain: str, rng: Random) -> Iterator[dict[str, Any]
             battle[role] = _army(kinds, number, rng)
             techs = [tech.name for tech in world.techs if not tech.barred_for(power)]
             held = {tech.name for tech in rules._set_up.techs(power)}
-            battle[f"{role}_tech"] = sorted(held.union(rng.sample(techs, len(techs) // 2) if number % 2 else ()))
+            battle[f"{role}_tech"] = HeldTechs(
+                sorted(held.union(rng.sample(techs, len(techs) // 2) if number % 2 else ()))
+            )
         if terrain == "sea":
             battle["defend"] |= _deck_load(world.table(front[1]), battle["defend"])
         yield battle

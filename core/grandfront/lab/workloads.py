@@ -9,6 +9,7 @@ from grandfront.lab.plans import stored, without
 from grandfront.lab.referee import Match, Referee, position_with
 from grandfront.lab.uses import Watch
 from grandfront.play.saves import rules_from_json
+from grandfront.rules.odds.forces import HeldTechs
 from grandfront.rules.selection import Choice
 
 MOST_DEFAULTS = 100  # on the way to the decision that an order answers
@@ -116,7 +117,7 @@ def _battles(arms: tuple[Rules, Rules], rule: Choice) -> Iterator[tuple[dict[str
 
 def _solving(arms: tuple[Rules, Rules], rule: Choice, techs: list[str]) -> tuple[Work, Work] | None:
     def work(rules: Rules, battles: list[Any]) -> Work:
-        held: Any = dict.fromkeys(("attack_tech", "defend_tech"), _held(rules, techs))
+        held: Any = dict.fromkeys(("attack_tech", "defend_tech"), HeldTechs(_held(rules, techs)))
         return lambda: [rules.odds(attack, defend, amphibious=landing, **held) for attack, defend, landing in battles]
 
     battles = []

@@ -94,6 +94,7 @@ def configure(rules: RulesBuilder) -> None:
     rules.on("set-up").add("occupation", check_occupation)
     rules.on("audit").add("units", audit)
     rules.on("odds-next-turn").add("unlanded-aircraft", crash_unlanded)
+    rules.on("odds-approach").add("fronts", forecasts.approach)
     rules.on("odds-line-up").add("fronts", forecasts.line_up)
     rules.on("odds-bombs").add("raids", forecasts.bombs)
     rules.on("raid-cost").add("cash", forecasts.cash_lost)

@@ -25,7 +25,7 @@ def _move_verb(combat: bool) -> Verb:
     )
 
 
-def _fire_at_crossings(state: State) -> bool:
+def fire_at_crossings(state: State) -> bool:
     """Start the next gun's fire at the aircraft that crossed it. Return whether there was one."""
     crossings = [(number, space) for number, space in state.rows("crossings") if state.unit(number)]
     if not crossings:
@@ -75,7 +75,7 @@ class CombatMove(_Move):
     def decide(self, state: State) -> Question | None:
         if not state["closed"]:
             return _asked(state.power, "combat-move", "Move to attack.", self, _usual_combat_move)
-        if not _fire_at_crossings(state):
+        if not fire_at_crossings(state):
             release_partners(state)
             commit(state, state.power)
         return None
@@ -168,7 +168,7 @@ class NoncombatMove(_Move):
     def decide(self, state: State) -> Question | None:
         if not state["closed"]:
             return _asked(state.power, "noncombat-move", "Move, and land aircraft.", self, _usual_noncombat_move)
-        if not _fire_at_crossings(state):
+        if not fire_at_crossings(state):
             crash_unlanded(state)
             release_partners(state)
         return None

@@ -350,10 +350,9 @@ def test_odds_for_two_armies_dive_with_all_kamikazes(rules, planes, sunk):
     assert (odds.draw, odds.attacker_wins) == pytest.approx((sunk, 1 - sunk))
 
 
-@pytest.mark.parametrize(("tech", "target"), [("kamikaze", "1 battleship"), ("all kamikazes", "3 infantry")])
-def test_the_odds_have_no_divers_with_the_plain_tech_or_on_land(rules, tech, target):
-    usual = rules.odds("4 fighters", target, attacker="Japan")
-    odds = rules.odds("4 fighters", target, attacker="Japan", attack_tech=tech)
+def test_the_odds_have_no_divers_on_land(rules):
+    usual = rules.odds("4 fighters", "3 infantry", attacker="Japan")
+    odds = rules.odds("4 fighters", "3 infantry", attacker="Japan", attack_tech="all kamikazes")
     assert (odds.attacker_wins, odds.swing) == pytest.approx((usual.attacker_wins, usual.swing))
 
 

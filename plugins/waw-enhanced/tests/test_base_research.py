@@ -191,7 +191,8 @@ def test_a_supply_must_be_afforded(germany):
 
 
 def test_the_technology_alone_adds_no_dice(base):
-    odds = base.rules.odds("1 bomber", "1 inf", attack_tech="heavy_bombers", retreat_after=1)
+    game = base.rules.new_game(1, position={"powers": {"Germany": {"techs": ["heavy_bombers"]}}})
+    odds = game.view().odds("1 bomber", "1 inf", attacker="Germany", retreat_after=1)
     assert odds.attacker_wins == approx(2 / 3 * 2 / 3)
 
 

@@ -34,7 +34,8 @@ def test_heavy_bombers_sum_two_dice_under_the_usual_cap(raid, dice, loss):
 
 
 def test_heavy_bombers_are_ordinary_in_battle(rules):
-    assert rules.odds("1 bomber", "2 inf", attack_tech="heavy-bombers") == rules.odds("1 bomber", "2 inf")
+    odds = rules.odds("1 bomber", "2 inf", attack_tech=["heavy-bombers", "heavy-tanks"])
+    assert odds == rules.odds("1 bomber", "2 inf")
 
 
 @pytest.mark.rule("improved-fighters-b")
