@@ -31,6 +31,7 @@ from grandfront.kernels.program cimport (
     Tables,
     Test,
 )
+from grandfront.kernels.return_fire cimport chance_of_no_strike
 from grandfront.kernels.store cimport Vector, intern, new_interner, notes_of, release, reserve
 from grandfront.kernels.volleys cimport count_hits, hit_chances, is_met, most_hits, plan, shares_die, spend
 
@@ -212,6 +213,8 @@ cdef int view_of(Atlas *atlas, int side, int op) noexcept nogil:
         watch_test(t, pool.test, side, counts, atlas.key)
         at = 0 if pool.limit < 0 else side_tally(t, pool.limit, side, counts)
         limits[number - t.op[op].pools] = 2 * at + (first_target(t, number, counts) >= 0)
+        if t.op[op].most:  # return fire depends on every target
+            limits[number - t.op[op].pools] = current(atlas, side)
         for at in range(pool.modifiers, pool.modifiers_end):
             modifier = t.modifier + t.modifier_refs[at]
             watch_test(t, modifier.test, side, counts, atlas.key)
@@ -305,7 +308,10 @@ cdef int list_bursts(Atlas *atlas, int side, int op, Volley *volley) noexcept no
             if atlas.field.fire[pool].dice:
                 if tabulate_once(atlas, pool, burst):
                     return FAILED
-                volley.quiet *= (<double *> atlas.chances.items)[burst.chances]
+                if t.op[op].most:
+                    volley.quiet *= chance_of_no_strike(&atlas.field, op, pool)
+                else:
+                    volley.quiet *= (<double *> atlas.chances.items)[burst.chances]
                 volley.bursts_end += 1
             continue
         if not t.pool[pool].shares:

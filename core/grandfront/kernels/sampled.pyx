@@ -22,8 +22,19 @@ from grandfront.kernels.endings cimport Endings, Ledger, record
 from grandfront.kernels.field cimport Field, Shot, close_field, open_field
 from grandfront.kernels.ladders cimport Ladder, Ladders, chances_at, record_rung, rung_at
 from grandfront.kernels.losses cimport assign_hits
-from grandfront.kernels.program cimport ATTACKER_WINS, MASSED, SALVO, UNDECIDED, Pool, Tables
-from grandfront.kernels.volleys cimport confirmed_hits, confirming_dice, count_hits, dice_needed, is_met, plan, spend
+from grandfront.kernels.program cimport ATTACKER_WINS, MASSED, MOST_UNITS, SALVO, UNDECIDED, Pool, Tables
+from grandfront.kernels.return_fire cimport plan_return_fire, survivors
+from grandfront.kernels.volleys cimport (
+    confirmed_hits,
+    confirming_dice,
+    count_hits,
+    dice_needed,
+    is_met,
+    named_firers,
+    named_targets,
+    plan,
+    spend,
+)
 
 cdef enum:
     FAILED = -1
@@ -126,6 +137,28 @@ cdef inline int confirm(const Field *field, int pool, int hits, Cup *cup) noexce
     return confirmed_hits(field, pool, hits, dice)
 
 
+cdef int face_return_fire(Field *field, int pool, Cup *cup) noexcept nogil:
+    """Take back the hits of the firers that their targets shoot down."""
+    cdef const Tables *t = field.tables
+    cdef const uint8_t *dice
+    cdef int firers = named_firers(field, pool), targets = named_targets(t, pool, field.counts)
+    cdef int at, _unit, answer, hits, firer, place = 0
+    for at in range(t.pool[pool].targets, t.pool[pool].targets_end):
+        answer = plan_return_fire(field, field.op, t.target[at].cell)
+        for _unit in range(min(field.counts[t.target[at].cell], min(firers, targets) - place)):
+            if answer >= 0:
+                dice = take_dice(cup, 1, t.pool[answer].die)
+                hits = confirm(field, answer, count_hits(field, answer, dice), cup) if dice else FAILED
+                if hits == FAILED:
+                    return FAILED
+                firer = place + targets * survivors(field, pool, place, targets, hits)
+                while firer < firers:
+                    field.scored[t.pool[pool].side * MOST_UNITS + firer] = False
+                    firer += targets
+            place += 1
+    return 0
+
+
 cdef inline int fire(Field *field, Cup *cup) noexcept nogil:
     """Run the field's salvo. Return whether anyone fired, or FAILED."""
     cdef const Tables *t = field.tables
@@ -152,6 +185,8 @@ cdef inline int fire(Field *field, Cup *cup) noexcept nogil:
                 field.hits[pool] = confirm(field, pool, field.hits[pool], cup)
                 if field.hits[pool] == FAILED:
                     return FAILED
+            if t.op[field.op].most and face_return_fire(field, pool, cup):
+                return FAILED
             scored[t.pool[pool].side] |= field.hits[pool]
     spend(field)
     if scored[0]:

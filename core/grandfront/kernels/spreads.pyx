@@ -25,6 +25,7 @@ from grandfront.kernels.chart cimport (
 from grandfront.kernels.field cimport Field
 from grandfront.kernels.losses cimport crosses, strike_unit
 from grandfront.kernels.program cimport NAMED, Tables
+from grandfront.kernels.return_fire cimport plan_return_fire, survivor_chances
 from grandfront.kernels.store cimport reserve
 from grandfront.kernels.volleys cimport named_chance, named_firers, named_targets, plan, shares_die
 
@@ -190,7 +191,7 @@ cdef int fold_named(Spread *spread, const Exchange *exchange, int pool) noexcept
     cdef const Tables *t = atlas.tables
     cdef double chances[MOST_SOAK + 1]
     cdef double hit
-    cdef int at, _unit, firer, hits, most, place = 0
+    cdef int at, _unit, firer, hits, most, answer, place = 0
     cdef Chance result
     for at in range(2):
         load(atlas, at, volley_at(atlas, exchange.volleys[at]).state)
@@ -212,6 +213,9 @@ cdef int fold_named(Spread *spread, const Exchange *exchange, int pool) noexcept
                     chances[hits] = chances[hits] * (1 - hit) + chances[hits - 1] * hit
                 chances[0] *= 1 - hit
                 firer += targets
+            answer = plan_return_fire(field, exchange.op, t.target[at].cell)
+            if answer >= 0:
+                survivor_chances(field, pool, answer, place, targets, chances, most)
             if fold_unit(spread, pool, at, chances, most):
                 return FAILED
             place += 1

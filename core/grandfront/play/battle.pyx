@@ -20,9 +20,10 @@ from grandfront.errors import GrandfrontError
 from grandfront.play.choices import ask_after_stalemate, ask_to_choose, ask_to_leave, ask_to_retreat
 from grandfront.play.foundation import BATTLE_FLAGS
 from grandfront.play.outcomes import BattleResult
+from grandfront.play.ramming import ask_for_rammers, ram
 from grandfront.play.targeting import ask_for_targets
 from grandfront.rules.compiler import FOUGHT_OUT
-from grandfront.rules.steps import Destroy
+from grandfront.rules.steps import Destroy, Ram
 
 MOST_FIGHTERS = 20_000
 cdef list SLOTS = [
@@ -55,11 +56,17 @@ def start_battle(Situation state not None, kind, space, attackers, defenders, ro
 
 cdef salvo(Field field, bint fired):
     if not fired:
-        question = ask_for_targets(field) if field.played.field.tables.names_targets else None
+        rams, question = False, None
+        if field.played.field.tables.names_targets:
+            rams = isinstance(field.entry().item, Ram)
+            question = ask_for_rammers(field) if rams else ask_for_targets(field)
         set_number(field.state, "battle_aiming", None, question is not None)
         if question is not None:
             return question
-        fire(field)
+        if rams:
+            ram(field)
+        else:
+            fire(field)
     return assign_hits(field)
 
 

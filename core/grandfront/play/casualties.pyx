@@ -80,6 +80,10 @@ cdef bint is_owed(Field field) except -1:
     return False
 
 
+cdef bint is_overrun(Field field) except -1:
+    return any([unit.type.domain == "land" for unit in field.present(0)])
+
+
 cdef ask(Field field, int number, long hits, list cells):
     pool = field.casting.pools[number]
     volley = pool.entry.item
@@ -126,7 +130,8 @@ def usual_losses(Situation state):
     cdef dict taken = {}
     cdef int pool = field.played.pending_pool(), cell
     verb = volley_of(field).verb
-    while field.played.waiting_pool() == pool and is_owed(field):
+    # Spare hits go on expendable units only where troops would capture them.
+    while field.played.waiting_pool() == pool and (is_owed(field) or is_overrun(field)):
         cell = field.played.default_target()
         taken[type_in(field, cell)] = taken.get(type_in(field, cell), 0) + 1
         field.played.take_hit(cell)

@@ -47,7 +47,7 @@ def rules_json(rules: Ruleset) -> dict[str, Any]:
     variants = [
         {"name": source.name}
         | (_embedded(source.toml) if source.toml else {})
-        | ({"rules": request.taken[source.name]} if source.name in request.taken else {})
+        | ({"rules": rules.selection.taken[source.name]} if source.name in request.taken else {})
         for source in request.variants
     ]
     without = [choice.name for choice in rules.selection.dropped]

@@ -24,6 +24,7 @@ from grandfront.rules.steps import (
     Convert,
     Leave,
     Modifier,
+    Ram,
     RoundLimit,
     Snipe,
     Step,
@@ -102,6 +103,19 @@ class Compiler:
             used += [("tech", units._tech), ("power", None if recast else units._power)]
         if isinstance(step, Barrage | Snipe) and (step.salvo or step.each_type or step.pooled or step.one_per_target):
             raise RulesError(f"{where} fires alone, die by die: it takes no salvo, each_type, pooled or one_per_target")
+        if isinstance(step, Ram):
+            earlier = {other.name: other.item for other in entries[: entries.index(entry)]}
+            answer = earlier.get(step.return_fire)
+            if (
+                type(answer) is not Volley
+                or not answer.pooled
+                or answer.salvo
+                or answer.each_type
+                or answer.damage != 1
+            ):
+                raise RulesError(f"{where} needs {step.return_fire} before it, as a plain pooled volley")
+            if (step.strength, step.dice, step.cover, step.screened_by) != (Ram.strength, 1, None, None):
+                raise RulesError(f"{where} always hits: it takes no strength, dice, cover or screened_by")
         counts = (step.one_per, step.most) if isinstance(step, Choose) else ()
         if any(isinstance(count, Condition) and count._operator != "count" for count in counts):
             raise RulesError(f"{where}: one_per and most take a plain enemy(...) or own(...)")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -123,6 +123,9 @@ class Selection:
         self.options = {name: option.default for name, option in self.declared_options.items()} | self.given
         find_all = _by_full_or_bare_name("rule", self._named, yielded)
         self.dropped: list[Choice] = [choice for name in without for choice in find_all(name)]
+        # A save lists what came along, and the idle rules that were off, so it keeps the rules that it was played by.
+        self._saved = saved
+        self.taken = {name: list(ids) for name, ids in taken.items()}
         self.picked = self._pick(taken)
         self._switch_off()
 
@@ -146,8 +149,16 @@ class Selection:
 
         Only `needs` may not point into a variant that is not loaded.
         """
+        return self._resolve(choice, relation, getattr(choice.rule, relation))
+
+    def _alternatives(self, choice: Choice, relation: str) -> list[list[Choice]]:
+        """For each entry, the rules of which any will do."""
+        entries = ([entry] if isinstance(entry, str) else entry for entry in getattr(choice.rule, relation))
+        return [self._resolve(choice, relation, names) for names in entries]
+
+    def _resolve(self, choice: Choice, relation: str, names: Iterable[str]) -> list[Choice]:
         found = []
-        for name in getattr(choice.rule, relation):
+        for name in names:
             source, qualified, _ = name.partition(":")
             whole = [other for other in self.choices if other.source.name == name and other is not choice]
             own = self.own(choice.source, name)
@@ -175,10 +186,49 @@ class Selection:
         wanted = [choice for choice in self.choices if choice.source.name not in taken] + picked
         for choice in (choice for choice in wanted if self.fits(choice)):
             wanted += [needed for needed in self.related(choice, "needs") if needed not in wanted]
+            for brought in () if self._saved else self._brought(choice, wanted):
+                wanted.append(brought)
+                self.taken[brought.source.name].append(brought.rule.id)
+        self._set_switches(() if self._saved else picked)
         for choice in self.choices:
             if choice not in wanted:
                 choice.off = "not taken"
         return picked
+
+    def _brought(self, choice: Choice, wanted: Collection[Choice]) -> Iterator[Choice]:
+        for relation, most in (("idle_without", None), ("brings", 1)):
+            for alternatives in self._alternatives(choice, relation):
+                if not any(each in wanted for each in alternatives):
+                    yield from alternatives[:most]
+
+    def _set_switches(self, picked: Collection[Choice]) -> None:
+        """To ask for a rule by name is to ask for the value that switches it on, unless another is given."""
+        settled = set(self.given)
+        for choice in (choice for choice in self.choices if choice in picked):
+            option, _, value = choice.rule.switch.partition("=")
+            if value and (name := f"{choice.source.name}:{option}") not in settled:
+                self.options[name] = _option_value(name, self.declared_options[name], value)
+                if self.options[name] != self.declared_options[name].default:
+                    self.given[name] = self.options[name]
+                settled.add(name)
+
+    def _why_switched_off(self, choice: Choice) -> str:
+        option, _, value = choice.rule.switch.partition("=")
+        name = f"{choice.source.name}:{option}"
+        if value:
+            wanted = _option_value(name, self.declared_options[name], value)
+            return "" if self.options[name] == wanted else f"until the option {option} is {value}"
+        return f"until the option {option} is set" if option and not self.options.get(name) else ""
+
+    def _drop_idle(self) -> list[Choice]:
+        for choice in self.enabled:
+            for alternatives in self._alternatives(choice, "idle_without"):
+                if alternatives and all(each.off for each in alternatives):
+                    names = list(dict.fromkeys(each.rule.group or each.rule.id for each in alternatives))
+                    choice.off = f"it does nothing without {' or '.join(names)}"
+                    self._drop_dependants()
+                    return [choice, *self._drop_idle()]
+        return []
 
     def _switch_off(self) -> None:
         for choice in self.choices:
@@ -188,18 +238,18 @@ class Selection:
                 choice.off = "the game file leaves it out"
             elif not self.fits(choice):
                 choice.off = f"it is for {' and '.join(choice.rule.games)}, not {self.sources[0].name}"
-            elif self._every_switch:
-                continue
-            elif choice.rule.switch and not self.options.get(f"{choice.source.name}:{choice.rule.switch}"):
-                choice.off = choice.off or f"until the option {choice.rule.switch} is set"
+            elif not self._every_switch:
+                choice.off = choice.off or self._why_switched_off(choice)
         self._drop_dependants()
         for choice in reversed(self.choices):
             for other in () if choice.off else self.related(choice, "replaces"):
                 other.off = other.off or f"replaced by {choice.name}"
         self._drop_dependants()
-        for choice in self.picked:
+        idle = [] if self._saved else self._drop_idle()
+        for choice in () if self._saved else self.picked:
             if choice.off and choice not in self.dropped:
                 raise RulesError(f"{choice.name} was asked for, but is off: {choice.off}")
+        self.dropped += idle
         clashes = [
             f"{choice.name} conflicts with {other.name}"
             for choice in self.enabled

@@ -62,9 +62,12 @@ class Rule:
     _: KW_ONLY
     options: Sequence[Option] = ()
     group: str = ""  # a name that takes or drops it together with the other rules of the group
-    switch: str = ""  # the rule is on only while this option is set
+    switch: str = ""  # the rule is on only while this option is set or, as "name=value", has that value
     games: Sequence[str] = ()  # it is off in any other; empty for all that its variant fits
     needs: Sequence[str] = ()  # taken along with it; without them it is off
+    # In these two, an entry may list alternatives, any of which will do.
+    brings: Sequence[str | Sequence[str]] = ()  # taken along, but may be dropped; of alternatives, the first
+    idle_without: Sequence[str | Sequence[str]] = ()  # it would do nothing, so it takes them along, or else is off
     replaces: Sequence[str] = ()  # switched off by it
     conflicts: Sequence[str] = ()  # an error if on together with it
     overrides: Sequence[str] = ()  # where both set the same thing, this one wins

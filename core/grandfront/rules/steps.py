@@ -186,6 +186,18 @@ class Snipe(Volley):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Ram(Snipe):
+    """Each unit names one target, which first fires alone at those that named it. Each of them that lives hits it.
+
+    `return_fire` names an earlier pooled volley, which is fired in this way and not in its own place.
+    """
+
+    return_fire: str
+    strength: str | int | None = 255  # no die has more sides
+    dice: str | int | None = 1
+
+
+@dataclass(frozen=True, kw_only=True)
 class Choose(Step):
     """The owner may give up to `most` of the units the flag "chosen" for this round, for later steps to select.
 

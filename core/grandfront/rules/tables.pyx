@@ -18,6 +18,7 @@ from grandfront.rules.steps import (
     Choose,
     Condition,
     Leave,
+    Ram,
     Remove,
     Retreat,
     Snipe,
@@ -31,6 +32,7 @@ cdef enum:
     LAST_ROUND = 1 << 30
 
 cdef object FALSE = ~ALWAYS
+cdef object NO_ROUND = rounds(0, 0)
 cdef tuple NO_PICKS = (0, NO_LIMIT, NO_LIMIT)
 
 
@@ -257,7 +259,7 @@ cdef class Writer:
             if len(drafts) > 1:
                 places.update(self.shared_order(drafts))
         if len(self.pools) > first:
-            order = (0, NO_LIMIT, self.weighed(places)) if places else NO_PICKS
+            order = self.return_fire(volleys[0]), NO_LIMIT, self.weighed(places) if places else NO_LIMIT
             self.emit(program.SALVO, volleys[0], 0, ALWAYS, 0, first, order)
 
     cdef dict shared_order(self, list drafts):
@@ -277,6 +279,21 @@ cdef class Writer:
         ranks = {member: (tiers[member], fates[member][0]) for member in tiers}
         return {member: min(place, 1000) for place, member in enumerate(sorted(ranks, key=ranks.get))}
 
+    cdef int return_fire(self, Line line) except -1:
+        """1 more than the op with which a ram's targets fire, or 0."""
+        for at, op in enumerate(self.ops if isinstance(line.step, Ram) else ()):
+            if op.entry and op.entry.name == line.step.return_fire:
+                return at + 1
+        return 0
+
+    cdef bint is_return_fire(self, Line line) except -1:
+        cdef Line other
+        for group in self.script.groups:
+            other = group[0]
+            if isinstance(other.step, Ram) and other.step.return_fire == line.entry.name:
+                return True
+        return False
+
     cdef list drafts(self, Line line, int side):
         cdef Member member
         cdef Draft draft
@@ -286,6 +303,8 @@ cdef class Writer:
         ]
         if not firers or is_false(when := self.simplified(volley.when, side)):
             return found
+        if volley.pooled and self.is_return_fire(line):
+            when = NO_ROUND
         cdef bint massed = not isinstance(volley, (Barrage, Snipe))
         cdef bint pooled = massed and (volley.pooled or self.all_pooled)
         cdef list enemies = [

@@ -1,6 +1,6 @@
 """The records by which a rule forbids or demands something, and says why."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -20,7 +20,7 @@ class Ban:
     combat: bool | None = None  # only in the combat move, or only in the noncombat move
     starts: SpaceSet | None = None  # only those that set out from these
     crossing: bool = False  # nor may they cross them; aircraft are bound by this only if every unit always is
-    evicts: bool = False  # land units that stand there must leave in the noncombat move, if they can
+    evicts: bool = False  # units that stand there must leave in the noncombat move, if they can
 
     @property
     def is_total(self) -> bool:
@@ -49,6 +49,7 @@ class Limit:
     reason: str
     _: KW_ONLY
     kind: UnitType | None = None
+    exempt: Collection[UnitType] = ()  # money spent on these does not count
     spaces: SpaceSet | None = None
 
 

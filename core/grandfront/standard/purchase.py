@@ -1,6 +1,6 @@
 """The purchase phase."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import takewhile
 
 from grandfront.plugin import DONE, Answer, Army, Order, Phase, Power, Question, State, UnitType, Verb
@@ -19,11 +19,12 @@ def for_sale(state: State, power: Power) -> dict[UnitType, Mapping[Resource, int
     return {kind: price for kind, price in memo[key].items() if kind not in barred} if barred else memo[key].copy()
 
 
-def most_allowed(state: State, power: Power) -> dict[UnitType | None, int]:
-    """How many more of each limited type a power may buy, and under None the money that it may spend."""
+def most_allowed(state: State, power: Power, on: Collection[UnitType] = ()) -> dict[UnitType | None, int]:
+    """How many more of each limited type a power may buy, and under None the money that it may spend, `on` these."""
     most: dict[UnitType | None, int] = {None: state.cash(power)}
     for limit in state.gather("purchase-limits", power):
-        most[limit.kind] = max(0, min(limit.most, most.get(limit.kind, MOST_UNITS)))
+        if not on or any(kind not in limit.exempt for kind in on):
+            most[limit.kind] = max(0, min(limit.most, most.get(limit.kind, MOST_UNITS)))
     return most
 
 
@@ -39,7 +40,7 @@ def bill_for(state: State, power: Power, army: Mapping[UnitType, int]) -> dict[R
 
 def affordable(state: State, power: Power, prices: Mapping[UnitType, Mapping[Resource, int]], money: int) -> Army:
     """What a power may buy of these types, with so much of the main resource."""
-    allowed, main = most_allowed(state, power), state.world.resources[0]
+    allowed, main = most_allowed(state, power, prices), state.world.resources[0]
     budget = {each: state.cash(power, each) for each in state.world.resources} | {main: min(money, allowed[None])}
     most, bills = {}, {}
     for kind, price in prices.items():
@@ -60,7 +61,9 @@ def affordable(state: State, power: Power, prices: Mapping[UnitType, Mapping[Res
 def charge(state: State, power: Power, army: Mapping[UnitType, int], rule: str) -> None:
     bill = bill_for(state, power, army)
     for limit in state.gather("purchase-limits", power):
-        if (army.get(limit.kind, 0) if limit.kind else bill[state.world.resources[0]]) > max(0, limit.most):
+        counted = {kind: count for kind, count in army.items() if kind not in limit.exempt}
+        spent = (bill_for(state, power, counted) if limit.exempt else bill)[state.world.resources[0]]
+        if (army.get(limit.kind, 0) if limit.kind else spent) > max(0, limit.most):
             raise state.refusal("over-limit", limit.rule, limit.reason)
     prices = for_sale(state, power)
     for kind in army:
@@ -85,7 +88,11 @@ def _answers(state: State, power: Power) -> Iterator[Answer]:
     army = affordable(state, power, for_sale(state, power), state.cash(power))
     # A rule may refuse a purchase, or price a mix of types at more than its parts.
     is_limited = state.rules.handlers["purchased"] or state.rules.handlers["bill"]
-    yield Answer({"units": army}, caveat="Other rules may limit what is bought." if is_limited else "")
+    caveat = "Other rules may limit what is bought." if is_limited else ""
+    yield Answer({"units": army}, caveat=caveat)
+    for limit in state.gather("purchase-limits", power):
+        if limit.exempt and (free := {k: price for k, price in for_sale(state, power).items() if k in limit.exempt}):
+            yield Answer({"units": affordable(state, power, free, state.cash(power))}, caveat=caveat)
 
 
 BUY = Verb(

@@ -1,0 +1,7 @@
+from collections.abc import Callable
+
+from grandfront.kernels.played import Played
+
+def roll_return_fire(
+    played: Played, cell: int, draw: Callable[[int, int, int], bytes]
+) -> tuple[int, int, bytes, int] | None: ...
