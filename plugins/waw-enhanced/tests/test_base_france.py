@@ -294,3 +294,22 @@ def test_japan_may_attack_the_east_indies_and_their_fleet_in_either_order(base):
         scene = base("Japan", "combat-move", units, dice=[1, 6, 1, 6]).play(f"invade {first}", f"invade {second}")
         scene.play("move 1 cruiser, 1 transport from SZ37 to SZ38", "move 1 tank from SZ38 to East Indies")
         assert scene.until("noncombat-move").view.owner("East Indies") == "Japan"
+
+
+@pytest.mark.parametrize(
+    ("invaded", "defenders"), [(["SZ13"], {"transport": 1}), (["SZ13", "SZ14"], {"transport": 1, "battleship": 1})]
+)
+def test_a_second_vichy_fleet_fights_only_if_it_is_invaded_too(base, invaded, defenders):
+    units = {"SZ12": "Britain: 1 cruiser", "SZ13": "Vichy: 1 transport"}
+    units["SZ14"] = "Vichy: 1 battleship; Germany: 1 transport; Britain: 1 cruiser"
+    scene = under_vichy(base, "Britain", "combat-move", units)
+    scene.play(*(f"invade {zone}" for zone in invaded), "move 1 cruiser from SZ12 to SZ13").until("noncombat-move")
+    fought = {event.data["space"]: event.data["defenders"] for event in scene.events if event.kind == "battle"}
+    assert fought == {"SZ13": {"transport": 1}, "SZ14": defenders}
+
+
+def test_a_second_vichy_fleet_still_blocks_nobody(base):
+    units = {"SZ12": "Britain: 2 cruisers", "SZ13": "Vichy: 1 transport", "SZ14": "Vichy: 1 battleship"}
+    scene = under_vichy(base, "Britain", "combat-move", units, dice=[1, 6])
+    scene.play("invade SZ13", "move 1 cruiser from SZ12 to SZ13").until("noncombat-move")
+    assert "Britain" in scene.play("move 1 cruiser from SZ12 to SZ14").at("SZ14")

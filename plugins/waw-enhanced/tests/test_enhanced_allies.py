@@ -232,3 +232,33 @@ def test_china_and_the_us_attack_in_one_battle(under):
     scene.play("move 2 infantry from Hupeh to Kiangsu").until("noncombat-move")
     assert scene.rolls(side="attacker") == [[6, 6, 1]]
     assert (scene.view.owner("Kiangsu"), scene.at("Kiangsu")) == ("China", "US: 1 infantry; China: 2 infantry")
+
+
+@pytest.mark.rule("2.1-soviet-soil")
+def test_troops_that_freed_soviet_land_leave_by_the_transport_alongside(enhanced):
+    units, owners = {"SZ4": "Britain: 1 transport, 2 infantry"}, {"Archangel": "Germany"}
+    scene = enhanced("Britain", "combat-move", units, owners=owners, wars=["Germany-USSR"], round=4)
+    scene.play("move 2 infantry from SZ4 to Archangel").until("purchase", "US").until("noncombat-move", "Britain")
+    assert scene.refuses("done").rule == "waw-enhanced:2.1-soviet-soil"
+    scene.until("purchase", "US")
+    assert (scene.at("Archangel"), scene.view.units("SZ4")["Britain"]) == ("", {"infantry": 2, "transport": 1})
+
+
+def test_troops_for_which_the_transport_has_no_room_stay(enhanced):
+    units = {"SZ4": "Britain: 1 transport", "Archangel": "Britain: 3 infantry"}
+    scene = enhanced("Britain", "noncombat-move", units, wars=["Germany-USSR"]).until("purchase", "US")
+    assert scene.at("Archangel") == "Britain: 1 infantry"
+
+
+@pytest.mark.rule("2.1-soviet-soil")
+def test_aircraft_leave_soviet_land_too(enhanced):
+    scene = enhanced("Britain", "noncombat-move", {"Archangel": "Britain: 1 bomber"}, wars=["Germany-USSR"])
+    scene.until("purchase", "US")
+    assert scene.at("Archangel") == ""
+    assert [unit["type"] for unit in scene.view.to_json()["units"]] == ["bomber"]
+
+
+@pytest.mark.rule("2.2-axis-soil")
+def test_germans_leave_japan_by_the_transport_alongside(enhanced):
+    scene = enhanced("Germany", "noncombat-move", {"Japan": "Germany: 1 tank", "SZ62": "Germany: 1 transport"})
+    assert scene.until("purchase", "USSR").view.units("SZ62")["Germany"] == {"tank": 1, "transport": 1}

@@ -154,11 +154,31 @@ def test_the_ussr_at_peace_spends_16_on_units(either):
     scene = shopping(either)
     most = next(each["fields"]["units"]["most"] for each in scene.decision.answers if each["do"] == "buy")
     assert (most["infantry"], most["tank"], most.get("bomber"), most.get("carrier", 0)) == (5, 3, 1, 0)
-    for order in ("4 infantry, 1 tank", "1 factory, 1 infantry"):
+    for order in ("4 infantry, 1 tank", "1 factory, 6 infantry"):
         assert scene.refuses(f"buy {order}").rule == "waw-enhanced:10.2-soviet-spending"
     scene.play("buy 2 tanks", "buy 2 infantry")
     assert scene.refuses("buy 1 infantry").rule == "waw-enhanced:10.2-soviet-spending"
     scene.play("done").until("purchase", "USSR").play("buy 1 bomber")
+
+
+@pytest.mark.rule("10.2-soviet-spending")
+@pytest.mark.parametrize(
+    "orders", [["1 factory, 5 infantry"], ["1 factory", "5 infantry"], ["5 infantry", "1 factory"]]
+)
+def test_a_factory_is_no_military_unit(either, orders):
+    scene = shopping(either).play(*(f"buy {order}" for order in orders))
+    assert scene.view.cash("USSR") == 40 - 15 - 5 * 3
+    assert scene.refuses("buy 1 infantry").rule == "waw-enhanced:10.2-soviet-spending"
+
+
+@pytest.mark.rule("10.2-soviet-spending")
+def test_factories_are_offered_as_far_as_the_cash_goes(either):
+    def most(scene):
+        offers = (each["fields"]["units"]["most"] for each in scene.decision.answers if each["do"] == "buy")
+        return max(offer.get("factory", 0) for offer in offers)
+
+    scene = shopping(either)
+    assert (most(scene), most(scene.play("buy 5 infantry"))) == (2, 1)
 
 
 @pytest.mark.rule("10.2-soviet-spending")
@@ -289,8 +309,15 @@ def test_no_partisan_rises_in_garrisoned_or_other_land(enhanced, units, owners):
     rising(enhanced, GARRISONS | units, owners).refuses("buy 1 partisan")
 
 
-def test_no_partisan_rises_at_peace(enhanced):
-    rising(enhanced, owners={"Balkans": "Germany"}, wars=[]).refuses("buy 1 partisan")
+@pytest.mark.rule("10.7-partisans")
+@pytest.mark.parametrize(("space", "holder"), [("Balkans", "Germany"), ("Manchuria", "Japan")])
+def test_partisans_abroad_need_no_war_and_start_none(either, space, holder):
+    scene = rising(either, owners={space: holder}, wars=[])
+    for _ in range(2):
+        scene.until("purchase", "USSR").play("buy 1 partisan").until("placement").play(f"place 1 partisan in {space}")
+    scene.until("purchase", "Japan")
+    assert (scene.view.owner(space), scene.at(space)) == ("USSR", "USSR: 1 infantry")
+    assert not [event for event in scene.events if event.kind == "war"]
 
 
 @pytest.mark.rule("10.7-partisans")

@@ -58,7 +58,8 @@ def _politics(state: State, power: Power) -> Iterator[Hint]:
     for space, courtship in influence.courtships(state, power).items():
         if not courtship.unmet and (not courtship.fee or state.cash(power) >= courtship.fee + _SPARE_CASH):
             yield {"do": "influence", "space": space.name}, space.value
-    if (amount := min(economy.lendable(state, power), state.cash(power) // 4)) > 1 and not state["lent", power]:
+    lends = state.rules.uses("lend-lease") and not state["lent", power]
+    if lends and (amount := min(economy.lendable(state, power), state.cash(power) // 4)) > 1:
         for name, worth in (("France", 3), ("USSR", 4), ("Britain", 2), ("China", 1)):
             yield f"lend {amount} to {name}", worth
     yield "plot", 1

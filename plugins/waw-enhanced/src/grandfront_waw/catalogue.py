@@ -25,6 +25,7 @@ from grandfront_waw import (
 from grandfront_waw.battles import FOOT, home_defence
 from grandfront_waw.common import handler
 
+_TECHNOLOGIES = ("jet-fighters", "rockets", "super-submarines", "long-range-aircraft", "industry", "heavy-bombers")
 _CLASSIC = (
     standard_rule("canals"),
     standard_rule("bombardment"),
@@ -55,7 +56,12 @@ _CLASSIC = (
         "No new ship is placed in a zone that holds enemies.",
         handler("placement-limits", "blockade", building.blockade),
     ),
-    Rule("research", "Dice bought before the purchase may win one of six technologies.", research.research),
+    Rule(
+        "research",
+        "Dice bought before the purchase may win one of six technologies.",
+        research.research,
+        idle_without=[_TECHNOLOGIES],
+    ),
     Rule(
         "rockets",
         "Technology 2: one gun a turn strikes an enemy factory for a die of cash.",

@@ -1,9 +1,9 @@
 """Income, the limits of peace-time, and lend-lease."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from grandfront.basegame import Limit, bought
-from grandfront.plugin import Answer, Income, Number, Order, Power, RulesBuilder, SpaceSet, State, Verb
+from grandfront.plugin import Answer, Income, Number, Order, Power, RulesBuilder, SpaceSet, State, UnitType, Verb
 from grandfront_waw.common import Objection, nation, number, percent, refuse, roll, rule_of
 from grandfront_waw.war import at_war
 
@@ -36,10 +36,15 @@ def us_peace(state: State, power: Power) -> Iterator[Income]:
         yield Income(percent(state, full, "us_peace_percent", up=True) - full, "back, for peace-time production")
 
 
-def soviet_limit(state: State, power: Power, most: int, rule: str) -> Iterator[Limit]:
+def soviet_limit(
+    state: State, power: Power, most: int, rule: str, exempt: Collection[UnitType] = ()
+) -> Iterator[Limit]:
     if power is nation(state, "USSR") and state["phase"] == "purchase" and not at_war(state, power):
-        spent = sum(state.stats(power, kind).cost for kind in bought(state))
-        yield Limit(most - spent, rule, f"until it is at war, {power} may spend only {most} a turn on units")
+        spent = sum(state.stats(power, kind).cost for kind in bought(state) if kind not in exempt)
+        reason = (
+            f"until it is at war, {power} may spend only {most} a turn on {'military units' if exempt else 'units'}"
+        )
+        yield Limit(most - spent, rule, reason, exempt=exempt)
 
 
 def soviet_peace(state: State, power: Power) -> Iterator[Limit]:

@@ -150,7 +150,17 @@ def _invade(state: State, power: Power, space: Space) -> None:
         else:
             open_skirmish(state, each, terms.target)
     state["opened", space] = "declared"
+    _spare_other_fleets(state)
     state.notify("invaded", power, space)
+
+
+def _spare_other_fleets(state: State) -> None:
+    """A neutral is at war for the turn once a fleet of its is invaded, but battles and moves pass its others by."""
+    for unit in (unit for unit in state.units_of(side_of(state, "Neutral")) if unit.space.kind == "sea"):
+        if state["opened", unit.space]:
+            unit.unmark("submerged")
+        elif any(unit.owner in state.enemies(power, at_sea=True) for power in state.movers):
+            unit.mark("submerged")
 
 
 def _may_join(state: State, partner: Power, space: Space) -> bool:
@@ -169,6 +179,7 @@ def _suppose_hostilities(state: State, space: Space, _sent: list[Unit], _raid: b
         for power, other in product(state.movers, holders - {None, *state.friends(state.power)}):
             set_relation(state, power, other, "war")
         state["opened", space] = state["opened", space] or "declared"
+        _spare_other_fleets(state)
 
 
 def configure(rules: RulesBuilder) -> None:
@@ -186,6 +197,7 @@ def neutrals(rules: RulesBuilder) -> None:
     rules.verbs("combat-move").add("invade", choice_verb("invade", summary, "space", _candidates, _objection, _invade))
     rules.on("invasion-terms").add("neutrals", _neutral_terms)
     rules.on("may-invade").add("at-war", _not_at_war)
+    rules.on("impulse-begins").add("neutral-fleets", _spare_other_fleets)
     at_turn_end(rules, "neutrals", _survivors_join)
 
 

@@ -14,7 +14,8 @@ RULE = "partisans"
 def _soviet_land(state: State) -> Iterator[tuple[SpaceSet, SpaceSet]]:
     """An area is the land in which partisans can live, and the part of it that is free to enter."""
     occupied = once_held_by(state, "USSR") & state.territories(axis(state))
-    yield occupied, occupied - state.spaces_with(axis(state), domain="land")
+    free = occupied - state.spaces_with(axis(state), domain="land")
+    yield occupied, free if at_war(state, nation(state, "USSR")) else state.world.nowhere
 
 
 def _union(state: State, part: int) -> SpaceSet:
@@ -39,9 +40,9 @@ def _kind(state: State) -> UnitType:
 
 def _purchase_limit(state: State, power: Power) -> Iterator[Limit]:
     if power is nation(state, "USSR"):
-        areas = sum(bool(free) for _, free in state.gather("partisan-areas")) if at_war(state, power) else 0
+        areas = sum(bool(free) for _, free in state.gather("partisan-areas"))
         most = areas * number(state, "partisans_a_turn")
-        reason = f"{most} can be raised now: partisans need a war with the Axis, and occupied land with no garrison"
+        reason = f"{most} can be raised now: partisans need occupied land with no garrison and, in the USSR, a war"
         yield Limit(most - bought(state).count(_kind(state)), RULE, reason, kind=_kind(state))
 
 

@@ -207,7 +207,7 @@ RULES = (
     ),
     Rule(
         "10.2-soviet-spending",
-        "Until it is at war, the USSR spends at most 16 a turn on units.",
+        "Until it is at war, the USSR spends at most 16 a turn on units other than factories.",
         handler("purchase-limits", "soviet-spending", soviets.spending),
         replaces=["soviet-peace-spending"],
     ),
@@ -226,7 +226,7 @@ RULES = (
     ),
     Rule(
         "10.7-partisans",
-        "Two partisans make an infantry, and they rise in the Balkans and China too.",
+        "Two partisans make an infantry, and they rise in the Balkans and China too, at war or not.",
         soviets.partisans,
         needs=["partisans"],
     ),

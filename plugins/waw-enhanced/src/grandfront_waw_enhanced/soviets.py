@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from grandfront.basegame import Limit, Terrain, attackers_in
 from grandfront.plugin import BattleResult, Leave, Power, RulesBuilder, Space, SpaceSet, State, Units
+from grandfront_waw.building import kinds_with
 from grandfront_waw.common import Objection, allies, axis, nation, number, once_held_by, only, place, units_named
 from grandfront_waw.economy import soviet_limit
 from grandfront_waw.influence import Courtship, why_not_neutral, wins_for
@@ -92,7 +93,8 @@ def pressure(rules: RulesBuilder) -> None:
 
 
 def spending(state: State, power: Power) -> Iterator[Limit]:
-    return soviet_limit(state, power, number(state, "soviet_peace_spending"), "10.2-soviet-spending")
+    factories = kinds_with(state, power, "produces")
+    return soviet_limit(state, power, number(state, "soviet_peace_spending"), "10.2-soviet-spending", factories)
 
 
 def _greater_china(state: State) -> SpaceSet:
