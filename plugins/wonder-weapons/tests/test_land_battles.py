@@ -166,9 +166,14 @@ def test_a_factory_and_a_gun_may_take_hits(battle):
 
 def test_they_need_not_take_hits_and_keep_no_battle_going(battle):
     scene = battle("USSR: fanaticism", "3 tanks", "1 inf, 1 aa, 1 factory", [1, 1, 1, 6])
-    assert str(scene.decision.default) == "lose 1 infantry"
+    assert str(scene.decision.default) == "lose 1 infantry, 1 aa_gun, 1 factory"
     assert scene.refuses("lose 1 aa").code == "wrong-count"
     assert scene.play("lose 1 inf, 1 factory").at("Caucasus") == "Germany: 3 tank, 1 aa_gun"
+
+
+def test_by_default_they_take_no_spare_hit_if_nobody_could_capture_them(battle):
+    scene = battle("USSR: fanaticism", "3 fighters", "1 inf, 1 factory", [1, 1, 1, 6])
+    assert str(scene.decision.default) == "lose 1 infantry"
 
 
 def test_odds_with_no_powers_named_give_the_attack_bonus_only_beside_the_attackers_capital(rules):

@@ -73,6 +73,7 @@ def test_a_weapons_name_takes_or_drops_all_its_parts():
     assert (len(offered), "gunnery" in offered, "rockets" in offered, "radar" in offered) == (14, False, False, True)
     alone = grandfront.load("revised", ["wonder-weapons:blitzkrieg"])
     assert [rule["id"] for rule in alone.rules if rule["enabled"] and rule["source"] != "revised"] == [
+        "research",
         "blitzkrieg-a",
         "blitzkrieg-b",
     ]

@@ -5,15 +5,18 @@ from typing import Any
 
 from grandfront.plugin import Option, Rule, RulesBuilder
 from grandfront_wonder_weapons import battles, economy, homelands, neutrals, opening, reactions, research, strikes
-from grandfront_wonder_weapons.deck import PARTS
+from grandfront_wonder_weapons.deck import PARTS, parts_of
 
 _NAMESAKES = ("heavy-bombers", "long-range-aircraft", "rockets")
+_WAYS_TO_A_WEAPON = ("research", "opening-choice", "historical-start")
+_ANY_WEAPON = parts_of(*PARTS)
 
 
 def _rule(name: str, summary: str, configure: Callable[[RulesBuilder], None] | None = None, **more: Any) -> Rule:
     weapon = name[:-2] if PARTS.get(name[:-2]) else ""
     replaced = ["revised:research", *[f"revised:{name}"] * (name in _NAMESAKES)]
-    return Rule(name, summary, configure, group=weapon, replaces=replaced, **more)
+    brings = [_WAYS_TO_A_WEAPON] if name in _ANY_WEAPON else []
+    return Rule(name, summary, configure, group=weapon, brings=brings, replaces=replaced, **more)
 
 
 _START = Option(
@@ -26,23 +29,32 @@ RULES = (
         "research",
         "A program costs 20, and rolls each turn: it succeeds on 1, then on 1-2, and so on.",
         research.research,
+        idle_without=[_ANY_WEAPON],
     ),
-    _rule("secrecy", "A weapon stays face down until it first changes something."),
+    _rule("secrecy", "A weapon stays face down until it first changes something.", idle_without=[_ANY_WEAPON]),
     _rule(
         "opening-choice",
         "Each power starts with 20 in units, or draws a card and keeps it or takes 20.",
         opening.choice,
         options=[_START],
+        switch="start=choice",
     ),
     _rule(
         "historical-start",
-        "With start=historical, each power begins with its own weapon or program.",
+        "Each power begins with its own weapon or program.",
         opening.historical,
+        switch="start=historical",
+        idle_without=[parts_of(*opening.HISTORICAL)],
     ),
-    _rule("heavy-bombers", "Bombers roll two dice in raids."),
+    _rule("heavy-bombers", "Bombers roll two dice in raids.", idle_without=["raids"]),
     _rule("long-range-aircraft", "Fighters move 6, and bombers 8."),
     _rule("improved-fighters-a", "Fighters attack at 4 and defend at 5."),
-    _rule("improved-fighters-b", "Each raid die is 1 lower where such a fighter stands.", strikes.fighter_cover),
+    _rule(
+        "improved-fighters-b",
+        "Each raid die is 1 lower where such a fighter stands.",
+        strikes.fighter_cover,
+        idle_without=["raids"],
+    ),
     _rule("improved-fighters-c", "At sea, fighters open the battle, at chosen targets.", battles.naval_strike),
     _rule(
         "rockets", "One gun in each territory strikes a factory up to 3 steps away, for a full die.", strikes.rockets
@@ -74,7 +86,12 @@ RULES = (
         battles.barrage,
     ),
     _rule("radar-a", "Guns hit aircraft on 1-2.", needs=["aa-fire"]),
-    _rule("radar-b", "Each raid or rocket die is 1 lower where a gun and a fighter stand.", strikes.early_warning),
+    _rule(
+        "radar-b",
+        "Each raid or rocket die is 1 lower where a gun and a fighter stand.",
+        strikes.early_warning,
+        idle_without=[("raids", "rockets")],
+    ),
     _rule(
         "radar-c",
         "Only radar guns fire at aircraft that fly over, and only in the combat move.",
@@ -102,7 +119,10 @@ RULES = (
         homelands.resistance,
     ),
     _rule(
-        "fanaticism-d", "If your capital falls, your cash is destroyed instead of captured.", economy.scorched_treasury
+        "fanaticism-d",
+        "If your capital falls, your cash is destroyed instead of captured.",
+        economy.scorched_treasury,
+        idle_without=["capitals"],
     ),
     _rule("blitzkrieg-a", "On land, fighters open the battle, at chosen targets.", battles.air_strike),
     _rule("blitzkrieg-b", "Tanks attack 1 higher while no enemy tank or fighter defends.", battles.breakthrough),
@@ -118,5 +138,6 @@ RULES = (
         "For Germany and the USA: rockets and heavy bombers roll twice the dice.",
         strikes.atomic_bomb,
         options=[_IGNORE_CAP],
+        idle_without=[("heavy-bombers", "rockets")],
     ),
 )

@@ -25,6 +25,11 @@ PARTS = {
 }
 
 
+def parts_of(*weapons: str) -> list[str]:
+    """The ids of their rules."""
+    return [name for weapon in weapons for name in [f"{weapon}-{part}" for part in PARTS[weapon]] or [weapon]]
+
+
 @dataclass(frozen=True)
 class Deck:
     """A weapon is in the deck while any of its parts is on."""
@@ -34,10 +39,7 @@ class Deck:
 
     @classmethod
     def of(cls, rules: RulesBuilder) -> "Deck":
-        def is_on(weapon: str) -> bool:
-            return any(rules.uses(f"{weapon}-{part}") for part in PARTS[weapon]) or rules.uses(weapon)
-
-        return cls(tuple(filter(is_on, PARTS)), rules.uses("secrecy"))
+        return cls(tuple(weapon for weapon in PARTS if any(map(rules.uses, parts_of(weapon)))), rules.uses("secrecy"))
 
     def weapons(self, state: State) -> list[Tech]:
         return list(map(state.world.tech, self.names))

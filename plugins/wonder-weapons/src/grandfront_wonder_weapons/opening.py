@@ -24,6 +24,7 @@ from grandfront_wonder_weapons.research import start_program
 _RULE = "wonder-weapons:opening-choice"
 _HISTORICAL_WEAPONS = {"Germany": "blitzkrieg", "UK": "intelligence"}
 _HISTORICAL_PROGRAMS = {"USSR": "heavy-tanks", "Japan": "fanaticism", "USA": "war-mobilization"}
+HISTORICAL = (*_HISTORICAL_WEAPONS.values(), *_HISTORICAL_PROGRAMS.values())
 # Eight dice make a number below 6**8, which sixteen cards divide evenly.
 _SHUFFLING_DICE = 8
 _NEEDS = {
@@ -141,12 +142,11 @@ class Choice(Phase):
 
 
 def choice(rules: RulesBuilder) -> None:
-    if rules.option("start") == "choice":
-        deck = Deck.of(rules)
-        rules.declare_slot("card", per=["power"], holds="tech", lasts="phase", secret=deck.secret)
-        for name in ("opened", "drawn", "opening_spent"):
-            rules.declare_slot(name, per=["power"], lasts="phase")
-        rules.opening.add("opening-choice", Choice(deck))
+    deck = Deck.of(rules)
+    rules.declare_slot("card", per=["power"], holds="tech", lasts="phase", secret=deck.secret)
+    for name in ("opened", "drawn", "opening_spent"):
+        rules.declare_slot(name, per=["power"], lasts="phase")
+    rules.opening.add("opening-choice", Choice(deck))
 
 
 @dataclass(frozen=True)
@@ -165,5 +165,4 @@ class History(Phase):
 
 
 def historical(rules: RulesBuilder) -> None:
-    if rules.option("start") == "historical":
-        rules.opening.add("historical-start", History(Deck.of(rules)))
+    rules.opening.add("historical-start", History(Deck.of(rules)))
