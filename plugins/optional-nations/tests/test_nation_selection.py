@@ -1,4 +1,5 @@
 from itertools import combinations
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +10,7 @@ from grandfront.testing import Scene, check_battle
 SHARES = {"italy": (7, 4, 1), "finland": (5, 2, 0), "romania": (8, 3, 1)}
 RULES = [*SHARES, "close-ally", "italian-rebellion", "molotov-cocktail", "minor-tech-transfer"]
 NEEDS = {"italian-rebellion": "italy", "molotov-cocktail": "finland"}
+SHARED = ["close-ally", "minor-tech-transfer"]
 SUBSETS = [subset for size in range(4) for subset in combinations(SHARES, size)]
 MINORS = ["Italy", "Finland", "Romania"]
 
@@ -38,14 +40,29 @@ def in_play(choices):
 @pytest.mark.parametrize("rule", RULES)
 def test_each_rule_alone(load, in_play, play_round, rule):
     rules = load(f"optional-nations:{rule}")
-    idle = {"close-ally", "minor-tech-transfer"}
-    assert in_play(rules) == {rule, NEEDS.get(rule, rule)} - idle
+    nation = NEEDS.get(rule, rule)
+    own = {nation, *SHARED, *(each for each in NEEDS if NEEDS[each] == nation)}
+    expected = set(RULES) if rule in SHARED else own
+    assert in_play(rules) == {each for each in RULES if rules.enabled(each)} == expected
     assert play_round(rules.new_game(0))[-1][0] == "USA"
 
 
-@pytest.mark.parametrize("rule", ["close-ally", "minor-tech-transfer"])
+@pytest.mark.parametrize("rule", SHARED)
 def test_a_shared_rule_with_one_nation(load, in_play, rule):
-    assert in_play(load("optional-nations:romania", f"optional-nations:{rule}")) == {"romania", rule}
+    assert in_play(load("optional-nations:romania", f"optional-nations:{rule}")) == {"romania", *SHARED}
+
+
+@pytest.mark.parametrize("rule", [*SHARED, "molotov-cocktail"])
+def test_what_a_nation_brings_can_be_dropped(load, in_play, rule):
+    kept = {"finland", "molotov-cocktail", *SHARED} - {rule}
+    assert in_play(load("optional-nations:finland", without=(rule,))) == kept
+
+
+@pytest.mark.parametrize("rule", SHARED)
+def test_a_shared_rule_is_off_with_no_nation_and_refused_by_name(load, rule):
+    assert not load("optional-nations", without=tuple(SHARES)).enabled(rule)
+    with pytest.raises(grandfront.GrandfrontError, match=f"{rule} was asked for.*italy or finland or romania"):
+        load(f"optional-nations:{rule}", without=tuple(SHARES))
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -167,3 +184,9 @@ def test_all_three_packages_together(with_both, in_play, play_round, tmp_path):
     assert {power for power, _ in play_round(game)} >= {"Germany", *MINORS, "USA"}
     game.save(tmp_path / "game.json")
     assert grandfront.open_game(tmp_path / "game.json").digest() == game.digest()
+
+
+def test_a_save_of_version_0_1_gains_no_nation():
+    game = grandfront.open_game(Path(__file__).parent / "data" / "close-ally-alone.json")
+    assert not set(MINORS) & set(game.view().to_json()["powers"])
+    assert str(game.pop()) == "done"

@@ -36,8 +36,14 @@ def test_germany_hardens_two_in_defence(original):
     assert scene.at("France") == "Germany: 1 infantry, 2 hardened_infantry"
 
 
-def test_without_blood_and_iron_germany_hardens_one(load):
+def test_hardened_infantry_brings_blood_and_iron(load):
     rules = load("flames", "optional-units:hardened-infantry")
+    scene = fight(rules, "Germany", "India", "Germany: 4 infantry; UK: 1 infantry", HIT * 8 + MISS)
+    assert scene.at("India") == "Germany: 2 infantry, 2 hardened_infantry"
+
+
+def test_without_blood_and_iron_germany_hardens_one(load):
+    rules = load("flames", "optional-units:hardened-infantry", without=("blood-and-iron",))
     scene = fight(rules, "Germany", "India", "Germany: 5 infantry; UK: 2 infantry", HIT * 10 + MISS * 2)
     assert scene.at("India") == "Germany: 3 infantry, 2 hardened_infantry"
 

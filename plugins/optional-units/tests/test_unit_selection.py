@@ -12,6 +12,7 @@ EDITIONS = {
 }  # fmt: skip
 RULES = [(game, rule) for game, rules in EDITIONS.items() for rule in rules]
 NEEDS = {"blood-and-iron": "hardened-infantry", "improved-torpedo-bomber": "torpedo-bomber"}
+BRINGS = {unit: extra for extra, unit in NEEDS.items()}
 
 
 @pytest.fixture
@@ -40,7 +41,7 @@ def test_the_whole_variant_gives_each_edition_its_own_rules(load, in_play, game)
 
 @pytest.mark.parametrize(("game", "rule"), RULES)
 def test_each_rule_alone(load, in_play, game, rule):
-    assert in_play(load(game, f"optional-units:{rule}"), game) == {rule, NEEDS.get(rule, rule)}
+    assert in_play(load(game, f"optional-units:{rule}"), game) == {rule, NEEDS.get(rule, rule), BRINGS.get(rule, rule)}
 
 
 @pytest.mark.parametrize(("game", "rule"), RULES)

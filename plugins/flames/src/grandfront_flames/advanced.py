@@ -37,7 +37,12 @@ RULES = (
     Rule("food", edition.FOOD, partial(economy.food, None)),
     Rule("research", "Techs are bought with EUs, one level of a track in a turn, and work at once.", _research),
     Rule("facilities", "EUs build facilities, and raise their levels.", partial(facilities.facilities, levels=True)),
-    Rule("conversions", "With the tech, some units may be turned into a newer type.", conversions.conversions),
+    Rule(
+        "conversions",
+        "With the tech, some units may be turned into a newer type.",
+        conversions.conversions,
+        idle_without=["research"],
+    ),
     Rule("rail", "A rail network ships land units any distance over own land that is joined to its hub.", rail.rail),
     Rule("air-freight", "Transports may carry aircraft, which stay out of the fight.", freight.add_verbs),
     Rule("no-mans-land", "A territory in which both sides are wiped out has no owner.", aftermath.no_mans_land),
@@ -46,6 +51,7 @@ RULES = (
         "Nuclear centres yield bomb points, which arm a bomber on a raid.",
         nuclear.nuclear_weapons,
         needs=["raids"],
+        idle_without=["research", "facilities"],
     ),
 )
 

@@ -11,6 +11,8 @@ from grandfront_optional_nations.rebellion import italian_rebellion
 GRANDFRONT_API = 1
 
 _ONE_HIT = 10  # in tenths
+_NATIONS = ("italy", "finland", "romania")
+_TRAITS = ("close-ally", "minor-tech-transfer")  # which the text gives to each of them
 
 
 def _molotov_cocktail(rules: RulesBuilder) -> None:
@@ -36,13 +38,22 @@ def _tech_transfer(rules: RulesBuilder) -> None:
 
 
 RULES = (
-    Rule("italy", "Italy splits off from Germany, with its own techs and dearer units."),
-    Rule("finland", "Finland splits off from Germany, with its own techs and tougher infantry."),
-    Rule("romania", "Romania splits off from Germany, with its own techs."),
+    Rule(
+        "italy",
+        "Italy splits off from Germany, with its own techs and dearer units.",
+        brings=[*_TRAITS, "italian-rebellion"],
+    ),
+    Rule(
+        "finland",
+        "Finland splits off from Germany, with its own techs and tougher infantry.",
+        brings=[*_TRAITS, "molotov-cocktail"],
+    ),
+    Rule("romania", "Romania splits off from Germany, with its own techs.", brings=_TRAITS),
     Rule(
         "close-ally",
         "The minor nations share Germany's turn, land and rail lines, but no resources or techs.",
         secession.close_ally,
+        idle_without=[_NATIONS],
     ),
     Rule(
         "italian-rebellion",
@@ -57,7 +68,10 @@ RULES = (
         needs=["finland"],
     ),
     Rule(
-        "minor-tech-transfer", "From round 5, a minor nation may pay to receive one German tech a turn.", _tech_transfer
+        "minor-tech-transfer",
+        "From round 5, a minor nation may pay to receive one German tech a turn.",
+        _tech_transfer,
+        idle_without=[_NATIONS, "research"],
     ),
 )
 

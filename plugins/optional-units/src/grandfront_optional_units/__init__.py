@@ -38,6 +38,7 @@ RULES = (
         "After a battle, one surviving infantry is hardened for each enemy infantry killed.",
         hardened_infantry,
         games=ORIGINAL,
+        brings=["blood-and-iron"],
     ),
     Rule("aa-gun", "Artillery that fires in the dogfight, where it cannot be hit.", _aa_gun, games=ORIGINAL),
     Rule("advanced-aa-gun", "Artillery that fires at raids, and answers strafing.", _aa_gun, games=ADVANCED),
@@ -46,6 +47,25 @@ RULES = (
         "A cheap bomber with five tech levels. It borrows other bombers' bonuses, and becomes a flying wing.",
         lambda rules: rules.derivations.add("borrowed-bonuses", _borrow_bonuses),
         games=ADVANCED,
+    ),
+    Rule(
+        "torpedo-bomber",
+        "A carrier aircraft that is strong at sea. Japan's Kate tech goes to it, in place of the dive bomber.",
+        games=ORIGINAL,
+        brings=["improved-torpedo-bomber"],
+    ),
+    Rule(
+        "improved-torpedo-bomber",
+        "The US and Japan may research a better torpedo bomber.",
+        games=ORIGINAL,
+        needs=["torpedo-bomber"],
+        idle_without=["research"],
+    ),
+    Rule(
+        "stealth-bomber",
+        "With jets, Germany may research and build the Horten Ho-IX.",
+        games=ORIGINAL,
+        idle_without=["research"],
     ),
 )
 
