@@ -1,5 +1,6 @@
 from collections import Counter
 from math import sqrt
+from pathlib import Path
 
 import pytest
 
@@ -42,13 +43,15 @@ def test_a_battleship_takes_four_and_fires_once(strike, planes, left):
     assert game.at("SZ60") == left
 
 
-def test_only_the_ships_that_are_picked_fire_and_can_be_hit(strike):
+def test_only_the_ships_that_are_picked_fire_and_each_gets_the_planes_sent_at_it(strike):
     game = strike("3 fighters", "USA: 1 battleship, 2 cruisers, 1 carrier")
-    game.play("kamikaze 3 fighters", "target 1 cruiser, 1 carrier").until("casualties", "Japan")
-    assert game.pools("kamikaze-flak") == [2]
-    game.refuses("hit 3 battleships")
-    game.refuses("hit 3 cruisers")
-    game.play("hit 2 cruisers, 1 carrier")
+    game.play("kamikaze 3 fighters", "target 1 cruiser, 1 carrier")
+    assert (game.decision.kind, game.decision.power) == ("dive", "Japan")
+    assert "at carrier" in game.decision.prompt
+    game.refuses("dive 3 fighters")
+    game.refuses("dive 1 dive bomber")
+    game.play("dive 1 fighter")
+    assert game.pools("kamikaze-flak") == [1, 1]
     assert game.at("SZ60") == "USA: 1 cruiser, 1 battleship, 1 carrier"
     assert game.damage("SZ60", "USA") == [("carrier", 5)]
 
@@ -69,15 +72,57 @@ def test_spare_kamikazes_do_not_spill_onto_other_ships(strike):
 
 def test_a_transport_may_be_hit_before_a_warship_and_its_cargo_sinks(strike):
     game = strike("2 fighters", "USA: 1 battleship, 1 transport, 2 infantry")
-    game.play("kamikaze 2 fighters", "target 1 battleship, 1 transport").until("casualties", "Japan")
-    game.play("hit 1 transport, 1 battleship")
+    game.play("kamikaze 2 fighters", "target 1 battleship, 1 transport")
     assert (game.at("SZ60"), game.damage("SZ60", "USA")) == ("USA: 1 battleship", [("battleship", 5)])
 
 
-def test_flak_that_kills_a_plane_saves_5_damage(strike):
+def test_each_ship_fires_at_its_own_kamikaze(strike):
+    # Together their 4 hits would down a fighter.
     game = strike("2 fighters", "USA: 2 battleships").play("kamikaze 2 fighters", "target 2 battleships")
     assert game.fight() == "defender_wins"
-    assert (game.pools("kamikaze-flak"), game.damage("SZ60", "USA")) == ([4], [("battleship", 5)])
+    assert (game.pools("kamikaze-flak"), game.damage("SZ60", "USA")) == ([2, 2], [("battleship", 5)] * 2)
+    assert sum(volley["hits"] for volley in game.volleys("kamikaze")) == 2
+
+
+@pytest.mark.parametrize(
+    ("at_the_battleship", "struck"), [("wounded", ["carrier"]), ("fresh", ["battleship", "carrier"])]
+)
+def test_a_plane_that_is_shot_down_spares_the_ship_that_it_named(strike, at_the_battleship, struck):
+    # The dogfight leaves one plane 2 hit points. The battleship's flak is 2, and the carrier's 1.
+    game = strike("2 fighters", "USA: 1 battleship, 1 carrier, 1 fighter", dice=[10, 1]).play("kamikaze 2 fighters")
+    game.until("target").play("target 1 battleship, 1 carrier")
+    planes = {"wounded" if unit.get("damage") else "fresh": unit["id"] for unit in game.units("SZ60", "Japan")}
+    game.play(f"dive 1 fighter using #{planes[at_the_battleship]}").fight()
+    assert [kind for kind, damage in game.damage("SZ60", "USA") if damage == 5] == struck
+
+
+def frail(tmp_path, dice):
+    """A destroyer's flak of 0.5 can down such a fighter, and one dive sinks the destroyer."""
+    (path := tmp_path / "frail.toml").write_text("units.fighter.hit_points = 1")
+    return grandfront.load("flames-advanced", ["optional-rules:kamikaze", path], options={"dice": dice})
+
+
+@pytest.mark.parametrize(("dice", "downed"), [("d10", 1 / 2), ("d6", 1 / 2 * 4 / 6)])
+@pytest.mark.parametrize("planes", [1, 2, 3])
+def test_the_odds_have_each_ship_fire_alone(tmp_path, dice, downed, planes):
+    rules, sunk = frail(tmp_path, dice), 1 - downed
+    # Of two destroyers, the first gets a third plane too, and cannot stop both.
+    left = {1: 2 - sunk, 2: 2 - 2 * sunk, 3: 1 - sunk}[planes]
+    battle = {"attack": f"{planes} fighters", "defend": "2 destroyers", "attacker": "Japan"}
+    exact = rules.odds(**battle, attack_tech="all kamikazes")
+    assert (exact.method, exact.defender_left["destroyer"]) == ("exact", pytest.approx(left))
+    for trials in (200, 20_000):
+        sampled = rules.odds(**battle, attack_tech="all kamikazes", trials=trials, seed=1)
+        assert sampled.defender_left["destroyer"] == pytest.approx(left, abs=3 / sqrt(trials))
+
+
+@pytest.mark.parametrize(("dice", "rolls"), [("d10", [5, 6]), ("d6", [5, 4, 5, 5])])
+def test_each_ship_rolls_its_own_dice(table, tmp_path, dice, rolls):
+    units = {"Japan": "Japan: 2 fighters", "SZ60": "USA: 2 destroyers"}
+    game = table(frail(tmp_path, dice), "Japan", "combat-move", units, techs=TECH, dice=rolls)
+    game.play("move 2 fighters from Japan to SZ60", "done", "kamikaze 2 fighters", "target 2 destroyers")
+    assert [volley["hits"] for volley in game.volleys("kamikaze-flak")] == [1, 0]
+    assert game.at("SZ60") == "USA: 1 destroyer"
 
 
 def test_flak_falls_on_kamikazes_alone(strike):
@@ -223,7 +268,7 @@ def test_moves_reach_and_answers_agree_on_one_way_flights(scene, techs):
     game = scene("Japan", "combat-move", FAR | {"SZ56": "USA: 1 submarine", "SZ55": "USA: 1 cruiser"}, techs=techs)
     spaces = set(game.view.to_json()["spaces"])
     allowed = {space for space in spaces if game.decision.allows(f"move 1 fighter from Japan to {space}")}
-    assert allowed == ({"SZ53"} if techs else set())  # nobody dives on a sub
+    assert allowed == ({"SZ53", "SZ56"} if techs else set())  # an attack on a sub needs no landing place either
     assert set(game.game.reach("Japan", "fighter", phase="combat")) == allowed == listed(game, "Japan")
 
 
@@ -297,7 +342,7 @@ def test_a_game_is_saved_and_opened_at_each_decision_of_a_dive(strike, tmp_path)
         for other in opened:
             assert [event.text for event in other.push(action)] == events
             assert other.digest() == game.digest()
-    assert kinds[0] == "kamikaze" and kinds[kinds.index("target") + 1 :][:2] == ["casualties", "casualties"]
+    assert kinds[0] == "kamikaze" and kinds[kinds.index("target") + 1 :][0] == "dive"
 
 
 # Who attacks, the units, and the orders up to the point from which the odds are asked and defaults are played.
@@ -368,12 +413,10 @@ def test_a_variant_file_changes_the_damage_of_a_dive(load, tmp_path):
 
 
 def test_the_odds_at_the_choice_of_targets(strike):
-    # Flak of 3.5 kills one plane half the time, and each that is left sinks one destroyer.
+    # No destroyer's flak of 0.5 can down a fighter, and each dive sinks one.
     game = strike("7 fighters", "USA: 7 destroyers").play("kamikaze 7 fighters")
     assert game.decision.kind == "target"
-    odds = game.view.odds_at()
-    assert (odds.draw, odds.defender_wins) == pytest.approx((0.5, 0.5))
-    assert odds.defender_left["destroyer"] == pytest.approx(0.5)
+    assert game.view.odds_at().draw == pytest.approx(1)
 
 
 def test_a_dive_is_told_with_its_damage_and_no_damage_that_never_stood(strike):
@@ -381,3 +424,12 @@ def test_a_dive_is_told_with_its_damage_and_no_damage_that_never_stood(strike):
     game.fight()
     told = " ".join(event.text for event in game.events)
     assert "2 hits of 5 damage" in told and "7 of 8" not in told
+
+
+@pytest.mark.parametrize(("name", "asked"), [("paused-at-flak", "USA"), ("paused-at-dive", "Japan")])
+def test_a_save_of_version_0_1_in_mid_dive_plays_on(name, asked):
+    game = grandfront.open_game(Path(__file__).parent / "data" / f"{name}.json")
+    assert (game.decision.kind, game.decision.power) == ("casualties", asked)
+    while game.decision.kind in ("casualties", "dive"):
+        game.push(game.decision.default)
+    assert "Japan" not in game.view().units("SZ60")

@@ -25,14 +25,36 @@ RULES = (
         "Japan may research kamikazes, which deal 5 damage to a ship and need no place to land.",
         kamikaze.kamikaze,
         needs=["main-combat"],
+        idle_without=["research"],
     ),
     Rule(
         "guerrilla-warfare",
         "China may research guerrillas, which score two hits a turn in occupied China.",
         guerrillas.guerrilla_warfare,
+        idle_without=["research"],
     ),
-    Rule("mobile-factories", "The USSR may research moving the levels of its ICs.", evacuation.mobile_factories),
+    Rule(
+        "mobile-factories",
+        "The USSR may research moving the levels of its ICs.",
+        evacuation.mobile_factories,
+        idle_without=["research"],
+    ),
     Rule("starvation", "A surrounded stack loses one land unit in each full three.", starvation.starvation),
+    Rule(
+        "japanese-tech-transfer",
+        "From round 7, Japan may pay to receive one German air tech a turn.",
+        idle_without=["research"],
+    ),
+    Rule(
+        "underground-factories",
+        "Germany may make its facilities twice as hard to bomb.",
+        idle_without=["research", "raids"],
+    ),
+    Rule(
+        "scorched-earth",
+        "The USSR may research scorched earth, which lowers the value of a territory that is attacked.",
+        idle_without=["research"],
+    ),
 )
 
 

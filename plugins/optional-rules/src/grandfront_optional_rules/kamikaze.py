@@ -15,6 +15,7 @@ from grandfront.plugin import (
     Order,
     Power,
     Question,
+    Ram,
     Remove,
     RulesBuilder,
     Space,
@@ -36,14 +37,12 @@ RULE = TECH = "kamikaze"
 _DIVERS = Units(flag="diving") | Units(domain="air", having="always_dives")
 _SURFACE = Units(domain="sea") & ~Units(having="sub_class")
 _MARKED = _SURFACE & Units(flag="chosen")
-_ONE_HIT = 10  # in tenths
 
 
 def _no_return(state: State, zones: SpaceSet, power: Power) -> SpaceSet:
     if not state.has_tech(power, TECH):
         return zones
-    ships = state.units_of(state.enemies(power, at_sea=True), domain="sea")
-    return zones | state.world.set_of(unit.space for unit in ships if _is_target(unit))
+    return zones | state.spaces_with(state.enemies(power, at_sea=True), domain="sea")
 
 
 def _is_target(unit: Unit) -> bool:
@@ -102,15 +101,23 @@ def _stand_down(_state: State, result: BattleResult) -> None:
 def _add_steps(rules: RulesBuilder) -> None:
     sea, first = rules.battle("sea"), rounds(1, 1)
     gunnery, threatened = sea["capital-ships"], first & enemy_began_with(_DIVERS)
-    summary = "Pick the ships that the kamikazes dive on. Each of those fires at them once."
-    dive = {"strength": _ONE_HIT, "confirm": 0, "damage": "kamikaze_damage", "when": first & began_with(_DIVERS)}
+    summary = "Pick the ships that the kamikazes dive on. Each of those fires once, at its own."
     steps = {
         "kamikaze-targets": Choose(
             _SURFACE, when=threatened & enemy(_DIVERS), verb="target", summary=summary, most=enemy(_DIVERS), by="enemy"
         ),
         "kamikaze-flak": replace(gunnery, units=_MARKED, strength="air", at=_DIVERS, when=threatened),
+        "kamikaze": Ram(
+            _DIVERS & ~Units(flag="hit"),
+            when=first & began_with(_DIVERS),
+            at=_MARKED,
+            return_fire="kamikaze-flak",
+            damage="kamikaze_damage",
+            spends=False,
+            chosen_by="firer",
+            verb="hit",
+        ),
         "kamikaze-flak-losses": Remove(_DIVERS),
-        "kamikaze": replace(gunnery, units=_DIVERS, at=_MARKED, **dive),
         "kamikaze-crash": Destroy(_DIVERS, when=first & enemy(_MARKED), why="crashed"),
         "kamikaze-losses": Remove(),
         "kamikaze-over": Forget(_SURFACE, when=threatened),
