@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 import grandfront
+from grandfront.basegame import Limit
 from grandfront.testing import Scene
 
 BILLS = {
@@ -50,3 +51,14 @@ def test_a_bid_buys_at_the_discount(variant):
     game = billing(variant, BILLS["pairs"], options={"bid": {"UK": 5}}).new_game(1)
     game.push("place 2 infantry in Egypt")
     assert game.decision.kind == "purchase"
+
+
+def test_a_unit_that_its_owner_cannot_buy_is_not_lost_first_for_that(write):
+    rules = grandfront.load("1942", [write("no-tanks.toml", "powers.USSR.units.tank.cost = 0")])
+    odds = rules.odds("1 tank", "1 infantry, 1 tank", attacker="Germany", defender="USSR", retreat_after=1)
+    assert odds.defender_left == pytest.approx({"infantry": 1 / 2, "tank": 1})
+
+
+def test_a_limit_that_names_its_unit_by_a_string_is_refused():
+    with pytest.raises(grandfront.GrandfrontError, match=r"UnitType.*tank"):
+        Limit(1, "few-tanks", "at most one tank", kind="tank")

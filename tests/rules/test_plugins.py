@@ -90,3 +90,13 @@ def test_a_plugins_mistakes_are_reported_at_load(variant, call, message):
 def test_a_missing_variant_is_said_to_be_not_installed():
     with pytest.raises(GrandfrontError, match="the variant 'nonesuch' is not installed"):
         grandfront.load("1942", ["nonesuch"])
+
+
+def test_advice_for_a_rule_that_does_not_exist_is_refused(variant):
+    source = """
+    RULES = [Rule("thrift", "Save.", lambda rules: rules.merge({"units": {"tank": {"cost": 9}}}))]
+    @hookimpl
+    def advise_bot(view): yield Advice("done", 1, rule="thirft")
+    """
+    with pytest.raises(grandfront.GrandfrontError, match="thirft"):
+        assert grandfront.load("1942", [variant("miser", source)]).new_game(1).view("USSR").advice

@@ -117,6 +117,7 @@ def test_a_purchase_reaches_what_a_discount_allows(player, page, tmp_path):
     player.upload("Load a saved game…", tmp_path / "game.json")
     player.button("Continue the game").click()
     player.await_board()
+    take_over(player, "UK")
     for _ in range(8):
         page.get_by_label("More infantry").click()
     assert page.locator(".tally").first.inner_text() == "Left: 0 of 20 IPC"

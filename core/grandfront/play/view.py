@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
+from grandfront.errors import RulesError
 from grandfront.kernels.troops import once
 from grandfront.play.decision import Decision
 from grandfront.play.events import Event, plain
@@ -92,6 +93,9 @@ class View:
         for source in rules.advisers if self.decision else ():
             with blaming(source.name):
                 offered = [each for batch in source.call(rules.manager, "advise_bot", view=self) for each in batch]
+                for rule in {each.rule for each in offered if each.rule}:
+                    if not rules.selection.own(source, rule):
+                        raise RulesError(f"its advice names the rule {rule!r}, which it does not declare")
             found += [each for each in offered if not each.rule or rules.uses(f"{source.name}:{each.rule}")]
         return sorted(found, key=lambda advice: -advice.worth)
 

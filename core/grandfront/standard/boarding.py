@@ -29,7 +29,9 @@ def _standing(state: State, site: Space) -> list[Unit]:
 def _pin_carriers(state: State, site: Space, zone: Space, fighters: int) -> bool:
     """Settle that enough of the zone's new carriers were built at `site`. Return whether they can have been."""
     needed = fighters + sum(
-        unit.origin is site for unit in state.units(zone, flag="loaded") if unit.type.domain == "air"
+        unit.origin is site
+        for unit in state.units(zone, flag="loaded")
+        if unit.type.domain == "air" and not unit.aboard
     )
     for carrier in sorted(_new_carriers(state, zone), key=lambda carrier: carrier.came_from is None):
         if needed > 0 and carrier.came_from in (None, site):

@@ -4,8 +4,15 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
+from grandfront.errors import RulesError
 from grandfront.plugin import Space, SpaceSet, Stats, UnitType
-from grandfront.rules.names import MOST_UNITS
+from grandfront.rules.names import MOST_UNITS, brief
+
+
+def _check_spaces(rule: str, *sets: SpaceSet | None) -> None:
+    for spaces in sets:
+        if not (spaces is None or isinstance(spaces, SpaceSet)):
+            raise RulesError(f"the rule {rule} must give a SpaceSet, from world.set_of, not {brief(spaces)}")
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,9 @@ class Ban:
     starts: SpaceSet | None = None  # only those that set out from these
     crossing: bool = False  # nor may they cross them; aircraft are bound by this only if every unit always is
     evicts: bool = False  # units that stand there must leave in the noncombat move, if they can
+
+    def __post_init__(self) -> None:
+        _check_spaces(self.rule, self.spaces, self.starts)
 
     @property
     def is_total(self) -> bool:
@@ -51,6 +61,12 @@ class Limit:
     kind: UnitType | None = None
     exempt: Collection[UnitType] = ()  # money spent on these does not count
     spaces: SpaceSet | None = None
+
+    def __post_init__(self) -> None:
+        _check_spaces(self.rule, self.spaces)
+        for kind in (*self.exempt, *filter(None, [self.kind])):
+            if not isinstance(kind, UnitType):
+                raise RulesError(f"a Limit of {self.rule} takes a UnitType, from world.unit_type, not {brief(kind)}")
 
 
 NO_LIMIT = Limit(MOST_UNITS, "placement", "")

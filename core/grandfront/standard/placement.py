@@ -18,7 +18,9 @@ from grandfront.standard.terrain import Terrain
 def berths_for_new(state: State, zone: Space) -> int:
     """Room in a zone for aircraft that are placed there."""
     offered = sum(own_room(state, carrier) for carrier in state.gather("placement-berths", zone))
-    taken = sum(unit.type.domain == "air" and unit.has("new", "loaded") for unit in state.units(zone))
+    taken = sum(
+        unit.type.domain == "air" and unit.has("new", "loaded") and not unit.aboard for unit in state.units(zone)
+    )
     return max(0, min(offered - taken, free_berths(state, zone, state.power)))
 
 

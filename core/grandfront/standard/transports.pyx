@@ -24,6 +24,7 @@ from grandfront.standard.carriers cimport shipmates
 
 from grandfront.standard.routes import check_may_attack
 from grandfront.standard.stowage import pack
+from grandfront.standard.terrain import Terrain
 
 
 cdef inline long per_transport(Unit unit) except? -1:
@@ -62,10 +63,15 @@ cdef dict freight_of(ships, leaving):
 
 @cython.binding(True)
 cpdef stow(state, units, ships):
-    """Put units aboard, filling the first ships first. Return whether all fit; if not, none is put aboard."""
+    """Put units aboard, filling the first ships first. Return whether all fit; if not, none is put aboard.
+
+    What has boarded in this phase changes ships if that makes room.
+    """
     cdef list fleet = list(ships)
     cdef dict cargo = dict.fromkeys(units, fleet)
     berths = pack(cargo, freight_of(fleet, cargo))
+    if berths is None and fleet and units_marked(state, "loaded", fleet[0].space, None):
+        return restow(Terrain(state, state.power), fleet[0].space, state["phase"] == "combat-move", cargo)
     for unit, ship in (berths or {}).items():
         unit.aboard = ship
     return berths is not None
@@ -190,7 +196,7 @@ cdef list load(Ground terrain, Trip trip, army, zone):
     if len(ships) > 1:
         ranks = [(ship.owner is not power, -steps_left(ship, combat), room_in(ship)) for ship in ships]
         ships = by_rank(ships, ranks)
-    if not (stow(state, units, ships) or restow(terrain, zone, combat, dict.fromkeys(units, ships))):
+    if not stow(state, units, ships):
         reason = f"the transports in {zone} that may still load have no room for {army_text(army)}"
         raise refuse(state, "no-room", reason)
     advance(state, units, [zone])

@@ -623,16 +623,23 @@ def test_land_is_scorched_once_in_a_battle_of_many_rounds():
     assert asked(scene) == ("retreat", "Germany")
 
 
-def test_a_tank_that_drives_through_leaves_no_time_to_scorch():
-    scene = Scene(ORIGINAL, "Germany", "combat-move", {"West Russia": "Germany: 1 tank"})
+@pytest.mark.parametrize(("choice", "value"), [("scorch", 1), ("spare", 2)])
+def test_land_that_a_tank_drives_through_may_be_scorched(choice, value):
+    scene = Scene(
+        ORIGINAL, "Germany", "combat-move", {"West Russia": "Germany: 1 tank"}, state={"value": {"Archangel": 2}}
+    )
     scene.play("move 1 tank from West Russia to West Russia via Archangel", "done")
-    assert (asked(scene), scene.view.owner("Archangel")) == (("noncombat-move", "Germany"), "Germany")
+    assert asked(scene) == ("scorch", "USSR")
+    state = scene.play(choice).view.state
+    assert (scene.view.owner("Archangel"), state["value", state.world.space("Archangel")]) == ("Germany", value)
+    assert asked(scene) == ("noncombat-move", "Germany")
 
 
 @pytest.mark.parametrize("invader", ["1 tank", "1 infantry, 1 tank"])
-def test_a_tank_takes_empty_land_before_it_can_be_scorched(invader):
+def test_empty_land_may_be_scorched_before_a_tank_takes_it(invader):
     scene = invade("Archangel", None, invader=invader)
-    assert (asked(scene), scene.view.owner("Archangel")) == (("noncombat-move", "Germany"), "Germany")
+    assert (asked(scene), scene.view.owner("Archangel")) == (("scorch", "USSR"), "USSR")
+    assert (asked(scene.play("scorch")), scene.view.owner("Archangel")) == (("noncombat-move", "Germany"), "Germany")
 
 
 def test_other_nations_do_not_scorch():

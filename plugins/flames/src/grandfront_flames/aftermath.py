@@ -1,9 +1,9 @@
 """What follows a battle: the retreat from a stand-off, healing, liberation, no man's land and victory."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from grandfront.basegame import Terrain
+from grandfront.basegame import retreat_routes
 from grandfront.plugin import (
     Answer,
     BattleResult,
@@ -16,9 +16,12 @@ from grandfront.plugin import (
     Space,
     State,
     Unit,
+    Units,
     Verb,
     army_of,
     army_text,
+    can_be_hit,
+    can_hit,
     hand_over,
 )
 from grandfront_flames.common import listing
@@ -39,11 +42,8 @@ def _repulsed(state: State) -> list[Unit]:
 
 
 def _ways_back(state: State) -> list[Space]:
-    units, terrain = _repulsed(state), Terrain(state, state.power)
-    entered = state.world.set_of(unit.came_from for unit in units if unit.came_from)
-    if any(unit.type.domain == "land" for unit in units):
-        return list(entered & terrain.friendly)
-    return [zone for zone in (entered & state.world.sea) - terrain.occupied if not state["fought_over", zone]]
+    units = _repulsed(state)
+    return retreat_routes(state, units[0].space, units) if units else []
 
 
 def _fall_back(state: State, power: Power, order: Order) -> None:
@@ -92,6 +92,9 @@ def stand_offs(rules: RulesBuilder) -> None:
     rules.declare_list("repulsed", ["number"], lasts="phase")
     rules.on("battle-ends").add("stand-off", _note_stand_off)
     rules.phases.replace("combat", _Combat(rules.phases["combat"]))
+    for battle in (battle for battle in map(rules.battle, ("land", "sea")) if "retreat" in battle):
+        step = battle["retreat"]  # in a stand-off there is no choice to offer
+        battle.replace("retreat", replace(step, when=step.when & (can_hit() | can_be_hit(Units()))))
 
 
 def _starting_owner(state: State, conqueror: Power, space: Space) -> Power:

@@ -78,8 +78,10 @@ def _load_kind(state: State, power: Power, kind: UnitType, count: int, order: Or
     if not stow(state, units, [ship for ship in ships if ship.id in (order["using"] or ())] or ships):
         raise state.refusal("no-room", rule, f"no transport of {power} in {zone} has room for {count} {kind}")
     for unit in units:
-        unit.space = zone
-        unit.mark("committed")
+        assert unit.aboard is not None
+        unit.space, unit.origin = zone, port
+        unit.mark("committed", "loaded")
+        unit.aboard.mark("loaded")
     return units
 
 
