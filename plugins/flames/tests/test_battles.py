@@ -466,6 +466,7 @@ def test_the_attacker_chooses_its_way_out_of_a_stand_off_but_cannot_stay():
 @pytest.mark.rule("stand-offs")
 def test_a_stand_off_can_arise_in_mid_battle():
     scene = at_sea(ORIGINAL, "2 submarines", "1 submarine, 1 transport", HIT * 6).until("noncombat-move")
+    assert "stay" not in [action["do"] for action in scene.game.log[-1:]]
     assert (scene.at("SZ7"), scene.at("SZ8")) == ("UK: 2 submarine", "Germany: 1 submarine")
 
 
