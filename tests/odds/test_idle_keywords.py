@@ -59,3 +59,20 @@ def test_a_power_may_be_given_all_of_its_techs():
     # The bomber hits 8 times in 9, and the infantry 1 in 3: 16 wins in the 25 27ths that decide it.
     odds = REVISED.odds("1 bomber", "1 inf", attack_tech=["long range", "heavy bombers", "super subs"])
     assert odds.attacker_wins == approx(16 / 25)
+
+
+def test_no_land_unit_is_kept_at_sea():
+    with pytest.raises(GrandfrontError, match="keep_land would change nothing: nothing is captured in a sea battle"):
+        SECOND.odds("1 cruiser", "1 cruiser", keep_land=True)
+    assert SECOND.cheapest_army("1 transport", units=["submarine"]).units == {"submarine": 1}
+
+
+@pytest.mark.parametrize("key", ["attack_tech", "defend_tech"])
+def test_a_raid_refuses_a_tech_that_it_never_reads(key):
+    with pytest.raises(GrandfrontError, match=f"{key} would change nothing: this raid never reads super_sub"):
+        REVISED.odds("1 bomber", "", raid=True, where="Germany", **{key: "super subs"})
+
+
+def test_a_raid_takes_a_list_in_which_one_tech_counts():
+    odds = REVISED.odds("1 bomber", "0 aa", raid=True, where="Germany", attack_tech=["super subs", "heavy bombers"])
+    assert odds.damage.get(1, 0) < 1 / 6

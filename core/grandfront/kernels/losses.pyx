@@ -30,9 +30,24 @@ cdef struct Contest:
     int count, chosen
 
 
-cdef inline int exposed(const Tables *tables, const Target *target, const int *counts) noexcept nogil:
+cdef inline bint fights(const Tables *tables, int cell) noexcept nogil:
+    return tables.tallies[tables.present[cell >= tables.bounds[1]] * tables.cells + cell] != 0
+
+
+cdef bint is_owed(const Tables *tables, int pool, const int *counts) noexcept nogil:
+    """Whether a unit that fights is left for the pool's hits."""
+    cdef int at
+    for at in range(tables.pool[pool].targets, tables.pool[pool].targets_end):
+        if counts[tables.target[at].cell] and fights(tables, tables.target[at].cell):
+            return True
+    return False
+
+
+cdef inline int exposed(const Tables *tables, int pool, const Target *target, const int *counts) noexcept nogil:
     """How many units may be lost at this place in the order."""
     if target.spared and counts[target.cell]:
+        if not fights(tables, target.cell):
+            return counts[target.cell] if is_owed(tables, pool, counts) else 0
         return max(0, min(counts[target.cell], tally(tables, tables.reserve, counts) - 1))
     return counts[target.cell]
 
@@ -42,7 +57,7 @@ cdef int strike(const Tables *tables, int pool, int hits, int *counts) noexcept 
     cdef const Target *target
     while hits and at < tables.pool[pool].targets_end:
         target = tables.target + at
-        taken = min(1 if target.feeds >= 0 else hits, exposed(tables, target, counts))
+        taken = min(1 if target.feeds >= 0 else hits, exposed(tables, pool, target, counts))
         wound(target, taken, counts)
         hits -= taken
         at = target.feeds if taken and target.feeds >= 0 else at + 1
@@ -170,8 +185,11 @@ cdef void use_hits(Contest *contest, int pools, int hits) noexcept nogil:
             contest.spare[subset] -= hits
 
 
-cdef const Target *next_loss(Field *field, const Contest *contest) noexcept nogil:
-    """The first target in the order of loss for which a hit is left. `claimed` gets the pools that reach each cell."""
+cdef const Target *next_loss(Field *field, const Contest *contest, int *pool) noexcept nogil:
+    """The first target in the order of loss for which a hit is left.
+
+    `pool` gets the pool that lists it, and `claimed` the pools that reach each cell.
+    """
     cdef const Tables *t = field.tables
     cdef const int *places = t.tallies + t.op[field.op].order * t.cells
     cdef const int *counts = field.spare_counts
@@ -187,11 +205,11 @@ cdef const Target *next_loss(Field *field, const Contest *contest) noexcept nogi
     for member in range(contest.count):
         for at in range(t.pool[contest.pools[member]].targets, t.pool[contest.pools[member]].targets_end):
             target = t.target + at
-            if not field.claimed[target.cell] >> member & 1 or not exposed(t, target, counts):
+            if not field.claimed[target.cell] >> member & 1 or not exposed(t, contest.pools[member], target, counts):
                 continue
             place = places[target.cell] + KEPT * is_repeat(t, contest.pools[member], at)
             if (best == NULL or place < least) and spare_hits(contest, field.claimed[target.cell]):
-                best, least = target, place
+                best, least, pool[0] = target, place, contest.pools[member]
     return best
 
 
@@ -207,16 +225,17 @@ cdef void choose_losses(Field *field, Contest *contest) noexcept nogil:
     """The sets of losses that the hits can be matched to form a matroid, so the greedy choice is the best."""
     cdef const Tables *t = field.tables
     cdef const Target *target
-    cdef int pools, hits, at
+    cdef int pools, hits, at, pool = 0
     memcpy(field.spare_counts, field.counts, t.cells * sizeof(int))
     open_contest(contest, field.hits)
     contest.chosen = 0
     while contest.chosen < MOST_LOSSES:
-        target = next_loss(field, contest)
+        target = next_loss(field, contest, &pool)
         if target == NULL:
             return
         pools = field.claimed[target.cell]
-        hits = min(1 if target.feeds >= 0 else spare_hits(contest, pools), exposed(t, target, field.spare_counts))
+        hits = 1 if target.feeds >= 0 else spare_hits(contest, pools)
+        hits = min(hits, exposed(t, pool, target, field.spare_counts))
         wound(target, hits, field.spare_counts)
         use_hits(contest, pools, hits)
         at = 0
@@ -261,7 +280,7 @@ cdef int careful_hits(Field *field, int pool, int *hits) noexcept nogil:
     cdef int first = first_target(t, pool, field.counts), at, best
     cdef Loss share = Loss(-1, 0, 0)
     hits[0] = 1
-    while 0 <= first < t.pool[pool].targets_end - 1 and not exposed(t, t.target + first, field.counts):
+    while 0 <= first < t.pool[pool].targets_end - 1 and not exposed(t, pool, t.target + first, field.counts):
         first += 1
     if first < 0 or not t.pool[pool].contested:
         return first
@@ -270,12 +289,12 @@ cdef int careful_hits(Field *field, int pool, int *hits) noexcept nogil:
         share = share_of(field, pool)
     for at in range(first, t.pool[pool].targets_end):
         if t.target[at].cell == share.cell and t.target[at].tier == t.target[first].tier:
-            share.hits = min(share.hits, field.hits[pool], exposed(t, t.target + at, field.counts))
+            share.hits = min(share.hits, field.hits[pool], exposed(t, pool, t.target + at, field.counts))
             if share.hits and wastes_none(field, pool, at, share.hits, best):
                 hits[0] = share.hits
                 return at
     for at in range(first, t.pool[pool].targets_end):
-        if t.target[at].tier == t.target[first].tier and exposed(t, t.target + at, field.counts):
+        if t.target[at].tier == t.target[first].tier and exposed(t, pool, t.target + at, field.counts):
             if wastes_none(field, pool, at, 1, best):
                 return at
     return first
@@ -308,7 +327,7 @@ cdef void assign_hits(Field *field, int side) noexcept nogil:
         elif t.pool[pool].contested and (is_crossed(field, pool) or not strike_without_waste(field, pool)):
             while field.hits[pool]:
                 at = careful_hits(field, pool, &hits)
-                if at < 0:
+                if at < 0 or not exposed(t, pool, t.target + at, field.counts):
                     break
                 wound(t.target + at, hits, field.counts)
                 field.hits[pool] -= hits

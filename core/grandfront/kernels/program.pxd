@@ -42,7 +42,9 @@ cdef struct Firer:
 cdef struct Target:
     int cell, becomes, tier  # in order of loss; a lower tier must be emptied first
     int feeds                # where `becomes` stands, if earlier in the list, so that hits go one at a time; or -1
-    bint spared              # passed over when it is the last of the tally `reserve`; a later target repeats it
+    # Passed over when it is the last of the tally `reserve`, and a later target repeats it. A unit that does not fight
+    # is passed over instead once the pool has no target left that does.
+    bint spared
 
 cdef struct Modifier:
     int test, cells, add, cap
@@ -64,8 +66,14 @@ cdef struct Pool:
     int firers, firers_end, targets, targets_end, modifiers, modifiers_end
 
 cdef struct Op:
-    int kind, test, map, pools, pools_end, most, usual
-    int order  # a PICK's default takes the cells that weigh most in this tally first; with -1, the first cells
+    int kind, test, map, pools, pools_end
+    # A PICK's default takes at most so many units. For a SALVO that rams it is 1 more than the op whose pools hold the
+    # targets' return fire, and for any other SALVO it is 0.
+    int most
+    int usual
+    # A tally, or -1. A PICK's default takes the cells that weigh most in it first; with -1, the first cells. For a
+    # SALVO it gives each cell's place in an order of loss that spans the pools.
+    int order
 
 # A cell and its weight in a tally, or its destination in a map.
 cdef struct Term:

@@ -1,5 +1,5 @@
-# The fire that a named target gives to those that named it, before they strike. The `most` of their SALVO is 0, or
-# 1 more than the op whose pools hold that fire. Such firers never miss, so all that counts is how many of them live.
+# The fire that a named target gives to those that named it, before they strike. The `most` of their SALVO says
+# where that fire is. Such firers never miss, so all that counts is how many of them live.
 from grandfront.kernels.field cimport Field
 
 

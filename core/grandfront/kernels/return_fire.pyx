@@ -87,6 +87,18 @@ cdef double chance_of_no_strike(Field *field, int op, int pool) noexcept nogil:
     return chance
 
 
+def return_fire_chances(Played played not None, int cell):
+    """For one unit of `cell`: (pool, the chance of each number of hits), or None."""
+    cdef Field *field = &played.field
+    cdef double chances[MOST_RETURNED + 1]
+    cdef int pool = plan_return_fire(field, field.op, cell), top, hits
+    if pool < 0:
+        return None
+    top = min(most_hits(field, pool), <int> MOST_RETURNED)
+    hit_chances(field, pool, top, chances)
+    return pool, [chances[hits] for hits in range(top + 1)]
+
+
 def roll_return_fire(Played played not None, int cell, draw):
     """For one unit of `cell`: (pool, strength, dice, hits), or None. `draw(count, sides, turn)` gives the dice."""
     cdef Field *field = &played.field

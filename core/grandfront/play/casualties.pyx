@@ -3,6 +3,7 @@
 
 from dataclasses import replace
 
+from grandfront.kernels.played cimport Played
 from grandfront.kernels.position cimport MOVED, Unit
 from grandfront.kernels.situation cimport Situation
 from grandfront.kernels.telling cimport army_of, army_text, fill_action
@@ -124,18 +125,33 @@ cdef assign_hits(Field field):
     return None
 
 
-def usual_losses(Situation state):
-    """The hits are put on the program's cells alone, and no unit changes."""
-    cdef Field field = Field(state)
+cdef dict take_usual(Field field):
+    """The next pool's hits are put on the program's cells alone, and no unit changes."""
     cdef dict taken = {}
     cdef int pool = field.played.pending_pool(), cell
-    verb = volley_of(field).verb
     # Spare hits go on expendable units only where troops would capture them.
     while field.played.waiting_pool() == pool and (is_owed(field) or is_overrun(field)):
         cell = field.played.default_target()
         taken[type_in(field, cell)] = taken.get(type_in(field, cell), 0) + 1
         field.played.take_hit(cell)
-    return fill_action(Action(), verb, {"units": taken})
+    return taken
+
+
+def usual_losses(Situation state):
+    cdef Field field = Field(state)
+    verb = volley_of(field).verb
+    return fill_action(Action(), verb, {"units": take_usual(field)})
+
+
+def settle_hits(Situation state, Played played):
+    """Take the default losses for all the hits that wait in `played`, which may have its own order of loss."""
+    cdef Field field = Field(state)
+    cdef int pool
+    field.played = played
+    while (pool := played.waiting_pool()) >= 0:
+        if is_owed(field):
+            take_usual(field)
+        played.field.hits[pool] = 0
 
 
 cdef rule_of(Field field, int pool):

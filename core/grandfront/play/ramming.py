@@ -1,6 +1,6 @@
 """A ram: the units are shared out among their targets, and each target fires at its own before they strike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from grandfront.kernels.position import Unit
@@ -70,6 +70,13 @@ def _unfinished(field: Field) -> _Sharing | None:
     return next((each for each in _sharings(field) if each.waiting), None)
 
 
+def finished_sharings(field: Field) -> list[_Sharing]:
+    """The targets that still wait get their default shares."""
+    while sharing := _unfinished(field):
+        sharing.send(sharing.usual)
+    return list(_sharings(field))
+
+
 def _asked(state: State) -> _Sharing:
     sharing = _unfinished(Field(state))
     assert sharing is not None
@@ -123,8 +130,17 @@ def _wound(field: Field, number: int, unit: Unit) -> None:
         field.change(unit, cell, becomes)
 
 
+def share_hits(soaks: Mapping[Unit, int], hits: int) -> dict[Unit, int]:
+    """Whatever lives will strike, so a target does best to finish the weakest first."""
+    taken = {}
+    for unit in sorted(soaks, key=soaks.__getitem__):
+        taken[unit] = min(hits, soaks[unit])
+        hits -= taken[unit]
+    return taken
+
+
 def _survivors(field: Field, place: int, target: Unit, units: list[Unit]) -> list[Unit]:
-    """The target fires. Whatever lives will strike, so it does best to finish the weakest first."""
+    """The target fires."""
     state = field.state
 
     def draw(count: int, sides: int, turn: int) -> bytes:
@@ -142,11 +158,9 @@ def _survivors(field: Field, place: int, target: Unit, units: list[Unit]) -> lis
     rolled = f"rolls {' '.join(map(str, dice))}" if dice else "needs no dice"
     shots = [{"unit": target.type.name, "strength": strength, "dice": 1}]
     _tell(field, pool, f"{target.type} #{target.id} {rolled}", hits, shots=shots, dice=list(dice), pool=strength)
-    for unit in sorted(units, key=soak):
-        taken = min(hits, soak(unit))
+    for unit, taken in share_hits({unit: soak(unit) for unit in units}, hits).items():
         for _ in range(taken):
             _wound(field, number, unit)
-        hits -= taken
     return [unit for unit in units if soak(unit)]
 
 

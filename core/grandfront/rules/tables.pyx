@@ -55,6 +55,8 @@ cdef class Draft:
     cdef Line line
     cdef int side, die, confirm_die
     cdef bint pooled, shares
+    cdef bint keeps_spare  # no hit goes on an expendable unit once the units that fight have all been hit
+    cdef object gate       # a further test, or None
     cdef object victim, when
     cdef list aims, firers, targets, tiers, orders
 
@@ -324,8 +326,30 @@ cdef class Writer:
                 if draft.confirm_die and self.all_pooled:  # Low Luck folds the second roll into the first
                     draft.die, draft.confirm_die = <object> draft.die * draft.confirm_die, 0
                 self.aim(draft, [member for member in enemies if draft.victim in (None, member.type)])
-                found.append(draft)
+                found += [draft] if volley.each_type else self.by_spare_hits(draft)
         return found
+
+    cdef list by_spare_hits(self, Draft draft):
+        """By default, spare hits go on expendable units only where troops would capture them.
+
+        That hangs on both sides, so such a pool is written twice, and one of the two fires. Play resumes with the last.
+        """
+        cdef Member member
+        cdef list owed = [member for member in draft.targets if member.is_present]
+        if len(owed) == len(draft.targets):
+            return [draft]
+        cdef list captors = [member for member in self.members if member.is_captor]
+        cdef Draft twin = Draft.__new__(Draft)
+        twin.line, twin.side, twin.aims, twin.when = draft.line, draft.side, draft.aims, draft.when
+        twin.die, twin.confirm_die, twin.pooled, twin.keeps_spare = draft.die, draft.confirm_die, draft.pooled, True
+        twin.firers, twin.targets, twin.tiers, twin.orders = draft.firers, draft.targets, draft.tiers, draft.orders
+        if not (captors and owed):
+            return [twin]
+        troops = row_in(self.tests, (<int> program.AT_LEAST, self.tally(captors), 1))
+        fighting = row_in(self.tests, (<int> program.AT_LEAST, self.tally(owed), 1))
+        draft.gate = row_in(self.tests, (<int> program.BOTH, troops, fighting))
+        twin.gate = row_in(self.tests, (<int> program.NEGATE, draft.gate, draft.gate))
+        return [twin, draft]
 
     cdef list split(self, Line line, int side, when, list firers, list enemies, bint pooled, bint massed):
         """The firers by the aims that bind them, the most tightly bound first, as (aims, condition, firers)."""
@@ -409,8 +433,11 @@ cdef class Writer:
         contested = False
         for other in later:
             contested |= 0 < len(set(draft.targets).intersection((<Draft> other).targets)) < len(draft.targets)
+        test = self.test(draft.when, draft.side)
+        if draft.gate is not None:
+            test = row_in(self.tests, (<int> program.BOTH, test, draft.gate))
         self.pool_rows.append((
-            draft.side, self.test(draft.when, draft.side), draft.die, manner, limit,
+            draft.side, test, draft.die, manner, limit,
             draft.pooled, draft.shares, volley.spends and not volley.each_type, contested,
             self.refinements(draft), firers, self.target_rows(draft), self.modifier_rows(draft),
         ))
@@ -459,7 +486,8 @@ cdef class Writer:
                 rows, kept = rows + kept, []
             after = self.script.ask(HIT, draft.line, member)
             spared = keeps and member.in_reserve and not after.in_reserve
-            rows.append((self.number[member], self.number[after], tier, spared))
+            is_spare = draft.keeps_spare and not member.is_present
+            rows.append((self.number[member], self.number[after], tier, spared or is_spare))
             if spared:
                 kept.append((self.number[member], self.number[after], tier, False))
         return rows + kept

@@ -44,26 +44,45 @@ def _keep_crossings(state: State, goals: Collection[Space]) -> None:
     state.set_rows("crossings", [(unit.id, gun) for unit, gun in rows if gun in guns])
 
 
+def _give_lead(state: State, space: Space, raid: bool | None) -> None:
+    """In a shared turn, the partner that would lead the attack on a space acts, as it does in play."""
+    if len(state.movers) < 2:
+        return
+    fronts = [front for front in pending_fronts(state) if front.space is space]
+    leaders = [front.power for front in fronts if (front.kind == "raid") == bool(raid)]
+    if raid is None:
+        leaders += [front.power for front in fronts]
+    if not raid:  # ships may have yet to say that they fight
+        present = (power for power in (state.power, *state.movers) if state.units(space, power))
+        leaders += [power for power in present if defenders_in(state, space, power)]
+    state["turn"] = next(iter(leaders), state.power)
+
+
 def approach(state: State, space: Space, raid: bool | None) -> bool | None:
     """Begin or go on with the next battle that an attack on a space waits for. Return None once there is none."""
-    anchorages = set() if raid else {unit.space for unit in bound_ashore(state) if unit.target is space}
+    troops = [] if raid else [unit for unit in bound_ashore(state) if unit.target is space]
+    anchorages = {unit.space for unit in troops}
     if state["battle_kind"]:
         if state["battle_kind"] == "flyover" or state["battle_space"] in anchorages:
             return True
         clear_battle(state)
+    _give_lead(state, space, raid)
     _keep_crossings(state, {space, *anchorages})
     if fire_at_crossings(state):
         return True
     for zone in anchorages:
-        if not state["stance", zone] and will_fight(Terrain(state, state.power), zone):
+        landers = {unit.owner for unit in troops if unit.space is zone}
+        if not state["stance", zone] and any(will_fight(Terrain(state, power), zone) for power in landers):
             state["stance", zone] = "fight"
     for front in pending_fronts(state) if anchorages else ():
         if front.kind == "sea" and front.space in anchorages:
+            state["turn"] = front.power
             _take_defaults(state, front.space)
             state["fought_over", front.space] = 1
             if attackers_in(state, front.space) and is_defended(state, front.space):
                 begin_battle(state, front.space)
                 return True
+    _give_lead(state, space, raid)
     return None
 
 

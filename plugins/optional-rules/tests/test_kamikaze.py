@@ -349,11 +349,13 @@ def test_a_game_is_saved_and_opened_at_each_decision_of_a_dive(strike, tmp_path)
 ATTACK = {"Japan": "Japan: 2 fighters, 1 dive bomber", "SZ60": "USA: 1 destroyer, 1 carrier, 1 fighter"}
 DEFENCE = {"SZ59": "USA: 2 destroyers, 1 submarine", "SZ60": "Japan: 1 carrier, 1 destroyer, 2 fighters"}
 ONE_WAY = {"Japan": "Japan: 2 fighters", "SZ53": "USA: 1 carrier, 1 fighter"}
+MIXED = {"Japan": "Japan: 2 fighters, 1 dive bomber", "SZ60": "USA: 1 carrier, 1 submarine, 1 transport, 1 fighter"}
 SORTIE = ["move 2 fighters, 1 dive bomber from Japan to SZ60", "done"]
 RAID = ["move 2 destroyers, 1 submarine from SZ59 to SZ60", "done"]
 BATTLES = {
     "attack, none named yet": ("Japan", ATTACK, "SZ60", SORTIE),
     "attack, some named": ("Japan", ATTACK, "SZ60", [*SORTIE, "kamikaze 2 fighters"]),
+    "a dive, and then hits of several kinds": ("Japan", MIXED, "SZ60", [*SORTIE, "kamikaze 1 fighter"]),
     "defence, some named": ("USA", DEFENCE, "SZ60", [*RAID, "kamikaze 1 fighter"]),
     "one way, sent": ("Japan", ONE_WAY, "SZ53", ["move 2 fighters from Japan to SZ53"]),
     "one way, none named yet": ("Japan", ONE_WAY, "SZ53", ["move 2 fighters from Japan to SZ53", "done"]),
@@ -433,3 +435,30 @@ def test_a_save_of_version_0_1_in_mid_dive_plays_on(name, asked):
     while game.decision.kind in ("casualties", "dive"):
         game.push(game.decision.default)
     assert "Japan" not in game.view().units("SZ60")
+
+
+@pytest.mark.parametrize("how", [{}, {"trials": 200}])
+@pytest.mark.parametrize("first", [1, 3])
+def test_the_odds_between_two_dives_keep_the_first(strike, first, how):
+    # No flak here can down a fighter. One dive sinks a destroyer, and the carrier needs more.
+    game = strike("6 fighters", "USA: 1 carrier, 2 destroyers").play("kamikaze 6 fighters")
+    while game.decision.kind != "dive":
+        game.play(game.decision.default)
+    assert "at carrier" in game.decision.prompt
+    game.play(f"dive {first} fighters")
+    assert game.decision.kind == "dive"
+    odds = game.view.odds_at(**how)
+    assert (odds.draw, odds.defender_wins) == pytest.approx((1, 0) if first == 3 else (0, 1))
+
+
+def test_named_dives_that_are_the_default_ones_have_the_default_odds(strike):
+    # The fleet's flak can down a diver, and the submarine and the fighter make the losses that follow a joint choice.
+    game = strike("3 fighters, 3 dive bombers", "USA: 2 battleships, 1 carrier, 1 submarine, 1 fighter")
+    game.play("kamikaze 2 fighters, 3 dive bombers")
+    while game.decision.kind != "dive":
+        game.play(game.decision.default)
+    before = game.view.odds_at()
+    after = game.play(game.decision.default).view.odds_at()
+    assert game.decision.kind == "dive"
+    assert (after.defender_loss, after.attacker_loss) == pytest.approx((before.defender_loss, before.attacker_loss))
+    assert after.defender_left == pytest.approx(before.defender_left)

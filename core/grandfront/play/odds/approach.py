@@ -145,7 +145,7 @@ class _Solving:
             raise TooLarge
 
     def endings(self, battle: Battle, weight: float) -> Endings:
-        endings = evaluation.solve(battle, evaluation.share_for(battle, self._work), [(battle.counts, weight)])
+        endings = evaluation.solve(battle, evaluation.share_for(battle, self._work), battle.starts(weight))
         if endings is None:
             raise TooLarge
         self.spend(endings.work // budget.MULTIPLICATIONS_A_STEP)

@@ -43,6 +43,11 @@ class Bombs(NamedTuple):
         except OutOfDice:
             return None
 
+    def by_face(self) -> list[int | None]:
+        """The damage if every die shows 1, if every die shows 2, and so on."""
+        count = sum(raiders * each for raiders, each in self.dice)
+        return [self._damage([face] * count, Supply(face)) for face in range(1, self.state.world.die + 1)]
+
     def distinct_rolls(self) -> int:
         sides = self.state.world.die
         return prod(comb(raiders + comb(each + sides - 1, each) - 1, raiders) for raiders, each in self.dice)

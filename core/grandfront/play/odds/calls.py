@@ -68,14 +68,18 @@ def _least_steps(attackers: Force, defenders: Force) -> int:
 
 
 def _pose_raid(board: State, setting: Setting, attack: Any, defend: Any, sampling: Sampling) -> Question:
-    from grandfront.play.odds.raids import check_trials, raid_odds, staged_raid
+    from grandfront.play.odds.raids import check_trials, heeds_techs, raid_odds, staged_raid
 
     check_trials(sampling)
     battle = staged_raid(board, setting, attack, defend)[1]
     sides = ([cell for cell in battle.arena.cells if cell.side == side] for side in (0, 1))
+    idle = dict(setting.review("raid", *sides).idle)
+    for side, key in ((setting.attacker, "attack_tech"), (setting.defender, "defend_tech")):
+        if key in idle and heeds_techs(board, setting, attack, defend, side):
+            del idle[key]
     return Question(
         lambda sampling: raid_odds(*staged_raid(board, setting, attack, defend), sampling),
-        setting.review("raid", *sides).idle,
+        idle,
         3 * budget.position_steps(sum(battle.counts)) + (sampling.trials or 0) * steps_a_trial(battle),
     )
 

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from grandfront.errors import GrandfrontError
 from grandfront.kernels.played import Played
+from grandfront.play.casualties import settle_hits
 from grandfront.play.field import Field, store_roster
+from grandfront.play.odds.named import after_named_salvo
 from grandfront.play.state import State
 from grandfront.rules.odds.arena import Battle, arena_for
 from grandfront.rules.odds.keywords import Policy
@@ -18,16 +20,20 @@ class NobodyAttacks(GrandfrontError):
 def battle_on(state: State, policy: Policy) -> Battle:
     """The battle that is being fought, from this point on."""
     field = Field(state)
-    played = field.played
+    arena = arena_for(state.rules, field.kind, field.roster, field.space, policy)
+    played, counts, ways = field.played, field.played.counts, None
     if field.has_fired:
         # The waiting hits were rolled with the game's own dice, whatever the policy says of those to come.
         program = state.rules.battles.compile(field.kind, field.roster, field.space, policy.orders).program
         played = Played(program, played.counts, played.round, played.op, played.hits)
-        while played.hits:
-            played.take_hit(played.default_target())
+        settle_hits(state, played)
+        counts = played.counts
         played.finish_op()
-    arena = arena_for(state.rules, field.kind, field.roster, field.space, policy)
-    return Battle(arena, played.counts, played.round, played.op)
+    elif state.rows("battle_targets"):
+        played = Played(arena.program, counts, played.round, played.op)
+        ways = after_named_salvo(state, arena, played)
+        played.finish_op()
+    return Battle(arena, counts, played.round, played.op, ways)
 
 
 def line_up(state: State, space: Space, joining: Sequence[int], raid: bool | None) -> None:

@@ -131,9 +131,9 @@ def _standing_defence(state: State, space: Space, owner: Power, listed: Collecti
     return kept
 
 
-def _place(state: State, side: Belligerent, force: Force, usual: Power, space: Space) -> list[Any]:
+def _place(state: State, side: Belligerent, force: Force, usual: Power, space: Space, bare: bool) -> list[Any]:
     units = []
-    for power in dict.fromkeys([usual, *(cell.table.power or usual for cell in force)]):
+    for power in () if bare else dict.fromkeys([usual, *(cell.table.power or usual for cell in force)]):
         for tech in side.table_of(power).techs:
             state.grant_tech(power, tech)
     for cell, count in force.items():
@@ -143,8 +143,10 @@ def _place(state: State, side: Belligerent, force: Force, usual: Power, space: S
     return units
 
 
-def staged_raid(board: State, setting: Setting, attack: Any, defend: Any) -> tuple[State, Battle]:
-    """Put a raid that is given by its armies on the board."""
+def staged_raid(
+    board: State, setting: Setting, attack: Any, defend: Any, bare: Belligerent | None = None
+) -> tuple[State, Battle]:
+    """Put a raid that is given by its armies on the board. The side that is `bare` is granted no techs."""
     space, policy = setting.space, setting.policy
     if space is None:
         raise GrandfrontError("a raid needs `where`: its damage depends on the territory")
@@ -176,9 +178,26 @@ def staged_raid(board: State, setting: Setting, attack: Any, defend: Any) -> tup
         if unit.type.domain == "fixed" or unit.owner not in state.friends(owner):
             unit.owner = owner
     clear_battle(state)
-    _place(state, setting.defender, defenders, owner, space)
-    if not state.first("odds-line-up", space, _place(state, setting.attacker, raiders, raider, space), True):
+    _place(state, setting.defender, defenders, owner, space, bare is setting.defender)
+    sent = _place(state, setting.attacker, raiders, raider, space, bare is setting.attacker)
+    if not state.first("odds-line-up", space, sent, True):
         raise GrandfrontError(f"{state.rules.game} has no raids")
     cells = cells_of(state, "raid", state.units(flag="engaged"))
     arena, counts = arena_for(state.rules, "raid", cells, space, policy), Counter(cells)
     return state, Battle(arena, [counts[cell] for cell in arena.cells])
+
+
+def heeds_techs(board: State, setting: Setting, attack: Any, defend: Any, side: Belligerent) -> bool:
+    """Whether a side's techs change who flies or what the bombs do. Handlers can only be tried, not read."""
+
+    def trial(state: State, battle: Battle) -> Any:
+        bombs = _bombs_after(state, battle, battle.counts)
+        return sum(battle.counts), bombs.dice, bombs.by_face()
+
+    armed = staged_raid(board, setting, attack, defend)
+    try:
+        bare = staged_raid(board, setting, attack, defend, side)
+    except GrandfrontError:  # the raid cannot be flown without them
+        return True
+    held_already = bare[0].tables == armed[0].tables
+    return held_already or trial(*bare) != trial(*armed)

@@ -16,6 +16,8 @@ from grandfront.rules.world import Space
 
 UNNAMED = -1
 
+Starts = list[tuple[Sequence[int], float]]
+
 
 def survives_by_name(cell: Cell) -> bool:
     """Whether such a unit counts among the survivors."""
@@ -55,6 +57,9 @@ class Arena:
     def firers_order(self) -> list[int]:
         return sorted(range(len(self.cells)), key=lambda number: self._compiled.firers_order(self.cells[number]))
 
+    def die(self, pool: int) -> int:
+        return self._compiled.pools[pool].entry.item.die or self._compiled.moves.world.die
+
     def worth(self, counts: Sequence[int], side: int) -> int:
         return sum(counts[number] * price for number, _, price in self._members[side])
 
@@ -80,6 +85,10 @@ class Battle(NamedTuple):
     counts: list[int]
     round: int = 1
     op: int = 0
+    ways: Starts | None = None  # what dice that are yet to fall make of the counts by that point, with the chances
+
+    def starts(self, weight: float = 1) -> Starts:
+        return [(counts, chance * weight) for counts, chance in self.ways or [(self.counts, 1)]]
 
 
 def arena_for(rules: Ruleset, kind: str, cells: Iterable[Cell], space: Space | None, policy: Policy) -> Arena:

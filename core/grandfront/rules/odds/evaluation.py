@@ -16,7 +16,7 @@ from grandfront.kernels.survey import Survey
 from grandfront.kernels.trails import Trail
 from grandfront.rules.dice import read_seed
 from grandfront.rules.odds import budget
-from grandfront.rules.odds.arena import Battle
+from grandfront.rules.odds.arena import Battle, Starts
 from grandfront.rules.odds.keywords import Sampling
 from grandfront.rules.odds.result import Odds
 from grandfront.rules.odds.workers import share_out
@@ -32,19 +32,17 @@ PILOTED_STEPS = 1_000_000  # a smaller job is quick however many rounds its batt
 PILOT_TRIALS = 4
 ROUND_STEPS = 10  # for each step of a unit's weight
 
-Starts = list[tuple[Sequence[int], float]]
-
 
 def _survey(battle: Battle, starts: Starts, work: int) -> Survey | None:
-    arena, _, round_, op = battle
+    arena, _, round_, op, _ = battle
     survey = Survey(arena.fought_out, arena.policy.retreat_chance, starts, round_, op, work, EXACT_MEMORY // 2)
     return survey if survey.complete else None
 
 
 def solve(battle: Battle, work: int = EXACT_WORK, starts: Starts | None = None) -> Endings | None:
     """None if it takes more than `work`. With `starts`, the battle begins in each of those, with its chance."""
-    arena, counts, round_, op = battle
-    starts = starts or [(counts, 1)]
+    arena, counts, round_, op, _ = battle
+    starts = starts or battle.starts()
     if arena.policy.retreat_chance:
         survey = _survey(battle, starts, work // 2)
         endings = survey and exact.solve(arena.course, starts, round_, op, survey, work // 4, EXACT_MEMORY // 2)
@@ -61,13 +59,13 @@ def counsel_for(battle: Battle, key: int, starts: Starts | None = None, work: in
     arena = battle.arena
     if not arena.policy.retreat_chance:
         return None
-    survey = _survey(battle, starts or [(battle.counts, 1)], work // 2)
+    survey = _survey(battle, starts or battle.starts(), work // 2)
     return survey or Guess(arena.fought_out, arena.policy.retreat_chance, stream_key(key, 1))
 
 
 def _trails(battle: Battle, trials: int, key: int, threads: int) -> list[Trail]:
     """One for each thread, or none if dice are faster. They draw differently, so that must not go by the threads."""
-    arena, counts, round_, op = battle
+    arena, counts, round_, op, _ = battle
     trail = Trail(arena.course, counts, round_, op, TRAIL_MEMORY)
     if not trail.pays(key, trials, EXACT_WORK // 10):
         return []
@@ -77,13 +75,29 @@ def _trails(battle: Battle, trials: int, key: int, threads: int) -> list[Trail]:
 
 
 def _melee(battle: Battle) -> Melee | None:
-    arena, counts, round_, op = battle
+    arena, counts, round_, op, _ = battle
     drilled = Drilled(arena.course, counts, arena.firers_order) if arena.all_pooled and (round_, op) == (1, 0) else None
     return Melee(drilled) if drilled and drilled.fit else None
 
 
+def _sample_ways(battle: Battle, trials: int, key: int, sampling: Sampling, counsel: Counsel | None) -> Endings:
+    """Each way gets its share of the trials. One draw settles how the shares are rounded."""
+    found, reached, done = Endings(battle.arena.program), stream_key(key, 2) % 2**32 / 2**32, 0
+    starts = battle.starts(trials)
+    for number, (counts, share) in enumerate(starts, 1):
+        reached += share
+        due = trials if number == len(starts) else min(trials, int(reached))
+        if due > done:
+            way = battle._replace(counts=list(counts), ways=None)
+            found.absorb(sample(way, due - done, stream_key(key, 3, number), sampling, counsel))
+            done = due
+    return found
+
+
 def sample(battle: Battle, trials: int, key: int, sampling: Sampling, counsel: Counsel | None) -> Endings:
-    arena, counts, round_, op = battle
+    if battle.ways:
+        return _sample_ways(battle, trials, key, sampling, counsel)
+    arena, counts, round_, op, _ = battle
     # Ladders and trails beat dice, once there are trials enough to pay for building them.
     ladders = Ladders(arena.course, counts, op, EXACT_WORK // 4, EXACT_MEMORY // 2) if trials > sum(counts) else None
     sampler = Sampler(arena.course, counts, round_, op, counsel, ladders)
@@ -115,7 +129,7 @@ def sample(battle: Battle, trials: int, key: int, sampling: Sampling, counsel: C
 
 def steps_a_trial(battle: Battle, trials: int = budget.MOST_STEPS, guessed: bool = False) -> int:
     """The work of one trial: by the units, or by the rounds if a few trials show that those are very many."""
-    arena, counts, round_, op = battle
+    arena, counts, round_, op, _ = battle
     weight = budget.RAID if arena.kind == "raid" else budget.PLAIN if arena.course.is_plain else budget.INTRICATE
     steps, rounds = budget.trial_steps(sum(counts), weight), 0
     if steps * trials * (budget.GUESSES if guessed else 1) > PILOTED_STEPS and arena.kind != "raid":

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import product
 
 from grandfront.errors import GrandfrontError
-from grandfront.rules.cells import SIDES, sides_of
+from grandfront.rules.cells import SIDES, sides_of, stat_of
 from grandfront.rules.compiler import FOUGHT_OUT
 from grandfront.rules.odds.forces import Belligerent
 from grandfront.rules.odds.keywords import Policy
@@ -39,6 +39,8 @@ def idle_choices(rules: Ruleset, kind: str, policy: Policy) -> Iterator[tuple[st
         exits = [step for step in steps if isinstance(step, Leave) and side in sides_of(step) and not step.forced]
         if policy.leaving[side] and not exits:
             yield f"{role}_submerge", f"no unit of the {SIDES[side]} may submerge or leave {place}; leave it out"
+    if policy.orders.keep_land and kind != "land":
+        yield "keep_land", f"nothing is captured in a {kind} battle; leave it out, or ask about a battle on land"
     if not any(isinstance(step, Retreat) for step in steps):
         for keyword in ("retreat_after", "retreat_below", "retreat_air_only", "retreat_chance"):
             if getattr(policy, keyword):
@@ -102,8 +104,23 @@ def check_techs(rules: Ruleset, side: Belligerent, kind: str, cells: Collection[
             refuse({f"{ROLES[side.number]}_tech": reason})
 
 
+def _raid_types(rules: Ruleset, side: Belligerent) -> list[UnitType]:
+    """The types that could fly a raid, or else meet one."""
+    kinds, table = rules.world.unit_types, rules.world.table(None, side.asked_for)
+    if side.number == 0:
+        return [kind for kind in kinds if any(getattr(table[kind.index], key, 0) for key in ("raid_dice", "escorts"))]
+    volleys = [step for step in rules.battles.steps("raid") if isinstance(step, Volley) and 1 in sides_of(step)]
+
+    def fires(kind: UnitType) -> bool:
+        return any(_picks(each.units, kind) and all(stat_of(each, Cell(1, table, kind))) for each in volleys)
+
+    return [kind for kind in kinds if kind.domain == "fixed" or (kind.domain != "sea" and fires(kind))]
+
+
 def idle_techs(rules: Ruleset, side: Belligerent, kind: str) -> Iterator[tuple[str, str]]:
-    """A raid's damage is left to handlers, so any tech may count there."""
-    if side.asked_for and kind != "raid" and not _bears_on(rules, side.asked_for, FOUGHT_OUT, rules.world.unit_types):
+    """For a raid this covers the steps alone. Its bombs are left to handlers, which may read any tech."""
+    battles, reader = (["raid"], "this raid never") if kind == "raid" else (FOUGHT_OUT, "no battle on land or at sea")
+    kinds = _raid_types(rules, side) if kind == "raid" and side.asked_for else rules.world.unit_types
+    if side.asked_for and not _bears_on(rules, side.asked_for, battles, kinds):
         techs = " or ".join(f"{tech} ({tech.summary.rstrip('.')})" for tech in side.asked_for)
-        yield f"{ROLES[side.number]}_tech", f"no battle on land or at sea reads {techs}; leave it out"
+        yield f"{ROLES[side.number]}_tech", f"{reader} reads {techs}; leave it out"

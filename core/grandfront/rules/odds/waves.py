@@ -15,7 +15,7 @@ from grandfront.kernels.sampled import Guess
 from grandfront.rules.dice import read_seed
 from grandfront.rules.names import brief
 from grandfront.rules.odds import budget, evaluation
-from grandfront.rules.odds.arena import Arena, Battle
+from grandfront.rules.odds.arena import Arena, Battle, Starts
 from grandfront.rules.odds.forces import Force, TechsByPower
 from grandfront.rules.odds.keywords import ATTACKERS_KEYWORDS, Sampling, check_keywords, naming
 from grandfront.rules.odds.result import Ending, Odds, amended, summarise
@@ -157,10 +157,10 @@ class Assault:
         return found
 
 
-def _largest(battles: Sequence[tuple[Battle, float]]) -> tuple[Battle, evaluation.Starts, float]:
+def _largest(battles: Sequence[tuple[Battle, float]]) -> tuple[Battle, Starts, float]:
     """The battle with the most units, the starts with weights that sum to 1, and the weights' own sum."""
     total = sum(weight for _, weight in battles)
-    starts: evaluation.Starts = [(battle.counts, weight / total) for battle, weight in battles]
+    starts: Starts = [(battle.counts, weight / total) for battle, weight in battles]
     return max((battle for battle, _ in battles), key=lambda battle: sum(battle.counts)), starts, total
 
 
@@ -170,7 +170,7 @@ class _Solving:
 
     def __call__(self, battles: list[tuple[Battle, float]]) -> Endings | None:
         largest = _largest(battles)[0]
-        starts: evaluation.Starts = [(battle.counts, weight) for battle, weight in battles]
+        starts: Starts = [(battle.counts, weight) for battle, weight in battles]
         endings = evaluation.solve(largest, self.work_left, starts) if self.work_left > 0 else None
         if endings is not None:
             surveyed = 4 if largest.arena.policy.retreat_chance else 1

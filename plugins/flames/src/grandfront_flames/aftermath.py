@@ -71,6 +71,12 @@ def _note_stand_off(state: State, result: BattleResult) -> None:
         state.set_rows("repulsed", [(unit.id,) for unit in free])
 
 
+def _fall_back_by_default(state: State) -> None:
+    if ways := _ways_back(state):
+        _fall_back(state, state.power, {"to": ways[0]})
+    state.set_rows("repulsed", ())
+
+
 @dataclass(frozen=True)
 class _Combat(Phase):
     battles: Phase
@@ -82,15 +88,14 @@ class _Combat(Phase):
             space = _repulsed(state)[0].space
             prompt = f"Neither side can hurt the other in {space}, so the attacker must retreat."
             return Question(state.power, "stand-off", prompt, [_RETREAT], {"do": "retreat", "to": ways[0]}, space)
-        if ways:
-            _fall_back(state, state.power, {"to": ways[0]})
-        state.set_rows("repulsed", ())
+        _fall_back_by_default(state)
         return self.battles.decide(state)
 
 
 def stand_offs(rules: RulesBuilder) -> None:
     rules.declare_list("repulsed", ["number"], lasts="phase")
     rules.on("battle-ends").add("stand-off", _note_stand_off)
+    rules.on("odds-approach").add("stand-off", lambda state, _space, _raid: _fall_back_by_default(state), first=True)
     rules.phases.replace("combat", _Combat(rules.phases["combat"]))
     for battle in (battle for battle in map(rules.battle, ("land", "sea")) if "retreat" in battle):
         step = battle["retreat"]  # in a stand-off there is no choice to offer

@@ -172,9 +172,9 @@ def _candidates(state: State, power: Power) -> SpaceSet:
     return (foreign | state.spaces_with(side_of(state, "Neutral"))) - war.opened(state)
 
 
-def _suppose_hostilities(state: State, space: Space, _sent: list[Unit], _raid: bool | None) -> None:
+def _suppose_hostilities(state: State, space: Space, sent: list[Unit], _raid: bool | None) -> None:
     """A player may ask for the odds of an attack before declaring it."""
-    if not defenders_in(state, space):
+    if not all(defenders_in(state, space, power) for power in {state.power, *(unit.owner for unit in sent)}):
         holders = {state["owner", space]} if space.kind == "land" else {unit.owner for unit in state.units(space)}
         for power, other in product(state.movers, holders - {None, *state.friends(state.power)}):
             set_relation(state, power, other, "war")
