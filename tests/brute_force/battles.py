@@ -159,7 +159,7 @@ def drawn(feature, seed):
     anywhere = {
         "low_luck": LOW_LUCK,
         "orders": {"attack_order": order(), "defend_order": order()},
-        "keep_land": {"keep_land": True},
+        "keep_land": {} if at_sea else {"keep_land": True},
         "retreat_after": {"retreat_after": rng.randint(1, 3)},
         "retreat_below": {"retreat_below": rng.randint(2, 3)},
         "retreat_air_only": {"retreat_air_only": True, "attack": attack + ", 1 fighter"},
