@@ -31,6 +31,10 @@ class IllegalAction(GrandfrontError):
         return f"[{self.code}] {self.reason} (rule {self.rule})"
 
 
+class IdleKeyword(GrandfrontError):
+    """A keyword of the odds would change nothing under these rules."""
+
+
 class SaveError(GrandfrontError):
     """A save cannot be written, read or verified."""
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import grandfront
-from editions import BOTH, SECOND
+from editions import BOTH, REVISED, SECOND
 from grandfront.testing import Scene
 
 HOME = "United Kingdom"
@@ -94,3 +94,11 @@ def test_a_great_fleet_is_loaded_or_refused_without_a_long_search():
     scene = Scene(SECOND, "UK", "noncombat-move", {HOME: "UK: 301 infantry, 300 tanks", "SZ6": "UK: 300 transports"})
     scene.play(f"move 300 infantry from {HOME} to SZ6", f"move 300 tanks from {HOME} to SZ6")
     assert scene.refuses(f"move 1 infantry from {HOME} to SZ6").code == "no-room"
+
+
+def test_cargo_does_not_change_to_a_ship_that_left_its_port_in_the_combat_move():
+    units = {"Eastern Canada": "UK: 2 infantry", HOME: "UK: 2 tanks", "SZ1": "UK: 2 transports, 1 destroyer"}
+    scene = Scene(REVISED, "UK", "combat-move", units | {"SZ2": "Germany: 1 transport"}, dice=[1, 6])
+    scene.play("move 1 destroyer, 1 transport from SZ1 to SZ2", "done")
+    scene.play("move 2 infantry from Eastern Canada to SZ1", "move 1 transport from SZ1 to SZ2")
+    assert scene.refuses(f"move 2 tanks from {HOME} to SZ2").code == "no-room"

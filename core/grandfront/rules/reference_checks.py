@@ -71,7 +71,7 @@ def check_references(selection: Selection) -> None:
     for choice in filter(selection.fits, selection.choices):
         for relation in (relation for relation in RELATIONS if getattr(choice.rule, relation)):
             _check_relation(selection, choice, relation)
-        source, switch = choice.source.name, choice.rule.switch
+        source, switch = choice.source.name, (choice.rule.switch or "").partition("=")[0]
         if switch and f"{source}:{switch}" not in selection.declared_options:
             own = [name.partition(":")[2] for name in selection.declared_options if name.startswith(f"{source}:")]
             hint = Names("option", dict.fromkeys(own)).hint(switch)

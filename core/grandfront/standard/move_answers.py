@@ -29,9 +29,9 @@ def _caveat(terrain: Terrain, kind: UnitType, combat: bool) -> str:
     return "Ships that move must end in an attack or a landing." if kind.domain == "sea" and combat else ""
 
 
-def _most_aboard(terrain: Terrain, zone: Space, combat: bool, units: list[Unit]) -> int:
+def _most_aboard(terrain: Terrain, ships: list[Unit], combat: bool, units: list[Unit]) -> int:
     """How many of these like units could board."""
-    ships, stats = open_ships(terrain, zone, combat), units[0].stats
+    zone, stats = ships[0].space, units[0].stats
     most = min(len(units), sum(max(0, room_in(ship)) // stats.bulk for ship in ships))
     if getattr(stats, "per_transport", 0):
         most = 0
@@ -45,12 +45,13 @@ def _most_aboard(terrain: Terrain, zone: Space, combat: bool, units: list[Unit])
 def _loads(terrain: Terrain, combat: bool) -> Iterator[Answer]:
     state = terrain.state
     for zone in state.spaces_with(terrain.friends, having="holds"):
-        for coast in (space for space in zone.neighbours if space.kind == "land"):
+        ships = open_ships(terrain, zone, combat)
+        for coast in (space for space in zone.neighbours if space.kind == "land" and ships):
             troops = [unit for unit in state.units(coast, terrain.power) if unit.type.domain == "land"]
             able = [unit for unit in troops if may_board(unit, combat)]
             for kind in army_of(able):
                 if zone in terrain.allowed(state.world.sea, state.stats(terrain.power, kind), combat, coast):
-                    most = _most_aboard(terrain, zone, combat, [unit for unit in able if unit.type is kind])
+                    most = _most_aboard(terrain, ships, combat, [unit for unit in able if unit.type is kind])
                     yield Answer({"units": Army({kind: most}), "from": coast, "to": zone})
 
 

@@ -126,7 +126,8 @@ cdef bint could_have_boarded(Ground terrain, Unit unit, Unit ship) except -1:
     """Whether cargo that was loaded in this phase might as well have gone on another ship in its zone."""
     if unit.target and (ship.owner is not terrain.power or ship.target not in (None, unit.target)):
         return False
-    for zone in (ship.space, ship.came_from, ship.origin):
+    # A committed ship made its voyage in the combat move, before this cargo boarded.
+    for zone in (ship.space,) if has_flag(ship, "committed") else (ship.space, ship.came_from, ship.origin):
         if zone in unit.origin.neighbours and (zone not in terrain.blocked or traits_of(ship).loads_under_fire):
             return True
     return False
@@ -198,6 +199,8 @@ cdef list load(Ground terrain, Trip trip, army, zone):
         ships = by_rank(ships, ranks)
     if not stow(state, units, ships):
         reason = f"the transports in {zone} that may still load have no room for {army_text(army)}"
+        if trip.goal is not zone and len(army) == 1:
+            reason += "; types that are to share transports go in one order, or all board before any sails or lands"
         raise refuse(state, "no-room", reason)
     advance(state, units, [zone])
     for unit in units:

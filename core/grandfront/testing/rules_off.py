@@ -13,6 +13,7 @@ from typing import Any
 import pytest
 
 from grandfront import IllegalAction, Rules
+from grandfront.errors import IdleKeyword
 from grandfront.play.foundation import foundation
 from grandfront.rules.files import TomlText
 from grandfront.rules.ruleset import Ruleset
@@ -110,7 +111,7 @@ class RulesOff:
         switch, problem = item.stash[_SWITCH], "still passes"
         try:
             yield
-        except (AssertionError, pytest.fail.Exception):
+        except (AssertionError, IdleKeyword, pytest.fail.Exception):
             problem = ""
         except Exception as failure:
             refused = isinstance(failure, IllegalAction) and failure.code not in _NOT_ABOUT_PLAY

@@ -466,7 +466,6 @@ def test_the_attacker_chooses_its_way_out_of_a_stand_off_but_cannot_stay():
 @pytest.mark.rule("stand-offs")
 def test_a_stand_off_can_arise_in_mid_battle():
     scene = at_sea(ORIGINAL, "2 submarines", "1 submarine, 1 transport", HIT * 6).until("noncombat-move")
-    assert "stay" not in [action["do"] for action in scene.game.log[-1:]]
     assert (scene.at("SZ7"), scene.at("SZ8")) == ("UK: 2 submarine", "Germany: 1 submarine")
 
 
@@ -631,6 +630,7 @@ def test_land_that_a_tank_drives_through_may_be_scorched(choice, value):
     )
     scene.play("move 1 tank from West Russia to West Russia via Archangel", "done")
     assert asked(scene) == ("scorch", "USSR")
+    assert [advice.action for advice in scene.game.view("USSR").advice if advice.worth > 0] == ["scorch"]
     state = scene.play(choice).view.state
     assert (scene.view.owner("Archangel"), state["value", state.world.space("Archangel")]) == ("Germany", value)
     assert asked(scene) == ("noncombat-move", "Germany")

@@ -6,7 +6,7 @@ A keyword is idle if no army could bring it into play. One that is merely about 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import product
 
-from grandfront.errors import GrandfrontError
+from grandfront.errors import IdleKeyword
 from grandfront.rules.cells import SIDES, sides_of, stat_of
 from grandfront.rules.compiler import FOUGHT_OUT
 from grandfront.rules.odds.forces import Belligerent
@@ -22,7 +22,7 @@ _ALSO_READ = ("cost", "combat_move")  # by the calculator, though by no step
 
 def refuse(idle: Idle) -> None:
     for keyword, reason in idle.items():
-        raise GrandfrontError(f"{keyword} would change nothing: {reason}")
+        raise IdleKeyword(f"{keyword} would change nothing: {reason}")
 
 
 def idle_choices(rules: Ruleset, kind: str, policy: Policy) -> Iterator[tuple[str, str]]:

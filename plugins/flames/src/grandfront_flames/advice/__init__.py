@@ -30,7 +30,9 @@ def advise(view: View) -> Iterator[Advice]:
     decision = view.decision
     assert decision is not None
     if decision.kind == "scorch":
-        yield Advice("scorch", view.odds_at(decision.space, trials=_TRIALS, seed=0).captures - _LIKELY_TO_FALL)
+        has_fallen = view.owner(decision.space or "") != decision.power
+        chance = 1 if has_fallen else view.odds_at(decision.space, trials=_TRIALS, seed=0).captures
+        yield Advice("scorch", chance - _LIKELY_TO_FALL)
     elif decision.kind in _HINTS:
         hints = sorted(_HINTS[decision.kind](view.state, view.state.world.power(decision.power)), key=lambda h: -h[1])
         for action, worth in hints:
