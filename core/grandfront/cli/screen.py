@@ -7,6 +7,7 @@ from typing import TextIO
 
 from grandfront import Event, Game
 from grandfront.cli.narration import Narrator
+from grandfront.cli.terminal import unguarded
 from grandfront.play.secrecy import has_secrets
 
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the last part clears what has scrolled away
@@ -69,7 +70,7 @@ class Screen:
         """Wipe what one side has seen, and tell everyone the public part of it."""
         if self._holder and is_attended():
             _forget_typed_lines()
-            print(_CLEAR * self.out.isatty(), end="", file=self.out)
+            print(_CLEAR * self.out.isatty(), end="", file=unguarded(self.out))
             self._narrator.tell(self._unseen)
         self._holder, self._unseen = None, []
 

@@ -77,6 +77,7 @@ def test_with_simple_flak_subs_three_rules_about_guns_give_way(weapons):
     for variants in (["wonder-weapons", "simple-flak-subs"], ["simple-flak-subs", "wonder-weapons"]):
         both = grandfront.load("revised", variants)
         assert [rule["id"] for rule in both.rules if rule["source"] in variants and not rule["enabled"]] == [
+            "historical-start",  # it is off under the default start
             "gunnery-c",
             "radar-a",
             "radar-c",

@@ -70,7 +70,9 @@ def _rules_of(rules: Ruleset, tech: Tech) -> dict[str, bool]:
     """The rules that are named after a tech and have not been replaced, and whether each is on."""
     selection, named = rules.selection, rules.world.tech.get
     replaced = {other for each in selection.enabled for other in selection.related(each, "replaces")}
-    own = (each for each in selection.choices if named(each.rule.group or each.rule.id) is tech)
+    own = [each for each in selection.choices if named(each.rule.group or each.rule.id) is tech]
+    in_play = {each.source.name for each in own if not each.off}  # the game may have a namesake of a variant's tech
+    own = [each for each in own if each.source.name in in_play] or own
     return {each.name: not each.off for each in own if each not in replaced}
 
 
