@@ -46,7 +46,8 @@ def test_evaluators_agree_for_random_weapons_and_armies(rules, seed):
 @pytest.mark.parametrize(("runs", "trials"), [(100, 400), (1, 40_000)])
 def test_small_and_large_samples_agree_with_the_exact_odds(rules, armies, runs, trials):
     """They are drawn in different ways."""
-    techs = {"attack_tech": BATTLE_WEAPONS, "defend_tech": BATTLE_WEAPONS}
+    where = "Russia" if armies is LAND else "SZ5"
+    techs = {"attack_tech": BATTLE_WEAPONS, "defend_tech": BATTLE_WEAPONS, "where": where}
     exact, samples = (
         rules.odds(*armies, **techs),
         [rules.odds(*armies, trials=trials, seed=seed, **techs) for seed in range(runs)],
