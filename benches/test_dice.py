@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 import grandfront
-from grandfront.kernels import dice
+from grandfront.kernels.dice import generator as dice
 
 from .peers import require_numpy
 from .timing import Work

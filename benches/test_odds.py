@@ -11,7 +11,7 @@ from random import Random
 import pytest
 
 import grandfront
-from grandfront.kernels.exact import forget_charts
+from grandfront.odds.solvers.markov.forward import forget_charts
 
 from .timing import Work
 

@@ -7,7 +7,7 @@ from textwrap import dedent
 import pytest
 
 from grandfront.cli import main
-from grandfront.rules.sources import installed_source
+from grandfront.rules.loading.discovery import installed_source
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from grandfront import Game, GrandfrontError
-from grandfront.play.snapshot import restore, snapshot
+from grandfront.engine.snapshot import restore, snapshot
 
 DECLINING = ("stay", "hold", "pass", "done", "land")
 TOLD = ("volley", "roll", "money", "units", "move", "capture", "damage", "factory-damage", "victory")

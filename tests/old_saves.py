@@ -3,7 +3,7 @@
 import json
 
 import grandfront
-from grandfront.play.snapshot import fingerprint
+from grandfront.engine.snapshot import fingerprint
 
 OPENING = ["buy 8 infantry", "done", "move 3 infantry from Russia to West Russia"]
 NEXT = "move 1 tank from Russia to West Russia"

@@ -9,10 +9,12 @@ from pathlib import Path
 
 import grandfront
 from grandfront.cli.arguments import parser
-from grandfront.play import positions
-from grandfront.rules import game_file, schema, sources, step_edits, step_words
-from grandfront.rules.spec import Hooks
-from grandfront.rules.step_keys import SORTS, keys_of
+from grandfront.engine import set_up as positions
+from grandfront.rules.data import game_file, schema
+from grandfront.rules.loading import discovery as sources
+from grandfront.rules.battle.toml import edits as step_edits, selectors as step_words
+from grandfront.rules.loading.hookspecs import Hooks
+from grandfront.rules.battle.toml.keys import SORTS, keys_of
 
 ROOT = Path(__file__).parent.parent
 RECORD = ROOT / "tests/data/public-surface.txt"

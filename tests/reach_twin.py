@@ -1,8 +1,8 @@
 """`reach` in plain Python: one search for each query, with dicts and sets, keeping nothing."""
 
-from grandfront.standard.landing import berth_zones
-from grandfront.standard.purpose import sea_goals
-from grandfront.standard.terrain import Terrain
+from grandfront.standard.air.landing_plan import berth_zones
+from grandfront.standard.movement.combat_purpose import sea_goals
+from grandfront.standard.movement.terrain_old import Terrain
 
 
 def search(sources, limit, enter, through, closed=()):

@@ -1,14 +1,14 @@
 """A rules engine for Axis & Allies-family board games."""
 
 from grandfront.errors import GrandfrontError, IllegalAction, OutOfDice
-from grandfront.play.actions import Action
+from grandfront.engine.actions import Action
 from grandfront.play.decision import Decision
-from grandfront.play.events import Event
+from grandfront.engine.events_old import Event
 from grandfront.play.game import Game, open_game
-from grandfront.play.loading import Rules, load
+from grandfront.play.rules import Rules, load
 from grandfront.play.view import View
-from grandfront.rules.dice import Dice
-from grandfront.rules.odds.result import Odds
+from grandfront.engine.dice import Dice
+from grandfront.odds.result import Odds
 
 __all__ = [
     "Action",

@@ -1,20 +1,23 @@
 """The standard turn, for a plugin that brings a whole game. See docs/base-games.md."""
 
 from grandfront.plugin import Rule
-from grandfront.standard import assaults, boarding, common, overbuying
-from grandfront.standard.capture import capture
-from grandfront.standard.combat import retreat_routes
-from grandfront.standard.common import configure
-from grandfront.standard.factories import Line, bought, homeland
-from grandfront.standard.fronts import Front, attackers_in, defenders_in
+from grandfront.standard.combat import amphibious as assaults
+from grandfront.standard.air import new_carriers as boarding
+from grandfront.standard import catalogue as common
+from grandfront.standard.economy import refunds as overbuying
+from grandfront.standard.combat.capture import capture
+from grandfront.standard.combat.phase import retreat_routes
+from grandfront.standard.catalogue import configure
+from grandfront.standard.economy.factories import Line, bought, homeland
+from grandfront.standard.combat.pending_battles import Front, attackers_in, defenders_in
 from grandfront.standard.impulses import Impulses
-from grandfront.standard.landing import check_landings, doomed_aircraft
-from grandfront.standard.limits import Ban, Duty, Limit
-from grandfront.standard.moves import fly_units
-from grandfront.standard.raids import strike
-from grandfront.standard.reports import report_move
-from grandfront.standard.terrain import Terrain, steps_left
-from grandfront.standard.transports import stow
+from grandfront.standard.air.landing_plan import check_landings, doomed_aircraft
+from grandfront.standard.constraints import Ban, Duty, Limit
+from grandfront.standard.movement.execute import fly_units
+from grandfront.standard.bombing.raids import strike
+from grandfront.standard.movement.reports import report_move
+from grandfront.standard.movement.terrain_old import Terrain, steps_left
+from grandfront.standard.movement.transports import stow
 
 __all__ = [
     "DATA",

@@ -1,21 +1,21 @@
 """All that a plugin imports. See docs/plugins.md."""
 
-from grandfront.kernels.position import Unit
-from grandfront.kernels.sets import SpaceSet
-from grandfront.play.answers import Answer, Army, Number, OneOf
-from grandfront.play.battle import start_battle
-from grandfront.play.income import Income
-from grandfront.play.outcomes import BattleResult
-from grandfront.play.politics import collapse, enter_play, hand_over, hand_over_units, set_relation
-from grandfront.play.questions import DONE, Order, Phase, Question, Verb
-from grandfront.play.state import State, army_of, select
+from grandfront.kernels.position.buffer import Unit
+from grandfront.kernels.graph.space_set import SpaceSet
+from grandfront.engine.answers import Answer, Army, Number, OneOf
+from grandfront.engine.battle.driver import start_battle
+from grandfront.engine.income_line import Income
+from grandfront.engine.battle.result import BattleResult
+from grandfront.engine.politics import collapse, enter_play, hand_over, hand_over_units, set_relation
+from grandfront.engine.questions import DONE, Order, Phase, Question, Verb
+from grandfront.engine.state_old import State, army_of, select
 from grandfront.play.view import View
 from grandfront.rules.builder import RulesBuilder
-from grandfront.rules.derived import DataFault
-from grandfront.rules.matching import best_assignment
-from grandfront.rules.names import army_text
-from grandfront.rules.spec import Advice, Option, Plugin, Rule, hookimpl
-from grandfront.rules.steps import (
+from grandfront.rules.data.derived import DataFault
+from grandfront.support.matching import best_assignment
+from grandfront.support.names import army_text
+from grandfront.rules.loading.hookspecs import Advice, Option, Plugin, Rule, hookimpl
+from grandfront.rules.battle.steps import (
     Aim,
     Barrage,
     Choose,

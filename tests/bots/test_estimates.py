@@ -8,8 +8,8 @@ import pytest
 
 import grandfront
 from editions import REVISED, SECOND
-from grandfront.bots.general.forces import Roster, estimate
-from grandfront.bots.general.ratings import Proving, rosters
+from grandfront.bots.general.evaluation.lanchester import Roster, estimate
+from grandfront.bots.general.evaluation.unit_values import Proving, rosters
 
 MIXES = {
     "Russia": ["infantry"] * 6 + ["artillery", "tank", "tank", "fighter"],

@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 import brute_force
-from grandfront.rules.odds.keywords import KEYWORDS
+from grandfront.odds.options import KEYWORDS
 
 # A round of 1 infantry against 1: in 36ths, 4 win, 10 lose, 2 kill both and 20 miss. So it lasts 36/16 rounds.
 DUEL = "odds", "1942", "--attack", "1 inf", "--defend", "1 inf"

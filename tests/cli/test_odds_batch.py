@@ -7,7 +7,7 @@ from pytest import approx
 
 import brute_force
 from editions import DATA
-from grandfront.play.odds import calls
+from grandfront.odds import api as calls
 
 SAMPLE = DATA / "format-1" / "battles.csv"
 

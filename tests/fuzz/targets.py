@@ -14,10 +14,10 @@ from fuzz.mutations import mutated_text, mutated_tree, mutated_xml, toml_text
 from grandfront.bots import make_bot
 from grandfront.play import saves
 from grandfront.play.game import resume
-from grandfront.play.snapshot import fingerprint
+from grandfront.engine.snapshot import fingerprint
 from grandfront.protocol import Server
-from grandfront.rules.files import TomlText
-from grandfront.rules.sources import catalogue
+from grandfront.support.files import TomlText
+from grandfront.rules.loading.discovery import catalogue
 from grandfront_triplea import convert
 
 SAMPLES = Path(__file__).parent.parent / "data/format-1"

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from editions import SECOND
-from grandfront.standard import berths
-from grandfront.standard.berths import Deck, best_berthing
+from grandfront.standard.air import berth_search as berths
+from grandfront.standard.air.berth_search import Deck, best_berthing
 from grandfront.testing import Scene
 
 WORLD = SECOND.new_game(1).view().state.world

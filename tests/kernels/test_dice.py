@@ -6,7 +6,7 @@ from operator import mul
 import pytest
 
 from grandfront import Dice, GrandfrontError
-from grandfront.kernels import dice
+from grandfront.kernels.dice import generator as dice
 
 WORD, GOLDEN = 2**64 - 1, 0x9E3779B97F4A7C15
 
@@ -23,7 +23,7 @@ def draw(key, counter):
 
 @cache
 def twin(key, count, sides):
-    """The dice as dice_fill.h describes them, and how many words were drawn again."""
+    """The dice as dice/fill.h describes them, and how many words were drawn again."""
     digits = max(n for n in range(1, 9) if sides**n <= 2**24)
     span, rolls, redraws = sides**digits, [], 0
     for word in range(-(-count // digits)):

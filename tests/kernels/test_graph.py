@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from grandfront.kernels.graph import Graph
-from grandfront.kernels.sets import Item, SpaceSet
+from grandfront.kernels.graph.search import Graph
+from grandfront.kernels.graph.space_set import Item, SpaceSet
 
 
 def random_board(seed):

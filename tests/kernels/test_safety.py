@@ -7,20 +7,21 @@ import pytest
 
 from editions import REVISED, SECOND
 from grandfront import load
-from grandfront.kernels import exact, plain
-from grandfront.kernels.course import Course
-from grandfront.kernels.drill import Drilled
-from grandfront.kernels.endings import Endings
-from grandfront.kernels.graph import Graph
-from grandfront.kernels.ladders import Ladders
-from grandfront.kernels.melee import Melee
-from grandfront.kernels.played import Played
-from grandfront.kernels.position import Layout, Position, Unit
-from grandfront.kernels.program import OpKind, Program
-from grandfront.kernels.sampled import Sampler
-from grandfront.kernels.sets import Item, SpaceSet
-from grandfront.kernels.survey import Survey
-from grandfront.rules import tables
+from grandfront.odds.solvers.markov import forward as exact
+from grandfront.odds.solvers.linear import exact as plain
+from grandfront.odds.solvers.policy import Course
+from grandfront.odds.solvers.pooled.layout import Drilled
+from grandfront.odds.solvers.outcomes import Endings
+from grandfront.kernels.graph.search import Graph
+from grandfront.odds.solvers.linear.loss_tables import Ladders
+from grandfront.odds.solvers.pooled.sampler import Melee
+from grandfront.kernels.battle.stepper import Played
+from grandfront.kernels.position.buffer import Layout, Position, Unit
+from grandfront.kernels.battle.program import OpKind, Program
+from grandfront.odds.solvers.monte_carlo import Sampler
+from grandfront.kernels.graph.space_set import Item, SpaceSet
+from grandfront.odds.solvers.markov.backward import Survey
+from grandfront.rules.battle import codegen as tables
 
 REFUSALS = (ValueError, TypeError, LookupError, OverflowError, AttributeError)
 

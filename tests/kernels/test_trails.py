@@ -3,9 +3,9 @@
 import pytest
 
 from editions import SECOND
-from grandfront.kernels.endings import Endings
-from grandfront.kernels.trails import Trail
-from grandfront.rules.odds.setting import Setting
+from grandfront.odds.solvers.outcomes import Endings
+from grandfront.odds.solvers.markov.sampler import Trail
+from grandfront.odds.scenario import Setting
 
 AMPLE, WORK = 32 << 20, 10**9
 SEA = "4 subs, 2 dd, 3 fighters, 1 cruiser, 1 bb", "2 subs, 2 dd, 2 fighters, 1 carrier, 1 bb"

@@ -59,7 +59,7 @@ def _in_scratch(tmp_path, monkeypatch):
     def entry_points(group):
         return _installed(group, tuple(tmp_path.glob("site/*.dist-info")))
 
-    monkeypatch.setattr("grandfront.rules.sources.metadata", SimpleNamespace(entry_points=entry_points))
+    monkeypatch.setattr("grandfront.rules.loading.discovery.metadata", SimpleNamespace(entry_points=entry_points))
 
 
 @pytest.fixture(scope="session")
@@ -79,8 +79,8 @@ def toss(variant, board, monkeypatch):
     def unwatched(rules, only_techs):
         return SimpleNamespace(new_game=rules.new_game, push=None, rule_uses=Counter(), tech_uses=Counter())
 
-    monkeypatch.setattr("grandfront.lab.referee.Watch", unwatched)
-    monkeypatch.setattr("grandfront.lab.referee.GAMES_TO_A_RULESET", 10_000)
+    monkeypatch.setattr("grandfront.lab.match.Watch", unwatched)
+    monkeypatch.setattr("grandfront.lab.match.GAMES_TO_A_RULESET", 10_000)
     variant("toss", TOSS)
 
     def load(without=("tailwind", "headwind"), **options):

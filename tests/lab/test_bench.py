@@ -33,7 +33,7 @@ def test_a_ratio_is_the_time_with_the_rule_over_the_time_without(variant, board,
 
     monkeypatch.setattr(grandfront.Game, "push", ticking(grandfront.Game.push))
     monkeypatch.setattr(grandfront.Rules, "odds", ticking(lambda *_, **__: None))
-    monkeypatch.setattr("grandfront.lab.costs.process_time", lambda: CLOCK[0])
+    monkeypatch.setattr("grandfront.lab.rule_costs.process_time", lambda: CLOCK[0])
     result = bench(rules, only=["idle", "audit"], repeats=6, bots=BOTS)
     audit, idle = result["rules"]
     assert (idle["id"], idle["ratio"], idle["noise"], audit["odds_ratio"]) == ("slow:idle", 1, 0, 1)

@@ -7,9 +7,9 @@ from statistics import mean
 import numpy as np
 import pytest
 
-from grandfront.lab import offset
-from grandfront.lab.costs import median_and_noise
-from grandfront.lab.offset import Trial
+from grandfront.lab import balancing_bid as offset
+from grandfront.lab.rule_costs import median_and_noise
+from grandfront.lab.balancing_bid import Trial
 from grandfront.lab.regression import Fit
 from grandfront.lab.stats import Mean, PairedShares, f_tail, student
 

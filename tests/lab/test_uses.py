@@ -7,7 +7,7 @@ import pytest
 
 import grandfront
 from grandfront import GrandfrontError, IllegalAction
-from grandfront.lab.uses import Watch
+from grandfront.lab.usage import Watch
 from grandfront.testing import Scene
 
 MISSES = [6] * 40

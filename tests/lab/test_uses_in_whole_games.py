@@ -8,7 +8,7 @@ import pytest
 import grandfront
 from counterfactual import Counterfactual
 from grandfront.bots import make_bot
-from grandfront.lab.uses import Watch
+from grandfront.lab.usage import Watch
 
 ARMED = {"USSR": ["heavy-tanks", "war-mobilization"], "Germany": ["production-technology", "blitzkrieg"]}
 

@@ -6,7 +6,7 @@ import brute_force
 from brute_force.battles import CHOSEN, drawn
 from brute_force.compare import assert_exact, assert_sampled, differ
 from editions import REVISED, SECOND
-from grandfront.rules.odds import evaluation
+from grandfront.odds import dispatch as evaluation
 
 RULES = {"revised": REVISED, "1942": SECOND}
 TRIALS = 20_000

@@ -9,8 +9,8 @@ from pytest import approx
 
 from editions import REVISED, SECOND
 from grandfront import GrandfrontError
-from grandfront.rules.odds import budget, evaluation
-from grandfront.rules.odds.setting import Setting
+from grandfront.odds import budget, dispatch as evaluation
+from grandfront.odds.scenario import Setting
 
 HUGE = "5000 inf", "4000 inf"
 MOST = 1_000_000_000

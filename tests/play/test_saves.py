@@ -6,7 +6,7 @@ import pytest
 import grandfront
 from editions import DATA, SECOND
 from grandfront import GrandfrontError
-from grandfront.play.snapshot import fingerprint
+from grandfront.engine.snapshot import fingerprint
 
 SAMPLE = DATA / "format-1" / "save.json"
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from grandfront.play.snapshot import fingerprint
+from grandfront.engine.snapshot import fingerprint
 from protocol_client import Client
 
 

@@ -10,8 +10,8 @@ from grandfront.protocol import schema
 from grandfront.protocol.faults import Code
 from grandfront.protocol.methods import METHODS
 from grandfront.protocol.parameters import Parameters
-from grandfront.rules.odds.keywords import KEYWORDS
-from grandfront.rules.sources import catalogue
+from grandfront.odds.options import KEYWORDS
+from grandfront.rules.loading.discovery import catalogue
 
 MANUAL = (Path(__file__).parents[2] / "docs/protocol.md").read_text(encoding="utf-8")
 RULESETS = [

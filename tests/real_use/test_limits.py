@@ -7,7 +7,7 @@ import pytest
 import grandfront
 from grandfront import GrandfrontError
 from grandfront.bots import make_bot
-from grandfront.rules.files import MOST_BYTES
+from grandfront.support.files import MOST_BYTES
 from tiled_board import tiled
 
 

@@ -9,8 +9,8 @@ from itertools import count
 import pytest
 
 import grandfront
-from grandfront.play.snapshot import fingerprint
-from grandfront.rules import files
+from grandfront.engine.snapshot import fingerprint
+from grandfront.support import files
 
 OPENING = ["buy 8 inf", "done", "move 3 inf from Russia to West Russia", "move 1 tank from Russia to West Russia"]
 

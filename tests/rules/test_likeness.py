@@ -6,9 +6,9 @@ import pytest
 
 import grandfront
 from editions import REVISED
-from grandfront.rules.cells import roster_of
-from grandfront.rules.loss_orders import USUAL_ORDERS
-from grandfront.rules.steps import Cell
+from grandfront.rules.battle.unit_states import roster_of
+from grandfront.rules.battle.order_of_loss import USUAL_ORDERS
+from grandfront.rules.battle.steps import Cell
 
 WEAPONS = """
 ELITE = Modifier(Units("tank", power="Germany"), add=1)
@@ -47,7 +47,7 @@ def test_a_tech_for_ships_and_the_name_of_a_power_make_no_new_program():
 
 @pytest.mark.parametrize("rule", ["elite", "aces", "home", "salvage"])
 def test_a_shared_program_is_what_compiling_would_give(variant, rule, monkeypatch):
-    monkeypatch.setattr("grandfront.rules.tables.Program", dict)  # its tables, which can be compared
+    monkeypatch.setattr("grandfront.rules.battle.codegen.Program", dict)  # its tables, which can be compared
     rules, rng = grandfront.load("revised", [f"{variant('weapons', WEAPONS)}:{rule}"])._ruleset, Random(1)
     world, home = rules.world, rules.world.space("Russia")
     for _ in range(80):

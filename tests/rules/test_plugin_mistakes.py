@@ -8,7 +8,7 @@ import pytest
 
 import grandfront
 from grandfront import GrandfrontError
-from grandfront.play.plugin_checks import DECISIONS
+from grandfront.engine.plugin_checks import DECISIONS
 
 VERB = "Verb({!r}, '', lambda state, power, order: state.earn(power, 1, 'as a gift'))"
 ASKER = """

@@ -2,7 +2,7 @@ import pytest
 
 import grandfront
 from grandfront import GrandfrontError
-from grandfront.rules.sources import catalogue
+from grandfront.rules.loading.discovery import catalogue
 
 COSTS = """
 def cost(unit, amount):

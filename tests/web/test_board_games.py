@@ -1,6 +1,6 @@
 """Every game and variant opens on the board, whatever its names, and whether or not it has a map."""
 
-from grandfront.rules.sources import catalogue
+from grandfront.rules.loading.discovery import catalogue
 
 GAMES = [game["name"] for game in catalogue("game")]
 MARKUP = "a<img src=x onerror=alert(1)>"

@@ -8,7 +8,7 @@ from typing import Any
 
 from grandfront import Rules, open_game
 from grandfront.bots import make_bot
-from grandfront.rules.odds.forces import HeldTechs
+from grandfront.odds.armies import HeldTechs
 from grandfront.rules.world import Power, Space, Table, UnitType
 from grandfront.testing import check_battle
 

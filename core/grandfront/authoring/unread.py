@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from grandfront.rules.cells import sides_of
-from grandfront.rules.compiler import FOUGHT_OUT
+from grandfront.rules.battle.unit_states import sides_of
+from grandfront.rules.battle.compiler import FOUGHT_OUT
 from grandfront.rules.ruleset import Ruleset
-from grandfront.rules.schema import Path, dotted
-from grandfront.rules.steps import Aim, Condition, Modifier, RoundLimit, Step, Units, Volley, selectors
+from grandfront.rules.data.schema import Path, dotted
+from grandfront.rules.battle.steps import Aim, Condition, Modifier, RoundLimit, Step, Units, Volley, selectors
 from grandfront.rules.world import Stats
 
 _LAND, _AIR, _SEA, _FIXED = "land", "air", "sea", "fixed"

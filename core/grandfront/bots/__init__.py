@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from random import Random
 from typing import Any, Protocol
 
-from grandfront.bots.makers import find_maker
+from grandfront.bots.discovery import find_maker
 from grandfront.play.view import View
-from grandfront.rules.sources import blaming
+from grandfront.rules.loading.discovery import blaming
 
 __all__ = ["Bot", "make_bot"]
 

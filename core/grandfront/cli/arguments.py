@@ -7,10 +7,10 @@ from typing import Any, NoReturn
 
 from grandfront import Game, GrandfrontError, Rules, load, open_game
 from grandfront.cli import lab_flags
-from grandfront.cli.odds_flags import add_cheapest, add_odds
+from grandfront.cli.odds.flags import add_cheapest, add_odds
 from grandfront.play.saves import same_rules
-from grandfront.rules.files import TomlText
-from grandfront.rules.names import brief, fold, listed
+from grandfront.support.files import TomlText
+from grandfront.support.names import brief, fold, listed
 from grandfront.rules.ruleset import Ruleset
 
 

@@ -9,7 +9,7 @@ from textwrap import indent
 from typing import Any
 
 from grandfront.play.game import read_max_rounds
-from grandfront.rules.names import whole_number
+from grandfront.support.names import whole_number
 
 
 def new_variant(args: Namespace) -> dict[str, Any]:

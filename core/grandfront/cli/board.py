@@ -6,11 +6,11 @@ from typing import Any, TextIO
 
 from grandfront import View
 from grandfront.cli.arguments import rules_of
-from grandfront.cli.figures import OURS, dagger
+from grandfront.cli.provenance import OURS, dagger
 from grandfront.cli.tables import print_table
-from grandfront.play.events import plain
-from grandfront.play.state import State
-from grandfront.rules.names import army_text
+from grandfront.engine.events_old import plain
+from grandfront.engine.state_old import State
+from grandfront.support.names import army_text
 from grandfront.rules.world import Power, Space
 
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from grandfront import Rules
 from grandfront.cli.arguments import rules_of
-from grandfront.cli.figures import OURS, dagger, figures_json, print_figures
+from grandfront.cli.provenance import OURS, dagger, figures_json, print_figures
 from grandfront.cli.steps import print_steps, steps_json
 from grandfront.cli.tables import print_table
-from grandfront.rules.sources import catalogue, entry_points
+from grandfront.rules.loading.discovery import catalogue, entry_points
 from grandfront.rules.world import World
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from grandfront import GrandfrontError
-from grandfront.rules.names import whole_number
+from grandfront.support.names import whole_number
 
 
 def serve(args: Namespace) -> None:

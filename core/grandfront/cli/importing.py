@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from grandfront import GrandfrontError, Rules
-from grandfront.play.foundation import foundation
-from grandfront.rules.files import MOST_BYTES, TomlText, write_atomically
+from grandfront.engine.core_slots import foundation
+from grandfront.support.files import MOST_BYTES, TomlText, write_atomically
 from grandfront.rules.ruleset import Ruleset, read_request
 from grandfront_triplea import convert
 

@@ -11,10 +11,10 @@ from grandfront.cli.prompt import Prompt, Quit, may_write
 from grandfront.cli.screen import Screen
 from grandfront.errors import SaveError
 from grandfront.lab.seats import Seats, bots_by_power, powers_named
-from grandfront.play.loading import DEFAULT_MAX_ROUNDS
+from grandfront.play.rules import DEFAULT_MAX_ROUNDS
 from grandfront.play.saves import damaged_if_failing
-from grandfront.rules.dice import read_seed
-from grandfront.rules.names import listed
+from grandfront.engine.dice import read_seed
+from grandfront.support.names import listed
 
 
 def _resumed(args: Namespace) -> Game:

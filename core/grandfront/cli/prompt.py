@@ -8,12 +8,12 @@ from typing import Any, TextIO
 
 from grandfront import Decision, Event, Game, GrandfrontError, View
 from grandfront.cli.board import print_powers, print_reach, print_spaces
-from grandfront.cli.odds_text import describe
+from grandfront.cli.odds.text import describe
 from grandfront.cli.screen import Screen, is_attended
 from grandfront.cli.tables import print_table
 from grandfront.errors import SaveError
-from grandfront.play.actions import KEYWORDS
-from grandfront.rules.names import allowing_prefixes, army_text
+from grandfront.engine.actions import KEYWORDS
+from grandfront.support.names import allowing_prefixes, army_text
 
 COMMANDS = {
     "help": "this list",

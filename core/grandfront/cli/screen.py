@@ -8,7 +8,7 @@ from typing import TextIO
 from grandfront import Event, Game
 from grandfront.cli.narration import Narrator
 from grandfront.cli.terminal import unguarded
-from grandfront.play.secrecy import has_secrets
+from grandfront.engine.secrecy import has_secrets
 
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the last part clears what has scrolled away
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from grandfront.cli.tables import print_table
 from grandfront.rules.ruleset import Ruleset
-from grandfront.rules.step_keys import sort_of
-from grandfront.rules.steps import Condition, Step, Units
+from grandfront.rules.battle.toml.keys import sort_of
+from grandfront.rules.battle.steps import Condition, Step, Units
 
 
 def _combined(whole: Units | Condition, inside: str) -> str:

@@ -1,1 +1,1 @@
-"""Compiled kernels. They know no game, check their input once, and then run without the GIL."""
+"""Compiled data structures and algorithms. They know no game, unit type or rule."""

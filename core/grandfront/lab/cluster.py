@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from importlib import import_module, metadata
 
 from grandfront import GrandfrontError
-from grandfront.lab.referee import Match, Record
+from grandfront.lab.match import Match, Record
 from grandfront.lab.workers import Workers, play_for
-from grandfront.rules.names import brief
+from grandfront.support.names import brief
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60

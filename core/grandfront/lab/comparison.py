@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from typing import Any, Unpack
 
 from grandfront import GrandfrontError, Rules
-from grandfront.lab import offset
-from grandfront.lab.offset import Trial
+from grandfront.lab import balancing_bid as offset
+from grandfront.lab.balancing_bid import Trial
 from grandfront.lab.plans import BASELINE, CHANGED, bid_arm, seed_of, stored, with_bid
 from grandfront.lab.runs import MOST_GAMES, Run, Settings, read_rules, read_side
 from grandfront.lab.stats import Mean, PairedShares
 from grandfront.lab.tally import Tally
 from grandfront.play.saves import rules_from_json
-from grandfront.rules.names import listed, whole_number
-from grandfront.rules.odds.keywords import switch
+from grandfront.support.names import listed, whole_number
+from grandfront.odds.options import switch
 from grandfront.rules.world import Power, Side
 
 _OTHER_SEEDS, _BID_SEEDS = 1, 2

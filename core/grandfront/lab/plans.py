@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from grandfront import Rules
-from grandfront.kernels.dice import stream_key
-from grandfront.lab.referee import Match
+from grandfront.kernels.dice.generator import stream_key
+from grandfront.lab.match import Match
 from grandfront.play.saves import rules_json
-from grandfront.rules.names import Names
+from grandfront.support.names import Names
 
 SEED_BITS = 53  # what JSON readers in any language hold exactly
 ONLY_ARM, BASELINE, CHANGED = "game", "baseline", "changed"

@@ -7,14 +7,14 @@ from contextlib import suppress
 from typing import Any
 
 from grandfront import Game, GrandfrontError
-from grandfront.bots.makers import find_maker, is_library
-from grandfront.lab.journal import Journal, path_of
+from grandfront.bots.discovery import find_maker, is_library
+from grandfront.lab.results_file import Journal, path_of
 from grandfront.lab.plans import match_of
-from grandfront.lab.referee import Record, Referee
+from grandfront.lab.match import Record, Referee
 from grandfront.lab.runs import File
-from grandfront.rules.dice import MOST_SEED
-from grandfront.rules.files import read_text
-from grandfront.rules.names import Names, brief, whole_number
+from grandfront.engine.dice import MOST_SEED
+from grandfront.support.files import read_text
+from grandfront.support.names import Names, brief, whole_number
 
 
 def _read(run: Any, seed: int) -> tuple[Any, dict[str, Record]]:

@@ -8,10 +8,10 @@ from typing import Any
 
 from grandfront import Event, Game, GrandfrontError, IllegalAction
 from grandfront.bots import make_bot
-from grandfront.bots.makers import find_maker
-from grandfront.lab.patience import NoAnswer
-from grandfront.rules.names import Names
-from grandfront.rules.sources import blaming
+from grandfront.bots.discovery import find_maker
+from grandfront.lab.watchdog import NoAnswer
+from grandfront.support.names import Names
+from grandfront.rules.loading.discovery import blaming
 from grandfront.rules.world import Power, World
 
 DEFAULT_BOT = "general"

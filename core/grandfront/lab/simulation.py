@@ -6,7 +6,7 @@ from grandfront import Rules
 from grandfront.lab.plans import ONLY_ARM, seed_of
 from grandfront.lab.runs import MOST_GAMES, Run, Settings, read_rules
 from grandfront.lab.tally import Tally
-from grandfront.rules.names import whole_number
+from grandfront.support.names import whole_number
 
 
 def simulate(rules: Rules, games: int = 20, seed: int | None = None, **settings: Unpack[Settings]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from functools import cache
 from math import exp, lgamma, log, sqrt
 from typing import Any
 
-from grandfront.rules.odds.result import wilson_interval
+from grandfront.odds.result import wilson_interval
 
 ALPHA = 0.05
 Z = 1.959963984540054

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from grandfront import GrandfrontError, Rules
-from grandfront.rules.names import listed
+from grandfront.support.names import listed
 from grandfront.rules.world import Tech
 
 Only = Iterable[str] | str | None

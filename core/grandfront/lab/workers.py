@@ -11,7 +11,7 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from itertools import chain, islice
 
 from grandfront import GrandfrontError
-from grandfront.lab.referee import Match, Record, Referee, failed
+from grandfront.lab.match import Match, Record, Referee, failed
 
 GAMES_AHEAD = 8  # for each worker: enough that one long game does not leave the others idle
 MOST_DEATHS = 3

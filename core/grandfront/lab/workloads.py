@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from grandfront import Game, GrandfrontError, IllegalAction, Rules
 from grandfront.lab.plans import stored, without
-from grandfront.lab.referee import Match, Referee, position_with
-from grandfront.lab.uses import Watch
+from grandfront.lab.match import Match, Referee, position_with
+from grandfront.lab.usage import Watch
 from grandfront.play.saves import rules_from_json
-from grandfront.rules.odds.forces import HeldTechs
-from grandfront.rules.selection import Choice
+from grandfront.odds.armies import HeldTechs
+from grandfront.rules.loading.selection import Choice
 
 MOST_DEFAULTS = 100  # on the way to the decision that an order answers
 TYPES_IN_AN_ARMY = 4

@@ -1,1 +1,1 @@
-"""A game in progress: its state, decisions, events, views and saves. It knows no particular rule."""
+"""What a program holds: rules, games, decisions, views and saves."""

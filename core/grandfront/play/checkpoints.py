@@ -3,8 +3,8 @@
 from importlib import metadata
 from typing import Any, NamedTuple
 
-from grandfront.play.snapshot import snapshot
-from grandfront.play.state import State
+from grandfront.engine.snapshot import snapshot
+from grandfront.engine.state_old import State
 from grandfront.rules.ruleset import Ruleset
 
 _MOST_NAMED = 4

@@ -3,11 +3,11 @@
 from random import Random
 from typing import Any
 
-from grandfront.kernels.troops import once
-from grandfront.play.actions import Action, action
-from grandfront.play.answers import Answer
-from grandfront.play.orders import answer, read_action
-from grandfront.play.questions import Verb, verbs_of
+from grandfront.engine.units import once
+from grandfront.engine.actions import Action, action
+from grandfront.engine.answers import Answer
+from grandfront.engine.action_reader import answer, read_action
+from grandfront.engine.questions import Verb, verbs_of
 from grandfront.play.trials import Pending
 
 _ONLY_IF_ACCEPTED = Answer()

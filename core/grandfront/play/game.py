@@ -6,23 +6,23 @@ from typing import Any, NamedTuple, Unpack
 
 from grandfront.errors import GrandfrontError, IllegalAction, OutOfDice, SaveError
 from grandfront.play import saves
-from grandfront.play.actions import Action
+from grandfront.engine.actions import Action
 from grandfront.play.checkpoints import Checkpoint, difference, packages_of
 from grandfront.play.decision import Decision
-from grandfront.play.events import Event, plain
-from grandfront.play.odds import calls
-from grandfront.play.positions import MOST_ROUNDS
+from grandfront.engine.events_old import Event, plain
+from grandfront.odds import api as calls
+from grandfront.engine.set_up import MOST_ROUNDS
 from grandfront.play.progress import Progress
-from grandfront.play.reach import Queries, scout
-from grandfront.play.resuming import GO_ON, ask_to_go_on
-from grandfront.play.secrecy import advance, as_known, known_to
-from grandfront.play.snapshot import fingerprint, snapshot
-from grandfront.play.state import State
-from grandfront.play.supply import Supply, read_dice
+from grandfront.engine.reach import Queries, scout
+from grandfront.engine.resuming import GO_ON, ask_to_go_on
+from grandfront.engine.secrecy import advance, as_known, known_to
+from grandfront.engine.snapshot import fingerprint, snapshot
+from grandfront.engine.state_old import State
+from grandfront.engine.supply import Supply, read_dice
 from grandfront.play.view import View
-from grandfront.rules.names import whole_number
-from grandfront.rules.odds.keywords import Army, PlayKeywords
-from grandfront.rules.odds.result import Odds
+from grandfront.support.names import whole_number
+from grandfront.odds.options import Army, PlayKeywords
+from grandfront.odds.result import Odds
 
 
 class Origin(NamedTuple):

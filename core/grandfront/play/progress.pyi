@@ -2,14 +2,14 @@ from collections.abc import Mapping, Sequence
 from threading import RLock
 from typing import Any, final
 
-from grandfront.kernels.position import Undo
-from grandfront.play.actions import Action
+from grandfront.kernels.position.buffer import Undo
+from grandfront.engine.actions import Action
 from grandfront.play.checkpoints import Checkpoint
 from grandfront.play.decision import Decision
-from grandfront.play.events import Event
+from grandfront.engine.events_old import Event
 from grandfront.play.game import Origin
-from grandfront.play.questions import Question
-from grandfront.play.state import State
+from grandfront.engine.questions import Question
+from grandfront.engine.state_old import State
 from grandfront.play.view import View
 from grandfront.rules.world import Power
 

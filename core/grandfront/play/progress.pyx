@@ -4,18 +4,18 @@
 cimport cython
 from cpython.object cimport PyObject, PyTypeObject
 
-from grandfront.kernels.sets cimport Item
-from grandfront.kernels.situation cimport Situation, is_blank
-from grandfront.play.orders cimport answer
+from grandfront.engine.action_reader cimport answer
+from grandfront.engine.loop cimport settle
+from grandfront.engine.state cimport Situation, is_blank
+from grandfront.kernels.graph.space_set cimport Item
 from grandfront.play.trials cimport Pending, Trial
-from grandfront.play.turns cimport settle
 
 from threading import RLock
 
+from grandfront.engine.questions import Question
+from grandfront.engine.secrecy import advance, as_asked, known_to
+from grandfront.engine.state_old import SPARE_DICE, TRIAL_DICE
 from grandfront.play.decision import Decision
-from grandfront.play.questions import Question
-from grandfront.play.secrecy import advance, as_asked, known_to
-from grandfront.play.state import SPARE_DICE, TRIAL_DICE
 
 
 cdef extern from "Python.h":

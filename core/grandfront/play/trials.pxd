@@ -1,6 +1,6 @@
 cimport cython
 
-from grandfront.kernels.situation cimport Situation
+from grandfront.engine.state cimport Situation
 
 
 @cython.final

@@ -1,9 +1,9 @@
 from typing import Any, final
 
-from grandfront.play.actions import Action
-from grandfront.play.questions import Question
-from grandfront.play.state import State
-from grandfront.play.supply import Supply
+from grandfront.engine.actions import Action
+from grandfront.engine.questions import Question
+from grandfront.engine.state_old import State
+from grandfront.engine.supply import Supply
 
 @final
 class Trial:

@@ -5,11 +5,11 @@ cimport cython
 from cpython.dict cimport PyDict_Copy, PyDict_Next
 from cpython.object cimport PyObject
 
-from grandfront.kernels.sets cimport Item
-from grandfront.play.orders cimport answer
+from grandfront.engine.action_reader cimport answer
+from grandfront.kernels.graph.space_set cimport Item
 
+from grandfront.engine.actions import Action
 from grandfront.errors import IllegalAction
-from grandfront.play.actions import Action
 
 
 cdef enum:

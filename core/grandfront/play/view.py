@@ -4,19 +4,19 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 from grandfront.errors import RulesError
-from grandfront.kernels.troops import once
+from grandfront.engine.units import once
 from grandfront.play.decision import Decision
-from grandfront.play.events import Event, plain
-from grandfront.play.odds import calls
+from grandfront.engine.events_old import Event, plain
+from grandfront.odds import api as calls
 from grandfront.play.progress import show
-from grandfront.play.reach import Queries, scout
-from grandfront.play.snapshot import lists_json, slot_json, unit_json
-from grandfront.play.state import State, army_of
-from grandfront.rules.odds.forces import TechsByPower
-from grandfront.rules.odds.keywords import Army, PlayKeywords
-from grandfront.rules.odds.result import Odds
-from grandfront.rules.sources import blaming
-from grandfront.rules.spec import Advice
+from grandfront.engine.reach import Queries, scout
+from grandfront.engine.snapshot import lists_json, slot_json, unit_json
+from grandfront.engine.state_old import State, army_of
+from grandfront.odds.armies import TechsByPower
+from grandfront.odds.options import Army, PlayKeywords
+from grandfront.odds.result import Odds
+from grandfront.rules.loading.discovery import blaming
+from grandfront.rules.loading.hookspecs import Advice
 from grandfront.rules.world import Power
 
 # Slots that a view shows under a key of their own, or that only the game loop reads.

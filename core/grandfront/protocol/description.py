@@ -3,10 +3,10 @@
 from importlib import metadata
 from typing import Any
 
-from grandfront.play.events import plain
-from grandfront.play.loading import Rules
-from grandfront.play.secrecy import has_secrets
-from grandfront.rules.sources import catalogue, entry_points
+from grandfront.engine.events_old import plain
+from grandfront.play.rules import Rules
+from grandfront.engine.secrecy import has_secrets
+from grandfront.rules.loading.discovery import catalogue, entry_points
 from grandfront.rules.world import World
 
 PROTOCOL = 1

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from grandfront.errors import SaveError
-from grandfront.kernels.situation import filled_keys
-from grandfront.play.actions import Action
-from grandfront.play.events import Event, plain
+from grandfront.engine.state import filled_keys
+from grandfront.engine.actions import Action
+from grandfront.engine.events_old import Event, plain
 from grandfront.play.game import Game
-from grandfront.rules.names import whole_number
+from grandfront.support.names import whole_number
 
 
 class Record(NamedTuple):

@@ -6,13 +6,13 @@ from functools import lru_cache
 from typing import Any
 
 from grandfront.errors import GrandfrontError
-from grandfront.play.foundation import foundation
-from grandfront.play.loading import Rules
+from grandfront.engine.core_slots import foundation
+from grandfront.play.rules import Rules
 from grandfront.protocol.faults import Code, Fault
 from grandfront.protocol.table import Handle, Table
-from grandfront.rules.files import TomlText
-from grandfront.rules.names import brief, listed
-from grandfront.rules.odds.keywords import check_keywords
+from grandfront.support.files import TomlText
+from grandfront.support.names import brief, listed
+from grandfront.odds.options import check_keywords
 from grandfront.rules.ruleset import Ruleset, read_request
 
 MOST_GAMES = 1000

@@ -7,16 +7,16 @@ from grandfront.errors import GrandfrontError, IllegalAction
 from grandfront.lab.seats import DEFAULT_BOT, powers_named
 from grandfront.play import saves
 from grandfront.play.game import Game, resume
-from grandfront.play.loading import DEFAULT_MAX_ROUNDS, Rules
+from grandfront.play.rules import DEFAULT_MAX_ROUNDS, Rules
 from grandfront.protocol.description import installed_json, ruleset_json
 from grandfront.protocol.faults import refusal_json
 from grandfront.protocol.history import Record
 from grandfront.protocol.lobby import Lobby
 from grandfront.protocol.table import Handle, Table
-from grandfront.rules.files import TomlText
-from grandfront.rules.names import listed, whole_number
-from grandfront.rules.odds.keywords import KEYWORDS, PLAY_KEYWORDS, check_keywords
-from grandfront.rules.odds.result import document
+from grandfront.support.files import TomlText
+from grandfront.support.names import listed, whole_number
+from grandfront.odds.options import KEYWORDS, PLAY_KEYWORDS, check_keywords
+from grandfront.odds.result import document
 
 Json = dict[str, Any]
 Names = list[Any] | str

@@ -12,7 +12,7 @@ from grandfront.protocol.faults import Code, Fault, error_json
 from grandfront.protocol.lobby import Lobby
 from grandfront.protocol.methods import METHODS
 from grandfront.protocol.parameters import Parameters
-from grandfront.rules.names import Names, brief
+from grandfront.support.names import Names, brief
 
 _PARAMETERS = {name: Parameters(method) for name, method in METHODS.items()}
 _ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=str)

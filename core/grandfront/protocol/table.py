@@ -6,17 +6,17 @@ from typing import Any
 
 from grandfront.errors import GrandfrontError
 from grandfront.lab.seats import Seats
-from grandfront.play.actions import Action
+from grandfront.engine.actions import Action
 from grandfront.play.decision import Decision
-from grandfront.play.events import Event
+from grandfront.engine.events_old import Event
 from grandfront.play.game import Game
-from grandfront.play.loading import Rules
-from grandfront.play.secrecy import has_secrets
+from grandfront.play.rules import Rules
+from grandfront.engine.secrecy import has_secrets
 from grandfront.play.view import View
 from grandfront.protocol.faults import Code, Fault
 from grandfront.protocol.history import History, Record
-from grandfront.rules.names import brief
-from grandfront.rules.sources import find
+from grandfront.support.names import brief
+from grandfront.rules.loading.discovery import find
 
 # Actions that are taken in plain sight under any rules.
 _PUBLIC_VERBS = ("buy", "move", "raid", "fight", "lose", "stay", "retreat", "submerge", "land", "place", "done")

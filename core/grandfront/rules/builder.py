@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from grandfront.errors import RulesError
-from grandfront.rules.data import Author, GameData, Origin
-from grandfront.rules.names import Names
-from grandfront.rules.reference_checks import check_asked_rule
-from grandfront.rules.selection import Selection
+from grandfront.rules.data.game_data import Author, GameData, Origin
+from grandfront.support.names import Names
+from grandfront.rules.loading.reference_checks import check_asked_rule
+from grandfront.rules.loading.selection import Selection
 
 T = TypeVar("T")
 
@@ -175,7 +175,9 @@ class RulesBuilder:
             raise RulesError(f"{self._author.name}: the flag {name} must last one way, for the turn or the game")
 
     def _edit_battles(self, tables: Any, origin: Origin) -> None:
-        from grandfront.rules.step_edits import edit_battles  # few rulesets need it, and `odds` must start quickly
+        from grandfront.rules.battle.toml.edits import (
+            edit_battles,
+        )
 
         self._author = origin.author  # a game file is read after its base game's last rule
         edit_battles(self, tables, origin)

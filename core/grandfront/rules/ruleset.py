@@ -8,16 +8,16 @@ from typing import Any
 
 from grandfront.errors import GrandfrontError, RulesError
 from grandfront.rules.builder import Entry, RulesBuilder
-from grandfront.rules.compiler import Compiler
-from grandfront.rules.data import Author, Origin, has_new_board
-from grandfront.rules.game_file import GameFile, find_game
-from grandfront.rules.marks import MARKS
-from grandfront.rules.names import brief, fold
-from grandfront.rules.reference_checks import check_references
-from grandfront.rules.schema import check_keys
-from grandfront.rules.selection import Selection
-from grandfront.rules.shape import Shape
-from grandfront.rules.sources import Section, Source, blaming, new_manager, variant_source
+from grandfront.rules.battle.compiler import Compiler
+from grandfront.rules.data.game_data import Author, Origin, has_new_board
+from grandfront.rules.data.game_file import GameFile, find_game
+from grandfront.rules.data.provenance import MARKS
+from grandfront.support.names import brief, fold
+from grandfront.rules.loading.reference_checks import check_references
+from grandfront.rules.data.schema import check_keys
+from grandfront.rules.loading.selection import Selection
+from grandfront.rules.layout import Shape
+from grandfront.rules.loading.discovery import Section, Source, blaming, new_manager, variant_source
 from grandfront.rules.world import World
 
 
@@ -106,7 +106,7 @@ class Ruleset:
             builder._data.added_sides.clear()
         self.world = World(builder._data, [partial(_derive, entry) for entry in builder.derivations])
         if builder._edited_steps:
-            from grandfront.rules.step_checks import check_edits
+            from grandfront.rules.battle.toml.checks import check_edits
 
             check_edits(builder, self.world)
         self.opening, self.phases = list(builder.opening), list(builder.phases)
@@ -156,8 +156,8 @@ class Ruleset:
 
     def _recast(self, builder: RulesBuilder, file: GameFile) -> None:
         # An installed game starts without these.
-        from grandfront.rules.outlines import read_outlines
-        from grandfront.rules.recasting import recast
+        from grandfront.rules.data.map_outlines import read_outlines
+        from grandfront.rules.data.recasting import recast
 
         recast(builder._data, file, [choice for choice in self.selection.choices if choice.source is file.base])
         if file.outlines is not None:

@@ -5,13 +5,13 @@ from types import MappingProxyType
 from typing import Any, TypeVar
 
 from grandfront.errors import GrandfrontError
-from grandfront.kernels.graph import Distances, Graph
-from grandfront.kernels.sets import Item, SpaceSet
-from grandfront.rules.data import GameData
-from grandfront.rules.fields import resolved
-from grandfront.rules.names import Names
-from grandfront.rules.stats import Stats as Stats
-from grandfront.rules.stats import StatsMaker
+from grandfront.kernels.graph.search import Distances, Graph
+from grandfront.kernels.graph.space_set import Item, SpaceSet
+from grandfront.rules.data.game_data import GameData
+from grandfront.rules.data.custom_fields import resolved
+from grandfront.support.names import Names
+from grandfront.rules.stats_maker import Stats as Stats
+from grandfront.rules.stats_maker import StatsMaker
 
 ItemType = TypeVar("ItemType", bound=Item)
 FAR = 1 << 20

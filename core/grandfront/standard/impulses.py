@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from grandfront.plugin import Phase, State
-from grandfront.standard import carriers
+from grandfront.standard.air import carriers
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from math import sqrt
 from typing import Any
 
 from grandfront import Rules
-from grandfront.rules.odds.forces import HeldTechs
+from grandfront.odds.armies import HeldTechs
 
 OUTCOMES = ("attacker_wins", "defender_wins", "draw", "stalemate")
 SIGMAS = 4.5  # a true result strays this far about once in 150,000 comparisons

@@ -14,8 +14,8 @@ import pytest
 
 from grandfront import IllegalAction, Rules
 from grandfront.errors import IdleKeyword
-from grandfront.play.foundation import foundation
-from grandfront.rules.files import TomlText
+from grandfront.engine.core_slots import foundation
+from grandfront.support.files import TomlText
 from grandfront.rules.ruleset import Ruleset
 
 _FIXTURE = "grandfront_rule_off"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from grandfront import Decision, Event, IllegalAction, Rules, View
-from grandfront.rules.names import army_text
+from grandfront.support.names import army_text
 
 MOST_DEFAULTS = 2000
 

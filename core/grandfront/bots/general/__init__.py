@@ -4,16 +4,16 @@ from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Any
 
-from grandfront.bots.general import battles, production, raids
-from grandfront.bots.general.agenda import Agenda, Attempt, offers_more
-from grandfront.bots.general.briefing import waiting
-from grandfront.bots.general.orders import attack_orders, march_orders
-from grandfront.bots.general.plan import Plan
-from grandfront.bots.general.planning import Planner, check_great_battles
-from grandfront.bots.general.windfalls import KNOWN, Windfalls
+from grandfront.bots.general import battle_decisions as battles, production, raids
+from grandfront.bots.general.action_queue import Agenda, Attempt, offers_more
+from grandfront.bots.general.build_model import waiting
+from grandfront.bots.general.search.to_actions import attack_orders, march_orders
+from grandfront.bots.general.search.plan import Plan
+from grandfront.bots.general.search.planner import Planner, check_great_battles
+from grandfront.bots.general.unknown_actions import KNOWN, Windfalls
 from grandfront.play.decision import Decision
 from grandfront.play.view import View
-from grandfront.standard.factories import Factories
+from grandfront.standard.economy.factories import Factories
 
 MOST_EXTRAS = 200  # advice and windfalls in one phase, which must end even if they do not
 DONE = Attempt({"do": "done"})  # where it is allowed, it spares working out the default

@@ -1,6 +1,6 @@
 cimport cython
 
-from grandfront.kernels.graph cimport Graph
+from grandfront.kernels.graph.search cimport Graph
 
 
 cdef enum:

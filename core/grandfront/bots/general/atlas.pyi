@@ -1,7 +1,7 @@
 from typing import final
 
-from grandfront.kernels.graph import Graph
-from grandfront.kernels.sets import SpaceSet
+from grandfront.kernels.graph.search import Graph
+from grandfront.kernels.graph.space_set import SpaceSet
 
 @final
 class Atlas:

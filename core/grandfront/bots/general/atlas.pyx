@@ -3,8 +3,8 @@
 cimport cython
 from libc.string cimport memset
 
-from grandfront.kernels.graph cimport Adjacency
-from grandfront.kernels.sets cimport SpaceSet
+from grandfront.kernels.graph.search cimport Adjacency
+from grandfront.kernels.graph.space_set cimport SpaceSet
 
 
 cdef bytes packed(SpaceSet passable, SpaceSet airspace):

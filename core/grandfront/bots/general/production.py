@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import Any, NamedTuple
 
-from grandfront.bots.general.agenda import Attempt
-from grandfront.bots.general.briefing import brief, waiting
-from grandfront.bots.general.orders import army, boarders, placing_orders, postings
-from grandfront.bots.general.plan import Plan
-from grandfront.bots.general.search import Search
-from grandfront.bots.general.shopping import Shopping
+from grandfront.bots.general.action_queue import Attempt
+from grandfront.bots.general.build_model import brief, waiting
+from grandfront.bots.general.search.to_actions import army, boarders, placing_orders, postings
+from grandfront.bots.general.search.plan import Plan
+from grandfront.bots.general.search.local_search import Search
+from grandfront.bots.general.purchase import Shopping
 from grandfront.plugin import Number, OneOf, Power, Space, State, UnitType, View
-from grandfront.rules.names import MOST_UNITS
-from grandfront.standard.factories import Factories, Line, building_sites
-from grandfront.standard.purchase import for_sale, most_allowed
+from grandfront.support.names import MOST_UNITS
+from grandfront.standard.economy.factories import Factories, Line, building_sites
+from grandfront.standard.economy.purchase import for_sale, most_allowed
 
 UNIT_PRICE = 4.5  # money that a place in a factory can put to good use
 SAFE_SITE = 0.9  # enemy troops within two turns, for each of ours there

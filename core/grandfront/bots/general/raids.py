@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from grandfront.bots.general.agenda import Attempt
-from grandfront.bots.general.briefing import raids_in_range
+from grandfront.bots.general.action_queue import Attempt
+from grandfront.bots.general.build_model import raids_in_range
 from grandfront.errors import GrandfrontError
-from grandfront.play.odds import calls
-from grandfront.play.positions import starting_state
+from grandfront.odds import api as calls
+from grandfront.engine.set_up import starting_state
 from grandfront.plugin import Space, State, Unit, army_of
-from grandfront.rules.odds.forces import TechsByPower
-from grandfront.standard.terrain import Terrain
+from grandfront.odds.armies import TechsByPower
+from grandfront.standard.movement.terrain_old import Terrain
 
 WORTH_THE_FUEL = 0.25  # the gain for which a bomber with nothing else to do is sent
 BETTER_THAN_BATTLE = 3

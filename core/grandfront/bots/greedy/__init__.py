@@ -7,7 +7,7 @@ from typing import Any
 
 from grandfront.bots.greedy import advance, attack, production
 from grandfront.bots.greedy.outlook import Outlook
-from grandfront.play.actions import Action
+from grandfront.engine.actions import Action
 from grandfront.play.view import View
 
 # A planner is resumed after each of its actions, and reads the newest position from the outlook.

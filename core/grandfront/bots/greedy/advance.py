@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from grandfront.bots.greedy.outlook import Outlook, order
-from grandfront.kernels.graph import Distances
-from grandfront.play.actions import Action, action
+from grandfront.kernels.graph.search import Distances
+from grandfront.engine.actions import Action, action
 from grandfront.plugin import Space, Unit
 from grandfront.rules.world import FAR
-from grandfront.standard.destinations import destinations
-from grandfront.standard.terrain import steps_left
-from grandfront.standard.transports import may_board, may_offload, room_in
+from grandfront.standard.movement.destinations import destinations
+from grandfront.standard.movement.terrain_old import steps_left
+from grandfront.standard.movement.transports import may_board, may_offload, room_in
 
 
 def _distance(distances: Distances, space: Space) -> int:

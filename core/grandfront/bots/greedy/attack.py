@@ -5,11 +5,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from grandfront.bots.greedy.outlook import Outlook, order
-from grandfront.play.actions import Action, action
+from grandfront.engine.actions import Action, action
 from grandfront.plugin import Space, SpaceSet, Unit
-from grandfront.standard.destinations import destinations
-from grandfront.standard.terrain import steps_left, within
-from grandfront.standard.transports import may_board
+from grandfront.standard.movement.destinations import destinations
+from grandfront.standard.movement.terrain_old import steps_left, within
+from grandfront.standard.movement.transports import may_board
 
 WORTH_TRYING, WORTH_TRYING_FOR_A_CITY, COMFORTABLE, HOPELESS = 0.72, 0.6, 0.92, 0.25
 RAID_WORTH = 6  # a smaller factory does not repay the risk to the bomber

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from random import Random
 
-from grandfront.kernels.graph import Distances
-from grandfront.play.actions import Action, action
-from grandfront.play.state import army_of
+from grandfront.kernels.graph.search import Distances
+from grandfront.engine.actions import Action, action
+from grandfront.engine.state_old import army_of
 from grandfront.plugin import Space, SpaceSet, Unit, View
-from grandfront.rules.odds.result import Odds
-from grandfront.standard.terrain import Terrain, within
+from grandfront.odds.result import Odds
+from grandfront.standard.movement.terrain_old import Terrain, within
 
 TRIALS = 200
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from grandfront.bots.greedy.outlook import Outlook
-from grandfront.play.actions import Action, action
+from grandfront.engine.actions import Action, action
 from grandfront.plugin import Space, UnitType
 from grandfront.rules.world import FAR, Stats
-from grandfront.standard.factories import Factories, bought, building_sites
-from grandfront.standard.purchase import for_sale, most_allowed
+from grandfront.standard.economy.factories import Factories, bought, building_sites
+from grandfront.standard.economy.purchase import for_sale, most_allowed
 
 TROOPS_PER_TRANSPORT = 3
 MOST_TRANSPORTS = 6

@@ -6,9 +6,11 @@ from typing import Any
 
 from grandfront.games.edition_1942 import battles, bombing, production
 from grandfront.plugin import DataFault, Option, Plugin, Power, Rule, RulesBuilder, State, hookimpl
-from grandfront.rules.names import fold
-from grandfront.standard import assaults, common, overbuying
-from grandfront.standard.terrain import Barrier
+from grandfront.support.names import fold
+from grandfront.standard.combat import amphibious as assaults
+from grandfront.standard import catalogue as common
+from grandfront.standard.economy import refunds as overbuying
+from grandfront.standard.movement.terrain_old import Barrier
 
 GRANDFRONT_API = 1
 

@@ -14,9 +14,9 @@ from grandfront.plugin import (
     own,
     rounds,
 )
-from grandfront.standard import common
-from grandfront.standard.common import AIRCRAFT, DETECTED
-from grandfront.standard.fronts import Front
+from grandfront.standard import catalogue as common
+from grandfront.standard.catalogue import AIRCRAFT, DETECTED
+from grandfront.standard.combat.pending_battles import Front
 
 _TRANSPORTS = Units(having="holds")
 

@@ -5,7 +5,9 @@ from importlib.resources import files
 
 from grandfront.games.revised import battles, research, rockets
 from grandfront.plugin import Option, Plugin, Rule, RulesBuilder, hookimpl
-from grandfront.standard import assaults, boarding, common
+from grandfront.standard.combat import amphibious as assaults
+from grandfront.standard.air import new_carriers as boarding
+from grandfront.standard import catalogue as common
 
 GRANDFRONT_API = 1
 

@@ -18,9 +18,9 @@ from grandfront.plugin import (
     own,
     rounds,
 )
-from grandfront.standard import common
-from grandfront.standard.assaults import landing_party, stay_aboard
-from grandfront.standard.common import AIRCRAFT, DETECTED, ENOUGH_DICE
+from grandfront.standard import catalogue as common
+from grandfront.standard.combat.amphibious import landing_party, stay_aboard
+from grandfront.standard.catalogue import AIRCRAFT, DETECTED, ENOUGH_DICE
 
 # However many guns there are, each aircraft faces one die.
 _AA_FIRE = Volley(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from grandfront.plugin import Answer, Number, OneOf, Order, Power, RulesBuilder, State, Verb
 from grandfront.rules.world import Tech
-from grandfront.standard.factories import bought
+from grandfront.standard.economy.factories import bought
 
 MOST_DICE = 1000
 

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 
-from grandfront.lab.referee import Record
+from grandfront.lab.match import Record
 from grandfront.lab.reports.summary import Result, arms_of, basis
 
 Rows = Iterator[Sequence[object]]

@@ -1,0 +1,175 @@
+# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+"""Turns a view of the game into the general's theatre."""
+
+from functools import lru_cache
+from itertools import takewhile
+
+cimport cython
+
+from grandfront.bots.general.atlas cimport FAR, Atlas
+from grandfront.bots.general.evaluation.territory_values cimport main_objective, prizes
+from grandfront.engine.state cimport Situation
+from grandfront.engine.units cimport steps_left
+from grandfront.kernels.graph.search cimport Distances
+from grandfront.kernels.graph.space_set cimport index_in
+from grandfront.kernels.position.buffer cimport SPACE, Unit
+from grandfront.kernels.position.slots cimport item_in, number_in
+from grandfront.kernels.position.unit_rows cimport flag_bit, traits_for
+from grandfront.rules.unit_stats cimport AIR, LAND, Traits
+from grandfront.standard.movement.terrain cimport Ground
+
+from grandfront.bots.general.evaluation.unit_values import rosters
+from grandfront.bots.general.evaluation.weights import weights_in
+from grandfront.bots.general.model import RELATIONS, Temperament, Theatre
+from grandfront.engine.units import STOPPED
+from grandfront.standard.movement.terrain_old import Terrain
+
+
+@lru_cache(maxsize=64)
+def temperament_in(round_):
+    return Temperament(weights_in(round_))
+
+
+def relations_of(terrain):
+    """How each power stands to this one; the powers of the other sides; and the enemies that move after its partner."""
+    world = terrain.world
+    turn = world.turn_order.index(terrain.state.power) + 1
+    later, coming = world.turn_order[turn:], (*world.turn_order[turn:], *world.turn_order[:turn - 1])
+    names = dict.fromkeys(world.powers, "neutral") | dict.fromkeys(terrain.friends, "friend")
+    names |= {power: "next enemy" if power in later else "enemy" for power in terrain.enemies}
+    late = ()
+    for partner in [power for power in coming if power in terrain.friends][:1]:
+        following = takewhile(lambda power: power not in terrain.enemies, coming[coming.index(partner):])
+        names |= {power: "second partner" for power in following if power in terrain.friends} | {partner: "partner"}
+        late = tuple([power for power in coming[coming.index(partner):] if power in terrain.enemies])
+    rivals = tuple([power for power in world.powers if not power.side.neutral and power.side is not terrain.power.side])
+    return list(map(RELATIONS.index, names.values())), rivals, late
+
+
+@cython.final
+cdef class Profiles:
+    """Where each type may step, go on from and stop: in the combat move if that is to come, and in the other."""
+
+    cdef Ground terrain
+    cdef bint combat, bespoke
+    cdef dict shared
+
+    def __cinit__(self, Ground terrain, bint combat):
+        self.terrain, self.combat, self.shared = terrain, combat, {}
+        self.bespoke = bool(terrain.bans or terrain.state.handlers("transit"))
+
+    cdef tuple profile(self, Traits stats, bint combat, ends):
+        cdef tuple ways = self.terrain.ways(stats, combat)
+        return ways[0], ways[1], self.terrain.allowed(ends, stats, combat, None) if self.bespoke else ends
+
+    def __call__(self, Py_ssize_t index):
+        cdef Ground terrain = self.terrain
+        cdef Traits stats = traits_for(terrain.state, terrain.power, terrain.state.layout.types[index])
+        cdef int gait = 16 * stats.domain + 8 * stats.blitz + 4 * stats.passes + 2 * stats.lurks + stats.carrier_based
+        key = stats if self.bespoke else <object> gait
+        found = self.shared.get(key)
+        if found is None:
+            if stats.domain == LAND:
+                ends = terrain.friendly | terrain.open_to(stats)
+            elif stats.domain == AIR:
+                ends = terrain.airfields | terrain.world.sea if stats.carrier_based else terrain.airfields
+            else:
+                ends = terrain.world.sea if stats.lurks else terrain.world.sea - terrain.blocked
+            free = self.profile(stats, False, ends)
+            found = self.shared[key] = self.profile(stats, True, terrain.passable) if self.combat else free, free
+        return found
+
+
+cdef open_land(Ground terrain):
+    """Where its ordinary troops may march: an ally's land may be closed to them."""
+    state = terrain.state
+    troops = state.units_of(terrain.power, having="attack", domain="land") if terrain.bans else ()
+    if not troops:
+        return terrain.land
+    allied = terrain.friendly - state.territories(terrain.power)
+    return terrain.land - (allied - terrain.profile(troops[0].stats, False).enter - terrain.infiltrated)
+
+
+cdef tuple line_row(Situation state, memo, line):
+    site, room, kinds, _ = line
+    key = "general's lines", kinds
+    builds = memo.get(key)
+    if builds is None:
+        builds = memo[key] = bytes([kind in kinds for kind in state.layout.types])
+    return site.index, room, builds
+
+
+cdef atlas_for(Ground terrain, memo):
+    """What is passable seldom changes, but may differ between powers."""
+    key = "general's atlas", terrain.power
+    atlas = memo.get(key)
+    if atlas is None or not atlas.fits(terrain.world.graph, terrain.passable, terrain.airspace):
+        atlas = memo[key] = Atlas(terrain.world.graph, terrain.passable, terrain.airspace)
+    return atlas
+
+
+cdef crow_for(world, memo):
+    atlas = memo.get("general's open atlas")
+    return atlas or memo.setdefault("general's open atlas", Atlas(world.graph, world.set_of(world.spaces)))
+
+
+def brief(Situation state, power, lines, *, bint combat=False, bint moving=True):
+    cdef Ground terrain = Terrain(state, power)
+    world, memo = state.world, state.rules.memo
+    key = "general's relations", item_in(state, "turn", None), power, terrain.friends, terrain.enemies
+    relations, rivals, late = memo.get(key) or memo.setdefault(key, relations_of(terrain))
+    sets = (
+        world.sea,
+        terrain.friendly,
+        terrain.hostile,
+        terrain.territories("owner", rivals) - terrain.friendly - terrain.hostile,
+        terrain.airfields,
+        terrain.blocked,
+        terrain.hostile | (terrain.defended & world.sea) if combat else world.nowhere,
+        open_land(terrain),
+        terrain.territories("owner", late),
+    )
+    theatre = Theatre(
+        atlas_for(terrain, memo),
+        crow_for(world, memo),
+        temperament_in(number_in(state, "round", None)),
+        rosters(state),
+        relations,
+        power.index,
+        main_objective(terrain),
+        combat,
+        sets,
+        state.raw("value"),
+        terrain.closed_borders,
+    )
+    theatre.appraise(prizes(terrain))
+    theatre.open_lines([line_row(state, memo, line) for line in lines])
+    pinned = {(<Unit?> unit).id for unit in state.gathered("stationed", (power,))}
+    profiles = Profiles(terrain, combat) if moving else None
+    theatre.muster(state, state.layout.mask(*STOPPED), flag_bit(state, "submerged"), profiles, pinned)
+    return theatre
+
+
+def waiting(Situation state):
+    """By type, the units that are bought and not yet placed."""
+    return [count for count in state.cells("bought")[:len(state.layout.types)]]
+
+
+def raids_in_range(Ground terrain, targets, list bombers):
+    """For each target, the richest first, the bombers that could raid it and get to an airfield, if any could."""
+    cdef Situation state = terrain.state
+    cdef Atlas atlas = atlas_for(terrain, state.rules.memo)
+    cdef Distances homeward = <Distances?> terrain.homeward
+    cdef const unsigned char *out
+    cdef int index, home
+    cdef list rows = []
+    for target in targets:
+        index = index_in(state.layout.spaces, target)
+        out, home = atlas.flights(index), homeward.steps[index]
+        near = [
+            unit for unit in bombers
+            if home >= 0 and out[(<Unit?> unit).cells()[<int> SPACE] - 1] <= min(FAR - 1, steps_left(unit, True) - home)
+        ]
+        if near:
+            rows.append((-number_in(state, "value", target), index, target, near))
+    return [row[2:] for row in sorted(rows)]

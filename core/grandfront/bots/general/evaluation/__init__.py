@@ -1,0 +1,1 @@
+"""What units, territories and battles are worth."""

@@ -1,0 +1,92 @@
+# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+"""What cities and capitals are worth, as the game stands."""
+
+from grandfront.engine.state cimport Situation
+from grandfront.kernels.graph.space_set cimport Item
+from grandfront.kernels.position.slots cimport item_in, number_in
+from grandfront.kernels.position.unit_rows cimport is_in
+
+from grandfront.bots.general.evaluation.weights import WEIGHTS
+from grandfront.rules.world import FAR
+
+
+cdef tuple victory_terms(Situation state):
+    """The cities, and how many each side needs if it can win by them."""
+    rules, world = state.rules, state.world
+    if "victory terms" not in rules.memo:
+        agreed = rules.selection.options.get(f"{rules.base}:victory_cities")
+        sides = world.contenders if rules.uses("victory-cities") else ()
+        needed = {side: agreed or side.cities_to_win for side in sides if agreed or side.cities_to_win}
+        rules.memo["victory terms"] = [space for space in world.spaces if space.city], needed
+    return rules.memo["victory terms"]
+
+
+cdef double growth(Situation state) except? -1:
+    """Armies grow from round to round. If what they fight for did not, nobody would risk one."""
+    return 1 + <double> WEIGHTS["impatience"] * (number_in(state, "round", None) - 1)
+
+
+cdef tuple city_worth(long short_by, double times):
+    """A city is worth more the nearer that it would bring a side to winning."""
+    cdef double decisive = WEIGHTS["victory"] if short_by <= 1 else WEIGHTS["near_victory"] if short_by == 2 else 0
+    cdef double needed = max(1, short_by)
+    return (<double> WEIGHTS["city"] + <double> WEIGHTS["city_at_stake"] / (needed * needed)) * times, decisive * times
+
+
+cdef list city_prizes(Ground terrain):
+    cdef list cities, holders = [], found = []
+    cdef dict needed
+    cities, needed = victory_terms(terrain.state)
+    for city in cities:
+        owner = item_in(terrain.state, "owner", city)
+        holders.append(None if owner is None else owner.side)
+    side = terrain.power.side
+    cdef long ours = needed.get(side, FAR) - holders.count(side), theirs = FAR
+    for other, count in needed.items():
+        if other is not side:
+            theirs = min(theirs, <long> count - holders.count(other))
+    to_take = city_worth(min(ours, theirs + 1), growth(terrain.state))
+    to_keep = city_worth(min(theirs, ours + 1), growth(terrain.state))
+    for at in range(len(cities)):
+        prize, decisive = to_keep if holders[at] is side else to_take
+        found.append(((<Item?> cities[at]).index, prize, 0, decisive))
+    return found
+
+
+cdef list prizes(Ground terrain):
+    """Rows of the index of a space, and its prize, spoils and decisive worth."""
+    cdef Situation state = terrain.state
+    cdef list found = city_prizes(terrain)
+    cdef double half = <double> WEIGHTS["capital"] / 2 * growth(state), spoils
+    for power in state.layout.powers:
+        capital, spoils = power.capital, 0
+        if capital is None:
+            continue
+        if item_in(state, "owner", capital) is power:
+            spoils = half if power in terrain.friends else half + <double> state.cash(power)
+        found.append(((<Item?> capital).index, half, spoils, 0))
+    return found
+
+
+def rough_prize(Situation state, space):
+    """For choices within a battle."""
+    cdef bint capital = space in [power.capital for power in state.layout.powers]
+    cdef double prize = 4 * <double> WEIGHTS["city"] * bool(space.city) + <double> WEIGHTS["capital"] * capital
+    return 2.0 * number_in(state, "value", space) + prize * growth(state)
+
+
+cdef list capitals_by_nearness(world, side):
+    ours = [world.distances(p.capital, world.passable) for p in world.powers if p.side is side and p.capital]
+    theirs = [p.capital for p in world.powers if p.side is not side and not p.side.neutral and p.capital]
+    return sorted(theirs, key={capital: sum([steps.get(capital) or 0 for steps in ours]) for capital in theirs}.get)
+
+
+cdef int main_objective(Ground terrain) except -2:
+    """The capital of another side that is nearest to all of ours, or -1. Allies agree on it, so they concentrate."""
+    memo, key = terrain.state.rules.memo, ("capitals by nearness", terrain.power.side)
+    if key not in memo:
+        memo[key] = capitals_by_nearness(terrain.world, terrain.power.side)
+    for capital in memo[key]:
+        if not is_in(capital, terrain.friendly):
+            return capital.index
+    return -1

@@ -1,0 +1,119 @@
+"""Rates each unit type by what it does in one round of the ruleset's own battles, so that no rule need be known."""
+
+from typing import Any
+
+from grandfront.bots.general.evaluation.lanchester import FORCE_FIELDS, Roster
+from grandfront.errors import GrandfrontError
+from grandfront.rules.unit_stats import DOMAINS
+from grandfront.odds import api as calls
+from grandfront.plugin import Convert, State, UnitType, Volley
+from grandfront.odds.armies import TechsByPower
+from grandfront.rules.ruleset import Ruleset
+from grandfront.rules.battle.steps import Retreat, selectors
+from grandfront.rules.world import Stats, Table
+
+TERRAINS = ("land", "sea")
+FIRERS, TARGETS = 8, 48
+GRAIN = 1024  # sums of such fractions are exact, so a move that is taken back leaves no trace
+
+
+def _worth(stats: Stats) -> int:
+    """Its price in money, or if it has none, in other resources."""
+    return stats.cost or sum(stats.price.values())
+
+
+class Proving:
+    """The ground on which units are tried out."""
+
+    def __init__(self, rules: Ruleset) -> None:
+        world = rules.world
+        steps = {kind: [entry.item for entry in rules.battles._battles.get(kind, ())] for kind in TERRAINS}
+        every = [step for kind in TERRAINS for step in steps[kind]]
+        named = [units for step in every for units in selectors(step)]
+        self.techs, self.powers = {units._tech for units in named}, {units._power for units in named}
+        self.successors = [world.unit_type(step.into) for step in every if isinstance(step, Convert)]
+        self.aimed = any(isinstance(step, Volley) and step.chosen_by == "firer" for step in every)
+        self.targets = [self._target(world.table(None), terrain) for terrain in TERRAINS]
+        self.rated: dict[tuple[Any, ...], dict[str, Any]] = {}
+
+    @staticmethod
+    def _target(table: Table, terrain: str) -> Stats | None:
+        """The cheapest ordinary unit."""
+        able = (s for s in table if s.domain == terrain and s.cost and s.attack and s.combat_move and not s.torpedoes)
+        return min(able, key=lambda stats: stats.cost, default=None)
+
+    def punch(self, state: State, table: Table, stats: Stats, at_sea: bool, attacking: bool) -> float:
+        target = self.targets[at_sea]
+        if not stats.casualty or stats.domain not in ("air", TERRAINS[at_sea]) or (attacking and not stats.combat_move):
+            return 0
+        if target is None:
+            return (stats.attack if attacking else stats.defence) / state.world.die
+        armies = {stats.name: FIRERS}, {target.name: TARGETS}
+        side, techs = ("attacker", "attack_tech") if attacking else ("defender", "defend_tech")
+        assert table.power is not None
+        keywords: dict[str, Any] = {side: table.power.name, techs: TechsByPower([(table.power, table.techs)])}
+        if any(isinstance(step, Retreat) for step in state.rules.battles.steps(TERRAINS[at_sea])):
+            keywords["retreat_after"] = 1
+        try:
+            odds = calls.odds(state, *(armies if attacking else armies[::-1]), keywords | {"seed": 0})
+        except GrandfrontError:
+            return 0
+        left = (odds.defender_left if attacking else odds.attacker_left).get(target.name, 0)
+        return max(0, TARGETS - left) * target.hit_points / FIRERS
+
+    def force(self, state: State, table: Table, stats: Stats, at_sea: bool, attacking: bool) -> dict[str, float]:
+        punch, die = self.punch(state, table, stats, at_sea, attacking), state.world.die
+        force = dict.fromkeys(FORCE_FIELDS, 0.0)
+        if stats.casualty and (punch or stats.domain != "sea" or stats.blocks) and stats.domain != "fixed":
+            hp = stats.hit_points
+            force |= {"hp": hp, "punch": punch, "squares": punch * punch / hp, "cost": _worth(stats)}
+            force["free"] = 0 if self.aimed or stats.domain == "air" else hp - 1
+            if stats.domain == "air":
+                force |= {"air_hp": hp, "air_punch": punch, "air_cost": _worth(stats)}
+        elif stats.domain != "fixed":
+            force["burden"] = _worth(stats)
+        if at_sea:
+            force |= {"torpedoes": punch * stats.torpedoes, "watchers": stats.detects}
+            force["stealth"] = force["hp"] * getattr(stats, "evades_air", False)
+            force["decks"] = stats.berths - (stats.domain == "air")
+        elif attacking:
+            force |= {"supports": stats.supports / die, "supported": stats.supported / die}
+        elif stats.domain == "land":
+            force |= {"flak": stats.anti_air / die, "watchers": stats.anti_air > 0}
+        return {key: round(value * GRAIN) / GRAIN for key, value in force.items()}
+
+    def rate(self, state: State, table: Table, kind: UnitType) -> dict[str, Any]:
+        stats = table[kind.index]
+        # The key holds all that the rating depends on, or games would differ with those played before them.
+        key = (
+            stats,
+            table.power if table.power and table.power.name in self.powers else None,
+            frozenset(tech for tech in table.techs if tech.name in self.techs),
+            *(table[other.index] for other in (*self.successors, kind.reduces_to) if other),
+        )
+        if key not in self.rated:
+            self.rated[key] = {
+                "domain": DOMAINS.index(stats.domain),
+                "cost": _worth(stats),
+                "combat_steps": (stats.move + stats.combat_extra) * stats.combat_move,
+                "free_steps": stats.move + stats.noncombat_extra,
+                "bulk": stats.bulk * (stats.domain == "land"),
+                **{name: getattr(stats, name) for name in ("holds", "berths", "blitz", "carrier_based", "produces")},
+                "attack": [self.force(state, table, stats, at_sea, True) for at_sea in (False, True)],
+                "defence": [self.force(state, table, stats, at_sea, False) for at_sea in (False, True)],
+            }
+        return self.rated[key]
+
+
+def rosters(state: State) -> list[Roster]:
+    """For each power, with the techs that it is known to hold."""
+    memo, key = state.rules.memo, ("rosters", state.tables)
+    if key not in memo:
+        if "proving ground" not in memo:
+            memo["proving ground"] = Proving(state.rules)
+        for table in state.tables:
+            if ("roster", table) not in memo:
+                kinds = [memo["proving ground"].rate(state, table, kind) for kind in state.world.unit_types]
+                memo["roster", table] = Roster(kinds)
+        memo[key] = [memo["roster", table] for table in state.tables]
+    return memo[key]

@@ -1,0 +1,124 @@
+cimport cython
+from libc.stdint cimport uint64_t
+
+from grandfront.bots.general.arena cimport Store
+from grandfront.bots.general.atlas cimport Atlas
+from grandfront.bots.general.evaluation.lanchester cimport Force, Kind
+from grandfront.kernels.graph.search cimport Adjacency
+
+
+cdef struct Weights:
+    float holding, factory, caution, fear, second_wave, vigilance, exposure
+    float march, flight, sail, idle_ship, remoteness, focus, boarding, voyage, afloat, desertion, mopping_up, relief
+    float defence_share, air_premium, speed_premium, fleet_risk, repaid, thrift
+
+# What a space is to the mover.
+cdef enum:
+    IS_SEA = 1
+    IS_FRIENDLY = 2
+    IS_ENEMY = 4     # land that is held by a power at war with it, or by nobody
+    IS_RIVAL = 8     # land of another side that is still at peace
+    IS_AIRFIELD = 16
+    IS_BLOCKED = 32
+    IS_TARGET = 64   # to go there is to attack
+    IS_OPEN = 128    # troops may march through it, now or once it is taken
+    IS_LATE = 256    # its holder moves only after the mover's partner
+
+# What an order may do with a space.
+cdef enum:
+    MAY_ATTACK = 1
+    MAY_MOVE = 2
+
+cdef struct Region:
+    bint has_factory
+    float value
+    float prize     # what holding it is worth, besides its income
+    float spoils    # what a capture brings at once, besides its income
+    float decisive  # the further worth of holding it at the end of this round
+    float edge      # by how much true odds favour the attacker over the estimate
+    Force foe, ally
+    Force sortie    # the enemy there, as it would attack; in a friendly territory, the partner
+
+# Like enemy units in one space.
+cdef struct Stack:
+    const Kind *kind
+    int power, space, count, next
+    bint aboard
+
+# A unit of the mover, or an ally's that rides on its ships.
+cdef struct Piece:
+    const Kind *kind
+    uint64_t token  # a hash of all that its share in a battle depends on
+    int id, type, origin, steps, ship  # a unit that is yet to be placed has no origin; ship is its index, or -1
+    bint own, may_board
+    int next_boarder  # in the same territory, or -1
+    int room, landers  # of a ship: what its first cargo leaves of its hold, and how many of those may go ashore
+    const unsigned char *orders  # by space: MAY_ATTACK, MAY_MOVE
+    const unsigned char *legs    # by space: the steps to it, for a ship
+    const int *goals             # every space that has an order, ended by -1
+
+# Where like units may go from one space. The fields are those of a Piece.
+cdef struct Range:
+    Range *next  # from the same space
+    void *profiles
+    int combat_steps, free_steps
+    unsigned char *orders
+    unsigned char *legs
+    int *goals
+
+# A territory's allowance of new units.
+cdef struct Line:
+    int site, room
+    const unsigned char *kinds
+
+
+@cython.final
+cdef class Theatre(Store):
+    cdef Weights weights
+    cdef Atlas atlas
+    cdef Atlas crow  # for which every space is passable
+    cdef list rosters, profiles, kept
+    cdef object profiles_of
+    cdef Range **first_range  # by space
+    cdef Range *no_range
+    cdef char *spare_ranges
+    cdef int range_count
+    cdef const Adjacency *board
+    cdef const char *closed
+    cdef const Kind *kinds  # the mover's
+    cdef int size, types, powers, mover, stack_count, piece_count, most_pieces, line_count
+    cdef int objective  # the enemy capital that its side goes for first, or -1
+    cdef bint combat
+    cdef int *flags  # by space. They are read far more often than the rest of a region
+    cdef Region *region
+    cdef Stack *stack
+    cdef int *first_stack  # by space, or -1
+    cdef Piece *piece
+    cdef int *first_boarder  # by space: a piece there that may board, or -1
+    cdef int *boarders       # of each zone's coasts in turn
+    cdef int *boarders_from  # by space, where its part of that list begins
+    cdef uint64_t *in_range  # by space, `words` of bits for the mustered pieces that are there or have an order for it
+    cdef int words, mustered
+    cdef Line *line
+    cdef int *relation
+    cdef int *steps
+    cdef int *queue
+
+    cdef void add_stack(self, const Kind *kind, int power, int space, bint aboard) noexcept
+    cdef Range *new_range(self) except NULL
+    cdef void explore(self, Range *found, int start, int limit, tuple profile, int order) noexcept
+    cdef int index_pieces(self) except -1
+    cdef int find_range(self, Piece *piece, int combat_steps, int free_steps) except -1
+    cdef int recruit(self, int type) noexcept
+
+# How each power stands to the mover.
+cdef enum:
+    NEUTRAL, FRIEND
+    PARTNER, SECOND_PARTNER  # the ally that moves next, and any that follows it at once
+    ENEMY, NEXT_ENEMY        # the second moves again in this round
+
+
+cdef inline float fear_at(Theatre t, int space) noexcept:
+    """The share of all that could attack a space that is expected to."""
+    cdef float prize = t.region[space].prize
+    return t.weights.fear + (1 - t.weights.fear) * t.weights.vigilance * prize / (prize + 40)

@@ -1,9 +1,0 @@
-from typing import final
-
-from grandfront.bots.general.plan import Plan
-
-@final
-class Search:
-    def __init__(self, plan: Plan) -> None: ...
-    def improve(self, fresh: bool) -> None: ...
-    def place(self) -> None: ...

@@ -1,0 +1,1 @@
+"""The plan for a move, and the search that improves it."""

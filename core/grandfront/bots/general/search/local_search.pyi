@@ -1,0 +1,9 @@
+from typing import final
+
+from grandfront.bots.general.search.plan import Plan
+
+@final
+class Search:
+    def __init__(self, plan: Plan) -> None: ...
+    def improve(self, fresh: bool) -> None: ...
+    def place(self) -> None: ...

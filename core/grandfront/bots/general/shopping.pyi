@@ -1,8 +1,0 @@
-from typing import final
-
-from grandfront.bots.general.plan import Plan
-
-@final
-class Shopping:
-    def __init__(self, plan: Plan, prices: list[list[int]], most: list[int], purse: list[int]) -> None: ...
-    def choose(self, with_navy: bool) -> list[int]: ...

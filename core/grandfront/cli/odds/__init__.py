@@ -1,0 +1,1 @@
+"""`odds` and `cheapest`."""

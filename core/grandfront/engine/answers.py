@@ -1,0 +1,113 @@
+"""Descriptions of legal answers, from which a frontend draws a form and a bot draws a move."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from random import Random
+from typing import Any
+
+from grandfront.engine.events_old import plain
+from grandfront.rules.world import Resource, UnitType
+
+
+class OneOf:
+    """One of the choices. They may be a function, which is called only if someone asks."""
+
+    def __init__(self, choices: Iterable[Any] | Callable[[], Iterable[Any]]) -> None:
+        self._choices = choices
+
+    @cached_property
+    def choices(self) -> list[Any]:
+        return list(self._choices() if callable(self._choices) else self._choices)
+
+    def __bool__(self) -> bool:
+        return bool(self.choices)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"type": "one_of", "choices": plain(self.choices)}
+
+    def sample(self, rng: Random) -> Any:
+        return rng.choice(self.choices)
+
+
+@dataclass(frozen=True)
+class Number:
+    least: int
+    most: int
+
+    def __bool__(self) -> bool:
+        return self.least <= self.most
+
+    def to_json(self) -> dict[str, Any]:
+        return {"type": "number", "least": self.least, "most": self.most}
+
+    def sample(self, rng: Random) -> int:
+        return rng.randint(self.least, self.most)
+
+
+@dataclass(frozen=True)
+class Army:
+    """Up to `most` of each type, with a total in the range `total` and a price within `budget`.
+
+    Where a discount or a surcharge sets `prices` aside, `bills` lists what 1, 2 and so on of that type cost in all.
+    """
+
+    most: Mapping[UnitType, int]
+    _: KW_ONLY
+    total: Number | None = None
+    prices: Mapping[UnitType, Mapping[Resource, int]] = field(default_factory=dict)
+    budget: Mapping[Resource, int] = field(default_factory=dict)
+    bills: Mapping[UnitType, Sequence[Mapping[Resource, int]]] = field(default_factory=dict)
+
+    def _cost(self, army: Mapping[UnitType, int], resource: Resource) -> int:
+        return sum(
+            self.bills[kind][count - 1].get(resource, 0)
+            if kind in self.bills
+            else self.prices.get(kind, {}).get(resource, 0) * count
+            for kind, count in army.items()
+        )
+
+    @property
+    def _total(self) -> Number:
+        available = sum(self.most.values())
+        return Number(self.total.least, min(self.total.most, available)) if self.total else Number(1, available)
+
+    def __bool__(self) -> bool:
+        return (self.total is None or bool(self.total)) and bool(self._total)
+
+    def to_json(self) -> dict[str, Any]:
+        most = {kind: count for kind, count in self.most.items() if count}
+        priced: dict[str, Any] = {}
+        if self.prices:
+            priced = {"prices": {kind: self.prices[kind] for kind in most}, "budget": self.budget}
+        if bills := {kind: self.bills[kind] for kind in most if kind in self.bills}:
+            priced["bills"] = bills
+        total = {"least": self._total.least, "most": self._total.most}
+        return plain({"type": "army", "most": most, "total": total, **priced})
+
+    def sample(self, rng: Random) -> dict[UnitType, int]:
+        army: dict[UnitType, int] = {}
+        for _ in range(self._total.sample(rng)):
+            larger = (army | {kind: army.get(kind, 0) + 1} for kind in self.most if army.get(kind, 0) < self.most[kind])
+            within = [each for each in larger if all(self._cost(each, key) <= n for key, n in self.budget.items())]
+            if not within:
+                break
+            army = rng.choice(within)
+        return army
+
+
+class Answer:
+    """A family of actions: each field is a fixed value, an Army, a Number or a OneOf.
+
+    Every action of the family is legal, unless `caveat` names a further limit on some of them.
+    """
+
+    def __init__(self, fields: Mapping[str, Any] | None = None, *, caveat: str = "") -> None:
+        self.fields = {
+            key: value if isinstance(value, Army | Number | OneOf) else OneOf([value])
+            for key, value in (fields or {}).items()
+        }
+        self.caveat = caveat
+
+    def __bool__(self) -> bool:
+        return all(self.fields.values())

@@ -1,0 +1,48 @@
+cimport cython
+from libc.stdint cimport int32_t
+
+from grandfront.engine.state cimport Situation
+from grandfront.kernels.battle.stepper cimport Played
+from grandfront.kernels.position.buffer cimport Unit
+
+
+# A cell of a battle program, with its units as rows store them.
+cdef struct Look:
+    int32_t side, type, owner, damage, flags
+    int soak
+    bint is_present, at_sea
+
+
+@cython.final
+cdef class Casting:
+    cdef tuple roster
+    cdef object compiled
+    cdef list cells, pools, ops
+    cdef bytearray block
+    cdef Look *looks
+
+
+@cython.final
+cdef class Field:
+    cdef readonly Situation state
+    cdef readonly object kind, space, compiled
+    cdef readonly tuple roster
+    cdef readonly list cells, members
+    cdef readonly Played played
+    cdef readonly int32_t visible
+    cdef Casting casting
+
+    cdef int muster(self) except -1
+    cdef Played resume(self)
+    cdef entry(self)
+    cdef bint is_after_dice(self) except -1
+    cpdef pause(self, bint answered=*)
+    cpdef list present(self, int side)
+    cpdef list cargo(self, Unit unit)
+    cpdef long cargo_worth(self, Unit unit) except? -1
+    cpdef commander(self, list units)
+    cpdef change(self, Unit unit, int old, int new)
+    cdef change_all(self, moves, why)
+
+
+cpdef store_roster(Situation state, kind, units)

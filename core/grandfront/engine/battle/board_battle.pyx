@@ -1,0 +1,230 @@
+# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+"""Ties the units on the board to the cells of a battle program, and keeps a paused battle in the position."""
+
+cimport cython
+from libc.string cimport memcmp
+
+from grandfront.engine.changes cimport remove_units, transform
+from grandfront.kernels.battle.program cimport GONE, SALVO
+from grandfront.kernels.graph.space_set cimport Item
+from grandfront.kernels.position.buffer cimport DAMAGE, FLAGS, OWNER, TYPE
+from grandfront.kernels.position.slots cimport item_in, number_in, set_item, set_number
+from grandfront.kernels.position.unit_rows cimport cargo_of, flag_bit, owner_of, row_of, traits_of, unit_at
+from grandfront.rules.unit_stats cimport SEA, Traits
+
+from grandfront.engine.battle.damage import tell_damage, untell_damage
+from grandfront.engine.units import conditions
+from grandfront.errors import SaveError
+from grandfront.rules.battle.steps import Cell
+
+cdef enum:
+    MOST_CASTINGS = 2048
+    ROSTER_COLUMNS = 5
+
+
+def cells_of(Situation state, kind, units):
+    return list(map(Cell._make, conditions(units, state.rules.visible[kind], state.rules.shape.flag_sets)))
+
+
+cpdef store_roster(Situation state, kind, units):
+    """The program depends on who began the battle, so that is kept until it ends. The order is that of `roster_of`."""
+    cdef int32_t visible = state.rules.visible[kind], defending = flag_bit(state, "defending")
+    cdef const int32_t *cells
+    cdef int32_t[ROSTER_COLUMNS] row, last
+    cdef dict rows = {}
+    last[0] = -1
+    for unit in units:
+        cells = (<Unit?> unit).cells()
+        row[0], row[1], row[2] = cells[<int> FLAGS] & defending != 0, cells[<int> TYPE] - 1, cells[<int> OWNER] - 1
+        row[3], row[4] = cells[<int> DAMAGE], cells[<int> FLAGS] & visible
+        if memcmp(row, last, sizeof(row)):  # like units mostly come together
+            rows[row[0], row[1], row[2], row[3], row[4]], last = None, row
+    flag_sets = state.rules.shape.flag_sets
+    cdef list ordered = sorted([each[:4] + (sorted(flag_sets[each[4]]) if each[4] else [], each[4]) for each in rows])
+    cdef int32_t *words = state.resize_list("battle_roster", ROSTER_COLUMNS * len(ordered))
+    for side, unit_type, owner, damage, _, flags in ordered:
+        words[0], words[1], words[2], words[3], words[4] = side, owner, unit_type, damage, flags
+        words += ROSTER_COLUMNS
+
+
+@cython.final
+cdef class Casting:
+    """A battle's program, and what units of each of its cells look like on the board."""
+
+    def __cinit__(self, Situation state, kind, space):
+        flag_sets, cells = state.rules.shape.flag_sets, state.rules.battles.cells
+        self.roster = tuple([
+            cells[side, state.tables[power.index], unit_type, damage, flag_sets[flags]]
+            for side, power, unit_type, damage, flags in state.rows("battle_roster")
+        ])
+        self.compiled = compiled = state.rules.battles.compile(kind, self.roster, space)
+        self.cells, self.pools, self.ops = compiled.cells, compiled.pools, compiled.ops
+        self.block = bytearray((len(self.cells) + 1) * sizeof(Look))
+        self.looks = <Look *> <char *> self.block
+        cdef Look *look = self.looks
+        cdef Item unit_type
+        for cell, soak, is_present in zip(self.cells, compiled.soak, compiled.is_present):
+            side, table, unit_type, damage, flags = cell
+            look.side, look.type, look.owner = side, unit_type.index + 1, (<Item?> table.power).index + 1
+            look.damage, look.soak, look.is_present = damage, soak, is_present
+            look.at_sea = (<Traits?> table[unit_type.index]).domain == SEA
+            for flag in flags:
+                look.flags |= flag_bit(state, flag)
+            look += 1
+
+
+cdef Casting casting_for(Situation state, kind, space):
+    """A battle is taken up again at each of its pauses, with secrets and without, and like ones recur."""
+    battles = state.rules.battles
+    cdef dict known = battles.castings
+    cdef int number = state.layout.lists.find("battle_roster")
+    roster = (<char *> (state.words + state.list_start(number)))[:state.words[1 + number] * sizeof(int32_t)]
+    key = kind, space if kind in battles.local_kinds else None, state.tables, roster
+    found = known.get(key)
+    if found is None:
+        if len(known) >= MOST_CASTINGS:
+            known.clear()
+            battles.cells.clear()
+        found = known[key] = Casting(state, kind, space)
+    return <Casting?> found
+
+
+cdef inline bint looks_so(const int32_t *cells, const Look *look, int32_t side, int32_t visible) noexcept:
+    return (
+        look.type == cells[<int> TYPE] and look.flags == cells[<int> FLAGS] & visible and look.side == side
+        and look.owner == cells[<int> OWNER] and look.damage == cells[<int> DAMAGE]
+    )
+
+
+@cython.final
+cdef class Field:
+    """The battle that is being fought in a position."""
+
+    def __cinit__(self, Situation state not None):
+        self.state, self.kind = state, item_in(state, "battle_kind", None)
+        self.space = item_in(state, "battle_space", None)
+        self.casting = casting_for(state, self.kind, self.space)
+        self.roster, self.compiled, self.cells = self.casting.roster, self.casting.compiled, self.casting.cells
+        self.visible = state.rules.visible[self.kind]
+        self.muster()
+        self.played = self.resume()
+
+    cdef int muster(self) except -1:
+        cdef int32_t engaged = flag_bit(self.state, "engaged"), defending = flag_bit(self.state, "defending"), side
+        cdef int number = 0, cell, size = len(self.cells)
+        cdef const int32_t *cells
+        self.members = [[] for _ in range(size)]
+        while number < self.state.words[0]:
+            cells, number = row_of(self.state, number), number + 1
+            if cells[<int> FLAGS] & engaged:
+                cell, side = 0, cells[<int> FLAGS] & defending != 0
+                while cell < size and not looks_so(cells, self.casting.looks + cell, side, self.visible):
+                    cell += 1
+                if cell == size:
+                    raise KeyError(f"unit #{number} cannot be in this battle")
+                (<list> self.members[cell]).append(unit_at(self.state, number))
+        return 0
+
+    cdef Played resume(self):
+        cdef Situation state = self.state
+        compiled, step = self.compiled, item_in(state, "battle_step", None)
+        counts = [len(<list> units) for units in self.members]
+        if step is None:
+            return Played(compiled.program, counts)
+        op = compiled.op_numbers.get((step, number_in(state, "battle_side", None)))
+        if op is None:
+            raise SaveError(f"the battle is at the step {step}, which these rules skip")
+        cdef list waiting = state.get_list("battle_hits")
+        hits = [(compiled.pool_numbers[waiting[at]], waiting[at + 1]) for at in range(0, len(waiting), 2)]
+        return Played(compiled.program, counts, number_in(state, "battle_round", None), op, hits)
+
+    @property
+    def op(self):
+        return self.casting.ops[self.played.field.op]
+
+    cdef entry(self):
+        """The step that the current op came from, or None."""
+        return self.casting.ops[self.played.field.op][0]
+
+    @property
+    def has_fired(self):
+        return self.is_after_dice()
+
+    cdef bint is_after_dice(self) except -1:
+        """Whether the battle is paused in a salvo whose dice are rolled."""
+        if not number_in(self.state, "battle_step", None):
+            return False
+        waits = number_in(self.state, "battle_answered", None) or number_in(self.state, "battle_aiming", None)
+        return self.played.field.tables.op[self.played.field.op].kind == SALVO and not waits
+
+    cpdef pause(self, bint answered=False):
+        entry, side = self.casting.ops[self.played.field.op]
+        set_number(self.state, "battle_round", None, self.played.field.round)
+        set_number(self.state, "battle_answered", None, answered)
+        set_item(self.state, "battle_step", None, entry.name if entry else None)
+        set_number(self.state, "battle_side", None, side)
+        cdef list words = []
+        for pool, hits in self.played.hits:
+            words += [self.casting.pools[pool].key, hits]
+        self.state.set_list("battle_hits", words)
+
+    cpdef list present(self, int side):
+        """The units that keep a side in the battle."""
+        cdef list found = []
+        cdef Py_ssize_t cell
+        for cell in range(len(self.cells)):
+            if self.casting.looks[cell].is_present and self.casting.looks[cell].side == side:
+                found.extend(self.members[cell])
+        return found
+
+    cpdef list cargo(self, Unit unit):
+        return cargo_of(unit) if traits_of(unit).domain == SEA else []
+
+    cpdef long cargo_worth(self, Unit unit) except? -1:
+        return sum([self.state.world.printed(each.owner, each.type).cost for each in self.cargo(unit)])
+
+    cpdef commander(self, list units):
+        """Who decides for a mixed force: the holder of the territory, or else the power with the most units."""
+        cdef list owners = [owner_of(<Unit?> unit) for unit in units]
+        holder = item_in(self.state, "owner", self.space)
+        if holder in owners:
+            return holder
+        return owners[0] if owners.count(owners[0]) == len(owners) else max(dict.fromkeys(owners), key=owners.count)
+
+    cpdef change(self, Unit unit, int old, int new):
+        """Make a unit what the program has made it."""
+        if not 0 <= new < len(self.cells):
+            raise IndexError(f"there is no cell {new}")
+        cdef const Look *look = self.casting.looks + new
+        drop(self.members[old], unit)
+        (<list?> self.members[new]).append(unit)
+        if unit.cells()[<int> DAMAGE]:
+            untell_damage(self.state, unit, self.cells[new])
+        if look.type != unit.cells()[<int> TYPE]:
+            transform(self.state, [unit], None, self.cells[new].type)
+        if look.damage > unit.cells()[<int> DAMAGE]:
+            tell_damage(self.state, self.space, unit, self.cells[new])
+        self.state.changing(look.owner)
+        unit.cells()[<int> DAMAGE] = look.damage
+        unit.cells()[<int> FLAGS] = unit.cells()[<int> FLAGS] & ~self.visible | look.flags
+
+    cdef change_all(self, moves, why):
+        cdef list gone = []
+        if not moves:
+            return
+        for unit, old, new in [(unit, old, new) for old, new in moves for unit in self.members[old]]:
+            if new == GONE:
+                drop(self.members[old], unit)
+                gone.append(unit)
+            else:
+                self.change(unit, old, new)
+        remove_units(self.state, gone, why)
+
+
+cdef drop(list units, Unit unit):
+    cdef Py_ssize_t at
+    for at in range(len(units)):
+        if (<Unit?> units[at]).id == unit.id:
+            del units[at]
+            return
+    raise ValueError(f"unit #{unit.id} is not in that cell")

@@ -1,0 +1,4 @@
+from grandfront.engine.state cimport Situation
+
+
+cdef resume_battle(Situation state)

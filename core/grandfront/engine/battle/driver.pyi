@@ -1,0 +1,17 @@
+from collections.abc import Sequence
+
+from grandfront.kernels.position.buffer import Unit
+from grandfront.engine.state_old import State
+from grandfront.rules.world import Space
+
+MOST_FIGHTERS: int
+
+def start_battle(
+    state: State,
+    kind: str,
+    space: Space,
+    attackers: Sequence[Unit],
+    defenders: Sequence[Unit],
+    routes: Sequence[Space] = (),
+) -> None: ...
+def clear_battle(state: State) -> None: ...

@@ -1,0 +1,142 @@
+# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+"""Plays a battle program on the board, with the game's dice, and stops wherever a player must choose."""
+
+cimport cython
+
+from grandfront.engine.battle.board_battle cimport Field, store_roster
+from grandfront.engine.battle.casualties cimport assign_hits
+from grandfront.engine.battle.rolls cimport fire
+from grandfront.engine.changes cimport remove_units
+from grandfront.engine.events cimport army_of, army_text, plain, tell
+from grandfront.engine.state cimport wipe
+from grandfront.engine.units cimport change_flags
+from grandfront.kernels.battle.program cimport LEAVE, PICK, SALVO, SHIFT
+from grandfront.kernels.position.buffer cimport Unit
+from grandfront.kernels.position.slots cimport number_in, set_item, set_number
+from grandfront.kernels.position.unit_rows cimport has_flag, traits_of, units_marked
+from grandfront.rules.unit_stats cimport AIR
+
+from grandfront.engine.battle.choices import ask_after_stalemate, ask_to_choose, ask_to_leave, ask_to_retreat
+from grandfront.engine.battle.ramming import ask_for_rammers, ram
+from grandfront.engine.battle.result import BattleResult
+from grandfront.engine.battle.targeting import ask_for_targets
+from grandfront.engine.core_slots import BATTLE_FLAGS
+from grandfront.errors import GrandfrontError
+from grandfront.rules.battle.compiler import FOUGHT_OUT
+from grandfront.rules.battle.steps import Destroy, Ram
+
+MOST_FIGHTERS = 20_000
+cdef list SLOTS = [
+    "battle_kind", "battle_space", "battle_round", "battle_step", "battle_side", "battle_answered", "battle_aiming"
+]
+cdef list LISTS = ["battle_roster", "battle_hits", "battle_routes"]
+
+
+@cython.binding(True)  # it is public, so it must show its signature
+def start_battle(Situation state not None, kind, space, attackers, defenders, routes=()):
+    """Begin a battle. The game fights it before it asks the phase again. `routes` are open to a retreat."""
+    if len(attackers) + len(defenders) > MOST_FIGHTERS:
+        raise GrandfrontError(f"the battle in {space} has more than {MOST_FIGHTERS:,} units")
+    set_item(state, "battle_kind", None, kind)
+    set_item(state, "battle_space", None, space)
+    set_number(state, "rolls_at", space, number_in(state, "rolls_at", space) + 1)
+    state.set_rows("battle_routes", [(route,) for route in routes])
+    change_flags(attackers, ("engaged",), True)
+    if not routes:
+        change_flags([unit for unit in attackers if traits_of(<Unit?> unit).domain != AIR], ("cornered",), True)
+    change_flags(defenders, ("engaged", "defending"), True)
+    store_roster(state, kind, [*attackers, *defenders])
+    attack, defend = army_of(attackers), army_of(defenders)
+    if kind in FOUGHT_OUT:
+        text = f"Battle for {space}: {army_text(attack)} against {army_text(defend)}."
+    else:
+        text = f"{kind.capitalize()}, {space}: {army_text(attack)}."
+    tell(state, "battle", text, plain({"battle": kind, "space": space, "attackers": attack, "defenders": defend}))
+
+
+cdef salvo(Field field, bint fired):
+    if not fired:
+        rams, question = False, None
+        if field.played.field.tables.names_targets:
+            rams = isinstance(field.entry().item, Ram)
+            question = ask_for_rammers(field) if rams else ask_for_targets(field)
+        set_number(field.state, "battle_aiming", None, question is not None)
+        if question is not None:
+            return question
+        if rams:
+            ram(field)
+        else:
+            fire(field)
+    return assign_hits(field)
+
+
+cdef shift(Field field):
+    entry = field.entry()
+    if (observer := field.state.rules.observer) is not None:
+        observer(field, {})
+    if moves := field.played.moves():
+        field.change_all(moves, entry.item.why if entry and isinstance(entry.item, Destroy) else "")
+        field.played.shift()
+
+
+cdef resume_battle(Situation state):
+    """Return a question, or None once the battle is over."""
+    cdef Field field = Field(state)
+    if number_in(state, "battle_answered", None):
+        if field.played.stays_in_stalemate():
+            return finish(field)
+        field.played.finish_op()
+    cdef bint fired = field.is_after_dice()
+    cdef int kind
+    while fired or field.played.seek() is not None:
+        kind = field.played.field.tables.op[field.played.field.op].kind
+        if kind == SALVO:
+            question, fired = salvo(field, fired), False
+        elif kind == SHIFT:
+            question = shift(field)
+        else:
+            question = (ask_to_choose if kind == PICK else ask_to_leave if kind == LEAVE else ask_to_retreat)(field)
+        if question is not None:
+            field.pause()
+            return question
+        field.played.finish_op()
+    if field.played.seek_last_retreat() and (question := ask_after_stalemate(field)) is not None:
+        field.pause()
+        return question
+    return finish(field)
+
+
+def clear_battle(Situation state not None):
+    """Leave no battle on the board. Its units stay where they are."""
+    change_flags(units_marked(state, "engaged", None, None), BATTLE_FLAGS, False)
+    wipe(state, SLOTS, LISTS)
+
+
+cdef tuple verdict(dict attack, dict defend, list survivors):
+    """The outcome, and the words for it."""
+    if attack and defend:
+        return "stalemate", "Neither side can hit the other."
+    if attack:
+        return "attacker_wins", f"The attacker wins with {army_text(attack)} left."
+    for unit in survivors:
+        if has_flag(unit, "withdrawn") and not has_flag(unit, "defending"):
+            return "retreat", "The attack is over."
+    if defend:
+        return "defender_wins", f"The defender holds with {army_text(defend)} left."
+    return "draw", "Nobody is left."
+
+
+cdef finish(Field field):
+    cdef Situation state = field.state
+    field.change_all(field.compiled.conversions, "")  # a battle may end before its round does
+    attackers = [unit for unit in field.present(0) if not has_flag(unit, "hit")]
+    defenders = [unit for unit in field.present(1) if not has_flag(unit, "hit")]
+    remove_units(state, units_marked(state, "hit", None, None), "")
+    survivors = units_marked(state, "engaged", None, None)
+    if field.kind in FOUGHT_OUT:
+        attack, defend = army_of(attackers), army_of(defenders)
+        outcome, text = verdict(attack, defend, survivors)
+        data = {"space": field.space, "outcome": outcome, "attackers": attack, "defenders": defend}
+        tell(state, "battle-end", text, plain(data))
+    clear_battle(state)
+    state.notify("battle-ends", BattleResult(field.kind, field.space, attackers, defenders, survivors))

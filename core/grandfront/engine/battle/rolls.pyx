@@ -1,0 +1,95 @@
+# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+"""Rolls the dice of a salvo, and tells the players."""
+
+from grandfront.engine.changes cimport draw
+from grandfront.engine.events cimport plain, tell
+from grandfront.engine.state cimport wipe
+from grandfront.kernels.battle.program cimport MASSED, Pool
+from grandfront.kernels.graph.space_set cimport Item
+from grandfront.kernels.position.slots cimport number_in
+
+from grandfront.engine.battle.targeting import strike_targets
+from grandfront.rules.battle.unit_states import SIDES
+
+cdef tuple FACES = tuple(map(str, range(256)))
+
+
+cdef inline const Pool *pool_at(Field field, int number) noexcept:
+    return field.played.field.tables.pool + number
+
+
+cdef tuple dealt_by_type(Field field, list shots, bytes rolled):
+    """Hand out dice to the shots by type, the strongest first. Return the dice as the kernel lists the shots, and the
+    shots as they were dealt to. A shot is (cell, strength, dice).
+    """
+    cdef list dealt = [b""] * len(shots), shown = []
+    cdef Py_ssize_t used = 0, at, dice
+    ranks = [(field.casting.looks[<int> shots[at][0]].type, -shots[at][1], at) for at in range(len(shots))]
+    for _, _, at in sorted(ranks):
+        dice = shots[at][2]
+        dealt[at], used = rolled[used:used + dice], used + dice
+        shown.append(shots[at])
+    return b"".join(dealt), shown
+
+
+cdef bytes roll(Field field, int number):
+    cdef const Pool *pool = pool_at(field, number)
+    cdef bytes rolled = b""
+    cdef int dice, turn = 0
+    battles = number_in(field.state, "rolls_at", field.space)
+    cdef tuple purpose = (field.space, battles, field.played.field.round, field.casting.pools[number].key)
+    while dice := field.played.more_dice(number, rolled):
+        confirms = pool.confirm and (rolled or not field.played.field.fire[number].strength % pool.die)
+        sides = pool.confirm_die if confirms else pool.die
+        rolled += draw(field.state, dice, sides, purpose + (turn,) if turn else purpose)
+        turn += 1
+    return rolled
+
+
+cdef str faces(list dice):
+    return " ".join([FACES[die] for die in dice])
+
+
+cdef report(Field field, int number, list rolled, list shots, long hits, long strength):
+    cdef const Pool *pool = pool_at(field, number)
+    entry, side, round_ = field.casting.pools[number].entry, SIDES[pool.side], field.played.field.round
+    volley, step, types = entry.item, entry.name, field.state.layout.types
+    told = f"rolls {faces(rolled)}" if rolled else "needs no dice"
+    if pool.confirm and strength % pool.die and len(rolled) > 1:
+        told = f"rolls {rolled[0]}, then {faces(rolled[1:])}"
+    if volley.pooled:
+        told = f"pools {round(<double> strength / pool.die, 2):g} and {told}"
+    if pool.hits_per != 1:
+        told += f", at one hit for each {pool.hits_per}"
+    heavy = f" of {volley.damage} damage" if volley.damage != 1 else ""
+    text = f"Round {round_}, {step}: the {side} {told}, {hits} hit{'' if hits == 1 else 's'}{heavy}."
+    shots = [
+        {"unit": (<Item> types[field.casting.looks[<int> cell].type - 1]).name, "strength": needs, "dice": dice}
+        for cell, needs, dice in shots
+    ]
+    data = {"space": plain(field.space), "round": round_, "step": step, "rule": entry.author.name, "side": side}
+    data["shots"], data["dice"], data["hits"] = shots, rolled, hits
+    if volley.pooled:
+        data["pool"] = strength
+    tell(field.state, "volley", text, data)
+
+
+cdef fire(Field field):
+    cdef dict rolls = {}, scored
+    cdef list fired = [], shots
+    cdef int number
+    for number, _, shots in field.played.volleys():
+        rolls[number] = rolled = roll(field, number)
+        if len(shots) > 1 and not pool_at(field, number).pooled and pool_at(field, number).manner == MASSED:
+            rolls[number], shots = dealt_by_type(field, shots, rolled)
+        fired.append((number, rolled, shots, field.played.field.fire[number].strength))
+    scored, spent = field.played.fire(rolls)
+    if (observer := field.state.rules.observer) is not None:
+        observer(field, {pool: scored[pool] for pool in rolls})
+    field.change_all(spent, "")
+    for number, rolled, shots, strength in fired:
+        hits = scored[number]
+        report(field, number, list(rolled), shots, sum(hits) if isinstance(hits, list) else hits, strength)
+        if isinstance(hits, list):
+            strike_targets(field, number, hits)
+    wipe(field.state, (), ("battle_targets",))

@@ -1,0 +1,113 @@
+"""Naming targets before the dice are rolled."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import cycle, islice
+
+from grandfront.kernels.position.buffer import Unit
+from grandfront.engine.actions import action
+from grandfront.engine.answers import Answer, Army, Number
+from grandfront.engine.battle.board_battle import Field
+from grandfront.engine.questions import Order, Question, Verb
+from grandfront.engine.battle.unit_labels import differ, roll_call
+from grandfront.engine.state_old import State, army_of
+from grandfront.support.names import army_text
+from grandfront.rules.battle.steps import Snipe
+from grandfront.rules.world import Power, UnitType
+
+
+class Aiming:
+    """One side's shots. Those that cover a target are `bound`, and the player aims the `free` ones."""
+
+    def __init__(self, field: Field, number: int, shots: Sequence[tuple[int, int, int]]) -> None:
+        self.field, self.pool = field, field.compiled.pools[number]
+        self.firers = [unit for cell, _, _ in shots for unit in field.members[cell]]
+        self.shots, self.spread = field.played.named(number)
+        tiers = dict(self.pool.targets)
+        cells = [cell for cell in tiers if field.members[cell]]
+        ranked = {cell: sorted(field.members[cell], key=lambda unit: -field.cargo_worth(unit)) for cell in cells}
+        self.targets = [unit for cell in cells for unit in ranked[cell]]
+        covering = [cell for cell in cells if not tiers[cell]]
+        cover = [unit for cell in covering for unit in ranked[cell]]
+        self.only_cover = self.shots <= len(cover)
+        self.bound = [] if self.only_cover else cover
+        self.open = cover if self.only_cover else self.targets
+        self.free = self.shots - len(self.bound)
+        self.usual = list(islice(cycle(self.targets[: self.spread]), self.shots))
+        self.matters = self.shots != len(cover) and differ(field, covering if self.only_cover else cells)
+
+    def aim(self, army: Mapping[UnitType, int], named: Collection[int]) -> list[Unit]:
+        """A target for each firer. Shots at one type are spread evenly over its units, or over those named."""
+        state, rule, aimed = self.field.state, self.pool.entry.author.name, Counter(self.bound)
+        if sum(army.values()) != self.free:
+            raise state.refusal("wrong-count", rule, f"there are {self.free} shots to aim, not {sum(army.values())}")
+        for kind, shots in army.items():
+            units = [unit for unit in self.open if unit.type is kind]
+            units = ([unit for unit in units if unit.id in named] or units)[: self.spread]
+            if not units or (self.only_cover and shots > len(units)):
+                reason = f"these shots may go at {army_text(army_of(self.open))}" + ", one each" * self.only_cover
+                raise state.refusal("bad-target", rule, reason)
+            aimed.update(islice(cycle(units), shots))
+        if len(aimed) > self.spread:
+            raise state.refusal("bad-target", rule, f"only {self.spread} of the targets are open to these shots")
+        if missed := set(named) - {unit.id for unit in aimed}:
+            raise state.refusal("no-such-unit", rule, f"unit #{min(missed)} is not among these targets")
+        return [unit for turn in range(max(aimed.values())) for unit in self.targets if aimed[unit] > turn]
+
+    def store(self, targets: Sequence[Unit]) -> None:
+        state, side = self.field.state, self.pool.side
+        state.set_rows("battle_targets", [*state.rows("battle_targets"), *((side, unit.id) for unit in targets)])
+        power, army = self.field.commander(self.firers), army_of(targets)
+        text = f"{power} aims at {army_text(army)}."
+        state.emit("aim", text, power=power, space=self.field.space, units=army, ids=[unit.id for unit in targets])
+
+
+def _unaimed(field: Field) -> Iterator[Aiming]:
+    done = {side for side, _ in field.state.rows("battle_targets")}
+    for number, _, shots in field.played.volleys():
+        if field.compiled.pools[number].side not in done:
+            yield Aiming(field, number, shots)
+
+
+def ask_for_targets(field: Field) -> Question | None:
+    assert field.op.entry is not None
+    for aiming in _unaimed(field) if isinstance(field.op.entry.item, Snipe) else ():
+        if aiming.matters:
+            covered = f", besides one at each of {army_text(army_of(aiming.bound))}" if aiming.bound else ""
+            prompt = (
+                f"Aim {aiming.free} of the shots in {field.space} among {army_text(army_of(aiming.open))}{covered}."
+            )
+            prompt += roll_call(field, aiming.open)
+            default = action("target", {"units": army_of(aiming.usual[len(aiming.bound) :])})
+            return Question(field.commander(aiming.firers), "targeting", prompt, [TARGET], default, field.space)
+        aiming.store(aiming.usual)
+    return None
+
+
+def _target(state: State, _power: Power, order: Order) -> None:
+    aiming = next(_unaimed(Field(state)))
+    aiming.store(aiming.aim(order["units"], order["using"] or ()))
+
+
+def _answers(state: State, _power: Power) -> Iterator[Answer]:
+    aiming = next(_unaimed(Field(state)))
+    most = {kind: count if aiming.only_cover else aiming.free for kind, count in army_of(aiming.open).items()}
+    screened = aiming.spread < len(aiming.targets) and len(most) > 1
+    caveat = f"At most {aiming.spread} units may be aimed at." if screened else ""
+    yield Answer({"units": Army(most, total=Number(aiming.free, aiming.free))}, caveat=caveat)
+
+
+TARGET = Verb(
+    "target", "Name a target for each shot.", _target, fields={"units": "army", "using": "ids?"}, answers=_answers
+)
+
+
+def strike_targets(field: Field, number: int, scored: Sequence[int]) -> None:
+    side = field.compiled.pools[number].side
+    targets = [unit_id for aiming_side, unit_id in field.state.rows("battle_targets") if aiming_side == side]
+    for unit_id, hit in zip(targets, scored, strict=True):
+        for cell, units in enumerate(field.members) if hit else ():
+            if unit := next((each for each in units if each.id == unit_id), None):
+                if (becomes := field.played.take_named_hit(number, cell)) is not None:
+                    field.change(unit, cell, becomes)
+                break

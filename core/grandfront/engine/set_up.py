@@ -1,0 +1,164 @@
+"""Sets a game up: as its rules say, or from a position file."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from grandfront.errors import GrandfrontError, RulesError
+from grandfront.engine.core_slots import BATTLE_FLAGS
+from grandfront.engine.snapshot import restore_slot
+from grandfront.engine.state_old import State
+from grandfront.engine.loop import begin_turn, enter_phase
+from grandfront.rules.data import schema
+from grandfront.support.files import TomlText
+from grandfront.support.names import MOST_MONEY, MOST_UNITS, Names, brief
+from grandfront.rules.ruleset import Ruleset
+from grandfront.rules.data.schema import Each, Fields
+from grandfront.rules.world import Power, World
+
+MOST_ROUNDS = 10_000
+MOST_PIECES = 100_000
+# The game loop's own slots have keys of their own in a position file, or none at all.
+_RESERVED = (
+    *("round", "turn", "phase", "closed", "phase_to_follow", "winner", "owner", "owner_at_start"),
+    *("cash", "tech", "secret_tech", "secrets_held", "supplied_dice_used", "rolls"),
+)
+
+
+def _shape(rules: Ruleset) -> Fields:
+    world, data = rules.world, rules.world.data
+    phases = Names("phase", {entry.name: entry.name for entry in rules.phases})
+    slots = [name for name in rules.shape.slots if name not in _RESERVED and not name.startswith("battle_")]
+    slot_names = Names("state", {name: name for name in slots})
+
+    def game(name: Any) -> str:
+        if Names("game", {rules.game: rules.game}).get(name if isinstance(name, str) else brief(name)) is None:
+            raise RulesError(f"this position is for {brief(name)}, not {rules.game}")
+        return rules.game
+
+    def techs(names: Any) -> list[Any]:
+        return list(map(world.tech, schema.texts(names)))
+
+    money = schema.number(0, MOST_MONEY)
+    stock = Each(lambda typed, _: world.resource(typed).name, money)
+    return Fields(
+        format=schema.format_version,
+        game=game,
+        round=schema.number(1, MOST_ROUNDS),
+        power=world.power,
+        phase=phases,
+        clear=schema.boolean,
+        opening=schema.boolean,
+        spaces=Each(
+            lambda typed, _: world.space(typed).name,
+            Fields(owner=lambda name: world.power(name) if schema.text(name) else None, units=data.armies),
+        ),
+        powers=Each(
+            lambda typed, _: world.power(typed).name,
+            Fields(cash=money, stock=stock, techs=techs, secret_techs=techs),
+        ),
+        state=Each(lambda typed, _: slot_names(typed), schema.anything),
+    )
+
+
+def _read(rules: Ruleset, position: Any) -> tuple[dict[str, Any], str]:
+    if isinstance(position, str | os.PathLike):
+        toml = TomlText.read(position)
+        if not (given := toml.parse()):
+            raise RulesError(f"{toml.label}: the file is empty")
+        return schema.checked(given, _shape(rules), toml.label), toml.label
+    if not isinstance(position, Mapping):
+        raise GrandfrontError(f"a position is the path of a TOML file or a mapping, not {brief(position)}")
+    return schema.checked(position, _shape(rules), "the position"), "the position"
+
+
+def _set_powers(state: State, given: Mapping[str, Any]) -> None:
+    world = state.world
+    for power in world.powers:
+        usual, own = world.tree["powers"][power.name], given.get(power.name, {})
+        entry = usual | own
+        for layer in (usual, own):
+            for resource, amount in world.purse(layer.get("stock", {})).items():
+                state["cash", power, resource] = amount
+            state["cash", power, world.resources[0]] = layer.get("cash", state.cash(power))
+        for key in ("secret_techs", "techs"):
+            for tech in entry.get(key, ()):
+                state.grant_tech(power, world.tech(tech), secret=key == "secret_techs")
+        state["plays_with", power] = world.power(entry["plays_with"]) if entry.get("plays_with") else None
+        state["out_of_play", power] = power.side.neutral or not entry.get("in_play", True)
+        for other in world.powers:
+            state["relations", power, other] = _relation(world, power, other)
+
+
+def _relation(world: World, one: Power, other: Power) -> str:
+    pairs = (one, other), (other, one)
+    agreed, declared = (
+        any(b.name in world.tree["powers"][a.name].get(key, ()) for a, b in pairs)
+        for key in ("at_peace_with", "at_war_with")
+    )
+    peace = agreed or ((one.side.neutral or other.side.neutral) and not declared)
+    return "neutral" if peace and one is not other else "allied" if one.side is other.side else "war"
+
+
+def _set_spaces(state: State, given: Mapping[str, Any], clear: bool) -> None:
+    world, pieces = state.world, 0
+    for space in world.spaces:
+        entry, usual = given.get(space.name, {}), world.tree["spaces"][space.name].get("owner")
+        state["value", space], state["owner", space] = space.value, entry.get("owner", usual and world.power(usual))
+        if state["owner", space] and space.kind != "land":
+            raise RulesError(f"nobody can control {space}")
+        armies = entry.get("units", {} if clear else world.tree["spaces"][space.name].get("units", {}))
+        for power, army in armies.items():
+            for kind, count in army.items():
+                if pieces + count > MOST_PIECES:
+                    raise RulesError(f"a board may start with at most {MOST_PIECES:,} units")
+                for number in range(pieces + 1, pieces + count + 1):
+                    state.create_unit(world.unit_type(kind), world.power(power), space, number)
+                pieces += count
+
+
+def faults(state: State) -> list[str]:
+    """What is impossible about a position."""
+    found = [
+        f"{power} has less than no {resource}"
+        for power in state.world.powers
+        for resource in state.world.resources
+        if state.cash(power, resource) < 0
+    ]
+    for power in state.world.powers:
+        if state["relations", power, power] != "allied":
+            found.append(f"{power} is not its own ally")
+        if (senior := state["plays_with", power]) and state["plays_with", senior]:
+            found.append(f"{power} plays with {senior}, which has no turn of its own")
+    if not state["battle_kind"] and any(state.units(flag=flag) for flag in BATTLE_FLAGS if flag != "offshore"):
+        found.append("units are marked as fighting, but there is no battle")
+    return found + state.gather("audit")
+
+
+def starting_state(rules: Ruleset, position: Any = None) -> State:
+    """The state before anything is played. A position skips the opening phases, unless it asks for them."""
+    files = " with ".join(each.toml.label for each in (rules.file, *rules.sources) if each and each.toml)
+    set_up = f"{files}: the set-up" if files else "the set-up"
+    given, label = ({}, set_up) if position is None else _read(rules, position)
+    state = State.blank(rules)
+    state["round"], state["turn"] = given.get("round", 1), given.get("power", rules.world.turn_order[0])
+    with schema.located(label, ()):
+        _set_powers(state, given.get("powers", {}))
+        _set_spaces(state, given.get("spaces", {}), given.get("clear", False))
+    state.copy_slot("owner", "owner_at_start")
+    for name, value in given.get("state", {}).items():
+        with schema.located(label, ("state", name)):
+            restore_slot(state, (name,), value, MOST_UNITS)
+    state.refresh_tables()
+    with schema.located(label, ()):
+        state.notify("set-up")
+        if found := faults(state):
+            raise RulesError(found[0])
+        if state["out_of_play", state.power] and "phase" in given:
+            raise RulesError(f"{state.power} is out of play, so it has no {given['phase']} phase")
+    if "phase" in given:
+        begin_turn(state, state.power)
+        enter_phase(state, given["phase"])
+    elif given.get("opening", position is None) and rules.opening:
+        enter_phase(state, rules.opening[0].name)
+    return state

@@ -1,0 +1,1 @@
+"""A battle program, and what each of its operations means."""

@@ -1,9 +1,0 @@
-from typing import final
-
-from grandfront.kernels.course import Course
-
-@final
-class Drilled:
-    def __init__(self, course: Course, counts: list[int], order: list[int]) -> None: ...
-    @property
-    def fit(self) -> bool: ...

@@ -1,0 +1,1 @@
+"""Sets of spaces, and searches over a board."""

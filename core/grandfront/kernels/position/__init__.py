@@ -1,0 +1,1 @@
+"""A position as one flat buffer of integers."""

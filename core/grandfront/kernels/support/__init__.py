@@ -1,0 +1,1 @@
+"""Containers and vector arithmetic for the kernels."""

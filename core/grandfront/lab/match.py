@@ -1,0 +1,140 @@
+"""Plays one game between bots, and writes its record."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from grandfront import Event, Game, GrandfrontError, Rules
+from grandfront.lab.watchdog import NoAnswer, patience
+from grandfront.lab.seats import DEFAULT_BOT, Seats
+from grandfront.lab.usage import Watch
+from grandfront.play.saves import rules_from_json
+
+MOST_ACTIONS_IN_A_TURN = 10_000
+MOST_RULESETS = 32
+GAMES_TO_A_RULESET = 250  # then it is compiled afresh, since it keeps tables for each mix of techs and units
+LONGEST_MESSAGE = 500
+
+Record = dict[str, Any]
+
+
+class Match(NamedTuple):
+    """All that decides a game. `rules` is JSON text, and `techs` are what powers are given at the start."""
+
+    arm: str
+    seed: int
+    rules: str
+    bots: Mapping[str, str]
+    max_rounds: int
+    techs: Mapping[str, list[str]]
+    watched: str  # whose uses are counted: "rules", "techs" or nobody's
+
+
+def position_with(rules: Rules, techs: Mapping[str, list[str]]) -> dict[str, Any] | None:
+    """The usual start, with more techs."""
+    usual = rules._ruleset.world.tree["powers"]
+    powers = {power: {"techs": [*usual[power].get("techs", ()), *names]} for power, names in techs.items()}
+    return {"opening": True, "powers": powers} if powers else None
+
+
+def failed(match: Match, message: str, game: Game | None = None) -> Record:
+    """Its `log` is for the save, and is not kept."""
+    power = game.decision.power if game and game.decision else None
+    failure = {"power": power, "bot": match.bots.get(power or ""), "round": game.round if game else None}
+    return {
+        "arm": match.arm,
+        "seed": match.seed,
+        "digest": game.digest() if game else "",
+        "failure": failure | {"message": " ".join(message.split())[:LONGEST_MESSAGE]},
+        "log": [dict(action) for action in game.log] if game else [],
+    }
+
+
+class _Ledger:
+    """What each power collects and buys."""
+
+    def __init__(self, game: Game) -> None:
+        self.income: dict[str, list[int]] = {}
+        self.purchases: dict[str, Counter[str]] = {}
+        self.actions_this_turn, self._round = 0, 1
+        self.note(game.events)
+
+    def note(self, events: Iterable[Event]) -> None:
+        self.actions_this_turn += 1
+        for event in events:
+            if event.kind == "turn":
+                self.actions_this_turn, self._round = 0, event.data["round"]
+            elif event.kind == "income":
+                curve = self.income.setdefault(event.data["power"], [])
+                curve += [0] * (self._round - len(curve))
+                curve[-1] += event.data["amount"]
+            elif event.kind == "purchase":
+                self.purchases.setdefault(event.data["power"], Counter()).update(event.data["units"])
+
+
+@dataclass
+class _Table:
+    rules: Rules
+    seats: Seats | None = None
+    watch: Watch | None = None
+    games: int = 0
+
+
+class Referee:
+    """It serves one run in one thread, and keeps the rulesets compiled."""
+
+    def __init__(self, compiled: Mapping[str, Rules] = {}) -> None:
+        self._tables = {stored: _Table(rules) for stored, rules in compiled.items()}
+
+    def _table(self, stored: str) -> _Table:
+        if stored not in self._tables or self._tables[stored].games >= GAMES_TO_A_RULESET:
+            if self._tables.pop(stored, None) is None and len(self._tables) >= MOST_RULESETS:
+                del self._tables[next(iter(self._tables))]
+            self._tables[stored] = _Table(Rules(rules_from_json(json.loads(stored))))
+        return self._tables[stored]
+
+    def start(self, match: Match, new_game: Callable[..., Game] | None = None) -> Game:
+        rules = self._table(match.rules).rules
+        position = position_with(rules, match.techs)
+        return (new_game or rules.new_game)(match.seed, position=position, max_rounds=match.max_rounds)
+
+    def play(self, match: Match) -> tuple[Record, Game]:
+        table = self._table(match.rules)
+        bots = {power.name: match.bots.get(power.name, DEFAULT_BOT) for power in table.rules._ruleset.world.powers}
+        seats = table.seats = table.seats or Seats(bots)
+        if match.watched and table.watch is None:
+            table.watch = Watch(table.rules, only_techs=match.watched == "techs")
+        watch = table.watch if match.watched else None
+        game = self.start(match, watch.new_game if watch else None)
+        table.games += 1
+        ledger, push = _Ledger(game), watch.push if watch else Game.push
+        try:
+            seats.reseat()
+            with patience(lambda: game._length):
+                while game.decision:
+                    if ledger.actions_this_turn >= MOST_ACTIONS_IN_A_TURN:
+                        raise NoAnswer(f"did not end a turn in {MOST_ACTIONS_IN_A_TURN:,} actions")
+                    ledger.note(seats.move(game, push))
+        except NoAnswer as failure:
+            assert game.decision is not None
+            power = game.decision.power
+            return failed(match, f"the bot {bots[power]} {failure} for {power}", game), game
+        except GrandfrontError as failure:
+            return failed(match, str(failure), game), game
+        except Exception as failure:
+            return failed(match, f"an action broke the rules' code: {type(failure).__name__}: {failure}", game), game
+        record = {
+            "arm": match.arm,
+            "seed": match.seed,
+            "winner": game.winner,
+            "leader": game.leader,
+            "rounds": game.round,
+            "digest": game.digest(),
+            "income": ledger.income,
+            "purchases": {power: dict(units) for power, units in ledger.purchases.items()},
+        }
+        if watch:
+            record |= {"rule_uses": dict(+watch.rule_uses), "tech_uses": dict(+watch.tech_uses)}
+        return record, game

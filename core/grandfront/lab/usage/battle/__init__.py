@@ -1,0 +1,1 @@
+"""Which rules made a difference to a moment of a battle."""

@@ -1,0 +1,47 @@
+"""Begins a battle on a scratch position, and reads it from there."""
+
+from collections.abc import Sequence
+
+from grandfront.errors import GrandfrontError
+from grandfront.kernels.battle.stepper import Played
+from grandfront.engine.battle.casualties import settle_hits
+from grandfront.engine.battle.board_battle import Field, store_roster
+from grandfront.odds.on_board.named_targets import after_named_salvo
+from grandfront.engine.state_old import State
+from grandfront.odds.prepared_battle import Battle, arena_for
+from grandfront.odds.options import Policy
+from grandfront.rules.world import Space
+
+
+class NobodyAttacks(GrandfrontError):
+    """No unit that could make the attack is there."""
+
+
+def battle_on(state: State, policy: Policy) -> Battle:
+    """The battle that is being fought, from this point on."""
+    field = Field(state)
+    arena = arena_for(state.rules, field.kind, field.roster, field.space, policy)
+    played, counts, ways = field.played, field.played.counts, None
+    if field.has_fired:
+        # The waiting hits were rolled with the game's own dice, whatever the policy says of those to come.
+        program = state.rules.battles.compile(field.kind, field.roster, field.space, policy.orders).program
+        played = Played(program, played.counts, played.round, played.op, played.hits)
+        settle_hits(state, played)
+        counts = played.counts
+        played.finish_op()
+    elif state.rows("battle_targets"):
+        played = Played(arena.program, counts, played.round, played.op)
+        ways = after_named_salvo(state, arena, played)
+        played.finish_op()
+    return Battle(arena, counts, played.round, played.op, ways)
+
+
+def line_up(state: State, space: Space, joining: Sequence[int], raid: bool | None) -> None:
+    """`joining` are the ids of units that have been put there for the sake of the question."""
+    sent = list(filter(None, map(state.unit, joining)))
+    if not state.first("odds-line-up", space, sent, raid):
+        raise GrandfrontError(f"{state.rules.game} cannot tell which battle would be fought in {space}")
+    if any(unit.type.domain != "air" for unit in sent):  # the way that they came by is a way back
+        for unit in state.units(flag="cornered"):
+            unit.unmark("cornered")
+        store_roster(state, state["battle_kind"], state.units(flag="engaged"))

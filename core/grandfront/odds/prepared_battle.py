@@ -1,0 +1,98 @@
+"""A compiled battle with its players' policy, ready for any numbers of its units."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from grandfront.odds.solvers.policy import Course
+from grandfront.odds.solvers.outcomes import Census, Endings
+from grandfront.rules.battle.unit_states import is_casualty, roster_of
+from grandfront.rules.battle.compiled import CompiledBattle
+from grandfront.odds.options import Policy
+from grandfront.odds.result import Odds, make_odds
+from grandfront.rules.ruleset import Ruleset
+from grandfront.rules.battle.steps import Cell
+from grandfront.rules.world import Space
+
+UNNAMED = -1
+
+Starts = list[tuple[Sequence[int], float]]
+
+
+def survives_by_name(cell: Cell) -> bool:
+    """Whether such a unit counts among the survivors."""
+    return is_casualty(cell) and "offshore" not in cell.flags
+
+
+class Arena:
+    def __init__(self, compiled: CompiledBattle, policy: Policy, kind: str) -> None:
+        self.policy, self.kind, self._compiled = policy, kind, compiled
+        self.all_pooled = all(pool.pooled for pool in compiled.pools)
+        self.rolls_twice = any(pool.confirm_die for pool in compiled.pools)
+        self.program, self.cells, self.number = compiled.program, compiled.cells, compiled.number
+        self.names_powers = any(cell.table.power for cell in self.cells)
+        self.empty = [0] * len(self.cells)
+        retreats = policy.retreat_after, policy.retreat_below, policy.retreat_air_only, policy.retreat_chance > 0
+        self.course = Course(self.program, *retreats, *policy.leaving)
+        self.names = [
+            tuple(dict.fromkeys(c.type.name for c in self.cells if c.side == side and survives_by_name(c)))
+            for side in (0, 1)
+        ]
+        # By side: (cell, its place among the names, its price).
+        self._members = [
+            [
+                (number, names.index(cell.type.name) if survives_by_name(cell) else UNNAMED, cell.stats.cost)
+                for number, cell in enumerate(self.cells)
+                if cell.side == side
+            ]
+            for side, names in enumerate(self.names)
+        ]
+        self._attackers, self._defenders = map(Census, self._members, self.names)
+
+    @cached_property
+    def fought_out(self) -> Course:
+        return Course(self.program, 0, 0, False, False, *self.policy.leaving)
+
+    @cached_property
+    def firers_order(self) -> list[int]:
+        return sorted(range(len(self.cells)), key=lambda number: self._compiled.firers_order(self.cells[number]))
+
+    def die(self, pool: int) -> int:
+        return self._compiled.pools[pool].entry.item.die or self._compiled.moves.world.die
+
+    def worth(self, counts: Sequence[int], side: int) -> int:
+        return sum(counts[number] * price for number, _, price in self._members[side])
+
+    def army(self, counts: Sequence[int], side: int, names: Sequence[str]) -> tuple[int, ...]:
+        """One side of an ending, as `Ending` holds it."""
+        army = [0] * (len(names) + 1)
+        for number, place, price in self._members[side]:
+            if counts[number]:
+                army[-1] += counts[number] * price
+                if place != UNNAMED:
+                    army[names.index(self.names[side][place])] += counts[number]
+        return tuple(army)
+
+    def odds(self, counts: list[int], endings: Endings, trials: int | None) -> Odds:
+        attackers, defenders = self._attackers.take(endings, counts), self._defenders.take(endings, counts)
+        return make_odds(endings.chances(), attackers, defenders, trials)
+
+
+class Battle(NamedTuple):
+    """Counts by cell, and the point from which they fight."""
+
+    arena: Arena
+    counts: list[int]
+    round: int = 1
+    op: int = 0
+    ways: Starts | None = None  # what dice that are yet to fall make of the counts by that point, with the chances
+
+    def starts(self, weight: float = 1) -> Starts:
+        return [(counts, chance * weight) for counts, chance in self.ways or [(self.counts, 1)]]
+
+
+def arena_for(rules: Ruleset, kind: str, cells: Iterable[Cell], space: Space | None, policy: Policy) -> Arena:
+    if "arenas" not in rules.memo:
+        rules.memo["arenas"] = lru_cache(maxsize=2048)(Arena)
+    compiled = rules.battles.compile(kind, roster_of(cells), space, policy.orders, policy.pooled)
+    return rules.memo["arenas"](compiled, policy, kind)

@@ -1,0 +1,1 @@
+"""The compiled solvers and samplers. `odds/dispatch.py` picks one."""

@@ -1,0 +1,1 @@
+"""Battles in which each side's losses follow one order."""

@@ -1,0 +1,1 @@
+"""Any battle, as a Markov chain over the states of its two sides."""

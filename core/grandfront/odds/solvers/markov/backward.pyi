@@ -1,0 +1,19 @@
+from collections.abc import Sequence
+from typing import final
+
+from grandfront.odds.solvers.policy import Counsel, Course
+
+@final
+class Survey(Counsel):
+    def __init__(
+        self,
+        fought_out: Course,
+        least: float,
+        starts: list[tuple[Sequence[int], float]],
+        round: int,
+        op: int,
+        work: int,
+        memory: int,
+    ) -> None: ...
+    @property
+    def complete(self) -> bool: ...

@@ -1,0 +1,12 @@
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from grandfront.odds.solvers.policy import Counsel, Course
+from grandfront.odds.solvers.outcomes import Endings
+
+_Starts: TypeAlias = list[tuple[Sequence[int], float]]
+
+def forget_charts() -> None: ...
+def solve(
+    course: Course, starts: _Starts, round: int, op: int, counsel: Counsel | None, work: int, memory: int
+) -> Endings | None: ...

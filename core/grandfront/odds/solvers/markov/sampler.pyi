@@ -1,0 +1,13 @@
+from collections.abc import Sequence
+from typing import final
+
+from grandfront.odds.solvers.policy import Course
+from grandfront.odds.solvers.outcomes import Endings
+
+@final
+class Trail:
+    def __init__(self, course: Course, counts: Sequence[int], round: int, op: int, memory: int) -> None: ...
+    @property
+    def size(self) -> int: ...
+    def pays(self, key: int, trials: int, most_work: int) -> bool: ...
+    def run(self, key: int, first: int, trials: int, endings: Endings) -> None: ...

@@ -1,0 +1,145 @@
+# Each side's states, numbered, with what the rules do to each worked out on first use: the dice that it rolls, and
+# where hits take it. A salvo changes the two sides independently. No battle's result is kept.
+cimport cython
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy
+
+from grandfront.kernels.battle.frame cimport Field
+from grandfront.kernels.battle.program cimport Program, Tables
+from grandfront.kernels.support.containers cimport Allowance, Interner, Vector, key_of, notes_of
+from grandfront.odds.solvers.policy cimport Conduct
+
+cdef enum:
+    FAILED = -1
+
+# What is known of a state at once. Its notes go on with an OpNote for each op and a PoolNote for each pool.
+cdef struct Traits:
+    int level    # the sum of its units' ranks, which falls with every hit
+    int menace
+    int exposed  # bit (pool & 31) is set if the pool has a target here
+    int place    # scratch
+
+# What one side alone says of an op that is no salvo.
+cdef enum Bearing:
+    UNMOVED = 1  # its map changes none of this side's units
+    BARRED = 2   # its test cannot hold
+    OPEN = 4
+
+# Each is 0 if not yet known.
+cdef struct OpNote:
+    int after       # the state after the op's map, or after the maps that follow its salvo, + 1
+    int view        # for a salvo, all that the enemy's dice depend on, numbered; for another op, a Bearing
+    int volleys[2]  # the first two of a list
+    int usual_view  # the one that the first of them applies to
+
+cdef struct PoolNote:
+    int after         # the state after one hit, + 1
+    int chain, links  # where its chain starts, and its length: negative once it ends for want of targets
+
+# A state after some number of hits from one pool.
+cdef struct Link:
+    int state, settled
+
+# One pool's hits: `low` to `high` are worth counting. At `chances` are the chance of each number from 0 to `high`,
+# and then of each or more. A pool that shares a die has its hits for each face there instead.
+cdef struct Burst:
+    int pool, low, high, chances
+
+# What one side fires in a salvo. Volley 0 applies to nothing, and ends every list.
+cdef struct Volley:
+    int view, round, following  # when it applies, and the next of the list
+    int state, spent, unhurt    # the side; once it has fired; and that, settled
+    int bursts, bursts_end
+    int fire                    # the side, the op and the bursts, numbered from 1 so that like ones are equal
+    uint8_t fires               # it has a burst
+    uint8_t entangled           # its pools share a die
+    double quiet                # the chance of no hit
+
+cdef struct Chance:
+    int state
+    double chance
+
+# Where the results of one fire on one state are kept.
+cdef struct Recall:
+    uint64_t key
+    int first, count
+
+cdef struct Atlas:
+    Conduct conduct
+    const Tables *tables
+    Field field
+    Allowance allowance
+    int64_t work_left
+    Interner states[2]
+    Interner views
+    Interner dice      # die, pooled strength and dice by strength -> a Burst
+    Interner fires     # where the chances of each pool of a salvo are
+    Interner careful   # side, state, op and hits by pool -> the state after them, settled
+    Vector volleys, bursts, links, chances
+    int volley_count, burst_count, link_count, chance_count
+    Recall *recalls    # a hash table
+    int recall_mask, recall_count
+    Vector recalled[2]
+    int recalled_count[2]
+    int *key           # scratch
+    int *op_of         # by pool
+
+
+@cython.final
+cdef class Chart:
+    cdef Program program
+    cdef list blocks
+    cdef Atlas atlas
+    cdef int64_t size  # in bytes
+
+
+# The state of one side of the field.
+cdef int current(Atlas *atlas, int side) noexcept nogil
+cdef int find_after(Atlas *atlas, int side, int state, int op) noexcept nogil
+cdef int find_volley(Atlas *atlas, int side, const int *states, int op, int round) noexcept nogil
+cdef int find_bearing(Atlas *atlas, int side, int state, int op) noexcept nogil
+cdef int extend_chain(Atlas *atlas, int side, int state, int pool, int hits) noexcept nogil
+# The settled state after the hits in the field's pools are assigned with care not to waste any.
+cdef int after_careful(Atlas *atlas, int side, int state, int op, const int *hits) noexcept nogil
+
+
+cdef inline Traits *traits(const Atlas *atlas, int side, int state) noexcept nogil:
+    return <Traits *> notes_of(&atlas.states[side], state)
+
+
+cdef inline OpNote *op_note(const Atlas *atlas, int side, int state, int op) noexcept nogil:
+    return <OpNote *> (traits(atlas, side, state) + 1) + op
+
+
+cdef inline PoolNote *pool_note(const Atlas *atlas, int side, int state, int pool) noexcept nogil:
+    return <PoolNote *> op_note(atlas, side, state, atlas.tables.ops) + pool
+
+
+cdef inline void load(Atlas *atlas, int side, int state) noexcept nogil:
+    cdef const Interner *states = &atlas.states[side]
+    memcpy(atlas.field.counts + atlas.tables.bounds[side], key_of(states, state), states.width * sizeof(int))
+
+
+cdef inline Volley *volley_at(const Atlas *atlas, int number) noexcept nogil:
+    return <Volley *> atlas.volleys.items + number
+
+
+cdef inline int after(Atlas *atlas, int side, int state, int op) noexcept nogil:
+    cdef int known = op_note(atlas, side, state, op).after
+    return known - 1 if known else find_after(atlas, side, state, op)
+
+
+cdef inline int bearing(Atlas *atlas, int side, int state, int op) noexcept nogil:
+    return op_note(atlas, side, state, op).view or find_bearing(atlas, side, state, op)
+
+
+cdef inline int listed_volley(const Volley *volleys, const OpNote *own, const OpNote *enemy, int round) noexcept nogil:
+    """The volley that applies, if it is one of the first two of the list; or 0."""
+    cdef int number = own.volleys[own.usual_view != enemy.view]  # a branch here would be a toss-up
+    return number if volleys[number].view == enemy.view and volleys[number].round == round else 0
+
+
+cdef inline int volley_of(Atlas *atlas, int side, const int *states, int op, int round) noexcept nogil:
+    cdef const OpNote *own = op_note(atlas, side, states[side], op)
+    cdef const OpNote *enemy = op_note(atlas, 1 - side, states[1 - side], op)
+    return listed_volley(volley_at(atlas, 0), own, enemy, round) or find_volley(atlas, side, states, op, round)

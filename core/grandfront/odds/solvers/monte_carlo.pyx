@@ -1,0 +1,406 @@
+"""The sampled evaluator. Trial n of a key is the same battle whichever thread or batch runs it."""
+
+cimport cython
+from libc.math cimport fabs, sqrt
+from libc.stdint cimport UINT32_MAX, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport calloc, free, realloc
+from libc.string cimport memcpy, memmove
+
+from grandfront.kernels.battle.casualties cimport assign_hits
+from grandfront.kernels.battle.fire cimport (
+    confirmed_hits,
+    confirming_dice,
+    count_hits,
+    dice_needed,
+    is_met,
+    named_firers,
+    named_targets,
+    plan,
+    spend,
+)
+from grandfront.kernels.battle.frame cimport Field, Shot, close_field, open_field
+from grandfront.kernels.battle.program cimport ATTACKER_WINS, MASSED, MOST_UNITS, SALVO, UNDECIDED, Pool, Tables
+from grandfront.kernels.battle.return_fire cimport plan_return_fire, survivors
+from grandfront.kernels.battle.rounds cimport next_op
+from grandfront.kernels.dice.generator cimport derive, draw, fill
+from grandfront.odds.solvers.linear.loss_tables cimport Ladder, Ladders, chances_at, record_rung, rung_at
+from grandfront.odds.solvers.outcomes cimport Endings, Ledger, record
+from grandfront.odds.solvers.policy cimport (
+    Conduct,
+    Counsel,
+    Course,
+    counsel_for,
+    interrupted,
+    raise_interruption,
+    route_of,
+    run_op,
+)
+
+cdef enum:
+    FAILED = -1
+    POUR = 1024           # dice at a time, which is what the vector path of `fill` takes
+    SLACK = 16            # bytes that `count_few` may read past the last die
+    POLL_WORK = 4000000   # dice between looks for Ctrl-C; a salvo counts as 100
+    GUIDES = 256
+    FEWEST_GUESSES = 16
+    MOST_GUESSES = 256
+
+cpdef enum:
+    STRIDE = 64  # trials that share a stream of dice, so a batch begins at a multiple of it
+
+cdef uint64_t ONES = 0x0101010101010101ULL
+
+
+# Dice are rolled many at a time, and used as needed.
+cdef struct Cup:
+    uint64_t key, poured
+    int sides
+    uint8_t *dice
+    int64_t next, end, room
+    int64_t work
+
+# A ladder's hits as thresholds. By rung, a draw above below[h] scores more than low + h hits, and one whose first
+# byte is b scores at least low + guide[b].
+cdef struct Thresholds:
+    int rungs, width
+    int *low
+    uint32_t *below
+    uint16_t *guide
+
+
+cdef const uint8_t *take_dice(Cup *cup, int64_t count, int sides) noexcept nogil:
+    cdef int64_t kept = cup.end - cup.next if sides == cup.sides else 0, poured
+    cdef uint8_t *grown
+    if kept < count or cup.dice == NULL:
+        poured = (count - kept + POUR - 1) // POUR * POUR
+        if kept + poured + SLACK > cup.room:
+            grown = <uint8_t *> realloc(cup.dice, 2 * (kept + poured + SLACK))
+            if grown == NULL:
+                return NULL
+            cup.dice, cup.room = grown, 2 * (kept + poured + SLACK)
+        memmove(cup.dice, cup.dice + cup.next, kept)
+        if sides != cup.sides:  # a rule with a die of its own would otherwise waste a pour at each change
+            poured = max(count, <int64_t> 16)
+        cup.poured += 1
+        fill(draw(cup.key, cup.poured), 0, poured, sides, cup.dice + kept)
+        cup.sides, cup.next, cup.end = sides, 0, kept + poured
+    cup.next += count
+    cup.work += count
+    return cup.dice + cup.next - count
+
+
+cdef inline void empty_cup(Cup *cup, uint64_t key) noexcept nogil:
+    cup.key, cup.poured, cup.sides, cup.next, cup.end = key, 0, 0, 0, 0
+
+
+cdef inline int count_few(const uint8_t *dice, int64_t count, int strength) noexcept nogil:
+    """The hits among up to 16 dice of under 128 sides, eight at a time and with no branch."""
+    cdef const uint8_t *window = <const uint8_t *> b"\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
+    cdef uint64_t rolls[2]
+    cdef uint64_t wanted[2]
+    cdef uint64_t bar = (128 + min(strength, 127)) * ONES, low = 127 * ONES
+    memcpy(rolls, dice, 16)
+    memcpy(wanted, window + 16 - count, 16)
+    return (((bar - (rolls[0] & low)) >> 7 & wanted[0]) + ((bar - (rolls[1] & low)) >> 7 & wanted[1])) * ONES >> 56
+
+
+cdef inline int count_many(const uint8_t *dice, int64_t count, int strength) noexcept nogil:
+    cdef int hits = 0
+    while count > 16:
+        hits += count_few(dice, 16, strength)
+        dice, count = dice + 16, count - 16
+    return hits + count_few(dice, count, strength)
+
+
+cdef inline int score(const Field *field, int pool, const uint8_t *dice) noexcept nogil:
+    cdef const Pool *rule = field.tables.pool + pool
+    cdef const Shot *shot
+    cdef int at, hits = 0
+    if rule.manner != MASSED or rule.pooled or rule.die > 127:
+        return count_hits(field, pool, dice)
+    for at in range(field.fire[pool].shots, field.fire[pool].shots_end):
+        shot = field.shots + at
+        hits += count_many(dice, shot.dice, shot.strength)
+        dice += shot.dice
+    return hits
+
+
+cdef inline int confirm(const Field *field, int pool, int hits, Cup *cup) noexcept nogil:
+    cdef const Pool *rule = field.tables.pool + pool
+    cdef const uint8_t *dice = NULL
+    if confirming_dice(field, pool, hits):
+        dice = take_dice(cup, hits, rule.confirm_die)
+        if dice == NULL:
+            return FAILED
+        if rule.confirm_die <= 127:
+            return count_many(dice, hits, rule.confirm) // rule.hits_per
+    return confirmed_hits(field, pool, hits, dice)
+
+
+cdef int face_return_fire(Field *field, int pool, Cup *cup) noexcept nogil:
+    """Take back the hits of the firers that their targets shoot down."""
+    cdef const Tables *t = field.tables
+    cdef const uint8_t *dice
+    cdef int firers = named_firers(field, pool), targets = named_targets(t, pool, field.counts)
+    cdef int at, _unit, answer, hits, firer, place = 0
+    for at in range(t.pool[pool].targets, t.pool[pool].targets_end):
+        answer = plan_return_fire(field, field.op, t.target[at].cell)
+        for _unit in range(min(field.counts[t.target[at].cell], min(firers, targets) - place)):
+            if answer >= 0:
+                dice = take_dice(cup, 1, t.pool[answer].die)
+                hits = confirm(field, answer, count_hits(field, answer, dice), cup) if dice else FAILED
+                if hits == FAILED:
+                    return FAILED
+                firer = place + targets * survivors(field, pool, place, targets, hits)
+                while firer < firers:
+                    field.scored[t.pool[pool].side * MOST_UNITS + firer] = False
+                    firer += targets
+            place += 1
+    return 0
+
+
+cdef inline int fire(Field *field, Cup *cup) noexcept nogil:
+    """Run the field's salvo. Return whether anyone fired, or FAILED."""
+    cdef const Tables *t = field.tables
+    cdef uint8_t any_roll = 1
+    cdef const uint8_t *dice = &any_roll
+    cdef int pool, fired = False
+    cdef int64_t needed
+    cdef int scored[2]
+    scored[0] = scored[1] = 0
+    if not is_met(t, t.op[field.op].test, field.counts, field.round):
+        return False
+    plan(field, field.op, field.counts, field.round, -1)
+    for pool in range(t.op[field.op].pools, t.op[field.op].pools_end):
+        needed = dice_needed(field, pool) if t.pool[pool].pooled else field.fire[pool].dice
+        if needed:
+            dice = take_dice(cup, needed, t.pool[pool].die)
+            if dice == NULL:
+                return FAILED
+        elif not t.pool[pool].shares:
+            dice = &any_roll
+        if field.fire[pool].dice:
+            field.hits[pool], fired = score(field, pool, dice), True
+            if t.pool[pool].confirm or t.pool[pool].hits_per > 1:
+                field.hits[pool] = confirm(field, pool, field.hits[pool], cup)
+                if field.hits[pool] == FAILED:
+                    return FAILED
+            if t.op[field.op].most and face_return_fire(field, pool, cup):
+                return FAILED
+            scored[t.pool[pool].side] |= field.hits[pool]
+    spend(field)
+    if scored[0]:
+        assign_hits(field, 0)
+    if scored[1]:
+        assign_hits(field, 1)
+    return fired
+
+
+cdef int fight(Field *field, const Conduct *conduct, void *counsel, Cup *cup, double *rounds) noexcept nogil:
+    """Interpret the program for one battle, rolling every die. Return the outcome, or FAILED."""
+    cdef const Tables *t = field.tables
+    cdef int outcome = UNDECIDED, fired, last_fired = 0
+    while outcome == UNDECIDED:
+        field.op = route_of(conduct, field.round)[field.op]
+        if t.op[field.op].kind == SALVO:
+            fired = fire(field, cup)
+            cup.work += 100
+            if cup.work > POLL_WORK:
+                cup.work, fired = 0, FAILED if interrupted() else fired
+            if fired == FAILED:
+                return FAILED
+            if fired and last_fired != field.round:
+                last_fired = field.round
+                rounds[0] += 1
+        else:
+            outcome = run_op(field, conduct, counsel)
+        if field.op + 1 < t.ops:
+            field.op += 1
+        elif outcome == UNDECIDED:
+            outcome = next_op(field)
+    return outcome
+
+
+cdef inline int hits_drawn(const Thresholds *side, Py_ssize_t rung, uint32_t luck) noexcept nogil:
+    cdef const uint32_t *below = side.below + rung * side.width
+    cdef int hits = side.guide[rung * GUIDES + (luck >> 24)]
+    while luck > below[hits]:
+        hits += 1
+    return side.low[rung] + hits
+
+
+cdef int64_t climb(const Thresholds *sides, uint64_t key, uint64_t first, uint64_t trials, int64_t *won,
+                   int64_t *lost) noexcept nogil:
+    """Sample with one draw a round. Count where the side that is left stands at the end, and return the rounds."""
+    cdef int attackers, defenders, dealt
+    cdef uint64_t trial, stream, luck, round, rounds = 0
+    for trial in range(first, first + trials):
+        stream = draw(key, trial)
+        attackers = defenders = round = 0
+        while attackers < sides[0].rungs and defenders < sides[1].rungs:
+            luck = draw(stream, round)
+            round += 1
+            dealt = hits_drawn(sides, attackers, <uint32_t> luck)
+            attackers += hits_drawn(sides + 1, defenders, <uint32_t> (luck >> 32))
+            defenders += dealt
+        rounds += round
+        if defenders >= sides[1].rungs:
+            won[min(attackers, sides[0].rungs)] += 1
+        else:
+            lost[defenders] += 1
+    return rounds
+
+
+cdef int set_thresholds(Thresholds *side, const Ladder *ladder) except -1:
+    cdef int at, hits, high, guided
+    cdef Py_ssize_t rung
+    cdef uint32_t below
+    cdef double total
+    side.rungs = ladder.rungs
+    for rung in range(ladder.rungs):
+        side.width = max(side.width, rung_at(ladder, rung).high - rung_at(ladder, rung).low + 1)
+    side.low = <int *> calloc(ladder.rungs, (side.width + 1) * sizeof(int) + GUIDES * sizeof(uint16_t))
+    if side.low == NULL:
+        raise MemoryError
+    side.below = <uint32_t *> (side.low + ladder.rungs)
+    side.guide = <uint16_t *> (side.below + <Py_ssize_t> ladder.rungs * side.width)
+    for rung in range(ladder.rungs):
+        side.low[rung], high, total, guided = rung_at(ladder, rung).low, rung_at(ladder, rung).high, 0, 0
+        for hits in range(high - side.low[rung] + 1):
+            total = total + chances_at(ladder, rung)[side.low[rung] + hits] if side.low[rung] + hits < high else 2
+            below = <uint32_t> max(0.0, min(total * 4294967296.0 - 1, <double> UINT32_MAX))
+            side.below[rung * side.width + hits] = below
+            for at in range(guided, (below >> 24) + 1):
+                side.guide[rung * GUIDES + at] = hits
+            guided = (below >> 24) + 1
+    return 0
+
+
+@cython.final
+cdef class Sampler:
+    """Samples one battle: from its ladders, if they are given and fit.
+
+    `run` may be called from several threads at once, unless there is a counsel.
+    """
+
+    cdef Course course
+    cdef Counsel counsel
+    cdef Ladders ladders
+    cdef bytearray start
+    cdef int round, op
+    cdef bint foregone
+    cdef Thresholds sides[2]
+
+    def __cinit__(self, Course course not None, counts, int round=1, int op=0, Counsel counsel=None,
+                  Ladders ladders=None):
+        cdef int side
+        course.check_place(round, op)
+        counsel_for(course, counsel)
+        self.course, self.counsel, self.round, self.op = course, counsel, round, op
+        self.start = course.program.checked_counts(counts)
+        if ladders is not None and ladders.fit and ladders.course is course:
+            self.ladders = ladders
+            for side in range(2):
+                set_thresholds(&self.sides[side], &ladders.sides[side])
+
+    def __dealloc__(self):
+        free(self.sides[0].low)
+        free(self.sides[1].low)
+
+    cdef int run_ladders(self, Field *field, Ledger *ledger, uint64_t key, uint64_t first,
+                         uint64_t trials) noexcept nogil:
+        cdef int64_t *ends[2]
+        cdef int side, rung, failed = 0
+        ends[0] = <int64_t *> calloc(self.sides[0].rungs + self.sides[1].rungs + 2, sizeof(int64_t))
+        if ends[0] == NULL:
+            return FAILED
+        ends[1] = ends[0] + self.sides[0].rungs + 1
+        ledger.rounds += climb(self.sides, key, first, trials, ends[0], ends[1])
+        for side in range(2):
+            for rung in range(self.sides[side].rungs + 1):
+                if ends[side][rung]:
+                    failed |= record_rung(self.ladders.sides, ledger, field, side, rung, ends[side][rung])
+        free(ends[0])
+        return failed
+
+    def is_foregone(self):
+        """Whether the battle is decided without a die, so that any number of trials takes no time."""
+        if self.ladders is None:
+            self.run(0, 0, 1, Endings(self.course.program))
+        return self.foregone
+
+    def run(self, uint64_t key, uint64_t first, uint64_t trials, Endings endings not None):
+        """Fight trials `first` onward, and add them to `endings`, which no other thread may be using."""
+        cdef const Conduct *conduct = &self.course.conduct
+        cdef const char *start = self.start
+        cdef void *counsel = counsel_for(self.course, self.counsel)
+        cdef bint tabulated = self.ladders is not None
+        cdef Field field
+        cdef Cup cup = Cup(0, 0, 0, NULL, 0, 0, 0, 0)
+        cdef uint64_t trial
+        cdef int outcome = 0
+        cdef double rounds, weight
+        if first % STRIDE or endings.program is not self.course.program:
+            raise ValueError("the batch does not fit the battle")
+        open_field(&field, conduct.tables)
+        with nogil:
+            if tabulated:
+                outcome = self.run_ladders(&field, &endings.ledger, key, first, trials)
+            for trial in range(first, first if tabulated else first + trials):
+                if trial % STRIDE == 0:
+                    empty_cup(&cup, derive(key, trial))
+                memcpy(field.counts, start, conduct.tables.cells * sizeof(int))
+                field.round, field.op = self.round, self.op
+                rounds = 0
+                outcome = fight(&field, conduct, counsel, &cup, &rounds)
+                weight = 1 if cup.poured else trials
+                endings.ledger.rounds += weight * rounds
+                if outcome == FAILED or record(&endings.ledger, &field, outcome, weight):
+                    outcome = FAILED
+                    break
+                if not cup.poured:
+                    self.foregone = True
+                    break
+            free(cup.dice)
+            close_field(&field)
+        raise_interruption()
+        if outcome == FAILED:
+            raise MemoryError
+
+
+@cython.final
+cdef class Guess(Counsel):
+    """Estimates the chance of winning from a position by fighting it out, until the answer is plain enough."""
+
+    cdef Course course
+    cdef Field field
+    cdef Cup cup
+    cdef uint64_t seed
+
+    def __cinit__(self, Course fought_out not None, double least, uint64_t key):
+        counsel_for(fought_out, None)
+        self.prepare(fought_out, least)
+        self.course, self.seed = fought_out, key
+        open_field(&self.field, fought_out.conduct.tables)
+
+    def __dealloc__(self):
+        close_field(&self.field)
+        free(self.cup.dice)
+
+    cdef double chance(self, const Field *field) noexcept nogil:
+        cdef uint64_t key = self.seed
+        cdef int at, outcome, wins = 0, trials = 0
+        cdef double rounds = 0, doubt = 3 * sqrt(max(0.0, self.least * (1 - self.least)))
+        for at in range(self.answers.width):
+            key = derive(key, self.key[at])
+        empty_cup(&self.cup, key)
+        while trials < FEWEST_GUESSES or (
+            trials < MOST_GUESSES and fabs(wins - self.least * trials) < doubt * sqrt(trials) + 1
+        ):
+            memcpy(self.field.counts, field.counts, field.tables.cells * sizeof(int))
+            self.field.round, self.field.op = self.key[0], field.op + 1
+            outcome = fight(&self.field, &self.course.conduct, NULL, &self.cup, &rounds)
+            if outcome == FAILED:
+                return FAILED
+            wins, trials = wins + (outcome == ATTACKER_WINS), trials + 1
+        return <double> wins / trials

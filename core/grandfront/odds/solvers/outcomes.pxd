@@ -1,0 +1,26 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+from grandfront.kernels.battle.frame cimport Field
+from grandfront.kernels.battle.program cimport Program
+from grandfront.kernels.support.containers cimport Allowance, Interner
+
+
+# Chances, or counts of trials.
+cdef struct Ledger:
+    Allowance allowance
+    Interner ends  # the counts after a rest, then the outcome
+    double rounds  # summed over the weight
+    double total
+    bint seldom_alike  # endings seldom come twice, so they are not looked up
+
+
+@cython.final
+cdef class Endings:
+    cdef Program program
+    cdef Ledger ledger
+    cdef readonly int64_t work  # that an exact solve took
+
+
+# Note that the battle on the field has ended. Return -1 if there is no room.
+cdef int record(Ledger *ledger, Field *field, int outcome, double weight) noexcept nogil

@@ -1,0 +1,171 @@
+"""The ways in which a battle ended, with the weight of each."""
+
+cimport cython
+from libc.string cimport memcpy, memset
+
+from grandfront.kernels.battle.frame cimport Field, shift, tally
+from grandfront.kernels.battle.program cimport ATTACKER_WINS, Program, Tables
+from grandfront.kernels.support.containers cimport (
+    Allowance,
+    Interner,
+    append_weight,
+    key_of,
+    new_scales,
+    release,
+    weigh,
+    weight_of,
+)
+
+cdef enum:
+    MOST_BYTES = 96 << 20
+
+cdef struct Member:
+    int cell, name
+    double price
+
+
+cdef int record(Ledger *ledger, Field *field, int outcome, double weight) noexcept nogil:
+    cdef const Tables *t = field.tables
+    memcpy(field.rested, field.counts, t.cells * sizeof(int))
+    shift(field, t.rest, field.rested)
+    field.rested[t.cells] = outcome
+    ledger.total += weight
+    if ledger.seldom_alike:
+        return append_weight(&ledger.allowance, &ledger.ends, field.rested, weight)
+    return weigh(&ledger.allowance, &ledger.ends, field.rested, weight)
+
+
+cdef inline bint survives_rest(const Tables *t, int cell) noexcept:
+    """Whether an ending can have units in this cell. Most cells last only for a round."""
+    cdef int at
+    if t.maps[t.rest * t.cells + cell] == cell:
+        return True
+    for at in range(t.map_at[2 * t.rest], t.map_at[2 * t.rest + 2]):
+        if t.terms[at].value == cell:
+            return True
+    return False
+
+
+cdef inline bint captures(const Tables *t, const int *end) noexcept:
+    return end[t.cells] == ATTACKER_WINS and tally(t, t.captors, end)
+
+
+@cython.final
+cdef class Endings:
+    def __cinit__(self, Program program not None):
+        self.program = program
+        self.ledger.allowance.bytes_left = MOST_BYTES
+        self.ledger.ends = new_scales(program.tables.cells + 1)
+
+    def __dealloc__(self):
+        release(&self.ledger.ends)
+
+    @property
+    def rounds(self):
+        return self.ledger.rounds
+
+    @property
+    def count(self):
+        return self.ledger.ends.count
+
+    def absorb(self, Endings other not None):
+        cdef int at
+        if other.program is not self.program or other is self:
+            raise ValueError("these are the endings of another battle")
+        for at in range(other.ledger.ends.count):
+            if weigh(&self.ledger.allowance, &self.ledger.ends, key_of(&other.ledger.ends, at),
+                     weight_of(&other.ledger.ends, at)):
+                raise MemoryError
+        self.ledger.rounds += other.ledger.rounds
+        self.ledger.total += other.ledger.total
+
+    def rows(self):
+        """(counts, outcome, whether it is a capture, weight) for each ending, in order. Two may be alike."""
+        cdef const Tables *t = &self.program.tables
+        cdef const int *end
+        cdef int at, cell
+        found = []
+        for at in range(self.ledger.ends.count):
+            end = key_of(&self.ledger.ends, at)
+            counts = tuple([end[cell] for cell in range(t.cells)])
+            found.append((counts, end[t.cells], captures(t, end), weight_of(&self.ledger.ends, at)))
+        return sorted(found)
+
+    def chances(self):
+        """The chance of each outcome and of a capture, and the expected rounds."""
+        cdef const Tables *t = &self.program.tables
+        cdef const int *end
+        cdef double sums[6]
+        cdef double total = 0
+        cdef int at
+        memset(sums, 0, sizeof(sums))
+        for at in range(self.ledger.ends.count):
+            end = key_of(&self.ledger.ends, at)
+            sums[end[t.cells]] += weight_of(&self.ledger.ends, at)
+            sums[5] += weight_of(&self.ledger.ends, at) * captures(t, end)
+        for at in range(5):
+            total += sums[at]
+        return [sums[at] / total for at in range(6)] + [self.ledger.rounds / total]
+
+
+@cython.final
+cdef class Census:
+    """Counts what is left of one side. Its cells are given as (cell, the place of its name or else -1, its price)."""
+
+    cdef tuple names
+    cdef bytearray block
+    cdef int members, last_cell
+
+    def __cinit__(self, list members not None, tuple names not None):
+        self.names, self.members = names, len(members)
+        self.block = bytearray((self.members + 1) * sizeof(Member))
+        cdef Member *member = <Member *> <char *> self.block
+        for member.cell, member.name, member.price in members:
+            if member.cell < 0 or not -1 <= member.name < len(names):
+                raise ValueError(f"no cell {member.cell} or name {member.name}")
+            member.name = len(names) if member.name < 0 else member.name
+            self.last_cell = max(self.last_cell, member.cell)
+            member += 1
+
+    def take(self, Endings endings not None, list start not None):
+        """The expected units by name, the expected loss from the counts `start`, and the names and packed armies."""
+        cdef const Interner *ends = &endings.ledger.ends
+        cdef const Member *listed = <Member *> <char *> self.block
+        cdef int width = len(self.names), count = 0, at, member, name, units
+        if self.members and self.last_cell >= endings.program.tables.cells:
+            raise ValueError("these are the endings of another battle")
+        cdef bytearray scratch = bytearray(2 * (width + 1) * sizeof(double) + len(self.block))
+        cdef double *means = <double *> <char *> scratch
+        cdef int *army = <int *> (means + width + 1)
+        cdef Member *members = <Member *> (means + 2 * (width + 1))
+        cdef const Tables *t = &endings.program.tables
+        cdef const int *end
+        cdef double weight, worth, before = 0, lost = 0, total = 0, wiped_out = 0
+        cdef Allowance allowance = Allowance(MOST_BYTES)
+        cdef Interner armies = new_scales(width)
+        cdef bint failed = False
+        for member in range(self.members):
+            before += listed[member].price * <int> start[listed[member].cell]
+            members[count] = listed[member]
+            count += survives_rest(t, listed[member].cell)
+        for at in range(ends.count):
+            end, weight, worth, units = key_of(ends, at), weight_of(ends, at), 0, 0
+            for member in range(count):
+                units |= end[members[member].cell]
+            for member in range(count if units else 0):
+                army[members[member].name] += end[members[member].cell]
+                worth += members[member].price * end[members[member].cell]
+            total, lost = total + weight, lost + weight * (before - worth)
+            if not units:
+                wiped_out += weight
+                continue
+            failed |= weigh(&allowance, &armies, army, weight)
+            for name in range(width + 1):
+                means[name], army[name] = means[name] + weight * army[name], 0
+        try:
+            if failed or (wiped_out and weigh(&allowance, &armies, army, wiped_out)):
+                raise MemoryError
+            packed = (<char *> armies.entries.items)[:armies.count * armies.stride * sizeof(int)]
+        finally:
+            release(&armies)
+        return {self.names[name]: means[name] / total for name in range(width)}, lost / total, (self.names, packed)

@@ -1,0 +1,65 @@
+# How the odds run a program: what the players do at each choice, and which ops can be passed over.
+cimport cython
+
+from grandfront.kernels.battle.frame cimport Field
+from grandfront.kernels.battle.program cimport Program, Tables
+from grandfront.kernels.support.containers cimport Allowance, Interner
+
+cdef extern from "support/interrupt.h" nogil:
+    # Whether a signal handler has raised. The exception stays set, for `raise_interruption`.
+    bint interrupted "gf_interrupted"() noexcept
+
+cpdef enum Leaving:
+    NEVER, AT_ONCE, WHEN_ENEMY_FLIES
+
+cdef struct Conduct:
+    const Tables *tables  # the program's, less the firers that cannot be there when their salvo comes
+    int retreat_after   # 0 for never
+    int retreat_below
+    bint retreat_flying
+    bint counselled     # a Counsel may call for a retreat as well
+    int leaving[2]
+    int steady          # every round from this one on is alike, the players' choices included
+    int *route          # by round up to steady + 1, then op: the first op from it on that can do anything
+    int *settles_at     # by op: the op after the unconditional maps that follow it
+    int *settled        # by op, then cell: where those maps take it
+    int plain_salvo     # the salvo, if every round is just that one exchange of fire; or -1
+
+
+@cython.final
+cdef class Course:
+    cdef Program program
+    cdef Conduct conduct
+    cdef list blocks
+    cdef public object chart  # kept between solves, and None while one uses it
+
+    cdef int *integers(self, Py_ssize_t count) except NULL
+    cdef int find_routes(self, int *met) except -1
+    cdef int drop_absent_firers(self, const int *met) except -1
+    cdef int check_place(self, int round, int op) except -1
+
+
+# Calls for a retreat when the chance of winning is below `least`.
+cdef class Counsel:
+    cdef double least
+    cdef Program program
+    cdef Allowance allowance
+    cdef Interner answers
+    cdef int *key
+    cdef int steady
+
+    cdef int prepare(self, Course fought_out, double least) except -1
+    # The chance of winning by fighting on from the op after the field's; negative on failure.
+    cdef double chance(self, const Field *field) noexcept nogil
+    # 1 for a retreat, 0 for none, and -1 on failure.
+    cdef int gives_up(self, const Field *field) noexcept nogil
+
+
+cdef void *counsel_for(Course course, Counsel counsel) except? NULL
+# Run the field's op, which is no salvo, as the players would. Return the outcome, UNDECIDED, or -1 on failure.
+cdef int run_op(Field *field, const Conduct *conduct, void *counsel) noexcept nogil
+cdef int raise_interruption() except -1
+
+
+cdef inline const int *route_of(const Conduct *conduct, int round) noexcept nogil:
+    return conduct.route + min(round - 1, conduct.steady) * conduct.tables.ops

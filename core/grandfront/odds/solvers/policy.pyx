@@ -1,0 +1,373 @@
+"""The players' policies, and the route that they leave through a program's ops."""
+
+cimport cython
+from cpython.exc cimport PyErr_Occurred
+from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from libc.string cimport memcpy, memset
+
+from grandfront.kernels.battle.frame cimport Field, shift, tally
+from grandfront.kernels.battle.program cimport (
+    ALWAYS,
+    BOTH,
+    CHECK,
+    EITHER,
+    GONE,
+    LEAVE,
+    MASSED,
+    NEGATE,
+    PICK,
+    RETREAT,
+    RETREATED,
+    ROUNDS,
+    SALVO,
+    SHIFT,
+    UNDECIDED,
+    Firer,
+    Modifier,
+    Op,
+    Pool,
+    Program,
+    Tables,
+    Test,
+)
+from grandfront.kernels.battle.rounds cimport holds, next_pick, usual_picks, verdict
+from grandfront.kernels.support.containers cimport intern, new_interner, notes_of, release
+
+cdef enum:
+    NO, MAYBE, YES
+
+cdef enum:
+    COUNSEL_MEMORY = 32 << 20
+
+
+cdef int foreseen(const Tables *t, int number, int round) noexcept:
+    """What the round alone says of a test."""
+    cdef const Test *test = t.test + number
+    if test.kind == ALWAYS:
+        return YES
+    if test.kind == ROUNDS:
+        return YES if test.a <= round <= test.b else NO
+    if test.kind == NEGATE:
+        return YES - foreseen(t, test.a, round)
+    if test.kind == BOTH:
+        return min(foreseen(t, test.a, round), foreseen(t, test.b, round))
+    if test.kind == EITHER:
+        return max(foreseen(t, test.a, round), foreseen(t, test.b, round))
+    return MAYBE
+
+
+cdef inline bint is_sure(const Tables *t, int op, int kind) noexcept:
+    return t.op[op].kind == kind and t.test[t.op[op].test].kind == ALWAYS
+
+
+cdef inline int leaver(const Tables *t, const Op *op) noexcept nogil:
+    return t.map_at[2 * op.map] == t.map_at[2 * op.map + 1]
+
+
+cdef bint may_be_taken(const Conduct *c, const Op *op, int round) noexcept:
+    if op.kind == LEAVE:
+        return c.leaving[leaver(c.tables, op)] != NEVER
+    return op.kind != RETREAT or c.retreat_below or c.retreat_flying or c.counselled or 0 < c.retreat_after <= round
+
+
+cdef bint may_fire(const Tables *t, const Op *op, int round, int *occupied) noexcept:
+    cdef bint fires = False, grown = True
+    cdef int number, at
+    while grown:
+        grown = False
+        for number in range(op.pools, op.pools_end):
+            if foreseen(t, t.pool[number].test, round) == NO:
+                continue
+            fires = True
+            for at in range(t.pool[number].firers, t.pool[number].firers_end):
+                if occupied[t.firer[at].cell] and not occupied[t.firer[at].spent]:
+                    grown = occupied[t.firer[at].spent] = True
+            for at in range(t.pool[number].targets, t.pool[number].targets_end):
+                if occupied[t.target[at].cell] and t.target[at].becomes != GONE and not occupied[t.target[at].becomes]:
+                    grown = occupied[t.target[at].becomes] = True
+    return fires
+
+
+cdef bint may_act(const Conduct *c, int number, int round, const int *before, int *after) noexcept:
+    """Whether an op can do anything. `before` and `after` mark the cells that may hold units."""
+    cdef const Tables *t = c.tables
+    cdef const Op *op = t.op + number
+    cdef const int *becomes = t.maps + op.map * t.cells
+    cdef int cell, runs = foreseen(t, op.test, round)
+    cdef bint moves = False
+    memcpy(after, before, t.cells * sizeof(int))
+    if runs == NO or not may_be_taken(c, op, round):
+        return False
+    if op.kind == CHECK:
+        return True
+    if op.kind == SALVO:
+        return may_fire(t, op, round, after)
+    if op.kind == SHIFT and runs == YES:
+        memset(after, 0, t.cells * sizeof(int))
+    for cell in range(t.cells):
+        if before[cell]:
+            moves |= becomes[cell] != cell
+            if becomes[cell] != GONE:
+                after[becomes[cell]] = True
+    return moves
+
+
+cdef bint rest_keeps_verdict(const Tables *t, const int *occupied) noexcept:
+    cdef const int *rested = t.maps + t.rest * t.cells
+    cdef const int *present
+    cdef int cell
+    for cell in range(t.cells):
+        present = t.tallies + t.present[cell >= t.bounds[1]] * t.cells
+        if occupied[cell] and (
+            rested[cell] == GONE or rested[rested[cell]] != rested[cell] or present[rested[cell]] != present[cell]
+        ):
+            return False
+    return not t.last_round
+
+
+cdef void lay_route(const Conduct *c, int round, int *occupied, int *route) noexcept:
+    """`occupied` has a row for each op and one more. The first marks every cell that a round may begin with."""
+    cdef const Tables *t = c.tables
+    cdef int op, onward = t.ops - 1, beyond
+    cdef bint acts
+    for op in range(t.ops):
+        route[op] = may_act(c, op, round, occupied + op * t.cells, occupied + (op + 1) * t.cells)
+    if round > 1 and is_sure(t, onward, CHECK) and rest_keeps_verdict(t, occupied):
+        op = 0
+        while op < onward and (not route[op] or t.op[op].kind == CHECK):  # the round before ended with one
+            route[op], op = False, op + 1
+    route[onward] = onward
+    for op in range(t.ops - 2, -1, -1):
+        acts = route[op]
+        if acts and t.op[op].kind == CHECK:
+            beyond = onward
+            if onward + 1 < t.ops and is_sure(t, onward, SHIFT) and t.op[onward].map == t.rest:
+                beyond = route[onward + 1] if rest_keeps_verdict(t, occupied + op * t.cells) else onward
+            acts = not is_sure(t, beyond, CHECK)
+        route[op] = onward = op if acts else onward
+
+
+cdef bint ever_runs(const Conduct *c, int op) noexcept:
+    cdef int round
+    for round in range(1, c.steady + 2):
+        if route_of(c, round)[op] == op:
+            return True
+    return False
+
+
+cdef void fuse_maps(Conduct *c, int salvo) noexcept:
+    """Unconditional maps straight after a salvo can be applied to each side alone."""
+    cdef const Tables *t = c.tables
+    cdef int *settled = c.settled + salvo * t.cells
+    cdef int cell, op = salvo + 1
+    for cell in range(t.cells):
+        settled[cell] = cell
+    while op < t.ops - 1 and (is_sure(t, op, SHIFT) or not ever_runs(c, op)):
+        for cell in range(t.cells if ever_runs(c, op) else 0):
+            if settled[cell] != GONE:
+                settled[cell] = t.maps[t.op[op].map * t.cells + settled[cell]]
+        op += 1
+    c.settles_at[salvo] = op
+
+
+cdef bint self_contained(const Tables *t, const Pool *pool) noexcept:
+    """Whether a pool's dice depend on nothing but its own side's units."""
+    cdef const Modifier *modifier
+    cdef int at, theirs
+    for at in range(pool.modifiers, pool.modifiers_end):
+        modifier = t.modifier + t.modifier_refs[at]
+        theirs = 2 * modifier.limit + 1 - pool.side
+        if t.test[modifier.test].kind != ALWAYS or (theirs >= 0 and t.tally_at[theirs] < t.tally_at[theirs + 1]):
+            return False
+    return t.test[pool.test].kind == ALWAYS and pool.limit < 0 and pool.manner == MASSED and not pool.spends
+
+
+cdef int plain_salvo(const Conduct *c) noexcept:
+    cdef const Tables *t = c.tables
+    cdef int salvo = 0, side
+    while salvo < t.ops - 1 and (t.op[salvo].kind == CHECK or not ever_runs(c, salvo)):
+        salvo += 1
+    if t.last_round or not is_sure(t, salvo, SALVO) or c.settles_at[salvo] != t.ops - 1:
+        return -1
+    if not is_sure(t, t.ops - 1, CHECK) or t.op[salvo].pools_end - t.op[salvo].pools != 2:
+        return -1
+    for side in range(2):
+        if t.pool[t.op[salvo].pools + side].side != side or not self_contained(t, t.pool + t.op[salvo].pools + side):
+            return -1
+    return salvo
+
+
+@cython.final
+cdef class Course:
+    def __cinit__(self, Program program not None, int retreat_after=0, int retreat_below=0, bint retreat_flying=False,
+                  bint counselled=False, int attacker_leaves=NEVER, int defender_leaves=NEVER):
+        cdef Conduct *c = &self.conduct
+        cdef const Tables *t = &program.tables
+        cdef int op
+        if not 0 <= retreat_after <= 1000:
+            raise ValueError("retreat_after must be 0 to 1000")
+        if t.op[t.ops - 1].kind != CHECK:
+            raise ValueError("a round must end with a check")
+        self.program, self.blocks, c.tables = program, [], t
+        c.retreat_after, c.retreat_below, c.retreat_flying = retreat_after, retreat_below, retreat_flying
+        c.counselled, c.leaving[0], c.leaving[1] = counselled, attacker_leaves, defender_leaves
+        c.steady = max(t.steady, retreat_after, t.last_round + 1)
+        cdef bytearray met = bytearray((t.ops * t.cells + 1) * sizeof(int))
+        self.find_routes(<int *> <char *> met)
+        self.drop_absent_firers(<int *> <char *> met)
+        c.settles_at, c.settled = self.integers(t.ops), self.integers(t.ops * t.cells)
+        for op in range(t.ops):
+            if t.op[op].kind == SALVO:
+                fuse_maps(c, op)
+        c.plain_salvo = plain_salvo(c)
+
+    @property
+    def is_plain(self):
+        return self.conduct.plain_salvo >= 0
+
+    cdef int *integers(self, Py_ssize_t count) except NULL:
+        cdef bytearray block = bytearray((count + 1) * sizeof(int))
+        self.blocks.append(block)
+        return <int *> <char *> block
+
+    cdef int find_routes(self, int *met) except -1:
+        """Mark in `met`, by op, the cells that may hold units there in any round."""
+        cdef Conduct *c = &self.conduct
+        cdef const Tables *t = c.tables
+        cdef bytearray marks = bytearray(((t.ops + 1) * t.cells + 1) * sizeof(int))
+        cdef int *occupied = <int *> <char *> marks
+        cdef int cell, round
+        for cell in range(t.cells):
+            if t.maps[t.rest * t.cells + cell] != GONE:
+                # A unit that changes type at the end of a round may begin the battle unchanged.
+                occupied[cell] |= t.rank[t.maps[t.rest * t.cells + cell]] < t.rank[cell]
+                occupied[t.maps[t.rest * t.cells + cell]] = True
+        c.route = self.integers((c.steady + 1) * t.ops)
+        for round in range(1, c.steady + 2):
+            lay_route(c, round, occupied, c.route + (round - 1) * t.ops)
+            for cell in range(t.ops * t.cells):
+                met[cell] |= occupied[cell]
+        return 0
+
+    cdef int drop_absent_firers(self, const int *met) except -1:
+        cdef const Tables *t = self.conduct.tables
+        cdef Tables *lean = <Tables *> self.integers(sizeof(Tables) // sizeof(int))
+        cdef int op, number, at, kept
+        lean[0] = t[0]
+        lean.pool = <Pool *> self.integers(t.pools * sizeof(Pool) // sizeof(int))
+        lean.firer = <Firer *> self.integers(t.most_shots * sizeof(Firer) // sizeof(int))
+        memcpy(lean.pool, t.pool, t.pools * sizeof(Pool))
+        for op in range(t.ops):
+            for number in range(t.op[op].pools, t.op[op].pools_end if t.op[op].kind == SALVO else 0):
+                kept = t.pool[number].firers
+                for at in range(t.pool[number].firers, t.pool[number].firers_end):
+                    lean.firer[kept] = t.firer[at]
+                    kept += met[op * t.cells + t.firer[at].cell] or t.firer[at].spent != t.firer[at].cell
+                lean.pool[number].firers_end = kept
+        self.conduct.tables = lean
+        return 0
+
+    cdef int check_place(self, int round, int op) except -1:
+        if round < 1 or not 0 <= op < self.program.tables.ops:
+            raise ValueError(f"no op {op} in round {round}")
+        return 0
+
+
+cdef class Counsel:
+    """For one thread at a time."""
+
+    def __dealloc__(self):
+        release(&self.answers)
+        PyMem_Free(self.key)
+
+    cdef int prepare(self, Course fought_out, double least) except -1:
+        # A chance that equals the threshold must not fall below it by rounding.
+        self.program, self.least, self.steady = fought_out.program, least - 1e-12, fought_out.conduct.steady
+        self.allowance.bytes_left = COUNSEL_MEMORY
+        self.answers = new_interner(self.program.tables.cells + 2, 1)
+        self.key = <int *> PyMem_Calloc(self.answers.width, sizeof(int))
+        if self.key == NULL:
+            raise MemoryError
+        return 0
+
+    cdef double chance(self, const Field *field) noexcept nogil:
+        return -1
+
+    cdef int gives_up(self, const Field *field) noexcept nogil:
+        self.key[0], self.key[1] = min(field.round, self.steady), field.op
+        memcpy(self.key + 2, field.counts, field.tables.cells * sizeof(int))
+        cdef int number = intern(&self.allowance, &self.answers, self.key), unkept = 0
+        cdef int *answer = &unkept if number < 0 else notes_of(&self.answers, number)
+        cdef double chance
+        if not answer[0]:
+            chance = self.chance(field)
+            answer[0] = 0 if chance < 0 else 1 + (chance < self.least)
+        return answer[0] - 1
+
+
+cdef void *counsel_for(Course course, Counsel counsel) except? NULL:
+    if course.conduct.counselled != (counsel is not None) or (counsel and counsel.program is not course.program):
+        raise ValueError("the counsel does not fit the course")
+    return <void *> counsel if counsel else NULL
+
+
+cdef void pick(Field *field) noexcept nogil:
+    cdef const Tables *t = field.tables
+    cdef const int *becomes = t.maps + t.op[field.op].map * t.cells
+    cdef int cell, units, left = usual_picks(field)
+    while left:
+        cell = next_pick(field, field.counts)
+        if cell < 0:
+            return
+        units = min(left, field.counts[cell])
+        field.counts[cell] -= units
+        field.counts[becomes[cell]] += units
+        left -= units
+
+
+cdef int withdraws(const Field *field, const Conduct *c, void *counsel) noexcept nogil:
+    cdef const Tables *t = field.tables
+    cdef const Op *op = t.op + field.op
+    cdef int side = leaver(t, op), at, eligible = 0
+    for at in range(t.map_at[2 * op.map], t.map_at[2 * op.map + 2]):
+        eligible += field.counts[t.terms[at].cell]
+    if not eligible:
+        return False
+    if op.kind == LEAVE:
+        return c.leaving[side] == AT_ONCE or (
+            c.leaving[side] == WHEN_ENEMY_FLIES and not tally(t, t.grounded[1 - side], field.counts)
+        )
+    if 0 < c.retreat_after <= field.round or tally(t, t.present[0], field.counts) < c.retreat_below:
+        return True
+    if c.retreat_flying and not tally(t, t.grounded[0], field.counts):
+        return True
+    if counsel == NULL:
+        return False
+    return (<Counsel> counsel).gives_up(field)
+
+
+cdef int run_op(Field *field, const Conduct *conduct, void *counsel) noexcept nogil:
+    cdef const Tables *t = field.tables
+    cdef const Op *op = t.op + field.op
+    cdef int goes
+    if t.test[op.test].kind != ALWAYS and not holds(field, op.test):
+        return UNDECIDED
+    if op.kind == CHECK:
+        return verdict(field)
+    if op.kind == SHIFT:
+        shift(field, op.map, field.counts)
+    elif op.kind == PICK:
+        pick(field)
+    else:
+        goes = withdraws(field, conduct, counsel)
+        if goes < 0:
+            return -1
+        if goes:
+            shift(field, op.map, field.counts)
+            if not tally(t, t.present[0], field.counts):
+                return RETREATED
+    return UNDECIDED
+
+
+cdef int raise_interruption() except -1:
+    return -1 if PyErr_Occurred() else 0

@@ -1,0 +1,1 @@
+"""Battles in which every volley pools its strength."""

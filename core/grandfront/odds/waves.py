@@ -1,0 +1,199 @@
+"""Several attacks, each on what the last has left."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from itertools import islice
+from operator import add
+from typing import Any, NamedTuple
+
+from grandfront.errors import GrandfrontError
+from grandfront.kernels.dice.generator import stream_key
+from grandfront.odds.solvers.outcomes import Endings
+from grandfront.kernels.battle.program import Outcome
+from grandfront.odds.solvers.monte_carlo import Guess
+from grandfront.engine.dice import read_seed
+from grandfront.support.names import brief
+from grandfront.odds import budget, dispatch as evaluation
+from grandfront.odds.prepared_battle import Arena, Battle, Starts
+from grandfront.odds.armies import Force, TechsByPower
+from grandfront.odds.options import ATTACKERS_KEYWORDS, Sampling, check_keywords, naming
+from grandfront.odds.result import Ending, Odds, amended, summarise
+from grandfront.odds.scenario import Setting, goes_into_battle, setting_for, terrain_of
+from grandfront.rules.ruleset import Ruleset
+from grandfront.rules.battle.steps import Cell
+
+MOST_WAVES = 20
+_WAVE_KEYWORDS = ATTACKERS_KEYWORDS | {"attack"}
+ROW_WORK = 60_000  # carrying one ending over to the next wave takes about as long as this many multiplications
+ROW_STEPS = 150_000  # to sample the battle of one garrison, besides its trials
+
+Garrison = tuple[tuple[Cell, int], ...]
+# Fights one wave from each of several battles, with its weight. It returns None if that would take too long.
+Fighter = Callable[[list[tuple[Battle, float]]], Endings | None]
+
+
+class Wave(NamedTuple):
+    setting: Setting
+    attackers: Force
+    opening: Battle  # against all of the defenders
+
+
+def _listed(waves: Any) -> list[Any]:
+    if isinstance(waves, str | Mapping) or not isinstance(waves, Iterable):
+        raise GrandfrontError(f"waves must be a list of armies, not {brief(waves)}")
+    later = list(islice(waves, MOST_WAVES))
+    if len(later) == MOST_WAVES:
+        raise GrandfrontError(f"there may be at most {MOST_WAVES} waves, counting the first attack")
+    return later
+
+
+def _described(wave: Any) -> dict[str, Any]:
+    if not isinstance(wave, Mapping) or wave.keys().isdisjoint(_WAVE_KEYWORDS):
+        return {"attack": wave}
+    check_keywords(wave, _WAVE_KEYWORDS, "keyword of a wave")
+    if "attack" not in wave:
+        raise GrandfrontError("it needs an army as `attack`")
+    return dict(wave)
+
+
+class Assault:
+    """The waves of one attack, read and checked."""
+
+    def __init__(self, rules: Ruleset, attack: Any, defend: Any, waves: Any, keywords: Mapping[str, Any]) -> None:
+        first = setting_for(rules, keywords)
+        self.defenders = first.defender.read(defend)
+        forces = [(first, first.attacker.read(attack))]
+        shared = {k: v for k, v in keywords.items() if k not in ATTACKERS_KEYWORDS or isinstance(v, TechsByPower)}
+        for number, wave in enumerate(_listed(waves), 2):
+            with naming(f"wave {number}"):
+                described = _described(wave)
+                army = described.pop("attack")
+                setting = setting_for(rules, shared | described)
+                forces.append((setting, setting.attacker.read(army)))
+        fighting = (cell for _, force in forces for cell in force if goes_into_battle(cell))
+        self.terrain = terrain_of([cell.type for cell in (*fighting, *self.defenders)], first.space)
+        self.waves = []
+        for number, (setting, force) in enumerate(forces, 1):
+            with naming(f"wave {number}") if len(forces) > 1 else nullcontext():
+                self.waves.append(Wave(setting, force, setting.battle(force, self.defenders, self.terrain)))
+        self._names = [
+            tuple(dict.fromkeys(name for wave in self.waves for name in wave.opening.arena.names[side]))
+            for side in (0, 1)
+        ]
+
+    def steps_a_trial(self) -> int:
+        return sum(evaluation.steps_a_trial(wave.opening) for wave in self.waves)
+
+    def _fight_wave(
+        self, wave: Wave, standing: Mapping[tuple[tuple[int, ...], Garrison], float], fighter: Fighter
+    ) -> tuple[dict[tuple[Ending, Garrison], float], float] | None:
+        """`standing` is by the survivors of earlier waves and the defenders. Return the endings, and their rounds."""
+        groups, arenas = defaultdict(list), dict[frozenset[Cell], Arena]()
+        for (earlier, garrison), weight in standing.items():
+            battle = wave.setting.battle(wave.attackers, dict(garrison), self.terrain)
+            # The cache may give twin arenas for one mix of units, which must not split its group.
+            arena = arenas.setdefault(frozenset(cell for cell, _ in garrison), battle.arena)
+            groups[earlier, arena].append((battle._replace(arena=arena), weight))
+        ended: dict[tuple[Ending, Garrison], float] = defaultdict(float)
+        rounds = 0.0
+        for (earlier, arena), battles in groups.items():
+            endings = fighter(battles)
+            if endings is None:
+                return None
+            rounds += endings.rounds
+            repaired = [(n, Cell(1, cell.table, cell.type)) for n, cell in enumerate(arena.cells) if cell.side == 1]
+            for counts, outcome, captured, weight in endings.rows():
+                left: Force = defaultdict(int)
+                for number, cell in repaired:
+                    if counts[number]:
+                        left[cell] += counts[number]
+                attackers = tuple(map(add, earlier, arena.army(counts, 0, self._names[0])))
+                ending = Ending(outcome, captured, attackers, arena.army(counts, 1, self._names[1]))
+                ended[ending, tuple(left.items())] += weight
+        return ended, rounds
+
+    def _run(self, fighter: Fighter, trials: int | None) -> Odds | None:
+        standing = {((0,) * (len(self._names[0]) + 1), tuple(self.defenders.items())): float(trials or 1)}
+        won: list[tuple[Ending, float]] = []
+        stages, rounds, spent = [], 0.0, 0
+        for wave in self.waves:
+            fought = self._fight_wave(wave, standing, fighter)
+            if fought is None:
+                return None
+            arena, counts = wave.opening[:2]
+            unneeded = arena.army(counts, 0, self._names[0])
+            won = [(end._replace(attackers=tuple(map(add, end.attackers, unneeded))), weight) for end, weight in won]
+            rounds, spent = rounds + fought[1], spent + unneeded[-1]
+            standing, undecided = defaultdict(float), []
+            for (ending, garrison), weight in fought[0].items():
+                if ending.captured or (self.terrain == "sea" and ending.outcome == Outcome.ATTACKER_WINS):
+                    won.append((ending, weight))
+                else:
+                    undecided.append((ending, weight))
+                    standing[ending.attackers, garrison] += weight
+            stages.append(summarise([*won, *undecided], self._names, (spent, arena.worth(counts, 1)), rounds, trials))
+        return amended(stages[-1], waves=stages if len(stages) > 1 else [])
+
+    def odds(self, sampling: Sampling) -> Odds:
+        found = None
+        if not sampling.trials:
+            solving = _Solving()
+            found = self._run(solving, None)
+            if sampling.budget:
+                spent = evaluation.EXACT_WORK - (solving.work_left if found else 0)
+                sampling.budget.spend(spent // budget.MULTIPLICATIONS_A_STEP)
+        if found is None:
+            budget.check_trials(sampling.trials or 1, self.steps_a_trial())
+            counselled = [bool(wave.setting.policy.retreat_chance) for wave in self.waves]
+            usual = evaluation.GUESSED_TRIALS if any(counselled) else evaluation.DEFAULT_TRIALS
+            # At worst, each trial leaves a garrison of its own.
+            steps = ROW_STEPS * (len(self.waves) - 1) + sum(
+                evaluation.steps_a_trial(wave.opening, guessed=guessed)
+                for wave, guessed in zip(self.waves, counselled, strict=True)
+            )
+            found = self._run(_Sampling(sampling), sampling.trials or budget.fitting(usual, steps))
+        assert found is not None
+        return found
+
+
+def _largest(battles: Sequence[tuple[Battle, float]]) -> tuple[Battle, Starts, float]:
+    """The battle with the most units, the starts with weights that sum to 1, and the weights' own sum."""
+    total = sum(weight for _, weight in battles)
+    starts: Starts = [(battle.counts, weight / total) for battle, weight in battles]
+    return max((battle for battle, _ in battles), key=lambda battle: sum(battle.counts)), starts, total
+
+
+class _Solving:
+    def __init__(self) -> None:
+        self.work_left = evaluation.EXACT_WORK
+
+    def __call__(self, battles: list[tuple[Battle, float]]) -> Endings | None:
+        largest = _largest(battles)[0]
+        starts: Starts = [(battle.counts, weight) for battle, weight in battles]
+        endings = evaluation.solve(largest, self.work_left, starts) if self.work_left > 0 else None
+        if endings is not None:
+            surveyed = 4 if largest.arena.policy.retreat_chance else 1
+            self.work_left -= surveyed * endings.work + ROW_WORK * (endings.count + len(battles) + 10)
+        return endings if self.work_left > 0 else None
+
+
+class _Sampling:
+    def __init__(self, sampling: Sampling) -> None:
+        self._sampling, self._seed, self._streams = sampling, read_seed(sampling.seed), 0
+        self._budget = sampling.budget or budget.Budget()
+        self._surveys_left = 20 if sampling.trials else 0
+
+    def __call__(self, battles: list[tuple[Battle, float]]) -> Endings:
+        largest, starts, total = _largest(battles)
+        work = evaluation.EXACT_WORK // 10 if self._surveys_left > 0 else 0
+        counsel = evaluation.counsel_for(largest, stream_key(self._seed), starts, work)
+        self._surveys_left -= isinstance(counsel, Guess)
+        steps = evaluation.steps_a_trial(largest, round(total), isinstance(counsel, Guess))
+        self._budget.spend(round(total) * steps + ROW_STEPS * len(battles))
+        found = Endings(largest.arena.program)
+        for battle, trials in battles:
+            self._streams += 1
+            key = stream_key(self._seed, self._streams)
+            found.absorb(evaluation.sample(battle, round(trials), key, self._sampling, counsel))
+        return found

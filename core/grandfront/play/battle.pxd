@@ -1,4 +1,0 @@
-from grandfront.kernels.situation cimport Situation
-
-
-cdef resume_battle(Situation state)

@@ -1,4 +1,0 @@
-from grandfront.play.field cimport Field
-
-
-cdef assign_hits(Field field)

@@ -1,0 +1,139 @@
+"""Loads a game with its variants."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Unpack
+
+from grandfront.errors import GrandfrontError
+from grandfront.engine.events_old import plain
+from grandfront.engine.core_slots import foundation
+from grandfront.play.game import Game, Origin, read_max_rounds
+from grandfront.odds import api as calls
+from grandfront.engine.plugin_checks import check_plugins
+from grandfront.engine.set_up import starting_state
+from grandfront.engine.state_old import State
+from grandfront.engine.supply import Supply, read_dice
+from grandfront.engine.dice import read_seed
+from grandfront.support.names import brief, listed
+from grandfront.odds.options import Army, Keywords, NameList
+from grandfront.odds.result import Odds
+from grandfront.rules.loading.off_rules import check_off_rules
+from grandfront.rules.ruleset import Request, Ruleset, read_request
+from grandfront.rules.data.schema import in_points
+
+if TYPE_CHECKING:
+    from grandfront.odds.cheapest import CheapestArmy
+
+DEFAULT_MAX_ROUNDS = 30
+Variant = str | os.PathLike[str]
+
+
+class Rules:
+    """A game with its variants and options, checked and frozen. Made by `load`."""
+
+    def __init__(self, ruleset: Ruleset) -> None:
+        if not ruleset.request.saved:
+            check_plugins(ruleset)
+            check_off_rules(ruleset, foundation)
+        self._ruleset = ruleset
+        self._set_up = starting_state(ruleset)
+        self._set_up.freeze()
+        self.game = ruleset.game
+        self.variants = tuple(source.name for source in ruleset.request.variants)
+
+    def __repr__(self) -> str:
+        return f"<Rules of {' with '.join([self.game, *self.variants])}>"
+
+    @property
+    def rules(self) -> list[dict[str, Any]]:
+        """Every rule of the game and its variants. `why_off` is empty for one that is enabled."""
+        return [
+            {
+                "id": choice.rule.id,
+                "source": choice.source.name,
+                "summary": choice.rule.summary,
+                "enabled": not choice.off,
+                "why_off": choice.off,
+            }
+            for choice in self._ruleset.selection.choices
+        ]
+
+    def enabled(self, rule: str) -> bool:
+        """Whether a rule, given as `source:id` or an unambiguous id, is on."""
+        return not self._ruleset.selection.find(rule).off
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The value of every option, by full name."""
+        return plain(self._ruleset.selection.options)
+
+    @property
+    def units(self) -> dict[str, dict[str, Any]]:
+        """The stats of each unit type, before techs and national traits."""
+        world, units = self._ruleset.world, {}
+        for stats in world.table(None):
+            unit = {key: value for key, value in vars(stats).items() if key not in ("name", "price")}
+            unit |= {key: in_points(unit[key]) for key, entry in world.tree["stats"].items() if entry.get("tenths")}
+            extra = {resource.name: amount for resource, amount in stats.price.items() if resource.index}
+            units[stats.name] = unit | ({"also_costs": extra} if extra else {})
+        return units
+
+    def _plain(self) -> "Rules":
+        """The same game with no variant, and with its own rules and options."""
+        return Rules(Ruleset(Request(self._ruleset.request.game, file=self._ruleset.file), foundation))
+
+    def _start(self, position: Variant | Mapping[str, Any] | None) -> State:
+        return self._set_up if position is None else starting_state(self._ruleset, position)
+
+    def new_game(
+        self,
+        seed: int | None = None,
+        *,
+        position: Variant | Mapping[str, Any] | None = None,
+        dice: Iterable[int] | None = None,
+        max_rounds: int = DEFAULT_MAX_ROUNDS,
+    ) -> Game:
+        """Start a game. `dice` are used first; when they run out the seed takes over, if one was given."""
+        supply = Supply(
+            None if seed is None and dice is not None else read_seed(seed), read_dice(dice, self._ruleset.world.die)
+        )
+        start = self._start(position)
+        limit = read_max_rounds(max_rounds)
+        if start["round"] > limit:
+            raise GrandfrontError(f"the position is in round {start['round']}, past max_rounds of {limit}")
+        return Game(Origin(start, supply, limit))
+
+    def odds(self, attack: Army, defend: Army, **keywords: Unpack[Keywords]) -> Odds:
+        """The chances of a battle: exact, unless it is very large or `trials` asks for sampling. See docs/odds.md."""
+        return calls.odds(self._set_up, attack, defend, keywords)  # type: ignore[arg-type]
+
+    def odds_batch(
+        self, battles: Iterable[tuple[Army, Army] | Mapping[str, Any]], **keywords: Unpack[Keywords]
+    ) -> list[Odds]:
+        """The odds of each battle: a pair of armies, or a mapping of `attack`, `defend` and keywords of its own."""
+        return calls.batch(self._set_up, battles, dict(keywords))
+
+    def cheapest_army(
+        self,
+        defend: Army,
+        chance: float | str = 0.9,
+        *,
+        units: Army | NameList = None,
+        attack: Army | None = None,
+        **keywords: Unpack[Keywords],
+    ) -> "CheapestArmy":
+        """The cheapest of `units` that, with `attack`, capture a territory or win at sea with at least that chance."""
+        return calls.cheapest_army(self._set_up, defend, chance, units, attack, dict(keywords))
+
+
+def load(
+    game: str | int | os.PathLike[str],
+    variants: Iterable[Variant] | Variant = (),
+    without: Iterable[str] = (),
+    options: Mapping[str, Any] | None = None,
+) -> Rules:
+    """Load an installed game or a game file. A variant is an installed one, `variant:rule`, or a TOML file."""
+    wanted = [variants] if isinstance(variants, str | os.PathLike) else listed(variants, "variants")
+    name = brief(game) if type(game) is int else game
+    request = read_request(name, wanted, listed(without, "without"), {} if options is None else options, paths=True)
+    return Rules(Ruleset(request, foundation))

@@ -1,4 +1,0 @@
-from grandfront.play.field cimport Field
-
-
-cdef fire(Field field)

@@ -1,0 +1,1 @@
+"""Battle steps as a variant file gives them."""

@@ -1,0 +1,1 @@
+"""Finds plugins, and works out which of their rules are on."""

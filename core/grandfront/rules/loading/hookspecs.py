@@ -1,0 +1,105 @@
+"""What a plugin tells the engine: the hooks, and the records that they return."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+import pluggy
+
+from grandfront.support.files import File
+
+API_VERSION = 1
+
+hookspec = pluggy.HookspecMarker("grandfront")
+hookimpl = pluggy.HookimplMarker("grandfront")
+
+
+def _wrap_single(record: Any, *keys: str) -> None:
+    """One name or path stands for a list of one, and not for its letters."""
+    for key in keys:
+        value = getattr(record, key)
+        if isinstance(value, str | os.PathLike | Option):
+            object.__setattr__(record, key, (value,) if value else ())
+
+
+@dataclass(frozen=True)
+class Plugin:
+    """A game or variant. `games` are those that a variant fits (empty: any), and `data` are its TOML files."""
+
+    summary: str
+    _: KW_ONLY
+    credit: str = ""
+    games: Sequence[str] = ()
+    data: Sequence[File] = ()
+
+    def __post_init__(self) -> None:
+        _wrap_single(self, "games", "data")
+
+
+@dataclass(frozen=True)
+class Option:
+    """A setting. Its type is that of its default: a switch, a number, text, or a table of numbers."""
+
+    name: str
+    default: bool | int | str | Mapping[str, int]
+    summary: str
+    _: KW_ONLY
+    choices: Sequence[int | str] = ()
+    formerly: bool | int | str | None = None  # its value in a save from before it existed, if not the default
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A named piece of a game or variant that can be taken or dropped by itself.
+
+    `configure` is given the RulesBuilder, after the table `[rules.<id>]` of the plugin's data is merged.
+    """
+
+    id: str
+    summary: str
+    configure: Callable[[Any], None] | None = None
+    _: KW_ONLY
+    options: Sequence[Option] = ()
+    group: str = ""  # a name that takes or drops it together with the other rules of the group
+    switch: str = ""  # the rule is on only while this option is set or, as "name=value", has that value
+    games: Sequence[str] = ()  # it is off in any other; empty for all that its variant fits
+    needs: Sequence[str] = ()  # taken along with it; without them it is off
+    # In these two, an entry may list alternatives, any of which will do.
+    brings: Sequence[str | Sequence[str]] = ()  # taken along, but may be dropped; of alternatives, the first
+    idle_without: Sequence[str | Sequence[str]] = ()  # it would do nothing, so it takes them along, or else is off
+    replaces: Sequence[str] = ()  # switched off by it
+    conflicts: Sequence[str] = ()  # an error if on together with it
+    overrides: Sequence[str] = ()  # where both set the same thing, this one wins
+
+    def __post_init__(self) -> None:
+        _wrap_single(self, "options", "games", "needs", "replaces", "conflicts", "overrides")
+
+
+@dataclass(frozen=True)
+class Advice:
+    """An action that a bot should consider, and about what it gains by it, in the game's money."""
+
+    action: str | Mapping[str, Any]
+    worth: float
+    _: KW_ONLY
+    rule: str = ""  # the advice is dropped while this rule is off
+    first: bool = False  # it comes before the bot's own plans for the phase, which it may change
+
+
+class Hooks:
+    @hookspec
+    def describe_plugin(self) -> Plugin:  # type: ignore[empty-body]
+        """Say what this game or variant is. Every plugin implements it."""
+
+    @hookspec
+    def declare_rules(self, game: str) -> Iterable[Rule]:  # type: ignore[empty-body]
+        """List the rules that need code, for the game being loaded."""
+
+    @hookspec
+    def configure_rules(self, rules: Any) -> None:
+        """Set up on the RulesBuilder what all of the plugin's rules share. Skipped if none of a variant's is on."""
+
+    @hookspec
+    def advise_bot(self, view: Any) -> Iterable[Advice]:  # type: ignore[empty-body]
+        """Suggest answers to `view.decision`."""

@@ -1,9 +1,0 @@
-from collections.abc import Sequence
-from typing import Any
-
-from grandfront.rules.builder import Entry
-from grandfront.rules.cells import Transitions
-
-class Script:
-    moves: Transitions
-    def __init__(self, moves: Transitions, entries: Sequence[Entry[Any]], last_round: int) -> None: ...

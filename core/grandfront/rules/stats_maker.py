@@ -1,0 +1,78 @@
+"""Works out unit stats: the printed ones, then a power's own, then what its techs set, then what they add."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import TYPE_CHECKING, Any
+
+from grandfront.rules.unit_stats import Traits
+
+
+class Stats(Traits):
+    """One unit type's numbers for one power: an attribute for each declared stat."""
+
+    name: str
+    domain: str
+    price: Mapping[Any, int]
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        self.__dict__.update(values)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("stats are fixed once a ruleset is loaded")
+
+    def __repr__(self) -> str:
+        return f"<Stats of {self.name}>"
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+
+class StatsMaker:
+    """Most techs touch few types, so tables share the stats that they have in common."""
+
+    def __init__(self, tree: Mapping[str, Any], purse: Callable[..., dict[Any, int]]) -> None:
+        self._tree, self._purse, declared = tree, purse, tree["stats"]
+        self._defaults = {stat: entry["default"] for stat, entry in declared.items()}
+        self._derived = {stat: entry["best_of"] for stat, entry in declared.items() if entry.get("best_of")}
+        self._in_tenths = [stat for stat, entry in declared.items() if entry.get("tenths")]
+        self._names = {
+            kind: [entry["like"], kind] if isinstance(entry.get("like"), str) else [kind]
+            for kind, entry in tree["units"].items()
+        }
+        touched = {name: {*tech.get("units", ()), *tech.get("add", ())} for name, tech in tree["techs"].items()}
+        self._techs = {
+            kind: [tech for tech in touched if not touched[tech].isdisjoint(names)]
+            for kind, names in self._names.items()
+        }
+        self._made: dict[tuple[Any, ...], Stats] = {}
+
+    def __call__(self, kind: str, power: str | None, held: Collection[str]) -> Stats:
+        national = self._tree["powers"][power].get("units", {}) if power else {}
+        techs = [tech for tech in self._techs[kind] if tech in held]
+        key = kind, power if national else None, *techs
+        if key not in self._made:
+            self._made[key] = self._make(kind, national, [self._tree["techs"][tech] for tech in techs])
+        return self._made[key]
+
+    def _make(self, kind: str, national: Mapping[str, Any], techs: list[Mapping[str, Any]]) -> Stats:
+        tree, declared, names = self._tree, self._tree["stats"], self._names[kind]
+        given: dict[str, Any] = {}
+        for layer in (tree["units"], national):
+            for name in names:
+                given |= layer.get(name, {})
+        values = self._defaults | {stat: value for stat, value in given.items() if stat in declared}
+        if "premium_over" in given and "premium_over" not in declared and "cost" not in given:
+            basis, amount = given["premium_over"]
+            values["cost"] = max(0, (tree["units"][basis] | national.get(basis, {})).get("cost", 0) + amount)
+        for tech in techs:
+            for name in names:
+                values |= tech.get("units", {}).get(name, {})
+        for tech in techs:
+            for stat, amount in (change for name in names for change in tech.get("add", {}).get(name, {}).items()):
+                limits = declared[stat]
+                values[stat] = max(limits.get("min", 0), min(values[stat] + amount, limits.get("max", 100)))
+        values |= {stat: max(map(values.__getitem__, sources)) for stat, sources in self._derived.items()}
+        values |= {stat: round(values[stat] * 10) for stat in self._in_tenths}
+        price = self._purse({tree["resources"][0]: values["cost"]})
+        price |= self._purse(given.get("also_costs", {}), "units", kind, "also_costs")
+        return Stats(values | {"domain": given["domain"], "name": kind, "price": price})

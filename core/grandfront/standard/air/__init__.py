@@ -1,0 +1,1 @@
+"""Carriers, and where aircraft land."""

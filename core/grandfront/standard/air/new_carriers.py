@@ -1,0 +1,79 @@
+"""A carrier takes fighters aboard on the turn that it is placed."""
+
+from collections.abc import Iterator
+
+from grandfront.engine.state_old import army_of, select
+from grandfront.plugin import Answer, Army, Number, Order, Power, Rule, RulesBuilder, Space, State, Unit, Verb
+from grandfront.support.names import army_text
+from grandfront.standard.air.carriers import shipmates
+from grandfront.standard.economy.factories import Factories
+from grandfront.standard.economy.placement import berths_for_new
+from grandfront.standard.movement.reports import report_move
+
+
+def _new_carriers(state: State, zone: Space) -> list[Unit]:
+    return [unit for unit in state.units(zone, flag="new") if unit.stats.berths]
+
+
+def _yards(state: State, zone: Space) -> list[Space]:
+    return [line.site for line in Factories(state).serving(zone)]
+
+
+def _standing(state: State, site: Space) -> list[Unit]:
+    """The side's fighters in a territory, the mover's first."""
+    friends = shipmates(state, state.power)
+    units = (unit for unit in state.units(site) if unit.stats.carrier_based and unit.owner in friends)
+    return sorted(units, key=lambda unit: unit.owner is not state.power)
+
+
+def _pin_carriers(state: State, site: Space, zone: Space, fighters: int) -> bool:
+    """Settle that enough of the zone's new carriers were built at `site`. Return whether they can have been."""
+    needed = fighters + sum(
+        unit.origin is site
+        for unit in state.units(zone, flag="loaded")
+        if unit.type.domain == "air" and not unit.aboard
+    )
+    for carrier in sorted(_new_carriers(state, zone), key=lambda carrier: carrier.came_from is None):
+        if needed > 0 and carrier.came_from in (None, site):
+            carrier.came_from = site
+            needed -= carrier.stats.berths
+    return needed <= 0 and not Factories(state).overdrawn()
+
+
+def _board(state: State, power: Power, order: Order) -> None:
+    site, zone, army, named = order["from"], order["to"], order["units"], order["using"] or ()
+    standing = _standing(state, site)
+    units = select(standing, army, named)
+    if units is None:
+        reason = f"{army_text(army_of(standing))} in {site} could board a carrier"
+        raise state.refusal("not-enough-units", "new-carrier-boarding", reason)
+    built_there = zone.kind == "sea" and site in _yards(state, zone)
+    if not built_there or len(units) > berths_for_new(state, zone) or not _pin_carriers(state, site, zone, len(units)):
+        reason = f"no carrier that {site} built this turn in {zone} has room for {army_text(army)}"
+        raise state.refusal("no-room", "new-carrier-boarding", reason)
+    for unit in units:
+        unit.space, unit.origin, unit.came_from = zone, site, site
+        unit.mark("loaded")
+    text = f"{power} puts {army_text(army)} from {site} aboard in {zone}."
+    report_move(state, power, units, [site, zone], text)
+
+
+def _answers(state: State, _power: Power) -> Iterator[Answer]:
+    for zone in dict.fromkeys(unit.space for unit in state.units(flag="new") if unit.stats.berths):
+        for site in _yards(state, zone):
+            room = berths_for_new(state, zone)
+            while room and not _pin_carriers(state.copy(), site, zone, room):
+                room -= 1
+            yield Answer(
+                {"units": Army(army_of(_standing(state, site)), total=Number(1, room)), "from": site, "to": zone}
+            )
+
+
+def _boarding(rules: RulesBuilder) -> None:
+    fields = {"units": "army", "from": "space", "to": "space", "using": "ids?"}
+    summary = "Put fighters at a factory aboard a carrier that it has just built."
+    rules.verbs("placement").add("board", Verb("board", summary, _board, fields=fields, answers=_answers))
+    rules.on("placement-berths").add("new-carriers", _new_carriers)
+
+
+RULE = Rule("new-carrier-boarding", "A new carrier takes new fighters, or those at its factory.", _boarding)

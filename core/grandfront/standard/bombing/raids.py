@@ -1,0 +1,105 @@
+"""Bombing raids: the order, the targets and the dice. Other rules say who defends and what the damage does."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+from grandfront.plugin import (
+    Answer,
+    Army,
+    BattleResult,
+    OneOf,
+    Order,
+    Power,
+    RulesBuilder,
+    Space,
+    SpaceSet,
+    State,
+    Unit,
+    Verb,
+)
+from grandfront.rules.world import Stats
+from grandfront.standard.movement.destinations import round_trips
+from grandfront.standard.air.landing_plan import check_landings
+from grandfront.standard.movement.legal_moves import MUST_LAND, parties
+from grandfront.standard.movement.phases import TRIP_FIELDS
+from grandfront.standard.movement.execute import check_named, fly
+from grandfront.standard.movement.terrain_old import Terrain
+from grandfront.standard.movement.route import trip_of
+
+
+def enemy_factories(state: State, targets: SpaceSet, power: Power) -> SpaceSet:
+    enemies = state.enemies(power)
+    return targets | (state.spaces_with(enemies, having="produces") & state.territories(enemies))
+
+
+def _raid(state: State, power: Power, order: Order) -> None:
+    trip, before, terrain = trip_of(order, True), state.copy(), Terrain(state, power)
+    for kind in order["units"]:
+        stats = state.stats(power, kind)
+        if kind.domain != "air" or not (stats.raid_dice or stats.escorts):
+            raise state.refusal("cannot-raid", "raids", f"{kind} can neither raid nor escort under these rules")
+        terrain.check(stats, True, trip.start, trip.goal)
+    if trip.goal not in terrain.raid_targets:
+        raise state.refusal("no-target", "raids", f"there is nothing in {trip.goal} that {power} may raid")
+    units = fly(terrain, trip, order["units"], "raids with")
+    check_named(state, trip, units)
+    for unit in units:
+        unit.mark("raiding")
+    if not any(unit.stats.raid_dice for unit in state.units(trip.goal, flag="raiding")):
+        raise state.refusal("cannot-raid", "raids", f"escorts need a bomber that raids {trip.goal}")
+    check_landings(before, state, combat=True)
+
+
+def _goals(terrain: Terrain, stats: Stats, start: Space, steps: int) -> SpaceSet:
+    state, targets = terrain.state, terrain.raid_targets
+    if not stats.raid_dice:
+        targets &= state.world.set_of(unit.space for unit in state.units(flag="raiding"))
+    out = terrain.search(start, steps, terrain.profile(stats, True))
+    targets = terrain.allowed(targets, stats, True, start)
+    return round_trips(terrain, stats, out, steps, targets) - state.world.set_of([start])
+
+
+def _answers(state: State, power: Power) -> Iterator[Answer]:
+    terrain = Terrain(state, power)
+    units = state.units_of(power, domain="air")
+    able = [unit for unit in units if unit.stats.combat_move and (unit.stats.raid_dice or unit.stats.escorts)]
+    for (start, kind, steps, _), count in parties(terrain, able, True).items():
+        goals = OneOf(partial(_goals, terrain, state.stats(power, kind), start, steps))
+        yield Answer({"units": Army({kind: count}), "from": start, "to": goals}, caveat=MUST_LAND)
+
+
+def strike(state: State, kind: str, space: Space, dice: Mapping[Unit, int]) -> list[int]:
+    """Roll the damage of a "raid" or a "rocket", and return each unit's total."""
+    counts = [state.refine("strike-dice", count, unit) for unit, count in dice.items()]
+    rolls = iter(state.refine("damage-dice", state.roll(sum(counts), f"{kind} damage", space), space, kind))
+    return [sum(next(rolls) for _ in range(count)) for count in counts]
+
+
+def _drop_bombs(state: State, result: BattleResult) -> None:
+    if result.kind != "raid":
+        return
+    raiders = state.units(result.space, flag="raiding")
+    for unit in raiders:
+        unit.unmark("raiding")
+        unit.mark("fought")
+    dice = {unit: unit.stats.raid_dice for unit in raiders if unit.stats.raid_dice}
+    if state["owner", result.space] not in state.enemies(state.power):
+        state.emit("raid-void", f"{result.space} has already fallen, so no bombs are dropped.", space=result.space)
+    elif dice:
+        state.first("raid-damage", result.space, strike(state, "raid", result.space, dice))
+
+
+def raids(rules: RulesBuilder) -> None:
+    verb = Verb("raid", "Send bombers, and any escorts, on a raid.", _raid, fields=TRIP_FIELDS, answers=_answers)
+    rules.verbs("combat-move").add("raid", verb)
+    rules.on("raid-targets").add("factories", enemy_factories)
+    rules.on("battle-ends").add("raids", _drop_bombs)
+
+
+def _average_dice(state: State, rolls: list[int], _space: Space, _kind: str) -> list[int]:
+    middle = state.world.die // 2
+    return [middle + (roll > middle) for roll in rolls]
+
+
+def low_luck_raids(rules: RulesBuilder) -> None:
+    rules.on("damage-dice").add("low-luck", _average_dice)

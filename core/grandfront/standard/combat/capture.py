@@ -1,0 +1,58 @@
+"""Territories changing hands: capture, liberation and capitals."""
+
+from grandfront.engine.politics import set_owner
+from grandfront.plugin import Power, RulesBuilder, Space, State
+
+
+def capture(state: State, space: Space, conqueror: Power) -> None:
+    """Enemy aircraft that took no part in the battle are left to escape later."""
+    loser, owner = state["owner", space], state.refine("captor", conqueror, space)
+    text = f"{conqueror} captures {space}." if owner is conqueror else f"{conqueror} liberates {space} for {owner}."
+    set_owner(state, space, owner, text)
+    enemies = state.enemies(conqueror)
+    left = [unit for unit in state.units(space) if unit.owner in enemies and unit.type.domain != "air"]
+    if left:
+        prizes = [unit for unit in left if unit.stats.captured]
+        state.remove_units([unit for unit in left if unit not in prizes], "overrun")
+        state.transform(prizes, owner=owner)
+        for unit in prizes:
+            unit.mark("halted")
+    state.notify("captured", space, conqueror, loser)
+
+
+def holds_capital(state: State, power: Power) -> bool:
+    return power.capital is None or state["owner", power.capital] is power
+
+
+def _first_owner(state: State, conqueror: Power, space: Space) -> Power:
+    ally = space.original_owner
+    if ally is not None and ally in state.friends(conqueror) and (space is ally.capital or holds_capital(state, ally)):
+        return ally
+    return conqueror
+
+
+def _restore_homeland(state: State, space: Space, _conqueror: Power, _loser: Power | None) -> None:
+    freed = state["owner", space]
+    if space is not freed.capital:
+        return
+    for held in state.territories(state.friends(freed)):
+        if held.original_owner is freed and state["owner", held] is not freed:
+            set_owner(state, held, freed, f"{held} goes back to {freed}.")
+            state.transform([unit for unit in state.units(held) if unit.stats.produces], owner=freed)
+
+
+def liberation(rules: RulesBuilder) -> None:
+    rules.on("captor").add("liberation", _first_owner)
+    rules.on("captured").add("liberation", _restore_homeland)
+
+
+def _plunder(state: State, space: Space, conqueror: Power, loser: Power | None) -> None:
+    if loser is not None and space is loser.capital:
+        cash = state.cash(loser)
+        state.pay(loser, cash, "as its capital falls")
+        state.earn(conqueror, state.refine("plunder", cash, loser), f"from the treasury of {loser}")
+
+
+def capitals(rules: RulesBuilder) -> None:
+    rules.on("captured").add("plunder", _plunder)
+    rules.on("paralysed").add("capital", lambda state, power: None if holds_capital(state, power) else True)

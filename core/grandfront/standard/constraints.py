@@ -1,0 +1,79 @@
+"""The records by which a rule forbids or demands something, and says why."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from grandfront.errors import RulesError
+from grandfront.plugin import Space, SpaceSet, Stats, UnitType
+from grandfront.support.names import MOST_UNITS, brief
+
+
+def _check_spaces(rule: str, *sets: SpaceSet | None) -> None:
+    for spaces in sets:
+        if not (spaces is None or isinstance(spaces, SpaceSet)):
+            raise RulesError(f"the rule {rule} must give a SpaceSet, from world.set_of, not {brief(spaces)}")
+
+
+@dataclass(frozen=True)
+class Ban:
+    """A power's units may not end a move in these spaces. In `reason`, {space} stands for the one refused."""
+
+    spaces: SpaceSet
+    rule: str
+    reason: str
+    _: KW_ONLY
+    units: Callable[[Stats], Any] | None = None  # only those for which this is true
+    combat: bool | None = None  # only in the combat move, or only in the noncombat move
+    starts: SpaceSet | None = None  # only those that set out from these
+    crossing: bool = False  # nor may they cross them; aircraft are bound by this only if every unit always is
+    evicts: bool = False  # units that stand there must leave in the noncombat move, if they can
+
+    def __post_init__(self) -> None:
+        _check_spaces(self.rule, self.spaces, self.starts)
+
+    @property
+    def is_total(self) -> bool:
+        return self.crossing and self.units is None and self.combat is None and self.starts is None
+
+    def binds(self, stats: Stats, combat: bool, start: Space | None) -> bool:
+        here = self.starts is None or (start is not None and start in self.starts)
+        return here and self.combat in (None, combat) and (self.units is None or bool(self.units(stats)))
+
+
+@dataclass(frozen=True)
+class Duty:
+    """Something that must be done before a move phase may end. `action` is legal, and works towards it."""
+
+    rule: str
+    reason: str
+    action: str | Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Limit:
+    """At most so many more: units of `kind` or, with no kind, money spent on units. `spaces` are for placement."""
+
+    most: int
+    rule: str
+    reason: str
+    _: KW_ONLY
+    kind: UnitType | None = None
+    exempt: Collection[UnitType] = ()  # money spent on these does not count
+    spaces: SpaceSet | None = None
+
+    def __post_init__(self) -> None:
+        _check_spaces(self.rule, self.spaces)
+        for kind in (*self.exempt, *filter(None, [self.kind])):
+            if not isinstance(kind, UnitType):
+                raise RulesError(f"a Limit of {self.rule} takes a UnitType, from world.unit_type, not {brief(kind)}")
+
+
+NO_LIMIT = Limit(MOST_UNITS, "placement", "")
+
+
+def tightest(limits: Iterable[Limit], space: Space) -> Limit:
+    if not limits:
+        return NO_LIMIT
+    binding = (limit for limit in limits if limit.spaces is None or space in limit.spaces)
+    return min(binding, key=lambda limit: limit.most, default=NO_LIMIT)

@@ -1,0 +1,1 @@
+"""Buying, placing and earning."""

@@ -1,0 +1,64 @@
+"""What can never be true of a position, whether it came from play, a file or a save."""
+
+from collections.abc import Iterator
+
+from grandfront.errors import RulesError
+from grandfront.plugin import Space, State, Unit
+from grandfront.standard.air.carriers import own_room, seats
+from grandfront.standard.movement.terrain_old import Terrain, is_freight
+from grandfront.standard.movement.transports import room_in
+
+
+def _fault(state: State, unit: Unit) -> str:
+    domain, space, ship = unit.type.domain, unit.space, unit.aboard
+    if space.impassable and space not in Terrain(state, unit.owner).passable:
+        return "is in an impassable space"
+    if ship and (ship.space is not space or ship.owner not in state.friends(unit.owner)):
+        return "is aboard something that cannot carry it"
+    if ship and ship.type.domain != "sea":
+        if len(state.units(aboard=ship)) > getattr(ship.stats, "lifts", 0):
+            return "is aboard something that cannot carry it"
+    elif ship and (room_in(ship) if is_freight(unit) else own_room(state, ship)) < 0:
+        return "is on an overloaded ship"
+    if domain == "sea" and space.kind != "sea" and not _is_sheltered(state, space):
+        return "is a ship on land"
+    if domain in ("land", "fixed") and space.kind == "sea" and not ship:
+        return "is at sea with no transport that has room for it"
+    if unit.damage >= unit.stats.hit_points:
+        return "has more damage than it can take"
+    if domain == "air" and state["phase"] is None and space.kind == "sea" and not _in_flight(state, unit):
+        return "" if seats(state, space, unit.owner)[unit] else "is at sea with no carrier that has room for it"
+    return ""
+
+
+def _is_sheltered(state: State, space: Space) -> bool:
+    return sum(getattr(unit.stats, "shelters", 0) - (unit.type.domain == "sea") for unit in state.units(space)) >= 0
+
+
+def _in_flight(state: State, unit: Unit) -> bool:
+    """A position may show the mover's aircraft out on an attack."""
+    return unit.owner in state.movers
+
+
+def check_occupation(state: State) -> None:
+    """Only the mover may start in enemy territory, as an attacker."""
+    for space in state.spaces_with(state.world.powers) - state.world.sea:
+        units = state.units(space)
+        if sum(unit.stats.produces and not getattr(unit.stats, "stacks", False) for unit in units) > 1:
+            raise RulesError(f"{space} has more than one factory")
+        for unit in units:
+            attacking = unit.owner in state.movers and unit.type.domain != "fixed"
+            trespassing = state["owner", space] in state.enemies(unit.owner) and not attacking
+            if trespassing and space not in Terrain(state, unit.owner).transit(unit.stats):
+                raise RulesError(f"{unit.type} of {unit.owner} in {space} is in enemy territory, and is not attacking")
+
+
+def audit(state: State) -> Iterator[str]:
+    if any(state["bought", kind] < 0 for kind in state.world.unit_types):
+        yield "a negative number of units is bought"
+    for space in state.territories(state.world.powers) - state.world.passable:
+        if space not in Terrain(state, state["owner", space]).passable:
+            yield f"nobody can control {space}"
+    for unit in state.units():
+        if fault := _fault(state, unit):
+            yield f"{unit.type} of {unit.owner} in {unit.space} {fault}"

@@ -1,0 +1,113 @@
+"""A combat move must lead to an attack or a landing.
+
+Ships and cargo get there in several orders, so they may move on trust, and the phase cannot end while any is idle.
+"""
+
+from grandfront.engine.units import with_targets
+from grandfront.plugin import Order, Power, Space, SpaceSet, State, Unit
+from grandfront.rules.world import Stats
+from grandfront.standard.combat.pending_battles import bound_ashore
+from grandfront.standard.movement.reports import report_move, whereabouts
+from grandfront.standard.movement.terrain_old import Terrain, is_freight, steps_left, within
+
+
+def _may_get_cover(terrain: Terrain, zone: Space, team: tuple[Power, ...]) -> bool:
+    distances = terrain.flights(zone)
+    fighters = (unit for unit in terrain.state.units_of(team, having="attack") if unit.type.domain != "land")
+    return any(within(distances, unit.space, steps_left(unit, True)) for unit in fighters)
+
+
+def _landing_zones(terrain: Terrain) -> SpaceSet:
+    """Zones off hostile coasts that hold a transport of the side, or that one of the mover's could reach."""
+    state = terrain.state
+    zones = state.spaces_with(terrain.friends, having="holds")
+    for ship in state.units_of(terrain.power, having="holds"):
+        zones |= terrain.search(ship.space, steps_left(ship, True), terrain.profile(ship.stats, True)).reached
+    return zones & terrain.coasts
+
+
+def sea_goals(terrain: Terrain, stats: Stats, start: Space, steps: int, leaving: bool) -> SpaceSet:
+    """Where a ship's combat move may pause or end. One that is `leaving` the enemy needs no other purpose."""
+    profile, world = terrain.profile(stats, True), terrain.world
+    distances = terrain.search(start, steps, profile)
+    reached = distances.reached
+    if not stats.attack:
+        team = terrain.state.movers if terrain.on_turn else (terrain.power,)
+        reached -= world.set_of(zone for zone in reached & terrain.blocked if not _may_get_cover(terrain, zone, team))
+    if leaving:
+        return reached
+    ends = terrain.coasts if stats.holds else _landing_zones(terrain)
+    ends = (ends | terrain.defended) & reached
+    onward = world.graph.search(ends, steps, profile.through, profile.through, profile.closed)
+    return ends | world.set_of(zone for zone in reached if within(onward, zone, steps - distances[zone]))
+
+
+def is_leaving(terrain: Terrain, ship: Unit) -> bool:
+    return (ship.origin or ship.space) in terrain.occupied
+
+
+def has_purpose(terrain: Terrain, ship: Unit, start: Space, goal: Space) -> bool:
+    """Whether a goal that the ship can reach is among its `sea_goals`."""
+    stats = ship.stats
+    safe = stats.attack or goal not in terrain.blocked
+    if safe and (goal in terrain.defended or (stats.holds and goal in terrain.coasts)):  # as it most often is
+        return True
+    return goal in sea_goals(terrain, stats, start, steps_left(ship, True), is_leaving(terrain, ship))
+
+
+def idle_units(state: State) -> list[Unit]:
+    ships = [ship for ship in state.units_of(state.power, domain="sea") if ship.moved]
+    terrain = Terrain(state, state.power)
+    cargo = {unit.id: unit for unit in (*with_targets(state), *state.units(flag="loaded"))}
+    if not (ships or cargo):
+        return []
+    troops = [unit for _, unit in sorted(cargo.items()) if unit.owner is terrain.power and unit.type.domain == "land"]
+    landings = {unit.space for unit in bound_ashore(state)}
+    attacked, movers = terrain.attacked, state.movers
+    if (
+        later := movers[movers.index(state.power) + 1 :] if terrain.on_turn else ()
+    ):  # a partner that has yet to move may bring the cover
+        entered = terrain.blocked & state.spaces_with(terrain.power)
+        attacked |= state.world.set_of(zone for zone in entered if _may_get_cover(terrain, zone, later))
+    sealed = terrain.blocked - attacked
+    idle = [unit for unit in troops if (unit.space in sealed if unit.target else unit.has("loaded"))]
+    for ship in ships:
+        if ship.space not in attacked:
+            excused = ship.space not in terrain.blocked and (ship.space in landings or is_leaving(terrain, ship))
+            idle += [] if excused else [ship]
+    return idle
+
+
+def _send_back(state: State, unit: Unit) -> None:
+    ship = unit.aboard
+    if ship and not unit.origin:  # cargo from an earlier turn only loses its orders
+        ship.target = unit.target = None
+        return
+    for cargo in state.units(aboard=unit):
+        cargo.target = None
+        if cargo.owner is unit.owner and not is_freight(cargo):
+            cargo.aboard, cargo.space = None, unit.origin
+    state.relocate(unit, unit.origin)
+    unit.aboard = unit.origin = unit.came_from = unit.target = None
+    unit.moved = 0
+    unit.unmark("halted", "loaded")
+    if ship and not any(cargo.has("loaded") for cargo in state.units(aboard=ship)):
+        ship.unmark("loaded")
+
+
+def recall(state: State, power: Power, _order: Order) -> None:
+    idle = idle_units(state)
+    if not idle:
+        raise state.refusal("nothing-to-do", "combat-moves", "no ship or cargo is idle")
+    while idle:
+        for unit in idle:
+            route = [unit.space, unit.origin or unit.space]
+            report_move(state, power, [unit], route, f"{power} recalls 1 {unit.type} to {route[1]}.")
+            _send_back(state, unit)
+        idle = idle_units(state)
+
+
+def check_none_idle(state: State) -> None:
+    if idle := idle_units(state):
+        reason = f"{whereabouts(idle)} will neither attack nor land. Give them a target or an escort, or recall them"
+        raise state.refusal("no-attack", "combat-moves", reason)

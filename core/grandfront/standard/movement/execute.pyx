@@ -1,0 +1,327 @@
+# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+"""Carries out orders to move. It is compiled, since these are most of a game's actions."""
+
+cimport cython
+from libc.stdint cimport int32_t
+
+from grandfront.engine.events cimport army_of, army_text, plain_army, tell_move
+from grandfront.engine.state cimport Situation
+from grandfront.engine.units cimport advance, change_flags, steps_left
+from grandfront.kernels.graph.space_set cimport Item
+from grandfront.kernels.position.buffer cimport FLAGS, MOVED, OWNER, TARGET, Unit
+from grandfront.kernels.position.slots cimport item_in
+from grandfront.kernels.position.unit_rows cimport (
+    cargo_of,
+    flag_bit,
+    is_in,
+    row_of,
+    stored_as,
+    traits_for,
+    traits_of,
+    unit_at,
+    units_in,
+)
+from grandfront.rules.unit_stats cimport AIR, LAND, SEA, Traits
+from grandfront.standard.air.carriers cimport all_can_land, take_along
+from grandfront.standard.movement.route cimport Trip, find_route, trip_of
+from grandfront.standard.movement.terrain cimport Ground
+from grandfront.standard.movement.transports cimport load, offload
+
+from grandfront.standard.air.landing_plan import berth_zones, check_landings
+from grandfront.standard.combat.capture import capture
+from grandfront.standard.movement.blitz import blitzed
+from grandfront.standard.movement.combat_purpose import has_purpose
+from grandfront.standard.movement.refusals import MOVEMENT_RULES, check_may_attack, too_few
+from grandfront.standard.movement.terrain_old import Terrain
+
+# The order in which an army's parts go. Aircraft are first, so that they take off before their carrier sails.
+cdef enum:
+    AIRCRAFT, SHIPS, TROOPS, FOLLOWERS, FIXED, FIXED_FOLLOWERS, PARTS
+
+
+@cython.final
+@cython.freelist(8)
+cdef class Party:
+    """Units of one type that take the same route."""
+
+    cdef list units, route
+    cdef Traits stats
+    cdef object through, avoid
+
+
+cdef long detour_budget(Ground terrain, Trip trip, long steps) except? -1:
+    """An attacking aircraft flies around guns only with steps that it does not need for the way home."""
+    direct, home = terrain.by_air(trip.start, steps).get(trip.goal), terrain.homeward.get(trip.goal)
+    return min(steps, max(<long> (direct or 0), 0 if home is None else steps - <long> home))
+
+
+cdef list in_order_of_use(list units, Trip trip, bint fullest_first):
+    """Those that the trip names, then those with the least to spare."""
+    cdef bint combat = trip.combat
+    cdef Unit unit
+    cdef list rows = []
+    cdef bint alike = not (trip.using or fullest_first)
+    if len(units) < 2:
+        return units
+    for unit in units if alike else ():
+        alike = alike and steps_left(unit, combat) == steps_left(units[0], combat)
+    if alike:
+        return units
+    for unit in units:
+        cargo = len(cargo_of(unit)) if fullest_first else 0
+        rows.append((unit.id not in trip.using, -cargo, steps_left(unit, combat), unit.id, unit))
+    rows.sort()
+    return [row[4] for row in rows]
+
+
+cdef list pick(Ground terrain, Trip trip, army, bint ships):
+    """For each type, the units that make the trip, and their routes."""
+    cdef bint combat = trip.combat
+    cdef long wanted, steps, tried
+    cdef list parties = [], here
+    cdef Party party = None
+    cdef tuple ways
+    cdef Traits stats
+    state, power, start = terrain.state, terrain.power, trip.start
+    for kind, count in army.items():
+        stats, here = traits_for(state, power, kind), units_in(state, start, power, kind)
+        if len(here) < count:
+            reason = f"{power} has {len(here)} {kind} in {start}, not {count}"
+            raise state.refusal("not-enough-units", MOVEMENT_RULES[kind.domain], reason)
+        if terrain.bans:
+            terrain.check(stats, combat, start, trip.goal, trip.via)
+        if combat and not stats.combat_move:
+            check_may_attack(state, stats)
+        here = in_order_of_use(here, trip, ships and stats.holds)
+        ways, wanted, tried = terrain.ways(stats, combat), count, -1
+        for unit in here:
+            steps = steps_left(unit, combat)
+            if steps != tried:
+                attacks_by_air = combat and stats.domain == AIR and not trip.via
+                budget = detour_budget(terrain, trip, steps) if attacks_by_air else steps
+                tried, party, route = steps, None, find_route(terrain, trip, budget, ways)
+                if route:
+                    party = Party.__new__(Party)
+                    party.units, party.route, party.stats = [], route, stats
+                    party.through, party.avoid = ways[1], ways[2]
+                    parties.append(party)
+            if party is not None:
+                party.units.append(unit)
+                wanted -= 1
+                if not wanted:
+                    break
+        else:
+            ranges = sorted([steps_left(unit, combat) for unit in here], reverse=True)
+            raise too_few(terrain, trip, stats, ranges, count)
+    return parties
+
+
+cdef announce(Ground terrain, list units, list stops, deed):
+    cdef list route = [(<Item?> space).name for space in stops]
+    cdef dict army = plain_army(units)
+    power = (<Item?> item_in(terrain.state, "turn", None)).name
+    via = " via " + ", ".join(route[1:-1]) if len(route) > 2 else ""
+    text = f"{power} {deed} {army_text(army)} from {route[0]} to {route[-1]}{via}."
+    tell_move(terrain.state, power, units, army, route, text)
+
+
+cdef list travel(Ground terrain, Trip trip, list parties, deed):
+    cdef list columns = [], moved = []
+    cdef Party party, column
+    state = terrain.state
+    for party in parties:
+        moved.extend(party.units)
+        advance(state, party.units, party.route)
+        if party.stats.domain == AIR or not is_in(trip.goal, party.through):
+            change_flags(party.units, ("halted",), True)
+        for column in columns:
+            if column.route == party.route:
+                column.units.extend(party.units)
+                break
+        else:
+            columns.append(party)
+    for column in columns:
+        stops = [trip.start, *column.route]
+        announce(terrain, column.units, stops, deed)
+        if state.is_heard("units-travelled"):
+            state.notify("units-travelled", column.units, stops)
+    return moved
+
+
+cdef bint touches(spaces, start, list route) except -1:
+    for space in route:
+        if space in spaces:
+            return True
+    return start in spaces
+
+
+cdef list march(Ground terrain, Trip trip, army):
+    cdef list parties = pick(terrain, trip, army, False), taken = []
+    cdef Party party
+    for party in parties:
+        if trip.combat and not touches(terrain.contested, trip.start, party.route):
+            hint = "; to blitz on the way, name the territory after via" if party.stats.blitz else ""
+            reason = f"{trip.goal} is friendly, and a combat move must attack or capture{hint}"
+            raise terrain.state.refusal("no-attack", "combat-moves", reason)
+        if trip.combat and (party.stats.blitz or party.stats.follows_blitz):
+            taken += blitzed(terrain, party.units[0], party.route)
+    moved = travel(terrain, trip, parties, "moves")
+    for space in dict.fromkeys(taken) if taken else ():
+        capture(terrain.state, space, terrain.power)
+    return moved
+
+
+cpdef list sail(Ground terrain, Trip trip, army):
+    cdef list parties = pick(terrain, trip, army, True), carriers = []
+    cdef Party party
+    state = terrain.state
+    for party in parties:
+        if not trip.combat and trip.goal in terrain.blocked and not party.stats.lurks:
+            reason = f"a noncombat move cannot end in {trip.goal}, which is hostile"
+            raise state.refusal("blocked", "sea-movement", reason)
+        for ship in party.units if trip.combat else ():
+            if not has_purpose(terrain, ship, trip.start, trip.goal):
+                reason = f"a {ship.type} could not attack, or take part in a landing, by going to {trip.goal}"
+                raise state.refusal("no-attack", "combat-moves", reason)
+        if party.stats.berths:
+            carriers.extend(party.units)
+    if carriers:
+        take_along(state, carriers, trip.start)
+    return travel(terrain, trip, parties, "moves")
+
+
+cpdef list fly(Ground terrain, Trip trip, army, deed="moves"):
+    cdef list parties = pick(terrain, trip, army, False)
+    cdef Party party
+    state = terrain.state
+    for party in parties:
+        guns = [space for space in party.route[:-1] if space in party.avoid]
+        if guns:
+            crossings = [(unit.id, space) for unit in party.units for space in guns]
+            state.set_rows("crossings", state.rows("crossings") + crossings)
+    return travel(terrain, trip, parties, deed)
+
+
+@cython.binding(True)
+def fly_units(state, units, goal, *, combat, via=(), deed="moves", overfly=False):
+    """Send aircraft of the mover, all from one space, on a mission. The caller checks its purpose and their landing.
+
+    With `overfly`, the guns at the goal fire at them as at aircraft that cross it.
+    """
+    terrain, trip = Terrain(state, state.power), Trip(units[0].space, goal, via, [unit.id for unit in units], combat)
+    check_named(state, trip, fly(terrain, trip, army_of(units), deed))
+    if overfly and goal in terrain.watched:
+        state.set_rows("crossings", state.rows("crossings") + [(unit.id, goal) for unit in units])
+
+
+cdef bint may_find_deck(Ground terrain, zone) except -1:
+    for unit in units_in(terrain.state, zone, terrain.power, None):
+        if traits_of(unit).berths and unit.aboard is None:  # as there most often is
+            return True
+    return zone in berth_zones(terrain, False)
+
+
+cdef list fly_to_fight_or_land(Ground terrain, Trip trip, army):
+    state, goal, units = terrain.state, trip.goal, fly(terrain, trip, army)
+    if trip.combat:
+        if goal not in terrain.defended:
+            raise state.refusal("no-attack", "combat-moves", f"there is nothing in {goal} for aircraft to attack")
+    elif goal not in terrain.airfields:
+        if goal.kind == "land":
+            reason = f"aircraft cannot land in {goal}: it has not been friendly since the turn began"
+            raise state.refusal("no-landing", "air-landing", reason)
+        if not (all([traits_of(unit).carrier_based for unit in units]) and may_find_deck(terrain, goal)):
+            raise state.refusal("no-landing", "air-landing", f"no carrier can take {army_text(army)} in {goal}")
+    return units
+
+
+cdef list ferry(Ground terrain, Trip trip, army):
+    """Load, sail and offload, or as much of that as the trip spans."""
+    cdef list stops = [trip.start, *trip.via, trip.goal], units = [], ships = []
+    cdef list zones = [space for space in stops if space.kind == "sea"]
+    cdef bint combat = trip.combat, lands = trip.goal.kind == "land"
+    state = terrain.state
+    for space in trip.via:
+        if space.kind == "land":
+            raise state.refusal("no-route", "transports", "troops take no step before boarding or after landing")
+    if trip.start.kind == "land":
+        units = load(terrain, trip, army, zones[0])
+        announce(terrain, units, stops[:2], "loads")
+    elif not lands or trip.via:
+        raise state.refusal("cargo", "transports", "cargo sails with its transport: move the ship, then the troops")
+    for unit in units:
+        ship = unit.aboard
+        if ship is not None and ship not in ships:
+            ships.append(ship)
+    if len(zones) > 1:
+        for ship in ships:
+            if ship.owner is not terrain.power or not steps_left(ship, combat):
+                raise state.refusal("already-moved", "transports", f"the transport in {zones[0]} cannot sail now")
+        sail(terrain, Trip(zones[0], zones[-1], zones[1:-1], [ship.id for ship in ships], combat), army_of(ships))
+    if lands:
+        last_leg = Trip(zones[-1], trip.goal, (), [unit.id for unit in units] or trip.using, combat)
+        units = offload(terrain, last_leg, army)
+        announce(terrain, units, stops[-2:], "sends" if combat else "lands")
+    return units + ships + units_in(state, zones[-1], terrain.power, None) if trip.using else units
+
+
+cpdef check_named(state, Trip trip, used):
+    if trip.using:
+        ids = [(<Unit?> unit).id for unit in used]
+        unused = [number for number in trip.using if number not in ids]
+        if unused:
+            raise state.refusal("no-such-unit", "actions", f"unit #{min(unused)} cannot take part in this move")
+
+
+def commit(Situation state, power):
+    """At the end of the combat move, what has moved on the surface or has orders may not move again."""
+    cdef int32_t loaded = flag_bit(state, "loaded"), halted = flag_bit(state, "halted")
+    cdef int32_t committed = flag_bit(state, "committed"), owner = stored_as(state.layout.powers, power)
+    cdef int32_t *cells
+    cdef int number
+    state.changing(owner)
+    for number in range(state.words[0]):
+        cells = row_of(state, number)
+        if cells[<int> OWNER] != owner:
+            continue
+        if cells[<int> MOVED] or cells[<int> TARGET] or cells[<int> FLAGS] & loaded:
+            cells[<int> FLAGS] |= committed * (traits_of(unit_at(state, number + 1)).domain != AIR)
+        cells[<int> FLAGS] &= ~(halted | loaded)
+
+
+def move(bint combat, Situation state not None, power, order):
+    trip = trip_of(order, combat)
+    cdef bint by_sea = False, marches
+    cdef list parts = [None] * PARTS, used = []
+    cdef int part
+    for space in (trip.start, *trip.via, trip.goal):
+        by_sea = by_sea or space.kind == "sea"
+    cdef Situation before = None
+    for kind, count in order["units"].items():
+        stats = traits_for(state, power, kind)
+        domain = stats.domain
+        part = TROOPS if domain == LAND else AIRCRAFT if domain == AIR else SHIPS if domain == SEA else FIXED
+        marches = part == FIXED or (part == TROOPS and not by_sea)
+        if part != TROOPS and before is None:
+            before = state._as_it_is()
+        if marches and combat and stats.follows_blitz:
+            part += 1
+        if parts[part] is None:
+            parts[part] = {}
+        parts[part][kind] = count
+    for part in range(PARTS):
+        army = parts[part]
+        if army is None:
+            continue
+        terrain = Terrain(state, power)
+        if part == AIRCRAFT:
+            used += fly_to_fight_or_land(terrain, trip, army)
+        elif part == SHIPS:
+            used += sail(terrain, trip, army)
+        elif part == TROOPS and by_sea:
+            used += ferry(terrain, trip, army)
+        else:
+            used += march(terrain, trip, army)
+    check_named(state, trip, used)
+    if before is not None and not all_can_land(state, combat, True):
+        check_landings(before.twin(), state, combat=combat)

@@ -1,0 +1,75 @@
+"""Describes the moves that are open."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from grandfront.engine.state_old import army_of
+from grandfront.plugin import Answer, Army, OneOf, Power, Space, State, Unit, UnitType
+from grandfront.standard.movement.destinations import blitzes, destinations
+from grandfront.standard.movement.combat_purpose import is_leaving
+from grandfront.standard.movement.terrain_old import Terrain, steps_left
+from grandfront.standard.movement.transports import may_board, may_offload, open_ships, restowing, room_in
+
+MUST_LAND = "All aircraft must keep a place to land."
+
+
+def parties(terrain: Terrain, units: list[Unit], combat: bool) -> Counter[tuple[Space, UnitType, int, bool]]:
+    """How many units of each type can still move from each space, by their steps left."""
+    return Counter(
+        (unit.space, unit.type, steps, unit.type.domain == "sea" and is_leaving(terrain, unit))
+        for unit in units
+        if (steps := steps_left(unit, combat))
+    )
+
+
+def _caveat(terrain: Terrain, kind: UnitType, combat: bool) -> str:
+    if kind.domain == "air" or terrain.state.stats(terrain.power, kind).berths:
+        return MUST_LAND
+    return "Ships that move must end in an attack or a landing." if kind.domain == "sea" and combat else ""
+
+
+def _most_aboard(terrain: Terrain, ships: list[Unit], combat: bool, units: list[Unit]) -> int:
+    """How many of these like units could board."""
+    zone, stats = ships[0].space, units[0].stats
+    most = min(len(units), sum(max(0, room_in(ship)) // stats.bulk for ship in ships))
+    if getattr(stats, "per_transport", 0):
+        most = 0
+    elif not any(ship.has("loaded") for ship in ships):
+        return most
+    while most < len(units) and restowing(terrain, zone, combat, dict.fromkeys(units[: most + 1], ships)):
+        most += 1
+    return most
+
+
+def _loads(terrain: Terrain, combat: bool) -> Iterator[Answer]:
+    state = terrain.state
+    for zone in state.spaces_with(terrain.friends, having="holds"):
+        ships = open_ships(terrain, zone, combat)
+        for coast in (space for space in zone.neighbours if space.kind == "land" and ships):
+            troops = [unit for unit in state.units(coast, terrain.power) if unit.type.domain == "land"]
+            able = [unit for unit in troops if may_board(unit, combat)]
+            for kind in army_of(able):
+                if zone in terrain.allowed(state.world.sea, state.stats(terrain.power, kind), combat, coast):
+                    most = _most_aboard(terrain, ships, combat, [unit for unit in able if unit.type is kind])
+                    yield Answer({"units": Army({kind: most}), "from": coast, "to": zone})
+
+
+def _offloads(terrain: Terrain, combat: bool) -> Iterator[Answer]:
+    cargo = [unit for unit in terrain.state.units_of(terrain.power, domain="land") if unit.aboard]
+    for zone in dict.fromkeys(unit.space for unit in cargo):
+        for coast in (space for space in zone.neighbours if space.kind == "land"):
+            if able := [unit for unit in cargo if unit.space is zone and may_offload(terrain, unit, coast, combat)]:
+                yield Answer({"units": Army(army_of(able)), "from": zone, "to": coast})
+
+
+def move_answers(state: State, power: Power, combat: bool) -> Iterator[Answer]:
+    terrain = Terrain(state, power)
+    for (start, kind, steps, leaving), count in parties(terrain, state.units(owner=power), combat).items():
+        stats, fields = state.stats(power, kind), {"units": Army({kind: count}), "from": start}
+        goals = OneOf(partial(destinations, terrain, stats, start, steps, combat, leaving))
+        yield Answer(fields | {"to": goals}, caveat=_caveat(terrain, kind, combat))
+        for space, onward in blitzes(terrain, stats, start, steps).items() if combat else ():
+            yield Answer(fields | {"to": OneOf(onward), "via": [space]})
+    yield from _loads(terrain, combat)
+    yield from _offloads(terrain, combat)

@@ -1,0 +1,13 @@
+cimport cython
+
+from grandfront.standard.movement.terrain cimport Ground
+
+
+@cython.final
+cdef class Trip:
+    cdef readonly object start, goal, via, using
+    cdef readonly bint combat
+
+
+cpdef Trip trip_of(order, bint combat)
+cpdef list find_route(Ground terrain, Trip trip, int steps, profile)

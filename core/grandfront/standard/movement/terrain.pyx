@@ -1,0 +1,359 @@
+# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+"""The sets of spaces that a power meets. Every order needs several, so this half of `Terrain` is compiled."""
+
+from collections import namedtuple
+
+cimport cython
+from libc.limits cimport INT_MAX
+from libc.stdint cimport int32_t, uint64_t
+
+from grandfront.engine.state cimport ALLIED, SKIRMISH, WAR, Situation
+from grandfront.engine.units cimport allowance, steps_left
+from grandfront.kernels.graph.search cimport Distances
+from grandfront.kernels.graph.space_set cimport Item, SpaceSet, has_bit, index_in
+from grandfront.kernels.position.buffer cimport ABOARD, MOVED, OWNER, SPACE
+from grandfront.kernels.position.unit_rows cimport (
+    checked_types,
+    is_among,
+    row_of,
+    spaces_holding,
+    spaces_whose,
+    stats_of,
+    unit_at,
+)
+from grandfront.rules.unit_stats cimport AIR, SEA
+
+Profile = namedtuple("Profile", "enter through avoid closed", defaults=[()], module=__name__)
+Profile.__doc__ = "Where a unit may go, which spaces do not end its move, and which it would rather not cross."
+
+
+@cython.final
+cdef class Facts:
+    pass
+
+
+cdef Facts facts_of(Situation state, power):
+    """They outlast a move, so each of a turn's moves need not work them out again."""
+    cdef Facts facts = <Facts> state.facts
+    if facts is None or facts.power is not power or facts.tables is not state.tables:
+        facts = Facts.__new__(Facts)
+        facts.power, facts.tables, facts.friends = power, state.tables, state.related(power, ALLIED, ALLIED)
+        facts.enemies, facts.enemies_at_sea = state.related(power, WAR, SKIRMISH), state.related(power, WAR, WAR)
+        state.facts, state.foes = facts, 0
+        for enemy in facts.enemies:
+            state.foes |= <uint64_t> 1 << ((<Item> enemy).index + 1 & 63)
+    return facts
+
+
+cdef inline bytes as_bytes(SpaceSet spaces):
+    if spaces is None:
+        raise TypeError("expected a set of spaces")
+    return (<char *> spaces.bits)[:spaces.words * 8]
+
+
+cdef inline tuple ends_of(barrier):
+    return (<tuple> barrier)[:2] if isinstance(barrier, tuple) else (barrier[0], barrier[1])
+
+
+cdef SpaceSet still_neutral(Ground ground, spaces, str slot):
+    """Those of the spaces that neither a friend nor an enemy who takes turns controls."""
+    fighting = tuple([power for power in ground.friends + ground.enemies if not power.side.neutral])
+    return spaces - ground.territories(slot, fighting)
+
+
+cdef class Ground:
+    def __cinit__(self, Situation state not None, power, *_subclass_arguments):
+        self.state, self.world, self.power = state, state.world, power
+        cdef Facts facts = facts_of(state, power)
+        self.friends, self.enemies, self.enemies_at_sea = facts.friends, facts.enemies, facts.enemies_at_sea
+
+    def __init__(self, state, power):
+        """Here so that a subclass may call it."""
+
+    cdef SpaceSet territories(self, str slot, tuple powers):
+        return spaces_whose(self.state.layout, self.state.cells(slot), self.state.layout.powers, powers)
+
+    cdef SpaceSet surfaced(self, powers, having, domain):
+        cdef int32_t submerged = self.state.layout.flags.find("submerged")
+        return spaces_holding(self.state, self.state.kinds(powers, having, domain), submerged)
+
+    cdef SpaceSet with_enemy(self, having):
+        cdef Facts facts = facts_of(self.state, self.power)
+        found = self.surfaced(facts.enemies, having, None)
+        if len(facts.enemies_at_sea) == len(facts.enemies):
+            return found
+        return (found - self.state.fixtures.sea) | self.surfaced(facts.enemies_at_sea, having, None)
+
+    cdef refined(self, event, spaces):
+        return self.state.refined(event, spaces, (self.power,)) if self.state.is_heard(event) else spaces
+
+    @property
+    def bans(self):
+        if self._bans is None:
+            if self.state.handlers("move-bans"):
+                key, state = ("bans", self.power), self.state
+                self._bans = state.memo.get(key) or state.keep(key, state.gather("move-bans", self.power))
+            else:
+                self._bans = []
+        return self._bans
+
+    @property
+    def passable(self):
+        if self._passable is None:
+            spaces = self.refined("passable", self.state.fixtures.passable)
+            for ban in self.bans:
+                if ban.is_total:
+                    spaces -= ban.spaces
+            self._passable = spaces
+        return self._passable
+
+    @property
+    def airspace(self):
+        """What aircraft may cross. They may enter whatever is passable."""
+        closed = self.world.no_flyover
+        return self.passable - still_neutral(self, closed, "owner") if closed else self.passable
+
+    @property
+    def land(self):
+        if self._land is None:
+            self._land = self.passable - self.state.fixtures.sea
+        return self._land
+
+    @property
+    def friendly(self):
+        if self._friendly is None:
+            facts = facts_of(self.state, self.power)
+            if facts.friendly is None:
+                facts.friendly = self.territories("owner", facts.friends)
+            self._friendly = facts.friendly
+        return self._friendly
+
+    @property
+    def hostile(self):
+        """Territories that may be captured: the enemy's, and any that nobody controls."""
+        if self._hostile is None:
+            facts = facts_of(self.state, self.power)
+            if facts.unfriendly is None:
+                facts.unfriendly = self.territories("owner", facts.enemies + (None,))
+            self._hostile = facts.unfriendly & self.land
+        return self._hostile
+
+    @property
+    def on_turn(self):
+        if self._on_turn is None:
+            state = self.state
+            in_play = not state.cells("out_of_play")[index_in(state.layout.powers, self.power)]
+            self._on_turn = bool(in_play and (self.power is state.power or self.power in state.team_of(state.power)))
+        return self._on_turn
+
+    @property
+    def held(self):
+        """Territories that have been friendly since the power's turn began."""
+        if self._held is None:
+            spaces = self.friendly
+            if self.on_turn and self.state.cells("phase")[0]:
+                facts = facts_of(self.state, self.power)
+                if facts.friendly_at_start is None:
+                    facts.friendly_at_start = self.territories("owner_at_start", facts.friends)
+                spaces &= facts.friendly_at_start
+            self._held = spaces
+        return self._held
+
+    @property
+    def airfields(self):
+        """Where aircraft may land."""
+        if self._airfields is None:
+            spaces = self.held - self.infiltrated
+            for ban in self.bans:
+                if not (ban.combat or ban.units) and ban.starts is None:
+                    spaces -= ban.spaces
+            self._airfields = spaces
+        return self._airfields
+
+    @property
+    def infiltrated(self):
+        """The mover's friendly territories in which the enemy has troops."""
+        if self._infiltrated is None:
+            if self.on_turn:
+                facts = facts_of(self.state, self.power)
+                if facts.troops is None:
+                    facts.troops = spaces_holding(self.state, self.state.kinds(facts.enemies, "casualty", "land"), 0)
+                self._infiltrated = self.friendly & facts.troops
+            else:
+                self._infiltrated = self.state.fixtures.nowhere
+        return self._infiltrated
+
+    @property
+    def contested(self):
+        """Territories that are hostile, or were until this turn, or that the enemy has infiltrated."""
+        if self._contested is None:
+            self._contested = self.hostile | (self.friendly - self.held) | self.infiltrated
+        return self._contested
+
+    @property
+    def occupied(self):
+        """Spaces with any enemy unit."""
+        if self._occupied is None:
+            facts = facts_of(self.state, self.power)
+            if facts.occupied is None:
+                facts.occupied = self.with_enemy(None)
+            self._occupied = facts.occupied
+        return self._occupied
+
+    @property
+    def obstructed(self):
+        """Spaces with an enemy unit that stops a blitz."""
+        if self._obstructed is None:
+            facts = facts_of(self.state, self.power)
+            if facts.obstructed is None:
+                facts.obstructed = self.with_enemy("stops_blitz" if "stops_blitz" in self.world.tree["stats"] else None)
+            self._obstructed = facts.obstructed
+        return self._obstructed
+
+    @property
+    def defended(self):
+        """Spaces with an enemy unit that can be hit."""
+        if self._defended is None:
+            facts = facts_of(self.state, self.power)
+            if facts.defended is None:
+                facts.defended = self.with_enemy("casualty")
+            self._defended = facts.defended
+        return self._defended
+
+    @property
+    def blocked(self):
+        """Hostile sea zones."""
+        if self._blocked is None:
+            facts = facts_of(self.state, self.power)
+            if facts.blocked is None:
+                facts.blocked = self.surfaced(facts.enemies_at_sea, "blocks", "sea")
+            self._blocked = facts.blocked
+        return self._blocked
+
+    @property
+    def watched(self):
+        """Territories whose guns may fire at aircraft that cross them in this phase."""
+        if self._watched is None:
+            facts = facts_of(self.state, self.power)
+            if facts.guns is None:
+                facts.guns = spaces_holding(self.state, self.state.kinds(facts.enemies, "flyover", None), 0)
+            self._watched = self.refined("watched", facts.guns)
+        return self._watched
+
+    @property
+    def closed_borders(self):
+        if self._closed_borders is None:
+            barriers = self.state.gathered("closed-borders", (self.power,))
+            self._closed_borders = tuple([ends_of(barrier) for barrier in barriers])
+        return self._closed_borders
+
+    @property
+    def homeward(self):
+        """Distances by air to the nearest airfield."""
+        if self._homeward is None:
+            key = as_bytes(self.airfields), as_bytes(self.passable), as_bytes(self.airspace)
+            memo = self.state.rules.memo
+            last = memo.get("homeward")  # it seldom changes within a turn
+            if last is None or last[0] != key:
+                last = memo["homeward"] = key, self.by_air(self.airfields, INT_MAX)
+            self._homeward = last[1]
+        return self._homeward
+
+    @cython.binding(True)  # it is public, so it must show its signature
+    def flights(self, start, steps=INT_MAX):
+        """Distances by air."""
+        return self.by_air(start, steps)
+
+    cdef Distances by_air(self, start, int steps):
+        return self.state.fixtures.graph.search(start, steps, self.passable, self.airspace)
+
+    @cython.binding(True)  # it is public, so it must show its signature
+    def transit(self, stats):
+        """Land that is not friendly, but that such a unit may enter as if it were."""
+        return self.open_to(stats)
+
+    cdef open_to(self, stats):
+        spaces = self.state.fixtures.nowhere
+        return self.state.refined("transit", spaces, (self.power, stats)) if self.state.is_heard("transit") else spaces
+
+    def profile(self, Traits stats not None, bint combat):
+        return tuple.__new__(Profile, self.ways(stats, combat))
+
+    cdef tuple ways(self, Traits stats, bint combat):
+        """The fields of a Profile."""
+        if stats.domain == AIR:
+            return self.passable, self.airspace, self.state.fixtures.nowhere if stats.evades_aa else self.watched, ()
+        cdef tuple ways = self.surface_ways(stats, combat)
+        for ban in self.bans:
+            if ban.crossing and ban.binds(stats, combat, None):
+                ways = ways[0] - ban.spaces, ways[1] - ban.spaces, ways[2], ways[3]
+        return ways
+
+    cdef tuple surface_ways(self, Traits stats, bint combat):
+        fixtures = self.state.fixtures
+        if stats.domain == SEA:
+            facts = facts_of(self.state, self.power)
+            if stats.passes and facts.detectors is None:
+                facts.detectors = spaces_holding(self.state, self.state.kinds(facts.enemies_at_sea, "detects", None), 0)
+            sea, blocked = fixtures.sea, self.blocked
+            stops = facts.detectors if stats.passes else blocked
+            return sea if combat or stats.lurks else sea - (stops & blocked), sea - stops, blocked, self.closed_borders
+        transit = self.open_to(stats)
+        if not combat:
+            open_land = (self.friendly - self.infiltrated) | transit
+            return open_land, open_land, fixtures.nowhere, ()
+        through = (self.held - self.infiltrated) | transit
+        if stats.blitz or stats.follows_blitz:
+            clear = (self.contested if stats.blitz else self.friendly | led(self)) - self.obstructed
+            if closed := self.world.no_blitz:
+                clear -= still_neutral(self, closed, "owner_at_start" if self.on_turn else "owner")
+            through |= clear
+        # Of two equal routes a tank takes the one that captures something.
+        return self.friendly | self.hostile | transit, through, self.held | transit, ()
+
+
+cdef SpaceSet led(Ground ground):
+    """Hostile land in which a friendly unit that can blitz has stopped."""
+    return ground.hostile & spaces_holding(ground.state, ground.state.kinds(ground.friends, "blitz", None), 0)
+
+
+def unless_held(list needs, Situation state, power):
+    """From pairs of a set of territories and a thing, the things whose set the power has not all `held`."""
+    cdef Ground ground = Ground.__new__(Ground, state, power)
+    held = ground.held
+    return [thing for territories, thing in needs if territories - held]
+
+
+cpdef list out_of_reach(Ground ground, bint combat, bint moving):
+    """The power's aircraft that can get to no airfield, each with its steps; those with the least range first.
+
+    In the `combat` move none has stopped yet for the noncombat move. Otherwise they have steps only if `moving`.
+    """
+    cdef Situation state = ground.state
+    cdef bytes aircraft = state.kinds(ground.power, None, "air")
+    cdef Py_ssize_t types = checked_types(state.layout, aircraft)
+    cdef SpaceSet airfields = <SpaceSet?> ground.airfields
+    cdef Distances homeward = None
+    cdef const int32_t *cells
+    cdef const char *wanted = aircraft
+    cdef int number = 0, space, owner = index_in(state.layout.powers, ground.power) + 1
+    cdef long steps, moved
+    found = []
+    airfields.require(state.layout.spaces)
+    while number < state.words[0]:
+        cells = row_of(state, number)
+        number += 1
+        if cells[<int> OWNER] != owner or not is_among(cells, wanted, types):
+            continue
+        space, moved = cells[<int> SPACE] - 1, cells[<int> MOVED]
+        if cells[<int> ABOARD] or has_bit(airfields.bits, space):
+            continue
+        unit = unit_at(state, number)
+        left = steps_left(unit, False)
+        steps = max(0, <long> allowance(stats_of(unit), False) - moved) if combat else left if moving else 0
+        if steps and homeward is None:
+            homeward = <Distances?> ground.homeward
+        if not steps or not 0 <= homeward.steps[space] <= steps:
+            found.append((left, number, unit, steps))
+    found.sort()
+    return [entry[2:] for entry in found]

@@ -1,0 +1,1 @@
+"""Plumbing that knows no game: names, files, size limits and matching."""
