@@ -5,7 +5,7 @@ JOBS ?= 2
 FUZZ_SECONDS ?= 60
 BIN := $(VENV)/bin
 PLUGINS := $(patsubst %/pyproject.toml,%,$(wildcard plugins/*/pyproject.toml))
-KERNELS := $(wildcard $(foreach folder,kernels rules play standard bots/general,$(addprefix core/grandfront/$(folder)/*.,pyx pxd h)))
+KERNELS := $(shell find core -name "*.pyx" -o -name "*.pxd" -o -name "*.h")
 
 .PHONY: run web test lint bench strength conformance fuzz sanitize check-release install
 

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 import grandfront
-from grandfront.kernels.dice import generator as dice
+from grandfront.kernels.dice import generator
 
 from .peers import require_numpy
 from .timing import Work
@@ -25,8 +25,8 @@ def numpy_roller():
 
 @pytest.mark.parametrize("path", TARGETS)
 def test_dice(race, path):
-    if path not in dice.PATHS:
+    if path not in generator.PATHS:
         pytest.skip(f"this build or CPU has no {path}")
     stream, peer = grandfront.Dice(seed=1), Work.calling(lambda: numpy_roller()())
-    with dice.forcing(path):
+    with generator.forcing(path):
         assert len(race(lambda: stream.roll(DICE), "NumPy", peer, TARGETS[path])) == DICE

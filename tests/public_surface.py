@@ -9,12 +9,12 @@ from pathlib import Path
 
 import grandfront
 from grandfront.cli.arguments import parser
-from grandfront.engine import set_up as positions
-from grandfront.rules.data import game_file, schema
-from grandfront.rules.loading import discovery as sources
-from grandfront.rules.battle.toml import edits as step_edits, selectors as step_words
-from grandfront.rules.loading.hookspecs import Hooks
+from grandfront.engine import set_up
+from grandfront.rules.battle.toml import edits, selectors
 from grandfront.rules.battle.toml.keys import SORTS, keys_of
+from grandfront.rules.data import game_file, schema
+from grandfront.rules.loading import discovery
+from grandfront.rules.loading.hookspecs import Hooks
 
 ROOT = Path(__file__).parent.parent
 RECORD = ROOT / "tests/data/public-surface.txt"
@@ -51,16 +51,16 @@ def _keys(shape: schema.Shape, path: str) -> Iterator[str]:
 
 def file_keys() -> set[str]:
     """As `variant.units.*.cost`. The stats are listed once, though powers, techs and `add` take them too."""
-    keys = {*_keys(sources._FILE_HEAD, "variant"), *_keys(game_file._HEADING, "game")}
+    keys = {*_keys(discovery._FILE_HEAD, "variant"), *_keys(game_file._HEADING, "game")}
     for rules in (grandfront.load(game)._ruleset for game in ("revised", "1942")):
-        keys |= {*_keys(rules.world.data._shape(False), "variant"), *_keys(positions._shape(rules), "position")}
+        keys |= {*_keys(rules.world.data._shape(False), "variant"), *_keys(set_up._shape(rules), "position")}
     return {key for key in keys if not re.search(r"\.(add\.units|\*\.units|\*\.add)\.\*\.", key)}
 
 
 def step_keys() -> set[str]:
     keys = {f"step.{sort}.{key}" for sort in SORTS for key in keys_of(sort)}
-    keys |= {f"step.{key}" for key in (*step_edits.EDIT_KEYS, *SORTS)}
-    return keys | {f"units.{key}" for key in step_words.UNITS_KEYS} | {f"when.{key}" for key in step_words.WHEN_KEYS}
+    keys |= {f"step.{key}" for key in (*edits.EDIT_KEYS, *SORTS)}
+    return keys | {f"units.{key}" for key in selectors.UNITS_KEYS} | {f"when.{key}" for key in selectors.WHEN_KEYS}
 
 
 def _parameters(name: str, function: object) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from grandfront.standard.air.landing_plan import berth_zones
 from grandfront.standard.movement.combat_purpose import sea_goals
-from grandfront.standard.movement.terrain_old import Terrain
+from grandfront.standard.movement.terrain import Terrain
 
 
 def search(sources, limit, enter, through, closed=()):

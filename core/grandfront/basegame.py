@@ -1,22 +1,23 @@
 """The standard turn, for a plugin that brings a whole game. See docs/base-games.md."""
 
 from grandfront.plugin import Rule
-from grandfront.standard.combat import amphibious as assaults
-from grandfront.standard.air import new_carriers as boarding
-from grandfront.standard import catalogue as common
-from grandfront.standard.economy import refunds as overbuying
-from grandfront.standard.combat.capture import capture
-from grandfront.standard.combat.phase import retreat_routes
-from grandfront.standard.catalogue import configure
-from grandfront.standard.economy.factories import Line, bought, homeland
-from grandfront.standard.combat.pending_battles import Front, attackers_in, defenders_in
-from grandfront.standard.impulses import Impulses
+from grandfront.standard import catalogue
+from grandfront.standard.air import new_carriers
 from grandfront.standard.air.landing_plan import check_landings, doomed_aircraft
-from grandfront.standard.constraints import Ban, Duty, Limit
-from grandfront.standard.movement.execute import fly_units
 from grandfront.standard.bombing.raids import strike
+from grandfront.standard.catalogue import configure
+from grandfront.standard.combat import amphibious
+from grandfront.standard.combat.capture import capture
+from grandfront.standard.combat.pending_battles import Front, attackers_in, defenders_in
+from grandfront.standard.combat.phase import retreat_routes
+from grandfront.standard.constraints import Ban, Duty, Limit
+from grandfront.standard.economy import refunds
+from grandfront.standard.economy.factories import Line, bought, homeland
+from grandfront.standard.impulses import Impulses
+from grandfront.standard.movement.execute import fly_units
 from grandfront.standard.movement.reports import report_move
-from grandfront.standard.movement.terrain_old import Terrain, steps_left
+from grandfront.standard.movement.steps import steps_left
+from grandfront.standard.movement.terrain import Terrain
 from grandfront.standard.movement.transports import stow
 
 __all__ = [
@@ -45,14 +46,14 @@ __all__ = [
     "strike",
 ]
 
-DATA = (common.DATA, common.EXTRAS)
+DATA = (catalogue.DATA, catalogue.EXTRAS)
 _BOMBARDMENT = Rule(
     "bombardment",
     "Ships support a landing with one shot, unless they fought at sea. Their victims fire back.",
-    assaults.bombardment(victims_fire_back=True),
+    amphibious.bombardment(victims_fire_back=True),
 )
 
 
 def standard_rule(name: str) -> Rule:
     """One of the named rules that the printed games use, to declare as a game's own."""
-    return {rule.id: rule for rule in (*common.RULES, *overbuying.RULES, boarding.RULE, _BOMBARDMENT)}[name]
+    return {rule.id: rule for rule in (*catalogue.RULES, *refunds.RULES, new_carriers.RULE, _BOMBARDMENT)}[name]

@@ -1,20 +1,16 @@
 """All that a plugin imports. See docs/plugins.md."""
 
-from grandfront.kernels.position.buffer import Unit
-from grandfront.kernels.graph.space_set import SpaceSet
 from grandfront.engine.answers import Answer, Army, Number, OneOf
 from grandfront.engine.battle.driver import start_battle
-from grandfront.engine.income_line import Income
 from grandfront.engine.battle.result import BattleResult
+from grandfront.engine.income_line import Income
 from grandfront.engine.politics import collapse, enter_play, hand_over, hand_over_units, set_relation
 from grandfront.engine.questions import DONE, Order, Phase, Question, Verb
-from grandfront.engine.state_old import State, army_of, select
+from grandfront.engine.state import State
+from grandfront.engine.units import army_of, select
+from grandfront.kernels.graph.space_set import SpaceSet
+from grandfront.kernels.position.buffer import Unit
 from grandfront.play.view import View
-from grandfront.rules.builder import RulesBuilder
-from grandfront.rules.data.derived import DataFault
-from grandfront.support.matching import best_assignment
-from grandfront.support.names import army_text
-from grandfront.rules.loading.hookspecs import Advice, Option, Plugin, Rule, hookimpl
 from grandfront.rules.battle.steps import (
     Aim,
     Barrage,
@@ -40,7 +36,13 @@ from grandfront.rules.battle.steps import (
     own,
     rounds,
 )
-from grandfront.rules.world import Power, Space, Stats, Tech, UnitType
+from grandfront.rules.builder import RulesBuilder
+from grandfront.rules.data.derived import DataFault
+from grandfront.rules.loading.hookspecs import Advice, Option, Plugin, Rule, hookimpl
+from grandfront.rules.unit_stats import Stats
+from grandfront.rules.world import Power, Space, Tech, UnitType
+from grandfront.support.matching import best_assignment
+from grandfront.support.names import army_text
 
 __all__ = [
     "DONE",

@@ -5,8 +5,8 @@ import pytest
 import grandfront
 from grandfront.authoring.idle_rules import idle_rules, misspelt_games
 from grandfront.cli import main
-from grandfront.support.files import TomlText
 from grandfront.rules.loading.discovery import file_source
+from grandfront.support.files import TomlText
 
 OWN_STAT = "stats.elite.default = false\nunits.tank.elite = true\n"
 

@@ -7,7 +7,7 @@ from pytest import approx
 
 import brute_force
 from editions import DATA
-from grandfront.odds import api as calls
+from grandfront.odds import api
 
 SAMPLE = DATA / "format-1" / "battles.csv"
 
@@ -110,6 +110,6 @@ def test_a_missing_file(run, tmp_path):
 
 
 def test_too_many_lines(batch, monkeypatch):
-    monkeypatch.setattr(calls, "MOST_BATTLES", 2)
+    monkeypatch.setattr(api, "MOST_BATTLES", 2)
     assert len(batch("attack,defend\n" + "1 inf,1 inf\n" * 2, "--json")["battles"]) == 2
     assert "at most 2 battles" in batch("attack,defend\n" + "1 inf,1 inf\n" * 3, status=2)

@@ -12,12 +12,12 @@ import tomli
 import grandfront
 from fuzz.mutations import mutated_text, mutated_tree, mutated_xml, toml_text
 from grandfront.bots import make_bot
+from grandfront.engine.snapshot import fingerprint
 from grandfront.play import saves
 from grandfront.play.game import resume
-from grandfront.engine.snapshot import fingerprint
 from grandfront.protocol import Server
-from grandfront.support.files import TomlText
 from grandfront.rules.loading.discovery import catalogue
+from grandfront.support.files import TomlText
 from grandfront_triplea import convert
 
 SAMPLES = Path(__file__).parent.parent / "data/format-1"

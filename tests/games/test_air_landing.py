@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from editions import SECOND
-from grandfront.standard.air import berth_search as berths
+from grandfront.standard.air import berth_search
 from grandfront.standard.air.berth_search import Deck, best_berthing
 from grandfront.testing import Scene
 
@@ -102,7 +102,7 @@ def test_a_strike_that_can_land_is_allowed_and_the_defaults_lose_no_fighter(seed
 
 
 def test_past_the_limit_nothing_is_refused_or_destroyed(monkeypatch):
-    monkeypatch.setattr(berths, "MOST_WORK", 30)
+    monkeypatch.setattr(berth_search, "MOST_WORK", 30)
     scene = great_strike(2, 10)
     assert fighters_after_the_turn(scene) == 20
     assert any("too large to search" in event.text for event in scene.events)

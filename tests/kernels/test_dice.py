@@ -6,7 +6,7 @@ from operator import mul
 import pytest
 
 from grandfront import Dice, GrandfrontError
-from grandfront.kernels.dice import generator as dice
+from grandfront.kernels.dice import generator
 
 WORD, GOLDEN = 2**64 - 1, 0x9E3779B97F4A7C15
 
@@ -37,9 +37,9 @@ def twin(key, count, sides):
 
 @pytest.fixture(params=["portable", "avx2", "avx512"])
 def path(request):
-    if request.param not in dice.PATHS:
+    if request.param not in generator.PATHS:
         pytest.skip(f"this build or CPU has no {request.param}")
-    with dice.forcing(request.param):
+    with generator.forcing(request.param):
         yield
 
 
@@ -64,20 +64,20 @@ def test_the_twin_is_splitmix64():
 @pytest.mark.parametrize(("sides", "count"), [(6, 800_000), (2, 5000), (10, 20_000), (12, 20_000), (255, 5000)])
 def test_kernel_matches_its_twin_redraws_included(path, sides, count):
     expected, redraws = twin(99, count, sides)
-    assert dice.roll(99, 0, count, sides) == expected
+    assert generator.roll(99, 0, count, sides) == expected
     assert redraws or sides != 6
 
 
 @pytest.mark.parametrize("first", [0, 5, 2**40 + 16])
 def test_every_path_gives_the_same_bytes(path, first):
-    key = dice.stream_key(11)
-    with dice.forcing("portable"):
-        expected = dice.roll(key, first, 5_000_003, 6)
-    assert dice.roll(key, first, 5_000_003, 6) == expected
+    key = generator.stream_key(11)
+    with generator.forcing("portable"):
+        expected = generator.roll(key, first, 5_000_003, 6)
+    assert generator.roll(key, first, 5_000_003, 6) == expected
 
 
 def test_a_path_that_the_cpu_lacks_is_refused():
-    with pytest.raises(ValueError, match="portable"), dice.forcing("abacus"):
+    with pytest.raises(ValueError, match="portable"), generator.forcing("abacus"):
         pass
 
 

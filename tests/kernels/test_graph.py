@@ -4,7 +4,8 @@ from random import Random
 import pytest
 
 from grandfront.kernels.graph.search import Graph
-from grandfront.kernels.graph.space_set import Item, SpaceSet
+from grandfront.kernels.graph.space_set import SpaceSet
+from grandfront.kernels.support.item import Item
 
 
 def random_board(seed):

@@ -3,9 +3,9 @@
 import pytest
 
 from editions import REVISED, SECOND
+from grandfront.engine.reach import _atlas
 from grandfront.kernels.graph.reach import Range, Scout
 from grandfront.kernels.graph.reach_results import Reach, Reaches
-from grandfront.engine.reach import _atlas
 
 STATE, OTHER = (rules.new_game(0).view().state for rules in (REVISED, SECOND))
 

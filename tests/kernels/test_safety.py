@@ -7,21 +7,22 @@ import pytest
 
 from editions import REVISED, SECOND
 from grandfront import load
-from grandfront.odds.solvers.markov import forward as exact
-from grandfront.odds.solvers.linear import exact as plain
+from grandfront.kernels.battle.program import OpKind, Program
+from grandfront.kernels.battle.stepper import Played
+from grandfront.kernels.graph.search import Graph
+from grandfront.kernels.graph.space_set import SpaceSet
+from grandfront.kernels.position.buffer import Layout, Position, Unit
+from grandfront.kernels.support.item import Item
+from grandfront.odds.solvers.linear import exact
+from grandfront.odds.solvers.linear.loss_tables import Ladders
+from grandfront.odds.solvers.markov import forward
+from grandfront.odds.solvers.markov.backward import Survey
+from grandfront.odds.solvers.monte_carlo import Sampler
+from grandfront.odds.solvers.outcomes import Endings
 from grandfront.odds.solvers.policy import Course
 from grandfront.odds.solvers.pooled.layout import Drilled
-from grandfront.odds.solvers.outcomes import Endings
-from grandfront.kernels.graph.search import Graph
-from grandfront.odds.solvers.linear.loss_tables import Ladders
 from grandfront.odds.solvers.pooled.sampler import Melee
-from grandfront.kernels.battle.stepper import Played
-from grandfront.kernels.position.buffer import Layout, Position, Unit
-from grandfront.kernels.battle.program import OpKind, Program
-from grandfront.odds.solvers.monte_carlo import Sampler
-from grandfront.kernels.graph.space_set import Item, SpaceSet
-from grandfront.odds.solvers.markov.backward import Survey
-from grandfront.rules.battle import codegen as tables
+from grandfront.rules.battle import codegen
 
 REFUSALS = (ValueError, TypeError, LookupError, OverflowError, AttributeError)
 
@@ -96,7 +97,7 @@ def spoil(value, rng):
 )
 def test_a_spoilt_program_is_refused_or_runs(monkeypatch, attack, defend, keywords):
     recorded = {}
-    monkeypatch.setattr(tables, "Program", lambda **given: Program(**(recorded.update(given) or given)))
+    monkeypatch.setattr(codegen, "Program", lambda **given: Program(**(recorded.update(given) or given)))
     load("1942" if "sub" in attack else "revised").odds(attack, defend, **keywords)
     rng, accepted = Random(0), 0
     for _ in range(3000):
@@ -105,10 +106,10 @@ def test_a_spoilt_program_is_refused_or_runs(monkeypatch, attack, defend, keywor
             program = Program(**recorded | {key: spoil(recorded[key], rng)})
             counts = [int(rng.random() < 0.2) for _ in recorded["rank"]]
             course, starts = Course(program, *rng.choice([(), (2, 2, True, False, 1, 2)])), [(counts, 1)]
-            exact.solve(course, starts, 1, 0, None, 1_000_000, 1 << 20)
+            forward.solve(course, starts, 1, 0, None, 1_000_000, 1 << 20)
             Survey(Course(program), 0.5, starts, 1, 0, 1_000_000, 1 << 20)
             if (ladders := Ladders(course, counts, 0, 1_000_000, 1 << 20)).hold(starts):
-                plain.solve(ladders, starts)
+                exact.solve(ladders, starts)
                 Sampler(course, counts, ladders=ladders).run(1, 0, 10, Endings(program))
             accepted += 1
             played = Played(program, counts)
@@ -135,7 +136,7 @@ def test_a_spoilt_program_of_pools_is_refused_or_runs(monkeypatch, variant):
         RULES = [Rule("r", "", set_up)]
     """
     recorded = {}
-    monkeypatch.setattr(tables, "Program", lambda **given: Program(**(recorded.update(given) or given)))
+    monkeypatch.setattr(codegen, "Program", lambda **given: Program(**(recorded.update(given) or given)))
     load("revised", [variant("pools", source)], without=["artillery-support"]).odds(
         "1 inf, 1 tank", "1 tank, 1 fighter"
     )
@@ -145,7 +146,7 @@ def test_a_spoilt_program_of_pools_is_refused_or_runs(monkeypatch, variant):
         with suppress(*REFUSALS):
             program = Program(**recorded | {key: spoil(recorded[key], rng)})
             counts, course = [rng.choice([0, 0, 1, 3]) for _ in recorded["rank"]], Course(program)
-            exact.solve(course, [(counts, 1)], 1, 0, None, 1_000_000, 1 << 20)
+            forward.solve(course, [(counts, 1)], 1, 0, None, 1_000_000, 1 << 20)
             Melee(Drilled(course, counts, rng.sample(range(len(counts)), len(counts)))).run(1, 0, 5, Endings(program))
             drilled += 1
     assert 0 < drilled < 2000

@@ -3,9 +3,9 @@
 import pytest
 
 from editions import SECOND
-from grandfront.odds.solvers.outcomes import Endings
-from grandfront.odds.solvers.markov.sampler import Trail
 from grandfront.odds.scenario import Setting
+from grandfront.odds.solvers.markov.sampler import Trail
+from grandfront.odds.solvers.outcomes import Endings
 
 AMPLE, WORK = 32 << 20, 10**9
 SEA = "4 subs, 2 dd, 3 fighters, 1 cruiser, 1 bb", "2 subs, 2 dd, 2 fighters, 1 carrier, 1 bb"

@@ -7,10 +7,10 @@ from statistics import mean
 import numpy as np
 import pytest
 
-from grandfront.lab import balancing_bid as offset
-from grandfront.lab.rule_costs import median_and_noise
+from grandfront.lab import balancing_bid
 from grandfront.lab.balancing_bid import Trial
 from grandfront.lab.regression import Fit
+from grandfront.lab.rule_costs import median_and_noise
 from grandfront.lab.stats import Mean, PairedShares, f_tail, student
 
 
@@ -94,14 +94,14 @@ def test_intervals_for_the_bid_cover_it():
     rng, covered = Random(4), []
     for _ in range(40):
         play = player(rng, 9.5)
-        _, low, high = offset.search(player(rng, 0)(0, 0, 300), play(0, 0, 300), 300, 40, play)
+        _, low, high = balancing_bid.search(player(rng, 0)(0, 0, 300), play(0, 0, 300), 300, 40, play)
         covered.append((low is None or low <= 9.5) and (high is None or high >= 9.5))
     assert mean(covered) >= 0.9
 
 
 def test_no_bid_is_given_beyond_those_tried():
     play = player(Random(5), 200)
-    amount, low, high = offset.search(Trial(0, 200, 100), play(0, 0, 200), 200, 48, play)
+    amount, low, high = balancing_bid.search(Trial(0, 200, 100), play(0, 0, 200), 200, 48, play)
     assert (amount, low, high) == (None, 48, None)
 
 

@@ -6,7 +6,7 @@ import brute_force
 from brute_force.battles import CHOSEN, drawn
 from brute_force.compare import assert_exact, assert_sampled, differ
 from editions import REVISED, SECOND
-from grandfront.odds import dispatch as evaluation
+from grandfront.odds import dispatch
 
 RULES = {"revised": REVISED, "1942": SECOND}
 TRIALS = 20_000
@@ -28,7 +28,7 @@ def test_exact(name):
 def test_sampled(name, monkeypatch):
     expected = brute_force.odds(**BATTLES[name])
     assert_sampled(calculate(**BATTLES[name], trials=TRIALS, seed=1), expected, TRIALS)
-    monkeypatch.setattr(evaluation, "TRAIL_MEMORY", 0)  # so that the dice are rolled, as in a large battle
+    monkeypatch.setattr(dispatch, "TRAIL_MEMORY", 0)  # so that the dice are rolled, as in a large battle
     assert_sampled(calculate(**BATTLES[name], trials=TRIALS, seed=1), expected, TRIALS)
 
 
@@ -56,7 +56,7 @@ def test_the_order_of_loss_holds_across_kinds_of_hit(attack, order, monkeypatch)
     expected = brute_force.odds(**battle)
     assert_exact(calculate(**battle), expected)
     assert_sampled(calculate(**battle, trials=TRIALS, seed=1), expected, TRIALS)
-    monkeypatch.setattr(evaluation, "TRAIL_MEMORY", 0)
+    monkeypatch.setattr(dispatch, "TRAIL_MEMORY", 0)
     assert_sampled(calculate(**battle, trials=TRIALS, seed=1), expected, TRIALS)
 
 

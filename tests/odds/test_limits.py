@@ -9,7 +9,7 @@ from pytest import approx
 
 from editions import REVISED, SECOND
 from grandfront import GrandfrontError
-from grandfront.odds import budget, dispatch as evaluation
+from grandfront.odds import budget, dispatch
 from grandfront.odds.scenario import Setting
 
 HUGE = "5000 inf", "4000 inf"
@@ -55,7 +55,7 @@ TOO_MUCH_WORK = {
 
 @pytest.mark.parametrize("call", TOO_MUCH_WORK)
 def test_too_many_trials_for_the_units_are_refused_before_any_is_fought(call, monkeypatch):
-    monkeypatch.delattr(evaluation, "sample")
+    monkeypatch.delattr(dispatch, "sample")
     with pytest.raises(GrandfrontError, match=r"would take too long.*(at most [\d,]+ trials|split the batch)"):
         TOO_MUCH_WORK[call]()
 
@@ -102,7 +102,7 @@ def test_a_battle_in_which_nobody_can_hit_returns_at_once(keywords):
 def solve_without_a_budget():
     """The public call would give up after two seconds, so it could not show that the solver itself stops."""
     setting = Setting(SECOND._ruleset, retreat_after=100)
-    evaluation.solve(setting.battle(setting.attacker.read("3000 inf"), setting.defender.read("2200 inf")), 10**15)
+    dispatch.solve(setting.battle(setting.attacker.read("3000 inf"), setting.defender.read("2200 inf")), 10**15)
 
 
 LONG_CALLS = {

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
+from grandfront.odds.options import KEYWORDS
 from grandfront.protocol import schema
 from grandfront.protocol.faults import Code
 from grandfront.protocol.methods import METHODS
 from grandfront.protocol.parameters import Parameters
-from grandfront.odds.options import KEYWORDS
 from grandfront.rules.loading.discovery import catalogue
 
 MANUAL = (Path(__file__).parents[2] / "docs/protocol.md").read_text(encoding="utf-8")

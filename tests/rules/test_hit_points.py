@@ -9,8 +9,8 @@ from pytest import approx
 
 import grandfront
 from grandfront import GrandfrontError
-from grandfront.odds.solvers.pooled.layout import Drilled
 from grandfront.odds.scenario import setting_for
+from grandfront.odds.solvers.pooled.layout import Drilled
 from grandfront.testing import Scene, check_battle
 
 POOLED = "pooled=True, spends=False, chosen_by='firer'"

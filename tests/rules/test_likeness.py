@@ -6,9 +6,9 @@ import pytest
 
 import grandfront
 from editions import REVISED
-from grandfront.rules.battle.unit_states import roster_of
 from grandfront.rules.battle.order_of_loss import USUAL_ORDERS
 from grandfront.rules.battle.steps import Cell
+from grandfront.rules.battle.unit_states import roster_of
 
 WEAPONS = """
 ELITE = Modifier(Units("tank", power="Germany"), add=1)

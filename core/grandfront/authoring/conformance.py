@@ -12,9 +12,9 @@ from grandfront.authoring.own_tests import failures, require_pytest, run_pytest,
 from grandfront.authoring.project import Project
 from grandfront.authoring.trials import check_evaluators, check_saves
 from grandfront.bots import make_bot
+from grandfront.rules.loading.discovery import Source, entry_points, file_source, find, installed_source
 from grandfront.support.files import TomlText
 from grandfront.support.names import fold
-from grandfront.rules.loading.discovery import Source, entry_points, file_source, find, installed_source
 from grandfront.testing import check_random_play
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from grandfront import GrandfrontError, Rules, load
 from grandfront.authoring.unread import Readers
-from grandfront.support.names import fold
-from grandfront.rules.loading.reference_checks import misspelt
+from grandfront.rules.battle.steps import Condition, Step, Units
 from grandfront.rules.loading.discovery import Source, entry_points
 from grandfront.rules.loading.hookspecs import Rule
-from grandfront.rules.battle.steps import Condition, Step, Units
+from grandfront.rules.loading.reference_checks import misspelt
+from grandfront.support.names import fold
 
 
 def _spelt(value: Any) -> Any:

@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from grandfront import GrandfrontError
-from grandfront.support.files import TomlText
 from grandfront.rules.loading.discovery import installed_source
+from grandfront.support.files import TomlText
 
 KINDS = ("game", "variant", "bot")
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from string import Template
 
 from grandfront import GrandfrontError, Rules, load
-from grandfront.support.names import brief, fold
 from grandfront.rules.loading.discovery import entry_points
+from grandfront.support.names import brief, fold
 
 MOST_LETTERS = 40
 MOST_OPENING_ACTIONS = 1000

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from grandfront.rules.battle.unit_states import sides_of
 from grandfront.rules.battle.compiler import FOUGHT_OUT
-from grandfront.rules.ruleset import Ruleset
-from grandfront.rules.data.schema import Path, dotted
 from grandfront.rules.battle.steps import Aim, Condition, Modifier, RoundLimit, Step, Units, Volley, selectors
-from grandfront.rules.world import Stats
+from grandfront.rules.battle.unit_states import sides_of
+from grandfront.rules.data.schema import Path, dotted
+from grandfront.rules.ruleset import Ruleset
+from grandfront.rules.unit_stats import Stats
 
 _LAND, _AIR, _SEA, _FIXED = "land", "air", "sea", "fixed"
 # The domains in which the standard rules read a stat outside the steps of a battle. Any other is read in all.

@@ -9,9 +9,9 @@ from grandfront import Game, GrandfrontError, Rules, load, open_game
 from grandfront.cli import lab_flags
 from grandfront.cli.odds.flags import add_cheapest, add_odds
 from grandfront.play.saves import same_rules
+from grandfront.rules.ruleset import Ruleset
 from grandfront.support.files import TomlText
 from grandfront.support.names import brief, fold, listed
-from grandfront.rules.ruleset import Ruleset
 
 
 class _Parser(argparse.ArgumentParser):
@@ -76,8 +76,8 @@ def parser() -> argparse.ArgumentParser:
     reach.add_argument("unit", metavar="UNIT")
     reach.add_argument("--phase", help="combat or noncombat; by default, every space that it can get to")
     reach.add_argument("--power", help="by default, whoever has such a unit there")
-    add_odds(command("odds", "odds:odds", "work out the chances of a battle"))
-    add_cheapest(command("cheapest", "odds:cheapest", "find the cheapest army that wins a battle"))
+    add_odds(command("odds", "odds.command:odds", "work out the chances of a battle"))
+    add_cheapest(command("cheapest", "odds.command:cheapest", "find the cheapest army that wins a battle"))
     play = command("play", "play:play", "play one game; bots take the powers that people do not")
     _add_games(play)
     play.add_argument("--human", metavar="POWER", action="append", default=[], help="a power or side (repeatable)")

@@ -8,10 +8,10 @@ from grandfront import View
 from grandfront.cli.arguments import rules_of
 from grandfront.cli.provenance import OURS, dagger
 from grandfront.cli.tables import print_table
-from grandfront.engine.events_old import plain
-from grandfront.engine.state_old import State
-from grandfront.support.names import army_text
+from grandfront.engine.events import plain
+from grandfront.engine.state import State
 from grandfront.rules.world import Power, Space
+from grandfront.support.names import army_text
 
 
 def forces(view: View, space: Space) -> str:

@@ -109,7 +109,7 @@ def rules(args: Namespace) -> dict[str, Any]:
         table = [_unit_row(ruleset.world, name, unit, changes.get(name, {})) for name, unit in units.items()]
         print_table(title, ["unit", *_columns(ruleset.world), "traits"], table)
         traits = [(stat, stats[stat].get("summary", "")) for stat in _traits(ruleset.world)]
-        print_table("Traits", ["trait", "meaning"], traits)
+        print_table("Stats", ["trait", "meaning"], traits)
         print_steps(battles)
         print_figures(ruleset.world)
     described = {"game": chosen.game, "rules": chosen.rules, "options": options, "units": units}

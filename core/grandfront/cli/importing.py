@@ -7,8 +7,8 @@ from typing import Any
 
 from grandfront import GrandfrontError, Rules
 from grandfront.engine.core_slots import foundation
-from grandfront.support.files import MOST_BYTES, TomlText, write_atomically
 from grandfront.rules.ruleset import Ruleset, read_request
+from grandfront.support.files import MOST_BYTES, TomlText, write_atomically
 from grandfront_triplea import convert
 
 

@@ -9,11 +9,11 @@ from grandfront.cli.arguments import pairs, resumed_game, rules_of
 from grandfront.cli.narration import Narrator, verdict
 from grandfront.cli.prompt import Prompt, Quit, may_write
 from grandfront.cli.screen import Screen
+from grandfront.engine.dice import read_seed
 from grandfront.errors import SaveError
 from grandfront.lab.seats import Seats, bots_by_power, powers_named
 from grandfront.play.rules import DEFAULT_MAX_ROUNDS
 from grandfront.play.saves import damaged_if_failing
-from grandfront.engine.dice import read_seed
 from grandfront.support.names import listed
 
 

@@ -11,8 +11,8 @@ from grandfront.cli.board import print_powers, print_reach, print_spaces
 from grandfront.cli.odds.text import describe
 from grandfront.cli.screen import Screen, is_attended
 from grandfront.cli.tables import print_table
-from grandfront.errors import SaveError
 from grandfront.engine.actions import KEYWORDS
+from grandfront.errors import SaveError
 from grandfront.support.names import allowing_prefixes, army_text
 
 COMMANDS = {

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from grandfront.cli.tables import print_table
-from grandfront.engine.events_old import plain
+from grandfront.engine.events import plain
 from grandfront.rules.data.schema import Path, dotted
 from grandfront.rules.world import World
 

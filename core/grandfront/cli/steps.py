@@ -4,9 +4,9 @@ from dataclasses import fields
 from typing import Any
 
 from grandfront.cli.tables import print_table
-from grandfront.rules.ruleset import Ruleset
-from grandfront.rules.battle.toml.keys import sort_of
 from grandfront.rules.battle.steps import Condition, Step, Units
+from grandfront.rules.battle.toml.keys import sort_of
+from grandfront.rules.ruleset import Ruleset
 
 
 def _combined(whole: Units | Condition, inside: str) -> str:

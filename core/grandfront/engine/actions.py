@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from grandfront.engine.events import plain
 from grandfront.errors import GrandfrontError
-from grandfront.engine.events import fill_action
-from grandfront.support.size_limits import MOST_DEPTH, is_too_deep
-from grandfront.support.names import army_text, brief, listed, read_army, whole_number
 from grandfront.rules.world import World
+from grandfront.support.names import army_text, brief, listed, read_army, whole_number
+from grandfront.support.size_limits import MOST_DEPTH, is_too_deep
 
 # In text, these introduce the field of the same name. Words before any of them fill the verb's first field.
 KEYWORDS = ("from", "to", "via", "in", "for", "using")
@@ -29,7 +29,8 @@ class Action(dict[str, Any]):
 
 def action(verb: str, fields: Mapping[str, Any] | None = None) -> Action:
     """An action from spaces, unit types and the like. Empty fields are left out."""
-    return fill_action(Action(), verb, fields or {})
+    given = {key: plain(value) for key, value in (fields or {}).items() if value is not None and (value or value == 0)}
+    return Action({"do": verb, **given})
 
 
 def _text(value: Any, key: str) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
-from grandfront.engine.events_old import plain
+from grandfront.engine.events import plain
 from grandfront.rules.world import Resource, UnitType
 
 

@@ -1,9 +1,12 @@
-"""Dice for programs."""
+"""Dice for programs, and for games: those that the caller supplies first, and then those of the seed."""
 
 import os
+from dataclasses import dataclass
+from typing import Any
 
-from grandfront.kernels.dice import generator as dice
-from grandfront.support.names import whole_number
+from grandfront.errors import GrandfrontError, OutOfDice
+from grandfront.kernels.dice import generator
+from grandfront.support.names import listed, whole_number
 
 MOST_SEED = 2**64 - 1
 MOST_ROLLS = 2**30
@@ -20,7 +23,7 @@ class Dice:
     """A stream of unbiased dice. A seed gives the same dice on any CPU, however the rolls are batched."""
 
     def __init__(self, seed: int | None = None, *, sides: int = 6) -> None:
-        self._key = dice.stream_key(read_seed(seed))
+        self._key = generator.stream_key(read_seed(seed))
         self._sides = whole_number(sides, "the number of sides", 2, 255)
         self._rolled = 0
 
@@ -28,4 +31,30 @@ class Dice:
         """The next `count` dice, one byte each."""
         count = whole_number(count, "the number of dice", 0, MOST_ROLLS)
         first, self._rolled = self._rolled, self._rolled + count
-        return dice.roll(self._key, first, count, self._sides)
+        return generator.roll(self._key, first, count, self._sides)
+
+
+def read_dice(rolls: Any, sides: int) -> bytes:
+    return bytes(whole_number(roll, "a die", 1, sides) for roll in listed(rolls, "the dice"))
+
+
+@dataclass(frozen=True)
+class Supply:
+    seed: int | None
+    supplied: bytes = b""
+
+    def roll(self, used: int, count: int, sides: int, purpose: tuple[Any, ...]) -> tuple[bytes, int]:
+        """The dice, and how many of them were supplied. Seeded dice depend only on the names in `purpose`."""
+        given = self.supplied[used : used + count]
+        if given and max(given) > sides:
+            raise GrandfrontError(f"a supplied die shows {max(given)}, but this roll has {sides} sides")
+        if len(given) == count:
+            return given, count
+        if self.seed is None:
+            raise OutOfDice(f"the next roll needs {count} dice, and {len(given)} of those supplied are left")
+        return given + generator.roll(generator.key_for(self.seed, purpose), 0, count - len(given), sides), len(given)
+
+
+# A trial of an action rolls these, so that it tells nothing of the game's own dice.
+TRIAL_DICE = Supply(seed=0)
+SPARE_DICE = Supply(seed=1)  # for the trials of a game that has that very seed

@@ -1,4 +1,4 @@
-from grandfront.engine.state cimport Situation
+from grandfront.engine.state cimport State
 
 
-cpdef settle(Situation state, long max_rounds)
+cpdef settle(State state, long max_rounds)

@@ -1,5 +1,5 @@
 from grandfront.engine.questions import Question
-from grandfront.engine.state_old import State
+from grandfront.engine.state import State
 from grandfront.rules.world import Power
 
 def enter_phase(state: State, name: str) -> None: ...

@@ -1,37 +1,37 @@
-# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+# cython: nonecheck=True, allow_none_for_extension_args=False
 """The game loop: on through battles, phases, turns and rounds until someone must decide."""
 
 from cpython.exc cimport PyErr_CheckSignals
 
-from grandfront.engine.action_reader cimport answer
 from grandfront.engine.battle.driver cimport resume_battle
-from grandfront.engine.changes cimport pass_turn_to
-from grandfront.engine.events cimport plain, tell
-from grandfront.engine.state cimport wipe
+from grandfront.engine.events cimport plain
+from grandfront.kernels.position.buffer cimport wipe
 from grandfront.kernels.position.slots cimport item_in, number_in, set_item, set_number
 
+from grandfront.engine.action_reader import answer
 
-cdef forget(Situation state, lifetime):
+
+cdef forget(State state, lifetime):
     shape = state.rules.shape
     wipe(state, shape.slots_lasting[lifetime], shape.lists_lasting[lifetime])
 
 
-cpdef enter_phase(Situation state, name):
+cpdef enter_phase(State state, name):
     forget(state, "phase")
     set_item(state, "phase", None, name)
     state.rules.phase[name].begin(state)
 
 
-cpdef begin_turn(Situation state, power):
+cpdef begin_turn(State state, power):
     set_item(state, "turn", None, power)
     state.copy_slot("owner", "owner_at_start")
-    number, movers = number_in(state, "round", None), " and ".join(plain(state.moving()))
-    tell(state, "turn", f"Round {number}: {movers}", {"round": number, "power": power.name})
+    number, movers = number_in(state, "round", None), " and ".join(plain(state.movers))
+    state.emit("turn", f"Round {number}: {movers}", round=number, power=power)
     state.notify("turn-begins")
 
 
-cdef end_turn(Situation state):
-    pass_turn_to(state, (state.moving() or state.team_of(item_in(state, "turn", None)))[0])
+cdef end_turn(State state):
+    state.pass_turn_to((state.movers or state.team(item_in(state, "turn", None)))[0])
     state.notify("turn-ends")
     state.refresh_units(state.rules.shape.turn_flags)
     forget(state, "turn")
@@ -39,17 +39,17 @@ cdef end_turn(Situation state):
     set_item(state, "phase", None, None)
 
 
-cdef end_phase(Situation state):
+cdef end_phase(State state):
     rules, phase, power = state.rules, item_in(state, "phase", None), item_in(state, "turn", None)
-    cdef tuple movers = state.moving(), team = state.team_of(power)
+    cdef tuple movers = state.movers, team = state.team(power)
     cdef bint in_turn = phase not in rules.opening_names
     following = item_in(state, "phase_to_follow", None) or rules.next_phase.get(phase)
     waiting = [partner for partner in team[team.index(power) + 1:] if partner in movers] if len(team) > 1 else None
     if in_turn and waiting and not getattr(rules.phase[phase], "joint", False):
-        pass_turn_to(state, waiting[0])
+        state.pass_turn_to(waiting[0])
         enter_phase(state, phase)
     elif following and (movers or not in_turn):
-        pass_turn_to(state, (movers or team)[0])
+        state.pass_turn_to((movers or team)[0])
         enter_phase(state, following)
     else:
         end_turn(state)
@@ -57,9 +57,9 @@ cdef end_phase(Situation state):
             next_turn(state)
 
 
-cdef next_turn(Situation state):
+cdef next_turn(State state):
     cdef list order = [power for power in state.world.turn_order if not number_in(state, "plays_with", power)]
-    senior = state.team_of(item_in(state, "turn", None))[0]
+    senior = state.team(item_in(state, "turn", None))[0]
     if senior is order[-1]:
         state.notify("round-ends")
         if number_in(state, "winner", None):
@@ -68,7 +68,7 @@ cdef next_turn(Situation state):
     set_item(state, "turn", None, order[(order.index(senior) + 1) % len(order)])
 
 
-cpdef settle(Situation state, long max_rounds):
+cpdef settle(State state, long max_rounds):
     """Play on to the next question, or to the end of the game. Between turns, the phase is None."""
     while not number_in(state, "winner", None):
         PyErr_CheckSignals()
@@ -81,7 +81,7 @@ cpdef settle(Situation state, long max_rounds):
                 end_phase(state)
         elif number_in(state, "round", None) > max_rounds:
             return None
-        elif movers := state.moving():
+        elif movers := state.movers:
             begin_turn(state, movers[0])
             enter_phase(state, state.rules.phases[0].name)
         else:

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-from grandfront.errors import RulesError
 from grandfront.engine.actions import field_readers
 from grandfront.engine.questions import Verb
+from grandfront.errors import RulesError
+from grandfront.rules.battle.steps import Choose, Leave, Volley, selectors
 from grandfront.rules.builder import Entry
-from grandfront.support.names import Names, brief, fold
+from grandfront.rules.loading.hookspecs import Hooks
 from grandfront.rules.loading.reference_checks import misspelt
 from grandfront.rules.ruleset import Ruleset
-from grandfront.rules.loading.hookspecs import Hooks
-from grandfront.rules.battle.steps import Choose, Leave, Volley, selectors
+from grandfront.support.names import Names, brief, fold
 
 # The decisions that the engine and the printed games ask, with the verbs that each has of its own.
 DECISIONS = {

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+from grandfront.engine.state import State
 from grandfront.kernels.position.buffer import Unit
-from grandfront.engine.state_old import State
 from grandfront.rules.world import Power, Space
 
 

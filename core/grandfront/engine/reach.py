@@ -6,13 +6,13 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError
-from grandfront.kernels.graph.search import Distances
 from grandfront.kernels.graph.reach import Atlas, Range, Scout
+from grandfront.kernels.graph.search import Distances
 from grandfront.kernels.graph.space_set import SpaceSet
-from grandfront.engine.state_old import State
-from grandfront.support.names import Names, brief
 from grandfront.rules.world import Power, Space, UnitType
+from grandfront.support.names import Names, brief
 
 Queries = Iterable[Sequence[str]]
 MOST_QUERIES = 1_000_000

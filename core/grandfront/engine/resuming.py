@@ -6,10 +6,10 @@ from typing import Any
 from grandfront.engine.battle.board_battle import Field, store_roster
 from grandfront.engine.questions import Question, Verb
 from grandfront.engine.snapshot import restore
-from grandfront.engine.state_old import State
+from grandfront.engine.state import State
 from grandfront.rules.battle.compiled import CompiledBattle
-from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.battle.steps import Volley
+from grandfront.rules.ruleset import Ruleset
 
 GO_ON = Verb("go-on", "Play on from the saved position.", lambda _state, _power, _order: None)
 

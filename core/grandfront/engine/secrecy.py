@@ -6,17 +6,17 @@ result depends on is revealed. So a game shows its opponents just what it would 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from grandfront.errors import GrandfrontError
-from grandfront.engine.state import filled_keys, is_blank
 from grandfront.engine.action_reader import answer
+from grandfront.engine.actions import Action
+from grandfront.engine.dice import Supply
+from grandfront.engine.loop import settle
 from grandfront.engine.questions import Question
 from grandfront.engine.resuming import GO_ON
-from grandfront.engine.state_old import State
-from grandfront.engine.supply import Supply
-from grandfront.play.trials import Trial
-from grandfront.engine.loop import settle
+from grandfront.engine.state import State
+from grandfront.errors import GrandfrontError
+from grandfront.kernels.position.buffer import filled_keys, is_blank
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.world import Power, Tech
 
@@ -28,6 +28,14 @@ class Played:
     state: State
     question: Question | None
     action: Any
+
+
+class Trial(NamedTuple):
+    """An action that was accepted: the states before and just after it, and the action as the log keeps it."""
+
+    before: State
+    after: State
+    action: Action
 
 
 def has_secrets(rules: Ruleset) -> bool:
@@ -103,6 +111,7 @@ def advance(
 
     A `trial` stands in for the action wherever that would be taken on the very same position.
     """
+    trial = None if trial is None or trial.after.has_drawn else trial  # its dice were not the game's
 
     def play(without: Sequence[Secret]) -> Played:
         nonlocal trial

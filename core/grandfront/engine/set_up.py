@@ -4,17 +4,17 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from grandfront.errors import GrandfrontError, RulesError
 from grandfront.engine.core_slots import BATTLE_FLAGS
-from grandfront.engine.snapshot import restore_slot
-from grandfront.engine.state_old import State
 from grandfront.engine.loop import begin_turn, enter_phase
+from grandfront.engine.snapshot import restore_slot
+from grandfront.engine.state import State
+from grandfront.errors import GrandfrontError, RulesError
 from grandfront.rules.data import schema
+from grandfront.rules.data.schema import Each, Fields
+from grandfront.rules.ruleset import Ruleset
+from grandfront.rules.world import Power, World
 from grandfront.support.files import TomlText
 from grandfront.support.names import MOST_MONEY, MOST_UNITS, Names, brief
-from grandfront.rules.ruleset import Ruleset
-from grandfront.rules.data.schema import Each, Fields
-from grandfront.rules.world import Power, World
 
 MOST_ROUNDS = 10_000
 MOST_PIECES = 100_000

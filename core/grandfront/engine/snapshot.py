@@ -4,13 +4,13 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from grandfront.engine.events import plain
+from grandfront.engine.state import State
 from grandfront.errors import SaveError
-from grandfront.engine.state import filled_keys
-from grandfront.engine.events_old import plain
-from grandfront.engine.state_old import State
+from grandfront.kernels.position.buffer import filled_keys
 from grandfront.rules.builder import Dimension
-from grandfront.support.names import MOST_MONEY, brief, whole_number
 from grandfront.rules.ruleset import Ruleset
+from grandfront.support.names import MOST_MONEY, brief, whole_number
 
 _UNIT_PLACES = ("origin", "came_from", "target")
 _MOST_NUMBER = 2**31 - 1

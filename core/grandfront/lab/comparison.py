@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from typing import Any, Unpack
 
 from grandfront import GrandfrontError, Rules
-from grandfront.lab import balancing_bid as offset
+from grandfront.lab import balancing_bid
 from grandfront.lab.balancing_bid import Trial
 from grandfront.lab.plans import BASELINE, CHANGED, bid_arm, seed_of, stored, with_bid
 from grandfront.lab.runs import MOST_GAMES, Run, Settings, read_rules, read_side
 from grandfront.lab.stats import Mean, PairedShares
 from grandfront.lab.tally import Tally
-from grandfront.play.saves import rules_from_json
-from grandfront.support.names import listed, whole_number
 from grandfront.odds.options import switch
+from grandfront.play.saves import rules_from_json
 from grandfront.rules.world import Power, Side
+from grandfront.support.names import listed, whole_number
 
 _OTHER_SEEDS, _BID_SEEDS = 1, 2
 
@@ -74,7 +74,7 @@ def _offset(
         tried.append({"bid": bid, "games": played, "wins": won})
         return trial(bid, played, won)
 
-    amount, low, high = offset.search(
+    amount, low, high = balancing_bid.search(
         trial(0, pairs, wins[BASELINE]), trial(0, pairs, wins[CHANGED]), games, most, play
     )
     status = "measured" if None not in (low, high) else "more than" if low is not None and low > 0 else "cannot tell"

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from grandfront import Event, Game, GrandfrontError, Rules
-from grandfront.lab.watchdog import NoAnswer, patience
 from grandfront.lab.seats import DEFAULT_BOT, Seats
 from grandfront.lab.usage import Watch
+from grandfront.lab.watchdog import NoAnswer, patience
 from grandfront.play.saves import rules_from_json
 
 MOST_ACTIONS_IN_A_TURN = 10_000

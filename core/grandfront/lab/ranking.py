@@ -8,17 +8,17 @@ from itertools import chain, islice, product, repeat
 from typing import Any, Unpack
 
 from grandfront import GrandfrontError, Rules
+from grandfront.lab.match import MOST_RULESETS
 from grandfront.lab.plans import ONLY_ARM, levels, seed_of, stored, without
 from grandfront.lab.progress import progress_of
-from grandfront.lab.match import MOST_RULESETS
 from grandfront.lab.regression import Fit
 from grandfront.lab.runs import MOST_GAMES, Run, Settings, read_rules, read_side
 from grandfront.lab.stats import ALPHA
 from grandfront.lab.subjects import Only, chosen_rules, chosen_techs, variants_techs
 from grandfront.lab.tally import Tally
 from grandfront.play.saves import rules_from_json
-from grandfront.support.names import Names, listed, whole_number
 from grandfront.rules.world import Side
+from grandfront.support.names import Names, listed, whole_number
 
 _KINDS = Names("thing to rank", {"techs": "techs", "rules": "rules"})
 

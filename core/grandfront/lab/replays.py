@@ -8,11 +8,11 @@ from typing import Any
 
 from grandfront import Game, GrandfrontError
 from grandfront.bots.discovery import find_maker, is_library
-from grandfront.lab.results_file import Journal, path_of
-from grandfront.lab.plans import match_of
-from grandfront.lab.match import Record, Referee
-from grandfront.lab.runs import File
 from grandfront.engine.dice import MOST_SEED
+from grandfront.lab.match import Record, Referee
+from grandfront.lab.plans import match_of
+from grandfront.lab.results_file import Journal, path_of
+from grandfront.lab.runs import File
 from grandfront.support.files import read_text
 from grandfront.support.names import Names, brief, whole_number
 

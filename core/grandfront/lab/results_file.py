@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from grandfront import GrandfrontError
-from grandfront.lab.match import Record
 from grandfront.engine.snapshot import fingerprint
+from grandfront.lab.match import Record
 from grandfront.support.files import MOST_BYTES
 from grandfront.support.names import brief, whole_number
 

@@ -8,6 +8,7 @@ from time import process_time
 from typing import Any
 
 from grandfront import GrandfrontError, Rules
+from grandfront.engine.dice import read_seed
 from grandfront.lab.plans import ONLY_ARM, described
 from grandfront.lab.progress import progress_of
 from grandfront.lab.runs import read_bots, read_rules
@@ -15,7 +16,6 @@ from grandfront.lab.stats import ALPHA
 from grandfront.lab.subjects import Only, chosen_rules
 from grandfront.lab.workloads import Work, case_of
 from grandfront.play.game import read_max_rounds
-from grandfront.engine.dice import read_seed
 from grandfront.support.names import whole_number
 
 NOTE = "These times describe play between bots, and a few fixed battles, on this machine."

@@ -13,21 +13,21 @@ from typing import Any, Self, TypedDict
 
 from grandfront import GrandfrontError, Rules
 from grandfront.bots.discovery import find_maker, is_library
+from grandfront.engine.dice import read_seed
+from grandfront.engine.snapshot import fingerprint
 from grandfront.lab.cluster import Cluster
 from grandfront.lab.code_fingerprints import code_of
-from grandfront.lab.results_file import NOTE, Journal, path_of
+from grandfront.lab.match import Match, Record, Referee
 from grandfront.lab.plans import described, match_of, stored
 from grandfront.lab.progress import progress_of
-from grandfront.lab.match import Match, Record, Referee
+from grandfront.lab.results_file import NOTE, Journal, path_of
 from grandfront.lab.seats import Seats, bots_by_power
 from grandfront.lab.workers import Processes, Workers
+from grandfront.odds.options import check_keywords
 from grandfront.play.game import read_max_rounds
 from grandfront.play.rules import DEFAULT_MAX_ROUNDS
-from grandfront.engine.snapshot import fingerprint
-from grandfront.engine.dice import read_seed
-from grandfront.support.names import brief, whole_number
-from grandfront.odds.options import check_keywords
 from grandfront.rules.world import Side
+from grandfront.support.names import brief, whole_number
 
 FAILURES_FOLDER = "grandfront-failures"
 MOST_FAILURES_KEPT = 100

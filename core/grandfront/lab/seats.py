@@ -10,9 +10,9 @@ from grandfront import Event, Game, GrandfrontError, IllegalAction
 from grandfront.bots import make_bot
 from grandfront.bots.discovery import find_maker
 from grandfront.lab.watchdog import NoAnswer
-from grandfront.support.names import Names
 from grandfront.rules.loading.discovery import blaming
 from grandfront.rules.world import Power, World
+from grandfront.support.names import Names
 
 DEFAULT_BOT = "general"
 

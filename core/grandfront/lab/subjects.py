@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from grandfront import GrandfrontError, Rules
-from grandfront.support.names import listed
 from grandfront.rules.world import Tech
+from grandfront.support.names import listed
 
 Only = Iterable[str] | str | None
 

@@ -5,11 +5,11 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from grandfront import Game, GrandfrontError, IllegalAction, Rules
-from grandfront.lab.plans import stored, without
 from grandfront.lab.match import Match, Referee, position_with
+from grandfront.lab.plans import stored, without
 from grandfront.lab.usage import Watch
-from grandfront.play.saves import rules_from_json
 from grandfront.odds.armies import HeldTechs
+from grandfront.play.saves import rules_from_json
 from grandfront.rules.loading.selection import Choice
 
 MOST_DEFAULTS = 100  # on the way to the decision that an order answers

@@ -6,12 +6,11 @@ from itertools import islice
 from threading import Event
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError
-from grandfront.engine.state_old import State
-from grandfront.support.names import MOST_UNITS, brief
 from grandfront.odds import budget
-from grandfront.odds.dispatch import EXACT_WORK, evaluate, steps_a_trial
 from grandfront.odds.armies import Belligerent, Force
+from grandfront.odds.dispatch import EXACT_WORK, evaluate, steps_a_trial
 from grandfront.odds.idle_options import Idle, refuse
 from grandfront.odds.options import (
     ATTACKERS_KEYWORDS,
@@ -29,6 +28,7 @@ from grandfront.odds.scenario import Setting, setting_for
 from grandfront.odds.threads import share_out
 from grandfront.rules.battle.steps import Cell
 from grandfront.rules.world import Power, UnitType
+from grandfront.support.names import MOST_UNITS, brief
 
 if TYPE_CHECKING:
     from grandfront.odds.cheapest import Bill, CheapestArmy
@@ -132,9 +132,9 @@ def odds(board: State, attack: Any, defend: Any, keywords: dict[str, Any]) -> Od
 
 
 def odds_at(known: State, space: Any, attack: Any, keywords: dict[str, Any]) -> Odds:
-    from grandfront.odds.on_board import current as live
+    from grandfront.odds.on_board import current
 
-    return live.odds_at(known, space, attack, keywords.pop("attacker"), keywords.pop("raid"), keywords)
+    return current.odds_at(known, space, attack, keywords.pop("attacker"), keywords.pop("raid"), keywords)
 
 
 def _described(battle: Any) -> dict[str, Any]:

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from grandfront.errors import GrandfrontError, UnknownName
-from grandfront.support.names import MOST_UNITS, Names, army_entries, brief, listed, read_army
-from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.battle.steps import Cell
+from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.world import Power, Table, Tech, UnitType, World
+from grandfront.support.names import MOST_UNITS, Names, army_entries, brief, listed, read_army
 
 Force = dict[Cell, int]
 _DAMAGED = re.compile(r"\s*(?:damaged|dmg|dam)[\s._-]+(.+)|(.+?)(?:\s*\((?:damaged|dmg)\)|\s(?:damaged|dmg))\s*", re.I)

@@ -12,17 +12,17 @@ from itertools import islice, permutations
 from operator import mul
 from typing import Any
 
-from grandfront.errors import GrandfrontError
 from grandfront.engine.dice import read_seed
-from grandfront.support.names import MOST_UNITS, army_text, listed, read_army
-from grandfront.odds import budget, dispatch as evaluation
-from grandfront.odds.prepared_battle import Battle
+from grandfront.errors import GrandfrontError
+from grandfront.odds import budget, dispatch
 from grandfront.odds.options import Sampling
+from grandfront.odds.prepared_battle import Battle
 from grandfront.odds.result import Odds
 from grandfront.odds.scenario import Setting, goes_into_battle, terrain_of
 from grandfront.rules.world import UnitType
+from grandfront.support.names import MOST_UNITS, army_text, listed, read_army
 
-SEARCH_WORK = 2 * evaluation.EXACT_WORK
+SEARCH_WORK = 2 * dispatch.EXACT_WORK
 TRY_WORK = 60_000  # what a try costs in Python
 TRY_TRIALS = 1024  # for a try that is too large to solve
 TRIAL_WORK = 100  # for each unit in a trial
@@ -114,10 +114,10 @@ class Search:
         if not (self._has_troops(counts) if self.terrain == "land" else any(counts) or self.present):
             return -1
         battle = self._battle(counts)
-        endings = None if self._sampling.trials else evaluation.solve(battle, SEARCH_WORK // 200)
+        endings = None if self._sampling.trials else dispatch.solve(battle, SEARCH_WORK // 200)
         if endings is None:
             trials = self._sampling.trials or TRY_TRIALS
-            endings = evaluation.fight(battle, self._sampling._replace(trials=trials), SEARCH_WORK // 200)[0]
+            endings = dispatch.fight(battle, self._sampling._replace(trials=trials), SEARCH_WORK // 200)[0]
             self._work += trials * sum(battle.counts) * TRIAL_WORK + (
                 0 if self._sampling.trials else SEARCH_WORK // 200
             )
@@ -229,7 +229,7 @@ class Search:
         assert self._best is not None
         counts, sampling = self._best, self._sampling
         while True:  # a rough try may have flattered it
-            odds = evaluation.evaluate(self._battle(counts), sampling)
+            odds = dispatch.evaluate(self._battle(counts), sampling)
             sampling = sampling._replace(trials=odds.trials)  # a larger army could not be solved either
             enough = (odds.captures if self.terrain == "land" else odds.attacker_wins) >= self._wanted
             spare = next((n for n, most in enumerate(self._most) if counts[n] < most), None)

@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 from threading import Event
 
+from grandfront.engine.dice import read_seed
 from grandfront.errors import GrandfrontError
-from grandfront.odds.solvers.markov import forward as exact
-from grandfront.odds.solvers.linear import exact as plain
-from grandfront.odds.solvers.policy import Counsel
 from grandfront.kernels.dice.generator import stream_key
-from grandfront.odds.solvers.pooled.layout import Drilled
-from grandfront.odds.solvers.outcomes import Endings
+from grandfront.odds import budget
+from grandfront.odds.options import Sampling
+from grandfront.odds.prepared_battle import Battle, Starts
+from grandfront.odds.result import Odds
+from grandfront.odds.solvers.linear import exact
 from grandfront.odds.solvers.linear.loss_tables import Ladders
-from grandfront.odds.solvers.pooled.sampler import Melee
-from grandfront.odds.solvers.monte_carlo import STRIDE, Guess, Sampler
+from grandfront.odds.solvers.markov import forward
 from grandfront.odds.solvers.markov.backward import Survey
 from grandfront.odds.solvers.markov.sampler import Trail
-from grandfront.engine.dice import read_seed
-from grandfront.odds import budget
-from grandfront.odds.prepared_battle import Battle, Starts
-from grandfront.odds.options import Sampling
-from grandfront.odds.result import Odds
+from grandfront.odds.solvers.monte_carlo import STRIDE, Guess, Sampler
+from grandfront.odds.solvers.outcomes import Endings
+from grandfront.odds.solvers.policy import Counsel
+from grandfront.odds.solvers.pooled.layout import Drilled
+from grandfront.odds.solvers.pooled.sampler import Melee
 from grandfront.odds.threads import share_out
 
 EXACT_WORK = 9_000_000_000  # multiplications, or what takes as long
@@ -46,13 +46,13 @@ def solve(battle: Battle, work: int = EXACT_WORK, starts: Starts | None = None) 
     starts = starts or battle.starts()
     if arena.policy.retreat_chance:
         survey = _survey(battle, starts, work // 2)
-        endings = survey and exact.solve(arena.course, starts, round_, op, survey, work // 4, EXACT_MEMORY // 2)
+        endings = survey and forward.solve(arena.course, starts, round_, op, survey, work // 4, EXACT_MEMORY // 2)
         return endings or None
     if arena.course.is_plain:
         ladders = Ladders(arena.course, counts, op, work, EXACT_MEMORY)
         if ladders.hold(starts):
-            return plain.solve(ladders, starts)
-    return exact.solve(arena.course, starts, round_, op, None, work, EXACT_MEMORY)
+            return exact.solve(ladders, starts)
+    return forward.solve(arena.course, starts, round_, op, None, work, EXACT_MEMORY)
 
 
 def counsel_for(battle: Battle, key: int, starts: Starts | None = None, work: int = EXACT_WORK) -> Counsel | None:

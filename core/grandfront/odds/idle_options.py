@@ -7,12 +7,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import product
 
 from grandfront.errors import IdleKeyword
-from grandfront.rules.battle.unit_states import SIDES, sides_of, stat_of
-from grandfront.rules.battle.compiler import FOUGHT_OUT
 from grandfront.odds.armies import Belligerent
 from grandfront.odds.options import Policy
-from grandfront.rules.ruleset import Ruleset
+from grandfront.rules.battle.compiler import FOUGHT_OUT
 from grandfront.rules.battle.steps import Cell, Leave, Retreat, Snipe, Units, Volley, selectors
+from grandfront.rules.battle.unit_states import SIDES, sides_of, stat_of
+from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.world import Tech, UnitType
 
 Idle = Mapping[str, str]

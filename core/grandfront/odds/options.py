@@ -7,13 +7,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
-from grandfront.errors import GrandfrontError, UnknownName
-from grandfront.odds.solvers.policy import Leaving
 from grandfront.engine.dice import MOST_SEED
-from grandfront.rules.battle.order_of_loss import USUAL_ORDERS, Orders
-from grandfront.support.names import MOST_UNITS, Names, brief, listed, whole_number
+from grandfront.errors import GrandfrontError, UnknownName
 from grandfront.odds.budget import Budget
+from grandfront.odds.solvers.policy import Leaving
+from grandfront.rules.battle.order_of_loss import USUAL_ORDERS, Orders
 from grandfront.rules.world import World
+from grandfront.support.names import MOST_UNITS, Names, brief, listed, whole_number
 
 if TYPE_CHECKING:
     from threading import Event

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from grandfront.odds.solvers.policy import Course
-from grandfront.odds.solvers.outcomes import Census, Endings
-from grandfront.rules.battle.unit_states import is_casualty, roster_of
-from grandfront.rules.battle.compiled import CompiledBattle
 from grandfront.odds.options import Policy
 from grandfront.odds.result import Odds, make_odds
-from grandfront.rules.ruleset import Ruleset
+from grandfront.odds.solvers.outcomes import Census, Endings
+from grandfront.odds.solvers.policy import Course
+from grandfront.rules.battle.compiled import CompiledBattle
 from grandfront.rules.battle.steps import Cell
+from grandfront.rules.battle.unit_states import is_casualty, roster_of
+from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.world import Space
 
 UNNAMED = -1

@@ -7,10 +7,10 @@ from math import comb, factorial, prod
 from threading import Event
 from typing import Any, NamedTuple
 
+from grandfront.engine.dice import Supply
+from grandfront.engine.state import State
 from grandfront.errors import OutOfDice
-from grandfront.kernels.dice import generator as dice
-from grandfront.engine.state_old import State
-from grandfront.engine.supply import Supply
+from grandfront.kernels.dice import generator
 from grandfront.odds.threads import Abandoned
 
 NO_DICE = Supply(None)
@@ -70,11 +70,11 @@ class Bombs(NamedTuple):
         for trial in range(trials):
             if stop and stop.is_set():
                 raise Abandoned
-            rolls = dice.roll(key, trial * count, count, self.state.world.die)
+            rolls = generator.roll(key, trial * count, count, self.state.world.die)
             amount = known[rolls] if rolls in known else self._damage(list(rolls))
             if count < 7:  # longer rolls seldom come twice
                 known[rolls] = amount
             if amount is None:
-                amount = self._damage(list(rolls), Supply(dice.stream_key(key, trial)))
+                amount = self._damage(list(rolls), Supply(generator.stream_key(key, trial)))
             assert amount is not None
             yield amount

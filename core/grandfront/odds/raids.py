@@ -4,25 +4,25 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
-from grandfront.errors import GrandfrontError
-from grandfront.kernels.dice import generator as dice
-from grandfront.odds.solvers.outcomes import Endings
-from grandfront.kernels.position.buffer import Unit
-from grandfront.kernels.battle.program import Outcome
-from grandfront.engine.battle.driver import clear_battle
 from grandfront.engine.battle.board_battle import cells_of
-from grandfront.odds.raid_damage import Bombs
-from grandfront.odds.on_board.endings import take_losses
-from grandfront.engine.state_old import State
-from grandfront.rules.battle.unit_states import sides_of, stat_of
+from grandfront.engine.battle.driver import clear_battle
 from grandfront.engine.dice import read_seed
-from grandfront.odds import budget, dispatch as evaluation
-from grandfront.odds.prepared_battle import Battle, arena_for
+from grandfront.engine.state import State
+from grandfront.errors import GrandfrontError
+from grandfront.kernels.battle.program import Outcome
+from grandfront.kernels.dice import generator
+from grandfront.kernels.position.buffer import Unit
+from grandfront.odds import budget, dispatch
 from grandfront.odds.armies import Belligerent, Force
+from grandfront.odds.on_board.endings import take_losses
 from grandfront.odds.options import Policy, Sampling
+from grandfront.odds.prepared_battle import Battle, arena_for
+from grandfront.odds.raid_damage import Bombs
 from grandfront.odds.result import Ending, Odds, amended, distribution, mean, summarise
 from grandfront.odds.scenario import Setting, terrain_of
+from grandfront.odds.solvers.outcomes import Endings
 from grandfront.rules.battle.steps import Cell, Volley
+from grandfront.rules.battle.unit_states import sides_of, stat_of
 from grandfront.rules.world import Power, Space, UnitType
 
 MOST_ROLLS = 30_000  # distinct ones, for an exact answer
@@ -94,12 +94,12 @@ def exact_odds(state: State, battle: Battle, endings: Endings, spend: Callable[[
 def raid_odds(state: State, battle: Battle, sampling: Sampling) -> Odds:
     check_trials(sampling)
     limit, seed, units = sampling.budget or budget.Budget(), read_seed(sampling.seed), sum(battle.counts)
-    endings = None if sampling.trials else evaluation.solve_within(battle, sampling)
+    endings = None if sampling.trials else dispatch.solve_within(battle, sampling)
     if endings is not None and (odds := exact_odds(state, battle, endings, limit.spend)):
         return odds
-    usual = max(1000, min(evaluation.DEFAULT_TRIALS, USUAL_DICE // units))
+    usual = max(1000, min(dispatch.DEFAULT_TRIALS, USUAL_DICE // units))
     usual = budget.fitting(usual, budget.trial_steps(units, budget.RAID) + budget.position_steps(units))
-    endings, trials = evaluation.fight(
+    endings, trials = dispatch.fight(
         battle, sampling._replace(trials=sampling.trials or usual, seed=seed, budget=limit)
     )
     limit.spend(endings.count * budget.position_steps(units))
@@ -107,7 +107,7 @@ def raid_odds(state: State, battle: Battle, sampling: Sampling) -> Odds:
     for number, (counts, _, _, weight) in enumerate(endings.rows()):
         bombs = _bombs_after(state, battle, counts)
         loads.append(bool(bombs.dice or bombs.done))
-        damage.update(bombs.sample(round(weight), dice.stream_key(seed, 2, number), sampling.stop))
+        damage.update(bombs.sample(round(weight), generator.stream_key(seed, 2, number), sampling.stop))
     return _summary(state, battle, endings, loads, damage, trials)
 
 

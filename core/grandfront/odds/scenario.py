@@ -6,15 +6,15 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from grandfront.errors import GrandfrontError
-from grandfront.rules.battle.unit_states import marked
-from grandfront.support.names import MOST_UNITS
-from grandfront.odds.prepared_battle import Arena, Battle, arena_for
 from grandfront.odds.armies import Belligerent, Force
 from grandfront.odds.idle_options import Idle, check_techs, idle_choices, idle_techs
 from grandfront.odds.options import KEYWORDS, check_keywords, read_policy, switch
-from grandfront.rules.ruleset import Ruleset
+from grandfront.odds.prepared_battle import Arena, Battle, arena_for
 from grandfront.rules.battle.steps import Cell
+from grandfront.rules.battle.unit_states import marked
+from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.world import Power, Space, UnitType
+from grandfront.support.names import MOST_UNITS
 
 MOST_LINE_UPS = 2048  # for a ruleset
 

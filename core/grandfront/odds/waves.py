@@ -7,21 +7,21 @@ from itertools import islice
 from operator import add
 from typing import Any, NamedTuple
 
-from grandfront.errors import GrandfrontError
-from grandfront.kernels.dice.generator import stream_key
-from grandfront.odds.solvers.outcomes import Endings
-from grandfront.kernels.battle.program import Outcome
-from grandfront.odds.solvers.monte_carlo import Guess
 from grandfront.engine.dice import read_seed
-from grandfront.support.names import brief
-from grandfront.odds import budget, dispatch as evaluation
-from grandfront.odds.prepared_battle import Arena, Battle, Starts
+from grandfront.errors import GrandfrontError
+from grandfront.kernels.battle.program import Outcome
+from grandfront.kernels.dice.generator import stream_key
+from grandfront.odds import budget, dispatch
 from grandfront.odds.armies import Force, TechsByPower
 from grandfront.odds.options import ATTACKERS_KEYWORDS, Sampling, check_keywords, naming
+from grandfront.odds.prepared_battle import Arena, Battle, Starts
 from grandfront.odds.result import Ending, Odds, amended, summarise
 from grandfront.odds.scenario import Setting, goes_into_battle, setting_for, terrain_of
-from grandfront.rules.ruleset import Ruleset
+from grandfront.odds.solvers.monte_carlo import Guess
+from grandfront.odds.solvers.outcomes import Endings
 from grandfront.rules.battle.steps import Cell
+from grandfront.rules.ruleset import Ruleset
+from grandfront.support.names import brief
 
 MOST_WAVES = 20
 _WAVE_KEYWORDS = ATTACKERS_KEYWORDS | {"attack"}
@@ -83,7 +83,7 @@ class Assault:
         ]
 
     def steps_a_trial(self) -> int:
-        return sum(evaluation.steps_a_trial(wave.opening) for wave in self.waves)
+        return sum(dispatch.steps_a_trial(wave.opening) for wave in self.waves)
 
     def _fight_wave(
         self, wave: Wave, standing: Mapping[tuple[tuple[int, ...], Garrison], float], fighter: Fighter
@@ -141,15 +141,15 @@ class Assault:
             solving = _Solving()
             found = self._run(solving, None)
             if sampling.budget:
-                spent = evaluation.EXACT_WORK - (solving.work_left if found else 0)
+                spent = dispatch.EXACT_WORK - (solving.work_left if found else 0)
                 sampling.budget.spend(spent // budget.MULTIPLICATIONS_A_STEP)
         if found is None:
             budget.check_trials(sampling.trials or 1, self.steps_a_trial())
             counselled = [bool(wave.setting.policy.retreat_chance) for wave in self.waves]
-            usual = evaluation.GUESSED_TRIALS if any(counselled) else evaluation.DEFAULT_TRIALS
+            usual = dispatch.GUESSED_TRIALS if any(counselled) else dispatch.DEFAULT_TRIALS
             # At worst, each trial leaves a garrison of its own.
             steps = ROW_STEPS * (len(self.waves) - 1) + sum(
-                evaluation.steps_a_trial(wave.opening, guessed=guessed)
+                dispatch.steps_a_trial(wave.opening, guessed=guessed)
                 for wave, guessed in zip(self.waves, counselled, strict=True)
             )
             found = self._run(_Sampling(sampling), sampling.trials or budget.fitting(usual, steps))
@@ -166,12 +166,12 @@ def _largest(battles: Sequence[tuple[Battle, float]]) -> tuple[Battle, Starts, f
 
 class _Solving:
     def __init__(self) -> None:
-        self.work_left = evaluation.EXACT_WORK
+        self.work_left = dispatch.EXACT_WORK
 
     def __call__(self, battles: list[tuple[Battle, float]]) -> Endings | None:
         largest = _largest(battles)[0]
         starts: Starts = [(battle.counts, weight) for battle, weight in battles]
-        endings = evaluation.solve(largest, self.work_left, starts) if self.work_left > 0 else None
+        endings = dispatch.solve(largest, self.work_left, starts) if self.work_left > 0 else None
         if endings is not None:
             surveyed = 4 if largest.arena.policy.retreat_chance else 1
             self.work_left -= surveyed * endings.work + ROW_WORK * (endings.count + len(battles) + 10)
@@ -186,14 +186,14 @@ class _Sampling:
 
     def __call__(self, battles: list[tuple[Battle, float]]) -> Endings:
         largest, starts, total = _largest(battles)
-        work = evaluation.EXACT_WORK // 10 if self._surveys_left > 0 else 0
-        counsel = evaluation.counsel_for(largest, stream_key(self._seed), starts, work)
+        work = dispatch.EXACT_WORK // 10 if self._surveys_left > 0 else 0
+        counsel = dispatch.counsel_for(largest, stream_key(self._seed), starts, work)
         self._surveys_left -= isinstance(counsel, Guess)
-        steps = evaluation.steps_a_trial(largest, round(total), isinstance(counsel, Guess))
+        steps = dispatch.steps_a_trial(largest, round(total), isinstance(counsel, Guess))
         self._budget.spend(round(total) * steps + ROW_STEPS * len(battles))
         found = Endings(largest.arena.program)
         for battle, trials in battles:
             self._streams += 1
             key = stream_key(self._seed, self._streams)
-            found.absorb(evaluation.sample(battle, round(trials), key, self._sampling, counsel))
+            found.absorb(dispatch.sample(battle, round(trials), key, self._sampling, counsel))
         return found

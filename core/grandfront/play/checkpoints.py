@@ -4,7 +4,7 @@ from importlib import metadata
 from typing import Any, NamedTuple
 
 from grandfront.engine.snapshot import snapshot
-from grandfront.engine.state_old import State
+from grandfront.engine.state import State
 from grandfront.rules.ruleset import Ruleset
 
 _MOST_NAMED = 4

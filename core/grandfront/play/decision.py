@@ -1,20 +1,32 @@
 """A pending decision, as players and programs see it."""
 
+from functools import cached_property
 from random import Random
 from typing import Any
 
-from grandfront.engine.units import once
+from grandfront.engine.action_reader import answer, read_action
 from grandfront.engine.actions import Action, action
 from grandfront.engine.answers import Answer
-from grandfront.engine.action_reader import answer, read_action
-from grandfront.engine.questions import Verb, verbs_of
-from grandfront.play.trials import Pending
+from grandfront.engine.dice import Supply
+from grandfront.engine.questions import Question, Verb, verbs_of
+from grandfront.engine.secrecy import Trial
+from grandfront.engine.state import State
+from grandfront.errors import IllegalAction
 
 _ONLY_IF_ACCEPTED = Answer()
 
 
-class Decision(Pending):
+class Decision:
     """`power` must answer. `kind` says what about, and `space` where, if it is about one space."""
+
+    def __init__(self, state: State, question: Question, trial_dice: Supply | None = None) -> None:
+        self._state, self._question, self._trial_dice = state, question, trial_dice
+        self.power, self.kind, self.prompt = question.power.name, question.kind, question.prompt
+        self.space = question.space.name if question.space else None
+        self._trials: list[Trial] = []  # the last that `allows` made, for `Game.push` to take over
+
+    def __copy__(self) -> "Decision":
+        return Decision(self._state, self._question, self._trial_dice)
 
     def __repr__(self) -> str:
         return f"<Decision {self.kind} for {self.power}>"
@@ -22,7 +34,7 @@ class Decision(Pending):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Decision) and self.to_json() == other.to_json()
 
-    @once
+    @cached_property
     def _default(self) -> tuple[str, Any]:
         default = self._question.default
         verb, order = read_action(self._state, self._question, default(self._state) if callable(default) else default)
@@ -33,11 +45,33 @@ class Decision(Pending):
         """A legal and harmless answer. Pushing defaults alone always brings the game on."""
         return action(*self._default)
 
+    def allows(self, given: Any) -> bool:
+        """Whether an action would be accepted. It tells nothing of the dice."""
+        try:
+            trial = self._try(given)
+        except IllegalAction:
+            return False
+        self._trials[:] = [trial]
+        return True
+
+    def _try(self, given: Any) -> Trial:
+        """Take an action on a copy, or refuse it."""
+        after = self._state.copy()
+        after.supply = self._trial_dice
+        return Trial(self._state, after, answer(after, self._question, given))
+
+    def _take_trial(self, given: Any) -> Trial | None:
+        """What `allows` has just made of this action. It is handed out once, since copies of a game share decisions."""
+        try:
+            trial = self._trials.pop()
+        except IndexError:
+            return None
+        verb, order = read_action(self._state, self._question, given)
+        return trial if repr(action(verb.name, order)) == repr(trial.action) else None  # the order of an army counts
+
     def _cost(self, given: Any) -> dict[str, int]:
         """What an action would take from the power's resources. It refuses an illegal one."""
-        before, after, power = self._state, self._state.copy(), self._question.power
-        after.supply = self._trial_dice
-        answer(after, self._question, given)
+        (before, after, _), power = self._try(given), self._question.power
         spent = {each.name: before.cash(power, each) - after.cash(power, each) for each in before.world.resources}
         return {name: amount for name, amount in spent.items() if amount > 0}
 

@@ -2,27 +2,29 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from threading import RLock
 from typing import Any, NamedTuple, Unpack
 
-from grandfront.errors import GrandfrontError, IllegalAction, OutOfDice, SaveError
-from grandfront.play import saves
 from grandfront.engine.actions import Action
-from grandfront.play.checkpoints import Checkpoint, difference, packages_of
-from grandfront.play.decision import Decision
-from grandfront.engine.events_old import Event, plain
-from grandfront.odds import api as calls
-from grandfront.engine.set_up import MOST_ROUNDS
-from grandfront.play.progress import Progress
+from grandfront.engine.dice import SPARE_DICE, TRIAL_DICE, Supply, read_dice
+from grandfront.engine.events import Event, plain
+from grandfront.engine.questions import Question
 from grandfront.engine.reach import Queries, scout
 from grandfront.engine.resuming import GO_ON, ask_to_go_on
-from grandfront.engine.secrecy import advance, as_known, known_to
+from grandfront.engine.secrecy import advance, as_asked, as_known, known_to
+from grandfront.engine.set_up import MOST_ROUNDS
 from grandfront.engine.snapshot import fingerprint, snapshot
-from grandfront.engine.state_old import State
-from grandfront.engine.supply import Supply, read_dice
-from grandfront.play.view import View
-from grandfront.support.names import whole_number
+from grandfront.engine.state import State
+from grandfront.errors import GrandfrontError, IllegalAction, OutOfDice, SaveError
+from grandfront.kernels.position.buffer import Undo
+from grandfront.odds import api
 from grandfront.odds.options import Army, PlayKeywords
 from grandfront.odds.result import Odds
+from grandfront.play import saves
+from grandfront.play.checkpoints import Checkpoint, difference, packages_of
+from grandfront.play.decision import Decision
+from grandfront.play.view import View
+from grandfront.support.names import whole_number
 
 
 class Origin(NamedTuple):
@@ -33,14 +35,22 @@ class Origin(NamedTuple):
     max_rounds: int
 
 
+class Step(NamedTuple):
+    """One action of the log, and the way back from it. Copies of a game share their steps."""
+
+    earlier: "Step | None"
+    action: Action
+    undo: Undo
+    question: Question
+    events: tuple[Event, ...]
+
+
 def read_max_rounds(max_rounds: Any) -> int:
     return whole_number(max_rounds, "max_rounds", 1, MOST_ROUNDS)
 
 
-class Game(Progress):
+class Game:
     """Made by `Rules.new_game` or `open_game`. Any thread may use it: its calls take effect one at a time."""
-
-    _view_type = View  # for `Progress`
 
     def __init__(
         self,
@@ -52,9 +62,10 @@ class Game(Progress):
         held: bool = False,
     ) -> None:
         """The last checkpoint is where it is opened. A game that is `held` there waits to be told to go on."""
+        self._lock = RLock()  # held by whatever changes the game, or reads more than one part of it
         self._origin, self._checkpoints = origin, checkpoints
         self._opened_log = tuple(log)  # actions from before the save, which have no undo records yet
-        self._last = None
+        self._last: Step | None = None
         self._length = len(self._opened_log)
         if held and position is not None:
             self._adopt(position.copy(), ask_to_go_on(position), ())
@@ -63,8 +74,25 @@ class Game(Progress):
         opening = origin.start.events if position is None else ()
         self._adopt(played.state, played.question, (*opening, *played.state.events))
 
+    def _adopt(self, state: State, question: Question | None, events: tuple[Event, ...]) -> None:
+        state.supply, state.events = None, []
+        state.freeze()
+        trial_dice = SPARE_DICE if self.seed == TRIAL_DICE.seed else None
+        decision = Decision(*as_asked(state, question, self.max_rounds), trial_dice) if question else None
+        self._state, self._question, self._events, self._decision = state, question, events, decision
+
+    def _become(self, other: "Game") -> None:
+        """States are frozen, so sharing them is safe."""
+        with other._lock:
+            vars(self).update(vars(other), _lock=self._lock)
+
     def __repr__(self) -> str:
         return f"<Game of {self._state.rules.game}, round {self.round}: {self._decision or 'over'}>"
+
+    @property
+    def decision(self) -> Decision | None:
+        """What must be decided next. None once the game is over."""
+        return self._decision
 
     @property
     def events(self) -> tuple[Event, ...]:
@@ -107,6 +135,27 @@ class Game(Progress):
             recent.append(step.action)
             step = step.earlier
         return [Action(plain(action)) for action in (*opened, *reversed(recent))]
+
+    def view(self, power: str | None = None) -> View:
+        """The game as a power, or else a spectator, may know it."""
+        with self._lock:
+            state, decision, events = self._state, self._decision, self._events
+        return View(state, None if power is None else state.world.power(power), decision, events)
+
+    def push(self, action: str | Mapping[str, Any]) -> list[Event]:
+        """Answer the pending decision, and play on to the next. If it raises, nothing has changed."""
+        with self._lock:
+            before, question, decision = self._state, self._question, self._decision
+            if question is None or decision is None:
+                raise before.refusal("game-over", "turn-sequence", "the game is over")
+            trial = decision._take_trial(action)
+            if trial is None and decision._state is not before:
+                trial = decision._try(action)  # a refusal must follow from what the power knows
+            played = advance(before, self._origin.supply, self.max_rounds, (question, action), trial)
+            step = Step(self._last, played.action, played.state.undo_to(before), question, self._events)
+            self._adopt(played.state, played.question, tuple(played.state.events))
+            self._last, self._length = step, self._length + 1
+            return list(self._events)
 
     def pop(self) -> Action:
         """Take back the last action, and return it."""
@@ -185,8 +234,8 @@ class Game(Progress):
     def copy(self) -> "Game":
         """An independent game with the same position, history and coming dice."""
         twin = Game.__new__(Game)
+        twin._lock = RLock()
         twin._become(self)
-        twin.__dict__.update(self.__dict__)
         return twin
 
     __copy__ = copy
@@ -226,7 +275,7 @@ class Game(Progress):
         **keywords: Unpack[PlayKeywords],
     ) -> Odds:
         """`View.odds_at`, with every secret known."""
-        return calls.odds_at(self._state, space, attack, dict(keywords, attacker=attacker, raid=raid))
+        return api.odds_at(self._state, space, attack, dict(keywords, attacker=attacker, raid=raid))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the game to a file. If that fails, an older file there is left whole."""

@@ -4,22 +4,21 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
-from grandfront.errors import GrandfrontError
-from grandfront.engine.events_old import plain
 from grandfront.engine.core_slots import foundation
-from grandfront.play.game import Game, Origin, read_max_rounds
-from grandfront.odds import api as calls
+from grandfront.engine.dice import Supply, read_dice, read_seed
+from grandfront.engine.events import plain
 from grandfront.engine.plugin_checks import check_plugins
 from grandfront.engine.set_up import starting_state
-from grandfront.engine.state_old import State
-from grandfront.engine.supply import Supply, read_dice
-from grandfront.engine.dice import read_seed
-from grandfront.support.names import brief, listed
+from grandfront.engine.state import State
+from grandfront.errors import GrandfrontError
+from grandfront.odds import api
 from grandfront.odds.options import Army, Keywords, NameList
 from grandfront.odds.result import Odds
+from grandfront.play.game import Game, Origin, read_max_rounds
+from grandfront.rules.data.schema import in_points
 from grandfront.rules.loading.off_rules import check_off_rules
 from grandfront.rules.ruleset import Request, Ruleset, read_request
-from grandfront.rules.data.schema import in_points
+from grandfront.support.names import brief, listed
 
 if TYPE_CHECKING:
     from grandfront.odds.cheapest import CheapestArmy
@@ -105,13 +104,13 @@ class Rules:
 
     def odds(self, attack: Army, defend: Army, **keywords: Unpack[Keywords]) -> Odds:
         """The chances of a battle: exact, unless it is very large or `trials` asks for sampling. See docs/odds.md."""
-        return calls.odds(self._set_up, attack, defend, keywords)  # type: ignore[arg-type]
+        return api.odds(self._set_up, attack, defend, keywords)  # type: ignore[arg-type]
 
     def odds_batch(
         self, battles: Iterable[tuple[Army, Army] | Mapping[str, Any]], **keywords: Unpack[Keywords]
     ) -> list[Odds]:
         """The odds of each battle: a pair of armies, or a mapping of `attack`, `defend` and keywords of its own."""
-        return calls.batch(self._set_up, battles, dict(keywords))
+        return api.batch(self._set_up, battles, dict(keywords))
 
     def cheapest_army(
         self,
@@ -123,7 +122,7 @@ class Rules:
         **keywords: Unpack[Keywords],
     ) -> "CheapestArmy":
         """The cheapest of `units` that, with `attack`, capture a territory or win at sea with at least that chance."""
-        return calls.cheapest_army(self._set_up, defend, chance, units, attack, dict(keywords))
+        return api.cheapest_army(self._set_up, defend, chance, units, attack, dict(keywords))
 
 
 def load(

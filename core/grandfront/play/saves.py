@@ -8,20 +8,19 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from grandfront.errors import GrandfrontError, SaveError
 from grandfront.engine.actions import Action
-from grandfront.play.checkpoints import Checkpoint, packages_of
 from grandfront.engine.core_slots import foundation
-from grandfront.engine.set_up import MOST_ROUNDS, faults
+from grandfront.engine.dice import Supply, read_dice, read_seed
 from grandfront.engine.resuming import restore_paused
+from grandfront.engine.set_up import MOST_ROUNDS, faults
 from grandfront.engine.snapshot import fingerprint, restore, snapshot
-from grandfront.engine.state_old import State
-from grandfront.engine.supply import Supply, read_dice
-from grandfront.engine.dice import read_seed
-from grandfront.support.files import TomlText, read_text, write_atomically
-from grandfront.support.size_limits import MOST_DEPTH, is_too_deep
-from grandfront.support.names import brief, whole_number
+from grandfront.engine.state import State
+from grandfront.errors import GrandfrontError, SaveError
+from grandfront.play.checkpoints import Checkpoint, packages_of
 from grandfront.rules.ruleset import Ruleset, read_request
+from grandfront.support.files import TomlText, read_text, write_atomically
+from grandfront.support.names import brief, whole_number
+from grandfront.support.size_limits import MOST_DEPTH, is_too_deep
 
 FORMAT = 1
 KIND = "grandfront save"

@@ -1,20 +1,21 @@
 """What one power may know of a game."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, Unpack
 
-from grandfront.errors import RulesError
-from grandfront.engine.units import once
-from grandfront.play.decision import Decision
-from grandfront.engine.events_old import Event, plain
-from grandfront.odds import api as calls
-from grandfront.play.progress import show
+from grandfront.engine.events import Event, plain
 from grandfront.engine.reach import Queries, scout
+from grandfront.engine.secrecy import known_to
 from grandfront.engine.snapshot import lists_json, slot_json, unit_json
-from grandfront.engine.state_old import State, army_of
+from grandfront.engine.state import State
+from grandfront.engine.units import army_of
+from grandfront.errors import RulesError
+from grandfront.odds import api
 from grandfront.odds.armies import TechsByPower
 from grandfront.odds.options import Army, PlayKeywords
 from grandfront.odds.result import Odds
+from grandfront.play.decision import Decision
 from grandfront.rules.loading.discovery import blaming
 from grandfront.rules.loading.hookspecs import Advice
 from grandfront.rules.world import Power
@@ -30,14 +31,11 @@ class View:
     `decision` is None unless this power must answer. `state` is read-only, for bots and plugins.
     """
 
-    state: State
-    power: str | None
-    waiting_for: str | None
-    decision: Decision | None
-    events: tuple[Event, ...]
-
     def __init__(self, state: State, viewer: Power | None, decision: Decision | None, events: Sequence[Event]) -> None:
-        show(self, state, viewer, decision, events)
+        self.state, self.power = known_to(state, viewer), viewer.name if viewer else None
+        self.waiting_for = decision.power if decision else None
+        self.decision = decision if self.waiting_for == self.power else None
+        self.events = tuple([event for event in events if event.audience is None or self.power in event.audience])
 
     def __repr__(self) -> str:
         return f"<View of {self.state.rules.game} for {self.power or 'a spectator'}, round {self.state['round']}>"
@@ -72,7 +70,7 @@ class View:
     def odds(self, attack: Army, defend: Army, **keywords: Any) -> Odds:
         """`Rules.odds`, with the techs that the powers named are known to hold."""
         known = TechsByPower((table.power, table.techs) for table in self.state.tables)
-        return calls.odds(self.state, attack, defend, {"attack_tech": known, "defend_tech": known} | keywords)
+        return api.odds(self.state, attack, defend, {"attack_tech": known, "defend_tech": known} | keywords)
 
     def odds_at(
         self,
@@ -84,9 +82,9 @@ class View:
         **keywords: Unpack[PlayKeywords],
     ) -> Odds:
         """The odds of the battle being fought, or of the one for a space, which `attack` would join."""
-        return calls.odds_at(self.state, space, attack, dict(keywords, attacker=attacker, raid=raid))
+        return api.odds_at(self.state, space, attack, dict(keywords, attacker=attacker, raid=raid))
 
-    @once
+    @cached_property
     def advice(self) -> list[Advice]:
         """What the plugins suggest for this decision, best first."""
         rules, found = self.state.rules, []

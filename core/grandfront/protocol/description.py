@@ -3,9 +3,9 @@
 from importlib import metadata
 from typing import Any
 
-from grandfront.engine.events_old import plain
-from grandfront.play.rules import Rules
+from grandfront.engine.events import plain
 from grandfront.engine.secrecy import has_secrets
+from grandfront.play.rules import Rules
 from grandfront.rules.loading.discovery import catalogue, entry_points
 from grandfront.rules.world import World
 

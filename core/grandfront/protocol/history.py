@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from grandfront.errors import SaveError
-from grandfront.engine.state import filled_keys
 from grandfront.engine.actions import Action
-from grandfront.engine.events_old import Event, plain
+from grandfront.engine.events import Event, plain
+from grandfront.errors import SaveError
+from grandfront.kernels.position.buffer import filled_keys
 from grandfront.play.game import Game
 from grandfront.support.names import whole_number
 

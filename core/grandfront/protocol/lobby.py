@@ -5,15 +5,15 @@ import secrets
 from functools import lru_cache
 from typing import Any
 
-from grandfront.errors import GrandfrontError
 from grandfront.engine.core_slots import foundation
+from grandfront.errors import GrandfrontError
+from grandfront.odds.options import check_keywords
 from grandfront.play.rules import Rules
 from grandfront.protocol.faults import Code, Fault
 from grandfront.protocol.table import Handle, Table
+from grandfront.rules.ruleset import Ruleset, read_request
 from grandfront.support.files import TomlText
 from grandfront.support.names import brief, listed
-from grandfront.odds.options import check_keywords
-from grandfront.rules.ruleset import Ruleset, read_request
 
 MOST_GAMES = 1000
 MOST_SEATS = 1000

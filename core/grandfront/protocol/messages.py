@@ -5,8 +5,8 @@ import math
 from typing import Any, NoReturn
 
 from grandfront.protocol.faults import Code, Fault
-from grandfront.support.size_limits import MOST_DEPTH, is_too_deep
 from grandfront.support.names import brief
+from grandfront.support.size_limits import MOST_DEPTH, is_too_deep
 
 MOST_BYTES = 16 * 1024 * 1024
 MOST_IN_BATCH = 1000

@@ -5,6 +5,8 @@ from typing import Any
 
 from grandfront.errors import GrandfrontError, IllegalAction
 from grandfront.lab.seats import DEFAULT_BOT, powers_named
+from grandfront.odds.options import KEYWORDS, PLAY_KEYWORDS, check_keywords
+from grandfront.odds.result import document
 from grandfront.play import saves
 from grandfront.play.game import Game, resume
 from grandfront.play.rules import DEFAULT_MAX_ROUNDS, Rules
@@ -15,8 +17,6 @@ from grandfront.protocol.lobby import Lobby
 from grandfront.protocol.table import Handle, Table
 from grandfront.support.files import TomlText
 from grandfront.support.names import listed, whole_number
-from grandfront.odds.options import KEYWORDS, PLAY_KEYWORDS, check_keywords
-from grandfront.odds.result import document
 
 Json = dict[str, Any]
 Names = list[Any] | str

@@ -7,8 +7,8 @@ from types import NoneType, UnionType
 from typing import Any, get_args, get_origin
 
 from grandfront.errors import GrandfrontError
-from grandfront.support.names import brief
 from grandfront.odds.options import check_keywords
+from grandfront.support.names import brief
 
 _IN_WORDS = {str: "text", int: "a whole number", bool: "true or false", list: "a list", dict: "an object"}
 

@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from grandfront.engine.actions import Action
+from grandfront.engine.events import Event
+from grandfront.engine.secrecy import has_secrets
 from grandfront.errors import GrandfrontError
 from grandfront.lab.seats import Seats
-from grandfront.engine.actions import Action
 from grandfront.play.decision import Decision
-from grandfront.engine.events_old import Event
 from grandfront.play.game import Game
 from grandfront.play.rules import Rules
-from grandfront.engine.secrecy import has_secrets
 from grandfront.play.view import View
 from grandfront.protocol.faults import Code, Fault
 from grandfront.protocol.history import History, Record
-from grandfront.support.names import brief
 from grandfront.rules.loading.discovery import find
+from grandfront.support.names import brief
 
 # Actions that are taken in plain sight under any rules.
 _PUBLIC_VERBS = ("buy", "move", "raid", "fight", "lose", "stay", "retreat", "submerge", "land", "place", "done")

@@ -5,9 +5,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from grandfront.errors import RulesError
 from grandfront.rules.data.game_data import Author, GameData, Origin
-from grandfront.support.names import Names
 from grandfront.rules.loading.reference_checks import check_asked_rule
 from grandfront.rules.loading.selection import Selection
+from grandfront.support.names import Names
 
 T = TypeVar("T")
 

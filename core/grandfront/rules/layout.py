@@ -5,10 +5,10 @@ from typing import Any
 
 from grandfront.errors import RulesError
 from grandfront.kernels.position.buffer import Layout
-from grandfront.rules.builder import DIMENSIONS, LIFETIMES, Dimension, ListSpec, SlotSpec
 from grandfront.rules.battle.unit_states import Known
-from grandfront.support.names import Names
+from grandfront.rules.builder import DIMENSIONS, LIFETIMES, Dimension, ListSpec, SlotSpec
 from grandfront.rules.world import World
+from grandfront.support.names import Names
 
 # Dimensions whose labels are known only once every rule has been configured.
 PHASES, BATTLES, STEPS = ("*phase",), ("*battle",), ("*step",)

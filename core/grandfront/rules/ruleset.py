@@ -7,18 +7,18 @@ from itertools import pairwise
 from typing import Any
 
 from grandfront.errors import GrandfrontError, RulesError
-from grandfront.rules.builder import Entry, RulesBuilder
 from grandfront.rules.battle.compiler import Compiler
+from grandfront.rules.builder import Entry, RulesBuilder
 from grandfront.rules.data.game_data import Author, Origin, has_new_board
 from grandfront.rules.data.game_file import GameFile, find_game
 from grandfront.rules.data.provenance import MARKS
-from grandfront.support.names import brief, fold
-from grandfront.rules.loading.reference_checks import check_references
 from grandfront.rules.data.schema import check_keys
-from grandfront.rules.loading.selection import Selection
 from grandfront.rules.layout import Shape
 from grandfront.rules.loading.discovery import Section, Source, blaming, new_manager, variant_source
+from grandfront.rules.loading.reference_checks import check_references
+from grandfront.rules.loading.selection import Selection
 from grandfront.rules.world import World
+from grandfront.support.names import brief, fold
 
 
 @dataclass

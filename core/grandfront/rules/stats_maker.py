@@ -1,30 +1,9 @@
 """Works out unit stats: the printed ones, then a power's own, then what its techs set, then what they add."""
 
 from collections.abc import Callable, Collection, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from grandfront.rules.unit_stats import Traits
-
-
-class Stats(Traits):
-    """One unit type's numbers for one power: an attribute for each declared stat."""
-
-    name: str
-    domain: str
-    price: Mapping[Any, int]
-
-    def __init__(self, values: Mapping[str, Any]) -> None:
-        self.__dict__.update(values)
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError("stats are fixed once a ruleset is loaded")
-
-    def __repr__(self) -> str:
-        return f"<Stats of {self.name}>"
-
-    if TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any: ...
+from grandfront.rules.unit_stats import Stats
 
 
 class StatsMaker:

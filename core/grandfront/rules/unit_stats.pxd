@@ -2,7 +2,8 @@ cdef enum Domain:
     LAND, AIR, SEA, FIXED
 
 
-cdef class Traits:
+cdef class Stats:
+    cdef dict __dict__
     cdef Domain domain
     cdef long move, combat_extra, noncombat_extra, bulk, holds, berths, per_transport
     # Of these, only whether it has any.

@@ -1,13 +1,16 @@
-# cython: binding=False
-"""The stats that compiled rules read, as C numbers."""
+"""The stats of a unit type."""
 
 DOMAINS = ("land", "air", "sea", "fixed")
 
 
-cdef class Traits:
-    """The base of `Stats`. Python sees none of it, and a stat that a game does not declare is 0."""
+cdef class Stats:
+    """One unit type's numbers for one power: an attribute for each declared stat.
+
+    Compiled rules read those in the .pxd as C numbers, which are 0 where a game does not declare the stat.
+    """
 
     def __cinit__(self, values):
+        vars(self).update(values)
         stat = {name: value for name, value in dict(values).items() if value is not None}.get
         self.domain = DOMAINS.index(stat("domain", "fixed"))
         self.move = stat("move", 0)
@@ -19,6 +22,12 @@ cdef class Traits:
         self.passes, self.lurks, self.evades_aa = stat("passes"), stat("lurks"), stat("evades_aa")
         self.carrier_based, self.rides = stat("carrier_based"), stat("rides")
         self.second_phase, self.loads_under_fire = stat("second_phase"), stat("loads_under_fire")
+
+    def __setattr__(self, name, value):
+        raise AttributeError("stats are fixed once a ruleset is loaded")
+
+    def __repr__(self):
+        return f"<Stats of {self.name}>"
 
     def __reduce__(self):
         return type(self), (vars(self),)

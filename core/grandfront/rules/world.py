@@ -6,12 +6,13 @@ from typing import Any, TypeVar
 
 from grandfront.errors import GrandfrontError
 from grandfront.kernels.graph.search import Distances, Graph
-from grandfront.kernels.graph.space_set import Item, SpaceSet
-from grandfront.rules.data.game_data import GameData
+from grandfront.kernels.graph.space_set import SpaceSet
+from grandfront.kernels.support.item import Item
 from grandfront.rules.data.custom_fields import resolved
-from grandfront.support.names import Names
-from grandfront.rules.stats_maker import Stats as Stats
+from grandfront.rules.data.game_data import GameData
 from grandfront.rules.stats_maker import StatsMaker
+from grandfront.rules.unit_stats import Stats as Stats
+from grandfront.support.names import Names
 
 ItemType = TypeVar("ItemType", bound=Item)
 FAR = 1 << 20

@@ -4,22 +4,22 @@ from importlib.resources import files
 
 from grandfront.engine.reach import Movement
 from grandfront.plugin import Aim, Modifier, Option, Remove, Retreat, Rule, RulesBuilder, Units, Volley, enemy
-from grandfront.standard.combat import amphibious as assaults, capture, odds_handlers as forecasts
-from grandfront.standard.economy import bids, income
 from grandfront.standard.air import carriers
-from grandfront.standard.bombing import raids
-from grandfront.standard.movement import transports
-from grandfront.standard.invariants import audit, check_occupation
-from grandfront.standard.movement.canals import canals
-from grandfront.standard.combat.phase import Combat, conclude
-from grandfront.standard.combat.engagement import STANCES, Engagement
-from grandfront.standard.economy.factories import set_purchases_aside
 from grandfront.standard.air.landing_plan import crash_unlanded
-from grandfront.standard.movement.phases import CombatMove, NoncombatMove
+from grandfront.standard.air.stranded import Stranded
+from grandfront.standard.bombing import raids
+from grandfront.standard.combat import amphibious, capture, odds_handlers
+from grandfront.standard.combat.engagement import STANCES, Engagement
+from grandfront.standard.combat.phase import Combat, conclude
+from grandfront.standard.economy import bids, income
+from grandfront.standard.economy.factories import set_purchases_aside
 from grandfront.standard.economy.placement import Placement
 from grandfront.standard.economy.purchase import Purchase
+from grandfront.standard.invariants import audit, check_occupation
+from grandfront.standard.movement import transports
+from grandfront.standard.movement.canals import canals
+from grandfront.standard.movement.phases import CombatMove, NoncombatMove
 from grandfront.standard.movement.ranges import Ranges
-from grandfront.standard.air.stranded import Stranded
 from grandfront.standard.victory import victory_cities
 
 DATA = files("grandfront.standard") / "standard.toml"
@@ -98,17 +98,17 @@ def configure(rules: RulesBuilder) -> None:
     rules.on("set-up").add("occupation", check_occupation)
     rules.on("audit").add("units", audit)
     rules.on("odds-next-turn").add("unlanded-aircraft", crash_unlanded)
-    rules.on("odds-approach").add("fronts", forecasts.approach)
-    rules.on("odds-line-up").add("fronts", forecasts.line_up)
-    rules.on("odds-bombs").add("raids", forecasts.bombs)
-    rules.on("raid-cost").add("cash", forecasts.cash_lost)
+    rules.on("odds-approach").add("fronts", odds_handlers.approach)
+    rules.on("odds-line-up").add("fronts", odds_handlers.line_up)
+    rules.on("odds-bombs").add("raids", odds_handlers.bombs)
+    rules.on("raid-cost").add("cash", odds_handlers.cash_lost)
     rules.on("reach").add("movement", Movement(Ranges))
     rules.on("turn-begins").add("allied-aircraft", carriers.embark_allies)
     rules.on("turn-ends").add("unlanded-aircraft", crash_unlanded)
     rules.on("mover-changes").add("purchases", set_purchases_aside)
     rules.on("turn-ends").add("carried-aircraft", carriers.release_aircraft)
     rules.on("turn-ends").add("unseated-aircraft", carriers.ditch_unseated)
-    rules.on("before-battle").add("landing", assaults.disembark)
+    rules.on("before-battle").add("landing", amphibious.disembark)
     rules.on("battle-ends").add("capture", conclude)
     rules.on("income").add("territories", income.from_territories)
 

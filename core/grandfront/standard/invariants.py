@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from grandfront.errors import RulesError
 from grandfront.plugin import Space, State, Unit
 from grandfront.standard.air.carriers import own_room, seats
-from grandfront.standard.movement.terrain_old import Terrain, is_freight
+from grandfront.standard.movement.steps import is_freight
+from grandfront.standard.movement.terrain import Terrain
 from grandfront.standard.movement.transports import room_in
 
 

@@ -11,7 +11,6 @@ from functools import cached_property, lru_cache
 from typing import Any, Generic, TypeVar
 
 from grandfront.errors import GrandfrontError, UnknownName
-from grandfront.engine.events import army_text as army_text
 
 T = TypeVar("T")
 
@@ -193,3 +192,8 @@ def read_army(army: Any, units: Names[T]) -> dict[T, int]:
     if sum(counts.values()) > MOST_UNITS:
         raise GrandfrontError(f"an army may hold at most {MOST_UNITS:,} units, not {sum(counts.values()):,}")
     return counts
+
+
+def army_text(army: Mapping[Any, int]) -> str:
+    """Such as "3 infantry, 1 tank"."""
+    return ", ".join([f"{count} {unit}" for unit, count in army.items() if count]) or "nothing"

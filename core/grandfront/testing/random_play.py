@@ -11,9 +11,9 @@ from typing import Any
 
 from grandfront import Action, Event, Game, Rules, open_game
 from grandfront.bots.random_bot import RandomBot
-from grandfront.engine.set_up import faults
-from grandfront.engine.state_old import State
 from grandfront.engine.loop import settle
+from grandfront.engine.set_up import faults
+from grandfront.engine.state import State
 
 MOST_ACTIONS_A_TURN = 5000
 # The share of actions that get each of the slower checks. A battle's decisions are rarer and harder to save.

@@ -13,10 +13,10 @@ from typing import Any
 import pytest
 
 from grandfront import IllegalAction, Rules
-from grandfront.errors import IdleKeyword
 from grandfront.engine.core_slots import foundation
-from grandfront.support.files import TomlText
+from grandfront.errors import IdleKeyword
 from grandfront.rules.ruleset import Ruleset
+from grandfront.support.files import TomlText
 
 _FIXTURE = "grandfront_rule_off"
 _SWITCH = pytest.StashKey["Switch"]()

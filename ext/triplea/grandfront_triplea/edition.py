@@ -52,7 +52,7 @@ class Edition:
         self.options: dict[str, Any] = {
             key: True for key, switch in _OPTIONS[name].items() if properties.switch(switch)
         }
-        self.numbers = {"bombard_per_landed": int(properties.switch("Shore Bombard Per Ground Unit Restricted"))}
+        self.numbers = {"bombard_per_landed": int(properties.switch("Shore Bombard Per Terrain Unit Restricted"))}
         for switch in _ALWAYS[name]:
             if not properties.switch(switch):
                 document.note(f"Properties that the file does not set, but the rules of {name} play as true", switch)

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Any
 
-from grandfront.bots.general import battle_decisions as battles, production, raids
+from grandfront.bots.general import battle_decisions, production, raids
 from grandfront.bots.general.action_queue import Agenda, Attempt, offers_more
 from grandfront.bots.general.build_model import waiting
-from grandfront.bots.general.search.to_actions import attack_orders, march_orders
 from grandfront.bots.general.search.plan import Plan
 from grandfront.bots.general.search.planner import Planner, check_great_battles
+from grandfront.bots.general.search.to_actions import attack_orders, march_orders
 from grandfront.bots.general.unknown_actions import KNOWN, Windfalls
 from grandfront.play.decision import Decision
 from grandfront.play.view import View
@@ -49,11 +49,11 @@ class GeneralBot:
         """A plugin may ask a question of its own under one of these names."""
         space = self._view.state["battle_space"]
         if decision.kind == "engagement" and decision.space:
-            return battles.engagements(self._view)
+            return battle_decisions.engagements(self._view)
         if decision.kind == "casualties" and space:
-            return battles.casualties(self._view)
+            return battle_decisions.casualties(self._view)
         if decision.kind == "retreat" and space and space.index not in self._to_the_end:
-            return battles.retreats(self._view)
+            return battle_decisions.retreats(self._view)
         return iter(())
 
     def _advice(self, only_first: bool = False) -> Iterator[Attempt]:

@@ -1,11 +1,10 @@
-# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+# cython: nonecheck=True, allow_none_for_extension_args=False
 """What the general means to do next, and what to fall back on."""
 
 cimport cython
 
-from grandfront.engine.state cimport Situation
+from grandfront.engine.state cimport State
 from grandfront.kernels.position.slots cimport item_in, number_in
-from grandfront.play.trials cimport Pending
 
 
 @cython.final
@@ -32,9 +31,9 @@ cdef class Agenda:
     def __cinit__(self, long most_extras):
         self.stack, self.turn, self.left, self.most_extras = [], (None, 0, None), {}, most_extras
 
-    def moves_on(self, Pending decision):
+    def moves_on(self, decision):
         """False for as long as one power is asked one kind of question in one phase."""
-        cdef Situation state = decision._state
+        cdef State state = decision._state
         cdef long round_ = number_in(state, "round", None)
         mover, phase = item_in(state, "turn", None), item_in(state, "phase", None)
         cdef bint same_turn = state.rules is self.turn[0] and round_ == self.turn[1] and mover is self.turn[2]
@@ -49,7 +48,7 @@ cdef class Agenda:
         self.extras_left = self.left.get((self.power, self.kind), self.most_extras)
         return True
 
-    def next_action(self, Pending decision):
+    def next_action(self, decision):
         """The first that the rules allow, or else the default."""
         while self.stack:
             attempt = next(self.stack[-1], None)
@@ -63,7 +62,7 @@ cdef class Agenda:
         return decision.default
 
 
-def offers_more(Pending decision, known):
+def offers_more(decision, known):
     """Whether it has a verb that is not `known`."""
     for verb in (*decision._question.verbs, *decision._state.added_verbs(decision.kind)):
         if verb.name not in known:

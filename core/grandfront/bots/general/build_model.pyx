@@ -1,4 +1,4 @@
-# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+# cython: nonecheck=True, allow_none_for_extension_args=False
 """Turns a view of the game into the general's theatre."""
 
 from functools import lru_cache
@@ -8,21 +8,21 @@ cimport cython
 
 from grandfront.bots.general.atlas cimport FAR, Atlas
 from grandfront.bots.general.evaluation.territory_values cimport main_objective, prizes
-from grandfront.engine.state cimport Situation
-from grandfront.engine.units cimport steps_left
+from grandfront.engine.state cimport State
+from grandfront.engine.units cimport stats_for
 from grandfront.kernels.graph.search cimport Distances
-from grandfront.kernels.graph.space_set cimport index_in
 from grandfront.kernels.position.buffer cimport SPACE, Unit
 from grandfront.kernels.position.slots cimport item_in, number_in
-from grandfront.kernels.position.unit_rows cimport flag_bit, traits_for
-from grandfront.rules.unit_stats cimport AIR, LAND, Traits
-from grandfront.standard.movement.terrain cimport Ground
+from grandfront.kernels.position.unit_rows cimport flag_bit
+from grandfront.kernels.support.item cimport index_in
+from grandfront.rules.unit_stats cimport AIR, LAND, Stats
+from grandfront.standard.movement.steps cimport steps_left
+from grandfront.standard.movement.terrain cimport Terrain
 
 from grandfront.bots.general.evaluation.unit_values import rosters
 from grandfront.bots.general.evaluation.weights import weights_in
 from grandfront.bots.general.model import RELATIONS, Temperament, Theatre
-from grandfront.engine.units import STOPPED
-from grandfront.standard.movement.terrain_old import Terrain
+from grandfront.standard.movement.steps import STOPPED
 
 
 @lru_cache(maxsize=64)
@@ -50,21 +50,21 @@ def relations_of(terrain):
 cdef class Profiles:
     """Where each type may step, go on from and stop: in the combat move if that is to come, and in the other."""
 
-    cdef Ground terrain
+    cdef Terrain terrain
     cdef bint combat, bespoke
     cdef dict shared
 
-    def __cinit__(self, Ground terrain, bint combat):
+    def __cinit__(self, Terrain terrain, bint combat):
         self.terrain, self.combat, self.shared = terrain, combat, {}
         self.bespoke = bool(terrain.bans or terrain.state.handlers("transit"))
 
-    cdef tuple profile(self, Traits stats, bint combat, ends):
+    cdef tuple profile(self, Stats stats, bint combat, ends):
         cdef tuple ways = self.terrain.ways(stats, combat)
         return ways[0], ways[1], self.terrain.allowed(ends, stats, combat, None) if self.bespoke else ends
 
     def __call__(self, Py_ssize_t index):
-        cdef Ground terrain = self.terrain
-        cdef Traits stats = traits_for(terrain.state, terrain.power, terrain.state.layout.types[index])
+        cdef Terrain terrain = self.terrain
+        cdef Stats stats = stats_for(terrain.state, terrain.power, terrain.state.layout.types[index])
         cdef int gait = 16 * stats.domain + 8 * stats.blitz + 4 * stats.passes + 2 * stats.lurks + stats.carrier_based
         key = stats if self.bespoke else <object> gait
         found = self.shared.get(key)
@@ -80,7 +80,7 @@ cdef class Profiles:
         return found
 
 
-cdef open_land(Ground terrain):
+cdef open_land(Terrain terrain):
     """Where its ordinary troops may march: an ally's land may be closed to them."""
     state = terrain.state
     troops = state.units_of(terrain.power, having="attack", domain="land") if terrain.bans else ()
@@ -90,7 +90,7 @@ cdef open_land(Ground terrain):
     return terrain.land - (allied - terrain.profile(troops[0].stats, False).enter - terrain.infiltrated)
 
 
-cdef tuple line_row(Situation state, memo, line):
+cdef tuple line_row(State state, memo, line):
     site, room, kinds, _ = line
     key = "general's lines", kinds
     builds = memo.get(key)
@@ -99,7 +99,7 @@ cdef tuple line_row(Situation state, memo, line):
     return site.index, room, builds
 
 
-cdef atlas_for(Ground terrain, memo):
+cdef atlas_for(Terrain terrain, memo):
     """What is passable seldom changes, but may differ between powers."""
     key = "general's atlas", terrain.power
     atlas = memo.get(key)
@@ -113,8 +113,8 @@ cdef crow_for(world, memo):
     return atlas or memo.setdefault("general's open atlas", Atlas(world.graph, world.set_of(world.spaces)))
 
 
-def brief(Situation state, power, lines, *, bint combat=False, bint moving=True):
-    cdef Ground terrain = Terrain(state, power)
+def brief(State state, power, lines, *, bint combat=False, bint moving=True):
+    cdef Terrain terrain = Terrain(state, power)
     world, memo = state.world, state.rules.memo
     key = "general's relations", item_in(state, "turn", None), power, terrain.friends, terrain.enemies
     relations, rivals, late = memo.get(key) or memo.setdefault(key, relations_of(terrain))
@@ -144,20 +144,20 @@ def brief(Situation state, power, lines, *, bint combat=False, bint moving=True)
     )
     theatre.appraise(prizes(terrain))
     theatre.open_lines([line_row(state, memo, line) for line in lines])
-    pinned = {(<Unit?> unit).id for unit in state.gathered("stationed", (power,))}
+    pinned = {(<Unit?> unit).id for unit in state.gather("stationed", power)}
     profiles = Profiles(terrain, combat) if moving else None
     theatre.muster(state, state.layout.mask(*STOPPED), flag_bit(state, "submerged"), profiles, pinned)
     return theatre
 
 
-def waiting(Situation state):
+def waiting(State state):
     """By type, the units that are bought and not yet placed."""
     return [count for count in state.cells("bought")[:len(state.layout.types)]]
 
 
-def raids_in_range(Ground terrain, targets, list bombers):
+def raids_in_range(Terrain terrain, targets, list bombers):
     """For each target, the richest first, the bombers that could raid it and get to an airfield, if any could."""
-    cdef Situation state = terrain.state
+    cdef State state = terrain.state
     cdef Atlas atlas = atlas_for(terrain, state.rules.memo)
     cdef Distances homeward = <Distances?> terrain.homeward
     cdef const unsigned char *out

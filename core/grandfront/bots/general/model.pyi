@@ -3,8 +3,9 @@ from typing import final
 
 from grandfront.bots.general.atlas import Atlas
 from grandfront.bots.general.evaluation.lanchester import Roster
+from grandfront.kernels.graph.space_set import SpaceSet
 from grandfront.kernels.position.buffer import Position
-from grandfront.kernels.graph.space_set import Item, SpaceSet
+from grandfront.kernels.support.item import Item
 
 RELATIONS: tuple[str, ...]
 

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 from grandfront.bots.general.action_queue import Attempt
 from grandfront.bots.general.build_model import brief, waiting
-from grandfront.bots.general.search.to_actions import army, boarders, placing_orders, postings
-from grandfront.bots.general.search.plan import Plan
-from grandfront.bots.general.search.local_search import Search
 from grandfront.bots.general.purchase import Shopping
+from grandfront.bots.general.search.local_search import Search
+from grandfront.bots.general.search.plan import Plan
+from grandfront.bots.general.search.to_actions import army, boarders, placing_orders, postings
 from grandfront.plugin import Number, OneOf, Power, Space, State, UnitType, View
-from grandfront.support.names import MOST_UNITS
 from grandfront.standard.economy.factories import Factories, Line, building_sites
 from grandfront.standard.economy.purchase import for_sale, most_allowed
+from grandfront.support.names import MOST_UNITS
 
 UNIT_PRICE = 4.5  # money that a place in a factory can put to good use
 SAFE_SITE = 0.9  # enemy troops within two turns, for each of ours there

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from grandfront.bots.general.action_queue import Attempt
 from grandfront.bots.general.build_model import raids_in_range
-from grandfront.errors import GrandfrontError
-from grandfront.odds import api as calls
 from grandfront.engine.set_up import starting_state
-from grandfront.plugin import Space, State, Unit, army_of
+from grandfront.errors import GrandfrontError
+from grandfront.odds import api
 from grandfront.odds.armies import TechsByPower
-from grandfront.standard.movement.terrain_old import Terrain
+from grandfront.plugin import Space, State, Unit, army_of
+from grandfront.standard.movement.terrain import Terrain
 
 WORTH_THE_FUEL = 0.25  # the gain for which a bomber with nothing else to do is sent
 BETTER_THAN_BATTLE = 3
@@ -42,7 +42,7 @@ def _usual_gain(state: State, bomber: Unit, target: Space) -> float:
         keywords |= {"raid": True, "where": target.name, "seed": 0}
         try:
             gone = {unit.type.name: 0 for unit in _opening(state).units(target) if unit.type.domain != "fixed"}
-            odds = calls.odds(_opening(state), {bomber.type.name: 1}, gone | defence, keywords)
+            odds = api.odds(_opening(state), {bomber.type.name: 1}, gone | defence, keywords)
             memo[key] = odds.defender_loss - odds.attacker_loss
         except GrandfrontError:
             memo[key] = 0

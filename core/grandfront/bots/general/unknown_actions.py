@@ -8,11 +8,11 @@ from typing import Any
 
 from grandfront.bots.general.action_queue import Attempt
 from grandfront.bots.general.evaluation.weights import WEIGHTS
-from grandfront.errors import GrandfrontError
-from grandfront.engine.actions import Action, action
-from grandfront.play.decision import Decision
 from grandfront.engine.action_reader import answer
+from grandfront.engine.actions import Action, action
 from grandfront.engine.questions import verbs_of
+from grandfront.errors import GrandfrontError
+from grandfront.play.decision import Decision
 from grandfront.plugin import Power, State, View
 
 KNOWN = {"done", "buy", "move", "land", "recall", "place", "raid", "repair", "board"}

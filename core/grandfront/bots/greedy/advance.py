@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from grandfront.bots.greedy.outlook import Outlook, order
-from grandfront.kernels.graph.search import Distances
 from grandfront.engine.actions import Action, action
+from grandfront.kernels.graph.search import Distances
 from grandfront.plugin import Space, Unit
 from grandfront.rules.world import FAR
 from grandfront.standard.movement.destinations import destinations
-from grandfront.standard.movement.terrain_old import steps_left
+from grandfront.standard.movement.steps import steps_left
 from grandfront.standard.movement.transports import may_board, may_offload, room_in
 
 

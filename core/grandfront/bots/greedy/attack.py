@@ -8,7 +8,7 @@ from grandfront.bots.greedy.outlook import Outlook, order
 from grandfront.engine.actions import Action, action
 from grandfront.plugin import Space, SpaceSet, Unit
 from grandfront.standard.movement.destinations import destinations
-from grandfront.standard.movement.terrain_old import steps_left, within
+from grandfront.standard.movement.steps import steps_left, within
 from grandfront.standard.movement.transports import may_board
 
 WORTH_TRYING, WORTH_TRYING_FOR_A_CITY, COMFORTABLE, HOPELESS = 0.72, 0.6, 0.92, 0.25

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 from random import Random
 
-from grandfront.kernels.graph.search import Distances
 from grandfront.engine.actions import Action, action
-from grandfront.engine.state_old import army_of
-from grandfront.plugin import Space, SpaceSet, Unit, View
+from grandfront.engine.units import army_of
+from grandfront.kernels.graph.search import Distances
 from grandfront.odds.result import Odds
-from grandfront.standard.movement.terrain_old import Terrain, within
+from grandfront.plugin import Space, SpaceSet, Unit, View
+from grandfront.standard.movement.steps import within
+from grandfront.standard.movement.terrain import Terrain
 
 TRIALS = 200
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from grandfront.bots.greedy.outlook import Outlook
 from grandfront.engine.actions import Action, action
 from grandfront.plugin import Space, UnitType
-from grandfront.rules.world import FAR, Stats
+from grandfront.rules.unit_stats import Stats
+from grandfront.rules.world import FAR
 from grandfront.standard.economy.factories import Factories, bought, building_sites
 from grandfront.standard.economy.purchase import for_sale, most_allowed
 

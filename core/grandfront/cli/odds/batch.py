@@ -8,11 +8,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from grandfront import GrandfrontError, Odds, Rules
-from grandfront.odds import api as calls
-from grandfront.support.files import read_text
-from grandfront.support.names import Names, brief, fold
+from grandfront.odds import api
 from grandfront.odds.options import KEYWORDS, SWITCHES
 from grandfront.odds.result import document
+from grandfront.support.files import read_text
+from grandfront.support.names import Names, brief, fold
 
 DELIMITERS = ",;\t"
 MOST_TITLE_LINES = 20
@@ -108,8 +108,8 @@ def read_battles(file: str) -> list[Row]:
                     rows.append(_read_row(line, columns, record))
             except GrandfrontError as failure:
                 raise GrandfrontError(f"line {line}: {failure}") from None
-            if len(rows) > calls.MOST_BATTLES:
-                raise GrandfrontError(f"a batch may hold at most {calls.MOST_BATTLES:,} battles")
+            if len(rows) > api.MOST_BATTLES:
+                raise GrandfrontError(f"a batch may hold at most {api.MOST_BATTLES:,} battles")
         if not rows:
             raise GrandfrontError("it lists no battle; write a heading, attack,defend, and then a line for each")
     except GrandfrontError as failure:
@@ -155,7 +155,7 @@ def _print_json(rows: list[Row], results: list[Odds]) -> None:
 def run_batch(rules: Rules, file: str, keywords: dict[str, Any], as_json: bool) -> None:
     rows = read_battles(file)
     battles = [row.battle for row in rows]
-    results = calls.batch(rules._set_up, battles, keywords, lambda index: f"{file}: line {rows[index].line}")
+    results = api.batch(rules._set_up, battles, keywords, lambda index: f"{file}: line {rows[index].line}")
     if as_json:
         _print_json(rows, results)
     else:

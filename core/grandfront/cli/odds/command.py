@@ -8,9 +8,9 @@ from typing import Any
 from grandfront import GrandfrontError, Odds
 from grandfront.cli.arguments import resumed_game, rules_of
 from grandfront.cli.odds.text import describe, print_odds
-from grandfront.support.names import army_text
 from grandfront.odds.options import KEYWORDS, PLAY_KEYWORDS
 from grandfront.odds.result import document
+from grandfront.support.names import army_text
 
 
 def _keywords(args: Namespace) -> dict[str, Any]:

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from grandfront import GrandfrontError, Odds
 from grandfront.cli.odds.text import FAINT, distributions, losses, method, outcomes, without_tails
+from grandfront.odds.result import mean
 from grandfront.support.files import write_atomically
 from grandfront.support.names import brief
-from grandfront.odds.result import mean
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

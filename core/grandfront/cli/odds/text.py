@@ -5,8 +5,8 @@ from itertools import groupby
 from typing import TextIO
 
 from grandfront import Odds
-from grandfront.support.names import army_text
 from grandfront.odds.result import mean
+from grandfront.support.names import army_text
 
 BAR_WIDTH = 40
 MOST_BARS = 14

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from grandfront.engine.state cimport Situation
+from grandfront.engine.state cimport State
 from grandfront.kernels.battle.stepper cimport Played
 from grandfront.kernels.position.buffer cimport Unit
 
@@ -24,7 +24,7 @@ cdef class Casting:
 
 @cython.final
 cdef class Field:
-    cdef readonly Situation state
+    cdef readonly State state
     cdef readonly object kind, space, compiled
     cdef readonly tuple roster
     cdef readonly list cells, members
@@ -45,4 +45,4 @@ cdef class Field:
     cdef change_all(self, moves, why)
 
 
-cpdef store_roster(Situation state, kind, units)
+cpdef store_roster(State state, kind, units)

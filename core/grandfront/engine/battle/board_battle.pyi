@@ -1,9 +1,9 @@
 from collections.abc import Iterable
 from typing import final
 
+from grandfront.engine.state import State
 from grandfront.kernels.battle.stepper import Played
 from grandfront.kernels.position.buffer import Unit
-from grandfront.engine.state_old import State
 from grandfront.rules.battle.compiled import CompiledBattle, Op
 from grandfront.rules.battle.steps import Cell
 from grandfront.rules.world import Power, Space

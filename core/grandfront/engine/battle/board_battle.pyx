@@ -1,16 +1,16 @@
-# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+# cython: nonecheck=True, allow_none_for_extension_args=False
 """Ties the units on the board to the cells of a battle program, and keeps a paused battle in the position."""
 
 cimport cython
 from libc.string cimport memcmp
 
-from grandfront.engine.changes cimport remove_units, transform
+from grandfront.engine.units cimport stats_of
 from grandfront.kernels.battle.program cimport GONE, SALVO
-from grandfront.kernels.graph.space_set cimport Item
 from grandfront.kernels.position.buffer cimport DAMAGE, FLAGS, OWNER, TYPE
 from grandfront.kernels.position.slots cimport item_in, number_in, set_item, set_number
-from grandfront.kernels.position.unit_rows cimport cargo_of, flag_bit, owner_of, row_of, traits_of, unit_at
-from grandfront.rules.unit_stats cimport SEA, Traits
+from grandfront.kernels.position.unit_rows cimport cargo_of, flag_bit, owner_of, row_of, unit_at
+from grandfront.kernels.support.item cimport Item
+from grandfront.rules.unit_stats cimport SEA, Stats
 
 from grandfront.engine.battle.damage import tell_damage, untell_damage
 from grandfront.engine.units import conditions
@@ -22,11 +22,11 @@ cdef enum:
     ROSTER_COLUMNS = 5
 
 
-def cells_of(Situation state, kind, units):
+def cells_of(State state, kind, units):
     return list(map(Cell._make, conditions(units, state.rules.visible[kind], state.rules.shape.flag_sets)))
 
 
-cpdef store_roster(Situation state, kind, units):
+cpdef store_roster(State state, kind, units):
     """The program depends on who began the battle, so that is kept until it ends. The order is that of `roster_of`."""
     cdef int32_t visible = state.rules.visible[kind], defending = flag_bit(state, "defending")
     cdef const int32_t *cells
@@ -51,7 +51,7 @@ cpdef store_roster(Situation state, kind, units):
 cdef class Casting:
     """A battle's program, and what units of each of its cells look like on the board."""
 
-    def __cinit__(self, Situation state, kind, space):
+    def __cinit__(self, State state, kind, space):
         flag_sets, cells = state.rules.shape.flag_sets, state.rules.battles.cells
         self.roster = tuple([
             cells[side, state.tables[power.index], unit_type, damage, flag_sets[flags]]
@@ -67,17 +67,17 @@ cdef class Casting:
             side, table, unit_type, damage, flags = cell
             look.side, look.type, look.owner = side, unit_type.index + 1, (<Item?> table.power).index + 1
             look.damage, look.soak, look.is_present = damage, soak, is_present
-            look.at_sea = (<Traits?> table[unit_type.index]).domain == SEA
+            look.at_sea = (<Stats?> table[unit_type.index]).domain == SEA
             for flag in flags:
                 look.flags |= flag_bit(state, flag)
             look += 1
 
 
-cdef Casting casting_for(Situation state, kind, space):
+cdef Casting casting_for(State state, kind, space):
     """A battle is taken up again at each of its pauses, with secrets and without, and like ones recur."""
     battles = state.rules.battles
     cdef dict known = battles.castings
-    cdef int number = state.layout.lists.find("battle_roster")
+    cdef int number = state.layout.lists["battle_roster"]
     roster = (<char *> (state.words + state.list_start(number)))[:state.words[1 + number] * sizeof(int32_t)]
     key = kind, space if kind in battles.local_kinds else None, state.tables, roster
     found = known.get(key)
@@ -100,7 +100,7 @@ cdef inline bint looks_so(const int32_t *cells, const Look *look, int32_t side, 
 cdef class Field:
     """The battle that is being fought in a position."""
 
-    def __cinit__(self, Situation state not None):
+    def __cinit__(self, State state not None):
         self.state, self.kind = state, item_in(state, "battle_kind", None)
         self.space = item_in(state, "battle_space", None)
         self.casting = casting_for(state, self.kind, self.space)
@@ -126,7 +126,7 @@ cdef class Field:
         return 0
 
     cdef Played resume(self):
-        cdef Situation state = self.state
+        cdef State state = self.state
         compiled, step = self.compiled, item_in(state, "battle_step", None)
         counts = [len(<list> units) for units in self.members]
         if step is None:
@@ -178,7 +178,7 @@ cdef class Field:
         return found
 
     cpdef list cargo(self, Unit unit):
-        return cargo_of(unit) if traits_of(unit).domain == SEA else []
+        return cargo_of(unit) if stats_of(unit).domain == SEA else []
 
     cpdef long cargo_worth(self, Unit unit) except? -1:
         return sum([self.state.world.printed(each.owner, each.type).cost for each in self.cargo(unit)])
@@ -201,7 +201,7 @@ cdef class Field:
         if unit.cells()[<int> DAMAGE]:
             untell_damage(self.state, unit, self.cells[new])
         if look.type != unit.cells()[<int> TYPE]:
-            transform(self.state, [unit], None, self.cells[new].type)
+            self.state.transform([unit], into=self.cells[new].type)
         if look.damage > unit.cells()[<int> DAMAGE]:
             tell_damage(self.state, self.space, unit, self.cells[new])
         self.state.changing(look.owner)
@@ -218,7 +218,7 @@ cdef class Field:
                 gone.append(unit)
             else:
                 self.change(unit, old, new)
-        remove_units(self.state, gone, why)
+        self.state.remove_units(gone, why)
 
 
 cdef drop(list units, Unit unit):

@@ -1,17 +1,18 @@
-# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+# cython: nonecheck=True, allow_none_for_extension_args=False
 """Puts hits on units, and asks the player wherever there is a real choice."""
 
 from dataclasses import replace
 
-from grandfront.engine.events cimport army_of, army_text, fill_action
-from grandfront.engine.state cimport Situation
+from grandfront.engine.state cimport State
+from grandfront.engine.units cimport army_of
 from grandfront.kernels.battle.stepper cimport Played
 from grandfront.kernels.position.buffer cimport MOVED, Unit
 
-from grandfront.engine.actions import Action
+from grandfront.engine.actions import action
 from grandfront.engine.answers import Answer, Army, Number
 from grandfront.engine.battle.unit_labels import differ, roll_call
 from grandfront.engine.questions import Question, Verb
+from grandfront.support.names import army_text
 
 
 cdef inline type_in(Field field, int cell):
@@ -137,13 +138,13 @@ cdef dict take_usual(Field field):
     return taken
 
 
-def usual_losses(Situation state):
+def usual_losses(State state):
     cdef Field field = Field(state)
     verb = volley_of(field).verb
-    return fill_action(Action(), verb, {"units": take_usual(field)})
+    return action(verb, {"units": take_usual(field)})
 
 
-def settle_hits(Situation state, Played played):
+def settle_hits(State state, Played played):
     """Take the default losses for all the hits that wait in `played`, which may have its own order of loss."""
     cdef Field field = Field(state)
     cdef int pool
@@ -202,7 +203,7 @@ cdef take_as_ordered(Field field, int pool, order, long hits):
         raise field.state.refusal("no-such-unit", "casualties", reason)
 
 
-def lose(Situation state, _power, order):
+def lose(State state, _power, order):
     cdef Field field = Field(state)
     cdef int pool = field.played.pending_pool()
     cdef long hits = field.played.field.hits[pool], taken = sum(order["units"].values())
@@ -219,7 +220,7 @@ def lose(Situation state, _power, order):
     field.pause()
 
 
-def possible_losses(Situation state, _power):
+def possible_losses(State state, _power):
     cdef Field field = Field(state)
     (pool, hits), *later = field.played.hits
     pools, owed = field.casting.pools, min(hits, hits_for(field, field.played.exposed(), True))

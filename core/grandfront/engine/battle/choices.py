@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
-from grandfront.kernels.position.buffer import Unit
 from grandfront.engine.actions import action
 from grandfront.engine.answers import Answer, Army, Number, OneOf
 from grandfront.engine.battle.board_battle import Field
 from grandfront.engine.questions import Order, Question, Verb
-from grandfront.engine.state_old import State, army_of, select
-from grandfront.rules.builder import Entry
-from grandfront.support.names import army_text
+from grandfront.engine.state import State
+from grandfront.engine.units import army_of, select
+from grandfront.kernels.position.buffer import Unit
 from grandfront.rules.battle.steps import Condition
+from grandfront.rules.builder import Entry
 from grandfront.rules.world import Power, Space
+from grandfront.support.names import army_text
 
 
 def _eligible(field: Field) -> dict[Unit, int]:

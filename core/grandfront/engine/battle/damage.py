@@ -1,9 +1,10 @@
 """Tells the players of hits that a unit survives."""
 
+from grandfront.engine.state import State
 from grandfront.kernels.position.buffer import Unit
-from grandfront.engine.state_old import State
 from grandfront.rules.battle.steps import Cell
-from grandfront.rules.world import Space, Stats
+from grandfront.rules.unit_stats import Stats
+from grandfront.rules.world import Space
 
 
 def _counts_hits(stats: Stats) -> bool:

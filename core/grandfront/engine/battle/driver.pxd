@@ -1,4 +1,4 @@
-from grandfront.engine.state cimport Situation
+from grandfront.engine.state cimport State
 
 
-cdef resume_battle(Situation state)
+cdef resume_battle(State state)

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 
+from grandfront.engine.state import State
 from grandfront.kernels.position.buffer import Unit
-from grandfront.engine.state_old import State
 from grandfront.rules.world import Space
 
 MOST_FIGHTERS: int

@@ -1,19 +1,14 @@
-# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+# cython: nonecheck=True, allow_none_for_extension_args=False
 """Plays a battle program on the board, with the game's dice, and stops wherever a player must choose."""
-
-cimport cython
 
 from grandfront.engine.battle.board_battle cimport Field, store_roster
 from grandfront.engine.battle.casualties cimport assign_hits
 from grandfront.engine.battle.rolls cimport fire
-from grandfront.engine.changes cimport remove_units
-from grandfront.engine.events cimport army_of, army_text, plain, tell
-from grandfront.engine.state cimport wipe
-from grandfront.engine.units cimport change_flags
+from grandfront.engine.units cimport army_of, change_flags, stats_of
 from grandfront.kernels.battle.program cimport LEAVE, PICK, SALVO, SHIFT
-from grandfront.kernels.position.buffer cimport Unit
+from grandfront.kernels.position.buffer cimport Unit, wipe
 from grandfront.kernels.position.slots cimport number_in, set_item, set_number
-from grandfront.kernels.position.unit_rows cimport has_flag, traits_of, units_marked
+from grandfront.kernels.position.unit_rows cimport has_flag, units_marked
 from grandfront.rules.unit_stats cimport AIR
 
 from grandfront.engine.battle.choices import ask_after_stalemate, ask_to_choose, ask_to_leave, ask_to_retreat
@@ -24,6 +19,7 @@ from grandfront.engine.core_slots import BATTLE_FLAGS
 from grandfront.errors import GrandfrontError
 from grandfront.rules.battle.compiler import FOUGHT_OUT
 from grandfront.rules.battle.steps import Destroy, Ram
+from grandfront.support.names import army_text
 
 MOST_FIGHTERS = 20_000
 cdef list SLOTS = [
@@ -32,8 +28,7 @@ cdef list SLOTS = [
 cdef list LISTS = ["battle_roster", "battle_hits", "battle_routes"]
 
 
-@cython.binding(True)  # it is public, so it must show its signature
-def start_battle(Situation state not None, kind, space, attackers, defenders, routes=()):
+def start_battle(State state not None, kind, space, attackers, defenders, routes=()):
     """Begin a battle. The game fights it before it asks the phase again. `routes` are open to a retreat."""
     if len(attackers) + len(defenders) > MOST_FIGHTERS:
         raise GrandfrontError(f"the battle in {space} has more than {MOST_FIGHTERS:,} units")
@@ -43,7 +38,7 @@ def start_battle(Situation state not None, kind, space, attackers, defenders, ro
     state.set_rows("battle_routes", [(route,) for route in routes])
     change_flags(attackers, ("engaged",), True)
     if not routes:
-        change_flags([unit for unit in attackers if traits_of(<Unit?> unit).domain != AIR], ("cornered",), True)
+        change_flags([unit for unit in attackers if stats_of(<Unit?> unit).domain != AIR], ("cornered",), True)
     change_flags(defenders, ("engaged", "defending"), True)
     store_roster(state, kind, [*attackers, *defenders])
     attack, defend = army_of(attackers), army_of(defenders)
@@ -51,7 +46,7 @@ def start_battle(Situation state not None, kind, space, attackers, defenders, ro
         text = f"Battle for {space}: {army_text(attack)} against {army_text(defend)}."
     else:
         text = f"{kind.capitalize()}, {space}: {army_text(attack)}."
-    tell(state, "battle", text, plain({"battle": kind, "space": space, "attackers": attack, "defenders": defend}))
+    state.emit("battle", text, **{"battle": kind, "space": space, "attackers": attack, "defenders": defend})
 
 
 cdef salvo(Field field, bint fired):
@@ -79,7 +74,7 @@ cdef shift(Field field):
         field.played.shift()
 
 
-cdef resume_battle(Situation state):
+cdef resume_battle(State state):
     """Return a question, or None once the battle is over."""
     cdef Field field = Field(state)
     if number_in(state, "battle_answered", None):
@@ -106,7 +101,7 @@ cdef resume_battle(Situation state):
     return finish(field)
 
 
-def clear_battle(Situation state not None):
+def clear_battle(State state not None):
     """Leave no battle on the board. Its units stay where they are."""
     change_flags(units_marked(state, "engaged", None, None), BATTLE_FLAGS, False)
     wipe(state, SLOTS, LISTS)
@@ -127,16 +122,16 @@ cdef tuple verdict(dict attack, dict defend, list survivors):
 
 
 cdef finish(Field field):
-    cdef Situation state = field.state
+    cdef State state = field.state
     field.change_all(field.compiled.conversions, "")  # a battle may end before its round does
     attackers = [unit for unit in field.present(0) if not has_flag(unit, "hit")]
     defenders = [unit for unit in field.present(1) if not has_flag(unit, "hit")]
-    remove_units(state, units_marked(state, "hit", None, None), "")
+    state.remove_units(units_marked(state, "hit", None, None), "")
     survivors = units_marked(state, "engaged", None, None)
     if field.kind in FOUGHT_OUT:
         attack, defend = army_of(attackers), army_of(defenders)
         outcome, text = verdict(attack, defend, survivors)
         data = {"space": field.space, "outcome": outcome, "attackers": attack, "defenders": defend}
-        tell(state, "battle-end", text, plain(data))
+        state.emit("battle-end", text, **data)
     clear_battle(state)
     state.notify("battle-ends", BattleResult(field.kind, field.space, attackers, defenders, survivors))

@@ -3,19 +3,20 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from grandfront.kernels.position.buffer import Unit
-from grandfront.kernels.battle.return_fire import roll_return_fire
 from grandfront.engine.actions import action
 from grandfront.engine.answers import Answer, Army, Number
 from grandfront.engine.battle.board_battle import Field
-from grandfront.engine.questions import Order, Question, Verb
-from grandfront.engine.battle.unit_labels import differ, roll_call
-from grandfront.engine.state_old import State, army_of, select
 from grandfront.engine.battle.targeting import Aiming
-from grandfront.rules.battle.unit_states import SIDES
+from grandfront.engine.battle.unit_labels import differ, roll_call
+from grandfront.engine.questions import Order, Question, Verb
+from grandfront.engine.state import State
+from grandfront.engine.units import army_of, select
+from grandfront.kernels.battle.return_fire import roll_return_fire
+from grandfront.kernels.position.buffer import Unit
 from grandfront.rules.battle.compiled import Pool
-from grandfront.support.names import army_text
+from grandfront.rules.battle.unit_states import SIDES
 from grandfront.rules.world import Power
+from grandfront.support.names import army_text
 
 
 class _Sharing:

@@ -1,12 +1,11 @@
-# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+# cython: nonecheck=True, allow_none_for_extension_args=False
 """Rolls the dice of a salvo, and tells the players."""
 
-from grandfront.engine.changes cimport draw
-from grandfront.engine.events cimport plain, tell
-from grandfront.engine.state cimport wipe
+from grandfront.engine.events cimport plain
 from grandfront.kernels.battle.program cimport MASSED, Pool
-from grandfront.kernels.graph.space_set cimport Item
+from grandfront.kernels.position.buffer cimport wipe
 from grandfront.kernels.position.slots cimport number_in
+from grandfront.kernels.support.item cimport Item
 
 from grandfront.engine.battle.targeting import strike_targets
 from grandfront.rules.battle.unit_states import SIDES
@@ -41,7 +40,7 @@ cdef bytes roll(Field field, int number):
     while dice := field.played.more_dice(number, rolled):
         confirms = pool.confirm and (rolled or not field.played.field.fire[number].strength % pool.die)
         sides = pool.confirm_die if confirms else pool.die
-        rolled += draw(field.state, dice, sides, purpose + (turn,) if turn else purpose)
+        rolled += field.state.draw(dice, sides, *purpose, *[turn] * bool(turn))
         turn += 1
     return rolled
 
@@ -71,7 +70,7 @@ cdef report(Field field, int number, list rolled, list shots, long hits, long st
     data["shots"], data["dice"], data["hits"] = shots, rolled, hits
     if volley.pooled:
         data["pool"] = strength
-    tell(field.state, "volley", text, data)
+    field.state.emit("volley", text, **data)
 
 
 cdef fire(Field field):

@@ -4,16 +4,17 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import cycle, islice
 
-from grandfront.kernels.position.buffer import Unit
 from grandfront.engine.actions import action
 from grandfront.engine.answers import Answer, Army, Number
 from grandfront.engine.battle.board_battle import Field
-from grandfront.engine.questions import Order, Question, Verb
 from grandfront.engine.battle.unit_labels import differ, roll_call
-from grandfront.engine.state_old import State, army_of
-from grandfront.support.names import army_text
+from grandfront.engine.questions import Order, Question, Verb
+from grandfront.engine.state import State
+from grandfront.engine.units import army_of
+from grandfront.kernels.position.buffer import Unit
 from grandfront.rules.battle.steps import Snipe
 from grandfront.rules.world import Power, UnitType
+from grandfront.support.names import army_text
 
 
 class Aiming:

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from grandfront.kernels.position.buffer import Unit
-from grandfront.engine.units import alike
 from grandfront.engine.battle.board_battle import Field
 from grandfront.engine.core_slots import BATTLE_FLAGS
-from grandfront.engine.state_old import army_of
+from grandfront.engine.units import alike, army_of
+from grandfront.kernels.position.buffer import Unit
 from grandfront.support.names import army_text
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from grandfront.games.edition_1942 import battles, bombing, production
 from grandfront.plugin import DataFault, Option, Plugin, Power, Rule, RulesBuilder, State, hookimpl
+from grandfront.standard import catalogue
+from grandfront.standard.combat import amphibious
+from grandfront.standard.economy import refunds
+from grandfront.standard.movement.terrain import Barrier
 from grandfront.support.names import fold
-from grandfront.standard.combat import amphibious as assaults
-from grandfront.standard import catalogue as common
-from grandfront.standard.economy import refunds as overbuying
-from grandfront.standard.movement.terrain_old import Barrier
 
 GRANDFRONT_API = 1
 
@@ -38,7 +38,7 @@ RULES = (
     Rule(
         "bombardment",
         "Battleships and cruisers support a landing, one for each unit landed. Their victims fire back.",
-        assaults.bombardment(victims_fire_back=True),
+        amphibious.bombardment(victims_fire_back=True),
     ),
     Rule("battle-order", "Raids come first, then amphibious assaults, then the other battles.", battles.battle_order),
     Rule("retreat", "The attacker may retreat after any round, apart from units that came by sea.", battles.retreat),
@@ -86,7 +86,7 @@ RULES = (
         "New fighters may go on any carrier of their power, and fighters may wait at sea for a new one.",
         production.carrier_placement,
     ),
-    *overbuying.RULES,
+    *refunds.RULES,
     Rule(
         "closed-straits",
         "No ship may enter or leave SZ16.",
@@ -103,15 +103,15 @@ def describe_plugin() -> Plugin:
     return Plugin(
         "Axis & Allies 1942 Second Edition (2012), with its FAQ.",
         credit="Designed by Larry Harris; published by Avalon Hill.",
-        data=[common.DATA, common.PRINTED, here / "rules.toml", here / "board.toml"],
+        data=[catalogue.DATA, catalogue.PRINTED, here / "rules.toml", here / "board.toml"],
     )
 
 
 @hookimpl
 def declare_rules() -> Iterable[Rule]:
-    return (*common.RULES, *RULES)
+    return (*catalogue.RULES, *RULES)
 
 
 @hookimpl
 def configure_rules(rules: RulesBuilder) -> None:
-    common.configure(rules)
+    catalogue.configure(rules)

@@ -14,7 +14,7 @@ from grandfront.plugin import (
     own,
     rounds,
 )
-from grandfront.standard import catalogue as common
+from grandfront.standard import catalogue
 from grandfront.standard.catalogue import AIRCRAFT, DETECTED
 from grandfront.standard.combat.pending_battles import Front
 
@@ -53,7 +53,7 @@ def battle_order(rules: RulesBuilder) -> None:
 
 
 def retreat(rules: RulesBuilder) -> None:
-    common.retreat(rules, pinned_by="landed")
+    catalogue.retreat(rules, pinned_by="landed")
 
 
 def submerging(rules: RulesBuilder) -> None:

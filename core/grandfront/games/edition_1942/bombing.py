@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from grandfront.engine.state_old import army_of, select
+from grandfront.engine.units import army_of, select
 from grandfront.plugin import (
     Answer,
     Army,
@@ -21,9 +21,9 @@ from grandfront.plugin import (
     Verb,
     Volley,
 )
-from grandfront.support.names import army_text
 from grandfront.standard.catalogue import ENOUGH_DICE
 from grandfront.standard.combat.pending_battles import defenders_in
+from grandfront.support.names import army_text
 
 _ALOFT = Units(flag="aloft")
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from grandfront.plugin import Power, RulesBuilder, Space, State, Unit
-from grandfront.standard.economy.factories import Factories, bought
 from grandfront.standard.air.landing_plan import Promise
+from grandfront.standard.economy.factories import Factories, bought
 
 
 def _own_carriers(state: State, zone: Space) -> list[Unit]:

@@ -5,9 +5,9 @@ from importlib.resources import files
 
 from grandfront.games.revised import battles, research, rockets
 from grandfront.plugin import Option, Plugin, Rule, RulesBuilder, hookimpl
-from grandfront.standard.combat import amphibious as assaults
-from grandfront.standard.air import new_carriers as boarding
-from grandfront.standard import catalogue as common
+from grandfront.standard import catalogue
+from grandfront.standard.air import new_carriers
+from grandfront.standard.combat import amphibious
 
 GRANDFRONT_API = 1
 
@@ -23,7 +23,7 @@ RULES = (
     Rule(
         "bombardment",
         "Battleships support a landing with one shot. Its victims do not fire back.",
-        assaults.bombardment(victims_fire_back=False),
+        amphibious.bombardment(victims_fire_back=False),
     ),
     Rule("call-off-landing", "After winning the sea battle, the attacker may call a landing off.", battles.calling_off),
     Rule("retreat", "The attacker may retreat after any round; after a landing, only its aircraft.", battles.retreat),
@@ -33,7 +33,7 @@ RULES = (
         battles.first_strike,
     ),
     Rule("submarine-submerging", "After a round, submarines that face no destroyer may submerge.", battles.submerging),
-    boarding.RULE,
+    new_carriers.RULE,
     Rule("research", "Dice bought before the purchase may win one of six technologies.", research.research),
     Rule(
         "low-luck-research",
@@ -52,16 +52,16 @@ def describe_plugin() -> Plugin:
     return Plugin(
         "Axis & Allies Revised (2004), with its errata.",
         credit="Designed by Larry Harris; published by Avalon Hill.",
-        data=[common.DATA, common.PRINTED, here / "rules.toml", here / "board.toml"],
+        data=[catalogue.DATA, catalogue.PRINTED, here / "rules.toml", here / "board.toml"],
     )
 
 
 @hookimpl
 def declare_rules() -> Iterable[Rule]:
-    return (*common.RULES, *RULES)
+    return (*catalogue.RULES, *RULES)
 
 
 @hookimpl
 def configure_rules(rules: RulesBuilder) -> None:
-    common.configure(rules)
+    catalogue.configure(rules)
     rockets.configure(rules)

@@ -18,9 +18,9 @@ from grandfront.plugin import (
     own,
     rounds,
 )
-from grandfront.standard import catalogue as common
-from grandfront.standard.combat.amphibious import landing_party, stay_aboard
+from grandfront.standard import catalogue
 from grandfront.standard.catalogue import AIRCRAFT, DETECTED, ENOUGH_DICE
+from grandfront.standard.combat.amphibious import landing_party, stay_aboard
 
 # However many guns there are, each aircraft faces one die.
 _AA_FIRE = Volley(
@@ -59,7 +59,7 @@ def raid_treasury(rules: RulesBuilder) -> None:
 
 
 def retreat(rules: RulesBuilder) -> None:
-    common.retreat(rules, pinned_by="invading")
+    catalogue.retreat(rules, pinned_by="invading")
 
 
 def first_strike(rules: RulesBuilder) -> None:

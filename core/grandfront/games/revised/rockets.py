@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from grandfront.games.revised.battles import take_cash
 from grandfront.engine.actions import Action, action
+from grandfront.games.revised.battles import take_cash
 from grandfront.plugin import DONE, Answer, OneOf, Order, Phase, Power, Question, RulesBuilder, Space, State, Verb
 from grandfront.rules.world import Table
 from grandfront.standard.bombing.raids import enemy_factories, strike
-from grandfront.standard.movement.terrain_old import Terrain
+from grandfront.standard.movement.terrain import Terrain
 
 
 def _shots(state: State, table: Table | None = None) -> dict[Space, list[Space]]:

@@ -2,8 +2,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, final
 
 from grandfront.kernels.graph.search import Distances, Graph
+from grandfront.kernels.graph.space_set import SpaceSet
 from grandfront.kernels.position.buffer import Position
-from grandfront.kernels.graph.space_set import Item, SpaceSet
+from grandfront.kernels.support.item import Item
 
 @final
 class Atlas:

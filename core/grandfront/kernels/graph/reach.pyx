@@ -14,8 +14,9 @@ from libc.string cimport memcpy, memset
 
 from grandfront.kernels.graph.reach_results cimport Reaches, Rings, new_reach, new_rings
 from grandfront.kernels.graph.search cimport Adjacency, Distances, Graph, Profile
-from grandfront.kernels.graph.space_set cimport SpaceSet, empty_set, has_bit, index_in, set_bit
+from grandfront.kernels.graph.space_set cimport SpaceSet, empty_set, has_bit, set_bit
 from grandfront.kernels.position.buffer cimport ABOARD, FLAGS, MOVED, OWNER, SPACE, TYPE, Position, Slot
+from grandfront.kernels.support.item cimport index_in
 
 cdef enum:
     MOST_CHARTS = 32
@@ -257,7 +258,7 @@ cdef class Scout:
     def __cinit__(self, Atlas atlas not None, Position position not None, turn, str owner_slot, plan, poll=None):
         self.atlas, self.plan, self.poll = atlas, plan, poll
         self.spaces, self.types, self.powers = position.layout.spaces, position.layout.types, position.layout.powers
-        cdef Slot owners = position.layout.slots.find(owner_slot)
+        cdef Slot owners = position.layout.slots[owner_slot]
         if self.spaces is not atlas.graph.spaces or owners.axes != (self.spaces,) or owners.values != self.powers:
             raise ValueError("the position belongs to another board")
         self.turn = index_in(self.powers, turn)

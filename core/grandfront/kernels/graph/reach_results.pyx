@@ -6,7 +6,8 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from libc.stdint cimport uint64_t
 
-from grandfront.kernels.graph.space_set cimport Item, has_bit, index_in
+from grandfront.kernels.graph.space_set cimport has_bit
+from grandfront.kernels.support.item cimport Item, index_in
 
 
 @cython.final

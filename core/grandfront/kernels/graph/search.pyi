@@ -1,7 +1,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, final
 
-from grandfront.kernels.graph.space_set import Item, SpaceSet
+from grandfront.kernels.graph.space_set import SpaceSet
+from grandfront.kernels.support.item import Item
 
 @final
 class Distances:

@@ -1,11 +1,11 @@
-# cython: binding=False
 """Adjacency, movement range and paths."""
 
 cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport uint64_t
 
-from grandfront.kernels.graph.space_set cimport SpaceSet, empty_set, has_bit, index_in, set_bit
+from grandfront.kernels.graph.space_set cimport SpaceSet, empty_set, has_bit, set_bit
+from grandfront.kernels.support.item cimport index_in
 
 
 cdef int *integers(Py_ssize_t count) except NULL:

@@ -1,12 +1,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, final
 
-class Item:
-    @property
-    def index(self) -> int: ...
-    @property
-    def name(self) -> str: ...
-    def __init__(self, index: int, name: str) -> None: ...
+from grandfront.kernels.support.item import Item
 
 @final
 class SpaceSet:

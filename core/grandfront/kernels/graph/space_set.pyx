@@ -1,57 +1,11 @@
-# cython: binding=False
-"""Named, numbered things, and bit sets of spaces."""
+"""Bit sets of spaces."""
 
 cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport uint64_t
 
+from grandfront.kernels.support.item cimport index_in
 from grandfront.kernels.support.simd cimport lowest_bit
-
-
-cdef class Item:
-    """A space, power, unit type or other named member of a ruleset. It equals only itself."""
-
-    def __init__(self, int index, str name not None):
-        self.index = index
-        self.name = name
-
-    def __str__(self):
-        return self.name
-
-    def __format__(self, spec):
-        return format(self.name, spec) if spec else self.name
-
-    def __repr__(self):
-        return f"<{type(self).__name__} {self.name}>"
-
-
-@cython.final
-@cython.no_gc_clear
-cdef class Directory:
-    """A fixed mapping. Names are mostly constants in code, whose address finds them sooner than their hash would."""
-
-    def __cinit__(self, dict entries not None):
-        self.entries, self.names = entries.copy(), []
-
-    cdef look_up(self, name):
-        cdef size_t at = shortcut_for(name)
-        value = self.entries[name]
-        if len(self.names) < SHORTCUTS // 2:
-            self.names.append(name)
-            while self.shortcuts[at].name != NULL:
-                at = (at + 1) % SHORTCUTS
-            self.shortcuts[at] = Shortcut(<PyObject *> name, <PyObject *> value)
-        return value
-
-
-cdef int index_of_label(tuple items, object item) except -1:
-    if type(item) is str and item in items:
-        return items.index(item)
-    if items and isinstance(items[0], Item):
-        wanted = f"a {type(items[0]).__name__} of this game, from `state.world`"
-    else:
-        wanted = f"one of {items[:20]!r}"
-    raise ValueError(f"{item!r} does not belong here: expected {wanted}")
 
 
 cdef SpaceSet empty_set(tuple spaces):

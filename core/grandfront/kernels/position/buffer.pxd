@@ -1,8 +1,6 @@
 cimport cython
 from libc.stdint cimport int32_t, uint64_t
 
-from grandfront.kernels.graph.space_set cimport Directory
-
 
 # The columns of a unit's row. References are stored as index + 1, so 0 is "none" and a free row is all zeros.
 cdef enum Column:
@@ -19,7 +17,7 @@ cdef class Slot:
 @cython.final
 cdef class Layout:
     cdef tuple spaces, powers, types
-    cdef Directory slots, lists, flags
+    cdef dict slots, lists, flags
     cdef Py_ssize_t fixed  # words before the first unit row
 
 
@@ -66,3 +64,7 @@ cdef class Undo:
     cdef Layout layout
     cdef Py_ssize_t size_before, size_after
     cdef bytes changes  # triples of (word, its earlier value, its later value)
+
+
+cpdef wipe(Position position, slots, lists)
+cpdef bint is_blank(Position position, names) except -1

@@ -1,4 +1,3 @@
-# cython: binding=False
 """A position as one flat buffer of integers: declared slots, a row for each unit, and declared lists."""
 
 cimport cython
@@ -7,18 +6,18 @@ from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from libc.stdint cimport int32_t
 from libc.string cimport memcmp, memcpy, memmove, memset
 
-from grandfront.kernels.graph.space_set cimport index_in
 from grandfront.kernels.position.unit_rows cimport (
     item_of,
     row_of,
     spaces_holding,
     spaces_whose,
-    stats_of,
+    stats_row,
     stored_as,
     unit_at,
     units_among,
     units_where,
 )
+from grandfront.kernels.support.item cimport index_in
 
 cdef enum:
     MOST_WORDS = 1 << 26
@@ -38,12 +37,12 @@ cdef class Layout:
 
     def __cinit__(self, tuple spaces not None, tuple powers not None, tuple types not None, slots, lists, flags):
         self.spaces, self.powers, self.types = spaces, powers, types
-        self.lists = Directory({name: number for number, name in enumerate(dict.fromkeys(lists))})
-        self.flags = Directory({name: 2 ** number for number, name in enumerate(dict.fromkeys(flags))})
-        if len(self.flags.entries) > 31:
+        self.lists = {name: number for number, name in enumerate(dict.fromkeys(lists))}
+        self.flags = {name: 2 ** number for number, name in enumerate(dict.fromkeys(flags))}
+        if len(self.flags) > 31:
             raise ValueError("a ruleset may declare at most 31 unit flags")
         laid_out = {}
-        self.fixed = 1 + len(self.lists.entries)
+        self.fixed = 1 + len(self.lists)
         cdef Slot slot
         for name, (axes, values) in slots.items():
             slot = Slot()
@@ -57,7 +56,7 @@ cdef class Layout:
             slot.offset, slot.size = self.fixed, size
             self.fixed += slot.size
             laid_out[name] = slot
-        self.slots = Directory(laid_out)
+        self.slots = laid_out
 
     def mask(self, *flags):
         """The bits of the named unit flags."""
@@ -67,7 +66,7 @@ cdef class Layout:
 cdef int32_t flag_bits(Layout layout, flags) except -1:
     cdef int32_t bits = 0
     for flag in tuple(flags):
-        bits |= <int32_t> layout.flags.find(flag)
+        bits |= <int32_t> layout.flags[flag]
     return bits
 
 
@@ -209,28 +208,28 @@ cdef class Position:
         return slot.offset + cell
 
     def __getitem__(self, key):
-        cdef Slot slot = self.layout.slots.find((<tuple> key)[0] if type(key) is tuple else key)
+        cdef Slot slot = self.layout.slots[(<tuple> key)[0] if type(key) is tuple else key]
         cdef int32_t stored = self.words[self.locate(key, slot)]
         return stored if slot.values is None else item_of(slot.values, stored)
 
     def __setitem__(self, key, value):
-        cdef Slot slot = self.layout.slots.find(key[0] if type(key) is tuple else key)
+        cdef Slot slot = self.layout.slots[key[0] if type(key) is tuple else key]
         cdef int32_t stored = value if slot.values is None else stored_as(slot.values, value)
         self.writable()
         self.words[self.locate(key, slot)] = stored
 
     def raw(self, name):
         """Every cell of a slot, as stored."""
-        cdef Slot slot = self.layout.slots.find(name)
+        cdef Slot slot = self.layout.slots[name]
         return (<char *> (self.words + slot.offset))[:slot.size * 4]
 
     def clear(self, name):
-        cdef Slot slot = self.layout.slots.find(name)
+        cdef Slot slot = self.layout.slots[name]
         self.writable()
         memset(self.words + slot.offset, 0, slot.size * 4)
 
     def copy_slot(self, source, target):
-        cdef Slot old = self.layout.slots.find(source), new = self.layout.slots.find(target)
+        cdef Slot old = self.layout.slots[source], new = self.layout.slots[target]
         if old.axes != new.axes or old.values != new.values:
             raise ValueError(f"slots {source} and {target} differ in shape")
         self.writable()
@@ -238,19 +237,19 @@ cdef class Position:
 
     def spaces_where(self, name, values):
         """The spaces whose cell in a per-space slot holds one of the items `values`."""
-        cdef Slot slot = self.layout.slots.find(name)
+        cdef Slot slot = self.layout.slots[name]
         if slot.values is None or len(slot.axes) != 1 or slot.axes[0] is not self.layout.spaces:
             raise ValueError(f"slot {name} does not hold an item for each space")
         return spaces_whose(self.layout, self.words + slot.offset, slot.values, values)
 
     def get_list(self, name):
-        cdef int number = self.layout.lists.find(name)
+        cdef int number = self.layout.lists[name]
         cdef Py_ssize_t start = self.list_start(number), at
         return [self.words[at] for at in range(start, start + self.words[1 + number])]
 
     cdef int32_t *resize_list(self, name, Py_ssize_t size) except NULL:
         """Make a list so many zeros, and return the first."""
-        cdef int number = self.layout.lists.find(name)
+        cdef int number = self.layout.lists[name]
         cdef Py_ssize_t start = self.list_start(number)
         self.writable()
         self.splice(start, self.words[1 + number], size)
@@ -301,7 +300,7 @@ cdef class Position:
         """The units that match every filter given, by id."""
         cdef int32_t place = stored_as(self.layout.spaces, space), power = stored_as(self.layout.powers, owner)
         cdef int32_t kind = stored_as(self.layout.types, type), ship = 0 if aboard is None else aboard.id
-        cdef int32_t bit = 0 if flag is None else self.layout.flags.find(flag)
+        cdef int32_t bit = 0 if flag is None else self.layout.flags[flag]
         return units_where(self, place, power, kind, bit, ship)
 
     def units_among(self, bytes kinds not None):
@@ -428,7 +427,7 @@ cdef class Unit:
 
     @property
     def stats(self):
-        return stats_of(self)
+        return stats_row(self)
 
     def has(self, *flags):
         """Whether the unit has any of the flags."""
@@ -458,3 +457,40 @@ cdef class Unit:
 cdef inline Layout layout_of(Unit unit):
     unit.cells()
     return unit.position.layout
+
+
+cpdef wipe(Position position, slots, lists):
+    cdef Slot slot
+    position.writable()
+    for name in slots:
+        slot = position.layout.slots[name]
+        memset(position.words + slot.offset, 0, slot.size * 4)
+    for name in lists:
+        if position.words[1 + <int> position.layout.lists[name]]:
+            position.resize_list(name, 0)
+
+
+cpdef bint is_blank(Position position, names) except -1:
+    """Whether every cell of these slots is empty."""
+    cdef int32_t found = 0
+    cdef Slot slot
+    cdef Py_ssize_t word
+    for name in names:
+        slot = position.layout.slots[name]
+        for word in range(slot.offset, slot.offset + slot.size):
+            found |= position.words[word]
+    return not found
+
+
+def filled_keys(Position position not None, name):
+    """The keys of each cell of a slot that is not empty."""
+    cdef Slot slot = position.layout.slots[name]
+    cdef Py_ssize_t cell, rest
+    cdef list found = []
+    for cell in range(slot.size):
+        if position.words[slot.offset + cell]:
+            keys, rest = (), cell
+            for axis in reversed(slot.axes):
+                keys, rest = (axis[rest % len(axis)],) + keys, rest // len(axis)
+            found.append(keys)
+    return found

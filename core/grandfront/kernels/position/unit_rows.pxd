@@ -3,9 +3,9 @@
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport int32_t, uint64_t
 
-from grandfront.kernels.graph.space_set cimport Item, SpaceSet, empty_set, has_bit, index_in, set_bit
+from grandfront.kernels.graph.space_set cimport SpaceSet, empty_set, has_bit, set_bit
 from grandfront.kernels.position.buffer cimport ABOARD, COLUMNS, FLAGS, OWNER, SPACE, TYPE, Layout, Position, Unit
-from grandfront.rules.unit_stats cimport Traits
+from grandfront.kernels.support.item cimport Item, index_in
 
 
 cdef inline int32_t *row_of(Position position, Py_ssize_t number) noexcept nogil:
@@ -47,20 +47,10 @@ cdef inline object table_of(Unit unit):
     return unit.position.tables[stored - 1]
 
 
-cdef inline object stats_of(Unit unit):
+cdef inline object stats_row(Unit unit):
     table = table_of(unit)
     cdef int kind = unit.cells()[<int> TYPE] - 1
     return (<list> table)[kind] if isinstance(table, list) else table[kind]
-
-
-cdef inline Traits traits_of(Unit unit):
-    return <Traits?> stats_of(unit)
-
-
-cdef inline Traits traits_for(Position position, power, kind):
-    table = position.tables[(<Item?> power).index]
-    cdef int index = (<Item?> kind).index
-    return <Traits?> ((<list> table)[index] if isinstance(table, list) else table[index])
 
 
 cdef inline bint is_in(space, spaces) except -1:
@@ -68,12 +58,12 @@ cdef inline bint is_in(space, spaces) except -1:
 
 
 cdef inline int32_t flag_bit(Position position, name) except -1:
-    return position.layout.flags.find(name)
+    return position.layout.flags[name]
 
 
 cdef inline bint has_flag(Unit unit, name) except -1:
     cdef int32_t flags = unit.cells()[<int> FLAGS]
-    return flags != 0 and flags & <int32_t> unit.position.layout.flags.find(name) != 0
+    return flags != 0 and flags & <int32_t> unit.position.layout.flags[name] != 0
 
 
 cdef inline int set_flag(Unit unit, name) except -1:

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from grandfront import GrandfrontError
-from grandfront.lab.results_file import path_of
 from grandfront.lab.reports.figures import figures_of
 from grandfront.lab.reports.page import page_of
 from grandfront.lab.reports.sheets import sheet_of
+from grandfront.lab.results_file import path_of
 from grandfront.lab.runs import File, check_folder
 from grandfront.support.files import write_atomically
 

@@ -6,14 +6,15 @@ from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
-from grandfront.errors import GrandfrontError
 from grandfront.engine.core_slots import foundation
 from grandfront.engine.questions import Phase
+from grandfront.errors import GrandfrontError
 from grandfront.rules.builder import Entry, RulesBuilder
-from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.data.schema import Path
+from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.stats_maker import StatsMaker
-from grandfront.rules.world import Stats, Table, Tech
+from grandfront.rules.unit_stats import Stats
+from grandfront.rules.world import Table, Tech
 
 Lineups = Mapping[str, list[Entry[Any]]]
 MOST_TABLES = 256

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from grandfront.engine.state import State
 from grandfront.kernels.position.buffer import Unit
-from grandfront.engine.units import allowance
 from grandfront.lab.usage.ablation import Absence
-from grandfront.lab.usage.stat_diff import Changes
 from grandfront.lab.usage.replay import Deed
-from grandfront.engine.state_old import State
-from grandfront.rules.world import Power, Space, Stats, UnitType
+from grandfront.lab.usage.stat_diff import Changes
+from grandfront.rules.unit_stats import Stats
+from grandfront.rules.world import Power, Space, UnitType
+from grandfront.standard.movement.steps import allowance
 
 
 class Move(NamedTuple):

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from grandfront import Event, Game, GrandfrontError, Rules
-from grandfront.lab.usage.ablation import Absence, NoRule, NoTech
-from grandfront.lab.usage.battle.compare import Battles
-from grandfront.lab.usage.stat_diff import Changes
-from grandfront.lab.usage.candidates import Cues, Move, moves_of
-from grandfront.lab.usage.replay import Deed
-from grandfront.lab.usage.backoff import Doubts
-from grandfront.lab.usage.tracing import Sight, Spy, notes_of
 from grandfront.engine.battle.board_battle import Field
 from grandfront.engine.core_slots import foundation
+from grandfront.lab.usage.ablation import Absence, NoRule, NoTech
+from grandfront.lab.usage.backoff import Doubts
+from grandfront.lab.usage.battle.compare import Battles
+from grandfront.lab.usage.candidates import Cues, Move, moves_of
+from grandfront.lab.usage.replay import Deed
+from grandfront.lab.usage.stat_diff import Changes
+from grandfront.lab.usage.tracing import Sight, Spy, notes_of
 from grandfront.rules.builder import RulesBuilder
 from grandfront.rules.ruleset import Ruleset
 

@@ -5,12 +5,12 @@ from functools import cached_property
 from typing import Any
 
 from grandfront import Event, Game, GrandfrontError
+from grandfront.engine.action_reader import answer
+from grandfront.engine.loop import settle
+from grandfront.engine.questions import Question
+from grandfront.engine.state import State
 from grandfront.kernels.graph.space_set import SpaceSet
 from grandfront.lab.usage.ablation import Absence
-from grandfront.engine.action_reader import answer
-from grandfront.engine.questions import Question
-from grandfront.engine.state_old import State
-from grandfront.engine.loop import settle
 from grandfront.rules.ruleset import Ruleset
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from grandfront.engine.state import State
 from grandfront.lab.usage.ablation import Absence
-from grandfront.engine.state_old import State
 from grandfront.rules.battle.steps import Volley, selectors
-from grandfront.rules.world import Power, Stats, Table, UnitType
+from grandfront.rules.unit_stats import Stats
+from grandfront.rules.world import Power, Table, UnitType
 
 _FIGHTING = ("attack", "defence", "attack_dice", "defence_dice", "hit_points", "casualty", "expendable")
 

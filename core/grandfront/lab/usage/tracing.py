@@ -8,15 +8,15 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from grandfront.kernels.graph.space_set import SpaceSet
-from grandfront.lab.usage.ablation import NoRule
 from grandfront.engine.battle.board_battle import Field
 from grandfront.engine.questions import Order, Phase, Question, Verb
-from grandfront.engine.state_old import State
-from grandfront.rules.builder import Entry
+from grandfront.engine.state import State
+from grandfront.kernels.graph.space_set import SpaceSet
+from grandfront.lab.usage.ablation import NoRule
 from grandfront.rules.battle.compiled import CompiledBattle, Op
-from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.battle.steps import Modifier
+from grandfront.rules.builder import Entry
+from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.world import Power, Tech
 
 # The handlers of these only forbid, or serve no action, so they cannot have changed an action that was taken.
@@ -48,7 +48,8 @@ class Notes:
 
 
 def notes_of(state: State) -> Notes:
-    return vars(state).get("notes") or vars(state).setdefault("notes", Notes())
+    state.notes = state.notes or Notes()
+    return state.notes
 
 
 def _trace(state: State) -> tuple[int, bytes]:

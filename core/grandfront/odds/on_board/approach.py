@@ -9,21 +9,20 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, NamedTuple
 
-from grandfront.kernels.dice.generator import stream_key
-from grandfront.odds.solvers.outcomes import Endings
-from grandfront.kernels.position.buffer import Unit
 from grandfront.engine.battle.driver import clear_battle
-from grandfront.odds import raids
+from grandfront.engine.dice import MOST_SEED, read_seed
+from grandfront.engine.state import State
+from grandfront.kernels.dice.generator import stream_key
+from grandfront.kernels.position.buffer import Unit
+from grandfront.odds import budget, dispatch, raids
+from grandfront.odds.blending import Branch, blend
 from grandfront.odds.on_board.endings import end_battle
 from grandfront.odds.on_board.line_up import NobodyAttacks, battle_on, line_up
-from grandfront.engine.state_old import State
-from grandfront.rules.battle.compiler import FOUGHT_OUT
-from grandfront.engine.dice import MOST_SEED, read_seed
-from grandfront.odds import budget, dispatch as evaluation
-from grandfront.odds.prepared_battle import Battle
-from grandfront.odds.blending import Branch, blend
 from grandfront.odds.options import Policy, Sampling
+from grandfront.odds.prepared_battle import Battle
 from grandfront.odds.result import Odds, amended
+from grandfront.odds.solvers.outcomes import Endings
+from grandfront.rules.battle.compiler import FOUGHT_OUT
 from grandfront.rules.world import Space
 
 
@@ -128,16 +127,16 @@ class Approach:
                 return self._run(_Solving(), None)
             except TooLarge:
                 pass
-        steps = sum(map(evaluation.steps_a_trial, self._battles))
+        steps = sum(map(dispatch.steps_a_trial, self._battles))
         budget.check_trials(sampling.trials or 1, steps)
         steps += (len(self._battles) - 1) * budget.position_steps(len(self._party))  # if each trial ends its own way
-        usual = evaluation.GUESSED_TRIALS if self._policy.retreat_chance else evaluation.DEFAULT_TRIALS
+        usual = dispatch.GUESSED_TRIALS if self._policy.retreat_chance else dispatch.DEFAULT_TRIALS
         return self._run(_Sampling(sampling), sampling.trials or budget.fitting(usual, steps))
 
 
 class _Solving:
     def __init__(self) -> None:
-        self._work = evaluation.EXACT_WORK
+        self._work = dispatch.EXACT_WORK
 
     def spend(self, steps: int) -> None:
         self._work -= steps * budget.MULTIPLICATIONS_A_STEP
@@ -145,7 +144,7 @@ class _Solving:
             raise TooLarge
 
     def endings(self, battle: Battle, weight: float) -> Endings:
-        endings = evaluation.solve(battle, evaluation.share_for(battle, self._work), battle.starts(weight))
+        endings = dispatch.solve(battle, dispatch.share_for(battle, self._work), battle.starts(weight))
         if endings is None:
             raise TooLarge
         self.spend(endings.work // budget.MULTIPLICATIONS_A_STEP)
@@ -170,10 +169,10 @@ class _Sampling:
         )
 
     def endings(self, battle: Battle, weight: float) -> Endings:
-        return evaluation.fight(battle, next(self._samplings)._replace(trials=round(weight)))[0]
+        return dispatch.fight(battle, next(self._samplings)._replace(trials=round(weight)))[0]
 
     def odds(self, state: State, battle: Battle, weight: float) -> Odds:
         sampling = next(self._samplings)._replace(trials=round(weight))
         if battle.arena.kind == "raid":
             return raids.raid_odds(state, battle, sampling)
-        return battle.arena.odds(battle.counts, *evaluation.fight(battle, sampling, evaluation.EXACT_WORK // 100))
+        return battle.arena.odds(battle.counts, *dispatch.fight(battle, sampling, dispatch.EXACT_WORK // 100))

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from grandfront.errors import GrandfrontError
 from grandfront.engine.battle.driver import clear_battle
+from grandfront.engine.state import State
+from grandfront.errors import GrandfrontError
+from grandfront.odds.armies import Belligerent
+from grandfront.odds.dispatch import evaluate
+from grandfront.odds.idle_options import idle_choices, refuse
 from grandfront.odds.on_board.approach import Approach
 from grandfront.odds.on_board.line_up import battle_on, line_up
-from grandfront.odds.raids import check_policy, check_trials, raid_odds
-from grandfront.engine.state_old import State
-from grandfront.odds.dispatch import evaluate
-from grandfront.odds.armies import Belligerent
-from grandfront.odds.idle_options import idle_choices, refuse
 from grandfront.odds.options import PLAY_KEYWORDS, Policy, Sampling, check_keywords, read_policy, switch, take_sampling
+from grandfront.odds.raids import check_policy, check_trials, raid_odds
 from grandfront.odds.result import Odds
 from grandfront.odds.scenario import terrain_of
 from grandfront.rules.world import Space

@@ -4,15 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from grandfront.kernels.position.buffer import Unit
-from grandfront.engine.battle.driver import clear_battle
-from grandfront.engine.battle.casualties import in_order_of_loss
 from grandfront.engine.battle.board_battle import Field, cells_of
+from grandfront.engine.battle.casualties import in_order_of_loss
+from grandfront.engine.battle.driver import clear_battle
 from grandfront.engine.battle.result import BattleResult
-from grandfront.engine.state_old import State
-from grandfront.rules.battle.unit_states import is_present, unmarked
+from grandfront.engine.state import State
+from grandfront.kernels.position.buffer import Unit
 from grandfront.odds.prepared_battle import Battle
 from grandfront.rules.battle.steps import Cell, Leave
+from grandfront.rules.battle.unit_states import is_present, unmarked
 
 # From the closest likeness to the loosest. A battle damages and marks units, and may turn them into other types.
 _LIKENESSES: tuple[Callable[[Cell], Any], ...] = (

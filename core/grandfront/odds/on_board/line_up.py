@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from grandfront.engine.battle.board_battle import Field, store_roster
+from grandfront.engine.battle.casualties import settle_hits
+from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError
 from grandfront.kernels.battle.stepper import Played
-from grandfront.engine.battle.casualties import settle_hits
-from grandfront.engine.battle.board_battle import Field, store_roster
 from grandfront.odds.on_board.named_targets import after_named_salvo
-from grandfront.engine.state_old import State
-from grandfront.odds.prepared_battle import Battle, arena_for
 from grandfront.odds.options import Policy
+from grandfront.odds.prepared_battle import Battle, arena_for
 from grandfront.rules.world import Space
 
 

@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from operator import add
 
-from grandfront.errors import GrandfrontError
-from grandfront.kernels.battle.stepper import Played
-from grandfront.kernels.position.buffer import Unit
-from grandfront.kernels.battle.return_fire import return_fire_chances
 from grandfront.engine.battle.board_battle import Field
 from grandfront.engine.battle.ramming import finished_sharings, share_hits
-from grandfront.engine.state_old import State
 from grandfront.engine.battle.targeting import Aiming
+from grandfront.engine.state import State
+from grandfront.errors import GrandfrontError
+from grandfront.kernels.battle.return_fire import return_fire_chances
+from grandfront.kernels.battle.stepper import Played
+from grandfront.kernels.position.buffer import Unit
 from grandfront.odds.prepared_battle import Arena, Starts
 from grandfront.rules.battle.steps import Ram
 

@@ -1,9 +1,9 @@
 from collections.abc import Sequence
 from typing import final
 
-from grandfront.odds.solvers.policy import Counsel, Course
-from grandfront.odds.solvers.outcomes import Endings
 from grandfront.odds.solvers.linear.loss_tables import Ladders
+from grandfront.odds.solvers.outcomes import Endings
+from grandfront.odds.solvers.policy import Counsel, Course
 
 STRIDE: int
 

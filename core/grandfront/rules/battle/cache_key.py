@@ -4,8 +4,8 @@ from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from grandfront.rules.builder import Entry
 from grandfront.rules.battle.steps import Cell, Convert, Volley, selectors
+from grandfront.rules.builder import Entry
 from grandfront.rules.world import Table, UnitType, World
 
 # What `cells` and `tables` read of a unit's stats, besides those that a step names.

@@ -1,4 +1,4 @@
-# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+# cython: nonecheck=True, allow_none_for_extension_args=False
 """Writes one battle's steps as the tables that the kernels run. A game meets a new mix of units in most rounds."""
 
 from itertools import combinations

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 from zlib import crc32
 
 from grandfront.kernels.battle.program import Program
-from grandfront.engine.units import once
-from grandfront.rules.builder import Entry
-from grandfront.rules.battle.unit_states import SIDES, Transitions
 from grandfront.rules.battle.order_of_loss import firers_order
 from grandfront.rules.battle.steps import Aim, Cell, Volley
+from grandfront.rules.battle.unit_states import SIDES, Transitions
+from grandfront.rules.builder import Entry
 from grandfront.rules.world import UnitType
 
 MOST_STRENGTH = 1000
@@ -36,7 +36,7 @@ class Pool:
     pooled: bool
     confirm_die: int  # of the second roll, if its hits need one
 
-    @once
+    @cached_property
     def key(self) -> int:
         """A number made from names alone, so it is the same in every ruleset that has this pool."""
         names = [self.entry.name, SIDES[self.side], str(self.victim), *(aim.name for aim in self.aims)]
@@ -63,16 +63,16 @@ class CompiledBattle:
         shared = self.program, self.ops, self.pools, self.soak, self.is_present, self.conversions
         return CompiledBattle(moves, roster, cells, *shared)
 
-    @once
+    @cached_property
     def number(self) -> dict[Cell, int]:
         return {cell: number for number, cell in enumerate(self.cells)}
 
-    @once
+    @cached_property
     def op_numbers(self) -> dict[tuple[str | None, int], int]:
         """The first op of each step and side."""
         return {(op.entry and op.entry.name, op.side): at for at, op in reversed(list(enumerate(self.ops)))}
 
-    @once
+    @cached_property
     def pool_numbers(self) -> dict[int, int]:
         return {pool.key: number for number, pool in enumerate(self.pools)}
 

@@ -7,12 +7,10 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from grandfront.errors import RulesError
-from grandfront.rules.builder import Entry
-from grandfront.rules.battle.unit_states import ROUND_MARKS, SIDES, Known, Transitions
-from grandfront.rules.battle.compiled import CompiledBattle
 from grandfront.rules.battle.cache_key import Likeness
+from grandfront.rules.battle.codegen import write
+from grandfront.rules.battle.compiled import CompiledBattle
 from grandfront.rules.battle.order_of_loss import USUAL_ORDERS, Orders
-from grandfront.support.names import Names
 from grandfront.rules.battle.script import Script
 from grandfront.rules.battle.steps import (
     ALWAYS,
@@ -33,8 +31,10 @@ from grandfront.rules.battle.steps import (
     Weaken,
     selectors,
 )
-from grandfront.rules.battle.codegen import write
+from grandfront.rules.battle.unit_states import ROUND_MARKS, SIDES, Known, Transitions
+from grandfront.rules.builder import Entry
 from grandfront.rules.world import Space, World
+from grandfront.support.names import Names
 
 # These kinds of battle go round after round. Any other is a single pass through its steps, unless it has a RoundLimit.
 FOUGHT_OUT = ("land", "sea")

@@ -8,9 +8,9 @@ from collections.abc import Collection, Sequence
 from itertools import combinations
 from typing import Any
 
-from grandfront.rules.builder import Entry
-from grandfront.rules.battle.unit_states import sides_of
 from grandfront.rules.battle.steps import ALL, Choose, Condition, Snipe, Volley, selectors
+from grandfront.rules.battle.unit_states import sides_of
+from grandfront.rules.builder import Entry
 
 
 def _is_passing(when: Condition) -> bool:

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from grandfront.rules.battle.unit_states import Transitions
 from grandfront.rules.battle.steps import Cell, Snipe, Volley
+from grandfront.rules.battle.unit_states import Transitions
 from grandfront.rules.world import UnitType
 
 

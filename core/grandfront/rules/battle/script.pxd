@@ -1,6 +1,6 @@
 cimport cython
 
-from grandfront.kernels.graph.space_set cimport Item
+from grandfront.kernels.support.item cimport Item
 
 
 @cython.final

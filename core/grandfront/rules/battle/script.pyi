@@ -1,8 +1,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from grandfront.rules.builder import Entry
 from grandfront.rules.battle.unit_states import Transitions
+from grandfront.rules.builder import Entry
 
 class Script:
     moves: Transitions

@@ -1,4 +1,4 @@
-# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+# cython: nonecheck=True, allow_none_for_extension_args=False
 """One kind of battle in one place, with all that is known of its cells. `tables` reads it for each mix of units."""
 
 from itertools import groupby

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, NamedTuple
 
-from grandfront.rules.world import Power, Space, Stats, Table, UnitType
+from grandfront.rules.unit_stats import Stats
+from grandfront.rules.world import Power, Space, Table, UnitType
 
 Sides = Literal["attacker", "defender", "both"]
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from grandfront.errors import RulesError
-from grandfront.rules.builder import Entry
 from grandfront.rules.battle.steps import Cell, Choose, Condition, Convert, Forget, Leave, Retreat, Step, Units, Volley
+from grandfront.rules.builder import Entry
 from grandfront.rules.world import Space, World
 
 ROUND_MARKS = frozenset({"spent", "hit", "targeted", "chosen"})

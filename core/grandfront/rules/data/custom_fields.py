@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from grandfront.errors import RulesError
-from grandfront.support.names import MOST_MONEY, brief
 from grandfront.rules.data.schema import Each, Shape, boolean, label_key, number, text, texts
+from grandfront.support.names import MOST_MONEY, brief
 
 OPEN_SECTIONS = ("spaces", "powers", "units", "techs")
 _PLAIN = ("number", "numbers", "switch", "text", "texts", "purse", "armies")

@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from grandfront.errors import RulesError
-from grandfront.rules.data.derived import DataFault, derive
 from grandfront.rules.data.custom_fields import KINDS, OPEN_SECTIONS, shape_of
-from grandfront.support.size_limits import check_entries
+from grandfront.rules.data.derived import DataFault, derive
 from grandfront.rules.data.provenance import MARKS, by_mark, joined
-from grandfront.support.names import MOST_MONEY, Names, brief, fold, read_army
 from grandfront.rules.data.schema import (
     Each,
     Fields,
@@ -28,6 +26,8 @@ from grandfront.rules.data.schema import (
     text,
     texts,
 )
+from grandfront.support.names import MOST_MONEY, Names, brief, fold, read_army
+from grandfront.support.size_limits import check_entries
 
 # Each table of named things, what one is called, and the key that a new one must give.
 SECTIONS = {

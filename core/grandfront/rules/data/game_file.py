@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from grandfront.errors import RulesError, UnknownName
 from grandfront.rules.data import schema
+from grandfront.rules.loading.discovery import Source, find, installed_source, split_heading
 from grandfront.support.files import TomlText
 from grandfront.support.names import brief
-from grandfront.rules.loading.discovery import Source, find, installed_source, split_heading
 
 
 def _game_name(value: Any) -> str:

@@ -8,8 +8,8 @@ from grandfront.rules.data.game_data import CORE_STATS, SECTIONS, Author, GameDa
 from grandfront.rules.data.game_file import GameFile, heading_keys
 from grandfront.rules.data.provenance import MARKS, by_mark, joined
 from grandfront.rules.data.schema import Path, check_keys
-from grandfront.rules.loading.selection import Choice
 from grandfront.rules.loading.discovery import Section
+from grandfront.rules.loading.selection import Choice
 
 _REPLACED = ("sides", "powers", "units", "spaces", "canals")
 _REQUIRED = ("sides", "powers", "units", "spaces")

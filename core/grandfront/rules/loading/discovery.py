@@ -13,10 +13,10 @@ import pluggy
 
 from grandfront.errors import GrandfrontError, RulesError, UnknownName
 from grandfront.rules.data import schema
-from grandfront.support.files import TomlText
-from grandfront.support.size_limits import check_entries
-from grandfront.support.names import Names, brief, fold
 from grandfront.rules.loading.hookspecs import API_VERSION, Hooks, Plugin, Rule
+from grandfront.support.files import TomlText
+from grandfront.support.names import Names, brief, fold
+from grandfront.support.size_limits import check_entries
 
 RELATIONS = ("needs", "replaces", "conflicts", "overrides")
 _RULE_HEAD = schema.Fields(summary=schema.text, games=schema.texts, **dict.fromkeys(RELATIONS, schema.texts))

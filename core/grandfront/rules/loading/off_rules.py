@@ -8,10 +8,10 @@ from dataclasses import replace
 
 from grandfront.errors import GrandfrontError
 from grandfront.rules.builder import RulesBuilder
-from grandfront.support.names import fold
-from grandfront.rules.ruleset import Request, Ruleset
 from grandfront.rules.loading.discovery import Source, entry_points, find, installed_source
 from grandfront.rules.loading.hookspecs import Rule
+from grandfront.rules.ruleset import Request, Ruleset
+from grandfront.support.names import fold
 
 Foundation = Callable[[RulesBuilder], None]
 MOST_TRIED_ALONE = 200  # each takes a load or more, and a file may come from anyone

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from grandfront.errors import RulesError
-from grandfront.support.names import Names, fold
-from grandfront.rules.loading.selection import Choice, Selection
 from grandfront.rules.loading.discovery import RELATIONS, Source, entry_points
+from grandfront.rules.loading.selection import Choice, Selection
+from grandfront.support.names import Names, fold
 
 
 def misspelt(name: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:

@@ -10,10 +10,10 @@ import pluggy
 
 from grandfront.errors import GrandfrontError, RulesError
 from grandfront.rules.data.game_file import GameFile
-from grandfront.support.names import Names, brief, fold, listed, whole_number
 from grandfront.rules.data.schema import located
 from grandfront.rules.loading.discovery import Source, blaming, entry_points
 from grandfront.rules.loading.hookspecs import Option, Rule
+from grandfront.support.names import Names, brief, fold, listed, whole_number
 
 
 @dataclass(eq=False)

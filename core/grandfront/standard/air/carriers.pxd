@@ -1,6 +1,6 @@
-from grandfront.engine.state cimport Situation
+from grandfront.engine.state cimport State
 
 
-cpdef shipmates(Situation state, power)
-cpdef bint all_can_land(Situation state, bint combat, bint moving) except -1
-cdef take_along(Situation state, list carriers, zone)
+cpdef shipmates(State state, power)
+cpdef bint all_can_land(State state, bint combat, bint moving) except -1
+cdef take_along(State state, list carriers, zone)

@@ -1,12 +1,11 @@
-# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+# cython: nonecheck=True, allow_none_for_extension_args=False
 """Which aircraft sit on which carriers.
 
 A position does not record that between turns. On its own turn a carrier is tied to the aircraft that ride as cargo.
 """
 
-from grandfront.engine.changes cimport remove_units
 from grandfront.engine.state cimport ALLIED, SKIRMISH, WAR
-from grandfront.engine.units cimport is_freight, steps_left
+from grandfront.engine.units cimport stats_of
 from grandfront.kernels.position.buffer cimport ABOARD, MOVED, Unit
 from grandfront.kernels.position.slots cimport item_in
 from grandfront.kernels.position.unit_rows cimport (
@@ -16,18 +15,18 @@ from grandfront.kernels.position.unit_rows cimport (
     owner_of,
     space_of,
     spaces_holding,
-    traits_of,
     units_among,
     units_in,
 )
 from grandfront.rules.unit_stats cimport AIR
-from grandfront.standard.movement.terrain cimport Ground, out_of_reach
+from grandfront.standard.movement.steps cimport is_freight, steps_left
+from grandfront.standard.movement.terrain cimport Terrain, out_of_reach
 
 
-cpdef shipmates(Situation state, power):
+cpdef shipmates(State state, power):
     """The powers whose ships may carry a power's units."""
     friends = state.related(power, ALLIED, ALLIED)
-    return state.refined("shipmates", friends, (power,)) if state.handlers("shipmates") else friends
+    return state.refine("shipmates", friends, power) if state.handlers("shipmates") else friends
 
 
 cdef list movers_last(units, mover):
@@ -41,14 +40,14 @@ cdef bint may_yield(Unit unit, mover) except -1:
     return owner_of(unit) is mover and (unit.cells()[<int> MOVED] != 0 or has_flag(unit, "new"))
 
 
-cpdef dict seats(Situation state, zone, side):
+cpdef dict seats(State state, zone, side):
     """A carrier for each of a side's aircraft in a zone: its owner's if there is room, and the mover's last."""
     friends, mover = shipmates(state, side), item_in(state, "turn", None)
     cdef list units = [each for each in units_in(state, zone, None, None) if owner_of(each) in friends]
-    cdef dict seated = {each: each.aboard for each in units if traits_of(each).domain == AIR}
+    cdef dict seated = {each: each.aboard for each in units if stats_of(each).domain == AIR}
     if not seated:
         return seated
-    cdef dict room = {each: traits_of(each).berths for each in units if traits_of(each).berths}
+    cdef dict room = {each: stats_of(each).berths for each in units if stats_of(each).berths}
     for ship in seated.values():
         if ship is not None:
             room[ship] = room.get(ship, 0) - 1
@@ -56,7 +55,7 @@ cpdef dict seats(Situation state, zone, side):
     cdef list carriers = movers_last(room, mover), aircraft = movers_last(seated, mover)
     for own_only in (True, False):
         for unit in aircraft:
-            if seated[unit] is None and traits_of(unit).carrier_based and not (own_only and may_yield(unit, mover)):
+            if seated[unit] is None and stats_of(unit).carrier_based and not (own_only and may_yield(unit, mover)):
                 for carrier in carriers:
                     if room[carrier] > 0 and (owner_of(carrier) is owner_of(unit) or not own_only):
                         seated[unit], room[carrier] = carrier, room[carrier] - 1
@@ -68,28 +67,28 @@ cdef list unseated(dict seated, owner):
     return [unit for unit, carrier in seated.items() if carrier is None and owner_of(unit) is owner]
 
 
-cpdef long free_berths(Situation state, zone, side) except? -1:
+cpdef long free_berths(State state, zone, side) except? -1:
     cdef long free = 0
     friends = shipmates(state, side)
     for unit in units_in(state, zone, None, None):
         if owner_of(unit) in friends and not is_freight(unit):
-            free += traits_of(unit).berths - (traits_of(unit).domain == AIR)
+            free += stats_of(unit).berths - (stats_of(unit).domain == AIR)
     return free
 
 
-cpdef long own_room(Situation state, Unit carrier) except? -1:
-    return traits_of(carrier).berths - len(cargo_of(carrier))
+cpdef long own_room(State state, Unit carrier) except? -1:
+    return stats_of(carrier).berths - len(cargo_of(carrier))
 
 
-cpdef bint all_can_land(Situation state, bint combat, bint moving) except -1:
+cpdef bint all_can_land(State state, bint combat, bint moving) except -1:
     """Whether each of the mover's aircraft can reach an airfield or is over a deck with room, as most often they all
     are. If not, `plan_landings` may still find a way.
     """
-    cdef Ground ground = Ground.__new__(Ground, state, item_in(state, "turn", None))
+    cdef Terrain ground = Terrain(state, item_in(state, "turn", None))
     checked = None
     for unit, _ in out_of_reach(ground, combat, moving):
         zone = space_of(unit)
-        if not (traits_of(unit).carrier_based and is_in(zone, state.fixtures.sea)):
+        if not (stats_of(unit).carrier_based and is_in(zone, state.world.sea)):
             return False
         if zone is not checked and free_berths(state, zone, ground.power) < 0:
             return False
@@ -97,7 +96,7 @@ cpdef bint all_can_land(Situation state, bint combat, bint moving) except -1:
     return True
 
 
-def stranded_aircraft(Situation state not None):
+def stranded_aircraft(State state not None):
     """The defending aircraft that have lost their carrier or their territory."""
     cdef tuple friends = state.related(item_in(state, "turn", None), ALLIED, ALLIED)
     cdef tuple others = tuple([power for power in state.layout.powers if power not in friends])
@@ -117,7 +116,7 @@ def stranded_aircraft(Situation state not None):
     return found
 
 
-cdef list passengers(Situation state, power):
+cdef list passengers(State state, power):
     """(aircraft, carrier) for each that has its seat on one of a power's carriers."""
     cdef list found = []
     for zone in spaces_holding(state, state.kinds(power, "berths", None), 0):
@@ -127,19 +126,19 @@ cdef list passengers(Situation state, power):
     return found
 
 
-def embark_allies(Situation state not None):
-    cdef tuple movers = state.moving()
+def embark_allies(State state not None):
+    cdef tuple movers = state.movers
     for power in movers:
         for unit, carrier in passengers(state, power):
             if owner_of(unit) not in movers:
                 unit.aboard = carrier
 
 
-cdef tuple partners_of(Situation state, mover):
-    return tuple([power for power in state.moving() if power is not mover])
+cdef tuple partners_of(State state, mover):
+    return tuple([power for power in state.movers if power is not mover])
 
 
-def embark_partners(Situation state not None):
+def embark_partners(State state not None):
     """In a shared turn, a partner's aircraft that are not out on a mission ride the mover's carriers as it moves."""
     mover = item_in(state, "turn", None)
     partners = partners_of(state, mover)
@@ -148,7 +147,7 @@ def embark_partners(Situation state not None):
             unit.aboard = carrier
 
 
-def release_partners(Situation state not None):
+def release_partners(State state not None):
     mover = item_in(state, "turn", None)
     partners = partners_of(state, mover)
     for unit in units_among(state, state.kinds(partners, None, "air")) if partners else ():
@@ -156,26 +155,26 @@ def release_partners(Situation state not None):
             unit.aboard = None
 
 
-def release_aircraft(Situation state not None):
+def release_aircraft(State state not None):
     for unit in units_among(state, state.kinds(state.layout.powers, None, "air")):
         if (<Unit> unit).cells()[<int> ABOARD] and not is_freight(unit):
             unit.aboard = None
 
 
-def ditch_unseated(Situation state not None):
+def ditch_unseated(State state not None):
     """A carrier may have left play, or changed sides, from under another power's aircraft."""
-    sea = state.fixtures.sea
+    sea = state.world.sea
     for power in state.layout.powers:
         for zone in spaces_holding(state, state.kinds(power, None, "air"), 0) & sea:
-            remove_units(state, unseated(seats(state, zone, power), power), "nowhere to land")
+            state.remove_units(unseated(seats(state, zone, power), power), "nowhere to land")
 
 
-cdef take_along(Situation state, list carriers, zone):
+cdef take_along(State state, list carriers, zone):
     """Carriers about to leave take as cargo the mover's unmoved aircraft that would be left with no berth."""
     mover = item_in(state, "turn", None)
     cdef long surplus = sum([own_room(state, carrier) for carrier in carriers]) - free_berths(state, zone, mover)
     cdef Unit unit
     for unit in units_in(state, zone, mover, None) if surplus > 0 else ():
-        if surplus > 0 and traits_of(unit).rides and not unit.cells()[<int> MOVED] and steps_left(unit, False):
+        if surplus > 0 and stats_of(unit).rides and not unit.cells()[<int> MOVED] and steps_left(unit, False):
             roomy = [carrier for carrier in carriers if own_room(state, carrier) > 0]
             unit.aboard, surplus = roomy[0] if roomy else None, surplus - 1

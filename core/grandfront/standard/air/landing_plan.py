@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
 
-from grandfront.standard.movement.terrain import out_of_reach
 from grandfront.plugin import Space, SpaceSet, State, Unit, best_assignment
 from grandfront.standard.air.berth_search import Deck, best_berthing
 from grandfront.standard.air.carriers import all_can_land, free_berths, own_room, shipmates
 from grandfront.standard.movement.reports import whereabouts
-from grandfront.standard.movement.terrain_old import Terrain, steps_left
+from grandfront.standard.movement.steps import steps_left
+from grandfront.standard.movement.terrain import Terrain, out_of_reach
 
 
 class Promise(NamedTuple):

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from grandfront.engine.state_old import army_of, select
+from grandfront.engine.units import army_of, select
 from grandfront.plugin import Answer, Army, Number, Order, Power, Rule, RulesBuilder, Space, State, Unit, Verb
-from grandfront.support.names import army_text
 from grandfront.standard.air.carriers import shipmates
 from grandfront.standard.economy.factories import Factories
 from grandfront.standard.economy.placement import berths_for_new
 from grandfront.standard.movement.reports import report_move
+from grandfront.support.names import army_text
 
 
 def _new_carriers(state: State, zone: Space) -> list[Unit]:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 
 from grandfront.engine.actions import action
-from grandfront.engine.state_old import army_of, select
+from grandfront.engine.units import army_of, select
 from grandfront.plugin import Answer, Army, Number, Order, Phase, Power, Question, Space, State, Unit, UnitType, Verb
-from grandfront.support.matching import best_assignment
-from grandfront.support.names import MOST_UNITS, army_text
 from grandfront.standard.air.carriers import free_berths, shipmates, stranded_aircraft
 from grandfront.standard.movement.reports import report_move
+from grandfront.support.matching import best_assignment
+from grandfront.support.names import MOST_UNITS, army_text
 
 
 def _groups(state: State) -> list[list[Unit]]:

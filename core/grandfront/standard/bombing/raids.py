@@ -17,14 +17,14 @@ from grandfront.plugin import (
     Unit,
     Verb,
 )
-from grandfront.rules.world import Stats
-from grandfront.standard.movement.destinations import round_trips
+from grandfront.rules.unit_stats import Stats
 from grandfront.standard.air.landing_plan import check_landings
+from grandfront.standard.movement.destinations import round_trips
+from grandfront.standard.movement.execute import check_named, fly
 from grandfront.standard.movement.legal_moves import MUST_LAND, parties
 from grandfront.standard.movement.phases import TRIP_FIELDS
-from grandfront.standard.movement.execute import check_named, fly
-from grandfront.standard.movement.terrain_old import Terrain
 from grandfront.standard.movement.route import trip_of
+from grandfront.standard.movement.terrain import Terrain
 
 
 def enemy_factories(state: State, targets: SpaceSet, power: Power) -> SpaceSet:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from grandfront.engine.actions import action
-from grandfront.engine.state_old import army_of, select
+from grandfront.engine.units import army_of, select
 from grandfront.plugin import (
     Answer,
     Army,
@@ -22,11 +22,11 @@ from grandfront.plugin import (
     Volley,
     rounds,
 )
-from grandfront.support.names import army_text
 from grandfront.standard.combat.pending_battles import attackers_in, bound_ashore, is_defended
 from grandfront.standard.movement.reports import report_move
-from grandfront.standard.movement.terrain_old import Terrain
+from grandfront.standard.movement.terrain import Terrain
 from grandfront.standard.movement.transports import go_ashore
+from grandfront.support.names import army_text
 
 
 def landing_party(state: State, beach: Space) -> list[Unit]:

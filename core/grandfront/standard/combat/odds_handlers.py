@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection
 from itertools import groupby, islice
 
-from grandfront.errors import GrandfrontError
-from grandfront.engine.battle.driver import clear_battle
-from grandfront.odds.on_board.line_up import NobodyAttacks
 from grandfront.engine.action_reader import answer
+from grandfront.engine.battle.driver import clear_battle
+from grandfront.errors import GrandfrontError
+from grandfront.odds.on_board.line_up import NobodyAttacks
 from grandfront.plugin import Space, State, Unit
-from grandfront.standard.combat.phase import begin_battle, begin_raid
+from grandfront.standard.air.landing_plan import will_fight
 from grandfront.standard.combat.pending_battles import (
     attackers_in,
     bound_ashore,
@@ -16,9 +16,9 @@ from grandfront.standard.combat.pending_battles import (
     is_defended,
     pending_fronts,
 )
-from grandfront.standard.air.landing_plan import will_fight
+from grandfront.standard.combat.phase import begin_battle, begin_raid
 from grandfront.standard.movement.phases import fire_at_crossings
-from grandfront.standard.movement.terrain_old import Terrain
+from grandfront.standard.movement.terrain import Terrain
 
 
 def _line_up_raid(state: State, space: Space, sent: list[Unit]) -> None:

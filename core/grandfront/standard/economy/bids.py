@@ -19,10 +19,10 @@ from grandfront.plugin import (
     UnitType,
     Verb,
 )
-from grandfront.standard.economy.factories import built_on
 from grandfront.standard.constraints import tightest
+from grandfront.standard.economy.factories import built_on
 from grandfront.standard.economy.purchase import affordable, bill_for, charge, for_sale
-from grandfront.standard.movement.terrain_old import Terrain
+from grandfront.standard.movement.terrain import Terrain
 
 OPTIONS = (
     Option("bid", {}, "Each power's bid, such as UK:6,USSR:3."),

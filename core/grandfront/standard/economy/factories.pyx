@@ -1,4 +1,4 @@
-# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+# cython: nonecheck=True, allow_none_for_extension_args=False
 """What the mover's factories can still turn out this turn."""
 
 from collections import namedtuple
@@ -7,13 +7,12 @@ from functools import lru_cache
 cimport cython
 from libc.stdint cimport int32_t
 
-from grandfront.engine.changes cimport add_units
-from grandfront.engine.state cimport Situation
-from grandfront.engine.units cimport change_flags
+from grandfront.engine.state cimport State
+from grandfront.engine.units cimport change_flags, stats_of
 from grandfront.kernels.graph.space_set cimport SpaceSet
 from grandfront.kernels.position.buffer cimport CAME_FROM, SPACE, TYPE, Layout, Unit
 from grandfront.kernels.position.slots cimport item_in, number_in, set_number
-from grandfront.kernels.position.unit_rows cimport flag_bit, space_of, spaces_holding, traits_of, type_of, units_marked
+from grandfront.kernels.position.unit_rows cimport flag_bit, space_of, spaces_holding, type_of, units_marked
 from grandfront.rules.unit_stats cimport FIXED
 
 from grandfront.plugin import Space, UnitType, best_assignment
@@ -36,14 +35,13 @@ Line.__annotations__ = {"site": Space, "room": int, "kinds": frozenset[UnitType]
 Line.launches = property(lambda line: has_ships(line.kinds))
 
 
-cdef bint has_held(Situation state, power, space) except -1:
+cdef bint has_held(State state, power, space) except -1:
     if item_in(state, "owner", space) is not power or item_in(state, "owner_at_start", space) is not power:
         return False
     return not (number_in(state, "impulses_played", None) and number_in(state, "taken_this_turn", space))
 
 
-@cython.binding(True)  # it is public, so it must show its signature
-def homeland(Situation state not None, power):
+def homeland(State state not None, power):
     """Territories that the power has controlled since the turn began."""
     held = state.territories(power) & state.territories(power, at_start=True)
     if number_in(state, "impulses_played", None):
@@ -51,24 +49,23 @@ def homeland(Situation state not None, power):
     return held
 
 
-@cython.binding(True)  # it is public, so it must show its signature
-def bought(Situation state not None):
+def bought(State state not None):
     """The units that wait to be placed, one entry each."""
     return [kind for kind, count in bought_army(state).items() for _ in range(count)]
 
 
-cpdef dict bought_army(Situation state):
+cpdef dict bought_army(State state):
     cdef const int32_t *counts = state.cells("bought")
     return {state.layout.types[at]: counts[at] for at in range(len(state.layout.types)) if counts[at] > 0}
 
 
-def deliver(Situation state, kind, int count, power, space):
+def deliver(State state, kind, int count, power, space):
     """Put bought units on the board."""
     set_number(state, "bought", kind, number_in(state, "bought", kind) - count)
-    change_flags(add_units(state, {kind: count}, power, space), ("new",), True)
+    change_flags(state.add_units({kind: count}, power, space), ("new",), True)
 
 
-def set_purchases_aside(Situation state not None, earlier):
+def set_purchases_aside(State state not None, earlier):
     """In a shared turn, "bought" is always that of the power that is acting."""
     mover = item_in(state, "turn", None)
     for kind in state.layout.types:
@@ -90,12 +87,12 @@ cdef class Factories:
 
     cdef readonly dict output
     cdef readonly object lines
-    cdef Situation state
+    cdef State state
     cdef object power
     cdef dict limits
     cdef list known_built, known_zones  # None until first needed
 
-    def __cinit__(self, Situation state not None):
+    def __cinit__(self, State state not None):
         self.state, self.power, self.limits = state, item_in(state, "turn", None), {}
         cdef list lines = []
         cdef Py_ssize_t place
@@ -103,8 +100,7 @@ cdef class Factories:
         for site in spaces_holding(state, state.kinds(self.power, "produces", None), flag_bit(state, "new")):
             if has_held(state, self.power, site):
                 room = number_in(state, "value", site)
-                if state.is_heard("factory-output"):
-                    room = state.refined("factory-output", room, (site,))
+                room = state.refine("factory-output", room, site)
                 place = len(lines)
                 while place and (<tuple> lines[place - 1])[1] < room:  # the largest first
                     place -= 1
@@ -112,12 +108,12 @@ cdef class Factories:
         self.output = {(<tuple> line)[0]: (<tuple> line)[1] for line in lines}
         # A depot is a territory with no factory that may still place some types, up to its value.
         cdef dict depots = {}
-        for site, kind in state.gathered("depots", (self.power,)):
+        for site, kind in state.gather("depots", self.power):
             if has_held(state, self.power, site) and site not in self.output and kind.domain != "sea":
                 depots.setdefault(site, set()).add(kind)
         for site, kinds in depots.items():
             lines.append(Line(site, number_in(state, "value", site), frozenset(kinds)))
-        self.lines = state.refined("production-lines", lines, (self.power,))
+        self.lines = state.refine("production-lines", lines, self.power)
 
     @property
     def ports(self):
@@ -132,7 +128,7 @@ cdef class Factories:
             for unit in units_marked(self.state, "new", None, self.power):
                 batch = unit.cells()[<int> CAME_FROM] or unit.cells()[<int> SPACE]
                 batch = batch * len(self.state.layout.types) + unit.cells()[<int> TYPE]
-                if traits_of(unit).domain != FIXED:
+                if stats_of(unit).domain != FIXED:
                     if batch != last:
                         lines, last = self.serving(unit.came_from or space_of(unit), type_of(unit)), batch
                     found.append(lines)
@@ -149,7 +145,7 @@ cdef class Factories:
     cpdef list limits_on(self, kind):
         limits = self.limits.get(kind)
         if limits is None:
-            limits = self.limits[kind] = self.state.gathered("placement-limits", (self.power, kind))
+            limits = self.limits[kind] = self.state.gather("placement-limits", self.power, kind)
         return limits
 
     cpdef limit(self, kind, space):

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from grandfront.errors import RulesError
 from grandfront.plugin import Income, Phase, Power, Space, State
-from grandfront.support.names import brief
 from grandfront.rules.world import Resource, World
+from grandfront.support.names import brief
 
 
 @lru_cache(maxsize=1024)

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter
 
-from grandfront.errors import IllegalAction
 from grandfront.engine.actions import Action, action
+from grandfront.errors import IllegalAction
 from grandfront.plugin import Answer, Army, Number, Order, Phase, Power, Question, Space, State, UnitType, Verb
-from grandfront.support.names import army_text
 from grandfront.standard.air.carriers import all_can_land, free_berths, own_room
-from grandfront.standard.economy.factories import Factories, Line, bought, bought_army, building_sites, deliver
 from grandfront.standard.air.landing_plan import check_landings, plan_landings
+from grandfront.standard.economy.factories import Factories, Line, bought, bought_army, building_sites, deliver
 from grandfront.standard.movement.legal_moves import MUST_LAND
-from grandfront.standard.movement.terrain_old import Terrain
+from grandfront.standard.movement.terrain import Terrain
+from grandfront.support.names import army_text
 
 
 def berths_for_new(state: State, zone: Space) -> int:
@@ -65,7 +65,7 @@ def _no_room(state: State, army: Mapping[UnitType, int], space: Space) -> Illega
 
 
 def _place(state: State, power: Power, order: Order) -> None:
-    space, before = order["in"], state._as_it_is()
+    space, before = order["in"], state.lookback()
     # Carriers go in before the aircraft that they take.
     for kind, count in sorted(order["units"].items(), key=lambda entry: entry[0].domain == "air"):
         if count > state["bought", kind]:

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import takewhile
 
 from grandfront.plugin import DONE, Answer, Army, Order, Phase, Power, Question, State, UnitType, Verb
-from grandfront.support.names import MOST_UNITS, army_text
 from grandfront.rules.world import Resource
+from grandfront.support.names import MOST_UNITS, army_text
 
 
 def for_sale(state: State, power: Power) -> dict[UnitType, Mapping[Resource, int]]:

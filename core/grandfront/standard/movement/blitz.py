@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from grandfront.plugin import Space, State, Unit
-from grandfront.standard.movement.terrain_old import Terrain
+from grandfront.standard.movement.terrain import Terrain
 
 # What the printed games do between the combat move and a capture. None of it lets a defender answer on empty land.
 _ROUTINE = frozenset({"engagement", "interception", "rockets", "landing", "call-off", "bombardment"})

@@ -1,9 +1,8 @@
 """Canals."""
 
-from grandfront.standard.movement.terrain import unless_held
 from grandfront.plugin import Power, RulesBuilder, State
 from grandfront.rules.world import Canal
-from grandfront.standard.movement.terrain_old import Barrier
+from grandfront.standard.movement.terrain import Barrier, unless_held
 
 
 def _barrier(canal: Canal) -> Barrier:

@@ -3,12 +3,12 @@
 Ships and cargo get there in several orders, so they may move on trust, and the phase cannot end while any is idle.
 """
 
-from grandfront.engine.units import with_targets
 from grandfront.plugin import Order, Power, Space, SpaceSet, State, Unit
-from grandfront.rules.world import Stats
+from grandfront.rules.unit_stats import Stats
 from grandfront.standard.combat.pending_battles import bound_ashore
 from grandfront.standard.movement.reports import report_move, whereabouts
-from grandfront.standard.movement.terrain_old import Terrain, is_freight, steps_left, within
+from grandfront.standard.movement.steps import is_freight, steps_left, with_targets, within
+from grandfront.standard.movement.terrain import Terrain
 
 
 def _may_get_cover(terrain: Terrain, zone: Space, team: tuple[Power, ...]) -> bool:

@@ -2,10 +2,11 @@
 
 from grandfront.kernels.graph.search import Distances
 from grandfront.plugin import Space, SpaceSet
-from grandfront.rules.world import Stats
+from grandfront.rules.unit_stats import Stats
 from grandfront.standard.air.landing_plan import berth_zones
 from grandfront.standard.movement.combat_purpose import sea_goals
-from grandfront.standard.movement.terrain_old import Terrain, within
+from grandfront.standard.movement.steps import within
+from grandfront.standard.movement.terrain import Terrain
 
 
 def way_home(terrain: Terrain, stats: Stats) -> Distances:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from grandfront.errors import IllegalAction
 from grandfront.engine.actions import action
+from grandfront.errors import IllegalAction
 from grandfront.plugin import Space, State, Unit
-from grandfront.standard.movement.destinations import destinations
 from grandfront.standard.constraints import Duty
+from grandfront.standard.movement.destinations import destinations
 from grandfront.standard.movement.execute import move
-from grandfront.standard.movement.terrain_old import Terrain, steps_left
+from grandfront.standard.movement.steps import steps_left
+from grandfront.standard.movement.terrain import Terrain
 
 
 def _can_go(state: State, unit: Unit, goal: Space) -> bool:

@@ -1,8 +1,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from grandfront.plugin import Order, Power, Space, State, Unit, UnitType
-from grandfront.standard.movement.terrain_old import Terrain
 from grandfront.standard.movement.route import Trip
+from grandfront.standard.movement.terrain import Terrain
 
 def sail(terrain: Terrain, trip: Trip, army: Mapping[UnitType, int]) -> list[Unit]: ...
 def fly(terrain: Terrain, trip: Trip, army: Mapping[UnitType, int], deed: str = ...) -> list[Unit]: ...

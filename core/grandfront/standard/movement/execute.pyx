@@ -1,30 +1,18 @@
-# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+# cython: nonecheck=True, allow_none_for_extension_args=False
 """Carries out orders to move. It is compiled, since these are most of a game's actions."""
 
 cimport cython
 from libc.stdint cimport int32_t
 
-from grandfront.engine.events cimport army_of, army_text, plain_army, tell_move
-from grandfront.engine.state cimport Situation
-from grandfront.engine.units cimport advance, change_flags, steps_left
-from grandfront.kernels.graph.space_set cimport Item
+from grandfront.engine.state cimport State
+from grandfront.engine.units cimport army_of, change_flags, stats_for, stats_of
 from grandfront.kernels.position.buffer cimport FLAGS, MOVED, OWNER, TARGET, Unit
-from grandfront.kernels.position.slots cimport item_in
-from grandfront.kernels.position.unit_rows cimport (
-    cargo_of,
-    flag_bit,
-    is_in,
-    row_of,
-    stored_as,
-    traits_for,
-    traits_of,
-    unit_at,
-    units_in,
-)
-from grandfront.rules.unit_stats cimport AIR, LAND, SEA, Traits
+from grandfront.kernels.position.unit_rows cimport cargo_of, flag_bit, is_in, row_of, stored_as, unit_at, units_in
+from grandfront.rules.unit_stats cimport AIR, LAND, SEA, Stats
 from grandfront.standard.air.carriers cimport all_can_land, take_along
 from grandfront.standard.movement.route cimport Trip, find_route, trip_of
-from grandfront.standard.movement.terrain cimport Ground
+from grandfront.standard.movement.steps cimport advance, steps_left
+from grandfront.standard.movement.terrain cimport Terrain
 from grandfront.standard.movement.transports cimport load, offload
 
 from grandfront.standard.air.landing_plan import berth_zones, check_landings
@@ -32,7 +20,8 @@ from grandfront.standard.combat.capture import capture
 from grandfront.standard.movement.blitz import blitzed
 from grandfront.standard.movement.combat_purpose import has_purpose
 from grandfront.standard.movement.refusals import MOVEMENT_RULES, check_may_attack, too_few
-from grandfront.standard.movement.terrain_old import Terrain
+from grandfront.standard.movement.reports import report_move
+from grandfront.support.names import army_text
 
 # The order in which an army's parts go. Aircraft are first, so that they take off before their carrier sails.
 cdef enum:
@@ -45,11 +34,11 @@ cdef class Party:
     """Units of one type that take the same route."""
 
     cdef list units, route
-    cdef Traits stats
+    cdef Stats stats
     cdef object through, avoid
 
 
-cdef long detour_budget(Ground terrain, Trip trip, long steps) except? -1:
+cdef long detour_budget(Terrain terrain, Trip trip, long steps) except? -1:
     """An attacking aircraft flies around guns only with steps that it does not need for the way home."""
     direct, home = terrain.by_air(trip.start, steps).get(trip.goal), terrain.homeward.get(trip.goal)
     return min(steps, max(<long> (direct or 0), 0 if home is None else steps - <long> home))
@@ -74,17 +63,17 @@ cdef list in_order_of_use(list units, Trip trip, bint fullest_first):
     return [row[4] for row in rows]
 
 
-cdef list pick(Ground terrain, Trip trip, army, bint ships):
+cdef list pick(Terrain terrain, Trip trip, army, bint ships):
     """For each type, the units that make the trip, and their routes."""
     cdef bint combat = trip.combat
     cdef long wanted, steps, tried
     cdef list parties = [], here
     cdef Party party = None
     cdef tuple ways
-    cdef Traits stats
+    cdef Stats stats
     state, power, start = terrain.state, terrain.power, trip.start
     for kind, count in army.items():
-        stats, here = traits_for(state, power, kind), units_in(state, start, power, kind)
+        stats, here = stats_for(state, power, kind), units_in(state, start, power, kind)
         if len(here) < count:
             reason = f"{power} has {len(here)} {kind} in {start}, not {count}"
             raise state.refusal("not-enough-units", MOVEMENT_RULES[kind.domain], reason)
@@ -116,16 +105,13 @@ cdef list pick(Ground terrain, Trip trip, army, bint ships):
     return parties
 
 
-cdef announce(Ground terrain, list units, list stops, deed):
-    cdef list route = [(<Item?> space).name for space in stops]
-    cdef dict army = plain_army(units)
-    power = (<Item?> item_in(terrain.state, "turn", None)).name
-    via = " via " + ", ".join(route[1:-1]) if len(route) > 2 else ""
-    text = f"{power} {deed} {army_text(army)} from {route[0]} to {route[-1]}{via}."
-    tell_move(terrain.state, power, units, army, route, text)
+cdef announce(Terrain terrain, list units, list stops, deed):
+    via = " via " + ", ".join(map(str, stops[1:-1])) if len(stops) > 2 else ""
+    text = f"{terrain.power} {deed} {army_text(army_of(units))} from {stops[0]} to {stops[-1]}{via}."
+    report_move(terrain.state, terrain.power, units, stops, text)
 
 
-cdef list travel(Ground terrain, Trip trip, list parties, deed):
+cdef list travel(Terrain terrain, Trip trip, list parties, deed):
     cdef list columns = [], moved = []
     cdef Party party, column
     state = terrain.state
@@ -143,8 +129,7 @@ cdef list travel(Ground terrain, Trip trip, list parties, deed):
     for column in columns:
         stops = [trip.start, *column.route]
         announce(terrain, column.units, stops, deed)
-        if state.is_heard("units-travelled"):
-            state.notify("units-travelled", column.units, stops)
+        state.notify("units-travelled", column.units, stops)
     return moved
 
 
@@ -155,7 +140,7 @@ cdef bint touches(spaces, start, list route) except -1:
     return start in spaces
 
 
-cdef list march(Ground terrain, Trip trip, army):
+cdef list march(Terrain terrain, Trip trip, army):
     cdef list parties = pick(terrain, trip, army, False), taken = []
     cdef Party party
     for party in parties:
@@ -171,7 +156,7 @@ cdef list march(Ground terrain, Trip trip, army):
     return moved
 
 
-cpdef list sail(Ground terrain, Trip trip, army):
+cpdef list sail(Terrain terrain, Trip trip, army):
     cdef list parties = pick(terrain, trip, army, True), carriers = []
     cdef Party party
     state = terrain.state
@@ -190,7 +175,7 @@ cpdef list sail(Ground terrain, Trip trip, army):
     return travel(terrain, trip, parties, "moves")
 
 
-cpdef list fly(Ground terrain, Trip trip, army, deed="moves"):
+cpdef list fly(Terrain terrain, Trip trip, army, deed="moves"):
     cdef list parties = pick(terrain, trip, army, False)
     cdef Party party
     state = terrain.state
@@ -202,7 +187,6 @@ cpdef list fly(Ground terrain, Trip trip, army, deed="moves"):
     return travel(terrain, trip, parties, deed)
 
 
-@cython.binding(True)
 def fly_units(state, units, goal, *, combat, via=(), deed="moves", overfly=False):
     """Send aircraft of the mover, all from one space, on a mission. The caller checks its purpose and their landing.
 
@@ -214,14 +198,14 @@ def fly_units(state, units, goal, *, combat, via=(), deed="moves", overfly=False
         state.set_rows("crossings", state.rows("crossings") + [(unit.id, goal) for unit in units])
 
 
-cdef bint may_find_deck(Ground terrain, zone) except -1:
+cdef bint may_find_deck(Terrain terrain, zone) except -1:
     for unit in units_in(terrain.state, zone, terrain.power, None):
-        if traits_of(unit).berths and unit.aboard is None:  # as there most often is
+        if stats_of(unit).berths and unit.aboard is None:  # as there most often is
             return True
     return zone in berth_zones(terrain, False)
 
 
-cdef list fly_to_fight_or_land(Ground terrain, Trip trip, army):
+cdef list fly_to_fight_or_land(Terrain terrain, Trip trip, army):
     state, goal, units = terrain.state, trip.goal, fly(terrain, trip, army)
     if trip.combat:
         if goal not in terrain.defended:
@@ -230,12 +214,12 @@ cdef list fly_to_fight_or_land(Ground terrain, Trip trip, army):
         if goal.kind == "land":
             reason = f"aircraft cannot land in {goal}: it has not been friendly since the turn began"
             raise state.refusal("no-landing", "air-landing", reason)
-        if not (all([traits_of(unit).carrier_based for unit in units]) and may_find_deck(terrain, goal)):
+        if not (all([stats_of(unit).carrier_based for unit in units]) and may_find_deck(terrain, goal)):
             raise state.refusal("no-landing", "air-landing", f"no carrier can take {army_text(army)} in {goal}")
     return units
 
 
-cdef list ferry(Ground terrain, Trip trip, army):
+cdef list ferry(Terrain terrain, Trip trip, army):
     """Load, sail and offload, or as much of that as the trip spans."""
     cdef list stops = [trip.start, *trip.via, trip.goal], units = [], ships = []
     cdef list zones = [space for space in stops if space.kind == "sea"]
@@ -273,7 +257,7 @@ cpdef check_named(state, Trip trip, used):
             raise state.refusal("no-such-unit", "actions", f"unit #{min(unused)} cannot take part in this move")
 
 
-def commit(Situation state, power):
+def commit(State state, power):
     """At the end of the combat move, what has moved on the surface or has orders may not move again."""
     cdef int32_t loaded = flag_bit(state, "loaded"), halted = flag_bit(state, "halted")
     cdef int32_t committed = flag_bit(state, "committed"), owner = stored_as(state.layout.powers, power)
@@ -285,25 +269,25 @@ def commit(Situation state, power):
         if cells[<int> OWNER] != owner:
             continue
         if cells[<int> MOVED] or cells[<int> TARGET] or cells[<int> FLAGS] & loaded:
-            cells[<int> FLAGS] |= committed * (traits_of(unit_at(state, number + 1)).domain != AIR)
+            cells[<int> FLAGS] |= committed * (stats_of(unit_at(state, number + 1)).domain != AIR)
         cells[<int> FLAGS] &= ~(halted | loaded)
 
 
-def move(bint combat, Situation state not None, power, order):
+def move(bint combat, State state not None, power, order):
     trip = trip_of(order, combat)
     cdef bint by_sea = False, marches
     cdef list parts = [None] * PARTS, used = []
     cdef int part
     for space in (trip.start, *trip.via, trip.goal):
         by_sea = by_sea or space.kind == "sea"
-    cdef Situation before = None
+    cdef State before = None
     for kind, count in order["units"].items():
-        stats = traits_for(state, power, kind)
+        stats = stats_for(state, power, kind)
         domain = stats.domain
         part = TROOPS if domain == LAND else AIRCRAFT if domain == AIR else SHIPS if domain == SEA else FIXED
         marches = part == FIXED or (part == TROOPS and not by_sea)
         if part != TROOPS and before is None:
-            before = state._as_it_is()
+            before = state.lookback()
         if marches and combat and stats.follows_blitz:
             part += 1
         if parts[part] is None:
@@ -324,4 +308,4 @@ def move(bint combat, Situation state not None, power, order):
             used += march(terrain, trip, army)
     check_named(state, trip, used)
     if before is not None and not all_can_land(state, combat, True):
-        check_landings(before.twin(), state, combat=combat)
+        check_landings(before.copy(), state, combat=combat)

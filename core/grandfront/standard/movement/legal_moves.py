@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from grandfront.engine.state_old import army_of
+from grandfront.engine.units import army_of
 from grandfront.plugin import Answer, Army, OneOf, Power, Space, State, Unit, UnitType
-from grandfront.standard.movement.destinations import blitzes, destinations
 from grandfront.standard.movement.combat_purpose import is_leaving
-from grandfront.standard.movement.terrain_old import Terrain, steps_left
+from grandfront.standard.movement.destinations import blitzes, destinations
+from grandfront.standard.movement.steps import steps_left
+from grandfront.standard.movement.terrain import Terrain
 from grandfront.standard.movement.transports import may_board, may_offload, open_ships, restowing, room_in
 
 MUST_LAND = "All aircraft must keep a place to land."

@@ -5,10 +5,11 @@ from functools import partial
 
 from grandfront.kernels.graph.reach import Atlas, Range
 from grandfront.plugin import Power, Space, SpaceSet, State, UnitType
-from grandfront.rules.world import Stats
-from grandfront.standard.movement.destinations import blitzes, land_goals, noncombat_ends, round_trips, way_home
+from grandfront.rules.unit_stats import Stats
 from grandfront.standard.movement.combat_purpose import sea_goals
-from grandfront.standard.movement.terrain_old import STOPPED, Profile, Terrain, allowance
+from grandfront.standard.movement.destinations import blitzes, land_goals, noncombat_ends, round_trips, way_home
+from grandfront.standard.movement.steps import STOPPED, allowance
+from grandfront.standard.movement.terrain import Profile, Terrain
 
 Ends = SpaceSet | Callable[[Space, int], SpaceSet]
 

@@ -4,9 +4,10 @@ from itertools import pairwise
 
 from grandfront.errors import IllegalAction
 from grandfront.plugin import Space, State
-from grandfront.rules.world import FAR, Stats
-from grandfront.standard.movement.terrain_old import Profile, Terrain
+from grandfront.rules.unit_stats import Stats
+from grandfront.rules.world import FAR
 from grandfront.standard.movement.route import Trip, find_route
+from grandfront.standard.movement.terrain import Profile, Terrain
 
 MOVEMENT_RULES = {"land": "land-movement", "fixed": "land-movement", "sea": "sea-movement", "air": "air-range"}
 

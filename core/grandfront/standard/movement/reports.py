@@ -1,9 +1,14 @@
 """How the standard rules tell of units."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from grandfront.engine.events import report_move as report_move
-from grandfront.plugin import Unit, army_of, army_text
+from grandfront.plugin import Power, Space, State, Unit, army_of, army_text
+
+
+def report_move(state: State, power: Power, units: Iterable[Unit], route: Sequence[Space], text: str) -> None:
+    """Tell the players of a move."""
+    moved = list(units)
+    state.emit("move", text, power=power, units=army_of(moved), ids=[unit.id for unit in moved], route=route)
 
 
 def whereabouts(units: Sequence[Unit]) -> str:

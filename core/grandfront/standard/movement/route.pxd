@@ -1,6 +1,6 @@
 cimport cython
 
-from grandfront.standard.movement.terrain cimport Ground
+from grandfront.standard.movement.terrain cimport Terrain
 
 
 @cython.final
@@ -10,4 +10,4 @@ cdef class Trip:
 
 
 cpdef Trip trip_of(order, bint combat)
-cpdef list find_route(Ground terrain, Trip trip, int steps, profile)
+cpdef list find_route(Terrain terrain, Trip trip, int steps, profile)

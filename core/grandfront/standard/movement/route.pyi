@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import final
 
 from grandfront.plugin import Order, Space
-from grandfront.standard.movement.terrain_old import Profile, Terrain
+from grandfront.standard.movement.terrain import Profile, Terrain
 
 @final
 class Trip:

@@ -1,4 +1,4 @@
-# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+# cython: nonecheck=True, allow_none_for_extension_args=False
 """An order to move, and its route."""
 
 cimport cython
@@ -20,9 +20,9 @@ cpdef Trip trip_of(order, bint combat):
     return Trip.__new__(Trip, order["from"], order["to"], order["via"] or (), order["using"] or (), combat)
 
 
-cpdef list find_route(Ground terrain, Trip trip, int steps, profile):
+cpdef list find_route(Terrain terrain, Trip trip, int steps, profile):
     """The spaces after the start, or None. Only a route with no waypoints goes out of its way to avoid anything."""
-    cdef Graph graph = terrain.state.fixtures.graph
+    cdef Graph graph = terrain.state.world.graph
     cdef SpaceSet enter = <SpaceSet?> profile[0], through = <SpaceSet?> profile[1], avoid = <SpaceSet?> profile[2]
     closed, here = profile[3], trip.start
     if not trip.via:

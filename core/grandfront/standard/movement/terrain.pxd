@@ -1,9 +1,9 @@
 cimport cython
 
-from grandfront.engine.state cimport Situation
+from grandfront.engine.state cimport State
 from grandfront.kernels.graph.search cimport Distances
 from grandfront.kernels.graph.space_set cimport SpaceSet
-from grandfront.rules.unit_stats cimport Traits
+from grandfront.rules.unit_stats cimport Stats
 
 
 # What no rule has a say in, and no move of the power's own side changes. Each set is None until it is first read.
@@ -15,23 +15,24 @@ cdef class Facts:
     cdef SpaceSet troops, occupied, obstructed, defended, blocked, guns, detectors
 
 
-cdef class Ground:
-    cdef readonly Situation state
+cdef class Terrain:
+    cdef readonly State state
     cdef readonly object world, power
     cdef readonly tuple friends, enemies, enemies_at_sea
     # Each is None until its property is first read.
     cdef object _bans, _on_turn, _closed_borders, _homeward
     cdef object _passable, _land, _friendly, _hostile, _held, _airfields, _infiltrated, _contested
     cdef object _occupied, _obstructed, _defended, _blocked, _watched
+    cdef object _attacked, _raid_targets, _no_return, _barriers, _coasts
 
     cdef SpaceSet territories(self, str slot, tuple powers)
     cdef SpaceSet surfaced(self, powers, having, domain)
     cdef SpaceSet with_enemy(self, having)
     cdef refined(self, event, spaces)
     cdef open_to(self, stats)
-    cdef tuple ways(self, Traits stats, bint combat)
-    cdef tuple surface_ways(self, Traits stats, bint combat)
+    cdef tuple ways(self, Stats stats, bint combat)
+    cdef tuple surface_ways(self, Stats stats, bint combat)
     cdef Distances by_air(self, start, int steps)
 
 
-cpdef list out_of_reach(Ground ground, bint combat, bint moving)
+cpdef list out_of_reach(Terrain terrain, bint combat, bint moving)

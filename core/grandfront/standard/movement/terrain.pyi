@@ -1,10 +1,12 @@
+from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
+from grandfront.engine.state import State
 from grandfront.kernels.graph.search import Distances
-from grandfront.kernels.position.buffer import Unit
 from grandfront.kernels.graph.space_set import SpaceSet
-from grandfront.engine.state_old import State
-from grandfront.rules.world import Power, Space, Stats, World
+from grandfront.kernels.position.buffer import Unit
+from grandfront.rules.unit_stats import Stats
+from grandfront.rules.world import Power, Space, World
 from grandfront.standard.constraints import Ban
 
 _T = TypeVar("_T")
@@ -15,7 +17,13 @@ class Profile(NamedTuple):
     avoid: SpaceSet
     closed: tuple[tuple[Space, Space], ...] = ()
 
-class Ground:
+class Barrier(NamedTuple):
+    one: Space
+    other: Space
+    rule: str
+    reason: str
+
+class Terrain:
     state: State
     world: World
     power: Power
@@ -44,6 +52,21 @@ class Ground:
     def flights(self, start: Space | SpaceSet, steps: int = ...) -> Distances: ...
     def transit(self, stats: Stats) -> SpaceSet: ...
     def profile(self, stats: Stats, combat: bool) -> Profile: ...
+    def allowed(self, goals: SpaceSet, stats: Stats, combat: bool, start: Space | None) -> SpaceSet: ...
+    def check(self, stats: Stats, combat: bool, start: Space, goal: Space, via: Iterable[Space] = ()) -> None: ...
+    def element(self, domain: str) -> SpaceSet: ...
+    @property
+    def attacked(self) -> SpaceSet: ...
+    @property
+    def raid_targets(self) -> SpaceSet: ...
+    @property
+    def no_return(self) -> SpaceSet: ...
+    @property
+    def barriers(self) -> list[Barrier]: ...
+    @property
+    def coasts(self) -> SpaceSet: ...
+    def beside(self, spaces: SpaceSet) -> SpaceSet: ...
+    def search(self, start: Space, steps: int, profile: Profile) -> Distances: ...
 
-def out_of_reach(ground: Ground, combat: bool, moving: bool) -> list[tuple[Unit, int]]: ...
+def out_of_reach(terrain: Terrain, combat: bool, moving: bool) -> list[tuple[Unit, int]]: ...
 def unless_held(needs: list[tuple[SpaceSet, _T]], state: State, power: Power) -> list[_T]: ...

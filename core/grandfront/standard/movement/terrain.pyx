@@ -1,5 +1,5 @@
-# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
-"""The sets of spaces that a power meets. Every order needs several, so this half of `Terrain` is compiled."""
+# cython: nonecheck=True, allow_none_for_extension_args=False
+"""The board as one power meets it: what is friendly, what is hostile, and how each kind of unit may cross it."""
 
 from collections import namedtuple
 
@@ -7,10 +7,10 @@ cimport cython
 from libc.limits cimport INT_MAX
 from libc.stdint cimport int32_t, uint64_t
 
-from grandfront.engine.state cimport ALLIED, SKIRMISH, WAR, Situation
-from grandfront.engine.units cimport allowance, steps_left
+from grandfront.engine.state cimport ALLIED, SKIRMISH, WAR, State
+from grandfront.engine.units cimport stats_of
 from grandfront.kernels.graph.search cimport Distances
-from grandfront.kernels.graph.space_set cimport Item, SpaceSet, has_bit, index_in
+from grandfront.kernels.graph.space_set cimport SpaceSet, has_bit
 from grandfront.kernels.position.buffer cimport ABOARD, MOVED, OWNER, SPACE
 from grandfront.kernels.position.unit_rows cimport (
     checked_types,
@@ -18,13 +18,16 @@ from grandfront.kernels.position.unit_rows cimport (
     row_of,
     spaces_holding,
     spaces_whose,
-    stats_of,
     unit_at,
 )
+from grandfront.kernels.support.item cimport Item, index_in
 from grandfront.rules.unit_stats cimport AIR, SEA
+from grandfront.standard.movement.steps cimport allowance, steps_left
 
 Profile = namedtuple("Profile", "enter through avoid closed", defaults=[()], module=__name__)
 Profile.__doc__ = "Where a unit may go, which spaces do not end its move, and which it would rather not cross."
+Barrier = namedtuple("Barrier", "one other rule reason", module=__name__)
+Barrier.__doc__ = "A border that ships may not cross."
 
 
 @cython.final
@@ -32,7 +35,7 @@ cdef class Facts:
     pass
 
 
-cdef Facts facts_of(Situation state, power):
+cdef Facts facts_of(State state, power):
     """They outlast a move, so each of a turn's moves need not work them out again."""
     cdef Facts facts = <Facts> state.facts
     if facts is None or facts.power is not power or facts.tables is not state.tables:
@@ -55,26 +58,25 @@ cdef inline tuple ends_of(barrier):
     return (<tuple> barrier)[:2] if isinstance(barrier, tuple) else (barrier[0], barrier[1])
 
 
-cdef SpaceSet still_neutral(Ground ground, spaces, str slot):
+cdef SpaceSet still_neutral(Terrain terrain, spaces, str slot):
     """Those of the spaces that neither a friend nor an enemy who takes turns controls."""
-    fighting = tuple([power for power in ground.friends + ground.enemies if not power.side.neutral])
-    return spaces - ground.territories(slot, fighting)
+    fighting = tuple([power for power in terrain.friends + terrain.enemies if not power.side.neutral])
+    return spaces - terrain.territories(slot, fighting)
 
 
-cdef class Ground:
-    def __cinit__(self, Situation state not None, power, *_subclass_arguments):
+cdef class Terrain:
+    """Each set is worked out once, so make a new Terrain after changing the state."""
+
+    def __cinit__(self, State state not None, power):
         self.state, self.world, self.power = state, state.world, power
         cdef Facts facts = facts_of(state, power)
         self.friends, self.enemies, self.enemies_at_sea = facts.friends, facts.enemies, facts.enemies_at_sea
-
-    def __init__(self, state, power):
-        """Here so that a subclass may call it."""
 
     cdef SpaceSet territories(self, str slot, tuple powers):
         return spaces_whose(self.state.layout, self.state.cells(slot), self.state.layout.powers, powers)
 
     cdef SpaceSet surfaced(self, powers, having, domain):
-        cdef int32_t submerged = self.state.layout.flags.find("submerged")
+        cdef int32_t submerged = self.state.layout.flags["submerged"]
         return spaces_holding(self.state, self.state.kinds(powers, having, domain), submerged)
 
     cdef SpaceSet with_enemy(self, having):
@@ -82,10 +84,10 @@ cdef class Ground:
         found = self.surfaced(facts.enemies, having, None)
         if len(facts.enemies_at_sea) == len(facts.enemies):
             return found
-        return (found - self.state.fixtures.sea) | self.surfaced(facts.enemies_at_sea, having, None)
+        return (found - self.world.sea) | self.surfaced(facts.enemies_at_sea, having, None)
 
     cdef refined(self, event, spaces):
-        return self.state.refined(event, spaces, (self.power,)) if self.state.is_heard(event) else spaces
+        return self.state.refine(event, spaces, self.power)
 
     @property
     def bans(self):
@@ -100,7 +102,7 @@ cdef class Ground:
     @property
     def passable(self):
         if self._passable is None:
-            spaces = self.refined("passable", self.state.fixtures.passable)
+            spaces = self.refined("passable", self.world.passable)
             for ban in self.bans:
                 if ban.is_total:
                     spaces -= ban.spaces
@@ -116,7 +118,7 @@ cdef class Ground:
     @property
     def land(self):
         if self._land is None:
-            self._land = self.passable - self.state.fixtures.sea
+            self._land = self.passable - self.world.sea
         return self._land
 
     @property
@@ -143,7 +145,7 @@ cdef class Ground:
         if self._on_turn is None:
             state = self.state
             in_play = not state.cells("out_of_play")[index_in(state.layout.powers, self.power)]
-            self._on_turn = bool(in_play and (self.power is state.power or self.power in state.team_of(state.power)))
+            self._on_turn = bool(in_play and (self.power is state.power or self.power in state.team(state.power)))
         return self._on_turn
 
     @property
@@ -180,7 +182,7 @@ cdef class Ground:
                     facts.troops = spaces_holding(self.state, self.state.kinds(facts.enemies, "casualty", "land"), 0)
                 self._infiltrated = self.friendly & facts.troops
             else:
-                self._infiltrated = self.state.fixtures.nowhere
+                self._infiltrated = self.world.nowhere
         return self._infiltrated
 
     @property
@@ -243,7 +245,7 @@ cdef class Ground:
     @property
     def closed_borders(self):
         if self._closed_borders is None:
-            barriers = self.state.gathered("closed-borders", (self.power,))
+            barriers = self.state.gather("closed-borders", self.power)
             self._closed_borders = tuple([ends_of(barrier) for barrier in barriers])
         return self._closed_borders
 
@@ -259,49 +261,46 @@ cdef class Ground:
             self._homeward = last[1]
         return self._homeward
 
-    @cython.binding(True)  # it is public, so it must show its signature
     def flights(self, start, steps=INT_MAX):
         """Distances by air."""
         return self.by_air(start, steps)
 
     cdef Distances by_air(self, start, int steps):
-        return self.state.fixtures.graph.search(start, steps, self.passable, self.airspace)
+        return self.world.graph.search(start, steps, self.passable, self.airspace)
 
-    @cython.binding(True)  # it is public, so it must show its signature
     def transit(self, stats):
         """Land that is not friendly, but that such a unit may enter as if it were."""
         return self.open_to(stats)
 
     cdef open_to(self, stats):
-        spaces = self.state.fixtures.nowhere
-        return self.state.refined("transit", spaces, (self.power, stats)) if self.state.is_heard("transit") else spaces
+        spaces = self.world.nowhere
+        return self.state.refine("transit", spaces, self.power, stats)
 
-    def profile(self, Traits stats not None, bint combat):
+    def profile(self, Stats stats not None, bint combat):
         return tuple.__new__(Profile, self.ways(stats, combat))
 
-    cdef tuple ways(self, Traits stats, bint combat):
+    cdef tuple ways(self, Stats stats, bint combat):
         """The fields of a Profile."""
         if stats.domain == AIR:
-            return self.passable, self.airspace, self.state.fixtures.nowhere if stats.evades_aa else self.watched, ()
+            return self.passable, self.airspace, self.world.nowhere if stats.evades_aa else self.watched, ()
         cdef tuple ways = self.surface_ways(stats, combat)
         for ban in self.bans:
             if ban.crossing and ban.binds(stats, combat, None):
                 ways = ways[0] - ban.spaces, ways[1] - ban.spaces, ways[2], ways[3]
         return ways
 
-    cdef tuple surface_ways(self, Traits stats, bint combat):
-        fixtures = self.state.fixtures
+    cdef tuple surface_ways(self, Stats stats, bint combat):
         if stats.domain == SEA:
             facts = facts_of(self.state, self.power)
             if stats.passes and facts.detectors is None:
                 facts.detectors = spaces_holding(self.state, self.state.kinds(facts.enemies_at_sea, "detects", None), 0)
-            sea, blocked = fixtures.sea, self.blocked
+            sea, blocked = self.world.sea, self.blocked
             stops = facts.detectors if stats.passes else blocked
             return sea if combat or stats.lurks else sea - (stops & blocked), sea - stops, blocked, self.closed_borders
         transit = self.open_to(stats)
         if not combat:
             open_land = (self.friendly - self.infiltrated) | transit
-            return open_land, open_land, fixtures.nowhere, ()
+            return open_land, open_land, self.world.nowhere, ()
         through = (self.held - self.infiltrated) | transit
         if stats.blitz or stats.follows_blitz:
             clear = (self.contested if stats.blitz else self.friendly | led(self)) - self.obstructed
@@ -311,32 +310,94 @@ cdef class Ground:
         # Of two equal routes a tank takes the one that captures something.
         return self.friendly | self.hostile | transit, through, self.held | transit, ()
 
+    def _less(self, spaces, bans):
+        for ban in bans:
+            spaces -= ban.spaces
+        return spaces
 
-cdef SpaceSet led(Ground ground):
+    def allowed(self, goals, stats, combat, start):
+        """Those of the goals in which no ban forbids such a unit's move to end."""
+        return self._less(goals, (ban for ban in self.bans if ban.binds(stats, combat, start))) if self.bans else goals
+
+    def check(self, stats, combat, start, goal, via=()):
+        """Refuse a move that a ban forbids."""
+        for ban in self.bans:
+            if not ban.binds(stats, combat, start):
+                continue
+            crossed = via if ban.is_total or (ban.crossing and stats.domain != "air") else ()
+            for space in (space for space in (*crossed, goal) if space in ban.spaces):
+                raise self.state.refusal("forbidden", ban.rule, ban.reason.replace("{space}", space.name))
+
+    def element(self, domain):
+        return {"air": self.passable, "sea": self.world.sea}.get(domain, self.land)
+
+    @property
+    def attacked(self):
+        """Spaces where the power, or a partner in its turn, has a unit that could hit a defender."""
+        if self._attacked is None:
+            team = self.state.movers if self.on_turn else self.power
+            self._attacked = self.state.spaces_with(team, having="attack") & self.defended
+        return self._attacked
+
+    @property
+    def raid_targets(self):
+        if self._raid_targets is None:
+            self._raid_targets = self.state.refine("raid-targets", self.world.nowhere, self.power)
+        return self._raid_targets
+
+    @property
+    def no_return(self):
+        """Where aircraft may attack with no place to land afterwards."""
+        if self._no_return is None:
+            self._no_return = self.state.refine("no-return", self.world.nowhere, self.power)
+        return self._no_return
+
+    @property
+    def barriers(self):
+        if self._barriers is None:
+            self._barriers = [Barrier(*found) for found in self.state.gather("closed-borders", self.power)]
+        return self._barriers
+
+    @property
+    def coasts(self):
+        """The contested territories and their neighbours."""
+        if self._coasts is None:
+            self._coasts = self.beside(self.contested)
+        return self._coasts
+
+    def beside(self, spaces):
+        """The spaces and their neighbours."""
+        return self.flights(spaces, 1).reached
+
+    def search(self, start, steps, profile):
+        return self.world.graph.search(start, steps, profile.enter, profile.through, profile.closed)
+
+
+cdef SpaceSet led(Terrain terrain):
     """Hostile land in which a friendly unit that can blitz has stopped."""
-    return ground.hostile & spaces_holding(ground.state, ground.state.kinds(ground.friends, "blitz", None), 0)
+    return terrain.hostile & spaces_holding(terrain.state, terrain.state.kinds(terrain.friends, "blitz", None), 0)
 
 
-def unless_held(list needs, Situation state, power):
+def unless_held(list needs, State state, power):
     """From pairs of a set of territories and a thing, the things whose set the power has not all `held`."""
-    cdef Ground ground = Ground.__new__(Ground, state, power)
-    held = ground.held
+    cdef Terrain terrain = Terrain(state, power)
+    held = terrain.held
     return [thing for territories, thing in needs if territories - held]
 
 
-cpdef list out_of_reach(Ground ground, bint combat, bint moving):
+cpdef list out_of_reach(Terrain terrain, bint combat, bint moving):
     """The power's aircraft that can get to no airfield, each with its steps; those with the least range first.
 
     In the `combat` move none has stopped yet for the noncombat move. Otherwise they have steps only if `moving`.
     """
-    cdef Situation state = ground.state
-    cdef bytes aircraft = state.kinds(ground.power, None, "air")
+    cdef State state = terrain.state
+    cdef bytes aircraft = state.kinds(terrain.power, None, "air")
     cdef Py_ssize_t types = checked_types(state.layout, aircraft)
-    cdef SpaceSet airfields = <SpaceSet?> ground.airfields
+    cdef SpaceSet airfields = <SpaceSet?> terrain.airfields
     cdef Distances homeward = None
     cdef const int32_t *cells
     cdef const char *wanted = aircraft
-    cdef int number = 0, space, owner = index_in(state.layout.powers, ground.power) + 1
+    cdef int number = 0, space, owner = index_in(state.layout.powers, terrain.power) + 1
     cdef long steps, moved
     found = []
     airfields.require(state.layout.spaces)
@@ -352,7 +413,7 @@ cpdef list out_of_reach(Ground ground, bint combat, bint moving):
         left = steps_left(unit, False)
         steps = max(0, <long> allowance(stats_of(unit), False) - moved) if combat else left if moving else 0
         if steps and homeward is None:
-            homeward = <Distances?> ground.homeward
+            homeward = <Distances?> terrain.homeward
         if not steps or not 0 <= homeward.steps[space] <= steps:
             found.append((left, number, unit, steps))
     found.sort()

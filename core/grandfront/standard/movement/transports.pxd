@@ -1,6 +1,6 @@
 from grandfront.standard.movement.route cimport Trip
-from grandfront.standard.movement.terrain cimport Ground
+from grandfront.standard.movement.terrain cimport Terrain
 
 
-cdef list load(Ground terrain, Trip trip, army, zone)
-cdef list offload(Ground terrain, Trip trip, army)
+cdef list load(Terrain terrain, Trip trip, army, zone)
+cdef list offload(Terrain terrain, Trip trip, army)

@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 
 from grandfront.plugin import Space, State, Unit
-from grandfront.standard.movement.terrain_old import Terrain
+from grandfront.standard.movement.terrain import Terrain
 
 def room_in(ship: Unit) -> int: ...
 def stow(state: State, units: Iterable[Unit], ships: list[Unit]) -> bool: ...

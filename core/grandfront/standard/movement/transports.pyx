@@ -1,10 +1,7 @@
-# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+# cython: nonecheck=True, allow_none_for_extension_args=False
 """Loading and offloading."""
 
-cimport cython
-
-from grandfront.engine.events cimport army_of, army_text
-from grandfront.engine.units cimport advance, is_freight, steps_left
+from grandfront.engine.units cimport army_of, stats_for, stats_of
 from grandfront.kernels.position.buffer cimport MOVED, TARGET, Unit
 from grandfront.kernels.position.unit_rows cimport (
     cargo_of,
@@ -13,33 +10,32 @@ from grandfront.kernels.position.unit_rows cimport (
     owner_of,
     set_flag,
     space_of,
-    traits_for,
-    traits_of,
     type_of,
     units_in,
     units_marked,
 )
 from grandfront.rules.unit_stats cimport SEA
 from grandfront.standard.air.carriers cimport shipmates
+from grandfront.standard.movement.steps cimport advance, is_freight, steps_left
 
 from grandfront.standard.movement.refusals import check_may_attack
 from grandfront.standard.movement.stowage import pack
-from grandfront.standard.movement.terrain_old import Terrain
+from grandfront.support.names import army_text
 
 
 cdef inline long per_transport(Unit unit) except? -1:
-    return traits_of(unit).per_transport
+    return stats_of(unit).per_transport
 
 
 cpdef long room_in(Unit ship) except? -1:
     if ship is None:
         raise TypeError("expected a ship")
     cdef list freight = [unit for unit in cargo_of(ship) if is_freight(unit)]
-    cdef long room = traits_of(ship).holds
+    cdef long room = stats_of(ship).holds
     for unit in freight:
         if per_transport(unit):
             return min(0, per_transport(freight[0]) - len(freight)) if len(army_of(freight)) == 1 else -1
-        room -= traits_of(unit).bulk
+        room -= stats_of(unit).bulk
     return room
 
 
@@ -61,7 +57,6 @@ cdef dict freight_of(ships, leaving):
     return {ship: [u for u in cargo_of(<Unit?> ship) if is_freight(u) and u not in leaving] for ship in ships}
 
 
-@cython.binding(True)
 cpdef stow(state, units, ships):
     """Put units aboard, filling the first ships first. Return whether all fit; if not, none is put aboard.
 
@@ -78,30 +73,30 @@ cpdef stow(state, units, ships):
 
 
 cdef bint has_second_phase(Unit ship) except -1:
-    return traits_of(ship).second_phase and not has_flag(ship, "retreated")
+    return stats_of(ship).second_phase and not has_flag(ship, "retreated")
 
 
-cdef bint may_load(Ground terrain, Unit ship, bint combat) except -1:
+cdef bint may_load(Terrain terrain, Unit ship, bint combat) except -1:
     # In the combat move a target is only declared, so the ship may still fill up where it lies.
     if ship.cells()[<int> TARGET] and not combat:
         return False
-    if is_in(space_of(ship), terrain.blocked) and not traits_of(ship).loads_under_fire:
+    if is_in(space_of(ship), terrain.blocked) and not stats_of(ship).loads_under_fire:
         return False
     if combat and ship.owner is not terrain.power:
         return False
     return not has_flag(ship, "committed") or (has_second_phase(ship) and has_flag(ship, "fought"))
 
 
-cpdef bint may_offload(Ground terrain, Unit unit, goal, bint combat) except -1:
+cpdef bint may_offload(Terrain terrain, Unit unit, goal, bint combat) except -1:
     cdef Unit ship = unit.aboard
-    if ship is None or traits_of(ship).domain != SEA or unit.target or ship.target not in (None, goal):
+    if ship is None or stats_of(ship).domain != SEA or unit.target or ship.target not in (None, goal):
         return False
     if goal not in (terrain.allowed(terrain.land, unit.stats, combat, ship.space) if terrain.bans else terrain.land):
         return False
     if ship.owner is not terrain.power and has_flag(unit, "loaded"):
         return False
     if combat:
-        return traits_of(unit).combat_move and goal in terrain.contested
+        return stats_of(unit).combat_move and goal in terrain.contested
     if goal not in terrain.friendly or goal in terrain.infiltrated or ship.space in terrain.blocked:
         return False
     if not has_flag(ship, "committed"):
@@ -112,28 +107,28 @@ cpdef bint may_offload(Ground terrain, Unit unit, goal, bint combat) except -1:
 cpdef bint may_board(Unit unit, bint combat) except -1:
     if not steps_left(unit, combat) or unit.cells()[<int> MOVED]:
         return False
-    stats = traits_of(unit)
+    stats = stats_of(unit)
     return stats.bulk and (stats.combat_move or not combat)
 
 
-cpdef list open_ships(Ground terrain, zone, bint combat):
+cpdef list open_ships(Terrain terrain, zone, bint combat):
     owners = shipmates(terrain.state, terrain.power)
-    ships = [unit for unit in units_in(terrain.state, zone, None, None) if traits_of(unit).holds]
+    ships = [unit for unit in units_in(terrain.state, zone, None, None) if stats_of(unit).holds]
     return [ship for ship in ships if owner_of(ship) in owners and may_load(terrain, ship, combat)]
 
 
-cdef bint could_have_boarded(Ground terrain, Unit unit, Unit ship) except -1:
+cdef bint could_have_boarded(Terrain terrain, Unit unit, Unit ship) except -1:
     """Whether cargo that was loaded in this phase might as well have gone on another ship in its zone."""
     if unit.target and (ship.owner is not terrain.power or ship.target not in (None, unit.target)):
         return False
     # A committed ship made its voyage in the combat move, before this cargo boarded.
     for zone in (ship.space,) if has_flag(ship, "committed") else (ship.space, ship.came_from, ship.origin):
-        if zone in unit.origin.neighbours and (zone not in terrain.blocked or traits_of(ship).loads_under_fire):
+        if zone in unit.origin.neighbours and (zone not in terrain.blocked or stats_of(ship).loads_under_fire):
             return True
     return False
 
 
-cpdef dict restowing(Ground terrain, zone, bint combat, dict cargo):
+cpdef dict restowing(Terrain terrain, zone, bint combat, dict cargo):
     """A ship for each unit of `cargo`, from those that it lists, and for whatever has boarded in this phase.
 
     So the order in which troops are loaded does not matter. None if they cannot all fit.
@@ -148,7 +143,7 @@ cpdef dict restowing(Ground terrain, zone, bint combat, dict cargo):
     return pack(choices, freight_of(ships, choices))
 
 
-cdef bint restow(Ground terrain, zone, bint combat, dict cargo) except -1:
+cdef bint restow(Terrain terrain, zone, bint combat, dict cargo) except -1:
     cdef dict berths = restowing(terrain, zone, combat, cargo)
     for unit in berths or ():
         if unit.aboard:
@@ -171,7 +166,7 @@ cdef check_coast(state, land, zone):
         raise refuse(state, "no-route", f"{land} does not border {zone}")
 
 
-cdef list load(Ground terrain, Trip trip, army, zone):
+cdef list load(Terrain terrain, Trip trip, army, zone):
     cdef bint combat = trip.combat
     cdef list units = [], ships
     state, power, start, using = terrain.state, terrain.power, trip.start, trip.using
@@ -179,7 +174,7 @@ cdef list load(Ground terrain, Trip trip, army, zone):
     if zone in terrain.blocked and not open_ships(terrain, zone, combat):
         raise refuse(state, "blocked", f"nothing can load in {zone} while it is hostile")
     for kind, count in army.items():
-        stats = traits_for(state, power, kind)
+        stats = stats_for(state, power, kind)
         if terrain.bans:
             terrain.check(stats, combat, start, zone)
         if combat and not stats.combat_move:
@@ -219,7 +214,7 @@ cdef tuple merit(Unit ship, list hold, dict wanted, Trip trip):
     return named, ship.target is trip.goal, useful, -len(cargo_of(ship))
 
 
-cdef list choose_cargo(Ground terrain, Trip trip, army):
+cdef list choose_cargo(Terrain terrain, Trip trip, army):
     """The cargo for an order, from as few transports as will do; None if there is too little."""
     cdef dict holds = {}, wanted = dict(army)
     cdef list chosen = []
@@ -240,7 +235,7 @@ cdef list choose_cargo(Ground terrain, Trip trip, army):
     return None if any(wanted.values()) else chosen
 
 
-cdef bint regroup(Ground terrain, Trip trip, army) except -1:
+cdef bint regroup(Terrain terrain, Trip trip, army) except -1:
     """Shift troops that boarded in this phase onto ships that are still free to land them at the goal."""
     cdef list ships = [ship for ship in open_ships(terrain, trip.start, trip.combat) if ship.owner is terrain.power]
     cdef list free = [ship for ship in ships if ship.target in (None, trip.goal)], units = []
@@ -275,7 +270,7 @@ cdef cannot_offload(terrain, trip, army):
     return refuse(state, "already-moved", "that transport has done all that it may this turn")
 
 
-cdef list offload(Ground terrain, Trip trip, army):
+cdef list offload(Terrain terrain, Trip trip, army):
     """In the combat move the troops stay aboard, bound for their target, until the sea is clear."""
     state, goal = terrain.state, trip.goal
     check_coast(state, goal, trip.start)

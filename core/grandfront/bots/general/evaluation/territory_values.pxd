@@ -1,5 +1,5 @@
-from grandfront.standard.movement.terrain cimport Ground
+from grandfront.standard.movement.terrain cimport Terrain
 
 
-cdef list prizes(Ground terrain)
-cdef int main_objective(Ground terrain) except -2
+cdef list prizes(Terrain terrain)
+cdef int main_objective(Terrain terrain) except -2

@@ -1,16 +1,16 @@
-# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+# cython: nonecheck=True, allow_none_for_extension_args=False
 """What cities and capitals are worth, as the game stands."""
 
-from grandfront.engine.state cimport Situation
-from grandfront.kernels.graph.space_set cimport Item
+from grandfront.engine.state cimport State
 from grandfront.kernels.position.slots cimport item_in, number_in
 from grandfront.kernels.position.unit_rows cimport is_in
+from grandfront.kernels.support.item cimport Item
 
 from grandfront.bots.general.evaluation.weights import WEIGHTS
 from grandfront.rules.world import FAR
 
 
-cdef tuple victory_terms(Situation state):
+cdef tuple victory_terms(State state):
     """The cities, and how many each side needs if it can win by them."""
     rules, world = state.rules, state.world
     if "victory terms" not in rules.memo:
@@ -21,7 +21,7 @@ cdef tuple victory_terms(Situation state):
     return rules.memo["victory terms"]
 
 
-cdef double growth(Situation state) except? -1:
+cdef double growth(State state) except? -1:
     """Armies grow from round to round. If what they fight for did not, nobody would risk one."""
     return 1 + <double> WEIGHTS["impatience"] * (number_in(state, "round", None) - 1)
 
@@ -33,7 +33,7 @@ cdef tuple city_worth(long short_by, double times):
     return (<double> WEIGHTS["city"] + <double> WEIGHTS["city_at_stake"] / (needed * needed)) * times, decisive * times
 
 
-cdef list city_prizes(Ground terrain):
+cdef list city_prizes(Terrain terrain):
     cdef list cities, holders = [], found = []
     cdef dict needed
     cities, needed = victory_terms(terrain.state)
@@ -53,9 +53,9 @@ cdef list city_prizes(Ground terrain):
     return found
 
 
-cdef list prizes(Ground terrain):
+cdef list prizes(Terrain terrain):
     """Rows of the index of a space, and its prize, spoils and decisive worth."""
-    cdef Situation state = terrain.state
+    cdef State state = terrain.state
     cdef list found = city_prizes(terrain)
     cdef double half = <double> WEIGHTS["capital"] / 2 * growth(state), spoils
     for power in state.layout.powers:
@@ -68,7 +68,7 @@ cdef list prizes(Ground terrain):
     return found
 
 
-def rough_prize(Situation state, space):
+def rough_prize(State state, space):
     """For choices within a battle."""
     cdef bint capital = space in [power.capital for power in state.layout.powers]
     cdef double prize = 4 * <double> WEIGHTS["city"] * bool(space.city) + <double> WEIGHTS["capital"] * capital
@@ -81,7 +81,7 @@ cdef list capitals_by_nearness(world, side):
     return sorted(theirs, key={capital: sum([steps.get(capital) or 0 for steps in ours]) for capital in theirs}.get)
 
 
-cdef int main_objective(Ground terrain) except -2:
+cdef int main_objective(Terrain terrain) except -2:
     """The capital of another side that is nearest to all of ours, or -1. Allies agree on it, so they concentrate."""
     memo, key = terrain.state.rules.memo, ("capitals by nearness", terrain.power.side)
     if key not in memo:

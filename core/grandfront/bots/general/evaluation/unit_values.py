@@ -4,13 +4,13 @@ from typing import Any
 
 from grandfront.bots.general.evaluation.lanchester import FORCE_FIELDS, Roster
 from grandfront.errors import GrandfrontError
-from grandfront.rules.unit_stats import DOMAINS
-from grandfront.odds import api as calls
-from grandfront.plugin import Convert, State, UnitType, Volley
+from grandfront.odds import api
 from grandfront.odds.armies import TechsByPower
-from grandfront.rules.ruleset import Ruleset
+from grandfront.plugin import Convert, State, UnitType, Volley
 from grandfront.rules.battle.steps import Retreat, selectors
-from grandfront.rules.world import Stats, Table
+from grandfront.rules.ruleset import Ruleset
+from grandfront.rules.unit_stats import DOMAINS, Stats
+from grandfront.rules.world import Table
 
 TERRAINS = ("land", "sea")
 FIRERS, TARGETS = 8, 48
@@ -55,7 +55,7 @@ class Proving:
         if any(isinstance(step, Retreat) for step in state.rules.battles.steps(TERRAINS[at_sea])):
             keywords["retreat_after"] = 1
         try:
-            odds = calls.odds(state, *(armies if attacking else armies[::-1]), keywords | {"seed": 0})
+            odds = api.odds(state, *(armies if attacking else armies[::-1]), keywords | {"seed": 0})
         except GrandfrontError:
             return 0
         left = (odds.defender_left if attacking else odds.attacker_left).get(target.name, 0)

@@ -6,14 +6,14 @@ from random import Random
 from typing import Any
 
 from grandfront.bots.general.build_model import brief
-from grandfront.bots.general.search.to_actions import army, postings
-from grandfront.bots.general.search.plan import Plan
-from grandfront.bots.general.search.local_search import Search
 from grandfront.bots.general.model import unit_rows
+from grandfront.bots.general.search.local_search import Search
+from grandfront.bots.general.search.plan import Plan
+from grandfront.bots.general.search.to_actions import army, postings
 from grandfront.errors import GrandfrontError
 from grandfront.plugin import Space, State, View
-from grandfront.standard.economy.factories import Line
 from grandfront.standard.combat.pending_battles import defenders_in
+from grandfront.standard.economy.factories import Line
 
 GREAT_BATTLE = 50  # the money that it takes into one
 TRIALS = 150

@@ -1,4 +1,4 @@
-# cython: binding=False, nonecheck=True, allow_none_for_extension_args=False
+# cython: nonecheck=True, allow_none_for_extension_args=False
 """Turns a plan into orders, as few as will do."""
 
 cimport cython
@@ -6,12 +6,13 @@ cimport cython
 from grandfront.bots.general.action_queue cimport Attempt
 from grandfront.bots.general.model cimport Piece
 from grandfront.bots.general.search.plan cimport Plan, Post
-from grandfront.engine.state cimport Situation
-from grandfront.kernels.graph.space_set cimport Item
+from grandfront.engine.state cimport State
+from grandfront.engine.units cimport stats_for
 from grandfront.kernels.position.slots cimport item_in
-from grandfront.kernels.position.unit_rows cimport is_in, item_of, traits_for
+from grandfront.kernels.position.unit_rows cimport is_in, item_of
+from grandfront.kernels.support.item cimport Item
 from grandfront.rules.unit_stats cimport AIR, LAND, SEA, Domain
-from grandfront.standard.movement.terrain cimport Ground
+from grandfront.standard.movement.terrain cimport Terrain
 
 from grandfront.standard.economy.factories import Factories
 
@@ -31,7 +32,7 @@ cdef class Posting:
     cdef int bulk, room
 
 
-cpdef list postings(Situation state, Plan plan):
+cpdef list postings(State state, Plan plan):
     cdef tuple spaces = state.layout.spaces
     cdef const Piece *unit
     cdef const Post *post
@@ -191,13 +192,13 @@ cdef dict holds_of(list units):
     return holds
 
 
-cdef bint goes_to_battle(Ground terrain, Posting unit, targets, list landing) except -1:
+cdef bint goes_to_battle(Terrain terrain, Posting unit, targets, list landing) except -1:
     cdef Posting ship
     if unit.domain != SEA:
         return unit.domain == LAND and not unit.ship and is_in(unit.space, targets)
     if unit in landing:
         return False
-    stats = traits_for(terrain.state, terrain.power, unit.type)
+    stats = stats_for(terrain.state, terrain.power, unit.type)
     if is_in(unit.space, targets) and (stats.attack or is_in(unit.space, terrain.blocked)):
         return True
     for ship in landing if stats.bombard else ():
@@ -206,12 +207,12 @@ cdef bint goes_to_battle(Ground terrain, Posting unit, targets, list landing) ex
     return is_in(unit.origin, terrain.blocked)
 
 
-def attack_orders(Situation state, Plan plan):
-    cdef Ground terrain = Ground.__new__(Ground, state, item_in(state, "turn", None))
+def attack_orders(State state, Plan plan):
+    cdef Terrain terrain = Terrain(state, item_in(state, "turn", None))
     cdef Posting unit
     cdef list units = [unit for unit in postings(state, plan) if unit.id], at_sea = [], others = []
     cdef dict holds = holds_of(units)
-    sea = state.fixtures.sea
+    sea = state.world.sea
     targets = terrain.hostile | (terrain.defended & sea)
     landing = [unit for unit in units if unit.beach is not None and unit.id in holds and is_in(unit.beach, targets)]
     for unit in units:
@@ -222,11 +223,11 @@ def attack_orders(Situation state, Plan plan):
     return marches(at_sea) + ferries(landing, holds) + marches(others)
 
 
-cpdef dict boarders(Situation state, list plan):
+cpdef dict boarders(State state, list plan):
     """Where the rules let no aircraft fly out to a carrier that is yet to be placed, they wait at its factory."""
     power = item_in(state, "turn", None)
     cdef Posting unit
-    cdef list zones = [unit.space for unit in plan if not unit.id and traits_for(state, power, unit.type).berths]
+    cdef list zones = [unit.space for unit in plan if not unit.id and stats_for(state, power, unit.type).berths]
     if not zones or state.handlers("promised-berths"):
         return {}
     factories = Factories(state)
@@ -234,7 +235,7 @@ cpdef dict boarders(Situation state, list plan):
     return {unit: line.site for unit in aircraft for line in factories.serving(unit.space)[:1]}
 
 
-def march_orders(Situation state, Plan plan):
+def march_orders(State state, Plan plan):
     cdef Posting unit
     cdef list units = postings(state, plan), ships = [], free = []
     cdef dict waits = boarders(state, units), holds = holds_of(units)

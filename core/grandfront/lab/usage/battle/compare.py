@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache, partial
 from typing import Any
 
-from grandfront.lab.usage.ablation import Absence
-from grandfront.lab.usage.stat_diff import Changes
-from grandfront.lab.usage.battle.differences import CHECKS, Check, acts_differently
-from grandfront.lab.usage.battle.step_diff import checks_for_stat, edits
-from grandfront.lab.usage.tracing import Sight
-from grandfront.lab.usage.battle.interpret import Moment, Reading, matches
 from grandfront.engine.battle.driver import MOST_FIGHTERS
-from grandfront.rules.battle.unit_states import SIDES, sides_of
+from grandfront.lab.usage.ablation import Absence
+from grandfront.lab.usage.battle.differences import CHECKS, Check, acts_differently
+from grandfront.lab.usage.battle.interpret import Moment, Reading, matches
+from grandfront.lab.usage.battle.step_diff import checks_for_stat, edits
+from grandfront.lab.usage.stat_diff import Changes
+from grandfront.lab.usage.tracing import Sight
 from grandfront.rules.battle.steps import Cell, Condition, Convert, Modifier, Remove, Volley
+from grandfront.rules.battle.unit_states import SIDES, sides_of
 from grandfront.rules.world import Space
 
 MOST_KNOWN = 8192

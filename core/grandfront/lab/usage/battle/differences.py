@@ -4,8 +4,8 @@ from collections.abc import Callable
 from itertools import dropwhile
 
 from grandfront.lab.usage.battle.interpret import Moment, Reading
-from grandfront.rules.battle.unit_states import sides_of
 from grandfront.rules.battle.steps import Destroy, Remove, Volley
+from grandfront.rules.battle.unit_states import sides_of
 
 Check = Callable[[Reading, Reading, Moment], bool]
 

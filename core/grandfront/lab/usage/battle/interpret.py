@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from grandfront.lab.usage.ablation import Absence
-from grandfront.rules.battle.unit_states import is_target, sides_of, stat_of
 from grandfront.rules.battle.compiled import MOST_STRENGTH
 from grandfront.rules.battle.steps import (
     Aim,
@@ -21,6 +20,7 @@ from grandfront.rules.battle.steps import (
     Volley,
     Weaken,
 )
+from grandfront.rules.battle.unit_states import is_target, sides_of, stat_of
 from grandfront.rules.world import Space
 
 Shots = dict[tuple[Any, ...], int]

@@ -1,8 +1,8 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from grandfront.odds.solvers.policy import Counsel, Course
 from grandfront.odds.solvers.outcomes import Endings
+from grandfront.odds.solvers.policy import Counsel, Course
 
 _Starts: TypeAlias = list[tuple[Sequence[int], float]]
 

@@ -1,8 +1,8 @@
 from collections.abc import Sequence
 from typing import final
 
-from grandfront.odds.solvers.policy import Course
 from grandfront.odds.solvers.outcomes import Endings
+from grandfront.odds.solvers.policy import Course
 
 @final
 class Trail:

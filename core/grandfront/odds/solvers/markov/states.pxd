@@ -13,7 +13,7 @@ cdef enum:
     FAILED = -1
 
 # What is known of a state at once. Its notes go on with an OpNote for each op and a PoolNote for each pool.
-cdef struct Traits:
+cdef struct Stats:
     int level    # the sum of its units' ranks, which falls with every hit
     int menace
     int exposed  # bit (pool & 31) is set if the pool has a target here
@@ -103,8 +103,8 @@ cdef int extend_chain(Atlas *atlas, int side, int state, int pool, int hits) noe
 cdef int after_careful(Atlas *atlas, int side, int state, int op, const int *hits) noexcept nogil
 
 
-cdef inline Traits *traits(const Atlas *atlas, int side, int state) noexcept nogil:
-    return <Traits *> notes_of(&atlas.states[side], state)
+cdef inline Stats *traits(const Atlas *atlas, int side, int state) noexcept nogil:
+    return <Stats *> notes_of(&atlas.states[side], state)
 
 
 cdef inline OpNote *op_note(const Atlas *atlas, int side, int state, int op) noexcept nogil:

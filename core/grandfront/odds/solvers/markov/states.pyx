@@ -47,7 +47,7 @@ cdef int current(Atlas *atlas, int side) noexcept nogil:
     cdef const int *counts = atlas.field.counts
     cdef int known = atlas.states[side].count, at
     cdef int state = intern(&atlas.allowance, &atlas.states[side], counts + t.bounds[side])
-    cdef Traits found = Traits(0, 0, 0, 0)
+    cdef Stats found = Stats(0, 0, 0, 0)
     atlas.work_left -= ENTRY_WORK
     if state == known:
         for at in range(t.bounds[side], t.bounds[side + 1]):
@@ -396,7 +396,7 @@ cdef class Chart:
         self.program, self.blocks = course.program, list(course.blocks)
         atlas.conduct, atlas.tables = course.conduct, t
         open_field(&atlas.field, t)
-        cdef int notes = (sizeof(Traits) + t.ops * sizeof(OpNote) + t.pools * sizeof(PoolNote)) // sizeof(int)
+        cdef int notes = (sizeof(Stats) + t.ops * sizeof(OpNote) + t.pools * sizeof(PoolNote)) // sizeof(int)
         for side in range(2):
             atlas.states[side] = new_interner(t.bounds[side + 1] - t.bounds[side], notes)
         for pool in range(t.pools):

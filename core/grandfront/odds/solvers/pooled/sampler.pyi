@@ -1,7 +1,7 @@
 from typing import final
 
-from grandfront.odds.solvers.pooled.layout import Drilled
 from grandfront.odds.solvers.outcomes import Endings
+from grandfront.odds.solvers.pooled.layout import Drilled
 
 @final
 class Melee:

@@ -6,13 +6,9 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from grandfront.errors import RulesError
-from grandfront.rules.builder import Entry, Lineup, RulesBuilder
-from grandfront.rules.battle.unit_states import sides_of
 from grandfront.rules.battle.compiled import MOST_STRENGTH
 from grandfront.rules.battle.compiler import FOUGHT_OUT
 from grandfront.rules.battle.deadlock import stalling_steps
-from grandfront.rules.battle.toml.edits import placed
-from grandfront.rules.battle.toml.selectors import MOST_ROUNDS, Fault, named
 from grandfront.rules.battle.steps import (
     ALWAYS,
     Aim,
@@ -28,6 +24,10 @@ from grandfront.rules.battle.steps import (
     Volley,
     selectors,
 )
+from grandfront.rules.battle.toml.edits import placed
+from grandfront.rules.battle.toml.selectors import MOST_ROUNDS, Fault, named
+from grandfront.rules.battle.unit_states import sides_of
+from grandfront.rules.builder import Entry, Lineup, RulesBuilder
 from grandfront.rules.world import UnitType, World
 
 MOST_CONDITIONAL_AIMS = 8  # the compiler writes out every combination of them

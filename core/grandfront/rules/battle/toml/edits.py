@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from grandfront.errors import GrandfrontError, RulesError
-from grandfront.rules.data import schema
-from grandfront.rules.builder import Lineup, RulesBuilder
-from grandfront.rules.data.game_data import Origin
-from grandfront.support.names import Names, brief, fold
+from grandfront.rules.battle.steps import Leave, Retreat, Step, Units, Volley, selectors
 from grandfront.rules.battle.toml.keys import SORTS, STANDING, keys_of, readers, required_keys, sort_of
 from grandfront.rules.battle.toml.selectors import Fault, named, read_table
-from grandfront.rules.battle.steps import Leave, Retreat, Step, Units, Volley, selectors
+from grandfront.rules.builder import Lineup, RulesBuilder
+from grandfront.rules.data import schema
+from grandfront.rules.data.game_data import Origin
+from grandfront.support.names import Names, brief, fold
 
 EDIT_KEYS = ("new", "replace", "remove", "before", "after")
 MOST_STEPS = 100

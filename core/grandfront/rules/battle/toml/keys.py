@@ -6,12 +6,12 @@ from dataclasses import MISSING, fields
 from typing import Any
 
 from grandfront.errors import RulesError
-from grandfront.rules.data import schema
 from grandfront.rules.battle import steps
 from grandfront.rules.battle.compiled import MOST_STRENGTH
+from grandfront.rules.battle.toml.selectors import MOST_ROUNDS, Words, named
+from grandfront.rules.data import schema
 from grandfront.rules.data.game_data import MOST_STAT, GameData
 from grandfront.support.names import MOST_UNITS, Names, brief, fold, listed
-from grandfront.rules.battle.toml.selectors import MOST_ROUNDS, Words, named
 
 SORTS: dict[str, type[steps.Step]] = {
     "volley": steps.Volley,

@@ -6,17 +6,17 @@ from functools import reduce
 from typing import Any, TypeVar
 
 from grandfront.errors import GrandfrontError, RulesError
-from grandfront.rules.data import schema
 from grandfront.rules.battle import steps
-from grandfront.rules.data.game_data import GameData
-from grandfront.support.names import MOST_UNITS, Names, brief, listed
 from grandfront.rules.battle.steps import ALL, ALWAYS, Condition, Units
+from grandfront.rules.data import schema
+from grandfront.rules.data.game_data import GameData
+from grandfront.rules.unit_stats import DOMAINS
+from grandfront.support.names import MOST_UNITS, Names, brief, listed
 
 T = TypeVar("T", Units, Condition)
 
 MOST_ROUNDS = 100
 MOST_PARTS = 100  # of one step; the kernels bound the size of a condition
-DOMAINS = ("land", "air", "sea", "fixed")
 _GROUPS = Names(
     "group",
     {"all": ALL, "land units": Units(domain="land"), "aircraft": Units(domain="air"), "ships": Units(domain="sea")},

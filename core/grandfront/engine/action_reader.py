@@ -1,0 +1,57 @@
+"""Reads an action, as text or as data, against the question that it answers; and carries it out."""
+
+from typing import Any
+
+from grandfront.engine.actions import Action, action, field_readers, split_action
+from grandfront.engine.questions import Order, Question, Verb, verbs_of
+from grandfront.engine.state import State
+from grandfront.errors import GrandfrontError, IllegalAction, UnknownName
+from grandfront.support.names import Names, brief
+
+
+def _find_verb(state: State, question: Question, name: Any) -> Verb:
+    verbs = verbs_of(state, question)
+    if isinstance(name, str) and name in verbs:
+        return verbs[name]
+    try:
+        return Names("action", verbs)(name)
+    except UnknownName as failure:
+        reason = f"{question.power} cannot {brief(name)} at this {question.kind} decision; it may: {', '.join(verbs)}"
+        rule = state.rules.full_name("turn-sequence")
+        raise IllegalAction("wrong-decision", rule, reason, failure.suggestions or verbs) from None
+
+
+def _read_fields(state: State, verb: Verb, head: str, given: dict[str, Any]) -> dict[str, Any]:
+    if head:
+        first = next(iter(verb.fields), None)
+        if first is None or first in given:
+            raise GrandfrontError(f"{brief(head)} is out of place; write: {verb.usage}")
+        given[first] = head
+    if extra := [key for key in given if key not in verb.fields]:
+        raise GrandfrontError(f"{verb.name} takes no {brief(extra[0])}; write: {verb.usage}")
+    readers, order = field_readers(state.world), {}
+    for key, kind in verb.fields.items():
+        order[key] = None if given.get(key) is None else readers[kind.rstrip("?")](given[key])
+        if order[key] == {} or (order[key] is None and not kind.endswith("?")):
+            raise GrandfrontError(f"{verb.name} needs {key!r}; write: {verb.usage}")
+    return order
+
+
+def read_action(state: State, question: Question, given: Any) -> tuple[Verb, Order]:
+    try:
+        name, head, fields = split_action(given)
+        verb = _find_verb(state, question, name)
+        return verb, _read_fields(state, verb, head, fields)
+    except IllegalAction:
+        raise
+    except UnknownName as failure:
+        raise IllegalAction("unknown-name", state.rules.full_name("names"), str(failure), failure.suggestions) from None
+    except GrandfrontError as failure:
+        raise state.refusal("unreadable", "actions", str(failure)) from None
+
+
+def answer(state: State, question: Question, given: Any) -> Action:
+    """Carry out an action, and return it as the log keeps it."""
+    verb, order = read_action(state, question, given)
+    verb.perform(state, question.power, order)
+    return action(verb.name, order)  # at once, since a rule may keep the order and change it
