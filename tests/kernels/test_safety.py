@@ -8,7 +8,7 @@ import pytest
 from editions import REVISED, SECOND
 from grandfront import load
 from grandfront.kernels.battle.program import OpKind, Program
-from grandfront.kernels.battle.stepper import Played
+from grandfront.kernels.battle.stepper import Stepper
 from grandfront.kernels.graph.search import Graph
 from grandfront.kernels.graph.space_set import SpaceSet
 from grandfront.kernels.position.buffer import Layout, Position, Unit
@@ -112,7 +112,7 @@ def test_a_spoilt_program_is_refused_or_runs(monkeypatch, attack, defend, keywor
                 exact.solve(ladders, starts)
                 Sampler(course, counts, ladders=ladders).run(1, 0, 10, Endings(program))
             accepted += 1
-            played = Played(program, counts)
+            played = Stepper(program, counts)
             for _ in range(12):
                 if played.seek() == OpKind.SALVO:
                     played.fire({pool: b"\1" * dice for pool, dice, _ in played.volleys() if dice < 1000})

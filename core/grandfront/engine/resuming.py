@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from grandfront.engine.battle.board_battle import Field, store_roster
+from grandfront.engine.battle.board_battle import BoardBattle, store_roster
 from grandfront.engine.questions import Question, Verb
 from grandfront.engine.snapshot import restore
 from grandfront.engine.state import State
@@ -22,12 +22,12 @@ def ask_to_go_on(state: State) -> Question:
 
 def _program(state: State) -> CompiledBattle:
     try:
-        return Field(state).compiled
+        return BoardBattle(state).compiled
     except KeyError:  # these rules tell the units apart in other ways than the stored roster does
         if not state.rows("battle_roster"):
             raise
         store_roster(state, state["battle_kind"], state.units(flag="engaged"))
-        return Field(state).compiled
+        return BoardBattle(state).compiled
 
 
 def restore_paused(rules: Ruleset, stored: Mapping[str, Any]) -> State:

@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t
 
 from grandfront.engine.state cimport State
-from grandfront.kernels.battle.stepper cimport Played
+from grandfront.kernels.battle.stepper cimport Stepper
 from grandfront.kernels.position.buffer cimport Unit
 
 
@@ -23,17 +23,17 @@ cdef class Casting:
 
 
 @cython.final
-cdef class Field:
+cdef class BoardBattle:
     cdef readonly State state
     cdef readonly object kind, space, compiled
     cdef readonly tuple roster
     cdef readonly list cells, members
-    cdef readonly Played played
+    cdef readonly Stepper stepper
     cdef readonly int32_t visible
     cdef Casting casting
 
     cdef int muster(self) except -1
-    cdef Played resume(self)
+    cdef Stepper resume(self)
     cdef entry(self)
     cdef bint is_after_dice(self) except -1
     cpdef pause(self, bint answered=*)

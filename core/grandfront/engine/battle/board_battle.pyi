@@ -2,7 +2,7 @@ from collections.abc import Iterable
 from typing import final
 
 from grandfront.engine.state import State
-from grandfront.kernels.battle.stepper import Played
+from grandfront.kernels.battle.stepper import Stepper
 from grandfront.kernels.position.buffer import Unit
 from grandfront.rules.battle.compiled import CompiledBattle, Op
 from grandfront.rules.battle.steps import Cell
@@ -12,7 +12,7 @@ def cells_of(state: State, kind: str, units: Iterable[Unit]) -> list[Cell]: ...
 def store_roster(state: State, kind: str, units: Iterable[Unit]) -> None: ...
 
 @final
-class Field:
+class BoardBattle:
     state: State
     kind: str
     space: Space
@@ -20,7 +20,7 @@ class Field:
     compiled: CompiledBattle
     cells: list[Cell]
     members: list[list[Unit]]
-    played: Played
+    stepper: Stepper
     visible: int
     op: Op
     has_fired: bool

@@ -97,7 +97,7 @@ cdef inline bint looks_so(const int32_t *cells, const Look *look, int32_t side, 
 
 
 @cython.final
-cdef class Field:
+cdef class BoardBattle:
     """The battle that is being fought in a position."""
 
     def __cinit__(self, State state not None):
@@ -107,7 +107,7 @@ cdef class Field:
         self.roster, self.compiled, self.cells = self.casting.roster, self.casting.compiled, self.casting.cells
         self.visible = state.rules.visible[self.kind]
         self.muster()
-        self.played = self.resume()
+        self.stepper = self.resume()
 
     cdef int muster(self) except -1:
         cdef int32_t engaged = flag_bit(self.state, "engaged"), defending = flag_bit(self.state, "defending"), side
@@ -125,26 +125,26 @@ cdef class Field:
                 (<list> self.members[cell]).append(unit_at(self.state, number))
         return 0
 
-    cdef Played resume(self):
+    cdef Stepper resume(self):
         cdef State state = self.state
         compiled, step = self.compiled, item_in(state, "battle_step", None)
         counts = [len(<list> units) for units in self.members]
         if step is None:
-            return Played(compiled.program, counts)
+            return Stepper(compiled.program, counts)
         op = compiled.op_numbers.get((step, number_in(state, "battle_side", None)))
         if op is None:
             raise SaveError(f"the battle is at the step {step}, which these rules skip")
         cdef list waiting = state.get_list("battle_hits")
         hits = [(compiled.pool_numbers[waiting[at]], waiting[at + 1]) for at in range(0, len(waiting), 2)]
-        return Played(compiled.program, counts, number_in(state, "battle_round", None), op, hits)
+        return Stepper(compiled.program, counts, number_in(state, "battle_round", None), op, hits)
 
     @property
     def op(self):
-        return self.casting.ops[self.played.field.op]
+        return self.casting.ops[self.stepper.frame.op]
 
     cdef entry(self):
         """The step that the current op came from, or None."""
-        return self.casting.ops[self.played.field.op][0]
+        return self.casting.ops[self.stepper.frame.op][0]
 
     @property
     def has_fired(self):
@@ -155,16 +155,16 @@ cdef class Field:
         if not number_in(self.state, "battle_step", None):
             return False
         waits = number_in(self.state, "battle_answered", None) or number_in(self.state, "battle_aiming", None)
-        return self.played.field.tables.op[self.played.field.op].kind == SALVO and not waits
+        return self.stepper.frame.tables.op[self.stepper.frame.op].kind == SALVO and not waits
 
     cpdef pause(self, bint answered=False):
-        entry, side = self.casting.ops[self.played.field.op]
-        set_number(self.state, "battle_round", None, self.played.field.round)
+        entry, side = self.casting.ops[self.stepper.frame.op]
+        set_number(self.state, "battle_round", None, self.stepper.frame.round)
         set_number(self.state, "battle_answered", None, answered)
         set_item(self.state, "battle_step", None, entry.name if entry else None)
         set_number(self.state, "battle_side", None, side)
         cdef list words = []
-        for pool, hits in self.played.hits:
+        for pool, hits in self.stepper.hits:
             words += [self.casting.pools[pool].key, hits]
         self.state.set_list("battle_hits", words)
 

@@ -1,4 +1,4 @@
-from grandfront.engine.battle.board_battle cimport Field
+from grandfront.engine.battle.board_battle cimport BoardBattle
 
 
-cdef assign_hits(Field field)
+cdef assign_hits(BoardBattle field)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from grandfront.engine.state cimport State
 from grandfront.engine.units cimport army_of
-from grandfront.kernels.battle.stepper cimport Played
+from grandfront.kernels.battle.stepper cimport Stepper
 from grandfront.kernels.position.buffer cimport MOVED, Unit
 
 from grandfront.engine.actions import action
@@ -15,21 +15,21 @@ from grandfront.engine.questions import Question, Verb
 from grandfront.support.names import army_text
 
 
-cdef inline type_in(Field field, int cell):
+cdef inline type_in(BoardBattle field, int cell):
     return field.state.layout.types[field.casting.looks[cell].type - 1]
 
 
-cdef inline long long staying_power(Field field, Unit unit, bint laden) except? -1:
+cdef inline long long staying_power(BoardBattle field, Unit unit, bint laden) except? -1:
     """Of like units, the one with the cheapest cargo falls first, and then the one with the least movement left."""
     cdef long long worth = field.cargo_worth(unit) if laden else 0
     return (((worth << 10) - unit.cells()[<int> MOVED]) << 24) - unit.id
 
 
-def in_order_of_loss(Field field, units):
+def in_order_of_loss(BoardBattle field, units):
     return sorted(units, key=lambda unit: staying_power(field, unit, True))
 
 
-cdef Unit first_to_fall(Field field, int cell):
+cdef Unit first_to_fall(BoardBattle field, int cell):
     cdef list units = field.members[cell]
     cdef bint laden = field.casting.looks[cell].at_sea and len(units) > 1
     cdef Unit unit, best = None
@@ -41,31 +41,31 @@ cdef Unit first_to_fall(Field field, int cell):
     return best
 
 
-cdef Unit take(Field field, int cell, Unit unit):
+cdef Unit take(BoardBattle field, int cell, Unit unit):
     if unit is None:
         unit = first_to_fall(field, cell)
-    field.change(unit, cell, field.played.take_hit(cell))
+    field.change(unit, cell, field.stepper.take_hit(cell))
     return unit
 
 
-cdef volley_of(Field field):
+cdef volley_of(BoardBattle field):
     """The one whose hits are assigned next."""
-    return field.casting.pools[field.played.pending_pool()].entry.item
+    return field.casting.pools[field.stepper.pending_pool()].entry.item
 
 
-cdef inline long soak(Field field, int cell, long damage) except? -1:
+cdef inline long soak(BoardBattle field, int cell, long damage) except? -1:
     return (field.casting.looks[cell].soak + damage - 1) // damage * len(field.members[cell])
 
 
-cdef dict capacity(Field field):
+cdef dict capacity(BoardBattle field):
     cdef dict hits = {}
     cdef long damage = int(volley_of(field).damage)
-    for cell in field.played.exposed():
+    for cell in field.stepper.exposed():
         hits[type_in(field, cell)] = hits.get(type_in(field, cell), 0) + soak(field, cell, damage)
     return hits
 
 
-cdef long hits_for(Field field, list cells, bint owed) except? -1:
+cdef long hits_for(BoardBattle field, list cells, bint owed) except? -1:
     """The hits that these units can take; or those that are `owed` if dealt, which expendable ones never are."""
     cdef long hits = 0, damage = int(volley_of(field).damage)
     cdef int cell
@@ -74,19 +74,19 @@ cdef long hits_for(Field field, list cells, bint owed) except? -1:
     return hits
 
 
-cdef bint is_owed(Field field) except -1:
+cdef bint is_owed(BoardBattle field) except -1:
     cdef int cell
-    for cell in field.played.exposed():
+    for cell in field.stepper.exposed():
         if field.casting.looks[cell].is_present and field.casting.looks[cell].soak:
             return True
     return False
 
 
-cdef bint is_overrun(Field field) except -1:
+cdef bint is_overrun(BoardBattle field) except -1:
     return any([unit.type.domain == "land" for unit in field.present(0)])
 
 
-cdef ask(Field field, int number, long hits, list cells):
+cdef ask(BoardBattle field, int number, long hits, list cells):
     pool = field.casting.pools[number]
     volley = pool.entry.item
     cdef list victims = [unit for cell in cells for unit in <list> field.members[cell]], choosers = victims
@@ -103,16 +103,16 @@ cdef ask(Field field, int number, long hits, list cells):
     return Question(field.commander(choosers), "casualties", prompt, VERBS[volley.verb], usual_losses, field.space)
 
 
-cdef assign_hits(Field field):
+cdef assign_hits(BoardBattle field):
     """Return a question, or None once all have fallen."""
     cdef int number
     cdef long hits, owed, room
     cdef list cells
-    while (number := field.played.waiting_pool()) >= 0:
-        hits, cells = field.played.field.hits[number], field.played.exposed()
+    while (number := field.stepper.waiting_pool()) >= 0:
+        hits, cells = field.stepper.frame.hits[number], field.stepper.exposed()
         owed, room = hits_for(field, cells, True), hits_for(field, cells, False)
         if not owed:
-            field.played.field.hits[number] = 0
+            field.stepper.frame.hits[number] = 0
             continue
         if owed < room:
             return ask(field, number, hits, cells)
@@ -121,76 +121,76 @@ cdef assign_hits(Field field):
             if type_in(field, cells[0]).reduces_to or differ(field, cells):
                 return ask(field, number, hits, cells)
         for _ in range(min(hits, room)):
-            if field.played.waiting_pool() == number:
-                take(field, field.played.default_target(), None)
+            if field.stepper.waiting_pool() == number:
+                take(field, field.stepper.default_target(), None)
     return None
 
 
-cdef dict take_usual(Field field):
+cdef dict take_usual(BoardBattle field):
     """The next pool's hits are put on the program's cells alone, and no unit changes."""
     cdef dict taken = {}
-    cdef int pool = field.played.pending_pool(), cell
+    cdef int pool = field.stepper.pending_pool(), cell
     # Spare hits go on expendable units only where troops would capture them.
-    while field.played.waiting_pool() == pool and (is_owed(field) or is_overrun(field)):
-        cell = field.played.default_target()
+    while field.stepper.waiting_pool() == pool and (is_owed(field) or is_overrun(field)):
+        cell = field.stepper.default_target()
         taken[type_in(field, cell)] = taken.get(type_in(field, cell), 0) + 1
-        field.played.take_hit(cell)
+        field.stepper.take_hit(cell)
     return taken
 
 
 def usual_losses(State state):
-    cdef Field field = Field(state)
+    cdef BoardBattle field = BoardBattle(state)
     verb = volley_of(field).verb
     return action(verb, {"units": take_usual(field)})
 
 
-def settle_hits(State state, Played played):
-    """Take the default losses for all the hits that wait in `played`, which may have its own order of loss."""
-    cdef Field field = Field(state)
+def settle_hits(State state, Stepper stepper):
+    """Take the default losses for all the hits that wait in `stepper`, which may have its own order of loss."""
+    cdef BoardBattle field = BoardBattle(state)
     cdef int pool
-    field.played = played
-    while (pool := played.waiting_pool()) >= 0:
+    field.stepper = stepper
+    while (pool := stepper.waiting_pool()) >= 0:
         if is_owed(field):
             take_usual(field)
-        played.field.hits[pool] = 0
+        stepper.frame.hits[pool] = 0
 
 
-cdef rule_of(Field field, int pool):
+cdef rule_of(BoardBattle field, int pool):
     aims = field.casting.pools[pool].aims
     return aims[0].author.name if aims and ":" in aims[0].author.name else "casualties"
 
 
-cdef tuple next_victim(Field field, dict wanted, set named, set unhit):
+cdef tuple next_victim(BoardBattle field, dict wanted, set named, set unhit):
     """(cell, unit or None). Each unit that is named takes one hit before any takes a second."""
-    cdef list cells = [cell for cell in field.played.exposed() if wanted.get(type_in(field, cell))]
+    cdef list cells = [cell for cell in field.stepper.exposed() if wanted.get(type_in(field, cell))]
     for among in (unhit, named) if named else ():
         for cell in cells:
             for unit in field.members[cell]:
                 if unit.id in among:
                     return cell, unit
-    usual = field.played.default_target()
+    usual = field.stepper.default_target()
     return (usual if usual in cells else cells[0], None) if cells else None
 
 
-cdef tuple hit_again(Field field, dict wanted, dict began_as):
+cdef tuple hit_again(BoardBattle field, dict wanted, dict began_as):
     """A unit that an earlier hit turned into another type may still be named as what it was."""
-    for cell in field.played.exposed():
+    for cell in field.stepper.exposed():
         for unit in field.members[cell]:
             if wanted.get(began_as.get(unit) or unit.type):
                 return cell, unit
     return None
 
 
-cdef take_as_ordered(Field field, int pool, order, long hits):
+cdef take_as_ordered(BoardBattle field, int pool, order, long hits):
     cdef dict wanted = dict(order["units"]), began_as = {}, open_to_hits = capacity(field)
     cdef set named = set(order["using"] or ()), unhit = set(named)
     cdef tuple victim
     cdef Unit unit
     for _ in range(hits):
-        victim = next_victim(field, wanted, named, unhit) if field.played.waiting_pool() == pool else None
+        victim = next_victim(field, wanted, named, unhit) if field.stepper.waiting_pool() == pool else None
         if victim:
             wanted[type_in(field, victim[0])] -= 1
-        elif field.played.waiting_pool() == pool and (victim := hit_again(field, wanted, began_as)):
+        elif field.stepper.waiting_pool() == pool and (victim := hit_again(field, wanted, began_as)):
             wanted[began_as.get(victim[1]) or victim[1].type] -= 1
         else:
             reason = f"{army_text(wanted)} cannot take these hits; they may fall on {army_text(open_to_hits)}"
@@ -204,26 +204,26 @@ cdef take_as_ordered(Field field, int pool, order, long hits):
 
 
 def lose(State state, _power, order):
-    cdef Field field = Field(state)
-    cdef int pool = field.played.pending_pool()
-    cdef long hits = field.played.field.hits[pool], taken = sum(order["units"].values())
-    if not min(hits, hits_for(field, field.played.exposed(), True)) <= taken <= hits:
+    cdef BoardBattle field = BoardBattle(state)
+    cdef int pool = field.stepper.pending_pool()
+    cdef long hits = field.stepper.frame.hits[pool], taken = sum(order["units"].values())
+    if not min(hits, hits_for(field, field.stepper.exposed(), True)) <= taken <= hits:
         raise state.refusal("wrong-count", "casualties", f"there are {hits} hits to take, not {taken}")
-    cdef long placeable = field.played.placeable(pool)
+    cdef long placeable = field.stepper.placeable(pool)
     take_as_ordered(field, pool, order, taken)
-    if field.played.waiting_pool() == pool:
+    if field.stepper.waiting_pool() == pool:
         if is_owed(field):
             raise state.refusal("wrong-count", "casualties", f"there are {hits} hits to take, not {taken}")
-        field.played.waive()
-    elif field.played.placeable(pool) + taken < placeable:
+        field.stepper.waive()
+    elif field.stepper.placeable(pool) + taken < placeable:
         raise state.refusal("wasted-hit", "casualties", "those losses would leave a later hit with no unit to take it")
     field.pause()
 
 
 def possible_losses(State state, _power):
-    cdef Field field = Field(state)
-    (pool, hits), *later = field.played.hits
-    pools, owed = field.casting.pools, min(hits, hits_for(field, field.played.exposed(), True))
+    cdef BoardBattle field = BoardBattle(state)
+    (pool, hits), *later = field.stepper.hits
+    pools, owed = field.casting.pools, min(hits, hits_for(field, field.stepper.exposed(), True))
     contested = pools[pool].side in [pools[other].side for other, _ in later]
     caveat = "The losses must leave units for the hits that follow." if contested else ""
     if owed < hits:

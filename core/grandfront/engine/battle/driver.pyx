@@ -1,7 +1,7 @@
 # cython: nonecheck=True, allow_none_for_extension_args=False
 """Plays a battle program on the board, with the game's dice, and stops wherever a player must choose."""
 
-from grandfront.engine.battle.board_battle cimport Field, store_roster
+from grandfront.engine.battle.board_battle cimport BoardBattle, store_roster
 from grandfront.engine.battle.casualties cimport assign_hits
 from grandfront.engine.battle.rolls cimport fire
 from grandfront.engine.units cimport army_of, change_flags, stats_of
@@ -49,10 +49,10 @@ def start_battle(State state not None, kind, space, attackers, defenders, routes
     state.emit("battle", text, **{"battle": kind, "space": space, "attackers": attack, "defenders": defend})
 
 
-cdef salvo(Field field, bint fired):
+cdef salvo(BoardBattle field, bint fired):
     if not fired:
         rams, question = False, None
-        if field.played.field.tables.names_targets:
+        if field.stepper.frame.tables.names_targets:
             rams = isinstance(field.entry().item, Ram)
             question = ask_for_rammers(field) if rams else ask_for_targets(field)
         set_number(field.state, "battle_aiming", None, question is not None)
@@ -65,26 +65,26 @@ cdef salvo(Field field, bint fired):
     return assign_hits(field)
 
 
-cdef shift(Field field):
+cdef shift(BoardBattle field):
     entry = field.entry()
     if (observer := field.state.rules.observer) is not None:
         observer(field, {})
-    if moves := field.played.moves():
+    if moves := field.stepper.moves():
         field.change_all(moves, entry.item.why if entry and isinstance(entry.item, Destroy) else "")
-        field.played.shift()
+        field.stepper.shift()
 
 
 cdef resume_battle(State state):
     """Return a question, or None once the battle is over."""
-    cdef Field field = Field(state)
+    cdef BoardBattle field = BoardBattle(state)
     if number_in(state, "battle_answered", None):
-        if field.played.stays_in_stalemate():
+        if field.stepper.stays_in_stalemate():
             return finish(field)
-        field.played.finish_op()
+        field.stepper.finish_op()
     cdef bint fired = field.is_after_dice()
     cdef int kind
-    while fired or field.played.seek() is not None:
-        kind = field.played.field.tables.op[field.played.field.op].kind
+    while fired or field.stepper.seek() is not None:
+        kind = field.stepper.frame.tables.op[field.stepper.frame.op].kind
         if kind == SALVO:
             question, fired = salvo(field, fired), False
         elif kind == SHIFT:
@@ -94,8 +94,8 @@ cdef resume_battle(State state):
         if question is not None:
             field.pause()
             return question
-        field.played.finish_op()
-    if field.played.seek_last_retreat() and (question := ask_after_stalemate(field)) is not None:
+        field.stepper.finish_op()
+    if field.stepper.seek_last_retreat() and (question := ask_after_stalemate(field)) is not None:
         field.pause()
         return question
     return finish(field)
@@ -121,7 +121,7 @@ cdef tuple verdict(dict attack, dict defend, list survivors):
     return "draw", "Nobody is left."
 
 
-cdef finish(Field field):
+cdef finish(BoardBattle field):
     cdef State state = field.state
     field.change_all(field.compiled.conversions, "")  # a battle may end before its round does
     attackers = [unit for unit in field.present(0) if not has_flag(unit, "hit")]

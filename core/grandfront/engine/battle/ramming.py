@@ -5,7 +5,7 @@ from typing import Any
 
 from grandfront.engine.actions import action
 from grandfront.engine.answers import Answer, Army, Number
-from grandfront.engine.battle.board_battle import Field
+from grandfront.engine.battle.board_battle import BoardBattle
 from grandfront.engine.battle.targeting import Aiming
 from grandfront.engine.battle.unit_labels import differ, roll_call
 from grandfront.engine.questions import Order, Question, Verb
@@ -22,7 +22,7 @@ from grandfront.support.names import army_text
 class _Sharing:
     """One side's units and targets. The list `battle_targets` holds each target that is served, and then its units."""
 
-    def __init__(self, field: Field, number: int, shots: Sequence[tuple[int, int, int]]) -> None:
+    def __init__(self, field: BoardBattle, number: int, shots: Sequence[tuple[int, int, int]]) -> None:
         aiming = Aiming(field, number, shots)
         self.field, self.number, self.pool = field, number, aiming.pool
         targets = aiming.targets[: len(aiming.firers)]
@@ -59,19 +59,19 @@ class _Sharing:
         state.emit("aim", text, power=power, space=self.field.space, units=army_of([target]), ids=[target.id])
 
 
-def _cell_of(field: Field, unit: Unit) -> int:
+def _cell_of(field: BoardBattle, unit: Unit) -> int:
     return next(cell for cell, units in enumerate(field.members) if unit in units)
 
 
-def _sharings(field: Field) -> Iterator[_Sharing]:
-    return (_Sharing(field, number, shots) for number, _, shots in field.played.volleys())
+def _sharings(field: BoardBattle) -> Iterator[_Sharing]:
+    return (_Sharing(field, number, shots) for number, _, shots in field.stepper.volleys())
 
 
-def _unfinished(field: Field) -> _Sharing | None:
+def _unfinished(field: BoardBattle) -> _Sharing | None:
     return next((each for each in _sharings(field) if each.waiting), None)
 
 
-def finished_sharings(field: Field) -> list[_Sharing]:
+def finished_sharings(field: BoardBattle) -> list[_Sharing]:
     """The targets that still wait get their default shares."""
     while sharing := _unfinished(field):
         sharing.send(sharing.usual)
@@ -79,7 +79,7 @@ def finished_sharings(field: Field) -> list[_Sharing]:
 
 
 def _asked(state: State) -> _Sharing:
-    sharing = _unfinished(Field(state))
+    sharing = _unfinished(BoardBattle(state))
     assert sharing is not None
     return sharing
 
@@ -102,7 +102,7 @@ def _answers(state: State, _power: Power) -> Iterator[Answer]:
 DIVE = Verb("dive", "Send these at the target.", _dive, fields={"units": "army", "using": "ids?"}, answers=_answers)
 
 
-def ask_for_rammers(field: Field) -> Question | None:
+def ask_for_rammers(field: BoardBattle) -> Question | None:
     while sharing := _unfinished(field):
         if sharing.matters:
             target, *later = sharing.waiting
@@ -117,17 +117,17 @@ def ask_for_rammers(field: Field) -> Question | None:
     return None
 
 
-def _tell(field: Field, pool: Pool, deed: str, hits: int, /, **data: Any) -> None:
-    step, side, round_ = pool.entry, SIDES[pool.side], field.played.round
+def _tell(field: BoardBattle, pool: Pool, deed: str, hits: int, /, **data: Any) -> None:
+    step, side, round_ = pool.entry, SIDES[pool.side], field.stepper.round
     heavy = f" of {step.item.damage} damage" if step.item.damage != 1 else ""
     text = f"Round {round_}, {step.name}: {deed}, {hits} hit{'' if hits == 1 else 's'}{heavy}."
     data |= {"space": field.space, "round": round_, "step": step.name, "rule": step.author.name, "side": side}
     field.state.emit("volley", text, hits=hits, **data)
 
 
-def _wound(field: Field, number: int, unit: Unit) -> None:
+def _wound(field: BoardBattle, number: int, unit: Unit) -> None:
     cell = _cell_of(field, unit)
-    if (becomes := field.played.take_named_hit(number, cell)) is not None:
+    if (becomes := field.stepper.take_named_hit(number, cell)) is not None:
         field.change(unit, cell, becomes)
 
 
@@ -140,18 +140,18 @@ def share_hits(soaks: Mapping[Unit, int], hits: int) -> dict[Unit, int]:
     return taken
 
 
-def _survivors(field: Field, place: int, target: Unit, units: list[Unit]) -> list[Unit]:
+def _survivors(field: BoardBattle, place: int, target: Unit, units: list[Unit]) -> list[Unit]:
     """The target fires."""
     state = field.state
 
     def draw(count: int, sides: int, turn: int) -> bytes:
-        purpose = field.space, state["rolls_at", field.space], field.played.round, "return fire", place, turn
+        purpose = field.space, state["rolls_at", field.space], field.stepper.round, "return fire", place, turn
         return state.draw(count, sides, *purpose) if count else b""
 
     def soak(unit: Unit) -> int:
         return field.compiled.soak[_cell_of(field, unit)]
 
-    fired = roll_return_fire(field.played, _cell_of(field, target), draw)
+    fired = roll_return_fire(field.stepper, _cell_of(field, target), draw)
     if fired is None:
         return units
     number, strength, dice, hits = fired
@@ -165,7 +165,7 @@ def _survivors(field: Field, place: int, target: Unit, units: list[Unit]) -> lis
     return [unit for unit in units if soak(unit)]
 
 
-def ram(field: Field) -> None:
+def ram(field: BoardBattle) -> None:
     sharings = list(_sharings(field))
     if (observer := field.state.rules.observer) is not None:
         observer(field, {each.number: len(each.groups) for each in sharings})

@@ -1,4 +1,4 @@
-from grandfront.engine.battle.board_battle cimport Field
+from grandfront.engine.battle.board_battle cimport BoardBattle
 
 
-cdef fire(Field field)
+cdef fire(BoardBattle field)

@@ -13,11 +13,11 @@ from grandfront.rules.battle.unit_states import SIDES
 cdef tuple FACES = tuple(map(str, range(256)))
 
 
-cdef inline const Pool *pool_at(Field field, int number) noexcept:
-    return field.played.field.tables.pool + number
+cdef inline const Pool *pool_at(BoardBattle field, int number) noexcept:
+    return field.stepper.frame.tables.pool + number
 
 
-cdef tuple dealt_by_type(Field field, list shots, bytes rolled):
+cdef tuple dealt_by_type(BoardBattle field, list shots, bytes rolled):
     """Hand out dice to the shots by type, the strongest first. Return the dice as the kernel lists the shots, and the
     shots as they were dealt to. A shot is (cell, strength, dice).
     """
@@ -31,14 +31,14 @@ cdef tuple dealt_by_type(Field field, list shots, bytes rolled):
     return b"".join(dealt), shown
 
 
-cdef bytes roll(Field field, int number):
+cdef bytes roll(BoardBattle field, int number):
     cdef const Pool *pool = pool_at(field, number)
     cdef bytes rolled = b""
     cdef int dice, turn = 0
     battles = number_in(field.state, "rolls_at", field.space)
-    cdef tuple purpose = (field.space, battles, field.played.field.round, field.casting.pools[number].key)
-    while dice := field.played.more_dice(number, rolled):
-        confirms = pool.confirm and (rolled or not field.played.field.fire[number].strength % pool.die)
+    cdef tuple purpose = (field.space, battles, field.stepper.frame.round, field.casting.pools[number].key)
+    while dice := field.stepper.more_dice(number, rolled):
+        confirms = pool.confirm and (rolled or not field.stepper.frame.fire[number].strength % pool.die)
         sides = pool.confirm_die if confirms else pool.die
         rolled += field.state.draw(dice, sides, *purpose, *[turn] * bool(turn))
         turn += 1
@@ -49,9 +49,9 @@ cdef str faces(list dice):
     return " ".join([FACES[die] for die in dice])
 
 
-cdef report(Field field, int number, list rolled, list shots, long hits, long strength):
+cdef report(BoardBattle field, int number, list rolled, list shots, long hits, long strength):
     cdef const Pool *pool = pool_at(field, number)
-    entry, side, round_ = field.casting.pools[number].entry, SIDES[pool.side], field.played.field.round
+    entry, side, round_ = field.casting.pools[number].entry, SIDES[pool.side], field.stepper.frame.round
     volley, step, types = entry.item, entry.name, field.state.layout.types
     told = f"rolls {faces(rolled)}" if rolled else "needs no dice"
     if pool.confirm and strength % pool.die and len(rolled) > 1:
@@ -73,16 +73,16 @@ cdef report(Field field, int number, list rolled, list shots, long hits, long st
     field.state.emit("volley", text, **data)
 
 
-cdef fire(Field field):
+cdef fire(BoardBattle field):
     cdef dict rolls = {}, scored
     cdef list fired = [], shots
     cdef int number
-    for number, _, shots in field.played.volleys():
+    for number, _, shots in field.stepper.volleys():
         rolls[number] = rolled = roll(field, number)
         if len(shots) > 1 and not pool_at(field, number).pooled and pool_at(field, number).manner == MASSED:
             rolls[number], shots = dealt_by_type(field, shots, rolled)
-        fired.append((number, rolled, shots, field.played.field.fire[number].strength))
-    scored, spent = field.played.fire(rolls)
+        fired.append((number, rolled, shots, field.stepper.frame.fire[number].strength))
+    scored, spent = field.stepper.fire(rolls)
     if (observer := field.state.rules.observer) is not None:
         observer(field, {pool: scored[pool] for pool in rolls})
     field.change_all(spent, "")

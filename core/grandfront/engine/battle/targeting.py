@@ -6,7 +6,7 @@ from itertools import cycle, islice
 
 from grandfront.engine.actions import action
 from grandfront.engine.answers import Answer, Army, Number
-from grandfront.engine.battle.board_battle import Field
+from grandfront.engine.battle.board_battle import BoardBattle
 from grandfront.engine.battle.unit_labels import differ, roll_call
 from grandfront.engine.questions import Order, Question, Verb
 from grandfront.engine.state import State
@@ -20,10 +20,10 @@ from grandfront.support.names import army_text
 class Aiming:
     """One side's shots. Those that cover a target are `bound`, and the player aims the `free` ones."""
 
-    def __init__(self, field: Field, number: int, shots: Sequence[tuple[int, int, int]]) -> None:
+    def __init__(self, field: BoardBattle, number: int, shots: Sequence[tuple[int, int, int]]) -> None:
         self.field, self.pool = field, field.compiled.pools[number]
         self.firers = [unit for cell, _, _ in shots for unit in field.members[cell]]
-        self.shots, self.spread = field.played.named(number)
+        self.shots, self.spread = field.stepper.named(number)
         tiers = dict(self.pool.targets)
         cells = [cell for cell in tiers if field.members[cell]]
         ranked = {cell: sorted(field.members[cell], key=lambda unit: -field.cargo_worth(unit)) for cell in cells}
@@ -63,14 +63,14 @@ class Aiming:
         state.emit("aim", text, power=power, space=self.field.space, units=army, ids=[unit.id for unit in targets])
 
 
-def _unaimed(field: Field) -> Iterator[Aiming]:
+def _unaimed(field: BoardBattle) -> Iterator[Aiming]:
     done = {side for side, _ in field.state.rows("battle_targets")}
-    for number, _, shots in field.played.volleys():
+    for number, _, shots in field.stepper.volleys():
         if field.compiled.pools[number].side not in done:
             yield Aiming(field, number, shots)
 
 
-def ask_for_targets(field: Field) -> Question | None:
+def ask_for_targets(field: BoardBattle) -> Question | None:
     assert field.op.entry is not None
     for aiming in _unaimed(field) if isinstance(field.op.entry.item, Snipe) else ():
         if aiming.matters:
@@ -86,12 +86,12 @@ def ask_for_targets(field: Field) -> Question | None:
 
 
 def _target(state: State, _power: Power, order: Order) -> None:
-    aiming = next(_unaimed(Field(state)))
+    aiming = next(_unaimed(BoardBattle(state)))
     aiming.store(aiming.aim(order["units"], order["using"] or ()))
 
 
 def _answers(state: State, _power: Power) -> Iterator[Answer]:
-    aiming = next(_unaimed(Field(state)))
+    aiming = next(_unaimed(BoardBattle(state)))
     most = {kind: count if aiming.only_cover else aiming.free for kind, count in army_of(aiming.open).items()}
     screened = aiming.spread < len(aiming.targets) and len(most) > 1
     caveat = f"At most {aiming.spread} units may be aimed at." if screened else ""
@@ -103,12 +103,12 @@ TARGET = Verb(
 )
 
 
-def strike_targets(field: Field, number: int, scored: Sequence[int]) -> None:
+def strike_targets(field: BoardBattle, number: int, scored: Sequence[int]) -> None:
     side = field.compiled.pools[number].side
     targets = [unit_id for aiming_side, unit_id in field.state.rows("battle_targets") if aiming_side == side]
     for unit_id, hit in zip(targets, scored, strict=True):
         for cell, units in enumerate(field.members) if hit else ():
             if unit := next((each for each in units if each.id == unit_id), None):
-                if (becomes := field.played.take_named_hit(number, cell)) is not None:
+                if (becomes := field.stepper.take_named_hit(number, cell)) is not None:
                     field.change(unit, cell, becomes)
                 break

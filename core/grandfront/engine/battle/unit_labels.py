@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grandfront.engine.battle.board_battle import Field
+from grandfront.engine.battle.board_battle import BoardBattle
 from grandfront.engine.core_slots import BATTLE_FLAGS
 from grandfront.engine.units import alike, army_of
 from grandfront.kernels.position.buffer import Unit
@@ -15,7 +15,7 @@ def _condition(unit: Unit) -> str:
     return f"{'damaged ' * bool(unit.damage)}{unit.type}"
 
 
-def _mission(field: Field, unit: Unit) -> str:
+def _mission(field: BoardBattle, unit: Unit) -> str:
     """What sets a unit apart from others of its cell."""
     cargo = field.cargo(unit)
     if not (cargo or unit.target) and unit.space is field.space:
@@ -29,7 +29,7 @@ def _mission(field: Field, unit: Unit) -> str:
     return " ".join(parts)
 
 
-def differ(field: Field, cells: Sequence[int]) -> bool:
+def differ(field: BoardBattle, cells: Sequence[int]) -> bool:
     """Whether it could matter which of the units in these cells is picked."""
     if len(cells) > 1:
         return True
@@ -37,7 +37,7 @@ def differ(field: Field, cells: Sequence[int]) -> bool:
     return len(groups) > 1 and len({_mission(field, group[0]) for group in groups}) > 1
 
 
-def roll_call(field: Field, units: Sequence[Unit]) -> str:
+def roll_call(field: BoardBattle, units: Sequence[Unit]) -> str:
     """The ids by which a player can tell apart units of one type, where they differ."""
     groups = alike(units, field.visible)
     if len(groups) == len(army_of(units)):

@@ -8,7 +8,7 @@ from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
 from grandfront.kernels.battle.fire cimport named_firers, named_targets
-from grandfront.kernels.battle.frame cimport Field, first_target, tally, wound
+from grandfront.kernels.battle.frame cimport BattleFrame, first_target, tally, wound
 from grandfront.kernels.battle.program cimport MOST_UNITS, NAMED, Tables, Target
 
 cdef enum:
@@ -73,39 +73,39 @@ cdef void strike_unit(const Tables *tables, int pool, int at, int hits, int *cou
             at += 1
 
 
-cdef void strike_named(Field *field, int pool) noexcept nogil:
-    cdef const Tables *t = field.tables
-    cdef const uint8_t *scored = field.scored + t.pool[pool].side * MOST_UNITS
-    cdef int firers = named_firers(field, pool), targets = named_targets(t, pool, field.counts)
+cdef void strike_named(BattleFrame *frame, int pool) noexcept nogil:
+    cdef const Tables *t = frame.tables
+    cdef const uint8_t *scored = frame.scored + t.pool[pool].side * MOST_UNITS
+    cdef int firers = named_firers(frame, pool), targets = named_targets(t, pool, frame.counts)
     cdef int at, _unit, firer, hits, place = 0
-    memcpy(field.spare_counts, field.counts, t.cells * sizeof(int))
+    memcpy(frame.spare_counts, frame.counts, t.cells * sizeof(int))
     for at in range(t.pool[pool].targets, t.pool[pool].targets_end):
-        for _unit in range(min(field.spare_counts[t.target[at].cell], min(firers, targets) - place)):
+        for _unit in range(min(frame.spare_counts[t.target[at].cell], min(firers, targets) - place)):
             hits, firer = 0, place
             while firer < firers:
                 hits += scored[firer]
                 firer += targets
-            strike_unit(t, pool, at, hits, field.counts)
+            strike_unit(t, pool, at, hits, frame.counts)
             place += 1
 
 
-cdef int list_contestants(const Field *field, int pool, const int *hits, int *contestants) noexcept nogil:
-    cdef const Tables *t = field.tables
+cdef int list_contestants(const BattleFrame *frame, int pool, const int *hits, int *contestants) noexcept nogil:
+    cdef const Tables *t = frame.tables
     cdef int count = 0, number
-    for number in range(pool, t.op[field.op].pools_end):
+    for number in range(pool, t.op[frame.op].pools_end):
         if hits[number] and t.pool[number].side == t.pool[pool].side and count < MOST_CONTESTANTS:
             contestants[count] = number
             count += 1
     return count
 
 
-cdef int placeable(const Field *field, int pool, const int *hits, const int *counts) noexcept nogil:
+cdef int placeable(const BattleFrame *frame, int pool, const int *hits, const int *counts) noexcept nogil:
     # Maximum flow as a minimum cut: a set of pools is limited by its targets, and the rest by their hits.
-    cdef const Tables *t = field.tables
+    cdef const Tables *t = frame.tables
     cdef int contestants[MOST_CONTESTANTS]
-    cdef int count = list_contestants(field, pool, hits, contestants), number, subset, member, at, cell, cut, best = -1
+    cdef int count = list_contestants(frame, pool, hits, contestants), number, subset, member, at, cell, cut, best = -1
     for subset in range(1 << count):
-        memset(field.claimed, 0, t.cells * sizeof(int))
+        memset(frame.claimed, 0, t.cells * sizeof(int))
         cut = 0
         for member in range(count):
             number = contestants[member]
@@ -114,8 +114,8 @@ cdef int placeable(const Field *field, int pool, const int *hits, const int *cou
                 continue
             for at in range(t.pool[number].targets, t.pool[number].targets_end):
                 cell = t.target[at].cell
-                if not field.claimed[cell]:
-                    field.claimed[cell] = True
+                if not frame.claimed[cell]:
+                    frame.claimed[cell] = True
                     cut += counts[cell] * t.soak[cell]
         if best < 0 or cut < best:
             best = cut
@@ -152,11 +152,11 @@ cdef bint crosses(const Tables *tables, int pool, int later, const int *counts) 
     return False
 
 
-cdef bint is_crossed(const Field *field, int pool) noexcept nogil:
-    cdef const Tables *t = field.tables
+cdef bint is_crossed(const BattleFrame *frame, int pool) noexcept nogil:
+    cdef const Tables *t = frame.tables
     cdef int later
-    for later in range(pool + 1, t.op[field.op].pools_end if t.op[field.op].order >= 0 else 0):
-        if field.hits[later] and t.pool[later].side == t.pool[pool].side and crosses(t, pool, later, field.counts):
+    for later in range(pool + 1, t.op[frame.op].pools_end if t.op[frame.op].order >= 0 else 0):
+        if frame.hits[later] and t.pool[later].side == t.pool[pool].side and crosses(t, pool, later, frame.counts):
             return True
     return False
 
@@ -185,30 +185,30 @@ cdef void use_hits(Contest *contest, int pools, int hits) noexcept nogil:
             contest.spare[subset] -= hits
 
 
-cdef const Target *next_loss(Field *field, const Contest *contest, int *pool) noexcept nogil:
+cdef const Target *next_loss(BattleFrame *frame, const Contest *contest, int *pool) noexcept nogil:
     """The first target in the order of loss for which a hit is left.
 
     `pool` gets the pool that lists it, and `claimed` the pools that reach each cell.
     """
-    cdef const Tables *t = field.tables
-    cdef const int *places = t.tallies + t.op[field.op].order * t.cells
-    cdef const int *counts = field.spare_counts
+    cdef const Tables *t = frame.tables
+    cdef const int *places = t.tallies + t.op[frame.op].order * t.cells
+    cdef const int *counts = frame.spare_counts
     cdef const Target *target
     cdef const Target *best = NULL
     cdef int member, first, at, place, least = 0
-    memset(field.claimed, 0, t.cells * sizeof(int))
+    memset(frame.claimed, 0, t.cells * sizeof(int))
     for member in range(contest.count):
         first = first_target(t, contest.pools[member], counts)
         for at in range(first, t.pool[contest.pools[member]].targets_end if first >= 0 else first):
             if t.target[at].tier == t.target[first].tier and counts[t.target[at].cell]:
-                field.claimed[t.target[at].cell] |= 1 << member
+                frame.claimed[t.target[at].cell] |= 1 << member
     for member in range(contest.count):
         for at in range(t.pool[contest.pools[member]].targets, t.pool[contest.pools[member]].targets_end):
             target = t.target + at
-            if not field.claimed[target.cell] >> member & 1 or not exposed(t, contest.pools[member], target, counts):
+            if not frame.claimed[target.cell] >> member & 1 or not exposed(t, contest.pools[member], target, counts):
                 continue
             place = places[target.cell] + KEPT * is_repeat(t, contest.pools[member], at)
-            if (best == NULL or place < least) and spare_hits(contest, field.claimed[target.cell]):
+            if (best == NULL or place < least) and spare_hits(contest, frame.claimed[target.cell]):
                 best, least, pool[0] = target, place, contest.pools[member]
     return best
 
@@ -221,22 +221,22 @@ cdef inline bint is_repeat(const Tables *tables, int pool, int at) noexcept nogi
     return False
 
 
-cdef void choose_losses(Field *field, Contest *contest) noexcept nogil:
+cdef void choose_losses(BattleFrame *frame, Contest *contest) noexcept nogil:
     """The sets of losses that the hits can be matched to form a matroid, so the greedy choice is the best."""
-    cdef const Tables *t = field.tables
+    cdef const Tables *t = frame.tables
     cdef const Target *target
     cdef int pools, hits, at, pool = 0
-    memcpy(field.spare_counts, field.counts, t.cells * sizeof(int))
-    open_contest(contest, field.hits)
+    memcpy(frame.spare_counts, frame.counts, t.cells * sizeof(int))
+    open_contest(contest, frame.hits)
     contest.chosen = 0
     while contest.chosen < MOST_LOSSES:
-        target = next_loss(field, contest, &pool)
+        target = next_loss(frame, contest, &pool)
         if target == NULL:
             return
-        pools = field.claimed[target.cell]
+        pools = frame.claimed[target.cell]
         hits = 1 if target.feeds >= 0 else spare_hits(contest, pools)
-        hits = min(hits, exposed(t, pool, target, field.spare_counts))
-        wound(target, hits, field.spare_counts)
+        hits = min(hits, exposed(t, pool, target, frame.spare_counts))
+        wound(target, hits, frame.spare_counts)
         use_hits(contest, pools, hits)
         at = 0
         while at < contest.chosen and (contest.losses[at].cell != target.cell or contest.losses[at].pools != pools):
@@ -246,14 +246,14 @@ cdef void choose_losses(Field *field, Contest *contest) noexcept nogil:
         contest.losses[at].hits += hits
 
 
-cdef Loss share_of(Field *field, int pool) noexcept nogil:
+cdef Loss share_of(BattleFrame *frame, int pool) noexcept nogil:
     """The first of the losses that are left for a pool, once the later pools have dealt all that they can."""
     cdef Contest contest
     cdef Loss share = Loss(-1, 0, 0), loss
     cdef int at, dealt, reached
-    contest.count = list_contestants(field, pool, field.hits, contest.pools)
-    choose_losses(field, &contest)
-    open_contest(&contest, field.hits)
+    contest.count = list_contestants(frame, pool, frame.hits, contest.pools)
+    choose_losses(frame, &contest)
+    open_contest(&contest, frame.hits)
     for reached in range(2):  # what the pool cannot reach must go to the others, so that goes first
         for at in range(contest.chosen - 1, -1, -1):
             loss = contest.losses[at]
@@ -265,72 +265,72 @@ cdef Loss share_of(Field *field, int pool) noexcept nogil:
     return share
 
 
-cdef bint wastes_none(Field *field, int pool, int at, int hits, int best) noexcept nogil:
-    wound(field.tables.target + at, hits, field.counts)
-    field.hits[pool] -= hits
-    cdef int after = placeable(field, pool, field.hits, field.counts)
-    field.hits[pool] += hits
-    wound(field.tables.target + at, -hits, field.counts)
+cdef bint wastes_none(BattleFrame *frame, int pool, int at, int hits, int best) noexcept nogil:
+    wound(frame.tables.target + at, hits, frame.counts)
+    frame.hits[pool] -= hits
+    cdef int after = placeable(frame, pool, frame.hits, frame.counts)
+    frame.hits[pool] += hits
+    wound(frame.tables.target + at, -hits, frame.counts)
     return after + hits >= best
 
 
-cdef int careful_hits(Field *field, int pool, int *hits) noexcept nogil:
+cdef int careful_hits(BattleFrame *frame, int pool, int *hits) noexcept nogil:
     """As `careful_target`. `hits` gets how many may go there at once."""
-    cdef const Tables *t = field.tables
-    cdef int first = first_target(t, pool, field.counts), at, best
+    cdef const Tables *t = frame.tables
+    cdef int first = first_target(t, pool, frame.counts), at, best
     cdef Loss share = Loss(-1, 0, 0)
     hits[0] = 1
-    while 0 <= first < t.pool[pool].targets_end - 1 and not exposed(t, pool, t.target + first, field.counts):
+    while 0 <= first < t.pool[pool].targets_end - 1 and not exposed(t, pool, t.target + first, frame.counts):
         first += 1
     if first < 0 or not t.pool[pool].contested:
         return first
-    best = placeable(field, pool, field.hits, field.counts)
-    if is_crossed(field, pool):
-        share = share_of(field, pool)
+    best = placeable(frame, pool, frame.hits, frame.counts)
+    if is_crossed(frame, pool):
+        share = share_of(frame, pool)
     for at in range(first, t.pool[pool].targets_end):
         if t.target[at].cell == share.cell and t.target[at].tier == t.target[first].tier:
-            share.hits = min(share.hits, field.hits[pool], exposed(t, pool, t.target + at, field.counts))
-            if share.hits and wastes_none(field, pool, at, share.hits, best):
+            share.hits = min(share.hits, frame.hits[pool], exposed(t, pool, t.target + at, frame.counts))
+            if share.hits and wastes_none(frame, pool, at, share.hits, best):
                 hits[0] = share.hits
                 return at
     for at in range(first, t.pool[pool].targets_end):
-        if t.target[at].tier == t.target[first].tier and exposed(t, pool, t.target + at, field.counts):
-            if wastes_none(field, pool, at, 1, best):
+        if t.target[at].tier == t.target[first].tier and exposed(t, pool, t.target + at, frame.counts):
+            if wastes_none(frame, pool, at, 1, best):
                 return at
     return first
 
 
-cdef int careful_target(Field *field, int pool) noexcept nogil:
+cdef int careful_target(BattleFrame *frame, int pool) noexcept nogil:
     cdef int hits
-    return careful_hits(field, pool, &hits)
+    return careful_hits(frame, pool, &hits)
 
 
-cdef bint strike_without_waste(Field *field, int pool) noexcept nogil:
+cdef bint strike_without_waste(BattleFrame *frame, int pool) noexcept nogil:
     """Whether the plain order of loss places every hit from `pool` on. It nearly always does, and is far cheaper."""
-    cdef const Tables *t = field.tables
+    cdef const Tables *t = frame.tables
     cdef int number
-    memcpy(field.spare_counts, field.counts, t.cells * sizeof(int))
-    for number in range(pool, t.op[field.op].pools_end):
-        if t.pool[number].side == t.pool[pool].side and strike(t, number, field.hits[number], field.spare_counts):
+    memcpy(frame.spare_counts, frame.counts, t.cells * sizeof(int))
+    for number in range(pool, t.op[frame.op].pools_end):
+        if t.pool[number].side == t.pool[pool].side and strike(t, number, frame.hits[number], frame.spare_counts):
             return False
     return True
 
 
-cdef void assign_hits(Field *field, int side) noexcept nogil:
-    cdef const Tables *t = field.tables
+cdef void assign_hits(BattleFrame *frame, int side) noexcept nogil:
+    cdef const Tables *t = frame.tables
     cdef int pool, at, hits
-    for pool in range(t.op[field.op].pools, t.op[field.op].pools_end):
-        if t.pool[pool].side != side or not field.hits[pool]:
+    for pool in range(t.op[frame.op].pools, t.op[frame.op].pools_end):
+        if t.pool[pool].side != side or not frame.hits[pool]:
             continue
         if t.pool[pool].manner == NAMED:
-            strike_named(field, pool)
-        elif t.pool[pool].contested and (is_crossed(field, pool) or not strike_without_waste(field, pool)):
-            while field.hits[pool]:
-                at = careful_hits(field, pool, &hits)
-                if at < 0 or not exposed(t, pool, t.target + at, field.counts):
+            strike_named(frame, pool)
+        elif t.pool[pool].contested and (is_crossed(frame, pool) or not strike_without_waste(frame, pool)):
+            while frame.hits[pool]:
+                at = careful_hits(frame, pool, &hits)
+                if at < 0 or not exposed(t, pool, t.target + at, frame.counts):
                     break
-                wound(t.target + at, hits, field.counts)
-                field.hits[pool] -= hits
+                wound(t.target + at, hits, frame.counts)
+                frame.hits[pool] -= hits
         else:
-            strike(t, pool, field.hits[pool], field.counts)
-        field.hits[pool] = 0
+            strike(t, pool, frame.hits[pool], frame.counts)
+        frame.hits[pool] = 0

@@ -4,7 +4,7 @@ from libc.math cimport pow
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memset
 
-from grandfront.kernels.battle.frame cimport Field, Fire, Shot, first_target, tally
+from grandfront.kernels.battle.frame cimport BattleFrame, Fire, Shot, first_target, tally
 from grandfront.kernels.battle.program cimport (
     AT_LEAST,
     BOTH,
@@ -38,51 +38,51 @@ cdef bint tested(const Tables *tables, int test, const int *counts, int round) n
     return is_met(tables, t.a, counts, round) or is_met(tables, t.b, counts, round)
 
 
-cdef int modify(Field *field, int number, int first, int end, const int *counts) noexcept nogil:
+cdef int modify(BattleFrame *frame, int number, int first, int end, const int *counts) noexcept nogil:
     """Apply a modifier to shots[first:end]; return the new end, since serving part of a group splits it."""
-    cdef const Tables *t = field.tables
+    cdef const Tables *t = frame.tables
     cdef const Modifier *modifier = t.modifier + number
     cdef const int *applies = t.tallies + modifier.cells * t.cells
-    cdef int room = MOST_HITS if modifier.limit < 0 else tally(t, modifier.limit, counts) - field.served[number]
+    cdef int room = MOST_HITS if modifier.limit < 0 else tally(t, modifier.limit, counts) - frame.served[number]
     cdef int at
     cdef Shot *shot
     for at in range(first, end):
-        shot = field.shots + at
+        shot = frame.shots + at
         if room <= 0 or not applies[shot.cell]:
             continue
         if shot.units > room:
-            field.shots[end] = shot[0]
-            field.shots[end].units -= room
+            frame.shots[end] = shot[0]
+            frame.shots[end].units -= room
             shot.units = room
             end += 1
         shot.strength = max(0, min(shot.strength + modifier.add, modifier.cap))
         room -= shot.units
-        field.served[number] += shot.units
+        frame.served[number] += shot.units
     return end
 
 
-cdef int64_t weighted_strength(const Field *field, const Pool *pool, const Fire *fire) noexcept nogil:
-    cdef const int *weights = field.tables.tallies + pool.weights * field.tables.cells
+cdef int64_t weighted_strength(const BattleFrame *frame, const Pool *pool, const Fire *fire) noexcept nogil:
+    cdef const int *weights = frame.tables.tallies + pool.weights * frame.tables.cells
     cdef int64_t strength = 0
     cdef int at
     for at in range(fire.shots, fire.shots_end):
-        strength += field.shots[at].dice * field.shots[at].strength * max(0, weights[field.shots[at].cell])
+        strength += frame.shots[at].dice * frame.shots[at].strength * max(0, weights[frame.shots[at].cell])
     return strength // pool.scale
 
 
-cdef void plan(Field *field, int op, const int *counts, int round, int side) noexcept nogil:
-    cdef const Tables *t = field.tables
+cdef void plan(BattleFrame *frame, int op, const int *counts, int round, int side) noexcept nogil:
+    cdef const Tables *t = frame.tables
     cdef const Pool *pool
     cdef const Firer *firer
     cdef Fire *fire
     cdef Shot *shot
-    cdef Shot *shots = field.shots
-    cdef int *claimed = field.claimed
+    cdef Shot *shots = frame.shots
+    cdef int *claimed = frame.claimed
     cdef int number, at, units, claims, end = 0
     cdef int64_t room, dice, strength
     memset(claimed, 0, (t.cells + t.modifiers) * sizeof(int))  # `served` follows it
     for number in range(t.op[op].pools, t.op[op].pools_end):
-        pool, fire = t.pool + number, field.fire + number
+        pool, fire = t.pool + number, frame.fire + number
         fire[0] = Fire(False, end, end, 0, 0, 0)
         if side == 1 - pool.side or not is_met(t, pool.test, counts, round):
             continue
@@ -95,7 +95,7 @@ cdef void plan(Field *field, int op, const int *counts, int round, int side) noe
             end += units != 0  # no branch, since which cells are empty is as random as the dice
         for at in range(pool.modifiers, pool.modifiers_end):
             if is_met(t, t.modifier[t.modifier_refs[at]].test, counts, round):
-                end = modify(field, t.modifier_refs[at], fire.shots, end, counts)
+                end = modify(frame, t.modifier_refs[at], fire.shots, end, counts)
         fire.shots_end = end
         room = MOST_HITS if pool.limit < 0 else max(0, tally(t, pool.limit, counts))
         if first_target(t, number, counts) < 0:
@@ -114,50 +114,51 @@ cdef void plan(Field *field, int op, const int *counts, int round, int side) noe
             dice += shot.dice
             strength += shot.dice * shot.strength
         if pool.weights >= 0:
-            strength = weighted_strength(field, pool, fire)
+            strength = weighted_strength(frame, pool, fire)
         if pool.pooled and strength <= pool.die * (pool.hits_per - 1):  # it cannot score
             dice = strength = 0
         fire.dice, fire.strength = dice, strength
 
 
-cdef bint spend(Field *field) noexcept nogil:
-    cdef const Tables *t = field.tables
+cdef bint spend(BattleFrame *frame) noexcept nogil:
+    cdef const Tables *t = frame.tables
     cdef const Firer *firer
     cdef int number, at, moved = 0
-    for number in range(t.op[field.op].pools, t.op[field.op].pools_end):
-        if field.fire[number].runs and t.pool[number].spends:
+    for number in range(t.op[frame.op].pools, t.op[frame.op].pools_end):
+        if frame.fire[number].runs and t.pool[number].spends:
             for at in range(t.pool[number].firers, t.pool[number].firers_end):
                 firer = t.firer + at
                 if firer.spent != firer.cell:
-                    field.counts[firer.spent] += field.counts[firer.cell]
-                    moved |= field.counts[firer.cell]
-                    field.counts[firer.cell] = 0
+                    frame.counts[firer.spent] += frame.counts[firer.cell]
+                    moved |= frame.counts[firer.cell]
+                    frame.counts[firer.cell] = 0
     return moved != 0
 
 
-cdef int64_t dice_needed(const Field *field, int pool) noexcept nogil:
-    cdef const Tables *t = field.tables
+cdef int64_t dice_needed(const BattleFrame *frame, int pool) noexcept nogil:
+    cdef const Tables *t = frame.tables
     if not t.pool[pool].pooled:
-        return field.fire[pool].dice
+        return frame.fire[pool].dice
     if t.pool[pool].shares:
         return 0
-    cdef bint remainder = field.fire[pool].strength % t.pool[pool].die != 0
+    cdef bint remainder = frame.fire[pool].strength % t.pool[pool].die != 0
     while pool + 1 < t.pools and t.pool[pool + 1].shares:
         pool += 1
-        remainder |= field.fire[pool].strength % t.pool[pool].die != 0
+        remainder |= frame.fire[pool].strength % t.pool[pool].die != 0
     return remainder
 
 
-cdef int64_t fire_in_turn(const Field *field, int pool, const uint8_t *dice, int64_t have, int *hits) noexcept nogil:
+cdef int64_t fire_in_turn(const BattleFrame *frame, int pool, const uint8_t *dice, int64_t have,
+                          int *hits) noexcept nogil:
     cdef const Shot *shot
     cdef int at, _unit
     cdef int64_t first, roll, used = 0
     hits[0] = 0
-    for at in range(field.fire[pool].shots, field.fire[pool].shots_end):
-        shot = field.shots + at
+    for at in range(frame.fire[pool].shots, frame.fire[pool].shots_end):
+        shot = frame.shots + at
         for _unit in range(shot.units):
             first = used
-            used += min(shot.dice // shot.units, field.fire[pool].room - hits[0])
+            used += min(shot.dice // shot.units, frame.fire[pool].room - hits[0])
             if used > have:
                 return used
             for roll in range(first, used):
@@ -165,32 +166,32 @@ cdef int64_t fire_in_turn(const Field *field, int pool, const uint8_t *dice, int
     return used
 
 
-cdef void chances_in_turn(const Field *field, int pool, int most, double *chances) noexcept nogil:
+cdef void chances_in_turn(const BattleFrame *frame, int pool, int most, double *chances) noexcept nogil:
     cdef const Shot *shot
-    cdef int die = field.tables.pool[pool].die, at, _unit, before, hits, dice
+    cdef int die = frame.tables.pool[pool].die, at, _unit, before, hits, dice
     cdef double hit, chance, mass
-    for at in range(field.fire[pool].shots, field.fire[pool].shots_end):
-        shot = field.shots + at
+    for at in range(frame.fire[pool].shots, frame.fire[pool].shots_end):
+        shot = frame.shots + at
         hit = <double> min(shot.strength, die) / die
         for _unit in range(shot.units):
-            for before in range(min(<int64_t> most, field.fire[pool].room) - 1, -1, -1):
-                dice = min(shot.dice // shot.units, field.fire[pool].room - before)
+            for before in range(min(<int64_t> most, frame.fire[pool].room) - 1, -1, -1):
+                dice = min(shot.dice // shot.units, frame.fire[pool].room - before)
                 mass, chances[before], chance = chances[before], 0, 1
                 for hits in range(dice + 1 if mass else 0):
                     chances[min(before + hits, most)] += mass * chance * pow(1 - hit, dice - hits)
                     chance *= hit * (dice - hits) / (hits + 1)
 
 
-cdef int named_firers(const Field *field, int pool) noexcept nogil:
+cdef int named_firers(const BattleFrame *frame, int pool) noexcept nogil:
     cdef int at, firers = 0
-    for at in range(field.fire[pool].shots, field.fire[pool].shots_end):
-        firers += field.shots[at].units if field.shots[at].dice else 0
+    for at in range(frame.fire[pool].shots, frame.fire[pool].shots_end):
+        firers += frame.shots[at].units if frame.shots[at].dice else 0
     return firers
 
 
-cdef double named_chance(const Field *field, int pool, int firer) noexcept nogil:
-    cdef const Shot *shot = field.shots + field.fire[pool].shots
-    cdef int die = field.tables.pool[pool].die
+cdef double named_chance(const BattleFrame *frame, int pool, int firer) noexcept nogil:
+    cdef const Shot *shot = frame.shots + frame.fire[pool].shots
+    cdef int die = frame.tables.pool[pool].die
     while not shot.dice or firer >= shot.units:
         firer -= shot.units if shot.dice else 0
         shot += 1
@@ -204,12 +205,12 @@ cdef int named_targets(const Tables *tables, int pool, const int *counts) noexce
     return units if limit < 0 else max(0, min(units, tally(tables, limit, counts)))
 
 
-cdef int score_named(const Field *field, int pool, const uint8_t *dice) noexcept nogil:
-    cdef uint8_t *scored = field.scored + field.tables.pool[pool].side * MOST_UNITS
+cdef int score_named(const BattleFrame *frame, int pool, const uint8_t *dice) noexcept nogil:
+    cdef uint8_t *scored = frame.scored + frame.tables.pool[pool].side * MOST_UNITS
     cdef const Shot *shot
     cdef int at, _unit, _roll, hits = 0
-    for at in range(field.fire[pool].shots, field.fire[pool].shots_end):
-        shot = field.shots + at
+    for at in range(frame.fire[pool].shots, frame.fire[pool].shots_end):
+        shot = frame.shots + at
         for _unit in range(shot.units if shot.dice else 0):
             scored[0] = False
             for _roll in range(shot.dice // shot.units):
@@ -220,47 +221,47 @@ cdef int score_named(const Field *field, int pool, const uint8_t *dice) noexcept
     return hits
 
 
-cdef int count_hits(const Field *field, int pool, const uint8_t *dice) noexcept nogil:
-    cdef const Pool *pools = field.tables.pool
-    cdef const Fire *fire = field.fire + pool
+cdef int count_hits(const BattleFrame *frame, int pool, const uint8_t *dice) noexcept nogil:
+    cdef const Pool *pools = frame.tables.pool
+    cdef const Fire *fire = frame.fire + pool
     cdef const Shot *shot
     cdef int at, hits = 0, die = pools[pool].die
     cdef int64_t before, roll
     if pools[pool].manner == NAMED:
-        return score_named(field, pool, dice)
+        return score_named(frame, pool, dice)
     if pools[pool].manner == IN_TURN:
-        fire_in_turn(field, pool, dice, fire.dice, &hits)
+        fire_in_turn(frame, pool, dice, fire.dice, &hits)
         return hits
     if pools[pool].pooled:
         # Pools on one die lie end to end on a scale with a hit every `die` points; the roll slides the scale.
         before, at = max(0, die - dice[0]), pool
         while pools[at].shares:
             at -= 1
-            before += field.fire[at].strength
+            before += frame.fire[at].strength
         return min((before + fire.strength) // die - before // die, <int64_t> MOST_HITS)
     for at in range(fire.shots, fire.shots_end):
-        shot = field.shots + at
+        shot = frame.shots + at
         for roll in range(shot.dice):
             hits += dice[roll] <= shot.strength
         dice += shot.dice
     return hits
 
 
-cdef int confirming_dice(const Field *field, int pool, int hits) noexcept nogil:
-    return hits if field.tables.pool[pool].confirm else 0
+cdef int confirming_dice(const BattleFrame *frame, int pool, int hits) noexcept nogil:
+    return hits if frame.tables.pool[pool].confirm else 0
 
 
-cdef int confirmed_hits(const Field *field, int pool, int hits, const uint8_t *dice) noexcept nogil:
-    cdef const Pool *rule = field.tables.pool + pool
+cdef int confirmed_hits(const BattleFrame *frame, int pool, int hits, const uint8_t *dice) noexcept nogil:
+    cdef const Pool *rule = frame.tables.pool + pool
     cdef int roll
-    for roll in range(confirming_dice(field, pool, hits)):
+    for roll in range(confirming_dice(frame, pool, hits)):
         hits -= dice[roll] > rule.confirm
     return hits // rule.hits_per
 
 
-cdef int64_t most_hits(const Field *field, int pool) noexcept nogil:
-    cdef const Pool *rule = field.tables.pool + pool
-    cdef const Fire *fire = field.fire + pool
+cdef int64_t most_hits(const BattleFrame *frame, int pool) noexcept nogil:
+    cdef const Pool *rule = frame.tables.pool + pool
+    cdef const Fire *fire = frame.fire + pool
     if rule.pooled:
         return (fire.strength + rule.die - 1) // rule.die // rule.hits_per
     return min(fire.dice, fire.room) if rule.manner == IN_TURN else fire.dice
@@ -290,27 +291,27 @@ cdef void add_pooled(const Pool *rule, int64_t hits, double chance, int most, do
         spread_confirmed(rule, hits, chance / spread_confirmed(rule, hits, 1, most, NULL), most, chances)
 
 
-cdef int64_t hit_chances(const Field *field, int pool, int most, double *chances) noexcept nogil:
-    cdef const Fire *fire = field.fire + pool
-    cdef int die = field.tables.pool[pool].die, at, hits, low = 0, top = 0
+cdef int64_t hit_chances(const BattleFrame *frame, int pool, int most, double *chances) noexcept nogil:
+    cdef const Fire *fire = frame.fire + pool
+    cdef int die = frame.tables.pool[pool].die, at, hits, low = 0, top = 0
     cdef int64_t _roll, sure, work = most
     cdef double hit, miss
     memset(chances, 0, (most + 1) * sizeof(double))
-    if field.tables.pool[pool].pooled:
+    if frame.tables.pool[pool].pooled:
         sure, hit = fire.strength // die, <double> (fire.strength % die) / die
-        add_pooled(field.tables.pool + pool, sure, 1 - hit, most, chances)
-        add_pooled(field.tables.pool + pool, sure + 1, hit, most, chances)
+        add_pooled(frame.tables.pool + pool, sure, 1 - hit, most, chances)
+        add_pooled(frame.tables.pool + pool, sure + 1, hit, most, chances)
         return work
     chances[0] = 1
     if most == 0:
         return work
-    if field.tables.pool[pool].manner == IN_TURN:
-        chances_in_turn(field, pool, most, chances)
+    if frame.tables.pool[pool].manner == IN_TURN:
+        chances_in_turn(frame, pool, most, chances)
         return 40 * fire.dice * most
     for at in range(fire.shots, fire.shots_end):
-        hit = <double> min(field.shots[at].strength, die) / die
+        hit = <double> min(frame.shots[at].strength, die) / die
         miss = 1 - hit
-        for _roll in range(field.shots[at].dice):
+        for _roll in range(frame.shots[at].dice):
             top = min(top + 1, most)
             chances[top] += chances[top - 1] * hit
             for hits in range(top - 1, low, -1):

@@ -27,7 +27,7 @@ cdef struct Fire:
     int64_t room        # what its limit came to
 
 # A battle in progress, with the scratch space of one thread.
-cdef struct Field:
+cdef struct BattleFrame:
     const Tables *tables
     int round, op
     int *counts
@@ -42,8 +42,8 @@ cdef struct Field:
     uint8_t *scored     # by side and firer: whether a shot at a named target hit
 
 
-cdef int open_field(Field *field, const Tables *tables) except -1
-cdef void close_field(Field *field) noexcept nogil
+cdef int open_frame(BattleFrame *frame, const Tables *tables) except -1
+cdef void close_frame(BattleFrame *frame) noexcept nogil
 
 
 cdef inline int sum_terms(const Tables *tables, int first, int end, const int *counts) noexcept nogil:
@@ -61,27 +61,27 @@ cdef inline int side_tally(const Tables *tables, int number, int side, const int
     return sum_terms(tables, tables.tally_at[2 * number + side], tables.tally_at[2 * number + side + 1], counts)
 
 
-cdef inline void move_terms(Field *field, int map, int first_side, int last_side, int *counts) noexcept nogil:
-    cdef const Tables *t = field.tables
+cdef inline void move_terms(BattleFrame *frame, int map, int first_side, int last_side, int *counts) noexcept nogil:
+    cdef const Tables *t = frame.tables
     cdef Py_ssize_t first = t.map_at[2 * map + first_side], end = t.map_at[2 * map + last_side + 1], at
     if t.removes_only[map]:
         for at in range(first, end):
             counts[t.terms[at].cell] = 0
         return
     for at in range(first, end):
-        field.shifted[at - first] = counts[t.terms[at].cell]
+        frame.shifted[at - first] = counts[t.terms[at].cell]
         counts[t.terms[at].cell] = 0
     for at in range(first, end):
         if t.terms[at].value != GONE:
-            counts[t.terms[at].value] += field.shifted[at - first]
+            counts[t.terms[at].value] += frame.shifted[at - first]
 
 
-cdef inline void shift(Field *field, int map, int *counts) noexcept nogil:
-    move_terms(field, map, 0, 1, counts)
+cdef inline void shift(BattleFrame *frame, int map, int *counts) noexcept nogil:
+    move_terms(frame, map, 0, 1, counts)
 
 
-cdef inline void shift_side(Field *field, int map, int side) noexcept nogil:
-    move_terms(field, map, side, side, field.counts)
+cdef inline void shift_side(BattleFrame *frame, int map, int side) noexcept nogil:
+    move_terms(frame, map, side, side, frame.counts)
 
 
 cdef inline int menace(const Tables *tables, int side, const int *counts) noexcept nogil:

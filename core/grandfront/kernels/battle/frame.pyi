@@ -1,1 +1,1 @@
-# Only the other kernels call this module; see field.pxd.
+# Only the other kernels call this module; see frame.pxd.

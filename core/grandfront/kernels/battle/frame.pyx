@@ -7,26 +7,26 @@ from libc.string cimport memset
 from grandfront.kernels.battle.program cimport MOST_UNITS, Tables
 
 
-cdef int open_field(Field *field, const Tables *tables) except -1:
+cdef int open_frame(BattleFrame *frame, const Tables *tables) except -1:
     cdef Py_ssize_t cells = tables.cells + 1, pools = tables.pools + 1
-    memset(field, 0, sizeof(Field))
-    field.tables, field.round = tables, 1
-    field.counts = <int *> calloc(5 * cells + pools + tables.modifiers, sizeof(int))
-    field.fire = <Fire *> calloc(pools, sizeof(Fire))
-    field.shots = <Shot *> calloc(tables.most_shots + 1, sizeof(Shot))
-    field.scored = <uint8_t *> calloc(2 * MOST_UNITS if tables.names_targets else 1, 1)
-    if not (field.counts and field.fire and field.shots and field.scored):
-        close_field(field)
+    memset(frame, 0, sizeof(BattleFrame))
+    frame.tables, frame.round = tables, 1
+    frame.counts = <int *> calloc(5 * cells + pools + tables.modifiers, sizeof(int))
+    frame.fire = <Fire *> calloc(pools, sizeof(Fire))
+    frame.shots = <Shot *> calloc(tables.most_shots + 1, sizeof(Shot))
+    frame.scored = <uint8_t *> calloc(2 * MOST_UNITS if tables.names_targets else 1, 1)
+    if not (frame.counts and frame.fire and frame.shots and frame.scored):
+        close_frame(frame)
         raise MemoryError
-    field.spare_counts, field.rested = field.counts + cells, field.counts + 2 * cells
-    field.shifted, field.claimed = field.counts + 3 * cells, field.counts + 4 * cells
-    field.served, field.hits = field.claimed + tables.cells, field.counts + 5 * cells + tables.modifiers
+    frame.spare_counts, frame.rested = frame.counts + cells, frame.counts + 2 * cells
+    frame.shifted, frame.claimed = frame.counts + 3 * cells, frame.counts + 4 * cells
+    frame.served, frame.hits = frame.claimed + tables.cells, frame.counts + 5 * cells + tables.modifiers
     return 0
 
 
-cdef void close_field(Field *field) noexcept nogil:
-    free(field.counts)
-    free(field.fire)
-    free(field.shots)
-    free(field.scored)
-    memset(field, 0, sizeof(Field))
+cdef void close_frame(BattleFrame *frame) noexcept nogil:
+    free(frame.counts)
+    free(frame.fire)
+    free(frame.shots)
+    free(frame.scored)
+    memset(frame, 0, sizeof(BattleFrame))

@@ -13,16 +13,16 @@ from grandfront.kernels.battle.fire cimport (
     named_firers,
     named_targets,
 )
-from grandfront.kernels.battle.frame cimport Field, Shot
+from grandfront.kernels.battle.frame cimport BattleFrame, Shot
 from grandfront.kernels.battle.program cimport Pool, Tables
-from grandfront.kernels.battle.stepper cimport Played
+from grandfront.kernels.battle.stepper cimport Stepper
 
 cdef enum:
     MOST_RETURNED = 1000  # hits from one unit
 
 
-cdef int plan_return_fire(Field *field, int op, int cell) noexcept nogil:
-    cdef const Tables *t = field.tables
+cdef int plan_return_fire(BattleFrame *frame, int op, int cell) noexcept nogil:
+    cdef const Tables *t = frame.tables
     cdef const Pool *pool
     cdef int source = t.op[op].most - 1, number, at
     cdef int64_t strength
@@ -35,7 +35,7 @@ cdef int plan_return_fire(Field *field, int op, int cell) noexcept nogil:
                 strength = t.firer[at].dice * t.firer[at].strength
                 if pool.weights >= 0:
                     strength = strength * max(0, t.tallies[pool.weights * t.cells + cell]) // pool.scale
-                field.fire[number].strength = strength
+                frame.fire[number].strength = strength
                 return number
     return -1
 
@@ -45,69 +45,69 @@ cdef inline int aimed_at(int firers, int place, int targets) noexcept nogil:
     return (firers + targets - 1 - place) // targets
 
 
-cdef int survivors(const Field *field, int pool, int place, int targets, int hits) noexcept nogil:
+cdef int survivors(const BattleFrame *frame, int pool, int place, int targets, int hits) noexcept nogil:
     cdef const Shot *shot
     cdef int at, before, units, killed, soak = 0, lost = 0
     while True:
         before, soak = 0, soak + 1
-        for at in range(field.fire[pool].shots, field.fire[pool].shots_end):
-            shot = field.shots + at
+        for at in range(frame.fire[pool].shots, frame.fire[pool].shots_end):
+            shot = frame.shots + at
             if shot.dice:
                 units = aimed_at(before + shot.units, place, targets) - aimed_at(before, place, targets)
                 before += shot.units
-                killed = min(units, hits // soak) if field.tables.soak[shot.cell] == soak else 0
+                killed = min(units, hits // soak) if frame.tables.soak[shot.cell] == soak else 0
                 hits, lost = hits - killed * soak, lost + killed
         if hits <= soak:
             return aimed_at(before, place, targets) - lost
 
 
-cdef void survivor_chances(const Field *field, int pool, int answer, int place, int targets, double *chances,
+cdef void survivor_chances(const BattleFrame *frame, int pool, int answer, int place, int targets, double *chances,
                            int most) noexcept nogil:
     cdef double returned[MOST_RETURNED + 1]
-    cdef int top = min(most_hits(field, answer), <int> MOST_RETURNED), hits
-    hit_chances(field, answer, top, returned)
+    cdef int top = min(most_hits(frame, answer), <int> MOST_RETURNED), hits
+    hit_chances(frame, answer, top, returned)
     memset(chances, 0, (most + 1) * sizeof(double))
     for hits in range(top + 1):
-        chances[min(most, survivors(field, pool, place, targets, hits))] += returned[hits]
+        chances[min(most, survivors(frame, pool, place, targets, hits))] += returned[hits]
 
 
-cdef double chance_of_no_strike(Field *field, int op, int pool) noexcept nogil:
-    cdef const Tables *t = field.tables
-    cdef int firers = named_firers(field, pool), targets = named_targets(t, pool, field.counts)
+cdef double chance_of_no_strike(BattleFrame *frame, int op, int pool) noexcept nogil:
+    cdef const Tables *t = frame.tables
+    cdef int firers = named_firers(frame, pool), targets = named_targets(t, pool, frame.counts)
     cdef int at, _unit, answer, place = 0
     cdef double chances[2]
     cdef double chance = 1
     for at in range(t.pool[pool].targets, t.pool[pool].targets_end):
-        answer = plan_return_fire(field, op, t.target[at].cell)
-        for _unit in range(min(field.counts[t.target[at].cell], min(firers, targets) - place)):
+        answer = plan_return_fire(frame, op, t.target[at].cell)
+        for _unit in range(min(frame.counts[t.target[at].cell], min(firers, targets) - place)):
             if answer < 0:
                 return 0
-            survivor_chances(field, pool, answer, place, targets, chances, 1)
+            survivor_chances(frame, pool, answer, place, targets, chances, 1)
             chance, place = chance * chances[0], place + 1
     return chance
 
 
-def return_fire_chances(Played played not None, int cell):
+def return_fire_chances(Stepper stepper not None, int cell):
     """For one unit of `cell`: (pool, the chance of each number of hits), or None."""
-    cdef Field *field = &played.field
+    cdef BattleFrame *frame = &stepper.frame
     cdef double chances[MOST_RETURNED + 1]
-    cdef int pool = plan_return_fire(field, field.op, cell), top, hits
+    cdef int pool = plan_return_fire(frame, frame.op, cell), top, hits
     if pool < 0:
         return None
-    top = min(most_hits(field, pool), <int> MOST_RETURNED)
-    hit_chances(field, pool, top, chances)
+    top = min(most_hits(frame, pool), <int> MOST_RETURNED)
+    hit_chances(frame, pool, top, chances)
     return pool, [chances[hits] for hits in range(top + 1)]
 
 
-def roll_return_fire(Played played not None, int cell, draw):
+def roll_return_fire(Stepper stepper not None, int cell, draw):
     """For one unit of `cell`: (pool, strength, dice, hits), or None. `draw(count, sides, turn)` gives the dice."""
-    cdef Field *field = &played.field
-    cdef int pool = plan_return_fire(field, field.op, cell), hits
+    cdef BattleFrame *frame = &stepper.frame
+    cdef int pool = plan_return_fire(frame, frame.op, cell), hits
     if pool < 0:
         return None
-    cdef bytes first = draw(dice_needed(field, pool), field.tables.pool[pool].die, 0), opening = first + b"\1"
-    hits = count_hits(field, pool, opening)
-    cdef bytes second = draw(confirming_dice(field, pool, hits), field.tables.pool[pool].confirm_die, 1)
-    if len(second) < confirming_dice(field, pool, hits):
+    cdef bytes first = draw(dice_needed(frame, pool), frame.tables.pool[pool].die, 0), opening = first + b"\1"
+    hits = count_hits(frame, pool, opening)
+    cdef bytes second = draw(confirming_dice(frame, pool, hits), frame.tables.pool[pool].confirm_die, 1)
+    if len(second) < confirming_dice(frame, pool, hits):
         raise ValueError("too few dice")
-    return pool, field.fire[pool].strength, first + second, confirmed_hits(field, pool, hits, second)
+    return pool, frame.fire[pool].strength, first + second, confirmed_hits(frame, pool, hits, second)

@@ -1,14 +1,14 @@
 cimport cython
 
-from grandfront.kernels.battle.frame cimport Field
+from grandfront.kernels.battle.frame cimport BattleFrame
 from grandfront.kernels.battle.program cimport Program
 
 
 @cython.final
-cdef class Played:
+cdef class Stepper:
     cdef Program program
-    cdef Field field
-    cdef bint planned  # field.fire describes the current op and state
+    cdef BattleFrame frame
+    cdef bint planned  # frame.fire describes the current op and state
     cdef readonly int outcome
 
     cdef int expect(self, int kind) except -1

@@ -4,7 +4,7 @@ from typing import final
 from grandfront.kernels.battle.program import Program
 
 @final
-class Played:
+class Stepper:
     def __init__(
         self, program: Program, counts: Sequence[int], round: int = 1, op: int = 0, hits: Iterable[tuple[int, int]] = ()
     ) -> None: ...

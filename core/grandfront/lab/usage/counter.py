@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from grandfront import Event, Game, GrandfrontError, Rules
-from grandfront.engine.battle.board_battle import Field
+from grandfront.engine.battle.board_battle import BoardBattle
 from grandfront.engine.core_slots import foundation
 from grandfront.lab.usage.ablation import Absence, NoRule, NoTech
 from grandfront.lab.usage.backoff import Doubts
@@ -72,7 +72,7 @@ class Watch:
         used.update(self._evident(deed))
         sights = notes_of(deed.after).sights
         if deed.events and deed.events[0].kind in _TAKEN_STEPS and deed.before["battle_kind"]:
-            sights = [Sight.of(Field(deed.before), {}), *sights]
+            sights = [Sight.of(BoardBattle(deed.before), {}), *sights]
         for sight in sights:
             used |= self._battles[sight.kind].judge(sight)
         moves = list(moves_of(deed)) if "move" in deed.kinds else []

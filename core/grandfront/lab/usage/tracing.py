@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from grandfront.engine.battle.board_battle import Field
+from grandfront.engine.battle.board_battle import BoardBattle
 from grandfront.engine.questions import Order, Phase, Question, Verb
 from grandfront.engine.state import State
 from grandfront.kernels.graph.space_set import SpaceSet
@@ -34,8 +34,8 @@ class Sight(NamedTuple):
     hits: Mapping[int, Any]
 
     @classmethod
-    def of(cls, field: Field, hits: Mapping[int, Any]) -> "Sight":
-        return cls(field.kind, field.compiled, field.op, field.played.round, list(map(len, field.members)), hits)
+    def of(cls, field: BoardBattle, hits: Mapping[int, Any]) -> "Sight":
+        return cls(field.kind, field.compiled, field.op, field.stepper.round, list(map(len, field.members)), hits)
 
 
 @dataclass
@@ -56,7 +56,7 @@ def _trace(state: State) -> tuple[int, bytes]:
     return len(state.events), state.to_bytes()
 
 
-def _note_sight(field: Field, hits: Mapping[int, Any]) -> None:
+def _note_sight(field: BoardBattle, hits: Mapping[int, Any]) -> None:
     notes_of(field.state).sights.append(Sight.of(field, hits))
 
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from grandfront.engine.battle.board_battle import Field, cells_of
+from grandfront.engine.battle.board_battle import BoardBattle, cells_of
 from grandfront.engine.battle.casualties import in_order_of_loss
 from grandfront.engine.battle.driver import clear_battle
 from grandfront.engine.battle.result import BattleResult
@@ -26,7 +26,7 @@ def take_losses(state: State, battle: Battle, counts: Sequence[int]) -> dict[Uni
     """Remove the units that an ending lacks, as play would pick them. Return the cell of each that is left."""
     left = +Counter(dict(zip(battle.arena.cells, counts, strict=True)))
     standing = [unit for unit in state.units(flag="engaged") if not unit.has("hit")]
-    standing = in_order_of_loss(Field(state), standing)[::-1]
+    standing = in_order_of_loss(BoardBattle(state), standing)[::-1]
     unmatched = dict(zip(standing, map(unmarked, cells_of(state, state["battle_kind"], standing)), strict=True))
     survivors = {}
     for likeness in _LIKENESSES:
@@ -47,7 +47,7 @@ def take_losses(state: State, battle: Battle, counts: Sequence[int]) -> dict[Uni
 
 def end_battle(state: State, battle: Battle, counts: Sequence[int]) -> None:
     """For a battle from which nobody has retreated."""
-    kind, space, moves = state["battle_kind"], state["battle_space"], Field(state).compiled.moves
+    kind, space, moves = state["battle_kind"], state["battle_space"], BoardBattle(state).compiled.moves
     survivors = take_losses(state, battle, counts)
     for unit, cell in survivors.items():
         unit.damage = cell.damage

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from grandfront.engine.battle.board_battle import Field, store_roster
+from grandfront.engine.battle.board_battle import BoardBattle, store_roster
 from grandfront.engine.battle.casualties import settle_hits
 from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError
-from grandfront.kernels.battle.stepper import Played
+from grandfront.kernels.battle.stepper import Stepper
 from grandfront.odds.on_board.named_targets import after_named_salvo
 from grandfront.odds.options import Policy
 from grandfront.odds.prepared_battle import Battle, arena_for
@@ -19,18 +19,18 @@ class NobodyAttacks(GrandfrontError):
 
 def battle_on(state: State, policy: Policy) -> Battle:
     """The battle that is being fought, from this point on."""
-    field = Field(state)
+    field = BoardBattle(state)
     arena = arena_for(state.rules, field.kind, field.roster, field.space, policy)
-    played, counts, ways = field.played, field.played.counts, None
+    played, counts, ways = field.stepper, field.stepper.counts, None
     if field.has_fired:
         # The waiting hits were rolled with the game's own dice, whatever the policy says of those to come.
         program = state.rules.battles.compile(field.kind, field.roster, field.space, policy.orders).program
-        played = Played(program, played.counts, played.round, played.op, played.hits)
+        played = Stepper(program, played.counts, played.round, played.op, played.hits)
         settle_hits(state, played)
         counts = played.counts
         played.finish_op()
     elif state.rows("battle_targets"):
-        played = Played(arena.program, counts, played.round, played.op)
+        played = Stepper(arena.program, counts, played.round, played.op)
         ways = after_named_salvo(state, arena, played)
         played.finish_op()
     return Battle(arena, counts, played.round, played.op, ways)

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from operator import add
 
-from grandfront.engine.battle.board_battle import Field
+from grandfront.engine.battle.board_battle import BoardBattle
 from grandfront.engine.battle.ramming import finished_sharings, share_hits
 from grandfront.engine.battle.targeting import Aiming
 from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError
 from grandfront.kernels.battle.return_fire import return_fire_chances
-from grandfront.kernels.battle.stepper import Played
+from grandfront.kernels.battle.stepper import Stepper
 from grandfront.kernels.position.buffer import Unit
 from grandfront.odds.prepared_battle import Arena, Starts
 from grandfront.rules.battle.steps import Ram
@@ -28,11 +28,11 @@ def _hit_chances(shots: Iterable[float]) -> list[float]:
     return chances
 
 
-def _shots(field: Field, played: Played, arena: Arena, cells: Mapping[Unit, int]) -> list[Fate]:
+def _shots(field: BoardBattle, played: Stepper, arena: Arena, cells: Mapping[Unit, int]) -> list[Fate]:
     """`played` spends its shots."""
     volleys, aimed = played.volleys(), defaultdict[tuple[int, Unit], list[float]](list)
     by_id, rolls = {unit.id: unit for unit in cells}, {}
-    for (number, dice, shots), (own_number, _, _) in zip(volleys, field.played.volleys(), strict=True):
+    for (number, dice, shots), (own_number, _, _) in zip(volleys, field.stepper.volleys(), strict=True):
         aiming, hits = Aiming(field, own_number, shots), list[float]()
         die, rolled = arena.die(number), Counter[int]()
         for cell, _, count in shots:
@@ -51,7 +51,7 @@ def _shots(field: Field, played: Played, arena: Arena, cells: Mapping[Unit, int]
     ]
 
 
-def _rams(field: Field, played: Played, cells: Mapping[Unit, int]) -> Iterator[Fate]:
+def _rams(field: BoardBattle, played: Stepper, cells: Mapping[Unit, int]) -> Iterator[Fate]:
     for (number, _, _), sharing in zip(played.volleys(), finished_sharings(field), strict=True):
         for target, units in sharing.groups.items():
             answer, chances = return_fire_chances(played, cells[target]) or (number, [1.0])
@@ -68,7 +68,7 @@ def _change(arena: Arena, wounds: Iterable[Wound]) -> list[int]:
     """What the wounds add to each cell."""
     change = arena.empty.copy()
     for pool, cell, hits in wounds:
-        alone = Played(arena.program, [int(number == cell) for number in range(len(change))])
+        alone = Stepper(arena.program, [int(number == cell) for number in range(len(change))])
         change[cell] -= 1
         for _ in range(hits):
             becomes = alone.take_named_hit(pool, cell)
@@ -77,9 +77,9 @@ def _change(arena: Arena, wounds: Iterable[Wound]) -> list[int]:
     return change
 
 
-def after_named_salvo(state: State, arena: Arena, played: Played) -> Starts:
+def after_named_salvo(state: State, arena: Arena, played: Stepper) -> Starts:
     """The counts that the salvo may leave. Targets that are yet to be named are the default ones."""
-    field = Field(state.copy())
+    field = BoardBattle(state.copy())
     cells = {unit: cell for cell, units in enumerate(field.members) for unit in units}
     assert field.op.entry is not None
     rams = isinstance(field.op.entry.item, Ram)

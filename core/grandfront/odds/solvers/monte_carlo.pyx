@@ -18,7 +18,7 @@ from grandfront.kernels.battle.fire cimport (
     plan,
     spend,
 )
-from grandfront.kernels.battle.frame cimport Field, Shot, close_field, open_field
+from grandfront.kernels.battle.frame cimport BattleFrame, Shot, close_frame, open_frame
 from grandfront.kernels.battle.program cimport ATTACKER_WINS, MASSED, MOST_UNITS, SALVO, UNDECIDED, Pool, Tables
 from grandfront.kernels.battle.return_fire cimport plan_return_fire, survivors
 from grandfront.kernels.battle.rounds cimport next_op
@@ -112,112 +112,112 @@ cdef inline int count_many(const uint8_t *dice, int64_t count, int strength) noe
     return hits + count_few(dice, count, strength)
 
 
-cdef inline int score(const Field *field, int pool, const uint8_t *dice) noexcept nogil:
-    cdef const Pool *rule = field.tables.pool + pool
+cdef inline int score(const BattleFrame *frame, int pool, const uint8_t *dice) noexcept nogil:
+    cdef const Pool *rule = frame.tables.pool + pool
     cdef const Shot *shot
     cdef int at, hits = 0
     if rule.manner != MASSED or rule.pooled or rule.die > 127:
-        return count_hits(field, pool, dice)
-    for at in range(field.fire[pool].shots, field.fire[pool].shots_end):
-        shot = field.shots + at
+        return count_hits(frame, pool, dice)
+    for at in range(frame.fire[pool].shots, frame.fire[pool].shots_end):
+        shot = frame.shots + at
         hits += count_many(dice, shot.dice, shot.strength)
         dice += shot.dice
     return hits
 
 
-cdef inline int confirm(const Field *field, int pool, int hits, Cup *cup) noexcept nogil:
-    cdef const Pool *rule = field.tables.pool + pool
+cdef inline int confirm(const BattleFrame *frame, int pool, int hits, Cup *cup) noexcept nogil:
+    cdef const Pool *rule = frame.tables.pool + pool
     cdef const uint8_t *dice = NULL
-    if confirming_dice(field, pool, hits):
+    if confirming_dice(frame, pool, hits):
         dice = take_dice(cup, hits, rule.confirm_die)
         if dice == NULL:
             return FAILED
         if rule.confirm_die <= 127:
             return count_many(dice, hits, rule.confirm) // rule.hits_per
-    return confirmed_hits(field, pool, hits, dice)
+    return confirmed_hits(frame, pool, hits, dice)
 
 
-cdef int face_return_fire(Field *field, int pool, Cup *cup) noexcept nogil:
+cdef int face_return_fire(BattleFrame *frame, int pool, Cup *cup) noexcept nogil:
     """Take back the hits of the firers that their targets shoot down."""
-    cdef const Tables *t = field.tables
+    cdef const Tables *t = frame.tables
     cdef const uint8_t *dice
-    cdef int firers = named_firers(field, pool), targets = named_targets(t, pool, field.counts)
+    cdef int firers = named_firers(frame, pool), targets = named_targets(t, pool, frame.counts)
     cdef int at, _unit, answer, hits, firer, place = 0
     for at in range(t.pool[pool].targets, t.pool[pool].targets_end):
-        answer = plan_return_fire(field, field.op, t.target[at].cell)
-        for _unit in range(min(field.counts[t.target[at].cell], min(firers, targets) - place)):
+        answer = plan_return_fire(frame, frame.op, t.target[at].cell)
+        for _unit in range(min(frame.counts[t.target[at].cell], min(firers, targets) - place)):
             if answer >= 0:
                 dice = take_dice(cup, 1, t.pool[answer].die)
-                hits = confirm(field, answer, count_hits(field, answer, dice), cup) if dice else FAILED
+                hits = confirm(frame, answer, count_hits(frame, answer, dice), cup) if dice else FAILED
                 if hits == FAILED:
                     return FAILED
-                firer = place + targets * survivors(field, pool, place, targets, hits)
+                firer = place + targets * survivors(frame, pool, place, targets, hits)
                 while firer < firers:
-                    field.scored[t.pool[pool].side * MOST_UNITS + firer] = False
+                    frame.scored[t.pool[pool].side * MOST_UNITS + firer] = False
                     firer += targets
             place += 1
     return 0
 
 
-cdef inline int fire(Field *field, Cup *cup) noexcept nogil:
-    """Run the field's salvo. Return whether anyone fired, or FAILED."""
-    cdef const Tables *t = field.tables
+cdef inline int fire(BattleFrame *frame, Cup *cup) noexcept nogil:
+    """Run the frame's salvo. Return whether anyone fired, or FAILED."""
+    cdef const Tables *t = frame.tables
     cdef uint8_t any_roll = 1
     cdef const uint8_t *dice = &any_roll
     cdef int pool, fired = False
     cdef int64_t needed
     cdef int scored[2]
     scored[0] = scored[1] = 0
-    if not is_met(t, t.op[field.op].test, field.counts, field.round):
+    if not is_met(t, t.op[frame.op].test, frame.counts, frame.round):
         return False
-    plan(field, field.op, field.counts, field.round, -1)
-    for pool in range(t.op[field.op].pools, t.op[field.op].pools_end):
-        needed = dice_needed(field, pool) if t.pool[pool].pooled else field.fire[pool].dice
+    plan(frame, frame.op, frame.counts, frame.round, -1)
+    for pool in range(t.op[frame.op].pools, t.op[frame.op].pools_end):
+        needed = dice_needed(frame, pool) if t.pool[pool].pooled else frame.fire[pool].dice
         if needed:
             dice = take_dice(cup, needed, t.pool[pool].die)
             if dice == NULL:
                 return FAILED
         elif not t.pool[pool].shares:
             dice = &any_roll
-        if field.fire[pool].dice:
-            field.hits[pool], fired = score(field, pool, dice), True
+        if frame.fire[pool].dice:
+            frame.hits[pool], fired = score(frame, pool, dice), True
             if t.pool[pool].confirm or t.pool[pool].hits_per > 1:
-                field.hits[pool] = confirm(field, pool, field.hits[pool], cup)
-                if field.hits[pool] == FAILED:
+                frame.hits[pool] = confirm(frame, pool, frame.hits[pool], cup)
+                if frame.hits[pool] == FAILED:
                     return FAILED
-            if t.op[field.op].most and face_return_fire(field, pool, cup):
+            if t.op[frame.op].most and face_return_fire(frame, pool, cup):
                 return FAILED
-            scored[t.pool[pool].side] |= field.hits[pool]
-    spend(field)
+            scored[t.pool[pool].side] |= frame.hits[pool]
+    spend(frame)
     if scored[0]:
-        assign_hits(field, 0)
+        assign_hits(frame, 0)
     if scored[1]:
-        assign_hits(field, 1)
+        assign_hits(frame, 1)
     return fired
 
 
-cdef int fight(Field *field, const Conduct *conduct, void *counsel, Cup *cup, double *rounds) noexcept nogil:
+cdef int fight(BattleFrame *frame, const Conduct *conduct, void *counsel, Cup *cup, double *rounds) noexcept nogil:
     """Interpret the program for one battle, rolling every die. Return the outcome, or FAILED."""
-    cdef const Tables *t = field.tables
+    cdef const Tables *t = frame.tables
     cdef int outcome = UNDECIDED, fired, last_fired = 0
     while outcome == UNDECIDED:
-        field.op = route_of(conduct, field.round)[field.op]
-        if t.op[field.op].kind == SALVO:
-            fired = fire(field, cup)
+        frame.op = route_of(conduct, frame.round)[frame.op]
+        if t.op[frame.op].kind == SALVO:
+            fired = fire(frame, cup)
             cup.work += 100
             if cup.work > POLL_WORK:
                 cup.work, fired = 0, FAILED if interrupted() else fired
             if fired == FAILED:
                 return FAILED
-            if fired and last_fired != field.round:
-                last_fired = field.round
+            if fired and last_fired != frame.round:
+                last_fired = frame.round
                 rounds[0] += 1
         else:
-            outcome = run_op(field, conduct, counsel)
-        if field.op + 1 < t.ops:
-            field.op += 1
+            outcome = run_op(frame, conduct, counsel)
+        if frame.op + 1 < t.ops:
+            frame.op += 1
         elif outcome == UNDECIDED:
-            outcome = next_op(field)
+            outcome = next_op(frame)
     return outcome
 
 
@@ -307,7 +307,7 @@ cdef class Sampler:
         free(self.sides[0].low)
         free(self.sides[1].low)
 
-    cdef int run_ladders(self, Field *field, Ledger *ledger, uint64_t key, uint64_t first,
+    cdef int run_ladders(self, BattleFrame *frame, Ledger *ledger, uint64_t key, uint64_t first,
                          uint64_t trials) noexcept nogil:
         cdef int64_t *ends[2]
         cdef int side, rung, failed = 0
@@ -319,7 +319,7 @@ cdef class Sampler:
         for side in range(2):
             for rung in range(self.sides[side].rungs + 1):
                 if ends[side][rung]:
-                    failed |= record_rung(self.ladders.sides, ledger, field, side, rung, ends[side][rung])
+                    failed |= record_rung(self.ladders.sides, ledger, frame, side, rung, ends[side][rung])
         free(ends[0])
         return failed
 
@@ -335,34 +335,34 @@ cdef class Sampler:
         cdef const char *start = self.start
         cdef void *counsel = counsel_for(self.course, self.counsel)
         cdef bint tabulated = self.ladders is not None
-        cdef Field field
+        cdef BattleFrame frame
         cdef Cup cup = Cup(0, 0, 0, NULL, 0, 0, 0, 0)
         cdef uint64_t trial
         cdef int outcome = 0
         cdef double rounds, weight
         if first % STRIDE or endings.program is not self.course.program:
             raise ValueError("the batch does not fit the battle")
-        open_field(&field, conduct.tables)
+        open_frame(&frame, conduct.tables)
         with nogil:
             if tabulated:
-                outcome = self.run_ladders(&field, &endings.ledger, key, first, trials)
+                outcome = self.run_ladders(&frame, &endings.ledger, key, first, trials)
             for trial in range(first, first if tabulated else first + trials):
                 if trial % STRIDE == 0:
                     empty_cup(&cup, derive(key, trial))
-                memcpy(field.counts, start, conduct.tables.cells * sizeof(int))
-                field.round, field.op = self.round, self.op
+                memcpy(frame.counts, start, conduct.tables.cells * sizeof(int))
+                frame.round, frame.op = self.round, self.op
                 rounds = 0
-                outcome = fight(&field, conduct, counsel, &cup, &rounds)
+                outcome = fight(&frame, conduct, counsel, &cup, &rounds)
                 weight = 1 if cup.poured else trials
                 endings.ledger.rounds += weight * rounds
-                if outcome == FAILED or record(&endings.ledger, &field, outcome, weight):
+                if outcome == FAILED or record(&endings.ledger, &frame, outcome, weight):
                     outcome = FAILED
                     break
                 if not cup.poured:
                     self.foregone = True
                     break
             free(cup.dice)
-            close_field(&field)
+            close_frame(&frame)
         raise_interruption()
         if outcome == FAILED:
             raise MemoryError
@@ -373,7 +373,7 @@ cdef class Guess(Counsel):
     """Estimates the chance of winning from a position by fighting it out, until the answer is plain enough."""
 
     cdef Course course
-    cdef Field field
+    cdef BattleFrame frame
     cdef Cup cup
     cdef uint64_t seed
 
@@ -381,13 +381,13 @@ cdef class Guess(Counsel):
         counsel_for(fought_out, None)
         self.prepare(fought_out, least)
         self.course, self.seed = fought_out, key
-        open_field(&self.field, fought_out.conduct.tables)
+        open_frame(&self.frame, fought_out.conduct.tables)
 
     def __dealloc__(self):
-        close_field(&self.field)
+        close_frame(&self.frame)
         free(self.cup.dice)
 
-    cdef double chance(self, const Field *field) noexcept nogil:
+    cdef double chance(self, const BattleFrame *frame) noexcept nogil:
         cdef uint64_t key = self.seed
         cdef int at, outcome, wins = 0, trials = 0
         cdef double rounds = 0, doubt = 3 * sqrt(max(0.0, self.least * (1 - self.least)))
@@ -397,9 +397,9 @@ cdef class Guess(Counsel):
         while trials < FEWEST_GUESSES or (
             trials < MOST_GUESSES and fabs(wins - self.least * trials) < doubt * sqrt(trials) + 1
         ):
-            memcpy(self.field.counts, field.counts, field.tables.cells * sizeof(int))
-            self.field.round, self.field.op = self.key[0], field.op + 1
-            outcome = fight(&self.field, &self.course.conduct, NULL, &self.cup, &rounds)
+            memcpy(self.frame.counts, frame.counts, frame.tables.cells * sizeof(int))
+            self.frame.round, self.frame.op = self.key[0], frame.op + 1
+            outcome = fight(&self.frame, &self.course.conduct, NULL, &self.cup, &rounds)
             if outcome == FAILED:
                 return FAILED
             wins, trials = wins + (outcome == ATTACKER_WINS), trials + 1

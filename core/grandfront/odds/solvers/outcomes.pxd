@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from grandfront.kernels.battle.frame cimport Field
+from grandfront.kernels.battle.frame cimport BattleFrame
 from grandfront.kernels.battle.program cimport Program
 from grandfront.kernels.support.containers cimport Allowance, Interner
 
@@ -22,5 +22,5 @@ cdef class Endings:
     cdef readonly int64_t work  # that an exact solve took
 
 
-# Note that the battle on the field has ended. Return -1 if there is no room.
-cdef int record(Ledger *ledger, Field *field, int outcome, double weight) noexcept nogil
+# Note that the battle on the frame has ended. Return -1 if there is no room.
+cdef int record(Ledger *ledger, BattleFrame *frame, int outcome, double weight) noexcept nogil

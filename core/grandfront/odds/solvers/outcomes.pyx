@@ -3,7 +3,7 @@
 cimport cython
 from libc.string cimport memcpy, memset
 
-from grandfront.kernels.battle.frame cimport Field, shift, tally
+from grandfront.kernels.battle.frame cimport BattleFrame, shift, tally
 from grandfront.kernels.battle.program cimport ATTACKER_WINS, Program, Tables
 from grandfront.kernels.support.containers cimport (
     Allowance,
@@ -24,15 +24,15 @@ cdef struct Member:
     double price
 
 
-cdef int record(Ledger *ledger, Field *field, int outcome, double weight) noexcept nogil:
-    cdef const Tables *t = field.tables
-    memcpy(field.rested, field.counts, t.cells * sizeof(int))
-    shift(field, t.rest, field.rested)
-    field.rested[t.cells] = outcome
+cdef int record(Ledger *ledger, BattleFrame *frame, int outcome, double weight) noexcept nogil:
+    cdef const Tables *t = frame.tables
+    memcpy(frame.rested, frame.counts, t.cells * sizeof(int))
+    shift(frame, t.rest, frame.rested)
+    frame.rested[t.cells] = outcome
     ledger.total += weight
     if ledger.seldom_alike:
-        return append_weight(&ledger.allowance, &ledger.ends, field.rested, weight)
-    return weigh(&ledger.allowance, &ledger.ends, field.rested, weight)
+        return append_weight(&ledger.allowance, &ledger.ends, frame.rested, weight)
+    return weigh(&ledger.allowance, &ledger.ends, frame.rested, weight)
 
 
 cdef inline bint survives_rest(const Tables *t, int cell) noexcept:

@@ -1,7 +1,7 @@
 # How the odds run a program: what the players do at each choice, and which ops can be passed over.
 cimport cython
 
-from grandfront.kernels.battle.frame cimport Field
+from grandfront.kernels.battle.frame cimport BattleFrame
 from grandfront.kernels.battle.program cimport Program, Tables
 from grandfront.kernels.support.containers cimport Allowance, Interner
 
@@ -49,15 +49,15 @@ cdef class Counsel:
     cdef int steady
 
     cdef int prepare(self, Course fought_out, double least) except -1
-    # The chance of winning by fighting on from the op after the field's; negative on failure.
-    cdef double chance(self, const Field *field) noexcept nogil
+    # The chance of winning by fighting on from the op after the frame's; negative on failure.
+    cdef double chance(self, const BattleFrame *frame) noexcept nogil
     # 1 for a retreat, 0 for none, and -1 on failure.
-    cdef int gives_up(self, const Field *field) noexcept nogil
+    cdef int gives_up(self, const BattleFrame *frame) noexcept nogil
 
 
 cdef void *counsel_for(Course course, Counsel counsel) except? NULL
-# Run the field's op, which is no salvo, as the players would. Return the outcome, UNDECIDED, or -1 on failure.
-cdef int run_op(Field *field, const Conduct *conduct, void *counsel) noexcept nogil
+# Run the frame's op, which is no salvo, as the players would. Return the outcome, UNDECIDED, or -1 on failure.
+cdef int run_op(BattleFrame *frame, const Conduct *conduct, void *counsel) noexcept nogil
 cdef int raise_interruption() except -1
 
 

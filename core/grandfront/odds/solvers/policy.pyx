@@ -5,7 +5,7 @@ from cpython.exc cimport PyErr_Occurred
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.string cimport memcpy, memset
 
-from grandfront.kernels.battle.frame cimport Field, shift, tally
+from grandfront.kernels.battle.frame cimport BattleFrame, shift, tally
 from grandfront.kernels.battle.program cimport (
     ALWAYS,
     BOTH,
@@ -290,17 +290,17 @@ cdef class Counsel:
             raise MemoryError
         return 0
 
-    cdef double chance(self, const Field *field) noexcept nogil:
+    cdef double chance(self, const BattleFrame *frame) noexcept nogil:
         return -1
 
-    cdef int gives_up(self, const Field *field) noexcept nogil:
-        self.key[0], self.key[1] = min(field.round, self.steady), field.op
-        memcpy(self.key + 2, field.counts, field.tables.cells * sizeof(int))
+    cdef int gives_up(self, const BattleFrame *frame) noexcept nogil:
+        self.key[0], self.key[1] = min(frame.round, self.steady), frame.op
+        memcpy(self.key + 2, frame.counts, frame.tables.cells * sizeof(int))
         cdef int number = intern(&self.allowance, &self.answers, self.key), unkept = 0
         cdef int *answer = &unkept if number < 0 else notes_of(&self.answers, number)
         cdef double chance
         if not answer[0]:
-            chance = self.chance(field)
+            chance = self.chance(frame)
             answer[0] = 0 if chance < 0 else 1 + (chance < self.least)
         return answer[0] - 1
 
@@ -311,60 +311,60 @@ cdef void *counsel_for(Course course, Counsel counsel) except? NULL:
     return <void *> counsel if counsel else NULL
 
 
-cdef void pick(Field *field) noexcept nogil:
-    cdef const Tables *t = field.tables
-    cdef const int *becomes = t.maps + t.op[field.op].map * t.cells
-    cdef int cell, units, left = usual_picks(field)
+cdef void pick(BattleFrame *frame) noexcept nogil:
+    cdef const Tables *t = frame.tables
+    cdef const int *becomes = t.maps + t.op[frame.op].map * t.cells
+    cdef int cell, units, left = usual_picks(frame)
     while left:
-        cell = next_pick(field, field.counts)
+        cell = next_pick(frame, frame.counts)
         if cell < 0:
             return
-        units = min(left, field.counts[cell])
-        field.counts[cell] -= units
-        field.counts[becomes[cell]] += units
+        units = min(left, frame.counts[cell])
+        frame.counts[cell] -= units
+        frame.counts[becomes[cell]] += units
         left -= units
 
 
-cdef int withdraws(const Field *field, const Conduct *c, void *counsel) noexcept nogil:
-    cdef const Tables *t = field.tables
-    cdef const Op *op = t.op + field.op
+cdef int withdraws(const BattleFrame *frame, const Conduct *c, void *counsel) noexcept nogil:
+    cdef const Tables *t = frame.tables
+    cdef const Op *op = t.op + frame.op
     cdef int side = leaver(t, op), at, eligible = 0
     for at in range(t.map_at[2 * op.map], t.map_at[2 * op.map + 2]):
-        eligible += field.counts[t.terms[at].cell]
+        eligible += frame.counts[t.terms[at].cell]
     if not eligible:
         return False
     if op.kind == LEAVE:
         return c.leaving[side] == AT_ONCE or (
-            c.leaving[side] == WHEN_ENEMY_FLIES and not tally(t, t.grounded[1 - side], field.counts)
+            c.leaving[side] == WHEN_ENEMY_FLIES and not tally(t, t.grounded[1 - side], frame.counts)
         )
-    if 0 < c.retreat_after <= field.round or tally(t, t.present[0], field.counts) < c.retreat_below:
+    if 0 < c.retreat_after <= frame.round or tally(t, t.present[0], frame.counts) < c.retreat_below:
         return True
-    if c.retreat_flying and not tally(t, t.grounded[0], field.counts):
+    if c.retreat_flying and not tally(t, t.grounded[0], frame.counts):
         return True
     if counsel == NULL:
         return False
-    return (<Counsel> counsel).gives_up(field)
+    return (<Counsel> counsel).gives_up(frame)
 
 
-cdef int run_op(Field *field, const Conduct *conduct, void *counsel) noexcept nogil:
-    cdef const Tables *t = field.tables
-    cdef const Op *op = t.op + field.op
+cdef int run_op(BattleFrame *frame, const Conduct *conduct, void *counsel) noexcept nogil:
+    cdef const Tables *t = frame.tables
+    cdef const Op *op = t.op + frame.op
     cdef int goes
-    if t.test[op.test].kind != ALWAYS and not holds(field, op.test):
+    if t.test[op.test].kind != ALWAYS and not holds(frame, op.test):
         return UNDECIDED
     if op.kind == CHECK:
-        return verdict(field)
+        return verdict(frame)
     if op.kind == SHIFT:
-        shift(field, op.map, field.counts)
+        shift(frame, op.map, frame.counts)
     elif op.kind == PICK:
-        pick(field)
+        pick(frame)
     else:
-        goes = withdraws(field, conduct, counsel)
+        goes = withdraws(frame, conduct, counsel)
         if goes < 0:
             return -1
         if goes:
-            shift(field, op.map, field.counts)
-            if not tally(t, t.present[0], field.counts):
+            shift(frame, op.map, frame.counts)
+            if not tally(t, t.present[0], frame.counts):
                 return RETREATED
     return UNDECIDED
 

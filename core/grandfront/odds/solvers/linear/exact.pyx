@@ -9,7 +9,7 @@ from libc.stdint cimport int64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from grandfront.kernels.battle.frame cimport Field, close_field, open_field
+from grandfront.kernels.battle.frame cimport BattleFrame, close_frame, open_frame
 from grandfront.kernels.support.simd cimport BLOCK, add_convolved, add_die, add_product, block_end, block_start
 from grandfront.odds.solvers.linear.loss_tables cimport Ladder, Ladders, Rung, chances_at, record_rung, rung_at
 from grandfront.odds.solvers.outcomes cimport Endings, Ledger
@@ -134,7 +134,7 @@ cdef double fight_row(Grid *g, int losses) noexcept nogil:
     return rounds
 
 
-cdef int climb(Grid *g, Ledger *ledger, Field *field, int row_length) noexcept nogil:
+cdef int climb(Grid *g, Ledger *ledger, BattleFrame *frame, int row_length) noexcept nogil:
     cdef int rows = g.attackers.rungs, columns = g.defenders.rungs, losses, column, hits
     cdef int64_t next_poll = g.work_left - POLL_WORK
     cdef double won
@@ -150,12 +150,12 @@ cdef int climb(Grid *g, Ledger *ledger, Field *field, int row_length) noexcept n
         if losses < rows:
             ledger.rounds += fight_row(g, losses)
         for column in range(columns if losses == rows else 0):
-            if g.row[column] >= NEGLIGIBLE and record_rung(g.attackers, ledger, field, 1, column, g.row[column]):
+            if g.row[column] >= NEGLIGIBLE and record_rung(g.attackers, ledger, frame, 1, column, g.row[column]):
                 return -1
         won = 0
         for column in range(columns, row_length):
             won += g.row[column]
-        if won >= NEGLIGIBLE and record_rung(g.attackers, ledger, field, 0, losses, won):
+        if won >= NEGLIGIBLE and record_rung(g.attackers, ledger, frame, 0, losses, won):
             return -1
         memset(g.row, 0, row_length * sizeof(double))
         if g.work_left < next_poll:
@@ -178,7 +178,7 @@ def solve(Ladders ladders not None, list starts not None):
     cdef Endings endings = Endings(ladders.course.program)
     endings.ledger.seldom_alike = True
     cdef Grid g
-    cdef Field field
+    cdef BattleFrame frame
     g.attackers, g.defenders, g.work_left = &ladders.sides[0], &ladders.sides[1], ladders.work_left
     g.width = block_end(g.defenders.rungs + 1)
     g.first, g.end, g.dice = g.width, 0, 0
@@ -186,10 +186,10 @@ def solve(Ladders ladders not None, list starts not None):
     cdef Py_ssize_t rows = g.attackers.rungs + g.defenders.most + 1
     cdef Py_ssize_t doubles = rows * g.width + row_length + 2 * (g.width + BLOCK)
     cdef Py_ssize_t size = doubles * sizeof(double) + g.attackers.rungs * sizeof(Band) + 64
-    open_field(&field, ladders.course.conduct.tables)
+    open_frame(&frame, ladders.course.conduct.tables)
     cdef char *block = <char *> calloc(size, 1) if size <= ladders.allowance.bytes_left else NULL
     if block == NULL:
-        close_field(&field)
+        close_frame(&frame)
         return None
     g.visits = <double *> (block + (-<size_t> block & 63))  # so that a block is one cache line
     g.taken = g.visits + <Py_ssize_t> g.attackers.rungs * g.width
@@ -200,9 +200,9 @@ def solve(Ladders ladders not None, list starts not None):
     for column, chance in columns:
         g.row[<int> column] += chance
     with nogil:
-        failed = climb(&g, &endings.ledger, &field, row_length)
+        failed = climb(&g, &endings.ledger, &frame, row_length)
         free(block)
-        close_field(&field)
+        close_frame(&frame)
     raise_interruption()
     endings.work = ladders.work - g.work_left
     return None if failed else endings

@@ -2,7 +2,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from grandfront.kernels.battle.frame cimport Field
+from grandfront.kernels.battle.frame cimport BattleFrame
 from grandfront.kernels.support.containers cimport Allowance, Vector
 from grandfront.odds.solvers.outcomes cimport Ledger
 from grandfront.odds.solvers.policy cimport Course
@@ -36,7 +36,7 @@ cdef class Ladders:
 
 
 # Record the ending in which `side` stands on `rung` and the other side is destroyed.
-cdef int record_rung(const Ladder *sides, Ledger *ledger, Field *field, int side, int rung,
+cdef int record_rung(const Ladder *sides, Ledger *ledger, BattleFrame *frame, int side, int rung,
                      double weight) noexcept nogil
 
 

@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int64_t
 from libc.string cimport memcpy
 
-from grandfront.kernels.battle.frame cimport Field
+from grandfront.kernels.battle.frame cimport BattleFrame
 from grandfront.kernels.battle.program cimport ATTACKER_WINS, UNDECIDED
 from grandfront.kernels.support.containers cimport reserve
 from grandfront.odds.solvers.markov.forward cimport Node, Solver, dispose, must_stop, run, where_walk_ends
@@ -109,14 +109,14 @@ cdef class Survey(Counsel):
     def __dealloc__(self):
         dispose(&self.solver)
 
-    cdef double chance(self, const Field *field) noexcept nogil:
+    cdef double chance(self, const BattleFrame *frame) noexcept nogil:
         cdef Solver *s = &self.solver
         cdef int states[2]
         cdef int side
-        memcpy(s.atlas.field.counts, field.counts, field.tables.cells * sizeof(int))
+        memcpy(s.atlas.frame.counts, frame.counts, frame.tables.cells * sizeof(int))
         for side in range(2):
             states[side] = current(s.atlas, side) if self.complete else FAILED
             if states[side] < 0 or traits(s.atlas, side, states[side]).level > s.planes.top_levels[side]:
                 return FAILED
-        set_out(&s.walk, s.atlas, field.round, field.op + 1)
+        set_out(&s.walk, s.atlas, frame.round, frame.op + 1)
         return worth_of_walk(s, states[0], states[1])

@@ -178,7 +178,7 @@ cdef int record_walk(Solver *s, int outcome, double mass) noexcept nogil:
     load(s.atlas, 0, s.walk.states[0])
     load(s.atlas, 1, s.walk.states[1])
     s.atlas.work_left -= STEP_WORK
-    return record(s.ledger, &s.atlas.field, outcome, mass) if mass else 0
+    return record(s.ledger, &s.atlas.frame, outcome, mass) if mass else 0
 
 
 cdef inline int pass_on(Solver *s, double mass, bint new_round) noexcept nogil:
@@ -294,7 +294,7 @@ cdef int push_mass(Solver *s, const int *starts, const double *weights, int coun
     set_out(&s.walk, atlas, round, op)
     for attempt in range(2):  # a plane is made for the highest level, so that is found first
         for at in range(count):
-            memcpy(atlas.field.counts, starts + <Py_ssize_t> at * t.cells, t.cells * sizeof(int))
+            memcpy(atlas.frame.counts, starts + <Py_ssize_t> at * t.cells, t.cells * sizeof(int))
             for side in range(2):
                 states[side] = current(atlas, side)
                 if states[side] < 0:

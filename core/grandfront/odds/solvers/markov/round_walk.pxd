@@ -17,7 +17,7 @@ from grandfront.odds.solvers.markov.transitions cimport Exchange, first_probe, k
 from grandfront.odds.solvers.policy cimport route_of
 
 cdef enum:
-    STEP_WORK = 400  # an op on the field takes about as long as this many multiplications
+    STEP_WORK = 400  # an op on the frame takes about as long as this many multiplications
 
 
 cdef struct Walk:

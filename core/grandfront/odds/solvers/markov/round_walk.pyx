@@ -23,8 +23,8 @@ cdef int run_on_field(Atlas *atlas, void *counsel, int *states, int round, int o
     atlas.work_left -= STEP_WORK
     for side in range(2):
         load(atlas, side, states[side])
-    atlas.field.round, atlas.field.op = round, op
-    outcome = run_op(&atlas.field, &atlas.conduct, counsel)
+    atlas.frame.round, atlas.frame.op = round, op
+    outcome = run_op(&atlas.frame, &atlas.conduct, counsel)
     for side in range(2 if atlas.tables.op[op].kind != CHECK else 0):
         if op_note(atlas, side, states[side], op).view == OPEN:
             states[side] = current(atlas, side)

@@ -175,7 +175,7 @@ cdef int hand_in(Follower *f, Ledger *ledger) noexcept nogil:
         end = key_of(&f.ends, at)
         load(f.atlas, 0, end[0])
         load(f.atlas, 1, end[1])
-        failed |= record(ledger, &f.atlas.field, end[2], weight_of(&f.ends, at))
+        failed |= record(ledger, &f.atlas.frame, end[2], weight_of(&f.ends, at))
     release(&f.ends)
     return failed
 
@@ -229,7 +229,7 @@ cdef class Trail:
         cdef int rounds, failed
         f.ends, f.allowance.bytes_left = new_scales(3), self.memory // 4
         with nogil:
-            memcpy(f.atlas.field.counts, start, f.atlas.tables.cells * sizeof(int))
+            memcpy(f.atlas.frame.counts, start, f.atlas.tables.cells * sizeof(int))
             states[0], states[1] = current(f.atlas, 0), current(f.atlas, 1)
             while fought < trials and min(states[0], states[1]) >= 0:
                 f.stream, f.draws = draw(key, first + fought), 0

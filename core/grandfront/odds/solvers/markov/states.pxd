@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
-from grandfront.kernels.battle.frame cimport Field
+from grandfront.kernels.battle.frame cimport BattleFrame
 from grandfront.kernels.battle.program cimport Program, Tables
 from grandfront.kernels.support.containers cimport Allowance, Interner, Vector, key_of, notes_of
 from grandfront.odds.solvers.policy cimport Conduct
@@ -67,7 +67,7 @@ cdef struct Recall:
 cdef struct Atlas:
     Conduct conduct
     const Tables *tables
-    Field field
+    BattleFrame frame
     Allowance allowance
     int64_t work_left
     Interner states[2]
@@ -93,13 +93,13 @@ cdef class Chart:
     cdef int64_t size  # in bytes
 
 
-# The state of one side of the field.
+# The state of one side of the frame.
 cdef int current(Atlas *atlas, int side) noexcept nogil
 cdef int find_after(Atlas *atlas, int side, int state, int op) noexcept nogil
 cdef int find_volley(Atlas *atlas, int side, const int *states, int op, int round) noexcept nogil
 cdef int find_bearing(Atlas *atlas, int side, int state, int op) noexcept nogil
 cdef int extend_chain(Atlas *atlas, int side, int state, int pool, int hits) noexcept nogil
-# The settled state after the hits in the field's pools are assigned with care not to waste any.
+# The settled state after the hits in the frame's pools are assigned with care not to waste any.
 cdef int after_careful(Atlas *atlas, int side, int state, int op, const int *hits) noexcept nogil
 
 
@@ -117,7 +117,7 @@ cdef inline PoolNote *pool_note(const Atlas *atlas, int side, int state, int poo
 
 cdef inline void load(Atlas *atlas, int side, int state) noexcept nogil:
     cdef const Interner *states = &atlas.states[side]
-    memcpy(atlas.field.counts + atlas.tables.bounds[side], key_of(states, state), states.width * sizeof(int))
+    memcpy(atlas.frame.counts + atlas.tables.bounds[side], key_of(states, state), states.width * sizeof(int))
 
 
 cdef inline Volley *volley_at(const Atlas *atlas, int number) noexcept nogil:

@@ -8,11 +8,11 @@ from libc.string cimport memcpy, memset
 from grandfront.kernels.battle.casualties cimport assign_hits, strike
 from grandfront.kernels.battle.fire cimport count_hits, hit_chances, is_met, most_hits, plan, shares_die, spend
 from grandfront.kernels.battle.frame cimport (
-    Field,
-    close_field,
+    BattleFrame,
+    close_frame,
     first_target,
     menace,
-    open_field,
+    open_frame,
     shift_side,
     side_tally,
 )
@@ -44,7 +44,7 @@ cdef double NEGLIGIBLE = 1e-17
 
 cdef int current(Atlas *atlas, int side) noexcept nogil:
     cdef const Tables *t = atlas.tables
-    cdef const int *counts = atlas.field.counts
+    cdef const int *counts = atlas.frame.counts
     cdef int known = atlas.states[side].count, at
     cdef int state = intern(&atlas.allowance, &atlas.states[side], counts + t.bounds[side])
     cdef Stats found = Stats(0, 0, 0, 0)
@@ -63,13 +63,13 @@ cdef int current(Atlas *atlas, int side) noexcept nogil:
 cdef int settle_field(Atlas *atlas, int side, int op) noexcept nogil:
     cdef const Tables *t = atlas.tables
     cdef const int *becomes = atlas.conduct.settled + op * t.cells
-    cdef int *counts = atlas.field.counts
+    cdef int *counts = atlas.frame.counts
     cdef int cell
-    memcpy(atlas.field.shifted, counts, t.cells * sizeof(int))
+    memcpy(atlas.frame.shifted, counts, t.cells * sizeof(int))
     memset(counts + t.bounds[side], 0, atlas.states[side].width * sizeof(int))
     for cell in range(t.bounds[side], t.bounds[side + 1]):
         if becomes[cell] != GONE:
-            counts[becomes[cell]] += atlas.field.shifted[cell]
+            counts[becomes[cell]] += atlas.frame.shifted[cell]
     return current(atlas, side)
 
 
@@ -87,7 +87,7 @@ cdef int find_after(Atlas *atlas, int side, int state, int op) noexcept nogil:
         if t.op[op].kind == SALVO:
             result = settle_field(atlas, side, op)
         else:
-            shift_side(&atlas.field, t.op[op].map, side)
+            shift_side(&atlas.frame, t.op[op].map, side)
             result = current(atlas, side)
     op_note(atlas, side, state, op).after = result + 1
     return result
@@ -113,9 +113,9 @@ cdef int find_bearing(Atlas *atlas, int side, int state, int op) noexcept nogil:
     cdef int row = 2 * t.op[op].map + side, found = UNMOVED, at
     load(atlas, side, state)
     for at in range(t.map_at[row], t.map_at[row + 1]):
-        if atlas.field.counts[t.terms[at].cell]:
+        if atlas.frame.counts[t.terms[at].cell]:
             found = OPEN
-    if not decided(t, t.op[op].test, side, atlas.field.counts):
+    if not decided(t, t.op[op].test, side, atlas.frame.counts):
         found = BARRED
     op_note(atlas, side, state, op).view = found
     return found
@@ -128,11 +128,11 @@ cdef int after_hit(Atlas *atlas, int side, int state, int pool) noexcept nogil:
     cdef int result = pool_note(atlas, side, state, pool).after - 1, cell
     if result < 0:
         load(atlas, side, state)
-        if strike(t, pool, 1, atlas.field.counts):
+        if strike(t, pool, 1, atlas.frame.counts):
             result = state
         else:
             for cell in range(t.bounds[side], t.bounds[side + 1]):
-                atlas.field.counts[cell] &= -(becomes[cell] != GONE or t.soak[cell] > 0)
+                atlas.frame.counts[cell] &= -(becomes[cell] != GONE or t.soak[cell] > 0)
             result = current(atlas, side)
         pool_note(atlas, side, state, pool).after = result + 1
     return result
@@ -172,9 +172,9 @@ cdef int after_careful(Atlas *atlas, int side, int state, int op, const int *hit
     if not notes_of(&atlas.careful, number)[0]:
         atlas.work_left -= 10 * ENTRY_WORK
         load(atlas, side, state)
-        memcpy(atlas.field.hits + first, hits + first, pools * sizeof(int))
-        atlas.field.op = op
-        assign_hits(&atlas.field, 1 - side)
+        memcpy(atlas.frame.hits + first, hits + first, pools * sizeof(int))
+        atlas.frame.op = op
+        assign_hits(&atlas.frame, 1 - side)
         state = settle_field(atlas, side, op)
         notes_of(&atlas.careful, number)[0] = state + 1
     return notes_of(&atlas.careful, number)[0] - 1
@@ -197,9 +197,9 @@ cdef void watch_test(const Tables *t, int number, int side, const int *counts, i
 
 
 cdef int view_of(Atlas *atlas, int side, int op) noexcept nogil:
-    """Number what `plan` reads of one side of the field as it plans the other side's dice."""
+    """Number what `plan` reads of one side of the frame as it plans the other side's dice."""
     cdef const Tables *t = atlas.tables
-    cdef const int *counts = atlas.field.counts
+    cdef const int *counts = atlas.frame.counts
     cdef const Pool *pool
     cdef const Modifier *modifier
     cdef int *limits = atlas.key + t.tests + t.modifiers
@@ -230,13 +230,13 @@ cdef double *more_chances(Atlas *atlas, int count) noexcept nogil:
 
 
 cdef int tabulate(Atlas *atlas, int pool, Burst *burst) noexcept nogil:
-    cdef int64_t most = most_hits(&atlas.field, pool)
+    cdef int64_t most = most_hits(&atlas.frame, pool)
     cdef double *chances = more_chances(atlas, 2 * most + 2) if most <= MOST_DICE else NULL
     cdef double tail = 0
     cdef int hits
     if chances == NULL or (atlas.tables.pool[pool].manner == IN_TURN and 40 * most * most > atlas.work_left):
         return FAILED
-    atlas.work_left -= hit_chances(&atlas.field, pool, most, chances)
+    atlas.work_left -= hit_chances(&atlas.frame, pool, most, chances)
     burst[0] = Burst(pool, 0, most, atlas.chance_count)
     while burst.high and chances[burst.high] < NEGLIGIBLE:
         burst.high -= 1
@@ -252,21 +252,21 @@ cdef int tabulate(Atlas *atlas, int pool, Burst *burst) noexcept nogil:
 
 cdef int tabulate_once(Atlas *atlas, int pool, Burst *burst) noexcept nogil:
     """Many states roll the same dice, so their chances are shared."""
-    cdef const Field *field = &atlas.field
-    cdef const Pool *rule = field.tables.pool + pool
+    cdef const BattleFrame *frame = &atlas.frame
+    cdef const Pool *rule = frame.tables.pool + pool
     cdef int at
-    if rule.manner == IN_TURN or field.fire[pool].dice > MOST_DICE:  # these depend on more than the key says
+    if rule.manner == IN_TURN or frame.fire[pool].dice > MOST_DICE:  # these depend on more than the key says
         return tabulate(atlas, pool, burst)
     memset(atlas.key, 0, atlas.dice.width * sizeof(int))
     atlas.key[0] = rule.die
     if rule.pooled:
-        if field.fire[pool].strength > INT32_MAX:
+        if frame.fire[pool].strength > INT32_MAX:
             return tabulate(atlas, pool, burst)
-        atlas.key[1], atlas.key[2] = field.fire[pool].strength, rule.confirm << 8 | rule.confirm_die
+        atlas.key[1], atlas.key[2] = frame.fire[pool].strength, rule.confirm << 8 | rule.confirm_die
         atlas.key[3] = rule.hits_per
     else:
-        for at in range(field.fire[pool].shots, field.fire[pool].shots_end):
-            atlas.key[1 + min(field.shots[at].strength, rule.die)] += field.shots[at].dice
+        for at in range(frame.fire[pool].shots, frame.fire[pool].shots_end):
+            atlas.key[1 + min(frame.shots[at].strength, rule.die)] += frame.shots[at].dice
     at = intern(&atlas.allowance, &atlas.dice, atlas.key)
     if at < 0:
         return FAILED
@@ -286,7 +286,7 @@ cdef int tabulate_faces(Atlas *atlas, int pool, Burst *burst, uint8_t *scores) n
         return FAILED
     for face in range(die):
         roll = face + 1
-        hits[face] = count_hits(&atlas.field, pool, &roll)
+        hits[face] = count_hits(&atlas.frame, pool, &roll)
         scores[face] |= hits[face] > 0
     burst[0] = Burst(pool, 0, die, atlas.chance_count)
     atlas.chance_count += die
@@ -305,18 +305,18 @@ cdef int list_bursts(Atlas *atlas, int side, int op, Volley *volley) noexcept no
             continue
         burst = <Burst *> atlas.bursts.items + volley.bursts_end
         if not shares_die(t.pool, pool, end):
-            if atlas.field.fire[pool].dice:
+            if atlas.frame.fire[pool].dice:
                 if tabulate_once(atlas, pool, burst):
                     return FAILED
                 if t.op[op].most:
-                    volley.quiet *= chance_of_no_strike(&atlas.field, op, pool)
+                    volley.quiet *= chance_of_no_strike(&atlas.frame, op, pool)
                 else:
                     volley.quiet *= (<double *> atlas.chances.items)[burst.chances]
                 volley.bursts_end += 1
             continue
         if not t.pool[pool].shares:
             memset(scores, 0, sizeof(scores))
-        if atlas.field.fire[pool].dice:
+        if atlas.frame.fire[pool].dice:
             if tabulate_faces(atlas, pool, burst, scores):
                 return FAILED
             volley.entangled, volley.bursts_end = True, volley.bursts_end + 1
@@ -343,18 +343,18 @@ cdef int number_fire(Atlas *atlas, int side, int op, const Volley *volley) noexc
 
 
 cdef int plan_volley(Atlas *atlas, int side, const int *states, int op, int round, int view) noexcept nogil:
-    cdef Field *field = &atlas.field
+    cdef BattleFrame *frame = &atlas.frame
     cdef int bursts = atlas.burst_count
     cdef Volley volley = Volley(view, round, 0, states[side], states[side], 0, bursts, bursts, 0, False, False, 1)
     load(atlas, 0, states[0])
     load(atlas, 1, states[1])
     atlas.work_left -= 2 * ENTRY_WORK
-    if is_met(field.tables, field.tables.op[op].test, field.counts, round):
-        field.op = op
-        plan(field, op, field.counts, round, side)
+    if is_met(frame.tables, frame.tables.op[op].test, frame.counts, round):
+        frame.op = op
+        plan(frame, op, frame.counts, round, side)
         if list_bursts(atlas, side, op, &volley):
             return FAILED
-        if spend(field):
+        if spend(frame):
             volley.spent = current(atlas, side)
     volley.fire, volley.fires = number_fire(atlas, side, op, &volley), volley.bursts < volley.bursts_end
     volley.unhurt = after(atlas, side, volley.spent, op) if min(volley.fire, volley.spent) >= 0 else FAILED
@@ -395,7 +395,7 @@ cdef class Chart:
         # The course keeps its chart, so the chart keeps only the memory that it reads.
         self.program, self.blocks = course.program, list(course.blocks)
         atlas.conduct, atlas.tables = course.conduct, t
-        open_field(&atlas.field, t)
+        open_frame(&atlas.frame, t)
         cdef int notes = (sizeof(Stats) + t.ops * sizeof(OpNote) + t.pools * sizeof(PoolNote)) // sizeof(int)
         for side in range(2):
             atlas.states[side] = new_interner(t.bounds[side + 1] - t.bounds[side], notes)
@@ -434,4 +434,4 @@ cdef class Chart:
         free(atlas.bursts.items)
         free(atlas.links.items)
         free(atlas.chances.items)
-        close_field(&atlas.field)
+        close_frame(&atlas.frame)

@@ -6,7 +6,7 @@ from libc.string cimport memcpy, memset
 
 from grandfront.kernels.battle.casualties cimport crosses, strike_unit
 from grandfront.kernels.battle.fire cimport named_chance, named_firers, named_targets, plan, shares_die
-from grandfront.kernels.battle.frame cimport Field
+from grandfront.kernels.battle.frame cimport BattleFrame
 from grandfront.kernels.battle.program cimport NAMED, Tables
 from grandfront.kernels.battle.return_fire cimport plan_return_fire, survivor_chances
 from grandfront.kernels.support.containers cimport reserve
@@ -177,7 +177,7 @@ cdef int fold_unit(Spread *spread, int pool, int target, const double *chances, 
             if start.chance * chances[hits] < NEGLIGIBLE:
                 continue
             load(atlas, spread.side, start.state)
-            strike_unit(atlas.tables, pool, target, hits, atlas.field.counts)
+            strike_unit(atlas.tables, pool, target, hits, atlas.frame.counts)
             state = current(atlas, spread.side) if hits else start.state
             if add_state(spread, state, start.chance * chances[hits]):
                 return FAILED
@@ -187,7 +187,7 @@ cdef int fold_unit(Spread *spread, int pool, int target, const double *chances, 
 cdef int fold_named(Spread *spread, const Exchange *exchange, int pool) noexcept nogil:
     """Named targets are hit independently, so they are folded in one at a time."""
     cdef Atlas *atlas = spread.atlas
-    cdef Field *field = &atlas.field
+    cdef BattleFrame *frame = &atlas.frame
     cdef const Tables *t = atlas.tables
     cdef double chances[MOST_SOAK + 1]
     cdef double hit
@@ -195,27 +195,27 @@ cdef int fold_named(Spread *spread, const Exchange *exchange, int pool) noexcept
     cdef Chance result
     for at in range(2):
         load(atlas, at, volley_at(atlas, exchange.volleys[at]).state)
-    plan(field, exchange.op, field.counts, exchange.round, 1 - spread.side)
+    plan(frame, exchange.op, frame.counts, exchange.round, 1 - spread.side)
     load(atlas, spread.side, spread.start)
-    memcpy(field.spare_counts, field.counts, t.cells * sizeof(int))
-    cdef int firers = named_firers(field, pool), targets = named_targets(t, pool, field.counts)
+    memcpy(frame.spare_counts, frame.counts, t.cells * sizeof(int))
+    cdef int firers = named_firers(frame, pool), targets = named_targets(t, pool, frame.counts)
     if add_state(spread, spread.start, 1):
         return FAILED
     for at in range(t.pool[pool].targets, t.pool[pool].targets_end):
         most = max(1, t.soak[t.target[at].cell])
-        for _unit in range(min(field.spare_counts[t.target[at].cell], min(firers, targets) - place)):
+        for _unit in range(min(frame.spare_counts[t.target[at].cell], min(firers, targets) - place)):
             memset(chances, 0, (most + 1) * sizeof(double))
             chances[0], firer = 1, place
             while firer < firers:
-                hit = named_chance(field, pool, firer)
+                hit = named_chance(frame, pool, firer)
                 chances[most] += chances[most - 1] * hit
                 for hits in range(most - 1, 0, -1):
                     chances[hits] = chances[hits] * (1 - hit) + chances[hits - 1] * hit
                 chances[0] *= 1 - hit
                 firer += targets
-            answer = plan_return_fire(field, exchange.op, t.target[at].cell)
+            answer = plan_return_fire(frame, exchange.op, t.target[at].cell)
             if answer >= 0:
-                survivor_chances(field, pool, answer, place, targets, chances, most)
+                survivor_chances(frame, pool, answer, place, targets, chances, most)
             if fold_unit(spread, pool, at, chances, most):
                 return FAILED
             place += 1
@@ -266,7 +266,7 @@ cdef bint bursts_cross(Atlas *atlas, int side, int state, int op, const Volley *
     load(atlas, side, state)
     for at in range(volley.bursts, volley.bursts_end):
         for later in range(at + 1, volley.bursts_end if atlas.tables.pool[bursts[at].pool].contested else 0):
-            if crosses(atlas.tables, bursts[at].pool, bursts[later].pool, atlas.field.counts):
+            if crosses(atlas.tables, bursts[at].pool, bursts[later].pool, atlas.frame.counts):
                 return True
     return False
 

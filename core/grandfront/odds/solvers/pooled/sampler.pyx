@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from grandfront.kernels.battle.frame cimport Field, close_field, open_field, standing
+from grandfront.kernels.battle.frame cimport BattleFrame, close_frame, open_frame, standing
 from grandfront.kernels.battle.program cimport ALWAYS, AT_LEAST, BOTH, NEGATE, ROUNDS, STALEMATE, Test
 from grandfront.kernels.dice.generator cimport draw
 from grandfront.kernels.support.containers cimport Allowance, Interner, key_of, new_scales, release, weigh, weight_of
@@ -216,24 +216,24 @@ cdef inline bint list_stacks(const Fight *f, int *stacks) noexcept nogil:
     return True
 
 
-cdef int record_whole(const Fight *f, Field *field, Ledger *ledger, int outcome) noexcept nogil:
+cdef int record_whole(const Fight *f, BattleFrame *frame, Ledger *ledger, int outcome) noexcept nogil:
     cdef int cell
-    memset(field.counts, 0, field.tables.cells * sizeof(int))
+    memset(frame.counts, 0, frame.tables.cells * sizeof(int))
     for cell in range(f.drill.cells):
-        field.counts[f.drill.original[cell]] = f.counts[cell]
-    return record(ledger, field, outcome, 1)
+        frame.counts[f.drill.original[cell]] = f.counts[cell]
+    return record(ledger, frame, outcome, 1)
 
 
-cdef int hand_in(const Drill *d, const Interner *ends, Field *field, Ledger *ledger) noexcept nogil:
+cdef int hand_in(const Drill *d, const Interner *ends, BattleFrame *frame, Ledger *ledger) noexcept nogil:
     cdef const int *end
     cdef int number, at, failed = 0
     for number in range(ends.count):
         end = key_of(ends, number)
-        memset(field.counts, 0, field.tables.cells * sizeof(int))
+        memset(frame.counts, 0, frame.tables.cells * sizeof(int))
         for at in range(STACKS):
             if end[at]:
-                field.counts[d.original[end[at] >> 16]] = end[at] & 0xffff
-        failed |= record(ledger, field, end[STACKS], weight_of(ends, number))
+                frame.counts[d.original[end[at] >> 16]] = end[at] & 0xffff
+        failed |= record(ledger, frame, end[STACKS], weight_of(ends, number))
     return failed
 
 
@@ -275,14 +275,14 @@ cdef class Melee:
         cdef Allowance allowance = Allowance(ENDS_MEMORY)
         cdef Interner ends = new_scales(STACKS + 1)
         cdef int end[STACKS + 1]
-        cdef Field field
+        cdef BattleFrame frame
         cdef Fight f
         cdef uint64_t trial
         cdef bint failed = False
         if endings.program is not self.drilled.course.program:
             raise ValueError("the batch does not fit the battle")
         point(&f, d, block)
-        open_field(&field, &endings.program.tables)
+        open_frame(&frame, &endings.program.tables)
         with nogil:
             f.rounds_played = 0
             for trial in range(first, first + trials):
@@ -291,12 +291,12 @@ cdef class Melee:
                 end[STACKS] = fight(&f, &endings.ledger.rounds)
                 failed = end[STACKS] == FAILED
                 if not failed and not (list_stacks(&f, end) and weigh(&allowance, &ends, end, 1) == 0):
-                    failed = record_whole(&f, &field, &endings.ledger, end[STACKS])
+                    failed = record_whole(&f, &frame, &endings.ledger, end[STACKS])
                 if failed:
                     break
-            failed |= hand_in(d, &ends, &field, &endings.ledger)
+            failed |= hand_in(d, &ends, &frame, &endings.ledger)
             release(&ends)
-            close_field(&field)
+            close_frame(&frame)
         raise_interruption()
         if failed:
             raise MemoryError
