@@ -46,7 +46,7 @@ __all__ = [
     "strike",
 ]
 
-DATA = (catalogue.DATA, catalogue.EXTRAS)
+DATA = (catalogue.DATA,)
 _BOMBARDMENT = Rule(
     "bombardment",
     "Ships support a landing with one shot, unless they fought at sea. Their victims fire back.",

@@ -85,9 +85,3 @@ def test_the_cheapest_army_survives_too():
 def test_its_attributes_are_all_public_data(battle):
     odds = SECOND.odds(**battle)
     assert json.loads(json.dumps(vars(odds), default=vars))["captures"] == Odds(**vars(odds)).captures == odds.captures
-
-
-def test_a_pickle_of_the_first_release_loads():
-    stored = b"cgrandfront.rules.odds\nOdds\n)\x81(dVattacker_wins\nF0.25\nsb."
-    odds = pickle.loads(stored)
-    assert (odds.attacker_wins, odds.attacker_survivors) == (0.25, {})

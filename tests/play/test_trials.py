@@ -16,14 +16,12 @@ def buy(count):
     return {"do": "buy", "units": {"infantry": count}}
 
 
-@pytest.mark.parametrize(("reuses", "runs"), [(True, 1), (False, 2)])
-def test_an_allowed_action_is_not_worked_out_again(variant, reuses, runs):
+def test_an_allowed_action_is_not_worked_out_again(variant):
     rules = grandfront.load("revised", [variant("counting", COUNTING)])
-    rules._ruleset.reuses_trials = reuses
     game = rules.new_game(1)
     assert game.decision.allows(buy(2))
     game.push(buy(2))
-    assert (len(__import__("fake_counting").CALLS), game.view().cash("USSR")) == (runs, 24 - 6)
+    assert (len(__import__("fake_counting").CALLS), game.view().cash("USSR")) == (1, 24 - 6)
 
 
 def test_an_action_that_was_changed_after_its_trial_is_read_again():

@@ -23,7 +23,6 @@ from grandfront.standard.movement.ranges import Ranges
 from grandfront.standard.victory import victory_cities
 
 DATA = files("grandfront.standard") / "standard.toml"
-EXTRAS = files("grandfront.standard") / "extras.toml"
 PRINTED = files("grandfront.standard") / "printed.toml"
 AIRCRAFT = Units(domain="air")
 DETECTED = enemy(Units(having="detects"))

@@ -17,7 +17,7 @@ def _fault(state: State, unit: Unit) -> str:
     if ship and (ship.space is not space or ship.owner not in state.friends(unit.owner)):
         return "is aboard something that cannot carry it"
     if ship and ship.type.domain != "sea":
-        if len(state.units(aboard=ship)) > getattr(ship.stats, "lifts", 0):
+        if len(state.units(aboard=ship)) > ship.stats.lifts:
             return "is aboard something that cannot carry it"
     elif ship and (room_in(ship) if is_freight(unit) else own_room(state, ship)) < 0:
         return "is on an overloaded ship"
@@ -33,7 +33,7 @@ def _fault(state: State, unit: Unit) -> str:
 
 
 def _is_sheltered(state: State, space: Space) -> bool:
-    return sum(getattr(unit.stats, "shelters", 0) - (unit.type.domain == "sea") for unit in state.units(space)) >= 0
+    return sum(unit.stats.shelters - (unit.type.domain == "sea") for unit in state.units(space)) >= 0
 
 
 def _in_flight(state: State, unit: Unit) -> bool:
@@ -45,7 +45,7 @@ def check_occupation(state: State) -> None:
     """Only the mover may start in enemy territory, as an attacker."""
     for space in state.spaces_with(state.world.powers) - state.world.sea:
         units = state.units(space)
-        if sum(unit.stats.produces and not getattr(unit.stats, "stacks", False) for unit in units) > 1:
+        if sum(unit.stats.produces and not unit.stats.stacks for unit in units) > 1:
             raise RulesError(f"{space} has more than one factory")
         for unit in units:
             attacking = unit.owner in state.movers and unit.type.domain != "fixed"

@@ -87,7 +87,7 @@ class Watch:
                 sorted(absence.name for absence in used & self._counted if isinstance(absence, NoRule))
             )
         self._spy.asked.clear()
-        del vars(deed.after)["notes"]
+        deed.after.notes = None
 
     def _evident(self, deed: Deed) -> Iterator[Absence]:
         yield from map(self._no_rule.__getitem__, notes_of(deed.after).sure)

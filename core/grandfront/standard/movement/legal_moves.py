@@ -34,7 +34,7 @@ def _most_aboard(terrain: Terrain, ships: list[Unit], combat: bool, units: list[
     """How many of these like units could board."""
     zone, stats = ships[0].space, units[0].stats
     most = min(len(units), sum(max(0, room_in(ship)) // stats.bulk for ship in ships))
-    if getattr(stats, "per_transport", 0):
+    if stats.per_transport:
         most = 0
     elif not any(ship.has("loaded") for ship in ships):
         return most

@@ -19,7 +19,7 @@ class _Lot(NamedTuple):
 
 
 def _lot_of(unit: Unit, ships: Sequence[Unit]) -> _Lot:
-    most = getattr(unit.stats, "per_transport", 0)
+    most = unit.stats.per_transport
     return _Lot(0 if most else unit.stats.bulk, unit.type if most else None, most, frozenset(ships))
 
 

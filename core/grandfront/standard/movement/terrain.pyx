@@ -208,7 +208,7 @@ cdef class Terrain:
         if self._obstructed is None:
             facts = facts_of(self.state, self.power)
             if facts.obstructed is None:
-                facts.obstructed = self.with_enemy("stops_blitz" if "stops_blitz" in self.world.tree["stats"] else None)
+                facts.obstructed = self.with_enemy("stops_blitz")
             self._obstructed = facts.obstructed
         return self._obstructed
 

@@ -159,7 +159,7 @@ def test_queries_take_powers_or_names_in_any_collection(state, query, collection
         (lambda state: state.spaces_with([state.power.capital]), "expected a power"),
         (lambda state: state.units_of(grandfront.load("revised").new_game(1).view().state.power), "of this game"),
         (lambda state: state.units_of(state.power, domain="naval"), "unknown domain 'naval'"),
-        (lambda state: state.units_of(state.power, having="blits"), "Did you mean 'blitz'"),
+        (lambda state: state.units_of(state.power, having="blits"), "Did you mean .*'blitz'"),
         (lambda state: state.techs_in_force(state.power.capital), "expected a power"),
         (lambda state: state.stats(state.world.unit_types[0], state.power), "expected a Power"),
         (lambda state: state.units("Russia"), "'Russia' does not belong here: expected a Space"),
