@@ -1,4 +1,7 @@
+import copy
+import gc
 import json
+import weakref
 from random import Random
 
 import pytest
@@ -131,3 +134,29 @@ def test_a_finished_game_takes_no_action():
     game.push("done")
     with pytest.raises(IllegalAction, match="game-over"):
         game.push("done")
+
+
+def test_a_view_and_a_decision_can_be_copied():
+    game = REVISED.new_game(1)
+    view, decision = copy.copy(game.view("USSR")), copy.copy(game.decision)
+    assert (view, view.power) == (game.view("USSR"), "USSR")
+    assert (decision.power, decision.kind, decision.allows("buy 8 infantry")) == ("USSR", "purchase", True)
+
+
+def test_changing_the_data_of_an_event_changes_no_game():
+    game = REVISED.new_game(1)
+    _, purchase = game.push("buy 8 infantry")
+    twin = game.copy()
+    purchase.data["units"]["infantry"] = 99
+    purchase.to_json()["units"].clear()
+    assert game.events[1].data == twin.events[1].data == {"power": "USSR", "units": {"infantry": 8}}
+
+
+def test_a_game_that_is_dropped_is_collected_with_its_history():
+    game = REVISED.new_game(1)
+    decision = weakref.ref(game.decision)
+    for _ in range(50):
+        game.push(game.decision.default)
+    del game
+    gc.collect()
+    assert decision() is None

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from grandfront.engine.events import plain
@@ -54,7 +55,7 @@ def split_action(given: Any) -> tuple[Any, str, dict[str, Any]]:
             given = json.loads(given)
         except ValueError as failure:
             raise GrandfrontError(f"the action is not valid JSON: {failure}") from None
-    if isinstance(given, Mapping):
+    if isinstance(given, dict | Mapping):  # the first is much the quicker to test for
         if "do" not in given:
             raise GrandfrontError('an action needs the key "do", as in {"do": "buy", "units": {"tank": 2}}')
         return given["do"], "", {key: value for key, value in given.items() if key != "do"}
@@ -80,6 +81,7 @@ def _count(value: Any) -> int:
     return whole_number(re.sub(r"(?<=\d) [^\W\d]+$", "", value) if isinstance(value, str) else value, "the number")
 
 
+@lru_cache(maxsize=8)
 def field_readers(world: World) -> dict[str, Callable[[Any], Any]]:
     """How to read each kind of field."""
     return {

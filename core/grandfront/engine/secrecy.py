@@ -5,7 +5,6 @@ result depends on is revealed. So a game shows its opponents just what it would 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from grandfront.engine.action_reader import answer
@@ -23,8 +22,9 @@ from grandfront.rules.world import Power, Tech
 Secret = tuple[Power, Tech]
 
 
-@dataclass(slots=True)
-class Played:
+class Advanced(NamedTuple):
+    """Where an action has led: the state, the next question, and the action as the log keeps it."""
+
     state: State
     question: Question | None
     action: Any
@@ -73,7 +73,7 @@ def as_known(known: State, state: State, question: Question, max_rounds: int) ->
     return known, question if is_same else settle(known.copy(), max_rounds) or question
 
 
-def _in_public(played: Played) -> tuple[Any, ...]:
+def _in_public(played: Advanced) -> tuple[Any, ...]:
     state, question = played.state.copy(), played.question
     for name in state.rules.shape.secrets:
         state.clear(name)
@@ -106,14 +106,14 @@ def advance(
     max_rounds: int,
     act: tuple[Question, Any] | None = None,
     trial: Trial | None = None,
-) -> Played:
+) -> Advanced:
     """Answer a question on a copy of `start`, play on to the next question, and reveal what was used on the way.
 
     A `trial` stands in for the action wherever that would be taken on the very same position.
     """
     trial = None if trial is None or trial.after.has_drawn else trial  # its dice were not the game's
 
-    def play(without: Sequence[Secret]) -> Played:
+    def play(without: Sequence[Secret]) -> Advanced:
         nonlocal trial
         action: Any
         state = _without(start, without) if without else start
@@ -124,7 +124,7 @@ def advance(
             state = state.copy()
             state.supply = supply
             action = act and answer(state, *act)
-        return Played(state, settle(state, max_rounds), action)
+        return Advanced(state, settle(state, max_rounds), action)
 
     played, secrets = play(()), filled_keys(start, "secret_tech")
     if not secrets:
@@ -148,5 +148,4 @@ def advance(
     # With fewer secrets left, the pending question may no longer need asking.
     onward = advance(state, supply, max_rounds)
     onward.state.events[:0] = [*state.events, *story]
-    onward.action = played.action
-    return onward
+    return onward._replace(action=played.action)

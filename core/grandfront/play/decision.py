@@ -23,7 +23,7 @@ class Decision:
         self._state, self._question, self._trial_dice = state, question, trial_dice
         self.power, self.kind, self.prompt = question.power.name, question.kind, question.prompt
         self.space = question.space.name if question.space else None
-        self._trials: list[Trial] = []  # the last that `allows` made, for `Game.push` to take over
+        self._allowed: dict[str, Trial] = {}  # the last action that was allowed, for `Game.push` to take over
 
     def __copy__(self) -> "Decision":
         return Decision(self._state, self._question, self._trial_dice)
@@ -51,7 +51,7 @@ class Decision:
             trial = self._try(given)
         except IllegalAction:
             return False
-        self._trials[:] = [trial]
+        self._allowed = {repr(given): trial}  # `==` would take True for 1, and ignore the order of an army
         return True
 
     def _try(self, given: Any) -> Trial:
@@ -62,12 +62,7 @@ class Decision:
 
     def _take_trial(self, given: Any) -> Trial | None:
         """What `allows` has just made of this action. It is handed out once, since copies of a game share decisions."""
-        try:
-            trial = self._trials.pop()
-        except IndexError:
-            return None
-        verb, order = read_action(self._state, self._question, given)
-        return trial if repr(action(verb.name, order)) == repr(trial.action) else None  # the order of an army counts
+        return self._allowed.pop(repr(given), None) if self._allowed else None
 
     def _cost(self, given: Any) -> dict[str, int]:
         """What an action would take from the power's resources. It refuses an illegal one."""
