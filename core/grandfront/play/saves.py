@@ -17,6 +17,7 @@ from grandfront.engine.snapshot import fingerprint, restore, snapshot
 from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError, SaveError
 from grandfront.play.checkpoints import Checkpoint, packages_of
+from grandfront.rules.data.migrations import without_retired
 from grandfront.rules.ruleset import Ruleset, read_request
 from grandfront.support.files import TomlText, read_text, write_atomically
 from grandfront.support.names import brief, whole_number
@@ -50,24 +51,20 @@ def rules_json(rules: Ruleset) -> dict[str, Any]:
         for source in request.variants
     ]
     without = [choice.name for choice in rules.selection.dropped]
-    options = {name: rules.selection.options[name] for name in (*rules.selection.given, *rules.selection.later_options)}
-    game = {"based_on": rules.base} | _embedded(rules.file.toml) if rules.file else rules.game
+    options = dict(rules.selection.given)
+    game = {"based_on": request.game.name} | _embedded(rules.file.toml) if rules.file else rules.game
     return {"game": game, "variants": variants, "without": without, "options": options}
 
 
 def same_rules(asked: Ruleset, saved: Ruleset) -> bool:
-    """Nobody need name the options that an old save keeps at their former values."""
-    wanted, selection = rules_json(asked), asked.selection
-    for name in selection.later_options.keys() - selection.given.keys():
-        wanted["options"][name] = saved.selection.options.get(name)
-    return wanted == rules_json(saved)
+    return rules_json(asked) == rules_json(saved)
 
 
 def rules_from_json(stored: dict[str, Any]) -> Ruleset:
     variants = [TomlText(each["file"], each["toml"]) if "toml" in each else each["name"] for each in stored["variants"]]
     game = stored["game"]
     game = TomlText(game["file"], game["toml"]) if isinstance(game, dict) else game
-    request = read_request(game, variants, stored["without"], stored["options"], paths=False)
+    request = read_request(game, variants, stored["without"], without_retired(stored["options"]), paths=False)
     request.taken = {each["name"]: each["rules"] for each in stored["variants"] if "rules" in each}
     request.saved = True
     return Ruleset(request, foundation)

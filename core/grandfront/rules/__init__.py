@@ -1,1 +1,1 @@
-"""Assembles a ruleset from a game, its variants and their data, and compiles its battles."""
+"""Loads a game with its variants, and freezes them into a Ruleset. Start at ruleset.py."""

@@ -1,6 +1,7 @@
-"""What a rule is handed to configure."""
+"""The RulesBuilder that each rule is handed, and the ordered lists of phases, steps and handlers that it edits."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from grandfront.errors import RulesError
@@ -93,8 +94,10 @@ class Lineup(Generic[T]):
 
 
 class RulesBuilder:
-    def __init__(self, selection: Selection) -> None:
-        self.game = selection.sources[0].name
+    """What the game and its variants write their rules into. `edit_battles` applies a `battles` table of data to it."""
+
+    def __init__(self, selection: Selection, edit_battles: Callable[["RulesBuilder", Any, Origin], None]) -> None:
+        self.game = selection.games[0].name
         self.phases: Lineup[Any] = Lineup(self, "the turn")
         self.opening: Lineup[Any] = Lineup(self, "the opening")
         # Each is given the final data, as nested tables, and fills in what follows from the rest.
@@ -102,7 +105,7 @@ class RulesBuilder:
         self._selection = selection
         self._source = self.game
         self._author = Author(self.game, base=True)
-        self._data = GameData(self._edit_battles)
+        self._data = GameData(partial(edit_battles, self))
         self._edited_steps: dict[tuple[str, str], Origin] = {}  # by files, by the kind of battle and the name
         self._lineups: dict[str, dict[str, Lineup[Any]]] = {"event": {}, "battle": {}, "decision": {}}
         self._slots: dict[str, SlotSpec] = {}
@@ -117,8 +120,8 @@ class RulesBuilder:
     def uses(self, rule: str) -> bool:
         """Whether a rule is on. A bare id is this plugin's own, or else the game's."""
         selection = self._selection
-        for name in (rule,) if ":" in rule else (f"{self._source}:{rule}", f"{self.game}:{rule}"):
-            if choice := selection.find.exact.get(name):
+        for name in (rule,) if ":" in rule else (f"{self._source}:{rule}", f"{selection.games[-1].name}:{rule}"):
+            if choice := selection.find.exact.get(selection.inherited.get(name, name)):
                 return not choice.off
         if not selection.saved:
             check_asked_rule(selection, self._source, rule, self._author.name)
@@ -173,14 +176,6 @@ class RulesBuilder:
         """Add a mark that any unit can carry."""
         if self._flags.setdefault(name, lasts) != lasts or lasts not in ("game", "turn"):
             raise RulesError(f"{self._author.name}: the flag {name} must last one way, for the turn or the game")
-
-    def _edit_battles(self, tables: Any, origin: Origin) -> None:
-        from grandfront.rules.battle.toml.edits import (
-            edit_battles,
-        )
-
-        self._author = origin.author  # a game file is read after its base game's last rule
-        edit_battles(self, tables, origin)
 
     def _check(self, name: str, lasts: str, dimensions: Sequence[Dimension], allowed: Sequence[str]) -> None:
         if name in self._slots or name in self._lists:

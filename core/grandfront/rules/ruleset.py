@@ -1,6 +1,7 @@
 """Assembles the frozen ruleset: the game first, then installed variants in the order given, then TOML files."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
@@ -10,15 +11,24 @@ from grandfront.errors import GrandfrontError, RulesError
 from grandfront.rules.battle.compiler import Compiler
 from grandfront.rules.builder import Entry, RulesBuilder
 from grandfront.rules.data.game_data import Author, Origin, has_new_board
-from grandfront.rules.data.game_file import GameFile, find_game
 from grandfront.rules.data.provenance import MARKS
 from grandfront.rules.data.schema import check_keys
 from grandfront.rules.layout import Shape
-from grandfront.rules.loading.discovery import Section, Source, blaming, new_manager, variant_source
+from grandfront.rules.loading.discovery import (
+    Section,
+    Source,
+    blaming,
+    is_meant_for,
+    lineage,
+    new_manager,
+    variant_source,
+)
+from grandfront.rules.loading.game_file import GameFile, find_game, heading_keys
+from grandfront.rules.loading.recasting import recasting
 from grandfront.rules.loading.reference_checks import check_references
-from grandfront.rules.loading.selection import Selection
+from grandfront.rules.loading.selection import Choice, Selection
 from grandfront.rules.world import World
-from grandfront.support.names import brief, fold
+from grandfront.support.names import brief
 
 
 @dataclass
@@ -34,6 +44,10 @@ class Request:
     file: GameFile | None = None  # its board, powers and units replace those of `game`
     every_switch: bool = False  # rules that wait for an option are on without it
 
+    def fits(self, games: Sequence[str]) -> bool:
+        """Whether a variant or rule that is for those games is for this one."""
+        return is_meant_for(games, (game.name for game in (*lineage(self.game), self.file) if game))
+
 
 def read_request(game: Any, variants: Iterable[Any], without: Iterable[str], options: Any, *, paths: bool) -> Request:
     """`paths` says whether a name may be that of a file. It may not in what came from someone else, as a save may."""
@@ -41,21 +55,21 @@ def read_request(game: Any, variants: Iterable[Any], without: Iterable[str], opt
         raise GrandfrontError(f"options must be a mapping, not {brief(options)}")
     base, file = find_game(game, paths)
     request = Request(base, without=list(without), options=options, file=file)
-    names = {fold(base.name), fold(file.name if file else base.name)}
-    loaded = {request.game.name: request.game}
+    games = lineage(base)
+    loaded = {each.name: each for each in games}
     whole = set()
     for source, rule in (variant_source(variant, paths) for variant in variants):
         earlier = loaded.setdefault(source.name, source)
         if (earlier.plugin, earlier.toml) != (source.plugin, source.toml):
             raise RulesError(f"two of the variants are called {source.name}; give the file a different `name`")
-        if source.about.games and names.isdisjoint(map(fold, source.about.games)):
+        if not request.fits(source.about.games):
             raise source.error(f"{source.name} is for {' and '.join(source.about.games)}, not {request.game.name}")
         if rule:
             request.taken.setdefault(source.name, []).append(rule)
         else:
             whole.add(source.name)
     request.taken = {name: rules for name, rules in request.taken.items() if name not in whole}
-    request.variants = sorted(list(loaded.values())[1:], key=lambda source: source.toml is not None)
+    request.variants = sorted(list(loaded.values())[len(games) :], key=lambda source: source.toml is not None)
     return request
 
 
@@ -68,16 +82,18 @@ class Ruleset:
     def __init__(self, request: Request, foundation: Callable[[RulesBuilder], None]) -> None:
         self.request = request
         self.file = file = request.file
-        self.base = request.game.name  # the source of the game's rules and options
-        self.game = file.name if file else self.base
-        self.sources = [request.game, *request.variants]
+        games = lineage(request.game)
+        self.base = games[0].name  # the source of the standard rules and options
+        self.game = (file or request.game).name
+        self.sources = [*games, *request.variants]
         self.manager = new_manager()
         for source in reversed(self.sources):  # pluggy calls the last registered first
             if source.plugin is not None:
                 with blaming(source.name):
                     self.manager.register(source.plugin, source.name)
         self.selection = Selection(
-            self.sources,
+            games,
+            request.variants,
             self.manager,
             request.taken,
             request.without,
@@ -90,18 +106,16 @@ class Ruleset:
             check_references(self.selection)
         self.enabled = {choice.name for choice in self.selection.enabled}
         self.advisers = [
-            source
-            for source in self.sources
-            if hasattr(source.plugin, "advise_bot") and any(name.startswith(f"{source.name}:") for name in self.enabled)
+            source for source in self.sources if hasattr(source.plugin, "advise_bot") and self._is_in_use(source)
         ]
         self.outlines: dict[str, Any] | None = None
-        builder = RulesBuilder(self.selection)
+        builder = RulesBuilder(self.selection, _edit_battles)
         foundation(builder)
         for source in self.sources:
             with blaming(source.name):
                 self._configure(builder, source)
             if file and source is request.game:
-                self._recast(builder, file)
+                self._read_game_file(builder, file)
         if request.saved:  # a game that was played with a misspelt side must still open
             builder._data.added_sides.clear()
         self.world = World(builder._data, [partial(_derive, entry) for entry in builder.derivations])
@@ -125,43 +139,47 @@ class Ruleset:
         self.battles = Compiler(self.world, battles, self.shape.flags)
         self.visible = {kind: self.shape.layout.mask(*flags) for kind, flags in self.battles.flags.items()}
         self.memo: dict[Any, Any] = {}  # for whatever follows from the rules alone
-        self.reuses_trials = True  # without it, `push` always runs an action's handlers itself
+
+    def _is_in_use(self, source: Source) -> bool:
+        return source in self.selection.games or any(choice.source is source for choice in self.selection.enabled)
 
     def _configure(self, builder: RulesBuilder, source: Source) -> None:
-        base = source is self.request.game
-        choices = [choice for choice in self.selection.enabled if choice.source is source]
-        if not (base or choices):
+        if not self._is_in_use(source):
             return
-
-        def merge(sections: Iterable[Section]) -> None:
-            for section in sections:
-                if source.toml:
-                    known = (*section.heading_keys(), *builder._data.keys(), *MARKS)
-                    check_keys(section.data, known, section.label, section.prefix)
-                origin = Origin(builder._author, section.label, section.prefix)
-                builder._data.merge(section.data, origin, declares=source.toml is None)
-
-        builder._source, builder._author = source.name, Author(source.name, base)
-        for section in source.shared if not any(has_new_board(each.data) for each in source.shared) else ():
-            builder._data.introduce(section.data, Origin(builder._author, section.label, section.prefix))
-        merge(source.shared)
+        selection, data, is_game = self.selection, builder._data, source in self.selection.games
+        builder.game = selection.game_for(source)
+        builder._source, builder._author = source.name, Author(source.name, is_game)
+        bases = selection.games[: selection.games.index(source)] if source.about.own_world else ()
+        with recasting(data, source.name, bases, selection.choices) if bases else nullcontext():
+            for section in source.shared if not any(has_new_board(each.data) for each in source.shared) else ():
+                data.introduce(section.data, Origin(builder._author, section.label, section.prefix))
+            _merge(builder, source, source.shared)
         source.call(self.manager, "configure_rules", rules=builder)
-        for choice in choices:
-            overridden = self.selection.related(choice, "overrides")
-            names = {source.name, *choice.rule.overrides, *(other.name for other in overridden)}
-            builder._author = Author(choice.name, base, frozenset(names))
-            merge(source.sections.get(choice.rule.id, ()))
-            if choice.rule.configure:
+        for choice in selection.enabled:
+            if choice.source is source or source.name in choice.tables:
+                self._configure_rule(builder, source, choice, is_game)
+
+    def _configure_rule(self, builder: RulesBuilder, source: Source, choice: Choice, is_game: bool) -> None:
+        """If the rule is one that `source` inherits, it has run already, and `source` only adds to its data."""
+        overridden = self.selection.related(choice, "overrides")
+        names = {source.name, *choice.rule.overrides, *(other.name for other in overridden)}
+        builder._source, builder._author = choice.declared_by, Author(choice.name, is_game, frozenset(names))
+        if choice.source is source:
+            builder._data.merge_defaults(choice.rule.defaults, Origin(builder._author, choice.name, ()))
+        _merge(builder, source, choice.tables.get(source.name, ()))
+        if choice.source is source and choice.rule.configure:
+            with blaming(choice.declared_by):
                 choice.rule.configure(builder)
 
-    def _recast(self, builder: RulesBuilder, file: GameFile) -> None:
-        # An installed game starts without these.
-        from grandfront.rules.data.map_outlines import read_outlines
-        from grandfront.rules.data.recasting import recast
-
-        recast(builder._data, file, [choice for choice in self.selection.choices if choice.source is file.base])
+    def _read_game_file(self, builder: RulesBuilder, file: GameFile) -> None:
+        data, label = builder._data, file.toml.label
+        with recasting(data, label, self.selection.games, self.selection.choices):
+            check_keys(file.data, (*heading_keys(), *data.keys(), *MARKS), label)
+            data.merge(file.data, Origin(Author(file.base.name, base=True), label, ()), declares=False)
         if file.outlines is not None:
-            self.outlines = read_outlines(file.outlines, builder._data.names("spaces"), file.toml.label)
+            from grandfront.rules.data.map_outlines import read_outlines
+
+            self.outlines = read_outlines(file.outlines, data.names("spaces"), label)
 
     def uses(self, rule: str) -> bool:
         return self.full_name(rule) in self.enabled
@@ -169,9 +187,24 @@ class Ruleset:
     def full_name(self, rule: str) -> str:
         """`source:id` for a bare id. A part of the game that cannot be switched off goes under the game's name."""
         if ":" in rule:
-            return rule
+            return self.selection.inherited.get(rule, rule)
         named = (f"{source.name}:{rule}" for source in self.sources)
         return next((name for name in named if name in self.enabled), f"{self.base}:{rule}")
+
+
+def _edit_battles(builder: RulesBuilder, tables: Any, origin: Origin) -> None:
+    from grandfront.rules.battle.toml.edits import edit_battles  # few files edit steps, and `odds` must start fast
+
+    edit_battles(builder, tables, origin)
+
+
+def _merge(builder: RulesBuilder, source: Source, sections: Iterable[Section]) -> None:
+    for section in sections:
+        if source.toml:
+            known = (*section.heading_keys(), *builder._data.keys(), *MARKS)
+            check_keys(section.data, known, section.label, section.prefix)
+        origin = Origin(builder._author, section.label, section.prefix)
+        builder._data.merge(section.data, origin, declares=source.toml is None)
 
 
 def _derive(entry: Entry[Any], tree: dict[str, Any]) -> None:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from grandfront.errors import RulesError
 from grandfront.rules.data.custom_fields import KINDS, OPEN_SECTIONS, shape_of
 from grandfront.rules.data.derived import DataFault, derive
+from grandfront.rules.data.migrations import LATER_STATS
 from grandfront.rules.data.provenance import MARKS, by_mark, joined
 from grandfront.rules.data.schema import (
     Each,
@@ -98,7 +99,7 @@ class GameData:
         self._members: dict[str, dict[str, str]] = {section: {} for section in SECTIONS}
         self._names: dict[str, Names[str]] = {}
         self.added_sides: set[str] = set()  # by variants
-        self.game_file = ""  # its label, if the board, powers and units are those of one
+        self.game_file = ""  # the label of the file or game whose board, powers and units replaced its base game's
         self.fields: dict[str, dict[str, str]] = {section: {} for section in OPEN_SECTIONS}
         self.merge({"stats": CORE_STATS, "die": 6}, Origin(Author("core", base=True), "core", ()), declares=True)
 
@@ -134,6 +135,21 @@ class GameData:
             self.complete_borders()
         elif not origin.author.base:
             self._mirror_borders(leaves)
+
+    def merge_defaults(self, data: Mapping[str, Any], origin: Origin) -> None:
+        """Add what is not set yet. A unit is found by its name or an alias, and passed over if the game lacks it."""
+
+        def unset(table: Mapping[str, Any], *path: str) -> dict[str, Any]:
+            if path == ("units",) or (len(path) == 3 and path[0] == "techs" and path[2] in ("units", "add")):
+                table = {unit: entry for name, entry in table.items() if (unit := self.names("units").get(name))}
+            return {
+                key: unset(value, *path, key) if isinstance(value, Mapping) else value
+                for key, value in table.items()
+                if (*path, key) not in self.leaves
+            }
+
+        if data:
+            self.merge(unset(data), origin, declares=True)
 
     def introduce(self, data: Mapping[str, Any], origin: Origin) -> dict[str, dict[str, Any]]:
         """Take in the names that the data defines, so that what comes before them may use them. Return it by mark."""
@@ -206,10 +222,11 @@ class GameData:
         for typed, fields in table.items():
             with located(origin.label, (*origin.prefix, section, str(typed))):
                 name = label_key(typed)
-                if known.get(name) is not None:
+                is_whole = isinstance(fields, Mapping) and fold(required) in map(fold, fields)
+                if (found := known.get(name)) and not (section == "stats" and found in LATER_STATS and is_whole):
                     continue
                 check_entries(section, len(self._members[section]) + 1)
-                if not isinstance(fields, Mapping) or fold(required) not in map(fold, fields):
+                if not is_whole:
                     needs = f"A new {kind} needs the key {required!r}.{misspelling_of(required, fields)}"
                     raise RulesError(f"unknown {kind}.{known.hint(name)} {needs}")
                 if section == "stats" and (not name.isidentifier() or name in ("name", "domain", "aliases", "price")):

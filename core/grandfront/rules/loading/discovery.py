@@ -1,8 +1,8 @@
 """Finds games and variants: installed plugins by entry point, and TOML files by path."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata
@@ -147,6 +147,11 @@ def installed_source(point: metadata.EntryPoint) -> Source:
         details = point.dist.metadata if point.dist else None  # each use parses the whole file
         package = None if details is None else (details["Name"], details["Version"])
         source = Source(point.name, described[0], plugin, package)
+        about = source.about
+        if about.based_on and point.group != "grandfront.games":
+            raise TypeError("only a game can be based_on another; a variant lists its `games`")
+        if not about.based_on and (about.without or about.options or about.own_world):
+            raise TypeError("`without`, `options` and `own_world` are for a game that is based_on another")
         for file in source.about.data:
             toml = TomlText.read(file)
             head, data = source.read(toml)
@@ -154,6 +159,25 @@ def installed_source(point: metadata.EntryPoint) -> Source:
                 raise RulesError(f"{toml.label}: {min(extra)} belongs in the plugin's describe_plugin hook")
             source.shared.append(data)
     return source
+
+
+def lineage(game: Source) -> list[Source]:
+    """The game that this one is in the end based on, then each that builds on the one before, and last this one."""
+    games = [game]
+    while based_on := games[0].about.based_on:
+        try:
+            base = installed_source(find("game", str(based_on)))
+        except UnknownName as failure:
+            raise RulesError(f"{games[0].name} is based on another game, but {failure}") from None
+        if any(base.name == each.name for each in games):
+            raise RulesError(f"the game {base.name} is based on itself, by way of {games[0].name}")
+        games.insert(0, base)
+    return games
+
+
+def is_meant_for(games: Sequence[str], names: Iterable[str]) -> bool:
+    """Whether a variant or rule for `games`, or for any if that is empty, fits a game that goes by these names."""
+    return not games or not set(map(fold, games)).isdisjoint(map(fold, names))
 
 
 def file_source(toml: TomlText) -> Source:
@@ -201,19 +225,28 @@ def variant_source(request: Any, paths: bool) -> tuple[Source, str | None]:
     return installed_source(point), rule or None
 
 
+def _lineages() -> Iterator[tuple[str, list[str]]]:
+    """Each installed game, with the names of those that it is based on."""
+    for name in entry_points("game"):
+        with suppress(GrandfrontError):  # a broken plugin stops nothing else
+            yield name, [each.name for each in lineage(installed_source(find("game", name)))[:-1]]
+
+
 def catalogue(kind: str) -> list[dict[str, Any]]:
     """Describe each installed game or variant. One that cannot be loaded has an `error`."""
-    entries = []
+    entries, lineages = [], dict(_lineages()) if kind == "variant" else {}
     for name in entry_points(kind):
         entry: dict[str, Any] = {"name": name}
         try:
-            source = installed_source(find(kind, name))
+            source = lineage(installed_source(find(kind, name)))[-1]
         except GrandfrontError as failure:
             entry["error"] = str(failure)
         else:
             entry |= {"summary": source.about.summary, "credit": source.about.credit}
             entry |= dict(zip(("package", "version"), source.package or (), strict=False))
             if kind == "variant":
-                entry["games"] = list(source.about.games)
+                named = source.about.games
+                heirs = [game for game, bases in lineages.items() if named and is_meant_for(named, bases)]
+                entry["games"] = list(dict.fromkeys([*named, *heirs]))
         entries.append(entry)
     return entries

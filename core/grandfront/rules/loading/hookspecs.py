@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 import pluggy
@@ -32,9 +32,14 @@ class Plugin:
     credit: str = ""
     games: Sequence[str] = ()
     data: Sequence[File] = ()
+    # For a game that starts from the rules and data of another installed game:
+    based_on: str = ""
+    without: Sequence[str] = ()  # the rules of that game that it leaves out
+    options: Mapping[str, Any] = field(default_factory=dict, hash=False)  # values for that game's options
+    own_world: bool = False  # it takes none of that game's sides, powers, units, spaces and canals
 
     def __post_init__(self) -> None:
-        _wrap_single(self, "games", "data")
+        _wrap_single(self, "games", "data", "without")
 
 
 @dataclass(frozen=True)
@@ -46,14 +51,13 @@ class Option:
     summary: str
     _: KW_ONLY
     choices: Sequence[int | str] = ()
-    formerly: bool | int | str | None = None  # its value in a save from before it existed, if not the default
 
 
 @dataclass(frozen=True)
 class Rule:
     """A named piece of a game or variant that can be taken or dropped by itself.
 
-    `configure` is given the RulesBuilder, after the table `[rules.<id>]` of the plugin's data is merged.
+    `configure` is given the RulesBuilder, after `defaults` and the plugin's table `[rules.<id>]` are merged.
     """
 
     id: str
@@ -71,6 +75,8 @@ class Rule:
     replaces: Sequence[str] = ()  # switched off by it
     conflicts: Sequence[str] = ()  # an error if on together with it
     overrides: Sequence[str] = ()  # where both set the same thing, this one wins
+    # Data as in a TOML file, for whatever the game has not set. Units that the game lacks are passed over.
+    defaults: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         _wrap_single(self, "options", "games", "needs", "replaces", "conflicts", "overrides")

@@ -25,7 +25,7 @@ def _is_installed(name: str) -> bool:
 def _meant(selection: Selection, source: Source, name: str, games: Iterable[str]) -> str | None:
     """The loaded rule that a full name is a slip for, if the part before its colon names nothing."""
     prefix, _, rule = name.partition(":")
-    game, loaded = selection.sources[0].name, [each.name for each in selection.sources]
+    game, loaded = selection.games[-1].name, [each.name for each in selection.sources]
     if prefix in loaded:
         return None
     if fold(prefix) in selection.game_names:
@@ -40,7 +40,7 @@ def _meant(selection: Selection, source: Source, name: str, games: Iterable[str]
 
 
 def _check_relation(selection: Selection, choice: Choice, relation: str) -> None:
-    names, source, game = getattr(choice.rule, relation), choice.source, selection.sources[0]
+    names, source, game = getattr(choice.rule, relation), choice.source, selection.games[-1]
     games = (*choice.rule.games, *source.about.games)
     known = {*games, *(each.name for each in selection.sources)}
     for name in (name for name in names if ":" in name):

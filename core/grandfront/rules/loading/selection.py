@@ -4,16 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
 import pluggy
 
 from grandfront.errors import GrandfrontError, RulesError
-from grandfront.rules.data.game_file import GameFile
+from grandfront.rules.data.migrations import without_retired
 from grandfront.rules.data.schema import located
-from grandfront.rules.loading.discovery import Source, blaming, entry_points
+from grandfront.rules.loading.discovery import Section, Source, blaming, entry_points, is_meant_for
+from grandfront.rules.loading.game_file import GameFile
 from grandfront.rules.loading.hookspecs import Option, Rule
 from grandfront.support.names import Names, brief, fold, listed, whole_number
+
+_SWITCH_WORDS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 
 @dataclass(eq=False)
@@ -22,6 +26,8 @@ class Choice:
 
     source: Source
     rule: Rule
+    declared_by: str  # the source, unless a game that is based on it has put this rule in the place of another
+    tables: dict[str, list[Section]]  # its `[rules.<id>]` tables, by the name of the game or variant that has them
     off: str = ""
 
     @property
@@ -29,11 +35,7 @@ class Choice:
         return f"{self.source.name}:{self.rule.id}"
 
 
-def _by_full_or_bare_name(kind: str, named: Mapping[str, Any], only_full: Collection[str] = ()) -> Names[Any]:
-    return Names(kind, named, [(name.partition(":")[2], name) for name in named if name not in only_full])
-
-
-def _declared(source: Source, manager: pluggy.PluginManager, game: str) -> list[Choice]:
+def _declared(source: Source, manager: pluggy.PluginManager, game: str, inherited: Collection[str]) -> list[Choice]:
     with blaming(source.name):
         rules = [rule for batch in source.call(manager, "declare_rules", game=game) for rule in batch]
         rules += source.data_rules
@@ -41,27 +43,17 @@ def _declared(source: Source, manager: pluggy.PluginManager, game: str) -> list[
     if twice := [name for name, count in Counter(ids).items() if count > 1]:
         raise RulesError(f"{source.name} declares the rule {twice[0]} twice")
     for name, sections in source.sections.items():
-        if name not in ids:
+        if name not in ids and name not in inherited:
             raise sections[0].lacks_summary()
-    return [Choice(source, rule) for rule in rules]
+    return [Choice(source, rule, source.name, {source.name: source.sections.get(rule.id, [])}) for rule in rules]
 
 
 def _option_value(name: str, option: Option, value: Any) -> Any:
     """An option's value, given as itself or as command-line text."""
     if isinstance(option.default, bool):
-        words = {
-            "true": True,
-            "yes": True,
-            "on": True,
-            "1": True,
-            "false": False,
-            "no": False,
-            "off": False,
-            "0": False,
-        }
-        if not isinstance(value, bool | str) or str(value).strip().lower() not in words:
+        if not isinstance(value, bool | str) or str(value).strip().lower() not in _SWITCH_WORDS:
             raise RulesError(f"the option {name} must be true or false, not {brief(value)}")
-        return words[str(value).strip().lower()]
+        return _SWITCH_WORDS[str(value).strip().lower()]
     if isinstance(option.default, Mapping):
         if isinstance(value, str):
             pairs = [re.fullmatch(r"(.*?)\s?[:= ]\s*(\S+)", " ".join(part.split())) for part in listed(value, name)]
@@ -79,11 +71,16 @@ def _option_value(name: str, option: Option, value: Any) -> Any:
 
 
 class Selection:
-    """`taken` maps a variant's name to the only rules wanted of it; the game and other variants give all of theirs."""
+    """The rules and options of a game with its variants.
+
+    `games` is the game's lineage, which ends with the game itself. `taken` maps a variant's name to the only rules
+    wanted of it; the games and the other variants give all of theirs.
+    """
 
     def __init__(
         self,
-        sources: Sequence[Source],
+        games: Sequence[Source],
+        variants: Sequence[Source],
         manager: pluggy.PluginManager,
         taken: Mapping[str, Sequence[str]],
         without: Iterable[str],
@@ -92,16 +89,16 @@ class Selection:
         file: GameFile | None = None,
         every_switch: bool = False,
     ) -> None:
-        self.sources, self.saved, self._every_switch = sources, saved, every_switch
-        self.game_names = {fold(sources[0].name), fold(file.name if file else sources[0].name)}
-        self.choices = [choice for source in sources for choice in _declared(source, manager, sources[0].name)]
+        self.games, self.sources, self.saved, self._every_switch = games, [*games, *variants], saved, every_switch
+        self.game_names = {fold(game.name) for game in (*games, file) if game}
+        self.choices = self._rules_of_games(manager)
+        self.choices += [each for source in variants for each in _declared(source, manager, self.game_for(source), ())]
         # Where a rule replaces its namesake, the bare name means the rule that replaces.
         yielded = {
             name for choice in self.choices for name in choice.rule.replaces if name.endswith(f":{choice.rule.id}")
         }
-        self.find: Names[Choice] = _by_full_or_bare_name(
-            "rule", {choice.name: choice for choice in self.choices}, yielded
-        )
+        self.find: Names[Choice] = self._names("rule", {choice.name: choice for choice in self.choices}, yielded)
+        self.inherited = dict(self._inherited_names(self.find.exact))
         groups: dict[str, list[Choice]] = {}
         for choice in self.choices:
             if choice.rule.group:
@@ -110,33 +107,60 @@ class Selection:
         self.declared_options = {
             f"{choice.source.name}:{option.name}": option for choice in self.choices for option in choice.rule.options
         }
-        self.option_name: Names[str] = _by_full_or_bare_name("option", {name: name for name in self.declared_options})
-        # A save always lists these, so one that does not is older than they are.
-        self.later_options = {n: o.formerly for n, o in self.declared_options.items() if o.formerly is not None}
-        self.given: dict[str, Any] = dict(self.later_options) if saved else {}
-        self._left_out: list[Choice] = []
+        self.option_name: Names[str] = self._names("option", {name: name for name in self.declared_options})
+        self.given: dict[str, Any] = {}
+        self._left_out: dict[Choice, str] = {}
+        for count, game in enumerate(games[1:], 1):
+            self._follow(games[:count], game.name, game.name, game.about.without, game.about.options)
         if file:
-            self._follow(file)
+            values = without_retired(file.options, games[0].name)
+            self._follow(games, "the game file", file.toml.label, file.without, values)
         for typed, value in options.items():
             name = self.option_name(typed)
             self.given[name] = _option_value(name, self.declared_options[name], value)
         self.options = {name: option.default for name, option in self.declared_options.items()} | self.given
-        find_all = _by_full_or_bare_name("rule", self._named, yielded)
+        find_all = self._names("rule", self._named, yielded)
         self.dropped: list[Choice] = [choice for name in without for choice in find_all(name)]
-        # A save lists what came along, and the idle rules that were off, so it keeps the rules that it was played by.
-        self._saved = saved
         self.taken = {name: list(ids) for name, ids in taken.items()}
         self.picked = self._pick(taken)
         self._switch_off()
 
-    def _follow(self, file: GameFile) -> None:
-        """A game file names only its base game's rules and options, so no variant can change what it means."""
-        base, label = f"{file.base.name}:", file.toml.label
-        rules = _by_full_or_bare_name("rule", {n: each for n, each in self._named.items() if n.startswith(base)})
-        options = _by_full_or_bare_name("option", {n: n for n in self.declared_options if n.startswith(base)})
+    def game_for(self, source: Source) -> str:
+        """The game that a plugin is told it is loaded for: the last of the lineage that it names, or else the first."""
+        known = {fold(name) for name in (source.name, *source.about.games)}
+        return next((game for game in reversed(self.games) if fold(game.name) in known), self.games[0]).name
+
+    def _rules_of_games(self, manager: pluggy.PluginManager) -> list[Choice]:
+        """A rule with the id of an inherited one takes its place and its full name, so what refers to it still does."""
+        by_id: dict[str, Choice] = {}
+        for game in self.games:
+            for choice in _declared(game, manager, game.name, by_id):
+                kept = by_id.setdefault(choice.rule.id, choice)
+                kept.rule, kept.declared_by, kept.tables = choice.rule, game.name, choice.tables
+            for name, sections in game.sections.items():
+                by_id[name].tables[game.name] = sections
+        return list(by_id.values())
+
+    def _inherited_names(self, names: Collection[str]) -> Iterator[tuple[str, str]]:
+        """What a game inherits also goes by its name: pairs such as ("my-game:blitz", "revised:blitz")."""
+        for base, heir in combinations(self.games, 2):
+            own = (name for name in names if name.startswith(f"{base.name}:"))
+            yield from ((heir.name + name.removeprefix(base.name), name) for name in own)
+
+    def _names(self, kind: str, named: Mapping[str, Any], only_full: Collection[str] = ()) -> Names[Any]:
+        bare = [(name.partition(":")[2], name) for name in named if name not in only_full]
+        return Names(kind, named, [*bare, *self._inherited_names(named)])
+
+    def _follow(
+        self, bases: Sequence[Source], who: str, label: str, without: Iterable[str], values: Mapping[str, Any]
+    ) -> None:
+        """Take what a game says of its base's rules and options. No variant can change what its names mean."""
+        prefixes = tuple(f"{base.name}:" for base in bases)
+        rules = self._names("rule", {name: each for name, each in self._named.items() if name.startswith(prefixes)})
+        options = self._names("option", {name: name for name in self.declared_options if name.startswith(prefixes)})
         with located(label, ("without",)):
-            self._left_out = [choice for name in file.without for choice in rules(name)]
-        for typed, value in file.options.items():
+            self._left_out |= {choice: who for name in without for choice in rules(name)}
+        for typed, value in values.items():
             with located(label, ("options", typed)):
                 name = options(typed)
                 self.given[name] = _option_value(name, self.declared_options[name], value)
@@ -162,7 +186,7 @@ class Selection:
             source, qualified, _ = name.partition(":")
             whole = [other for other in self.choices if other.source.name == name and other is not choice]
             own = self.own(choice.source, name)
-            near = None if qualified else own if own and own is not choice else self.own(self.sources[0], name)
+            near = None if qualified else own if own and own is not choice else self.own(self.games[-1], name)
             if near or whole:
                 found += [near] if near else whole
             elif relation != "needs" and not qualified and name in entry_points("variant"):
@@ -176,7 +200,7 @@ class Selection:
         return found
 
     def fits(self, choice: Choice) -> bool:
-        return not choice.rule.games or not self.game_names.isdisjoint(map(fold, choice.rule.games))
+        return is_meant_for(choice.rule.games, self.game_names)
 
     def _pick(self, taken: Mapping[str, Sequence[str]]) -> list[Choice]:
         picked: list[Choice] = []
@@ -186,10 +210,11 @@ class Selection:
         wanted = [choice for choice in self.choices if choice.source.name not in taken] + picked
         for choice in (choice for choice in wanted if self.fits(choice)):
             wanted += [needed for needed in self.related(choice, "needs") if needed not in wanted]
-            for brought in () if self._saved else self._brought(choice, wanted):
+            # A save lists what came along, and what was idle, so it keeps the rules that it was played by.
+            for brought in () if self.saved else self._brought(choice, wanted):
                 wanted.append(brought)
                 self.taken[brought.source.name].append(brought.rule.id)
-        self._set_switches(() if self._saved else picked)
+        self._set_switches(() if self.saved else picked)
         for choice in self.choices:
             if choice not in wanted:
                 choice.off = "not taken"
@@ -235,9 +260,9 @@ class Selection:
             if choice in self.dropped:
                 choice.off = "switched off"
             elif choice in self._left_out:
-                choice.off = "the game file leaves it out"
+                choice.off = f"{self._left_out[choice]} leaves it out"
             elif not self.fits(choice):
-                choice.off = f"it is for {' and '.join(choice.rule.games)}, not {self.sources[0].name}"
+                choice.off = f"it is for {' and '.join(choice.rule.games)}, not {self.games[-1].name}"
             elif not self._every_switch:
                 choice.off = choice.off or self._why_switched_off(choice)
         self._drop_dependants()
@@ -245,8 +270,8 @@ class Selection:
             for other in () if choice.off else self.related(choice, "replaces"):
                 other.off = other.off or f"replaced by {choice.name}"
         self._drop_dependants()
-        idle = [] if self._saved else self._drop_idle()
-        for choice in () if self._saved else self.picked:
+        idle = [] if self.saved else self._drop_idle()
+        for choice in () if self.saved else self.picked:
             if choice.off and choice not in self.dropped:
                 raise RulesError(f"{choice.name} was asked for, but is off: {choice.off}")
         self.dropped += idle

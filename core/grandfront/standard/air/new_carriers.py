@@ -1,11 +1,12 @@
-"""A carrier takes fighters aboard on the turn that it is placed."""
+"""New carriers and new fighters: which may be put together as they are placed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from grandfront.engine.units import army_of, select
-from grandfront.plugin import Answer, Army, Number, Order, Power, Rule, RulesBuilder, Space, State, Unit, Verb
+from grandfront.plugin import Answer, Army, Number, Order, Power, RulesBuilder, Space, State, Unit, Verb
 from grandfront.standard.air.carriers import shipmates
-from grandfront.standard.economy.factories import Factories
+from grandfront.standard.air.landing_plan import Promise
+from grandfront.standard.economy.factories import Factories, bought
 from grandfront.standard.economy.placement import berths_for_new
 from grandfront.standard.movement.reports import report_move
 from grandfront.support.names import army_text
@@ -69,11 +70,30 @@ def _answers(state: State, _power: Power) -> Iterator[Answer]:
             )
 
 
-def _boarding(rules: RulesBuilder) -> None:
+def boarding(rules: RulesBuilder, *, any_carrier: bool = False) -> None:
+    """With `any_carrier`, new fighters may also start on their power's older carriers."""
     fields = {"units": "army", "from": "space", "to": "space", "using": "ids?"}
     summary = "Put fighters at a factory aboard a carrier that it has just built."
     rules.verbs("placement").add("board", Verb("board", summary, _board, fields=fields, answers=_answers))
-    rules.on("placement-berths").add("new-carriers", _new_carriers)
+    rules.on("placement-berths").add("new-carriers", _own_carriers if any_carrier else _new_carriers)
 
 
-RULE = Rule("new-carrier-boarding", "A new carrier takes new fighters, or those at its factory.", _boarding)
+def _own_carriers(state: State, zone: Space) -> list[Unit]:
+    return [unit for unit in state.units(zone, state.power) if unit.stats.berths]
+
+
+def _bought_carriers(state: State, power: Power) -> Promise | None:
+    berths = sorted(filter(None, (state.stats(power, kind).berths for kind in bought(state))), reverse=True)
+    if not berths or power is not state.power:
+        return None
+    factories = Factories(state)
+
+    def fits(zones: Sequence[Space]) -> bool:
+        return None not in factories.assign(map(factories.serving, zones))
+
+    return Promise(berths, state.world.set_of(zone for zone in factories.zones() if fits([zone])), fits)
+
+
+def carrier_placement(rules: RulesBuilder) -> None:
+    rules.on("placement-berths").add("own-carriers", _own_carriers)
+    rules.on("promised-berths").add("bought-carriers", _bought_carriers)

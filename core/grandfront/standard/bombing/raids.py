@@ -96,6 +96,19 @@ def raids(rules: RulesBuilder) -> None:
     rules.on("battle-ends").add("raids", _drop_bombs)
 
 
+def take_cash(
+    state: State, space: Space, rolls: list[int], why: str = "to the raid on", *, capped: bool = False
+) -> bool:
+    """Make the owner pay for a strike. If it is `capped`, no one roll counts for more than the territory's value."""
+    owner, damage = state["owner", space], sum(min(roll, state["value", space]) if capped else roll for roll in rolls)
+    state.pay(owner, min(damage, state.cash(owner)), f"{why} {space}")
+    return True
+
+
+def raid_treasury(rules: RulesBuilder, *, capped: bool = True) -> None:
+    rules.on("raid-damage").add("treasury", partial(take_cash, capped=capped))
+
+
 def _average_dice(state: State, rolls: list[int], _space: Space, _kind: str) -> list[int]:
     middle = state.world.die // 2
     return [middle + (roll > middle) for roll in rolls]

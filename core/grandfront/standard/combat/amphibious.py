@@ -1,7 +1,6 @@
 """Amphibious assaults: putting the troops ashore, and bombardment."""
 
 from collections.abc import Iterator, Mapping
-from functools import partial
 
 from grandfront.engine.actions import action
 from grandfront.engine.units import army_of, select
@@ -124,12 +123,8 @@ def _bombard(state: State, beach: Space) -> Question | None:
     return None
 
 
-def _bombardment(salvo_before: str, rules: RulesBuilder) -> None:
+def bombardment(rules: RulesBuilder, *, victims_fire_back: bool = True) -> None:
     rules.declare_slot("bombarded", per=["space"], holds="space", lasts="phase")
     rules.on("before-battle").add("bombardment", _bombard)
     volley = Volley(Units(flag="offshore"), side="attacker", strength="bombard", when=rounds(1, 1), spends=False)
-    rules.battle("land").add("bombardment", volley, before=salvo_before)
-
-
-def bombardment(*, victims_fire_back: bool) -> "partial[None]":
-    return partial(_bombardment, "attack" if victims_fire_back else "opening-losses")
+    rules.battle("land").add("bombardment", volley, before="attack" if victims_fire_back else "opening-losses")

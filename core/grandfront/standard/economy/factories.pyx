@@ -15,7 +15,7 @@ from grandfront.kernels.position.slots cimport item_in, number_in, set_number
 from grandfront.kernels.position.unit_rows cimport flag_bit, space_of, spaces_holding, type_of, units_marked
 from grandfront.rules.unit_stats cimport FIXED
 
-from grandfront.plugin import Space, UnitType, best_assignment
+from grandfront.plugin import best_assignment
 from grandfront.standard.constraints import NO_LIMIT, tightest
 
 
@@ -31,8 +31,6 @@ def has_ships(kinds):
 
 Line = namedtuple("Line", "site room kinds rule", defaults=["placement"], module=__name__)
 Line.__doc__ = "A territory's allowance for a turn: `room` units of these kinds. Ships appear in the zones beside it."
-Line.__annotations__ = {"site": Space, "room": int, "kinds": frozenset[UnitType], "rule": str}
-Line.launches = property(lambda line: has_ships(line.kinds))
 
 
 cdef bint has_held(State state, power, space) except -1:
@@ -138,7 +136,7 @@ cdef class Factories:
     cpdef list serving(self, space, kind=None):
         """The lines that could put such a unit in a space, whatever limits there are."""
         if space.kind == "sea":
-            lines = [line for line in self.lines if line.site in space.neighbours and line.launches]
+            lines = [line for line in self.lines if line.site in space.neighbours and has_ships(line.kinds)]
             return [line for line in lines if kind is None or kind in line.kinds]
         return [line for line in self.lines if line.site is space and (kind is None or kind in line.kinds)]
 
@@ -194,7 +192,7 @@ cdef class Factories:
 
     cpdef list zones(self):
         if self.known_zones is None:
-            zones = [zone for line in self.lines if line.launches for zone in coastal_zones(line.site)]
+            zones = [zone for line in self.lines if has_ships(line.kinds) for zone in coastal_zones(line.site)]
             self.known_zones = list(dict.fromkeys(zones))
         return self.known_zones
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from grandfront.plugin import Power, Rule, State, UnitType, army_text
+from grandfront.plugin import Power, RulesBuilder, State, UnitType, army_text
 from grandfront.standard.economy.factories import Factories, bought, building_sites
 from grandfront.standard.economy.purchase import bill_for
 
@@ -30,15 +30,9 @@ def _refund(state: State, power: Power, army: Mapping[UnitType, int]) -> None:
         state.earn(power, paid, f"back for {army_text(army)}", resource)
 
 
-RULES = (
-    Rule(
-        "purchase-limit",
-        "A power may not buy more than it can place.",
-        lambda rules: rules.on("purchased").add("purchase-limit", _check_room),
-    ),
-    Rule(
-        "refunds",
-        "Units that cannot be placed are refunded.",
-        lambda rules: rules.on("unplaced").add("refunds", _refund),
-    ),
-)
+def purchase_limit(rules: RulesBuilder) -> None:
+    rules.on("purchased").add("purchase-limit", _check_room)
+
+
+def refunds(rules: RulesBuilder) -> None:
+    rules.on("unplaced").add("refunds", _refund)

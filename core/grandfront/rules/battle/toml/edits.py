@@ -37,6 +37,7 @@ def _table(value: Any, example: str) -> Mapping[str, Any]:
 
 
 def edit_battles(builder: RulesBuilder, tables: Any, origin: Origin) -> None:
+    builder._author = origin.author  # a game file is read after its base game's last rule
     with placed(origin):
         _table(tables, "[battles.land.STEP]")
     for typed, edits in tables.items():

@@ -8,10 +8,9 @@ from dataclasses import replace
 
 from grandfront.errors import GrandfrontError
 from grandfront.rules.builder import RulesBuilder
-from grandfront.rules.loading.discovery import Source, entry_points, find, installed_source
+from grandfront.rules.loading.discovery import Source, entry_points, find, installed_source, lineage
 from grandfront.rules.loading.hookspecs import Rule
 from grandfront.rules.ruleset import Request, Ruleset
-from grandfront.support.names import fold
 
 Foundation = Callable[[RulesBuilder], None]
 MOST_TRIED_ALONE = 200  # each takes a load or more, and a file may come from anyone
@@ -37,11 +36,6 @@ def _with_needs(source: Source, rule: Rule) -> list[Rule]:
     return [each for each in source.data_rules if each in wanted]
 
 
-def _fits(games: Sequence[str], request: Request) -> bool:
-    names = {fold(request.game.name), fold(request.file.name if request.file else request.game.name)}
-    return not games or not names.isdisjoint(map(fold, games))
-
-
 def _settings(request: Request, source: Source, rules: Sequence[Rule]) -> Iterator[Request]:
     """What the rules might be meant for, the likeliest first. Each lists the file among its variants."""
     named = dict.fromkeys(name.partition(":")[0] for rule in rules for name in rule.needs)
@@ -54,7 +48,7 @@ def _settings(request: Request, source: Source, rules: Sequence[Rule]) -> Iterat
     for name in entry_points("game"):
         if (name != request.game.name or request.file) and (not source.about.games or name in source.about.games):
             try:
-                game = installed_source(find("game", name))
+                game = lineage(installed_source(find("game", name)))[-1]
             except GrandfrontError:  # a broken plugin stops nothing else
                 continue
             yield Request(game, [*needed, source], every_switch=True)
@@ -73,10 +67,10 @@ def _failure(request: Request, source: Source, trial: Source, foundation: Founda
 
 def _check_rule(request: Request, source: Source, rule: Rule, foundation: Foundation) -> None:
     alone, failures = _with_needs(source, rule), []
-    for setting in (each for each in _settings(request, source, alone) if _fits(rule.games, each)):
+    for setting in (each for each in _settings(request, source, alone) if each.fits(rule.games)):
         if _failure(setting, source, _as_one_rule(source, alone, with_data=False), foundation):
             continue  # the fault is not in the data
-        earlier = [each for each in source.data_rules[: source.data_rules.index(rule)] if _fits(each.games, setting)]
+        earlier = [each for each in source.data_rules[: source.data_rules.index(rule)] if setting.fits(each.games)]
         for rules in (alone, [*earlier, rule]) if earlier else (alone,):
             if not (failure := _failure(setting, source, _as_one_rule(source, rules), foundation)):
                 return

@@ -1,37 +1,42 @@
-"""Puts a game file's board, powers and units in place of those of the game whose rules it uses."""
+"""Puts a game's own board, powers and units in place of those of the game whose rules it uses."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from grandfront.errors import RulesError
 from grandfront.rules.data.game_data import CORE_STATS, SECTIONS, Author, GameData, Origin
-from grandfront.rules.data.game_file import GameFile, heading_keys
 from grandfront.rules.data.provenance import MARKS, by_mark, joined
-from grandfront.rules.data.schema import Path, check_keys
-from grandfront.rules.loading.discovery import Section
+from grandfront.rules.data.schema import Path
+from grandfront.rules.loading.discovery import Section, Source
 from grandfront.rules.loading.selection import Choice
 
 _REPLACED = ("sides", "powers", "units", "spaces", "canals")
 _REQUIRED = ("sides", "powers", "units", "spaces")
 
 
-def recast(data: GameData, file: GameFile, choices: Iterable[Choice]) -> None:
-    """`data` holds the base game, and `choices` are its rules, on or off."""
-    label, author = file.toml.label, Author(file.base.name, base=True)
-    own = {choice: file.base.sections.get(choice.rule.id, []) for choice in choices}
+@contextmanager
+def recasting(data: GameData, label: str, bases: Sequence[Source], choices: Iterable[Choice]) -> Iterator[None]:
+    """Clear the world of `bases` out of `data`. The body of the `with` merges the new one, which `label` names."""
+    names = [base.name for base in bases]
+    own = {choice: _tables(choice, names) for choice in choices if choice.source.name in names}
     for section in (section for choice, sections in own.items() if choice.off for section in sections):
-        _declare(data, section, author)
-    inherited = dict(data.leaves)
+        _declare(data, section, Author(names[-1], base=True))
+    inherited = dict(data.origins)
     data.clear(*_REPLACED, "turn_order")
     data.game_file = label
-    check_keys(file.data, (*heading_keys(), *data.keys(), *MARKS), label)
-    data.merge(file.data, Origin(author, label, ()), declares=False)
+    yield
     data.complete_borders()
     for table in _REQUIRED:
         if not data.names(table).exact:
             raise RulesError(f"{label}: {table}: a game needs at least one")
-    _follow_namesakes(data, inherited)
-    _give_abilities_to_rules(data, file, own)
+    _follow_namesakes(data, [path for path, origin in inherited.items() if data.origins.get(path) is origin])
+    _give_abilities_to_rules(data, bases, own)
+
+
+def _tables(choice: Choice, games: Iterable[str]) -> list[Section]:
+    tables = (section for game in games for section in choice.tables.get(game, ()))
+    return [Section(choice.name, (), dict(choice.rule.defaults)), *tables]
 
 
 def _unmarked(section: Section) -> dict[str, Any]:
@@ -46,11 +51,9 @@ def _declare(data: GameData, section: Section, author: Author) -> None:
     data.merge(new, Origin(author, section.label, section.prefix), declares=True)
 
 
-def _follow_namesakes(data: GameData, inherited: Mapping[Path, Any]) -> None:
+def _follow_namesakes(data: GameData, inherited: Iterable[Path]) -> None:
     """The base game's techs and regions now mean the file's things of the same names, where it has any."""
-    for path, value in inherited.items():
-        if path not in data.leaves or data.origins[path].label == data.game_file:
-            continue
+    for path, value in [(path, data.leaves[path]) for path in inherited]:
         if path[0] == "techs" and path[2] in ("units", "add"):
             origin, unit = data.origins.pop(path), data.names("units").get(path[3])
             del data.leaves[path]
@@ -67,12 +70,12 @@ def _unit_stats(sections: Iterable[Section]) -> Iterator[tuple[str, str]]:
             yield from ((unit, stat) for stat in entry)
 
 
-def _give_abilities_to_rules(data: GameData, file: GameFile, rules: Mapping[Choice, list[Section]]) -> None:
+def _give_abilities_to_rules(data: GameData, bases: Sequence[Source], rules: Mapping[Choice, list[Section]]) -> None:
     """A stat that a rule gives in the base game is that rule's here too, so that it goes when the rule is off.
 
     That holds for the namesake of the unit that gets it there; and for every unit, if nothing else gives the stat.
     """
-    printed = set(_unit_stats(file.base.shared))
+    printed = set(_unit_stats(section for base in bases for section in base.shared))
     general = {stat for _, stat in printed} | CORE_STATS.keys()
     by_unit: dict[Path, Choice] = {}
     by_stat: dict[str, set[Choice]] = {}

@@ -1,4 +1,4 @@
-"""The battle rules of 1942."""
+"""The battle rules of 1942 Second Edition, where they differ from Revised's."""
 
 from grandfront.plugin import (
     Aim,
@@ -14,11 +14,13 @@ from grandfront.plugin import (
     own,
     rounds,
 )
-from grandfront.standard import catalogue
-from grandfront.standard.catalogue import AIRCRAFT, DETECTED
+from grandfront.standard.combat import amphibious
 from grandfront.standard.combat.pending_battles import Front
+from grandfront.standard.combat.steps import AIRCRAFT, DETECTED
 
 _TRANSPORTS = Units(having="holds")
+_GUNS = Units(domain="land", having="anti_air")
+_FIRST_STRIKE = Volley(Units(having="first_strike"), when=~DETECTED)
 
 
 def aa_fire(rules: RulesBuilder) -> None:
@@ -35,8 +37,8 @@ def aa_fire(rules: RulesBuilder) -> None:
     rules.battle("land").add("aa-fire", volley, before="opening-losses")
 
 
-def lone_aa(rules: RulesBuilder) -> None:
-    guns = Units("aa_gun") & ~Units(having="defence")
+def lone_aa(rules: RulesBuilder, *, guns: Units = _GUNS) -> None:
+    guns &= ~Units(having="defence")
     step = Destroy(guns, side="defender", when=~own(Units(having="casualty") & ~guns) & enemy(~Units(flag="offshore")))
     land = rules.battle("land")
     land.add("lone-aa", step, after="opening-losses")
@@ -52,24 +54,23 @@ def battle_order(rules: RulesBuilder) -> None:
     rules.on("battle-order").add("raids-and-landings-first", _in_order)
 
 
-def retreat(rules: RulesBuilder) -> None:
-    catalogue.retreat(rules, pinned_by="landed")
-
-
 def submerging(rules: RulesBuilder) -> None:
     dive = Leave(Units(having="submerges"), when=~DETECTED, verb="submerge", flag="submerged")
     rules.battle("sea").add("submerge", dive, before="opening-losses")
 
 
-def first_strike(rules: RulesBuilder) -> None:
-    volley = Volley(Units(having="first_strike"), when=~DETECTED)
+def first_strike(rules: RulesBuilder, *, volley: Volley = _FIRST_STRIKE) -> None:
     rules.battle("sea").add("first-strike", volley, before="opening-losses")
 
 
 def air_needs_destroyer(rules: RulesBuilder) -> None:
-    undetected, apart = ~own(Units(having="detects")), rules.option("low_luck_air_apart")
-    aim = Aim(AIRCRAFT, when=undetected, never=Units(having="evades_air"), apart=apart)
+    aim = Aim(AIRCRAFT, when=~own(Units(having="detects")), never=Units(having="evades_air"), apart=False)
     rules.battle("sea").add("air-needs-destroyer", aim)
+
+
+def bombardment(rules: RulesBuilder, *, per_landed: int = 1) -> None:
+    rules.merge({"numbers": {"bombard_per_landed": per_landed}})
+    amphibious.bombardment(rules, victims_fire_back=True)
 
 
 def transports_lost_last(rules: RulesBuilder) -> None:

@@ -1,4 +1,4 @@
-"""The battle rules of Revised."""
+"""The battle rules of Revised, where they differ from 1942's."""
 
 from dataclasses import replace
 from functools import partial
@@ -18,9 +18,8 @@ from grandfront.plugin import (
     own,
     rounds,
 )
-from grandfront.standard import catalogue
-from grandfront.standard.catalogue import AIRCRAFT, DETECTED, ENOUGH_DICE
 from grandfront.standard.combat.amphibious import landing_party, stay_aboard
+from grandfront.standard.combat.steps import AIRCRAFT, DETECTED, ENOUGH_DICE
 
 # However many guns there are, each aircraft faces one die.
 _AA_FIRE = Volley(
@@ -48,20 +47,6 @@ def raid_aa_fire(rules: RulesBuilder) -> None:
     rules.battle("raid").add("aa-fire", _AA_FIRE)
 
 
-def take_cash(state: State, space: Space, rolls: list[int], why: str = "to the raid on") -> bool:
-    owner, damage = state["owner", space], sum(min(roll, state["value", space]) for roll in rolls)
-    state.pay(owner, min(damage, state.cash(owner)), f"{why} {space}")
-    return True
-
-
-def raid_treasury(rules: RulesBuilder) -> None:
-    rules.on("raid-damage").add("treasury", take_cash)
-
-
-def retreat(rules: RulesBuilder) -> None:
-    catalogue.retreat(rules, pinned_by="invading")
-
-
 def first_strike(rules: RulesBuilder) -> None:
     sea = rules.battle("sea")
     sea.add("first-strike", Volley(Units(having="first_strike")), before="opening-losses")
@@ -69,10 +54,8 @@ def first_strike(rules: RulesBuilder) -> None:
 
 
 def submerging(rules: RulesBuilder) -> None:
-    sea, dive = (
-        rules.battle("sea"),
-        partial(Leave, Units(having="submerges"), when=~DETECTED, verb="submerge", flag="submerged"),
-    )
+    sea = rules.battle("sea")
+    dive = partial(Leave, Units(having="submerges"), when=~DETECTED, verb="submerge", flag="submerged")
     sea.add("attacker-submerges", dive(side="attacker"), after="losses")
     sea.add("defender-submerges", dive(side="defender"))
 

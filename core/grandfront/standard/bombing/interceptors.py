@@ -1,0 +1,79 @@
+"""Escorts and interceptors: an air battle that is fought before a raid's bombs fall."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from grandfront.engine.units import army_of, select
+from grandfront.plugin import (
+    Answer,
+    Army,
+    Order,
+    Phase,
+    Power,
+    Question,
+    Remove,
+    RulesBuilder,
+    Space,
+    State,
+    Unit,
+    Units,
+    Verb,
+    Volley,
+)
+from grandfront.standard.combat.pending_battles import defenders_in
+from grandfront.support.names import army_text
+
+_ALOFT = Units(flag="aloft")
+
+
+def _interceptors(state: State, space: Space) -> list[Unit]:
+    return [unit for unit in defenders_in(state, space) if unit.stats.air_defence]
+
+
+def _intercept(space: Space, state: State, power: Power, order: Order) -> None:
+    ready, army = _interceptors(state, space), order.get("units", {})
+    units = select(ready, army)
+    if units is None:
+        raise state.refusal("not-enough-units", "escorts", f"only {army_text(army_of(ready))} can intercept in {space}")
+    for unit in units:
+        unit.mark("aloft")
+    if units:
+        state.emit(
+            "intercept", f"{power} sends up {army_text(army)} over {space}.", power=power, space=space, units=army
+        )
+    state["alerted", space] = 1
+
+
+def _answers(space: Space, state: State, _power: Power) -> Iterator[Answer]:
+    yield Answer({"units": Army(army_of(_interceptors(state, space)))})
+
+
+class Interception(Phase):
+    def decide(self, state: State) -> Question | None:
+        for space in state.world.set_of(unit.space for unit in state.units(flag="raiding")):
+            if not state["alerted", space] and _interceptors(state, space):
+                choose, summary = partial(_intercept, space), "These fighters meet the raid, and miss any battle there."
+                verbs = [
+                    Verb("intercept", summary, choose, fields={"units": "army"}, answers=partial(_answers, space)),
+                    Verb("stay", "No fighter goes up.", choose),
+                ]
+                prompt = f"{army_text(army_of(state.units(space, flag='raiding')))} will raid {space}. Intercept?"
+                return Question(state["owner", space], "interception", prompt, verbs, "stay", space)
+        return None
+
+
+def _all_go_up(state: State, space: Space) -> None:
+    if state["phase"] != "combat" and not state["alerted", space]:
+        for unit in _interceptors(state, space):
+            unit.mark("aloft")
+
+
+def escorts(rules: RulesBuilder) -> None:
+    rules.declare_slot("alerted", per=["space"], lasts="phase")
+    rules.phases.add("interception", Interception(), before="combat")
+    rules.on("odds-interceptors").add("escorts", _all_go_up)
+    raid = rules.battle("raid")
+    raid.add("escort-fire", Volley(side="attacker", at=_ALOFT, strength="air_attack", spends=False))
+    raid.add("interceptor-losses", Remove())
+    raid.add("interceptor-fire", Volley(_ALOFT, side="defender", strength="air_defence", spends=False))
+    raid.add("escort-losses", Remove())

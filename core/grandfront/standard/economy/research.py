@@ -1,0 +1,80 @@
+"""Research: dice that are bought once a turn, before any unit, and may win a technology."""
+
+from collections.abc import Iterator, Mapping
+
+from grandfront.plugin import Answer, Number, OneOf, Order, Power, RulesBuilder, State, Verb
+from grandfront.rules.world import Tech
+from grandfront.standard.economy.factories import bought
+
+MOST_DICE = 1000
+
+
+class Research:
+    """Revised's research, in which the dice are for one named technology.
+
+    A game that finds technologies in another way overrides `fields`, `answers`, `check` and `roll`.
+    """
+
+    summary = "Buy dice for a technology."
+    fields: Mapping[str, str] = {"dice": "number", "for": "tech"}
+    per_power = False  # whether each of the powers that share a turn may research in it
+
+    def configure(self, rules: RulesBuilder) -> None:
+        rules.declare_slot("researched", per=["power"] if self.per_power else [], lasts="turn")
+        verb = Verb("research", self.summary, self._buy, fields=self.fields, answers=self.answers)
+        rules.verbs("purchase").add("research", verb)
+
+    def open_techs(self, state: State, power: Power) -> list[Tech]:
+        held = state.techs(power)
+        return [tech for tech in state.world.techs if tech.roll and tech not in held and not tech.barred_for(power)]
+
+    def is_too_late(self, state: State, power: Power) -> bool:
+        return bool(state[self._slot(power)] or bought(state))
+
+    def most_dice(self, state: State, power: Power) -> int:
+        price = state.world.numbers["research_die"]
+        return min(MOST_DICE, state.cash(power) // price) if price else MOST_DICE
+
+    def answers(self, state: State, power: Power) -> Iterator[Answer]:
+        if not self.is_too_late(state, power):
+            yield Answer({"dice": Number(1, self.most_dice(state, power)), "for": OneOf(self.open_techs(state, power))})
+
+    def check(self, state: State, power: Power, order: Order) -> None:
+        dice, tech, most = order["dice"], order["for"], self.most_dice(state, power)
+        if self.is_too_late(state, power):
+            raise state.refusal("too-late", "research", "research happens once a turn, before any unit is bought")
+        if tech not in self.open_techs(state, power):
+            raise state.refusal("not-open", "research", f"{power} cannot research {tech}" + " again" * bool(tech.roll))
+        if not 1 <= dice <= most:
+            reason = f"at {state.world.numbers['research_die']} each, {power} can buy from 1 to {most} dice, not {dice}"
+            raise state.refusal("cannot-afford", "research", reason)
+
+    def roll(self, state: State, power: Power, order: Order) -> None:
+        tech = order["for"]
+        if won := state.first("research-roll", tech, order["dice"]):
+            state.grant_tech(power, tech)
+        text = f"{power} {'develops' if won else 'fails to develop'} {tech}."
+        state.emit("research", text, power=power, tech=tech, success=won)
+
+    def _slot(self, power: Power) -> str | tuple[str, Power]:
+        return ("researched", power) if self.per_power else "researched"
+
+    def _buy(self, state: State, power: Power, order: Order) -> None:
+        self.check(state, power, order)
+        state[self._slot(power)] = 1
+        state.pay(power, order["dice"] * state.world.numbers["research_die"], "for research")
+        self.roll(state, power, order)
+
+
+def research(rules: RulesBuilder) -> None:
+    Research().configure(rules)
+    rules.declare_event("research-roll")
+    rules.on("research-roll").add("dice", lambda state, tech, dice: tech.roll in state.roll(dice, "research"))
+
+
+def _one_roll(state: State, _tech: Tech, dice: int) -> bool:
+    return dice >= state.world.die or state.roll(1, "research")[0] <= dice
+
+
+def low_luck(rules: RulesBuilder) -> None:
+    rules.on("research-roll").add("low-luck", _one_roll, before="dice")
