@@ -6,7 +6,6 @@ from grandfront.plugin import (
     Aim,
     Choose,
     Remove,
-    Retreat,
     RulesBuilder,
     Units,
     Volley,
@@ -104,9 +103,3 @@ def target_order(rules: RulesBuilder) -> None:
     rules.battle("land").add("target-order", aim)
     gunnery = ["escorts", "escorts-with-subs", "subs", "capital-ships"]
     rules.battle("sea").add("target-order", Aim(last=Units(having="transport_class"), volleys=gunnery))
-
-
-def retreat(rules: RulesBuilder) -> None:
-    free = ~Units(flag="cornered")
-    rules.battle("land").add("retreat", Retreat(free & ~Units(flag="landed")))
-    rules.battle("sea").add("retreat", Retreat(free))

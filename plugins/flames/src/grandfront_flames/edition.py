@@ -1,5 +1,6 @@
 """What the two editions have in common: their data, their frame and most of their rules."""
 
+from dataclasses import replace
 from importlib.resources import files
 
 from grandfront import basegame
@@ -28,7 +29,7 @@ RULES = (
         battles.target_order,
         needs=["main-combat"],
     ),
-    Rule("retreat", "The attacker may retreat after any round, apart from units that came by sea.", battles.retreat),
+    basegame.standard_rule("retreat", edition="1942"),
     Rule("stand-offs", "The attacker must retreat if neither side can hurt the other.", aftermath.stand_offs),
     Rule("national-land", "A nation keeps to its own land. The UK and US share theirs.", movement.national_land),
     Rule("national-ships", "Transports and carriers take only their own nation's units.", movement.national_ships),
@@ -38,10 +39,10 @@ RULES = (
     Rule("convoys", "A convoy territory pays only while its owner has a transport in its zone.", economy.convoys),
     Rule("lend-lease", "PUs may be shipped to an ally's complex.", freight.lend_lease),
     Rule("unit-lists", "Some units are only for some nations, or need a tech.", production.unit_lists),
-    Rule(
-        "carrier-placement",
-        "New aircraft may start on a carrier, and those at a complex may board one that it has built.",
-        production.carrier_placement,
+    replace(
+        basegame.standard_rule("new-carrier-boarding", any_carrier=True),
+        id="carrier-placement",
+        summary="New aircraft may start on a carrier, and those at a complex may board one that it has built.",
     ),
     basegame.standard_rule("refunds"),
     Rule("victory", "A side that holds Europe and mainland Asia at the end of a round wins.", aftermath.victory),

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from grandfront import basegame
 from grandfront.basegame import Limit, Line, Terrain, homeland
-from grandfront.plugin import Power, RulesBuilder, Space, State, Stats, Tech, Unit, UnitType
+from grandfront.plugin import Power, RulesBuilder, Space, State, Stats, Tech, UnitType
 from grandfront_flames.common import facilities_of, listing
 
 RULE = "unit-lists"
@@ -103,14 +102,3 @@ def configure(rules: RulesBuilder) -> None:
     rules.on("factory-output").add("complexes", lambda state, _usual, site: output(state, site))
     rules.on("production-lines").add("complexes", _lines)
     rules.on("placement-limits").add("sites", _limits)
-
-
-def _own_carriers(state: State, zone: Space) -> list[Unit]:
-    return [unit for unit in state.units(zone, state.power) if unit.stats.berths]
-
-
-def carrier_placement(rules: RulesBuilder) -> None:
-    boarding = basegame.standard_rule("new-carrier-boarding").configure
-    assert boarding is not None
-    boarding(rules)
-    rules.on("placement-berths").replace("new-carriers", _own_carriers)

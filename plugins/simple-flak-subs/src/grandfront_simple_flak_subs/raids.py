@@ -1,5 +1,6 @@
 """The three rules for bombing raids."""
 
+from grandfront.basegame import take_cash
 from grandfront.plugin import Power, RulesBuilder, Space, SpaceSet, State, Units, Volley
 
 
@@ -9,9 +10,7 @@ def _any_valued_territory(state: State, targets: SpaceSet, power: Power) -> Spac
 
 
 def _take_cash(state: State, space: Space, rolls: list[int]) -> bool:
-    owner = state["owner", space]
-    state.pay(owner, min(sum(rolls), state["value", space], state.cash(owner)), f"to the raid on {space}")
-    return True
+    return take_cash(state, space, [min(sum(rolls), state["value", space])])
 
 
 def anywhere(rules: RulesBuilder) -> None:

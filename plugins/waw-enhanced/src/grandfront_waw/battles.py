@@ -12,7 +12,6 @@ from grandfront.plugin import (
     Order,
     Power,
     Question,
-    Retreat,
     RulesBuilder,
     Space,
     SpaceSet,
@@ -20,12 +19,12 @@ from grandfront.plugin import (
     Units,
     Verb,
     Volley,
-    began_with,
     enemy,
 )
 
 AIRCRAFT, FOOT, GUNS = Units(domain="air"), Units(having="foot"), Units(having="aa_dice")
 _ARMOUR = Units(having="armoured")
+PINNED = Units(domain="land", flag="dropped") | Units(having="stands_fast")  # these never retreat
 
 
 def gunfire(guns: Units, at: Units, **more: object) -> Volley:
@@ -58,19 +57,6 @@ def fly_over(rules: RulesBuilder) -> None:
 
 def raid_aa_fire(rules: RulesBuilder) -> None:
     rules.battle("raid").add("aa-fire", gunfire(GUNS, AIRCRAFT))
-
-
-def take_cash(state: State, space: Space, rolls: list[int], why: str = "to the raid on") -> bool:
-    owner = state["owner", space]
-    state.pay(owner, min(sum(rolls), state.cash(owner)), f"{why} {space}")
-    return True
-
-
-def retreat(rules: RulesBuilder) -> None:
-    free = ~Units(flag="cornered")
-    pinned = Units(domain="land", flag="dropped") | Units(having="stands_fast")
-    rules.battle("land").add("retreat", Retreat(free & ~pinned, when=~began_with(Units(flag="invading"))))
-    rules.battle("sea").add("retreat", Retreat(free))
 
 
 def island_landing(state: State, havens: dict[Space, int], space: Space, _owner: Power) -> dict[Space, int]:

@@ -1,7 +1,9 @@
 """The named rules of the base game, in the order of the sections of README.md."""
 
+from dataclasses import replace
+
 from grandfront.basegame import standard_rule
-from grandfront.plugin import Rule, Units
+from grandfront.plugin import Rule, Units, began_with
 from grandfront_waw import (
     airlift,
     assaults,
@@ -30,16 +32,19 @@ _CLASSIC = (
     standard_rule("canals"),
     standard_rule("bombardment"),
     standard_rule("raids"),
-    Rule(
-        "raid-treasury",
-        "A raid costs the owner its dice in cash, with no cap.",
-        handler("raid-damage", "treasury", battles.take_cash),
+    replace(
+        standard_rule("raid-treasury", capped=False),
+        summary="A raid costs the owner its dice in cash, with no cap.",
         needs=["raids"],
     ),
-    Rule("retreat", "The attacker may retreat after any round, but nothing retreats from a landing.", battles.retreat),
-    Rule("submarine-targets", "A submarine's hits cannot fall on aircraft.", navy.submarine_targets),
-    Rule(
-        "submarine-first-strike", "Attacking submarines fire first, and their victims do not reply.", navy.first_strike
+    replace(
+        standard_rule("retreat", pinned=battles.PINNED, when=~began_with(Units(flag="invading"))),
+        summary="The attacker may retreat after any round, but nothing retreats from a landing.",
+    ),
+    standard_rule("submarine-targets"),
+    replace(
+        standard_rule("submarine-first-strike", volley=navy.FIRST_STRIKE),
+        summary="Attacking submarines fire first, and their victims do not reply.",
     ),
     Rule(
         "submarine-withdrawal",
@@ -59,7 +64,7 @@ _CLASSIC = (
     Rule(
         "research",
         "Dice bought before the purchase may win one of six technologies.",
-        research.research,
+        research.Research().configure,
         idle_without=[_TECHNOLOGIES],
     ),
     Rule(

@@ -1,21 +1,12 @@
 """Submarines and battleships."""
 
 from grandfront.basegame import attackers_in, defenders_in
-from grandfront.plugin import Aim, BattleResult, Leave, Power, RulesBuilder, Space, State, Unit, Units, Volley
-from grandfront_waw.battles import AIRCRAFT
+from grandfront.plugin import BattleResult, Leave, Power, RulesBuilder, Space, State, Unit, Units, Volley
 from grandfront_waw.common import Objection, choice_verb, number, units_named
 from grandfront_waw.withdrawal import free_zones, send
 
 SUBMARINES = Units(having="torpedoes")
-
-
-def submarine_targets(rules: RulesBuilder) -> None:
-    rules.battle("sea").add("submarine-targets", Aim(SUBMARINES, never=AIRCRAFT))
-
-
-def first_strike(rules: RulesBuilder) -> None:
-    volley = Volley(Units(having="first_strike"), side="attacker", hit="torpedo")
-    rules.battle("sea").add("first-strike", volley, before="opening-losses")
+FIRST_STRIKE = Volley(Units(having="first_strike"), side="attacker", hit="torpedo")
 
 
 def _note_trapped(state: State, zone: Space) -> None:

@@ -1,77 +1,61 @@
 """Classic research, and the two technologies that need rules of their own: rockets and heavy bombers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from grandfront.basegame import Terrain, bought, strike
+from grandfront import basegame
+from grandfront.basegame import Terrain, strike, take_cash
 from grandfront.plugin import (
-    DONE,
     Answer,
     Number,
-    OneOf,
     Order,
-    Phase,
     Power,
-    Question,
     RulesBuilder,
     Space,
     State,
     Tech,
     Unit,
-    Verb,
 )
-from grandfront_waw.battles import take_cash
 from grandfront_waw.common import Objection, choice_verb, number, roll, rule_of, units_named
 from grandfront_waw.war import is_major
 
-MOST_DICE = 1000
 
+class Research(basegame.Research):
+    """The dice are for no technology in particular: each success is followed by a roll for what it discovers."""
 
-def _open_techs(state: State, power: Power) -> dict[int, Tech]:
-    held = state.techs(power)
-    techs = (tech for tech in state.world.techs if tech not in held and not tech.barred_for(power))
-    return {tech.roll: tech for tech in techs if 1 <= tech.roll <= state.world.die}
+    summary = "Buy research dice."
+    fields: Mapping[str, str] = {"dice": "number"}
+    per_power = True
 
+    def open_techs(self, state: State, power: Power) -> list[Tech]:
+        return [tech for tech in super().open_techs(state, power) if tech.roll <= state.world.die]
 
-def _why_not(state: State, power: Power) -> str:
-    if not is_major(state, power):
-        return f"{power} does no research"
-    if state["researched", power] or bought(state):
-        return "research happens once a turn, before any unit is bought"
-    return "" if _open_techs(state, power) else f"{power} has every technology"
+    def _why_not(self, state: State, power: Power) -> str:
+        if not is_major(state, power):
+            return f"{power} does no research"
+        if self.is_too_late(state, power):
+            return "research happens once a turn, before any unit is bought"
+        return "" if self.open_techs(state, power) else f"{power} has every technology"
 
+    def answers(self, state: State, power: Power) -> Iterator[Answer]:
+        yield Answer({"dice": Number(1, 0 if self._why_not(state, power) else self.most_dice(state, power))})
 
-def _most_dice(state: State, power: Power) -> int:
-    price = number(state, "research_die")
-    return 0 if _why_not(state, power) else min(MOST_DICE, state.cash(power) // price if price else MOST_DICE)
+    def check(self, state: State, power: Power, order: Order) -> None:
+        dice, most = order["dice"], self.most_dice(state, power)
+        if reason := self._why_not(state, power):
+            raise state.refusal("not-allowed", "research", reason)
+        if not 1 <= dice <= most:
+            reason = f"at {number(state, 'research_die')} each, {power} can buy up to {most} dice, not {dice}"
+            raise state.refusal("not-allowed", "research", reason)
 
-
-def _research(state: State, power: Power, order: Order) -> None:
-    dice, price = order["dice"], number(state, "research_die")
-    if reason := _why_not(state, power):
-        raise state.refusal("not-allowed", "research", reason)
-    if not 1 <= dice <= _most_dice(state, power):
-        reason = f"at {price} each, {power} can buy up to {_most_dice(state, power)} dice, not {dice}"
-        raise state.refusal("not-allowed", "research", reason)
-    state["researched", power] = 1
-    state.pay(power, dice * price, "for research")
-    successes = sum(die >= number(state, "research_succeeds_on") for die in state.roll(dice, "research"))
-    if not successes:
-        state.emit("research", f"{power} develops nothing.", power=power, tech=None, success=False)
-    while successes and (techs := _open_techs(state, power)):
-        if tech := techs.get(roll(state, "the discovery")):
-            successes -= 1
-            state.grant_tech(power, tech)
-            state.emit("research", f"{power} develops {tech}.", power=power, tech=tech, success=True)
-
-
-def research(rules: RulesBuilder) -> None:
-    def answers(state: State, power: Power) -> Iterator[Answer]:
-        yield Answer({"dice": Number(1, _most_dice(state, power))})
-
-    rules.declare_slot("researched", per=["power"], lasts="turn")
-    rules.verbs("purchase").add(
-        "research", Verb("research", "Buy research dice.", _research, fields={"dice": "number"}, answers=answers)
-    )
+    def roll(self, state: State, power: Power, order: Order) -> None:
+        successes = sum(die >= number(state, "research_succeeds_on") for die in state.roll(order["dice"], "research"))
+        if not successes:
+            state.emit("research", f"{power} develops nothing.", power=power, tech=None, success=False)
+        while successes and (techs := {tech.roll: tech for tech in self.open_techs(state, power)}):
+            if tech := techs.get(roll(state, "the discovery")):
+                successes -= 1
+                state.grant_tech(power, tech)
+                state.emit("research", f"{power} develops {tech}.", power=power, tech=tech, success=True)
 
 
 def _loaded_guns(state: State, space: Space) -> list[Unit]:
@@ -79,46 +63,35 @@ def _loaded_guns(state: State, space: Space) -> list[Unit]:
     return guns[state["rockets_fired", state.power, space] :]
 
 
-def _shots(state: State) -> dict[Space, list[Space]]:
-    power, terrain, shots = state.power, Terrain(state, state.power), {}
-    sites = state.spaces_with(power, having="rocket_range")
-    if not sites or 0 < number(state, "rockets_a_turn") <= sum(
-        state["rockets_fired", power, site] for site in state.world.land
-    ):
-        return {}
-    factories = state.spaces_with(terrain.enemies, having="produces") & terrain.hostile
-    for site in sites:
-        for gun in _loaded_guns(state, site)[:1]:
-            near = factories & terrain.flights(site, gun.stats.rocket_range).reached
-            if targets := [space for space in near if not state.first("may-strike", power, space)]:
-                shots[site] = sorted(targets, key=lambda space: -state.cash(state["owner", space]))
-    return shots
+class Rockets(basegame.Rockets):
+    """The limit is on the rockets of a turn, and not on those of each territory. Their damage has no cap."""
 
+    def shots(self, state: State) -> dict[Space, list[Space]]:
+        power, terrain, shots = state.power, Terrain(state, state.power), {}
+        sites = state.spaces_with(power, having="rocket_range")
+        if not sites or 0 < number(state, "rockets_a_turn") <= sum(
+            state["rockets_fired", power, site] for site in state.world.land
+        ):
+            return {}
+        factories = state.spaces_with(terrain.enemies, having="produces") & terrain.hostile
+        for site in sites:
+            for gun in _loaded_guns(state, site)[:1]:
+                near = factories & terrain.flights(site, gun.stats.rocket_range).reached
+                if targets := [space for space in near if not state.first("may-strike", power, space)]:
+                    shots[site] = sorted(targets, key=lambda space: -state.cash(state["owner", space]))
+        return shots
 
-def _fire(state: State, power: Power, order: Order) -> None:
-    site, target = order["from"], order["to"]
-    if target not in _shots(state).get(site, ()):
-        reason = f"no gun of {power} in {site} can fire a rocket at {target}"
-        raise state.refusal("no-target", rule_of(state, "rockets_a_turn", "rockets"), reason)
-    gun = _loaded_guns(state, site)[0]
-    state["rockets_fired", power, site] += 1
-    take_cash(state, target, strike(state, "rocket", target, {gun: 1}), "to a rocket on")
+    def fire(self, state: State, power: Power, order: Order) -> None:
+        site, target = order["from"], order["to"]
+        if target not in self.shots(state).get(site, ()):
+            reason = f"no gun of {power} in {site} can fire a rocket at {target}"
+            raise state.refusal("no-target", rule_of(state, "rockets_a_turn", "rockets"), reason)
+        gun = _loaded_guns(state, site)[0]
+        state["rockets_fired", power, site] += 1
+        take_cash(state, target, strike(state, "rocket", target, {gun: 1}), "to a rocket on")
 
-
-def _launches(state: State, _power: Power) -> Iterator[Answer]:
-    for site, targets in _shots(state).items():
-        yield Answer({"from": site, "to": OneOf(targets)})
-
-
-FIRE = Verb("fire", "Launch a rocket at a factory.", _fire, fields={"from": "space", "to": "space"}, answers=_launches)
-
-
-class Rockets(Phase):
-    def decide(self, state: State) -> Question | None:
-        for site, targets in () if state["closed"] else _shots(state).items():
-            usual = {"do": "fire", "from": site.name, "to": targets[0].name}
-            return Question(state.power, "rockets", "Fire any rockets.", [FIRE, DONE], usual)
-        return None
+    def might_fire(self, state: State) -> bool:
+        return bool(self.shots(state))
 
 
 def rockets(rules: RulesBuilder) -> None:

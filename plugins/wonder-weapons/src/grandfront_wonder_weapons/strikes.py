@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from grandfront.basegame import take_cash
 from grandfront.plugin import Power, RulesBuilder, Space, SpaceSet, State, Unit, Units
 
 
@@ -32,9 +33,7 @@ def early_warning(rules: RulesBuilder) -> None:
 
 
 def _take_in_full(state: State, space: Space, rolls: list[int]) -> bool:
-    owner = state["owner", space]
-    state.pay(owner, min(sum(rolls), state.cash(owner)), f"to the strike on {space}")
-    return True
+    return take_cash(state, space, rolls, "to the strike on")
 
 
 def rockets(rules: RulesBuilder) -> None:
