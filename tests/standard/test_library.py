@@ -260,3 +260,12 @@ def test_several_rules_come_once_each_after_what_they_need():
 def test_mistakes_are_refused(name, keywords, message):
     with pytest.raises(GrandfrontError, match=message):
         standard_rule(name, **keywords)
+
+
+@pytest.mark.parametrize("bot", ["random", "general"])
+@BOTH
+def test_bots_play_a_strangers_game_that_takes_every_rule_of_an_edition(isles, run, tmp_path, rules, bot):
+    game = isles(f"standard_rules(*{[rule['id'] for rule in rules.rules]}, edition={rules.game!r})")
+    seats = "--bot", f"Crown={bot}", "--bot", f"League={bot}"
+    run("play", game, *seats, "--seed", 1, "--max-rounds", 6, "--save", tmp_path / "save.json")
+    assert "Verified" in run("replay", tmp_path / "save.json")

@@ -3,6 +3,7 @@
 
 from collections import namedtuple
 from functools import lru_cache
+from operator import attrgetter
 
 cimport cython
 from libc.stdint cimport int32_t
@@ -12,7 +13,7 @@ from grandfront.engine.units cimport change_flags, stats_of
 from grandfront.kernels.graph.space_set cimport SpaceSet
 from grandfront.kernels.position.buffer cimport CAME_FROM, SPACE, TYPE, Layout, Unit
 from grandfront.kernels.position.slots cimport item_in, number_in, set_number
-from grandfront.kernels.position.unit_rows cimport flag_bit, space_of, spaces_holding, type_of, units_marked
+from grandfront.kernels.position.unit_rows cimport space_of, type_of, units_marked
 from grandfront.rules.unit_stats cimport FIXED
 
 from grandfront.plugin import best_assignment
@@ -92,18 +93,14 @@ cdef class Factories:
 
     def __cinit__(self, State state not None):
         self.state, self.power, self.limits = state, item_in(state, "turn", None), {}
-        cdef list lines = []
-        cdef Py_ssize_t place
         kinds = mobile(state.layout)
-        for site in spaces_holding(state, state.kinds(self.power, "produces", None), flag_bit(state, "new")):
-            if has_held(state, self.power, site):
-                room = number_in(state, "value", site)
-                room = state.refine("factory-output", room, site)
-                place = len(lines)
-                while place and (<tuple> lines[place - 1])[1] < room:  # the largest first
-                    place -= 1
-                lines.insert(place, tuple.__new__(Line, (site, room, kinds, "placement")))
-        self.output = {(<tuple> line)[0]: (<tuple> line)[1] for line in lines}
+        lines = [
+            Line(site, state.refine("factory-output", number_in(state, "value", site), site), kinds)
+            for site in state.spaces_with(self.power, having="produces", without="new")
+            if has_held(state, self.power, site)
+        ]
+        lines.sort(key=attrgetter("room"), reverse=True)
+        self.output = {line.site: line.room for line in lines}
         # A depot is a territory with no factory that may still place some types, up to its value.
         cdef dict depots = {}
         for site, kind in state.gather("depots", self.power):

@@ -110,10 +110,6 @@ def _answers(state: State, _power: Power) -> Iterator[Answer]:
             yield Answer({"units": Army({kind: 1}), "in": site})
 
 
-def _counted(kinds: list[UnitType]) -> dict[UnitType, int]:
-    return {kind: kinds.count(kind) for kind in dict.fromkeys(kinds)}
-
-
 def _next_placement(state: State) -> Action | None:
     """A placement that leaves room for as many of the other units as possible, dearest first."""
     power, waiting = state.power, bought(state)
@@ -133,7 +129,7 @@ def _next_placement(state: State) -> Action | None:
     batches = [(line and line.site, kind.domain == "sea") for kind, line in zip(waiting, lines, strict=True)]
     for site, ships in batches:
         if site is not None:
-            army = _counted([kind for kind, batch in zip(waiting, batches, strict=True) if batch == (site, ships)])
+            army = Counter(kind for kind, batch in zip(waiting, batches, strict=True) if batch == (site, ships))
             if ships:
                 zones, occupied = factories.harbours(site, next(iter(army))), Terrain(state, power).occupied
                 site = min(zones, key=lambda zone: (zone in occupied, -len(state.units(zone))))

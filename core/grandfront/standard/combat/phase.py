@@ -1,0 +1,132 @@
+"""The combat phase: the mover fights its battles one at a time."""
+
+from collections.abc import Iterable
+
+from grandfront.plugin import (
+    Answer,
+    BattleResult,
+    OneOf,
+    Order,
+    Phase,
+    Power,
+    Question,
+    Space,
+    State,
+    Unit,
+    Verb,
+    start_battle,
+)
+from grandfront.standard.combat.capture import capture
+from grandfront.standard.combat.pending_battles import (
+    Front,
+    attackers_in,
+    defenders_in,
+    is_defended,
+    pending_fronts,
+    ready_fronts,
+)
+from grandfront.standard.movement.terrain import Terrain
+
+
+def _choose(state: State, front: Front) -> None:
+    state["front"] = front.space
+    state.pass_turn_to(front.power)
+
+
+def _fight(state: State, _power: Power, order: Order) -> None:
+    space, ready = order["in"], {front.space: front for front in ready_fronts(state)}
+    if space not in ready:
+        waits = space in [front.space for front in pending_fronts(state)]
+        reason = f"the battle in {space} must wait" if waits else f"there is no battle to fight in {space}"
+        rule = "battle-order" if waits else "battles"
+        raise state.refusal("not-ready", rule, f"{reason}; choose from {', '.join(map(str, ready))}")
+    _choose(state, ready[space])
+
+
+def _answers(state: State, _power: Power) -> list[Answer]:
+    return [Answer({"in": OneOf([front.space for front in ready_fronts(state)])})]
+
+
+FIGHT = Verb("fight", "Fight this battle next.", _fight, fields={"in": "space"}, answers=_answers)
+
+
+def retreat_routes(state: State, space: Space, attackers: Iterable[Unit]) -> list[Space]:
+    """The spaces to which these units may retreat from a battle."""
+    terrain = Terrain(state, state.power)
+    entered = state.world.set_of([unit.came_from for unit in attackers if unit.came_from and unit.type.domain != "air"])
+    if space.kind == "land":
+        return list(entered & terrain.friendly)
+    clear = (entered & state.world.sea) - terrain.blocked
+    # A zone that was cleared this turn is no way back. Only a zone that was never hostile has a stance.
+    return [zone for zone in clear if not state["fought_over", zone] or state["stance", zone]]
+
+
+def begin_raid(state: State, space: Space) -> None:
+    state.notify("raid-begins", space)
+    defenders = defenders_in(state, space) + state.units(space, flag="aloft")
+    start_battle(state, "raid", space, state.units(space, flag="raiding"), defenders)
+
+
+def begin_battle(state: State, space: Space) -> None:
+    attackers, ships = attackers_in(state, space), state.units(flag="offshore")
+    routes = retreat_routes(state, space, attackers)
+    start_battle(state, space.kind, space, attackers + ships, defenders_in(state, space), routes)
+
+
+def conclude(state: State, result: BattleResult) -> None:
+    """Mend the survivors of a battle, note that they have fought, and hand the territory to the winner."""
+    if result.kind not in ("land", "sea"):
+        return
+    movers = state.movers
+    for unit in result.survivors:
+        if unit.damage and not unit.stats.keeps_damage:
+            unit.damage = 0
+        if unit.owner in movers:
+            unit.mark("fought")
+            if unit.type.domain != "air":
+                unit.mark("committed")
+    troops = [unit.owner for unit in result.attackers if unit.type.domain == "land"]
+    if troops and not result.defenders and result.space in Terrain(state, state.power).hostile:
+        capture(state, result.space, max(movers, key=troops.count))
+        result.survivors[:] = [unit for unit in result.survivors if state.unit(unit.id)]  # some may be overrun
+
+
+def _open_front(state: State, space: Space) -> None:
+    state["front"] = None
+    if state.units(space, flag="raiding"):
+        begin_raid(state, space)
+        return
+    attackers = attackers_in(state, space)
+    state["fought_over", space] = 1
+    if attackers and is_defended(state, space):
+        begin_battle(state, space)
+    else:
+        conclude(state, BattleResult(space.kind, space, attackers, [], attackers))
+
+
+def _first_empty(state: State, fronts: list[Front]) -> Front | None:
+    """Nothing hangs on the order in which empty territories are taken, so that is not asked."""
+    for front in fronts:
+        if front.kind == "land" and not is_defended(state, front.space, front.power):
+            return front
+    return None
+
+
+class Combat(Phase):
+    joint = True
+
+    def decide(self, state: State) -> Question | None:
+        while not state["battle_kind"]:
+            if not state["front"]:
+                if not (fronts := ready_fronts(state)):
+                    return None
+                first = _first_empty(state, fronts) if len(fronts) > 1 else fronts[0]
+                if first is None:
+                    prompt = f"Choose the next battle: {', '.join([front.space.name for front in fronts])}."
+                    return Question(fronts[0].power, "battle", prompt, (FIGHT,), {"do": "fight", "in": fronts[0].space})
+                _choose(state, first)
+            space = state["front"]
+            if not state.units(space, flag="raiding") and (question := state.first("before-battle", space)):
+                return question
+            _open_front(state, space)
+        return None
