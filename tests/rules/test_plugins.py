@@ -100,3 +100,12 @@ def test_advice_for_a_rule_that_does_not_exist_is_refused(variant):
     """
     with pytest.raises(grandfront.GrandfrontError, match="thirft"):
         assert grandfront.load("1942", [variant("miser", source)]).new_game(1).view("USSR").advice
+
+
+def test_a_plugin_that_is_installed_after_the_first_search_is_found(variant, tmp_path):
+    grandfront.load("1942", [variant("costs", COSTS)])
+    record = tmp_path / "site" / "late-1.0.dist-info"
+    record.mkdir()
+    (record / "METADATA").write_text("Metadata-Version: 2.1\nName: late\nVersion: 1.0\n")
+    (record / "entry_points.txt").write_text("[grandfront.variants]\nlate = fake_costs\n")
+    assert grandfront.load("1942", ["late"]).enabled("late:tanks")

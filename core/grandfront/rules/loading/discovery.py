@@ -1,10 +1,11 @@
 """Finds games and variants: installed plugins by entry point, and TOML files by path."""
 
 import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -107,10 +108,19 @@ def new_manager() -> pluggy.PluginManager:
     return manager
 
 
+@lru_cache(maxsize=8)
+def _scan(group: str, _folders: tuple[tuple[str, int], ...]) -> list[metadata.EntryPoint]:
+    """This reads a file of every installed package, so it is done again only when a folder on the path changes."""
+    return sorted(metadata.entry_points(group=group), key=lambda point: point.name)
+
+
 def entry_points(kind: str) -> dict[str, list[metadata.EntryPoint]]:
     """The installed games, variants or bots. Nothing is imported."""
     found: dict[str, list[metadata.EntryPoint]] = {}
-    for point in sorted(metadata.entry_points(group=f"grandfront.{kind}s"), key=lambda point: point.name):
+    folders = tuple(
+        (path, os.stat(path).st_mtime_ns) for path in map(os.path.abspath, sys.path) if os.path.exists(path)
+    )
+    for point in _scan(f"grandfront.{kind}s", folders):
         found.setdefault(point.name, []).append(point)
     return found
 
