@@ -12,8 +12,8 @@ from grandfront.cli.arguments import parser
 from grandfront.engine import set_up
 from grandfront.rules.battle.toml import edits, selectors
 from grandfront.rules.battle.toml.keys import SORTS, keys_of
-from grandfront.rules.data import game_file, schema
-from grandfront.rules.loading import discovery
+from grandfront.rules.data import schema
+from grandfront.rules.loading import discovery, game_file
 from grandfront.rules.loading.hookspecs import Hooks
 
 ROOT = Path(__file__).parent.parent

@@ -130,4 +130,4 @@ def test_an_old_save_resumes_with_its_own_flags_repeated(run):
     resume = "odds", "--resume", DATA / "format-1" / "low-luck-save.json", "--where", "SZ6", "--attacker", "Germany"
     resume += "--attack", "1 battleship", "--set", "low_luck=true"
     assert "Attacker wins" in run(*resume)
-    assert "has other rules" in run(*resume, "--set", "low_luck_air_apart=false", status=2)
+    assert "has other rules" in run(*resume, "--set", "escorts=true", status=2)

@@ -11,6 +11,7 @@ from typing import Any
 from grandfront import GrandfrontError
 from grandfront.engine.snapshot import fingerprint
 from grandfront.lab.match import Record
+from grandfront.rules.data.migrations import without_retired
 from grandfront.support.files import MOST_BYTES
 from grandfront.support.names import brief, whole_number
 
@@ -49,6 +50,8 @@ class Journal:
         if heading := next(self._entries(), None):
             self.run, self._packages = heading[1]["run"], heading[1]["packages"]
             self._code = heading[1].get("code", {})
+            for rules in heading[1]["run"].get("rules", {}).values():
+                rules["options"] = without_retired(rules["options"])
 
     @contextmanager
     def _failing(self, deed: str) -> Iterator[None]:

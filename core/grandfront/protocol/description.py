@@ -50,7 +50,7 @@ def ruleset_json(rules: Rules) -> dict[str, Any]:
     kinds = {kind.name: _attributes(kind, "like", "reduces_to") for kind in world.unit_types}
     return {
         "game": rules.game,
-        "game_file": file and {"based_on": ruleset.base} | _attributes(file, "summary", "credit"),
+        "game_file": file and {"based_on": file.base.name} | _attributes(file, "summary", "credit"),
         "outlines": _outlines(ruleset.outlines, world),
         "variants": rules.variants,
         "sources": [{"name": each.name} | _attributes(each.about, "summary", "credit") for each in ruleset.sources],
