@@ -79,7 +79,7 @@ def toss(variant, board, monkeypatch):
     def unwatched(rules, only_techs):
         return SimpleNamespace(new_game=rules.new_game, push=None, rule_uses=Counter(), tech_uses=Counter())
 
-    monkeypatch.setattr("grandfront.lab.match.Watch", unwatched)
+    monkeypatch.setattr("grandfront.lab.match.UsageCounter", unwatched)
     monkeypatch.setattr("grandfront.lab.match.GAMES_TO_A_RULESET", 10_000)
     variant("toss", TOSS)
 

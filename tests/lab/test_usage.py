@@ -7,7 +7,7 @@ import pytest
 
 import grandfront
 from grandfront import GrandfrontError, IllegalAction
-from grandfront.lab.usage import Watch
+from grandfront.lab.usage import UsageCounter
 from grandfront.testing import Scene
 
 MISSES = [6] * 40
@@ -15,7 +15,7 @@ MISSES = [6] * 40
 
 @cache
 def watch_of(game, *variants):
-    return Watch(grandfront.load(game, variants))
+    return UsageCounter(grandfront.load(game, variants))
 
 
 class Watched(Scene):
@@ -255,7 +255,7 @@ def test_a_variant_file_needs_no_help(write):
         add.units.battleship.move = 1
         """,
     )
-    watch = Watch(grandfront.load("revised", [path]))
+    watch = UsageCounter(grandfront.load("revised", [path]))
     game = watch.new_game(1)
     for action in ("research 1 for rockets", "buy 1 tank", "buy 2 tanks, 1 militia", "buy 1 infantry", "done"):
         watch.push(game, action)
@@ -276,7 +276,7 @@ def test_a_plugin_s_code_needs_no_help(variant):
             Rule("no-flak", "Guns hold their fire.", lambda rules: rules.battle("land").remove("aa-fire")),
         ]
     """
-    watch = Watch(grandfront.load("1942", [variant("mine", source)]))
+    watch = UsageCounter(grandfront.load("1942", [variant("mine", source)]))
     game = watch.new_game(1, max_rounds=2)
     watch.push(game, "buy 1 tank")
     while game.decision:
@@ -308,16 +308,35 @@ def test_an_action_that_was_tried_first_counts_once(weapons):
 
 
 def test_a_game_from_elsewhere_is_refused(flak):
-    with pytest.raises(GrandfrontError, match="not started by this watch"):
+    with pytest.raises(GrandfrontError, match="not started by this counter"):
         flak.push(grandfront.load("1942").new_game(1), "done")
 
 
 def test_a_hit_that_will_convert_a_unit_counts(variant):
     step = "Convert(Units('battleship', damaged=True), into='cruiser')"
     source = f"RULES = [Rule('hulks', 'Hulks.', lambda rules: rules.battle('sea').add('hulks', {step}))]"
-    watch = Watch(grandfront.load("1942", [variant("mine", source)]))
+    watch = UsageCounter(grandfront.load("1942", [variant("mine", source)]))
     assert attack(watch, "1 cruiser", "1 battleship", sea=True).uses("mine") == {}
     assert attack(watch, "1 cruiser", "1 battleship", sea=True, dice=[1, 6]).uses("mine") == {"hulks": 1}
+
+
+def test_a_rule_counts_when_it_leaves_a_unit_nothing_to_fire_at():
+    scene = attack(watch_of("1942"), "1 fighter", "1 submarine, 1 cruiser", sea=True)
+    assert scene.play("stay").uses("1942")["submarine-targets"] == 1  # the submarine does not submerge
+
+
+def test_a_volley_counts_though_another_rule_s_step_names_it(variant):
+    source = """
+        salvo = Volley(Units("tank"), side="attacker", strength=1, spends=False)
+        bonus = Modifier(Units("tank"), add=1, volleys=["salvo"])
+        RULES = [
+            Rule("salvo", "Tanks fire early.", lambda rules: rules.battle("land").add("salvo", salvo, first=True)),
+            Rule("bonus", "And better.", lambda rules: rules.battle("land").add("bonus", bonus)),
+        ]
+    """
+    watch = UsageCounter(grandfront.load("1942", [variant("mine", source)]))
+    assert attack(watch, "1 infantry", "1 infantry").uses("mine") == {}
+    assert attack(watch, "1 tank", "1 infantry").uses("mine") == {"salvo": 1, "bonus": 1}
 
 
 def test_a_game_goes_on_though_it_could_never_settle_without_a_rule(variant):
@@ -333,7 +352,7 @@ def test_a_game_goes_on_though_it_could_never_settle_without_a_rule(variant):
             Rule("release", "It ends.", lambda rules: rules.on("released").add("yes", lambda state: True)),
         ]
     """
-    watch = Watch(grandfront.load("1942", [variant("mine", source)]))
+    watch = UsageCounter(grandfront.load("1942", [variant("mine", source)]))
     assert Watched(watch, "USSR", "purchase", {}).play("done").uses("mine") == {"release": 1}
 
 

@@ -8,7 +8,7 @@ import pytest
 import grandfront
 from counterfactual import Counterfactual
 from grandfront.bots import make_bot
-from grandfront.lab.usage import Watch
+from grandfront.lab.usage import UsageCounter
 
 ARMED = {"USSR": ["heavy-tanks", "war-mobilization"], "Germany": ["production-technology", "blitzkrieg"]}
 
@@ -29,7 +29,7 @@ def steps(watch, seed, bot, turns, **keywords):
 )
 def test_a_watched_game_is_the_plain_game_and_counts_the_same_every_time(game, variants):
     rules = grandfront.load(game, variants)
-    watch, plain = Watch(rules), rules.new_game(3, max_rounds=1)
+    watch, plain = UsageCounter(rules), rules.new_game(3, max_rounds=1)
     for _, watched in steps(watch, 3, "random", 2):
         assert plain.push(watched._last.action) == list(watched.events)
     assert plain.digest() == watched.digest()
@@ -59,7 +59,7 @@ def test_a_watched_game_is_the_plain_game_and_counts_the_same_every_time(game, v
     ],
 )
 def test_counts_lie_within_those_of_the_exact_counterfactual(game, variant, names, keywords):
-    watch, names = Watch(grandfront.load(game, [variant])), [f"{variant}:{name}" for name in names]
+    watch, names = UsageCounter(grandfront.load(game, [variant])), [f"{variant}:{name}" for name in names]
     others = {name: Counterfactual(grandfront.load(game, [variant], [name])) for name in names}
     verdicts = Counter(
         (name, other.verdict(before, after))

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from grandfront import Event, Game, GrandfrontError, Rules
 from grandfront.lab.seats import DEFAULT_BOT, Seats
-from grandfront.lab.usage import Watch
-from grandfront.lab.watchdog import NoAnswer, patience
+from grandfront.lab.usage import UsageCounter
+from grandfront.lab.watchdog import NoAnswer, watchdog
 from grandfront.play.saves import rules_from_json
 
 MOST_ACTIONS_IN_A_TURN = 10_000
@@ -75,44 +75,44 @@ class _Ledger:
 
 
 @dataclass
-class _Table:
+class _LoadedRules:
     rules: Rules
     seats: Seats | None = None
-    watch: Watch | None = None
+    counter: UsageCounter | None = None
     games: int = 0
 
 
-class Referee:
+class MatchRunner:
     """It serves one run in one thread, and keeps the rulesets compiled."""
 
     def __init__(self, compiled: Mapping[str, Rules] = {}) -> None:
-        self._tables = {stored: _Table(rules) for stored, rules in compiled.items()}
+        self._loaded = {stored: _LoadedRules(rules) for stored, rules in compiled.items()}
 
-    def _table(self, stored: str) -> _Table:
-        if stored not in self._tables or self._tables[stored].games >= GAMES_TO_A_RULESET:
-            if self._tables.pop(stored, None) is None and len(self._tables) >= MOST_RULESETS:
-                del self._tables[next(iter(self._tables))]
-            self._tables[stored] = _Table(Rules(rules_from_json(json.loads(stored))))
-        return self._tables[stored]
+    def _load(self, stored: str) -> _LoadedRules:
+        if stored not in self._loaded or self._loaded[stored].games >= GAMES_TO_A_RULESET:
+            if self._loaded.pop(stored, None) is None and len(self._loaded) >= MOST_RULESETS:
+                del self._loaded[next(iter(self._loaded))]
+            self._loaded[stored] = _LoadedRules(Rules(rules_from_json(json.loads(stored))))
+        return self._loaded[stored]
 
     def start(self, match: Match, new_game: Callable[..., Game] | None = None) -> Game:
-        rules = self._table(match.rules).rules
+        rules = self._load(match.rules).rules
         position = position_with(rules, match.techs)
         return (new_game or rules.new_game)(match.seed, position=position, max_rounds=match.max_rounds)
 
     def play(self, match: Match) -> tuple[Record, Game]:
-        table = self._table(match.rules)
-        bots = {power.name: match.bots.get(power.name, DEFAULT_BOT) for power in table.rules._ruleset.world.powers}
-        seats = table.seats = table.seats or Seats(bots)
-        if match.watched and table.watch is None:
-            table.watch = Watch(table.rules, only_techs=match.watched == "techs")
-        watch = table.watch if match.watched else None
-        game = self.start(match, watch.new_game if watch else None)
-        table.games += 1
-        ledger, push = _Ledger(game), watch.push if watch else Game.push
+        loaded = self._load(match.rules)
+        bots = {power.name: match.bots.get(power.name, DEFAULT_BOT) for power in loaded.rules._ruleset.world.powers}
+        seats = loaded.seats = loaded.seats or Seats(bots)
+        if match.watched and loaded.counter is None:
+            loaded.counter = UsageCounter(loaded.rules, only_techs=match.watched == "techs")
+        counter = loaded.counter if match.watched else None
+        game = self.start(match, counter.new_game if counter else None)
+        loaded.games += 1
+        ledger, push = _Ledger(game), counter.push if counter else Game.push
         try:
             seats.reseat()
-            with patience(lambda: game._length):
+            with watchdog(lambda: game._length):
                 while game.decision:
                     if ledger.actions_this_turn >= MOST_ACTIONS_IN_A_TURN:
                         raise NoAnswer(f"did not end a turn in {MOST_ACTIONS_IN_A_TURN:,} actions")
@@ -135,6 +135,6 @@ class Referee:
             "income": ledger.income,
             "purchases": {power: dict(units) for power, units in ledger.purchases.items()},
         }
-        if watch:
-            record |= {"rule_uses": dict(+watch.rule_uses), "tech_uses": dict(+watch.tech_uses)}
+        if counter:
+            record |= {"rule_uses": dict(+counter.rule_uses), "tech_uses": dict(+counter.tech_uses)}
         return record, game

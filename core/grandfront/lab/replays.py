@@ -9,9 +9,9 @@ from typing import Any
 from grandfront import Game, GrandfrontError
 from grandfront.bots.discovery import find_maker, is_library
 from grandfront.engine.dice import MOST_SEED
-from grandfront.lab.match import Record, Referee
+from grandfront.lab.match import MatchRunner, Record
 from grandfront.lab.plans import match_of
-from grandfront.lab.results_file import Journal, path_of
+from grandfront.lab.results_file import ResultsFile, path_of
 from grandfront.lab.runs import File
 from grandfront.support.files import read_text
 from grandfront.support.names import Names, brief, whole_number
@@ -22,16 +22,16 @@ def _read(run: Any, seed: int) -> tuple[Any, dict[str, Record]]:
     if isinstance(run, Mapping):
         return run.get("run"), {}
     try:
-        journal = Journal(run)
+        results = ResultsFile(run)
     except GrandfrontError:
         with suppress(ValueError, RecursionError, GrandfrontError, LookupError, TypeError):
             if "signature" in (result := json.loads(read_text(path_of(run, "a run")))):
                 return result["run"], {}
         raise
-    found = {record["arm"]: record for _, record in journal.records() if record["seed"] == seed}
+    found = {record["arm"]: record for _, record in results.records() if record["seed"] == seed}
     if not found:
-        raise GrandfrontError(f"{journal.path} has no game with the seed {seed}")
-    return journal.run, found
+        raise GrandfrontError(f"{results.path} has no game with the seed {seed}")
+    return results.run, found
 
 
 def _real_paths(paths: Any) -> set[str]:
@@ -59,7 +59,7 @@ def played_again(
         arm = arms[0] if arm is None else Names("arm", {name: name for name in arms})(arm) if recorded else str(arm)
         match = match_of(plan, arm, seed)._replace(watched="")
         _check_libraries(match.bots.values(), _real_paths(allow_bots))
-        record, game = Referee().play(match)
+        record, game = MatchRunner().play(match)
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
         raise GrandfrontError("this is not a result of simulate, compare or rank, or it is damaged") from None
     if recorded and recorded[arm]["digest"] not in ("", game.digest()):

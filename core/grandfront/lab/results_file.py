@@ -30,7 +30,7 @@ def _check(entry: Mapping[str, Any]) -> str:
     return fingerprint(entry)[:12]
 
 
-class Journal:
+class ResultsFile:
     """Making one only reads. `run` is None for a file that has nothing in it yet."""
 
     def __init__(self, path: Any) -> None:
@@ -54,11 +54,11 @@ class Journal:
                 rules["options"] = without_retired(rules["options"])
 
     @contextmanager
-    def _failing(self, deed: str) -> Iterator[None]:
+    def _failing(self, verb: str) -> Iterator[None]:
         try:
             yield
         except (OSError, ValueError) as failure:
-            raise GrandfrontError(f"cannot {deed} {self.path}: {getattr(failure, 'strerror', failure)}") from None
+            raise GrandfrontError(f"cannot {verb} {self.path}: {getattr(failure, 'strerror', failure)}") from None
 
     def _entry(self, text: str, number: int, first: bool, whole: bool) -> dict[str, Any] | None:
         """None for a last line that was cut short."""

@@ -17,10 +17,10 @@ from grandfront.engine.dice import read_seed
 from grandfront.engine.snapshot import fingerprint
 from grandfront.lab.cluster import Cluster
 from grandfront.lab.code_fingerprints import code_of
-from grandfront.lab.match import Match, Record, Referee
+from grandfront.lab.match import Match, MatchRunner, Record
 from grandfront.lab.plans import described, match_of, stored
 from grandfront.lab.progress import progress_of
-from grandfront.lab.results_file import NOTE, Journal, path_of
+from grandfront.lab.results_file import NOTE, ResultsFile, path_of
 from grandfront.lab.seats import Seats, bots_by_power
 from grandfront.lab.workers import Processes, Workers
 from grandfront.odds.options import check_keywords
@@ -107,13 +107,13 @@ class Run:
         self._jobs = whole_number(settings.get("jobs", 1), "jobs", 1, 256)
         if self._jobs > 1 and settings.get("scheduler") is not None:
             raise GrandfrontError("a scheduler has its own workers; leave out jobs")
-        self._journal = None if settings.get("results") is None else Journal(settings["results"])
+        self._results = None if settings.get("results") is None else ResultsFile(settings["results"])
         self._folder = Path(FAILURES_FOLDER)
         if settings.get("failures") is not None:
             check_folder(folder := path_of(settings["failures"], "the folder for failures"))
             self._folder = folder
-        if seed is None and self._journal and self._journal.run:
-            seed = self._journal.run["seed"]
+        if seed is None and self._results and self._results.run:
+            seed = self._results.run["seed"]
         self.plan: dict[str, Any] = {
             "command": command,
             "rules": {arm: stored(rules) for arm, rules in arms.items()},
@@ -126,7 +126,7 @@ class Run:
         self.seed: int = self.plan["seed"]
         self._packages = _packages(arms.values(), self.plan["bots"].values())
         self._arms = list(arms.values())
-        self._referee = Referee({json.dumps(self.plan["rules"][arm]): rules for arm, rules in arms.items()})
+        self._runner = MatchRunner({json.dumps(self.plan["rules"][arm]): rules for arm, rules in arms.items()})
         self._workers: Workers | None = None
         self._signature, self._failed, self._failures = "", 0, list[Record]()
 
@@ -138,10 +138,10 @@ class Run:
                 self._workers = Processes(self._jobs)
             if self._workers:
                 stack.callback(self._workers.close)
-            if self._journal:
+            if self._results:
                 versions = self._packages | _libraries(self.plan["bots"].values())
                 code = code_of(self._arms, self.plan["bots"].values())
-                stack.enter_context(self._journal.opened(self.plan, versions, code))
+                stack.enter_context(self._results.opened(self.plan, versions, code))
             self._stack = stack.pop_all()
         return self
 
@@ -152,7 +152,7 @@ class Run:
         """Keep a failed game as it stood. A folder that cannot be written does not stop the run."""
         for folder in (self._folder, None) if len(self._failures) < MOST_FAILURES_KEPT else ():
             with suppress(OSError, GrandfrontError):
-                game = self._referee.start(match)
+                game = self._runner.start(match)
                 for action in log:
                     game.push(action)
                 folder = folder or Path(tempfile.mkdtemp(prefix=f"{FAILURES_FOLDER}-"))
@@ -162,23 +162,23 @@ class Run:
         return None
 
     def _records(self, stage: str, games: Iterator[tuple[str, int]]) -> Iterator[Record]:
-        journal = self._journal
-        for (line, record), game in zip(journal.records(stage) if journal else (), games, strict=False):
-            if journal and (record["arm"], record["seed"]) != game:
-                raise GrandfrontError(f"{journal.path}: line {line} is out of order; delete it and all after it")
+        results = self._results
+        for (line, record), game in zip(results.records(stage) if results else (), games, strict=False):
+            if results and (record["arm"], record["seed"]) != game:
+                raise GrandfrontError(f"{results.path}: line {line} is out of order; delete it and all after it")
             yield record
         if (first := next(games, None)) is None:
             return
-        if journal:
-            journal.check_versions()
+        if results:
+            results.check_versions()
         matches = (match_of(self.plan, *game) for game in chain([first], games))
-        for record in self._workers.play(matches) if self._workers else (self._referee.play(m)[0] for m in matches):
+        for record in self._workers.play(matches) if self._workers else (self._runner.play(m)[0] for m in matches):
             record = {"stage": stage} | record
             if "failure" in record:
                 match = match_of(self.plan, record["arm"], record["seed"])
                 record["failure"]["save"] = self._save(match, record.pop("log"))
-            if journal:
-                journal.append(record)
+            if results:
+                results.append(record)
             yield record
 
     def play(self, games: Iterable[tuple[str, int]], total: int, stage: str = "games") -> Iterator[Record]:

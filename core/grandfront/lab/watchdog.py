@@ -14,7 +14,7 @@ class NoAnswer(BaseException):
 
 
 @contextmanager
-def patience(progress: Callable[[], int]) -> Iterator[None]:
+def watchdog(progress: Callable[[], int]) -> Iterator[None]:
     """Raise NoAnswer once `progress` has stood still for too long. Only a main thread with a free alarm can."""
     if not (
         hasattr(signal, "setitimer")

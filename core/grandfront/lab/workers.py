@@ -11,7 +11,7 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from itertools import chain, islice
 
 from grandfront import GrandfrontError
-from grandfront.lab.match import Match, Record, Referee, failed
+from grandfront.lab.match import Match, MatchRunner, Record, failed
 
 GAMES_AHEAD = 8  # for each worker: enough that one long game does not leave the others idle
 MOST_DEATHS = 3
@@ -22,8 +22,8 @@ _here = threading.local()
 def play_for(run: str, match: Match) -> Record:
     """What a worker does. It may serve one run after another."""
     if getattr(_here, "run", None) != run:
-        _here.run, _here.referee = run, Referee()
-    return _here.referee.play(match)[0]
+        _here.run, _here.runner = run, MatchRunner()
+    return _here.runner.play(match)[0]
 
 
 class Workers:

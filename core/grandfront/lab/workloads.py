@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from grandfront import Game, GrandfrontError, IllegalAction, Rules
-from grandfront.lab.match import Match, Referee, position_with
+from grandfront.lab.match import Match, MatchRunner, position_with
 from grandfront.lab.plans import stored, without
-from grandfront.lab.usage import Watch
+from grandfront.lab.usage import UsageCounter
 from grandfront.odds.armies import HeldTechs
 from grandfront.play.saves import rules_from_json
 from grandfront.rules.loading.selection import Choice
@@ -139,14 +139,14 @@ def case_of(rules: Rules, name: str, seed: int, max_rounds: int, bots: Mapping[s
         {power.name: held for power in each._ruleset.world.powers if (held := _held(each, techs, power))}
         for each in arms
     ]
-    record, lead = Referee({"": arms[1]}).play(Match("", seed, "", bots, max_rounds, dealt[1], ""))
+    record, lead = MatchRunner({"": arms[1]}).play(Match("", seed, "", bots, max_rounds, dealt[1], ""))
     if "failure" in record:
         raise GrandfrontError(record["failure"]["message"])
     starts: list[Any] = [
         {"position": position_with(each, own), "max_rounds": max_rounds} for each, own in zip(arms, dealt, strict=True)
     ]
     games, orders = _in_step(lead, [each.new_game(seed, **start) for each, start in zip(arms, starts, strict=True)])
-    watch = Watch(rules)
+    watch = UsageCounter(rules)
     watched = watch.new_game(seed, **starts[0])
     for action in games[0].log:
         watch.push(watched, action)

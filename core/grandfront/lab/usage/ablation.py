@@ -1,20 +1,26 @@
-"""What a ruleset would be without one of its rules or techs, told in terms of the same board and position."""
+"""Builds what a ruleset would be without one of its rules or techs.
 
-from collections.abc import Mapping
+Loading the rules again would give other spaces, powers and slots, so every position would have to be translated. An
+ablated ruleset shares those with the real one, and has its own stats, numbers, handlers, phases and battle steps.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from grandfront.engine.core_slots import foundation
-from grandfront.engine.questions import Phase
+from grandfront.engine.questions import Phase, Question
+from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError
-from grandfront.rules.builder import Entry, RulesBuilder
+from grandfront.rules.battle.compiler import Compiler
+from grandfront.rules.builder import Entry
 from grandfront.rules.data.schema import Path
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.stats_maker import StatsMaker
 from grandfront.rules.unit_stats import Stats
-from grandfront.rules.world import Table, Tech
+from grandfront.rules.world import Power, Table, Tech, World
 
 Lineups = Mapping[str, list[Entry[Any]]]
 MOST_TABLES = 256
@@ -41,37 +47,28 @@ def _is_set_up(path: Path) -> bool:
     return path[0] in ("turn_order", "die") or (path[0] in _SET_UP and path[2] in _SET_UP[path[0]])
 
 
-class Fuse(dict[str, Any]):
-    """The phases, which give out after too many turns of the game loop: without a rule, a position may never settle."""
+def _consistent(steps: list[Entry[Any]]) -> Iterator[Entry[Any]]:
+    """Battle steps, with no mention of volleys that are not among them."""
+    names = {entry.name for entry in steps}
+    for entry in steps:
+        volleys = getattr(entry.item, "volleys", ())
+        if names.issuperset(volleys):
+            yield entry
+        elif kept := [name for name in volleys if name in names]:
+            yield entry._replace(item=replace(entry.item, volleys=kept))
 
-    left = MOST_LOOPS
 
-    def __getitem__(self, name: str) -> Any:
-        self.left -= 1
-        if self.left < 0:
-            raise LookupError("the position does not settle")
-        return super().__getitem__(name)
+class Ablation:
+    """The parts of a ruleset without the rule or tech `name`. Each is the real one unless a subclass says otherwise."""
 
+    has_other_steps = False  # it has battle steps that the real ruleset lacks
 
-class Absence:
-    """By itself it lacks nothing. `name` is that of the rule or tech that a subclass lacks."""
-
-    name = ""
-
-    def __init__(self, rules: Ruleset) -> None:
-        self.real = rules
-        self.battles: Lineups = rules.battles._battles
+    def __init__(self, rules: Ruleset, name: str) -> None:
+        self.real, self.name = rules, name
         self.tree: Mapping[str, Any] = rules.world.tree
+        self.enabled, self.flags = rules.enabled, [*rules.shape.flags]
+        self.handlers, self.phases, self.steps = rules.handlers, rules.phase, rules.steps
         self.table = lru_cache(MOST_TABLES)(self._table)
-        self.steps_of = cache(self._steps_of)
-
-    @cached_property
-    def steps(self) -> dict[str, dict[str, Any]]:
-        """By name, for each of the real kinds of battle."""
-        return {kind: {e.name: e.item for e in self.battles.get(kind, ())} for kind in self.real.battles._battles}
-
-    def _steps_of(self, kind: str, *sorts: type) -> dict[str, Any]:
-        return {name: step for name, step in self.steps[kind].items() if isinstance(step, sorts)}
 
     def stats(self, table: Table, index: int) -> Stats:
         return table[index]
@@ -86,29 +83,68 @@ class Absence:
         other.power, other.techs = table.power, self._techs(table)
         return table if list(other) == list(table) and other.techs == table.techs else other
 
-    def rules(self) -> Ruleset:
-        """A ruleset that can play one action on a real position. It keeps the battle steps, which are judged apart."""
-        self._rules.phase = Fuse(self._rules.phase)
-        return self._rules
-
     @cached_property
-    def _rules(self) -> Ruleset:
-        rules, world = copy(self.real), copy(self.real.world)
-        rules.world, rules.memo, rules.observer = world, {}, None
-        vars(world)["table"] = lambda *held: self.table(self.real.world.table(*held))
-        self._strip(rules)
-        return rules
+    def _ruleset(self) -> "AblatedRuleset":
+        return AblatedRuleset(self)
 
-    def _strip(self, rules: Ruleset) -> None:
-        pass
+    def ruleset(self) -> Ruleset:
+        """A ruleset that is ready to play one action on a real position."""
+        self._ruleset.loops_left = MOST_LOOPS
+        return self._ruleset
+
+    def new_compiler(self) -> Compiler | None:
+        """None if the other rules' battle steps cannot stand without this one's."""
+        try:
+            return Compiler(self._ruleset.world, self.steps, self.flags)
+        except GrandfrontError:
+            return None
 
 
-class NoTech(Absence):
+class AblatedWorld(World):
+    def __init__(self, ablation: Ablation) -> None:
+        real, tree = ablation.real.world, ablation.tree
+        vars(self).update(vars(real))  # the same spaces, powers and unit types
+        self._real, self._ablation = real, ablation
+        self.numbers = real.tree["numbers"] | tree["numbers"]
+        # The steps that a rule displaced may name things that went with them.
+        self.tree = real.tree | {key: tree[key] | real.tree[key] for key in ("numbers", "stats", "techs", "units")}
+
+    def table(self, power: Power | None, techs: Iterable[Tech] = ()) -> Table:
+        return self._ablation.table(self._real.table(power, techs))
+
+
+class AblatedRuleset(Ruleset):
+    """It keeps the real battle steps, so that it can take up a paused battle. `battle_diff` compares the steps."""
+
+    def __init__(self, ablation: Ablation) -> None:
+        vars(self).update(vars(ablation.real))  # the same layout of a position
+        self.world, self.enabled, self.handlers = AblatedWorld(ablation), ablation.enabled, ablation.handlers
+        self.phase = {name: _BoundedPhase(self, phase) for name, phase in ablation.phases.items()}
+        self.tracer, self.memo, self.loops_left = None, {}, MOST_LOOPS
+
+
+class _BoundedPhase(Phase):
+    """Fails after too many turns of the game loop: without a rule, a position may never come to a decision."""
+
+    def __init__(self, rules: AblatedRuleset, phase: Phase) -> None:
+        self._rules, self._phase, self.joint = rules, phase, getattr(phase, "joint", False)
+
+    def begin(self, state: State) -> None:
+        self._phase.begin(state)
+
+    def decide(self, state: State) -> Question | None:
+        self._rules.loops_left -= 1
+        if self._rules.loops_left < 0:
+            raise LookupError("the position does not settle")
+        return self._phase.decide(state)
+
+
+class TechAblation(Ablation):
     """Powers still hold the tech, but it does nothing."""
 
     def __init__(self, rules: Ruleset, tech: Tech) -> None:
-        super().__init__(rules)
-        self.name, self._tech = tech.name, tech
+        super().__init__(rules, tech.name)
+        self._tech = tech
 
     def _techs(self, table: Table) -> frozenset[Tech]:
         return table.techs - {self._tech}
@@ -120,31 +156,37 @@ class NoTech(Absence):
         return self.real.world._stats(table[index].name, table.power.name if table.power else None, held)
 
 
-class NoRule(Absence):
+class RuleAblation(Ablation):
     """Most rules only add, so it is enough to leave out what they added. For the others, the rules are loaded again."""
 
-    def __init__(self, rules: Ruleset, builder: RulesBuilder, name: str) -> None:
-        super().__init__(rules)
-        self.name, data = name, rules.world.data
+    def __init__(self, rules: Ruleset, name: str) -> None:
+        super().__init__(rules, name)
+        data = rules.world.data
         self._paths = [path for path, origin in data.origins.items() if origin.author.name == name]
         self._sums = [path for path, _, origin in data.additions if origin.author.name == name]
-        self._old = old = self._load() if self._must_load(builder) else None
-        self.battles = old.battles._battles if old else self._less_own(self.battles)
-        self.tree = old.world.tree if old else self._tree_less_own(builder)
+        self._old = old = self._load() if self._must_load() else None
+        self.enabled = rules.enabled - {name}
+        self.tree = old.world.tree if old else self._tree_less_own()
         self._maker = StatsMaker(self.tree, rules.world.purse) if self.tree is not rules.world.tree else None
         self._stats: dict[Stats, Stats] = {}
-        self.numbers = {key for key, value in self.tree["numbers"].items() if rules.world.numbers.get(key) != value}
+        real_numbers = rules.world.tree["numbers"]
+        self.changed_numbers = {key for key, value in self.tree["numbers"].items() if real_numbers.get(key) != value}
         self.hides = old is not None and bool(set(rules.shape.secrets) & old.shape.slots.keys() - {*old.shape.secrets})
-        self.handlers = self._displaced(old) if old else {}
-        self.phases: Mapping[str, Any] = old.phase if old else {}
+        self.displaced_handlers = self._displaced(old) if old else {}
+        self.handlers = self._less_own(rules.handlers) | self.displaced_handlers
+        self._old_phases = old.phase if old else {}
+        own_phases = {entry.name for entry in (*rules.opening, *rules.phases) if entry.author.name == name}
+        self.replaced_phases = own_phases & self._old_phases.keys()
+        self.phases = rules.phase | {phase: self._old_phases.get(phase, Phase()) for phase in own_phases}
+        if old:
+            self.steps, self.flags, self.has_other_steps = old.steps, [*self.flags, *old.shape.flags], True
+        else:
+            self.steps = {kind: list(_consistent(steps)) for kind, steps in self._less_own(rules.steps).items()}
 
-    def _must_load(self, builder: RulesBuilder) -> bool:
+    def _must_load(self) -> bool:
         """Whether it takes something away, or else leaves no trace, so that other rules must be asking about it."""
-        lineups = [
-            builder.opening,
-            builder.phases,
-            *(each for kind in builder._lineups.values() for each in kind.values()),
-        ]
+        real = self.real
+        lineups = [real.opening, real.phases, *real.handlers.values(), *real.verbs.values(), *real.steps.values()]
         traces = self._paths or self._sums or any(e.author.name == self.name for lineup in lineups for e in lineup)
         replaces = any(choice.off == f"replaced by {self.name}" for choice in self.real.selection.choices)
         return replaces or not traces or self.name in self.real.world.data.editors
@@ -159,10 +201,10 @@ class NoRule(Absence):
     def _less_own(self, lineups: Lineups) -> dict[str, list[Entry[Any]]]:
         return {key: [each for each in entries if each.author.name != self.name] for key, entries in lineups.items()}
 
-    def _tree_less_own(self, builder: RulesBuilder) -> Mapping[str, Any]:
+    def _tree_less_own(self) -> Mapping[str, Any]:
         data, own = copy(self.real.world.data), {*filter(_is_stat, self._paths), ("pooled_dice",)} & {*self._paths}
-        derivations = [entry.item for entry in builder.derivations if entry.author.name != self.name]
-        if not (own or self._sums or len(derivations) < len(list(builder.derivations))):
+        derivations = [entry.item for entry in self.real.derivations if entry.author.name != self.name]
+        if not (own or self._sums or len(derivations) < len(self.real.derivations)):
             return self.tree
         data.leaves = {path: value for path, value in data.leaves.items() if path not in own}
         data.additions = [each for each in data.additions if each[2].author.name != self.name]
@@ -171,7 +213,7 @@ class NoRule(Absence):
         except GrandfrontError:
             return self.tree
 
-    def _displaced(self, old: Ruleset) -> Lineups:
+    def _displaced(self, old: Ruleset) -> dict[str, list[Entry[Any]]]:
         """The old handlers of each event that lost some. They fail if they keep state that positions now lack."""
         real, shape = self.real, self.real.shape
         fits = {*old.shape.slots, *old.shape.lists, *old.shape.flags} <= {*shape.slots, *shape.lists, *shape.flags}
@@ -192,7 +234,7 @@ class NoRule(Absence):
         """What it changes about the board, the powers and the turn."""
         leaves, old = self.real.world.data.leaves, self._old.world.data.leaves if self._old else {}
         changed = [path for path in self._paths if old.get(path) != leaves[path]] + self._sums
-        dropped = [("phases", name) for name in self.phases if name not in self.real.phase]
+        dropped = [("phases", name) for name in self._old_phases if name not in self.real.phase]
         return [*filter(_is_set_up, changed), *dropped]
 
     def stats(self, table: Table, index: int) -> Stats:
@@ -206,10 +248,3 @@ class NoRule(Absence):
             old = vars(real) | vars(self._maker(real.name, power if power in self.tree["powers"] else None, held))
             self._stats[real] = real if old == vars(real) else Stats(old)
         return self._stats[real]
-
-    def _strip(self, rules: Ruleset) -> None:
-        rules.enabled = rules.enabled - {self.name}
-        rules.world.numbers = {**rules.world.numbers, **self.tree["numbers"]}
-        rules.handlers = self._less_own(rules.handlers) | dict(self.handlers)
-        own = [entry.name for entry in (*rules.opening, *rules.phases) if entry.author.name == self.name]
-        rules.phase = rules.phase | {name: self.phases.get(name, Phase()) for name in own}

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from grandfront.engine.state import State
 from grandfront.kernels.position.buffer import Unit
-from grandfront.lab.usage.ablation import Absence
-from grandfront.lab.usage.replay import Deed
-from grandfront.lab.usage.stat_diff import Changes
+from grandfront.lab.usage.ablation import Ablation
+from grandfront.lab.usage.replay import PlayedAction
+from grandfront.lab.usage.stat_diff import StatDiff
 from grandfront.rules.unit_stats import Stats
 from grandfront.rules.world import Power, Space, UnitType
 from grandfront.standard.movement.steps import allowance
@@ -37,22 +37,22 @@ class Move(NamedTuple):
         return [unit for zone in zones for unit in state.units(zone, self.units[0].owner)]
 
 
-def moves_of(deed: Deed) -> Iterator[Move]:
-    before, after = deed.before, deed.after
-    captures, combat = "capture" in deed.kinds, before["phase"] == "combat-move"
-    for told in (event.data for event in deed.events if event.kind == "move"):
-        units = list(filter(None, map(before.unit, told.get("ids", ()))))
-        if units and (route := list(map(before.world.space, told.get("route", ())))):
+def moves_of(played: PlayedAction) -> Iterator[Move]:
+    before, after = played.before, played.after
+    captures, combat = "capture" in played.kinds, before["phase"] == "combat-move"
+    for data in (event.data for event in played.events if event.kind == "move"):
+        units = list(filter(None, map(before.unit, data.get("ids", ()))))
+        if units and (route := list(map(before.world.space, data.get("route", ())))):
             enemies = before.enemies(units[0].owner)
             met = [unit for space in route[1:] for unit in before.units(space) if unit.owner in enemies]
-            steps = max(len(route) - 1, *(unit.moved for unit in (*units, *filter(None, map(after.unit, told["ids"])))))
+            steps = max(len(route) - 1, *(unit.moved for unit in (*units, *filter(None, map(after.unit, data["ids"])))))
             crosses = any(before["owner_at_start", space] in enemies for space in route[:-1])
             yield Move(units, route, steps, combat, met, combat and (captures or crosses))
 
 
-Cue = Callable[[Move, Unit, Stats], Any]
+Trigger = Callable[[Move, Unit, Stats], Any]
 # When each stat of the standard rules could bear on a move, given a unit and the stats that it would have had.
-_OF_MOVERS: dict[str, Cue] = {
+_OF_MOVERS: dict[str, Trigger] = {
     **dict.fromkeys(
         ("move", "combat_extra", "noncombat_extra"),
         # Aircraft that attack also need the range to get back.
@@ -64,13 +64,13 @@ _OF_MOVERS: dict[str, Cue] = {
     "evades_aa": lambda move, *_: any(unit.stats.flyover for unit in move.met),
     **dict.fromkeys(("bulk", "per_transport", "carrier_based"), lambda move, *_: move.route[-1].kind == "sea"),
 }
-_OF_ENEMIES: dict[str, Cue] = {
+_OF_ENEMIES: dict[str, Trigger] = {
     "blocks": lambda move, unit, _: move.domain == "sea" and not any(other.stats.blocks for other in move.beside(unit)),
     "detects": lambda move, *_: move.steps > 1 and move.units[0].stats.passes,
     "stops_blitz": lambda move, *_: move.invades,
     "flyover": lambda move, unit, _: move.domain == "air" and unit.space is not move.route[-1],
 }
-_OF_SHIPS: dict[str, Cue] = {
+_OF_SHIPS: dict[str, Trigger] = {
     **dict.fromkeys(("holds", "loads_under_fire"), lambda move, *_: move.domain == "land"),
     "second_phase": lambda move, unit, _: move.domain == "land" and not move.combat and unit.has("fought"),
     "berths": lambda move, *_: move.domain == "air",
@@ -84,48 +84,50 @@ def kinds_of(units: Iterable[Unit]) -> list[tuple[Power, UnitType]]:
     return [(unit.owner, unit.type) for unit in units]
 
 
-class Cues:
-    def __init__(self, changes: Changes) -> None:
-        self._changes = changes
+class Candidates:
+    """Picks the ablations that are worth a replay. Replaying every action without every rule would be too slow."""
+
+    def __init__(self, stat_diff: StatDiff) -> None:
+        self._stat_diff = stat_diff
         known = _WHEN_NAMED.union(_OF_MOVERS, _OF_ENEMIES, _OF_SHIPS, *_AT_EVENTS.values())
         # Nothing tells where a rule's own code reads these.
-        self._unknown = changes.declared - changes.fought_with - known
+        self._unknown = stat_diff.declared - stat_diff.read_in_battle - known
 
-    def on_a_move(self, state: State, move: Move) -> Iterator[Absence]:
-        for units, cues in ((move.units, _OF_MOVERS), (move.met, _OF_ENEMIES), (move.ships(state), _OF_SHIPS)):
+    def on_a_move(self, state: State, move: Move) -> Iterator[Ablation]:
+        for units, triggers in ((move.units, _OF_MOVERS), (move.met, _OF_ENEMIES), (move.ships(state), _OF_SHIPS)):
             for unit in units:
                 table, index = state.tables[unit.owner.index], unit.type.index
-                for absence, stats in self._changes.of(table, index).items():
-                    for stat in stats & cues.keys():
-                        if cues[stat](move, unit, absence.table(table)[index]):
-                            yield absence
+                for ablation, stats in self._stat_diff.of(table, index).items():
+                    for stat in stats & triggers.keys():
+                        if triggers[stat](move, unit, ablation.table(table)[index]):
+                            yield ablation
 
-    def otherwise(self, deed: Deed) -> set[Absence]:
+    def otherwise(self, played: PlayedAction) -> set[Ablation]:
         """Those whose standard stats could have mattered in some other way than to a move."""
-        state, named = deed.before, _named(deed)
-        found = self._changes.among(state, named, _WHEN_NAMED) if named else set()
-        for event in deed.events:
+        state, named = played.before, _named(played)
+        found = self._stat_diff.among(state, named, _WHEN_NAMED) if named else set()
+        for event in played.events:
             if event.kind in _AT_EVENTS and event.data.get("space"):
                 there = state.units(state.world.space(event.data["space"]))
-                found |= self._changes.among(state, kinds_of(there), _AT_EVENTS[event.kind])
+                found |= self._stat_diff.among(state, kinds_of(there), _AT_EVENTS[event.kind])
         return found
 
-    def vague(self, deed: Deed, moves: Sequence[Move]) -> set[Absence]:
+    def vague(self, played: PlayedAction, moves: Sequence[Move]) -> set[Ablation]:
         """Those that change some other stat of a unit that had a part. As a turn ends, every unit has."""
         if not self._unknown:
             return set()
-        state, units = deed.before, [unit for move in moves for unit in move.units]
-        if "turn" in deed.kinds:
+        state, units = played.before, [unit for move in moves for unit in move.units]
+        if "turn" in played.kinds:
             units = state.units()
-        elif not moves and "from" in deed.action and (start := state.world.space.get(str(deed.action["from"]))):
+        elif not moves and "from" in played.action and (start := state.world.space.get(str(played.action["from"]))):
             units = state.units(start)
-        kinds = kinds_of(units) + _named(deed)
-        return self._changes.among(state, kinds, self._unknown) if kinds else set()
+        kinds = kinds_of(units) + _named(played)
+        return self._stat_diff.among(state, kinds, self._unknown) if kinds else set()
 
 
-def _named(deed: Deed) -> list[tuple[Power, UnitType]]:
+def _named(played: PlayedAction) -> list[tuple[Power, UnitType]]:
     """The units that an action buys, places or sends on a mission."""
-    army, state = deed.action.get("units"), deed.before
-    if not isinstance(army, dict) or deed.action["do"] == "move" or state["battle_kind"]:
+    army, state = played.action.get("units"), played.before
+    if not isinstance(army, dict) or played.action["do"] == "move" or state["battle_kind"]:
         return []
-    return [(deed.power, state.world.unit_type(name)) for name in army]
+    return [(played.power, state.world.unit_type(name)) for name in army]

@@ -1,4 +1,4 @@
-"""An action that was taken, which can be played again without a rule."""
+"""Plays an action again without a rule, to see whether the rule made a difference to it."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -10,7 +10,7 @@ from grandfront.engine.loop import settle
 from grandfront.engine.questions import Question
 from grandfront.engine.state import State
 from grandfront.kernels.graph.space_set import SpaceSet
-from grandfront.lab.usage.ablation import Absence
+from grandfront.lab.usage.ablation import Ablation
 from grandfront.rules.ruleset import Ruleset
 
 
@@ -18,7 +18,7 @@ def _rolls(events: Sequence[Event]) -> list[Any]:
     return [event.data["dice"] for event in events if event.kind == "roll"]
 
 
-def _unhalted(state: State) -> bytes:
+def _bytes_without_halts(state: State) -> bytes:
     """That a unit could have gone further changes nothing by itself."""
     state = state.copy()
     for unit in state.units(flag="halted") if "halted" in state.rules.shape.flags else ():
@@ -26,7 +26,7 @@ def _unhalted(state: State) -> bytes:
     return state.to_bytes()
 
 
-class Deed:
+class PlayedAction:
     """A game's last action, or else its start, with all that followed until the next decision."""
 
     def __init__(self, game: Game, before: State) -> None:
@@ -35,7 +35,7 @@ class Deed:
         self.power = self._step.question.power if self._step else before.power
         self.after, self._question = game._state, game._question
         self.events = game.events[len(before.events) :]  # the first position keeps those of its own making
-        if self.events and self.events[0].kind == "reveal":  # the game played on from a copy, which has no notes
+        if self.events and self.events[0].kind == "reveal":  # the game played on from a copy, which has no trace
             self.after, self._question = self._replay(before.rules)
             self.events = tuple(self.after.events)
         self.kinds = {event.kind for event in self.events}
@@ -46,8 +46,8 @@ class Deed:
         world = self.before.world
         if "income" in self.kinds or "turn" in self.kinds:
             return world.set_of(world.spaces)
-        told = [event.data.get("route") or [event.data.get("space")] for event in self.events]
-        names = (name for each in (*told, self.action.values()) for name in each if isinstance(name, str))
+        places = [event.data.get("route") or [event.data.get("space")] for event in self.events]
+        names = (name for each in (*places, self.action.values()) for name in each if isinstance(name, str))
         return world.set_of(filter(None, map(world.space.get, names)))
 
     def _replay(self, rules: Ruleset) -> tuple[State, Question | None]:
@@ -59,14 +59,16 @@ class Deed:
             answer(state, self._step.question, self.action)
         return state, settle(state, self.game.max_rounds)
 
-    def depends_on(self, absence: Absence) -> bool:
+    def depends_on(self, ablation: Ablation) -> bool:
         """Whether it would have been refused, rolled other dice or led to another position."""
         try:
-            state, question = self._replay(absence.rules())
+            state, question = self._replay(ablation.ruleset())
         except (GrandfrontError, LookupError):  # the second, from code or a battle that needs what is missing
             return True
         if self._question and (question is None or question.kind != self._question.kind):
             return tuple(state.events[: len(self.events)]) != self.events  # to be offered something is not to use it
         if _rolls(state.events) != _rolls(self.events):
             return True
-        return state.to_bytes() != self.after.to_bytes() and _unhalted(state) != _unhalted(self.after)
+        return state.to_bytes() != self.after.to_bytes() and _bytes_without_halts(state) != _bytes_without_halts(
+            self.after
+        )

@@ -1,1 +1,0 @@
-"""Which rules made a difference to a moment of a battle."""
