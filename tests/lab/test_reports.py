@@ -9,7 +9,7 @@ import pytest
 
 from grandfront.cli import main
 from grandfront.lab import simulate
-from grandfront.lab.reports import svg
+from grandfront.lab.reports.charts import Mark, line_chart, row_chart
 from grandfront.lab.reports.summary import _bid
 
 HOSTILE = "=<script>&[bold]"
@@ -30,7 +30,7 @@ def test_every_form_of_a_result(run, board, write, command, charts):
     page, drawn = Path("r.html").read_text(), list(Path("a/b").iterdir())
     assert HOSTILE in text
     assert "=&lt;script&gt;&amp;[bold]" in page
-    assert not re.search(r"<script|<link|<img|src=|href=|url\(", page)
+    assert not re.search(r"<script|<link|<img|src=|href=(?!.#)|url\((?!#)", page)
     assert {path.stem for path in drawn} == charts
     for path in drawn:
         assert "Bot play" in "".join(ElementTree.parse(path).getroot().itertext())
@@ -74,7 +74,7 @@ def test_a_failure_is_told_and_a_bot_that_prints_spoils_no_json(run, board, bot)
     ],
 )
 def test_bad_flags_are_refused_before_any_game(run, write, monkeypatch, tmp_path, arguments, message):
-    monkeypatch.delattr("grandfront.lab.match.Referee.play")
+    monkeypatch.delattr("grandfront.lab.match.MatchRunner.play")
     write("taken", "Something else.")
     assert message in run(*arguments.split(), "revised", status=2)
     assert [path.name for path in tmp_path.iterdir()] == ["taken"]
@@ -106,8 +106,25 @@ def test_a_bid_with_only_an_upper_bound_gives_it():
 
 
 def test_each_power_of_a_large_game_has_its_own_colour():
-    chart = svg.curves("Income", "", {f"Power {n}": [n] for n in range(12)}, {})
-    assert len(set(re.findall(r'<polyline[^>]* stroke="(#\w+)"', chart))) == 12
+    chart = line_chart("Income", "", {f"Power {n}": [n] for n in range(12)}, {})
+    assert len(set(re.findall(r"stroke: (#\w+); stroke-width: 1.5", chart))) == 12
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", [r"$\nosuch{ and $x^2$", "_private", "<b>&", "日本"])
+def test_a_name_in_a_chart_stays_text(name):
+    for chart in row_chart(name, name, name, [Mark(name, 1)], "d"), line_chart(name, name, {name: [1, 2]}, {}):
+        texts = [each.text for each in ElementTree.fromstring(chart).findall(".//{*}text")]
+        assert texts.count(name) >= 3
+
+
+def test_a_chart_is_the_same_every_time_whatever_the_user_s_settings():
+    import matplotlib
+
+    marks = [Mark("Axis", 40, (30, 50)), Mark("Allies", 60, (50, 70), hollow=True)]
+    first = row_chart("Wins", "Games", "", marks, ".1f")
+    with matplotlib.rc_context({"font.size": 30, "text.usetex": True}):
+        assert row_chart("Wins", "Games", "", marks, ".1f") == first
 
 
 def test_rerun_tells_why_a_game_failed(bot, duel, capsys):
@@ -119,3 +136,9 @@ def test_rerun_tells_why_a_game_failed(bot, duel, capsys):
 def test_other_commands_do_not_load_the_lab():
     script = "import sys, grandfront.cli.odds; grandfront.cli.parser(); sys.exit('grandfront.lab' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_importing_the_lab_loads_no_large_library():
+    libraries = {"numpy", "scipy", "matplotlib", "lxml", "tomlkit"}
+    script = f"import sys, grandfront.cli.lab, grandfront.cli.odds.command; print(*{libraries} & sys.modules.keys())"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []

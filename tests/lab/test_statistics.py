@@ -11,16 +11,15 @@ from grandfront.lab import balancing_bid
 from grandfront.lab.balancing_bid import Trial
 from grandfront.lab.regression import Fit
 from grandfront.lab.rule_costs import median_and_noise
-from grandfront.lab.stats import Mean, PairedShares, f_tail, student
+from grandfront.lab.stats import Mean, PairedShares, t_quantile
 
 
 def covers(interval, truth):
     return interval[0] <= truth <= interval[1]
 
 
-def test_t_and_f_agree_with_the_printed_tables():
-    assert [student(n) for n in (1, 4, 30, 10**6)] == pytest.approx([12.706, 2.776, 2.042, 1.96], abs=0.003)
-    assert [f_tail(3.098, 3, 20), f_tail(2.192, 15, 120)] == pytest.approx([0.05, 0.01], abs=1e-4)
+def test_t_agrees_with_the_printed_table():
+    assert [t_quantile(n) for n in (1, 4, 30, 10**6)] == pytest.approx([12.706, 2.776, 2.042, 1.96], abs=0.003)
 
 
 def test_a_mean():
@@ -55,7 +54,8 @@ def dealt(rng, worths, games):
     return [(row, int(rng.random() < 0.5 + np.dot(row, worths))) for row in rows]
 
 
-def test_the_regression_agrees_with_numpy():
+def test_the_regression_in_batches_agrees_with_the_textbook_formula(monkeypatch):
+    monkeypatch.setattr("grandfront.lab.regression._BATCH", 150)
     rows = dealt(Random(1), [0.2, 0, 0.1], 400)
     x, y = np.array([[*row, 1] for row, _ in rows]), np.array([won for _, won in rows])
     pull = np.linalg.pinv(x)
@@ -63,6 +63,14 @@ def test_the_regression_agrees_with_numpy():
     fit = Fit(3, lambda: rows)
     assert fit.effects == pytest.approx((pull @ y)[:3], abs=1e-5)
     assert [np.diff(fit.interval(at))[0] / 2 for at in range(3)] == pytest.approx(1.966 * errors[:3], rel=0.005)
+
+
+def test_the_test_of_equal_worths_is_the_analysis_of_variance():
+    rows = dealt(Random(1), [0.1, 0, 0.05], 200)
+    x, y = np.array([row for row, _ in rows]), np.array([won for _, won in rows])
+    apart, alike = (np.linalg.lstsq(np.c_[each, np.ones(200)], y, rcond=None)[1][0] for each in (x, x.sum(axis=1)))
+    # With 2 degrees of freedom above and 196 below, the tail of F is this ratio to the power of 196 / 2.
+    assert Fit(3, lambda: rows).chance_if_equal() == pytest.approx((apart / alike) ** 98, rel=1e-3)
 
 
 def test_worths_are_covered_and_equal_ones_are_seldom_told_apart():

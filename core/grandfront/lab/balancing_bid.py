@@ -5,9 +5,12 @@ is sought. Each whole bid is judged by its profile likelihood, which stays sound
 """
 
 from collections.abc import Callable, Sequence
-from math import exp, log, log1p
 from typing import NamedTuple
 
+import numpy as np
+from scipy.special import expit, log_expit, logit
+
+from grandfront.lab.regression import Array
 from grandfront.lab.stats import Z
 
 STEPS = 6
@@ -30,47 +33,43 @@ class Estimate(NamedTuple):
     high: int | None
 
 
-def _likelihood(trials: Sequence[Trial], level: float, slope: float) -> float:
-    total = 0.0
-    for x, games, successes in trials:
-        odds = level + slope * x
-        total += successes * odds - games * (max(odds, 0) + log1p(exp(-abs(odds))))
-    return total
+def _best_likelihoods(x: Array, games: Array, successes: Array) -> Array:
+    """For each row of `x`, the log-likelihood of the best logistic curve that does not fall.
 
+    Newton's method fits all the rows at once. A call to SciPy's optimiser for each would take many times as long.
+    """
 
-def _best_likelihood(trials: Sequence[Trial]) -> float:
-    """Of a logistic curve that does not fall, by Newton's method."""
-    pooled = (sum(trial.successes for trial in trials) + 1e-6) / (sum(trial.games for trial in trials) + 2e-6)
-    level, slope = log(pooled / (1 - pooled)), 0.0
-    best = flat = _likelihood(trials, level, slope)
+    def likelihood(curves: Array) -> Array:
+        log_odds = curves[:, :1] + curves[:, 1:] * x
+        return (successes * log_odds + games * log_expit(-log_odds)).sum(axis=1)
+
+    design, improving = np.stack([np.ones_like(x), x], axis=1), np.full(len(x), True)
+    curves = np.tile([logit((successes.sum() + 1e-6) / (games.sum() + 2e-6)), 0], (len(x), 1))  # level and slope
+    best = flat = likelihood(curves)
     for _ in range(40):
-        g0 = g1 = h01 = 0.0
-        h00 = h11 = _RIDGE
-        for x, games, successes in trials:
-            chance = 1 / (1 + exp(min(50, -level - slope * x)))
-            miss, weight = successes - games * chance, games * chance * (1 - chance)
-            g0, g1, h00, h01, h11 = g0 + miss, g1 + miss * x, h00 + weight, h01 + weight * x, h11 + weight * x * x
-        scale = 1 / max(h00 * h11 - h01 * h01, _RIDGE**2)
+        chances = expit(curves[:, :1] + curves[:, 1:] * x)
+        hessians = (design * (games * chances * (1 - chances))[:, None]) @ design.swapaxes(1, 2) + _RIDGE * np.eye(2)
+        steps = np.linalg.solve(hessians, design @ (successes - games * chances)[..., None])[..., 0]
         for _ in range(30):
-            moved = level + scale * (h11 * g0 - h01 * g1), slope + scale * (h00 * g1 - h01 * g0)
-            if (found := _likelihood(trials, *moved)) >= best:
+            found = likelihood(curves + steps)
+            if not (overshot := improving & (found < best)).any():
                 break
-            scale /= 2
-        if found < best + 1e-5:
+            steps[overshot] /= 2
+        improving &= found >= best + 1e-5
+        if not improving.any():
             break
-        best, (level, slope) = found, moved
-    return best if slope > 0 else flat
+        best, curves = np.where(improving, found, best), curves + steps * improving[:, None]
+    return np.where(curves[:, 1] > 0, best, flat)
 
 
 def estimate(baseline: Trial, trials: Sequence[Trial]) -> Estimate:
     top = int(max(trial.bid for trial in trials))
-
-    def fit(bid: float) -> float:
-        shifted = [Trial((each.bid - bid) / (top + abs(bid)), each.games, each.successes) for each in trials]
-        return _best_likelihood([baseline, *shifted])
-
     whole = {round(top * step / MOST_CANDIDATES) for step in range(-MOST_CANDIDATES, MOST_CANDIDATES + 1)}
-    fits = {bid: fit(bid) for bid in (*whole, *(sign * top * times for sign in (1, -1) for times in _BEYOND))}
+    candidates = [*whole, *(sign * top * times for sign in (1, -1) for times in _BEYOND)]
+    bids, games, successes = np.array([baseline, *trials], dtype=float).T
+    x = np.array([(bids - bid) / (top + abs(bid)) for bid in candidates])
+    x[:, 0] = 0  # the baseline stands at the candidate
+    fits = dict(zip(candidates, _best_likelihoods(x, games, successes).tolist(), strict=True))
     best = max(fits, key=fits.__getitem__)
     plausible = [bid for bid, value in fits.items() if 2 * (fits[best] - value) <= Z * Z]
     # The true figure need not be whole, so each end goes out to the first bid that is ruled out.

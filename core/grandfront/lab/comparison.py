@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from typing import Any, Unpack
 
 from grandfront import GrandfrontError, Rules
-from grandfront.lab import balancing_bid
-from grandfront.lab.balancing_bid import Trial
 from grandfront.lab.plans import BASELINE, CHANGED, bid_arm, seed_of, stored, with_bid
 from grandfront.lab.runs import MOST_GAMES, Run, Settings, read_rules, read_side
 from grandfront.lab.stats import Mean, PairedShares
@@ -54,13 +52,15 @@ def _bidders(rules: Rules, side: Side, named: Iterable[str] | str | None) -> dic
     return bidders if any(option.name == "bid" for choice in enabled for option in choice.rule.options) else {}
 
 
-def _no_offset(status: str, amount: int | None = None) -> dict[str, Any]:
+def _bid_without_games(status: str, amount: int | None = None) -> dict[str, Any]:
     return {"status": status, "side": None, "power": None, "amount": amount, "interval": [amount] * 2, "tried": []}
 
 
-def _offset(
+def _measure_bid(
     run: Run, side: Side, bidder: Power, wins: Counter[str], pairs: int, games: int, most: int
 ) -> dict[str, Any]:
+    from grandfront.lab.balancing_bid import Trial, search  # it loads NumPy and SciPy
+
     tried = []
 
     def trial(bid: int, played: int, won: int) -> Trial:
@@ -74,9 +74,7 @@ def _offset(
         tried.append({"bid": bid, "games": played, "wins": won})
         return trial(bid, played, won)
 
-    amount, low, high = balancing_bid.search(
-        trial(0, pairs, wins[BASELINE]), trial(0, pairs, wins[CHANGED]), games, most, play
-    )
+    amount, low, high = search(trial(0, pairs, wins[BASELINE]), trial(0, pairs, wins[CHANGED]), games, most, play)
     status = "measured" if None not in (low, high) else "more than" if low is not None and low > 0 else "cannot tell"
     whose = {"status": status, "side": bidder.side.name, "power": bidder.name}
     return whose | {"amount": None if status == "cannot tell" else amount, "interval": [low, high], "tried": tried}
@@ -136,15 +134,15 @@ def compare(
         certain = same and paired and won.pairs > 0 and not diverged
         summaries = {arm: tally.result() for arm, tally in tallies.items()}
         if not bidders:
-            bid = _no_offset("no bids")
+            bid = _bid_without_games("no bids")
         elif certain:
-            bid = _no_offset("measured", 0)
+            bid = _bid_without_games("measured", 0)
         elif not bid_games:
-            bid = _no_offset("not measured")
+            bid = _bid_without_games("not measured")
         elif wins.total() in (0, 2 * won.pairs):
-            bid = _no_offset("cannot tell")
+            bid = _bid_without_games("cannot tell")
         else:
-            bid = _offset(run, ours, bidders[won.difference <= 0], wins, won.pairs, bid_games, max_bid)
+            bid = _measure_bid(run, ours, bidders[won.difference <= 0], wins, won.pairs, bid_games, max_bid)
         findings = {
             "side": ours.name,
             "difference": won.difference,

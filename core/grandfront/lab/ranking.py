@@ -1,4 +1,4 @@
-"""Techs or rules by worth. Every game tries many of them at once, and a regression parts their effects."""
+"""Techs or rules by worth. Every game tries many of them at once, and a regression separates their effects."""
 
 import tempfile
 from collections import Counter
@@ -11,7 +11,6 @@ from grandfront import GrandfrontError, Rules
 from grandfront.lab.match import MOST_RULESETS
 from grandfront.lab.plans import ONLY_ARM, levels, seed_of, stored, without
 from grandfront.lab.progress import progress_of
-from grandfront.lab.regression import Fit
 from grandfront.lab.runs import MOST_GAMES, Run, Settings, read_rules, read_side
 from grandfront.lab.stats import ALPHA
 from grandfront.lab.subjects import Only, chosen_rules, chosen_techs, variants_techs
@@ -75,6 +74,8 @@ def rank(
     **settings: Unpack[Settings],
 ) -> dict[str, Any]:
     """The worth of each tech to the side that holds it, or of each rule to `side`. See docs/lab.md."""
+    from grandfront.lab.regression import Fit  # it loads NumPy and SciPy
+
     games, only = whole_number(games, "games", 1, MOST_GAMES), listed(only, "only")
     ours, tally = read_side(read_rules(rules), side), Tally(rules)
     by = _usual_kind(rules, only) if by is None else _KINDS(by)

@@ -1,47 +1,22 @@
-"""Intervals, all at 95%."""
+"""Rates, means and paired differences, each with its 95% interval.
 
-from collections.abc import Callable
-from functools import cache
-from math import exp, lgamma, log, sqrt
+SciPy is imported where it is used, since playing a game with a bot also loads the lab.
+"""
+
+from math import sqrt
 from typing import Any
 
 from grandfront.odds.result import wilson_interval
 
 ALPHA = 0.05
 Z = 1.959963984540054
-MOST_FREEDOM = 1000  # more would change the third decimal place at most, and slow the series
 
 
-def _boundary(inside: Callable[[float], bool], start: float, end: float) -> float:
-    """The last point that is inside, on the way from `start` to `end`."""
-    for _ in range(45):
-        middle = (start + end) / 2
-        start, end = (middle, end) if inside(middle) else (start, middle)
-    return start
+def t_quantile(freedom: int) -> float:
+    """The standard errors on each side of an interval, by Student's t."""
+    from scipy.special import stdtrit
 
-
-def _incomplete_beta(x: float, a: float, b: float) -> float:
-    if x > (a + 1) / (a + b + 2):
-        return 1 - _incomplete_beta(1 - x, b, a)
-    if x <= 0:
-        return 0
-    total, term, n = 1.0, 1.0, 0
-    while term > 1e-15 * total:
-        term *= x * (a + b + n) / (a + 1 + n)
-        total, n = total + term, n + 1
-    return total / a * exp(a * log(x) + b * log(1 - x) + lgamma(a + b) - lgamma(a) - lgamma(b))
-
-
-def f_tail(f: float, above: int, below: int) -> float:
-    """The chance that Fisher's F, with those degrees of freedom, exceeds `f`."""
-    below = min(below, MOST_FREEDOM)
-    return _incomplete_beta(below / (below + above * f), below / 2, above / 2)
-
-
-@cache
-def student(freedom: int) -> float:
-    """The standard errors on each side of an interval."""
-    return _boundary(lambda t: f_tail(t * t, 1, freedom) > ALPHA, Z, 13)
+    return float(stdtrit(freedom, 1 - ALPHA / 2))
 
 
 def share(count: int, total: int) -> dict[str, Any]:
@@ -62,7 +37,7 @@ class Mean:
         n = self.count
         if n < 2:
             return {"mean": float(self.total) if n else None, "interval": None}
-        mean, reach = self.total / n, student(n - 1) * sqrt((n * self._squares - self.total**2) / (n - 1)) / n
+        mean, reach = self.total / n, t_quantile(n - 1) * sqrt((n * self._squares - self.total**2) / (n - 1)) / n
         return {"mean": mean, "interval": [mean - reach, mean + reach]}
 
 
@@ -91,4 +66,11 @@ class PairedShares:
 
     def interval(self) -> list[float]:
         """Tango's score interval, which keeps its coverage when few pairs, or none, differ."""
-        return [_boundary(self._is_plausible, self.difference, end) if self.pairs else end for end in (-1.0, 1.0)]
+        from scipy.optimize import bisect
+
+        def limit(end: float) -> float:
+            if not self.pairs or self._is_plausible(end):
+                return end
+            return bisect(lambda change: 1 if self._is_plausible(change) else -1, self.difference, end, xtol=1e-14)
+
+        return [limit(-1.0), limit(1.0)]

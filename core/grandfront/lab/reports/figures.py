@@ -1,13 +1,12 @@
-"""The charts of each kind of result."""
+"""Chooses the charts for each kind of result, and their data."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from grandfront.lab.plans import BASELINE, CHANGED
-from grandfront.lab.reports import svg
+from grandfront.lab.reports.charts import Mark, line_chart, row_chart
 from grandfront.lab.reports.summary import Result, arms_of, basis, short_names
-from grandfront.lab.reports.svg import Mark
 from grandfront.lab.stats import share
 
 Figures = Iterator[tuple[str, str]]
@@ -34,7 +33,7 @@ def _games(result: Result, caption: str) -> Figures:
         for arm, own in rates.items()
         if name in own
     ]
-    yield "wins", svg.rows("How the games ended", "Share of games (%)", f"{caption} {_INTERVALS}", marks, ".1f")
+    yield "wins", row_chart("How the games ended", "Share of games (%)", f"{caption} {_INTERVALS}", marks, ".1f")
     main, other = arms.get(CHANGED) or arms[""], arms.get(BASELINE)
     lines = caption + " Dashed lines are the baseline." * bool(other)
 
@@ -43,16 +42,16 @@ def _games(result: Result, caption: str) -> Figures:
         return {"Games": [100 * count / reaching[0] for count in reaching]}
 
     if main["rounds_total"]:
-        yield "length", svg.curves("Games that reach each round (%)", lines, going(main), going(other) if other else {})
+        yield "length", line_chart("Games that reach each round (%)", lines, going(main), going(other) if other else {})
     if main["income"]:
         title = "Mean income, in the games that reach each round"
-        yield "income", svg.curves(title, lines, main["income"], other["income"] if other else {})
+        yield "income", line_chart(title, lines, main["income"], other["income"] if other else {})
     bought = {arm: sum(map(Counter[str], each["purchases"].values()), Counter[str]()) for arm, each in arms.items()}
     units = [unit for unit, _ in sum(bought.values(), Counter[str]()).most_common()]
     if marks := [
         Mark(_label(unit, arm), own[unit], None, arm == BASELINE) for unit in units for arm, own in bought.items()
     ]:
-        yield "purchases", svg.rows("Purchases of all powers", "Units in a game", caption, marks, ".1f")
+        yield "purchases", row_chart("Purchases of all powers", "Units in a game", caption, marks, ".1f")
 
 
 def _comparison(result: Result, caption: str) -> Figures:
@@ -62,7 +61,7 @@ def _comparison(result: Result, caption: str) -> Figures:
         _percent("Unfinished", unfinished["mean"], unfinished["interval"]),
     ]
     axis = "Changed less baseline, in percentage points"
-    yield "difference", svg.rows("What the change does", axis, f"{caption} {_INTERVALS}", marks, "+z.1f")
+    yield "difference", row_chart("What the change does", axis, f"{caption} {_INTERVALS}", marks, "+z.1f")
     if bid["tried"]:
         games, wins = Counter[int](), Counter[int]()
         for trial in bid["tried"]:
@@ -71,10 +70,10 @@ def _comparison(result: Result, caption: str) -> Figures:
         rates = {arm.capitalize(): each["win_rates"][side] for arm, each in result["arms"].items()}
         rates |= {f"Changed, {bid['power']} +{amount}": share(wins[amount], games[amount]) for amount in sorted(games)}
         marks = [_percent(name, each["rate"], each["interval"], name == "Baseline") for name, each in rates.items()]
-        yield "bids", svg.rows("Bids against the change", f"{side} win (%)", f"{caption} {_INTERVALS}", marks, ".1f")
+        yield "bids", row_chart("Bids against the change", f"{side} win (%)", f"{caption} {_INTERVALS}", marks, ".1f")
     if marks := [Mark(name, rule["games"]) for name, rule in short_names(result["rules"]).items()]:
         axis = f"Games in which it came into play, of {result['pairs']['counted']:,}"
-        yield "uses", svg.rows("The rules that differ", axis, caption, marks, ",")
+        yield "uses", row_chart("The rules that differ", axis, caption, marks, ",")
 
 
 def _ranking(result: Result, caption: str) -> Figures:
@@ -83,7 +82,7 @@ def _ranking(result: Result, caption: str) -> Figures:
     whose = "its holder" if result["by"] == "techs" else f"the {result['side']}"
     caption += f" {_INTERVALS}" + " A hollow one never came into play." * any(mark.hollow for mark in marks)
     title = f"The worth of each {result['by'][:-1]} to {whose}"
-    yield "ranking", svg.rows(title, "Percentage points of win rate", caption, marks, "+z.1f")
+    yield "ranking", row_chart(title, "Percentage points of win rate", caption, marks, "+z.1f")
 
 
 def _costs(result: Result, caption: str) -> Figures:
@@ -91,7 +90,7 @@ def _costs(result: Result, caption: str) -> Figures:
         timed = [(name, e[f"{prefix}ratio"], e[f"{prefix}noise"]) for name, e in short_names(result["rules"]).items()]
         if marks := [Mark(name, r, (r / (1 + noise), r * (1 + noise))) for name, r, noise in timed if r]:
             axis, said = "Time with the rule, over time without it", f"{caption} Lines show the noise."
-            yield work, svg.rows(f"What each rule costs in {work}", axis, said, marks, ".2f", origin=1)
+            yield work, row_chart(f"What each rule costs in {work}", axis, said, marks, ".2f", origin=1)
 
 
 def figures_of(result: Result) -> dict[str, str]:

@@ -1,10 +1,11 @@
 """A result as one HTML page, which loads nothing else."""
 
 from collections.abc import Iterable
+from html import escape
 
+from grandfront.lab.reports.charts import printable
 from grandfront.lab.reports.figures import figures_of
 from grandfront.lab.reports.summary import Result, Table, summary_of, title_of
-from grandfront.lab.reports.svg import safe
 
 _HEAD = """<!DOCTYPE html>
 <html lang="en">
@@ -25,22 +26,26 @@ svg { display: block; max-width: 100%; height: auto; margin: 1.5em 0 }
 </style>"""
 
 
+def _escaped(text: object) -> str:
+    return escape(printable(text))
+
+
 def _row(tag: str, cells: Iterable[object]) -> str:
-    return f"<tr>{''.join(f'<{tag}>{safe(cell)}</{tag}>' for cell in cells)}</tr>\n"
+    return f"<tr>{''.join(f'<{tag}>{_escaped(cell)}</{tag}>' for cell in cells)}</tr>\n"
 
 
 def _html(part: str | Table) -> str:
     if isinstance(part, str):
-        return f"<p>{safe(part)}</p>"
+        return f"<p>{_escaped(part)}</p>"
     rows = "".join([_row("th", part.headings), *(_row("td", row) for row in part.rows)])
-    return f"<section><table><caption>{safe(part.title)}</caption>\n{rows}</table></section>"
+    return f"<section><table><caption>{_escaped(part.title)}</caption>\n{rows}</table></section>"
 
 
 def page_of(result: Result) -> str:
     """The findings in words come first, then the main chart, the tables and the other charts."""
-    title, parts, charts = safe(title_of(result)), summary_of(result), list(figures_of(result).values())
+    title, parts, charts = _escaped(title_of(result)), summary_of(result), list(figures_of(result).values())
     first = next((at for at, part in enumerate(parts) if isinstance(part, Table)), len(parts))
-    top = [_HEAD, f"<title>{title}</title>", f"<h1>{title}</h1>", f'<p class="note">{safe(result["note"])}</p>']
+    top = [_HEAD, f"<title>{title}</title>", f"<h1>{title}</h1>", f'<p class="note">{_escaped(result["note"])}</p>']
     last = max((at + 1 for at, part in enumerate(parts) if isinstance(part, Table)), default=first)
     texts = list(map(_html, parts))
     body = [*texts[:first], *charts[:1], *texts[first:last], *charts[1:], *texts[last:]]
