@@ -15,7 +15,7 @@ LINES = (DATA / "strait.xml").read_text(encoding="utf-8").splitlines()
         ('t2="Fells"', 't2="Moor"', "Moor cannot border itself"),
         ('t2="Fells"', "", "<connection> needs the attribute t2"),
         ('t2="Fells"', "t2=Fells", "not well-formed XML"),
-        ('t2="Fells"', 't2="Fel&x;ls"', "not well-formed XML: undefined entity"),
+        ('t2="Fells"', 't2="Fel&x;ls"', "not well-formed XML: Entity 'x' not defined"),
         ('<territory name="Fells"', '<territory name="Moor"', "the territory 'Moor' is already declared on line 12"),
         ('water="false"', 'water="no"', "water must be true or false"),
         ('"transportCost" value="2"', '"transportCost" value="two"', "transportCost must be a whole number, not 'two'"),
@@ -34,7 +34,12 @@ def test_the_line_and_the_cause(refused, old, new, cause):
 
 def test_a_dtd_that_lies_beside_the_file_is_not_read(xml, refused):
     xml().with_name("game.dtd").write_text('<!ENTITY place "Fells">')
-    assert "undefined entity" in refused(('t2="Fells"', 't2="&place;"'))
+    assert "Entity 'place' not defined" in refused(('t2="Fells"', 't2="&place;"'))
+
+
+def test_a_line_far_down_a_long_file(refused):
+    line = 70_000 + next(number for number, text in enumerate(LINES, 1) if 't2="Fells"' in text)
+    assert f"line {line}: unknown territory" in refused(("<map>", "<map>" + "\n" * 70_000), ('t2="Fells"', '\nt2="X"'))
 
 
 def _many(template, count):

@@ -55,7 +55,7 @@ def test_abilities(imported, later, options, stats):
 
 
 def test_damage_stays_unless_a_property_repairs_it(imported):
-    assert "keeps_damage" not in imported().rules.units["flagship"]
+    assert not imported().rules.units["flagship"]["keeps_damage"]
     assert imported(("Units Repair Hits End Turn", "Other")).rules.units["flagship"]["keeps_damage"]
 
 

@@ -16,9 +16,6 @@ from grandfront_triplea.units import UnitTypes
 from grandfront_triplea.victory import add_victory
 from grandfront_triplea.writing import game_file, printable
 
-# The standard rules read this stat only in a game that declares it.
-_KEEPS_DAMAGE = {"keeps_damage": {"default": False, "summary": "It is not whole again after a battle."}}
-
 
 def _name(document: Document, path: Path) -> str:
     given = [info.get("name") for info in document.root.all("info")]
@@ -51,7 +48,6 @@ def convert(path: Path) -> tuple[str, dict[str, Any]]:
         "die": edition.die,
         "numbers": edition.numbers,
         "turn_order": players.order + [name for name, power in players.powers.items() if "in_play" in power],
-        "stats": _KEEPS_DAMAGE if any(unit["keeps_damage"] for unit in units.stats.values()) else {},
         "sides": players.sides,
         "powers": players.powers,
         "units": units.table(),

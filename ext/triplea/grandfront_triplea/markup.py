@@ -6,7 +6,9 @@ import reprlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from xml.parsers import expat
+from typing import Any
+
+from lxml import etree
 
 from grandfront import GrandfrontError
 
@@ -14,6 +16,8 @@ MOST_BYTES = 32 * 1024 * 1024
 MOST_DEPTH = 64
 MOST_ELEMENTS = 200_000
 
+_UP_TO_NEXT_TAG = re.compile(r"<?[^<]{1,65536}|<+")
+_DOCTYPE_IN_PROLOG = re.compile(r"(?:[^<]++|<!--.*?-->|<\?.*?\?>)*+<!DOCTYPE", re.DOTALL)
 _BARE_DOCTYPE = re.compile(r"<!DOCTYPE[^<>\[]*(?:\[\s*\]\s*)?>", re.IGNORECASE)
 _ONE_BYTE_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding\s*=\s*["'](iso-8859-\d+|windows-125\d)""", re.I)
 _brief = reprlib.Repr()
@@ -89,48 +93,58 @@ def read_text(path: Path) -> str:
         raise GrandfrontError(f"{path}: line {line}: this is not {encoding} text; save the file as UTF-8") from None
 
 
-class _TreeBuilder:
-    def __init__(self, path: Path) -> None:
-        self.open = [Element(path, 1, "", "", {})]
-        self._path, self._count = path, 0
-        self.parser = parser = expat.ParserCreate("utf-8")
-        parser.buffer_text = True
-        parser.StartElementHandler = self._start
-        parser.EndElementHandler = lambda _tag: self.open.pop()
-        parser.CharacterDataHandler = self._text
-        parser.StartDoctypeDeclHandler = self._doctype
+def _element(path: Path, line: int, node: etree._Element) -> Element:
+    # Our names hold no double quote, and no white space but single spaces.
+    values = {respelt(str(key)): " ".join(str(value).split()).replace('"', "'") for key, value in node.items()}
+    tag = node.tag.rpartition("}")[2]  # less any namespace
+    return Element(path, line, tag[:70], respelt(tag), values)
 
-    def _error(self, cause: str) -> GrandfrontError:
-        return GrandfrontError(f"{self._path}: line {self.parser.CurrentLineNumber}: {cause}")
 
-    def _doctype(self, *_: object) -> None:
-        raise self._error("the DOCTYPE declares things of its own, such as entities, which are never loaded")
+def _malformed(path: Path, line: int, cause: str) -> GrandfrontError:
+    return GrandfrontError(f"{path}: line {line}: not well-formed XML: {cause.strip()[:200]}")
 
-    def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        self._count += 1
-        if len(self.open) > MOST_DEPTH:
-            raise self._error(f"elements may be nested at most {MOST_DEPTH} deep")
-        if self._count > MOST_ELEMENTS:
-            raise self._error(f"a file may have at most {MOST_ELEMENTS:,} elements")
-        # Our names hold no double quote, and no white space but single spaces.
-        values = {respelt(key): " ".join(value.split()).replace('"', "'") for key, value in attributes.items()}
-        element = Element(self._path, self.parser.CurrentLineNumber, tag[:70], respelt(tag), values)
-        self.open[-1].children.append(element)
-        self.open.append(element)
 
-    def _text(self, text: str) -> None:
-        if self.open[-1].tag == "value":
-            self.open[-1].text.append(text)
+def _events(path: Path, text: str) -> Iterator[tuple[int, str, Any]]:
+    """The start and end of each element, with the line on which it starts.
+
+    The parser is fed a tag at a time, since its own line numbers stop at 65,535, and a limit may end the reading.
+    """
+    parser = etree.XMLPullParser(
+        ("start", "end"), encoding="utf-8", resolve_entities=False, load_dtd=False, no_network=True, huge_tree=True
+    )
+    line = 1
+    try:
+        for piece in _UP_TO_NEXT_TAG.finditer(text):
+            parser.feed(piece[0].encode(errors="replace"))
+            for error in parser.feed_error_log.filter_from_errors():  # lxml does not raise for an unknown entity
+                raise _malformed(path, error.line, error.message)
+            yield from ((line, event, node) for event, node in parser.read_events())
+            line += piece[0].count("\n")
+        parser.close()
+    except etree.XMLSyntaxError as failure:
+        raise _malformed(path, failure.lineno or 1, failure.msg.partition(", line ")[0]) from None
+    yield from ((line, event, node) for event, node in parser.read_events())
 
 
 def parse(path: Path) -> Element:
-    text = _BARE_DOCTYPE.sub(lambda found: "\n" * found[0].count("\n"), read_text(path))
-    # Blank lines before the XML declaration are an error to expat. The declaration has served its purpose.
+    text = _BARE_DOCTYPE.sub(lambda found: "\n" * found[0].count("\n"), re.sub(r"\r\n?", "\n", read_text(path)))
+    # Blank lines before the XML declaration are an error to the parser. The declaration has served its purpose.
     text = re.sub(r"\A\s*<\?xml\s[^>]*>", lambda found: "\n" * found[0].count("\n"), text)
-    builder = _TreeBuilder(path)
-    try:
-        builder.parser.Parse(text.encode(errors="replace"), True)
-    except expat.ExpatError as failure:
-        cause = expat.ErrorString(failure.code)
-        raise GrandfrontError(f"{path}: line {failure.lineno}: not well-formed XML: {cause}") from None
-    return builder.open[0].children[0]
+    if doctype := _DOCTYPE_IN_PROLOG.match(text):
+        line = doctype[0].count("\n") + 1
+        cause = "the DOCTYPE declares things of its own, such as entities, which are never loaded"
+        raise GrandfrontError(f"{path}: line {line}: {cause}")
+    ancestors, count = [Element(path, 1, "", "", {})], 0
+    for line, event, node in _events(path, text):
+        if event == "end":
+            if (element := ancestors.pop()).tag == "value":
+                element.text = [node.text or "", *(child.tail or "" for child in node)]
+            continue
+        element, count = _element(path, line, node), count + 1
+        if len(ancestors) > MOST_DEPTH:
+            raise element.error(f"elements may be nested at most {MOST_DEPTH} deep")
+        if count > MOST_ELEMENTS:
+            raise element.error(f"a file may have at most {MOST_ELEMENTS:,} elements")
+        ancestors[-1].children.append(element)
+        ancestors.append(element)
+    return ancestors[0].children[0]

@@ -1,33 +1,37 @@
 """Writes a game file's TOML, laid out for people to edit."""
 
-import json
-import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+import tomlkit
+from tomlkit.items import Item
+
 _ONE_TABLE_EACH = ("powers", "spaces", "canals")
-_ONE_LINE_EACH = ("stats", "sides", "units")
+_ONE_LINE_EACH = ("sides", "units")
 
 
 def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
-def _key(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _value(name)
-
-
-def _value(value: Any) -> str:
+def _inline(value: Any) -> Item:
+    """A value that is written on one line. Lists hold only names and outlines, which are printable already."""
     if isinstance(value, Mapping):
-        return f"{{ {', '.join(_pairs(value))} }}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_value, value))}]"
-    return json.dumps(printable(value) if isinstance(value, str) else value, ensure_ascii=False)
+        table = tomlkit.inline_table()
+        table.update({printable(key): _inline(each) for key, each in value.items()})
+        return table
+    return tomlkit.item(printable(value) if isinstance(value, str) else value)
 
 
-def _pairs(table: Mapping[str, Any]) -> Iterator[str]:
-    return (f"{_key(key)} = {_value(value)}" for key, value in table.items())
+def _pairs(entries: Mapping[str, Any]) -> Iterator[str]:
+    return (
+        f"{tomlkit.key(printable(key)).as_string()} = {_inline(value).as_string()}" for key, value in entries.items()
+    )
+
+
+def _table(entries: Mapping[str, Any], *path: str) -> list[str]:
+    return ["", f"[{tomlkit.key(map(printable, path)).as_string()}]", *_pairs(entries)]
 
 
 def _comments(notes: Iterable[str]) -> Iterator[str]:
@@ -36,15 +40,16 @@ def _comments(notes: Iterable[str]) -> Iterator[str]:
 
 
 def game_file(game: Mapping[str, Any], notes: list[str]) -> str:
+    """tomlkit writes each key and value. One tomlkit document would take time by the square of the number of spaces."""
     lines = ["# Ignored or approximated in the import:", *_comments(notes), ""] if notes else []
     tables = (*_ONE_LINE_EACH, *_ONE_TABLE_EACH, "outlines")
     lines += _pairs({key: value for key, value in game.items() if value and key not in tables})
     for section, entries in game.items():
         if entries and section in _ONE_LINE_EACH:
-            lines += ["", f"[{section}]", *_pairs(entries)]
+            lines += _table(entries, section)
         for name, entry in entries.items() if section in _ONE_TABLE_EACH else ():
-            lines += ["", f"[{section}.{_key(name)}]", *_pairs(entry)]
+            lines += _table(entry, section, name)
     if outlines := game["outlines"]:
-        lines += ["", "[outlines]", *_pairs({key: value for key, value in outlines.items() if key != "spaces"})]
-        lines += ["", "[outlines.spaces]", *_pairs(outlines["spaces"])]
+        lines += _table({key: value for key, value in outlines.items() if key != "spaces"}, "outlines")
+        lines += _table(outlines["spaces"], "outlines", "spaces")
     return "\n".join(lines) + "\n"
