@@ -322,6 +322,8 @@ cdef class State(Position):
         return [entry.item for entry in entries] if entries else []
 
     cdef handlers(self, event):
+        if (tracer := self.rules.tracer) is not None:
+            tracer.on_event(event)
         entries = self.rules.handlers.get(event)
         if entries is None:
             raise RulesError(f"no rule declares the event {event!r}")

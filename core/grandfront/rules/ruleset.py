@@ -27,6 +27,7 @@ from grandfront.rules.loading.game_file import GameFile, find_game, heading_keys
 from grandfront.rules.loading.recasting import recasting
 from grandfront.rules.loading.reference_checks import check_references
 from grandfront.rules.loading.selection import Choice, Selection
+from grandfront.rules.tracing import Tracer
 from grandfront.rules.world import World
 from grandfront.support.names import brief
 
@@ -76,10 +77,10 @@ def read_request(game: Any, variants: Iterable[Any], without: Iterable[str], opt
 class Ruleset:
     """`foundation` declares what the game loop needs, before any plugin runs."""
 
-    # Shown a battle's field, and the hits of each pool that fired, before a salvo or a shift changes any unit.
-    observer: Callable[[Any, Mapping[int, Any]], None] | None = None
-
-    def __init__(self, request: Request, foundation: Callable[[RulesBuilder], None]) -> None:
+    def __init__(
+        self, request: Request, foundation: Callable[[RulesBuilder], None], tracer: Tracer | None = None
+    ) -> None:
+        self.tracer = tracer
         self.request = request
         self.file = file = request.file
         games = lineage(request.game)
@@ -118,7 +119,8 @@ class Ruleset:
                 self._read_game_file(builder, file)
         if request.saved:  # a game that was played with a misspelt side must still open
             builder._data.added_sides.clear()
-        self.world = World(builder._data, [partial(_derive, entry) for entry in builder.derivations])
+        self.derivations = list(builder.derivations)
+        self.world = World(builder._data, [partial(_derive, entry) for entry in self.derivations], tracer)
         if builder._edited_steps:
             from grandfront.rules.battle.toml.checks import check_edits
 
@@ -133,6 +135,8 @@ class Ruleset:
             {name: list(lineup) for name, lineup in builder._lineups[kind].items()}
             for kind in ("event", "decision", "battle")
         )
+        if tracer:
+            self._wrap_rules(tracer)
         self.steps = battles
         labels = {"phase": tuple(self.phase), "battle": tuple(battles), "step": _step_names(battles)}
         self.shape = Shape(self.world, builder._slots, builder._lists, builder._flags, labels)
@@ -181,7 +185,21 @@ class Ruleset:
 
             self.outlines = read_outlines(file.outlines, data.names("spaces"), label)
 
+    def _wrap_rules(self, tracer: Tracer) -> None:
+        def wrapped(entry: Entry[Any], wrap: Callable[..., Any], *names: str) -> Entry[Any]:
+            rule = entry.author.name
+            return entry._replace(item=wrap(rule, *names, entry.item)) if rule in self.enabled else entry
+
+        for event, entries in self.handlers.items():
+            self.handlers[event] = [wrapped(entry, tracer.wrap_handler, event) for entry in entries]
+        for decision, entries in self.verbs.items():
+            self.verbs[decision] = [wrapped(entry, tracer.wrap_verb) for entry in entries]
+        for entry in self.opening + self.phases:
+            self.phase[entry.name] = wrapped(entry, tracer.wrap_phase, entry.name).item
+
     def uses(self, rule: str) -> bool:
+        if self.tracer:
+            self.tracer.on_rule_check(self.full_name(rule))
         return self.full_name(rule) in self.enabled
 
     def full_name(self, rule: str) -> str:

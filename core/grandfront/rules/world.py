@@ -11,6 +11,7 @@ from grandfront.kernels.support.item import Item
 from grandfront.rules.data.custom_fields import resolved
 from grandfront.rules.data.game_data import GameData
 from grandfront.rules.stats_maker import StatsMaker
+from grandfront.rules.tracing import TracedNumbers, TracedTechs, Tracer
 from grandfront.rules.unit_stats import Stats as Stats
 from grandfront.support.names import Names
 
@@ -78,7 +79,10 @@ class Table(list[Stats]):
 
 
 class World:
-    def __init__(self, data: GameData, derivations: Iterable[Callable[[dict[str, Any]], None]] = ()) -> None:
+    def __init__(
+        self, data: GameData, derivations: Iterable[Callable[[dict[str, Any]], None]] = (), tracer: Tracer | None = None
+    ) -> None:
+        self._tracer = tracer
         self.data, self.tree = data, data.tree(derivations)
         tree = self.tree
         for key in ("spaces", "powers", "units", "resources"):
@@ -86,6 +90,8 @@ class World:
                 raise data.fault((key,), "a game needs at least one")
         self.die: int = tree["die"]
         self.numbers: Mapping[str, int] = MappingProxyType(tree["numbers"])
+        if tracer:
+            self.numbers = TracedNumbers(self.numbers, tracer)
         self.resources = tuple(Resource(index, name) for index, name in enumerate(tree["resources"]))
         self.resource = Names("resource", {resource.name: resource for resource in self.resources})
         self.sides, self.side = self._items(Side, "sides")
@@ -262,7 +268,7 @@ class World:
             if (power, in_force) not in self._tables:
                 owner, held = power.name if power else None, {tech.name for tech in in_force}
                 table = Table(self._stats(kind.name, owner, held) for kind in self.unit_types)
-                table.power, table.techs = power, in_force
+                table.power, table.techs = power, TracedTechs(in_force, self._tracer) if self._tracer else in_force
                 self._tables[power, in_force] = table
             self._tables[key] = self._tables[power, in_force]
         return self._tables[key]
