@@ -1,7 +1,6 @@
 """`reach` in plain Python: one search for each query, with dicts and sets, keeping nothing."""
 
-from grandfront.standard.air.landing_plan import berth_zones
-from grandfront.standard.movement.combat_purpose import sea_goals
+from grandfront.standard.movement.destinations import Mobility, berth_zones, sea_goals
 from grandfront.standard.movement.terrain import Terrain
 
 
@@ -31,12 +30,12 @@ def twin(state, start, kind, phase, power):
         landing = kind.domain == "air" and phase != "combat"
         free = [unit for unit in here if landing or not (unit.aboard or unit.has("halted", "committed"))]
         steps = max((steps - unit.moved for unit in free), default=0)
-    if start not in terrain.element(kind.domain):
+    if start not in terrain.element(stats):
         return {}
 
     def spread(source, limit, combat):
-        profile = terrain.profile(stats, combat)
-        return search([source], limit, profile.enter, profile.through, profile.closed)
+        moves = Mobility(terrain, stats, combat)
+        return search([source], limit, moves.enter, moves.through, moves.closed)
 
     def round_trips(targets):
         homes = terrain.airfields | berth_zones(terrain, True) if stats.carrier_based else terrain.airfields
@@ -57,7 +56,7 @@ def twin(state, start, kind, phase, power):
     elif kind.domain == "air":
         ends = round_trips(terrain.defended)
     elif kind.domain == "sea":
-        ends = set(sea_goals(terrain, stats, start, steps, start in terrain.occupied))
+        ends = set(sea_goals(Mobility(terrain, stats, True), start, steps, start in terrain.occupied))
     else:
         ends = set(terrain.land if start in terrain.contested else terrain.contested)
         for space in out if stats.blitz and kind.domain == "land" else ():

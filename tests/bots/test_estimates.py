@@ -8,8 +8,8 @@ import pytest
 
 import grandfront
 from editions import REVISED, SECOND
-from grandfront.bots.general.evaluation.lanchester import Roster, estimate
-from grandfront.bots.general.evaluation.unit_values import Proving, rosters
+from grandfront.bots.general.evaluation.lanchester import UnitValues, estimate
+from grandfront.bots.general.evaluation.unit_values import UnitRater, unit_values
 
 MIXES = {
     "Russia": ["infantry"] * 6 + ["artillery", "tank", "tank", "fighter"],
@@ -19,7 +19,7 @@ MIXES = {
 
 def punch(rules, unit, role):
     state = rules.new_game(0).view().state
-    return Proving(state.rules).rate(state, state.tables[0], state.world.unit_type(unit))[role][0]["punch"]
+    return UnitRater(state.rules).rate(state, state.tables[0], state.world.unit_type(unit))[role][0]["punch"]
 
 
 @pytest.mark.parametrize(("unit", "attack", "defence"), [("infantry", 1, 2), ("tank", 3, 3), ("bomber", 4, 1)])
@@ -43,12 +43,12 @@ def test_a_rating_shows_a_battle_step_that_no_stat_does(variant):
 @pytest.mark.parametrize(("where", "size"), [("Russia", 3), ("Russia", 15), ("SZ5", 5)])
 def test_estimates_are_close_to_exact_odds(rules, where, size):
     state, rng, errors = rules.new_game(0).view().state, Random(size), []
-    roster, kind = rosters(state)[0], state.world.unit_type
+    values, kind = unit_values(state)[0], state.world.unit_type
     for _ in range(25):
         armies = [Counter(rng.choices(MIXES[where], k=rng.randint(size, size * 3 // 2))) for _ in range(2)]
         odds = rules.odds(*armies, where=where)
         guess = estimate(
-            *([(roster, kind(name).index, n) for name, n in army.items()] for army in armies), where == "SZ5"
+            *([(values, kind(name).index, n) for name, n in army.items()] for army in armies), where == "SZ5"
         )
         losses = odds.attacker_loss + odds.defender_loss
         swing = guess["defender_loss"] - guess["attacker_loss"] - odds.defender_loss + odds.attacker_loss
@@ -59,4 +59,4 @@ def test_estimates_are_close_to_exact_odds(rules, where, size):
 
 def test_an_unknown_type_is_refused():
     with pytest.raises(ValueError, match="no such type"):
-        estimate([(Roster([]), 0, 1)], [], False)
+        estimate([(UnitValues([]), 0, 1)], [], False)

@@ -48,3 +48,9 @@ def test_ranges_and_paths_match_brute_force(seed):
         if ways:
             assert all(there in near[here] for here, there in pairwise([start, *path]))
             assert cost([start, *path]) == min(map(cost, ways))
+
+
+@pytest.mark.parametrize("size", [1, 63, 64, 65, 300])
+def test_the_complement_of_a_set_holds_the_other_spaces(size):
+    spaces = tuple(Item(index, f"S{index}") for index in range(size))
+    assert list(~SpaceSet(spaces, spaces[1::2])) == list(spaces[::2])

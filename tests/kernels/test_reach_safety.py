@@ -3,33 +3,33 @@
 import pytest
 
 from editions import REVISED, SECOND
-from grandfront.engine.reach import _atlas
-from grandfront.kernels.graph.reach import Range, Scout
-from grandfront.kernels.graph.reach_results import Reach, Reaches
+from grandfront.engine.reach import ReachQuery, UnitRange
+from grandfront.kernels.graph.reach import Range, Reach, Reaches
 
 STATE, OTHER = (rules.new_game(0).view().state for rules in (REVISED, SECOND))
 
 
 def moves(state, steps=2, ends=None, home=None):
     land = state.world.land
-    return Range(_atlas(state), steps, None, land, land, land, (), ends or land, home)
+    return UnitRange(Range(state.world.graph, land, land, (), ends or land, home), land, steps, None)
 
 
-def ask(plan, position=STATE):
-    return Scout(_atlas(STATE), position, position.power, "owner", plan).reach("Japan", "carrier", None, None)
+def ask(plan):
+    return ReachQuery(STATE, plan).reach("Japan", "carrier", None, None)
 
 
 @pytest.mark.parametrize(
     "attempt",
     [
-        lambda: ask(lambda *_: moves(STATE), OTHER),
         lambda: ask(lambda *_: moves(OTHER)),
         lambda: ask(lambda *_: None),
         lambda: ask(lambda *_: moves(STATE, ends=lambda *_: OTHER.world.land)),
         lambda: ask(lambda *_: moves(STATE, ends=lambda *_: None)),
         lambda: moves(STATE, ends=OTHER.world.land),
         lambda: moves(STATE, home=OTHER.world.graph.search(OTHER.world.land, 1, OTHER.world.land, OTHER.world.land)),
-        lambda: Scout(_atlas(STATE), STATE, STATE.power, "value", None),
+        lambda: UnitRange(
+            Range(STATE.world.graph, *[STATE.world.land] * 2, (), STATE.world.land), OTHER.world.land, 2, None
+        ),
     ],
 )
 def test_things_of_another_board_are_refused(attempt):

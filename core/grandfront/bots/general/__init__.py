@@ -4,18 +4,18 @@ from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Any
 
-from grandfront.bots.general import battle_decisions, production, raids
-from grandfront.bots.general.action_queue import Agenda, Attempt, offers_more
+from grandfront.bots.general import battle_decisions, placement, purchase, raids
+from grandfront.bots.general.action_queue import ActionQueue, Attempt
 from grandfront.bots.general.build_model import waiting
 from grandfront.bots.general.search.plan import Plan
 from grandfront.bots.general.search.planner import Planner, check_great_battles
 from grandfront.bots.general.search.to_actions import attack_orders, march_orders
-from grandfront.bots.general.unknown_actions import KNOWN, Windfalls
+from grandfront.bots.general.unknown_actions import UnknownActions, offers_unknown
 from grandfront.play.decision import Decision
 from grandfront.play.view import View
 from grandfront.standard.economy.factories import Factories
 
-MOST_EXTRAS = 200  # advice and windfalls in one phase, which must end even if they do not
+MOST_EXTRAS = 200  # pieces of advice and unknown actions in one phase, which must end even if they do not
 DONE = Attempt({"do": "done"})  # where it is allowed, it spares working out the default
 
 
@@ -23,18 +23,18 @@ class GeneralBot:
     """Each phase is a generator of attempts. It is resumed after each action, and reads the newest view."""
 
     def __init__(self) -> None:
-        self._planner, self._windfalls = Planner(), Windfalls()
-        self._agenda = Agenda(MOST_EXTRAS)
+        self._planner, self._unknown_actions = Planner(), UnknownActions()
+        self._queue = ActionQueue(MOST_EXTRAS)
         self._to_the_end: set[int] = set()  # attacks that are meant to weaken a stack for the partner
         self._marched: tuple[tuple[Any, ...], Plan] | None = None
 
     def choose(self, view: View, rng: Random) -> str | Mapping[str, Any]:
-        decision, agenda = view.decision, self._agenda
+        decision, queue = view.decision, self._queue
         assert decision is not None
         self._view, self._rng = view, rng
-        if agenda.moves_on(decision) or decision.kind not in PHASES:
-            agenda.stack = self._begin(decision)
-        return agenda.next_action(decision)
+        if queue.moves_on(decision._state, decision) or decision.kind not in PHASES:
+            queue.stack = self._begin(decision)
+        return queue.next_action(decision)
 
     def _begin(self, decision: Decision) -> list[Iterator[Attempt]]:
         """The last is tried first."""
@@ -58,35 +58,35 @@ class GeneralBot:
 
     def _advice(self, only_first: bool = False) -> Iterator[Attempt]:
         """It is asked for afresh after each piece that is taken."""
-        view, agenda = None, self._agenda
+        view, queue = None, self._queue
         while view is not self._view and self._view.state.rules.advisers:
             view = self._view
             for advice in view.advice:
-                if view is self._view and advice.worth > 0 and agenda.extras_left and (advice.first or not only_first):
-                    agenda.extras_left -= 1
+                if view is self._view and advice.worth > 0 and queue.extras_left and (advice.first or not only_first):
+                    queue.extras_left -= 1
                     yield Attempt(advice.action)
 
     def _extras(self) -> Iterator[Attempt]:
         yield from self._advice()
-        view, agenda = None, self._agenda
-        while view is not self._view and agenda.extras_left:
+        view, queue = None, self._queue
+        while view is not self._view and queue.extras_left:
             view = self._view
-            agenda.extras_left -= 1
-            if view.decision and offers_more(view.decision, KNOWN):
-                yield from self._windfalls.best(view, self._rng)
+            queue.extras_left -= 1
+            if view.decision and offers_unknown(view.decision):
+                yield from self._unknown_actions.best(view, self._rng)
 
     def _bid(self) -> Iterator[Attempt]:
         state = self._view.state
         if "bid_left" in state.rules.shape.slots:  # a plugin may hold an auction of its own
-            yield from production.bid_placements(state, state.world.power(self._view.power))
+            yield from placement.bid_placements(state, state.world.power(self._view.power))
 
     def _purchase(self) -> Iterator[Attempt]:
         yield from self._advice()  # the plan would leave no money for it
-        yield from production.repairs(self._view)
+        yield from purchase.repairs(self._view)
         state = self._view.state
         lines = Factories(state).lines
-        plan = self._planner.plan(state, lines, True, production.levy(state, lines))
-        yield from production.purchases(state, plan, lines)
+        plan = self._planner.plan(state, lines, True, purchase.most_defenders(state, lines))
+        yield from purchase.purchases(state, plan, lines)
 
     def _combat_move(self) -> Iterator[Attempt]:
         yield from raids.raid_orders(self._view.state, raids.BETTER_THAN_BATTLE)
@@ -98,14 +98,14 @@ class GeneralBot:
         yield from raids.raid_orders(self._view.state, raids.WORTH_THE_FUEL)
 
     def _noncombat_move(self) -> Iterator[Attempt]:
-        state, refusals = self._view.state, self._agenda.refusals
+        state, refusals = self._view.state, self._queue.refusals
         plan = self._planner.plan(state, Factories(state).lines, False, waiting(state))
         yield from march_orders(state, plan)
-        self._marched = (self._agenda.turn, plan) if self._agenda.refusals == refusals else None
+        self._marched = (self._queue.turn, plan) if self._queue.refusals == refusals else None
 
     def _placement(self) -> Iterator[Attempt]:
         turn, plan = self._marched or ((), None)
-        yield from production.placements(self._view.state, plan if turn == self._agenda.turn else None)
+        yield from placement.placements(self._view.state, plan if turn == self._queue.turn else None)
 
 
 PHASES = {

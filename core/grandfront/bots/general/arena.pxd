@@ -3,7 +3,7 @@ cdef struct Block:
     void *unused  # keeps what follows aligned for vectors
 
 
-cdef class Store:
+cdef class Arena:
     cdef Block *newest
 
     cdef void *reserve(self, Py_ssize_t count, Py_ssize_t size) except NULL

@@ -4,7 +4,7 @@ from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.string cimport memset
 
 
-cdef class Store:
+cdef class Arena:
     """Owns memory for as long as it lives."""
 
     def __dealloc__(self):

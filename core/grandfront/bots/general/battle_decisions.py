@@ -7,14 +7,14 @@ from typing import Any
 from grandfront.bots.general.action_queue import Attempt
 from grandfront.bots.general.evaluation.lanchester import estimate
 from grandfront.bots.general.evaluation.territory_values import rough_prize
-from grandfront.bots.general.evaluation.unit_values import rosters
+from grandfront.bots.general.evaluation.unit_values import unit_values
 from grandfront.bots.general.evaluation.weights import WEIGHTS
 from grandfront.plugin import Space, State, Unit, View
 from grandfront.standard.combat.pending_battles import attackers_in, bound_ashore, defenders_in
 
 
 def _clash(state: State, attackers: Iterable[Unit], defenders: Iterable[Unit], space: Space) -> dict[str, float]:
-    ratings = rosters(state)
+    ratings = unit_values(state)
     sides = [[(ratings[unit.owner.index], unit.type.index, 1) for unit in units] for units in (attackers, defenders)]
     return estimate(sides[0], sides[1], space.kind == "sea")
 

@@ -1,33 +1,27 @@
 # cython: nonecheck=True, allow_none_for_extension_args=False
-"""Turns a view of the game into the general's theatre."""
+"""Builds the general's model from the state of a game."""
 
-from functools import lru_cache
 from itertools import takewhile
 
 cimport cython
 
-from grandfront.bots.general.atlas cimport FAR, Atlas
 from grandfront.bots.general.evaluation.territory_values cimport main_objective, prizes
 from grandfront.engine.state cimport State
 from grandfront.engine.units cimport stats_for
-from grandfront.kernels.graph.search cimport Distances
+from grandfront.kernels.graph.search cimport FAR, Distances, DistanceTable, Graph
 from grandfront.kernels.position.buffer cimport SPACE, Unit
 from grandfront.kernels.position.slots cimport item_in, number_in
 from grandfront.kernels.position.unit_rows cimport flag_bit
 from grandfront.kernels.support.item cimport index_in
 from grandfront.rules.unit_stats cimport AIR, LAND, Stats
+from grandfront.standard.movement.destinations cimport Mobility
 from grandfront.standard.movement.steps cimport steps_left
 from grandfront.standard.movement.terrain cimport Terrain
 
-from grandfront.bots.general.evaluation.unit_values import rosters
+from grandfront.bots.general.evaluation.unit_values import unit_values
 from grandfront.bots.general.evaluation.weights import weights_in
-from grandfront.bots.general.model import RELATIONS, Temperament, Theatre
+from grandfront.bots.general.model import RELATIONS, Model
 from grandfront.standard.movement.steps import STOPPED
-
-
-@lru_cache(maxsize=64)
-def temperament_in(round_):
-    return Temperament(weights_in(round_))
 
 
 def relations_of(terrain):
@@ -51,30 +45,30 @@ cdef class Profiles:
     """Where each type may step, go on from and stop: in the combat move if that is to come, and in the other."""
 
     cdef Terrain terrain
-    cdef bint combat, bespoke
+    cdef bint combat, special
     cdef dict shared
 
     def __cinit__(self, Terrain terrain, bint combat):
         self.terrain, self.combat, self.shared = terrain, combat, {}
-        self.bespoke = bool(terrain.bans or terrain.state.handlers("transit"))
+        self.special = bool(terrain.bans or terrain.state.handlers("transit"))
 
     cdef tuple profile(self, Stats stats, bint combat, ends):
-        cdef tuple ways = self.terrain.ways(stats, combat)
-        return ways[0], ways[1], self.terrain.allowed(ends, stats, combat, None) if self.bespoke else ends
+        cdef Mobility moves = Mobility.__new__(Mobility, self.terrain, stats, combat)
+        return moves.enter, moves.through, self.terrain.allowed(ends, stats, combat, None) if self.special else ends
 
     def __call__(self, Py_ssize_t index):
         cdef Terrain terrain = self.terrain
         cdef Stats stats = stats_for(terrain.state, terrain.power, terrain.state.layout.types[index])
-        cdef int gait = 16 * stats.domain + 8 * stats.blitz + 4 * stats.passes + 2 * stats.lurks + stats.carrier_based
-        key = stats if self.bespoke else <object> gait
+        cdef int traits = 16 * stats.domain + 8 * stats.blitz + 4 * stats.passes + 2 * stats.lurks + stats.carrier_based
+        key = stats if self.special else <object> traits
         found = self.shared.get(key)
         if found is None:
             if stats.domain == LAND:
-                ends = terrain.friendly | terrain.open_to(stats)
+                ends = terrain.friendly | terrain.transit(stats)
             elif stats.domain == AIR:
                 ends = terrain.airfields | terrain.world.sea if stats.carrier_based else terrain.airfields
             else:
-                ends = terrain.world.sea if stats.lurks else terrain.world.sea - terrain.blocked
+                ends = Mobility(terrain, stats, False).ends(terrain.world.sea)
             free = self.profile(stats, False, ends)
             found = self.shared[key] = self.profile(stats, True, terrain.passable) if self.combat else free, free
         return found
@@ -87,7 +81,7 @@ cdef open_land(Terrain terrain):
     if not troops:
         return terrain.land
     allied = terrain.friendly - state.territories(terrain.power)
-    return terrain.land - (allied - terrain.profile(troops[0].stats, False).enter - terrain.infiltrated)
+    return terrain.land - (allied - Mobility(terrain, troops[0].stats, False).enter - terrain.infiltrated)
 
 
 cdef tuple line_row(State state, memo, line):
@@ -99,21 +93,7 @@ cdef tuple line_row(State state, memo, line):
     return site.index, room, builds
 
 
-cdef atlas_for(Terrain terrain, memo):
-    """What is passable seldom changes, but may differ between powers."""
-    key = "general's atlas", terrain.power
-    atlas = memo.get(key)
-    if atlas is None or not atlas.fits(terrain.world.graph, terrain.passable, terrain.airspace):
-        atlas = memo[key] = Atlas(terrain.world.graph, terrain.passable, terrain.airspace)
-    return atlas
-
-
-cdef crow_for(world, memo):
-    atlas = memo.get("general's open atlas")
-    return atlas or memo.setdefault("general's open atlas", Atlas(world.graph, world.set_of(world.spaces)))
-
-
-def brief(State state, power, lines, *, bint combat=False, bint moving=True):
+def build_model(State state, power, lines, *, bint combat=False, bint moving=True):
     cdef Terrain terrain = Terrain(state, power)
     world, memo = state.world, state.rules.memo
     key = "general's relations", item_in(state, "turn", None), power, terrain.friends, terrain.enemies
@@ -129,11 +109,12 @@ def brief(State state, power, lines, *, bint combat=False, bint moving=True):
         open_land(terrain),
         terrain.territories("owner", late),
     )
-    theatre = Theatre(
-        atlas_for(terrain, memo),
-        crow_for(world, memo),
-        temperament_in(number_in(state, "round", None)),
-        rosters(state),
+    model = Model(
+        world.graph,
+        terrain.passable,
+        terrain.airspace,
+        weights_in(number_in(state, "round", None)),
+        unit_values(state),
         relations,
         power.index,
         main_objective(terrain),
@@ -142,12 +123,12 @@ def brief(State state, power, lines, *, bint combat=False, bint moving=True):
         state.raw("value"),
         terrain.closed_borders,
     )
-    theatre.appraise(prizes(terrain))
-    theatre.open_lines([line_row(state, memo, line) for line in lines])
+    model.add_prizes(prizes(terrain))
+    model.add_lines([line_row(state, memo, line) for line in lines])
     pinned = {(<Unit?> unit).id for unit in state.gather("stationed", power)}
     profiles = Profiles(terrain, combat) if moving else None
-    theatre.muster(state, state.layout.mask(*STOPPED), flag_bit(state, "submerged"), profiles, pinned)
-    return theatre
+    model.read_units(state, state.layout.mask(*STOPPED), flag_bit(state, "submerged"), profiles, pinned)
+    return model
 
 
 def waiting(State state):
@@ -158,14 +139,14 @@ def waiting(State state):
 def raids_in_range(Terrain terrain, targets, list bombers):
     """For each target, the richest first, the bombers that could raid it and get to an airfield, if any could."""
     cdef State state = terrain.state
-    cdef Atlas atlas = atlas_for(terrain, state.rules.memo)
+    cdef DistanceTable by_air = (<Graph?> state.world.graph).table(terrain.passable, terrain.airspace)
     cdef Distances homeward = <Distances?> terrain.homeward
     cdef const unsigned char *out
     cdef int index, home
     cdef list rows = []
     for target in targets:
         index = index_in(state.layout.spaces, target)
-        out, home = atlas.flights(index), homeward.steps[index]
+        out, home = by_air.row(index), homeward.steps[index]
         near = [
             unit for unit in bombers
             if home >= 0 and out[(<Unit?> unit).cells()[<int> SPACE] - 1] <= min(FAR - 1, steps_left(unit, True) - home)

@@ -1,10 +1,10 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from grandfront.bots.general.arena cimport Store
-from grandfront.bots.general.atlas cimport Atlas
+from grandfront.bots.general.arena cimport Arena
 from grandfront.bots.general.evaluation.lanchester cimport Force, Kind
-from grandfront.kernels.graph.search cimport Adjacency
+from grandfront.kernels.graph.search cimport Adjacency, DistanceTable, Graph
+from grandfront.kernels.graph.space_set cimport SpaceSet
 
 
 cdef struct Weights:
@@ -73,11 +73,13 @@ cdef struct Line:
 
 
 @cython.final
-cdef class Theatre(Store):
+cdef class Model(Arena):
     cdef Weights weights
-    cdef Atlas atlas
-    cdef Atlas crow  # for which every space is passable
-    cdef list rosters, profiles, kept
+    cdef Graph graph
+    cdef DistanceTable by_air     # over what the mover may fly
+    cdef DistanceTable distances  # over every space
+    cdef SpaceSet open_land       # the spaces with IS_OPEN
+    cdef list unit_values, profiles, kept
     cdef object profiles_of
     cdef Range **first_range  # by space
     cdef Range *no_range
@@ -97,16 +99,14 @@ cdef class Theatre(Store):
     cdef int *first_boarder  # by space: a piece there that may board, or -1
     cdef int *boarders       # of each zone's coasts in turn
     cdef int *boarders_from  # by space, where its part of that list begins
-    cdef uint64_t *in_range  # by space, `words` of bits for the mustered pieces that are there or have an order for it
-    cdef int words, mustered
+    cdef uint64_t *in_range  # by space, `words` of bits for the on_board pieces that are there or have an order for it
+    cdef int words, on_board
     cdef Line *line
     cdef int *relation
-    cdef int *steps
-    cdef int *queue
 
     cdef void add_stack(self, const Kind *kind, int power, int space, bint aboard) noexcept
     cdef Range *new_range(self) except NULL
-    cdef void explore(self, Range *found, int start, int limit, tuple profile, int order) noexcept
+    cdef void add_orders(self, Range *found, int start, int limit, tuple profile, int order) noexcept
     cdef int index_pieces(self) except -1
     cdef int find_range(self, Piece *piece, int combat_steps, int free_steps) except -1
     cdef int recruit(self, int type) noexcept
@@ -118,7 +118,7 @@ cdef enum:
     ENEMY, NEXT_ENEMY        # the second moves again in this round
 
 
-cdef inline float fear_at(Theatre t, int space) noexcept:
+cdef inline float fear_at(Model m, int space) noexcept:
     """The share of all that could attack a space that is expected to."""
-    cdef float prize = t.region[space].prize
-    return t.weights.fear + (1 - t.weights.fear) * t.weights.vigilance * prize / (prize + 40)
+    cdef float prize = m.region[space].prize
+    return m.weights.fear + (1 - m.weights.fear) * m.weights.vigilance * prize / (prize + 40)

@@ -1,8 +1,8 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import final
 
-from grandfront.bots.general.atlas import Atlas
-from grandfront.bots.general.evaluation.lanchester import Roster
+from grandfront.bots.general.evaluation.lanchester import UnitValues
+from grandfront.kernels.graph.search import Graph
 from grandfront.kernels.graph.space_set import SpaceSet
 from grandfront.kernels.position.buffer import Position
 from grandfront.kernels.support.item import Item
@@ -12,17 +12,14 @@ RELATIONS: tuple[str, ...]
 def unit_rows(position: Position) -> bytes: ...
 
 @final
-class Temperament:
-    def __init__(self, weights: Mapping[str, float]) -> None: ...
-
-@final
-class Theatre:
+class Model:
     def __init__(
         self,
-        atlas: Atlas,
-        crow: Atlas,
-        temperament: Temperament,
-        rosters: list[Roster],
+        graph: Graph,
+        passable: SpaceSet,
+        airspace: SpaceSet,
+        weights: Mapping[str, float],
+        unit_values: list[UnitValues],
         relations: list[int],
         mover: int,
         objective: int,
@@ -31,9 +28,9 @@ class Theatre:
         values: bytes,
         closed: Sequence[tuple[Item, Item]],
     ) -> None: ...
-    def appraise(self, prizes: list[tuple[int, float, float, float]]) -> None: ...
-    def open_lines(self, lines: list[tuple[int, int, bytes]]) -> None: ...
-    def muster(
+    def add_prizes(self, prizes: list[tuple[int, float, float, float]]) -> None: ...
+    def add_lines(self, lines: list[tuple[int, int, bytes]]) -> None: ...
+    def read_units(
         self,
         position: Position,
         stopped: int,

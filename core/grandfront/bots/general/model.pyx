@@ -4,9 +4,9 @@ cimport cython
 from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 
-from grandfront.bots.general.atlas cimport FAR
-from grandfront.bots.general.evaluation.lanchester cimport Roster, add
+from grandfront.bots.general.evaluation.lanchester cimport UnitValues, add
 from grandfront.kernels.dice.generator cimport draw
+from grandfront.kernels.graph.search cimport FAR, Profile
 from grandfront.kernels.graph.space_set cimport SpaceSet, has_bit, set_bit
 from grandfront.kernels.position.buffer cimport ABOARD, COLUMNS, FLAGS, MOVED, OWNER, SPACE, TARGET, TYPE, Position
 from grandfront.kernels.position.unit_rows cimport row_of
@@ -35,57 +35,49 @@ cdef tuple checked(profiles, tuple spaces):
 
 
 @cython.final
-cdef class Temperament:
-    """Weights, read from a mapping once."""
-
-    cdef Weights weights
-
-    def __cinit__(self, Weights weights):
-        self.weights = weights
-
-
-@cython.final
-cdef class Theatre(Store):
-    """`sets` are in the order of SET_FLAGS."""
+cdef class Model(Arena):
+    """`sets` are in the order of SET_FLAGS. Aircraft may enter `passable`, and cross `airspace`."""
 
     def __init__(
-        self, Atlas atlas not None, Atlas crow not None, Temperament temperament not None, list rosters not None,
-        list relations not None, int mover, int objective, bint combat, tuple sets not None, bytes values not None,
-        closed
+        self, Graph graph not None, SpaceSet passable not None, SpaceSet airspace not None, Weights weights,
+        list unit_values not None, list relations not None, int mover, int objective, bint combat, tuple sets not None,
+        bytes values not None, closed
     ):
+        cdef SpaceSet everywhere = passable | ~passable
         cdef SpaceSet members
-        cdef bytearray edges = atlas.graph.closed_edges(closed)
+        cdef bytearray edges = graph.closed_edges(closed)
         cdef int space, flag, word
         cdef uint64_t bits
-        self.atlas, self.crow, self.weights, self.rosters, self.kept = atlas, crow, temperament.weights, rosters, []
-        self.board, self.mover, self.combat = &atlas.graph.board, mover, combat
-        self.size, self.powers, self.types = self.board.size, len(rosters), (<Roster?> rosters[mover]).size
-        self.kinds = (<Roster> rosters[mover]).kinds
+        self.graph, self.weights, self.unit_values, self.kept = graph, weights, unit_values, []
+        self.by_air, self.distances = graph.table(passable, airspace), graph.table(everywhere, everywhere)
+        self.open_land = <SpaceSet?> sets[SET_FLAGS.index(IS_OPEN)]
+        self.board, self.mover, self.combat = &graph.board, mover, combat
+        self.size, self.powers, self.types = self.board.size, len(unit_values), (<UnitValues?> unit_values[mover]).size
+        self.kinds = (<UnitValues> unit_values[mover]).kinds
         self.objective = objective if 0 <= objective < self.size else -1
-        if len(values) != self.size * sizeof(int32_t) or len(relations) != self.powers or crow.graph is not atlas.graph:
+        if len(values) != self.size * sizeof(int32_t) or len(relations) != self.powers:
             raise ValueError("the tables are not those of one game")
         if closed:
             self.kept.append(edges)
             self.closed = edges
         self.region = <Region *> self.allocate(self.size, sizeof(Region))
-        self.steps = <int *> self.allocate(4 * self.size + self.powers, sizeof(int))
-        self.first_stack, self.first_boarder = self.steps + self.size, self.steps + 2 * self.size
-        self.flags, self.relation = self.steps + 3 * self.size, self.steps + 4 * self.size
-        self.queue = <int *> self.reserve(self.size + 1, sizeof(int))
+        self.flags = <int *> self.allocate(3 * self.size + self.powers, sizeof(int))
+        self.first_stack, self.first_boarder = self.flags + self.size, self.flags + 2 * self.size
+        self.relation = self.flags + 3 * self.size
         for space in range(self.powers):
             self.relation[space] = relations[space]
         for space in range(self.size):
             self.region[space].value = (<const int32_t *> <char *> values)[space]
-            self.steps[space] = self.first_stack[space] = self.first_boarder[space] = -1
+            self.first_stack[space] = self.first_boarder[space] = -1
         for members, flag in zip(sets, SET_FLAGS):
-            members.require(atlas.graph.spaces)
+            members.require(graph.spaces)
             for word in range(members.words):
                 bits = members.bits[word]
                 while bits:
                     self.flags[64 * word + lowest_bit(bits)] |= flag
                     bits &= bits - 1
 
-    def appraise(self, list prizes not None):
+    def add_prizes(self, list prizes not None):
         """Add to the worth of spaces, from rows of (index, prize, spoils, decisive)."""
         cdef int space
         cdef float prize, spoils, decisive
@@ -96,7 +88,7 @@ cdef class Theatre(Store):
             self.region[space].spoils += spoils
             self.region[space].decisive += decisive
 
-    def open_lines(self, list lines not None):
+    def add_lines(self, list lines not None):
         """From rows of (index of a site, room, a byte for each type that says if it is built there)."""
         cdef int site, room
         cdef bytes kinds
@@ -108,7 +100,7 @@ cdef class Theatre(Store):
             self.line[self.line_count] = Line(site, room, <const unsigned char *> kinds)
             self.line_count += 1
 
-    def muster(self, Position position not None, int stopped, int hidden, profiles_of, pinned):
+    def read_units(self, Position position not None, int stopped, int hidden, profiles_of, pinned):
         """Read the units. Those with a flag in `stopped`, or whose id is `pinned`, stay where they are.
 
         `profiles_of` gives, for the index of a type, its profile in each kind of move. Without it, nothing moves.
@@ -121,8 +113,8 @@ cdef class Theatre(Store):
         cdef Region *region
         cdef Force *force
         cdef bint at_sea, free, any_pinned = bool(pinned)
-        if position.layout.spaces is not self.atlas.graph.spaces or self.piece != NULL:
-            raise ValueError("the position is not of this theatre")
+        if position.layout.spaces is not self.graph.spaces or self.piece != NULL:
+            raise ValueError("the position is not of this model")
         self.most_pieces = rows + MOST_RECRUITS
         self.piece = <Piece *> self.reserve(self.most_pieces, sizeof(Piece))
         self.stack = <Stack *> self.reserve(rows, sizeof(Stack))
@@ -139,7 +131,7 @@ cdef class Theatre(Store):
             if not cells[<int> TYPE]:
                 continue
             owner, space = cells[<int> OWNER] - 1, cells[<int> SPACE] - 1
-            kind, region = (<Roster> self.rosters[owner]).kinds + cells[<int> TYPE] - 1, self.region + space
+            kind, region = (<UnitValues> self.unit_values[owner]).kinds + cells[<int> TYPE] - 1, self.region + space
             at_sea = self.flags[space] & IS_SEA
             if self.relation[owner] == NEUTRAL or (kind.domain == SEA and not at_sea):
                 continue
@@ -206,27 +198,13 @@ cdef class Theatre(Store):
         found.goals[0] = -1
         return found
 
-    cdef void explore(self, Range *found, int start, int limit, tuple profile, int order) noexcept:
-        """Add one kind of move. `profile` is (enter, through, ends). It leaves `steps` at -1, as it finds them."""
-        cdef const uint64_t *enter = (<SpaceSet> profile[0]).bits
-        cdef const uint64_t *through = (<SpaceSet> profile[1]).bits
+    cdef void add_orders(self, Range *found, int start, int limit, tuple profile, int order) noexcept:
+        """Add one kind of move. `profile` is (enter, through, ends)."""
+        cdef Profile ways = Profile((<SpaceSet> profile[0]).bits, (<SpaceSet> profile[1]).bits, self.closed)
         cdef const uint64_t *ends = (<SpaceSet> profile[2]).bits
-        cdef const int *targets = self.board.targets
-        cdef const char *closed = self.closed
-        cdef int *steps = self.steps
-        cdef int *queue = self.queue
-        cdef int head = 0, tail = 1, here, there, edge, is_new
-        queue[0], steps[start] = start, 0
-        while head < tail and steps[queue[head]] < limit:
-            here, head = queue[head], head + 1
-            if here == start or has_bit(through, here):
-                for edge in range(self.board.starts[here], self.board.starts[here + 1]):
-                    there = targets[edge]
-                    is_new = (steps[there] < 0) & has_bit(enter, there) & (not (closed != NULL and closed[edge]))
-                    steps[there] += is_new * (steps[here] + 2)  # with no branch, which would be mispredicted
-                    queue[tail], tail = there, tail + is_new
-        for here in queue[:tail]:
-            found.legs[here], steps[here] = min(found.legs[here], steps[here]), -1
+        cdef int count = self.graph.explore(&ways, start, limit), here
+        for here in self.graph.found[:count]:
+            found.legs[here] = min(found.legs[here], self.graph.steps[here])
             if has_bit(ends, here) and (order == MAY_MOVE or self.flags[here] & IS_TARGET):
                 found.orders[here] |= order
 
@@ -239,7 +217,7 @@ cdef class Theatre(Store):
         if piece.steps:
             profiles = self.profiles[piece.type]
             if profiles is None:
-                profiles = self.profiles[piece.type] = checked(self.profiles_of(piece.type), self.atlas.graph.spaces)
+                profiles = self.profiles[piece.type] = checked(self.profiles_of(piece.type), self.graph.spaces)
             found = self.first_range[piece.origin]
             while found != NULL and not (
                 found.profiles == <void *> profiles
@@ -251,8 +229,8 @@ cdef class Theatre(Store):
             found.profiles, found.combat_steps, found.free_steps = <void *> profiles, combat_steps, free_steps
             found.next, self.first_range[piece.origin] = self.first_range[piece.origin], found
             if combat_steps:
-                self.explore(found, piece.origin, combat_steps, profiles[0], MAY_ATTACK)
-            self.explore(found, piece.origin, free_steps, profiles[1], MAY_MOVE)
+                self.add_orders(found, piece.origin, combat_steps, profiles[0], MAY_ATTACK)
+            self.add_orders(found, piece.origin, free_steps, profiles[1], MAY_MOVE)
             for space in range(self.size):
                 found.goals[count] = space
                 count += found.orders[space] != 0
@@ -264,7 +242,7 @@ cdef class Theatre(Store):
         """List by space the pieces that the search would otherwise look for among them all."""
         cdef const int *goal
         cdef int piece, zone, edge, count = 0
-        self.mustered, self.words = self.piece_count, self.piece_count // 64 + 1
+        self.on_board, self.words = self.piece_count, self.piece_count // 64 + 1
         self.in_range = <uint64_t *> self.allocate(<Py_ssize_t> self.size * self.words, sizeof(uint64_t))
         for piece in range(self.piece_count):
             goal = self.piece[piece].goals

@@ -20,6 +20,11 @@ FAMILIES = 6  # tried for each verb
 PATIENCE = 2  # a verb that brings nothing so many times is dropped, until the power's techs change
 
 
+def offers_unknown(decision: Decision) -> bool:
+    verbs = (*decision._question.verbs, *decision._state.added_verbs(decision.kind))
+    return not KNOWN.issuperset([verb.name for verb in verbs])
+
+
 def _gain(before: State, decision: Decision, given: Action) -> float:
     """What an action at once adds to the money, units and land of the side, and takes from the enemy's."""
     after, world, question = before.copy(), before.world, decision._question
@@ -47,7 +52,7 @@ def _gain(before: State, decision: Decision, given: Action) -> float:
     return gain
 
 
-class Windfalls:
+class UnknownActions:
     def __init__(self) -> None:
         self._fruitless: Counter[tuple[Any, ...]] = Counter()
 

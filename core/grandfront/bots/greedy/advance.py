@@ -7,7 +7,7 @@ from grandfront.engine.actions import Action, action
 from grandfront.kernels.graph.search import Distances
 from grandfront.plugin import Space, Unit
 from grandfront.rules.world import FAR
-from grandfront.standard.movement.destinations import destinations
+from grandfront.standard.movement.destinations import Mobility
 from grandfront.standard.movement.steps import steps_left
 from grandfront.standard.movement.transports import may_board, may_offload, room_in
 
@@ -25,7 +25,7 @@ def _head_for(outlook: Outlook, units: list[Unit], distances: Distances, named: 
             groups.setdefault((unit.space, unit.type, steps_left(unit, False)), []).append(unit)
     for group in groups.values():
         unit, state = group[0], outlook.state
-        goals = destinations(outlook.terrain, unit.stats, unit.space, steps_left(unit, False), False)
+        goals = Mobility(outlook.terrain, unit.stats, False).destinations(unit.space, steps_left(unit, False))
         if unit.type.domain == "air":
             goals &= outlook.world.land
         closer = [space for space in goals if _distance(distances, space) < _distance(distances, unit.space)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from grandfront.bots.greedy.outlook import Outlook, order
 from grandfront.engine.actions import Action, action
 from grandfront.plugin import Space, SpaceSet, Unit
-from grandfront.standard.movement.destinations import destinations
+from grandfront.standard.movement.destinations import Mobility
 from grandfront.standard.movement.steps import steps_left, within
 from grandfront.standard.movement.transports import may_board
 
@@ -36,7 +36,7 @@ def _ranges(outlook: Outlook) -> dict[Unit, SpaceSet]:
         if key not in known and unit.type.domain == "air":
             known[key] = _air_targets(outlook, unit, terrain.defended)
         elif key not in known:
-            known[key] = destinations(terrain, unit.stats, unit.space, steps_left(unit, True), True)
+            known[key] = Mobility(terrain, unit.stats, True).destinations(unit.space, steps_left(unit, True))
         if not unit.stats.berths:
             ranges[unit] = known[key]
     return ranges
@@ -62,7 +62,7 @@ def _landings(outlook: Outlook, beach: Space, busy: set[int]) -> Iterator[Party]
     zones = [zone for zone in beach.neighbours if zone.kind == "sea" and zone not in terrain.blocked]
     for ship in outlook.state.units_of(outlook.power, having="holds") if zones else ():
         if ship.id not in busy and ship.space not in terrain.blocked and steps_left(ship, True):
-            distances = terrain.search(ship.space, steps_left(ship, True), terrain.profile(ship.stats, False))
+            distances = Mobility(terrain, ship.stats, False).search(ship.space, steps_left(ship, True))
             anchorage = min(
                 (zone for zone in zones if zone in distances.reached), key=distances.__getitem__, default=None
             )

@@ -8,6 +8,7 @@ from grandfront.engine.units import army_of
 from grandfront.kernels.graph.search import Distances
 from grandfront.odds.result import Odds
 from grandfront.plugin import Space, SpaceSet, Unit, View
+from grandfront.standard.movement.destinations import Mobility
 from grandfront.standard.movement.steps import within
 from grandfront.standard.movement.terrain import Terrain
 
@@ -65,7 +66,7 @@ class Outlook:
         troops = self.state.units_of(self.power, having="attack", domain="land")
         allied = self.terrain.friendly - self.state.territories(self.power)
         closed = (
-            allied - self.terrain.profile(troops[0].stats, False).enter - self.terrain.infiltrated if troops else None
+            allied - Mobility(self.terrain, troops[0].stats, False).enter - self.terrain.infiltrated if troops else None
         )
         return self.terrain.land - closed if closed else self.terrain.land
 

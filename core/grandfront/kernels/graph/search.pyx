@@ -1,37 +1,56 @@
-"""Adjacency, movement range and paths."""
+"""A board as a graph: distances, paths, and tables of distances that are kept.
+
+`breadth_first` is the only breadth-first search over a board. Python calls it through `Graph.search`, and Cython
+through `Graph.explore`, which allocates nothing.
+"""
 
 cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport uint64_t
+from libc.string cimport memset
 
 from grandfront.kernels.graph.space_set cimport SpaceSet, empty_set, has_bit, set_bit
 from grandfront.kernels.support.item cimport index_in
 
+cdef enum:
+    MOST_TABLES = 32
 
-cdef int *integers(Py_ssize_t count) except NULL:
-    cdef int *block = <int *> PyMem_Calloc(count + 1, sizeof(int))
+
+cdef void *zeros(Py_ssize_t count, size_t size) except NULL:
+    cdef void *block = PyMem_Calloc(count + 1, size)
     if block == NULL:
         raise MemoryError
     return block
 
 
-cdef void spread(const Adjacency *board, const Profile *profile, int limit, int *steps, int *queue) noexcept nogil:
-    cdef int head = 0, tail = 0, here, edge, there
-    for here in range(board.size):
-        if steps[here] == 0:
-            queue[tail] = here
-            tail += 1
-    while head < tail:
-        here = queue[head]
-        head += 1
-        if steps[here] >= limit or (steps[here] and not has_bit(profile.through, here)):
+cdef inline int *integers(Py_ssize_t count) except NULL:
+    return <int *> zeros(count, sizeof(int))
+
+
+cdef inline int breadth_first(
+    const Adjacency *board, const Profile *profile, int limit, int *steps, int *queue, int sources
+) noexcept nogil:
+    """Add to `queue` each space within `limit` steps of its first `sources`, and return its length.
+
+    `steps` holds 0 at each source and -1 elsewhere, and gets the distances. `queue` has room for every space, and one.
+    """
+    cdef const int *targets = board.targets
+    cdef const uint64_t *enter = profile.enter
+    cdef const char *closed = profile.closed
+    cdef int head = 0, tail = sources, here, there, edge, depth, is_new
+    while head < tail and steps[queue[head]] < limit:
+        here, head = queue[head], head + 1
+        depth = steps[here]
+        if depth and not has_bit(profile.through, here):
             continue
         for edge in range(board.starts[here], board.starts[here + 1]):
-            there = board.targets[edge]
-            if steps[there] < 0 and has_bit(profile.enter, there) and not (profile.closed and profile.closed[edge]):
-                steps[there] = steps[here] + 1
-                queue[tail] = there
-                tail += 1
+            there = targets[edge]
+            if closed != NULL and closed[edge]:
+                continue
+            is_new = (steps[there] < 0) & has_bit(enter, there)
+            steps[there] += is_new * (depth + 2)  # with no branch, which would be mispredicted
+            queue[tail], tail = there, tail + is_new
+    return tail
 
 
 cdef int safest(const Adjacency *board, const Profile *profile, const uint64_t *avoid, int start, int goal,
@@ -113,8 +132,10 @@ cdef class Graph:
         rows = [[index_in(spaces, other) for other in row] for row in neighbours]
         if len(rows) != len(spaces):
             raise ValueError(f"got {len(rows)} lists of neighbours for {len(spaces)} spaces")
-        self.spaces = spaces
+        self.spaces, self.tables = spaces, {}
         self.board.size = len(spaces)
+        self.steps, self.found = integers(len(spaces)), integers(len(spaces))
+        memset(self.steps, -1, len(spaces) * sizeof(int))
         self.board.starts = integers(len(spaces) + 1)
         self.board.targets = integers(sum(map(len, rows)))
         cdef int edge = 0, here
@@ -127,9 +148,43 @@ cdef class Graph:
     def __dealloc__(self):
         PyMem_Free(self.board.starts)
         PyMem_Free(self.board.targets)
+        PyMem_Free(self.steps)
+        PyMem_Free(self.found)
+
+    cdef int explore(self, const Profile *profile, int start, int limit) noexcept:
+        """Search from one space into `found` and `steps`, and return how many spaces it reached, the start included."""
+        cdef int *steps = self.steps
+        cdef int space
+        for space in self.found[:self.count]:
+            steps[space] = -1
+        self.found[0], steps[start] = start, 0
+        self.count = breadth_first(&self.board, profile, limit, steps, self.found, 1)
+        return self.count
+
+    cdef int write_rings(self, const Profile *profile, int start, int limit, uint64_t *rings) noexcept:
+        """Write a bit set of the spaces one step away, then of those two steps away, and so on. Return how many."""
+        cdef Py_ssize_t words = self.board.size // 64 + 1
+        cdef const int *steps = self.steps
+        cdef int count = self.explore(profile, start, limit), depth = steps[self.found[count - 1]], space
+        memset(rings, 0, depth * words * sizeof(uint64_t))
+        for space in self.found[1:count]:
+            set_bit(rings + (steps[space] - 1) * words, space)
+        return depth
+
+    cdef DistanceTable table(self, SpaceSet enter, SpaceSet through):
+        """It is shared by all who ask with equal sets, so it suits sets that seldom change."""
+        enter.require(self.spaces)
+        through.require(self.spaces)
+        key = (<char *> enter.bits)[:enter.words * 8], (<char *> through.bits)[:through.words * 8]
+        table = self.tables.get(key)
+        if table is None:
+            if len(self.tables) >= MOST_TABLES:
+                self.tables.clear()
+            table = self.tables[key] = DistanceTable(self, enter, through)
+        return table
 
     cdef bytearray closed_edges(self, closed):
-        """They are only to be read. A turn's moves ask for the same again and again."""
+        """A read-only flag for each edge, from pairs of spaces. The same pairs are asked for again and again."""
         cdef tuple last = self.last_closed
         if last is not None and type(closed) is tuple and last[0] == closed:
             return last[1]
@@ -163,20 +218,22 @@ cdef class Graph:
             edges = self.closed_edges(closed)
             profile.closed = edges
         cdef Distances found = Distances.__new__(Distances, self.spaces)
-        cdef int here, size = self.board.size
+        cdef int here, count = 0, size = self.board.size
+        cdef int *queue = found.steps + size
         if isinstance(sources, SpaceSet):
             (<SpaceSet> sources).require(self.spaces)
             for here in range(size):
-                found.steps[here] = has_bit((<SpaceSet> sources).bits, here) - 1
+                queue[count] = here
+                count += has_bit((<SpaceSet> sources).bits, here)
         else:
-            for here in range(size):
-                found.steps[here] = -1
-            found.steps[index_in(self.spaces, sources)] = 0
+            queue[0], count = index_in(self.spaces, sources), 1
         with nogil:
-            spread(&self.board, &profile, limit, found.steps, found.steps + size)
-            for here in range(size):
-                if found.steps[here] >= 0:
-                    set_bit(found.reached.bits, here)
+            memset(found.steps, -1, size * sizeof(int))
+            for here in queue[:count]:
+                found.steps[here] = 0
+            count = breadth_first(&self.board, &profile, limit, found.steps, queue, count)
+            for here in queue[:count]:
+                set_bit(found.reached.bits, here)
         return found
 
     def path(self, start, goal, int limit, SpaceSet enter not None, SpaceSet through not None,
@@ -218,3 +275,36 @@ cdef class Graph:
             return route[::-1] or None
         finally:
             PyMem_Free(risk)
+
+
+@cython.final
+cdef class DistanceTable:
+    """The distances from every space. Those from each start are worked out when they are first read."""
+
+    def __cinit__(self, Graph graph not None, SpaceSet enter not None, SpaceSet through not None):
+        self.graph, self.enter, self.through = graph, enter, through
+        self.profile = Profile(enter.bits, through.bits, NULL)
+        self.around = <Surroundings *> zeros(graph.board.size, sizeof(Surroundings))
+        self.size = graph.board.size
+        self.cells, self.filled = <unsigned char *> zeros(self.size, self.size), <char *> zeros(self.size, 1)
+
+    def __dealloc__(self):
+        cdef int start
+        for start in range(self.size):
+            PyMem_Free(self.around[start].rings)
+        PyMem_Free(self.around)
+        PyMem_Free(self.cells)
+        PyMem_Free(self.filled)
+
+    cdef void fill_row(self, int start) noexcept:
+        cdef unsigned char *row = <unsigned char *> memset(self.cells + <Py_ssize_t> start * self.size, FAR, self.size)
+        cdef int count = self.graph.explore(&self.profile, start, FAR - 1), space
+        for space in self.graph.found[:count]:
+            row[space] = self.graph.steps[space]
+        self.filled[start] = True
+
+    cdef int fill_rings(self, int start, int limit) except -1:
+        cdef uint64_t *rings = <uint64_t *> zeros(limit * self.enter.words, sizeof(uint64_t))
+        PyMem_Free(self.around[start].rings)
+        self.around[start] = Surroundings(rings, limit, self.graph.write_rings(&self.profile, start, limit, rings))
+        return 0

@@ -91,6 +91,14 @@ cdef class SpaceSet:
             result.bits[word] = self.bits[word] & ~other.bits[word]
         return result
 
+    def __invert__(self):
+        cdef SpaceSet result = empty_set(self.spaces)
+        cdef Py_ssize_t word
+        for word in range(self.words):
+            result.bits[word] = ~self.bits[word]
+        result.bits[self.words - 1] &= (<uint64_t> 1 << len(self.spaces) % 64) - 1
+        return result
+
     def __xor__(self, SpaceSet other not None):
         return (self - other) | (other - self)
 

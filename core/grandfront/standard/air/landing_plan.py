@@ -9,8 +9,8 @@ from typing import NamedTuple
 from grandfront.plugin import Space, SpaceSet, State, Unit, best_assignment
 from grandfront.standard.air.berth_search import Deck, best_berthing
 from grandfront.standard.air.carriers import all_can_land, free_berths, own_room, shipmates
+from grandfront.standard.movement.destinations import carrier_range
 from grandfront.standard.movement.reports import whereabouts
-from grandfront.standard.movement.steps import steps_left
 from grandfront.standard.movement.terrain import Terrain, out_of_reach
 
 
@@ -31,43 +31,6 @@ class Plan:
     berthed: dict[Unit, Space] = field(default_factory=dict)
     voyages: dict[Unit, Space] = field(default_factory=dict)
     promised: list[tuple[Space, int]] = field(default_factory=list)  # where each bought carrier must go, by its berths
-
-
-def will_fight(terrain: Terrain, zone: Space) -> bool:
-    """Whether a battle in a zone is certain. Aircraft that flew there have no other reason to be there."""
-    if zone in terrain.blocked or terrain.state["stance", zone] == "fight":
-        return True
-    own = terrain.state.units(zone, terrain.power) if zone in terrain.defended else ()
-    return any(unit.type.domain == "air" and unit.moved for unit in own)
-
-
-def carrier_range(terrain: Terrain, carrier: Unit, combat: bool) -> SpaceSet:
-    """Where a carrier can be after the noncombat move, supposing during the combat move that every attack succeeds."""
-    if combat and (carrier.moved or will_fight(terrain, carrier.space)):
-        return terrain.world.set_of([carrier.space])
-    profile = terrain.profile(carrier.stats, False)
-    cleared = terrain.attacked & terrain.world.sea if combat else terrain.world.nowhere
-    profile = profile._replace(enter=profile.enter | cleared, through=profile.through | cleared)
-    reached = terrain.search(carrier.space, steps_left(carrier, False), profile).reached
-    if not carrier.stats.lurks:  # one that may sail through the enemy cannot stay there
-        reached -= terrain.blocked - cleared
-    return _ends(terrain, carrier, reached)
-
-
-def _ends(terrain: Terrain, unit: Unit, zones: SpaceSet) -> SpaceSet:
-    """The zones in which a unit's noncombat move may end, and the one that it is in."""
-    zones = terrain.allowed(zones, unit.stats, False, unit.space) | terrain.world.set_of([unit.space])
-    return zones & terrain.world.sea
-
-
-def berth_zones(terrain: Terrain, combat: bool) -> SpaceSet:
-    """Every zone in which there is, or may yet be, a carrier of the side."""
-    state = terrain.state
-    zones = state.spaces_with(shipmates(state, terrain.power), having="berths")
-    for carrier in state.units_of(terrain.power, having="berths"):
-        zones |= carrier_range(terrain, carrier, combat)
-    promise = state.first("promised-berths", terrain.power)
-    return zones | promise.zones if promise else zones
 
 
 def plan_landings(state: State, *, combat: bool = False, moving: bool = True, sparing: bool = True) -> Plan:
@@ -104,7 +67,8 @@ def _berth(terrain: Terrain, seekers: dict[Unit, int], plan: Plan, combat: bool,
     choices = []
     for unit, steps in seekers.items():
         near = terrain.flights(unit.space, steps)
-        choices.append(sorted(_ends(terrain, unit, near.reached), key=near.__getitem__))
+        zones = terrain.allowed(near.reached, unit.stats, False, unit.space) | state.world.set_of([unit.space])
+        choices.append(sorted(zones & state.world.sea, key=near.__getitem__))
     given, doubtful = best_assignment(choices, room), 0
     if None in given:
         given, doubtful = _bring_decks(terrain, choices, room, plan, combat, moving)

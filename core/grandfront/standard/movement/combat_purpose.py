@@ -3,56 +3,30 @@
 Ships and cargo get there in several orders, so they may move on trust, and the phase cannot end while any is idle.
 """
 
-from grandfront.plugin import Order, Power, Space, SpaceSet, State, Unit
-from grandfront.rules.unit_stats import Stats
+from grandfront.plugin import Order, Power, Space, State, Unit
 from grandfront.standard.combat.pending_battles import bound_ashore
 from grandfront.standard.movement.reports import report_move, whereabouts
 from grandfront.standard.movement.steps import is_freight, steps_left, with_targets, within
 from grandfront.standard.movement.terrain import Terrain
 
 
-def _may_get_cover(terrain: Terrain, zone: Space, team: tuple[Power, ...]) -> bool:
+def may_get_cover(terrain: Terrain, zone: Space, team: tuple[Power, ...]) -> bool:
+    """Whether the team has a ship or aircraft near enough to fight for the zone."""
     distances = terrain.flights(zone)
     fighters = (unit for unit in terrain.state.units_of(team, having="attack") if unit.type.domain != "land")
     return any(within(distances, unit.space, steps_left(unit, True)) for unit in fighters)
-
-
-def _landing_zones(terrain: Terrain) -> SpaceSet:
-    """Zones off hostile coasts that hold a transport of the side, or that one of the mover's could reach."""
-    state = terrain.state
-    zones = state.spaces_with(terrain.friends, having="holds")
-    for ship in state.units_of(terrain.power, having="holds"):
-        zones |= terrain.search(ship.space, steps_left(ship, True), terrain.profile(ship.stats, True)).reached
-    return zones & terrain.coasts
-
-
-def sea_goals(terrain: Terrain, stats: Stats, start: Space, steps: int, leaving: bool) -> SpaceSet:
-    """Where a ship's combat move may pause or end. One that is `leaving` the enemy needs no other purpose."""
-    profile, world = terrain.profile(stats, True), terrain.world
-    distances = terrain.search(start, steps, profile)
-    reached = distances.reached
-    if not stats.attack:
-        team = terrain.state.movers if terrain.on_turn else (terrain.power,)
-        reached -= world.set_of(zone for zone in reached & terrain.blocked if not _may_get_cover(terrain, zone, team))
-    if leaving:
-        return reached
-    ends = terrain.coasts if stats.holds else _landing_zones(terrain)
-    ends = (ends | terrain.defended) & reached
-    onward = world.graph.search(ends, steps, profile.through, profile.through, profile.closed)
-    return ends | world.set_of(zone for zone in reached if within(onward, zone, steps - distances[zone]))
 
 
 def is_leaving(terrain: Terrain, ship: Unit) -> bool:
     return (ship.origin or ship.space) in terrain.occupied
 
 
-def has_purpose(terrain: Terrain, ship: Unit, start: Space, goal: Space) -> bool:
-    """Whether a goal that the ship can reach is among its `sea_goals`."""
-    stats = ship.stats
-    safe = stats.attack or goal not in terrain.blocked
-    if safe and (goal in terrain.defended or (stats.holds and goal in terrain.coasts)):  # as it most often is
+def will_fight(terrain: Terrain, zone: Space) -> bool:
+    """Whether a battle in a zone is certain. Aircraft that flew there have no other reason to be there."""
+    if zone in terrain.blocked or terrain.state["stance", zone] == "fight":
         return True
-    return goal in sea_goals(terrain, stats, start, steps_left(ship, True), is_leaving(terrain, ship))
+    own = terrain.state.units(zone, terrain.power) if zone in terrain.defended else ()
+    return any(unit.type.domain == "air" and unit.moved for unit in own)
 
 
 def idle_units(state: State) -> list[Unit]:
@@ -68,7 +42,7 @@ def idle_units(state: State) -> list[Unit]:
         later := movers[movers.index(state.power) + 1 :] if terrain.on_turn else ()
     ):  # a partner that has yet to move may bring the cover
         entered = terrain.blocked & state.spaces_with(terrain.power)
-        attacked |= state.world.set_of(zone for zone in entered if _may_get_cover(terrain, zone, later))
+        attacked |= state.world.set_of(zone for zone in entered if may_get_cover(terrain, zone, later))
     sealed = terrain.blocked - attacked
     idle = [unit for unit in troops if (unit.space in sealed if unit.target else unit.has("loaded"))]
     for ship in ships:

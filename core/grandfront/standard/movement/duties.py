@@ -6,7 +6,7 @@ from grandfront.engine.actions import action
 from grandfront.errors import IllegalAction
 from grandfront.plugin import Space, State, Unit
 from grandfront.standard.constraints import Duty
-from grandfront.standard.movement.destinations import destinations
+from grandfront.standard.movement.destinations import Mobility
 from grandfront.standard.movement.execute import move
 from grandfront.standard.movement.steps import steps_left
 from grandfront.standard.movement.terrain import Terrain
@@ -24,7 +24,7 @@ def _can_go(state: State, unit: Unit, goal: Space) -> bool:
 def _ways_out(terrain: Terrain, unit: Unit) -> Iterator[Space]:
     """To other land, and failing that to a transport alongside, or to a carrier."""
     state, world, steps = terrain.state, terrain.world, steps_left(unit, False)
-    goals = destinations(terrain, unit.stats, unit.space, steps, False)
+    goals = Mobility(terrain, unit.stats, False).destinations(unit.space, steps)
     yield from goals & world.land
     if steps:
         zones = goals if unit.type.domain == "air" else world.set_of(unit.space.neighbours)

@@ -10,16 +10,17 @@ from grandfront.kernels.position.buffer cimport FLAGS, MOVED, OWNER, TARGET, Uni
 from grandfront.kernels.position.unit_rows cimport cargo_of, flag_bit, is_in, row_of, stored_as, unit_at, units_in
 from grandfront.rules.unit_stats cimport AIR, LAND, SEA, Stats
 from grandfront.standard.air.carriers cimport all_can_land, take_along
+from grandfront.standard.movement.destinations cimport Mobility, check_may_attack
 from grandfront.standard.movement.route cimport Trip, find_route, trip_of
 from grandfront.standard.movement.steps cimport advance, steps_left
 from grandfront.standard.movement.terrain cimport Terrain
 from grandfront.standard.movement.transports cimport load, offload
 
-from grandfront.standard.air.landing_plan import berth_zones, check_landings
+from grandfront.standard.air.landing_plan import check_landings
 from grandfront.standard.combat.capture import capture
 from grandfront.standard.movement.blitz import blitzed
-from grandfront.standard.movement.combat_purpose import has_purpose
-from grandfront.standard.movement.refusals import MOVEMENT_RULES, check_may_attack, too_few
+from grandfront.standard.movement.combat_purpose import is_leaving
+from grandfront.standard.movement.refusals import MOVEMENT_RULES, too_few
 from grandfront.standard.movement.reports import report_move
 from grandfront.support.names import army_text
 
@@ -35,7 +36,7 @@ cdef class Party:
 
     cdef list units, route
     cdef Stats stats
-    cdef object through, avoid
+    cdef Mobility moves
 
 
 cdef long detour_budget(Terrain terrain, Trip trip, long steps) except? -1:
@@ -69,9 +70,9 @@ cdef list pick(Terrain terrain, Trip trip, army, bint ships):
     cdef long wanted, steps, tried
     cdef list parties = [], here
     cdef Party party = None
-    cdef tuple ways
+    cdef Mobility moves
     cdef Stats stats
-    state, power, start = terrain.state, terrain.power, trip.start
+    state, power, start, graph = terrain.state, terrain.power, trip.start, terrain.world.graph
     for kind, count in army.items():
         stats, here = stats_for(state, power, kind), units_in(state, start, power, kind)
         if len(here) < count:
@@ -79,20 +80,20 @@ cdef list pick(Terrain terrain, Trip trip, army, bint ships):
             raise state.refusal("not-enough-units", MOVEMENT_RULES[kind.domain], reason)
         if terrain.bans:
             terrain.check(stats, combat, start, trip.goal, trip.via)
-        if combat and not stats.combat_move:
+        if combat:
             check_may_attack(state, stats)
         here = in_order_of_use(here, trip, ships and stats.holds)
-        ways, wanted, tried = terrain.ways(stats, combat), count, -1
+        moves, wanted, tried = Mobility.__new__(Mobility, terrain, stats, combat), count, -1
         for unit in here:
             steps = steps_left(unit, combat)
             if steps != tried:
                 attacks_by_air = combat and stats.domain == AIR and not trip.via
                 budget = detour_budget(terrain, trip, steps) if attacks_by_air else steps
-                tried, party, route = steps, None, find_route(terrain, trip, budget, ways)
+                tried, party = steps, None
+                route = find_route(graph, trip, budget, moves.enter, moves.through, moves.avoid(), moves.closed)
                 if route:
                     party = Party.__new__(Party)
-                    party.units, party.route, party.stats = [], route, stats
-                    party.through, party.avoid = ways[1], ways[2]
+                    party.units, party.route, party.stats, party.moves = [], route, stats, moves
                     parties.append(party)
             if party is not None:
                 party.units.append(unit)
@@ -101,7 +102,7 @@ cdef list pick(Terrain terrain, Trip trip, army, bint ships):
                     break
         else:
             ranges = sorted([steps_left(unit, combat) for unit in here], reverse=True)
-            raise too_few(terrain, trip, stats, ranges, count)
+            raise too_few(moves, trip, ranges, count)
     return parties
 
 
@@ -118,7 +119,7 @@ cdef list travel(Terrain terrain, Trip trip, list parties, deed):
     for party in parties:
         moved.extend(party.units)
         advance(state, party.units, party.route)
-        if party.stats.domain == AIR or not is_in(trip.goal, party.through):
+        if party.stats.domain == AIR or not is_in(trip.goal, party.moves.through):
             change_flags(party.units, ("halted",), True)
         for column in columns:
             if column.route == party.route:
@@ -133,21 +134,11 @@ cdef list travel(Terrain terrain, Trip trip, list parties, deed):
     return moved
 
 
-cdef bint touches(spaces, start, list route) except -1:
-    for space in route:
-        if space in spaces:
-            return True
-    return start in spaces
-
-
 cdef list march(Terrain terrain, Trip trip, army):
     cdef list parties = pick(terrain, trip, army, False), taken = []
     cdef Party party
     for party in parties:
-        if trip.combat and not touches(terrain.contested, trip.start, party.route):
-            hint = "; to blitz on the way, name the territory after via" if party.stats.blitz else ""
-            reason = f"{trip.goal} is friendly, and a combat move must attack or capture{hint}"
-            raise terrain.state.refusal("no-attack", "combat-moves", reason)
+        party.moves.check_end(trip.start, party.route, 0, False, army)
         if trip.combat and (party.stats.blitz or party.stats.follows_blitz):
             taken += blitzed(terrain, party.units[0], party.route)
     moved = travel(terrain, trip, parties, "moves")
@@ -161,13 +152,9 @@ cpdef list sail(Terrain terrain, Trip trip, army):
     cdef Party party
     state = terrain.state
     for party in parties:
-        if not trip.combat and trip.goal in terrain.blocked and not party.stats.lurks:
-            reason = f"a noncombat move cannot end in {trip.goal}, which is hostile"
-            raise state.refusal("blocked", "sea-movement", reason)
-        for ship in party.units if trip.combat else ():
-            if not has_purpose(terrain, ship, trip.start, trip.goal):
-                reason = f"a {ship.type} could not attack, or take part in a landing, by going to {trip.goal}"
-                raise state.refusal("no-attack", "combat-moves", reason)
+        for ship in party.units:
+            leaving = trip.combat and is_leaving(terrain, ship)
+            party.moves.check_end(trip.start, party.route, steps_left(ship, trip.combat), leaving, army)
         if party.stats.berths:
             carriers.extend(party.units)
     if carriers:
@@ -176,11 +163,15 @@ cpdef list sail(Terrain terrain, Trip trip, army):
 
 
 cpdef list fly(Terrain terrain, Trip trip, army, deed="moves"):
-    cdef list parties = pick(terrain, trip, army, False)
+    """The caller checks that the aircraft may end there."""
+    return take_off(terrain, trip, pick(terrain, trip, army, False), deed)
+
+
+cdef list take_off(Terrain terrain, Trip trip, list parties, deed):
     cdef Party party
     state = terrain.state
     for party in parties:
-        guns = [space for space in party.route[:-1] if space in party.avoid]
+        guns = [space for space in party.route[:-1] if space in party.moves.avoid()]
         if guns:
             crossings = [(unit.id, space) for unit in party.units for space in guns]
             state.set_rows("crossings", state.rows("crossings") + crossings)
@@ -198,24 +189,11 @@ def fly_units(state, units, goal, *, combat, via=(), deed="moves", overfly=False
         state.set_rows("crossings", state.rows("crossings") + [(unit.id, goal) for unit in units])
 
 
-cdef bint may_find_deck(Terrain terrain, zone) except -1:
-    for unit in units_in(terrain.state, zone, terrain.power, None):
-        if stats_of(unit).berths and unit.aboard is None:  # as there most often is
-            return True
-    return zone in berth_zones(terrain, False)
-
-
 cdef list fly_to_fight_or_land(Terrain terrain, Trip trip, army):
-    state, goal, units = terrain.state, trip.goal, fly(terrain, trip, army)
-    if trip.combat:
-        if goal not in terrain.defended:
-            raise state.refusal("no-attack", "combat-moves", f"there is nothing in {goal} for aircraft to attack")
-    elif goal not in terrain.airfields:
-        if goal.kind == "land":
-            reason = f"aircraft cannot land in {goal}: it has not been friendly since the turn began"
-            raise state.refusal("no-landing", "air-landing", reason)
-        if not (all([stats_of(unit).carrier_based for unit in units]) and may_find_deck(terrain, goal)):
-            raise state.refusal("no-landing", "air-landing", f"no carrier can take {army_text(army)} in {goal}")
+    cdef list parties = pick(terrain, trip, army, False), units = take_off(terrain, trip, parties, "moves")
+    cdef Party party
+    for party in parties:
+        party.moves.check_end(trip.start, party.route, 0, False, army)
     return units
 
 

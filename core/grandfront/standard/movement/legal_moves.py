@@ -1,4 +1,4 @@
-"""Describes the moves that are open."""
+"""Lists the moves that are open to a power, as the legal answers of a decision."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from functools import partial
 from grandfront.engine.units import army_of
 from grandfront.plugin import Answer, Army, OneOf, Power, Space, State, Unit, UnitType
 from grandfront.standard.movement.combat_purpose import is_leaving
-from grandfront.standard.movement.destinations import blitzes, destinations
+from grandfront.standard.movement.destinations import Mobility
 from grandfront.standard.movement.steps import steps_left
 from grandfront.standard.movement.terrain import Terrain
 from grandfront.standard.movement.transports import may_board, may_offload, open_ships, restowing, room_in
@@ -67,10 +67,11 @@ def _offloads(terrain: Terrain, combat: bool) -> Iterator[Answer]:
 def move_answers(state: State, power: Power, combat: bool) -> Iterator[Answer]:
     terrain = Terrain(state, power)
     for (start, kind, steps, leaving), count in parties(terrain, state.units(owner=power), combat).items():
-        stats, fields = state.stats(power, kind), {"units": Army({kind: count}), "from": start}
-        goals = OneOf(partial(destinations, terrain, stats, start, steps, combat, leaving))
+        moves = Mobility(terrain, state.stats(power, kind), combat)
+        fields = {"units": Army({kind: count}), "from": start}
+        goals = OneOf(partial(moves.destinations, start, steps, leaving))
         yield Answer(fields | {"to": goals}, caveat=_caveat(terrain, kind, combat))
-        for space, onward in blitzes(terrain, stats, start, steps).items() if combat else ():
+        for space, onward in moves.blitzes(start, steps).items():
             yield Answer(fields | {"to": OneOf(onward), "via": [space]})
     yield from _loads(terrain, combat)
     yield from _offloads(terrain, combat)

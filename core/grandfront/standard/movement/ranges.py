@@ -1,88 +1,80 @@
-"""Describes each kind of move to the kernel that answers `reach`."""
+"""Puts each `Mobility` in the form from which `reach` is answered."""
 
 from collections.abc import Callable
 from functools import partial
 
-from grandfront.kernels.graph.reach import Atlas, Range
+from grandfront.engine.reach import UnitRange
+from grandfront.kernels.graph.reach import Range
+from grandfront.kernels.graph.search import Distances
 from grandfront.plugin import Power, Space, SpaceSet, State, UnitType
-from grandfront.rules.unit_stats import Stats
-from grandfront.standard.movement.combat_purpose import sea_goals
-from grandfront.standard.movement.destinations import blitzes, land_goals, noncombat_ends, round_trips, way_home
+from grandfront.standard.movement.destinations import Mobility
 from grandfront.standard.movement.steps import STOPPED, allowance
-from grandfront.standard.movement.terrain import Profile, Terrain
+from grandfront.standard.movement.terrain import Terrain
 
-Ends = SpaceSet | Callable[[Space, int], SpaceSet]
+Ends = SpaceSet | Callable[[Space, int], SpaceSet]  # a function of the start and the steps is far slower than a set
 
 
-def _either_phase(terrain: Terrain, stats: Stats, start: Space, steps: int) -> SpaceSet:
+def _either_phase(moves: Mobility, start: Space, steps: int) -> SpaceSet:
     """A unit with extra steps in one phase may use them only as that phase allows."""
     fighting, peaceful = (
-        terrain.search(start, min(steps, allowance(stats, combat)), terrain.profile(stats, combat)).reached
+        Mobility(moves.terrain, moves.stats, combat).search(start, min(steps, allowance(moves.stats, combat))).reached
         for combat in (True, False)
     )
     return fighting | peaceful
 
 
-def _surface_attacks(terrain: Terrain, stats: Stats, start: Space, steps: int) -> SpaceSet:
-    if not stats.combat_move:
-        ends = terrain.world.nowhere
-    elif stats.domain == "sea":
-        ends = sea_goals(terrain, stats, start, steps, start in terrain.occupied)
-    else:
-        ends = land_goals(terrain, start)
-    for onward in blitzes(terrain, stats, start, steps).values():
+def _surface_attacks(moves: Mobility, start: Space, steps: int) -> SpaceSet:
+    ends = moves.ends(moves.enter, start, steps, start in moves.terrain.occupied)
+    for onward in moves.blitzes(start, steps).values():
         ends |= onward
-    if stats.raid_dice:
-        out = terrain.search(start, steps, terrain.profile(stats, True))
-        ends |= round_trips(terrain, stats, out, steps, terrain.raid_targets)
-    return ends
+    return ends | moves.round_trips(moves.terrain.raid_targets, start, steps) if moves.stats.raid_dice else ends
 
 
-def _unbanned(terrain: Terrain, stats: Stats, combat: bool, ends: Ends, start: Space, steps: int) -> SpaceSet:
-    return terrain.allowed(ends if isinstance(ends, SpaceSet) else ends(start, steps), stats, combat, start)
+def _unbanned(moves: Mobility, ends: Ends, start: Space, steps: int) -> SpaceSet:
+    goals = ends if isinstance(ends, SpaceSet) else ends(start, steps)
+    return moves.terrain.allowed(goals, moves.stats, moves.combat, start)
 
 
-def _attacks_by_air(terrain: Terrain, stats: Stats, targets: SpaceSet, start: Space, steps: int) -> SpaceSet:
-    return round_trips(terrain, stats, terrain.flights(start, steps), steps, targets)
+def _ends(moves: Mobility) -> tuple[Ends, Distances | None]:
+    """Where the move may end, and the distances home if the steps to spare must cover those."""
+    terrain = moves.terrain
+    ends: Ends
+    if not moves.combat:
+        ends = moves.ends(moves.enter)
+    elif moves.stats.domain == "land" and not (moves.stats.blitz or moves.stats.raid_dice):
+        ends = partial(moves.ends, moves.enter)
+    elif moves.stats.domain != "air":
+        ends = partial(_surface_attacks, moves)
+    else:
+        targets = moves.ends(moves.enter) | (terrain.raid_targets if moves.stats.raid_dice else terrain.world.nowhere)
+        if not (terrain.bans or terrain.no_return):
+            return targets, moves.way_home()
+        ends = partial(moves.round_trips, targets)
+    return partial(_unbanned, moves, ends) if terrain.bans else ends, None
 
 
 class Ranges:
     """With no phase, a range holds every space that the unit could get to, whether or not it may stay there."""
 
-    def __init__(self, state: State, atlas: Atlas) -> None:
-        self._state, self._atlas = state, atlas
+    def __init__(self, state: State) -> None:
+        self._state = state
         self._terrains: dict[Power, Terrain] = {}
 
-    def __call__(self, power: Power, kind: UnitType, combat: bool | None) -> Range:
+    def __call__(self, power: Power, kind: UnitType, combat: bool | None) -> UnitRange:
         state, stats, flies = self._state, self._state.stats(power, kind), kind.domain == "air"
         if power not in self._terrains:
             self._terrains[power] = Terrain(state, power)
         terrain = self._terrains[power]
-        if flies:
-            profile = Profile(terrain.passable, terrain.airspace, state.world.nowhere)  # guns do not limit a range
-        else:
-            profile = terrain.profile(stats, stats.combat_move if combat is None else combat)
-        enter, through, _, closed = profile
-        ends: Ends
-        home = None
+        moves = Mobility(terrain, stats, stats.combat_move if combat is None else combat)
         if combat is None:
-            ends = enter if stats.combat_extra == stats.noncombat_extra else partial(_either_phase, terrain, stats)
-        elif not combat:
-            ends = noncombat_ends(terrain, stats)
-        elif flies:
-            ends, home = terrain.defended if stats.combat_move else state.world.nowhere, way_home(terrain, stats)
-            ends = ends | terrain.raid_targets if stats.raid_dice else ends
-            if terrain.bans or terrain.no_return or enter is not through:  # the kernel's round trips know of none
-                ends, home = partial(_attacks_by_air, terrain, stats, ends), None
+            steps, home = max(allowance(stats, True), allowance(stats, False)), None
+            ends: Ends = moves.enter if stats.combat_extra == stats.noncombat_extra else partial(_either_phase, moves)
         else:
-            ends = partial(_surface_attacks, terrain, stats)
-        if terrain.bans and combat is not None:
-            ends = partial(_unbanned, terrain, stats, combat, ends)
-        steps = max(allowance(stats, True), allowance(stats, False)) if combat is None else allowance(stats, combat)
+            steps, (ends, home) = allowance(stats, combat), _ends(moves)
         # An aircraft that has fought, or rides a carrier, still has the rest of its range to land with.
         stopped_by = None if flies and not combat else state.layout.mask(*STOPPED)
-        starts = terrain.element(kind.domain)
+        starts = terrain.element(stats)
         if terrain.bans or kind.domain == "sea":
             starts |= state.world.set_of(unit.space for unit in state.units(owner=power, type=kind) if not unit.aboard)
-        unhindered = flies and enter is through
-        return Range(self._atlas, steps, stopped_by, starts, enter, through, closed, ends, home, flies=unhindered)
+        paths = Range(state.world.graph, moves.enter, moves.through, moves.closed, ends, home, cached=flies)
+        return UnitRange(paths, starts, steps, stopped_by)

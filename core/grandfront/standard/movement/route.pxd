@@ -1,6 +1,7 @@
 cimport cython
 
-from grandfront.standard.movement.terrain cimport Terrain
+from grandfront.kernels.graph.search cimport Graph
+from grandfront.kernels.graph.space_set cimport SpaceSet
 
 
 @cython.final
@@ -10,4 +11,4 @@ cdef class Trip:
 
 
 cpdef Trip trip_of(order, bint combat)
-cpdef list find_route(Terrain terrain, Trip trip, int steps, profile)
+cpdef list find_route(Graph graph, Trip trip, int steps, SpaceSet enter, SpaceSet through, SpaceSet avoid, closed)

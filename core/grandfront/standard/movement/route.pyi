@@ -1,8 +1,8 @@
 from collections.abc import Sequence
 from typing import final
 
-from grandfront.plugin import Order, Space
-from grandfront.standard.movement.terrain import Profile, Terrain
+from grandfront.kernels.graph.search import Graph
+from grandfront.plugin import Order, Space, SpaceSet
 
 @final
 class Trip:
@@ -14,4 +14,12 @@ class Trip:
     def __init__(self, start: Space, goal: Space, via: Sequence[Space], using: Sequence[int], combat: bool) -> None: ...
 
 def trip_of(order: Order, combat: bool) -> Trip: ...
-def find_route(terrain: Terrain, trip: Trip, steps: int, profile: Profile) -> list[Space] | None: ...
+def find_route(
+    graph: Graph,
+    trip: Trip,
+    steps: int,
+    enter: SpaceSet,
+    through: SpaceSet,
+    avoid: SpaceSet,
+    closed: Sequence[tuple[Space, Space]],
+) -> list[Space] | None: ...

@@ -3,9 +3,6 @@
 
 cimport cython
 
-from grandfront.kernels.graph.search cimport Graph
-from grandfront.kernels.graph.space_set cimport SpaceSet
-
 
 @cython.final
 @cython.freelist(8)
@@ -20,11 +17,9 @@ cpdef Trip trip_of(order, bint combat):
     return Trip.__new__(Trip, order["from"], order["to"], order["via"] or (), order["using"] or (), combat)
 
 
-cpdef list find_route(Terrain terrain, Trip trip, int steps, profile):
+cpdef list find_route(Graph graph, Trip trip, int steps, SpaceSet enter, SpaceSet through, SpaceSet avoid, closed):
     """The spaces after the start, or None. Only a route with no waypoints goes out of its way to avoid anything."""
-    cdef Graph graph = terrain.state.world.graph
-    cdef SpaceSet enter = <SpaceSet?> profile[0], through = <SpaceSet?> profile[1], avoid = <SpaceSet?> profile[2]
-    closed, here = profile[3], trip.start
+    here = trip.start
     if not trip.via:
         return graph.route(here, trip.goal, steps, enter, through, avoid, closed) or None
     cdef list route = []

@@ -46,7 +46,7 @@ def within(Distances distances not None, space, long steps):
     return 0 <= distances.steps[index_in(distances.spaces, space)] <= steps
 
 
-cpdef advance(Position position, units, route):
+cpdef advance(Position position, list units, route):
     """Take units along a route: the spaces after their own."""
     if position is None:
         raise TypeError("expected a position")
@@ -54,8 +54,7 @@ cpdef advance(Position position, units, route):
     cdef int32_t steps = len(route), start
     cdef int32_t *cells
     cdef int32_t goal = index_in(position.layout.spaces, route[-1]) + 1
-    cdef list movers = units if type(units) is list else list(units)
-    for each in movers:
+    for each in units:
         unit = <Unit?> each
         cells = unit.cells()
         if unit.position is not position:
@@ -65,7 +64,7 @@ cpdef advance(Position position, units, route):
         cells[<int> ORIGIN] = cells[<int> ORIGIN] or start
         cells[<int> CAME_FROM] = behind or start
         cells[<int> MOVED] += steps
-    bring_cargo(position, movers, goal)
+    bring_cargo(position, units, goal)
 
 
 cpdef list with_targets(Position position):

@@ -3,7 +3,6 @@ cimport cython
 from grandfront.engine.state cimport State
 from grandfront.kernels.graph.search cimport Distances
 from grandfront.kernels.graph.space_set cimport SpaceSet
-from grandfront.rules.unit_stats cimport Stats
 
 
 # What no rule has a say in, and no move of the power's own side changes. Each set is None until it is first read.
@@ -29,9 +28,9 @@ cdef class Terrain:
     cdef SpaceSet surfaced(self, powers, having, domain)
     cdef SpaceSet with_enemy(self, having)
     cdef refined(self, event, spaces)
-    cdef open_to(self, stats)
-    cdef tuple ways(self, Stats stats, bint combat)
-    cdef tuple surface_ways(self, Stats stats, bint combat)
+    cdef SpaceSet still_neutral(self, spaces, str slot)
+    cdef SpaceSet detecting(self)
+    cpdef transit(self, stats)
     cdef Distances by_air(self, start, int steps)
 
 

@@ -1,5 +1,5 @@
 # cython: nonecheck=True, allow_none_for_extension_args=False
-"""The board as one power meets it: what is friendly, what is hostile, and how each kind of unit may cross it."""
+"""The board as one power meets it: sets of the spaces that are friendly, hostile, defended, banned and so on."""
 
 from collections import namedtuple
 
@@ -21,11 +21,9 @@ from grandfront.kernels.position.unit_rows cimport (
     unit_at,
 )
 from grandfront.kernels.support.item cimport Item, index_in
-from grandfront.rules.unit_stats cimport AIR, SEA
+from grandfront.rules.unit_stats cimport AIR, SEA, Stats
 from grandfront.standard.movement.steps cimport allowance, steps_left
 
-Profile = namedtuple("Profile", "enter through avoid closed", defaults=[()], module=__name__)
-Profile.__doc__ = "Where a unit may go, which spaces do not end its move, and which it would rather not cross."
 Barrier = namedtuple("Barrier", "one other rule reason", module=__name__)
 Barrier.__doc__ = "A border that ships may not cross."
 
@@ -54,16 +52,6 @@ cdef inline bytes as_bytes(SpaceSet spaces):
     return (<char *> spaces.bits)[:spaces.words * 8]
 
 
-cdef inline tuple ends_of(barrier):
-    return (<tuple> barrier)[:2] if isinstance(barrier, tuple) else (barrier[0], barrier[1])
-
-
-cdef SpaceSet still_neutral(Terrain terrain, spaces, str slot):
-    """Those of the spaces that neither a friend nor an enemy who takes turns controls."""
-    fighting = tuple([power for power in terrain.friends + terrain.enemies if not power.side.neutral])
-    return spaces - terrain.territories(slot, fighting)
-
-
 cdef class Terrain:
     """Each set is worked out once, so make a new Terrain after changing the state."""
 
@@ -85,6 +73,18 @@ cdef class Terrain:
         if len(facts.enemies_at_sea) == len(facts.enemies):
             return found
         return (found - self.world.sea) | self.surfaced(facts.enemies_at_sea, having, None)
+
+    cdef SpaceSet still_neutral(self, spaces, str slot):
+        """Those of the spaces that neither a friend nor an enemy who takes turns controls."""
+        fighting = tuple([power for power in self.friends + self.enemies if not power.side.neutral])
+        return spaces - self.territories(slot, fighting)
+
+    cdef SpaceSet detecting(self):
+        """Sea zones in which the enemy has a ship that detects."""
+        facts = facts_of(self.state, self.power)
+        if facts.detectors is None:
+            facts.detectors = spaces_holding(self.state, self.state.kinds(facts.enemies_at_sea, "detects", None), 0)
+        return facts.detectors
 
     cdef refined(self, event, spaces):
         return self.state.refine(event, spaces, self.power)
@@ -113,7 +113,7 @@ cdef class Terrain:
     def airspace(self):
         """What aircraft may cross. They may enter whatever is passable."""
         closed = self.world.no_flyover
-        return self.passable - still_neutral(self, closed, "owner") if closed else self.passable
+        return self.passable - self.still_neutral(closed, "owner") if closed else self.passable
 
     @property
     def land(self):
@@ -246,7 +246,7 @@ cdef class Terrain:
     def closed_borders(self):
         if self._closed_borders is None:
             barriers = self.state.gather("closed-borders", self.power)
-            self._closed_borders = tuple([ends_of(barrier) for barrier in barriers])
+            self._closed_borders = tuple([(one, other) for one, other, _, _ in barriers])
         return self._closed_borders
 
     @property
@@ -268,56 +268,16 @@ cdef class Terrain:
     cdef Distances by_air(self, start, int steps):
         return self.world.graph.search(start, steps, self.passable, self.airspace)
 
-    def transit(self, stats):
+    cpdef transit(self, stats):
         """Land that is not friendly, but that such a unit may enter as if it were."""
-        return self.open_to(stats)
-
-    cdef open_to(self, stats):
-        spaces = self.world.nowhere
-        return self.state.refine("transit", spaces, self.power, stats)
-
-    def profile(self, Stats stats not None, bint combat):
-        return tuple.__new__(Profile, self.ways(stats, combat))
-
-    cdef tuple ways(self, Stats stats, bint combat):
-        """The fields of a Profile."""
-        if stats.domain == AIR:
-            return self.passable, self.airspace, self.world.nowhere if stats.evades_aa else self.watched, ()
-        cdef tuple ways = self.surface_ways(stats, combat)
-        for ban in self.bans:
-            if ban.crossing and ban.binds(stats, combat, None):
-                ways = ways[0] - ban.spaces, ways[1] - ban.spaces, ways[2], ways[3]
-        return ways
-
-    cdef tuple surface_ways(self, Stats stats, bint combat):
-        if stats.domain == SEA:
-            facts = facts_of(self.state, self.power)
-            if stats.passes and facts.detectors is None:
-                facts.detectors = spaces_holding(self.state, self.state.kinds(facts.enemies_at_sea, "detects", None), 0)
-            sea, blocked = self.world.sea, self.blocked
-            stops = facts.detectors if stats.passes else blocked
-            return sea if combat or stats.lurks else sea - (stops & blocked), sea - stops, blocked, self.closed_borders
-        transit = self.open_to(stats)
-        if not combat:
-            open_land = (self.friendly - self.infiltrated) | transit
-            return open_land, open_land, self.world.nowhere, ()
-        through = (self.held - self.infiltrated) | transit
-        if stats.blitz or stats.follows_blitz:
-            clear = (self.contested if stats.blitz else self.friendly | led(self)) - self.obstructed
-            if closed := self.world.no_blitz:
-                clear -= still_neutral(self, closed, "owner_at_start" if self.on_turn else "owner")
-            through |= clear
-        # Of two equal routes a tank takes the one that captures something.
-        return self.friendly | self.hostile | transit, through, self.held | transit, ()
-
-    def _less(self, spaces, bans):
-        for ban in bans:
-            spaces -= ban.spaces
-        return spaces
+        return self.state.refine("transit", self.world.nowhere, self.power, stats)
 
     def allowed(self, goals, stats, combat, start):
         """Those of the goals in which no ban forbids such a unit's move to end."""
-        return self._less(goals, (ban for ban in self.bans if ban.binds(stats, combat, start))) if self.bans else goals
+        for ban in self.bans:
+            if ban.binds(stats, combat, start):
+                goals -= ban.spaces
+        return goals
 
     def check(self, stats, combat, start, goal, via=()):
         """Refuse a move that a ban forbids."""
@@ -328,8 +288,9 @@ cdef class Terrain:
             for space in (space for space in (*crossed, goal) if space in ban.spaces):
                 raise self.state.refusal("forbidden", ban.rule, ban.reason.replace("{space}", space.name))
 
-    def element(self, domain):
-        return {"air": self.passable, "sea": self.world.sea}.get(domain, self.land)
+    def element(self, Stats stats not None):
+        """All the spaces in which such a unit could ever be."""
+        return self.passable if stats.domain == AIR else self.world.sea if stats.domain == SEA else self.land
 
     @property
     def attacked(self):
@@ -368,14 +329,6 @@ cdef class Terrain:
     def beside(self, spaces):
         """The spaces and their neighbours."""
         return self.flights(spaces, 1).reached
-
-    def search(self, start, steps, profile):
-        return self.world.graph.search(start, steps, profile.enter, profile.through, profile.closed)
-
-
-cdef SpaceSet led(Terrain terrain):
-    """Hostile land in which a friendly unit that can blitz has stopped."""
-    return terrain.hostile & spaces_holding(terrain.state, terrain.state.kinds(terrain.friends, "blitz", None), 0)
 
 
 def unless_held(list needs, State state, power):

@@ -16,9 +16,9 @@ from grandfront.kernels.position.unit_rows cimport (
 )
 from grandfront.rules.unit_stats cimport SEA
 from grandfront.standard.air.carriers cimport shipmates
+from grandfront.standard.movement.destinations cimport check_may_attack
 from grandfront.standard.movement.steps cimport advance, is_freight, steps_left
 
-from grandfront.standard.movement.refusals import check_may_attack
 from grandfront.standard.movement.stowage import pack
 from grandfront.support.names import army_text
 
@@ -177,7 +177,7 @@ cdef list load(Terrain terrain, Trip trip, army, zone):
         stats = stats_for(state, power, kind)
         if terrain.bans:
             terrain.check(stats, combat, start, zone)
-        if combat and not stats.combat_move:
+        if combat:
             check_may_attack(state, stats)
         able = [unit for unit in units_in(state, start, power, kind) if may_board(unit, combat)]
         if len(able) < count:

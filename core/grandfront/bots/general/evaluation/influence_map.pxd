@@ -1,13 +1,13 @@
 cimport cython
 
-from grandfront.bots.general.arena cimport Store
+from grandfront.bots.general.arena cimport Arena
 from grandfront.bots.general.evaluation.lanchester cimport Force
-from grandfront.bots.general.model cimport Theatre
+from grandfront.bots.general.model cimport Model
 
 
 # By space, the turns that a unit is from where it is wanted.
 @cython.final
-cdef class Bearings(Store):
+cdef class InfluenceMap(Arena):
     cdef float *troops
     cdef float *aircraft
     cdef float *warships
@@ -23,14 +23,14 @@ cdef class Bearings(Store):
     cdef int *queue
     cdef char *queued
 
-    cdef void price_steps(self, Theatre t, int way) noexcept
-    cdef void relax(self, Theatre t, float *turns, int *onward) noexcept
-    cdef void weigh_landmasses(self, Theatre t, const Force *held) noexcept
-    cdef float pressure_on(self, Theatre t, const Force *held, int space) noexcept
-    cdef void find_front(self, Theatre t, const Force *held) noexcept
-    cdef void find_airways(self, Theatre t) noexcept
-    cdef int port_of(self, Theatre t, int space) noexcept
-    cdef void find_lane(self, Theatre t) noexcept
+    cdef void price_steps(self, Model m, int way) noexcept
+    cdef void relax(self, Model m, float *turns, int *onward) noexcept
+    cdef void weigh_landmasses(self, Model m, const Force *held) noexcept
+    cdef float pressure_on(self, Model m, const Force *held, int space) noexcept
+    cdef void find_front(self, Model m, const Force *held) noexcept
+    cdef void find_airways(self, Model m) noexcept
+    cdef int port_of(self, Model m, int space) noexcept
+    cdef void find_lane(self, Model m) noexcept
 
 
-cdef Bearings take_bearings(Theatre t, const Force *held, const Force *threat)
+cdef InfluenceMap build_influence_map(Model m, const Force *held, const Force *threat)

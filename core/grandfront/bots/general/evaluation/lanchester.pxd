@@ -36,7 +36,7 @@ cdef struct Clash:
 
 
 @cython.final
-cdef class Roster:
+cdef class UnitValues:
     cdef bytearray block
     cdef Kind *kinds
     cdef int size

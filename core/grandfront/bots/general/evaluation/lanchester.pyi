@@ -4,9 +4,9 @@ from typing import Any, final
 FORCE_FIELDS: tuple[str, ...]
 
 @final
-class Roster:
+class UnitValues:
     def __init__(self, kinds: list[Mapping[str, Any]]) -> None: ...
 
 def estimate(
-    attackers: list[tuple[Roster, int, int]], defenders: list[tuple[Roster, int, int]], at_sea: bool
+    attackers: list[tuple[UnitValues, int, int]], defenders: list[tuple[UnitValues, int, int]], at_sea: bool
 ) -> dict[str, float]: ...

@@ -13,7 +13,7 @@ cdef float NOTHING = 1e-3
 
 
 @cython.final
-cdef class Roster:
+cdef class UnitValues:
     """One power's unit types, from mappings with the fields of a Kind."""
 
     def __cinit__(self, list kinds not None):
@@ -116,17 +116,17 @@ cdef void clash(const Force *attacker, const Force *defender, float edge, Clash 
 
 cdef Force force_of(list army, bint attacking, bint at_sea):
     cdef Force force = NO_FORCE
-    cdef Roster roster
+    cdef UnitValues values
     cdef int kind
-    for roster, kind, count in army:
-        if not 0 <= kind < roster.size:
+    for values, kind, count in army:
+        if not 0 <= kind < values.size:
             raise ValueError("there is no such type")
-        add(&force, &roster.kinds[kind].attack[at_sea] if attacking else &roster.kinds[kind].defence[at_sea], count)
+        add(&force, &values.kinds[kind].attack[at_sea] if attacking else &values.kinds[kind].defence[at_sea], count)
     return force
 
 
 def estimate(list attackers not None, list defenders not None, bint at_sea):
-    """The fields of a Clash, for two lists of (roster, index of a type, count)."""
+    """The fields of a Clash, for two lists of (values, index of a type, count)."""
     cdef Force attack = force_of(attackers, True, at_sea), defence = force_of(defenders, False, at_sea)
     cdef Clash result
     clash(&attack, &defence, 0, &result)

@@ -1,5 +1,5 @@
 from grandfront.bots.general.evaluation.lanchester cimport Force
-from grandfront.bots.general.model cimport Theatre
+from grandfront.bots.general.model cimport Model
 
 
-cdef int assess(Theatre t, const Force *held, const char *taken, Force *threat, Force *imminent) except -1
+cdef int assess(Model m, const Force *held, const char *taken, Force *threat, Force *imminent) except -1

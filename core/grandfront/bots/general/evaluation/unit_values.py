@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from grandfront.bots.general.evaluation.lanchester import FORCE_FIELDS, Roster
+from grandfront.bots.general.evaluation.lanchester import FORCE_FIELDS, UnitValues
 from grandfront.errors import GrandfrontError
 from grandfront.odds import api
 from grandfront.odds.armies import TechsByPower
@@ -22,8 +22,8 @@ def _worth(stats: Stats) -> int:
     return stats.cost or sum(stats.price.values())
 
 
-class Proving:
-    """The ground on which units are tried out."""
+class UnitRater:
+    """Tries units out in battles, and keeps their ratings."""
 
     def __init__(self, rules: Ruleset) -> None:
         world = rules.world
@@ -105,15 +105,15 @@ class Proving:
         return self.rated[key]
 
 
-def rosters(state: State) -> list[Roster]:
+def unit_values(state: State) -> list[UnitValues]:
     """For each power, with the techs that it is known to hold."""
-    memo, key = state.rules.memo, ("rosters", state.tables)
+    memo, key = state.rules.memo, ("unit values by power", state.tables)
     if key not in memo:
-        if "proving ground" not in memo:
-            memo["proving ground"] = Proving(state.rules)
+        if "unit rater" not in memo:
+            memo["unit rater"] = UnitRater(state.rules)
         for table in state.tables:
-            if ("roster", table) not in memo:
-                kinds = [memo["proving ground"].rate(state, table, kind) for kind in state.world.unit_types]
-                memo["roster", table] = Roster(kinds)
-        memo[key] = [memo["roster", table] for table in state.tables]
+            if ("unit values", table) not in memo:
+                kinds = [memo["unit rater"].rate(state, table, kind) for kind in state.world.unit_types]
+                memo["unit values", table] = UnitValues(kinds)
+        memo[key] = [memo["unit values", table] for table in state.tables]
     return memo[key]

@@ -1,4 +1,4 @@
-"""The general's temperament, tuned by play. Worths are in the game's money, and distances in turns."""
+"""The general's weights, tuned by play. Worths are in the game's money, and distances in turns."""
 
 WEIGHTS = {
     # What things are worth

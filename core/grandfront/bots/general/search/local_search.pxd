@@ -1,7 +1,7 @@
 cimport cython
 
-from grandfront.bots.general.arena cimport Store
-from grandfront.bots.general.model cimport Theatre
+from grandfront.bots.general.arena cimport Arena
+from grandfront.bots.general.model cimport Model
 from grandfront.bots.general.search.plan cimport Plan, Post
 
 
@@ -12,9 +12,9 @@ cdef struct Candidate:
 
 
 @cython.final
-cdef class Search(Store):
+cdef class LocalSearch(Arena):
     cdef Plan plan
-    cdef Theatre theatre
+    cdef Model model
     cdef Candidate *candidate
     cdef int *ships
     cdef int *order

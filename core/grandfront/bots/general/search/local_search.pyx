@@ -21,8 +21,8 @@ cdef enum:
 
 
 cdef inline bint are_alike(Plan plan, int one, int other) noexcept:
-    cdef const Piece *a = plan.theatre.piece + one
-    cdef const Piece *b = plan.theatre.piece + other
+    cdef const Piece *a = plan.model.piece + one
+    cdef const Piece *b = plan.model.piece + other
     return (
         a.kind == b.kind and a.orders == b.orders and a.origin == b.origin
         and plan.post[one].space == plan.post[other].space and plan.post[one].mission == plan.post[other].mission
@@ -33,10 +33,10 @@ cdef inline bint are_alike(Plan plan, int one, int other) noexcept:
 cdef bint has_earlier_like(Plan plan, const int *ships, int listed) noexcept:
     """Whether a transport that is listed before this one would fare the same."""
     cdef int one = ships[listed], other
-    cdef const Piece *a = plan.theatre.piece + one
+    cdef const Piece *a = plan.model.piece + one
     cdef const Piece *b
     for other in ships[:listed]:
-        b = plan.theatre.piece + other
+        b = plan.model.piece + other
         if (
             a.kind == b.kind and a.orders == b.orders and a.origin == b.origin and a.room == b.room
             and plan.post[one].space == plan.post[other].space and plan.post[one].beach == plan.post[other].beach
@@ -46,10 +46,10 @@ cdef bint has_earlier_like(Plan plan, const int *ships, int listed) noexcept:
     return False
 
 
-cdef inline bint is_in_range(Theatre t, int space) noexcept:
+cdef inline bint is_in_range(Model m, int space) noexcept:
     cdef int word
-    for word in range(t.words):
-        if t.in_range[<Py_ssize_t> space * t.words + word]:
+    for word in range(m.words):
+        if m.in_range[<Py_ssize_t> space * m.words + word]:
             return True
     return False
 
@@ -68,27 +68,27 @@ cdef inline bint keep_if_better(Plan plan, Mark start) except -1:
 
 
 @cython.final
-cdef class Search(Store):
+cdef class LocalSearch(Arena):
     def __cinit__(self, Plan plan not None):
-        self.plan, self.theatre = plan, plan.theatre
-        self.candidate = <Candidate *> self.reserve(self.theatre.most_pieces, sizeof(Candidate))
-        self.ships = <int *> self.reserve(self.theatre.most_pieces + self.theatre.size, sizeof(int))
-        self.order = self.ships + self.theatre.most_pieces
-        self.urgency = <float *> self.reserve(self.theatre.size + self.theatre.most_pieces, sizeof(float))
-        self.furthest = self.urgency + self.theatre.size
-        self.sites = <int *> self.reserve(self.theatre.size + 1, sizeof(int))
-        self.is_site = <char *> self.allocate(self.theatre.size, 1)
+        self.plan, self.model = plan, plan.model
+        self.candidate = <Candidate *> self.reserve(self.model.most_pieces, sizeof(Candidate))
+        self.ships = <int *> self.reserve(self.model.most_pieces + self.model.size, sizeof(int))
+        self.order = self.ships + self.model.most_pieces
+        self.urgency = <float *> self.reserve(self.model.size + self.model.most_pieces, sizeof(float))
+        self.furthest = self.urgency + self.model.size
+        self.sites = <int *> self.reserve(self.model.size + 1, sizeof(int))
+        self.is_site = <char *> self.allocate(self.model.size, 1)
         self.list_sites()
 
     cdef void list_sites(self) noexcept:
         """The spaces in which a recruit might be placed, ended by -1."""
-        cdef Theatre t = self.theatre
+        cdef Model m = self.model
         cdef int space, line, edge, count = 0
-        for line in range(t.line_count):
-            self.is_site[t.line[line].site] = True
-            for edge in range(t.board.starts[t.line[line].site], t.board.starts[t.line[line].site + 1]):
-                self.is_site[t.board.targets[edge]] |= t.flags[t.board.targets[edge]] & IS_SEA
-        for space in range(t.size):
+        for line in range(m.line_count):
+            self.is_site[m.line[line].site] = True
+            for edge in range(m.board.starts[m.line[line].site], m.board.starts[m.line[line].site + 1]):
+                self.is_site[m.board.targets[edge]] |= m.flags[m.board.targets[edge]] & IS_SEA
+        for space in range(m.size):
             if self.is_site[space]:
                 self.sites[count], count = space, count + 1
         self.sites[count] = -1
@@ -96,19 +96,19 @@ cdef class Search(Store):
     cdef int list_able(self, int space) noexcept:
         """Make candidates of the pieces that could go to a space, and return how many."""
         cdef Plan plan = self.plan
-        cdef const uint64_t *in_range = self.theatre.in_range + <Py_ssize_t> space * self.theatre.words
-        cdef bint attacking = self.theatre.flags[space] & IS_TARGET
+        cdef const uint64_t *in_range = self.model.in_range + <Py_ssize_t> space * self.model.words
+        cdef bint attacking = self.model.flags[space] & IS_TARGET
         cdef bint recruits = self.is_site[space] and not attacking
         cdef int word, piece, count = 0
         cdef uint64_t bits
-        for word in range(self.theatre.words):
+        for word in range(self.model.words):
             bits = in_range[word]
             while bits:
                 piece, bits = 64 * word + lowest_bit(bits), bits & (bits - 1)
-                if not (attacking and plan.carried[piece] and self.theatre.piece[piece].kind.holds):
+                if not (attacking and plan.carried[piece] and self.model.piece[piece].kind.holds):
                     self.candidate[count].piece = piece
                     count += may_go(plan, piece, space) != 0
-        for piece in range(self.theatre.mustered, self.theatre.piece_count if recruits else 0):
+        for piece in range(self.model.on_board, self.model.piece_count if recruits else 0):
             self.candidate[count].piece = piece
             count += may_go(plan, piece, space) != 0
         return count
@@ -116,18 +116,18 @@ cdef class Search(Store):
     cdef int call_up(self, int space) except -1:
         """List the pieces that could go to a space, those that are missed least first. Return how many."""
         cdef Plan plan = self.plan
-        cdef const Region *region = self.theatre.region + space
+        cdef const Region *region = self.model.region + space
         cdef const Piece *unit
         cdef const Force *force
-        cdef bint attacking = self.theatre.flags[space] & IS_TARGET
-        cdef int piece, count, listed, place, at_sea = self.theatre.flags[space] & IS_SEA
+        cdef bint attacking = self.model.flags[space] & IS_TARGET
+        cdef int piece, count, listed, place, at_sea = self.model.flags[space] & IS_SEA
         cdef Force utmost = plan.attack[space]
         cdef Candidate next
         cdef Clash result
         cdef Mark start = plan.mark()
         count = self.list_able(space)
         for listed in range(count if attacking else 0):
-            add(&utmost, self.theatre.piece[self.candidate[listed].piece].kind.attack + at_sea, 1)
+            add(&utmost, self.model.piece[self.candidate[listed].piece].kind.attack + at_sea, 1)
         if attacking and count:
             add(&utmost, plan.sequel + space, 0.5)
             clash(&utmost, &region.foe, region.edge, &result)
@@ -135,7 +135,7 @@ cdef class Search(Store):
                 return 0
         for listed in range(count):
             piece = self.candidate[listed].piece
-            unit, next = self.theatre.piece + piece, Candidate(piece, 0, plan.post[piece])
+            unit, next = self.model.piece + piece, Candidate(piece, 0, plan.post[piece])
             place = listed - 1
             while place >= 0 and not are_alike(plan, piece, self.candidate[place].piece):
                 place -= 1
@@ -174,29 +174,29 @@ cdef class Search(Store):
                 now = plan.mark()
                 if now.total > best.total + GAIN:
                     best, used = now, listed + 1
-                elif plan.worth[space] > -GAIN and not self.theatre.flags[space] & IS_TARGET:
+                elif plan.worth[space] > -GAIN and not self.model.flags[space] & IS_TARGET:
                     break
         plan.undo(best)
         for listed in range(used - 2, -1, -1):
             piece = self.candidate[listed].piece
-            unit = self.theatre.piece + piece
+            unit = self.model.piece + piece
             if unit.origin < 0 or unit.kind.holds or unit.kind.berths or self.candidate[listed].earlier.ship >= 0:
                 continue
             if spared < 0 or self.candidate[spared].price != self.candidate[listed].price:
                 now = plan.mark()
                 plan.put(piece, self.candidate[listed].earlier)
                 spared = -1 if keep_if_better(plan, now) else listed
-        if count and self.theatre.flags[space] & (IS_TARGET | IS_SEA) == IS_TARGET and plan.threat[space].hp > 0:
+        if count and self.model.flags[space] & (IS_TARGET | IS_SEA) == IS_TARGET and plan.threat[space].hp > 0:
             self.send_cheaper(space, count)
         return used
 
     cdef int send_cheaper(self, int space, int count) except -1:
         """Troops that take a territory may be lost with it, so try spare candidates in place of dearer ones."""
         cdef Plan plan = self.plan
-        cdef const Piece *pieces = self.theatre.piece
+        cdef const Piece *pieces = self.model.piece
         cdef int dear, cheap, listed
         cdef Mark start
-        for dear in range(self.theatre.mustered):
+        for dear in range(self.model.on_board):
             if plan.post[dear].space != space or pieces[dear].kind.domain != LAND or plan.post[dear].ship >= 0:
                 continue
             for listed in range(count if pieces[dear].steps else 0):
@@ -218,13 +218,13 @@ cdef class Search(Store):
         cdef int space, count = 0, place
         cdef float urgency
         plan.mark()
-        for space in range(self.theatre.size):
-            region = self.theatre.region + space
-            if not (self.is_site[space] or is_in_range(self.theatre, space)):
+        for space in range(self.model.size):
+            region = self.model.region + space
+            if not (self.is_site[space] or is_in_range(self.model, space)):
                 continue
-            if self.theatre.flags[space] & IS_TARGET:
+            if self.model.flags[space] & IS_TARGET:
                 urgency = plan.stake[space] + region.spoils + region.decisive + region.foe.cost + region.foe.burden
-            elif plan.threat[space].hp > 0 and self.theatre.flags[space] & (IS_FRIENDLY | IS_SEA):
+            elif plan.threat[space].hp > 0 and self.model.flags[space] & (IS_FRIENDLY | IS_SEA):
                 urgency = -plan.worth[space]
             else:
                 continue
@@ -235,7 +235,7 @@ cdef class Search(Store):
             self.urgency[place], self.order[place] = urgency, space
         for place in range(count):
             space = self.order[place]
-            if self.theatre.flags[space] & IS_TARGET or plan.worth[space] < -WORRY:
+            if self.model.flags[space] & IS_TARGET or plan.worth[space] < -WORRY:
                 self.gather(space)
         return 0
 
@@ -254,12 +254,12 @@ cdef class Search(Store):
         if not sent:
             return NO_CARGO
         hope = hope_since(plan, start, zone)
-        if beach >= 0 and self.theatre.flags[beach] & IS_TARGET:
+        if beach >= 0 and self.model.flags[beach] & IS_TARGET:
             hope = LAST
-        if hope > GAIN or self.theatre.flags[zone] & IS_TARGET:
-            if beach >= 0 and (self.theatre.flags[beach] & IS_TARGET or plan.worth[beach] < -WORRY):
+        if hope > GAIN or self.model.flags[zone] & IS_TARGET:
+            if beach >= 0 and (self.model.flags[beach] & IS_TARGET or plan.worth[beach] < -WORRY):
                 self.gather(beach)
-            hope = hope_since(plan, start, zone) + self.theatre.region[zone].foe.cost
+            hope = hope_since(plan, start, zone) + self.model.region[zone].foe.cost
             if hope > GAIN and plan.worth[zone] < -WORRY:
                 self.gather(zone)
         return keep_if_better(plan, start)
@@ -270,34 +270,34 @@ cdef class Search(Store):
         A shore is urgent if it is to be attacked, or is in danger.
         """
         cdef Plan plan = self.plan
-        cdef Theatre t = self.theatre
+        cdef Model m = self.model
         cdef int zone, edge, beach, piece, count, listed, fleet = 0, flags, together
         cdef float aircraft = 0, turns
         cdef int *ships
-        for piece in range(t.piece_count):
-            if t.piece[piece].kind.holds and t.piece[piece].steps:
+        for piece in range(m.piece_count):
+            if m.piece[piece].kind.holds and m.piece[piece].steps:
                 self.ships[fleet], self.furthest[fleet], fleet = piece, furthest_cargo(plan, piece), fleet + 1
-            elif t.piece[piece].kind.domain == AIR and t.piece[piece].steps:
-                aircraft += t.piece[piece].kind.cost
+            elif m.piece[piece].kind.domain == AIR and m.piece[piece].steps:
+                aircraft += m.piece[piece].kind.cost
         ships = <int *> self.allocate(fleet, sizeof(int))
-        for zone in range(t.size if fleet else 0):
-            if not t.flags[zone] & IS_SEA:
+        for zone in range(m.size if fleet else 0):
+            if not m.flags[zone] & IS_SEA:
                 continue
-            for edge in range(t.board.starts[zone] - 1, t.board.starts[zone + 1]):
-                beach = t.board.targets[edge] if edge >= t.board.starts[zone] else -1
-                flags = t.flags[beach] if beach >= 0 else IS_FRIENDLY
+            for edge in range(m.board.starts[zone] - 1, m.board.starts[zone + 1]):
+                beach = m.board.targets[edge] if edge >= m.board.starts[zone] else -1
+                flags = m.flags[beach] if beach >= 0 else IS_FRIENDLY
                 if flags & IS_SEA or not flags & (IS_FRIENDLY | IS_TARGET):
                     continue
-                if t.flags[zone] & IS_BLOCKED and not flags & IS_TARGET:
+                if m.flags[zone] & IS_BLOCKED and not flags & IS_TARGET:
                     continue
-                count, turns = 0, plan.bearings.troops[beach if beach >= 0 else zone]
+                count, turns = 0, plan.influence.troops[beach if beach >= 0 else zone]
                 if beach >= 0 and (flags & IS_TARGET or plan.worth[beach] < -3):
                     turns = -1
                 elif only_urgent:
                     continue
                 for listed in range(fleet):
                     piece = self.ships[listed]
-                    if self.furthest[listed] <= turns or t.piece[piece].legs[zone] > t.piece[piece].steps:
+                    if self.furthest[listed] <= turns or m.piece[piece].legs[zone] > m.piece[piece].steps:
                         continue
                     if plan.post[piece].space == zone:
                         if plan.post[piece].beach == beach and plan.post[piece].pickup >= 0:
@@ -305,8 +305,8 @@ cdef class Search(Store):
                     elif not may_go(plan, piece, zone):
                         continue
                     ships[count], count = piece, count + 1
-                if flags & IS_TARGET and not t.region[beach].decisive and (
-                    count * LOAD_PRICE + aircraft + plan.attack[beach].cost < t.region[beach].foe.cost
+                if flags & IS_TARGET and not m.region[beach].decisive and (
+                    count * LOAD_PRICE + aircraft + plan.attack[beach].cost < m.region[beach].foe.cost
                 ):
                     continue
                 together = self.try_convoy(ships, count, zone, beach) if count > 1 else 0
@@ -320,22 +320,22 @@ cdef class Search(Store):
     cdef int evacuate(self, int space) except -1:
         """Try sending all that is posted in a space to one other, with the aircraft landing where they can."""
         cdef Plan plan = self.plan
-        cdef Theatre t = self.theatre
+        cdef Model m = self.model
         cdef const int *goal = NULL
         cdef int piece, count = 0, listed, best = -1, landing
         cdef Mark start = plan.mark()
         cdef double most = start.total + GAIN
-        for piece in range(t.piece_count):
-            if plan.post[piece].space == space and plan.post[piece].ship < 0 and t.piece[piece].steps:
+        for piece in range(m.piece_count):
+            if plan.post[piece].space == space and plan.post[piece].ship < 0 and m.piece[piece].steps:
                 self.ships[count], count = piece, count + 1
-                if t.piece[piece].kind.domain != AIR and (goal == NULL or t.piece[piece].origin == space):
-                    goal = t.piece[piece].goals
+                if m.piece[piece].kind.domain != AIR and (goal == NULL or m.piece[piece].origin == space):
+                    goal = m.piece[piece].goals
         while count > 1 and goal != NULL:
             landing = goal[0] if goal[0] >= 0 else best
-            if landing >= 0 and landing != space and not t.flags[landing] & IS_TARGET:
+            if landing >= 0 and landing != space and not m.flags[landing] & IS_TARGET:
                 for listed in range(2 * count):
                     piece = self.ships[listed % count]
-                    if (t.piece[piece].kind.domain == AIR) == (listed >= count) and may_go(plan, piece, landing):
+                    if (m.piece[piece].kind.domain == AIR) == (listed >= count) and may_go(plan, piece, landing):
                         send(plan, piece, landing)
                 if goal[0] < 0:
                     break
@@ -350,7 +350,7 @@ cdef class Search(Store):
     cdef int repost(self, int piece) except -1:
         """Send one piece to its best post. Return whether that is another."""
         cdef Plan plan = self.plan
-        cdef const Piece *unit = self.theatre.piece + piece
+        cdef const Piece *unit = self.model.piece + piece
         cdef const int *goal = unit.goals if unit.origin >= 0 else self.sites
         cdef Mark start = plan.mark()
         cdef int space, best = -1
@@ -370,7 +370,7 @@ cdef class Search(Store):
         while goal[0] >= 0:
             space, goal = goal[0], goal + 1
             # Where it does not attack, the most that it can add is to end all risk.
-            if not self.theatre.flags[space] & IS_TARGET:
+            if not self.model.flags[space] & IS_TARGET:
                 if elsewhere + standing_at(plan, piece, space) - min(0, plan.worth[space]) <= most:
                     continue
             if may_go(plan, piece, space) and send(plan, piece, space):
@@ -382,13 +382,13 @@ cdef class Search(Store):
     cdef int rescue(self, int piece) except -1:
         """Find a carrier that can meet an aircraft with nowhere to land."""
         cdef Plan plan = self.plan
-        cdef const int *goal = self.theatre.piece[piece].goals
+        cdef const int *goal = self.model.piece[piece].goals
         cdef Mark start = plan.mark()
         cdef double most = start.total + GAIN
         cdef int carrier, best_carrier = -1, best = -1
         while goal[0] >= 0:
-            for carrier in range(self.theatre.piece_count if self.theatre.flags[goal[0]] & IS_SEA else 0):
-                if self.theatre.piece[carrier].kind.berths and may_go(plan, carrier, goal[0]):
+            for carrier in range(self.model.piece_count if self.model.flags[goal[0]] & IS_SEA else 0):
+                if self.model.piece[carrier].kind.berths and may_go(plan, carrier, goal[0]):
                     if send(plan, carrier, goal[0]) and send(plan, piece, goal[0]) and plan.mark().total > most:
                         best_carrier, best, most = carrier, goal[0], plan.total
                     plan.undo(start)
@@ -400,18 +400,18 @@ cdef class Search(Store):
         cdef const Piece *unit
         cdef int piece, space, domain, settled = -1
         plan.mark()
-        for space in range(self.theatre.size):
+        for space in range(self.model.size):
             if plan.worth[space] < -WORRY and plan.held[space].hp + plan.held[space].burden > 0:
                 self.evacuate(space)
         for domain in (SEA, LAND, AIR):
-            for piece in range(self.theatre.piece_count):
-                unit = self.theatre.piece + piece
+            for piece in range(self.model.piece_count):
+                unit = self.model.piece + piece
                 if unit.kind.domain == domain and (unit.steps or unit.origin < 0):
                     if not (settled >= 0 and are_alike(plan, piece, settled)) and not self.repost(piece):
                         settled = piece
                     space = plan.post[piece].space
                     if domain == AIR and unit.steps and unit.kind.carrier_based and (
-                        plan.held[space].decks < 0 or not self.theatre.flags[space] & (IS_SEA | IS_AIRFIELD)
+                        plan.held[space].decks < 0 or not self.model.flags[space] & (IS_SEA | IS_AIRFIELD)
                     ):
                         self.rescue(piece)
         return 0
@@ -430,8 +430,8 @@ cdef class Search(Store):
     cdef int post_recruits(self) except -1:
         cdef int piece, domain
         for domain in (SEA, LAND, AIR):
-            for piece in range(self.theatre.piece_count):
-                if self.plan.post[piece].space < 0 and self.theatre.piece[piece].kind.domain == domain:
+            for piece in range(self.model.piece_count):
+                if self.plan.post[piece].space < 0 and self.model.piece[piece].kind.domain == domain:
                     self.repost(piece)
         return 0
 

@@ -1,6 +1,5 @@
 """Gives a piece a new post, with all that must follow: an aircraft's landing, a carrier's aircraft, a ship's cargo."""
 
-from grandfront.bots.general.atlas cimport FAR
 from grandfront.bots.general.evaluation.lanchester cimport Kind, might
 from grandfront.bots.general.model cimport (
     IS_AIRFIELD,
@@ -11,9 +10,10 @@ from grandfront.bots.general.model cimport (
     MAY_ATTACK,
     MAY_MOVE,
     Piece,
-    Theatre,
+    Model,
 )
 from grandfront.bots.general.search.plan cimport Offer, Post, at
+from grandfront.kernels.graph.search cimport FAR
 from grandfront.rules.unit_stats cimport AIR, SEA
 
 cdef enum:
@@ -22,42 +22,42 @@ cdef enum:
 
 cdef bint has_new_carrier(Plan plan, int zone) noexcept:
     cdef int piece
-    for piece in range(plan.theatre.piece_count):
-        if plan.post[piece].space == zone and plan.post[piece].line >= 0 and plan.theatre.piece[piece].kind.berths:
+    for piece in range(plan.model.piece_count):
+        if plan.post[piece].space == zone and plan.post[piece].line >= 0 and plan.model.piece[piece].kind.berths:
             return True
     return False
 
 
 cdef int line_for(Plan plan, int piece, int space) noexcept:
     """The line with the most room that can put a recruit in a space, or -1."""
-    cdef Theatre t = plan.theatre
-    cdef const Kind *kind = t.piece[piece].kind
-    cdef int line, room, most = 0, best = -1, at_sea = t.flags[space] & IS_SEA
+    cdef Model m = plan.model
+    cdef const Kind *kind = m.piece[piece].kind
+    cdef int line, room, most = 0, best = -1, at_sea = m.flags[space] & IS_SEA
     if at_sea and kind.domain == AIR:
         if not (kind.carrier_based and plan.held[space].decks > 0 and has_new_carrier(plan, space)):
             return -1
     elif at_sea != (kind.domain == SEA):
         return -1
-    for line in range(t.line_count):
-        room = t.line[line].room - plan.built[line] + (plan.post[piece].line == line)
-        if room > most and t.line[line].kinds[t.piece[piece].type]:
-            if t.atlas.flights(t.line[line].site)[space] == at_sea:
+    for line in range(m.line_count):
+        room = m.line[line].room - plan.built[line] + (plan.post[piece].line == line)
+        if room > most and m.line[line].kinds[m.piece[piece].type]:
+            if m.by_air.row(m.line[line].site)[space] == at_sea:
                 best, most = line, room
     return best
 
 
 cdef bint may_go(Plan plan, int piece, int space) noexcept:
     """Whether that would be a new post within its range. `send` may still find no landing, or no room."""
-    cdef const Piece *unit = plan.theatre.piece + piece
+    cdef const Piece *unit = plan.model.piece + piece
     cdef const Post *post = plan.post + piece
-    cdef int flags = plan.theatre.flags[space]
+    cdef int flags = plan.model.flags[space]
     if unit.origin < 0:
         return post.space != space and line_for(plan, piece, space) >= 0
     if not unit.steps:
         return False
     if unit.kind.domain == AIR and flags & IS_TARGET:
-        return post.mission != space and unit.orders[space] & MAY_ATTACK and plan.theatre.region[space].foe.hp + (
-            plan.theatre.region[space].foe.burden * (flags & IS_SEA)
+        return post.mission != space and unit.orders[space] & MAY_ATTACK and plan.model.region[space].foe.hp + (
+            plan.model.region[space].foe.burden * (flags & IS_SEA)
         ) > 0
     if post.space == space and post.ship < 0:
         return False
@@ -67,28 +67,28 @@ cdef bint may_go(Plan plan, int piece, int space) noexcept:
 
 
 cdef inline bint may_land(Plan plan, int piece, int space) noexcept:
-    if plan.theatre.flags[space] & IS_SEA:
-        return plan.theatre.piece[piece].kind.carrier_based and plan.held[space].decks + (
+    if plan.model.flags[space] & IS_SEA:
+        return plan.model.piece[piece].kind.carrier_based and plan.held[space].decks + (
             plan.post[piece].space == space
         ) > 0
-    return plan.theatre.flags[space] & IS_AIRFIELD
+    return plan.model.flags[space] & IS_AIRFIELD
 
 
 cdef inline int steps_after(Plan plan, int piece, int mission) noexcept:
-    cdef const Piece *unit = plan.theatre.piece + piece
-    return unit.steps - plan.theatre.atlas.flights(unit.origin)[mission]
+    cdef const Piece *unit = plan.model.piece + piece
+    return unit.steps - plan.model.by_air.row(unit.origin)[mission]
 
 
-cdef int haven(Plan plan, int piece, int mission) noexcept:
+cdef int landing_site(Plan plan, int piece, int mission) noexcept:
     """The safest place for an aircraft to land after a mission, or after none if that is its origin; or -1."""
-    cdef const unsigned char *onward = plan.theatre.atlas.flights(mission)
-    cdef const int *goal = plan.theatre.piece[piece].goals
+    cdef const unsigned char *onward = plan.model.by_air.row(mission)
+    cdef const int *goal = plan.model.piece[piece].goals
     cdef int steps = steps_after(plan, piece, mission), best = -1
     cdef float danger, least = 0
     while goal[0] >= 0:
         if onward[goal[0]] <= steps and may_land(plan, piece, goal[0]):
             danger = max(0, might(plan.threat + goal[0]) - might(plan.held + goal[0])) + (
-                (plan.threat[goal[0]].hp > plan.held[goal[0]].hp) + <float> 0.1 * plan.bearings.aircraft[goal[0]]
+                (plan.threat[goal[0]].hp > plan.held[goal[0]].hp) + <float> 0.1 * plan.influence.aircraft[goal[0]]
             )
             if best < 0 or danger < least:
                 best, least = goal[0], danger
@@ -98,7 +98,7 @@ cdef int haven(Plan plan, int piece, int mission) noexcept:
 
 cdef int fly(Plan plan, int piece, int space) except -1:
     cdef Post post = plan.post[piece]
-    cdef bint attacks = plan.theatre.flags[space] & IS_TARGET
+    cdef bint attacks = plan.model.flags[space] & IS_TARGET
     if attacks:
         post.mission = space
     elif may_land(plan, piece, space):
@@ -106,11 +106,11 @@ cdef int fly(Plan plan, int piece, int space) except -1:
     else:
         return False
     if post.mission >= 0 and not (
-        plan.theatre.atlas.flights(post.mission)[post.space] <= steps_after(plan, piece, post.mission)
+        plan.model.by_air.row(post.mission)[post.space] <= steps_after(plan, piece, post.mission)
         and may_land(plan, piece, post.space)
     ):
         if attacks:
-            post.space = haven(plan, piece, space)
+            post.space = landing_site(plan, piece, space)
         else:
             post.mission = -1
     if post.space >= 0:
@@ -123,10 +123,10 @@ cdef int rehouse(Plan plan, int old, int new) except -1:
     cdef const Piece *unit
     cdef Post post
     cdef int piece, start
-    for piece in range(plan.theatre.piece_count):
+    for piece in range(plan.model.piece_count):
         if plan.held[old].decks >= 0:
             break
-        unit, post = plan.theatre.piece + piece, plan.post[piece]
+        unit, post = plan.model.piece + piece, plan.post[piece]
         if post.space != old or unit.kind.domain != AIR or post.ship >= 0:
             continue
         if unit.origin < 0:
@@ -135,8 +135,8 @@ cdef int rehouse(Plan plan, int old, int new) except -1:
         elif unit.steps:
             start = post.mission if post.mission >= 0 else unit.origin
             post.space = new
-            if plan.theatre.atlas.flights(start)[new] > steps_after(plan, piece, start):
-                post.space = haven(plan, piece, start)
+            if plan.model.by_air.row(start)[new] > steps_after(plan, piece, start):
+                post.space = landing_site(plan, piece, start)
             if post.space < 0:
                 continue
         plan.put(piece, post)
@@ -147,26 +147,26 @@ cdef int sail(Plan plan, int ship, int zone, int beach) except -1:
     """The cargo that it began with goes too. Any that it was to fetch stays where it is."""
     cdef Post post
     cdef int piece, old = plan.post[ship].space, aboard = plan.carried[ship]
-    for piece in range(plan.theatre.piece_count):
+    for piece in range(plan.model.piece_count):
         if not aboard:
             break
         if plan.post[piece].ship == ship:
             aboard -= 1
-            post = at(plan.theatre.piece[piece].origin)
-            if plan.theatre.piece[piece].ship == ship:
-                post.ship, post.space = ship, beach if beach >= 0 and plan.theatre.piece[piece].may_board else zone
+            post = at(plan.model.piece[piece].origin)
+            if plan.model.piece[piece].ship == ship:
+                post.ship, post.space = ship, beach if beach >= 0 and plan.model.piece[piece].may_board else zone
             plan.put(piece, post)
     post = at(zone)
     post.beach = beach
     plan.put(ship, post)
-    if plan.theatre.piece[ship].kind.berths:
+    if plan.model.piece[ship].kind.berths:
         rehouse(plan, old, zone)
     return True
 
 
 cdef int send(Plan plan, int piece, int space) except -1:
     """After `may_go`. Return whether it went."""
-    cdef const Piece *unit = plan.theatre.piece + piece
+    cdef const Piece *unit = plan.model.piece + piece
     cdef Post post = at(space)
     cdef int old = plan.post[piece].space
     if unit.origin < 0:
@@ -186,15 +186,15 @@ cdef int send(Plan plan, int piece, int space) except -1:
 
 cdef float choose_cargo(Plan plan, int zone, int goal, int room, int *cargo) noexcept:
     """The troops beside a zone that gain most by going to `goal`, ended by -1. Return about how much."""
-    cdef const Piece *pieces = plan.theatre.piece
-    cdef const int *flags = plan.theatre.flags
-    cdef const float *troops = plan.bearings.troops
+    cdef const Piece *pieces = plan.model.piece
+    cdef const int *flags = plan.model.flags
+    cdef const float *troops = plan.influence.troops
     cdef Offer *offers = plan.offers
     cdef int count = 0, offered = 0, piece, post, offer, best
     cdef float gain, most, total = 0, turns = troops[goal]
     if flags[goal] & IS_TARGET or (plan.worth[goal] < -3 and flags[goal] & IS_FRIENDLY):
         turns -= 4
-    for piece in plan.theatre.boarders[plan.theatre.boarders_from[zone]:plan.theatre.boarders_from[zone + 1]]:
+    for piece in plan.model.boarders[plan.model.boarders_from[zone]:plan.model.boarders_from[zone + 1]]:
         if plan.post[piece].ship < 0 and pieces[piece].origin != goal:
             post = plan.post[piece].space
             gain = troops[post] - turns
@@ -218,16 +218,16 @@ cdef float choose_cargo(Plan plan, int zone, int goal, int room, int *cargo) noe
 
 cdef float furthest_cargo(Plan plan, int ship) noexcept:
     """The most turns from the front of any troops that a transport has or could fetch; -2 if there are none."""
-    cdef Theatre t = plan.theatre
-    cdef const int *call = t.piece[ship].goals
+    cdef Model m = plan.model
+    cdef const int *call = m.piece[ship].goals
     cdef int edge
     cdef float turns = -2
-    if t.piece[ship].landers:
+    if m.piece[ship].landers:
         return FAR
     while call[0] >= 0:
-        for edge in range(t.board.starts[call[0]], t.board.starts[call[0] + 1]):
-            if t.first_boarder[t.board.targets[edge]] >= 0:
-                turns = max(turns, plan.bearings.troops[t.board.targets[edge]])
+        for edge in range(m.board.starts[call[0]], m.board.starts[call[0] + 1]):
+            if m.first_boarder[m.board.targets[edge]] >= 0:
+                turns = max(turns, plan.influence.troops[m.board.targets[edge]])
         call += 1
     return turns
 
@@ -237,8 +237,8 @@ cdef int embark(Plan plan, int ship, int zone, int beach) except -1:
 
     Return whether it carries anything.
     """
-    cdef Theatre t = plan.theatre
-    cdef const Piece *unit = t.piece + ship
+    cdef Model m = plan.model
+    cdef const Piece *unit = m.piece + ship
     cdef const int *call = unit.goals
     cdef int[MOST_CARGO + 1] cargo, offered
     cdef int piece, pickup = -1, goal = beach if beach >= 0 else zone
@@ -248,9 +248,9 @@ cdef int embark(Plan plan, int ship, int zone, int beach) except -1:
     if laden:  # an empty one need not sail before it has found a cargo
         sail(plan, ship, zone, beach)
     while call[0] >= 0 and unit.room > 0:
-        if t.boarders_from[call[0]] < t.boarders_from[call[0] + 1] and not t.flags[call[0]] & IS_BLOCKED and (
+        if m.boarders_from[call[0]] < m.boarders_from[call[0] + 1] and not m.flags[call[0]] & IS_BLOCKED and (
             call[0] == unit.origin or call[0] == zone
-            or (unit.legs[call[0]] < unit.steps and t.atlas.flights(zone)[call[0]] == 1)
+            or (unit.legs[call[0]] < unit.steps and m.by_air.row(zone)[call[0]] == 1)
         ):
             gain = choose_cargo(plan, call[0], goal, unit.room, offered)
             if gain > best:

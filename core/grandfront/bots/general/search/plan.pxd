@@ -1,10 +1,10 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from grandfront.bots.general.arena cimport Store
-from grandfront.bots.general.evaluation.influence_map cimport Bearings
+from grandfront.bots.general.arena cimport Arena
+from grandfront.bots.general.evaluation.influence_map cimport InfluenceMap
 from grandfront.bots.general.evaluation.lanchester cimport Force
-from grandfront.bots.general.model cimport IS_AIRFIELD, IS_SEA, Piece, Theatre
+from grandfront.bots.general.model cimport IS_AIRFIELD, IS_SEA, Piece, Model
 from grandfront.rules.unit_stats cimport AIR, LAND
 
 
@@ -41,9 +41,9 @@ cdef struct Mark:
 
 
 @cython.final
-cdef class Plan(Store):
-    cdef Theatre theatre
-    cdef Bearings bearings
+cdef class Plan(Arena):
+    cdef Model model
+    cdef InfluenceMap influence
     cdef Post *post
     cdef int *carried  # by piece, the units aboard
     cdef int *built    # by line
@@ -75,17 +75,17 @@ cdef class Plan(Store):
     cdef float appraise(self, int space) noexcept
     cdef float reappraise(self, int space) noexcept
     cdef int grow_journal(self) except -1
-    cdef void reckon(self) noexcept
+    cdef void refresh(self) noexcept
     cdef int put(self, int piece, Post post) except -1
     cdef void undo(self, Mark mark) noexcept
-    cdef int enlist(self, int type) except -2
+    cdef int add_recruit(self, int type) except -2
     cdef uint64_t fingerprint(self) noexcept
     cdef int survey(self) except -1
 
     cdef inline Mark mark(self) noexcept:
         """The worth of the plan, and a point to come back to."""
         if self.stale_count:
-            self.reckon()
+            self.refresh()
         return Mark(self.changes, self.total)
 
 
@@ -95,17 +95,17 @@ cdef inline Post at(int space) noexcept:
 
 cdef inline float standing_at(Plan plan, int piece, int space) noexcept:
     """What a post there is worth to a piece in the long run."""
-    cdef const Piece *unit = plan.theatre.piece + piece
+    cdef const Piece *unit = plan.model.piece + piece
     cdef float cost = unit.kind.cost, turns
     if space < 0:
         return -3 * cost
     if unit.kind.domain == LAND:
-        turns = plan.bearings.troops[space] + plan.theatre.weights.afloat * (plan.theatre.flags[space] & IS_SEA)
-        return -plan.theatre.weights.march * cost * turns * (unit.kind.combat_steps > 0)
+        turns = plan.influence.troops[space] + plan.model.weights.afloat * (plan.model.flags[space] & IS_SEA)
+        return -plan.model.weights.march * cost * turns * (unit.kind.combat_steps > 0)
     if unit.kind.domain == AIR:
-        if not plan.theatre.flags[space] & (IS_SEA | IS_AIRFIELD):
+        if not plan.model.flags[space] & (IS_SEA | IS_AIRFIELD):
             return -2 * cost
-        return -plan.theatre.weights.flight * cost * plan.bearings.aircraft[space]
+        return -plan.model.weights.flight * cost * plan.influence.aircraft[space]
     if unit.kind.holds and not unit.kind.attack[1].punch:
-        return 0 if plan.carried[piece] else -plan.theatre.weights.idle_ship * plan.bearings.transports[space]
-    return -plan.theatre.weights.sail * cost * plan.bearings.warships[space]
+        return 0 if plan.carried[piece] else -plan.model.weights.idle_ship * plan.influence.transports[space]
+    return -plan.model.weights.sail * cost * plan.influence.warships[space]

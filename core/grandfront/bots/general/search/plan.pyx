@@ -8,7 +8,7 @@ from libc.math cimport sqrtf
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
-from grandfront.bots.general.evaluation.influence_map cimport take_bearings
+from grandfront.bots.general.evaluation.influence_map cimport build_influence_map
 from grandfront.bots.general.evaluation.lanchester cimport Clash, add, clash, surface, take_away, within
 from grandfront.bots.general.evaluation.threats cimport assess
 from grandfront.bots.general.model cimport (
@@ -47,7 +47,7 @@ cdef inline uint64_t turned(uint64_t token, int bits) noexcept:
 
 cdef inline void tally_mission(Plan plan, const Piece *unit, int mission, int sign) noexcept:
     if mission >= 0:
-        add(plan.attack + mission, unit.kind.attack + (plan.theatre.flags[mission] & IS_SEA), sign)
+        add(plan.attack + mission, unit.kind.attack + (plan.model.flags[mission] & IS_SEA), sign)
         plan.signature[mission] += sign * turned(unit.token, 21)
 
 
@@ -56,7 +56,7 @@ cdef inline void tally(Plan plan, const Piece *unit, const Post *post, int sign)
     cdef int space = post.space
     if space < 0:
         return
-    cdef int flags = plan.theatre.flags[space], at_sea = flags & IS_SEA
+    cdef int flags = plan.model.flags[space], at_sea = flags & IS_SEA
     plan.signature[space] += sign * (unit.token if post.beach < 0 else turned(unit.token, 42))
     if post.ship >= 0:
         plan.carried[post.ship] += sign
@@ -78,7 +78,7 @@ cdef inline bint is_same_place(const Post *one, const Post *other) noexcept:
 
 
 cdef inline void transfer(Plan plan, int piece, const Post *post) noexcept:
-    cdef const Piece *unit = plan.theatre.piece + piece
+    cdef const Piece *unit = plan.model.piece + piece
     cdef Post *old = plan.post + piece
     if old.mission != post.mission:
         tally_mission(plan, unit, old.mission, -1)
@@ -101,14 +101,14 @@ cdef inline float standing(Plan plan, int piece) noexcept:
 
 
 @cython.final
-cdef class Plan(Store):
-    def __cinit__(self, Theatre theatre not None):
-        cdef int size = theatre.size, piece, space, edge, near
-        self.theatre = theatre
-        self.post = <Post *> self.reserve(theatre.most_pieces, sizeof(Post))
-        self.carried = <int *> self.allocate(theatre.most_pieces + theatre.line_count + size, sizeof(int))
-        self.built = self.carried + theatre.most_pieces
-        self.stale = self.built + theatre.line_count
+cdef class Plan(Arena):
+    def __cinit__(self, Model model not None):
+        cdef int size = model.size, piece, space, edge, near
+        self.model = model
+        self.post = <Post *> self.reserve(model.most_pieces, sizeof(Post))
+        self.carried = <int *> self.allocate(model.most_pieces + model.line_count + size, sizeof(int))
+        self.built = self.carried + model.most_pieces
+        self.stale = self.built + model.line_count
         self.attack = <Force *> self.allocate(2 * size, sizeof(Force))
         self.held = <Force *> self.reserve(3 * size, sizeof(Force))
         self.sequel, self.threat, self.imminent = self.attack + size, self.held + size, self.held + 2 * size
@@ -119,18 +119,18 @@ cdef class Plan(Store):
         self.beaten = <uint64_t *> self.reserve(2 * size, sizeof(uint64_t))
         self.signature = self.beaten + size
         self.appraisals = <Appraisal *> self.reserve(1 << APPRAISAL_BITS, sizeof(Appraisal))
-        self.offers = <Offer *> self.reserve(theatre.mustered, sizeof(Offer))
-        self.margin = 1 + size + theatre.board.starts[size]
+        self.offers = <Offer *> self.reserve(model.on_board, sizeof(Offer))
+        self.margin = 1 + size + model.board.starts[size]
         for space in range(size):
-            self.held[space], self.signature[space] = theatre.region[space].ally, draw(1, space)
-            if theatre.combat and theatre.flags[space] & IS_LATE and theatre.region[space].foe.cost > GREAT_ARMY:
-                for edge in range(theatre.board.starts[space], theatre.board.starts[space + 1]):
-                    near = theatre.board.targets[edge]
-                    add(self.sequel + space, &theatre.region[near].sortie, theatre.flags[near] & IS_FRIENDLY > 0)
-        for piece in range(theatre.piece_count):
-            self.post[piece] = at(theatre.piece[piece].origin)
-            self.post[piece].ship = theatre.piece[piece].ship
-            tally(self, theatre.piece + piece, self.post + piece, 1)
+            self.held[space], self.signature[space] = model.region[space].ally, draw(1, space)
+            if model.combat and model.flags[space] & IS_LATE and model.region[space].foe.cost > GREAT_ARMY:
+                for edge in range(model.board.starts[space], model.board.starts[space + 1]):
+                    near = model.board.targets[edge]
+                    add(self.sequel + space, &model.region[near].sortie, model.flags[near] & IS_FRIENDLY > 0)
+        for piece in range(model.piece_count):
+            self.post[piece] = at(model.piece[piece].origin)
+            self.post[piece].ship = model.piece[piece].ship
+            tally(self, model.piece + piece, self.post + piece, 1)
         self.survey()
 
     cdef float risk(self, int space, const Force *held, const Force *threat) noexcept:
@@ -142,7 +142,7 @@ cdef class Plan(Store):
         clash(threat, held, 0, &result)
         gain = capture_chance(&result, self.stake[space]) * self.stake[space]
         gain += result.defender_loss - result.attacker_loss
-        gain -= result.win * self.cover[space] * self.theatre.weights.exposure * min(
+        gain -= result.win * self.cover[space] * self.model.weights.exposure * min(
             MOST_EXPOSURE, threat.cost - threat.air_cost, 3 + held.cost
         )
         # Near the point where the attack begins to pay, the enemy may judge it either way.
@@ -151,23 +151,23 @@ cdef class Plan(Store):
 
     cdef const Force *less_the_beaten(self, int space, const Force *threat, Force *rest) noexcept:
         """A threat without the neighbouring forces that are as good as dead. `rest` is room for the result."""
-        cdef Theatre t = self.theatre
+        cdef Model m = self.model
         cdef int edge, near
-        if not t.combat or (not self.beaten[space] and t.board.starts[space + 1] - t.board.starts[space] <= 64):
+        if not m.combat or (not self.beaten[space] and m.board.starts[space + 1] - m.board.starts[space] <= 64):
             return threat
-        for edge in range(t.board.starts[space], t.board.starts[space + 1]):
-            near = t.board.targets[edge]
-            if self.taken[near] and t.region[near].foe.hp > 0:
-                if not (t.flags[near] ^ t.flags[space]) & IS_SEA:
+        for edge in range(m.board.starts[space], m.board.starts[space + 1]):
+            near = m.board.targets[edge]
+            if self.taken[near] and m.region[near].foe.hp > 0:
+                if not (m.flags[near] ^ m.flags[space]) & IS_SEA:
                     rest[0], threat = threat[0], rest
-                    take_away(rest, &t.region[near].sortie, fear_at(t, space))
+                    take_away(rest, &m.region[near].sortie, fear_at(m, space))
         return threat
 
     cdef void note_beaten(self, int space) noexcept:
         """Tell its neighbours whether the enemy in a space is as good as dead."""
-        cdef const Adjacency *board = self.theatre.board
+        cdef const Adjacency *board = self.model.board
         cdef int edge, near, border
-        for edge in range(board.starts[space], board.starts[space + 1] if self.theatre.region[space].foe.hp > 0 else 0):
+        for edge in range(board.starts[space], board.starts[space + 1] if self.model.region[space].foe.hp > 0 else 0):
             near = board.targets[edge]
             for border in range(min(64, board.starts[near + 1] - board.starts[near])):
                 if board.targets[board.starts[near] + border] == space:
@@ -176,7 +176,7 @@ cdef class Plan(Store):
 
     cdef float second_blow(self, int space, float share, float gain) noexcept:
         """What the partner would gain by attacking a share of the defenders, if that is anything."""
-        cdef Force rest = self.theatre.region[space].foe
+        cdef Force rest = self.model.region[space].foe
         cdef Clash result
         add(&rest, &rest, share - 1)
         clash(self.sequel + space, &rest, 0, &result)
@@ -184,19 +184,19 @@ cdef class Plan(Store):
 
     cdef float appraise(self, int space) noexcept:
         """It also notes whether the space is taken."""
-        cdef const Region *region = self.theatre.region + space
+        cdef const Region *region = self.model.region + space
         cdef const Force *attack = self.attack + space
         cdef const Force *held = self.held + space
         cdef Force survivors, rest
         cdef Clash result
-        cdef int flags = self.theatre.flags[space]
+        cdef int flags = self.model.flags[space]
         cdef float worth = UNBERTHED * min(0, held.decks), chance = 1, gain = 0, prize, share
         self.taken[space] = False
         if flags & IS_TARGET and (attack.punch > 0 or flags & IS_BLOCKED or not flags & IS_SEA):
             if attack.hp + attack.burden <= 0:
                 return worth
             clash(attack, &region.foe, region.edge, &result)
-            worth += result.defender_loss - self.theatre.weights.caution * result.attacker_loss
+            worth += result.defender_loss - self.model.weights.caution * result.attacker_loss
             self.taken[space], survivors = result.win > AS_GOOD_AS_TAKEN, held[0]
             add(&survivors, held, result.left - 1)
             survivors.burden, held, chance = held.burden, &survivors, result.win
@@ -221,7 +221,7 @@ cdef class Plan(Store):
 
     cdef float reappraise(self, int space) noexcept:
         """The search takes the same units from a space again and again, so recent appraisals are kept."""
-        cdef const Adjacency *board = self.theatre.board
+        cdef const Adjacency *board = self.model.board
         if board.starts[space + 1] - board.starts[space] > 64:
             return self.appraise(space)
         cdef uint64_t key = self.signature[space] + self.beaten[space] * 0x9E3779B97F4A7C15ULL
@@ -261,9 +261,9 @@ cdef class Plan(Store):
             self.total += standing(self, piece) + standing(self, old_ship) + standing(self, ship)
         return 0
 
-    cdef void reckon(self) noexcept:
+    cdef void refresh(self) noexcept:
         """Bring the worth of each stale space up to date."""
-        cdef const Adjacency *board = self.theatre.board
+        cdef const Adjacency *board = self.model.board
         cdef int space, edge
         cdef float worth
         cdef bint taken
@@ -272,7 +272,7 @@ cdef class Plan(Store):
             space = self.stale[self.stale_count]
             self.is_stale[space], taken = False, self.taken[space]
             worth = self.reappraise(space)
-            if taken != self.taken[space] and self.theatre.region[space].foe.hp > 0:
+            if taken != self.taken[space] and self.model.region[space].foe.hp > 0:
                 self.note_beaten(space)
                 for edge in range(board.starts[space], board.starts[space + 1]):
                     outdate(self, board.targets[edge])
@@ -299,9 +299,9 @@ cdef class Plan(Store):
                 transfer(self, change.piece, &change.post)
         self.total = mark.total
 
-    cdef int enlist(self, int type) except -2:
+    cdef int add_recruit(self, int type) except -2:
         """A further recruit with no post, or -1."""
-        cdef int piece = self.theatre.recruit(type)
+        cdef int piece = self.model.recruit(type)
         if piece >= 0:
             self.post[piece] = at(-1)
         return piece
@@ -309,13 +309,13 @@ cdef class Plan(Store):
     cdef uint64_t fingerprint(self) noexcept:
         cdef uint64_t found = 0
         cdef int space
-        for space in range(self.theatre.size):
+        for space in range(self.model.size):
             found += draw(self.signature[space], 0)
         return found
 
     cdef int survey(self) except -1:
-        """Work out the threats and bearings as the plan now stands. Earlier marks are void."""
-        cdef Theatre t = self.theatre
+        """Work out the threats and the influence map as the plan now stands. Earlier marks are void."""
+        cdef Model m = self.model
         cdef const Region *region
         cdef Clash result
         cdef int space, edge, near
@@ -325,31 +325,31 @@ cdef class Plan(Store):
             self.changes, self.total = 0, 0
             return 0
         memset(self.appraisals, 0, sizeof(Appraisal) << APPRAISAL_BITS)
-        memset(self.beaten, -1, t.size * sizeof(uint64_t))  # until it is known, any may be
-        for space in range(t.size):
+        memset(self.beaten, -1, m.size * sizeof(uint64_t))  # until it is known, any may be
+        for space in range(m.size):
             self.taken[space] = False
-            if t.flags[space] & IS_TARGET and self.attack[space].hp > 0:
-                clash(self.attack + space, &t.region[space].foe, t.region[space].edge, &result)
+            if m.flags[space] & IS_TARGET and self.attack[space].hp > 0:
+                clash(self.attack + space, &m.region[space].foe, m.region[space].edge, &result)
                 self.taken[space] = result.win > AS_GOOD_AS_TAKEN
-        assess(t, self.held, self.taken, self.threat, self.imminent)
-        if self.bearings is None:
-            self.bearings = take_bearings(t, self.held, self.threat)
-        for space in range(t.size):
-            region, troops = t.region + space, 0
-            if not t.flags[space] & IS_SEA:
-                for edge in range(t.board.starts[space], t.board.starts[space + 1]):
-                    near = t.board.targets[edge]
-                    troops += surface(self.held + near) * (t.flags[near] & IS_FRIENDLY > 0)
+        assess(m, self.held, self.taken, self.threat, self.imminent)
+        if self.influence is None:
+            self.influence = build_influence_map(m, self.held, self.threat)
+        for space in range(m.size):
+            region, troops = m.region + space, 0
+            if not m.flags[space] & IS_SEA:
+                for edge in range(m.board.starts[space], m.board.starts[space + 1]):
+                    near = m.board.targets[edge]
+                    troops += surface(self.held + near) * (m.flags[near] & IS_FRIENDLY > 0)
                 # What can be taken back at once is not lost for long.
                 self.cover[space] = within(troops / (1 + <float> 0.7 * surface(self.threat + space)), 0, 1)
                 self.stake[space] = (
-                    region.value * (1 + t.weights.holding * (1 - <float> 0.7 * self.cover[space]))
+                    region.value * (1 + m.weights.holding * (1 - <float> 0.7 * self.cover[space]))
                     + region.prize * (1 - <float> 0.4 * self.cover[space])
-                    + region.spoils * (t.flags[space] & IS_FRIENDLY > 0)
+                    + region.spoils * (m.flags[space] & IS_FRIENDLY > 0)
                 )
             self.is_stale[space], self.worth[space] = False, self.appraise(space)
-        memset(self.beaten, 0, t.size * sizeof(uint64_t))
-        for space in range(t.size):
+        memset(self.beaten, 0, m.size * sizeof(uint64_t))
+        for space in range(m.size):
             if self.taken[space]:
                 self.note_beaten(space)
         self.stale_count = self.changes = 0
@@ -358,14 +358,14 @@ cdef class Plan(Store):
 
     def recruit(self, list counts not None):
         """Set the units that are yet to be placed, by type."""
-        cdef Theatre t = self.theatre
+        cdef Model m = self.model
         cdef int type
-        while t.piece_count and t.piece[t.piece_count - 1].origin < 0:
-            t.piece_count -= 1
-            self.put(t.piece_count, at(-1))
-        for type in range(t.types):
-            for _ in range(<int> counts[type] if t.kinds[type].domain != FIXED else 0):
-                self.enlist(type)
+        while m.piece_count and m.piece[m.piece_count - 1].origin < 0:
+            m.piece_count -= 1
+            self.put(m.piece_count, at(-1))
+        for type in range(m.types):
+            for _ in range(<int> counts[type] if m.kinds[type].domain != FIXED else 0):
+                self.add_recruit(type)
         self.mark()
 
     def attacks(self):
@@ -374,23 +374,23 @@ cdef class Plan(Store):
         cdef Clash result
         cdef int space
         found = []
-        for space in range(self.theatre.size):
-            region = self.theatre.region + space
-            if self.theatre.flags[space] & IS_TARGET and self.attack[space].punch > 0 and region.foe.hp > 0:
+        for space in range(self.model.size):
+            region = self.model.region + space
+            if self.model.flags[space] & IS_TARGET and self.attack[space].punch > 0 and region.foe.hp > 0:
                 clash(self.attack + space, &region.foe, region.edge, &result)
                 found.append((space, result.win, self.attack[space].cost, self.sequel[space].hp > 0))
         return found
 
     def correct(self, int space, float edge):
         """Add to the attacker's lead in one space, in standard deviations."""
-        if not 0 <= space < self.theatre.size:
+        if not 0 <= space < self.model.size:
             raise ValueError("there is no such space")
-        self.theatre.region[space].edge += edge
+        self.model.region[space].edge += edge
         self.surveyed = 0
 
     def outlook(self, int space):
         """The turns from a territory to the front, whether that takes ships, and the enemy troops that may come."""
-        if not 0 <= space < self.theatre.size:
+        if not 0 <= space < self.model.size:
             raise ValueError("there is no such space")
-        pressure = self.bearings.pressure_on(self.theatre, self.held, space)
-        return self.bearings.troops[space], <bint> self.bearings.overseas[space], pressure
+        pressure = self.influence.pressure_on(self.model, self.held, space)
+        return self.influence.troops[space], <bint> self.influence.overseas[space], pressure

@@ -5,11 +5,11 @@ from math import log
 from random import Random
 from typing import Any
 
-from grandfront.bots.general.build_model import brief
+from grandfront.bots.general.build_model import build_model
 from grandfront.bots.general.model import unit_rows
-from grandfront.bots.general.search.local_search import Search
+from grandfront.bots.general.search.local_search import LocalSearch
 from grandfront.bots.general.search.plan import Plan
-from grandfront.bots.general.search.to_actions import army, postings
+from grandfront.bots.general.search.to_actions import army, planned_units
 from grandfront.errors import GrandfrontError
 from grandfront.plugin import Space, State, View
 from grandfront.standard.combat.pending_battles import defenders_in
@@ -30,10 +30,10 @@ class Planner:
         slots = state.raw("owner"), state.raw("relations")
         basis = combat, state.rules, state["round"], state.power, state.tables, lines, unit_rows(state), slots
         if fresh := basis != self._basis or self._plan is None:
-            self._basis, self._plan = basis, Plan(brief(state, state.power, lines, combat=combat))
+            self._basis, self._plan = basis, Plan(build_model(state, state.power, lines, combat=combat))
         assert self._plan is not None
         self._plan.recruit(recruits)
-        Search(self._plan).improve(fresh)
+        LocalSearch(self._plan).improve(fresh)
         return self._plan
 
 
@@ -45,7 +45,7 @@ def _lead(chance: float) -> float:
 
 def _true_chance(view: View, plan: Plan, space: Space, rng: Random) -> float:
     state, defence = view.state, dict[str, dict[str, int]]()
-    units = [unit for unit in postings(state, plan) if (unit.mission or unit.space) is space and unit.id]
+    units = [unit for unit in planned_units(state, plan) if (unit.mission or unit.space) is space and unit.id]
     attack = army(unit for unit in units if unit.type.domain != "land" or space.kind == "land")
     for unit in defenders_in(state, space):
         counts = defence.setdefault(unit.owner.name, {})
@@ -68,4 +68,4 @@ def check_great_battles(view: View, plan: Plan, rng: Random) -> None:
                 plan.correct(index, error)
                 surprised = True
     if surprised:
-        Search(plan).improve(False)
+        LocalSearch(plan).improve(False)

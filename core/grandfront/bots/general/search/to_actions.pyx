@@ -3,7 +3,6 @@
 
 cimport cython
 
-from grandfront.bots.general.action_queue cimport Attempt
 from grandfront.bots.general.model cimport Piece
 from grandfront.bots.general.search.plan cimport Plan, Post
 from grandfront.engine.state cimport State
@@ -14,12 +13,13 @@ from grandfront.kernels.support.item cimport Item
 from grandfront.rules.unit_stats cimport AIR, LAND, SEA, Domain
 from grandfront.standard.movement.terrain cimport Terrain
 
+from grandfront.bots.general.action_queue import Attempt
 from grandfront.standard.economy.factories import Factories
 
 
 @cython.final
 @cython.no_gc
-cdef class Posting:
+cdef class PlannedUnit:
     """A piece that acts. A recruit has no id and no origin, and one that could not be placed has no space."""
 
     cdef readonly int id
@@ -32,22 +32,22 @@ cdef class Posting:
     cdef int bulk, room
 
 
-cpdef list postings(State state, Plan plan):
+cpdef list planned_units(State state, Plan plan):
     cdef tuple spaces = state.layout.spaces
     cdef const Piece *unit
     cdef const Post *post
-    cdef Posting made
+    cdef PlannedUnit made
     cdef list found = []
     cdef int piece
-    for piece in range(plan.theatre.piece_count):
-        unit, post = plan.theatre.piece + piece, plan.post + piece
+    for piece in range(plan.model.piece_count):
+        unit, post = plan.model.piece + piece, plan.post + piece
         if unit.own and (post.space != unit.origin or max(post.mission, post.pickup, post.beach) >= 0):
-            made = Posting.__new__(Posting)
+            made = PlannedUnit.__new__(PlannedUnit)
             made.id, made.type, made.domain = unit.id, state.layout.types[unit.type], unit.kind.domain
             made.origin, made.space = item_of(spaces, unit.origin + 1), item_of(spaces, post.space + 1)
             made.pickup, made.beach = item_of(spaces, post.pickup + 1), item_of(spaces, post.beach + 1)
             made.mission, made.was_aboard = item_of(spaces, post.mission + 1), unit.ship >= 0
-            made.ship = plan.theatre.piece[post.ship].id if post.ship >= 0 else 0
+            made.ship = plan.model.piece[post.ship].id if post.ship >= 0 else 0
             made.bulk, made.room = unit.kind.bulk, unit.room
             found.append(made)
     return found
@@ -56,7 +56,7 @@ cpdef list postings(State state, Plan plan):
 cpdef dict army(units):
     cdef dict counts = {}
     for unit in units:
-        name = (<Item?> (<Posting?> unit).type).name
+        name = (<Item?> (<PlannedUnit?> unit).type).name
         counts[name] = <long> counts.get(name, 0) + 1
     return counts
 
@@ -69,7 +69,7 @@ cdef dict move(list units, start, goal, list using=None):
 
 
 cdef list ids_of(list units):
-    return [(<Posting> unit).id for unit in units]
+    return [(<PlannedUnit> unit).id for unit in units]
 
 
 def one_by_one(list units, start, goal):
@@ -77,8 +77,8 @@ def one_by_one(list units, start, goal):
         yield Attempt(move([unit], start, goal))
 
 
-cdef list in_stages(Posting ship, list cargo, bint at_pickup):
-    cdef Posting unit
+cdef list in_stages(PlannedUnit ship, list cargo, bint at_pickup):
+    cdef PlannedUnit unit
     cdef list moves = [], using = [ship.id]
     here = ship.pickup or ship.origin
     if here is not ship.origin and not at_pickup:
@@ -94,20 +94,20 @@ cdef list in_stages(Posting ship, list cargo, bint at_pickup):
 
 def ship_by_ship(list convoy, dict holds):
     for ship in convoy:
-        yield from in_stages(<Posting?> ship, holds[ship.id], True)
+        yield from in_stages(<PlannedUnit?> ship, holds[ship.id], True)
 
 
 cdef bint boards_together(list cargo) except -1:
-    cdef Posting unit
+    cdef PlannedUnit unit
     for unit in cargo:
-        if unit.was_aboard or unit.origin is not (<Posting> cargo[0]).origin:
+        if unit.was_aboard or unit.origin is not (<PlannedUnit> cargo[0]).origin:
             return False
     return True
 
 
 cdef bint fills_each(list convoy, dict holds) except -1:
     """Whether the rules would put some of the troops on every ship: they take the bulkiest first, to the first room."""
-    cdef Posting ship, unit
+    cdef PlannedUnit ship, unit
     cdef list rooms = [ship.room for ship in convoy]
     cdef Py_ssize_t at
     if min(rooms) < max(rooms):
@@ -119,12 +119,12 @@ cdef bint fills_each(list convoy, dict holds) except -1:
                 break
         else:
             return False
-    return rooms[-1] < (<Posting> convoy[0]).room
+    return rooms[-1] < (<PlannedUnit> convoy[0]).room
 
 
 cdef list in_convoys(list ships, dict holds):
     """Of ships with one route and one coast to load from, those that can take one order."""
-    cdef Posting ship, unit
+    cdef PlannedUnit ship, unit
     cdef dict alike = {}
     if len(ships) == 1 or fills_each(ships, holds):
         return [ships]
@@ -136,9 +136,9 @@ cdef list in_convoys(list ships, dict holds):
 
 cdef ferry(list convoy, dict holds):
     """From the zone in which it loads."""
-    cdef Posting ship = convoy[0]
-    cdef list troops = [unit for each in convoy for unit in <list> holds[(<Posting> each).id]]
-    order = move(troops, (<Posting> troops[0]).origin, ship.beach or ship.space, ids_of(convoy))
+    cdef PlannedUnit ship = convoy[0]
+    cdef list troops = [unit for each in convoy for unit in <list> holds[(<PlannedUnit> each).id]]
+    order = move(troops, (<PlannedUnit> troops[0]).origin, ship.beach or ship.space, ids_of(convoy))
     via = [ship.pickup.name] if ship.pickup is not ship.space else []
     if ship.beach is not None:
         via.append(ship.space.name)
@@ -150,11 +150,11 @@ cdef ferry(list convoy, dict holds):
 cdef list ferries(list ships, dict holds):
     cdef dict routes = {}, fetching = {}
     cdef list attempts = [], cargo, group
-    cdef Posting ship
+    cdef PlannedUnit ship
     for ship in ships:
         cargo = holds[ship.id]
         if ship.pickup is not None and boards_together(cargo):
-            key = (<Posting> cargo[0]).origin, ship.pickup, ship.space, ship.beach
+            key = (<PlannedUnit> cargo[0]).origin, ship.pickup, ship.space, ship.beach
             (<list> routes.setdefault(key, [])).append(ship)
             if ship.pickup is not ship.origin:
                 (<list> fetching.setdefault((ship.origin, ship.pickup), [])).append(ship)
@@ -170,7 +170,7 @@ cdef list ferries(list ships, dict holds):
 cdef list marches(list units):
     """Each to its `goal`. Aircraft go first, so that they take off before their carriers sail."""
     cdef dict parties = {}
-    cdef Posting unit
+    cdef PlannedUnit unit
     cdef list party
     cdef int on_the_surface
     for on_the_surface in range(2):
@@ -185,15 +185,15 @@ cdef list marches(list units):
 
 cdef dict holds_of(list units):
     cdef dict holds = {}
-    cdef Posting unit
+    cdef PlannedUnit unit
     for unit in units:
         if unit.id and unit.ship and unit.domain == LAND:
             (<list> holds.setdefault(unit.ship, [])).append(unit)
     return holds
 
 
-cdef bint goes_to_battle(Terrain terrain, Posting unit, targets, list landing) except -1:
-    cdef Posting ship
+cdef bint goes_to_battle(Terrain terrain, PlannedUnit unit, targets, list landing) except -1:
+    cdef PlannedUnit ship
     if unit.domain != SEA:
         return unit.domain == LAND and not unit.ship and is_in(unit.space, targets)
     if unit in landing:
@@ -209,8 +209,8 @@ cdef bint goes_to_battle(Terrain terrain, Posting unit, targets, list landing) e
 
 def attack_orders(State state, Plan plan):
     cdef Terrain terrain = Terrain(state, item_in(state, "turn", None))
-    cdef Posting unit
-    cdef list units = [unit for unit in postings(state, plan) if unit.id], at_sea = [], others = []
+    cdef PlannedUnit unit
+    cdef list units = [unit for unit in planned_units(state, plan) if unit.id], at_sea = [], others = []
     cdef dict holds = holds_of(units)
     sea = state.world.sea
     targets = terrain.hostile | (terrain.defended & sea)
@@ -226,7 +226,7 @@ def attack_orders(State state, Plan plan):
 cpdef dict boarders(State state, list plan):
     """Where the rules let no aircraft fly out to a carrier that is yet to be placed, they wait at its factory."""
     power = item_in(state, "turn", None)
-    cdef Posting unit
+    cdef PlannedUnit unit
     cdef list zones = [unit.space for unit in plan if not unit.id and stats_for(state, power, unit.type).berths]
     if not zones or state.handlers("promised-berths"):
         return {}
@@ -236,8 +236,8 @@ cpdef dict boarders(State state, list plan):
 
 
 def march_orders(State state, Plan plan):
-    cdef Posting unit
-    cdef list units = postings(state, plan), ships = [], free = []
+    cdef PlannedUnit unit
+    cdef list units = planned_units(state, plan), ships = [], free = []
     cdef dict waits = boarders(state, units), holds = holds_of(units)
     for unit in units:
         if unit.id in holds:
@@ -260,7 +260,7 @@ def one_at_a_time(list units, space):
 def placing_orders(list plan):
     """At sea first, where there is least choice."""
     cdef dict batches = {}
-    cdef Posting unit
+    cdef PlannedUnit unit
     for unit in plan:
         if not unit.id:
             (<list> batches.setdefault(unit.space, [])).append(unit)

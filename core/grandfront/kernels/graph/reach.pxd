@@ -1,6 +1,9 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
+from grandfront.kernels.graph.search cimport Distances, DistanceTable, Graph, Profile
+from grandfront.kernels.graph.space_set cimport SpaceSet
+
 
 # Rings: one bit set of spaces for each step of a search, laid end to end. The first holds the spaces one step away.
 @cython.final
@@ -34,6 +37,21 @@ cdef class Reaches:
 
     cdef int close_answer(self) except -1
     cdef object answer(self, Py_ssize_t number)
+
+
+@cython.final
+cdef class Range:
+    cdef Graph graph
+    cdef SpaceSet enter, through
+    cdef object closed, find_ends
+    cdef bytearray edges
+    cdef Profile profile
+    cdef DistanceTable table  # None unless it is `cached`
+    cdef uint64_t *ends       # one set for each number of steps to spare
+    cdef int most_spare       # the last of them, which holds for any more
+
+    cdef int sort_ends(self, SpaceSet ends, Distances home) except -1
+    cdef int add_rings(self, int start, int steps, Rings answer) except -1
 
 
 cdef Rings new_rings(tuple spaces, names)

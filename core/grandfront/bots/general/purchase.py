@@ -1,15 +1,12 @@
-"""Buying and placing."""
+"""The purchase phase: repairs, new factories and units."""
 
 from collections.abc import Iterator, Sequence
-from itertools import compress
 from typing import Any, NamedTuple
 
 from grandfront.bots.general.action_queue import Attempt
-from grandfront.bots.general.build_model import brief, waiting
-from grandfront.bots.general.purchase import Shopping
-from grandfront.bots.general.search.local_search import Search
+from grandfront.bots.general.build_model import waiting
+from grandfront.bots.general.search.basket import Basket
 from grandfront.bots.general.search.plan import Plan
-from grandfront.bots.general.search.to_actions import army, boarders, placing_orders, postings
 from grandfront.plugin import Number, OneOf, Power, Space, State, UnitType, View
 from grandfront.standard.economy.factories import Factories, Line, building_sites
 from grandfront.standard.economy.purchase import for_sale, most_allowed
@@ -39,7 +36,7 @@ def _catalogue(state: State, power: Power) -> Catalogue:
     return state.rules.memo.setdefault(key, Catalogue(prices, sorted(troops), factories))
 
 
-def levy(state: State, lines: Sequence[Line]) -> list[int]:
+def most_defenders(state: State, lines: Sequence[Line]) -> list[int]:
     """The most defenders that it could have this turn. A plan made without them would give up too soon."""
     counts, power = waiting(state), state.power
     on_sale = for_sale(state, power)
@@ -50,15 +47,15 @@ def levy(state: State, lines: Sequence[Line]) -> list[int]:
     return counts
 
 
-def _shop(state: State, power: Power, plan: Plan, money: int, with_navy: bool) -> dict[UnitType, int]:
+def choose_units(state: State, power: Power, plan: Plan, money: int, with_navy: bool) -> dict[UnitType, int]:
     world, on_sale, allowed = state.world, for_sale(state, power), most_allowed(state, power)
     most = [allowed.get(kind, MOST_UNITS) * (kind in on_sale) for kind in world.unit_types]
     purse = [min(money, allowed[None]), *[state.cash(power, resource) for resource in world.resources[1:]]]
-    counts = Shopping(plan, _catalogue(state, power).prices, most, purse).choose(with_navy)
+    counts = Basket(plan, _catalogue(state, power).prices, most, purse).choose(with_navy)
     return {kind: count for kind, count in zip(world.unit_types, counts, strict=True) if count}
 
 
-def _factory_site(state: State, plan: Plan, kind: UnitType) -> Space | None:
+def factory_site(state: State, plan: Plan, kind: UnitType) -> Space | None:
     """The richest safe territory that is near the front by land."""
     merits = {}
     for site in building_sites(state, kind):
@@ -76,7 +73,7 @@ def _new_factory(state: State, plan: Plan, lines: Sequence[Line]) -> UnitType | 
     for kind in _catalogue(state, power).factories:
         cost = state.stats(power, kind).cost
         rich = state.cash(power) >= max(UNIT_PRICE * output + cost, 2 * cost)
-        if rich and kind in for_sale(state, power) and _factory_site(state, plan, kind):
+        if rich and kind in for_sale(state, power) and factory_site(state, plan, kind):
             return kind
     return None
 
@@ -104,37 +101,7 @@ def purchases(state: State, plan: Plan, lines: Sequence[Line]) -> Iterator[Attem
     power, money = state.power, state.cash(state.power)
     plan.recruit(waiting(state))
     factory = _new_factory(state, plan, lines)
-    basket = _shop(state, power, plan, money - (state.stats(power, factory).cost if factory else 0), True)
+    basket = choose_units(state, power, plan, money - (state.stats(power, factory).cost if factory else 0), True)
     basket |= {factory: 1} if factory else {}
     if basket:
         yield Attempt(_buy(basket), (Attempt(_buy({kind: 1})) for kind, count in basket.items() for _ in range(count)))
-
-
-def placements(state: State, plan: Plan | None) -> Iterator[Attempt]:
-    """`plan` is that of the noncombat move, if that went as planned."""
-    counts = waiting(state)
-    if plan is None:
-        plan = Plan(brief(state, state.power, Factories(state).lines, moving=False))
-        plan.recruit(counts)
-        Search(plan).place()
-    for kind in compress(state.world.unit_types, counts):
-        if kind.domain == "fixed" and (site := _factory_site(state, plan, kind)):
-            yield Attempt({"do": "place", "units": {kind.name: 1}, "in": site.name})
-    units = postings(state, plan)
-    yield from placing_orders(units)
-    for unit, site in boarders(state, units).items():
-        yield Attempt({"do": "board", "units": army([unit]), "from": site.name, "to": unit.space.name})
-
-
-def bid_placements(state: State, power: Power) -> Iterator[Attempt]:
-    troops = frozenset(kind for kind in state.world.unit_types if kind.domain in ("land", "air"))
-    money = state["bid_left", power]
-    lines = [Line(site, min(money, MOST_UNITS), troops) for site in state.territories(power)]
-    plan = Plan(brief(state, power, lines, moving=False))
-    basket = _shop(state, power, plan, money, False)
-    plan.recruit([basket.get(kind, 0) for kind in state.world.unit_types])
-    Search(plan).place()
-    yield from placing_orders(postings(state, plan))
-    # An option may have barred some of those places.
-    for site in sorted((line.site for line in lines), key=lambda site: plan.outlook(site.index)[0]):
-        yield from (Attempt({"do": "place", "units": {kind.name: 1}, "in": site.name}) for kind in basket)

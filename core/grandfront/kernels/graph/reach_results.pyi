@@ -1,1 +1,0 @@
-# Only other kernels use this module. Python sees its classes as a Mapping and a Sequence.
