@@ -1,13 +1,15 @@
 """What the general means to do next, and what to fall back on."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from grandfront.play.decision import Decision
 from grandfront.plugin import State
 
 
-class Attempt(NamedTuple):
+@dataclass(slots=True)
+class Attempt:
     """An action, and what to try if the rules refuse it."""
 
     action: Any

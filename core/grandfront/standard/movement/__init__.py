@@ -1,1 +1,1 @@
-"""The combat move and the noncombat move."""
+"""Moving units. Start at `destinations`, which says where a unit may go."""

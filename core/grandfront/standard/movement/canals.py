@@ -1,4 +1,4 @@
-"""Canals."""
+"""A canal is closed to a power's ships unless its side has held the banks since the turn began."""
 
 from grandfront.plugin import Power, RulesBuilder, State
 from grandfront.rules.world import Canal

@@ -1,5 +1,5 @@
 # cython: nonecheck=True, allow_none_for_extension_args=False
-"""Carries out orders to move. It is compiled, since these are most of a game's actions."""
+"""Carries out orders to move, within the limits of `Mobility`. It is compiled, since these are most of a game's actions."""
 
 cimport cython
 from libc.stdint cimport int32_t
@@ -152,7 +152,7 @@ cpdef list sail(Terrain terrain, Trip trip, army):
     cdef Party party
     state = terrain.state
     for party in parties:
-        for ship in party.units:
+        for ship in party.units if trip.combat else party.units[:1]:  # each may have its own reason to leave
             leaving = trip.combat and is_leaving(terrain, ship)
             party.moves.check_end(trip.start, party.route, steps_left(ship, trip.combat), leaving, army)
         if party.stats.berths:

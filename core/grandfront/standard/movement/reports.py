@@ -1,4 +1,4 @@
-"""How the standard rules tell of units."""
+"""The event that reports a move, and a phrase that says where units are."""
 
 from collections.abc import Iterable, Sequence
 

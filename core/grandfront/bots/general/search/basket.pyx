@@ -1,4 +1,4 @@
-"""What to buy: first what keeps the factories, then shipping and its escort, then the best army for the money."""
+"""Chooses units to buy: defenders for the factories, then transports and escorts, then the best army for the money."""
 
 cimport cython
 from libc.math cimport sqrtf

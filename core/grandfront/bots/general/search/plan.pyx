@@ -1,4 +1,4 @@
-"""A post for every piece, and what they are worth together.
+"""A plan for one turn: where each of the mover's units is to go (its post), and what that is worth in all.
 
 The worth is a sum over spaces and pieces, so a move changes only a few terms. A journal takes moves back.
 """
