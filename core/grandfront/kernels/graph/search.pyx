@@ -32,12 +32,12 @@ cdef inline int breadth_first(
 ) noexcept nogil:
     """Add to `queue` each space within `limit` steps of its first `sources`, and return its length.
 
-    `steps` holds 0 at each source and -1 elsewhere, and gets the distances. `queue` has room for every space, and one.
+    `steps` holds 0 at each source and -1 elsewhere, and gets the distances. `queue` has room for every space.
     """
     cdef const int *targets = board.targets
     cdef const uint64_t *enter = profile.enter
     cdef const char *closed = profile.closed
-    cdef int head = 0, tail = sources, here, there, edge, depth, is_new
+    cdef int head = 0, tail = sources, here, there, edge, depth
     while head < tail and steps[queue[head]] < limit:
         here, head = queue[head], head + 1
         depth = steps[here]
@@ -45,11 +45,8 @@ cdef inline int breadth_first(
             continue
         for edge in range(board.starts[here], board.starts[here + 1]):
             there = targets[edge]
-            if closed != NULL and closed[edge]:
-                continue
-            is_new = (steps[there] < 0) & has_bit(enter, there)
-            steps[there] += is_new * (depth + 2)  # with no branch, which would be mispredicted
-            queue[tail], tail = there, tail + is_new
+            if has_bit(enter, there) and steps[there] < 0 and not (closed != NULL and closed[edge]):
+                steps[there], queue[tail], tail = depth + 1, there, tail + 1
     return tail
 
 

@@ -1,5 +1,5 @@
 # cython: nonecheck=True, allow_none_for_extension_args=False
-"""Carries out orders to move, within the limits of `Mobility`. It is compiled, since these are most of a game's actions."""
+"""Carries out orders to move, within the limits of `Mobility`. It is compiled, since most actions are moves."""
 
 cimport cython
 from libc.stdint cimport int32_t
