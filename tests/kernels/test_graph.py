@@ -6,6 +6,7 @@ import pytest
 from grandfront.kernels.graph.search import Graph
 from grandfront.kernels.graph.space_set import SpaceSet
 from grandfront.kernels.support.item import Item
+from grandfront.standard.movement.route import Trip, find_route
 
 
 def random_board(seed):
@@ -43,7 +44,7 @@ def test_ranges_and_paths_match_brute_force(seed):
         ways = [walk for walk in legal if walk[-1] is goal]
         assert found.get(goal) == min((len(walk) - 1 for walk in ways), default=None)
         assert (goal in found.reached) == bool(ways)
-        path = graph.path(start, goal, limit, *sets, closed)
+        path = [] if goal is start else find_route(graph, Trip(start, goal, (), (), False), limit, *sets, closed)
         assert (path is None) == (not ways)
         if ways:
             assert all(there in near[here] for here, there in pairwise([start, *path]))

@@ -23,13 +23,3 @@ class Graph:
         through: SpaceSet,
         closed: Sequence[tuple[Item, Item]] = (),
     ) -> Distances: ...
-    def path(
-        self,
-        start: Item,
-        goal: Item,
-        limit: int,
-        enter: SpaceSet,
-        through: SpaceSet,
-        avoid: SpaceSet,
-        closed: Sequence[tuple[Item, Item]] = (),
-    ) -> list[Any] | None: ...

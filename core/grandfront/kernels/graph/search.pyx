@@ -233,15 +233,11 @@ cdef class Graph:
                 set_bit(found.reached.bits, here)
         return found
 
-    def path(self, start, goal, int limit, SpaceSet enter not None, SpaceSet through not None,
-             SpaceSet avoid not None, closed=()):
+    cdef list route(self, start, goal, int limit, SpaceSet enter, SpaceSet through, SpaceSet avoid, closed):
         """The spaces after `start` on a route of at most `limit` steps, or None.
 
         The route crosses as few spaces of `avoid` as it can, and is the shortest that does so.
         """
-        return self.route(start, goal, limit, enter, through, avoid, closed)
-
-    cdef list route(self, start, goal, int limit, SpaceSet enter, SpaceSet through, SpaceSet avoid, closed):
         enter.require(self.spaces)
         through.require(self.spaces)
         avoid.require(self.spaces)

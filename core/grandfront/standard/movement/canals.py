@@ -2,7 +2,7 @@
 
 from grandfront.plugin import Power, RulesBuilder, State
 from grandfront.rules.world import Canal
-from grandfront.standard.movement.terrain import Barrier, unless_held
+from grandfront.standard.movement.terrain import Barrier, Terrain
 
 
 def _barrier(canal: Canal) -> Barrier:
@@ -15,7 +15,8 @@ def _closed_canals(state: State, power: Power) -> list[Barrier]:
     if needs is None:
         world = state.world
         needs = state.rules.memo["canals"] = [(world.set_of(canal.needs), _barrier(canal)) for canal in world.canals]
-    return unless_held(needs, state, power)
+    held = Terrain(state, power).held
+    return [barrier for banks, barrier in needs if banks - held]
 
 
 def canals(rules: RulesBuilder) -> None:

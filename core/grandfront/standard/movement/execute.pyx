@@ -41,7 +41,7 @@ cdef class Party:
 
 cdef long detour_budget(Terrain terrain, Trip trip, long steps) except? -1:
     """An attacking aircraft flies around guns only with steps that it does not need for the way home."""
-    direct, home = terrain.by_air(trip.start, steps).get(trip.goal), terrain.homeward.get(trip.goal)
+    direct, home = terrain.flights(trip.start, steps).get(trip.goal), terrain.homeward.get(trip.goal)
     return min(steps, max(<long> (direct or 0), 0 if home is None else steps - <long> home))
 
 

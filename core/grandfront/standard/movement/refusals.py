@@ -39,10 +39,11 @@ def no_route(moves: Mobility, trip: Trip, steps: int) -> IllegalAction:
     if len(direct) > steps:
         return state.refusal("out-of-range", rule, f"{lead}: that takes {len(direct)} steps, and it has {steps}")
     terrain.check(stats, trip.combat, trip.start, trip.goal, direct)
+    barriers = state.gather("closed-borders", terrain.power) if stats.domain == "sea" else ()
     for here, there in pairwise([trip.start, *direct]):
-        for barrier in terrain.barriers if stats.domain == "sea" else ():
-            if {here, there} == {barrier.one, barrier.other}:
-                return state.refusal("closed", barrier.rule, f"{lead}: {barrier.reason}")
+        for one, other, named, reason in barriers:
+            if {here, there} == {one, other}:
+                return state.refusal("closed", named, f"{lead}: {reason}")
         if there not in moves.enter or (there is not trip.goal and there not in moves.through):
             rule, reason = moves.why_stopped(there)
             return state.refusal("blocked", rule, f"{lead}: {reason}")

@@ -1,7 +1,6 @@
 cimport cython
 
 from grandfront.engine.state cimport State
-from grandfront.kernels.graph.search cimport Distances
 from grandfront.kernels.graph.space_set cimport SpaceSet
 
 
@@ -22,16 +21,14 @@ cdef class Terrain:
     cdef object _bans, _on_turn, _closed_borders, _homeward
     cdef object _passable, _land, _friendly, _hostile, _held, _airfields, _infiltrated, _contested
     cdef object _occupied, _obstructed, _defended, _blocked, _watched
-    cdef object _attacked, _raid_targets, _no_return, _barriers, _coasts
+    cdef object _attacked, _raid_targets, _no_return, _coasts
 
     cdef SpaceSet territories(self, str slot, tuple powers)
     cdef SpaceSet surfaced(self, powers, having, domain)
     cdef SpaceSet with_enemy(self, having)
-    cdef refined(self, event, spaces)
     cdef SpaceSet still_neutral(self, spaces, str slot)
     cdef SpaceSet detecting(self)
     cpdef transit(self, stats)
-    cdef Distances by_air(self, start, int steps)
 
 
 cpdef list out_of_reach(Terrain terrain, bint combat, bint moving)

@@ -1,5 +1,5 @@
 from collections.abc import Iterable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from grandfront.engine.state import State
 from grandfront.kernels.graph.search import Distances
@@ -8,8 +8,6 @@ from grandfront.kernels.position.buffer import Unit
 from grandfront.rules.unit_stats import Stats
 from grandfront.rules.world import Power, Space, World
 from grandfront.standard.constraints import Ban
-
-_T = TypeVar("_T")
 
 class Barrier(NamedTuple):
     one: Space
@@ -40,6 +38,10 @@ class Terrain:
     defended: SpaceSet
     blocked: SpaceSet
     watched: SpaceSet
+    attacked: SpaceSet
+    raid_targets: SpaceSet
+    no_return: SpaceSet
+    coasts: SpaceSet
     closed_borders: tuple[tuple[Space, Space], ...]
     homeward: Distances
     def __init__(self, state: State, power: Power) -> None: ...
@@ -48,17 +50,6 @@ class Terrain:
     def allowed(self, goals: SpaceSet, stats: Stats, combat: bool, start: Space | None) -> SpaceSet: ...
     def check(self, stats: Stats, combat: bool, start: Space, goal: Space, via: Iterable[Space] = ()) -> None: ...
     def element(self, stats: Stats) -> SpaceSet: ...
-    @property
-    def attacked(self) -> SpaceSet: ...
-    @property
-    def raid_targets(self) -> SpaceSet: ...
-    @property
-    def no_return(self) -> SpaceSet: ...
-    @property
-    def barriers(self) -> list[Barrier]: ...
-    @property
-    def coasts(self) -> SpaceSet: ...
     def beside(self, spaces: SpaceSet) -> SpaceSet: ...
 
 def out_of_reach(terrain: Terrain, combat: bool, moving: bool) -> list[tuple[Unit, int]]: ...
-def unless_held(needs: list[tuple[SpaceSet, _T]], state: State, power: Power) -> list[_T]: ...

@@ -86,9 +86,6 @@ cdef class Terrain:
             facts.detectors = spaces_holding(self.state, self.state.kinds(facts.enemies_at_sea, "detects", None), 0)
         return facts.detectors
 
-    cdef refined(self, event, spaces):
-        return self.state.refine(event, spaces, self.power)
-
     @property
     def bans(self):
         if self._bans is None:
@@ -102,7 +99,7 @@ cdef class Terrain:
     @property
     def passable(self):
         if self._passable is None:
-            spaces = self.refined("passable", self.world.passable)
+            spaces = self.state.refine("passable", self.world.passable, self.power)
             for ban in self.bans:
                 if ban.is_total:
                     spaces -= ban.spaces
@@ -239,7 +236,7 @@ cdef class Terrain:
             facts = facts_of(self.state, self.power)
             if facts.guns is None:
                 facts.guns = spaces_holding(self.state, self.state.kinds(facts.enemies, "flyover", None), 0)
-            self._watched = self.refined("watched", facts.guns)
+            self._watched = self.state.refine("watched", facts.guns, self.power)
         return self._watched
 
     @property
@@ -257,15 +254,12 @@ cdef class Terrain:
             memo = self.state.rules.memo
             last = memo.get("homeward")  # it seldom changes within a turn
             if last is None or last[0] != key:
-                last = memo["homeward"] = key, self.by_air(self.airfields, INT_MAX)
+                last = memo["homeward"] = key, self.flights(self.airfields)
             self._homeward = last[1]
         return self._homeward
 
     def flights(self, start, steps=INT_MAX):
         """Distances by air."""
-        return self.by_air(start, steps)
-
-    cdef Distances by_air(self, start, int steps):
         return self.world.graph.search(start, steps, self.passable, self.airspace)
 
     cpdef transit(self, stats):
@@ -314,12 +308,6 @@ cdef class Terrain:
         return self._no_return
 
     @property
-    def barriers(self):
-        if self._barriers is None:
-            self._barriers = [Barrier(*found) for found in self.state.gather("closed-borders", self.power)]
-        return self._barriers
-
-    @property
     def coasts(self):
         """The contested territories and their neighbours."""
         if self._coasts is None:
@@ -329,13 +317,6 @@ cdef class Terrain:
     def beside(self, spaces):
         """The spaces and their neighbours."""
         return self.flights(spaces, 1).reached
-
-
-def unless_held(list needs, State state, power):
-    """From pairs of a set of territories and a thing, the things whose set the power has not all `held`."""
-    cdef Terrain terrain = Terrain(state, power)
-    held = terrain.held
-    return [thing for territories, thing in needs if territories - held]
 
 
 cpdef list out_of_reach(Terrain terrain, bint combat, bint moving):
