@@ -9,7 +9,7 @@ from grandfront.engine.actions import Action
 from grandfront.engine.dice import SPARE_DICE, TRIAL_DICE, Supply, read_dice
 from grandfront.engine.events import Event, plain
 from grandfront.engine.questions import Question
-from grandfront.engine.reach import Queries, scout
+from grandfront.engine.reach import reach_query
 from grandfront.engine.resuming import GO_ON, ask_to_go_on
 from grandfront.engine.secrecy import advance, as_asked, as_known, known_to
 from grandfront.engine.set_up import MOST_ROUNDS
@@ -257,13 +257,13 @@ class Game:
 
     def reach(self, space: str, unit: str, *, phase: str | None = None, power: str | None = None) -> Mapping[str, int]:
         """The spaces to which such a unit may be ordered, with the steps to each."""
-        return scout(self._state).reach(space, unit, phase, power)
+        return reach_query(self._state).reach(space, unit, phase, power)
 
     def reach_many(
-        self, queries: Queries, *, phase: str | None = None, power: str | None = None
+        self, queries: Iterable[Sequence[str]], *, phase: str | None = None, power: str | None = None
     ) -> Sequence[Mapping[str, int]]:
         """`reach` for each (space, unit) pair."""
-        return scout(self._state).reach_many(queries, phase, power)
+        return reach_query(self._state).reach_many(queries, phase, power)
 
     def odds_at(
         self,

@@ -1,11 +1,11 @@
 """What one power may know of a game."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Unpack
 
 from grandfront.engine.events import Event, plain
-from grandfront.engine.reach import Queries, scout
+from grandfront.engine.reach import reach_query
 from grandfront.engine.secrecy import known_to
 from grandfront.engine.snapshot import lists_json, slot_json, unit_json
 from grandfront.engine.state import State
@@ -60,12 +60,12 @@ class View:
         return plain(self.state.techs(self.state.world.power(power)))
 
     def reach(self, space: str, unit: str, *, phase: str | None = None, power: str | None = None) -> Mapping[str, int]:
-        return scout(self.state).reach(space, unit, phase, power)
+        return reach_query(self.state).reach(space, unit, phase, power)
 
     def reach_many(
-        self, queries: Queries, *, phase: str | None = None, power: str | None = None
+        self, queries: Iterable[Sequence[str]], *, phase: str | None = None, power: str | None = None
     ) -> Sequence[Mapping[str, int]]:
-        return scout(self.state).reach_many(queries, phase, power)
+        return reach_query(self.state).reach_many(queries, phase, power)
 
     def odds(self, attack: Army, defend: Army, **keywords: Any) -> Odds:
         """`Rules.odds`, with the techs that the powers named are known to hold."""

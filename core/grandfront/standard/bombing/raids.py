@@ -19,7 +19,7 @@ from grandfront.plugin import (
 )
 from grandfront.rules.unit_stats import Stats
 from grandfront.standard.air.landing_plan import check_landings
-from grandfront.standard.movement.destinations import round_trips
+from grandfront.standard.movement.destinations import Mobility
 from grandfront.standard.movement.execute import check_named, fly
 from grandfront.standard.movement.legal_moves import MUST_LAND, parties
 from grandfront.standard.movement.phases import TRIP_FIELDS
@@ -54,9 +54,8 @@ def _goals(terrain: Terrain, stats: Stats, start: Space, steps: int) -> SpaceSet
     state, targets = terrain.state, terrain.raid_targets
     if not stats.raid_dice:
         targets &= state.world.set_of(unit.space for unit in state.units(flag="raiding"))
-    out = terrain.search(start, steps, terrain.profile(stats, True))
     targets = terrain.allowed(targets, stats, True, start)
-    return round_trips(terrain, stats, out, steps, targets) - state.world.set_of([start])
+    return Mobility(terrain, stats, True).round_trips(targets, start, steps) - state.world.set_of([start])
 
 
 def _answers(state: State, power: Power) -> Iterator[Answer]:

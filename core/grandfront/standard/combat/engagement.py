@@ -4,8 +4,9 @@ from functools import partial
 
 from grandfront.errors import IllegalAction
 from grandfront.plugin import Order, Phase, Power, Question, Space, State, Verb
-from grandfront.standard.air.landing_plan import check_landings, will_fight
+from grandfront.standard.air.landing_plan import check_landings
 from grandfront.standard.combat.pending_battles import attackers_in, bound_ashore
+from grandfront.standard.movement.combat_purpose import will_fight
 from grandfront.standard.movement.terrain import Terrain
 
 STANCES = ("fight", "ignore")

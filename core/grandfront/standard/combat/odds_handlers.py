@@ -8,7 +8,6 @@ from grandfront.engine.battle.driver import clear_battle
 from grandfront.errors import GrandfrontError
 from grandfront.odds.on_board.line_up import NobodyAttacks
 from grandfront.plugin import Space, State, Unit
-from grandfront.standard.air.landing_plan import will_fight
 from grandfront.standard.combat.pending_battles import (
     attackers_in,
     bound_ashore,
@@ -17,6 +16,7 @@ from grandfront.standard.combat.pending_battles import (
     pending_fronts,
 )
 from grandfront.standard.combat.phase import begin_battle, begin_raid
+from grandfront.standard.movement.combat_purpose import will_fight
 from grandfront.standard.movement.phases import fire_at_crossings
 from grandfront.standard.movement.terrain import Terrain
 
