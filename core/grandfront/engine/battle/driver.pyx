@@ -67,8 +67,8 @@ cdef salvo(BoardBattle field, bint fired):
 
 cdef shift(BoardBattle field):
     entry = field.entry()
-    if (tracer := field.state.rules.tracer) is not None:
-        tracer.on_battle_step(field, {})
+    if (observer := field.state.rules.observer) is not None:
+        observer(field, {})
     if moves := field.stepper.moves():
         field.change_all(moves, entry.item.why if entry and isinstance(entry.item, Destroy) else "")
         field.stepper.shift()

@@ -167,8 +167,8 @@ def _survivors(field: BoardBattle, place: int, target: Unit, units: list[Unit]) 
 
 def ram(field: BoardBattle) -> None:
     sharings = list(_sharings(field))
-    if (tracer := field.state.rules.tracer) is not None:
-        tracer.on_battle_step(field, {each.number: len(each.groups) for each in sharings})
+    if (observer := field.state.rules.observer) is not None:
+        observer(field, {each.number: len(each.groups) for each in sharings})
     for sharing in sharings:
         groups = enumerate(sharing.groups.items())
         strikes = {target: _survivors(field, place, target, units) for place, (target, units) in groups}

@@ -83,8 +83,8 @@ cdef fire(BoardBattle field):
             rolls[number], shots = dealt_by_type(field, shots, rolled)
         fired.append((number, rolled, shots, field.stepper.frame.fire[number].strength))
     scored, spent = field.stepper.fire(rolls)
-    if (tracer := field.state.rules.tracer) is not None:
-        tracer.on_battle_step(field, {pool: scored[pool] for pool in rolls})
+    if (observer := field.state.rules.observer) is not None:
+        observer(field, {pool: scored[pool] for pool in rolls})
     field.change_all(spent, "")
     for number, rolled, shots, strength in fired:
         hits = scored[number]
