@@ -1,4 +1,4 @@
-"""The exact evaluator against a plain Python solver in fractions."""
+"""The exact solver against a plain Python solver in fractions."""
 
 from fractions import Fraction
 from functools import cache

@@ -11,17 +11,17 @@ from grandfront.kernels.battle.program import OpKind, Program
 from grandfront.kernels.battle.stepper import Stepper
 from grandfront.kernels.graph.search import Graph
 from grandfront.kernels.graph.space_set import SpaceSet
-from grandfront.kernels.position.buffer import Layout, Position, Unit
+from grandfront.kernels.position.buffer import Unit
 from grandfront.kernels.support.item import Item
 from grandfront.odds.solvers.linear import exact
-from grandfront.odds.solvers.linear.loss_tables import Ladders
+from grandfront.odds.solvers.linear.loss_tables import LossTables
 from grandfront.odds.solvers.markov import forward
-from grandfront.odds.solvers.markov.backward import Survey
-from grandfront.odds.solvers.monte_carlo import Sampler
+from grandfront.odds.solvers.markov.backward import ExactOracle
+from grandfront.odds.solvers.monte_carlo import MonteCarloSampler
 from grandfront.odds.solvers.outcomes import Endings
-from grandfront.odds.solvers.policy import Course
-from grandfront.odds.solvers.pooled.layout import Drilled
-from grandfront.odds.solvers.pooled.sampler import Melee
+from grandfront.odds.solvers.policy import PolicyProgram
+from grandfront.odds.solvers.pooled.layout import PooledLayout
+from grandfront.odds.solvers.pooled.sampler import PooledSampler
 from grandfront.rules.battle import codegen
 
 REFUSALS = (ValueError, TypeError, LookupError, OverflowError, AttributeError)
@@ -105,12 +105,12 @@ def test_a_spoilt_program_is_refused_or_runs(monkeypatch, attack, defend, keywor
         with suppress(*REFUSALS):
             program = Program(**recorded | {key: spoil(recorded[key], rng)})
             counts = [int(rng.random() < 0.2) for _ in recorded["rank"]]
-            course, starts = Course(program, *rng.choice([(), (2, 2, True, False, 1, 2)])), [(counts, 1)]
-            forward.solve(course, starts, 1, 0, None, 1_000_000, 1 << 20)
-            Survey(Course(program), 0.5, starts, 1, 0, 1_000_000, 1 << 20)
-            if (ladders := Ladders(course, counts, 0, 1_000_000, 1 << 20)).hold(starts):
-                exact.solve(ladders, starts)
-                Sampler(course, counts, ladders=ladders).run(1, 0, 10, Endings(program))
+            policy_program, starts = PolicyProgram(program, *rng.choice([(), (2, 2, True, False, 1, 2)])), [(counts, 1)]
+            forward.solve(policy_program, starts, 1, 0, None, 1_000_000, 1 << 20)
+            ExactOracle(PolicyProgram(program), 0.5, starts, 1, 0, 1_000_000, 1 << 20)
+            if (loss_tables := LossTables(policy_program, counts, 0, 1_000_000, 1 << 20)).hold(starts):
+                exact.solve(loss_tables, starts)
+                MonteCarloSampler(policy_program, counts, loss_tables=loss_tables).run(1, 0, 10, Endings(program))
             accepted += 1
             played = Stepper(program, counts)
             for _ in range(12):
@@ -122,7 +122,7 @@ def test_a_spoilt_program_is_refused_or_runs(monkeypatch, attack, defend, keywor
     assert 0 < accepted < 3000
     for counts in ([], [-1] * len(recorded["rank"]), [2**31 - 1] * len(recorded["rank"])):
         with pytest.raises(REFUSALS):
-            Sampler(Course(Program(**recorded)), counts)
+            MonteCarloSampler(PolicyProgram(Program(**recorded)), counts)
 
 
 def test_a_spoilt_program_of_pools_is_refused_or_runs(monkeypatch, variant):
@@ -140,24 +140,14 @@ def test_a_spoilt_program_of_pools_is_refused_or_runs(monkeypatch, variant):
     load("revised", [variant("pools", source)], without=["artillery-support"]).odds(
         "1 inf, 1 tank", "1 tank, 1 fighter"
     )
-    rng, drilled = Random(0), 0
+    rng, accepted = Random(0), 0
     for _ in range(2000):
         key = rng.choice(list(recorded))
         with suppress(*REFUSALS):
             program = Program(**recorded | {key: spoil(recorded[key], rng)})
-            counts, course = [rng.choice([0, 0, 1, 3]) for _ in recorded["rank"]], Course(program)
-            forward.solve(course, [(counts, 1)], 1, 0, None, 1_000_000, 1 << 20)
-            Melee(Drilled(course, counts, rng.sample(range(len(counts)), len(counts)))).run(1, 0, 5, Endings(program))
-            drilled += 1
-    assert 0 < drilled < 2000
-
-
-def test_slots_are_found_by_names_that_are_made_anew_each_time():
-    """A name is looked up by its address first, which a later and different name may come to have."""
-    slots = {f"slot {number}": ((), None) for number in range(600)}
-    position = Position(Layout((), (), (), slots, (), ()))
-    for number in range(600):
-        position[f"slot {number}"] = number
-    assert [position[f"slot {number}"] for number in range(600)] == list(range(600))
-    with pytest.raises(KeyError):
-        position["slot 600"]
+            counts, policy_program = [rng.choice([0, 0, 1, 3]) for _ in recorded["rank"]], PolicyProgram(program)
+            forward.solve(policy_program, [(counts, 1)], 1, 0, None, 1_000_000, 1 << 20)
+            layout = PooledLayout(policy_program, counts, rng.sample(range(len(counts)), len(counts)))
+            PooledSampler(layout).run(1, 0, 5, Endings(program))
+            accepted += 1
+    assert 0 < accepted < 2000

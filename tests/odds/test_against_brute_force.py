@@ -28,7 +28,7 @@ def test_exact(name):
 def test_sampled(name, monkeypatch):
     expected = brute_force.odds(**BATTLES[name])
     assert_sampled(calculate(**BATTLES[name], trials=TRIALS, seed=1), expected, TRIALS)
-    monkeypatch.setattr(dispatch, "TRAIL_MEMORY", 0)  # so that the dice are rolled, as in a large battle
+    monkeypatch.setattr(dispatch, "MARKOV_MEMORY", 0)  # so that the dice are rolled, as in a large battle
     assert_sampled(calculate(**BATTLES[name], trials=TRIALS, seed=1), expected, TRIALS)
 
 
@@ -56,7 +56,7 @@ def test_the_order_of_loss_holds_across_kinds_of_hit(attack, order, monkeypatch)
     expected = brute_force.odds(**battle)
     assert_exact(calculate(**battle), expected)
     assert_sampled(calculate(**battle, trials=TRIALS, seed=1), expected, TRIALS)
-    monkeypatch.setattr(dispatch, "TRAIL_MEMORY", 0)
+    monkeypatch.setattr(dispatch, "MARKOV_MEMORY", 0)
     assert_sampled(calculate(**battle, trials=TRIALS, seed=1), expected, TRIALS)
 
 

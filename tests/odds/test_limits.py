@@ -10,7 +10,7 @@ from pytest import approx
 from editions import REVISED, SECOND
 from grandfront import GrandfrontError
 from grandfront.odds import budget, dispatch
-from grandfront.odds.scenario import Setting
+from grandfront.odds.scenario import Scenario
 
 HUGE = "5000 inf", "4000 inf"
 MOST = 1_000_000_000
@@ -101,8 +101,8 @@ def test_a_battle_in_which_nobody_can_hit_returns_at_once(keywords):
 
 def solve_without_a_budget():
     """The public call would give up after two seconds, so it could not show that the solver itself stops."""
-    setting = Setting(SECOND._ruleset, retreat_after=100)
-    dispatch.solve(setting.battle(setting.attacker.read("3000 inf"), setting.defender.read("2200 inf")), 10**15)
+    scenario = Scenario(SECOND._ruleset, retreat_after=100)
+    dispatch.solve(scenario.battle(scenario.attacker.read("3000 inf"), scenario.defender.read("2200 inf")), 10**15)
 
 
 LONG_CALLS = {

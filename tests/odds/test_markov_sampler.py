@@ -1,10 +1,10 @@
-"""Sampling from a chart. Its chances are checked in tests/odds, against the brute-force solver."""
+"""Sampling from cached states. Its chances are checked in tests/odds, against the brute-force solver."""
 
 import pytest
 
 from editions import SECOND
-from grandfront.odds.scenario import Setting
-from grandfront.odds.solvers.markov.sampler import Trail
+from grandfront.odds.scenario import Scenario
+from grandfront.odds.solvers.markov.sampler import MarkovSampler
 from grandfront.odds.solvers.outcomes import Endings
 
 AMPLE, WORK = 32 << 20, 10**9
@@ -13,26 +13,27 @@ HUGE = "900 subs, 900 fighters", "900 subs, 900 fighters, 900 bb"
 
 
 def battle_of(attack, defend):
-    setting = Setting(SECOND._ruleset)
-    return setting.battle(setting.attacker.read(attack), setting.defender.read(defend))
+    scenario = Scenario(SECOND._ruleset)
+    return scenario.battle(scenario.attacker.read(attack), scenario.defender.read(defend))
 
 
 def sampled(battle, memory, parts):
-    trail, endings = Trail(battle.arena.course, battle.counts, 1, 0, memory), Endings(battle.arena.program)
+    sampler = MarkovSampler(battle.prepared.policy_program, battle.counts, 1, 0, memory)
+    endings = Endings(battle.prepared.program)
     for first, trials in parts:
-        trail.run(7, first, trials, endings)
+        sampler.run(7, first, trials, endings)
     return endings.rows(), endings.rounds
 
 
-def test_a_trial_does_not_depend_on_what_the_chart_holds():
+def test_a_trial_does_not_depend_on_what_the_cache_holds():
     battle = battle_of(*SEA)
     whole = sampled(battle, AMPLE, [(0, 3000)])
     assert sum(weight for *_, weight in whole[0]) == 3000
     assert sampled(battle, AMPLE, [(1999, 1001), (0, 1999)]) == whole
-    assert sampled(battle, 60_000, [(0, 3000)]) == whole  # this chart fills, and is begun again
+    assert sampled(battle, 60_000, [(0, 3000)]) == whole  # this cache fills, and is begun again
 
 
-def test_a_chart_too_small_for_one_battle_is_an_error():
+def test_a_cache_too_small_for_one_battle_is_an_error():
     with pytest.raises(MemoryError):
         sampled(battle_of(*SEA), 1000, [(0, 1)])
 
@@ -43,7 +44,7 @@ def test_a_chart_too_small_for_one_battle_is_an_error():
 )
 def test_it_pays_only_if_many_trials_meet_the_same_states(armies, trials, pays):
     battle = battle_of(*armies)
-    assert Trail(battle.arena.course, battle.counts, 1, 0, AMPLE).pays(7, trials, WORK) is pays
+    assert MarkovSampler(battle.prepared.policy_program, battle.counts, 1, 0, AMPLE).pays(7, trials, WORK) is pays
 
 
 @pytest.mark.parametrize("threads", [2, 3])

@@ -9,8 +9,8 @@ from pytest import approx
 
 import grandfront
 from grandfront import GrandfrontError
-from grandfront.odds.scenario import setting_for
-from grandfront.odds.solvers.pooled.layout import Drilled
+from grandfront.odds.scenario import scenario_for
+from grandfront.odds.solvers.pooled.layout import PooledLayout
 from grandfront.testing import Scene, check_battle
 
 POOLED = "pooled=True, spends=False, chosen_by='firer'"
@@ -119,11 +119,11 @@ def test_the_fast_sampler_agrees_with_the_solver_on_any_number_of_threads(rules_
         "land.add('order', Aim(first=Units('infantry'), volleys=['main']))",
         "land.add('dead', Remove())",
     )
-    rng, setting = Random(1), setting_for(rules._ruleset, {})
+    rng, scenario = Random(1), scenario_for(rules._ruleset, {})
     for _ in range(12):
         armies = [{kind: rng.randint(1, 2) for kind in rng.sample(["inf", "art", "tank", "fighter"], 3)} for _ in "ab"]
-        arena, counts, *_ = setting.battle(setting.attacker.read(armies[0]), setting.defender.read(armies[1]))
-        assert Drilled(arena.course, counts, arena.firers_order).fit
+        prepared, counts, *_ = scenario.battle(scenario.attacker.read(armies[0]), scenario.defender.read(armies[1]))
+        assert PooledLayout(prepared.policy_program, counts, prepared.firers_order).fit
         exact, sampled = rules.odds(*armies), rules.odds(*armies, trials=40_000, seed=1)
         assert sampled == rules.odds(*armies, trials=40_000, seed=1, threads=3)
         for key in ("attacker_wins", "defender_wins", "draw", "stalemate", "attacker_left", "defender_left"):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError
 from grandfront.odds import budget
-from grandfront.odds.armies import Belligerent, Force
+from grandfront.odds.armies import Combatant, Force
 from grandfront.odds.dispatch import EXACT_WORK, evaluate, steps_a_trial
 from grandfront.odds.idle_options import Idle, refuse
 from grandfront.odds.options import (
@@ -24,8 +24,8 @@ from grandfront.odds.options import (
     take_sampling,
 )
 from grandfront.odds.result import Odds
-from grandfront.odds.scenario import Setting, setting_for
-from grandfront.odds.threads import share_out
+from grandfront.odds.scenario import Scenario, scenario_for
+from grandfront.odds.threads import run_jobs
 from grandfront.rules.battle.steps import Cell
 from grandfront.rules.world import Power, UnitType
 from grandfront.support.names import MOST_UNITS, brief
@@ -38,7 +38,7 @@ SOLVING_STEPS = 60  # for each pair of units that meet
 WAVE_STEPS = 100_000
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
     """One that has been checked. It holds no compiled battle and no position, since a batch could not keep them all."""
 
     answer: Callable[[Sampling], Odds]
@@ -47,11 +47,11 @@ class Question(NamedTuple):
 
 
 def _review(
-    board: State, setting: Setting, kind: str, attackers: Collection[Cell], defenders: Collection[Cell]
+    board: State, scenario: Scenario, kind: str, attackers: Collection[Cell], defenders: Collection[Cell]
 ) -> Idle:
     """Refuse a battle that could not be fought, and return the keywords that change nothing."""
-    opposed, idle = setting.review(kind, attackers, defenders)
-    space = setting.space
+    opposed, idle = scenario.review(kind, attackers, defenders)
+    space = scenario.space
     if space and space.impassable and not (board["owner", space] or board.units(space)):  # a rule may have opened it
         raise GrandfrontError(f"{space} is impassable, so no battle is fought there; give another `where`, or none")
     for one, other in opposed:
@@ -67,67 +67,67 @@ def _least_steps(attackers: Force, defenders: Force) -> int:
     return min(SOLVING_STEPS * fewer * fewer, EXACT_WORK // budget.MULTIPLICATIONS_A_STEP)
 
 
-def _pose_raid(board: State, setting: Setting, attack: Any, defend: Any, sampling: Sampling) -> Question:
+def _raid_query(board: State, scenario: Scenario, attack: Any, defend: Any, sampling: Sampling) -> Query:
     from grandfront.odds.raids import check_trials, heeds_techs, raid_odds, staged_raid
 
     check_trials(sampling)
-    battle = staged_raid(board, setting, attack, defend)[1]
-    sides = ([cell for cell in battle.arena.cells if cell.side == side] for side in (0, 1))
-    idle = dict(setting.review("raid", *sides).idle)
-    for side, key in ((setting.attacker, "attack_tech"), (setting.defender, "defend_tech")):
-        if key in idle and heeds_techs(board, setting, attack, defend, side):
+    battle = staged_raid(board, scenario, attack, defend)[1]
+    sides = ([cell for cell in battle.prepared.cells if cell.side == side] for side in (0, 1))
+    idle = dict(scenario.review("raid", *sides).idle)
+    for side, key in ((scenario.attacker, "attack_tech"), (scenario.defender, "defend_tech")):
+        if key in idle and heeds_techs(board, scenario, attack, defend, side):
             del idle[key]
-    return Question(
-        lambda sampling: raid_odds(*staged_raid(board, setting, attack, defend), sampling),
+    return Query(
+        lambda sampling: raid_odds(*staged_raid(board, scenario, attack, defend), sampling),
         idle,
         3 * budget.position_steps(sum(battle.counts)) + (sampling.trials or 0) * steps_a_trial(battle),
     )
 
 
-def _pose_waves(board: State, attack: Any, defend: Any, waves: Any, keywords: dict[str, Any], trials: int) -> Question:
-    from grandfront.odds.waves import Assault
+def _waves_query(board: State, attack: Any, defend: Any, waves: Any, keywords: dict[str, Any], trials: int) -> Query:
+    from grandfront.odds.waves import WaveAttack
 
-    assault, idle, steps = Assault(board.rules, attack, defend, waves, keywords), dict[str, str](), 0
-    for number, wave in enumerate(assault.waves, 1):
+    wave_attack, idle, steps = WaveAttack(board.rules, attack, defend, waves, keywords), dict[str, str](), 0
+    for number, wave in enumerate(wave_attack.waves, 1):
         with naming(f"wave {number}") if number > 1 else nullcontext():
-            found = _review(board, wave.setting, assault.terrain, wave.attackers, assault.defenders)
+            found = _review(board, wave.scenario, wave_attack.terrain, wave.attackers, wave_attack.defenders)
             if number == 1:
-                idle, steps = dict(found), _least_steps(wave.attackers, assault.defenders)
+                idle, steps = dict(found), _least_steps(wave.attackers, wave_attack.defenders)
             else:
                 refuse({key: why for key, why in found.items() if key in ATTACKERS_KEYWORDS})
-    steps = trials * assault.steps_a_trial() if trials else steps
-    return Question(assault.odds, idle, steps + WAVE_STEPS * len(assault.waves))
+    steps = trials * wave_attack.steps_a_trial() if trials else steps
+    return Query(wave_attack.odds, idle, steps + WAVE_STEPS * len(wave_attack.waves))
 
 
-def _pose(board: State, attack: Any, defend: Any, keywords: dict[str, Any], sampling: Sampling) -> Question:
+def _read_query(board: State, attack: Any, defend: Any, keywords: dict[str, Any], sampling: Sampling) -> Query:
     """A raid meets its target as `board` has it."""
     waves = keywords.pop("waves", None)
-    setting = setting_for(board.rules, keywords)
-    if setting.raid:
+    scenario = scenario_for(board.rules, keywords)
+    if scenario.raid:
         if waves:
             raise GrandfrontError("a raid has no waves")
-        return _pose_raid(board, setting, attack, defend, sampling)
+        return _raid_query(board, scenario, attack, defend, sampling)
     if waves is not None:
-        return _pose_waves(board, attack, defend, waves, keywords, sampling.trials or 0)
-    attackers, defenders = setting.attacker.read(attack), setting.defender.read(defend)
-    idle = _review(board, setting, setting.muster([*attackers, *defenders])[0], attackers, defenders)
+        return _waves_query(board, attack, defend, waves, keywords, sampling.trials or 0)
+    attackers, defenders = scenario.attacker.read(attack), scenario.defender.read(defend)
+    idle = _review(board, scenario, scenario.check_units([*attackers, *defenders])[0], attackers, defenders)
     steps = _least_steps(attackers, defenders)
     if sampling.trials:
-        steps = sampling.trials * steps_a_trial(setting.battle(attackers, defenders), sampling.trials)
-    return Question(lambda sampling: evaluate(setting.battle(attackers, defenders), sampling), idle, steps)
+        steps = sampling.trials * steps_a_trial(scenario.battle(attackers, defenders), sampling.trials)
+    return Query(lambda sampling: evaluate(scenario.battle(attackers, defenders), sampling), idle, steps)
 
 
 def odds(board: State, attack: Any, defend: Any, keywords: dict[str, Any]) -> Odds:
     sampling = take_sampling(keywords)
     if "waves" in keywords or "raid" in keywords:
-        question = _pose(board, attack, defend, keywords, sampling)
-        refuse(question.idle)
-        return question.answer(sampling)
-    setting = setting_for(board.rules, keywords)
-    attackers, defenders = setting.attacker.read(attack), setting.defender.read(defend)
-    battle = setting.battle(attackers, defenders)
-    if keywords or battle.arena.names_powers:
-        refuse(_review(board, setting, battle.arena.kind, attackers, defenders))
+        query = _read_query(board, attack, defend, keywords, sampling)
+        refuse(query.idle)
+        return query.answer(sampling)
+    scenario = scenario_for(board.rules, keywords)
+    attackers, defenders = scenario.attacker.read(attack), scenario.defender.read(defend)
+    battle = scenario.battle(attackers, defenders)
+    if keywords or battle.prepared.names_powers:
+        refuse(_review(board, scenario, battle.prepared.kind, attackers, defenders))
     return evaluate(battle, sampling)
 
 
@@ -166,29 +166,29 @@ def batch(
     keywords.pop("threads", None)
     stop, remedy = Event(), "split the batch, or ask for fewer trials"
     foreseen, spent = budget.Budget(remedy), budget.Budget(remedy)
-    results: list[Any] = []  # each question, until its answer takes its place
+    results: list[Any] = []  # each query, until its answer takes its place
     idle, heeded = dict[str, str](), set[str]()  # a shared keyword need only matter to one battle
     for index, battle in enumerate(given):
         try:
             own = _described(battle)
             asked = keywords | own
             sampling = take_sampling(asked)._replace(stop=stop, budget=spent)
-            question = _pose(board, asked.pop("attack"), asked.pop("defend"), asked, sampling)
-            refuse({key: why for key, why in question.idle.items() if key in own})
-            foreseen.spend(question.steps)
+            query = _read_query(board, asked.pop("attack"), asked.pop("defend"), asked, sampling)
+            refuse({key: why for key, why in query.idle.items() if key in own})
+            foreseen.spend(query.steps)
         except GrandfrontError as failure:
             blame(failure, label(index) if label else f"battles[{index}]")
             raise
-        idle.update(question.idle)
-        heeded |= keywords.keys() - question.idle.keys()
-        results.append((question.answer, sampling))
+        idle.update(query.idle)
+        heeded |= keywords.keys() - query.idle.keys()
+        results.append((query.answer, sampling))
     refuse({key: why for key, why in idle.items() if key not in heeded})
 
     def solve(job: int, _worker: int) -> None:
         answer, sampling = results[job]
         results[job] = answer(sampling)
 
-    share_out(len(results), threads, solve, stop)
+    run_jobs(len(results), threads, solve, stop)
     return results
 
 
@@ -199,11 +199,11 @@ def cheapest_army(
 
     check_keywords(keywords, KEYWORDS - {"raid", "waves"})
     sampling = take_sampling(keywords)
-    setting = setting_for(board.rules, {"keep_land": True} | keywords)
-    bill = _bill_for(board, setting.attacker) if board.rules.handlers.get("bill") else None
-    on_sale = _on_sale(board, setting.attacker.power) if board.rules.handlers.get("purchase-limits") else {}
-    search = Search(setting, defend, attack, units, read_chance(chance, "chance"), sampling, bill, on_sale)
-    idle = _review(board, setting, search.terrain, [*search.present, *search.cells], search.defenders)
+    scenario = scenario_for(board.rules, {"keep_land": True} | keywords)
+    bill = _bill_for(board, scenario.attacker) if board.rules.handlers.get("bill") else None
+    on_sale = _on_sale(board, scenario.attacker.power) if board.rules.handlers.get("purchase-limits") else {}
+    search = Search(scenario, defend, attack, units, read_chance(chance, "chance"), sampling, bill, on_sale)
+    idle = _review(board, scenario, search.terrain, [*search.present, *search.cells], search.defenders)
     # The rules' say on a purchase may read a tech that no battle does.
     refuse({key: why for key, why in idle.items() if key in keywords and not (bill and key == "attack_tech")})
     return search.run()
@@ -223,7 +223,7 @@ def _on_sale(board: State, buyer: Power | None) -> dict[UnitType, int]:
     }
 
 
-def _bill_for(board: State, buyer: Belligerent) -> "Bill":
+def _bill_for(board: State, buyer: Combatant) -> "Bill":
     """The rules' say on a purchase. With no power named it is the dearest, which leaves out national discounts."""
     state, techs = board.copy(), buyer.table.techs
     able = [power for power in state.world.powers if not any(tech.barred_for(power) for tech in techs)]

@@ -112,7 +112,7 @@ def _spellings(rules: Ruleset) -> dict[str, UnitType]:
     return rules.memo["unit spellings"]
 
 
-class Belligerent:
+class Combatant:
     """One side, as the keywords describe it."""
 
     def __init__(self, rules: Ruleset, side: int, power: Any, techs: Any) -> None:

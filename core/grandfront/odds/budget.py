@@ -1,6 +1,6 @@
 """Bounds the work of a call. It is counted, not timed, so that every machine refuses the same calls.
 
-A step takes about a nanosecond: it is one unit in one trial of a plain battle.
+A step takes about a nanosecond: it is one unit in one trial of a linear battle.
 """
 
 from grandfront.errors import GrandfrontError
@@ -8,8 +8,8 @@ from grandfront.errors import GrandfrontError
 MOST_STEPS = 25_000_000_000
 OVERHEAD = 20  # a trial takes as long as so many more units
 # The steps for each unit in a trial.
-PLAIN, INTRICATE, RAID = 1, 10, 500
-GUESSES = 50  # the battles that `retreat_chance` fights within each trial, where it cannot solve them
+LINEAR, GENERAL, RAID = 1, 10, 500
+ESTIMATE_TRIALS = 50  # the battles that `retreat_chance` fights within each trial, where it cannot solve them
 MULTIPLICATIONS_A_STEP = 2
 
 

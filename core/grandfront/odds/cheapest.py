@@ -18,7 +18,7 @@ from grandfront.odds import budget, dispatch
 from grandfront.odds.options import Sampling
 from grandfront.odds.prepared_battle import Battle
 from grandfront.odds.result import Odds
-from grandfront.odds.scenario import Setting, goes_into_battle, terrain_of
+from grandfront.odds.scenario import Scenario, terrain_of
 from grandfront.rules.world import UnitType
 from grandfront.support.names import MOST_UNITS, army_text, listed, read_army
 
@@ -43,18 +43,18 @@ class CheapestArmy:
     proven: bool
 
 
-def _read_limits(setting: Setting, units: Any) -> dict[UnitType, int] | None:
+def _read_limits(scenario: Scenario, units: Any) -> dict[UnitType, int] | None:
     if units is None:
         return None
     if isinstance(units, Mapping) or (isinstance(units, str) and re.search(r"(?<!\w)\d", units)):
-        return read_army(units, setting.rules.world.unit_type)
-    return dict.fromkeys(map(setting.rules.world.unit_type, listed(units, "units")), MOST_UNITS)
+        return read_army(units, scenario.rules.world.unit_type)
+    return dict.fromkeys(map(scenario.rules.world.unit_type, listed(units, "units")), MOST_UNITS)
 
 
 class Search:
     def __init__(
         self,
-        setting: Setting,
+        scenario: Scenario,
         defend: Any,
         attack: Any,
         units: Any,
@@ -64,21 +64,21 @@ class Search:
         on_sale: Mapping[UnitType, int],
     ) -> None:
         """`on_sale` caps the types that rules limit, unless `units` says what is at hand."""
-        self._setting, self._wanted, self._bill = setting, chance - ROUNDING, bill
+        self._scenario, self._wanted, self._bill = scenario, chance - ROUNDING, bill
         self._sampling = sampling._replace(seed=read_seed(sampling.seed))  # the same luck for every army
         if sampling.trials:  # without them, `SEARCH_WORK` is the bound
             self._sampling = self._sampling._replace(budget=budget.Budget())
-        self.defenders, self.present = setting.defender.read(defend), setting.attacker.read(attack or {})
-        limits = _read_limits(setting, units)
+        self.defenders, self.present = scenario.defender.read(defend), scenario.attacker.read(attack or {})
+        limits = _read_limits(scenario, units)
         given = [*(cell.type for cell in (*self.defenders, *self.present)), *(limits or ())]
-        self.terrain = terrain_of(given, setting.space)
+        self.terrain = terrain_of(given, scenario.space)
         cells = [
             cell
-            for cell in map(setting.attacker.cell_of, setting.rules.world.unit_types if limits is None else limits)
-            if cell.stats.casualty and goes_into_battle(cell) and cell.type.domain in (self.terrain, "air")
+            for cell in map(scenario.attacker.cell_of, scenario.rules.world.unit_types if limits is None else limits)
+            if cell.stats.casualty and cell.stats.combat_move and cell.type.domain in (self.terrain, "air")
             if limits is not None or (cell.stats.attack and cell.stats.cost and on_sale.get(cell.type, 1))
         ]
-        setting.attacker.check_owners(cells)
+        scenario.attacker.check_owners(cells)
         self.cells = sorted(cells, key=lambda cell: (cell.stats.cost, cell.type.index))
         self._prices = [cell.stats.cost for cell in self.cells]
         self._most = [(on_sale if limits is None else limits).get(cell.type, MOST_UNITS) for cell in self.cells]
@@ -87,14 +87,14 @@ class Search:
             needed = "a land unit to capture with" if self.terrain == "land" else "a unit that can attack at sea"
             raise GrandfrontError(f"the units to choose from do not include {needed}")
         size = 2 * sum(self.defenders.values()) + sum(self.present.values())
-        budget.check_trials(sampling.trials or 1, FEWEST_TRIES * budget.trial_steps(size, budget.PLAIN))
+        budget.check_trials(sampling.trials or 1, FEWEST_TRIES * budget.trial_steps(size, budget.LINEAR))
         self._chances: dict[Counts, float] = {}
         self._best: Counts | None = None
         self._work, self._all_exact = 0, True
 
     def _has_troops(self, counts: Counts) -> bool:
         chosen = (cell for cell, count in zip(self.cells, counts, strict=True) if count)
-        return any(cell.type.domain == "land" and goes_into_battle(cell) for cell in (*chosen, *self.present))
+        return any(cell.type.domain == "land" and cell.stats.combat_move for cell in (*chosen, *self.present))
 
     def _price(self, counts: Counts) -> int:
         listed_price = sum(map(mul, counts, self._prices))
@@ -108,7 +108,7 @@ class Search:
         for cell, count in zip(self.cells, counts, strict=True):
             if count:
                 force[cell] = force.get(cell, 0) + count
-        return self._setting.battle(force, self.defenders, self.terrain)
+        return self._scenario.battle(force, self.defenders, self.terrain)
 
     def _try(self, counts: Counts) -> float:
         if not (self._has_troops(counts) if self.terrain == "land" else any(counts) or self.present):
@@ -122,7 +122,7 @@ class Search:
                 0 if self._sampling.trials else SEARCH_WORK // 200
             )
             self._all_exact = False
-        self._work += TRY_WORK + endings.work * (4 if self._setting.policy.retreat_chance else 1)
+        self._work += TRY_WORK + dispatch.work_done(battle, endings)
         return endings.chances()[5 if self.terrain == "land" else 0]
 
     def _suffices(self, counts: Counts) -> bool:

@@ -1,4 +1,4 @@
-"""Solves a battle where that fits a budget, and samples it otherwise."""
+"""Picks a solver for a battle: an exact one where that fits the budget, and otherwise a sampler."""
 
 from collections.abc import Sequence
 from threading import Event
@@ -11,116 +11,120 @@ from grandfront.odds.options import Sampling
 from grandfront.odds.prepared_battle import Battle, Starts
 from grandfront.odds.result import Odds
 from grandfront.odds.solvers.linear import exact
-from grandfront.odds.solvers.linear.loss_tables import Ladders
+from grandfront.odds.solvers.linear.loss_tables import LossTables
 from grandfront.odds.solvers.markov import forward
-from grandfront.odds.solvers.markov.backward import Survey
-from grandfront.odds.solvers.markov.sampler import Trail
-from grandfront.odds.solvers.monte_carlo import STRIDE, Guess, Sampler
+from grandfront.odds.solvers.markov.backward import ExactOracle
+from grandfront.odds.solvers.markov.sampler import MarkovSampler
+from grandfront.odds.solvers.monte_carlo import STRIDE, MonteCarloSampler, SampledOracle
 from grandfront.odds.solvers.outcomes import Endings
-from grandfront.odds.solvers.policy import Counsel
-from grandfront.odds.solvers.pooled.layout import Drilled
-from grandfront.odds.solvers.pooled.sampler import Melee
-from grandfront.odds.threads import share_out
+from grandfront.odds.solvers.policy import RetreatOracle
+from grandfront.odds.solvers.pooled.layout import PooledLayout
+from grandfront.odds.solvers.pooled.sampler import PooledSampler
+from grandfront.odds.threads import run_jobs
 
 EXACT_WORK = 9_000_000_000  # multiplications, or what takes as long
 TWICE_ROLLED_SHARE = 8  # such battles have so many states that one which is not solved early seldom is at all
 EXACT_MEMORY = 200 << 20  # and a further 96 MB for the endings
-TRAIL_MEMORY = 32 << 20  # for a thread, and four times as much for all
+MARKOV_MEMORY = 32 << 20  # for a thread, and four times as much for all
 DEFAULT_TRIALS = 20_000
-GUESSED_TRIALS = 2_000
+ESTIMATED_TRIALS = 2_000
 BATCH_UNITS = 2_000_000  # trials times units in one job, so that threads finish together and stop promptly
 PILOTED_STEPS = 1_000_000  # a smaller job is quick however many rounds its battles last
 PILOT_TRIALS = 4
 ROUND_STEPS = 10  # for each step of a unit's weight
 
 
-def _survey(battle: Battle, starts: Starts, work: int) -> Survey | None:
-    arena, _, round_, op, _ = battle
-    survey = Survey(arena.fought_out, arena.policy.retreat_chance, starts, round_, op, work, EXACT_MEMORY // 2)
-    return survey if survey.complete else None
+def _exact_oracle(battle: Battle, starts: Starts, work: int) -> ExactOracle | None:
+    prepared, _, round_, op, _ = battle
+    oracle = ExactOracle(
+        prepared.fought_out, prepared.policy.retreat_chance, starts, round_, op, work, EXACT_MEMORY // 2
+    )
+    return oracle if oracle.complete else None
 
 
 def solve(battle: Battle, work: int = EXACT_WORK, starts: Starts | None = None) -> Endings | None:
     """None if it takes more than `work`. With `starts`, the battle begins in each of those, with its chance."""
-    arena, counts, round_, op, _ = battle
-    starts = starts or battle.starts()
-    if arena.policy.retreat_chance:
-        survey = _survey(battle, starts, work // 2)
-        endings = survey and forward.solve(arena.course, starts, round_, op, survey, work // 4, EXACT_MEMORY // 2)
-        return endings or None
-    if arena.course.is_plain:
-        ladders = Ladders(arena.course, counts, op, work, EXACT_MEMORY)
-        if ladders.hold(starts):
-            return exact.solve(ladders, starts)
-    return forward.solve(arena.course, starts, round_, op, None, work, EXACT_MEMORY)
+    prepared, counts, round_, op, _ = battle
+    policy, starts = prepared.policy_program, starts or battle.starts()
+    if prepared.policy.retreat_chance:
+        oracle = _exact_oracle(battle, starts, work // 2)
+        return forward.solve(policy, starts, round_, op, oracle, work // 4, EXACT_MEMORY // 2) if oracle else None
+    if policy.is_linear:
+        loss_tables = LossTables(policy, counts, op, work, EXACT_MEMORY)
+        if loss_tables.hold(starts):
+            return exact.solve(loss_tables, starts)
+    return forward.solve(policy, starts, round_, op, None, work, EXACT_MEMORY)
 
 
-def counsel_for(battle: Battle, key: int, starts: Starts | None = None, work: int = EXACT_WORK) -> Counsel | None:
-    """Who says, in a sampled battle, whether the chance of winning is too low."""
-    arena = battle.arena
-    if not arena.policy.retreat_chance:
+def oracle_for(battle: Battle, key: int, starts: Starts | None = None, work: int = EXACT_WORK) -> RetreatOracle | None:
+    """What decides `retreat_chance` in a sampled battle: exact if that fits `work`, and otherwise sampled."""
+    prepared = battle.prepared
+    if not prepared.policy.retreat_chance:
         return None
-    survey = _survey(battle, starts or battle.starts(), work // 2)
-    return survey or Guess(arena.fought_out, arena.policy.retreat_chance, stream_key(key, 1))
+    oracle = _exact_oracle(battle, starts or battle.starts(), work // 2)
+    return oracle or SampledOracle(prepared.fought_out, prepared.policy.retreat_chance, stream_key(key, 1))
 
 
-def _trails(battle: Battle, trials: int, key: int, threads: int) -> list[Trail]:
+def _markov_samplers(battle: Battle, trials: int, key: int, threads: int) -> list[MarkovSampler]:
     """One for each thread, or none if dice are faster. They draw differently, so that must not go by the threads."""
-    arena, counts, round_, op, _ = battle
-    trail = Trail(arena.course, counts, round_, op, TRAIL_MEMORY)
-    if not trail.pays(key, trials, EXACT_WORK // 10):
+    prepared, counts, round_, op, _ = battle
+    sampler = MarkovSampler(prepared.policy_program, counts, round_, op, MARKOV_MEMORY)
+    if not sampler.pays(key, trials, EXACT_WORK // 10):
         return []
-    memory = min(TRAIL_MEMORY, max(4 * trail.size, 4 * TRAIL_MEMORY // threads))
-    others = min(threads, 4 * TRAIL_MEMORY // memory) - 1
-    return [trail, *(Trail(arena.course, counts, round_, op, memory) for _ in range(others))]
+    memory = min(MARKOV_MEMORY, max(4 * sampler.size, 4 * MARKOV_MEMORY // threads))
+    others = min(threads, 4 * MARKOV_MEMORY // memory) - 1
+    return [sampler, *(MarkovSampler(prepared.policy_program, counts, round_, op, memory) for _ in range(others))]
 
 
-def _melee(battle: Battle) -> Melee | None:
-    arena, counts, round_, op, _ = battle
-    drilled = Drilled(arena.course, counts, arena.firers_order) if arena.all_pooled and (round_, op) == (1, 0) else None
-    return Melee(drilled) if drilled and drilled.fit else None
+def _pooled_sampler(battle: Battle) -> PooledSampler | None:
+    prepared, counts, round_, op, _ = battle
+    if not prepared.all_pooled or (round_, op) != (1, 0):
+        return None
+    layout = PooledLayout(prepared.policy_program, counts, prepared.firers_order)
+    return PooledSampler(layout) if layout.fit else None
 
 
-def _sample_ways(battle: Battle, trials: int, key: int, sampling: Sampling, counsel: Counsel | None) -> Endings:
+def _sample_ways(battle: Battle, trials: int, key: int, sampling: Sampling, oracle: RetreatOracle | None) -> Endings:
     """Each way gets its share of the trials. One draw settles how the shares are rounded."""
-    found, reached, done = Endings(battle.arena.program), stream_key(key, 2) % 2**32 / 2**32, 0
+    found, reached, done = Endings(battle.prepared.program), stream_key(key, 2) % 2**32 / 2**32, 0
     starts = battle.starts(trials)
     for number, (counts, share) in enumerate(starts, 1):
         reached += share
         due = trials if number == len(starts) else min(trials, int(reached))
         if due > done:
             way = battle._replace(counts=list(counts), ways=None)
-            found.absorb(sample(way, due - done, stream_key(key, 3, number), sampling, counsel))
+            found.absorb(sample(way, due - done, stream_key(key, 3, number), sampling, oracle))
             done = due
     return found
 
 
-def sample(battle: Battle, trials: int, key: int, sampling: Sampling, counsel: Counsel | None) -> Endings:
+def sample(battle: Battle, trials: int, key: int, sampling: Sampling, oracle: RetreatOracle | None) -> Endings:
     if battle.ways:
-        return _sample_ways(battle, trials, key, sampling, counsel)
-    arena, counts, round_, op, _ = battle
-    # Ladders and trails beat dice, once there are trials enough to pay for building them.
-    ladders = Ladders(arena.course, counts, op, EXACT_WORK // 4, EXACT_MEMORY // 2) if trials > sum(counts) else None
-    sampler = Sampler(arena.course, counts, round_, op, counsel, ladders)
+        return _sample_ways(battle, trials, key, sampling, oracle)
+    prepared, counts, round_, op, _ = battle
+    # Loss tables and cached states beat dice, once there are trials enough to pay for building them.
+    policy = prepared.policy_program
+    loss_tables = LossTables(policy, counts, op, EXACT_WORK // 4, EXACT_MEMORY // 2) if trials > sum(counts) else None
+    sampler = MonteCarloSampler(policy, counts, round_, op, oracle, loss_tables)
     foregone = sampler.is_foregone()
-    samplers: Sequence[Sampler | Melee | Trail] = [sampler] * sampling.threads
-    if counsel or foregone:
+    samplers: Sequence[MonteCarloSampler | PooledSampler | MarkovSampler] = [sampler] * sampling.threads
+    if oracle or foregone:
         samplers = [sampler]
-    elif not (ladders and ladders.fit) and (melee := _melee(battle)):
-        samplers = [melee] * sampling.threads
-    elif ladders and not ladders.fit:
-        samplers = _trails(battle, trials, key, sampling.threads) or samplers
+    elif not (loss_tables and loss_tables.fit) and (pooled := _pooled_sampler(battle)):
+        samplers = [pooled] * sampling.threads
+    elif loss_tables and not loss_tables.fit:
+        samplers = _markov_samplers(battle, trials, key, sampling.threads) or samplers
     threads = len(samplers)
     size = min(BATCH_UNITS // max(1, sum(counts)), trials if threads == 1 else trials // (16 * threads))
     size = trials if foregone else (size // STRIDE + 1) * STRIDE
     jobs = -(-trials // size)
-    found = [Endings(arena.program) for _ in range(min(threads, jobs))]
+    found = [Endings(prepared.program) for _ in range(min(threads, jobs))]
 
     def run(job: int, worker: int) -> None:
         samplers[worker].run(key, job * size, min(size, trials - job * size), found[worker])
 
     try:
-        share_out(jobs, threads, run, sampling.stop or Event())
+        run_jobs(jobs, threads, run, sampling.stop or Event())
         for endings in found[1:]:
             found[0].absorb(endings)
     except MemoryError:
@@ -128,33 +132,38 @@ def sample(battle: Battle, trials: int, key: int, sampling: Sampling, counsel: C
     return found[0]
 
 
-def steps_a_trial(battle: Battle, trials: int = budget.MOST_STEPS, guessed: bool = False) -> int:
+def steps_a_trial(battle: Battle, trials: int = budget.MOST_STEPS, estimated: bool = False) -> int:
     """The work of one trial: by the units, or by the rounds if a few trials show that those are very many."""
-    arena, counts, round_, op, _ = battle
-    weight = budget.RAID if arena.kind == "raid" else budget.PLAIN if arena.course.is_plain else budget.INTRICATE
+    prepared, counts, round_, op, _ = battle
+    weight = budget.LINEAR if prepared.policy_program.is_linear else budget.GENERAL
+    weight = budget.RAID if prepared.kind == "raid" else weight
     steps, rounds = budget.trial_steps(sum(counts), weight), 0
-    if steps * trials * (budget.GUESSES if guessed else 1) > PILOTED_STEPS and arena.kind != "raid":
-        pilot, endings = (
-            Sampler(arena.fought_out if arena.policy.retreat_chance else arena.course, counts, round_, op),
-            Endings(arena.program),
-        )
+    if steps * trials * (budget.ESTIMATE_TRIALS if estimated else 1) > PILOTED_STEPS and prepared.kind != "raid":
+        policy = prepared.fought_out if prepared.policy.retreat_chance else prepared.policy_program
+        pilot, endings = MonteCarloSampler(policy, counts, round_, op), Endings(prepared.program)
         if pilot.is_foregone():
             return 0
         pilot.run(0, 0, PILOT_TRIALS, endings)
         rounds = int(endings.rounds) // PILOT_TRIALS
         steps = max(steps, rounds * ROUND_STEPS * weight)
-    return steps * max(budget.GUESSES, 4 * rounds) if guessed else steps
+    return steps * max(budget.ESTIMATE_TRIALS, 4 * rounds) if estimated else steps
 
 
 def share_for(battle: Battle, work: int) -> int:
-    return work // TWICE_ROLLED_SHARE if battle.arena.rolls_twice else work
+    """How much of `work` an attempt at an exact answer is worth."""
+    return work // TWICE_ROLLED_SHARE if battle.prepared.rolls_twice else work
+
+
+def work_done(battle: Battle, endings: Endings) -> int:
+    """By an exact solve. With `retreat_chance`, its oracle took three times as much again."""
+    return endings.work * (4 if battle.prepared.policy.retreat_chance else 1)
 
 
 def solve_within(battle: Battle, sampling: Sampling, work: int = EXACT_WORK) -> Endings | None:
     """`solve`, at the cost of the call's budget."""
     endings = solve(battle, work)
     if sampling.budget:
-        spent = work if endings is None else endings.work * (4 if battle.arena.policy.retreat_chance else 1)
+        spent = work if endings is None else work_done(battle, endings)
         sampling.budget.spend(spent // budget.MULTIPLICATIONS_A_STEP)
     return endings
 
@@ -167,17 +176,17 @@ def fight(battle: Battle, sampling: Sampling, work: int = EXACT_WORK) -> tuple[E
     elif (endings := solve_within(battle, sampling, work)) is not None:
         return endings, None
     key = stream_key(read_seed(sampling.seed))
-    counsel = counsel_for(battle, key, work=work if sampling.trials else 0)
-    trials = sampling.trials or (GUESSED_TRIALS if counsel else DEFAULT_TRIALS)
-    if isinstance(counsel, Guess) or not sampling.trials:
-        steps = steps_a_trial(battle, trials, isinstance(counsel, Guess))
+    oracle = oracle_for(battle, key, work=work if sampling.trials else 0)
+    trials = sampling.trials or (ESTIMATED_TRIALS if oracle else DEFAULT_TRIALS)
+    if isinstance(oracle, SampledOracle) or not sampling.trials:
+        steps = steps_a_trial(battle, trials, isinstance(oracle, SampledOracle))
         trials = sampling.trials or budget.fitting(trials, steps)
         budget.check_trials(trials, steps)
     if sampling.budget:
-        surveyed = work // 2 if isinstance(counsel, Guess) and sampling.trials else 0
-        sampling.budget.spend(trials * steps + surveyed // budget.MULTIPLICATIONS_A_STEP)
-    return sample(battle, trials, key, sampling, counsel), trials
+        oracle_work = work // 2 if isinstance(oracle, SampledOracle) and sampling.trials else 0
+        sampling.budget.spend(trials * steps + oracle_work // budget.MULTIPLICATIONS_A_STEP)
+    return sample(battle, trials, key, sampling, oracle), trials
 
 
 def evaluate(battle: Battle, sampling: Sampling) -> Odds:
-    return battle.arena.odds(battle.counts, *fight(battle, sampling))
+    return battle.prepared.odds(battle.counts, *fight(battle, sampling))

@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import product
 
 from grandfront.errors import IdleKeyword
-from grandfront.odds.armies import Belligerent
+from grandfront.odds.armies import Combatant
 from grandfront.odds.options import Policy
 from grandfront.rules.battle.compiler import FOUGHT_OUT
-from grandfront.rules.battle.steps import Cell, Leave, Retreat, Snipe, Units, Volley, selectors
+from grandfront.rules.battle.steps import Cell, Leave, Retreat, Snipe, selectors
 from grandfront.rules.battle.unit_states import SIDES, sides_of, stat_of
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.world import Tech, UnitType
@@ -29,7 +29,7 @@ def idle_choices(rules: Ruleset, kind: str, policy: Policy) -> Iterator[tuple[st
     """Among the keywords for what the players do."""
     steps, place = rules.battles.steps(kind), f"in a {kind} battle of these rules"
     for side, role in enumerate(ROLES):
-        volleys = [step for step in steps if isinstance(step, Volley) and 1 - side in sides_of(step)]
+        volleys = rules.battles.volleys(kind, 1 - side)
         if not any(volley.chosen_by == "owner" and not isinstance(volley, Snipe) for volley in volleys):
             why = "the firer chooses the casualties" if volleys else f"nothing fires at the {SIDES[side]}"
             if policy.orders[side]:
@@ -47,10 +47,6 @@ def idle_choices(rules: Ruleset, kind: str, policy: Policy) -> Iterator[tuple[st
                 yield keyword, f"nobody may retreat {place}; switch on the rule that lets them"
 
 
-def _picks(units: Units, kind: UnitType) -> bool:
-    return kind.name in (units._types or [kind.name]) and units._domain in (None, kind.domain)
-
-
 def _bears_on(rules: Ruleset, techs: Iterable[Tech], battles: Iterable[str], kinds: Collection[UnitType]) -> bool:
     """Whether those battles read anything that the techs give to such units."""
     bare, held = rules.world.table(None), rules.world.table(None, techs)
@@ -58,10 +54,10 @@ def _bears_on(rules: Ruleset, techs: Iterable[Tech], battles: Iterable[str], kin
     for battle in battles:
         stats = (*rules.battles.stats_read(battle), *_ALSO_READ)
         for kind, stat in product((kind for kind in kinds if bare[kind.index] is not held[kind.index]), stats):
-            if getattr(bare[kind.index], stat, None) != getattr(held[kind.index], stat, None):
+            if getattr(bare[kind.index], stat) != getattr(held[kind.index], stat):
                 return True
         for units in selectors(rules.battles.steps(battle)):
-            if units._tech in names and any(_picks(units, kind) for kind in kinds):
+            if units._tech in names and any(units._matches_type(kind) for kind in kinds):
                 return True
     return False
 
@@ -94,32 +90,32 @@ def _why_unheeded(rules: Ruleset, tech: Tech, kind: str, kinds: Collection[UnitT
     return None
 
 
-def check_techs(rules: Ruleset, side: Belligerent, kind: str, cells: Collection[Cell], placed: bool) -> None:
+def check_techs(rules: Ruleset, side: Combatant, kind: str, cells: Collection[Cell], placed: bool) -> None:
     """Refuse a tech whose effect on these units the odds would leave out."""
     steps = tuple(step for step in rules.battles.steps(kind) if side.number in sides_of(step))
     for tech in side.asked_for:
         holders = {cell.type for cell in cells if tech in cell.table.techs}
         for units in () if placed else selectors(steps):
-            if units._where and units._tech == tech.name and any(_picks(units, each) for each in holders):
+            if units._where and units._tech == tech.name and any(units._matches_type(each) for each in holders):
                 refuse({tech.name: "it depends on the place of the battle; give `where`"})
         if holders and (reason := _why_unheeded(rules, tech, kind, holders)):
             refuse({f"{ROLES[side.number]}_tech": reason})
 
 
-def _raid_types(rules: Ruleset, side: Belligerent) -> list[UnitType]:
+def _raid_types(rules: Ruleset, side: Combatant) -> list[UnitType]:
     """The types that could fly a raid, or else meet one."""
     kinds, table = rules.world.unit_types, rules.world.table(None, side.asked_for)
     if side.number == 0:
-        return [kind for kind in kinds if any(getattr(table[kind.index], key, 0) for key in ("raid_dice", "escorts"))]
-    volleys = [step for step in rules.battles.steps("raid") if isinstance(step, Volley) and 1 in sides_of(step)]
+        return [kind for kind in kinds if table[kind.index].raid_dice or table[kind.index].escorts]
+    volleys = rules.battles.volleys("raid", 1)
 
     def fires(kind: UnitType) -> bool:
-        return any(_picks(each.units, kind) and all(stat_of(each, Cell(1, table, kind))) for each in volleys)
+        return any(each.units._matches_type(kind) and all(stat_of(each, Cell(1, table, kind))) for each in volleys)
 
     return [kind for kind in kinds if kind.domain == "fixed" or (kind.domain != "sea" and fires(kind))]
 
 
-def idle_techs(rules: Ruleset, side: Belligerent, kind: str) -> Iterator[tuple[str, str]]:
+def idle_techs(rules: Ruleset, side: Combatant, kind: str) -> Iterator[tuple[str, str]]:
     """For a raid this covers the steps alone. Its bombs are left to handlers, which may read any tech."""
     battles, reader = (["raid"], "this raid never") if kind == "raid" else (FOUGHT_OUT, "no battle on land or at sea")
     kinds = _raid_types(rules, side) if kind == "raid" and side.asked_for else rules.world.unit_types

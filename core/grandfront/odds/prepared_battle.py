@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from grandfront.odds.options import Policy
 from grandfront.odds.result import Odds, make_odds
-from grandfront.odds.solvers.outcomes import Census, Endings
-from grandfront.odds.solvers.policy import Course
+from grandfront.odds.solvers.outcomes import Endings, SurvivorCounter
+from grandfront.odds.solvers.policy import PolicyProgram
 from grandfront.rules.battle.compiled import CompiledBattle
 from grandfront.rules.battle.steps import Cell
 from grandfront.rules.battle.unit_states import is_casualty, roster_of
@@ -24,16 +24,18 @@ def survives_by_name(cell: Cell) -> bool:
     return is_casualty(cell) and "offshore" not in cell.flags
 
 
-class Arena:
+class PreparedBattle:
+    """What the battles of one mix of units share, whatever their numbers."""
+
     def __init__(self, compiled: CompiledBattle, policy: Policy, kind: str) -> None:
-        self.policy, self.kind, self._compiled = policy, kind, compiled
+        self.policy, self.kind, self.compiled = policy, kind, compiled
         self.all_pooled = all(pool.pooled for pool in compiled.pools)
         self.rolls_twice = any(pool.confirm_die for pool in compiled.pools)
         self.program, self.cells, self.number = compiled.program, compiled.cells, compiled.number
         self.names_powers = any(cell.table.power for cell in self.cells)
         self.empty = [0] * len(self.cells)
         retreats = policy.retreat_after, policy.retreat_below, policy.retreat_air_only, policy.retreat_chance > 0
-        self.course = Course(self.program, *retreats, *policy.leaving)
+        self.policy_program = PolicyProgram(self.program, *retreats, *policy.leaving)
         self.names = [
             tuple(dict.fromkeys(c.type.name for c in self.cells if c.side == side and survives_by_name(c)))
             for side in (0, 1)
@@ -47,18 +49,16 @@ class Arena:
             ]
             for side, names in enumerate(self.names)
         ]
-        self._attackers, self._defenders = map(Census, self._members, self.names)
+        self._attackers, self._defenders = map(SurvivorCounter, self._members, self.names)
 
     @cached_property
-    def fought_out(self) -> Course:
-        return Course(self.program, 0, 0, False, False, *self.policy.leaving)
+    def fought_out(self) -> PolicyProgram:
+        """The same with no retreat."""
+        return PolicyProgram(self.program, 0, 0, False, False, *self.policy.leaving)
 
     @cached_property
     def firers_order(self) -> list[int]:
-        return sorted(range(len(self.cells)), key=lambda number: self._compiled.firers_order(self.cells[number]))
-
-    def die(self, pool: int) -> int:
-        return self._compiled.pools[pool].entry.item.die or self._compiled.moves.world.die
+        return sorted(range(len(self.cells)), key=self.compiled.firers_order)
 
     def worth(self, counts: Sequence[int], side: int) -> int:
         return sum(counts[number] * price for number, _, price in self._members[side])
@@ -81,7 +81,7 @@ class Arena:
 class Battle(NamedTuple):
     """Counts by cell, and the point from which they fight."""
 
-    arena: Arena
+    prepared: PreparedBattle
     counts: list[int]
     round: int = 1
     op: int = 0
@@ -91,8 +91,10 @@ class Battle(NamedTuple):
         return [(counts, chance * weight) for counts, chance in self.ways or [(self.counts, 1)]]
 
 
-def arena_for(rules: Ruleset, kind: str, cells: Iterable[Cell], space: Space | None, policy: Policy) -> Arena:
-    if "arenas" not in rules.memo:
-        rules.memo["arenas"] = lru_cache(maxsize=2048)(Arena)
+def prepare_battle(
+    rules: Ruleset, kind: str, cells: Iterable[Cell], space: Space | None, policy: Policy
+) -> PreparedBattle:
+    if "prepared battles" not in rules.memo:
+        rules.memo["prepared battles"] = lru_cache(maxsize=2048)(PreparedBattle)
     compiled = rules.battles.compile(kind, roster_of(cells), space, policy.orders, policy.pooled)
-    return rules.memo["arenas"](compiled, policy, kind)
+    return rules.memo["prepared battles"](compiled, policy, kind)

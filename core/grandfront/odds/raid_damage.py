@@ -28,7 +28,7 @@ def _like_rolls(raiders: int, each: int, sides: int) -> Iterator[tuple[list[int]
         yield [die for hand in rolls for die in hand], _orderings(rolls) * prod(map(hands.__getitem__, rolls))
 
 
-class Bombs(NamedTuple):
+class RaidDamage(NamedTuple):
     state: State
     dice: Sequence[tuple[int, int]]  # (like raiders, dice for each)
     strike: Callable[[State, list[int]], int]

@@ -13,16 +13,16 @@ from grandfront.kernels.battle.program import Outcome
 from grandfront.kernels.dice import generator
 from grandfront.kernels.position.buffer import Unit
 from grandfront.odds import budget, dispatch
-from grandfront.odds.armies import Belligerent, Force
+from grandfront.odds.armies import Combatant, Force
 from grandfront.odds.on_board.endings import take_losses
 from grandfront.odds.options import Policy, Sampling
-from grandfront.odds.prepared_battle import Battle, arena_for
-from grandfront.odds.raid_damage import Bombs
+from grandfront.odds.prepared_battle import Battle, prepare_battle
+from grandfront.odds.raid_damage import RaidDamage
 from grandfront.odds.result import Ending, Odds, amended, distribution, mean, summarise
-from grandfront.odds.scenario import Setting, terrain_of
+from grandfront.odds.scenario import Scenario, terrain_of
 from grandfront.odds.solvers.outcomes import Endings
-from grandfront.rules.battle.steps import Cell, Volley
-from grandfront.rules.battle.unit_states import sides_of, stat_of
+from grandfront.rules.battle.steps import Cell
+from grandfront.rules.battle.unit_states import stat_of
 from grandfront.rules.world import Power, Space, UnitType
 
 MOST_ROLLS = 30_000  # distinct ones, for an exact answer
@@ -31,14 +31,14 @@ ROLL_STEPS = 20_000
 USUAL_DICE = 4_000_000  # in all, unless trials are asked for
 
 
-def _bombs_after(state: State, battle: Battle, counts: Sequence[int]) -> Bombs:
+def _bombs_after(state: State, battle: Battle, counts: Sequence[int]) -> RaidDamage:
     """The bombs of the raiders that one ending of the air battle leaves."""
     after = state.copy()
     take_losses(after, battle, counts)
     space = state["battle_space"]
     done = after.refine("raid-cost", 0, space) - state.refine("raid-cost", 0, space)
     loads, strike = after.first("odds-bombs", space)
-    return Bombs(after, loads, strike, done)
+    return RaidDamage(after, loads, strike, done)
 
 
 def check_trials(sampling: Sampling) -> None:
@@ -60,14 +60,14 @@ def _summary(
     trials: int | None,
 ) -> Odds:
     """`loads` says for each ending whether a raider gets through."""
-    arena, ended = battle.arena, []
+    prepared, ended = battle.prepared, []
     for (counts, _, _, weight), through in zip(endings.rows(), loads, strict=True):
-        attackers, defenders = (arena.army(counts, side, arena.names[side]) for side in (0, 1))
+        attackers, defenders = (prepared.army(counts, side, prepared.names[side]) for side in (0, 1))
         outcome = Outcome.ATTACKER_WINS if through else Outcome.DEFENDER_WINS
         ended.append((Ending(outcome, False, attackers, defenders), weight))
-    chances, spent, held = distribution(damage), arena.worth(battle.counts, 0), arena.worth(battle.counts, 1)
+    chances, spent, held = distribution(damage), prepared.worth(battle.counts, 0), prepared.worth(battle.counts, 1)
     harm = mean(chances) * state.world.numbers.get("raid_damage_price", 1)  # for damage that is not in money
-    return amended(summarise(ended, arena.names, (spent, held + harm), endings.rounds, trials), damage=chances)
+    return amended(summarise(ended, prepared.names, (spent, held + harm), endings.rounds, trials), damage=chances)
 
 
 def exact_odds(state: State, battle: Battle, endings: Endings, spend: Callable[[int], None]) -> Odds | None:
@@ -114,7 +114,7 @@ def raid_odds(state: State, battle: Battle, sampling: Sampling) -> Odds:
 def _is_gun(state: State, owner: Power, kind: UnitType, space: Space) -> bool:
     """Whether it is a land unit that fires at raiders."""
     cell = Cell(1, state.tables[owner.index], kind)
-    volleys = (step for step in state.rules.battles.steps("raid") if isinstance(step, Volley) and 1 in sides_of(step))
+    volleys = state.rules.battles.volleys("raid", 1)
     return kind.domain == "land" and any(
         each.units._matches(cell, space) and all(stat_of(each, cell)) for each in volleys
     )
@@ -131,7 +131,7 @@ def _standing_defence(state: State, space: Space, owner: Power, listed: Collecti
     return kept
 
 
-def _place(state: State, side: Belligerent, force: Force, usual: Power, space: Space, bare: bool) -> list[Any]:
+def _place(state: State, side: Combatant, force: Force, usual: Power, space: Space, bare: bool) -> list[Any]:
     units = []
     for power in () if bare else dict.fromkeys([usual, *(cell.table.power or usual for cell in force)]):
         for tech in side.table_of(power).techs:
@@ -144,23 +144,23 @@ def _place(state: State, side: Belligerent, force: Force, usual: Power, space: S
 
 
 def staged_raid(
-    board: State, setting: Setting, attack: Any, defend: Any, bare: Belligerent | None = None
+    board: State, scenario: Scenario, attack: Any, defend: Any, bare: Combatant | None = None
 ) -> tuple[State, Battle]:
     """Put a raid that is given by its armies on the board. The side that is `bare` is granted no techs."""
-    space, policy = setting.space, setting.policy
+    space, policy = scenario.space, scenario.policy
     if space is None:
         raise GrandfrontError("a raid needs `where`: its damage depends on the territory")
-    check_policy(policy, setting.landing)
-    raiders, defenders = setting.attacker.read(attack), setting.defender.read(defend)
+    check_policy(policy, scenario.landing)
+    raiders, defenders = scenario.attacker.read(attack), scenario.defender.read(defend)
     state = board.copy()
-    owner = setting.defender.power or state["owner", space]
+    owner = scenario.defender.power or state["owner", space]
     if owner is None or space.kind != "land":
         raise GrandfrontError(f"nobody holds {space}, so it cannot be raided")
     terrain_of([cell.type for cell in defenders], space)
     named = {cell.table.power for cell in raiders} - {None}
-    barred = {p for p in state.world.powers for tech in setting.attacker.techs.get(None, ()) if tech.barred_for(p)}
+    barred = {p for p in state.world.powers for tech in scenario.attacker.techs.get(None, ()) if tech.barred_for(p)}
     able = [power for power in state.enemies(owner) if power not in barred]
-    raider = setting.attacker.power or next(iter(named or able or state.enemies(owner)), owner)
+    raider = scenario.attacker.power or next(iter(named or able or state.enemies(owner)), owner)
     if named - {raider}:
         powers = " and ".join(sorted(power.name for power in named | {raider} if power))
         raise GrandfrontError(f"a raid is flown by one power, not by {powers}; ask for each one's raid apart")
@@ -169,7 +169,7 @@ def staged_raid(
     for cell in defenders:
         if cell.table.power in state.enemies(owner):
             raise GrandfrontError(f"{cell.table.power} cannot defend {space}: it is at war with its owner, {owner}")
-    kept = _standing_defence(state, space, owner, setting.defender.types_named(defend))
+    kept = _standing_defence(state, space, owner, scenario.defender.types_named(defend))
     state["turn"], state["owner", space], state["phase"] = raider, owner, None
     for unit in state.units():
         if unit not in kept and (unit.space is space or unit.has("engaged")):
@@ -178,25 +178,25 @@ def staged_raid(
         if unit.type.domain == "fixed" or unit.owner not in state.friends(owner):
             unit.owner = owner
     clear_battle(state)
-    _place(state, setting.defender, defenders, owner, space, bare is setting.defender)
-    sent = _place(state, setting.attacker, raiders, raider, space, bare is setting.attacker)
+    _place(state, scenario.defender, defenders, owner, space, bare is scenario.defender)
+    sent = _place(state, scenario.attacker, raiders, raider, space, bare is scenario.attacker)
     if not state.first("odds-line-up", space, sent, True):
         raise GrandfrontError(f"{state.rules.game} has no raids")
     cells = cells_of(state, "raid", state.units(flag="engaged"))
-    arena, counts = arena_for(state.rules, "raid", cells, space, policy), Counter(cells)
-    return state, Battle(arena, [counts[cell] for cell in arena.cells])
+    prepared, counts = prepare_battle(state.rules, "raid", cells, space, policy), Counter(cells)
+    return state, Battle(prepared, [counts[cell] for cell in prepared.cells])
 
 
-def heeds_techs(board: State, setting: Setting, attack: Any, defend: Any, side: Belligerent) -> bool:
+def heeds_techs(board: State, scenario: Scenario, attack: Any, defend: Any, side: Combatant) -> bool:
     """Whether a side's techs change who flies or what the bombs do. Handlers can only be tried, not read."""
 
     def trial(state: State, battle: Battle) -> Any:
         bombs = _bombs_after(state, battle, battle.counts)
         return sum(battle.counts), bombs.dice, bombs.by_face()
 
-    armed = staged_raid(board, setting, attack, defend)
+    armed = staged_raid(board, scenario, attack, defend)
     try:
-        bare = staged_raid(board, setting, attack, defend, side)
+        bare = staged_raid(board, scenario, attack, defend, side)
     except GrandfrontError:  # the raid cannot be flown without them
         return True
     held_already = bare[0].tables == armed[0].tables

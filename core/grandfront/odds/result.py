@@ -53,7 +53,7 @@ class Odds(_Packed):
             role, _, what = name.partition("_")
             if role not in ROLES or what not in ("survivors", "armies"):
                 raise AttributeError(f"'Odds' object has no attribute {name!r}", name=name, obj=self)
-            names, packed = getattr(self, "_packed", [((), b"")] * 2)[ROLES.index(role)]
+            names, packed = self._packed[ROLES.index(role)]
             armies = {row[:-1]: row[-1] for row in iter_unpack(f"={len(names)}id", packed)}
             found = _survivors(armies) if what == "survivors" else _armies(names, armies)
             return self.__dict__.setdefault(name, found)

@@ -1,4 +1,4 @@
-"""Turns armies and keywords into a battle."""
+"""Turns the armies and keywords of a question into a battle that a solver can take."""
 
 from collections.abc import Collection, Mapping
 from functools import lru_cache, partial
@@ -6,10 +6,10 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from grandfront.errors import GrandfrontError
-from grandfront.odds.armies import Belligerent, Force
+from grandfront.odds.armies import Combatant, Force
 from grandfront.odds.idle_options import Idle, check_techs, idle_choices, idle_techs
 from grandfront.odds.options import KEYWORDS, check_keywords, read_policy, switch
-from grandfront.odds.prepared_battle import Arena, Battle, arena_for
+from grandfront.odds.prepared_battle import Battle, PreparedBattle, prepare_battle
 from grandfront.rules.battle.steps import Cell
 from grandfront.rules.battle.unit_states import marked
 from grandfront.rules.ruleset import Ruleset
@@ -20,9 +20,9 @@ MOST_LINE_UPS = 2048  # for a ruleset
 
 
 class LineUp(NamedTuple):
-    """For one mix of units: the arena, and the place in it of each cell given, or None if it stays behind."""
+    """For one mix of units: the prepared battle, and each given cell's number in it, or None if it stays behind."""
 
-    arena: Arena
+    prepared: PreparedBattle
     places: tuple[int | None, ...]
 
 
@@ -42,24 +42,20 @@ def terrain_of(kinds: Collection[UnitType], space: Space | None, how: str = "wit
     return terrain
 
 
-def goes_into_battle(cell: Cell) -> bool:
-    return getattr(cell.stats, "combat_move", True)
-
-
-class Setting:
+class Scenario:
     """All that the keywords say of a battle, apart from its sampling and its waves."""
 
     def __init__(self, rules: Ruleset, /, **keywords: Any) -> None:
         check_keywords(keywords, KEYWORDS)
         self.rules, get = rules, keywords.get
-        self.attacker = Belligerent(rules, 0, get("attacker"), get("attack_tech"))
-        self.defender = Belligerent(rules, 1, get("defender"), get("defend_tech"))
+        self.attacker = Combatant(rules, 0, get("attacker"), get("attack_tech"))
+        self.defender = Combatant(rules, 1, get("defender"), get("defend_tech"))
         self.space = None if get("where") is None else rules.world.space(get("where"))
         self.policy = read_policy(rules.world, keywords)
         self.raid = switch(keywords, "raid")
         ships = self.attacker.read_any(get("bombard") or {})
         for ship in ships:
-            if not getattr(ship.stats, "bombard", 0):
+            if not ship.stats.bombard:
                 raise GrandfrontError(f"{ship.type} cannot bombard under these rules")
         self.ships = {
             marked(ship, "offshore"): ships[ship] for ship in sorted(ships, key=lambda ship: -ship.stats.bombard)
@@ -86,16 +82,16 @@ class Setting:
     def _bombarding(self, attackers: Force) -> Force:
         """The ships that fire: the strongest, up to the edition's limit."""
         per_unit = self.rules.world.numbers.get("bombard_per_landed", 0)
-        landed = sum(n for cell, n in attackers.items() if cell.type.domain == "land" and goes_into_battle(cell))
+        landed = sum(n for cell, n in attackers.items() if cell.type.domain == "land" and cell.stats.combat_move)
         room, firing = per_unit * landed if per_unit else MOST_UNITS, {}
         for ship, count in self.ships.items():
             firing[ship] = min(count, room)
             room -= firing[ship]
         return firing
 
-    def muster(self, cells: Collection[Cell], terrain: str | None = None) -> tuple[str, dict[Cell, Cell]]:
+    def check_units(self, cells: Collection[Cell], terrain: str | None = None) -> tuple[str, dict[Cell, Cell]]:
         """Check that these can fight. Return the terrain, and each cell that takes part as it goes into battle."""
-        attackers = [cell for cell in cells if cell.side == 0 and cell not in self.ships and goes_into_battle(cell)]
+        attackers = [cell for cell in cells if cell.side == 0 and cell not in self.ships and cell.stats.combat_move]
         defenders = [cell for cell in cells if cell.side == 1]
         if not any(cell.stats.casualty for cell in attackers):
             raise GrandfrontError("the attacker has no unit that can fight")
@@ -107,9 +103,9 @@ class Setting:
         return terrain, fighting | {cell: cell for cell in (*defenders, *self.ships)}
 
     def _line_up(self, cells: Collection[Cell], terrain: str | None) -> LineUp:
-        terrain, fighting = self.muster(cells, terrain)
-        arena = arena_for(self.rules, terrain, fighting.values(), self.space, self.policy)
-        return LineUp(arena, tuple(arena.number[fighting[cell]] if cell in fighting else None for cell in cells))
+        terrain, fighting = self.check_units(cells, terrain)
+        prepared = prepare_battle(self.rules, terrain, fighting.values(), self.space, self.policy)
+        return LineUp(prepared, tuple(prepared.number[fighting[cell]] if cell in fighting else None for cell in cells))
 
     def battle(self, attackers: Force, defenders: Force, terrain: str | None = None) -> Battle:
         """`terrain` is given where the caller has checked it against more units than these."""
@@ -121,28 +117,28 @@ class Setting:
             if len(self._line_ups) >= MOST_LINE_UPS:
                 self._line_ups.clear()
             line_up = self._line_ups[key] = self._line_up([*attackers, *defenders], terrain)
-        arena, places = line_up
-        counts = arena.empty.copy()
+        prepared, places = line_up
+        counts = prepared.empty.copy()
         for place, count in zip(places, (*attackers.values(), *defenders.values()), strict=False):
             if place is not None:
                 counts[place] = count
-        return Battle(arena, counts)
+        return Battle(prepared, counts)
 
 
-def setting_for(rules: Ruleset, keywords: Mapping[str, Any]) -> Setting:
-    """Reading the keywords takes longer than solving most battles, so the latest settings are kept."""
-    kept = rules.memo.get("odds settings")
+def scenario_for(rules: Ruleset, keywords: Mapping[str, Any]) -> Scenario:
+    """Reading the keywords takes longer than solving most battles, so the latest scenarios are kept."""
+    kept = rules.memo.get("scenarios")
     if kept is None:
-        kept = rules.memo["odds settings"] = lru_cache(maxsize=256, typed=True)(partial(Setting, rules))
+        kept = rules.memo["scenarios"] = lru_cache(maxsize=256, typed=True)(partial(Scenario, rules))
     plain = {}
     for key, value in keywords.items():
         if value.__class__ is list and all(each.__class__ is str for each in value):
             value = tuple(value)
         elif not isinstance(value, str | int | float | tuple | None):
-            return Setting(rules, **keywords)
+            return Scenario(rules, **keywords)
         plain[key] = value
     try:
         hash(tuple(plain.values()))
     except TypeError:
-        return Setting(rules, **keywords)
+        return Scenario(rules, **keywords)
     return kept(**plain)

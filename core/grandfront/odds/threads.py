@@ -1,4 +1,7 @@
-"""Shares jobs among threads. The kernels run without the GIL."""
+"""Shares jobs among threads. The solvers run without the GIL.
+
+ThreadPoolExecutor would not do: Python waits for its workers at exit, so Ctrl-C would wait for a long exact solve.
+"""
 
 from collections.abc import Callable
 from threading import Event, Thread
@@ -8,7 +11,7 @@ class Abandoned(Exception):
     """The caller has stopped waiting for the answer."""
 
 
-def share_out(jobs: int, threads: int, do: Callable[[int, int], object], stop: Event) -> None:
+def run_jobs(jobs: int, threads: int, do: Callable[[int, int], object], stop: Event) -> None:
     """Call `do(job, worker)` for each job. On an error or Ctrl-C, `stop` is set and no worker is waited for."""
     waiting, failures = iter(range(jobs)), list[BaseException]()
 

@@ -14,10 +14,10 @@ from grandfront.kernels.dice.generator import stream_key
 from grandfront.odds import budget, dispatch
 from grandfront.odds.armies import Force, TechsByPower
 from grandfront.odds.options import ATTACKERS_KEYWORDS, Sampling, check_keywords, naming
-from grandfront.odds.prepared_battle import Arena, Battle, Starts
+from grandfront.odds.prepared_battle import Battle, PreparedBattle, Starts
 from grandfront.odds.result import Ending, Odds, amended, summarise
-from grandfront.odds.scenario import Setting, goes_into_battle, setting_for, terrain_of
-from grandfront.odds.solvers.monte_carlo import Guess
+from grandfront.odds.scenario import Scenario, scenario_for, terrain_of
+from grandfront.odds.solvers.monte_carlo import SampledOracle
 from grandfront.odds.solvers.outcomes import Endings
 from grandfront.rules.battle.steps import Cell
 from grandfront.rules.ruleset import Ruleset
@@ -34,7 +34,7 @@ Fighter = Callable[[list[tuple[Battle, float]]], Endings | None]
 
 
 class Wave(NamedTuple):
-    setting: Setting
+    scenario: Scenario
     attackers: Force
     opening: Battle  # against all of the defenders
 
@@ -57,11 +57,11 @@ def _described(wave: Any) -> dict[str, Any]:
     return dict(wave)
 
 
-class Assault:
+class WaveAttack:
     """The waves of one attack, read and checked."""
 
     def __init__(self, rules: Ruleset, attack: Any, defend: Any, waves: Any, keywords: Mapping[str, Any]) -> None:
-        first = setting_for(rules, keywords)
+        first = scenario_for(rules, keywords)
         self.defenders = first.defender.read(defend)
         forces = [(first, first.attacker.read(attack))]
         shared = {k: v for k, v in keywords.items() if k not in ATTACKERS_KEYWORDS or isinstance(v, TechsByPower)}
@@ -69,16 +69,16 @@ class Assault:
             with naming(f"wave {number}"):
                 described = _described(wave)
                 army = described.pop("attack")
-                setting = setting_for(rules, shared | described)
-                forces.append((setting, setting.attacker.read(army)))
-        fighting = (cell for _, force in forces for cell in force if goes_into_battle(cell))
+                scenario = scenario_for(rules, shared | described)
+                forces.append((scenario, scenario.attacker.read(army)))
+        fighting = (cell for _, force in forces for cell in force if cell.stats.combat_move)
         self.terrain = terrain_of([cell.type for cell in (*fighting, *self.defenders)], first.space)
         self.waves = []
-        for number, (setting, force) in enumerate(forces, 1):
+        for number, (scenario, force) in enumerate(forces, 1):
             with naming(f"wave {number}") if len(forces) > 1 else nullcontext():
-                self.waves.append(Wave(setting, force, setting.battle(force, self.defenders, self.terrain)))
+                self.waves.append(Wave(scenario, force, scenario.battle(force, self.defenders, self.terrain)))
         self._names = [
-            tuple(dict.fromkeys(name for wave in self.waves for name in wave.opening.arena.names[side]))
+            tuple(dict.fromkeys(name for wave in self.waves for name in wave.opening.prepared.names[side]))
             for side in (0, 1)
         ]
 
@@ -89,27 +89,27 @@ class Assault:
         self, wave: Wave, standing: Mapping[tuple[tuple[int, ...], Garrison], float], fighter: Fighter
     ) -> tuple[dict[tuple[Ending, Garrison], float], float] | None:
         """`standing` is by the survivors of earlier waves and the defenders. Return the endings, and their rounds."""
-        groups, arenas = defaultdict(list), dict[frozenset[Cell], Arena]()
+        groups, first_prepared = defaultdict(list), dict[frozenset[Cell], PreparedBattle]()
         for (earlier, garrison), weight in standing.items():
-            battle = wave.setting.battle(wave.attackers, dict(garrison), self.terrain)
-            # The cache may give twin arenas for one mix of units, which must not split its group.
-            arena = arenas.setdefault(frozenset(cell for cell, _ in garrison), battle.arena)
-            groups[earlier, arena].append((battle._replace(arena=arena), weight))
+            battle = wave.scenario.battle(wave.attackers, dict(garrison), self.terrain)
+            # The cache may give twin objects for one mix of units, which must not split its group.
+            prepared = first_prepared.setdefault(frozenset(cell for cell, _ in garrison), battle.prepared)
+            groups[earlier, prepared].append((battle._replace(prepared=prepared), weight))
         ended: dict[tuple[Ending, Garrison], float] = defaultdict(float)
         rounds = 0.0
-        for (earlier, arena), battles in groups.items():
+        for (earlier, prepared), battles in groups.items():
             endings = fighter(battles)
             if endings is None:
                 return None
             rounds += endings.rounds
-            repaired = [(n, Cell(1, cell.table, cell.type)) for n, cell in enumerate(arena.cells) if cell.side == 1]
+            repaired = [(n, Cell(1, cell.table, cell.type)) for n, cell in enumerate(prepared.cells) if cell.side == 1]
             for counts, outcome, captured, weight in endings.rows():
                 left: Force = defaultdict(int)
                 for number, cell in repaired:
                     if counts[number]:
                         left[cell] += counts[number]
-                attackers = tuple(map(add, earlier, arena.army(counts, 0, self._names[0])))
-                ending = Ending(outcome, captured, attackers, arena.army(counts, 1, self._names[1]))
+                attackers = tuple(map(add, earlier, prepared.army(counts, 0, self._names[0])))
+                ending = Ending(outcome, captured, attackers, prepared.army(counts, 1, self._names[1]))
                 ended[ending, tuple(left.items())] += weight
         return ended, rounds
 
@@ -121,8 +121,8 @@ class Assault:
             fought = self._fight_wave(wave, standing, fighter)
             if fought is None:
                 return None
-            arena, counts = wave.opening[:2]
-            unneeded = arena.army(counts, 0, self._names[0])
+            prepared, counts = wave.opening[:2]
+            unneeded = prepared.army(counts, 0, self._names[0])
             won = [(end._replace(attackers=tuple(map(add, end.attackers, unneeded))), weight) for end, weight in won]
             rounds, spent = rounds + fought[1], spent + unneeded[-1]
             standing, undecided = defaultdict(float), []
@@ -132,7 +132,9 @@ class Assault:
                 else:
                     undecided.append((ending, weight))
                     standing[ending.attackers, garrison] += weight
-            stages.append(summarise([*won, *undecided], self._names, (spent, arena.worth(counts, 1)), rounds, trials))
+            stages.append(
+                summarise([*won, *undecided], self._names, (spent, prepared.worth(counts, 1)), rounds, trials)
+            )
         return amended(stages[-1], waves=stages if len(stages) > 1 else [])
 
     def odds(self, sampling: Sampling) -> Odds:
@@ -145,12 +147,12 @@ class Assault:
                 sampling.budget.spend(spent // budget.MULTIPLICATIONS_A_STEP)
         if found is None:
             budget.check_trials(sampling.trials or 1, self.steps_a_trial())
-            counselled = [bool(wave.setting.policy.retreat_chance) for wave in self.waves]
-            usual = dispatch.GUESSED_TRIALS if any(counselled) else dispatch.DEFAULT_TRIALS
+            estimates = [bool(wave.scenario.policy.retreat_chance) for wave in self.waves]
+            usual = dispatch.ESTIMATED_TRIALS if any(estimates) else dispatch.DEFAULT_TRIALS
             # At worst, each trial leaves a garrison of its own.
             steps = ROW_STEPS * (len(self.waves) - 1) + sum(
-                dispatch.steps_a_trial(wave.opening, guessed=guessed)
-                for wave, guessed in zip(self.waves, counselled, strict=True)
+                dispatch.steps_a_trial(wave.opening, estimated=estimated)
+                for wave, estimated in zip(self.waves, estimates, strict=True)
             )
             found = self._run(_Sampling(sampling), sampling.trials or budget.fitting(usual, steps))
         assert found is not None
@@ -173,8 +175,7 @@ class _Solving:
         starts: Starts = [(battle.counts, weight) for battle, weight in battles]
         endings = dispatch.solve(largest, self.work_left, starts) if self.work_left > 0 else None
         if endings is not None:
-            surveyed = 4 if largest.arena.policy.retreat_chance else 1
-            self.work_left -= surveyed * endings.work + ROW_WORK * (endings.count + len(battles) + 10)
+            self.work_left -= dispatch.work_done(largest, endings) + ROW_WORK * (endings.count + len(battles) + 10)
         return endings if self.work_left > 0 else None
 
 
@@ -182,18 +183,18 @@ class _Sampling:
     def __init__(self, sampling: Sampling) -> None:
         self._sampling, self._seed, self._streams = sampling, read_seed(sampling.seed), 0
         self._budget = sampling.budget or budget.Budget()
-        self._surveys_left = 20 if sampling.trials else 0
+        self._exact_oracles_left = 20 if sampling.trials else 0
 
     def __call__(self, battles: list[tuple[Battle, float]]) -> Endings:
         largest, starts, total = _largest(battles)
-        work = dispatch.EXACT_WORK // 10 if self._surveys_left > 0 else 0
-        counsel = dispatch.counsel_for(largest, stream_key(self._seed), starts, work)
-        self._surveys_left -= isinstance(counsel, Guess)
-        steps = dispatch.steps_a_trial(largest, round(total), isinstance(counsel, Guess))
+        work = dispatch.EXACT_WORK // 10 if self._exact_oracles_left > 0 else 0
+        oracle = dispatch.oracle_for(largest, stream_key(self._seed), starts, work)
+        self._exact_oracles_left -= isinstance(oracle, SampledOracle)
+        steps = dispatch.steps_a_trial(largest, round(total), isinstance(oracle, SampledOracle))
         self._budget.spend(round(total) * steps + ROW_STEPS * len(battles))
-        found = Endings(largest.arena.program)
+        found = Endings(largest.prepared.program)
         for battle, trials in battles:
             self._streams += 1
             key = stream_key(self._seed, self._streams)
-            found.absorb(dispatch.sample(battle, round(trials), key, self._sampling, counsel))
+            found.absorb(dispatch.sample(battle, round(trials), key, self._sampling, oracle))
         return found

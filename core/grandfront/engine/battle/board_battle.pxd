@@ -7,19 +7,19 @@ from grandfront.kernels.position.buffer cimport Unit
 
 
 # A cell of a battle program, with its units as rows store them.
-cdef struct Look:
+cdef struct CellRow:
     int32_t side, type, owner, damage, flags
     int soak
     bint is_present, at_sea
 
 
 @cython.final
-cdef class Casting:
+cdef class BoardProgram:
     cdef tuple roster
     cdef object compiled
     cdef list cells, pools, ops
     cdef bytearray block
-    cdef Look *looks
+    cdef CellRow *rows
 
 
 @cython.final
@@ -30,9 +30,9 @@ cdef class BoardBattle:
     cdef readonly list cells, members
     cdef readonly Stepper stepper
     cdef readonly int32_t visible
-    cdef Casting casting
+    cdef BoardProgram program
 
-    cdef int muster(self) except -1
+    cdef int sort_into_cells(self) except -1
     cdef Stepper resume(self)
     cdef entry(self)
     cdef bint is_after_dice(self) except -1

@@ -12,13 +12,12 @@ from grandfront.kernels.position.unit_rows cimport cargo_of, flag_bit, owner_of,
 from grandfront.kernels.support.item cimport Item
 from grandfront.rules.unit_stats cimport SEA, Stats
 
-from grandfront.engine.battle.damage import tell_damage, untell_damage
 from grandfront.engine.units import conditions
 from grandfront.errors import SaveError
 from grandfront.rules.battle.steps import Cell
 
 cdef enum:
-    MOST_CASTINGS = 2048
+    MOST_PROGRAMS = 2048
     ROSTER_COLUMNS = 5
 
 
@@ -48,68 +47,67 @@ cpdef store_roster(State state, kind, units):
 
 
 @cython.final
-cdef class Casting:
+cdef class BoardProgram:
     """A battle's program, and what units of each of its cells look like on the board."""
 
     def __cinit__(self, State state, kind, space):
-        flag_sets, cells = state.rules.shape.flag_sets, state.rules.battles.cells
+        flag_sets, shared_cell = state.rules.shape.flag_sets, state.rules.battles.cell
         self.roster = tuple([
-            cells[side, state.tables[power.index], unit_type, damage, flag_sets[flags]]
+            shared_cell(side, state.tables[power.index], unit_type, damage, flag_sets[flags])
             for side, power, unit_type, damage, flags in state.rows("battle_roster")
         ])
         self.compiled = compiled = state.rules.battles.compile(kind, self.roster, space)
         self.cells, self.pools, self.ops = compiled.cells, compiled.pools, compiled.ops
-        self.block = bytearray((len(self.cells) + 1) * sizeof(Look))
-        self.looks = <Look *> <char *> self.block
-        cdef Look *look = self.looks
+        self.block = bytearray((len(self.cells) + 1) * sizeof(CellRow))
+        self.rows = <CellRow *> <char *> self.block
+        cdef CellRow *row = self.rows
         cdef Item unit_type
         for cell, soak, is_present in zip(self.cells, compiled.soak, compiled.is_present):
             side, table, unit_type, damage, flags = cell
-            look.side, look.type, look.owner = side, unit_type.index + 1, (<Item?> table.power).index + 1
-            look.damage, look.soak, look.is_present = damage, soak, is_present
-            look.at_sea = (<Stats?> table[unit_type.index]).domain == SEA
+            row.side, row.type, row.owner = side, unit_type.index + 1, (<Item?> table.power).index + 1
+            row.damage, row.soak, row.is_present = damage, soak, is_present
+            row.at_sea = (<Stats?> table[unit_type.index]).domain == SEA
             for flag in flags:
-                look.flags |= flag_bit(state, flag)
-            look += 1
+                row.flags |= flag_bit(state, flag)
+            row += 1
 
 
-cdef Casting casting_for(State state, kind, space):
+cdef BoardProgram board_program(State state, kind, space):
     """A battle is taken up again at each of its pauses, with secrets and without, and like ones recur."""
     battles = state.rules.battles
-    cdef dict known = battles.castings
+    cdef dict known = battles.board_programs
     cdef int number = state.layout.lists["battle_roster"]
     roster = (<char *> (state.words + state.list_start(number)))[:state.words[1 + number] * sizeof(int32_t)]
     key = kind, space if kind in battles.local_kinds else None, state.tables, roster
     found = known.get(key)
     if found is None:
-        if len(known) >= MOST_CASTINGS:
+        if len(known) >= MOST_PROGRAMS:
             known.clear()
-            battles.cells.clear()
-        found = known[key] = Casting(state, kind, space)
-    return <Casting?> found
+        found = known[key] = BoardProgram(state, kind, space)
+    return <BoardProgram?> found
 
 
-cdef inline bint looks_so(const int32_t *cells, const Look *look, int32_t side, int32_t visible) noexcept:
+cdef inline bint matches_row(const int32_t *cells, const CellRow *row, int32_t side, int32_t visible) noexcept:
     return (
-        look.type == cells[<int> TYPE] and look.flags == cells[<int> FLAGS] & visible and look.side == side
-        and look.owner == cells[<int> OWNER] and look.damage == cells[<int> DAMAGE]
+        row.type == cells[<int> TYPE] and row.flags == cells[<int> FLAGS] & visible and row.side == side
+        and row.owner == cells[<int> OWNER] and row.damage == cells[<int> DAMAGE]
     )
 
 
 @cython.final
 cdef class BoardBattle:
-    """The battle that is being fought in a position."""
+    """The battle that is being fought in a position. `members` holds the units of each cell."""
 
     def __cinit__(self, State state not None):
         self.state, self.kind = state, item_in(state, "battle_kind", None)
         self.space = item_in(state, "battle_space", None)
-        self.casting = casting_for(state, self.kind, self.space)
-        self.roster, self.compiled, self.cells = self.casting.roster, self.casting.compiled, self.casting.cells
+        self.program = board_program(state, self.kind, self.space)
+        self.roster, self.compiled, self.cells = self.program.roster, self.program.compiled, self.program.cells
         self.visible = state.rules.visible[self.kind]
-        self.muster()
+        self.sort_into_cells()
         self.stepper = self.resume()
 
-    cdef int muster(self) except -1:
+    cdef int sort_into_cells(self) except -1:
         cdef int32_t engaged = flag_bit(self.state, "engaged"), defending = flag_bit(self.state, "defending"), side
         cdef int number = 0, cell, size = len(self.cells)
         cdef const int32_t *cells
@@ -118,7 +116,7 @@ cdef class BoardBattle:
             cells, number = row_of(self.state, number), number + 1
             if cells[<int> FLAGS] & engaged:
                 cell, side = 0, cells[<int> FLAGS] & defending != 0
-                while cell < size and not looks_so(cells, self.casting.looks + cell, side, self.visible):
+                while cell < size and not matches_row(cells, self.program.rows + cell, side, self.visible):
                     cell += 1
                 if cell == size:
                     raise KeyError(f"unit #{number} cannot be in this battle")
@@ -140,11 +138,11 @@ cdef class BoardBattle:
 
     @property
     def op(self):
-        return self.casting.ops[self.stepper.frame.op]
+        return self.program.ops[self.stepper.frame.op]
 
     cdef entry(self):
         """The step that the current op came from, or None."""
-        return self.casting.ops[self.stepper.frame.op][0]
+        return self.program.ops[self.stepper.frame.op][0]
 
     @property
     def has_fired(self):
@@ -158,14 +156,14 @@ cdef class BoardBattle:
         return self.stepper.frame.tables.op[self.stepper.frame.op].kind == SALVO and not waits
 
     cpdef pause(self, bint answered=False):
-        entry, side = self.casting.ops[self.stepper.frame.op]
+        entry, side = self.program.ops[self.stepper.frame.op]
         set_number(self.state, "battle_round", None, self.stepper.frame.round)
         set_number(self.state, "battle_answered", None, answered)
         set_item(self.state, "battle_step", None, entry.name if entry else None)
         set_number(self.state, "battle_side", None, side)
         cdef list words = []
         for pool, hits in self.stepper.hits:
-            words += [self.casting.pools[pool].key, hits]
+            words += [self.program.pools[pool].key, hits]
         self.state.set_list("battle_hits", words)
 
     cpdef list present(self, int side):
@@ -173,7 +171,7 @@ cdef class BoardBattle:
         cdef list found = []
         cdef Py_ssize_t cell
         for cell in range(len(self.cells)):
-            if self.casting.looks[cell].is_present and self.casting.looks[cell].side == side:
+            if self.program.rows[cell].is_present and self.program.rows[cell].side == side:
                 found.extend(self.members[cell])
         return found
 
@@ -195,18 +193,18 @@ cdef class BoardBattle:
         """Make a unit what the program has made it."""
         if not 0 <= new < len(self.cells):
             raise IndexError(f"there is no cell {new}")
-        cdef const Look *look = self.casting.looks + new
+        cdef const CellRow *row = self.program.rows + new
         drop(self.members[old], unit)
         (<list?> self.members[new]).append(unit)
         if unit.cells()[<int> DAMAGE]:
-            untell_damage(self.state, unit, self.cells[new])
-        if look.type != unit.cells()[<int> TYPE]:
+            retract_damage_report(self.state, unit, self.cells[new])
+        if row.type != unit.cells()[<int> TYPE]:
             self.state.transform([unit], into=self.cells[new].type)
-        if look.damage > unit.cells()[<int> DAMAGE]:
-            tell_damage(self.state, self.space, unit, self.cells[new])
-        self.state.changing(look.owner)
-        unit.cells()[<int> DAMAGE] = look.damage
-        unit.cells()[<int> FLAGS] = unit.cells()[<int> FLAGS] & ~self.visible | look.flags
+        if row.damage > unit.cells()[<int> DAMAGE]:
+            report_damage(self.state, self.space, unit, self.cells[new])
+        self.state.changing(row.owner)
+        unit.cells()[<int> DAMAGE] = row.damage
+        unit.cells()[<int> FLAGS] = unit.cells()[<int> FLAGS] & ~self.visible | row.flags
 
     cdef change_all(self, moves, why):
         cdef list gone = []
@@ -219,6 +217,32 @@ cdef class BoardBattle:
             else:
                 self.change(unit, old, new)
         self.state.remove_units(gone, why)
+
+
+cdef bint counts_hits(stats) except -1:
+    """Whether its damage is told as a tally, once for each run of hits that it survives."""
+    return stats.hit_points > 2 or stats.keeps_damage
+
+
+cdef report_damage(State state, space, Unit unit, cell):
+    """Tell the players of a hit that leaves a unit in `cell`."""
+    if not ("hit" in cell.flags and counts_hits(cell.stats)):
+        article = "An" if unit.type.name[0] in "aeiou" else "A"
+        text = f"{article} {unit.type} of {unit.owner} is damaged"
+        text += f": {cell.damage} of {cell.stats.hit_points}." if counts_hits(cell.stats) else "."
+        state.emit("damage", text, power=unit.owner, space=space, unit=unit.type, id=unit.id)
+
+
+cdef retract_damage_report(State state, Unit unit, cell):
+    """Take back the line for an earlier hit of the same run, in which other units may have been hit since."""
+    events = state.events
+    if counts_hits(unit.stats) and (cell.damage != unit.damage or "hit" in cell.flags):
+        for at in reversed(range(len(events))):
+            if events[at].kind not in ("damage", "units"):
+                return
+            if events[at].kind == "damage" and events[at].data.get("id") == unit.id:
+                del events[at]
+                return
 
 
 cdef drop(list units, Unit unit):

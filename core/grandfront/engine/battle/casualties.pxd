@@ -1,4 +1,4 @@
 from grandfront.engine.battle.board_battle cimport BoardBattle
 
 
-cdef assign_hits(BoardBattle field)
+cdef assign_hits(BoardBattle battle)

@@ -49,56 +49,56 @@ def start_battle(State state not None, kind, space, attackers, defenders, routes
     state.emit("battle", text, **{"battle": kind, "space": space, "attackers": attack, "defenders": defend})
 
 
-cdef salvo(BoardBattle field, bint fired):
+cdef salvo(BoardBattle battle, bint fired):
     if not fired:
         rams, question = False, None
-        if field.stepper.frame.tables.names_targets:
-            rams = isinstance(field.entry().item, Ram)
-            question = ask_for_rammers(field) if rams else ask_for_targets(field)
-        set_number(field.state, "battle_aiming", None, question is not None)
+        if battle.stepper.frame.tables.names_targets:
+            rams = isinstance(battle.entry().item, Ram)
+            question = ask_for_rammers(battle) if rams else ask_for_targets(battle)
+        set_number(battle.state, "battle_aiming", None, question is not None)
         if question is not None:
             return question
         if rams:
-            ram(field)
+            ram(battle)
         else:
-            fire(field)
-    return assign_hits(field)
+            fire(battle)
+    return assign_hits(battle)
 
 
-cdef shift(BoardBattle field):
-    entry = field.entry()
-    if (observer := field.state.rules.observer) is not None:
-        observer(field, {})
-    if moves := field.stepper.moves():
-        field.change_all(moves, entry.item.why if entry and isinstance(entry.item, Destroy) else "")
-        field.stepper.shift()
+cdef shift(BoardBattle battle):
+    entry = battle.entry()
+    if (observer := battle.state.rules.observer) is not None:
+        observer(battle, {})
+    if moves := battle.stepper.moves():
+        battle.change_all(moves, entry.item.why if entry and isinstance(entry.item, Destroy) else "")
+        battle.stepper.shift()
 
 
 cdef resume_battle(State state):
     """Return a question, or None once the battle is over."""
-    cdef BoardBattle field = BoardBattle(state)
+    cdef BoardBattle battle = BoardBattle(state)
     if number_in(state, "battle_answered", None):
-        if field.stepper.stays_in_stalemate():
-            return finish(field)
-        field.stepper.finish_op()
-    cdef bint fired = field.is_after_dice()
+        if battle.stepper.stays_in_stalemate():
+            return finish(battle)
+        battle.stepper.finish_op()
+    cdef bint fired = battle.is_after_dice()
     cdef int kind
-    while fired or field.stepper.seek() is not None:
-        kind = field.stepper.frame.tables.op[field.stepper.frame.op].kind
+    while fired or battle.stepper.seek() is not None:
+        kind = battle.stepper.frame.tables.op[battle.stepper.frame.op].kind
         if kind == SALVO:
-            question, fired = salvo(field, fired), False
+            question, fired = salvo(battle, fired), False
         elif kind == SHIFT:
-            question = shift(field)
+            question = shift(battle)
         else:
-            question = (ask_to_choose if kind == PICK else ask_to_leave if kind == LEAVE else ask_to_retreat)(field)
+            question = (ask_to_choose if kind == PICK else ask_to_leave if kind == LEAVE else ask_to_retreat)(battle)
         if question is not None:
-            field.pause()
+            battle.pause()
             return question
-        field.stepper.finish_op()
-    if field.stepper.seek_last_retreat() and (question := ask_after_stalemate(field)) is not None:
-        field.pause()
+        battle.stepper.finish_op()
+    if battle.stepper.seek_last_retreat() and (question := ask_after_stalemate(battle)) is not None:
+        battle.pause()
         return question
-    return finish(field)
+    return finish(battle)
 
 
 def clear_battle(State state not None):
@@ -121,17 +121,17 @@ cdef tuple verdict(dict attack, dict defend, list survivors):
     return "draw", "Nobody is left."
 
 
-cdef finish(BoardBattle field):
-    cdef State state = field.state
-    field.change_all(field.compiled.conversions, "")  # a battle may end before its round does
-    attackers = [unit for unit in field.present(0) if not has_flag(unit, "hit")]
-    defenders = [unit for unit in field.present(1) if not has_flag(unit, "hit")]
+cdef finish(BoardBattle battle):
+    cdef State state = battle.state
+    battle.change_all(battle.compiled.conversions, "")  # a battle may end before its round does
+    attackers = [unit for unit in battle.present(0) if not has_flag(unit, "hit")]
+    defenders = [unit for unit in battle.present(1) if not has_flag(unit, "hit")]
     state.remove_units(units_marked(state, "hit", None, None), "")
     survivors = units_marked(state, "engaged", None, None)
-    if field.kind in FOUGHT_OUT:
+    if battle.kind in FOUGHT_OUT:
         attack, defend = army_of(attackers), army_of(defenders)
         outcome, text = verdict(attack, defend, survivors)
-        data = {"space": field.space, "outcome": outcome, "attackers": attack, "defenders": defend}
+        data = {"space": battle.space, "outcome": outcome, "attackers": attack, "defenders": defend}
         state.emit("battle-end", text, **data)
     clear_battle(state)
-    state.notify("battle-ends", BattleResult(field.kind, field.space, attackers, defenders, survivors))
+    state.notify("battle-ends", BattleResult(battle.kind, battle.space, attackers, defenders, survivors))

@@ -8,7 +8,7 @@ from grandfront.rules.world import Space
 
 @dataclass(frozen=True)
 class BattleResult:
-    """`attackers` and `defenders` are those left on the field. `survivors` includes those that withdrew."""
+    """`attackers` and `defenders` are those still in the battle. `survivors` includes those that withdrew."""
 
     kind: str
     space: Space

@@ -1,4 +1,4 @@
 from grandfront.engine.battle.board_battle cimport BoardBattle
 
 
-cdef fire(BoardBattle field)
+cdef fire(BoardBattle battle)

@@ -1,1 +1,1 @@
-# Only other compiled modules call this one; see volleys.pxd.
+# Only other compiled modules call this one; see rolls.pxd.

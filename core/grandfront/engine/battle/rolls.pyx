@@ -13,17 +13,17 @@ from grandfront.rules.battle.unit_states import SIDES
 cdef tuple FACES = tuple(map(str, range(256)))
 
 
-cdef inline const Pool *pool_at(BoardBattle field, int number) noexcept:
-    return field.stepper.frame.tables.pool + number
+cdef inline const Pool *pool_at(BoardBattle battle, int number) noexcept:
+    return battle.stepper.frame.tables.pool + number
 
 
-cdef tuple dealt_by_type(BoardBattle field, list shots, bytes rolled):
+cdef tuple dealt_by_type(BoardBattle battle, list shots, bytes rolled):
     """Hand out dice to the shots by type, the strongest first. Return the dice as the kernel lists the shots, and the
     shots as they were dealt to. A shot is (cell, strength, dice).
     """
     cdef list dealt = [b""] * len(shots), shown = []
     cdef Py_ssize_t used = 0, at, dice
-    ranks = [(field.casting.looks[<int> shots[at][0]].type, -shots[at][1], at) for at in range(len(shots))]
+    ranks = [(battle.program.rows[<int> shots[at][0]].type, -shots[at][1], at) for at in range(len(shots))]
     for _, _, at in sorted(ranks):
         dice = shots[at][2]
         dealt[at], used = rolled[used:used + dice], used + dice
@@ -31,16 +31,16 @@ cdef tuple dealt_by_type(BoardBattle field, list shots, bytes rolled):
     return b"".join(dealt), shown
 
 
-cdef bytes roll(BoardBattle field, int number):
-    cdef const Pool *pool = pool_at(field, number)
+cdef bytes roll(BoardBattle battle, int number):
+    cdef const Pool *pool = pool_at(battle, number)
     cdef bytes rolled = b""
     cdef int dice, turn = 0
-    battles = number_in(field.state, "rolls_at", field.space)
-    cdef tuple purpose = (field.space, battles, field.stepper.frame.round, field.casting.pools[number].key)
-    while dice := field.stepper.more_dice(number, rolled):
-        confirms = pool.confirm and (rolled or not field.stepper.frame.fire[number].strength % pool.die)
+    battles = number_in(battle.state, "rolls_at", battle.space)
+    cdef tuple purpose = (battle.space, battles, battle.stepper.frame.round, battle.program.pools[number].key)
+    while dice := battle.stepper.more_dice(number, rolled):
+        confirms = pool.confirm and (rolled or not battle.stepper.frame.fire[number].strength % pool.die)
         sides = pool.confirm_die if confirms else pool.die
-        rolled += field.state.draw(dice, sides, *purpose, *[turn] * bool(turn))
+        rolled += battle.state.draw(dice, sides, *purpose, *[turn] * bool(turn))
         turn += 1
     return rolled
 
@@ -49,10 +49,10 @@ cdef str faces(list dice):
     return " ".join([FACES[die] for die in dice])
 
 
-cdef report(BoardBattle field, int number, list rolled, list shots, long hits, long strength):
-    cdef const Pool *pool = pool_at(field, number)
-    entry, side, round_ = field.casting.pools[number].entry, SIDES[pool.side], field.stepper.frame.round
-    volley, step, types = entry.item, entry.name, field.state.layout.types
+cdef report(BoardBattle battle, int number, list rolled, list shots, long hits, long strength):
+    cdef const Pool *pool = pool_at(battle, number)
+    entry, side, round_ = battle.program.pools[number].entry, SIDES[pool.side], battle.stepper.frame.round
+    volley, step, types = entry.item, entry.name, battle.state.layout.types
     told = f"rolls {faces(rolled)}" if rolled else "needs no dice"
     if pool.confirm and strength % pool.die and len(rolled) > 1:
         told = f"rolls {rolled[0]}, then {faces(rolled[1:])}"
@@ -63,32 +63,32 @@ cdef report(BoardBattle field, int number, list rolled, list shots, long hits, l
     heavy = f" of {volley.damage} damage" if volley.damage != 1 else ""
     text = f"Round {round_}, {step}: the {side} {told}, {hits} hit{'' if hits == 1 else 's'}{heavy}."
     shots = [
-        {"unit": (<Item> types[field.casting.looks[<int> cell].type - 1]).name, "strength": needs, "dice": dice}
+        {"unit": (<Item> types[battle.program.rows[<int> cell].type - 1]).name, "strength": needs, "dice": dice}
         for cell, needs, dice in shots
     ]
-    data = {"space": plain(field.space), "round": round_, "step": step, "rule": entry.author.name, "side": side}
+    data = {"space": plain(battle.space), "round": round_, "step": step, "rule": entry.author.name, "side": side}
     data["shots"], data["dice"], data["hits"] = shots, rolled, hits
     if volley.pooled:
         data["pool"] = strength
-    field.state.emit("volley", text, **data)
+    battle.state.emit("volley", text, **data)
 
 
-cdef fire(BoardBattle field):
+cdef fire(BoardBattle battle):
     cdef dict rolls = {}, scored
     cdef list fired = [], shots
     cdef int number
-    for number, _, shots in field.stepper.volleys():
-        rolls[number] = rolled = roll(field, number)
-        if len(shots) > 1 and not pool_at(field, number).pooled and pool_at(field, number).manner == MASSED:
-            rolls[number], shots = dealt_by_type(field, shots, rolled)
-        fired.append((number, rolled, shots, field.stepper.frame.fire[number].strength))
-    scored, spent = field.stepper.fire(rolls)
-    if (observer := field.state.rules.observer) is not None:
-        observer(field, {pool: scored[pool] for pool in rolls})
-    field.change_all(spent, "")
+    for number, _, shots in battle.stepper.volleys():
+        rolls[number] = rolled = roll(battle, number)
+        if len(shots) > 1 and not pool_at(battle, number).pooled and pool_at(battle, number).manner == MASSED:
+            rolls[number], shots = dealt_by_type(battle, shots, rolled)
+        fired.append((number, rolled, shots, battle.stepper.frame.fire[number].strength))
+    scored, spent = battle.stepper.fire(rolls)
+    if (observer := battle.state.rules.observer) is not None:
+        observer(battle, {pool: scored[pool] for pool in rolls})
+    battle.change_all(spent, "")
     for number, rolled, shots, strength in fired:
         hits = scored[number]
-        report(field, number, list(rolled), shots, sum(hits) if isinstance(hits, list) else hits, strength)
+        report(battle, number, list(rolled), shots, sum(hits) if isinstance(hits, list) else hits, strength)
         if isinstance(hits, list):
-            strike_targets(field, number, hits)
-    wipe(field.state, (), ("battle_targets",))
+            strike_targets(battle, number, hits)
+    wipe(battle.state, (), ("battle_targets",))

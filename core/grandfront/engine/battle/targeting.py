@@ -1,4 +1,4 @@
-"""Naming targets before the dice are rolled."""
+"""Plays a `Snipe` step: the player names a target for each shot before the dice are rolled."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -7,7 +7,7 @@ from itertools import cycle, islice
 from grandfront.engine.actions import action
 from grandfront.engine.answers import Answer, Army, Number
 from grandfront.engine.battle.board_battle import BoardBattle
-from grandfront.engine.battle.unit_labels import differ, roll_call
+from grandfront.engine.battle.unit_labels import differ, label_units
 from grandfront.engine.questions import Order, Question, Verb
 from grandfront.engine.state import State
 from grandfront.engine.units import army_of
@@ -17,16 +17,16 @@ from grandfront.rules.world import Power, UnitType
 from grandfront.support.names import army_text
 
 
-class Aiming:
+class Targeting:
     """One side's shots. Those that cover a target are `bound`, and the player aims the `free` ones."""
 
-    def __init__(self, field: BoardBattle, number: int, shots: Sequence[tuple[int, int, int]]) -> None:
-        self.field, self.pool = field, field.compiled.pools[number]
-        self.firers = [unit for cell, _, _ in shots for unit in field.members[cell]]
-        self.shots, self.spread = field.stepper.named(number)
+    def __init__(self, battle: BoardBattle, number: int, shots: Sequence[tuple[int, int, int]]) -> None:
+        self.battle, self.pool = battle, battle.compiled.pools[number]
+        self.firers = [unit for cell, _, _ in shots for unit in battle.members[cell]]
+        self.shots, self.spread = battle.stepper.named(number)
         tiers = dict(self.pool.targets)
-        cells = [cell for cell in tiers if field.members[cell]]
-        ranked = {cell: sorted(field.members[cell], key=lambda unit: -field.cargo_worth(unit)) for cell in cells}
+        cells = [cell for cell in tiers if battle.members[cell]]
+        ranked = {cell: sorted(battle.members[cell], key=lambda unit: -battle.cargo_worth(unit)) for cell in cells}
         self.targets = [unit for cell in cells for unit in ranked[cell]]
         covering = [cell for cell in cells if not tiers[cell]]
         cover = [unit for cell in covering for unit in ranked[cell]]
@@ -35,11 +35,11 @@ class Aiming:
         self.open = cover if self.only_cover else self.targets
         self.free = self.shots - len(self.bound)
         self.usual = list(islice(cycle(self.targets[: self.spread]), self.shots))
-        self.matters = self.shots != len(cover) and differ(field, covering if self.only_cover else cells)
+        self.matters = self.shots != len(cover) and differ(battle, covering if self.only_cover else cells)
 
     def aim(self, army: Mapping[UnitType, int], named: Collection[int]) -> list[Unit]:
         """A target for each firer. Shots at one type are spread evenly over its units, or over those named."""
-        state, rule, aimed = self.field.state, self.pool.entry.author.name, Counter(self.bound)
+        state, rule, aimed = self.battle.state, self.pool.entry.author.name, Counter(self.bound)
         if sum(army.values()) != self.free:
             raise state.refusal("wrong-count", rule, f"there are {self.free} shots to aim, not {sum(army.values())}")
         for kind, shots in army.items():
@@ -56,46 +56,45 @@ class Aiming:
         return [unit for turn in range(max(aimed.values())) for unit in self.targets if aimed[unit] > turn]
 
     def store(self, targets: Sequence[Unit]) -> None:
-        state, side = self.field.state, self.pool.side
+        state, side = self.battle.state, self.pool.side
         state.set_rows("battle_targets", [*state.rows("battle_targets"), *((side, unit.id) for unit in targets)])
-        power, army = self.field.commander(self.firers), army_of(targets)
+        power, army = self.battle.commander(self.firers), army_of(targets)
         text = f"{power} aims at {army_text(army)}."
-        state.emit("aim", text, power=power, space=self.field.space, units=army, ids=[unit.id for unit in targets])
+        state.emit("aim", text, power=power, space=self.battle.space, units=army, ids=[unit.id for unit in targets])
 
 
-def _unaimed(field: BoardBattle) -> Iterator[Aiming]:
-    done = {side for side, _ in field.state.rows("battle_targets")}
-    for number, _, shots in field.stepper.volleys():
-        if field.compiled.pools[number].side not in done:
-            yield Aiming(field, number, shots)
+def _unaimed(battle: BoardBattle) -> Iterator[Targeting]:
+    done = {side for side, _ in battle.state.rows("battle_targets")}
+    for number, _, shots in battle.stepper.volleys():
+        if battle.compiled.pools[number].side not in done:
+            yield Targeting(battle, number, shots)
 
 
-def ask_for_targets(field: BoardBattle) -> Question | None:
-    assert field.op.entry is not None
-    for aiming in _unaimed(field) if isinstance(field.op.entry.item, Snipe) else ():
-        if aiming.matters:
-            covered = f", besides one at each of {army_text(army_of(aiming.bound))}" if aiming.bound else ""
-            prompt = (
-                f"Aim {aiming.free} of the shots in {field.space} among {army_text(army_of(aiming.open))}{covered}."
-            )
-            prompt += roll_call(field, aiming.open)
-            default = action("target", {"units": army_of(aiming.usual[len(aiming.bound) :])})
-            return Question(field.commander(aiming.firers), "targeting", prompt, [TARGET], default, field.space)
-        aiming.store(aiming.usual)
+def ask_for_targets(battle: BoardBattle) -> Question | None:
+    assert battle.op.entry is not None
+    for targeting in _unaimed(battle) if isinstance(battle.op.entry.item, Snipe) else ():
+        if targeting.matters:
+            covered = f", besides one at each of {army_text(army_of(targeting.bound))}" if targeting.bound else ""
+            among = army_text(army_of(targeting.open))
+            prompt = f"Aim {targeting.free} of the shots in {battle.space} among {among}{covered}."
+            prompt += label_units(battle, targeting.open)
+            default = action("target", {"units": army_of(targeting.usual[len(targeting.bound) :])})
+            return Question(battle.commander(targeting.firers), "targeting", prompt, [TARGET], default, battle.space)
+        targeting.store(targeting.usual)
     return None
 
 
 def _target(state: State, _power: Power, order: Order) -> None:
-    aiming = next(_unaimed(BoardBattle(state)))
-    aiming.store(aiming.aim(order["units"], order["using"] or ()))
+    targeting = next(_unaimed(BoardBattle(state)))
+    targeting.store(targeting.aim(order["units"], order["using"] or ()))
 
 
 def _answers(state: State, _power: Power) -> Iterator[Answer]:
-    aiming = next(_unaimed(BoardBattle(state)))
-    most = {kind: count if aiming.only_cover else aiming.free for kind, count in army_of(aiming.open).items()}
-    screened = aiming.spread < len(aiming.targets) and len(most) > 1
-    caveat = f"At most {aiming.spread} units may be aimed at." if screened else ""
-    yield Answer({"units": Army(most, total=Number(aiming.free, aiming.free))}, caveat=caveat)
+    targeting = next(_unaimed(BoardBattle(state)))
+    most = {kind: count if targeting.only_cover else targeting.free for kind, count in army_of(targeting.open).items()}
+    screened = targeting.spread < len(targeting.targets) and len(most) > 1
+    caveat = f"At most {targeting.spread} units may be aimed at." if screened else ""
+    yield Answer({"units": Army(most, total=Number(targeting.free, targeting.free))}, caveat=caveat)
 
 
 TARGET = Verb(
@@ -103,12 +102,12 @@ TARGET = Verb(
 )
 
 
-def strike_targets(field: BoardBattle, number: int, scored: Sequence[int]) -> None:
-    side = field.compiled.pools[number].side
-    targets = [unit_id for aiming_side, unit_id in field.state.rows("battle_targets") if aiming_side == side]
+def strike_targets(battle: BoardBattle, number: int, scored: Sequence[int]) -> None:
+    side = battle.compiled.pools[number].side
+    targets = [unit_id for aiming_side, unit_id in battle.state.rows("battle_targets") if aiming_side == side]
     for unit_id, hit in zip(targets, scored, strict=True):
-        for cell, units in enumerate(field.members) if hit else ():
+        for cell, units in enumerate(battle.members) if hit else ():
             if unit := next((each for each in units if each.id == unit_id), None):
-                if (becomes := field.stepper.take_named_hit(number, cell)) is not None:
-                    field.change(unit, cell, becomes)
+                if (becomes := battle.stepper.take_named_hit(number, cell)) is not None:
+                    battle.change(unit, cell, becomes)
                 break

@@ -1,4 +1,4 @@
-"""What sets units of one type apart in a battle, for a player who must pick among them."""
+"""Describes what sets units of one type apart, for a player who must pick among them."""
 
 from collections.abc import Sequence
 
@@ -15,38 +15,38 @@ def _condition(unit: Unit) -> str:
     return f"{'damaged ' * bool(unit.damage)}{unit.type}"
 
 
-def _mission(field: BoardBattle, unit: Unit) -> str:
+def _details(battle: BoardBattle, unit: Unit) -> str:
     """What sets a unit apart from others of its cell."""
-    cargo = field.cargo(unit)
-    if not (cargo or unit.target) and unit.space is field.space:
+    cargo = battle.cargo(unit)
+    if not (cargo or unit.target) and unit.space is battle.space:
         return ""
     parts = [
         f"with {owner}'s {army_text(army_of(each for each in cargo if each.owner is owner))}"
-        for owner in field.state.world.powers
+        for owner in battle.state.world.powers
         if any(each.owner is owner for each in cargo)
     ]
-    parts += [f"for {unit.target}"] * bool(unit.target) + [f"in {unit.space}"] * (unit.space is not field.space)
+    parts += [f"for {unit.target}"] * bool(unit.target) + [f"in {unit.space}"] * (unit.space is not battle.space)
     return " ".join(parts)
 
 
-def differ(field: BoardBattle, cells: Sequence[int]) -> bool:
+def differ(battle: BoardBattle, cells: Sequence[int]) -> bool:
     """Whether it could matter which of the units in these cells is picked."""
     if len(cells) > 1:
         return True
-    groups = alike(field.members[cells[0]], 0)
-    return len(groups) > 1 and len({_mission(field, group[0]) for group in groups}) > 1
+    groups = alike(battle.members[cells[0]], 0)
+    return len(groups) > 1 and len({_details(battle, group[0]) for group in groups}) > 1
 
 
-def roll_call(field: BoardBattle, units: Sequence[Unit]) -> str:
+def label_units(battle: BoardBattle, units: Sequence[Unit]) -> str:
     """The ids by which a player can tell apart units of one type, where they differ."""
-    groups = alike(units, field.visible)
+    groups = alike(units, battle.visible)
     if len(groups) == len(army_of(units)):
         return ""
     told: dict[Unit, str] = {}
     for group in groups:
         unit = group[0]
-        flags = field.state.rules.shape.flag_sets[unit.flags & field.visible] - set(BATTLE_FLAGS)
-        text = f"{unit.owner}'s {_condition(unit)} {_mission(field, unit)}".strip()
+        flags = battle.state.rules.shape.flag_sets[unit.flags & battle.visible] - set(BATTLE_FLAGS)
+        text = f"{unit.owner}'s {_condition(unit)} {_details(battle, unit)}".strip()
         told |= dict.fromkeys(group, text + f" ({', '.join(sorted(flags))})" * bool(flags))
     mixed = {kind for kind in army_of(units) if len({told[unit] for unit in units if unit.type is kind}) > 1}
     ids: dict[str, list[str]] = {}

@@ -1,4 +1,4 @@
-# Where hits fall. The played, sampled and exact evaluators all call these.
+# Where hits fall. The stepper and every solver call these.
 from grandfront.kernels.battle.frame cimport BattleFrame
 from grandfront.kernels.battle.program cimport Tables
 

@@ -1,1 +1,1 @@
-# Only the other kernels call this module; see losses.pxd.
+# Only other compiled modules call this one; see casualties.pxd.

@@ -14,7 +14,7 @@ from grandfront.kernels.battle.program cimport MOST_UNITS, NAMED, Tables, Target
 cdef enum:
     MOST_CONTESTANTS = 8  # `placeable` tries every subset of the pools
     MOST_LOSSES = 64
-    KEPT = 1 << 20        # puts a land unit that is kept after every other
+    KEPT = 1 << 20        # puts a unit that is spared after every other
 
 
 cdef struct Loss:

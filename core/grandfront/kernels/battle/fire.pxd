@@ -1,4 +1,4 @@
-# Who rolls what in a salvo, and what the dice score. The played, sampled and exact evaluators all call these.
+# Who rolls what in a salvo, and what the dice score. The stepper and every solver call these.
 from libc.stdint cimport int64_t, uint8_t
 
 from grandfront.kernels.battle.frame cimport BattleFrame

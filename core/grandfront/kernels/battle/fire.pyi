@@ -1,1 +1,1 @@
-# Only the other kernels call this module; see volleys.pxd.
+# Only other compiled modules call this one; see fire.pxd.

@@ -84,10 +84,10 @@ cdef inline void shift_side(BattleFrame *frame, int map, int side) noexcept nogi
     move_terms(frame, map, side, side, frame.counts)
 
 
-cdef inline int menace(const Tables *tables, int side, const int *counts) noexcept nogil:
+cdef inline int threat_bits(const Tables *tables, int side, const int *counts) noexcept nogil:
     cdef int cell, bits = 0
     for cell in range(tables.bounds[side], tables.bounds[side + 1]):
-        bits |= tables.menace[cell] & -(counts[cell] != 0)
+        bits |= tables.threat_bits[cell] & -(counts[cell] != 0)
     return bits
 
 
@@ -99,7 +99,7 @@ cdef inline int standing(bint attackers, bint defenders) noexcept nogil:
 
 
 cdef inline bint goes_on(int attackers, int defenders) noexcept nogil:
-    """From the sides' menaces: true only if both are present and one can hit. False says nothing."""
+    """From the sides' `threat_bits`: true only if both are present and one can hit. False says nothing."""
     return attackers & defenders & PRESENT and attackers & defenders != PRESENT
 
 

@@ -1,1 +1,1 @@
-# Only the other kernels call this module; see frame.pxd.
+# Only other compiled modules call this one; see frame.pxd.

@@ -1,12 +1,18 @@
-# A battle is a vector of counts. A cell is one kind of unit in one condition (damaged, shot spent, hit but still
-# firing, withdrawn). Everything that happens moves counts between cells, so the kernels know no unit and no rule.
+# A battle is a vector of counts, one for each cell. A cell is one kind of unit in one condition, such as damaged or hit
+# but still firing. Everything that happens moves counts between cells, so the kernels know no unit and no rule.
+#
+# A program is one round, as a list of ops. Those refer by number to these:
+#   tally  a weight for each cell, and so a weighted sum of the counts
+#   map    a destination for each cell
+#   test   a condition on tallies and on the round
+#   pool   dice whose hits are assigned together
 cimport cython
 
 cdef enum:
     MOST_UNITS = 20000
     MOST_HITS = 1 << 24  # more than any army can take, and safe to add up
     GONE = -1
-    PRESENT = 1 << 30    # the bit of a menace that says that such a unit keeps its side in the battle
+    PRESENT = 1 << 30    # the bit of `threat_bits` that says that such a unit keeps its side in the battle
 
 cpdef enum OpKind:
     SALVO    # pools fire together, all counted from the state before the salvo
@@ -67,8 +73,8 @@ cdef struct Pool:
 
 cdef struct Op:
     int kind, test, map, pools, pools_end
-    # A PICK's default takes at most so many units. For a SALVO that rams it is 1 more than the op whose pools hold the
-    # targets' return fire, and for any other SALVO it is 0.
+    # A PICK's default takes at most so many units. For a SALVO whose targets fire back first, it is 1 more than the
+    # op whose pools hold that return fire, and for any other SALVO it is 0.
     int most
     int usual
     # A tally, or -1. A PICK's default takes the cells that weigh most in it first; with -1, the first cells. For a
@@ -83,9 +89,9 @@ cdef struct Tables:
     int cells, ops, pools, tests
     int bounds[3]     # the cells of side s are bounds[s] to bounds[s + 1]
     int present[2]    # the tally of the units that keep a side in the battle
-    int grounded[2]   # the tally of those of them that do not fly
+    int watched[2]    # a tally of some of those, which a policy may wait to see gone
     int reserve       # the tally that `spared` targets go by
-    int captors       # the tally of the attackers that can take ground
+    int decisive      # a win that leaves any of this tally is counted apart
     int rest          # the map that ends a round
     int steady        # every round from this one on is alike
     int last_round    # 0 if the battle has no limit
@@ -101,7 +107,7 @@ cdef struct Tables:
     int *map_at
     int *removes_only  # by map: whether it destroys every unit that it changes
     # By cell. If an attacker's and a defender's share another bit, one is sure to fire at the other next round.
-    int *menace
+    int *threat_bits
     int *modifier_refs
     Test *test
     Firer *firer
@@ -116,7 +122,6 @@ cdef class Program:
     cdef Tables tables
     cdef list blocks  # owns the memory that `tables` points to
 
-    cdef void *allocate(self, Py_ssize_t count, Py_ssize_t size) except NULL
     cdef int *matrix(self, rows, int low, int high) except NULL
     cdef list read_tests(self, list tests, int tallies)
     cdef int read_pools(self, list pools, list plain, int tallies) except -1

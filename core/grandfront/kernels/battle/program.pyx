@@ -1,7 +1,9 @@
-"""The tables of a compiled battle. They are checked here once, so that the evaluators can run unchecked."""
+"""The tables of a compiled battle. They are checked here once, so that the code that runs them need not."""
 
 cimport cython
 from libc.string cimport memcpy
+
+from grandfront.kernels.support.containers cimport allocate
 
 
 cdef int within(int value, int low, int high) except? -2:
@@ -50,12 +52,12 @@ cdef bint always_rolls(const Tables *t, int op, int number, const Firer *firer) 
     return firer.dice and firer.strength
 
 
-cdef void mark_menaces(Tables *t) noexcept:
+cdef void mark_threats(Tables *t) noexcept:
     cdef const int *rested = t.maps + t.rest * t.cells
     cdef const Pool *pool
     cdef int op, number, at, cell, marked = 0
     for cell in range(t.cells):
-        t.menace[cell] = PRESENT * (t.tallies[t.present[side_of(t, cell)] * t.cells + cell] > 0)
+        t.threat_bits[cell] = PRESENT * (t.tallies[t.present[side_of(t, cell)] * t.cells + cell] > 0)
     for op in range(0 if t.last_round else t.ops):
         for number in range(t.op[op].pools, t.op[op].pools_end if t.op[op].kind == SALVO else 0):
             pool = t.pool + number
@@ -66,17 +68,17 @@ cdef void mark_menaces(Tables *t) noexcept:
             for cell in range(t.cells):
                 for at in range(pool.firers, pool.firers_end):
                     if t.firer[at].cell == rested[cell] and always_rolls(t, op, number, t.firer + at):
-                        t.menace[cell] |= 1 << marked
+                        t.threat_bits[cell] |= 1 << marked
                 for at in range(pool.targets, pool.targets_end):
                     if t.target[at].cell == rested[cell]:
-                        t.menace[cell] |= 1 << marked
+                        t.threat_bits[cell] |= 1 << marked
             marked += 1
 
 
 @cython.final
 cdef class Program:
     def __cinit__(self, *, int attacker_cells, rank, soak, tallies, maps, tests, modifiers, pools, ops,
-                  present, grounded, int reserve, int captors, int rest, int steady, int last_round):
+                  present, watched, int reserve, int decisive, int rest, int steady, int last_round):
         cdef Tables *t = &self.tables
         cdef int number, cell
         self.blocks = []
@@ -92,13 +94,13 @@ cdef class Program:
                 destination(t, cell, t.maps[number * t.cells + cell], 0)
         cdef int last_tally = len(tallies) - 1
         t.present[:] = [within(present[0], 0, last_tally), within(present[1], 0, last_tally)]
-        t.grounded[:] = [within(grounded[0], 0, last_tally), within(grounded[1], 0, last_tally)]
+        t.watched[:] = [within(watched[0], 0, last_tally), within(watched[1], 0, last_tally)]
         t.reserve = within(reserve, 0, last_tally)
-        t.captors, t.rest = within(captors, 0, last_tally), within(rest, 0, len(maps) - 1)
+        t.decisive, t.rest = within(decisive, 0, last_tally), within(rest, 0, len(maps) - 1)
         t.steady, t.last_round = within(steady, 1, 1000), within(last_round, 0, 1000)
         plain = self.read_tests(list(tests), len(tallies))
         t.modifiers = len(modifiers)
-        t.modifier = <Modifier *> self.allocate(t.modifiers, sizeof(Modifier))
+        t.modifier = <Modifier *> allocate(self.blocks, t.modifiers, sizeof(Modifier))
         for number in range(t.modifiers):
             test, cells, add, cap, limit = modifiers[number]
             t.modifier[number] = Modifier(
@@ -108,18 +110,13 @@ cdef class Program:
         self.read_pools(list(pools), plain, len(tallies))
         self.read_ops(list(ops), plain, len(maps), len(tallies))
         self.list_terms(len(tallies), len(maps))
-        t.menace = <int *> self.allocate(t.cells, sizeof(int))
-        mark_menaces(t)
-
-    cdef void *allocate(self, Py_ssize_t count, Py_ssize_t size) except NULL:
-        cdef bytearray block = bytearray((count + 1) * size)
-        self.blocks.append(block)
-        return <char *> block
+        t.threat_bits = <int *> allocate(self.blocks, t.cells, sizeof(int))
+        mark_threats(t)
 
     cdef int *matrix(self, rows, int low, int high) except NULL:
         cdef int cells = self.tables.cells, cell
         cdef Py_ssize_t number
-        cdef int *values = <int *> self.allocate(within(len(rows), 0, 20000) * cells, sizeof(int))
+        cdef int *values = <int *> allocate(self.blocks, within(len(rows), 0, 20000) * cells, sizeof(int))
         for number in range(len(rows)):
             row = list(rows[number])
             within(len(row), cells, cells)
@@ -131,7 +128,7 @@ cdef class Program:
         """Return whether each test is free of THREAT, which plans salvos and so cannot be used to plan one."""
         cdef int number, kind, a, b
         self.tables.tests = len(tests)
-        self.tables.test = <Test *> self.allocate(len(tests), sizeof(Test))
+        self.tables.test = <Test *> allocate(self.blocks, len(tests), sizeof(Test))
         plain, sizes = [], []
         for number in range(len(tests)):
             kind, a, b = tests[number]
@@ -153,10 +150,10 @@ cdef class Program:
         cdef int number, firers = 0, targets = 0, refs = 0, cell
         rows = [(tuple(head), list(guns), list(victims), list(bonuses)) for *head, guns, victims, bonuses in pools]
         t.pools = within(len(rows), 0, 10000)
-        t.pool = <Pool *> self.allocate(t.pools, sizeof(Pool))
-        t.firer = <Firer *> self.allocate(sum([len(row[1]) for row in rows]), sizeof(Firer))
-        t.target = <Target *> self.allocate(sum([len(row[2]) for row in rows]), sizeof(Target))
-        t.modifier_refs = <int *> self.allocate(sum([len(row[3]) for row in rows]), sizeof(int))
+        t.pool = <Pool *> allocate(self.blocks, t.pools, sizeof(Pool))
+        t.firer = <Firer *> allocate(self.blocks, sum([len(row[1]) for row in rows]), sizeof(Firer))
+        t.target = <Target *> allocate(self.blocks, sum([len(row[2]) for row in rows]), sizeof(Target))
+        t.modifier_refs = <int *> allocate(self.blocks, sum([len(row[3]) for row in rows]), sizeof(int))
         for number in range(t.pools):
             (*head, refinements), guns, victims, bonuses = rows[number]
             side, test, die, manner, limit, pooled, shares, claims, contested = head
@@ -195,7 +192,7 @@ cdef class Program:
         cdef Tables *t = &self.tables
         cdef int number, kind, first, end, pool, other
         t.ops = within(len(ops), 1, 1000)
-        t.op = <Op *> self.allocate(t.ops, sizeof(Op))
+        t.op = <Op *> allocate(self.blocks, t.ops, sizeof(Op))
         for number in range(t.ops):
             kind, test, shift, first, end, most, usual, order = ops[number]
             test = plain_test(plain, test) if kind == SALVO else within(test, 0, len(plain) - 1)
@@ -218,10 +215,10 @@ cdef class Program:
     cdef int list_terms(self, int tallies, int maps) except -1:
         cdef Tables *t = &self.tables
         cdef int row, side, cell, value, count = 0
-        t.terms = <Term *> self.allocate((tallies + maps) * t.cells, sizeof(Term))
-        t.tally_at = <int *> self.allocate(2 * (tallies + maps), sizeof(int))
+        t.terms = <Term *> allocate(self.blocks, (tallies + maps) * t.cells, sizeof(Term))
+        t.tally_at = <int *> allocate(self.blocks, 2 * (tallies + maps), sizeof(int))
         t.map_at = t.tally_at + 2 * tallies
-        t.removes_only = <int *> self.allocate(maps, sizeof(int))
+        t.removes_only = <int *> allocate(self.blocks, maps, sizeof(int))
         for row in range(tallies + maps):
             for side in range(2):
                 for cell in range(t.bounds[side], t.bounds[side + 1]):

@@ -1,4 +1,4 @@
-"""A target's fire at the units that ram it."""
+"""A named target's fire at the units that named it, before they strike."""
 
 from libc.stdint cimport int64_t
 from libc.string cimport memset

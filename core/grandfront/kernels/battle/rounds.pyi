@@ -1,1 +1,1 @@
-# Only the other kernels call this module; see combat.pxd.
+# Only other compiled modules call this one; see rounds.pxd.

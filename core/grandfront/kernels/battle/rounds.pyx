@@ -1,9 +1,9 @@
-"""The conditions, rounds and end of a battle, shared by its three evaluators."""
+"""The conditions, rounds and end of a battle."""
 
 from libc.string cimport memcpy
 
 from grandfront.kernels.battle.fire cimport is_met, plan
-from grandfront.kernels.battle.frame cimport BattleFrame, goes_on, menace, shift, standing, tally
+from grandfront.kernels.battle.frame cimport BattleFrame, goes_on, shift, standing, tally, threat_bits
 from grandfront.kernels.battle.program cimport (
     BOTH,
     EITHER,
@@ -65,7 +65,8 @@ cdef bint threatens(BattleFrame *frame, int side, int cells) noexcept nogil:
 
 
 cdef int verdict(BattleFrame *frame) noexcept nogil:
-    cdef int attackers = menace(frame.tables, 0, frame.counts), defenders = menace(frame.tables, 1, frame.counts)
+    cdef int attackers = threat_bits(frame.tables, 0, frame.counts)
+    cdef int defenders = threat_bits(frame.tables, 1, frame.counts)
     cdef int outcome = standing(attackers & PRESENT, defenders & PRESENT)
     if outcome != UNDECIDED or goes_on(attackers, defenders):
         return outcome

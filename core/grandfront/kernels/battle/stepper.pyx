@@ -1,4 +1,4 @@
-"""The played evaluator: one battle, stopping wherever the game must supply dice or a choice."""
+"""Runs one battle op by op, stopping wherever its caller must supply dice or a choice."""
 
 cimport cython
 from libc.stdint cimport uint8_t
@@ -182,10 +182,6 @@ cdef class Stepper:
             return first - len(rolled)
         opening = rolled[:first] + b"\1"
         return first + confirming_dice(&self.frame, pool, count_hits(&self.frame, pool, opening)) - len(rolled)
-
-    def strength(self, int pool):
-        """What the strengths of a pool's dice add up to."""
-        return self.frame.fire[self.planned_pool(pool)].strength
 
     def named(self, int pool):
         """For a pool that names its targets: how many firers it has, and how many units they may spread over."""

@@ -299,16 +299,16 @@ cdef class Position:
     def units(self, space=None, owner=None, *, type=None, flag=None, Unit aboard=None):
         """The units that match every filter given, by id."""
         cdef int32_t place = stored_as(self.layout.spaces, space), power = stored_as(self.layout.powers, owner)
-        cdef int32_t kind = stored_as(self.layout.types, type), ship = 0 if aboard is None else aboard.id
+        cdef int32_t kind = stored_as(self.layout.types, type), host = 0 if aboard is None else aboard.id
         cdef int32_t bit = 0 if flag is None else self.layout.flags[flag]
-        return units_where(self, place, power, kind, bit, ship)
+        return units_where(self, place, power, kind, bit, host)
 
     def units_among(self, bytes kinds not None):
         """The units for which kinds[owner * number of types + type] is set."""
         return units_among(self, kinds)
 
     def spaces_among(self, bytes kinds not None, without=()):
-        """The spaces that hold a unit of `units_among` that is not cargo and has none of the flags `without`."""
+        """The spaces that hold a unit of `units_among` that is aboard no other and has none of the flags `without`."""
         return spaces_holding(self, kinds, flag_bits(self.layout, without))
 
     def refresh_units(self, flags):
@@ -416,14 +416,14 @@ cdef class Unit:
 
     @property
     def aboard(self):
-        cdef int32_t ship = self.cells()[<int> ABOARD]
-        return unit_at(self.position, ship) if ship else None
+        cdef int32_t host = self.cells()[<int> ABOARD]
+        return unit_at(self.position, host) if host else None
 
     @aboard.setter
-    def aboard(self, Unit ship):
-        if ship is not None and (ship.position is None or ship.position is not self.position):
-            raise ValueError("the ship belongs to another position")
-        self.store(ABOARD, None, 0 if ship is None else ship.id)
+    def aboard(self, Unit host):
+        if host is not None and (host.position is None or host.position is not self.position):
+            raise ValueError("the unit that carries it belongs to another position")
+        self.store(ABOARD, None, 0 if host is None else host.id)
 
     @property
     def stats(self):

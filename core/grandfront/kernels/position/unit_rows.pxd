@@ -81,11 +81,11 @@ cdef inline int next_row(Position position, int number, int column, int32_t mask
     return number
 
 
-cdef inline list units_where(Position position, int32_t place, int32_t power, int32_t kind, int32_t bit, int32_t ship):
+cdef inline list units_where(Position position, int32_t place, int32_t power, int32_t kind, int32_t bit, int32_t host):
     """`Position.units`, with each filter as rows store it."""
     # Most rows fail one test, so the narrowest is made first, in a loop of its own.
-    cdef int column = SPACE if place else ABOARD if ship else FLAGS if bit else OWNER if power else TYPE
-    cdef int32_t wanted = place or ship or bit or power or kind
+    cdef int column = SPACE if place else ABOARD if host else FLAGS if bit else OWNER if power else TYPE
+    cdef int32_t wanted = place or host or bit or power or kind
     cdef int32_t mask = bit if column == FLAGS else -1 if wanted else 0
     cdef int number = next_row(position, 0, column, mask, wanted)
     cdef const int32_t *cells
@@ -96,7 +96,7 @@ cdef inline list units_where(Position position, int32_t place, int32_t power, in
         if (
             (not power or cells[<int> OWNER] == power)
             and cells[<int> TYPE] and (not kind or cells[<int> TYPE] == kind)
-            and (not bit or cells[<int> FLAGS] & bit) and (not ship or cells[<int> ABOARD] == ship)
+            and (not bit or cells[<int> FLAGS] & bit) and (not host or cells[<int> ABOARD] == host)
         ):
             found.append(unit_at(position, number))
         number = next_row(position, number, column, mask, wanted)
@@ -116,8 +116,8 @@ cdef inline list units_marked(Position position, flag, space, owner):
     return units_where(position, place, power, 0, flag_bit(position, flag), 0)
 
 
-cdef inline list cargo_of(Unit ship):
-    return units_where(ship.position, 0, 0, 0, 0, ship.id)
+cdef inline list cargo_of(Unit host):
+    return units_where(host.position, 0, 0, 0, 0, host.id)
 
 
 cdef inline bint is_among(const int32_t *cells, const char *kinds, Py_ssize_t types) noexcept nogil:

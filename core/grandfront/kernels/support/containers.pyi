@@ -1,1 +1,1 @@
-# Only the other kernels call this module; see store.pxd.
+# Only other compiled modules call this one; see containers.pxd.

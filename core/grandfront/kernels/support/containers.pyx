@@ -58,20 +58,20 @@ cdef int intern(Allowance *allowance, Interner *interner, const int *key) noexce
     return bucket[0] - 1
 
 
-cdef int weigh(Allowance *allowance, Interner *scales, const int *key, double weight) noexcept nogil:
-    cdef int number = intern(allowance, scales, key)
+cdef int add_weight(Allowance *allowance, Interner *histogram, const int *key, double weight) noexcept nogil:
+    cdef int number = intern(allowance, histogram, key)
     if number >= 0:
-        weight += weight_of(scales, number)
-        memcpy(notes_of(scales, number), &weight, sizeof(double))
+        weight += weight_of(histogram, number)
+        memcpy(notes_of(histogram, number), &weight, sizeof(double))
     return -(number < 0)
 
 
-cdef int append_weight(Allowance *allowance, Interner *scales, const int *key, double weight) noexcept nogil:
-    if not reserve(allowance, &scales.entries, max(48, scales.count + 1), scales.stride * sizeof(int)):
+cdef int append_weight(Allowance *allowance, Interner *histogram, const int *key, double weight) noexcept nogil:
+    if not reserve(allowance, &histogram.entries, max(48, histogram.count + 1), histogram.stride * sizeof(int)):
         return -1
-    memcpy(key_of(scales, scales.count), key, scales.width * sizeof(int))
-    memcpy(notes_of(scales, scales.count), &weight, sizeof(double))
-    scales.count += 1
+    memcpy(key_of(histogram, histogram.count), key, histogram.width * sizeof(int))
+    memcpy(notes_of(histogram, histogram.count), &weight, sizeof(double))
+    histogram.count += 1
     return 0
 
 

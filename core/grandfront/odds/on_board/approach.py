@@ -15,7 +15,7 @@ from grandfront.engine.state import State
 from grandfront.kernels.dice.generator import stream_key
 from grandfront.kernels.position.buffer import Unit
 from grandfront.odds import budget, dispatch, raids
-from grandfront.odds.blending import Branch, blend
+from grandfront.odds.on_board.blending import Branch, blend
 from grandfront.odds.on_board.endings import end_battle
 from grandfront.odds.on_board.line_up import NobodyAttacks, battle_on, line_up
 from grandfront.odds.options import Policy, Sampling
@@ -61,7 +61,7 @@ class Approach:
         self._party: dict[int, Member] = {}
         self._battles: list[Battle] = []
         self._rehearse(state.copy())
-        self.kinds = [battle.arena.kind for battle in self._battles]
+        self.kinds = [battle.prepared.kind for battle in self._battles]
 
     def _rehearse(self, state: State) -> None:
         """Go through the attack with no loss, to learn who takes part."""
@@ -89,7 +89,7 @@ class Approach:
             lost[member.side] += member.cost - (unit.stats.cost if unit else 0)
             if unit and member.is_counted and not unit.has("engaged"):
                 aside[member.side][unit.type.name] += 1
-        key = battle and (battle.arena, *battle.counts)
+        key = battle and (battle.prepared, *battle.counts)
         arrivals.setdefault(key, Arrival(state, battle)).branch.add(weight, aside, lost)
 
     def _run(self, fighter: "_Solving | _Sampling", trials: int | None) -> Odds:
@@ -104,7 +104,7 @@ class Approach:
             battle = battle_on(state, self._on_the_way)
             endings = fighter.endings(battle, weight)
             fighter.spend(endings.count * budget.position_steps(len(self._party)))
-            rounds += endings.rounds * (battle.arena.kind in FOUGHT_OUT)
+            rounds += endings.rounds * (battle.prepared.kind in FOUGHT_OUT)
             for counts, _, _, share in endings.rows():
                 after = state.copy()
                 end_battle(after, battle, counts)
@@ -130,7 +130,7 @@ class Approach:
         steps = sum(map(dispatch.steps_a_trial, self._battles))
         budget.check_trials(sampling.trials or 1, steps)
         steps += (len(self._battles) - 1) * budget.position_steps(len(self._party))  # if each trial ends its own way
-        usual = dispatch.GUESSED_TRIALS if self._policy.retreat_chance else dispatch.DEFAULT_TRIALS
+        usual = dispatch.ESTIMATED_TRIALS if self._policy.retreat_chance else dispatch.DEFAULT_TRIALS
         return self._run(_Sampling(sampling), sampling.trials or budget.fitting(usual, steps))
 
 
@@ -152,8 +152,8 @@ class _Solving:
 
     def odds(self, state: State, battle: Battle, _weight: float) -> Odds:
         endings = self.endings(battle, 1)
-        if battle.arena.kind != "raid":
-            return battle.arena.odds(battle.counts, endings, None)
+        if battle.prepared.kind != "raid":
+            return battle.prepared.odds(battle.counts, endings, None)
         odds = raids.exact_odds(state, battle, endings, self.spend)
         if odds is None:
             raise TooLarge
@@ -173,6 +173,6 @@ class _Sampling:
 
     def odds(self, state: State, battle: Battle, weight: float) -> Odds:
         sampling = next(self._samplings)._replace(trials=round(weight))
-        if battle.arena.kind == "raid":
+        if battle.prepared.kind == "raid":
             return raids.raid_odds(state, battle, sampling)
-        return battle.arena.odds(battle.counts, *dispatch.fight(battle, sampling, dispatch.EXACT_WORK // 100))
+        return battle.prepared.odds(battle.counts, *dispatch.fight(battle, sampling, dispatch.EXACT_WORK // 100))

@@ -6,7 +6,7 @@ from typing import Any
 from grandfront.engine.battle.driver import clear_battle
 from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError
-from grandfront.odds.armies import Belligerent
+from grandfront.odds.armies import Combatant
 from grandfront.odds.dispatch import evaluate
 from grandfront.odds.idle_options import idle_choices, refuse
 from grandfront.odds.on_board.approach import Approach
@@ -26,7 +26,7 @@ def _with_army(known: State, space: Space, attack: Any, attacker: Any) -> tuple[
             clear_battle(state)
             state.notify("odds-next-turn")
         state["turn"] = state.world.power(attacker)
-    joining = Belligerent(state.rules, 0, None, None).read({} if attack is None else attack)
+    joining = Combatant(state.rules, 0, None, None).read({} if attack is None else attack)
     terrain_of([cell.type for cell in joining], space, "once they are sent to it in the game")
     sent = []
     for cell, count in joining.items():
@@ -79,5 +79,5 @@ def odds_at(known: State, space: Any, attack: Any, attacker: Any, raid: Any, key
     elif attack is not None or (attacker is not None and known.world.power(attacker) not in known.movers):
         raise GrandfrontError(f"the battle in {place} has begun, so nobody can join it")
     battle = battle_on(state, policy)
-    _check(state, [battle.arena.kind], policy, sampling)
-    return raid_odds(state, battle, sampling) if battle.arena.kind == "raid" else evaluate(battle, sampling)
+    _check(state, [battle.prepared.kind], policy, sampling)
+    return raid_odds(state, battle, sampling) if battle.prepared.kind == "raid" else evaluate(battle, sampling)

@@ -9,7 +9,7 @@ from grandfront.errors import GrandfrontError
 from grandfront.kernels.battle.stepper import Stepper
 from grandfront.odds.on_board.named_targets import after_named_salvo
 from grandfront.odds.options import Policy
-from grandfront.odds.prepared_battle import Battle, arena_for
+from grandfront.odds.prepared_battle import Battle, prepare_battle
 from grandfront.rules.world import Space
 
 
@@ -19,21 +19,21 @@ class NobodyAttacks(GrandfrontError):
 
 def battle_on(state: State, policy: Policy) -> Battle:
     """The battle that is being fought, from this point on."""
-    field = BoardBattle(state)
-    arena = arena_for(state.rules, field.kind, field.roster, field.space, policy)
-    played, counts, ways = field.stepper, field.stepper.counts, None
-    if field.has_fired:
+    current = BoardBattle(state)
+    prepared = prepare_battle(state.rules, current.kind, current.roster, current.space, policy)
+    played, counts, ways = current.stepper, current.stepper.counts, None
+    if current.has_fired:
         # The waiting hits were rolled with the game's own dice, whatever the policy says of those to come.
-        program = state.rules.battles.compile(field.kind, field.roster, field.space, policy.orders).program
+        program = state.rules.battles.compile(current.kind, current.roster, current.space, policy.orders).program
         played = Stepper(program, played.counts, played.round, played.op, played.hits)
         settle_hits(state, played)
         counts = played.counts
         played.finish_op()
     elif state.rows("battle_targets"):
-        played = Stepper(arena.program, counts, played.round, played.op)
-        ways = after_named_salvo(state, arena, played)
+        played = Stepper(prepared.program, counts, played.round, played.op)
+        ways = after_named_salvo(state, prepared, played)
         played.finish_op()
-    return Battle(arena, counts, played.round, played.op, ways)
+    return Battle(prepared, counts, played.round, played.op, ways)
 
 
 def line_up(state: State, space: Space, joining: Sequence[int], raid: bool | None) -> None:

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from operator import add
 
 from grandfront.engine.battle.board_battle import BoardBattle
-from grandfront.engine.battle.ramming import finished_sharings, share_hits
-from grandfront.engine.battle.targeting import Aiming
+from grandfront.engine.battle.ramming import finished_allocations, share_hits
+from grandfront.engine.battle.targeting import Targeting
 from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError
 from grandfront.kernels.battle.return_fire import return_fire_chances
 from grandfront.kernels.battle.stepper import Stepper
 from grandfront.kernels.position.buffer import Unit
-from grandfront.odds.prepared_battle import Arena, Starts
+from grandfront.odds.prepared_battle import PreparedBattle, Starts
 from grandfront.rules.battle.steps import Ram
 
 MOST_WAYS = 50_000
@@ -28,20 +28,20 @@ def _hit_chances(shots: Iterable[float]) -> list[float]:
     return chances
 
 
-def _shots(field: BoardBattle, played: Stepper, arena: Arena, cells: Mapping[Unit, int]) -> list[Fate]:
+def _shots(battle: BoardBattle, played: Stepper, prepared: PreparedBattle, cells: Mapping[Unit, int]) -> list[Fate]:
     """`played` spends its shots."""
     volleys, aimed = played.volleys(), defaultdict[tuple[int, Unit], list[float]](list)
     by_id, rolls = {unit.id: unit for unit in cells}, {}
-    for (number, dice, shots), (own_number, _, _) in zip(volleys, field.stepper.volleys(), strict=True):
-        aiming, hits = Aiming(field, own_number, shots), list[float]()
-        die, rolled = arena.die(number), Counter[int]()
+    for (number, dice, shots), (own_number, _, _) in zip(volleys, battle.stepper.volleys(), strict=True):
+        targeting, hits = Targeting(battle, own_number, shots), list[float]()
+        die, rolled = prepared.compiled.pools[number].entry.item.die or battle.state.world.die, Counter[int]()
         for cell, _, count in shots:
             rolled[cell] += count
         for cell, strength, count in shots:
-            each = rolled[cell] // len(field.members[cell])
+            each = rolled[cell] // len(battle.members[cell])
             hits += [1 - (1 - min(strength, die) / die) ** each] * (count // each)
-        named = [by_id[unit] for side, unit in field.state.rows("battle_targets") if side == aiming.pool.side]
-        for target, hit in zip(named or aiming.usual, hits, strict=True):
+        named = [by_id[unit] for side, unit in battle.state.rows("battle_targets") if side == targeting.pool.side]
+        for target, hit in zip(named or targeting.usual, hits, strict=True):
             aimed[number, target].append(hit)
         rolls[number] = bytes([die]) * dice
     spent = dict(played.fire(rolls)[1])
@@ -51,11 +51,11 @@ def _shots(field: BoardBattle, played: Stepper, arena: Arena, cells: Mapping[Uni
     ]
 
 
-def _rams(field: BoardBattle, played: Stepper, cells: Mapping[Unit, int]) -> Iterator[Fate]:
-    for (number, _, _), sharing in zip(played.volleys(), finished_sharings(field), strict=True):
-        for target, units in sharing.groups.items():
+def _rams(battle: BoardBattle, played: Stepper, cells: Mapping[Unit, int]) -> Iterator[Fate]:
+    for (number, _, _), allocation in zip(played.volleys(), finished_allocations(battle), strict=True):
+        for target, units in allocation.groups.items():
             answer, chances = return_fire_chances(played, cells[target]) or (number, [1.0])
-            soaks, fate = {unit: field.compiled.soak[cells[unit]] for unit in units}, Fate()
+            soaks, fate = {unit: battle.compiled.soak[cells[unit]] for unit in units}, Fate()
             for hits, chance in enumerate(chances):
                 taken = share_hits(soaks, hits)
                 strikes = sum(taken[unit] < soaks[unit] for unit in units)
@@ -64,11 +64,11 @@ def _rams(field: BoardBattle, played: Stepper, cells: Mapping[Unit, int]) -> Ite
             yield fate
 
 
-def _change(arena: Arena, wounds: Iterable[Wound]) -> list[int]:
+def _change(prepared: PreparedBattle, wounds: Iterable[Wound]) -> list[int]:
     """What the wounds add to each cell."""
-    change = arena.empty.copy()
+    change = prepared.empty.copy()
     for pool, cell, hits in wounds:
-        alone = Stepper(arena.program, [int(number == cell) for number in range(len(change))])
+        alone = Stepper(prepared.program, [int(number == cell) for number in range(len(change))])
         change[cell] -= 1
         for _ in range(hits):
             becomes = alone.take_named_hit(pool, cell)
@@ -77,17 +77,17 @@ def _change(arena: Arena, wounds: Iterable[Wound]) -> list[int]:
     return change
 
 
-def after_named_salvo(state: State, arena: Arena, played: Stepper) -> Starts:
+def after_named_salvo(state: State, prepared: PreparedBattle, played: Stepper) -> Starts:
     """The counts that the salvo may leave. Targets that are yet to be named are the default ones."""
-    field = BoardBattle(state.copy())
-    cells = {unit: cell for cell, units in enumerate(field.members) for unit in units}
-    assert field.op.entry is not None
-    rams = isinstance(field.op.entry.item, Ram)
-    fates = list(_rams(field, played, cells)) if rams else _shots(field, played, arena, cells)
+    battle = BoardBattle(state.copy())
+    cells = {unit: cell for cell, units in enumerate(battle.members) for unit in units}
+    assert battle.op.entry is not None
+    rams = isinstance(battle.op.entry.item, Ram)
+    fates = list(_rams(battle, played, cells)) if rams else _shots(battle, played, prepared, cells)
     ways = {tuple(played.counts): 1.0}
     for fate in fates:
         before, ways = ways, defaultdict(float)
-        for change, chance in [(_change(arena, wounds), chance) for wounds, chance in fate if chance]:
+        for change, chance in [(_change(prepared, wounds), chance) for wounds, chance in fate if chance]:
             for counts, weight in before.items():
                 ways[tuple(map(add, counts, change))] += weight * chance
         if len(ways) > MOST_WAYS:

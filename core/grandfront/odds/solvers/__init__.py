@@ -1,1 +1,10 @@
-"""The compiled solvers and samplers. `odds/dispatch.py` picks one."""
+"""The compiled solvers and samplers. `odds/dispatch.py` picks one, by the shape of the battle's program.
+
+| The battle                                  | Exact            | Sampled                                        |
+| ------------------------------------------- | ---------------- | ---------------------------------------------- |
+| Is one exchange of fire a round, and linear | `linear.exact`   | `monte_carlo`, from `linear.loss_tables`       |
+| Has only pooled volleys, and no choices     | `markov.forward` | `pooled.sampler`                               |
+| Is any other                                | `markov.forward` | `markov.sampler` if it pays, or `monte_carlo`  |
+
+Each takes a `policy.PolicyProgram` and a count for each cell, and fills an `outcomes.Endings`.
+"""

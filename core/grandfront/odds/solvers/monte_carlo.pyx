@@ -1,4 +1,8 @@
-"""The sampled evaluator. Trial n of a key is the same battle whichever thread or batch runs it."""
+"""Samples any battle by running its program and rolling every die.
+
+A linear battle is sampled from its loss tables instead, with one draw a round. Trial n of a key is the same battle
+whichever thread or batch runs it.
+"""
 
 cimport cython
 from libc.math cimport fabs, sqrt
@@ -23,14 +27,14 @@ from grandfront.kernels.battle.program cimport ATTACKER_WINS, MASSED, MOST_UNITS
 from grandfront.kernels.battle.return_fire cimport plan_return_fire, survivors
 from grandfront.kernels.battle.rounds cimport next_op
 from grandfront.kernels.dice.generator cimport derive, draw, fill
-from grandfront.odds.solvers.linear.loss_tables cimport Ladder, Ladders, chances_at, record_rung, rung_at
-from grandfront.odds.solvers.outcomes cimport Endings, Ledger, record
+from grandfront.odds.solvers.linear.loss_tables cimport LossTable, LossTables, chances_at, record_stage, stage_at
+from grandfront.odds.solvers.outcomes cimport Endings, Histogram, record
 from grandfront.odds.solvers.policy cimport (
-    Conduct,
-    Counsel,
-    Course,
-    counsel_for,
+    PolicyProgram,
+    RetreatOracle,
+    Schedule,
     interrupted,
+    oracle_for,
     raise_interruption,
     route_of,
     run_op,
@@ -38,12 +42,12 @@ from grandfront.odds.solvers.policy cimport (
 
 cdef enum:
     FAILED = -1
-    POUR = 1024           # dice at a time, which is what the vector path of `fill` takes
+    REFILL = 1024         # dice at a time, which is what the vector path of `fill` takes
     SLACK = 16            # bytes that `count_few` may read past the last die
     POLL_WORK = 4000000   # dice between looks for Ctrl-C; a salvo counts as 100
     GUIDES = 256
-    FEWEST_GUESSES = 16
-    MOST_GUESSES = 256
+    FEWEST_ESTIMATE_TRIALS = 16
+    MOST_ESTIMATE_TRIALS = 256
 
 cpdef enum:
     STRIDE = 64  # trials that share a stream of dice, so a batch begins at a multiple of it
@@ -52,45 +56,45 @@ cdef uint64_t ONES = 0x0101010101010101ULL
 
 
 # Dice are rolled many at a time, and used as needed.
-cdef struct Cup:
-    uint64_t key, poured
+cdef struct DiceBuffer:
+    uint64_t key, filled
     int sides
     uint8_t *dice
     int64_t next, end, room
     int64_t work
 
-# A ladder's hits as thresholds. By rung, a draw above below[h] scores more than low + h hits, and one whose first
+# A loss table's hits as thresholds. By stage, a draw above below[h] scores more than low + h hits, and one whose first
 # byte is b scores at least low + guide[b].
 cdef struct Thresholds:
-    int rungs, width
+    int stages, width
     int *low
     uint32_t *below
     uint16_t *guide
 
 
-cdef const uint8_t *take_dice(Cup *cup, int64_t count, int sides) noexcept nogil:
-    cdef int64_t kept = cup.end - cup.next if sides == cup.sides else 0, poured
+cdef const uint8_t *take_dice(DiceBuffer *buffer, int64_t count, int sides) noexcept nogil:
+    cdef int64_t kept = buffer.end - buffer.next if sides == buffer.sides else 0, filled
     cdef uint8_t *grown
-    if kept < count or cup.dice == NULL:
-        poured = (count - kept + POUR - 1) // POUR * POUR
-        if kept + poured + SLACK > cup.room:
-            grown = <uint8_t *> realloc(cup.dice, 2 * (kept + poured + SLACK))
+    if kept < count or buffer.dice == NULL:
+        filled = (count - kept + REFILL - 1) // REFILL * REFILL
+        if kept + filled + SLACK > buffer.room:
+            grown = <uint8_t *> realloc(buffer.dice, 2 * (kept + filled + SLACK))
             if grown == NULL:
                 return NULL
-            cup.dice, cup.room = grown, 2 * (kept + poured + SLACK)
-        memmove(cup.dice, cup.dice + cup.next, kept)
-        if sides != cup.sides:  # a rule with a die of its own would otherwise waste a pour at each change
-            poured = max(count, <int64_t> 16)
-        cup.poured += 1
-        fill(draw(cup.key, cup.poured), 0, poured, sides, cup.dice + kept)
-        cup.sides, cup.next, cup.end = sides, 0, kept + poured
-    cup.next += count
-    cup.work += count
-    return cup.dice + cup.next - count
+            buffer.dice, buffer.room = grown, 2 * (kept + filled + SLACK)
+        memmove(buffer.dice, buffer.dice + buffer.next, kept)
+        if sides != buffer.sides:  # a rule with a die of its own would otherwise waste a refill at each change
+            filled = max(count, <int64_t> 16)
+        buffer.filled += 1
+        fill(draw(buffer.key, buffer.filled), 0, filled, sides, buffer.dice + kept)
+        buffer.sides, buffer.next, buffer.end = sides, 0, kept + filled
+    buffer.next += count
+    buffer.work += count
+    return buffer.dice + buffer.next - count
 
 
-cdef inline void empty_cup(Cup *cup, uint64_t key) noexcept nogil:
-    cup.key, cup.poured, cup.sides, cup.next, cup.end = key, 0, 0, 0, 0
+cdef inline void reset_buffer(DiceBuffer *buffer, uint64_t key) noexcept nogil:
+    buffer.key, buffer.filled, buffer.sides, buffer.next, buffer.end = key, 0, 0, 0, 0
 
 
 cdef inline int count_few(const uint8_t *dice, int64_t count, int strength) noexcept nogil:
@@ -125,11 +129,11 @@ cdef inline int score(const BattleFrame *frame, int pool, const uint8_t *dice) n
     return hits
 
 
-cdef inline int confirm(const BattleFrame *frame, int pool, int hits, Cup *cup) noexcept nogil:
+cdef inline int confirm(const BattleFrame *frame, int pool, int hits, DiceBuffer *buffer) noexcept nogil:
     cdef const Pool *rule = frame.tables.pool + pool
     cdef const uint8_t *dice = NULL
     if confirming_dice(frame, pool, hits):
-        dice = take_dice(cup, hits, rule.confirm_die)
+        dice = take_dice(buffer, hits, rule.confirm_die)
         if dice == NULL:
             return FAILED
         if rule.confirm_die <= 127:
@@ -137,7 +141,7 @@ cdef inline int confirm(const BattleFrame *frame, int pool, int hits, Cup *cup) 
     return confirmed_hits(frame, pool, hits, dice)
 
 
-cdef int face_return_fire(BattleFrame *frame, int pool, Cup *cup) noexcept nogil:
+cdef int face_return_fire(BattleFrame *frame, int pool, DiceBuffer *buffer) noexcept nogil:
     """Take back the hits of the firers that their targets shoot down."""
     cdef const Tables *t = frame.tables
     cdef const uint8_t *dice
@@ -147,8 +151,8 @@ cdef int face_return_fire(BattleFrame *frame, int pool, Cup *cup) noexcept nogil
         answer = plan_return_fire(frame, frame.op, t.target[at].cell)
         for _unit in range(min(frame.counts[t.target[at].cell], min(firers, targets) - place)):
             if answer >= 0:
-                dice = take_dice(cup, 1, t.pool[answer].die)
-                hits = confirm(frame, answer, count_hits(frame, answer, dice), cup) if dice else FAILED
+                dice = take_dice(buffer, 1, t.pool[answer].die)
+                hits = confirm(frame, answer, count_hits(frame, answer, dice), buffer) if dice else FAILED
                 if hits == FAILED:
                     return FAILED
                 firer = place + targets * survivors(frame, pool, place, targets, hits)
@@ -159,7 +163,7 @@ cdef int face_return_fire(BattleFrame *frame, int pool, Cup *cup) noexcept nogil
     return 0
 
 
-cdef inline int fire(BattleFrame *frame, Cup *cup) noexcept nogil:
+cdef inline int fire(BattleFrame *frame, DiceBuffer *buffer) noexcept nogil:
     """Run the frame's salvo. Return whether anyone fired, or FAILED."""
     cdef const Tables *t = frame.tables
     cdef uint8_t any_roll = 1
@@ -174,7 +178,7 @@ cdef inline int fire(BattleFrame *frame, Cup *cup) noexcept nogil:
     for pool in range(t.op[frame.op].pools, t.op[frame.op].pools_end):
         needed = dice_needed(frame, pool) if t.pool[pool].pooled else frame.fire[pool].dice
         if needed:
-            dice = take_dice(cup, needed, t.pool[pool].die)
+            dice = take_dice(buffer, needed, t.pool[pool].die)
             if dice == NULL:
                 return FAILED
         elif not t.pool[pool].shares:
@@ -182,10 +186,10 @@ cdef inline int fire(BattleFrame *frame, Cup *cup) noexcept nogil:
         if frame.fire[pool].dice:
             frame.hits[pool], fired = score(frame, pool, dice), True
             if t.pool[pool].confirm or t.pool[pool].hits_per > 1:
-                frame.hits[pool] = confirm(frame, pool, frame.hits[pool], cup)
+                frame.hits[pool] = confirm(frame, pool, frame.hits[pool], buffer)
                 if frame.hits[pool] == FAILED:
                     return FAILED
-            if t.op[frame.op].most and face_return_fire(frame, pool, cup):
+            if t.op[frame.op].most and face_return_fire(frame, pool, buffer):
                 return FAILED
             scored[t.pool[pool].side] |= frame.hits[pool]
     spend(frame)
@@ -196,24 +200,25 @@ cdef inline int fire(BattleFrame *frame, Cup *cup) noexcept nogil:
     return fired
 
 
-cdef int fight(BattleFrame *frame, const Conduct *conduct, void *counsel, Cup *cup, double *rounds) noexcept nogil:
+cdef int fight(BattleFrame *frame, const Schedule *schedule, void *oracle, DiceBuffer *buffer,
+               double *rounds) noexcept nogil:
     """Interpret the program for one battle, rolling every die. Return the outcome, or FAILED."""
     cdef const Tables *t = frame.tables
     cdef int outcome = UNDECIDED, fired, last_fired = 0
     while outcome == UNDECIDED:
-        frame.op = route_of(conduct, frame.round)[frame.op]
+        frame.op = route_of(schedule, frame.round)[frame.op]
         if t.op[frame.op].kind == SALVO:
-            fired = fire(frame, cup)
-            cup.work += 100
-            if cup.work > POLL_WORK:
-                cup.work, fired = 0, FAILED if interrupted() else fired
+            fired = fire(frame, buffer)
+            buffer.work += 100
+            if buffer.work > POLL_WORK:
+                buffer.work, fired = 0, FAILED if interrupted() else fired
             if fired == FAILED:
                 return FAILED
             if fired and last_fired != frame.round:
                 last_fired = frame.round
                 rounds[0] += 1
         else:
-            outcome = run_op(frame, conduct, counsel)
+            outcome = run_op(frame, schedule, oracle)
         if frame.op + 1 < t.ops:
             frame.op += 1
         elif outcome == UNDECIDED:
@@ -221,147 +226,147 @@ cdef int fight(BattleFrame *frame, const Conduct *conduct, void *counsel, Cup *c
     return outcome
 
 
-cdef inline int hits_drawn(const Thresholds *side, Py_ssize_t rung, uint32_t luck) noexcept nogil:
-    cdef const uint32_t *below = side.below + rung * side.width
-    cdef int hits = side.guide[rung * GUIDES + (luck >> 24)]
-    while luck > below[hits]:
+cdef inline int hits_drawn(const Thresholds *side, Py_ssize_t stage, uint32_t bits) noexcept nogil:
+    cdef const uint32_t *below = side.below + stage * side.width
+    cdef int hits = side.guide[stage * GUIDES + (bits >> 24)]
+    while bits > below[hits]:
         hits += 1
-    return side.low[rung] + hits
+    return side.low[stage] + hits
 
 
-cdef int64_t climb(const Thresholds *sides, uint64_t key, uint64_t first, uint64_t trials, int64_t *won,
-                   int64_t *lost) noexcept nogil:
+cdef int64_t sample_stages(const Thresholds *sides, uint64_t key, uint64_t first, uint64_t trials, int64_t *won,
+                           int64_t *lost) noexcept nogil:
     """Sample with one draw a round. Count where the side that is left stands at the end, and return the rounds."""
     cdef int attackers, defenders, dealt
-    cdef uint64_t trial, stream, luck, round, rounds = 0
+    cdef uint64_t trial, stream, bits, round, rounds = 0
     for trial in range(first, first + trials):
         stream = draw(key, trial)
         attackers = defenders = round = 0
-        while attackers < sides[0].rungs and defenders < sides[1].rungs:
-            luck = draw(stream, round)
+        while attackers < sides[0].stages and defenders < sides[1].stages:
+            bits = draw(stream, round)
             round += 1
-            dealt = hits_drawn(sides, attackers, <uint32_t> luck)
-            attackers += hits_drawn(sides + 1, defenders, <uint32_t> (luck >> 32))
+            dealt = hits_drawn(sides, attackers, <uint32_t> bits)
+            attackers += hits_drawn(sides + 1, defenders, <uint32_t> (bits >> 32))
             defenders += dealt
         rounds += round
-        if defenders >= sides[1].rungs:
-            won[min(attackers, sides[0].rungs)] += 1
+        if defenders >= sides[1].stages:
+            won[min(attackers, sides[0].stages)] += 1
         else:
             lost[defenders] += 1
     return rounds
 
 
-cdef int set_thresholds(Thresholds *side, const Ladder *ladder) except -1:
+cdef int set_thresholds(Thresholds *side, const LossTable *table) except -1:
     cdef int at, hits, high, guided
-    cdef Py_ssize_t rung
+    cdef Py_ssize_t stage
     cdef uint32_t below
     cdef double total
-    side.rungs = ladder.rungs
-    for rung in range(ladder.rungs):
-        side.width = max(side.width, rung_at(ladder, rung).high - rung_at(ladder, rung).low + 1)
-    side.low = <int *> calloc(ladder.rungs, (side.width + 1) * sizeof(int) + GUIDES * sizeof(uint16_t))
+    side.stages = table.stages
+    for stage in range(table.stages):
+        side.width = max(side.width, stage_at(table, stage).high - stage_at(table, stage).low + 1)
+    side.low = <int *> calloc(table.stages, (side.width + 1) * sizeof(int) + GUIDES * sizeof(uint16_t))
     if side.low == NULL:
         raise MemoryError
-    side.below = <uint32_t *> (side.low + ladder.rungs)
-    side.guide = <uint16_t *> (side.below + <Py_ssize_t> ladder.rungs * side.width)
-    for rung in range(ladder.rungs):
-        side.low[rung], high, total, guided = rung_at(ladder, rung).low, rung_at(ladder, rung).high, 0, 0
-        for hits in range(high - side.low[rung] + 1):
-            total = total + chances_at(ladder, rung)[side.low[rung] + hits] if side.low[rung] + hits < high else 2
+    side.below = <uint32_t *> (side.low + table.stages)
+    side.guide = <uint16_t *> (side.below + <Py_ssize_t> table.stages * side.width)
+    for stage in range(table.stages):
+        side.low[stage], high, total, guided = stage_at(table, stage).low, stage_at(table, stage).high, 0, 0
+        for hits in range(high - side.low[stage] + 1):
+            total = total + chances_at(table, stage)[side.low[stage] + hits] if side.low[stage] + hits < high else 2
             below = <uint32_t> max(0.0, min(total * 4294967296.0 - 1, <double> UINT32_MAX))
-            side.below[rung * side.width + hits] = below
+            side.below[stage * side.width + hits] = below
             for at in range(guided, (below >> 24) + 1):
-                side.guide[rung * GUIDES + at] = hits
+                side.guide[stage * GUIDES + at] = hits
             guided = (below >> 24) + 1
     return 0
 
 
 @cython.final
-cdef class Sampler:
-    """Samples one battle: from its ladders, if they are given and fit.
+cdef class MonteCarloSampler:
+    """Samples one battle: from its loss tables, if they are given and fit.
 
-    `run` may be called from several threads at once, unless there is a counsel.
+    `run` may be called from several threads at once, unless there is a oracle.
     """
 
-    cdef Course course
-    cdef Counsel counsel
-    cdef Ladders ladders
+    cdef PolicyProgram policy
+    cdef RetreatOracle oracle
+    cdef LossTables loss_tables
     cdef bytearray start
     cdef int round, op
     cdef bint foregone
     cdef Thresholds sides[2]
 
-    def __cinit__(self, Course course not None, counts, int round=1, int op=0, Counsel counsel=None,
-                  Ladders ladders=None):
+    def __cinit__(self, PolicyProgram policy not None, counts, int round=1, int op=0, RetreatOracle oracle=None,
+                  LossTables loss_tables=None):
         cdef int side
-        course.check_place(round, op)
-        counsel_for(course, counsel)
-        self.course, self.counsel, self.round, self.op = course, counsel, round, op
-        self.start = course.program.checked_counts(counts)
-        if ladders is not None and ladders.fit and ladders.course is course:
-            self.ladders = ladders
+        policy.check_place(round, op)
+        oracle_for(policy, oracle)
+        self.policy, self.oracle, self.round, self.op = policy, oracle, round, op
+        self.start = policy.program.checked_counts(counts)
+        if loss_tables is not None and loss_tables.fit and loss_tables.policy is policy:
+            self.loss_tables = loss_tables
             for side in range(2):
-                set_thresholds(&self.sides[side], &ladders.sides[side])
+                set_thresholds(&self.sides[side], &loss_tables.sides[side])
 
     def __dealloc__(self):
         free(self.sides[0].low)
         free(self.sides[1].low)
 
-    cdef int run_ladders(self, BattleFrame *frame, Ledger *ledger, uint64_t key, uint64_t first,
-                         uint64_t trials) noexcept nogil:
+    cdef int run_tables(self, BattleFrame *frame, Histogram *histogram, uint64_t key, uint64_t first,
+                        uint64_t trials) noexcept nogil:
         cdef int64_t *ends[2]
-        cdef int side, rung, failed = 0
-        ends[0] = <int64_t *> calloc(self.sides[0].rungs + self.sides[1].rungs + 2, sizeof(int64_t))
+        cdef int side, stage, failed = 0
+        ends[0] = <int64_t *> calloc(self.sides[0].stages + self.sides[1].stages + 2, sizeof(int64_t))
         if ends[0] == NULL:
             return FAILED
-        ends[1] = ends[0] + self.sides[0].rungs + 1
-        ledger.rounds += climb(self.sides, key, first, trials, ends[0], ends[1])
+        ends[1] = ends[0] + self.sides[0].stages + 1
+        histogram.rounds += sample_stages(self.sides, key, first, trials, ends[0], ends[1])
         for side in range(2):
-            for rung in range(self.sides[side].rungs + 1):
-                if ends[side][rung]:
-                    failed |= record_rung(self.ladders.sides, ledger, frame, side, rung, ends[side][rung])
+            for stage in range(self.sides[side].stages + 1):
+                if ends[side][stage]:
+                    failed |= record_stage(self.loss_tables.sides, histogram, frame, side, stage, ends[side][stage])
         free(ends[0])
         return failed
 
     def is_foregone(self):
         """Whether the battle is decided without a die, so that any number of trials takes no time."""
-        if self.ladders is None:
-            self.run(0, 0, 1, Endings(self.course.program))
+        if self.loss_tables is None:
+            self.run(0, 0, 1, Endings(self.policy.program))
         return self.foregone
 
     def run(self, uint64_t key, uint64_t first, uint64_t trials, Endings endings not None):
         """Fight trials `first` onward, and add them to `endings`, which no other thread may be using."""
-        cdef const Conduct *conduct = &self.course.conduct
+        cdef const Schedule *schedule = &self.policy.schedule
         cdef const char *start = self.start
-        cdef void *counsel = counsel_for(self.course, self.counsel)
-        cdef bint tabulated = self.ladders is not None
+        cdef void *oracle = oracle_for(self.policy, self.oracle)
+        cdef bint tabulated = self.loss_tables is not None
         cdef BattleFrame frame
-        cdef Cup cup = Cup(0, 0, 0, NULL, 0, 0, 0, 0)
+        cdef DiceBuffer buffer = DiceBuffer(0, 0, 0, NULL, 0, 0, 0, 0)
         cdef uint64_t trial
         cdef int outcome = 0
         cdef double rounds, weight
-        if first % STRIDE or endings.program is not self.course.program:
+        if first % STRIDE or endings.program is not self.policy.program:
             raise ValueError("the batch does not fit the battle")
-        open_frame(&frame, conduct.tables)
+        open_frame(&frame, schedule.tables)
         with nogil:
             if tabulated:
-                outcome = self.run_ladders(&frame, &endings.ledger, key, first, trials)
+                outcome = self.run_tables(&frame, &endings.histogram, key, first, trials)
             for trial in range(first, first if tabulated else first + trials):
                 if trial % STRIDE == 0:
-                    empty_cup(&cup, derive(key, trial))
-                memcpy(frame.counts, start, conduct.tables.cells * sizeof(int))
+                    reset_buffer(&buffer, derive(key, trial))
+                memcpy(frame.counts, start, schedule.tables.cells * sizeof(int))
                 frame.round, frame.op = self.round, self.op
                 rounds = 0
-                outcome = fight(&frame, conduct, counsel, &cup, &rounds)
-                weight = 1 if cup.poured else trials
-                endings.ledger.rounds += weight * rounds
-                if outcome == FAILED or record(&endings.ledger, &frame, outcome, weight):
+                outcome = fight(&frame, schedule, oracle, &buffer, &rounds)
+                weight = 1 if buffer.filled else trials
+                endings.histogram.rounds += weight * rounds
+                if outcome == FAILED or record(&endings.histogram, &frame, outcome, weight):
                     outcome = FAILED
                     break
-                if not cup.poured:
+                if not buffer.filled:
                     self.foregone = True
                     break
-            free(cup.dice)
+            free(buffer.dice)
             close_frame(&frame)
         raise_interruption()
         if outcome == FAILED:
@@ -369,23 +374,23 @@ cdef class Sampler:
 
 
 @cython.final
-cdef class Guess(Counsel):
+cdef class SampledOracle(RetreatOracle):
     """Estimates the chance of winning from a position by fighting it out, until the answer is plain enough."""
 
-    cdef Course course
+    cdef PolicyProgram policy
     cdef BattleFrame frame
-    cdef Cup cup
+    cdef DiceBuffer buffer
     cdef uint64_t seed
 
-    def __cinit__(self, Course fought_out not None, double least, uint64_t key):
-        counsel_for(fought_out, None)
+    def __cinit__(self, PolicyProgram fought_out not None, double least, uint64_t key):
+        oracle_for(fought_out, None)
         self.prepare(fought_out, least)
-        self.course, self.seed = fought_out, key
-        open_frame(&self.frame, fought_out.conduct.tables)
+        self.policy, self.seed = fought_out, key
+        open_frame(&self.frame, fought_out.schedule.tables)
 
     def __dealloc__(self):
         close_frame(&self.frame)
-        free(self.cup.dice)
+        free(self.buffer.dice)
 
     cdef double chance(self, const BattleFrame *frame) noexcept nogil:
         cdef uint64_t key = self.seed
@@ -393,13 +398,13 @@ cdef class Guess(Counsel):
         cdef double rounds = 0, doubt = 3 * sqrt(max(0.0, self.least * (1 - self.least)))
         for at in range(self.answers.width):
             key = derive(key, self.key[at])
-        empty_cup(&self.cup, key)
-        while trials < FEWEST_GUESSES or (
-            trials < MOST_GUESSES and fabs(wins - self.least * trials) < doubt * sqrt(trials) + 1
+        reset_buffer(&self.buffer, key)
+        while trials < FEWEST_ESTIMATE_TRIALS or (
+            trials < MOST_ESTIMATE_TRIALS and fabs(wins - self.least * trials) < doubt * sqrt(trials) + 1
         ):
             memcpy(self.frame.counts, frame.counts, frame.tables.cells * sizeof(int))
             self.frame.round, self.frame.op = self.key[0], frame.op + 1
-            outcome = fight(&self.frame, &self.course.conduct, NULL, &self.cup, &rounds)
+            outcome = fight(&self.frame, &self.policy.schedule, NULL, &self.buffer, &rounds)
             if outcome == FAILED:
                 return FAILED
             wins, trials = wins + (outcome == ATTACKER_WINS), trials + 1

@@ -7,20 +7,20 @@ from grandfront.kernels.support.containers cimport Allowance, Interner
 
 
 # Chances, or counts of trials.
-cdef struct Ledger:
+cdef struct Histogram:
     Allowance allowance
     Interner ends  # the counts after a rest, then the outcome
     double rounds  # summed over the weight
     double total
-    bint seldom_alike  # endings seldom come twice, so they are not looked up
+    bint seldom_repeats  # endings seldom come twice, so they are not looked up
 
 
 @cython.final
 cdef class Endings:
     cdef Program program
-    cdef Ledger ledger
+    cdef Histogram histogram
     cdef readonly int64_t work  # that an exact solve took
 
 
 # Note that the battle on the frame has ended. Return -1 if there is no room.
-cdef int record(Ledger *ledger, BattleFrame *frame, int outcome, double weight) noexcept nogil
+cdef int record(Histogram *histogram, BattleFrame *frame, int outcome, double weight) noexcept nogil

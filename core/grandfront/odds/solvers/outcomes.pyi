@@ -16,7 +16,7 @@ class Endings:
     def chances(self) -> list[float]: ...
 
 @final
-class Census:
+class SurvivorCounter:
     def __init__(self, members: list[tuple[int, int, int]], names: tuple[str, ...]) -> None: ...
     def take(
         self, endings: Endings, start: list[int]

@@ -1,4 +1,4 @@
-"""The ways in which a battle ended, with the weight of each."""
+"""What every solver gives: each way in which the battle ended, with its chance or its number of trials."""
 
 cimport cython
 from libc.string cimport memcpy, memset
@@ -8,11 +8,11 @@ from grandfront.kernels.battle.program cimport ATTACKER_WINS, Program, Tables
 from grandfront.kernels.support.containers cimport (
     Allowance,
     Interner,
+    add_weight,
     append_weight,
     key_of,
-    new_scales,
+    new_histogram,
     release,
-    weigh,
     weight_of,
 )
 
@@ -24,15 +24,15 @@ cdef struct Member:
     double price
 
 
-cdef int record(Ledger *ledger, BattleFrame *frame, int outcome, double weight) noexcept nogil:
+cdef int record(Histogram *histogram, BattleFrame *frame, int outcome, double weight) noexcept nogil:
     cdef const Tables *t = frame.tables
     memcpy(frame.rested, frame.counts, t.cells * sizeof(int))
     shift(frame, t.rest, frame.rested)
     frame.rested[t.cells] = outcome
-    ledger.total += weight
-    if ledger.seldom_alike:
-        return append_weight(&ledger.allowance, &ledger.ends, frame.rested, weight)
-    return weigh(&ledger.allowance, &ledger.ends, frame.rested, weight)
+    histogram.total += weight
+    if histogram.seldom_repeats:
+        return append_weight(&histogram.allowance, &histogram.ends, frame.rested, weight)
+    return add_weight(&histogram.allowance, &histogram.ends, frame.rested, weight)
 
 
 cdef inline bint survives_rest(const Tables *t, int cell) noexcept:
@@ -47,37 +47,37 @@ cdef inline bint survives_rest(const Tables *t, int cell) noexcept:
 
 
 cdef inline bint captures(const Tables *t, const int *end) noexcept:
-    return end[t.cells] == ATTACKER_WINS and tally(t, t.captors, end)
+    return end[t.cells] == ATTACKER_WINS and tally(t, t.decisive, end)
 
 
 @cython.final
 cdef class Endings:
     def __cinit__(self, Program program not None):
         self.program = program
-        self.ledger.allowance.bytes_left = MOST_BYTES
-        self.ledger.ends = new_scales(program.tables.cells + 1)
+        self.histogram.allowance.bytes_left = MOST_BYTES
+        self.histogram.ends = new_histogram(program.tables.cells + 1)
 
     def __dealloc__(self):
-        release(&self.ledger.ends)
+        release(&self.histogram.ends)
 
     @property
     def rounds(self):
-        return self.ledger.rounds
+        return self.histogram.rounds
 
     @property
     def count(self):
-        return self.ledger.ends.count
+        return self.histogram.ends.count
 
     def absorb(self, Endings other not None):
         cdef int at
         if other.program is not self.program or other is self:
             raise ValueError("these are the endings of another battle")
-        for at in range(other.ledger.ends.count):
-            if weigh(&self.ledger.allowance, &self.ledger.ends, key_of(&other.ledger.ends, at),
-                     weight_of(&other.ledger.ends, at)):
+        for at in range(other.histogram.ends.count):
+            if add_weight(&self.histogram.allowance, &self.histogram.ends, key_of(&other.histogram.ends, at),
+                          weight_of(&other.histogram.ends, at)):
                 raise MemoryError
-        self.ledger.rounds += other.ledger.rounds
-        self.ledger.total += other.ledger.total
+        self.histogram.rounds += other.histogram.rounds
+        self.histogram.total += other.histogram.total
 
     def rows(self):
         """(counts, outcome, whether it is a capture, weight) for each ending, in order. Two may be alike."""
@@ -85,10 +85,10 @@ cdef class Endings:
         cdef const int *end
         cdef int at, cell
         found = []
-        for at in range(self.ledger.ends.count):
-            end = key_of(&self.ledger.ends, at)
+        for at in range(self.histogram.ends.count):
+            end = key_of(&self.histogram.ends, at)
             counts = tuple([end[cell] for cell in range(t.cells)])
-            found.append((counts, end[t.cells], captures(t, end), weight_of(&self.ledger.ends, at)))
+            found.append((counts, end[t.cells], captures(t, end), weight_of(&self.histogram.ends, at)))
         return sorted(found)
 
     def chances(self):
@@ -99,17 +99,17 @@ cdef class Endings:
         cdef double total = 0
         cdef int at
         memset(sums, 0, sizeof(sums))
-        for at in range(self.ledger.ends.count):
-            end = key_of(&self.ledger.ends, at)
-            sums[end[t.cells]] += weight_of(&self.ledger.ends, at)
-            sums[5] += weight_of(&self.ledger.ends, at) * captures(t, end)
+        for at in range(self.histogram.ends.count):
+            end = key_of(&self.histogram.ends, at)
+            sums[end[t.cells]] += weight_of(&self.histogram.ends, at)
+            sums[5] += weight_of(&self.histogram.ends, at) * captures(t, end)
         for at in range(5):
             total += sums[at]
-        return [sums[at] / total for at in range(6)] + [self.ledger.rounds / total]
+        return [sums[at] / total for at in range(6)] + [self.histogram.rounds / total]
 
 
 @cython.final
-cdef class Census:
+cdef class SurvivorCounter:
     """Counts what is left of one side. Its cells are given as (cell, the place of its name or else -1, its price)."""
 
     cdef tuple names
@@ -129,7 +129,7 @@ cdef class Census:
 
     def take(self, Endings endings not None, list start not None):
         """The expected units by name, the expected loss from the counts `start`, and the names and packed armies."""
-        cdef const Interner *ends = &endings.ledger.ends
+        cdef const Interner *ends = &endings.histogram.ends
         cdef const Member *listed = <Member *> <char *> self.block
         cdef int width = len(self.names), count = 0, at, member, name, units
         if self.members and self.last_cell >= endings.program.tables.cells:
@@ -142,7 +142,7 @@ cdef class Census:
         cdef const int *end
         cdef double weight, worth, before = 0, lost = 0, total = 0, wiped_out = 0
         cdef Allowance allowance = Allowance(MOST_BYTES)
-        cdef Interner armies = new_scales(width)
+        cdef Interner armies = new_histogram(width)
         cdef bint failed = False
         for member in range(self.members):
             before += listed[member].price * <int> start[listed[member].cell]
@@ -159,11 +159,11 @@ cdef class Census:
             if not units:
                 wiped_out += weight
                 continue
-            failed |= weigh(&allowance, &armies, army, weight)
+            failed |= add_weight(&allowance, &armies, army, weight)
             for name in range(width + 1):
                 means[name], army[name] = means[name] + weight * army[name], 0
         try:
-            if failed or (wiped_out and weigh(&allowance, &armies, army, wiped_out)):
+            if failed or (wiped_out and add_weight(&allowance, &armies, army, wiped_out)):
                 raise MemoryError
             packed = (<char *> armies.entries.items)[:armies.count * armies.stride * sizeof(int)]
         finally:

@@ -1,4 +1,3 @@
-# How the odds run a program: what the players do at each choice, and which ops can be passed over.
 cimport cython
 
 from grandfront.kernels.battle.frame cimport BattleFrame
@@ -12,35 +11,35 @@ cdef extern from "support/interrupt.h" nogil:
 cpdef enum Leaving:
     NEVER, AT_ONCE, WHEN_ENEMY_FLIES
 
-cdef struct Conduct:
+# The players' choices, and the ops that those leave to be run.
+cdef struct Schedule:
     const Tables *tables  # the program's, less the firers that cannot be there when their salvo comes
     int retreat_after   # 0 for never
     int retreat_below
     bint retreat_flying
-    bint counselled     # a Counsel may call for a retreat as well
+    bint has_oracle     # a RetreatOracle may call for a retreat as well
     int leaving[2]
     int steady          # every round from this one on is alike, the players' choices included
     int *route          # by round up to steady + 1, then op: the first op from it on that can do anything
     int *settles_at     # by op: the op after the unconditional maps that follow it
     int *settled        # by op, then cell: where those maps take it
-    int plain_salvo     # the salvo, if every round is just that one exchange of fire; or -1
+    int linear_salvo    # the salvo, if every round is just that one exchange of fire; or -1
 
 
 @cython.final
-cdef class Course:
+cdef class PolicyProgram:
     cdef Program program
-    cdef Conduct conduct
+    cdef Schedule schedule
     cdef list blocks
-    cdef public object chart  # kept between solves, and None while one uses it
+    cdef object cache  # its markov StateCache, kept between solves; None while one uses it
 
-    cdef int *integers(self, Py_ssize_t count) except NULL
     cdef int find_routes(self, int *met) except -1
     cdef int drop_absent_firers(self, const int *met) except -1
     cdef int check_place(self, int round, int op) except -1
 
 
-# Calls for a retreat when the chance of winning is below `least`.
-cdef class Counsel:
+# Decides `retreat_chance`: it calls for a retreat when the chance of winning is below `least`.
+cdef class RetreatOracle:
     cdef double least
     cdef Program program
     cdef Allowance allowance
@@ -48,18 +47,18 @@ cdef class Counsel:
     cdef int *key
     cdef int steady
 
-    cdef int prepare(self, Course fought_out, double least) except -1
+    cdef int prepare(self, PolicyProgram fought_out, double least) except -1
     # The chance of winning by fighting on from the op after the frame's; negative on failure.
     cdef double chance(self, const BattleFrame *frame) noexcept nogil
     # 1 for a retreat, 0 for none, and -1 on failure.
     cdef int gives_up(self, const BattleFrame *frame) noexcept nogil
 
 
-cdef void *counsel_for(Course course, Counsel counsel) except? NULL
+cdef void *oracle_for(PolicyProgram policy, RetreatOracle oracle) except? NULL
 # Run the frame's op, which is no salvo, as the players would. Return the outcome, UNDECIDED, or -1 on failure.
-cdef int run_op(BattleFrame *frame, const Conduct *conduct, void *counsel) noexcept nogil
+cdef int run_op(BattleFrame *frame, const Schedule *schedule, void *oracle) noexcept nogil
 cdef int raise_interruption() except -1
 
 
-cdef inline const int *route_of(const Conduct *conduct, int round) noexcept nogil:
-    return conduct.route + min(round - 1, conduct.steady) * conduct.tables.ops
+cdef inline const int *route_of(const Schedule *schedule, int round) noexcept nogil:
+    return schedule.route + min(round - 1, schedule.steady) * schedule.tables.ops

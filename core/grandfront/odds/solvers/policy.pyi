@@ -9,18 +9,18 @@ class Leaving(IntEnum):
     WHEN_ENEMY_FLIES = 2
 
 @final
-class Course:
+class PolicyProgram:
     def __init__(
         self,
         program: Program,
         retreat_after: int = 0,
         retreat_below: int = 0,
         retreat_flying: bool = False,
-        counselled: bool = False,
+        has_oracle: bool = False,
         attacker_leaves: int = ...,
         defender_leaves: int = ...,
     ) -> None: ...
     @property
-    def is_plain(self) -> bool: ...
+    def is_linear(self) -> bool: ...
 
-class Counsel: ...
+class RetreatOracle: ...

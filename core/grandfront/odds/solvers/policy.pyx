@@ -1,4 +1,8 @@
-"""The players' policies, and the route that they leave through a program's ops."""
+"""Fixes what the players do at each choice, such as when to retreat, for the solvers.
+
+With the choices known, many ops can do nothing in a given round. The `Schedule` lists those that can, so that a solver
+passes over the rest. It also notes whether the battle is linear.
+"""
 
 cimport cython
 from cpython.exc cimport PyErr_Occurred
@@ -31,16 +35,16 @@ from grandfront.kernels.battle.program cimport (
     Test,
 )
 from grandfront.kernels.battle.rounds cimport holds, next_pick, usual_picks, verdict
-from grandfront.kernels.support.containers cimport intern, new_interner, notes_of, release
+from grandfront.kernels.support.containers cimport allocate, intern, new_interner, notes_of, release
 
 cdef enum:
     NO, MAYBE, YES
 
 cdef enum:
-    COUNSEL_MEMORY = 32 << 20
+    ORACLE_MEMORY = 32 << 20
 
 
-cdef int foreseen(const Tables *t, int number, int round) noexcept:
+cdef int test_by_round(const Tables *t, int number, int round) noexcept:
     """What the round alone says of a test."""
     cdef const Test *test = t.test + number
     if test.kind == ALWAYS:
@@ -48,11 +52,11 @@ cdef int foreseen(const Tables *t, int number, int round) noexcept:
     if test.kind == ROUNDS:
         return YES if test.a <= round <= test.b else NO
     if test.kind == NEGATE:
-        return YES - foreseen(t, test.a, round)
+        return YES - test_by_round(t, test.a, round)
     if test.kind == BOTH:
-        return min(foreseen(t, test.a, round), foreseen(t, test.b, round))
+        return min(test_by_round(t, test.a, round), test_by_round(t, test.b, round))
     if test.kind == EITHER:
-        return max(foreseen(t, test.a, round), foreseen(t, test.b, round))
+        return max(test_by_round(t, test.a, round), test_by_round(t, test.b, round))
     return MAYBE
 
 
@@ -60,14 +64,14 @@ cdef inline bint is_sure(const Tables *t, int op, int kind) noexcept:
     return t.op[op].kind == kind and t.test[t.op[op].test].kind == ALWAYS
 
 
-cdef inline int leaver(const Tables *t, const Op *op) noexcept nogil:
+cdef inline int leaving_side(const Tables *t, const Op *op) noexcept nogil:
     return t.map_at[2 * op.map] == t.map_at[2 * op.map + 1]
 
 
-cdef bint may_be_taken(const Conduct *c, const Op *op, int round) noexcept:
+cdef bint may_be_taken(const Schedule *s, const Op *op, int round) noexcept:
     if op.kind == LEAVE:
-        return c.leaving[leaver(c.tables, op)] != NEVER
-    return op.kind != RETREAT or c.retreat_below or c.retreat_flying or c.counselled or 0 < c.retreat_after <= round
+        return s.leaving[leaving_side(s.tables, op)] != NEVER
+    return op.kind != RETREAT or s.retreat_below or s.retreat_flying or s.has_oracle or 0 < s.retreat_after <= round
 
 
 cdef bint may_fire(const Tables *t, const Op *op, int round, int *occupied) noexcept:
@@ -76,7 +80,7 @@ cdef bint may_fire(const Tables *t, const Op *op, int round, int *occupied) noex
     while grown:
         grown = False
         for number in range(op.pools, op.pools_end):
-            if foreseen(t, t.pool[number].test, round) == NO:
+            if test_by_round(t, t.pool[number].test, round) == NO:
                 continue
             fires = True
             for at in range(t.pool[number].firers, t.pool[number].firers_end):
@@ -88,15 +92,15 @@ cdef bint may_fire(const Tables *t, const Op *op, int round, int *occupied) noex
     return fires
 
 
-cdef bint may_act(const Conduct *c, int number, int round, const int *before, int *after) noexcept:
+cdef bint may_act(const Schedule *s, int number, int round, const int *before, int *after) noexcept:
     """Whether an op can do anything. `before` and `after` mark the cells that may hold units."""
-    cdef const Tables *t = c.tables
+    cdef const Tables *t = s.tables
     cdef const Op *op = t.op + number
     cdef const int *becomes = t.maps + op.map * t.cells
-    cdef int cell, runs = foreseen(t, op.test, round)
+    cdef int cell, runs = test_by_round(t, op.test, round)
     cdef bint moves = False
     memcpy(after, before, t.cells * sizeof(int))
-    if runs == NO or not may_be_taken(c, op, round):
+    if runs == NO or not may_be_taken(s, op, round):
         return False
     if op.kind == CHECK:
         return True
@@ -125,13 +129,13 @@ cdef bint rest_keeps_verdict(const Tables *t, const int *occupied) noexcept:
     return not t.last_round
 
 
-cdef void lay_route(const Conduct *c, int round, int *occupied, int *route) noexcept:
+cdef void fill_route(const Schedule *s, int round, int *occupied, int *route) noexcept:
     """`occupied` has a row for each op and one more. The first marks every cell that a round may begin with."""
-    cdef const Tables *t = c.tables
+    cdef const Tables *t = s.tables
     cdef int op, onward = t.ops - 1, beyond
     cdef bint acts
     for op in range(t.ops):
-        route[op] = may_act(c, op, round, occupied + op * t.cells, occupied + (op + 1) * t.cells)
+        route[op] = may_act(s, op, round, occupied + op * t.cells, occupied + (op + 1) * t.cells)
     if round > 1 and is_sure(t, onward, CHECK) and rest_keeps_verdict(t, occupied):
         op = 0
         while op < onward and (not route[op] or t.op[op].kind == CHECK):  # the round before ended with one
@@ -147,27 +151,27 @@ cdef void lay_route(const Conduct *c, int round, int *occupied, int *route) noex
         route[op] = onward = op if acts else onward
 
 
-cdef bint ever_runs(const Conduct *c, int op) noexcept:
+cdef bint ever_runs(const Schedule *s, int op) noexcept:
     cdef int round
-    for round in range(1, c.steady + 2):
-        if route_of(c, round)[op] == op:
+    for round in range(1, s.steady + 2):
+        if route_of(s, round)[op] == op:
             return True
     return False
 
 
-cdef void fuse_maps(Conduct *c, int salvo) noexcept:
+cdef void fuse_maps(Schedule *s, int salvo) noexcept:
     """Unconditional maps straight after a salvo can be applied to each side alone."""
-    cdef const Tables *t = c.tables
-    cdef int *settled = c.settled + salvo * t.cells
+    cdef const Tables *t = s.tables
+    cdef int *settled = s.settled + salvo * t.cells
     cdef int cell, op = salvo + 1
     for cell in range(t.cells):
         settled[cell] = cell
-    while op < t.ops - 1 and (is_sure(t, op, SHIFT) or not ever_runs(c, op)):
-        for cell in range(t.cells if ever_runs(c, op) else 0):
+    while op < t.ops - 1 and (is_sure(t, op, SHIFT) or not ever_runs(s, op)):
+        for cell in range(t.cells if ever_runs(s, op) else 0):
             if settled[cell] != GONE:
                 settled[cell] = t.maps[t.op[op].map * t.cells + settled[cell]]
         op += 1
-    c.settles_at[salvo] = op
+    s.settles_at[salvo] = op
 
 
 cdef bint self_contained(const Tables *t, const Pool *pool) noexcept:
@@ -182,12 +186,12 @@ cdef bint self_contained(const Tables *t, const Pool *pool) noexcept:
     return t.test[pool.test].kind == ALWAYS and pool.limit < 0 and pool.manner == MASSED and not pool.spends
 
 
-cdef int plain_salvo(const Conduct *c) noexcept:
-    cdef const Tables *t = c.tables
+cdef int linear_salvo(const Schedule *s) noexcept:
+    cdef const Tables *t = s.tables
     cdef int salvo = 0, side
-    while salvo < t.ops - 1 and (t.op[salvo].kind == CHECK or not ever_runs(c, salvo)):
+    while salvo < t.ops - 1 and (t.op[salvo].kind == CHECK or not ever_runs(s, salvo)):
         salvo += 1
-    if t.last_round or not is_sure(t, salvo, SALVO) or c.settles_at[salvo] != t.ops - 1:
+    if t.last_round or not is_sure(t, salvo, SALVO) or s.settles_at[salvo] != t.ops - 1:
         return -1
     if not is_sure(t, t.ops - 1, CHECK) or t.op[salvo].pools_end - t.op[salvo].pools != 2:
         return -1
@@ -198,42 +202,40 @@ cdef int plain_salvo(const Conduct *c) noexcept:
 
 
 @cython.final
-cdef class Course:
+cdef class PolicyProgram:
+    """A program in which every choice is settled, so that only the dice are left."""
+
     def __cinit__(self, Program program not None, int retreat_after=0, int retreat_below=0, bint retreat_flying=False,
-                  bint counselled=False, int attacker_leaves=NEVER, int defender_leaves=NEVER):
-        cdef Conduct *c = &self.conduct
+                  bint has_oracle=False, int attacker_leaves=NEVER, int defender_leaves=NEVER):
+        cdef Schedule *s = &self.schedule
         cdef const Tables *t = &program.tables
         cdef int op
         if not 0 <= retreat_after <= 1000:
             raise ValueError("retreat_after must be 0 to 1000")
         if t.op[t.ops - 1].kind != CHECK:
             raise ValueError("a round must end with a check")
-        self.program, self.blocks, c.tables = program, [], t
-        c.retreat_after, c.retreat_below, c.retreat_flying = retreat_after, retreat_below, retreat_flying
-        c.counselled, c.leaving[0], c.leaving[1] = counselled, attacker_leaves, defender_leaves
-        c.steady = max(t.steady, retreat_after, t.last_round + 1)
+        self.program, self.blocks, s.tables = program, [], t
+        s.retreat_after, s.retreat_below, s.retreat_flying = retreat_after, retreat_below, retreat_flying
+        s.has_oracle, s.leaving[0], s.leaving[1] = has_oracle, attacker_leaves, defender_leaves
+        s.steady = max(t.steady, retreat_after, t.last_round + 1)
         cdef bytearray met = bytearray((t.ops * t.cells + 1) * sizeof(int))
         self.find_routes(<int *> <char *> met)
         self.drop_absent_firers(<int *> <char *> met)
-        c.settles_at, c.settled = self.integers(t.ops), self.integers(t.ops * t.cells)
+        s.settles_at = <int *> allocate(self.blocks, t.ops, sizeof(int))
+        s.settled = <int *> allocate(self.blocks, t.ops * t.cells, sizeof(int))
         for op in range(t.ops):
             if t.op[op].kind == SALVO:
-                fuse_maps(c, op)
-        c.plain_salvo = plain_salvo(c)
+                fuse_maps(s, op)
+        s.linear_salvo = linear_salvo(s)
 
     @property
-    def is_plain(self):
-        return self.conduct.plain_salvo >= 0
-
-    cdef int *integers(self, Py_ssize_t count) except NULL:
-        cdef bytearray block = bytearray((count + 1) * sizeof(int))
-        self.blocks.append(block)
-        return <int *> <char *> block
+    def is_linear(self):
+        return self.schedule.linear_salvo >= 0
 
     cdef int find_routes(self, int *met) except -1:
         """Mark in `met`, by op, the cells that may hold units there in any round."""
-        cdef Conduct *c = &self.conduct
-        cdef const Tables *t = c.tables
+        cdef Schedule *s = &self.schedule
+        cdef const Tables *t = s.tables
         cdef bytearray marks = bytearray(((t.ops + 1) * t.cells + 1) * sizeof(int))
         cdef int *occupied = <int *> <char *> marks
         cdef int cell, round
@@ -242,29 +244,29 @@ cdef class Course:
                 # A unit that changes type at the end of a round may begin the battle unchanged.
                 occupied[cell] |= t.rank[t.maps[t.rest * t.cells + cell]] < t.rank[cell]
                 occupied[t.maps[t.rest * t.cells + cell]] = True
-        c.route = self.integers((c.steady + 1) * t.ops)
-        for round in range(1, c.steady + 2):
-            lay_route(c, round, occupied, c.route + (round - 1) * t.ops)
+        s.route = <int *> allocate(self.blocks, (s.steady + 1) * t.ops, sizeof(int))
+        for round in range(1, s.steady + 2):
+            fill_route(s, round, occupied, s.route + (round - 1) * t.ops)
             for cell in range(t.ops * t.cells):
                 met[cell] |= occupied[cell]
         return 0
 
     cdef int drop_absent_firers(self, const int *met) except -1:
-        cdef const Tables *t = self.conduct.tables
-        cdef Tables *lean = <Tables *> self.integers(sizeof(Tables) // sizeof(int))
+        cdef const Tables *t = self.schedule.tables
+        cdef Tables *trimmed = <Tables *> allocate(self.blocks, 1, sizeof(Tables))
         cdef int op, number, at, kept
-        lean[0] = t[0]
-        lean.pool = <Pool *> self.integers(t.pools * sizeof(Pool) // sizeof(int))
-        lean.firer = <Firer *> self.integers(t.most_shots * sizeof(Firer) // sizeof(int))
-        memcpy(lean.pool, t.pool, t.pools * sizeof(Pool))
+        trimmed[0] = t[0]
+        trimmed.pool = <Pool *> allocate(self.blocks, t.pools, sizeof(Pool))
+        trimmed.firer = <Firer *> allocate(self.blocks, t.most_shots, sizeof(Firer))
+        memcpy(trimmed.pool, t.pool, t.pools * sizeof(Pool))
         for op in range(t.ops):
             for number in range(t.op[op].pools, t.op[op].pools_end if t.op[op].kind == SALVO else 0):
                 kept = t.pool[number].firers
                 for at in range(t.pool[number].firers, t.pool[number].firers_end):
-                    lean.firer[kept] = t.firer[at]
+                    trimmed.firer[kept] = t.firer[at]
                     kept += met[op * t.cells + t.firer[at].cell] or t.firer[at].spent != t.firer[at].cell
-                lean.pool[number].firers_end = kept
-        self.conduct.tables = lean
+                trimmed.pool[number].firers_end = kept
+        self.schedule.tables = trimmed
         return 0
 
     cdef int check_place(self, int round, int op) except -1:
@@ -273,17 +275,17 @@ cdef class Course:
         return 0
 
 
-cdef class Counsel:
+cdef class RetreatOracle:
     """For one thread at a time."""
 
     def __dealloc__(self):
         release(&self.answers)
         PyMem_Free(self.key)
 
-    cdef int prepare(self, Course fought_out, double least) except -1:
+    cdef int prepare(self, PolicyProgram fought_out, double least) except -1:
         # A chance that equals the threshold must not fall below it by rounding.
-        self.program, self.least, self.steady = fought_out.program, least - 1e-12, fought_out.conduct.steady
-        self.allowance.bytes_left = COUNSEL_MEMORY
+        self.program, self.least, self.steady = fought_out.program, least - 1e-12, fought_out.schedule.steady
+        self.allowance.bytes_left = ORACLE_MEMORY
         self.answers = new_interner(self.program.tables.cells + 2, 1)
         self.key = <int *> PyMem_Calloc(self.answers.width, sizeof(int))
         if self.key == NULL:
@@ -305,10 +307,10 @@ cdef class Counsel:
         return answer[0] - 1
 
 
-cdef void *counsel_for(Course course, Counsel counsel) except? NULL:
-    if course.conduct.counselled != (counsel is not None) or (counsel and counsel.program is not course.program):
-        raise ValueError("the counsel does not fit the course")
-    return <void *> counsel if counsel else NULL
+cdef void *oracle_for(PolicyProgram policy, RetreatOracle oracle) except? NULL:
+    if policy.schedule.has_oracle != (oracle is not None) or (oracle and oracle.program is not policy.program):
+        raise ValueError("the oracle does not fit the policy")
+    return <void *> oracle if oracle else NULL
 
 
 cdef void pick(BattleFrame *frame) noexcept nogil:
@@ -325,28 +327,28 @@ cdef void pick(BattleFrame *frame) noexcept nogil:
         left -= units
 
 
-cdef int withdraws(const BattleFrame *frame, const Conduct *c, void *counsel) noexcept nogil:
+cdef int withdraws(const BattleFrame *frame, const Schedule *s, void *oracle) noexcept nogil:
     cdef const Tables *t = frame.tables
     cdef const Op *op = t.op + frame.op
-    cdef int side = leaver(t, op), at, eligible = 0
+    cdef int side = leaving_side(t, op), at, eligible = 0
     for at in range(t.map_at[2 * op.map], t.map_at[2 * op.map + 2]):
         eligible += frame.counts[t.terms[at].cell]
     if not eligible:
         return False
     if op.kind == LEAVE:
-        return c.leaving[side] == AT_ONCE or (
-            c.leaving[side] == WHEN_ENEMY_FLIES and not tally(t, t.grounded[1 - side], frame.counts)
+        return s.leaving[side] == AT_ONCE or (
+            s.leaving[side] == WHEN_ENEMY_FLIES and not tally(t, t.watched[1 - side], frame.counts)
         )
-    if 0 < c.retreat_after <= frame.round or tally(t, t.present[0], frame.counts) < c.retreat_below:
+    if 0 < s.retreat_after <= frame.round or tally(t, t.present[0], frame.counts) < s.retreat_below:
         return True
-    if c.retreat_flying and not tally(t, t.grounded[0], frame.counts):
+    if s.retreat_flying and not tally(t, t.watched[0], frame.counts):
         return True
-    if counsel == NULL:
+    if oracle == NULL:
         return False
-    return (<Counsel> counsel).gives_up(frame)
+    return (<RetreatOracle> oracle).gives_up(frame)
 
 
-cdef int run_op(BattleFrame *frame, const Conduct *conduct, void *counsel) noexcept nogil:
+cdef int run_op(BattleFrame *frame, const Schedule *schedule, void *oracle) noexcept nogil:
     cdef const Tables *t = frame.tables
     cdef const Op *op = t.op + frame.op
     cdef int goes
@@ -359,7 +361,7 @@ cdef int run_op(BattleFrame *frame, const Conduct *conduct, void *counsel) noexc
     elif op.kind == PICK:
         pick(frame)
     else:
-        goes = withdraws(frame, conduct, counsel)
+        goes = withdraws(frame, schedule, oracle)
         if goes < 0:
             return -1
         if goes:

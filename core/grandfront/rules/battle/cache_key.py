@@ -1,56 +1,108 @@
-"""Tells which battles differ only in what their program never reads, such as a power's name or a tech for ships."""
+"""Reduces a roster to what the compiler may know of it, so that like battles share one program.
 
-from collections.abc import Hashable, Sequence
+The compiler never sees a power, a tech, a space or a real table of stats. It is given cells in which a `StandIn` takes
+the place of the table, and those same cells are the key under which the program is cached. So it cannot read anything
+that the key leaves out: the attempt raises AttributeError.
+"""
+
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, NamedTuple, cast
 
-from grandfront.rules.battle.steps import Cell, Convert, Volley, selectors
-from grandfront.rules.builder import Entry
-from grandfront.rules.world import Table, UnitType, World
+from grandfront.rules.battle.steps import Cell, Convert, Step, Units, Volley, selectors
+from grandfront.rules.world import Space, Table, UnitType, World
 
-# What `cells` and `tables` read of a unit's stats, besides those that a step names.
-_ALWAYS_READ = ("attack", "defence", "attack_dice", "defence_dice", "hit_points", "casualty", "expendable")
+# The stats that the compiler is given, besides those that a volley names.
+FIGHTING_STATS = ("attack", "defence", "attack_dice", "defence_dice", "hit_points", "casualty", "expendable")
 
 
-class Likeness:
+class Profile(NamedTuple):
+    """One unit type, as one owner has it. The last three order the losses, and are taken before techs."""
+
+    stats: tuple[tuple[str, Any], ...]
+    selectors: frozenset[Units]  # the plain ones that it meets, whatever its damage and its flags
+    cost: int
+    worth: int  # its price, with all resources counted alike
+    strengths: tuple[int, int]  # by side
+
+
+class Owner(NamedTuple):
+    """Among the owners on one side: a number for each table, and the place of its power in the order of powers."""
+
+    number: int
+    rank: int
+
+
+Profiles = tuple[tuple[UnitType, Profile], ...]  # of a type, and then of each that it could turn into
+
+
+class StandIn:
+    """The table of a projected cell. There is one for each owner and profiles, so it compares by identity."""
+
+    def __init__(self, projection: "Projection", owner: Owner, profiles: Profiles) -> None:
+        self._projection, self._profiles = projection, dict(profiles)
+        self.owner, self.profile = owner, profiles[0][1]
+        self._stats = {profiles[0][0].index: SimpleNamespace(**dict(self.profile.stats))}
+
+    def __getitem__(self, index: int) -> SimpleNamespace:
+        return self._stats[index]
+
+    def for_type(self, kind: UnitType) -> Table:
+        profiles = tuple((form, self._profiles[form]) for form in self._projection.forms(kind))
+        return self._projection.intern(self.owner, profiles)
+
+
+def stand_in(cell: Cell) -> StandIn:
+    """The table of a cell that has been projected."""
+    return cast(StandIn, cell.table)
+
+
+class Projection:
     """For one kind of battle."""
 
-    def __init__(self, world: World, entries: Sequence[Entry[Any]]) -> None:
-        steps = [entry.item for entry in entries]
-        plain = [units for step in steps for units in selectors(step)]
+    def __init__(self, world: World, steps: Sequence[Step]) -> None:
         named = [name for step in steps if isinstance(step, Volley) for name in (step.strength, step.dice)]
-        named += [units._having for units in plain]
-        self._world = world
-        self.read = {*_ALWAYS_READ, *(name for name in named if isinstance(name, str))}
-        self._by_tech = [units for units in plain if units._tech]
-        self._by_power = any(units._power for units in plain)
+        self.stats = tuple(dict.fromkeys([*FIGHTING_STATS, *(name for name in named if isinstance(name, str))]))
+        self._world, self._selectors = world, set(selectors(tuple(steps)))
         self._converted = [world.unit_type(step.into) for step in steps if isinstance(step, Convert)]
-        self._traits = lru_cache(maxsize=4096)(self._traits_anew)
+        self._stand_ins: dict[tuple[Owner, Profiles], StandIn] = {}
+        self._project = lru_cache(maxsize=4096)(self._project_anew)
 
-    def of(self, roster: Sequence[Cell], local: bool) -> Hashable:
-        """Equal for rosters that compile alike, cell for cell. Powers count by their order, unless a step asks who."""
-        tables, key = [cell.table for cell in roster], list[Hashable]()
-        ranks = [table.power.index if table.power else 0 for table in tables]
-        in_order, named = sorted(ranks), local or self._by_power
-        for (side, table, kind, damage, flags), rank in zip(roster, ranks, strict=True):
-            key += side, kind, damage, flags, self._traits(table, kind)
-            key += tables.index(table), in_order.index(rank), named and table.power
-        return tuple(key)
+    def of(self, roster: Sequence[Cell], space: Space | None) -> tuple[Cell, ...]:
+        """The roster as the compiler sees it, cell for cell."""
+        ranks: tuple[dict[Table, int], ...] = {}, {}
+        for side, table, _, _, _ in roster:
+            ranks[side][table] = table.power.index if table.power else 0
+        owners = [
+            {table: (number, sorted(side.values()).index(side[table])) for number, table in enumerate(side)}
+            for side in ranks
+        ]
+        return tuple([self._project(cell, owners[cell.side][cell.table], space) for cell in roster])
 
-    def _traits_anew(self, table: Table, kind: UnitType) -> Hashable:
-        """Of a type, and of each that it could turn into."""
-        forms, held = [kind, *self._converted], {tech.name for tech in table.techs}
+    def forms(self, kind: UnitType) -> list[UnitType]:
+        """A type, and each that it could turn into."""
+        forms = list(dict.fromkeys([kind, *self._converted]))
         for form in forms:
-            forms += [form.reduces_to] if form.reduces_to and form.reduces_to not in forms else []
-        return tuple(
-            (
-                self._world.printed(table.power, form),
-                *(getattr(table[form.index], stat, None) for stat in self.read),
-                *(
-                    units._tech in held and form.name in (units._types or [form.name])
-                    for units in self._by_tech
-                    if units._domain in (None, form.domain)
-                ),
-            )
-            for form in forms
+            if form.reduces_to and form.reduces_to not in forms:
+                forms.append(form.reduces_to)
+        return forms
+
+    def intern(self, owner: Owner, profiles: Profiles) -> Table:
+        return cast(Table, self._stand_ins.setdefault((owner, profiles), StandIn(self, owner, profiles)))
+
+    def _project_anew(self, cell: Cell, owner: tuple[int, int], space: Space | None) -> Cell:
+        profiles = tuple((form, self._profile(cell._replace(type=form), space)) for form in self.forms(cell.type))
+        return cell._replace(table=self.intern(Owner(*owner), profiles))
+
+    def _profile(self, cell: Cell, space: Space | None) -> Profile:
+        stats, printed = cell.stats, self._world.printed(cell.table.power, cell.type)
+        # A unit that its owner cannot buy is still worth what others pay for it.
+        cost = printed.cost or self._world.printed(None, cell.type).cost
+        return Profile(
+            tuple([(name, getattr(stats, name)) for name in self.stats]),
+            frozenset([units for units in self._selectors if units._matches_kind(cell, space)]),
+            cost,
+            sum(printed.price.values()) or cost,
+            (printed.attack, printed.defence),
         )

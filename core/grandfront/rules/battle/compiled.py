@@ -1,17 +1,18 @@
 """A battle's program, with the cells, steps and dice that its numbers stand for."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 from zlib import crc32
 
 from grandfront.kernels.battle.program import Program
+from grandfront.rules.battle.cache_key import stand_in
 from grandfront.rules.battle.order_of_loss import firers_order
 from grandfront.rules.battle.steps import Aim, Cell, Volley
-from grandfront.rules.battle.unit_states import SIDES, Transitions
+from grandfront.rules.battle.unit_states import SIDES
 from grandfront.rules.builder import Entry
-from grandfront.rules.world import UnitType
+from grandfront.rules.world import Space, UnitType
 
 MOST_STRENGTH = 1000
 
@@ -45,23 +46,24 @@ class Pool:
 
 @dataclass(eq=False)
 class CompiledBattle:
-    moves: Transitions = field(repr=False)
     roster: Sequence[Cell]
     cells: list[Cell]
+    space: Space | None  # None unless the place makes a difference
+    projected: list[Cell]  # the cells as the compiler saw them
     program: Program
     ops: list[Op]
     pools: list[Pool]
-    soak: tuple[int, ...]
+    soak: tuple[int, ...]  # by cell: the hits that one unit can take
     is_present: tuple[bool, ...]
     # Each cell whose units turn into another type as a round ends, and the cell that they go to.
     conversions: tuple[tuple[int, int], ...]
 
-    def like(self, roster: Sequence[Cell], moves: Transitions) -> "CompiledBattle":
-        """The same program for a roster of the same `Likeness`."""
-        tables = {old.table: new.table for old, new in zip(self.roster, roster, strict=True)}
-        cells = [moves.kept(side, tables[table], *rest) for side, table, *rest in self.cells]
+    def for_roster(self, roster: Sequence[Cell], space: Space | None, cell: Callable[..., Cell]) -> "CompiledBattle":
+        """The same program for real units, whose projection this was compiled from. `cell` makes a Cell."""
+        tables = {(old.side, stand_in(old).owner): new.table for old, new in zip(self.roster, roster, strict=True)}
+        cells = [cell(old.side, tables[old.side, stand_in(old).owner], *old[2:]) for old in self.cells]
         shared = self.program, self.ops, self.pools, self.soak, self.is_present, self.conversions
-        return CompiledBattle(moves, roster, cells, *shared)
+        return CompiledBattle(roster, cells, space, self.projected, *shared)
 
     @cached_property
     def number(self) -> dict[Cell, int]:
@@ -76,5 +78,6 @@ class CompiledBattle:
     def pool_numbers(self) -> dict[int, int]:
         return {pool.key: number for number, pool in enumerate(self.pools)}
 
-    def firers_order(self, cell: Cell) -> tuple[Any, ...]:
-        return firers_order(self.moves, cell)
+    def firers_order(self, cell: int) -> tuple[Any, ...]:
+        """A sort key that puts first the cell at which the enemy would choose to fire."""
+        return firers_order(self.projected[cell], self.soak[cell])

@@ -4,14 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
-from weakref import WeakValueDictionary
 
 from grandfront.errors import RulesError
-from grandfront.rules.battle.cache_key import Likeness
-from grandfront.rules.battle.codegen import write
+from grandfront.rules.battle.cache_key import Projection
+from grandfront.rules.battle.codegen import StepCache, write
 from grandfront.rules.battle.compiled import CompiledBattle
 from grandfront.rules.battle.order_of_loss import USUAL_ORDERS, Orders
-from grandfront.rules.battle.script import Script
 from grandfront.rules.battle.steps import (
     ALWAYS,
     Aim,
@@ -31,13 +29,14 @@ from grandfront.rules.battle.steps import (
     Weaken,
     selectors,
 )
-from grandfront.rules.battle.unit_states import ROUND_MARKS, SIDES, Known, Transitions
+from grandfront.rules.battle.unit_states import ROUND_MARKS, SIDES, Known, Transitions, sides_of
 from grandfront.rules.builder import Entry
 from grandfront.rules.world import Space, World
 from grandfront.support.names import Names
 
 # These kinds of battle go round after round. Any other is a single pass through its steps, unless it has a RoundLimit.
 FOUGHT_OUT = ("land", "sea")
+MOST_PROGRAMS = 4096
 MOST_KNOWN_CELLS = 20_000  # each mix of techs brings new ones
 # The fields of steps that may name one of the game's numbers, and the range of each.
 _NUMBERED = {
@@ -64,14 +63,13 @@ class Compiler:
             plain = [units for entry in entries for units in selectors(entry.item)]
             self._local[kind] = [units for units in plain if units._where]
             self.flags[kind] = ROUND_MARKS | {"withdrawn", "offshore"} | {units._flag for units in plain if units._flag}
-        self._scripts: dict[tuple[str, Space | None], Script] = {}
-        self._likeness = Known(lambda kind: Likeness(world, battles[kind]))
-        self._models: WeakValueDictionary[Any, CompiledBattle] = WeakValueDictionary()
         self.local_kinds = {kind for kind, selectors in self._local.items() if selectors}  # the place may matter
-        # For `play.field`, which clears them together.
-        self.castings: dict[Any, Any] = {}
-        self.cells = Known(Cell._make)
-        self._compile = lru_cache(maxsize=4096)(self._compile_anew)
+        self.board_programs: dict[Any, Any] = {}  # the cache of `engine/battle/board_battle`
+        self.cell = lru_cache(maxsize=MOST_KNOWN_CELLS)(Cell)  # one object for all the battles that have its like
+        self._projections = Known(lambda kind: Projection(world, self.steps(kind)))
+        self._step_caches: dict[str, StepCache] = {}
+        self._compile = lru_cache(maxsize=MOST_PROGRAMS)(self._compile_anew)
+        self._write = lru_cache(maxsize=MOST_PROGRAMS)(self._write_anew)
 
     def _numbered(self, entry: Entry[Any]) -> Entry[Any]:
         """The step, with the game's numbers in place of their names."""
@@ -146,8 +144,12 @@ class Compiler:
     def steps(self, kind: str) -> tuple[Step, ...]:
         return tuple(entry.item for entry in self._battles.get(kind, ()))
 
+    def volleys(self, kind: str, side: int) -> list[Volley]:
+        return [step for step in self.steps(kind) if isinstance(step, Volley) and side in sides_of(step)]
+
     def stats_read(self, kind: str) -> set[str]:
-        return self._likeness[kind].read if kind in self._battles else set()
+        asked = {units._having for units in selectors(self.steps(kind)) if units._having}
+        return {*self._projections[kind].stats, *asked} if kind in self._battles else set()
 
     def compile(
         self,
@@ -161,47 +163,31 @@ class Compiler:
             raise RulesError(f"this game has no {kind} battles")
         if pooled is None:
             pooled = self._world.tree.get("pooled_dice", False)
-        # Battles share a program wherever their place makes no difference.
-        local = (
-            space
-            and self._local[kind]
-            and any(
-                units._where(space, cell.table.power)
-                for units in self._local[kind]
-                if units._where
-                for cell in roster
-                if units._has_tech(cell)
-            )
-        )
+        # Battles share their cells too, wherever the place makes no difference.
+        local = space and self._local[kind] and self._is_local(kind, roster, space)
         return self._compile(kind, roster, space if local else None, orders, pooled)
+
+    def _is_local(self, kind: str, roster: tuple[Cell, ...], space: Space) -> bool:
+        return any(
+            units._where and units._has_tech(cell) and units._where(space, cell.table.power)
+            for units in self._local[kind]
+            for cell in roster
+        )
 
     def _compile_anew(
         self, kind: str, roster: tuple[Cell, ...], space: Space | None, orders: Orders, pooled: bool
     ) -> CompiledBattle:
-        key = kind, self._likeness[kind].of(roster, space is not None), space, orders, pooled
-        model = self._models.get(key)
-        if model:
-            compiled = model.like(roster, self._script(kind, space).moves)
-        else:
-            compiled = self._write(kind, roster, space, orders, pooled)
-        self._models[key] = compiled  # the newest stands for them all, since it will be the last to leave the cache
-        return compiled
+        projected = self._projections[kind].of(roster, space)
+        return self._write(kind, projected, orders, pooled).for_roster(roster, space, self.cell)
 
-    def _script(self, kind: str, space: Space | None) -> Script:
-        script = self._scripts.get((kind, space))
-        if script is None or sum([len(each.moves) for each in list(self._scripts.values())]) > MOST_KNOWN_CELLS:
-            if script is not None:
-                self._scripts.clear()
+    def _write_anew(self, kind: str, projected: tuple[Cell, ...], orders: Orders, pooled: bool) -> CompiledBattle:
+        cache = self._step_caches.get(kind)
+        if cache is None or len(cache) > MOST_KNOWN_CELLS:
             entries = self._battles[kind]
             limits = [int(entry.item.last) for entry in entries if isinstance(entry.item, RoundLimit)]
-            moves = Transitions(self._world, entries, space)
-            script = self._scripts[kind, space] = Script(moves, entries, min(limits, default=kind not in FOUGHT_OUT))
-        return script
-
-    def _write(
-        self, kind: str, roster: tuple[Cell, ...], space: Space | None, orders: Orders, pooled: bool
-    ) -> CompiledBattle:
+            last_round = min(limits, default=kind not in FOUGHT_OUT)
+            cache = self._step_caches[kind] = StepCache(Transitions(self._world, entries), entries, last_round)
         try:
-            return write(self._script(kind, space), roster, orders, pooled)
+            return write(cache, projected, orders, pooled)
         except (ValueError, OverflowError) as failure:
             raise RulesError(f"the steps of the {kind} battle cannot be compiled: {failure}") from failure

@@ -1,7 +1,8 @@
-"""The order in which a volley's targets take its hits."""
+"""The order in which a volley's targets take its hits, as sort keys for projected cells."""
 
 from typing import Any, NamedTuple
 
+from grandfront.rules.battle.cache_key import stand_in
 from grandfront.rules.battle.steps import Cell, Snipe, Volley
 from grandfront.rules.battle.unit_states import Transitions
 from grandfront.rules.world import UnitType
@@ -19,30 +20,22 @@ USUAL_ORDERS = Orders()
 
 
 def _ties(cell: Cell) -> tuple[int, int, bool]:
-    return cell.type.index, cell.table.power.index if cell.table.power else 0, "spent" not in cell.flags
+    return cell.type.index, stand_in(cell).owner.rank, "spent" not in cell.flags
 
 
-def _cost(moves: Transitions, cell: Cell) -> int:
-    """A unit that its owner cannot buy is still worth what others pay for it."""
-    printed = moves.world.printed
-    return printed(cell.table.power, cell.type).cost or printed(None, cell.type).cost
-
-
-def firers_order(moves: Transitions, cell: Cell) -> tuple[Any, ...]:
-    """The dearest for each hit that it can take comes first, with all resources counted alike."""
-    worth = sum(moves.world.printed(cell.table.power, cell.type).price.values()) or _cost(moves, cell)
+def firers_order(cell: Cell, soak: int) -> tuple[Any, ...]:
+    """The dearest for each of the `soak` hits that it can take comes first."""
     left = cell.stats.hit_points - cell.damage
-    return -worth / max(1, moves.soak[cell]), left, *_ties(cell), sorted(cell.flags)
+    return -stand_in(cell).profile.worth / max(1, soak), left, *_ties(cell), sorted(cell.flags)
 
 
-def loss_order(moves: Transitions, orders: Orders, volley: Volley, cell: Cell) -> tuple[Any, ...]:
-    stats, order = moves.world.printed(cell.table.power, cell.type), orders[:2][cell.side]
+def loss_order(transitions: Transitions, orders: Orders, volley: Volley, cell: Cell) -> tuple[Any, ...]:
+    profile, order = stand_in(cell).profile, orders[:2][cell.side]
     if isinstance(volley, Snipe):
-        return -_cost(moves, cell), *_ties(cell)[:2], -cell.damage, sorted(cell.flags)
+        return -profile.cost, *_ties(cell)[:2], -cell.damage, sorted(cell.flags)
     if volley.chosen_by == "firer":
-        return firers_order(moves, cell)
-    free = moves.after_hit(volley, cell).damage > cell.damage
+        return firers_order(cell, transitions.soak[cell])
+    free = transitions.after_hit(volley, cell).damage > cell.damage
     listed = order.index(cell.type) if cell.type in order else len(order)
-    strength = (stats.attack, stats.defence)[cell.side]
     last = "landed" not in cell.flags, cell.damage, sorted(cell.flags)
-    return not free, listed, _cost(moves, cell), strength, *_ties(cell), *last
+    return not free, listed, profile.cost, profile.strengths[cell.side], *_ties(cell), *last

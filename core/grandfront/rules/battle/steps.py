@@ -11,7 +11,10 @@ Sides = Literal["attacker", "defender", "both"]
 
 
 class Cell(NamedTuple):
-    """Units that a battle cannot tell apart."""
+    """Units that a battle cannot tell apart: those of one side, owner and type, with the same damage and flags.
+
+    A battle is a count for each cell, and whatever happens to a unit moves it to another cell.
+    """
 
     side: int
     table: Table
@@ -64,16 +67,28 @@ class Units:
         return self._tech is None or any(tech.name == self._tech for tech in cell.table.techs)
 
     def _matches(self, cell: Cell, space: Space | None) -> bool:
+        return self._evaluate(lambda units: units._matches_state(cell) and units._matches_kind(cell, space))
+
+    def _evaluate(self, test: Callable[["Units"], bool]) -> bool:
+        """Whether it holds, given a test of each plain selector in it."""
         if self._operator == "not":
-            return not self._parts[0]._matches(cell, space)
+            return not self._parts[0]._evaluate(test)
         if self._operator:
-            return (all if self._operator == "and" else any)(part._matches(cell, space) for part in self._parts)
+            return (all if self._operator == "and" else any)(part._evaluate(test) for part in self._parts)
+        return test(self)
+
+    def _matches_state(self, cell: Cell) -> bool:
+        """The part of a plain selector that a battle can change."""
+        return (self._flag is None or self._flag in cell.flags) and self._damaged in (None, cell.damage > 0)
+
+    def _matches_type(self, kind: UnitType) -> bool:
+        return (not self._types or kind.name in self._types) and self._domain in (None, kind.domain)
+
+    def _matches_kind(self, cell: Cell, space: Space | None) -> bool:
+        """The rest of a plain selector: the type, the owner and the place."""
         return (
-            (not self._types or cell.type.name in self._types)
-            and self._domain in (None, cell.type.domain)
+            self._matches_type(cell.type)
             and (self._having is None or bool(getattr(cell.stats, self._having)))
-            and (self._flag is None or self._flag in cell.flags)
-            and self._damaged in (None, cell.damage > 0)
             and self._has_tech(cell)
             and self._power in (None, cell.table.power and cell.table.power.name)
             and (self._where is None or (space is not None and self._where(space, cell.table.power)))
@@ -289,6 +304,10 @@ class Convert(Step):
 
     into: str
     on_hit: str | None = None
+
+
+# These hold throughout a battle, wherever they stand in its list.
+STANDING = (Aim, Modifier, Weaken, RoundLimit, Convert)
 
 
 def selectors(value: Any) -> Iterator[Units]:

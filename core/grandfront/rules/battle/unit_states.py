@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from grandfront.errors import RulesError
+from grandfront.rules.battle.cache_key import stand_in
 from grandfront.rules.battle.steps import Cell, Choose, Condition, Convert, Forget, Leave, Retreat, Step, Units, Volley
 from grandfront.rules.builder import Entry
-from grandfront.rules.world import Space, World
+from grandfront.rules.world import UnitType, World
 
 ROUND_MARKS = frozenset({"spent", "hit", "targeted", "chosen"})
 T = TypeVar("T")
@@ -70,11 +71,19 @@ class Known(dict[Any, T]):
         return found
 
 
-class Transitions:
-    """What the steps of one kind of battle, in one place, do to a cell. Battles of any mix of units share this."""
+def _matches(units: Units, cell: Cell) -> bool:
+    return units._evaluate(lambda plain: plain in stand_in(cell).profile.selectors and plain._matches_state(cell))
 
-    def __init__(self, world: World, entries: Sequence[Entry[Any]], space: Space | None) -> None:
-        self.world, self.space = world, space
+
+def _turned_into(kind: UnitType, cell: Cell) -> Cell:
+    return Cell(cell.side, stand_in(cell).for_type(kind), kind, 0, cell.flags)
+
+
+class Transitions:
+    """What the steps of one kind of battle do to a projected cell (see `cache_key`). All mixes of units share this."""
+
+    def __init__(self, world: World, entries: Sequence[Entry[Any]]) -> None:
+        self.world = world
         steps = [entry.item for entry in entries]
         self.volleys = [step for step in steps if isinstance(step, Volley)]
         self.converts = [step for step in steps if isinstance(step, Convert)]
@@ -84,16 +93,8 @@ class Transitions:
         # Steps that give marks multiply the cells, so those that cannot run in a battle are left out of it.
         self._marking = [*self.choices, *(volley for volley in self.volleys if volley.marks_targets)]
         self._ranks: dict[Cell, int] = {}
-        self._kept = Known(Cell._make)
-        self.matching = Known(lambda units: Known(lambda cell: units._matches(cell, space)))
+        self.matching = Known(lambda units: Known(lambda cell: _matches(units, cell)))
         self.soak = Known(self._soak)
-
-    def __len__(self) -> int:
-        return len(self._kept)
-
-    def kept(self, *fields: Any) -> Cell:
-        """One cell for all the battles that have its like."""
-        return self._kept[fields]
 
     def idle_steps(self, roster: Sequence[Cell]) -> frozenset[tuple[int, int]]:
         return frozenset(
@@ -130,7 +131,7 @@ class Transitions:
     def _converted(self, cell: Cell, on_hit: str | None) -> Cell | None:
         for convert in self.converts:
             if convert.on_hit == on_hit and self.selects(convert, unmarked(cell)):
-                return cell._replace(type=self.world.unit_type(convert.into), damage=0)
+                return _turned_into(self.world.unit_type(convert.into), cell)
         return None
 
     def _wounded(self, cell: Cell, kind: str) -> Cell:
@@ -138,7 +139,7 @@ class Transitions:
             return converted
         if cell.damage + 1 < cell.stats.hit_points:
             return cell._replace(damage=cell.damage + 1)
-        return cell._replace(type=cell.type.reduces_to, damage=0) if cell.type.reduces_to else marked(cell, "hit")
+        return _turned_into(cell.type.reduces_to, cell) if cell.type.reduces_to else marked(cell, "hit")
 
     def after_hit(self, volley: Volley, cell: Cell) -> Cell:
         marks = volley.marks_targets
@@ -179,7 +180,7 @@ class Transitions:
                 yield self.after_hit(volley, cell)
 
     def rank(self, cell: Cell, before: tuple[Cell, ...] = ()) -> int:
-        """How far a unit is from being gone. The exact evaluator orders states by it."""
+        """How far a unit is from being gone. The Markov solver orders states by it."""
         if "withdrawn" in cell.flags or "hit" in cell.flags:
             return int("hit" in cell.flags)
         if cell not in self._ranks:

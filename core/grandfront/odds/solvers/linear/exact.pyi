@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from grandfront.odds.solvers.linear.loss_tables import Ladders
+from grandfront.odds.solvers.linear.loss_tables import LossTables
 from grandfront.odds.solvers.outcomes import Endings
 
-def solve(ladders: Ladders, starts: list[tuple[Sequence[int], float]]) -> Endings | None: ...
+def solve(loss_tables: LossTables, starts: list[tuple[Sequence[int], float]]) -> Endings | None: ...

@@ -1,8 +1,11 @@
-"""Solves a plain battle from its ladders, a row of the attacker's losses at a time.
+"""Solves a linear battle exactly, from its loss tables.
 
-The mass that comes into a row from each earlier row must be convolved with that row's hits. Since a rung mostly rolls
-the next one's dice and one more, those convolutions nest, as in Horner's rule: the sum so far takes one die between
-rows, and the rest of the dice once. That makes the solve cubic in the size of the armies, not quartic.
+The states form a grid, with a row for each stage of the attacker and a column for each of the defender. Probability
+only moves down and to the right, so one pass fills the grid, a row at a time.
+
+What comes into a row from each earlier row must be convolved with that row's hits. Since a stage mostly rolls the next
+one's dice and one more, those convolutions nest, as in Horner's rule: the sum so far takes one die between rows, and
+the rest of the dice once. That makes the solve cubic in the size of the armies, not quartic.
 """
 
 from libc.stdint cimport int64_t
@@ -11,8 +14,8 @@ from libc.string cimport memset
 
 from grandfront.kernels.battle.frame cimport BattleFrame, close_frame, open_frame
 from grandfront.kernels.support.simd cimport BLOCK, add_convolved, add_die, add_product, block_end, block_start
-from grandfront.odds.solvers.linear.loss_tables cimport Ladder, Ladders, Rung, chances_at, record_rung, rung_at
-from grandfront.odds.solvers.outcomes cimport Endings, Ledger
+from grandfront.odds.solvers.linear.loss_tables cimport LossTable, LossTables, Stage, chances_at, record_stage, stage_at
+from grandfront.odds.solvers.outcomes cimport Endings, Histogram
 from grandfront.odds.solvers.policy cimport interrupted, raise_interruption
 
 cdef enum:
@@ -27,8 +30,8 @@ cdef struct Band:
     int first, end, low, high
 
 cdef struct Grid:
-    const Ladder *attackers
-    const Ladder *defenders
+    const LossTable *attackers
+    const LossTable *defenders
     int width          # columns, in whole blocks, with at least one for a defender that is destroyed
     double *visits     # by row and column: the expected rounds fought there
     double *taken      # by hits and column: the chance that the defender scores them
@@ -72,10 +75,10 @@ cdef inline void roll_die(Grid *g, double hit) noexcept nogil:
 
 
 cdef void roll_rest(Grid *g, int number) noexcept nogil:
-    """Convolve the sum with all the dice of a rung, add it to the row, and begin a new sum."""
-    cdef const Rung *rung = rung_at(g.attackers, number)
-    cdef int hits = rung.high - rung.low + 1
-    add_convolved(g.row + rung.low, chances_at(g.attackers, number) + rung.low, hits, g.gathered, g.first, g.end)
+    """Convolve the sum with all the dice of a stage, add it to the row, and begin a new sum."""
+    cdef const Stage *stage = stage_at(g.attackers, number)
+    cdef int hits = stage.high - stage.low + 1
+    add_convolved(g.row + stage.low, chances_at(g.attackers, number) + stage.low, hits, g.gathered, g.first, g.end)
     g.work_left -= <int64_t> hits * (g.end - g.first)
     memset(g.gathered + g.first, 0, (g.end - g.first) * sizeof(double))
     memset(g.spare + g.first, 0, (g.end - g.first) * sizeof(double))
@@ -84,19 +87,19 @@ cdef void roll_rest(Grid *g, int number) noexcept nogil:
 
 cdef void gather(Grid *g, int losses) noexcept nogil:
     """Fill the row with the mass that comes from earlier rows. The last row takes every overkill as well."""
-    cdef bint last = losses == g.attackers.rungs
-    cdef int source, at, rolled = 0  # the sum still lacks the dice of the rung `rolled`
+    cdef bint last = losses == g.attackers.stages
+    cdef int source, at, rolled = 0  # the sum still lacks the dice of the stage `rolled`
     cdef const Band *band
-    cdef const Rung *rung
+    cdef const Stage *stage
     for source in range(max(0, losses - g.defenders.most), losses):
         band = g.bands + source
         if band.first >= band.end or losses - source > band.high or (losses - source < band.low and not last):
             continue
         while g.first < g.end and rolled < source:
-            rung = rung_at(g.attackers, rolled)
-            if not rung.nested:
+            stage = stage_at(g.attackers, rolled)
+            if not stage.nested:
                 roll_rest(g, rolled)
-            for at in range(rung.extra, rung.extra_end):
+            for at in range(stage.extra, stage.extra_end):
                 roll_die(g, (<double *> g.attackers.extras.items)[at])
             rolled += 1
         rolled, g.first, g.end = source, min(g.first, band.first), max(g.end, band.end)
@@ -111,35 +114,35 @@ cdef void gather(Grid *g, int losses) noexcept nogil:
 
 cdef double fight_row(Grid *g, int losses) noexcept nogil:
     """Pass mass along the row, for rounds in which the attacker takes no hit. Return the rounds fought in it."""
-    cdef const Rung *rung = rung_at(g.attackers, losses)
+    cdef const Stage *stage = stage_at(g.attackers, losses)
     cdef const double *dealt = chances_at(g.attackers, losses)
     cdef double *visits = g.visits + <Py_ssize_t> losses * g.width
     cdef Band band = Band(g.width, 0, g.defenders.most, 0)
-    cdef double quiet = 0 if rung.low else dealt[0], rounds = 0, unhurt
+    cdef double quiet = 0 if stage.low else dealt[0], rounds = 0, unhurt
     cdef int column, hits
-    for column in range(g.defenders.rungs):
+    for column in range(g.defenders.stages):
         if g.row[column] < NEGLIGIBLE:
             continue
         visits[column] = g.row[column] / (1 - quiet * g.taken[column])
         rounds += visits[column]
         band.first, band.end = min(band.first, column), column + 1
-        band.low = min(band.low, rung_at(g.defenders, column).low)
-        band.high = max(band.high, rung_at(g.defenders, column).high)
+        band.low = min(band.low, stage_at(g.defenders, column).low)
+        band.high = max(band.high, stage_at(g.defenders, column).high)
         unhurt = visits[column] * g.taken[column]
         if unhurt >= VANISHING:
-            for hits in range(max(1, rung.low), rung.high + 1):
+            for hits in range(max(1, stage.low), stage.high + 1):
                 g.row[column + hits] += unhurt * dealt[hits]
-            g.work_left -= 4 * (rung.high - rung.low)
+            g.work_left -= 4 * (stage.high - stage.low)
     g.bands[losses] = Band(block_start(band.first), block_end(band.end), band.low, band.high)
     return rounds
 
 
-cdef int climb(Grid *g, Ledger *ledger, BattleFrame *frame, int row_length) noexcept nogil:
-    cdef int rows = g.attackers.rungs, columns = g.defenders.rungs, losses, column, hits
+cdef int solve_rows(Grid *g, Histogram *histogram, BattleFrame *frame, int row_length) noexcept nogil:
+    cdef int rows = g.attackers.stages, columns = g.defenders.stages, losses, column, hits
     cdef int64_t next_poll = g.work_left - POLL_WORK
     cdef double won
     for column in range(columns):
-        for hits in range(rung_at(g.defenders, column).low, rung_at(g.defenders, column).high + 1):
+        for hits in range(stage_at(g.defenders, column).low, stage_at(g.defenders, column).high + 1):
             g.taken[<Py_ssize_t> hits * g.width + column] = chances_at(g.defenders, column)[hits]
     for losses in range(rows + 1):
         if losses == rows:
@@ -148,14 +151,14 @@ cdef int climb(Grid *g, Ledger *ledger, BattleFrame *frame, int row_length) noex
                     g.taken[<Py_ssize_t> (hits - 1) * g.width + column] += g.taken[<Py_ssize_t> hits * g.width + column]
         gather(g, losses)
         if losses < rows:
-            ledger.rounds += fight_row(g, losses)
+            histogram.rounds += fight_row(g, losses)
         for column in range(columns if losses == rows else 0):
-            if g.row[column] >= NEGLIGIBLE and record_rung(g.attackers, ledger, frame, 1, column, g.row[column]):
+            if g.row[column] >= NEGLIGIBLE and record_stage(g.attackers, histogram, frame, 1, column, g.row[column]):
                 return -1
         won = 0
         for column in range(columns, row_length):
             won += g.row[column]
-        if won >= NEGLIGIBLE and record_rung(g.attackers, ledger, frame, 0, losses, won):
+        if won >= NEGLIGIBLE and record_stage(g.attackers, histogram, frame, 0, losses, won):
             return -1
         memset(g.row, 0, row_length * sizeof(double))
         if g.work_left < next_poll:
@@ -167,32 +170,34 @@ cdef int climb(Grid *g, Ledger *ledger, BattleFrame *frame, int row_length) noex
     return 0
 
 
-def solve(Ladders ladders not None, list starts not None):
+def solve(LossTables loss_tables not None, list starts not None):
     """The endings of a battle that begins in each of `starts`, given as (counts, chance).
 
-    Return None if it takes more work or memory than the ladders have left.
+    Return None if it takes more work or memory than the loss tables have left.
     """
-    cdef list columns = [(ladders.column_of(counts), <double> chance) for counts, chance in starts if ladders.fit]
+    cdef list columns = [
+        (loss_tables.column_of(counts), <double> chance) for counts, chance in starts if loss_tables.fit
+    ]
     if not columns or min(columns)[0] < 0:
-        raise ValueError("the battle is not on these ladders")
-    cdef Endings endings = Endings(ladders.course.program)
-    endings.ledger.seldom_alike = True
+        raise ValueError("the battle is not in these loss tables")
+    cdef Endings endings = Endings(loss_tables.policy.program)
+    endings.histogram.seldom_repeats = True
     cdef Grid g
     cdef BattleFrame frame
-    g.attackers, g.defenders, g.work_left = &ladders.sides[0], &ladders.sides[1], ladders.work_left
-    g.width = block_end(g.defenders.rungs + 1)
+    g.attackers, g.defenders, g.work_left = &loss_tables.sides[0], &loss_tables.sides[1], loss_tables.work_left
+    g.width = block_end(g.defenders.stages + 1)
     g.first, g.end, g.dice = g.width, 0, 0
     cdef int row_length = g.width + g.attackers.most + 1, failed
-    cdef Py_ssize_t rows = g.attackers.rungs + g.defenders.most + 1
+    cdef Py_ssize_t rows = g.attackers.stages + g.defenders.most + 1
     cdef Py_ssize_t doubles = rows * g.width + row_length + 2 * (g.width + BLOCK)
-    cdef Py_ssize_t size = doubles * sizeof(double) + g.attackers.rungs * sizeof(Band) + 64
-    open_frame(&frame, ladders.course.conduct.tables)
-    cdef char *block = <char *> calloc(size, 1) if size <= ladders.allowance.bytes_left else NULL
+    cdef Py_ssize_t size = doubles * sizeof(double) + g.attackers.stages * sizeof(Band) + 64
+    open_frame(&frame, loss_tables.policy.schedule.tables)
+    cdef char *block = <char *> calloc(size, 1) if size <= loss_tables.allowance.bytes_left else NULL
     if block == NULL:
         close_frame(&frame)
         return None
     g.visits = <double *> (block + (-<size_t> block & 63))  # so that a block is one cache line
-    g.taken = g.visits + <Py_ssize_t> g.attackers.rungs * g.width
+    g.taken = g.visits + <Py_ssize_t> g.attackers.stages * g.width
     g.gathered = g.visits + rows * g.width + BLOCK
     g.spare = g.gathered + g.width + BLOCK
     g.row = g.spare + g.width
@@ -200,9 +205,9 @@ def solve(Ladders ladders not None, list starts not None):
     for column, chance in columns:
         g.row[<int> column] += chance
     with nogil:
-        failed = climb(&g, &endings.ledger, &frame, row_length)
+        failed = solve_rows(&g, &endings.histogram, &frame, row_length)
         free(block)
         close_frame(&frame)
     raise_interruption()
-    endings.work = ladders.work - g.work_left
+    endings.work = loss_tables.work - g.work_left
     return None if failed else endings

@@ -1,48 +1,48 @@
-# The fast path for a plain battle, in which each side's losses follow one order: rung k is the side after k hits.
+# A side's loss table has a stage for each number of hits that it may have taken.
 cimport cython
 from libc.stdint cimport int64_t
 
 from grandfront.kernels.battle.frame cimport BattleFrame
 from grandfront.kernels.support.containers cimport Allowance, Vector
-from grandfront.odds.solvers.outcomes cimport Ledger
-from grandfront.odds.solvers.policy cimport Course
+from grandfront.odds.solvers.outcomes cimport Histogram
+from grandfront.odds.solvers.policy cimport PolicyProgram
 
 
-cdef struct Rung:
+cdef struct Stage:
     int low, high      # the numbers of hits that are worth counting
     Py_ssize_t origin  # chances[origin + h] is the chance of h hits; there is a block of zeros on either side
-    bint nested        # it rolls the dice of the next rung, and
+    bint nested        # it rolls the dice of the next stage, and
     int extra, extra_end  # these
 
-cdef struct Ladder:
-    int rungs       # hits that destroy the side
+cdef struct LossTable:
+    int stages      # hits that destroy the side
     int most        # the most hits that it scores
-    Vector counts   # by rung, the side's cells
-    Vector rung
+    Vector counts   # by stage, the side's cells
+    Vector stage
     Vector chances
     Vector extras   # each die's chance of a hit
 
 
 @cython.final
-cdef class Ladders:
-    cdef Course course
-    cdef Ladder sides[2]
+cdef class LossTables:
+    cdef PolicyProgram policy
+    cdef LossTable sides[2]
     cdef Allowance allowance
     cdef int64_t work, work_left
     cdef readonly bint fit
 
-    # The defender's rung in a state that has the attacker on its first; or -1.
+    # The defender's stage in a state that has the attacker on its first; or -1.
     cdef int column_of(self, counts) except -2
 
 
-# Record the ending in which `side` stands on `rung` and the other side is destroyed.
-cdef int record_rung(const Ladder *sides, Ledger *ledger, BattleFrame *frame, int side, int rung,
-                     double weight) noexcept nogil
+# Record the ending in which `side` is at `stage` and the other side is destroyed.
+cdef int record_stage(const LossTable *sides, Histogram *histogram, BattleFrame *frame, int side, int stage,
+                      double weight) noexcept nogil
 
 
-cdef inline Rung *rung_at(const Ladder *ladder, int rung) noexcept nogil:
-    return <Rung *> ladder.rung.items + rung
+cdef inline Stage *stage_at(const LossTable *table, int stage) noexcept nogil:
+    return <Stage *> table.stage.items + stage
 
 
-cdef inline const double *chances_at(const Ladder *ladder, int rung) noexcept nogil:
-    return <double *> ladder.chances.items + rung_at(ladder, rung).origin
+cdef inline const double *chances_at(const LossTable *table, int stage) noexcept nogil:
+    return <double *> table.chances.items + stage_at(table, stage).origin

@@ -1,4 +1,7 @@
-"""Builds the ladders of a plain battle."""
+"""Tabulates each side of a linear battle: after k hits, its units and the chance of each number of hits that it scores.
+
+The exact solver and the sampler both work from these tables, and never run the program again.
+"""
 
 cimport cython
 from libc.stdint cimport int64_t
@@ -11,121 +14,121 @@ from grandfront.kernels.battle.frame cimport BattleFrame, close_frame, first_tar
 from grandfront.kernels.battle.program cimport ATTACKER_WINS, DEFENDER_WINS, DRAW, GONE, Pool, Tables
 from grandfront.kernels.support.containers cimport Allowance, Vector, reserve
 from grandfront.kernels.support.simd cimport BLOCK, add_die, block_end
-from grandfront.odds.solvers.outcomes cimport Ledger, record
-from grandfront.odds.solvers.policy cimport Conduct, Course
+from grandfront.odds.solvers.outcomes cimport Histogram, record
+from grandfront.odds.solvers.policy cimport PolicyProgram, Schedule
 
 cdef enum:
-    MOST_RUNGS = 20000
+    MOST_STAGES = 20000
     MOST_DICE = 20000
 
-cdef double NEGLIGIBLE = 1e-20  # a rung is built on the next, so what is dropped adds up
+cdef double NEGLIGIBLE = 1e-20  # a stage is built on the next, so what is dropped adds up
 
 
-cdef inline void stand_on(BattleFrame *frame, const Ladder *ladder, int side, int rung) noexcept nogil:
+cdef inline void load_stage(BattleFrame *frame, const LossTable *table, int side, int stage) noexcept nogil:
     cdef int low = frame.tables.bounds[side], width = frame.tables.bounds[side + 1] - low
-    memcpy(frame.counts + low, <int *> ladder.counts.items + <Py_ssize_t> rung * width, width * sizeof(int))
+    memcpy(frame.counts + low, <int *> table.counts.items + <Py_ssize_t> stage * width, width * sizeof(int))
 
 
-cdef int record_rung(const Ladder *sides, Ledger *ledger, BattleFrame *frame, int side, int rung,
-                     double weight) noexcept nogil:
-    stand_on(frame, sides + side, side, rung)
-    stand_on(frame, sides + 1 - side, 1 - side, sides[1 - side].rungs)
-    cdef int outcome = DRAW if rung == sides[side].rungs else DEFENDER_WINS if side else ATTACKER_WINS
-    return record(ledger, frame, outcome, weight)
+cdef int record_stage(const LossTable *sides, Histogram *histogram, BattleFrame *frame, int side, int stage,
+                      double weight) noexcept nogil:
+    load_stage(frame, sides + side, side, stage)
+    load_stage(frame, sides + 1 - side, 1 - side, sides[1 - side].stages)
+    cdef int outcome = DRAW if stage == sides[side].stages else DEFENDER_WINS if side else ATTACKER_WINS
+    return record(histogram, frame, outcome, weight)
 
 
-cdef bint list_rungs(Ladder *ladder, Allowance *allowance, const Conduct *conduct, BattleFrame *frame,
-                     int side) noexcept nogil:
+cdef bint list_stages(LossTable *table, Allowance *allowance, const Schedule *schedule, BattleFrame *frame,
+                      int side) noexcept nogil:
     """Fails unless hits have the same effect in one round as spread over several."""
     cdef const Tables *t = frame.tables
-    cdef const int *settled = conduct.settled + conduct.plain_salvo * t.cells
-    cdef int pool = t.op[conduct.plain_salvo].pools + 1 - side
+    cdef const int *settled = schedule.settled + schedule.linear_salvo * t.cells
+    cdef int pool = t.op[schedule.linear_salvo].pools + 1 - side
     cdef int low = t.bounds[side], width = t.bounds[side + 1] - low, cell, unsettled, most = 0
     for cell in range(low, low + width):
         most += frame.counts[cell] * t.soak[cell]
-    if most > MOST_RUNGS or not reserve(allowance, &ladder.counts, <Py_ssize_t> (most + 1) * width, sizeof(int)):
+    if most > MOST_STAGES or not reserve(allowance, &table.counts, <Py_ssize_t> (most + 1) * width, sizeof(int)):
         return False
     while True:
         unsettled = 0
         for cell in range(low, low + width):
-            frame.counts[cell] &= -(settled[cell] != GONE or t.soak[cell] > 0 or ladder.rungs == 0)
+            frame.counts[cell] &= -(settled[cell] != GONE or t.soak[cell] > 0 or table.stages == 0)
             unsettled |= frame.counts[cell] & -(settled[cell] != cell)
         if unsettled:
             return False
-        memcpy(<int *> ladder.counts.items + <Py_ssize_t> ladder.rungs * width, frame.counts + low, width * sizeof(int))
+        memcpy(<int *> table.counts.items + <Py_ssize_t> table.stages * width, frame.counts + low, width * sizeof(int))
         if not tally(t, t.present[side], frame.counts):
-            return ladder.rungs and first_target(t, pool, frame.counts) < 0
-        if ladder.rungs == most or strike(t, pool, 1, frame.counts):
+            return table.stages and first_target(t, pool, frame.counts) < 0
+        if table.stages == most or strike(t, pool, 1, frame.counts):
             return False
-        ladder.rungs += 1
+        table.stages += 1
 
 
-cdef int list_extras(Ladder *ladder, Allowance *allowance, const BattleFrame *frame, int pool, int number,
+cdef int list_extras(LossTable *table, Allowance *allowance, const BattleFrame *frame, int pool, int number,
                      int *below) noexcept nogil:
-    """Compare a planned rung's dice with those of the next, which `below` counts by strength, and replace those."""
+    """Compare a planned stage's dice with those of the next, which `below` counts by strength, and replace those."""
     cdef const Pool *rule = frame.tables.pool + pool
-    cdef Rung *rung = rung_at(ladder, number)
+    cdef Stage *stage = stage_at(table, number)
     cdef int dice[256]
     cdef int at, _die, added = 0
     memset(dice, 0, (rule.die + 1) * sizeof(int))
     for at in range(frame.fire[pool].shots, frame.fire[pool].shots_end):
         dice[min(frame.shots[at].strength, rule.die)] += frame.shots[at].dice
-    rung.nested = not rule.pooled
+    stage.nested = not rule.pooled
     for at in range(1, rule.die + 1):
-        rung.nested &= dice[at] >= below[at]
+        stage.nested &= dice[at] >= below[at]
         added += dice[at] - below[at]
-    rung.extra = rung.extra_end = rung_at(ladder, number + 1).extra_end
-    if rung.nested:
-        if not reserve(allowance, &ladder.extras, max(rung.extra + added, ladder.rungs), sizeof(double)):
+    stage.extra = stage.extra_end = stage_at(table, number + 1).extra_end
+    if stage.nested:
+        if not reserve(allowance, &table.extras, max(stage.extra + added, table.stages), sizeof(double)):
             return -1
         for at in range(1, rule.die + 1):
             for _die in range(dice[at] - below[at]):
-                (<double *> ladder.extras.items)[rung.extra_end] = <double> at / rule.die
-                rung.extra_end += 1
+                (<double *> table.extras.items)[stage.extra_end] = <double> at / rule.die
+                stage.extra_end += 1
     memcpy(below, dice, (rule.die + 1) * sizeof(int))
     return 0
 
 
-cdef bint tabulate(Ladder *ladder, Allowance *allowance, int64_t *work_left, BattleFrame *frame, int side, int salvo,
+cdef bint tabulate(LossTable *table, Allowance *allowance, int64_t *work_left, BattleFrame *frame, int side, int salvo,
                    Vector *scratch) noexcept nogil:
-    """From the last rung up, since each mostly rolls the next one's dice and one more.
+    """From the last stage up, since each mostly rolls the next one's dice and one more.
 
-    Fails if a rung cannot hit, since the battle could then stall.
+    Fails if a stage cannot hit, since the battle could then stall.
     """
     cdef int pool = frame.tables.op[salvo].pools + side, number, at, low = 0, high = 0, width
     cdef int below[256]
     cdef Py_ssize_t used = BLOCK, size
     cdef int64_t most
-    cdef Rung *rung
+    cdef Stage *stage
     cdef double *chances
     cdef double *spare
     memset(below, 0, (frame.tables.pool[pool].die + 1) * sizeof(int))
-    if not reserve(allowance, &ladder.rung, ladder.rungs + 1, sizeof(Rung)):
+    if not reserve(allowance, &table.stage, table.stages + 1, sizeof(Stage)):
         return False
-    for number in range(ladder.rungs - 1, -1, -1):
-        stand_on(frame, ladder, side, number)
+    for number in range(table.stages - 1, -1, -1):
+        load_stage(frame, table, side, number)
         plan(frame, salvo, frame.counts, 1, side)
-        most, rung = most_hits(frame, pool), rung_at(ladder, number)
+        most, stage = most_hits(frame, pool), stage_at(table, number)
         if not 0 < frame.fire[pool].dice <= MOST_DICE or most > MOST_DICE or work_left[0] < 0:
             return False
-        size = block_end(max(<int> most, high, ladder.rungs) + 1) + 3 * BLOCK
-        if list_extras(ladder, allowance, frame, pool, number, below) or not reserve(allowance, scratch, 2 * size, 8):
+        size = block_end(max(<int> most, high, table.stages) + 1) + 3 * BLOCK
+        if list_extras(table, allowance, frame, pool, number, below) or not reserve(allowance, scratch, 2 * size, 8):
             return False
         chances, spare = <double *> scratch.items + BLOCK, <double *> scratch.items + BLOCK + size
-        if rung.nested:
+        if stage.nested:
             width = high - low + 1
-            memset(chances - BLOCK, 0, (block_end(width + rung.extra_end - rung.extra) + BLOCK) * sizeof(double))
+            memset(chances - BLOCK, 0, (block_end(width + stage.extra_end - stage.extra) + BLOCK) * sizeof(double))
             spare[-1] = 0
-            if number + 1 == ladder.rungs:
+            if number + 1 == table.stages:
                 chances[0] = 1
             else:
-                memcpy(chances, chances_at(ladder, number + 1) + low, width * sizeof(double))
-            width += rung.extra_end - rung.extra
-            for at in range(rung.extra, rung.extra_end):
-                add_die(spare, chances, (<double *> ladder.extras.items)[at], 0, block_end(width))
+                memcpy(chances, chances_at(table, number + 1) + low, width * sizeof(double))
+            width += stage.extra_end - stage.extra
+            for at in range(stage.extra, stage.extra_end):
+                add_die(spare, chances, (<double *> table.extras.items)[at], 0, block_end(width))
                 chances, spare = spare, chances
             chances, high = chances - low, low + width - 1
-            work_left[0] -= width * <int64_t> (rung.extra_end - rung.extra + 1)
+            work_left[0] -= width * <int64_t> (stage.extra_end - stage.extra + 1)
         else:
             work_left[0] -= hit_chances(frame, pool, most, chances)
             low, high = 0, most
@@ -134,65 +137,65 @@ cdef bint tabulate(Ladder *ladder, Allowance *allowance, int64_t *work_left, Bat
         while low < high and chances[low] < NEGLIGIBLE:
             low += 1
         width = high - low + 1
-        size = max(used + width + BLOCK, min(<Py_ssize_t> ladder.rungs * (ladder.rungs // 2 + 2 * BLOCK), 8192))
-        if not reserve(allowance, &ladder.chances, size, sizeof(double)):
+        size = max(used + width + BLOCK, min(<Py_ssize_t> table.stages * (table.stages // 2 + 2 * BLOCK), 8192))
+        if not reserve(allowance, &table.chances, size, sizeof(double)):
             return False
-        memcpy(<double *> ladder.chances.items + used, chances + low, width * sizeof(double))
-        rung.low, rung.high, rung.origin = low, high, used - low
+        memcpy(<double *> table.chances.items + used, chances + low, width * sizeof(double))
+        stage.low, stage.high, stage.origin = low, high, used - low
         used += width + BLOCK
-        ladder.most = max(ladder.most, high)
+        table.most = max(table.most, high)
     return True
 
 
 @cython.final
-cdef class Ladders:
-    """`fit` is false if the battle is not a plain one, or if building takes more than the work or memory given."""
+cdef class LossTables:
+    """`fit` is false if the battle is not linear, or if building takes more than the work or memory given."""
 
-    def __cinit__(self, Course course not None, counts, int op, int64_t work, int64_t memory):
-        cdef const Conduct *conduct = &course.conduct
+    def __cinit__(self, PolicyProgram policy not None, counts, int op, int64_t work, int64_t memory):
+        cdef const Schedule *schedule = &policy.schedule
         cdef BattleFrame frame
         cdef Vector scratch = Vector(NULL, 0)
-        cdef int side
-        self.course, self.work, self.work_left, self.allowance.bytes_left = course, work, work, memory
-        if not 0 <= op <= conduct.plain_salvo:
+        cdef int side, salvo = schedule.linear_salvo
+        self.policy, self.work, self.work_left, self.allowance.bytes_left = policy, work, work, memory
+        if not 0 <= op <= salvo:
             return
-        cdef bytearray block = course.program.checked_counts(counts)
+        cdef bytearray block = policy.program.checked_counts(counts)
         cdef const char *start = block
-        open_frame(&frame, conduct.tables)
+        open_frame(&frame, schedule.tables)
         with nogil:
-            memcpy(frame.counts, start, conduct.tables.cells * sizeof(int))
+            memcpy(frame.counts, start, schedule.tables.cells * sizeof(int))
             self.fit = True
             for side in range(2):
-                self.fit = self.fit and list_rungs(&self.sides[side], &self.allowance, conduct, &frame, side)
+                self.fit = self.fit and list_stages(&self.sides[side], &self.allowance, schedule, &frame, side)
             for side in range(2):
                 if self.fit:
-                    stand_on(&frame, &self.sides[1 - side], 1 - side, 0)
+                    load_stage(&frame, &self.sides[1 - side], 1 - side, 0)
                     self.fit = tabulate(
-                        &self.sides[side], &self.allowance, &self.work_left, &frame, side, conduct.plain_salvo, &scratch
+                        &self.sides[side], &self.allowance, &self.work_left, &frame, side, salvo, &scratch
                     )
             free(scratch.items)
             close_frame(&frame)
 
     cdef int column_of(self, counts) except -2:
-        cdef const Tables *t = self.course.conduct.tables
-        cdef bytearray block = self.course.program.checked_counts(counts)
+        cdef const Tables *t = self.policy.schedule.tables
+        cdef bytearray block = self.policy.program.checked_counts(counts)
         cdef const int *state = <int *> <char *> block
-        cdef const int *rungs = <int *> self.sides[1].counts.items
-        cdef int cell, rung = self.sides[1].rungs, width = t.cells - t.bounds[1]
+        cdef const int *stages = <int *> self.sides[1].counts.items
+        cdef int cell, stage = self.sides[1].stages, width = t.cells - t.bounds[1]
         for cell in range(t.bounds[1], t.cells):
-            rung -= state[cell] * t.soak[cell]
-        if rung < 0 or memcmp(state, self.sides[0].counts.items, t.bounds[1] * sizeof(int)):
+            stage -= state[cell] * t.soak[cell]
+        if stage < 0 or memcmp(state, self.sides[0].counts.items, t.bounds[1] * sizeof(int)):
             return -1
-        return -1 if memcmp(state + t.bounds[1], rungs + <Py_ssize_t> rung * width, width * sizeof(int)) else rung
+        return -1 if memcmp(state + t.bounds[1], stages + <Py_ssize_t> stage * width, width * sizeof(int)) else stage
 
     def hold(self, list starts not None):
-        """Whether they fit, and each of `starts`, given as (counts, chance), has the defender on a rung."""
+        """Whether they fit, and each of `starts`, given as (counts, chance), has the defender on a stage."""
         return self.fit and all([self.column_of(counts) >= 0 for counts, _ in starts])
 
     def __dealloc__(self):
         cdef int side
         for side in range(2):
             free(self.sides[side].counts.items)
-            free(self.sides[side].rung.items)
+            free(self.sides[side].stage.items)
             free(self.sides[side].chances.items)
             free(self.sides[side].extras.items)

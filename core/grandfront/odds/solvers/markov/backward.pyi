@@ -1,13 +1,13 @@
 from collections.abc import Sequence
 from typing import final
 
-from grandfront.odds.solvers.policy import Counsel, Course
+from grandfront.odds.solvers.policy import PolicyProgram, RetreatOracle
 
 @final
-class Survey(Counsel):
+class ExactOracle(RetreatOracle):
     def __init__(
         self,
-        fought_out: Course,
+        fought_out: PolicyProgram,
         least: float,
         starts: list[tuple[Sequence[int], float]],
         round: int,

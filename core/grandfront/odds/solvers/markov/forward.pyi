@@ -2,11 +2,11 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from grandfront.odds.solvers.outcomes import Endings
-from grandfront.odds.solvers.policy import Counsel, Course
+from grandfront.odds.solvers.policy import PolicyProgram, RetreatOracle
 
 _Starts: TypeAlias = list[tuple[Sequence[int], float]]
 
-def forget_charts() -> None: ...
+def clear_state_caches() -> None: ...
 def solve(
-    course: Course, starts: _Starts, round: int, op: int, counsel: Counsel | None, work: int, memory: int
+    policy: PolicyProgram, starts: _Starts, round: int, op: int, oracle: RetreatOracle | None, work: int, memory: int
 ) -> Endings | None: ...

@@ -1,7 +1,8 @@
-"""The exact evaluator: it pushes probability mass through the states of a battle.
+"""Solves any battle exactly, by pushing probability mass from its first state to its endings.
 
-A side's level falls with every hit, so states are drained from the highest level down and each is visited once. The
-only cycle, a round in which nobody hits, is divided out.
+A side's level is the sum of its units' ranks, and falls with every hit. So states are drained from the highest level
+down, and each is visited once. The only cycle, a round in which nobody hits, is divided out. The solver gives up if the
+battle has too many states for the work or the memory allowed.
 """
 
 from libc.stdint cimport int64_t
@@ -12,30 +13,38 @@ from grandfront.kernels.battle.program cimport STALEMATE, UNDECIDED, Tables
 from grandfront.kernels.support.containers cimport reserve
 from grandfront.kernels.support.simd cimport add_outer, block_end, block_start
 from grandfront.odds.solvers.markov.mass cimport (
-    Member,
-    Plane,
-    Planes,
-    close_planes,
+    AxisSlot,
+    MassMatrix,
+    MassStore,
+    close_store,
     covered,
     drop_row,
     mass_at,
+    matrix_after,
+    matrix_at,
     member_at,
-    open_planes,
-    plane_after,
-    plane_at,
+    open_store,
     row_of,
     slot_of,
 )
-from grandfront.odds.solvers.markov.round_walk cimport STEP_WORK, Walk, set_out, walk
-from grandfront.odds.solvers.markov.states cimport FAILED, Atlas, Chance, Chart, current, load, traits
-from grandfront.odds.solvers.markov.transitions cimport LANES, Exchange, close_spread, suffer
+from grandfront.odds.solvers.markov.round_walk cimport STEP_WORK, Walk, start_walk, walk
+from grandfront.odds.solvers.markov.states cimport (
+    FAILED,
+    Chance,
+    StateCache,
+    StateTables,
+    info_of,
+    load,
+    state_of_frame,
+)
+from grandfront.odds.solvers.markov.transitions cimport LANES, Exchange, close_builder, transitions_of
 from grandfront.odds.solvers.outcomes cimport Endings, record
-from grandfront.odds.solvers.policy cimport Counsel, Course, counsel_for, interrupted, raise_interruption
+from grandfront.odds.solvers.policy cimport PolicyProgram, RetreatOracle, interrupted, oracle_for, raise_interruption
 
 cdef enum:
-    POLL_WORK = 100000000   # between looks for Ctrl-C
-    KEPT_CHART = 4 << 20    # bytes; a larger chart is dropped after its solve
-    KEPT_CHARTS = 48 << 20  # bytes in all
+    POLL_WORK = 100000000      # between looks for Ctrl-C
+    MOST_BYTES_EACH = 4 << 20  # a larger cache is dropped after its solve
+    MOST_BYTES_IN_ALL = 48 << 20
 
 cdef double NEGLIGIBLE = 1e-16
 cdef double FAINT = NEGLIGIBLE / 100
@@ -60,10 +69,10 @@ cdef inline int make_room(Solver *s, int rows, int columns) noexcept nogil:
     return 0
 
 
-cdef int deposit_widely(Solver *s, Plane *plane, const Chance *rows, int row_count, const Chance *columns,
+cdef int deposit_widely(Solver *s, MassMatrix *matrix, const Chance *rows, int row_count, const Chance *columns,
                         int column_count, double mass) noexcept nogil:
-    """Add multiples of the defender's spread to the rows: as a vector, unless it is sparse."""
-    if make_room(s, row_count, plane.axes[1].count + column_count):
+    """Add multiples of the defender's transitions to the rows: as a vector, unless it is sparse."""
+    if make_room(s, row_count, matrix.axes[1].count + column_count):
         return FAILED
     cdef int *slots = <int *> s.slots.items
     cdef double **targets = <double **> s.rows.items
@@ -71,21 +80,21 @@ cdef int deposit_widely(Solver *s, Plane *plane, const Chance *rows, int row_cou
     cdef double *dense = <double *> s.columns.items
     cdef int first = columns[0].chance == 0, low = 1 << 30, high = 0, count = 0, at, slot, row
     for at in range(first, column_count):
-        slot = slots[at] = slot_of(&s.planes, plane, 1, columns[at].state)
+        slot = slots[at] = slot_of(&s.store, matrix, 1, columns[at].state)
         low, high = min(low, slot), max(high, slot + 1)
     if low < 0:
         return FAILED
     for at in range(1, row_count):
         weights[count] = mass * rows[at].chance
         if weights[count] >= FAINT:
-            targets[count] = row_of(&s.planes, plane, rows[at].state)
+            targets[count] = row_of(&s.store, matrix, rows[at].state)
             if targets[count] == NULL:
                 return FAILED
             count += 1
     cdef double untouched = 0
     cdef double *no_hits = &untouched
     if rows[0].chance > 0:
-        targets[count], weights[count] = row_of(&s.planes, plane, rows[0].state), mass * rows[0].chance
+        targets[count], weights[count] = row_of(&s.store, matrix, rows[0].state), mass * rows[0].chance
         if targets[count] == NULL:
             return FAILED
         no_hits = no_hits if first else targets[count] + slots[0]
@@ -94,12 +103,12 @@ cdef int deposit_widely(Solver *s, Plane *plane, const Chance *rows, int row_cou
         for at in range(first, column_count):
             dense[slots[at]] = columns[at].chance
         add_outer(targets, weights, count, dense, block_start(low), block_end(high))
-        s.atlas.work_left -= count * (high - low + 32) + 16 * column_count
+        s.memo.work_left -= count * (high - low + 32) + 16 * column_count
     else:
         for row in range(count):
             for at in range(first, column_count):
                 targets[row][slots[at]] += weights[row] * columns[at].chance
-        s.atlas.work_left -= (6 * count + 16) * (column_count + 3)
+        s.memo.work_left -= (6 * count + 16) * (column_count + 3)
     no_hits[0] = untouched  # cheaper than leaving it out of the product
     return 0
 
@@ -107,24 +116,24 @@ cdef int deposit_widely(Solver *s, Plane *plane, const Chance *rows, int row_cou
 cdef inline int deposit(Solver *s, const Exchange *exchange, double mass) noexcept nogil:
     """Deposit every result of a salvo but the one with no hits."""
     cdef int row_count = 0, column_count = 0, lane, _
-    cdef const Chance *rows = suffer(&s.spreads[0], s.atlas, exchange, 0, &row_count)
-    cdef const Chance *columns = suffer(&s.spreads[1], s.atlas, exchange, 1, &column_count)
-    cdef Plane *plane = plane_after(&s.planes, exchange.round, exchange.op) if rows and columns else NULL
-    if plane == NULL:
+    cdef const Chance *rows = transitions_of(&s.builders[0], s.memo, exchange, 0, &row_count)
+    cdef const Chance *columns = transitions_of(&s.builders[1], s.memo, exchange, 1, &column_count)
+    cdef MassMatrix *matrix = matrix_after(&s.store, exchange.round, exchange.op) if rows and columns else NULL
+    if matrix == NULL:
         return FAILED
-    s.atlas.work_left -= STEP_WORK + 24 * row_count
+    s.memo.work_left -= STEP_WORK + 24 * row_count
     if column_count > LANES:
-        return deposit_widely(s, plane, rows, row_count, columns, column_count, mass)
-    # Most spreads are this short. A loop of fixed length keeps them in registers.
+        return deposit_widely(s, matrix, rows, row_count, columns, column_count, mass)
+    # Most lists are this short. A loop of fixed length keeps them in registers.
     cdef size_t slots[LANES]
     cdef double chances[LANES]
     cdef int slot
     for lane in range(LANES):
-        slot = slot_of(&s.planes, plane, 1, columns[lane].state)
+        slot = slot_of(&s.store, matrix, 1, columns[lane].state)
         if slot < 0:
             return FAILED
         slots[lane], chances[lane] = <unsigned int> slot, mass * columns[lane].chance
-    cdef double *row = row_of(&s.planes, plane, rows.state)
+    cdef double *row = row_of(&s.store, matrix, rows.state)
     cdef double weight = rows.chance
     if row == NULL:
         return FAILED
@@ -132,7 +141,7 @@ cdef inline int deposit(Solver *s, const Exchange *exchange, double mass) noexce
         row[slots[lane]] += weight * chances[lane]
     for _ in range(1, row_count):
         rows += 1
-        row, weight = row_of(&s.planes, plane, rows.state), rows.chance
+        row, weight = row_of(&s.store, matrix, rows.state), rows.chance
         if row == NULL:
             return FAILED
         for lane in range(LANES):
@@ -144,7 +153,7 @@ cdef inline int enqueue(Solver *s, const Exchange *exchange, double mass) noexce
     """Hits lead to lower levels, so they can wait; and walks from two points of one round often meet in a salvo."""
     cdef int *hint = s.hints + ((exchange.keys[0] * 31 + exchange.keys[1]) * 0x9e3779b97f4a7c15ULL >> 40) % QUEUE_HINTS
     cdef Queued *like = <Queued *> s.queue.items + hint[0]
-    cdef int steady = s.atlas.conduct.steady
+    cdef int steady = s.memo.schedule.steady
     if hint[0] < s.queued and like.exchange.keys[0] == exchange.keys[0] and like.exchange.keys[1] == exchange.keys[1]:
         if min(like.exchange.round, steady) == min(exchange.round, steady):
             like.mass += mass
@@ -168,17 +177,17 @@ cdef int empty_queue(Solver *s) noexcept nogil:
 
 
 cdef double *where_walk_ends(Solver *s) noexcept nogil:
-    cdef Plane *plane = covered(&s.planes, plane_at(&s.planes, s.walk.round, s.atlas.tables.ops - 1))
-    cdef int column = slot_of(&s.planes, plane, 1, s.walk.states[1]) if plane else FAILED
-    cdef double *masses = row_of(&s.planes, plane, s.walk.states[0]) if column >= 0 else NULL
+    cdef MassMatrix *matrix = covered(&s.store, matrix_at(&s.store, s.walk.round, s.memo.tables.ops - 1))
+    cdef int column = slot_of(&s.store, matrix, 1, s.walk.states[1]) if matrix else FAILED
+    cdef double *masses = row_of(&s.store, matrix, s.walk.states[0]) if column >= 0 else NULL
     return masses + column if masses else NULL
 
 
 cdef int record_walk(Solver *s, int outcome, double mass) noexcept nogil:
-    load(s.atlas, 0, s.walk.states[0])
-    load(s.atlas, 1, s.walk.states[1])
-    s.atlas.work_left -= STEP_WORK
-    return record(s.ledger, &s.atlas.frame, outcome, mass) if mass else 0
+    load(s.memo, 0, s.walk.states[0])
+    load(s.memo, 1, s.walk.states[1])
+    s.memo.work_left -= STEP_WORK
+    return record(s.histogram, &s.memo.frame, outcome, mass) if mass else 0
 
 
 cdef inline int pass_on(Solver *s, double mass, bint new_round) noexcept nogil:
@@ -188,11 +197,11 @@ cdef inline int pass_on(Solver *s, double mass, bint new_round) noexcept nogil:
     cdef double *end
     if w.repeats:
         if w.quiet >= 1:
-            s.ledger.rounds += mass * (exchange != w.end)
+            s.histogram.rounds += mass * (exchange != w.end)
             return record_walk(s, STALEMATE, mass)
         mass /= 1 - w.quiet
     if new_round and exchange != w.end:
-        s.ledger.rounds += mass
+        s.histogram.rounds += mass
     while exchange != w.end:
         if enqueue(s, exchange, mass):
             return FAILED
@@ -210,37 +219,37 @@ cdef inline int pass_on(Solver *s, double mass, bint new_round) noexcept nogil:
     return 0
 
 
-cdef bint look_up(Solver *s) noexcept nogil:
+cdef bint poll(Solver *s) noexcept nogil:
     """Whether the work is spent, or Ctrl-C was pressed."""
-    s.next_poll = max(<int64_t> 0, s.atlas.work_left - POLL_WORK)
-    return s.atlas.work_left < 0 or interrupted()
+    s.next_poll = max(<int64_t> 0, s.memo.work_left - POLL_WORK)
+    return s.memo.work_left < 0 or interrupted()
 
 
 cdef inline int visit(Solver *s, int attackers, int defenders, double mass, bint new_round) noexcept nogil:
     """Send mass on from the place that the walk sets out from."""
-    s.atlas.work_left -= STEP_WORK
-    if must_stop(s) or walk(&s.walk, s.atlas, attackers, defenders):
+    s.memo.work_left -= STEP_WORK
+    if must_stop(s) or walk(&s.walk, s.memo, attackers, defenders):
         return FAILED
     return pass_on(s, mass, new_round)
 
 
-cdef inline int drain(Solver *s, Plane *plane, int attacker_level, int defender_level) noexcept nogil:
-    cdef int row = plane.axes[0].levels[attacker_level] - 1, column
-    cdef Member attackers, defenders
+cdef inline int drain(Solver *s, MassMatrix *matrix, int attacker_level, int defender_level) noexcept nogil:
+    cdef int row = matrix.axes[0].levels[attacker_level] - 1, column
+    cdef AxisSlot attackers, defenders
     cdef double mass
-    set_out(&s.walk, s.atlas, plane.round, plane.op)
+    start_walk(&s.walk, s.memo, matrix.round, matrix.op)
     while row >= 0:
-        attackers, column = member_at(plane, 0, row)[0], plane.axes[1].levels[defender_level] - 1
+        attackers, column = member_at(matrix, 0, row)[0], matrix.axes[1].levels[defender_level] - 1
         while column >= 0:
-            s.atlas.work_left -= 15
-            defenders, mass = member_at(plane, 1, column)[0], mass_at(plane, row, column)
+            s.memo.work_left -= 15
+            defenders, mass = member_at(matrix, 1, column)[0], mass_at(matrix, row, column)
             if mass >= NEGLIGIBLE:
                 if visit(s, attackers.state, defenders.state, mass, s.walk.whole):
                     return FAILED
-                if s.surveys:
+                if s.keeps_nodes:
                     if not reserve(&s.allowance, &s.nodes, s.node_count + 1, sizeof(Node)):
                         return FAILED
-                    (<Node *> s.nodes.items)[s.node_count] = Node(plane, attackers.state, defenders.state)
+                    (<Node *> s.nodes.items)[s.node_count] = Node(matrix, attackers.state, defenders.state)
                     s.node_count += 1
             column = defenders.next_in_level - 1
         row = attackers.next_in_level - 1
@@ -249,70 +258,70 @@ cdef inline int drain(Solver *s, Plane *plane, int attacker_level, int defender_
 
 cdef int drain_level(Solver *s, int level) noexcept nogil:
     """Every state in which the attacker is at this level."""
-    cdef Planes *planes = &s.planes
-    cdef Plane *plane
+    cdef MassStore *store = &s.store
+    cdef MassMatrix *matrix
     cdef int at, defender_level, row = 0
-    for at in range(planes.count):
-        row |= planes.used[at].axes[0].levels[level]
+    for at in range(store.count):
+        row |= store.used[at].axes[0].levels[level]
     if not row:
         return 0
-    s.atlas.work_left -= 6 * planes.top_levels[1] * <int64_t> planes.count
-    for defender_level in range(planes.top_levels[1], -1, -1):
+    s.memo.work_left -= 6 * store.top_levels[1] * <int64_t> store.count
+    for defender_level in range(store.top_levels[1], -1, -1):
         at = 0
-        while at < planes.count:
-            plane = planes.used[at]
-            if plane.axes[1].levels[defender_level] and plane.axes[0].levels[level]:
-                if drain(s, plane, level, defender_level):
+        while at < store.count:
+            matrix = store.used[at]
+            if matrix.axes[1].levels[defender_level] and matrix.axes[0].levels[level]:
+                if drain(s, matrix, level, defender_level):
                     return FAILED
-            while planes.used[at] != plane:  # draining may have opened planes before this one
+            while store.used[at] != matrix:  # draining may have opened matrices before this one
                 at += 1
             at += 1
         if s.queued and empty_queue(s):
             return FAILED
-    for at in range(0 if s.surveys else planes.count):
-        plane = planes.used[at]
-        row = plane.axes[0].levels[level] - 1
+    for at in range(0 if s.keeps_nodes else store.count):
+        matrix = store.used[at]
+        row = matrix.axes[0].levels[level] - 1
         while row >= 0:
-            drop_row(planes, plane, row)
-            row = member_at(plane, 0, row).next_in_level - 1
+            drop_row(store, matrix, row)
+            row = member_at(matrix, 0, row).next_in_level - 1
     return -must_stop(s)
 
 
 cdef int push_mass(Solver *s, const int *starts, const double *weights, int count, int round, int op) noexcept nogil:
-    cdef Atlas *atlas = s.atlas
-    cdef const Tables *t = atlas.tables
+    cdef StateTables *memo = s.memo
+    cdef const Tables *t = memo.tables
     cdef int states[2]
     cdef int at, side, level, attempt
     cdef double total = 0
     cdef Py_ssize_t size = t.ops * sizeof(Exchange) + 2 * t.pools * sizeof(int)
-    if open_planes(&s.planes, atlas, &s.allowance) or not reserve(&s.allowance, &s.scratch, size, 1):
+    if open_store(&s.store, memo, &s.allowance) or not reserve(&s.allowance, &s.scratch, size, 1):
         return FAILED
     s.walk.exchanges = <Exchange *> s.scratch.items
     for side in range(2):
-        s.spreads[side].atlas, s.spreads[side].side = atlas, side
-        s.spreads[side].hits = <int *> (s.walk.exchanges + t.ops) + side * t.pools
-    set_out(&s.walk, atlas, round, op)
-    for attempt in range(2):  # a plane is made for the highest level, so that is found first
+        s.builders[side].memo, s.builders[side].side = memo, side
+        s.builders[side].hits = <int *> (s.walk.exchanges + t.ops) + side * t.pools
+    start_walk(&s.walk, memo, round, op)
+    for attempt in range(2):  # a matrix is made for the highest level, so that is found first
         for at in range(count):
-            memcpy(atlas.frame.counts, starts + <Py_ssize_t> at * t.cells, t.cells * sizeof(int))
+            memcpy(memo.frame.counts, starts + <Py_ssize_t> at * t.cells, t.cells * sizeof(int))
             for side in range(2):
-                states[side] = current(atlas, side)
+                states[side] = state_of_frame(memo, side)
                 if states[side] < 0:
                     return FAILED
-                s.planes.top_levels[side] = max(s.planes.top_levels[side], traits(atlas, side, states[side]).level)
+                s.store.top_levels[side] = max(s.store.top_levels[side], info_of(memo, side, states[side]).level)
             if attempt and (visit(s, states[0], states[1], weights[at], True) or empty_queue(s)):
                 return FAILED
             total += weights[at] * attempt
-    for level in range(s.planes.top_levels[0], -1, -1):
+    for level in range(s.store.top_levels[0], -1, -1):
         if drain_level(s, level):
             return FAILED
-    return 0 if total - TOLERANCE < s.ledger.total < total + TOLERANCE else FAILED
+    return 0 if total - TOLERANCE < s.histogram.total < total + TOLERANCE else FAILED
 
 
 cdef void dispose(Solver *s) noexcept nogil:
-    close_planes(&s.planes)
-    close_spread(&s.spreads[0])
-    close_spread(&s.spreads[1])
+    close_store(&s.store)
+    close_builder(&s.builders[0])
+    close_builder(&s.builders[1])
     free(s.scratch.items)
     free(s.rows.items)
     free(s.weights.items)
@@ -322,72 +331,72 @@ cdef void dispose(Solver *s) noexcept nogil:
     free(s.nodes.items)
 
 
-cdef int run(Solver *s, Chart chart, Endings endings, list starts, int round, int op, int64_t work,
+cdef int run(Solver *s, StateCache cache, Endings endings, list starts, int round, int op, int64_t work,
              int64_t memory) except -2:
-    """Half of the memory is the chart's, and half is for the planes."""
+    """Half of the memory is the cache's, and half is for the matrices."""
     cdef bytearray counts = bytearray(), weights = bytearray((len(starts) + 1) * sizeof(double))
     cdef int at, failed, count = len(starts)
     cdef int64_t share = min(memory, <int64_t> 1 << 31) // 2
     for at in range(count):
         state, (<double *> <char *> weights)[at] = starts[at]
-        counts += chart.program.checked_counts(state)[:chart.atlas.tables.cells * sizeof(int)]
+        counts += cache.program.checked_counts(state)[:cache.memo.tables.cells * sizeof(int)]
     cdef const int *first = <int *> <char *> counts
     cdef const double *given = <double *> <char *> weights
-    s.atlas, s.ledger, s.next_poll = &chart.atlas, &endings.ledger, max(<int64_t> 0, work - POLL_WORK)
-    s.ledger.seldom_alike = chart.atlas.conduct.steady <= 2  # otherwise each round has its own
-    s.atlas.work_left, s.atlas.allowance.bytes_left, s.allowance.bytes_left = work, share - chart.size, share
+    s.memo, s.histogram, s.next_poll = &cache.memo, &endings.histogram, max(<int64_t> 0, work - POLL_WORK)
+    s.histogram.seldom_repeats = cache.memo.schedule.steady <= 2  # otherwise each round has its own
+    s.memo.work_left, s.memo.allowance.bytes_left, s.allowance.bytes_left = work, share - cache.size, share
     with nogil:
         failed = push_mass(s, first, given, count, round, op)
-    chart.size = share - s.atlas.allowance.bytes_left
+    cache.size = share - s.memo.allowance.bytes_left
     raise_interruption()
     return failed
 
 
-cdef dict keepers = {}  # the courses that keep a chart, and its size: the longest unused first
+cdef dict keepers = {}  # the policies that keep a cache, and its size: the longest unused first
 cdef int64_t kept = 0
 
 
-cdef Chart take_chart(Course course):
+cdef StateCache take_cache(PolicyProgram policy):
     global kept
-    cdef Chart chart = course.chart
-    course.chart = None
-    kept -= keepers.pop(course, 0)
-    return chart or Chart(course)
+    cdef StateCache cache = policy.cache
+    policy.cache = None
+    kept -= keepers.pop(policy, 0)
+    return cache or StateCache(policy)
 
 
-cdef int keep_chart(Course course, Chart chart) except -1:
+cdef int keep_cache(PolicyProgram policy, StateCache cache) except -1:
     global kept
-    if chart.size <= KEPT_CHART and course.chart is None:
-        course.chart, keepers[course] = chart, chart.size
-        kept += chart.size
-    while kept > KEPT_CHARTS:
-        take_chart(next(iter(keepers)))
+    if cache.size <= MOST_BYTES_EACH and policy.cache is None:
+        policy.cache, keepers[policy] = cache, cache.size
+        kept += cache.size
+    while kept > MOST_BYTES_IN_ALL:
+        take_cache(next(iter(keepers)))
     return 0
 
 
-def forget_charts():
-    """Drop every chart that is kept between solves."""
+def clear_state_caches():
+    """Drop every cache that is kept between solves."""
     while keepers:
-        take_chart(next(iter(keepers)))
+        take_cache(next(iter(keepers)))
 
 
-def solve(Course course not None, list starts not None, int round, int op, Counsel counsel, int64_t work,
+def solve(PolicyProgram policy not None, list starts not None, int round, int op, RetreatOracle oracle, int64_t work,
           int64_t memory):
     """The endings of a battle that begins in each of `starts`, given as (counts, chance).
 
     Return None if that takes more than about `work` multiplications or `memory` bytes.
     """
     cdef Solver solver
-    cdef Endings endings = Endings(course.program)
-    course.check_place(round, op)
+    cdef Endings endings = Endings(policy.program)
+    policy.check_place(round, op)
     memset(&solver, 0, sizeof(Solver))
-    solver.walk.counsel = counsel_for(course, counsel)
-    cdef Chart chart = take_chart(course)
+    solver.walk.oracle = oracle_for(policy, oracle)
+    cdef StateCache cache = take_cache(policy)
     try:
-        if run(&solver, chart, endings, starts, round, op, work, memory):
+        if run(&solver, cache, endings, starts, round, op, work, memory):
             return None
     finally:
         dispose(&solver)
-    endings.work = work - chart.atlas.work_left
-    keep_chart(course, chart)
+    endings.work = work - cache.memo.work_left
+    keep_cache(policy, cache)
     return endings

@@ -1,1 +1,1 @@
-# Only the other kernels call this module; see planes.pxd.
+# Only other compiled modules call this one; see mass.pxd.

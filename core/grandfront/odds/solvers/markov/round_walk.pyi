@@ -1,1 +1,1 @@
-# Only the other kernels call this module; see walks.pxd.
+# Only other compiled modules call this one; see round_walk.pxd.

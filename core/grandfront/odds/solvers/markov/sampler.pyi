@@ -2,11 +2,11 @@ from collections.abc import Sequence
 from typing import final
 
 from grandfront.odds.solvers.outcomes import Endings
-from grandfront.odds.solvers.policy import Course
+from grandfront.odds.solvers.policy import PolicyProgram
 
 @final
-class Trail:
-    def __init__(self, course: Course, counts: Sequence[int], round: int, op: int, memory: int) -> None: ...
+class MarkovSampler:
+    def __init__(self, policy: PolicyProgram, counts: Sequence[int], round: int, op: int, memory: int) -> None: ...
     @property
     def size(self) -> int: ...
     def pays(self, key: int, trials: int, most_work: int) -> bool: ...

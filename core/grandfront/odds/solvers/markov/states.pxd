@@ -1,5 +1,5 @@
-# Each side's states, numbered, with what the rules do to each worked out on first use: the dice that it rolls, and
-# where hits take it. A salvo changes the two sides independently. No battle's result is kept.
+# The cache of each side's states. It outlives a solve, but holds no battle's result. A state is "settled" once the
+# unconditional maps that follow a salvo, such as the removal of its victims, have been applied to it.
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
@@ -7,20 +7,20 @@ from libc.string cimport memcpy
 from grandfront.kernels.battle.frame cimport BattleFrame
 from grandfront.kernels.battle.program cimport Program, Tables
 from grandfront.kernels.support.containers cimport Allowance, Interner, Vector, key_of, notes_of
-from grandfront.odds.solvers.policy cimport Conduct
+from grandfront.odds.solvers.policy cimport Schedule
 
 cdef enum:
     FAILED = -1
 
 # What is known of a state at once. Its notes go on with an OpNote for each op and a PoolNote for each pool.
-cdef struct Stats:
+cdef struct StateInfo:
     int level    # the sum of its units' ranks, which falls with every hit
-    int menace
+    int threat_bits
     int exposed  # bit (pool & 31) is set if the pool has a target here
     int place    # scratch
 
 # What one side alone says of an op that is no salvo.
-cdef enum Bearing:
+cdef enum OpEffect:
     UNMOVED = 1  # its map changes none of this side's units
     BARRED = 2   # its test cannot hold
     OPEN = 4
@@ -28,7 +28,7 @@ cdef enum Bearing:
 # Each is 0 if not yet known.
 cdef struct OpNote:
     int after       # the state after the op's map, or after the maps that follow its salvo, + 1
-    int view        # for a salvo, all that the enemy's dice depend on, numbered; for another op, a Bearing
+    int view        # for a salvo, all that the enemy's dice depend on, numbered; for another op, an OpEffect
     int volleys[2]  # the first two of a list
     int usual_view  # the one that the first of them applies to
 
@@ -59,13 +59,13 @@ cdef struct Chance:
     int state
     double chance
 
-# Where the results of one fire on one state are kept.
-cdef struct Recall:
+# Where the transitions of one state under one volley are kept.
+cdef struct CacheEntry:
     uint64_t key
     int first, count
 
-cdef struct Atlas:
-    Conduct conduct
+cdef struct StateTables:
+    Schedule schedule
     const Tables *tables
     BattleFrame frame
     Allowance allowance
@@ -77,60 +77,60 @@ cdef struct Atlas:
     Interner careful   # side, state, op and hits by pool -> the state after them, settled
     Vector volleys, bursts, links, chances
     int volley_count, burst_count, link_count, chance_count
-    Recall *recalls    # a hash table
-    int recall_mask, recall_count
-    Vector recalled[2]
-    int recalled_count[2]
+    CacheEntry *entries  # a hash table
+    int entry_mask, entry_count
+    Vector cached[2]
+    int cached_count[2]
     int *key           # scratch
     int *op_of         # by pool
 
 
 @cython.final
-cdef class Chart:
+cdef class StateCache:  # owns the memory of `memo`
     cdef Program program
     cdef list blocks
-    cdef Atlas atlas
+    cdef StateTables memo
     cdef int64_t size  # in bytes
 
 
 # The state of one side of the frame.
-cdef int current(Atlas *atlas, int side) noexcept nogil
-cdef int find_after(Atlas *atlas, int side, int state, int op) noexcept nogil
-cdef int find_volley(Atlas *atlas, int side, const int *states, int op, int round) noexcept nogil
-cdef int find_bearing(Atlas *atlas, int side, int state, int op) noexcept nogil
-cdef int extend_chain(Atlas *atlas, int side, int state, int pool, int hits) noexcept nogil
+cdef int state_of_frame(StateTables *memo, int side) noexcept nogil
+cdef int find_after(StateTables *memo, int side, int state, int op) noexcept nogil
+cdef int find_volley(StateTables *memo, int side, const int *states, int op, int round) noexcept nogil
+cdef int find_effect(StateTables *memo, int side, int state, int op) noexcept nogil
+cdef int extend_chain(StateTables *memo, int side, int state, int pool, int hits) noexcept nogil
 # The settled state after the hits in the frame's pools are assigned with care not to waste any.
-cdef int after_careful(Atlas *atlas, int side, int state, int op, const int *hits) noexcept nogil
+cdef int after_careful(StateTables *memo, int side, int state, int op, const int *hits) noexcept nogil
 
 
-cdef inline Stats *traits(const Atlas *atlas, int side, int state) noexcept nogil:
-    return <Stats *> notes_of(&atlas.states[side], state)
+cdef inline StateInfo *info_of(const StateTables *memo, int side, int state) noexcept nogil:
+    return <StateInfo *> notes_of(&memo.states[side], state)
 
 
-cdef inline OpNote *op_note(const Atlas *atlas, int side, int state, int op) noexcept nogil:
-    return <OpNote *> (traits(atlas, side, state) + 1) + op
+cdef inline OpNote *op_note(const StateTables *memo, int side, int state, int op) noexcept nogil:
+    return <OpNote *> (info_of(memo, side, state) + 1) + op
 
 
-cdef inline PoolNote *pool_note(const Atlas *atlas, int side, int state, int pool) noexcept nogil:
-    return <PoolNote *> op_note(atlas, side, state, atlas.tables.ops) + pool
+cdef inline PoolNote *pool_note(const StateTables *memo, int side, int state, int pool) noexcept nogil:
+    return <PoolNote *> op_note(memo, side, state, memo.tables.ops) + pool
 
 
-cdef inline void load(Atlas *atlas, int side, int state) noexcept nogil:
-    cdef const Interner *states = &atlas.states[side]
-    memcpy(atlas.frame.counts + atlas.tables.bounds[side], key_of(states, state), states.width * sizeof(int))
+cdef inline void load(StateTables *memo, int side, int state) noexcept nogil:
+    cdef const Interner *states = &memo.states[side]
+    memcpy(memo.frame.counts + memo.tables.bounds[side], key_of(states, state), states.width * sizeof(int))
 
 
-cdef inline Volley *volley_at(const Atlas *atlas, int number) noexcept nogil:
-    return <Volley *> atlas.volleys.items + number
+cdef inline Volley *volley_at(const StateTables *memo, int number) noexcept nogil:
+    return <Volley *> memo.volleys.items + number
 
 
-cdef inline int after(Atlas *atlas, int side, int state, int op) noexcept nogil:
-    cdef int known = op_note(atlas, side, state, op).after
-    return known - 1 if known else find_after(atlas, side, state, op)
+cdef inline int after(StateTables *memo, int side, int state, int op) noexcept nogil:
+    cdef int known = op_note(memo, side, state, op).after
+    return known - 1 if known else find_after(memo, side, state, op)
 
 
-cdef inline int bearing(Atlas *atlas, int side, int state, int op) noexcept nogil:
-    return op_note(atlas, side, state, op).view or find_bearing(atlas, side, state, op)
+cdef inline int effect_of(StateTables *memo, int side, int state, int op) noexcept nogil:
+    return op_note(memo, side, state, op).view or find_effect(memo, side, state, op)
 
 
 cdef inline int listed_volley(const Volley *volleys, const OpNote *own, const OpNote *enemy, int round) noexcept nogil:
@@ -139,7 +139,7 @@ cdef inline int listed_volley(const Volley *volleys, const OpNote *own, const Op
     return number if volleys[number].view == enemy.view and volleys[number].round == round else 0
 
 
-cdef inline int volley_of(Atlas *atlas, int side, const int *states, int op, int round) noexcept nogil:
-    cdef const OpNote *own = op_note(atlas, side, states[side], op)
-    cdef const OpNote *enemy = op_note(atlas, 1 - side, states[1 - side], op)
-    return listed_volley(volley_at(atlas, 0), own, enemy, round) or find_volley(atlas, side, states, op, round)
+cdef inline int volley_of(StateTables *memo, int side, const int *states, int op, int round) noexcept nogil:
+    cdef const OpNote *own = op_note(memo, side, states[side], op)
+    cdef const OpNote *enemy = op_note(memo, 1 - side, states[1 - side], op)
+    return listed_volley(volley_at(memo, 0), own, enemy, round) or find_volley(memo, side, states, op, round)

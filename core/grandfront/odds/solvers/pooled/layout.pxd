@@ -1,10 +1,9 @@
-# A program of pooled volleys, laid out again for sampling: only the cells that one battle can reach, numbered so that
-# the next target is the lowest bit of a mask, and with every sum that a step reads kept up to date as units move.
+# The tables that the pooled sampler runs.
 cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 
 from grandfront.kernels.battle.program cimport Test
-from grandfront.odds.solvers.policy cimport Course
+from grandfront.odds.solvers.policy cimport PolicyProgram
 
 cdef enum:
     SUMS = 16   # for a side
@@ -12,8 +11,8 @@ cdef enum:
     RECIPROCAL_BITS = 30
     CHUNK_ENTRIES = (CHUNK + 1) * (CHUNK + 2) // 2
 
-cdef enum Deed:
-    SCORE, STRIKE, MOVE, JUDGE  # a STRIKE lands the hits of every SCORE since the last one
+cdef enum Opcode:
+    SCORE, STRIKE, MOVE, CHECK_END  # a STRIKE lands the hits of every SCORE since the last one
 
 # Some of the cells of one word.
 cdef struct Span:
@@ -26,7 +25,7 @@ cdef struct Alias:
     int other
 
 cdef struct Command:
-    int deed, side
+    int opcode, side
     int spans, spans_end  # a pool's targets in order, or the cells that a map moves
     int row               # by cell, in `links`: where a map takes it, or where its chain of hits begins in `chains`
     int test, strength    # the second is a place among the sums
@@ -34,13 +33,13 @@ cdef struct Command:
     int least             # the strength below which it cannot score
     uint32_t die, over_scale, over_die, over_hits_per  # the last three are reciprocals, since dividing is slow
 
-cdef struct Drill:
+cdef struct PooledTables:
     int cells, words, commands, steady
     int bound       # the first of the defender's cells
     int present[2]  # places among the sums, where the defender's follow the attacker's
     int *original   # by cell: its number in the program
     int *weights    # by cell: what one unit adds to each of its side's sums. The last row, of the dead, is empty
-    int *likeness   # by cell: equal where the weights are
+    int *weight_class  # by cell: equal where the weights are
     int *links
     int *chains     # a chain's length, after its reciprocal and before the cell that each number of hits leads to
     int *tallies    # by tally of the program, then side: its place among the sums
@@ -51,13 +50,12 @@ cdef struct Drill:
 
 
 @cython.final
-cdef class Drilled:
-    cdef Course course
-    cdef Drill drill
+cdef class PooledLayout:
+    cdef PolicyProgram policy
+    cdef PooledTables tables
     cdef list blocks, counts
     cdef readonly bint fit
 
-    cdef void *allocate(self, Py_ssize_t count, Py_ssize_t size) except NULL
     cdef int *integers(self, list values) except NULL
     cdef list reachable(self, list ops, list counts, list order)
     cdef int lay_out(self, list ops, list cells, int units) except -1

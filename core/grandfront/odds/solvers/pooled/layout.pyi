@@ -1,9 +1,9 @@
 from typing import final
 
-from grandfront.odds.solvers.policy import Course
+from grandfront.odds.solvers.policy import PolicyProgram
 
 @final
-class Drilled:
-    def __init__(self, course: Course, counts: list[int], order: list[int]) -> None: ...
+class PooledLayout:
+    def __init__(self, policy: PolicyProgram, counts: list[int], order: list[int]) -> None: ...
     @property
     def fit(self) -> bool: ...

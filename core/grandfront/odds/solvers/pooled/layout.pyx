@@ -1,4 +1,8 @@
-"""Lays out a drill, for the programs whose shape allows one."""
+"""Rewrites a pooled battle for its sampler, or finds that it does not fit.
+
+It keeps only the cells that the battle can reach, and numbers them in the order in which the enemy picks targets. The
+round becomes a short list of commands over those cells.
+"""
 
 cimport cython
 from libc.stdint cimport UINT32_MAX, uint32_t, uint64_t
@@ -17,7 +21,8 @@ from grandfront.kernels.battle.program cimport (
     Pool,
     Tables,
 )
-from grandfront.odds.solvers.policy cimport NEVER, Conduct, Course
+from grandfront.kernels.support.containers cimport allocate
+from grandfront.odds.solvers.policy cimport NEVER, PolicyProgram, Schedule
 
 cdef enum:
     MOST_LINKS = 1 << 20
@@ -39,11 +44,11 @@ cdef bint is_simple(const Tables *t, const Pool *pool) noexcept:
     )
 
 
-cdef list live_ops(const Conduct *c, const Tables *t):
-    """The ops that the players' policy lets act, or None if any needs more than a drill has."""
+cdef list live_ops(const Schedule *c, const Tables *t):
+    """The ops that the players' policy lets act, or None if any needs more than a layout has."""
     cdef const int *rested = t.maps + t.rest * t.cells
     cdef int op, at
-    if t.last_round or c.retreat_after or c.retreat_below or c.retreat_flying or c.counselled:
+    if t.last_round or c.retreat_after or c.retreat_below or c.retreat_flying or c.has_oracle:
         return None
     if c.leaving[0] != NEVER or c.leaving[1] != NEVER:
         return None
@@ -115,25 +120,20 @@ cdef void fill_aliases(Alias *alias, const double *chances, int count) noexcept:
 
 
 @cython.final
-cdef class Drilled:
+cdef class PooledLayout:
     """`order` lists the cells as firers would take them. Any order gives the same battles, but that one is fastest."""
 
-    def __cinit__(self, Course course not None, list counts not None, list order not None):
-        self.course, self.blocks, self.counts = course, [], list(counts)
-        course.program.checked_counts(counts)
-        if sorted(order) != list(range(course.program.tables.cells)):
+    def __cinit__(self, PolicyProgram policy not None, list counts not None, list order not None):
+        self.policy, self.blocks, self.counts = policy, [], list(counts)
+        policy.program.checked_counts(counts)
+        if sorted(order) != list(range(policy.program.tables.cells)):
             raise ValueError("the order must list each cell once")
-        ops = live_ops(&course.conduct, &course.program.tables)
+        ops = live_ops(&policy.schedule, &policy.program.tables)
         if ops is not None:
             self.lay_out(ops, self.reachable(ops, counts, order), sum(counts))
 
-    cdef void *allocate(self, Py_ssize_t count, Py_ssize_t size) except NULL:
-        cdef bytearray block = bytearray((count + 1) * size)
-        self.blocks.append(block)
-        return <char *> block
-
     cdef int *integers(self, list values) except NULL:
-        cdef int *found = <int *> self.allocate(len(values), sizeof(int))
+        cdef int *found = <int *> allocate(self.blocks, len(values), sizeof(int))
         cdef Py_ssize_t at
         for at in range(len(values)):
             found[at] = values[at]
@@ -141,7 +141,7 @@ cdef class Drilled:
 
     cdef list reachable(self, list ops, list counts, list order):
         """The cells that the battle can come to, the attacker's first."""
-        cdef const Tables *t = &self.course.program.tables
+        cdef const Tables *t = &self.policy.program.tables
         cdef int *met = self.integers(counts)
         cdef int op, at, cell, becomes, first, end
         cdef bint grown = True
@@ -162,8 +162,8 @@ cdef class Drilled:
         return [cell for cell in cells if cell < t.bounds[1]] + [cell for cell in cells if cell >= t.bounds[1]]
 
     cdef int lay_out(self, list ops, list cells, int units) except -1:
-        cdef const Tables *t = &self.course.program.tables
-        cdef Drill *d = &self.drill
+        cdef const Tables *t = &self.policy.program.tables
+        cdef PooledTables *d = &self.tables
         cdef const Pool *pool
         cdef int op, at, number_of_pool, side, cell
         cdef dict number = {cell: at for at, cell in enumerate(cells)}
@@ -193,7 +193,7 @@ cdef class Drilled:
                 spans += spans_of([number[t.target[at].cell] for at in targets])
                 links += [0] * d.cells
                 for at in reversed(targets):
-                    chain = chain_of(t, at, number, self.course.conduct.settled + op * t.cells)
+                    chain = chain_of(t, at, number, self.policy.schedule.settled + op * t.cells)
                     links[first_link + number[t.target[at].cell]] = len(chains) + 1
                     chains += [reciprocal(len(chain)), len(chain), *chain]
                     if len(chains) > MOST_LINKS:
@@ -207,7 +207,7 @@ cdef class Drilled:
             if len(commands) > earlier:
                 commands.append([STRIKE])
             if t.op[op].kind == CHECK:
-                commands.append([JUDGE])
+                commands.append([CHECK_END])
             elif t.op[op].kind == SHIFT:
                 becomes = [number[t.maps[t.op[op].map * t.cells + cell]] for cell in cells]
                 if any([to != at and to < d.cells and becomes[to] != to for at, to in enumerate(becomes)]):
@@ -229,9 +229,9 @@ cdef class Drilled:
         alike = {}
         d.original, d.links, d.chains = self.integers(cells), self.integers(links), self.integers(chains)
         d.weights, d.tallies = self.integers([each for row in weights for each in row]), self.integers(places)
-        d.likeness = self.integers([alike.setdefault(row, len(alike)) for row in weights])
+        d.weight_class = self.integers([alike.setdefault(row, len(alike)) for row in weights])
         d.present[:] = [places[2 * t.present[0]], places[2 * t.present[1] + 1]]
-        d.span = <Span *> self.allocate(len(spans), sizeof(Span))
+        d.span = <Span *> allocate(self.blocks, len(spans), sizeof(Span))
         for at, (word, mask) in enumerate(spans):
             d.span[at] = Span(mask, word)
         width = sizeof(Command) // sizeof(int)
@@ -243,11 +243,11 @@ cdef class Drilled:
 
     cdef int add_aliases(self, list dice) except -1:
         """For each second roll, and each number of such dice up to CHUNK, how many hit."""
-        cdef Alias *alias = <Alias *> self.allocate(len(dice) * CHUNK_ENTRIES, sizeof(Alias))
+        cdef Alias *alias = <Alias *> allocate(self.blocks, len(dice) * CHUNK_ENTRIES, sizeof(Alias))
         cdef double chances[CHUNK + 2]
         cdef double hit
         cdef int count, hits
-        self.drill.alias = alias
+        self.tables.alias = alias
         for needs, sides in dice:
             chances[0], hit = 1, <double> needs / <double> sides
             for count in range(1, CHUNK + 2):

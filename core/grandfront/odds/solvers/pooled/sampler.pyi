@@ -1,9 +1,9 @@
 from typing import final
 
 from grandfront.odds.solvers.outcomes import Endings
-from grandfront.odds.solvers.pooled.layout import Drilled
+from grandfront.odds.solvers.pooled.layout import PooledLayout
 
 @final
-class Melee:
-    def __init__(self, drilled: Drilled) -> None: ...
+class PooledSampler:
+    def __init__(self, layout: PooledLayout) -> None: ...
     def run(self, key: int, first: int, trials: int, endings: Endings) -> None: ...

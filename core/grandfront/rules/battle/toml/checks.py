@@ -148,7 +148,7 @@ def _may_select(units: Units, kind: UnitType) -> bool | None:
             return None if parts[0] is None else not parts[0]
         decisive = units._operator == "or"
         return decisive if decisive in parts else None if None in parts else not decisive
-    if kind.name not in (units._types or [kind.name]) or units._domain not in (None, kind.domain):
+    if not units._matches_type(kind):
         return False
     others = units._having, units._flag, units._damaged, units._tech, units._power, units._where
     return True if all(each is None for each in others) else None
@@ -163,9 +163,7 @@ def _conversion_faults(
     for kind in (kind for kind in kinds if _may_select(step.units, kind) is not False):
         if kind.domain != into.domain:
             yield "units", f"{kind} could be among them, and only {into.domain} units can become {into}; name the types"
-        if any(
-            getattr(table[kind.index], room, 0) > getattr(table[into.index], room, 0) for room in ("holds", "lifts")
-        ):
+        if table[kind.index].holds > table[into.index].holds or table[kind.index].lifts > table[into.index].lifts:
             yield "into", f"{into} has no room for the cargo of {kind}"
     for side in sides_of(step):
         converts = [each.item for each in entries if isinstance(each.item, Convert) and side in sides_of(each.item)]

@@ -29,8 +29,7 @@ SORTS: dict[str, type[steps.Step]] = {
     "round-limit": steps.RoundLimit,
     "convert": steps.Convert,
 }
-# These hold throughout a battle, wherever they stand in its list.
-STANDING = (steps.Aim, steps.Modifier, steps.Weaken, steps.RoundLimit, steps.Convert)
+STANDING = steps.STANDING
 _MASSED = ("salvo", "each_type", "pooled", "one_per_target", "confirm", "confirm_die", "hits_per")
 # What a sort inherits, and the compiler refuses or never reads.
 _UNREAD: dict[str, tuple[str, ...]] = {
