@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from threading import Event
+from typing import Protocol
 
 from grandfront.engine.dice import read_seed
 from grandfront.errors import GrandfrontError
@@ -14,12 +15,9 @@ from grandfront.odds.solvers.linear import exact
 from grandfront.odds.solvers.linear.loss_tables import LossTables
 from grandfront.odds.solvers.markov import forward
 from grandfront.odds.solvers.markov.backward import ExactOracle
-from grandfront.odds.solvers.markov.sampler import MarkovSampler
 from grandfront.odds.solvers.monte_carlo import STRIDE, MonteCarloSampler, SampledOracle
 from grandfront.odds.solvers.outcomes import Endings
 from grandfront.odds.solvers.policy import RetreatOracle
-from grandfront.odds.solvers.pooled.layout import PooledLayout
-from grandfront.odds.solvers.pooled.sampler import PooledSampler
 from grandfront.odds.threads import run_jobs
 
 EXACT_WORK = 9_000_000_000  # multiplications, or what takes as long
@@ -32,6 +30,12 @@ BATCH_UNITS = 2_000_000  # trials times units in one job, so that threads finish
 PILOTED_STEPS = 1_000_000  # a smaller job is quick however many rounds its battles last
 PILOT_TRIALS = 4
 ROUND_STEPS = 10  # for each step of a unit's weight
+
+
+class Sampler(Protocol):
+    """Those that few battles need are imported late, to spare the start of `grandfront odds`."""
+
+    def run(self, key: int, first: int, trials: int, endings: Endings) -> None: ...
 
 
 def _exact_oracle(battle: Battle, starts: Starts, work: int) -> ExactOracle | None:
@@ -65,8 +69,10 @@ def oracle_for(battle: Battle, key: int, starts: Starts | None = None, work: int
     return oracle or SampledOracle(prepared.fought_out, prepared.policy.retreat_chance, stream_key(key, 1))
 
 
-def _markov_samplers(battle: Battle, trials: int, key: int, threads: int) -> list[MarkovSampler]:
+def _markov_samplers(battle: Battle, trials: int, key: int, threads: int) -> list[Sampler]:
     """One for each thread, or none if dice are faster. They draw differently, so that must not go by the threads."""
+    from grandfront.odds.solvers.markov.sampler import MarkovSampler
+
     prepared, counts, round_, op, _ = battle
     sampler = MarkovSampler(prepared.policy_program, counts, round_, op, MARKOV_MEMORY)
     if not sampler.pays(key, trials, EXACT_WORK // 10):
@@ -76,7 +82,10 @@ def _markov_samplers(battle: Battle, trials: int, key: int, threads: int) -> lis
     return [sampler, *(MarkovSampler(prepared.policy_program, counts, round_, op, memory) for _ in range(others))]
 
 
-def _pooled_sampler(battle: Battle) -> PooledSampler | None:
+def _pooled_sampler(battle: Battle) -> Sampler | None:
+    from grandfront.odds.solvers.pooled.layout import PooledLayout
+    from grandfront.odds.solvers.pooled.sampler import PooledSampler
+
     prepared, counts, round_, op, _ = battle
     if not prepared.all_pooled or (round_, op) != (1, 0):
         return None
@@ -107,7 +116,7 @@ def sample(battle: Battle, trials: int, key: int, sampling: Sampling, oracle: Re
     loss_tables = LossTables(policy, counts, op, EXACT_WORK // 4, EXACT_MEMORY // 2) if trials > sum(counts) else None
     sampler = MonteCarloSampler(policy, counts, round_, op, oracle, loss_tables)
     foregone = sampler.is_foregone()
-    samplers: Sequence[MonteCarloSampler | PooledSampler | MarkovSampler] = [sampler] * sampling.threads
+    samplers: Sequence[Sampler] = [sampler] * sampling.threads
     if oracle or foregone:
         samplers = [sampler]
     elif not (loss_tables and loss_tables.fit) and (pooled := _pooled_sampler(battle)):

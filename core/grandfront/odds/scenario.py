@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from functools import lru_cache, partial
-from itertools import product
+from itertools import chain, product
 from typing import Any, NamedTuple
 
 from grandfront.errors import GrandfrontError
@@ -17,6 +17,11 @@ from grandfront.rules.world import Power, Space, UnitType
 from grandfront.support.names import MOST_UNITS
 
 MOST_LINE_UPS = 2048  # for a ruleset
+_HASHED = (str, int, float, tuple, type(None))  # the values of keywords by which a scenario is looked up
+
+
+class NobodyAttacks(GrandfrontError):
+    """No unit that could make the attack is there."""
 
 
 class LineUp(NamedTuple):
@@ -61,6 +66,7 @@ class Scenario:
             marked(ship, "offshore"): ships[ship] for ship in sorted(ships, key=lambda ship: -ship.stats.bombard)
         }
         self.landing = switch(keywords, "amphibious") or bool(ships)
+        self._idle: dict[str, Idle] = {}  # by kind of battle
         self._line_ups: dict[tuple[Any, ...], LineUp] = rules.memo.setdefault("line-ups", {})
         self._reviews: dict[tuple[Any, ...], Review] = rules.memo.setdefault("reviews", {})
 
@@ -69,15 +75,21 @@ class Scenario:
         key = (self, kind, *attackers, *defenders)
         found = self._reviews.get(key)
         if found is None:
-            idle, powers = dict(idle_choices(self.rules, kind, self.policy)), []
+            powers = []
             for side, cells in ((self.attacker, [*attackers, *self.ships]), (self.defender, defenders)):
-                check_techs(self.rules, side, kind, cells, self.space is not None)
-                idle.update(idle_techs(self.rules, side, kind))
-                powers.append(tuple(filter(None, dict.fromkeys([side.power, *(cell.table.power for cell in cells)]))))
+                if side.asked_for:
+                    check_techs(self.rules, side, kind, cells, self.space is not None)
+                powers.append(filter(None, dict.fromkeys([side.power, *[cell.table.power for cell in cells]])))
             if len(self._reviews) >= MOST_LINE_UPS:
                 self._reviews.clear()
-            found = self._reviews[key] = Review(tuple(product(*powers)), idle)
+            found = self._reviews[key] = Review(tuple(product(*powers)), self._idle_in(kind))
         return found
+
+    def _idle_in(self, kind: str) -> Idle:
+        if kind not in self._idle:
+            techs = (idle_techs(self.rules, side, kind) for side in (self.attacker, self.defender))
+            self._idle[kind] = dict(chain(idle_choices(self.rules, kind, self.policy), *techs))
+        return self._idle[kind]
 
     def _bombarding(self, attackers: Force) -> Force:
         """The ships that fire: the strongest, up to the edition's limit."""
@@ -134,7 +146,7 @@ def scenario_for(rules: Ruleset, keywords: Mapping[str, Any]) -> Scenario:
     for key, value in keywords.items():
         if value.__class__ is list and all(each.__class__ is str for each in value):
             value = tuple(value)
-        elif not isinstance(value, str | int | float | tuple | None):
+        elif not isinstance(value, _HASHED):
             return Scenario(rules, **keywords)
         plain[key] = value
     try:

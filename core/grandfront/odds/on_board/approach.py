@@ -17,10 +17,11 @@ from grandfront.kernels.position.buffer import Unit
 from grandfront.odds import budget, dispatch, raids
 from grandfront.odds.on_board.blending import Branch, blend
 from grandfront.odds.on_board.endings import end_battle
-from grandfront.odds.on_board.line_up import NobodyAttacks, battle_on, line_up
+from grandfront.odds.on_board.line_up import battle_on, line_up
 from grandfront.odds.options import Policy, Sampling
 from grandfront.odds.prepared_battle import Battle
 from grandfront.odds.result import Odds, amended
+from grandfront.odds.scenario import NobodyAttacks
 from grandfront.odds.solvers.outcomes import Endings
 from grandfront.rules.battle.compiler import FOUGHT_OUT
 from grandfront.rules.world import Space

@@ -13,10 +13,6 @@ from grandfront.odds.prepared_battle import Battle, prepare_battle
 from grandfront.rules.world import Space
 
 
-class NobodyAttacks(GrandfrontError):
-    """No unit that could make the attack is there."""
-
-
 def battle_on(state: State, policy: Policy) -> Battle:
     """The battle that is being fought, from this point on."""
     current = BoardBattle(state)

@@ -1,12 +1,13 @@
 """The language in which rules describe a battle. Everything here is data; the compiler turns it into tables."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, TypeVar, dataclass_transform
 
 from grandfront.rules.unit_stats import Stats
 from grandfront.rules.world import Power, Space, Table, UnitType
 
+T = TypeVar("T")
 Sides = Literal["attacker", "defender", "both"]
 
 
@@ -154,15 +155,29 @@ def can_be_hit(units: Units = ALL) -> Condition:
     return Condition("threat", (units, True))
 
 
-@dataclass(frozen=True)
+@dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(field,))
+def _step(cls: type[T]) -> type[T]:
+    """A frozen dataclass that shares the methods of `Step`. Generating them for each class slows every start."""
+    return dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
+
+
+@_step
 class Step:
-    units: Units = ALL
-    _: KW_ONLY
+    units: Units = field(default=ALL, kw_only=False)
     side: Sides = "both"
     when: Condition = ALWAYS
 
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
 
-@dataclass(frozen=True, kw_only=True)
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{key}={value!r}' for key, value in vars(self).items())})"
+
+
+@_step
 class Volley(Step):
     """The units roll. Their victims fire on until a Remove step."""
 
@@ -185,12 +200,11 @@ class Volley(Step):
     verb: str = "lose"  # the answer that says where the hits fall
 
 
-@dataclass(frozen=True, kw_only=True)
 class Barrage(Volley):
     """The units roll one after another, each with no more dice than there are targets not yet hit."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_step
 class Snipe(Volley):
     """Each unit names one target before any rolls, and scores at most one hit on it. Aims do not bind it.
 
@@ -201,7 +215,7 @@ class Snipe(Volley):
     screened_by: Units | None = None  # each of these enemies leaves one target fewer to name
 
 
-@dataclass(frozen=True, kw_only=True)
+@_step
 class Ram(Snipe):
     """Each unit names one target, which first fires alone at those that named it. Each of them that lives hits it.
 
@@ -213,7 +227,7 @@ class Ram(Snipe):
     dice: str | int | None = 1
 
 
-@dataclass(frozen=True, kw_only=True)
+@_step
 class Choose(Step):
     """The owner may give up to `most` of the units the flag "chosen" for this round, for later steps to select.
 
@@ -229,31 +243,29 @@ class Choose(Step):
     by: Literal["owner", "enemy"] = "owner"  # by default the enemy picks as it would with its hits
 
 
-@dataclass(frozen=True)
 class Forget(Step):
     """The units lose the flags "chosen" and "targeted", so that later steps of the round can give them afresh."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_step
 class RoundLimit(Step):
     """The battle goes round after round, but ends after this one."""
 
     last: int | str
 
 
-@dataclass(frozen=True)
 class Remove(Step):
     """Those of the units that were hit leave the battle."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@_step
 class Destroy(Step):
     """The units are lost without dice."""
 
     why: str = "defenceless"
 
 
-@dataclass(frozen=True, kw_only=True)
+@_step
 class Leave(Step):
     """The owner may take any of the units out of the battle. They stay in the space and get `flag`."""
 
@@ -262,14 +274,14 @@ class Leave(Step):
     forced: bool = False  # all of them leave, and nobody is asked
 
 
-@dataclass(frozen=True, kw_only=True)
+@_step
 class Retreat(Step):
     """The attacker may pull out all of the units together."""
 
     side: Literal["attacker"] = "attacker"
 
 
-@dataclass(frozen=True, kw_only=True)
+@_step
 class Aim(Step):
     """Where the units' hits go, in every volley. Hits are assigned in the order of their aims, unaimed ones last."""
 
@@ -280,7 +292,7 @@ class Aim(Step):
     volleys: Sequence[str] = ()  # it binds them in these alone
 
 
-@dataclass(frozen=True, kw_only=True)
+@_step
 class Modifier(Step):
     """Changes the units' strength in the named volleys, or else in those that use attack or defence."""
 
@@ -291,14 +303,14 @@ class Modifier(Step):
     to: int | str | None = None  # sets the strength instead; this and `cap` may name one of the game's numbers
 
 
-@dataclass(frozen=True, kw_only=True)
+@_step
 class Weaken(Step):
     """The units' stats count for so many percent in pooled volleys. Each pool is then rounded down."""
 
     percent: int | str
 
 
-@dataclass(frozen=True, kw_only=True)
+@_step
 class Convert(Step):
     """The units become another type: in place of taking a hit of kind `on_hit`, or else when the round ends."""
 

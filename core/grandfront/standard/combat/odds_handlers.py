@@ -6,7 +6,7 @@ from itertools import groupby, islice
 from grandfront.engine.action_reader import answer
 from grandfront.engine.battle.driver import clear_battle
 from grandfront.errors import GrandfrontError
-from grandfront.odds.on_board.line_up import NobodyAttacks
+from grandfront.odds.scenario import NobodyAttacks
 from grandfront.plugin import Space, State, Unit
 from grandfront.standard.combat.pending_battles import (
     attackers_in,
