@@ -36,19 +36,13 @@ class PreparedBattle:
         self.empty = [0] * len(self.cells)
         retreats = policy.retreat_after, policy.retreat_below, policy.retreat_air_only, policy.retreat_chance > 0
         self.policy_program = PolicyProgram(self.program, *retreats, *policy.leaving)
-        self.names = [
-            tuple(dict.fromkeys(c.type.name for c in self.cells if c.side == side and survives_by_name(c)))
-            for side in (0, 1)
-        ]
-        # By side: (cell, its place among the names, its price).
-        self._members = [
-            [
-                (number, names.index(cell.type.name) if survives_by_name(cell) else UNNAMED, cell.stats.cost)
-                for number, cell in enumerate(self.cells)
-                if cell.side == side
-            ]
-            for side, names in enumerate(self.names)
-        ]
+        places: tuple[dict[str, int], ...] = {}, {}
+        self._members: tuple[list[tuple[int, int, int]], ...] = [], []  # by side: (cell, its name's place, its price)
+        for number, cell in enumerate(self.cells):
+            named = places[cell.side]
+            place = named.setdefault(cell.type.name, len(named)) if survives_by_name(cell) else UNNAMED
+            self._members[cell.side].append((number, place, cell.stats.cost))
+        self.names = list(map(tuple, places))
         self._attackers, self._defenders = map(SurvivorCounter, self._members, self.names)
 
     @cached_property

@@ -55,7 +55,7 @@ class StandIn:
 
 def stand_in(cell: Cell) -> StandIn:
     """The table of a cell that has been projected."""
-    return cast(StandIn, cell.table)
+    return cell.table  # type: ignore[return-value]
 
 
 class Projection:

@@ -35,6 +35,7 @@ cdef struct OpNote:
 cdef struct PoolNote:
     int after         # the state after one hit, + 1
     int chain, links  # where its chain starts, and its length: negative once it ends for want of targets
+    int crossed       # see `crossed_pools`
 
 # A state after some number of hits from one pool.
 cdef struct Link:

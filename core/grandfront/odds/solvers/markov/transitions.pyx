@@ -261,15 +261,31 @@ cdef int keep(TransitionBuilder *builder, uint64_t key) noexcept nogil:
     return 0
 
 
+cdef inline int pool_bit(int pool, int later) noexcept nogil:
+    """Far pools share a bit. That can only send their hits the slow way, which is right for any."""
+    return 1 << min(later - pool, 30)
+
+
+cdef inline int crossed_pools(StateTables *memo, int side, int state, int pool) noexcept nogil:
+    """A bit for each later pool that this one `crosses` on a state. The lowest bit says that they are known."""
+    cdef PoolNote *note = pool_note(memo, side, state, pool)
+    cdef int later
+    if not note.crossed:
+        load(memo, side, state)
+        note.crossed = 1
+        for later in range(pool + 1, memo.tables.op[memo.op_of[pool]].pools_end):
+            if memo.tables.pool[later].side != side and crosses(memo.tables, pool, later, memo.frame.counts):
+                note.crossed |= pool_bit(pool, later)
+    return note.crossed
+
+
 cdef bint bursts_cross(StateTables *memo, int side, int state, int op, const Volley *volley) noexcept nogil:
     cdef const Burst *bursts = <Burst *> memo.bursts.items
-    cdef int at, later
-    if memo.tables.op[op].order < 0 or volley.bursts + 1 >= volley.bursts_end:
-        return False
-    load(memo, side, state)
-    for at in range(volley.bursts, volley.bursts_end):
-        for later in range(at + 1, volley.bursts_end if memo.tables.pool[bursts[at].pool].contested else 0):
-            if crosses(memo.tables, bursts[at].pool, bursts[later].pool, memo.frame.counts):
+    cdef int at, later, pool
+    for at in range(volley.bursts, volley.bursts_end - 1 if memo.tables.op[op].order >= 0 else 0):
+        pool = bursts[at].pool
+        for later in range(at + 1, volley.bursts_end if memo.tables.pool[pool].contested else 0):
+            if crossed_pools(memo, side, state, pool) & pool_bit(pool, bursts[later].pool):
                 return True
     return False
 
