@@ -183,6 +183,10 @@ cdef class Stepper:
         opening = rolled[:first] + b"\1"
         return first + confirming_dice(&self.frame, pool, count_hits(&self.frame, pool, opening)) - len(rolled)
 
+    def strength(self, int pool):
+        """What the strengths of a pool's dice add up to."""
+        return self.frame.fire[self.planned_pool(pool)].strength
+
     def named(self, int pool):
         """For a pool that names its targets: how many firers it has, and how many units they may spread over."""
         self.planned_pool(pool)
