@@ -110,7 +110,9 @@ def _read_query(board: State, attack: Any, defend: Any, keywords: dict[str, Any]
     if waves is not None:
         return _waves_query(board, attack, defend, waves, keywords, sampling.trials or 0)
     attackers, defenders = scenario.attacker.read(attack), scenario.defender.read(defend)
-    idle = _review(board, scenario, scenario.check_units([*attackers, *defenders])[0], attackers, defenders)
+    cells = [*attackers, *defenders]
+    terrain, needs_review = scenario.check_units(cells)[0], keywords or any(cell.table.power for cell in cells)
+    idle = _review(board, scenario, terrain, attackers, defenders) if needs_review else {}
     steps = _least_steps(attackers, defenders)
     if sampling.trials:
         steps = sampling.trials * steps_a_trial(scenario.battle(attackers, defenders), sampling.trials)

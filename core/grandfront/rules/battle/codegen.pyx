@@ -276,7 +276,7 @@ cdef class Writer:
             if new is not None and (<CellInfo> new).type is not info.type
         ])
         cells, fights = [info.cell for info in infos], tuple([info.is_present for info in infos])
-        return CompiledBattle(self.roster, cells, None, cells, written, self.ops, self.pools, soak, fights, conversions)
+        return CompiledBattle(self.roster, cells, cells, written, self.ops, self.pools, soak, fights, conversions)
 
     # Rows
 

@@ -12,7 +12,7 @@ from grandfront.rules.battle.order_of_loss import firers_order
 from grandfront.rules.battle.steps import Aim, Cell, Volley
 from grandfront.rules.battle.unit_states import SIDES
 from grandfront.rules.builder import Entry
-from grandfront.rules.world import Space, UnitType
+from grandfront.rules.world import UnitType
 
 MOST_STRENGTH = 1000
 
@@ -48,7 +48,6 @@ class Pool:
 class CompiledBattle:
     roster: Sequence[Cell]
     cells: list[Cell]
-    space: Space | None  # None unless the place makes a difference
     projected: list[Cell]  # the cells as the compiler saw them
     program: Program
     ops: list[Op]
@@ -58,12 +57,12 @@ class CompiledBattle:
     # Each cell whose units turn into another type as a round ends, and the cell that they go to.
     conversions: tuple[tuple[int, int], ...]
 
-    def for_roster(self, roster: Sequence[Cell], space: Space | None, cell: Callable[..., Cell]) -> "CompiledBattle":
+    def for_roster(self, roster: Sequence[Cell], cell: Callable[..., Cell]) -> "CompiledBattle":
         """The same program for real units, whose projection this was compiled from. `cell` makes a Cell."""
         tables = {(old.side, stand_in(old).owner): new.table for old, new in zip(self.roster, roster, strict=True)}
         cells = [cell(old.side, tables[old.side, stand_in(old).owner], *old[2:]) for old in self.cells]
         shared = self.program, self.ops, self.pools, self.soak, self.is_present, self.conversions
-        return CompiledBattle(roster, cells, space, self.projected, *shared)
+        return CompiledBattle(roster, cells, self.projected, *shared)
 
     @cached_property
     def number(self) -> dict[Cell, int]:

@@ -178,7 +178,7 @@ class Compiler:
         self, kind: str, roster: tuple[Cell, ...], space: Space | None, orders: Orders, pooled: bool
     ) -> CompiledBattle:
         projected = self._projections[kind].of(roster, space)
-        return self._write(kind, projected, orders, pooled).for_roster(roster, space, self.cell)
+        return self._write(kind, projected, orders, pooled).for_roster(roster, self.cell)
 
     def _write_anew(self, kind: str, projected: tuple[Cell, ...], orders: Orders, pooled: bool) -> CompiledBattle:
         cache = self._step_caches.get(kind)
