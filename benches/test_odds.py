@@ -1,7 +1,7 @@
 """The odds calculator, through the public API and on one thread unless it says otherwise.
 
-The engine keeps compiled programs and small charts between calls, but never an answer. So an exact battle is timed in
-two ways: as one of a run of battles that all differ, and alone with its chart dropped before each call.
+The engine keeps compiled programs and small caches between calls, but never an answer. So an exact battle is timed in
+two ways: as one of a run of battles that all differ, and alone with its cache dropped before each call.
 """
 
 import os
@@ -11,7 +11,7 @@ from random import Random
 import pytest
 
 import grandfront
-from grandfront.odds.solvers.markov.forward import forget_charts
+from grandfront.odds.solvers.markov.forward import clear_state_caches
 
 from .timing import Work
 
@@ -79,7 +79,7 @@ def test_exact_with_no_chart_kept(race, limit, size):
     battle = typed(size)
 
     def run():
-        forget_charts()
+        clear_state_caches()
         return RULES.odds(*battle, **ORDERS)
 
     odds = race(run, *solving(limit, size), at_most=MOST_TIMES_LIMIT.get(size))
@@ -101,7 +101,7 @@ def test_exact_with_guns(race, limit, size):
     attack, defend = typed(size)
 
     def run():
-        forget_charts()
+        clear_state_caches()
         return RULES.odds(attack, f"{defend}, 1 aa")
 
     assert race(run, "limit.c without them", limit[size]["solve"]).attacker_wins < limit[size]["attacker_wins"]
@@ -138,7 +138,7 @@ def test_sampled(race, limit, size):
 def test_sampled_with_every_weapon(race, limit):
     rules = grandfront.load("revised", ["wonder-weapons"])
     held = [tech.name for tech in rules.new_game(0).view().state.world.techs]
-    techs = {"attack_tech": held, "defend_tech": held}
+    techs = {"attack_tech": held, "defend_tech": held, "where": "Germany"}
     run = sampling(rules, typed("medium"), 10_000, **techs)
     odds = race(run, "limit.c's plain medium", limit["medium"]["battle"] * 10_000, 0.05)
     assert odds.attacker_wins == pytest.approx(rules.odds(*typed("medium"), **techs).attacker_wins, abs=0.02)

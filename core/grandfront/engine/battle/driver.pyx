@@ -67,8 +67,8 @@ cdef salvo(BoardBattle battle, bint fired):
 
 cdef shift(BoardBattle battle):
     entry = battle.entry()
-    if (observer := battle.state.rules.observer) is not None:
-        observer(battle, {})
+    if (tracer := battle.state.rules.tracer) is not None:
+        tracer.on_battle_step(battle, {})
     if moves := battle.stepper.moves():
         battle.change_all(moves, entry.item.why if entry and isinstance(entry.item, Destroy) else "")
         battle.stepper.shift()

@@ -168,8 +168,8 @@ def _survivors(battle: BoardBattle, place: int, target: Unit, units: list[Unit])
 
 def ram(battle: BoardBattle) -> None:
     allocations = list(_allocations(battle))
-    if (observer := battle.state.rules.observer) is not None:
-        observer(battle, {each.number: len(each.groups) for each in allocations})
+    if (tracer := battle.state.rules.tracer) is not None:
+        tracer.on_battle_step(battle, {each.number: len(each.groups) for each in allocations})
     for allocation in allocations:
         groups = enumerate(allocation.groups.items())
         strikes = {target: _survivors(battle, place, target, units) for place, (target, units) in groups}

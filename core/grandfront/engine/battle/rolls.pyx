@@ -83,8 +83,8 @@ cdef fire(BoardBattle battle):
             rolls[number], shots = dealt_by_type(battle, shots, rolled)
         fired.append((number, rolled, shots, battle.stepper.frame.fire[number].strength))
     scored, spent = battle.stepper.fire(rolls)
-    if (observer := battle.state.rules.observer) is not None:
-        observer(battle, {pool: scored[pool] for pool in rolls})
+    if (tracer := battle.state.rules.tracer) is not None:
+        tracer.on_battle_step(battle, {pool: scored[pool] for pool in rolls})
     battle.change_all(spent, "")
     for number, rolled, shots, strength in fired:
         hits = scored[number]
