@@ -20,7 +20,6 @@ from .peers import MissingPeer, TripleAAtPlay
 from .timing import duration, figure, one_core
 
 GAMES = {"Fast": 4, "Easy": 5}  # of TripleA's
-TARGETS = {"Fast": 400}
 WARM_UP_SECONDS, SECONDS = 5, 10
 
 
@@ -79,6 +78,4 @@ def test_self_play(benchmark, peer):
         speed = benchmark.extra_info[f"speed_ratio_{ai.lower()}"] = theirs / seconds
         line = f"self_play: {duration(seconds)} of CPU a round against {duration(theirs)}, "
         line += f"{figure(speed)} times the speed of TripleA's {ai} AI"
-        if target := TARGETS.get(ai):
-            line += f" (target {target}: {'met' if speed >= target else 'MISSED'})"
         RATIOS.append(line)
