@@ -4,57 +4,81 @@ SEED ?= 1
 JOBS ?= 2
 FUZZ_SECONDS ?= 60
 BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install -q --no-compile
+PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 PLUGINS := $(patsubst %/pyproject.toml,%,$(wildcard plugins/*/pyproject.toml))
-KERNELS := $(shell find core -name "*.pyx" -o -name "*.pxd" -o -name "*.h")
+CYTHON := $(shell find core -name "*.pyx" -o -name "*.pxd")
 
-.PHONY: run web test lint bench strength conformance fuzz sanitize check-release install
+# Bytecode is written as modules are first imported, which costs far less than pip's compiling all of them.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run web test test-all test-clang lint bench strength conformance fuzz sanitize wheels check-release install build
 
 run: install
 	$(BIN)/grandfront play 1942 --with simple-flak-subs --seed $(SEED)
 
-web: install
+web: $(VENV)/extra-web
 	$(BIN)/grandfront web --open
 
-test: install
-	$(BIN)/pytest -q -n auto --maxprocesses 4
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --rules-off
+test: $(VENV)/extra-test
+	$(PYTEST) -m "not slow"
+	$(PYTEST) -m "not slow" --rules-off
 
-lint: $(VENV)/linters
+test-all: $(VENV)/extra-test
+	$(PYTEST)
+	$(PYTEST) --rules-off
+	$(BIN)/pytest -q benches --benchmark-disable
+
+test-clang: $(VENV)/extra-test
+	CC=clang PYTHON=$(abspath $(BIN))/python .ci/test-other-build
+
+sanitize: $(VENV)/extra-test
+	PYTHON=$(abspath $(BIN))/python .ci/test-other-build --sanitize
+
+lint: $(VENV)/extra-test $(VENV)/extra-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/cython-lint $(filter-out %.h,$(KERNELS))
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/cython-lint $(CYTHON)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: install
+bench: $(VENV)/extra-test
 	$(BIN)/pytest -q benches -rs --benchmark-columns=min,median,rounds --benchmark-max-time=0.5
 
 strength: install
 	$(BIN)/python -m benches.strength 200 $(JOBS)
 
-conformance: install
+conformance: $(VENV)/extra-test
 	set -e; for plugin in $(PLUGINS) docs/examples/*/; do $(BIN)/grandfront check $$plugin; done
 
-fuzz: install
+fuzz: $(VENV)/extra-test
 	PYTHONPATH=tests $(BIN)/python -m fuzz --seconds $(FUZZ_SECONDS)
 
-sanitize: install
-	PYTHON=$(abspath $(BIN))/python .ci/sanitize
+wheels:
+	PYTHON=$(PYTHON) .ci/build-wheels dist
 
 check-release:
 	PYTHON=$(PYTHON) .ci/check-release
 
-install: $(VENV)/installed
+install: $(VENV)/build-tools
+	@$(MAKE) --no-print-directory -s -j2 build $(VENV)/packages
 
-$(VENV)/installed: pyproject.toml setup.py $(KERNELS) $(addsuffix /pyproject.toml,$(PLUGINS))
-	$(PYTHON) -m venv $(VENV)
-	@echo "Building the kernels; the first time takes a few minutes."
-	$(BIN)/python -m pip install -q -e ".[test]" $(addprefix -e ./,$(PLUGINS))
-	@# pip leaves an editable install without bytecode, which doubles start-up where Python may not write its own.
+# setup.py knows what has changed, and also what has been deleted, which make cannot see.
+build: $(VENV)/build-tools
+	$(BIN)/python setup.py -q build_ext --inplace
+
+$(VENV)/build-tools: pyproject.toml
+	@echo "Installing and compiling; the first time takes a minute or two."
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(PIP) $$($(BIN)/python -c 'import tomllib; print(*tomllib.load(open("$<", "rb"))["build-system"]["requires"])')
+	touch $@
+
+$(VENV)/packages: $(VENV)/build-tools $(addsuffix /pyproject.toml,$(PLUGINS))
+	GRANDFRONT_SKIP_BUILD=1 $(PIP) --no-build-isolation -e . $(addprefix -e ./,$(PLUGINS))
 	$(BIN)/python -m compileall -q core $(addsuffix /src,$(PLUGINS))
 	touch $@
 
-$(VENV)/linters: $(VENV)/installed
-	@# By name, the installed package satisfies it. By path, the kernels would be built again.
-	$(BIN)/python -m pip install -q "grandfront[lint]"
+# An extra of pyproject.toml. It is asked for by name, which the installed package satisfies.
+$(VENV)/extra-%: pyproject.toml | install
+	$(PIP) "grandfront[$*]"
 	touch $@
