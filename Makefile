@@ -12,7 +12,7 @@ CYTHON := $(shell find core -name "*.pyx" -o -name "*.pxd")
 # Bytecode is written as modules are first imported, which costs far less than pip's compiling all of them.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run web test test-all test-clang lint bench strength conformance fuzz sanitize wheels check-release install build
+.PHONY: run web test test-all test-clang lint bench strength conformance fuzz sanitize wheels check-release install
 
 run: install
 	$(BIN)/grandfront play 1942 --with simple-flak-subs --seed $(SEED)
@@ -61,11 +61,12 @@ check-release:
 	PYTHON=$(PYTHON) .ci/check-release
 
 install: $(VENV)/build-tools
-	@$(MAKE) --no-print-directory -s -j2 build $(VENV)/packages
+	@$(MAKE) --no-print-directory -s -j2 $(VENV)/modules $(VENV)/packages
 
-# setup.py knows what has changed, and also what has been deleted, which make cannot see.
-build: $(VENV)/build-tools
+# setup.py compiles only what has changed. A folder changes when a file in it is renamed or deleted.
+$(VENV)/modules: $(VENV)/build-tools setup.py $(CYTHON) $(shell find core -name "*.h" -o -type d ! -name __pycache__)
 	$(BIN)/python setup.py -q build_ext --inplace
+	touch $@
 
 $(VENV)/build-tools: pyproject.toml
 	@echo "Installing and compiling; the first time takes a minute or two."
