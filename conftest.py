@@ -25,6 +25,9 @@ SLOW = (
     "*::test_*_plays_alone*",
     "*::test_*_through_a_game*",
     "*::test_*_are_those_of_play*",
+    "*::test_played_sampled_and_exact_*",
+    "*::test_*_odds_agree_with_play*",
+    "*::test_*_in_random_battles*",
     "*::test_*_every_installed_ruleset*",
     # Other processes, and charts
     "tests/lab/test_workers.py*",
