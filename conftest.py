@@ -9,6 +9,7 @@ SLOW = (
     # A browser, a C compiler or an install
     "tests/web/test_board_*",
     "tests/web/test_calculator.py*",
+    "tests/web/test_game_files.py*",
     "tests/c/*",
     "tests/authoring/test_check.py*",
     "tests/authoring/test_examples.py*",
