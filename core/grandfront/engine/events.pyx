@@ -32,6 +32,8 @@ cpdef plain(value):
 cdef class Event:
     """`text` is empty where another event tells the story. `audience` is None unless the event is secret."""
 
+    __match_args__ = ("kind", "text", "data", "audience")
+
     def __init__(self, kind, text, data, audience=None):
         self.kind, self._data, self.audience = kind, plain(data), audience
         self.text = text[:-1] if text.endswith("..") else text  # it may end with a name such as "Karelia S.S.R."

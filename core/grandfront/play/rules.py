@@ -16,7 +16,7 @@ from grandfront.odds.options import Army, Keywords, NameList
 from grandfront.odds.result import Odds
 from grandfront.play.game import Game, Origin, read_max_rounds
 from grandfront.rules.data.schema import in_points
-from grandfront.rules.off_rules import check_off_rules
+from grandfront.rules.disabled_rule_checks import check_off_rules
 from grandfront.rules.ruleset import Request, Ruleset, read_request
 from grandfront.support.names import brief, listed
 

@@ -10,7 +10,7 @@ from grandfront.errors import GrandfrontError
 from grandfront.odds.options import check_keywords
 from grandfront.play.rules import Rules
 from grandfront.protocol.faults import Code, Fault
-from grandfront.protocol.table import Handle, Table
+from grandfront.protocol.seats import Handle, Table
 from grandfront.rules.ruleset import Ruleset, read_request
 from grandfront.support.files import TomlText
 from grandfront.support.names import brief, listed

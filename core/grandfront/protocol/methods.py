@@ -14,7 +14,7 @@ from grandfront.protocol.description import installed_json, ruleset_json
 from grandfront.protocol.faults import refusal_json
 from grandfront.protocol.history import Record
 from grandfront.protocol.lobby import Lobby
-from grandfront.protocol.table import Handle, Table
+from grandfront.protocol.seats import Handle, Table
 from grandfront.support.files import TomlText
 from grandfront.support.names import listed, whole_number
 

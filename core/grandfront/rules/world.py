@@ -261,7 +261,7 @@ class World:
         """The stats of a power, or of one with no national traits, that holds `techs`."""
         key = power, frozenset(techs)
         if key not in self._tables:
-            for tech in key[1]:
+            for tech in sorted(key[1], key=lambda tech: tech.index):
                 if power and tech.barred_for(power):
                     raise GrandfrontError(f"{tech.barred_for(power)}, not {power} (rule {tech.rule})")
             in_force = self._in_force(key[1])

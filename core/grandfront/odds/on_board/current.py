@@ -9,8 +9,8 @@ from grandfront.errors import GrandfrontError
 from grandfront.odds.armies import Combatant
 from grandfront.odds.dispatch import evaluate
 from grandfront.odds.idle_options import idle_choices, refuse
-from grandfront.odds.on_board.approach import Approach
 from grandfront.odds.on_board.line_up import battle_on, line_up
+from grandfront.odds.on_board.preceding_battles import Approach
 from grandfront.odds.options import PLAY_KEYWORDS, Policy, Sampling, check_keywords, read_policy, switch, take_sampling
 from grandfront.odds.raids import check_policy, check_trials, raid_odds
 from grandfront.odds.result import Odds

@@ -8,10 +8,10 @@ from grandfront.plugin import Order, Phase, Power, Question, Space, State, Unit,
 from grandfront.standard.air.carriers import embark_partners, release_partners
 from grandfront.standard.air.landing_plan import Plan, crash_unlanded, lost_aircraft, plan_landings
 from grandfront.standard.movement.combat_purpose import check_none_idle, idle_units, recall
-from grandfront.standard.movement.duties import check_duties, next_duty
 from grandfront.standard.movement.execute import commit, fly, move, sail
 from grandfront.standard.movement.legal_moves import move_answers
 from grandfront.standard.movement.reports import report_move, whereabouts
+from grandfront.standard.movement.required_moves import check_duties, next_duty
 from grandfront.standard.movement.route import Trip
 from grandfront.standard.movement.steps import steps_left
 from grandfront.standard.movement.terrain import Terrain

@@ -19,7 +19,7 @@ from grandfront.standard.air.carriers cimport shipmates
 from grandfront.standard.movement.destinations cimport check_may_attack
 from grandfront.standard.movement.steps cimport advance, is_freight, steps_left
 
-from grandfront.standard.movement.stowage import pack
+from grandfront.standard.movement.transport_packing import pack
 from grandfront.support.names import army_text
 
 

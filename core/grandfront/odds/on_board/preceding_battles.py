@@ -15,9 +15,9 @@ from grandfront.engine.state import State
 from grandfront.kernels.dice.generator import stream_key
 from grandfront.kernels.position.buffer import Unit
 from grandfront.odds import budget, dispatch, raids
-from grandfront.odds.on_board.blending import Branch, blend
 from grandfront.odds.on_board.endings import end_battle
 from grandfront.odds.on_board.line_up import battle_on, line_up
+from grandfront.odds.on_board.weighted_odds import Branch, blend
 from grandfront.odds.options import Policy, Sampling
 from grandfront.odds.prepared_battle import Battle
 from grandfront.odds.result import Odds, amended
