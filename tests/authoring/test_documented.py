@@ -9,8 +9,8 @@ import grandfront
 from grandfront import basegame, plugin
 from grandfront.engine import set_up
 from grandfront.rules.battle.toml import edits, keys, selectors
-from grandfront.rules.data import game_file, schema
-from grandfront.rules.loading import discovery
+from grandfront.rules.data import schema
+from grandfront.rules.loading import discovery, game_file
 from grandfront.rules.loading.hookspecs import Hooks
 
 ROOT = Path(__file__).parents[2]
