@@ -11,7 +11,7 @@ from grandfront.rules.loading.discovery import catalogue
 from grandfront.testing import Scene
 
 GAME = """
-from grandfront.basegame import standard_rule
+from grandfront.basegame import standard_rule, standard_rules
 from grandfront.plugin import *
 GRANDFRONT_API = 1
 @hookimpl
@@ -74,6 +74,94 @@ def test_a_rule_takes_the_place_of_its_namesake(winter):
     scene.play("move 4 fighters from Ukraine S.S.R. to Russia", "done")
     assert scene.rolls("aa-fire") == [[6, 6, 6]]  # Revised's gun would fire at all four
     assert rules.enabled("aa-fly-over")  # which needs aa-fire
+
+
+def raid(rules, defenders="1 factory"):
+    units = {"United Kingdom": "UK: 1 bomber", "Germany": f"Germany: {defenders}"}
+    scene = Scene(rules, "UK", "combat-move", units, dice=[4] * 9)
+    return scene.play("raid 1 bomber from United Kingdom to Germany", "done")
+
+
+def factory_fires_on_land(rules):
+    guarded, bare = (rules.odds("2 fighter", army).attacker_wins for army in ("2 infantry, 1 factory", "2 infantry"))
+    return guarded != pytest.approx(bare)
+
+
+@pytest.mark.parametrize("base, name", [("1942", "aa-fire"), ("revised", "factory-defence")])
+def test_a_factory_that_defends_itself_is_not_one_of_reviseds_guns(game, base, name):
+    rules = grandfront.load(game("mixed", rules=f"standard_rule({name!r}, edition='revised')", based_on=base))
+    assert not factory_fires_on_land(rules)
+
+
+def test_nor_is_it_if_a_variant_brings_its_defence(variant):
+    name = variant("flak", "from grandfront.basegame import *\nRULES = [standard_rule('factory-defence')]")
+    assert not factory_fires_on_land(grandfront.load("revised", [name]))
+
+
+def test_a_variant_file_may_still_make_a_factory_a_gun(write):
+    assert factory_fires_on_land(grandfront.load("revised", [write("armed.toml", "units.factory.anti_air = 1")]))
+
+
+@pytest.mark.parametrize("defenders, by_guns", [("1 factory", []), ("1 factory, 1 aa_gun", [[4]])])
+def test_a_factory_fires_once_at_a_raider(game, defenders, by_guns):
+    scene = raid(grandfront.load(game("mixed", rules="standard_rule('raid-aa-fire')", based_on="1942")), defenders)
+    assert (scene.rolls("factory-fire"), scene.rolls("aa-fire")) == ([[4]], by_guns)
+
+
+def test_a_replacement_gives_its_ability_to_the_games_own_units(game):
+    data = "units.cruiser = { domain = 'sea', cost = 12, move = 2 }\nunits.battleship.bombard = 2"
+    name = game("fleet", data, "standard_rule('bombardment', edition='1942')", based_on="revised")
+    units = grandfront.load(name).units
+    assert (units["cruiser"]["bombard"], units["battleship"]["bombard"]) == (3, 2)
+    assert not grandfront.load(name, without=["bombardment"]).units["cruiser"]["bombard"]
+
+
+def test_and_to_those_of_its_own_world(game):
+    data, guns = (DATA / "isles.toml").read_text(), "standard_rule('aa-fire', edition='1942')"
+    flak = grandfront.load(game("isles", data, guns, based_on="revised", own_world=True)).units["flak"]
+    assert (flak["anti_air"], flak["aa_shots"]) == (1, 3)
+
+
+@pytest.mark.parametrize(
+    "base, old, new", [("revised", "raid-treasury", "factory-damage"), ("1942", "factory-damage", "raid-treasury")]
+)
+def test_the_two_kinds_of_raid_damage_conflict(game, base, old, new):
+    name = game("mixed", rules=f"standard_rule({new!r})", based_on=base)
+    with pytest.raises(GrandfrontError, match=r"raid-treasury conflicts with \w+:factory-damage; switch one"):
+        grandfront.load(name)
+    told = " ".join(event.text for event in raid(grandfront.load(name, without=[old])).events)
+    assert ("takes 4 damage" if new == "factory-damage" else "Germany pays 4") in told
+
+
+def test_a_replacement_with_no_edition_keeps_the_old_rules_data(game):
+    base = game("gunboats", "rules.bombardment.units.destroyer.bombard = 2", based_on="revised")
+    rules = "standard_rule('bombardment', victims_fire_back=True), standard_rule('raids')"
+    units = grandfront.load(game("mine", rules=rules, based_on=base)).units
+    assert (units["battleship"]["bombard"], units["destroyer"]["bombard"], units["bomber"]["raid_dice"]) == (4, 2, 1)
+
+
+def test_a_need_does_not_replace_an_inherited_rule(game):
+    name = game("labs", rules="*standard_rules('combined-bombardment', edition='revised')", based_on="1942")
+    rules = grandfront.load(name)
+    assert rules.enabled("labs:research") and rules.enabled("combined-bombardment")
+    assert rules.units["cruiser"]["bombard"] == 3
+
+
+def test_a_need_that_the_base_game_left_out_is_brought(game):
+    base = game("plain", based_on="revised", without=["research"])
+    assert grandfront.load(game("labs", rules="*standard_rules('rockets')", based_on=base)).enabled("rockets")
+
+
+def test_a_rule_that_was_left_out_may_be_declared_again(game):
+    base = game("slow", based_on="revised", without=["blitz"])
+    fast = game("fast", rules="standard_rule('blitz')", based_on=base)
+    assert grandfront.load(fast).units["tank"]["blitz"]
+    assert not grandfront.load(game("slow-again", based_on=fast, without=["blitz"])).enabled("blitz")
+
+
+def test_a_game_may_leave_a_rule_out_and_declare_its_own(game):
+    rules = grandfront.load(game("mine", rules="standard_rule('aa-fire')", based_on="revised", without=["aa-fire"]))
+    assert rules.enabled("aa-fire") and rules.units["aa_gun"]["aa_shots"] == 3
 
 
 def test_the_base_games_variants_apply(winter):

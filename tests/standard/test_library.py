@@ -243,6 +243,26 @@ def test_a_parameter_changes_the_rule(isles):
     assert "South pays 5" in story(grandfront.load(game), CASES["raid-treasury"])
 
 
+def test_the_closed_zone_is_named_in_the_summaries():
+    rule = standard_rule("closed-straits", zone="Gulf")
+    assert (rule.summary, rule.options[0].summary) == ("No ship may enter or leave Gulf.", "Close Gulf to ships.")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_declared_rule_is_not_declared_again_as_a_need(isles, order):
+    calls = ["*standard_rules('aa-fire', edition='1942')", "*standard_rules('aa-fly-over', edition='revised')"]
+    rules = grandfront.load(isles(f"[{', '.join(calls[::order])}, *standard_rules('raid-aa-fire')]"))
+    assert [rule["id"] for rule in rules.rules] == ["aa-fire", "aa-fly-over", "raid-aa-fire"]
+    assert rules.units["flak"]["aa_shots"] == 3
+
+
+def test_a_variant_brings_only_the_needs_that_the_game_lacks(variant):
+    name = variant("labs", "from grandfront.basegame import *\nRULES = standard_rules('combined-bombardment')")
+    rules = grandfront.load("1942", [name])
+    assert rules.enabled("labs:research") and rules.enabled("labs:combined-bombardment")
+    assert [rule["id"] for rule in rules.rules].count("bombardment") == 1
+
+
 def test_several_rules_come_once_each_after_what_they_need():
     rules = standard_rules("combined-bombardment", "research", "escorts", edition="revised")
     assert [rule.id for rule in rules] == ["research", "bombardment", "combined-bombardment", "raids", "escorts"]

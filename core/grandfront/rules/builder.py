@@ -127,6 +127,10 @@ class RulesBuilder:
             check_asked_rule(selection, self._source, rule, self._author.name)
         return False
 
+    def _rule_running(self, configure: Callable[["RulesBuilder"], None]) -> str | None:
+        """The rule that is on and has this function, whoever declared it and under whatever id."""
+        return next((each.name for each in self._selection.enabled if each.rule.configure is configure), None)
+
     def merge(self, data: Mapping[str, Any]) -> None:
         """Set game data, given as a TOML file would give it."""
         self._data.merge(data, Origin(self._author, self._author.name, ()), declares=True)

@@ -168,8 +168,11 @@ class Ruleset:
         overridden = self.selection.related(choice, "overrides")
         names = {source.name, *choice.rule.overrides, *(other.name for other in overridden)}
         builder._source, builder._author = choice.declared_by, Author(choice.name, is_game, frozenset(names))
+        defaults, origin = choice.rule.defaults, Origin(builder._author, choice.name, ())
         if choice.source is source:
-            builder._data.merge_defaults(choice.rule.defaults, Origin(builder._author, choice.name, ()))
+            builder._data.merge_defaults(defaults, origin)
+        elif choice.declared_by == source.name:  # it ran in the old rule's place, before this game's units existed
+            builder._data.merge_defaults({key: defaults[key] for key in ("units", "techs") if key in defaults}, origin)
         _merge(builder, source, choice.tables.get(source.name, ()))
         if choice.source is source and choice.rule.configure:
             with blaming(choice.declared_by):

@@ -29,6 +29,10 @@ def _optional(name: str, summary: str, configure: Callable[[RulesBuilder], None]
     return Rule(name, summary, configure, options=[Option(switch, False, offer)], switch=switch, **more)
 
 
+def _closed_straits(zone: str, offer: str) -> Rule:
+    return _optional("closed-straits", f"No ship may enter or leave {zone}.", closed_straits, offer)
+
+
 _SHARED = (
     Rule("artillery-support", "Each attacking artillery raises one infantry's attack by 1.", steps.artillery_support),
     Rule("submarine-targets", "A submarine's hits cannot fall on aircraft.", steps.submarine_targets),
@@ -177,9 +181,7 @@ _1942 = (
     ),
     Rule("purchase-limit", "A power may not buy more than it can place.", refunds.purchase_limit),
     Rule("refunds", "Units that cannot be placed are refunded.", refunds.refunds),
-    _optional(
-        "closed-straits", "No ship may enter or leave SZ16.", closed_straits, "Close the Turkish straits to ships."
-    ),
+    _closed_straits("SZ16", "Close the Turkish straits to ships."),
 )
 # Of two rules with one id, the later counts. So every id can be had with any edition, or with none.
 _BY_EDITION = {
@@ -188,7 +190,7 @@ _BY_EDITION = {
     "1942": (*_SHARED, *_REVISED, *_1942),
 }
 _EDITIONS = Names("edition", {name: name for name in _BY_EDITION if name})
-# Taken with no edition, these give no unit any stat: the game's data says which units have the ability.
+# Taken with no edition, these give no unit any stat: the game's data, or the rule replaced, says which have it.
 _WITHOUT_DATA = ("artillery-support", "submarine-targets", "raids", "bombardment")
 
 
@@ -199,21 +201,27 @@ def standard_rule(name: str, *, edition: str | None = None, **parameters: Any) -
     """
     edition = None if edition is None else _EDITIONS(str(edition))
     rule = Names("standard rule", {rule.id: rule for rule in _BY_EDITION[edition]})(name)
-    table = {} if edition is None and rule.id in _WITHOUT_DATA else _DATA.get(rule.id, {})
+    keeps_data = edition is None and rule.id in _WITHOUT_DATA
+    table = {} if keeps_data else _DATA.get(rule.id, {})
     shared = {key: value for key, value in table.items() if key not in ("summary", "needs", *_EDITIONS.exact)}
-    rule = replace(rule, defaults=joined({"shared": shared, "own": table.get(edition or "1942", {})}))
+    defaults = joined({"shared": shared, "own": table.get(edition or "1942", {})})
+    rule = replace(rule, defaults=defaults, keeps_data=keeps_data)
     if not parameters:
         return rule
     known = list(signature(rule.configure).parameters)[1:] if rule.configure else []
     for key in parameters.keys() - known:
         raise RulesError(f"the standard rule {rule.id} has no parameter {key!r}; it takes {', '.join(known) or 'none'}")
+    if zone := parameters.get("zone"):
+        rule = _closed_straits(zone, f"Close {zone} to ships.")
     assert rule.configure is not None
     return replace(rule, configure=partial(rule.configure, **parameters))
 
 
-def standard_rules(*names: str, edition: str) -> list[Rule]:
-    """Several rules in the order given, each after the rules that it needs."""
+def standard_rules(*names: str, edition: str | None = None) -> list[Rule]:
+    """Several rules in the order given, each after fallbacks for the rules that it needs."""
     found: dict[str, Rule] = {}
     for rule in (standard_rule(name, edition=edition) for name in names):
-        found |= {each.id: each for each in (*standard_rules(*rule.needs, edition=edition), rule)}
+        for needed in standard_rules(*rule.needs, edition=edition):
+            found.setdefault(needed.id, replace(needed, fallback=True))
+        found[rule.id] = rule
     return list(found.values())

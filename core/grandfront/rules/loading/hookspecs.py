@@ -77,6 +77,8 @@ class Rule:
     overrides: Sequence[str] = ()  # where both set the same thing, this one wins
     # Data as in a TOML file, for whatever the game has not set. Units that the game lacks are passed over.
     defaults: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    keeps_data: bool = False  # in the place of an inherited rule, it takes over that rule's defaults and tables
+    fallback: bool = False  # it is passed over if the game or the plugin has another rule with this id
 
     def __post_init__(self) -> None:
         _wrap_single(self, "options", "games", "needs", "replaces", "conflicts", "overrides")

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
@@ -35,17 +35,36 @@ class Choice:
         return f"{self.source.name}:{self.rule.id}"
 
 
-def _declared(source: Source, manager: pluggy.PluginManager, game: str, inherited: Collection[str]) -> list[Choice]:
+def _declared(
+    source: Source, manager: pluggy.PluginManager, game: str, inherited: Collection[str], present: Collection[str]
+) -> list[Choice]:
+    """`inherited` are the ids to whose data the source may add, and `present` those that need no fallback."""
     with blaming(source.name):
         rules = [rule for batch in source.call(manager, "declare_rules", game=game) for rule in batch]
         rules += source.data_rules
-        ids = [rule.id for rule in rules]
+        ids = [rule.id for rule in rules if not rule.fallback]
     if twice := [name for name, count in Counter(ids).items() if count > 1]:
         raise RulesError(f"{source.name} declares the rule {twice[0]} twice")
+    by_id: dict[str, Rule] = {}
+    for rule in rules:  # a rule takes the place of its fallback, so it still runs before what needs it
+        if not rule.fallback:
+            by_id[rule.id] = rule
+        elif rule.id not in present:
+            by_id.setdefault(rule.id, rule)
     for name, sections in source.sections.items():
-        if name not in ids and name not in inherited:
+        if name not in by_id and name not in inherited:
             raise sections[0].lacks_summary()
-    return [Choice(source, rule, source.name, {source.name: source.sections.get(rule.id, [])}) for rule in rules]
+    return [
+        Choice(source, rule, source.name, {source.name: source.sections.get(key, [])}) for key, rule in by_id.items()
+    ]
+
+
+def _by_name_or_group(choices: Collection[Choice]) -> dict[str, list[Choice]]:
+    groups: dict[str, list[Choice]] = {}
+    for choice in choices:
+        if choice.rule.group:
+            groups.setdefault(f"{choice.source.name}:{choice.rule.group}", []).append(choice)
+    return groups | {choice.name: [choice] for choice in choices}
 
 
 def _option_value(name: str, option: Option, value: Any) -> Any:
@@ -91,30 +110,29 @@ class Selection:
     ) -> None:
         self.games, self.sources, self.saved, self._every_switch = games, [*games, *variants], saved, every_switch
         self.game_names = {fold(game.name) for game in (*games, file) if game}
+        self._left_out: dict[Choice, str] = {}
         self.choices = self._rules_of_games(manager)
-        self.choices += [each for source in variants for each in _declared(source, manager, self.game_for(source), ())]
+        if file:
+            self._leave_out(self.choices, "the game file", file.toml.label, file.without)
+        present = self._present(self.choices)
+        for source in variants:
+            self.choices += _declared(source, manager, self.game_for(source), (), present)
         # Where a rule replaces its namesake, the bare name means the rule that replaces.
         yielded = {
             name for choice in self.choices for name in choice.rule.replaces if name.endswith(f":{choice.rule.id}")
         }
         self.find: Names[Choice] = self._names("rule", {choice.name: choice for choice in self.choices}, yielded)
         self.inherited = dict(self._inherited_names(self.find.exact))
-        groups: dict[str, list[Choice]] = {}
-        for choice in self.choices:
-            if choice.rule.group:
-                groups.setdefault(f"{choice.source.name}:{choice.rule.group}", []).append(choice)
-        self._named = groups | {choice.name: [choice] for choice in self.choices}
+        self._named = _by_name_or_group(self.choices)
         self.declared_options = {
             f"{choice.source.name}:{option.name}": option for choice in self.choices for option in choice.rule.options
         }
         self.option_name: Names[str] = self._names("option", {name: name for name in self.declared_options})
         self.given: dict[str, Any] = {}
-        self._left_out: dict[Choice, str] = {}
         for count, game in enumerate(games[1:], 1):
-            self._follow(games[:count], game.name, game.name, game.about.without, game.about.options)
+            self._set_options(games[:count], game.name, game.about.options)
         if file:
-            values = without_retired(file.options, games[0].name)
-            self._follow(games, "the game file", file.toml.label, file.without, values)
+            self._set_options(games, file.toml.label, without_retired(file.options, games[0].name))
         for typed, value in options.items():
             name = self.option_name(typed)
             self.given[name] = _option_value(name, self.declared_options[name], value)
@@ -134,8 +152,13 @@ class Selection:
         """A rule with the id of an inherited one takes its place and its full name, so what refers to it still does."""
         by_id: dict[str, Choice] = {}
         for game in self.games:
-            for choice in _declared(game, manager, game.name, by_id):
+            self._leave_out(by_id.values(), game.name, game.name, game.about.without)
+            for choice in _declared(game, manager, game.name, by_id, self._present(by_id.values())):
                 kept = by_id.setdefault(choice.rule.id, choice)
+                self._left_out.pop(kept, None)
+                if choice.rule.keeps_data:
+                    choice.rule = replace(choice.rule, defaults={**kept.rule.defaults, **choice.rule.defaults})
+                    choice.tables = kept.tables | choice.tables
                 kept.rule, kept.declared_by, kept.tables = choice.rule, game.name, choice.tables
             for name, sections in game.sections.items():
                 by_id[name].tables[game.name] = sections
@@ -151,15 +174,18 @@ class Selection:
         bare = [(name.partition(":")[2], name) for name in named if name not in only_full]
         return Names(kind, named, [*bare, *self._inherited_names(named)])
 
-    def _follow(
-        self, bases: Sequence[Source], who: str, label: str, without: Iterable[str], values: Mapping[str, Any]
-    ) -> None:
-        """Take what a game says of its base's rules and options. No variant can change what its names mean."""
-        prefixes = tuple(f"{base.name}:" for base in bases)
-        rules = self._names("rule", {name: each for name, each in self._named.items() if name.startswith(prefixes)})
-        options = self._names("option", {name: name for name in self.declared_options if name.startswith(prefixes)})
+    def _leave_out(self, inherited: Collection[Choice], who: str, label: str, without: Iterable[str]) -> None:
+        rules = self._names("rule", _by_name_or_group(inherited))
         with located(label, ("without",)):
             self._left_out |= {choice: who for name in without for choice in rules(name)}
+
+    def _present(self, choices: Iterable[Choice]) -> set[str]:
+        return {choice.rule.id for choice in choices if choice not in self._left_out}
+
+    def _set_options(self, bases: Sequence[Source], label: str, values: Mapping[str, Any]) -> None:
+        """Take what a game says of its base's options. No variant can change what its names mean."""
+        prefixes = tuple(f"{base.name}:" for base in bases)
+        options = self._names("option", {name: name for name in self.declared_options if name.startswith(prefixes)})
         for typed, value in values.items():
             with located(label, ("options", typed)):
                 name = options(typed)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 
+from grandfront.errors import RulesError
 from grandfront.plugin import (
     Answer,
     Army,
@@ -19,6 +20,7 @@ from grandfront.plugin import (
 )
 from grandfront.rules.unit_stats import Stats
 from grandfront.standard.air.landing_plan import check_landings
+from grandfront.standard.bombing.factory_damage import factory_damage
 from grandfront.standard.movement.destinations import Mobility
 from grandfront.standard.movement.execute import check_named, fly
 from grandfront.standard.movement.legal_moves import MUST_LAND, parties
@@ -105,6 +107,9 @@ def take_cash(
 
 
 def raid_treasury(rules: RulesBuilder, *, capped: bool = True) -> None:
+    # `Rule.conflicts` cannot name a rule that the game may lack. A game that was played with both must still open.
+    if (other := rules._rule_running(factory_damage)) and not rules._selection.saved:
+        raise RulesError(f"{rules._author.name} conflicts with {other}; switch one of them off")
     rules.on("raid-damage").add("treasury", partial(take_cash, capped=capped))
 
 

@@ -18,33 +18,39 @@ from grandfront.plugin import (
     own,
     rounds,
 )
+from grandfront.standard.bombing.factory_damage import factory_defence
 from grandfront.standard.combat.amphibious import landing_party, stay_aboard
 from grandfront.standard.combat.steps import AIRCRAFT, DETECTED, ENOUGH_DICE
 
-# However many guns there are, each aircraft faces one die.
-_AA_FIRE = Volley(
-    Units(having="anti_air"),
-    side="defender",
-    when=rounds(1, 1),
-    at=AIRCRAFT & ~Units(having="evades_aa"),
-    strength="anti_air",
-    dice=ENOUGH_DICE,
-    one_per_target=True,
-    each_type=True,
-    spends=False,
-)
+
+def _aa_volley(rules: RulesBuilder) -> Volley:
+    """However many guns there are, each aircraft faces one die."""
+    guns = Units(having="anti_air")
+    if rules._rule_running(factory_defence):  # a factory's anti_air is then for that rule's volley alone
+        guns &= ~Units(having="produces")
+    return Volley(
+        guns,
+        side="defender",
+        when=rounds(1, 1),
+        at=AIRCRAFT & ~Units(having="evades_aa"),
+        strength="anti_air",
+        dice=ENOUGH_DICE,
+        one_per_target=True,
+        each_type=True,
+        spends=False,
+    )
 
 
 def aa_fire(rules: RulesBuilder) -> None:
-    rules.battle("land").add("aa-fire", _AA_FIRE, before="opening-losses")
+    rules.battle("land").add("aa-fire", _aa_volley(rules), before="opening-losses")
 
 
 def fly_over(rules: RulesBuilder) -> None:
-    rules.battle("flyover").add("aa-fire", _AA_FIRE)
+    rules.battle("flyover").add("aa-fire", _aa_volley(rules))
 
 
 def raid_aa_fire(rules: RulesBuilder) -> None:
-    rules.battle("raid").add("aa-fire", _AA_FIRE)
+    rules.battle("raid").add("aa-fire", _aa_volley(rules))
 
 
 def first_strike(rules: RulesBuilder) -> None:
