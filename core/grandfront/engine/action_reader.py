@@ -10,9 +10,10 @@ from grandfront.support.names import Names, brief
 
 
 def _find_verb(state: State, question: Question, name: Any) -> Verb:
+    for verb in question.verbs if isinstance(name, str) else ():
+        if verb.name == name:
+            return verb
     verbs = verbs_of(state, question)
-    if isinstance(name, str) and name in verbs:
-        return verbs[name]
     try:
         return Names("action", verbs)(name)
     except UnknownName as failure:
@@ -27,12 +28,14 @@ def _read_fields(state: State, verb: Verb, head: str, given: dict[str, Any]) -> 
         if first is None or first in given:
             raise GrandfrontError(f"{brief(head)} is out of place; write: {verb.usage}")
         given[first] = head
-    if extra := [key for key in given if key not in verb.fields]:
-        raise GrandfrontError(f"{verb.name} takes no {brief(extra[0])}; write: {verb.usage}")
+    for key in given:
+        if key not in verb.fields:
+            raise GrandfrontError(f"{verb.name} takes no {brief(key)}; write: {verb.usage}")
     readers, order = field_readers(state.world), {}
     for key, kind in verb.fields.items():
-        order[key] = None if given.get(key) is None else readers[kind.rstrip("?")](given[key])
-        if order[key] == {} or (order[key] is None and not kind.endswith("?")):
+        value = given.get(key)
+        order[key] = value = None if value is None else readers[kind.rstrip("?")](value)
+        if not value and (value == {} or (value is None and kind[-1] != "?")):
             raise GrandfrontError(f"{verb.name} needs {key!r}; write: {verb.usage}")
     return order
 

@@ -30,8 +30,11 @@ class Action(dict[str, Any]):
 
 def action(verb: str, fields: Mapping[str, Any] | None = None) -> Action:
     """An action from spaces, unit types and the like. Empty fields are left out."""
-    given = {key: plain(value) for key, value in (fields or {}).items() if value is not None and (value or value == 0)}
-    return Action({"do": verb, **given})
+    made = Action(do=verb)
+    for key, value in (fields or {}).items():
+        if value is not None and (value or value == 0):
+            made[key] = plain(value)
+    return made
 
 
 def _text(value: Any, key: str) -> str:
@@ -44,21 +47,26 @@ def _text(value: Any, key: str) -> str:
     return f"#{value}" if key == "using" else str(value)
 
 
+def _from_json(text: str) -> Any:
+    if is_too_deep(text):
+        raise GrandfrontError(f"the action is not valid JSON: it is nested more than {MOST_DEPTH} levels deep")
+    try:
+        return json.loads(text)
+    except ValueError as failure:
+        raise GrandfrontError(f"the action is not valid JSON: {failure}") from None
+
+
 def split_action(given: Any) -> tuple[Any, str, dict[str, Any]]:
     """The verb, the words that follow it, and the other fields, all still unread."""
-    if isinstance(given, str) and len(given) > MOST_TEXT:
-        raise GrandfrontError(f"an action may be at most {MOST_TEXT:,} characters long")
-    if isinstance(given, str) and given.lstrip().startswith("{"):
-        if is_too_deep(given):
-            raise GrandfrontError(f"the action is not valid JSON: it is nested more than {MOST_DEPTH} levels deep")
-        try:
-            given = json.loads(given)
-        except ValueError as failure:
-            raise GrandfrontError(f"the action is not valid JSON: {failure}") from None
-    if isinstance(given, dict | Mapping):  # the first is much the quicker to test for
-        if "do" not in given:
+    if isinstance(given, str):
+        if len(given) > MOST_TEXT:
+            raise GrandfrontError(f"an action may be at most {MOST_TEXT:,} characters long")
+        given = _from_json(given) if given.lstrip().startswith("{") else given
+    if isinstance(given, (dict, Mapping)):  # the first is much the quicker to test for
+        fields = dict(given)
+        if "do" not in fields:
             raise GrandfrontError('an action needs the key "do", as in {"do": "buy", "units": {"tank": 2}}')
-        return given["do"], "", {key: value for key, value in given.items() if key != "do"}
+        return fields.pop("do"), "", fields
     if not isinstance(given, str) or not given.strip():
         raise GrandfrontError(f"an action is text such as 'buy 2 tanks', or a mapping, not {brief(given)}")
     verb, _, rest = " ".join(given.split()).partition(" ")

@@ -169,7 +169,7 @@ def _entries(part: str, units: Names[Any]) -> Iterator[tuple[str, str]]:
 
 def army_entries(army: Any, units: Names[Any]) -> Iterable[tuple[Any, Any]]:
     """The names and counts of an army, both still unread."""
-    if isinstance(army, Mapping):
+    if isinstance(army, (dict, Mapping)):  # the first is much the quicker to test for
         return army.items()
     if not isinstance(army, str):
         raise GrandfrontError(f"an army is text such as '3 infantry, 1 tank' or a mapping, not {brief(army)}")
@@ -187,7 +187,9 @@ def read_army(army: Any, units: Names[T]) -> dict[T, int]:
     counts: dict[T, int] = {}
     for name, count in army_entries(army, units):
         unit = units(name)
-        if count := whole_number(count, f"the count of {unit}", 0, MOST_UNITS):
+        if type(count) is not int or not 0 <= count <= MOST_UNITS:
+            count = whole_number(count, f"the count of {unit}", 0, MOST_UNITS)
+        if count:
             counts[unit] = counts.get(unit, 0) + count
     if sum(counts.values()) > MOST_UNITS:
         raise GrandfrontError(f"an army may hold at most {MOST_UNITS:,} units, not {sum(counts.values()):,}")

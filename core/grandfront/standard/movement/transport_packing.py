@@ -1,7 +1,8 @@
 """Whether some cargo fits on some ships, and how: an exact bin packing."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from operator import add, sub
 from typing import NamedTuple
 
 from grandfront.plugin import Unit, UnitType
@@ -18,56 +19,68 @@ class _Lot(NamedTuple):
     ships: frozenset[Unit]
 
 
+class _Hold(NamedTuple):
+    """A ship's cargo so far: the bulk that it leaves free, the number of units, and their `filler`."""
+
+    room: int
+    units: int = 0
+    filler: UnitType | None = None
+
+    def most(self, lot: _Lot) -> int:
+        if self.units and self.filler is not lot.filler:
+            return 0
+        return max(0, lot.per_transport - self.units if lot.filler else lot.bulk and self.room // lot.bulk)
+
+    def plus(self, lot: _Lot, count: int) -> "_Hold":
+        return _Hold(self.room - lot.bulk * count, self.units + count, lot.filler) if count else self
+
+
 def _lot_of(unit: Unit, ships: Sequence[Unit]) -> _Lot:
     most = unit.stats.per_transport
     return _Lot(0 if most else unit.stats.bulk, unit.type if most else None, most, frozenset(ships))
 
 
-def _most(lot: _Lot, ship: Unit, aboard: Sequence[_Lot], taken: Mapping[_Lot, int]) -> int:
-    """How many of a lot a ship can take, besides what is aboard and what it has taken."""
-    held = Counter(aboard) + Counter(taken)
-    if ship not in lot.ships or not ship.stats.holds or any(other.filler is not lot.filler for other in held):
-        return 0
-    if lot.filler:
-        return max(0, lot.per_transport - held.total())
-    room = ship.stats.holds - sum(other.bulk * count for other, count in held.items())
-    return max(0, room // lot.bulk) if lot.bulk else 0
-
-
 class _Packing:
     def __init__(self, lots: list[_Lot], ships: Mapping[Unit, Sequence[Unit]]) -> None:
-        self.lots, self.ships = lots, list(ships)
-        self.aboard = [[_lot_of(unit, ()) for unit in cargo] for cargo in ships.values()]
-        # For the ships from each one on: their room, and the most of each lot that they could take if it were alone.
-        self.room, self.capacity = [0], [(0,) * len(lots)]
-        for ship, aboard in zip(reversed(self.ships), reversed(self.aboard), strict=True):
-            self.room.append(self.room[-1] + max(0, ship.stats.holds - sum(lot.bulk for lot in aboard)))
-            alone = (_most(lot._replace(ships=frozenset([ship])), ship, aboard, {}) for lot in lots)
-            self.capacity.append(tuple(map(sum, zip(self.capacity[-1], alone, strict=True))))
-        self.room.reverse()
-        self.capacity.reverse()
+        self.lots, self.ships, self.holds = lots, list(ships), list[_Hold]()
+        for ship, cargo in ships.items():
+            hold = _Hold(ship.stats.holds)
+            for unit in cargo:
+                hold = hold.plus(_lot_of(unit, ()), 1)
+            self.holds.append(hold)
+
+    @cached_property
+    def _capacities(self) -> list[list[int]]:
+        """For the ships from each one on: their room, and the most of each lot that they could take of it alone."""
+        sums = [[0] * (1 + len(self.lots))]
+        for hold in reversed(self.holds):
+            sums.append(list(map(add, sums[-1], [max(0, hold.room), *map(hold.most, self.lots)])))
+        return sums[::-1]
 
     def _may_fit(self, first: int, left: Counts) -> bool:
         """Each unit takes at least the place of one that is no bulkier."""
-        waiting = list(zip(self.lots, left, strict=True))
-        return sum(lot.bulk * count for lot, count in waiting) <= self.room[first] and all(
+        waiting, (room, *capacity) = list(zip(self.lots, left, strict=True)), self._capacities[first]
+        return sum(lot.bulk * count for lot, count in waiting) <= room and all(
             sum(count for other, count in waiting if other.filler is lot.filler and other.bulk >= lot.bulk) <= most
-            for lot, most in zip(self.lots, self.capacity[first], strict=True)
+            for lot, most in zip(self.lots, capacity, strict=True)
         )
 
-    def _loads(self, number: int, left: Counts, load: Counts = ()) -> Iterator[Counts]:
+    def _loads(self, ship: Unit, hold: _Hold, left: Counts, load: Counts = ()) -> Iterator[Counts]:
         """The loads that leave no room for more on a ship, those with the most of the earlier lots first."""
-        ship, aboard, taken = self.ships[number], self.aboard[number], dict(zip(self.lots, load, strict=False))
         if len(load) < len(self.lots):
-            for count in range(min(left[len(load)], _most(self.lots[len(load)], ship, aboard, taken)), -1, -1):
-                yield from self._loads(number, left, (*load, count))
-        elif not any(taken[lot] < n and _most(lot, ship, aboard, taken) for lot, n in zip(taken, left, strict=True)):
-            yield load
+            lot = self.lots[len(load)]
+            for count in range(min(left[len(load)], hold.most(lot)) if ship in lot.ships else 0, -1, -1):
+                yield from self._loads(ship, hold.plus(lot, count), left, (*load, count))
+            return
+        for lot, taken, count in zip(self.lots, load, left, strict=True):
+            if taken < count and ship in lot.ships and hold.most(lot):
+                return
+        yield load
 
     def solve(self, counts: Counts) -> list[Counts] | None:
         """A load for each of the first ships."""
         loads: list[Counts] = []
-        stack = [(counts, self._loads(0, counts))] if self.ships and self._may_fit(0, counts) else []
+        stack = [(counts, self._loads(self.ships[0], self.holds[0], counts))] if self.ships else []
         tried: set[tuple[int, Counts]] = set()
         while stack:
             waiting, options = stack[-1]
@@ -75,12 +88,12 @@ class _Packing:
                 stack.pop()
                 continue
             loads[len(stack) - 1 :] = [load]
-            left = tuple(count - taken for count, taken in zip(waiting, load, strict=True))
+            left = tuple(map(sub, waiting, load))
             if not any(left):
                 return loads
             if (len(stack), left) not in tried and self._may_fit(len(stack), left):
                 tried.add((len(stack), left))
-                stack.append((left, self._loads(len(stack), left)))
+                stack.append((left, self._loads(self.ships[len(stack)], self.holds[len(stack)], left)))
         return None
 
 
@@ -92,6 +105,7 @@ def pack(cargo: Mapping[Unit, Sequence[Unit]], ships: Mapping[Unit, Sequence[Uni
     groups: dict[_Lot, list[Unit]] = {}
     for unit in sorted(cargo, key=lambda unit: (len(cargo[unit]), -unit.stats.bulk)):
         groups.setdefault(_lot_of(unit, cargo[unit]), []).append(unit)
+    ships = {ship: freight for ship, freight in ships.items() if ship.stats.holds}
     loads = _Packing(list(groups), ships).solve(tuple(map(len, groups.values()))) if groups else []
     if loads is None:
         return None
