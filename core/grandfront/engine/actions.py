@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from grandfront.engine.events import plain
@@ -93,7 +93,7 @@ def _count(value: Any) -> int:
 def field_readers(world: World) -> dict[str, Callable[[Any], Any]]:
     """How to read each kind of field."""
     return {
-        "army": lambda value: read_army(value, world.unit_type),
+        "army": partial(read_army, units=world.unit_type),
         "space": world.space,
         "spaces": lambda value: [world.space(name) for name in listed(value, "a route")],
         "power": world.power,

@@ -5,7 +5,8 @@ result depends on is revealed. So a game shows its opponents just what it would 
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from grandfront.engine.action_reader import answer
 from grandfront.engine.actions import Action
@@ -22,7 +23,8 @@ from grandfront.rules.world import Power, Tech
 Secret = tuple[Power, Tech]
 
 
-class Advanced(NamedTuple):
+@dataclass(slots=True)
+class Advanced:
     """Where an action has led: the state, the next question, and the action as the log keeps it."""
 
     state: State
@@ -30,7 +32,8 @@ class Advanced(NamedTuple):
     action: Any
 
 
-class Trial(NamedTuple):
+@dataclass(slots=True)
+class Trial:
     """An action that was accepted: the states before and just after it, and the action as the log keeps it."""
 
     before: State
@@ -64,7 +67,8 @@ def known_to(state: State, viewer: Power | None) -> State:
 
 def as_asked(state: State, question: Question, max_rounds: int) -> tuple[State, Question]:
     """The position as the power that must answer knows it, and the question as it follows from that."""
-    return as_known(known_to(state, question.power), state, question, max_rounds)
+    known = known_to(state, question.power)
+    return (state, question) if known is state else as_known(known, state, question, max_rounds)
 
 
 def as_known(known: State, state: State, question: Question, max_rounds: int) -> tuple[State, Question]:
@@ -100,6 +104,21 @@ def _used(secrets: Sequence[Secret], unused: list[Secret], is_same: Callable[[li
     return _used(secrets[:half], unused, is_same) + _used(secrets[half:], unused, is_same)
 
 
+def _play(
+    start: State, supply: Supply, max_rounds: int, act: tuple[Question, Any] | None, trial: Trial | None
+) -> Advanced:
+    action: Any
+    is_same = trial and (trial.before is start or trial.before.to_bytes() == start.to_bytes())
+    if trial and is_same and not trial.after.has_drawn:  # a trial's dice are not the game's
+        state, action = trial.after, trial.action
+        state.supply = supply
+    else:
+        state = start.copy()
+        state.supply = supply
+        action = act and answer(state, *act)
+    return Advanced(state, settle(state, max_rounds), action)
+
+
 def advance(
     start: State,
     supply: Supply,
@@ -111,29 +130,17 @@ def advance(
 
     A `trial` stands in for the action wherever that would be taken on the very same position.
     """
-    trial = None if trial is None or trial.after.has_drawn else trial  # its dice were not the game's
-
-    def play(without: Sequence[Secret]) -> Advanced:
-        nonlocal trial
-        action: Any
-        state = _without(start, without) if without else start
-        if trial and (trial.before is state or trial.before.to_bytes() == state.to_bytes()):
-            state, action, trial = trial.after, trial.action, None
-            state.supply = supply
-        else:
-            state = state.copy()
-            state.supply = supply
-            action = act and answer(state, *act)
-        return Advanced(state, settle(state, max_rounds), action)
-
-    played, secrets = play(()), filled_keys(start, "secret_tech")
-    if not secrets:
+    played = _play(start, supply, max_rounds, act, trial)
+    if not (secrets := filled_keys(start, "secret_tech")):
         return played
+    spare = [trial] if trial and trial.after is not played.state else []
     seen = _in_public(played)
 
     def is_same(without: list[Secret]) -> bool:
         try:
-            return _in_public(play(without)) == seen
+            state = _without(start, without)
+            taken = spare.pop() if spare and spare[0].before.to_bytes() == state.to_bytes() else None
+            return _in_public(_play(state, supply, max_rounds, act, taken)) == seen
         except (GrandfrontError, LookupError):  # the second, from a battle that cannot be resumed without them
             return False
 
@@ -148,4 +155,5 @@ def advance(
     # With fewer secrets left, the pending question may no longer need asking.
     onward = advance(state, supply, max_rounds)
     onward.state.events[:0] = [*state.events, *story]
-    return onward._replace(action=played.action)
+    onward.action = played.action
+    return onward

@@ -66,7 +66,7 @@ class Decision:
 
     def _cost(self, given: Any) -> dict[str, int]:
         """What an action would take from the power's resources. It refuses an illegal one."""
-        (before, after, _), power = self._try(given), self._question.power
+        before, after, power = self._state, self._try(given).after, self._question.power
         spent = {each.name: before.cash(power, each) - after.cash(power, each) for each in before.world.resources}
         return {name: amount for name, amount in spent.items() if amount > 0}
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from threading import RLock
 from typing import Any, NamedTuple, Unpack
 
@@ -35,7 +36,8 @@ class Origin(NamedTuple):
     max_rounds: int
 
 
-class Step(NamedTuple):
+@dataclass(slots=True)
+class Step:
     """One action of the log, and the way back from it. Copies of a game share their steps."""
 
     earlier: "Step | None"
@@ -77,8 +79,9 @@ class Game:
     def _adopt(self, state: State, question: Question | None, events: tuple[Event, ...]) -> None:
         state.supply, state.events = None, []
         state.freeze()
-        trial_dice = SPARE_DICE if self.seed == TRIAL_DICE.seed else None
-        decision = Decision(*as_asked(state, question, self.max_rounds), trial_dice) if question else None
+        _, supply, max_rounds = self._origin
+        trial_dice = SPARE_DICE if supply.seed == TRIAL_DICE.seed else None
+        decision = Decision(*as_asked(state, question, max_rounds), trial_dice) if question else None
         self._state, self._question, self._events, self._decision = state, question, events, decision
 
     def _become(self, other: "Game") -> None:
@@ -151,7 +154,7 @@ class Game:
             trial = decision._take_trial(action)
             if trial is None and decision._state is not before:
                 trial = decision._try(action)  # a refusal must follow from what the power knows
-            played = advance(before, self._origin.supply, self.max_rounds, (question, action), trial)
+            played = advance(before, self._origin.supply, self._origin.max_rounds, (question, action), trial)
             step = Step(self._last, played.action, played.state.undo_to(before), question, self._events)
             self._adopt(played.state, played.question, tuple(played.state.events))
             self._last, self._length = step, self._length + 1

@@ -201,16 +201,19 @@ class Ruleset:
             self.phase[entry.name] = wrapped(entry, tracer.wrap_phase, entry.name).item
 
     def uses(self, rule: str) -> bool:
+        name = self.full_name(rule)
         if self.tracer:
-            self.tracer.on_rule_check(self.full_name(rule))
-        return self.full_name(rule) in self.enabled
+            self.tracer.on_rule_check(name)
+        return name in self.enabled
 
     def full_name(self, rule: str) -> str:
         """`source:id` for a bare id. A part of the game that cannot be switched off goes under the game's name."""
         if ":" in rule:
             return self.selection.inherited.get(rule, rule)
-        named = (f"{source.name}:{rule}" for source in self.sources)
-        return next((name for name in named if name in self.enabled), f"{self.base}:{rule}")
+        for source in self.sources:
+            if (name := f"{source.name}:{rule}") in self.enabled:
+                return name
+        return f"{self.base}:{rule}"
 
 
 def _edit_battles(builder: RulesBuilder, tables: Any, origin: Origin) -> None:

@@ -198,4 +198,4 @@ def read_army(army: Any, units: Names[T]) -> dict[T, int]:
 
 def army_text(army: Mapping[Any, int]) -> str:
     """Such as "3 infantry, 1 tank"."""
-    return ", ".join([f"{count} {unit}" for unit, count in army.items() if count]) or "nothing"
+    return ", ".join([f"{count} {unit!s}" for unit, count in army.items() if count]) or "nothing"

@@ -1,15 +1,12 @@
 """Reads an action, as text or as data, against the question that it answers; and carries it out."""
 
-from typing import Any
-
-from grandfront.engine.actions import Action, action, field_readers, split_action
-from grandfront.engine.questions import Order, Question, Verb, verbs_of
-from grandfront.engine.state import State
+from grandfront.engine.actions import action, field_readers, split_action
+from grandfront.engine.questions import verbs_of
 from grandfront.errors import GrandfrontError, IllegalAction, UnknownName
 from grandfront.support.names import Names, brief
 
 
-def _find_verb(state: State, question: Question, name: Any) -> Verb:
+cdef find_verb(state, question, name):
     for verb in question.verbs if isinstance(name, str) else ():
         if verb.name == name:
             return verb
@@ -22,7 +19,7 @@ def _find_verb(state: State, question: Question, name: Any) -> Verb:
         raise IllegalAction("wrong-decision", rule, reason, failure.suggestions or verbs) from None
 
 
-def _read_fields(state: State, verb: Verb, head: str, given: dict[str, Any]) -> dict[str, Any]:
+cdef dict read_fields(state, verb, str head, dict given):
     if head:
         first = next(iter(verb.fields), None)
         if first is None or first in given:
@@ -31,7 +28,7 @@ def _read_fields(state: State, verb: Verb, head: str, given: dict[str, Any]) -> 
     for key in given:
         if key not in verb.fields:
             raise GrandfrontError(f"{verb.name} takes no {brief(key)}; write: {verb.usage}")
-    readers, order = field_readers(state.world), {}
+    cdef dict readers = field_readers(state.world), order = {}
     for key, kind in verb.fields.items():
         value = given.get(key)
         order[key] = value = None if value is None else readers[kind.rstrip("?")](value)
@@ -40,11 +37,11 @@ def _read_fields(state: State, verb: Verb, head: str, given: dict[str, Any]) -> 
     return order
 
 
-def read_action(state: State, question: Question, given: Any) -> tuple[Verb, Order]:
+cpdef tuple read_action(state, question, given):
     try:
         name, head, fields = split_action(given)
-        verb = _find_verb(state, question, name)
-        return verb, _read_fields(state, verb, head, fields)
+        verb = find_verb(state, question, name)
+        return verb, read_fields(state, verb, head, fields)
     except IllegalAction:
         raise
     except UnknownName as failure:
@@ -53,7 +50,7 @@ def read_action(state: State, question: Question, given: Any) -> tuple[Verb, Ord
         raise state.refusal("unreadable", "actions", str(failure)) from None
 
 
-def answer(state: State, question: Question, given: Any) -> Action:
+def answer(state, question, given):
     """Carry out an action, and return it as the log keeps it."""
     verb, order = read_action(state, question, given)
     verb.perform(state, question.power, order)
