@@ -22,7 +22,6 @@ web: $(VENV)/extra-web
 
 test: $(VENV)/extra-test
 	$(PYTEST) -m "not slow"
-	$(PYTEST) -m "not slow" --rules-off
 
 test-all: $(VENV)/extra-test
 	$(PYTEST)

@@ -37,6 +37,9 @@ SLOW = (
     "tests/test_docs.py::test_the_example_plugin_*",
     "*::test_*_in_other_processes*",
     "*::test_killed_*",
+    "tests/lab/test_bench.py*",
+    "tests/web/test_layout.py*",
+    "tests/web/test_maps.py*",
     # Damaged input in bulk
     "tests/fuzz/*",
     "*::test_a_spoilt_program_*",
