@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Any
 
-from grandfront.bots.general import battle_decisions, placement, purchase, raids
+from grandfront.bots.general import placement, purchase, raids
 from grandfront.bots.general.action_queue import ActionQueue, Attempt
+from grandfront.bots.general.battle_decisions import Tactics
 from grandfront.bots.general.build_model import waiting
+from grandfront.bots.general.evaluation.weights import WEIGHTS, Weights
 from grandfront.bots.general.search.plan import Plan
 from grandfront.bots.general.search.planner import Planner, check_great_battles
 from grandfront.bots.general.search.to_actions import attack_orders, march_orders
@@ -16,16 +18,19 @@ from grandfront.play.view import View
 from grandfront.standard.economy.factories import Factories
 
 MOST_EXTRAS = 200  # pieces of advice and unknown actions in one phase, which must end even if they do not
+ABOUT_BATTLES = ("engagement", "interception", "landing", "bombardment")
 DONE = Attempt({"do": "done"})  # where it is allowed, it spares working out the default
 
 
 class GeneralBot:
     """Each phase is a generator of attempts. It is resumed after each action, and reads the newest view."""
 
-    def __init__(self) -> None:
-        self._planner, self._unknown_actions = Planner(), UnknownActions()
+    def __init__(self, weights: Weights = {}) -> None:
+        """`weights` take the place of the usual ones of those names."""
+        self._weights = {**WEIGHTS, **weights}
+        self._planner, self._unknown_actions = Planner(self._weights), UnknownActions()
         self._queue = ActionQueue(MOST_EXTRAS)
-        self._to_the_end: set[int] = set()  # attacks that are meant to weaken a stack for the partner
+        self._attacked: tuple[tuple[Any, ...], Plan] | None = None  # these two are a turn, and its plan for a move
         self._marched: tuple[tuple[Any, ...], Plan] | None = None
 
     def choose(self, view: View, rng: Random) -> str | Mapping[str, Any]:
@@ -46,15 +51,12 @@ class GeneralBot:
         return [*stack, self._advice(only_first=True)] if state.rules.advisers else stack
 
     def _tactics(self, decision: Decision) -> Iterator[Attempt]:
-        """A plugin may ask a question of its own under one of these names."""
-        space = self._view.state["battle_space"]
-        if decision.kind == "engagement" and decision.space:
-            return battle_decisions.engagements(self._view)
-        if decision.kind == "casualties" and space:
-            return battle_decisions.casualties(self._view)
-        if decision.kind == "retreat" and space and space.index not in self._to_the_end:
-            return battle_decisions.retreats(self._view)
-        return iter(())
+        state = self._view.state
+        if decision.space and (state["battle_kind"] or decision.kind in ABOUT_BATTLES):
+            yield from Tactics(self._view, self._weights, self._this_turn(self._attacked)).attempts()
+
+    def _this_turn(self, made: tuple[tuple[Any, ...], Plan] | None) -> Plan | None:
+        return made[1] if made and made[0] == self._queue.turn else None
 
     def _advice(self, only_first: bool = False) -> Iterator[Attempt]:
         """It is asked for afresh after each piece that is taken."""
@@ -78,24 +80,24 @@ class GeneralBot:
     def _bid(self) -> Iterator[Attempt]:
         state = self._view.state
         if "bid_left" in state.rules.shape.slots:  # a plugin may hold an auction of its own
-            yield from placement.bid_placements(state, state.world.power(self._view.power))
+            yield from placement.bid_placements(state, state.world.power(self._view.power), self._weights)
 
     def _purchase(self) -> Iterator[Attempt]:
         yield from self._advice()  # the plan would leave no money for it
-        yield from purchase.repairs(self._view)
+        yield from purchase.repairs(self._view, self._weights)
         state = self._view.state
         lines = Factories(state).lines
         plan = self._planner.plan(state, lines, True, purchase.most_defenders(state, lines))
-        yield from purchase.purchases(state, plan, lines)
+        yield from purchase.purchases(state, plan, lines, self._weights)
 
     def _combat_move(self) -> Iterator[Attempt]:
         yield from raids.raid_orders(self._view.state, raids.BETTER_THAN_BATTLE)
         state = self._view.state
         plan = self._planner.plan(state, Factories(state).lines, True, waiting(state))
         check_great_battles(self._view, plan, self._rng)
-        self._to_the_end = {index for index, chance, _, followed_up in plan.attacks() if followed_up and chance < 0.7}
+        self._attacked = self._queue.turn, plan
         yield from attack_orders(state, plan)
-        yield from raids.raid_orders(self._view.state, raids.WORTH_THE_FUEL)
+        yield from raids.raid_orders(self._view.state, self._weights["raid_gain"])
 
     def _noncombat_move(self) -> Iterator[Attempt]:
         state, refusals = self._view.state, self._queue.refusals
@@ -104,8 +106,7 @@ class GeneralBot:
         self._marched = (self._queue.turn, plan) if self._queue.refusals == refusals else None
 
     def _placement(self) -> Iterator[Attempt]:
-        turn, plan = self._marched or ((), None)
-        yield from placement.placements(self._view.state, plan if turn == self._queue.turn else None)
+        yield from placement.placements(self._view.state, self._this_turn(self._marched), self._weights)
 
 
 PHASES = {

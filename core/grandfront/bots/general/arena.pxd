@@ -8,3 +8,4 @@ cdef class Arena:
 
     cdef void *reserve(self, Py_ssize_t count, Py_ssize_t size) except NULL
     cdef void *allocate(self, Py_ssize_t count, Py_ssize_t size) except NULL
+    cdef void *enlarge(self, const void *items, int *room, Py_ssize_t size) except NULL

@@ -1,7 +1,7 @@
 """Memory for the general's arrays."""
 
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 
 cdef class Arena:
@@ -23,3 +23,11 @@ cdef class Arena:
 
     cdef void *allocate(self, Py_ssize_t count, Py_ssize_t size) except NULL:
         return memset(self.reserve(count, size), 0, (count + 1) * size)
+
+    cdef void *enlarge(self, const void *items, int *room, Py_ssize_t size) except NULL:
+        """A copy with more room, which is set."""
+        cdef void *larger = self.reserve(2 * room[0] + 1024, size)
+        if room[0]:
+            memcpy(larger, items, room[0] * size)
+        room[0] = 2 * room[0] + 1024
+        return larger

@@ -18,7 +18,7 @@ from grandfront.standard.movement.destinations cimport Mobility
 from grandfront.standard.movement.steps cimport steps_left
 from grandfront.standard.movement.terrain cimport Terrain
 
-from grandfront.bots.general.evaluation.unit_values import unit_values
+from grandfront.bots.general.evaluation.unit_values import luck, unit_values
 from grandfront.bots.general.evaluation.weights import weights_in
 from grandfront.bots.general.model import RELATIONS, Model
 from grandfront.standard.movement.steps import STOPPED
@@ -37,7 +37,7 @@ def relations_of(terrain):
         names |= {power: "second partner" for power in following if power in terrain.friends} | {partner: "partner"}
         late = tuple([power for power in coming[coming.index(partner):] if power in terrain.enemies])
     rivals = tuple([power for power in world.powers if not power.side.neutral and power.side is not terrain.power.side])
-    return list(map(RELATIONS.index, names.values())), rivals, late
+    return [(RELATIONS.index(name), power in late) for power, name in names.items()], rivals, late
 
 
 @cython.final
@@ -93,7 +93,7 @@ cdef tuple line_row(State state, memo, line):
     return site.index, room, builds
 
 
-def build_model(State state, power, lines, *, bint combat=False, bint moving=True):
+def build_model(State state, power, lines, weights, *, bint combat=False, bint moving=True):
     cdef Terrain terrain = Terrain(state, power)
     world, memo = state.world, state.rules.memo
     key = "general's relations", item_in(state, "turn", None), power, terrain.friends, terrain.enemies
@@ -108,12 +108,13 @@ def build_model(State state, power, lines, *, bint combat=False, bint moving=Tru
         terrain.hostile | (terrain.defended & world.sea) if combat else world.nowhere,
         open_land(terrain),
         terrain.territories("owner", late),
+        terrain.hostile - terrain.obstructed - world.no_blitz,
     )
     model = Model(
         world.graph,
         terrain.passable,
         terrain.airspace,
-        weights_in(number_in(state, "round", None)),
+        weights_in(weights, number_in(state, "round", None)),
         unit_values(state),
         relations,
         power.index,
@@ -121,9 +122,11 @@ def build_model(State state, power, lines, *, bint combat=False, bint moving=Tru
         combat,
         sets,
         state.raw("value"),
+        luck(state),
         terrain.closed_borders,
+        Terrain(state, terrain.enemies[0]).closed_borders if terrain.enemies else (),
     )
-    model.add_prizes(prizes(terrain))
+    model.add_prizes(prizes(terrain, weights))
     model.add_lines([line_row(state, memo, line) for line in lines])
     pinned = {(<Unit?> unit).id for unit in state.gather("stationed", power)}
     profiles = Profiles(terrain, combat) if moving else None

@@ -7,10 +7,18 @@ from grandfront.kernels.graph.search cimport Adjacency, DistanceTable, Graph
 from grandfront.kernels.graph.space_set cimport SpaceSet
 
 
+# They are explained in evaluation/weights.py.
 cdef struct Weights:
-    float holding, factory, caution, fear, second_wave, vigilance, exposure
+    float holding, trading, conquest, recapture, parity, factory
+    float caution, strafe_caution, sinking, trust
+    float fear, sea_fear, landing_fear, vigilance, later, second_wave
+    float their_caution, doubt, land_risk, sea_risk, exposure, least_exposure, most_exposure
+    float income_sway, guard_sway, siege_sway, hunting, guarding, income_reach, prize_reach, fleet_reach
+    float air_sway, naval_air_sway, air_pace, sealift, reserves, tenure
     float march, flight, sail, idle_ship, remoteness, focus, boarding, voyage, afloat, desertion, mopping_up, relief
-    float defence_share, air_premium, speed_premium, fleet_risk, repaid, thrift
+    float defence_share, alarm, air_attack, air_defence, speed_premium, variety, navy, naval_air, navy_need
+    float fleet_risk, shipping, repaid, thrift
+    float effort
 
 # What a space is to the mover.
 cdef enum:
@@ -23,6 +31,7 @@ cdef enum:
     IS_TARGET = 64   # to go there is to attack
     IS_OPEN = 128    # troops may march through it, now or once it is taken
     IS_LATE = 256    # its holder moves only after the mover's partner
+    IS_CLEAR = 512   # a unit that blitzes may take it and drive on
 
 # What an order may do with a space.
 cdef enum:
@@ -37,9 +46,9 @@ cdef struct Region:
     float decisive  # the further worth of holding it at the end of this round
     float edge      # by how much true odds favour the attacker over the estimate
     Force foe, ally
-    Force sortie    # the enemy there, as it would attack; in a friendly territory, the partner
+    Force sortie    # the partner there, as it would attack
 
-# Like enemy units in one space.
+# Like units of another power in one space.
 cdef struct Stack:
     const Kind *kind
     int power, space, count, next
@@ -78,6 +87,7 @@ cdef class Model(Arena):
     cdef Graph graph
     cdef DistanceTable by_air     # over what the mover may fly
     cdef DistanceTable distances  # over every space
+    cdef DistanceTable overland, by_sea
     cdef SpaceSet open_land       # the spaces with IS_OPEN
     cdef list unit_values, profiles, kept
     cdef object profiles_of
@@ -86,11 +96,13 @@ cdef class Model(Arena):
     cdef char *spare_ranges
     cdef int range_count
     cdef const Adjacency *board
-    cdef const char *closed
+    cdef const char *closed  # by edge, or NULL
+    cdef const char *closed_to_enemy
     cdef const Kind *kinds  # the mover's
     cdef int size, types, powers, mover, stack_count, piece_count, most_pieces, line_count
     cdef int objective  # the enemy capital that its side goes for first, or -1
     cdef bint combat
+    cdef float luck
     cdef int *flags  # by space. They are read far more often than the rest of a region
     cdef Region *region
     cdef Stack *stack
@@ -102,8 +114,10 @@ cdef class Model(Arena):
     cdef uint64_t *in_range  # by space, `words` of bits for the on_board pieces that are there or have an order for it
     cdef int words, on_board
     cdef Line *line
-    cdef int *relation
+    cdef int *relation  # by power
+    cdef int *is_late   # by power: it is an enemy that moves only after the mover's partner
 
+    cdef const char *edges_of(self, borders) except? NULL
     cdef void add_stack(self, const Kind *kind, int power, int space, bint aboard) noexcept
     cdef Range *new_range(self) except NULL
     cdef void add_orders(self, Range *found, int start, int limit, tuple profile, int order) noexcept
@@ -116,9 +130,3 @@ cdef enum:
     NEUTRAL, FRIEND
     PARTNER, SECOND_PARTNER  # the ally that moves next, and any that follows it at once
     ENEMY, NEXT_ENEMY        # the second moves again in this round
-
-
-cdef inline float fear_at(Model m, int space) noexcept:
-    """The share of all that could attack a space that is expected to."""
-    cdef float prize = m.region[space].prize
-    return m.weights.fear + (1 - m.weights.fear) * m.weights.vigilance * prize / (prize + 40)

@@ -20,13 +20,15 @@ class Model:
         airspace: SpaceSet,
         weights: Mapping[str, float],
         unit_values: list[UnitValues],
-        relations: list[int],
+        relations: list[tuple[int, bool]],
         mover: int,
         objective: int,
         combat: bool,
         sets: tuple[SpaceSet, ...],
         values: bytes,
+        luck: float,
         closed: Sequence[tuple[Item, Item]],
+        closed_to_enemy: Sequence[tuple[Item, Item]],
     ) -> None: ...
     def add_prizes(self, prizes: list[tuple[int, float, float, float]]) -> None: ...
     def add_lines(self, lines: list[tuple[int, int, bytes]]) -> None: ...

@@ -17,7 +17,9 @@ RELATIONS = ("neutral", "friend", "partner", "second partner", "enemy", "next en
 cdef enum:
     MOST_RECRUITS = 400
     RANGE_BATCH = 32
-cdef tuple SET_FLAGS = (IS_SEA, IS_FRIENDLY, IS_ENEMY, IS_RIVAL, IS_AIRFIELD, IS_BLOCKED, IS_TARGET, IS_OPEN, IS_LATE)
+cdef tuple SET_FLAGS = (
+    IS_SEA, IS_FRIENDLY, IS_ENEMY, IS_RIVAL, IS_AIRFIELD, IS_BLOCKED, IS_TARGET, IS_OPEN, IS_LATE, IS_CLEAR
+)
 
 
 def unit_rows(Position position not None):
@@ -36,20 +38,23 @@ cdef tuple checked(profiles, tuple spaces):
 
 @cython.final
 cdef class Model(Arena):
-    """`sets` are in the order of SET_FLAGS. Aircraft may enter `passable`, and cross `airspace`."""
+    """`sets` are in the order of SET_FLAGS. Aircraft may enter `passable`, and cross `airspace`.
+
+    `relations` has a pair for each power: one of RELATIONS by its index, and whether it moves late.
+    """
 
     def __init__(
         self, Graph graph not None, SpaceSet passable not None, SpaceSet airspace not None, Weights weights,
         list unit_values not None, list relations not None, int mover, int objective, bint combat, tuple sets not None,
-        bytes values not None, closed
+        bytes values not None, float luck, closed, closed_to_enemy
     ):
         cdef SpaceSet everywhere = passable | ~passable
-        cdef SpaceSet members
-        cdef bytearray edges = graph.closed_edges(closed)
+        cdef SpaceSet members, sea = sets[0], land = passable - sea
         cdef int space, flag, word
         cdef uint64_t bits
         self.graph, self.weights, self.unit_values, self.kept = graph, weights, unit_values, []
         self.by_air, self.distances = graph.table(passable, airspace), graph.table(everywhere, everywhere)
+        self.overland, self.by_sea, self.luck = graph.table(land, land), graph.table(sea, sea), luck
         self.open_land = <SpaceSet?> sets[SET_FLAGS.index(IS_OPEN)]
         self.board, self.mover, self.combat = &graph.board, mover, combat
         self.size, self.powers, self.types = self.board.size, len(unit_values), (<UnitValues?> unit_values[mover]).size
@@ -57,15 +62,13 @@ cdef class Model(Arena):
         self.objective = objective if 0 <= objective < self.size else -1
         if len(values) != self.size * sizeof(int32_t) or len(relations) != self.powers:
             raise ValueError("the tables are not those of one game")
-        if closed:
-            self.kept.append(edges)
-            self.closed = edges
+        self.closed_to_enemy, self.closed = self.edges_of(closed_to_enemy), self.edges_of(closed)
         self.region = <Region *> self.allocate(self.size, sizeof(Region))
-        self.flags = <int *> self.allocate(3 * self.size + self.powers, sizeof(int))
+        self.flags = <int *> self.allocate(3 * self.size + 2 * self.powers, sizeof(int))
         self.first_stack, self.first_boarder = self.flags + self.size, self.flags + 2 * self.size
-        self.relation = self.flags + 3 * self.size
+        self.relation, self.is_late = self.flags + 3 * self.size, self.flags + 3 * self.size + self.powers
         for space in range(self.powers):
-            self.relation[space] = relations[space]
+            self.relation[space], self.is_late[space] = relations[space]
         for space in range(self.size):
             self.region[space].value = (<const int32_t *> <char *> values)[space]
             self.first_stack[space] = self.first_boarder[space] = -1
@@ -76,6 +79,12 @@ cdef class Model(Arena):
                 while bits:
                     self.flags[64 * word + lowest_bit(bits)] |= flag
                     bits &= bits - 1
+
+    cdef const char *edges_of(self, borders) except? NULL:
+        if not borders:
+            return NULL
+        self.kept.append(self.graph.closed_edges(borders))
+        return <bytearray> self.kept[-1]
 
     def add_prizes(self, list prizes not None):
         """Add to the worth of spaces, from rows of (index, prize, spoils, decisive)."""
@@ -135,8 +144,6 @@ cdef class Model(Arena):
             at_sea = self.flags[space] & IS_SEA
             if self.relation[owner] == NEUTRAL or (kind.domain == SEA and not at_sea):
                 continue
-            if self.relation[owner] >= ENEMY:
-                self.add_stack(kind, owner, space, at_sea and kind.domain == LAND)
             if kind.domain != FIXED and (
                 owner == self.mover
                 or (cells[<int> ABOARD] and position.row(cells[<int> ABOARD] - 1)[<int> OWNER] - 1 == self.mover)
@@ -153,7 +160,9 @@ cdef class Model(Arena):
                 piece.may_board = free and kind.bulk > 0 and (piece.ship > 0 or (kind.free_steps > 0 and not moved))
                 free = free and not piece.ship
                 self.find_range(piece, (kind.combat_steps - moved) * free, (kind.free_steps - moved) * free)
-            elif not cells[<int> FLAGS] & hidden:
+                continue
+            self.add_stack(kind, owner, space, at_sea and kind.domain == LAND)
+            if not cells[<int> FLAGS] & hidden:
                 force = &region.foe if self.relation[owner] >= ENEMY else &region.ally
                 if at_sea and kind.domain == LAND:
                     force.burden += kind.cost
@@ -183,8 +192,6 @@ cdef class Model(Arena):
             self.stack[at] = Stack(kind, power, space, 0, self.first_stack[space], aboard)
             self.first_stack[space] = at
         self.stack[at].count += 1
-        if not aboard:
-            add(&self.region[space].sortie, &kind.attack[self.flags[space] & IS_SEA], 1)
 
     cdef Range *new_range(self) except NULL:
         cdef Py_ssize_t size = sizeof(Range) + (self.size + 4) // 4 * 4 * (sizeof(int) + 2)  # a multiple of 8

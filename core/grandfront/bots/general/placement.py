@@ -5,6 +5,7 @@ from itertools import compress
 
 from grandfront.bots.general.action_queue import Attempt
 from grandfront.bots.general.build_model import build_model, waiting
+from grandfront.bots.general.evaluation.weights import Weights
 from grandfront.bots.general.purchase import choose_units, factory_site
 from grandfront.bots.general.search.local_search import LocalSearch
 from grandfront.bots.general.search.plan import Plan
@@ -14,15 +15,15 @@ from grandfront.standard.economy.factories import Factories, Line
 from grandfront.support.names import MOST_UNITS
 
 
-def placements(state: State, plan: Plan | None) -> Iterator[Attempt]:
+def placements(state: State, plan: Plan | None, weights: Weights) -> Iterator[Attempt]:
     """`plan` is that of the noncombat move, if that went as planned."""
     counts = waiting(state)
     if plan is None:
-        plan = Plan(build_model(state, state.power, Factories(state).lines, moving=False))
+        plan = Plan(build_model(state, state.power, Factories(state).lines, weights, moving=False))
         plan.recruit(counts)
         LocalSearch(plan).place()
     for kind in compress(state.world.unit_types, counts):
-        if kind.domain == "fixed" and (site := factory_site(state, plan, kind)):
+        if kind.domain == "fixed" and (site := factory_site(state, plan, kind, weights)):
             yield Attempt({"do": "place", "units": {kind.name: 1}, "in": site.name})
     units = planned_units(state, plan)
     yield from placing_orders(units)
@@ -30,11 +31,11 @@ def placements(state: State, plan: Plan | None) -> Iterator[Attempt]:
         yield Attempt({"do": "board", "units": army([unit]), "from": site.name, "to": unit.space.name})
 
 
-def bid_placements(state: State, power: Power) -> Iterator[Attempt]:
+def bid_placements(state: State, power: Power, weights: Weights) -> Iterator[Attempt]:
     troops = frozenset(kind for kind in state.world.unit_types if kind.domain in ("land", "air"))
     money = state["bid_left", power]
     lines = [Line(site, min(money, MOST_UNITS), troops) for site in state.territories(power)]
-    plan = Plan(build_model(state, power, lines, moving=False))
+    plan = Plan(build_model(state, power, lines, weights, moving=False))
     basket = choose_units(state, power, plan, money, False)
     plan.recruit([basket.get(kind, 0) for kind in state.world.unit_types])
     LocalSearch(plan).place()

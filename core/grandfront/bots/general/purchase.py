@@ -5,15 +5,13 @@ from typing import Any, NamedTuple
 
 from grandfront.bots.general.action_queue import Attempt
 from grandfront.bots.general.build_model import waiting
+from grandfront.bots.general.evaluation.weights import Weights
 from grandfront.bots.general.search.basket import Basket
 from grandfront.bots.general.search.plan import Plan
 from grandfront.plugin import Number, OneOf, Power, Space, State, UnitType, View
 from grandfront.standard.economy.factories import Factories, Line, building_sites
 from grandfront.standard.economy.purchase import for_sale, most_allowed
 from grandfront.support.names import MOST_UNITS
-
-UNIT_PRICE = 4.5  # money that a place in a factory can put to good use
-SAFE_SITE = 0.9  # enemy troops within two turns, for each of ours there
 
 
 class Catalogue(NamedTuple):
@@ -55,30 +53,30 @@ def choose_units(state: State, power: Power, plan: Plan, money: int, with_navy: 
     return {kind: count for kind, count in zip(world.unit_types, counts, strict=True) if count}
 
 
-def factory_site(state: State, plan: Plan, kind: UnitType) -> Space | None:
+def factory_site(state: State, plan: Plan, kind: UnitType, weights: Weights) -> Space | None:
     """The richest safe territory that is near the front by land."""
     merits = {}
     for site in building_sites(state, kind):
         if state["value", site] >= 2:
             turns, overseas, pressure = plan.outlook(site.index)
-            if not overseas and pressure < SAFE_SITE:
+            if not overseas and pressure < weights["safe_site"]:
                 merits[site] = state["value", site] / (2 + turns)
     return max(merits, key=merits.__getitem__, default=None)
 
 
-def _new_factory(state: State, plan: Plan, lines: Sequence[Line]) -> UnitType | None:
+def _new_factory(state: State, plan: Plan, lines: Sequence[Line], weights: Weights) -> UnitType | None:
     """One is wanted if there is more money than the factories can use. Those overseas count for less."""
     power = state.power
-    output = sum([line.room * (0.45 if plan.outlook(line.site.index)[1] else 1) for line in lines])
+    output = sum([line.room * (weights["overseas_output"] if plan.outlook(line.site.index)[1] else 1) for line in lines])
     for kind in _catalogue(state, power).factories:
         cost = state.stats(power, kind).cost
-        rich = state.cash(power) >= max(UNIT_PRICE * output + cost, 2 * cost)
-        if rich and kind in for_sale(state, power) and factory_site(state, plan, kind):
+        rich = state.cash(power) >= max(weights["unit_price"] * output + cost, 2 * cost)
+        if rich and kind in for_sale(state, power) and factory_site(state, plan, kind, weights):
             return kind
     return None
 
 
-def repairs(view: View) -> Iterator[Attempt]:
+def repairs(view: View, weights: Weights) -> Iterator[Attempt]:
     """As much as the money could use."""
     state = view.state
     verbs = [verb for verb in state.added_verbs("purchase") if verb.name == "repair" and verb.answers]
@@ -87,7 +85,7 @@ def repairs(view: View) -> Iterator[Attempt]:
         if not (isinstance(sites, OneOf) and isinstance(sites.choices[0], Space) and isinstance(damage, Number)):
             continue  # it is not about a factory
         site = sites.choices[0]
-        wanted = round(state.cash(state.power) / UNIT_PRICE) - sum(Factories(state).output.values())
+        wanted = round(state.cash(state.power) / weights["unit_price"]) - sum(Factories(state).output.values())
         excess = max(0, damage.most - state["value", site])
         if (points := min(damage.most, wanted + excess, state.cash(state.power) // 2)) > excess:
             yield Attempt({"do": "repair", "points": points, "in": site.name})
@@ -97,10 +95,10 @@ def _buy(units: dict[UnitType, int]) -> dict[str, Any]:
     return {"do": "buy", "units": {kind.name: count for kind, count in units.items()}}
 
 
-def purchases(state: State, plan: Plan, lines: Sequence[Line]) -> Iterator[Attempt]:
+def purchases(state: State, plan: Plan, lines: Sequence[Line], weights: Weights) -> Iterator[Attempt]:
     power, money = state.power, state.cash(state.power)
     plan.recruit(waiting(state))
-    factory = _new_factory(state, plan, lines)
+    factory = _new_factory(state, plan, lines, weights)
     basket = choose_units(state, power, plan, money - (state.stats(power, factory).cost if factory else 0), True)
     basket |= {factory: 1} if factory else {}
     if basket:

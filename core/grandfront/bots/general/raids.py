@@ -11,7 +11,6 @@ from grandfront.odds.armies import TechsByPower
 from grandfront.plugin import Space, State, Unit, army_of
 from grandfront.standard.movement.terrain import Terrain
 
-WORTH_THE_FUEL = 0.25  # the gain for which a bomber with nothing else to do is sent
 BETTER_THAN_BATTLE = 3
 MOST_ALIKE = 2  # more defenders of one type than this seldom change the verdict
 

@@ -1,36 +1,54 @@
 cimport cython
 
 from grandfront.bots.general.arena cimport Arena
-from grandfront.bots.general.evaluation.lanchester cimport Force
+from grandfront.bots.general.evaluation.lanchester cimport Force, Kind
 from grandfront.bots.general.model cimport Model
 
+# What is contested. Influence fades at its own rate for each.
+cdef enum:
+    INCOME, PRIZE, FLEET, SCALES
+cdef enum:
+    QUARTERS = 96  # of a turn, beyond which nothing has influence
+    LANES = 8      # sums are kept in so many parts, so that they are vectorized
 
-# By space, the turns that a unit is from where it is wanted.
+cdef struct Site:
+    int space, scale
+    const unsigned char *overland  # these three are the steps to each space
+    const unsigned char *by_sea
+    const unsigned char *direct
+
+
 @cython.final
 cdef class InfluenceMap(Arena):
-    cdef float *troops
-    cdef float *aircraft
-    cdef float *warships
-    cdef float *transports  # empty ones
-    cdef float *need        # from 0 to 1, how much its landmass needs the troops that are on it
-    cdef char *overseas     # its troops need ships to reach the front
-    cdef int launch, anchorage  # the first zone of most of those, and their last; or -1
-    cdef const Force *threat
-    cdef float *to_land  # these three are the prices of steps
-    cdef float *to_sea
-    cdef float *from_sea
-    cdef int *onward
-    cdef int *queue
-    cdef char *queued
+    cdef Model model
+    cdef Site *site
+    cdef int count, padded, first_fleet
+    cdef float *worth  # these three are by site
+    cdef float *ours
+    cdef float *theirs  # squared
+    cdef float **rows   # by type and space: what one of the mover's units there adds to `ours`
+    cdef float *spare_rows
+    cdef int row_count
+    cdef float *lift    # by power, the share of its troops that it could ship
+    cdef float hp_worth, punch_worth
+    cdef float[SCALES][QUARTERS + 1] fading
 
-    cdef void price_steps(self, Model m, int way) noexcept
-    cdef void relax(self, Model m, float *turns, int *onward) noexcept
-    cdef void weigh_landmasses(self, Model m, const Force *held) noexcept
-    cdef float pressure_on(self, Model m, const Force *held, int space) noexcept
-    cdef void find_front(self, Model m, const Force *held) noexcept
-    cdef void find_airways(self, Model m) noexcept
-    cdef int port_of(self, Model m, int space) noexcept
-    cdef void find_lane(self, Model m) noexcept
+    cdef float stake_in(self, int space, int scale, const Force *held) noexcept
+    cdef int choose_sites(self, const Force *held) except -1
+    cdef void take_census(self) noexcept
+    cdef float strength(self, const Kind *kind, int at_sea) noexcept
+    cdef void spread(self, const Kind *kind, int power, int space, float count, float *onto) noexcept
+    cdef int prepare(self, int type, int space) except -1
+    cdef float total(self) noexcept
+    cdef float gain_at_sea(self, int type, int space) except -1
+
+    cdef inline void shift(self, int type, int space, float sign) noexcept:
+        """Count one of the mover's units in or out, after `prepare`."""
+        cdef const float *row = self.rows[<Py_ssize_t> type * self.model.size + space]
+        cdef float *ours = self.ours
+        cdef int at
+        for at in range(self.padded):
+            ours[at] += sign * row[at]
 
 
-cdef InfluenceMap build_influence_map(Model m, const Force *held, const Force *threat)
+cdef InfluenceMap build_influence_map(Model m, const Force *held)

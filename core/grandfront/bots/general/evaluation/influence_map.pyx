@@ -1,225 +1,208 @@
-"""For each space, how many turns troops, aircraft and ships there are from where they are wanted.
+"""Who is likely to hold each territory, and to rule each fleet's waters, in the turns to come.
 
-It gives the search a direction beyond what one turn's battles show.
+A unit has influence wherever it could get to, and less for each turn on the way. The sides share a site by the squares
+of their influence. So a unit is worth most where the contest is close, and little where it is won or lost already.
 """
 
 cimport cython
+from libc.math cimport sqrtf
 
-from grandfront.bots.general.evaluation.lanchester cimport surface, within
-from grandfront.bots.general.model cimport (
-    IS_AIRFIELD,
-    IS_BLOCKED,
-    IS_ENEMY,
-    IS_FRIENDLY,
-    IS_OPEN,
-    IS_RIVAL,
-    IS_SEA,
-    Piece,
-    Region,
-)
-from grandfront.kernels.graph.search cimport FAR, Profile
-from grandfront.rules.unit_stats cimport AIR
+from grandfront.bots.general.evaluation.lanchester cimport add
+from grandfront.bots.general.model cimport ENEMY, IS_ENEMY, IS_FRIENDLY, IS_RIVAL, IS_SEA, Region, Stack
+from grandfront.rules.unit_stats cimport AIR, LAND, SEA
 
 cdef enum:
-    BY_LAND_AND_SEA, BY_SEA
-
-cdef float NOWHERE = 40, NO_WAY = 1e6
-cdef float GREAT_FRONT = 100  # the enemy's forces and land on a landmass that counts in full
-cdef float HALF = 0.5  # ships and aircraft take at least two steps in a turn
-
-
-cdef inline float remoteness(Model m, int space, float prize) noexcept:
-    cdef int aside = min(12, m.by_air.row(m.objective)[space]) if m.objective >= 0 else 0
-    return m.weights.remoteness / (1 + prize / 10) + m.weights.focus * aside
+    MOST_SITES = 160
+    MOST_STEPS = 31
+    ROW_BATCH = 64
+cdef float GRAIN = 1024  # sums of such fractions are exact, so a move that is taken back leaves no trace
+cdef Force NO_FORCE
+cdef Kind RECRUIT
+RECRUIT.domain, RECRUIT.combat_steps, RECRUIT.defence[0].hp = LAND, 1, 1
 
 
-cdef inline float prize_of(Model m, const Region *region) noexcept:
-    return region.value * (1 + m.weights.holding) + region.prize + region.spoils
+cdef inline float on_grain(float value) noexcept:
+    return <int> (value * GRAIN) / GRAIN
+
+
+cdef inline int quarters(float turns) noexcept:
+    return min(<int> QUARTERS, <int> (4 * turns + <float> 0.5))
 
 
 @cython.final
 cdef class InfluenceMap(Arena):
-    cdef void price_steps(self, Model m, int way) noexcept:
-        """In turns. A step from land is priced by where it starts, and one from the sea by where it ends."""
-        cdef int space, flags
-        cdef float resistance
-        for space in range(m.size):
-            flags = m.flags[space]
-            self.to_land[space] = self.to_sea[space] = 0 if flags & IS_SEA else NO_WAY
-            self.from_sea[space] = HALF if flags & IS_SEA else NO_WAY
-            if way == BY_SEA:
-                continue
-            resistance = m.region[space].foe.cost
-            if flags & IS_SEA:
-                self.from_sea[space] = m.weights.voyage + (min(4, resistance / 15) if flags & IS_BLOCKED else 0)
-                continue
-            if flags & IS_ENEMY:
-                resistance += (self.threat[space].cost - self.threat[space].air_cost) / 3
-            if flags & (IS_FRIENDLY | IS_ENEMY):
-                self.from_sea[space] = HALF + min(6, resistance / 8)
-            if flags & IS_OPEN:
-                self.to_land[space], self.to_sea[space] = 1, m.weights.boarding + m.weights.desertion * self.need[space]
-
-    cdef void relax(self, Model m, float *turns, int *onward) noexcept:
-        """Lower each space's turns to those of a neighbour and the step to it, until none changes."""
-        cdef const int *flags = m.flags
-        cdef const float *leaving
-        cdef int head = 0, waiting = 0, goal, start, edge, size = m.size
-        cdef float total
-        cdef float[2] entering
-        for goal in range(size):
-            self.queued[goal], self.queue[waiting] = turns[goal] < NOWHERE, goal
-            waiting += self.queued[goal]
-        while waiting:
-            goal, head, waiting = self.queue[head], head + 1 if head + 1 < size else 0, waiting - 1
-            self.queued[goal] = False
-            entering[0], entering[1] = 0, self.from_sea[goal]
-            leaving = self.to_sea if flags[goal] & IS_SEA else self.to_land
-            for edge in range(m.board.starts[goal], m.board.starts[goal + 1]):
-                start = m.board.targets[edge]
-                total = turns[goal] + (leaving[start] + entering[flags[start] & IS_SEA])
-                if total < turns[start] and not (m.closed != NULL and m.closed[edge]):
-                    turns[start] = total
-                    if onward != NULL:
-                        onward[start] = goal
-                    if not self.queued[start]:
-                        self.queue[head + waiting - size * (head + waiting >= size)], waiting = start, waiting + 1
-                        self.queued[start] = True
-
-    cdef void weigh_landmasses(self, Model m, const Force *held) noexcept:
-        """How much each landmass needs the troops that are on it: little, if the enemy there is weak."""
-        cdef Profile overland = Profile(m.open_land.bits, m.open_land.bits, NULL)
-        cdef int start, here, count
-        cdef float ours, theirs
-        for start in range(m.size):
-            self.need[start] = -1
-        for start in range(m.size):
-            if self.need[start] >= 0 or not m.flags[start] & IS_OPEN:
-                continue
-            count, ours, theirs = m.graph.explore(&overland, start, m.size), 1, 0
-            for here in m.graph.found[:count]:
-                ours += held[here].cost - held[here].air_cost
-                if m.flags[here] & (IS_ENEMY | IS_RIVAL):
-                    theirs += m.region[here].foe.cost + 3 * m.region[here].value
-            for here in m.graph.found[:count]:
-                self.need[here] = min(1, 2 * theirs / ours) * min(1, theirs / GREAT_FRONT)
-
-    cdef float pressure_on(self, Model m, const Force *held, int space) noexcept:
-        """From 0 to 1: the enemy troops that are within two turns of a territory, beside its own."""
-        cdef float troops = surface(self.threat + space)
-        cdef int edge
-        for edge in range(m.board.starts[space], m.board.starts[space + 1]):
-            if not m.flags[m.board.targets[edge]] & IS_SEA:
-                troops = max(troops, surface(self.threat + m.board.targets[edge]))
-        return within(troops / (held[space].hp + 1), 0, 1)
-
-    cdef void find_front(self, Model m, const Force *held) noexcept:
-        """Goals are the enemy's land, and any city of ours that it is nearing."""
-        cdef const Region *region
-        cdef int space
-        cdef float pressure
-        for space in range(m.size):
-            region, self.troops[space], self.onward[space] = m.region + space, NOWHERE, -1
-            if m.flags[space] & (IS_ENEMY | IS_RIVAL) and prize_of(m, region) > 0:
-                self.troops[space] = remoteness(m, space, prize_of(m, region)) + 2 * (not m.flags[space] & IS_ENEMY)
-            elif m.flags[space] & IS_FRIENDLY and region.prize > 0 and self.need[space] > 0:
-                pressure = self.pressure_on(m, held, space)
-                if pressure > 0:
-                    self.troops[space] = remoteness(m, space, region.prize * pressure * pressure) + 3 * (1 - pressure)
-                    self.troops[space] -= m.weights.relief * pressure * (region.spoils > 0)
-            if self.troops[space] < NOWHERE:
-                self.troops[space] += m.weights.mopping_up * (1 - max(0, self.need[space]))
-        self.price_steps(m, BY_LAND_AND_SEA)
-        self.relax(m, self.troops, self.onward)
-        for space in range(m.size):
-            self.overseas[space] = not m.flags[space] & IS_SEA and (
-                self.troops[space] >= NOWHERE or self.port_of(m, space) >= 0
+    cdef float stake_in(self, int space, int scale, const Force *held) noexcept:
+        cdef Model m = self.model
+        cdef const Region *region = m.region + space
+        if m.flags[space] & IS_SEA:
+            if scale != FLEET:
+                return 0
+            return m.weights.hunting * (region.foe.cost + 2 * region.foe.burden) + m.weights.guarding * (
+                held[space].cost - held[space].air_cost + 2 * held[space].burden
             )
+        if scale == FLEET or not m.flags[space] & (IS_FRIENDLY | IS_ENEMY | IS_RIVAL):
+            return 0
+        if scale == INCOME:
+            return m.weights.income_sway * region.value
+        return (m.weights.guard_sway if m.flags[space] & IS_FRIENDLY else m.weights.siege_sway) * region.prize
 
-    cdef void find_airways(self, Model m) noexcept:
-        """Aircraft go from one airfield to the next, so a short way over the sea may be none."""
-        cdef const unsigned char *steps
-        cdef int space, base, fields = 0, type, reach = FAR - 1
-        cdef int size = m.size
-        cdef float *aircraft = self.aircraft
-        cdef float turns, by_air
-        for type in range(m.types):
-            if m.kinds[type].domain == AIR and m.kinds[type].combat_steps:
-                reach = min(reach, m.kinds[type].free_steps)
-        for space in range(m.size):
-            if m.flags[space] & IS_AIRFIELD:
-                self.queue[fields], fields = space, fields + 1
-            self.aircraft[space] = self.troops[space]
-        while fields:
-            base, turns = 0, aircraft[self.queue[0]]
-            for space in range(fields):
-                if aircraft[self.queue[space]] < turns:
-                    base, turns = space, aircraft[self.queue[space]]
-            fields -= 1
-            self.queue[base], base = self.queue[fields], self.queue[base]
-            steps, turns = m.by_air.row(base), self.aircraft[base] + 1
-            for space in range(size):  # with no branch, so that it is vectorized
-                by_air = turns + <float> (FAR * (steps[space] > reach))
-                aircraft[space] = min(aircraft[space], by_air)
+    cdef int choose_sites(self, const Force *held) except -1:
+        """On a large board, only those that are worth most for their distance."""
+        cdef Model m = self.model
+        cdef const unsigned char *away = m.distances.row(m.piece[0].origin if m.on_board else 0)
+        cdef int scale, space
+        cdef float least = 0, worth
+        self.site = <Site *> self.reserve(MOST_SITES, sizeof(Site))
+        self.worth = <float *> self.allocate(3 * MOST_SITES, sizeof(float))
+        self.ours, self.theirs, self.count = self.worth + MOST_SITES, self.worth + 2 * MOST_SITES, MOST_SITES + 1
+        while self.count > MOST_SITES:
+            self.count = 0
+            for scale in range(SCALES):
+                self.first_fleet = self.count
+                for space in range(m.size):
+                    worth = self.stake_in(space, scale, held)
+                    if worth > least * (1 + away[space]):
+                        if self.count < MOST_SITES:
+                            self.site[self.count].space, self.site[self.count].scale = space, scale
+                            self.worth[self.count] = worth
+                        self.count += 1
+            least = <float> 1.3 * least + <float> 0.01
+        self.padded = (self.count + LANES - 1) // LANES * LANES
+        for scale in range(self.count):
+            space = self.site[scale].space
+            self.site[scale].overland, self.site[scale].direct = m.overland.row(space), m.distances.row(space)
+            self.site[scale].by_sea = m.by_sea.row(space)
+        for scale in range(self.count, self.padded):
+            self.worth[scale], self.theirs[scale] = 0, 1
+        return 0
 
-    cdef int port_of(self, Model m, int space) noexcept:
-        """The zone in which troops from a territory take ship, or -1 if they need none."""
-        while space >= 0 and not m.flags[space] & IS_SEA:
-            space = self.onward[space]
-        return space
+    cdef void take_census(self) noexcept:
+        """Scale strengths so that the average unit on the board has 1, and find how well each power is shipped."""
+        cdef Model m = self.model
+        cdef const Kind *kind
+        cdef Force every = NO_FORCE
+        cdef float *bulk = self.lift + m.powers
+        cdef float units = 0
+        cdef int at, power, count
+        for at in range(m.stack_count + m.on_board):
+            if at < m.stack_count:
+                kind, power, count = m.stack[at].kind, m.stack[at].power, m.stack[at].count
+            else:
+                kind, power, count = m.piece[at - m.stack_count].kind, m.mover, 1
+            self.lift[power] += kind.holds * count
+            bulk[power] += kind.bulk * count
+            if kind.domain != SEA and kind.combat_steps:
+                add(&every, kind.attack, count)
+                add(&every, kind.defence, count)
+                units += count
+        self.hp_worth, self.punch_worth = (units + 1) / (every.hp + 2), (units + 1) / (2 * every.punch + 1)
+        for power in range(m.powers):
+            self.lift[power] = m.weights.sealift * min(1, 2 * self.lift[power] / (bulk[power] + 1))
 
-    cdef void find_lane(self, Model m) noexcept:
-        """Transports go back to where troops take ship. Warships go to where most of those will land."""
-        cdef float *supply = self.warships
-        cdef const Piece *piece
-        cdef int at, space, edge, zone
-        cdef float most = 0
-        self.launch = self.anchorage = -1
-        for at in range(m.line_count):
-            if (zone := self.port_of(m, m.line[at].site)) >= 0:
-                supply[zone] += m.line[at].room
-        for at in range(m.piece_count):
-            piece = m.piece + at
-            if piece.origin >= 0 and piece.kind.bulk and piece.kind.combat_steps and piece.ship < 0:
-                if (zone := self.port_of(m, piece.origin)) >= 0:
-                    supply[zone] += 1
-        for zone in range(m.size):
-            self.transports[zone] = NOWHERE
-            if supply[zone] > 0:
-                self.transports[zone] = 3 / (1 + supply[zone]) + <float> 0.2 * self.troops[zone]
-                if supply[zone] / (1 + self.troops[zone] * self.troops[zone]) > most:
-                    self.launch, most = zone, supply[zone] / (1 + self.troops[zone] * self.troops[zone])
-        for at in range(m.line_count if self.launch < 0 else 0):
-            for edge in range(m.board.starts[m.line[at].site], m.board.starts[m.line[at].site + 1]):
-                if m.flags[m.board.targets[edge]] & IS_SEA:
-                    self.transports[m.board.targets[edge]] = 0
-        self.price_steps(m, BY_SEA)
-        self.relax(m, self.transports, NULL)
-        for zone in range(m.size if self.launch >= 0 else 0):  # an idle ship at the port loses only its turn
-            self.transports[zone] -= <float> 0.2 * self.troops[self.launch]
-        space = self.launch
-        while space >= 0 and m.flags[space] & IS_SEA:
-            self.anchorage, space = space, self.onward[space]
-        for space in range(m.size):
-            self.warships[space] = NOWHERE
-            if space == self.anchorage:
-                self.warships[space] = 0
-            elif self.anchorage < 0 and m.flags[space] & IS_SEA:
-                self.warships[space] = self.troops[space]
-        self.relax(m, self.warships, NULL)
+    cdef float strength(self, const Kind *kind, int at_sea) noexcept:
+        cdef float punch = kind.attack[at_sea].punch + kind.defence[at_sea].punch
+        return (kind.defence[at_sea].hp * self.hp_worth + punch * self.punch_worth) * (kind.combat_steps > 0)
+
+    cdef void spread(self, const Kind *kind, int power, int space, float count, float *onto) noexcept:
+        """Add the influence of some like units."""
+        cdef Model m = self.model
+        cdef const Site *site
+        cdef int[MOST_STEPS + 1] delay, shipped
+        cdef float pace = max(1, kind.combat_steps) * (m.weights.air_pace if kind.domain == AIR else 1)
+        cdef float ashore = count * self.strength(kind, 0), afloat = count * self.strength(kind, 1), share
+        cdef bint aboard = m.flags[space] & IS_SEA
+        cdef float lift = m.weights.sealift if aboard else self.lift[power]
+        cdef int at
+        for at in range(MOST_STEPS):
+            delay[at] = quarters(min(at, <float> 0.5 + at / pace))
+            shipped[at] = quarters((not aboard) + <float> 0.5 * at)
+        delay[MOST_STEPS] = shipped[MOST_STEPS] = QUARTERS
+        if kind.domain == AIR:
+            ashore, afloat = ashore * m.weights.air_sway, afloat * m.weights.naval_air_sway
+        for at in range(self.first_fleet if kind.domain == SEA else 0, self.count):
+            site = self.site + at
+            if kind.domain == AIR:
+                share = self.fading[site.scale][delay[min(<int> MOST_STEPS, site.direct[space])]]
+            elif kind.domain == SEA:
+                share = self.fading[FLEET][delay[min(<int> MOST_STEPS, site.by_sea[space])]]
+            elif site.scale == FLEET:
+                break
+            else:
+                share = max(
+                    self.fading[site.scale][delay[min(<int> MOST_STEPS, site.overland[space])]],
+                    self.fading[site.scale][shipped[min(<int> MOST_STEPS, site.direct[space])]] * lift,
+                )
+            onto[at] += on_grain(share * (afloat if site.scale == FLEET else ashore))
+
+    cdef int prepare(self, int type, int space) except -1:
+        cdef float **row = self.rows + <Py_ssize_t> type * self.model.size + space
+        if row[0] == NULL:
+            if not self.row_count % ROW_BATCH:
+                self.spare_rows = <float *> self.allocate(ROW_BATCH * self.padded, sizeof(float))
+            row[0], self.row_count = self.spare_rows + self.row_count % ROW_BATCH * self.padded, self.row_count + 1
+            self.spread(self.model.kinds + type, self.model.mover, space, 1, row[0])
+        return 0
+
+    cdef float total(self) noexcept:
+        """What our shares of all the sites are worth."""
+        cdef const float *ours = self.ours
+        cdef const float *theirs = self.theirs
+        cdef const float *worth = self.worth
+        cdef float[LANES] sums
+        cdef float total = 0
+        cdef int lane
+        for lane in range(LANES):
+            sums[lane] = 0
+        for _ in range(self.padded // LANES):
+            for lane in range(LANES):
+                sums[lane] -= worth[lane] * theirs[lane] / (ours[lane] * ours[lane] + theirs[lane])
+            ours, theirs, worth = ours + LANES, theirs + LANES, worth + LANES
+        for lane in range(LANES):
+            total += sums[lane]
+        return total
+
+    cdef float gain_at_sea(self, int type, int space) except -1:
+        """What a further unit there would add to our shares of the fleets' waters, for each point of its strength."""
+        cdef float gain = 0, before, after
+        cdef int at
+        self.prepare(type, space)
+        for at in range(self.first_fleet, self.count):
+            before, after = self.ours[at], self.ours[at] + self.rows[<Py_ssize_t> type * self.model.size + space][at]
+            gain += self.worth[at] * self.theirs[at] * (
+                1 / (before * before + self.theirs[at]) - 1 / (after * after + self.theirs[at])
+            )
+        return gain / (self.strength(self.model.kinds + type, 1) + <float> 0.01)
 
 
-cdef InfluenceMap build_influence_map(Model m, const Force *held, const Force *threat):
+cdef InfluenceMap build_influence_map(Model m, const Force *held):
+    """It holds all but the mover's own units."""
     cdef InfluenceMap made = InfluenceMap()
-    cdef float *block = <float *> made.allocate(8 * m.size, sizeof(float))
-    made.troops, made.aircraft, made.warships = block, block + m.size, block + 2 * m.size
-    made.transports, made.need, made.threat = block + 3 * m.size, block + 4 * m.size, threat
-    made.to_land, made.to_sea, made.from_sea = block + 5 * m.size, block + 6 * m.size, block + 7 * m.size
-    made.onward = <int *> made.allocate(2 * m.size, sizeof(int))
-    made.overseas = <char *> made.allocate(2 * m.size, 1)
-    made.queue, made.queued = made.onward + m.size, made.overseas + m.size
-    made.weigh_landmasses(m, held)
-    made.find_front(m, held)
-    made.find_airways(m)
-    made.find_lane(m)
+    cdef float[SCALES] in_a_turn = [m.weights.income_reach, m.weights.prize_reach, m.weights.fleet_reach]
+    cdef const Stack *stack
+    cdef int at, scale, flags
+    made.model = m
+    made.rows = <float **> made.allocate(<Py_ssize_t> m.types * m.size, sizeof(float *))
+    made.lift = <float *> made.allocate(2 * m.powers, sizeof(float))
+    for scale in range(SCALES):
+        made.fading[scale][0] = 1
+        for at in range(1, QUARTERS):
+            made.fading[scale][at] = made.fading[scale][at - 1] * sqrtf(sqrtf(in_a_turn[scale]))
+    made.choose_sites(held)
+    made.take_census()
+    for stack in m.stack[:m.stack_count]:
+        made.spread(
+            stack.kind, stack.power, stack.space, stack.count,
+            made.theirs if m.relation[stack.power] >= ENEMY else made.ours,
+        )
+    for at in range(m.size):
+        if m.region[at].has_factory and m.flags[at] & (IS_FRIENDLY | IS_ENEMY):
+            made.spread(
+                &RECRUIT, m.mover, at, m.weights.reserves * m.region[at].value / made.hp_worth,
+                made.ours if m.flags[at] & IS_FRIENDLY else made.theirs,
+            )
+    for at in range(made.count):
+        flags = m.flags[made.site[at].space]
+        made.ours[at] += on_grain(m.weights.tenure * (flags & (IS_FRIENDLY | IS_SEA) > 0))
+        made.theirs[at] += m.weights.tenure * (not flags & IS_FRIENDLY) + 1 / GRAIN
+        made.theirs[at] *= made.theirs[at]
     return made

@@ -6,15 +6,15 @@ from grandfront.rules.unit_stats cimport Domain
 
 # What a group of units brings to a battle. Every field is a sum over its units, so a move changes it in one step.
 cdef struct Force:
-    float hp, punch, squares, cost  # punch is hits in a round; squares adds up punch squared over hit points
-    float free                      # hits that cost nothing
+    float hp, punch, squares, cost  # punch is hits in a round; squares is punch squared over hit points, less aircraft
+    float free                      # hit points whose loss takes no punch away
     float air_hp, air_punch, air_cost
     float supports, supported       # the lesser is further punch
     float flak                      # for each watcher, the share of enemy aircraft that is shot down first
     float burden                    # what does not fight, but is lost with the battle
     float torpedoes                 # punch that cannot hit aircraft
     float stealth                   # hit points that aircraft cannot hit without a watcher
-    float watchers                  # on land, guns; at sea, ships that detect
+    float watchers                  # on land, the aircraft that guns can fire at; at sea, ships that detect
     float decks                     # berths less aircraft
 
 cdef enum:
@@ -25,7 +25,7 @@ cdef struct Kind:
     float cost
     int combat_steps, free_steps  # combat_steps is 0 for a type that cannot attack
     int bulk, holds, berths
-    bint blitz, carrier_based, produces
+    bint blitz, passes, carrier_based, produces
     Force attack[2]  # on land, and at sea
     Force defence[2]
 
@@ -33,6 +33,7 @@ cdef struct Clash:
     float win, capture
     float attacker_loss, defender_loss  # in money
     float left                          # the share of the attacker's surface units that outlive a win
+    float lead                          # of the attacker, in might
 
 
 @cython.final
@@ -53,14 +54,6 @@ cdef inline void add(Force *force, const Force *other, float times) noexcept nog
         (<float *> force)[at] += (<float *> &source)[at] * times
 
 
-cdef inline void take_away(Force *force, const Force *other, float times) noexcept nogil:
-    cdef int at
-    add(force, other, -times)
-    for at in range(FIELDS):
-        (<float *> force)[at] = (<float *> force)[at] if (<float *> force)[at] > <float> 0.01 else 0
-    force.air_hp, force.air_cost = min(force.air_hp, force.hp), min(force.air_cost, force.cost)
-
-
 cdef inline float surface(const Force *force) noexcept nogil:
     return force.hp - force.air_hp
 
@@ -70,4 +63,5 @@ cdef inline float might(const Force *force) noexcept nogil:
     return sqrtf(max(0, force.hp * (force.punch + min(force.supports, force.supported))))
 
 
-cdef void clash(const Force *attacker, const Force *defender, float edge, Clash *result) noexcept nogil
+cdef void clash(const Force *attacker, const Force *defender, float edge, float luck, Clash *result) noexcept nogil
+cdef void skirmish(const Force *attacker, const Force *defender, float luck, Clash *result) noexcept nogil

@@ -10,6 +10,7 @@ from libc.math cimport sqrtf
 cdef Force NO_FORCE
 FORCE_FIELDS = tuple(<dict> NO_FORCE)
 cdef float NOTHING = 1e-3
+cdef float STEADY = 0.4  # the variance that is left in a battle whose dice are pooled
 
 
 @cython.final
@@ -37,10 +38,21 @@ cdef inline float margin_of_a_win(float z) noexcept nogil:
     return z + <float> 0.8 / ((1 + z) * (1 + z)) if z > 0 else <float> 0.8 / (1 - <float> 0.45 * z)
 
 
-cdef inline float order_bonus(const Force *force, float punch) noexcept nogil:
-    """The weak are lost first, so a mixed force beats an even one with the same sums."""
-    cdef float squares = force.squares + <float> 0.5 * min(force.supports, force.supported)
-    return 1 + <float> 0.5 * sqrtf(within(squares * force.hp / (punch * punch) - 1, 0, 1))
+cdef inline float power_of(const Force *force) noexcept nogil:
+    """Hit points times punch. The weak are lost first, so a mixed force beats an even one with the same sums."""
+    cdef float support = min(force.supports, force.supported), punch = force.punch + support
+    cdef float troops = surface(force) - force.free, theirs = punch - force.air_punch
+    cdef float variety = sqrtf(max(0, (force.squares + <float> 0.5 * support) * troops - theirs * theirs))
+    return max(
+        NOTHING * NOTHING,
+        punch * (force.hp + <float> 0.66 * force.free + <float> 0.18)
+        + <float> 0.55 * (troops * force.air_punch - force.air_hp * theirs)
+        + <float> 0.34 * troops * min(variety, theirs),
+    )
+
+
+cdef inline float variance_of(const Force *force, float punch) noexcept nogil:
+    return punch * max(<float> 0.25, 1 - <float> 1.09 * punch / force.hp)
 
 
 cdef inline float punch_against(const Force *force, const Force *foe) noexcept nogil:
@@ -58,60 +70,91 @@ cdef inline float cost_of(const Force *force, float hits) noexcept nogil:
         return 0
     if hits < below:
         share = hits / below
-        return (force.cost - force.air_cost) * share * (<float> 0.8 + <float> 0.2 * share)
+        return (force.cost - force.air_cost) * share * (<float> 0.85 + <float> 0.15 * share)
     return force.cost - force.air_cost * max(0, 1 - (hits - below) / (force.air_hp + NOTHING))
 
 
-cdef inline float hits_taken(const Force *force, float bonus, float kept, float fire) noexcept nogil:
-    """By a winner that keeps this share of its strength, against an enemy whose first round has this much `fire`."""
-    return min(force.hp * <float> 0.9, max(fire, force.hp * (1 - kept) * bonus + <float> 0.45 * fire))
+cdef inline float hits_taken(const Force *force, float kept, float fire) noexcept nogil:
+    """By a winner that keeps this share of its might, against an enemy whose first round has this much `fire`."""
+    cdef float hits = force.hp * (1 - min(1, kept)) * <float> 0.95 + <float> 0.47 * fire
+    return min(force.hp * <float> 0.86, max(<float> 0.91 * fire, hits))
 
 
-cdef inline void ground(Force *force, float share) noexcept nogil:
-    """Take a share of the aircraft out."""
-    force.squares -= share * force.air_punch * force.air_punch / force.air_hp
-    force.hp -= share * force.air_hp
-    force.punch -= share * force.air_punch
-    force.cost -= share * force.air_cost
-    force.air_hp *= 1 - share
-    force.air_punch *= 1 - share
-    force.air_cost *= 1 - share
+cdef inline float mean_cost(const Force *force, float hits) noexcept nogil:
+    """Bad luck costs more than good luck saves."""
+    cdef float spread = <float> 2.91 * sqrtf(hits)
+    return (
+        <float> 0.88 * cost_of(force, hits - <float> 0.136 * spread) + <float> 0.12 * cost_of(force, hits + spread)
+    )
 
 
-cdef void clash(const Force *attacker, const Force *defender, float edge, Clash *result) noexcept nogil:
-    """`edge` is added to the attacker's lead, in standard deviations."""
-    cdef Force a = attacker[0], d = defender[0]
-    cdef float punch_a, punch_d, bonus_a, bonus_d, might_a, might_d, blur, z, lost, share, shot_down = 0
+cdef inline float open_battle(Force *a, Force *d) noexcept nogil:
+    """Take out the aircraft that guns shoot down, and the ships that cannot be found. Return the former's price."""
+    cdef float share, shot_down = 0
     if d.flak > 0 and a.air_hp > 0:
-        share = min(d.flak / d.watchers, <float> 0.9)
+        share = min(d.flak / max(d.watchers, a.air_hp), <float> 0.9)
         shot_down = a.air_cost * share
-        ground(&a, share)
-    if d.stealth > 0 and a.watchers <= 0 and a.air_hp > surface(&a):
-        d.cost *= 1 - d.stealth / d.hp
+        a.hp, a.punch, a.cost = a.hp - share * a.air_hp, a.punch - share * a.air_punch, a.cost - shot_down
+        a.air_hp, a.air_punch, a.air_cost = a.air_hp * (1 - share), a.air_punch * (1 - share), a.air_cost - shot_down
+    if d.stealth > 0 and a.watchers <= 0 and (a.air_hp > surface(a) or d.stealth > d.hp - NOTHING):
+        share = d.stealth / (surface(d) + NOTHING)
+        d.cost, d.squares = d.cost - (d.cost - d.air_cost) * share * share, d.squares * (1 - share)
         d.hp, d.punch, d.torpedoes = d.hp - d.stealth, d.punch - d.torpedoes, 0
-    punch_a = punch_against(&a, &d) if a.hp > NOTHING else 0
-    punch_d = punch_against(&d, &a) if d.hp > NOTHING else 0
+    return shot_down
+
+
+cdef void clash(const Force *attacker, const Force *defender, float edge, float luck, Clash *result) noexcept nogil:
+    """A battle to the end. `edge` is added to the attacker's lead, in standard deviations.
+
+    `luck` is 1 where each unit rolls its own dice, and 0 where they are pooled.
+    """
+    cdef Force a = attacker[0], d = defender[0]
+    cdef float shot_down = open_battle(&a, &d), power, might_a, might_d, blur, z, draw, lose, lost
+    cdef float punch_a = punch_against(&a, &d) if a.hp > NOTHING else 0
+    cdef float punch_d = punch_against(&d, &a) if d.hp > NOTHING else 0
     if punch_a < NOTHING:
-        result[0] = Clash(0, 0, a.cost + a.burden if punch_d > NOTHING else 0, 0, 1)
+        result[0] = Clash(0, 0, a.cost + a.burden if punch_d > NOTHING else 0, 0, 1, -might(&d))
         return
     if punch_d < NOTHING:
-        result[0] = Clash(1, surface(&a) > NOTHING, shot_down, d.cost + d.burden, 1)
+        result[0] = Clash(1, surface(&a) > NOTHING, shot_down, d.cost + d.burden, 1, might(&a))
         return
-    bonus_a, bonus_d = order_bonus(&a, punch_a), order_bonus(&d, punch_d)
-    might_a, might_d = sqrtf(a.hp * punch_a * bonus_a), sqrtf(d.hp * punch_d * bonus_d)
-    blur = sqrtf(
-        <float> 0.34 * (
-            punch_a * max(<float> 0.25, 1 - punch_a / a.hp) + punch_d * max(<float> 0.25, 1 - punch_d / d.hp)
-        )
-    )
-    z = (might_a - might_d) / blur + edge
-    result.win = chance_of(z - <float> 0.06)
-    lost = hits_taken(&a, bonus_a, sqrtf(blur * margin_of_a_win(z) * (might_a + might_d)) / might_a, punch_d)
+    power = power_of(&a) * punch_a / (a.punch + min(a.supports, a.supported))
+    might_a, might_d = sqrtf(power), sqrtf(power_of(&d) * punch_d / d.punch)
+    blur = variance_of(&a, punch_a) + variance_of(&d, punch_d)
+    blur = sqrtf(<float> 0.31 * (luck * blur + (1 - luck) * min(blur, STEADY)))
+    z, draw = (might_a - might_d) / blur + edge, <float> 0.24 * sqrtf(punch_a * punch_d / (a.hp * d.hp)) / blur
+    result.lead, result.win, lose = might_a - might_d, chance_of(z - draw), chance_of(-z - draw)
+    if surface(&a) <= NOTHING:
+        result.capture = 0
+    elif a.air_hp > 0:  # it needs a land unit to outlive the battle, and those are lost first
+        power = sqrtf(max(0, power - a.air_punch * (<float> 1.26 * a.air_hp + <float> 0.97)))
+        result.capture = max(NOTHING * result.win, chance_of(z - draw - (might_a - power) / blur))
+    else:
+        result.capture = result.win
+    lost = hits_taken(&a, sqrtf(blur * margin_of_a_win(z) * (might_a + might_d)) / might_a, punch_d)
     result.left = within(1 - (lost - a.free) / (surface(&a) + NOTHING), 0.05, 1)
-    result.capture = result.win * within(surface(&a) - lost, 0.25, 1) if surface(&a) > NOTHING else 0
-    result.attacker_loss = shot_down + result.win * cost_of(&a, lost) + (1 - result.win) * (a.cost + a.burden)
-    lost = hits_taken(&d, bonus_d, sqrtf(blur * margin_of_a_win(-z) * (might_a + might_d)) / might_d, punch_a)
-    result.defender_loss = (1 - result.win) * cost_of(&d, lost) + result.win * (d.cost + d.burden)
+    result.attacker_loss = shot_down + result.win * mean_cost(&a, lost) + (1 - result.win) * (a.cost + a.burden)
+    lost = hits_taken(&d, sqrtf(blur * margin_of_a_win(-z) * (might_a + might_d)) / might_d, punch_a)
+    result.defender_loss = lose * mean_cost(&d, lost) + (1 - lose) * (d.cost + d.burden)
+
+
+cdef void skirmish(const Force *attacker, const Force *defender, float luck, Clash *result) noexcept nogil:
+    """A battle that is broken off once another round would not pay, or might well end it."""
+    cdef Force a = attacker[0], d = defender[0]
+    cdef float shot_down = open_battle(&a, &d), dealt = 0, taken = 0, gain = 0, fire, reply, more, win
+    cdef float punch_a = punch_against(&a, &d), punch_d = punch_against(&d, &a)
+    cdef int round
+    result[0] = Clash(0, 0, 0, 0, 1, 0)
+    for round in range(3):
+        fire = punch_a * max(0, 1 - <float> 0.7 * taken / a.hp)
+        reply = punch_d * max(0, 1 - <float> 0.9 * dealt / d.hp)
+        more = cost_of(&d, dealt + fire) - cost_of(&a, taken + reply)
+        win = chance_of((dealt + fire + <float> 0.5 - d.hp) / sqrtf(luck * variance_of(&a, fire) + <float> 0.05))
+        if round and (more <= gain or win > <float> 0.1):
+            break
+        dealt, taken, gain, result.win = dealt + fire, taken + reply, more, win
+    result.attacker_loss, result.defender_loss = shot_down + mean_cost(&a, taken), cost_of(&d, min(dealt, d.hp))
+    result.left = within(1 - taken / (surface(&a) + NOTHING), 0.05, 1)
 
 
 cdef Force force_of(list army, bint attacking, bint at_sea):
@@ -125,9 +168,9 @@ cdef Force force_of(list army, bint attacking, bint at_sea):
     return force
 
 
-def estimate(list attackers not None, list defenders not None, bint at_sea):
+def estimate(list attackers not None, list defenders not None, bint at_sea, float luck=1):
     """The fields of a Clash, for two lists of (values, index of a type, count)."""
     cdef Force attack = force_of(attackers, True, at_sea), defence = force_of(defenders, False, at_sea)
     cdef Clash result
-    clash(&attack, &defence, 0, &result)
+    clash(&attack, &defence, 0, luck, &result)
     return result

@@ -1,5 +1,5 @@
 from grandfront.standard.movement.terrain cimport Terrain
 
 
-cdef list prizes(Terrain terrain)
+cdef list prizes(Terrain terrain, weights)
 cdef int main_objective(Terrain terrain) except -2

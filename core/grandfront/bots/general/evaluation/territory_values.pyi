@@ -1,3 +1,5 @@
-from grandfront.plugin import Space, State
+from collections.abc import Mapping
 
-def rough_prize(state: State, space: Space) -> float: ...
+from grandfront.plugin import Power, Space, State
+
+def rough_prize(state: State, power: Power, space: Space, weights: Mapping[str, float]) -> float: ...

@@ -6,7 +6,6 @@ from grandfront.kernels.position.slots cimport item_in, number_in
 from grandfront.kernels.position.unit_rows cimport is_in
 from grandfront.kernels.support.item cimport Item
 
-from grandfront.bots.general.evaluation.weights import WEIGHTS
 from grandfront.rules.world import FAR
 
 
@@ -21,19 +20,19 @@ cdef tuple victory_terms(State state):
     return rules.memo["victory terms"]
 
 
-cdef double growth(State state) except? -1:
+cdef double growth(State state, weights) except? -1:
     """Armies grow from round to round. If what they fight for did not, nobody would risk one."""
-    return 1 + <double> WEIGHTS["impatience"] * (number_in(state, "round", None) - 1)
+    return 1 + <double> weights["impatience"] * (number_in(state, "round", None) - 1)
 
 
-cdef tuple city_worth(long short_by, double times):
+cdef tuple city_worth(long short_by, double times, weights):
     """A city is worth more the nearer that it would bring a side to winning."""
-    cdef double decisive = WEIGHTS["victory"] if short_by <= 1 else WEIGHTS["near_victory"] if short_by == 2 else 0
+    cdef double decisive = weights["victory"] if short_by <= 1 else weights["near_victory"] if short_by == 2 else 0
     cdef double needed = max(1, short_by)
-    return (<double> WEIGHTS["city"] + <double> WEIGHTS["city_at_stake"] / (needed * needed)) * times, decisive * times
+    return (<double> weights["city"] + <double> weights["city_at_stake"] / (needed * needed)) * times, decisive * times
 
 
-cdef list city_prizes(Terrain terrain):
+cdef list city_prizes(Terrain terrain, weights):
     cdef list cities, holders = [], found = []
     cdef dict needed
     cities, needed = victory_terms(terrain.state)
@@ -45,19 +44,19 @@ cdef list city_prizes(Terrain terrain):
     for other, count in needed.items():
         if other is not side:
             theirs = min(theirs, <long> count - holders.count(other))
-    to_take = city_worth(min(ours, theirs + 1), growth(terrain.state))
-    to_keep = city_worth(min(theirs, ours + 1), growth(terrain.state))
+    to_take = city_worth(min(ours, theirs + 1), growth(terrain.state, weights), weights)
+    to_keep = city_worth(min(theirs, ours + 1), growth(terrain.state, weights), weights)
     for at in range(len(cities)):
         prize, decisive = to_keep if holders[at] is side else to_take
         found.append(((<Item?> cities[at]).index, prize, 0, decisive))
     return found
 
 
-cdef list prizes(Terrain terrain):
+cdef list prizes(Terrain terrain, weights):
     """Rows of the index of a space, and its prize, spoils and decisive worth."""
     cdef State state = terrain.state
-    cdef list found = city_prizes(terrain)
-    cdef double half = <double> WEIGHTS["capital"] / 2 * growth(state), spoils
+    cdef list found = city_prizes(terrain, weights)
+    cdef double half = <double> weights["capital"] / 2 * growth(state, weights), spoils
     for power in state.layout.powers:
         capital, spoils = power.capital, 0
         if capital is None:
@@ -68,11 +67,13 @@ cdef list prizes(Terrain terrain):
     return found
 
 
-def rough_prize(State state, space):
-    """For choices within a battle."""
-    cdef bint capital = space in [power.capital for power in state.layout.powers]
-    cdef double prize = 4 * <double> WEIGHTS["city"] * bool(space.city) + <double> WEIGHTS["capital"] * capital
-    return 2.0 * number_in(state, "value", space) + prize * growth(state)
+def rough_prize(State state, power, space, weights):
+    """What a territory is worth to a power that has no plan for it."""
+    cdef double found = <double> weights["holding"] * number_in(state, "value", space)
+    for index, prize, spoils, decisive in prizes(Terrain(state, power), weights):
+        if index == space.index:
+            found += prize + spoils + decisive / 2
+    return found
 
 
 cdef list capitals_by_nearness(world, side):

@@ -6,14 +6,17 @@ from grandfront.bots.general.evaluation.lanchester import FORCE_FIELDS, UnitValu
 from grandfront.errors import GrandfrontError
 from grandfront.odds import api
 from grandfront.odds.armies import TechsByPower
+from grandfront.odds.result import Odds, mean
 from grandfront.plugin import Convert, State, UnitType, Volley
 from grandfront.rules.battle.steps import Retreat, selectors
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.unit_stats import DOMAINS, Stats
 from grandfront.rules.world import Table
 
+COPIED = ("holds", "berths", "blitz", "passes", "carrier_based", "produces")
 TERRAINS = ("land", "sea")
 FIRERS, TARGETS = 8, 48
+ALL_AIRCRAFT = 64  # that a gun with no limit can fire at
 GRAIN = 1024  # sums of such fractions are exact, so a move that is taken back leaves no trace
 
 
@@ -42,34 +45,53 @@ class UnitRater:
         able = (s for s in table if s.domain == terrain and s.cost and s.attack and s.combat_move and not s.torpedoes)
         return min(able, key=lambda stats: stats.cost, default=None)
 
+    def _one_round(self, state: State, table: Table, stats: Stats, at_sea: bool, attacking: bool) -> Odds | None:
+        """Of a few such units against a crowd of targets."""
+        target = self.targets[at_sea]
+        assert table.power is not None and target is not None
+        armies = {stats.name: FIRERS}, {target.name: TARGETS}
+        side, techs = ("attacker", "attack_tech") if attacking else ("defender", "defend_tech")
+        keywords: dict[str, Any] = {side: table.power.name, techs: TechsByPower([(table.power, table.techs)])}
+        if any(isinstance(step, Retreat) for step in state.rules.battles.steps(TERRAINS[at_sea])):
+            keywords["retreat_after"] = 1
+        try:
+            return api.odds(state, *(armies if attacking else armies[::-1]), keywords | {"seed": 0})
+        except GrandfrontError:
+            return None
+
     def punch(self, state: State, table: Table, stats: Stats, at_sea: bool, attacking: bool) -> float:
         target = self.targets[at_sea]
         if not stats.casualty or stats.domain not in ("air", TERRAINS[at_sea]) or (attacking and not stats.combat_move):
             return 0
         if target is None:
             return (stats.attack if attacking else stats.defence) / state.world.die
-        armies = {stats.name: FIRERS}, {target.name: TARGETS}
-        side, techs = ("attacker", "attack_tech") if attacking else ("defender", "defend_tech")
-        assert table.power is not None
-        keywords: dict[str, Any] = {side: table.power.name, techs: TechsByPower([(table.power, table.techs)])}
-        if any(isinstance(step, Retreat) for step in state.rules.battles.steps(TERRAINS[at_sea])):
-            keywords["retreat_after"] = 1
-        try:
-            odds = api.odds(state, *(armies if attacking else armies[::-1]), keywords | {"seed": 0})
-        except GrandfrontError:
+        if (odds := self._one_round(state, table, stats, at_sea, attacking)) is None:
             return 0
         left = (odds.defender_left if attacking else odds.attacker_left).get(target.name, 0)
         return max(0, TARGETS - left) * target.hit_points / FIRERS
+
+    def measure_luck(self, state: State) -> float:
+        """From 0 if dice are pooled, to 1 if hits vary as much as with a die for each unit."""
+        target, table = self.targets[0], state.world.table(state.world.powers[0])
+        odds = target and self._one_round(state, table, table[state.world.unit_type(target.name).index], False, False)
+        if not target or not odds:
+            return 1
+        hits = {(TARGETS - left) * target.hit_points: chance for left, chance in odds.attacker_survivors.items()}
+        usual = mean(hits)
+        variance = sum(chance * (count - usual) ** 2 for count, chance in hits.items())
+        return round(min(1, max(0, variance - 0.25) / max(0.1, usual * max(0.25, 1 - usual / FIRERS) - 0.25)), 2)
 
     def force(self, state: State, table: Table, stats: Stats, at_sea: bool, attacking: bool) -> dict[str, float]:
         punch, die = self.punch(state, table, stats, at_sea, attacking), state.world.die
         force = dict.fromkeys(FORCE_FIELDS, 0.0)
         if stats.casualty and (punch or stats.domain != "sea" or stats.blocks) and stats.domain != "fixed":
             hp = stats.hit_points
-            force |= {"hp": hp, "punch": punch, "squares": punch * punch / hp, "cost": _worth(stats)}
-            force["free"] = 0 if self.aimed or stats.domain == "air" else hp - 1
+            free = 0 if self.aimed or stats.domain == "air" else hp - 1 if punch else hp
+            force |= {"hp": hp, "punch": punch, "free": free, "cost": _worth(stats)}
             if stats.domain == "air":
                 force |= {"air_hp": hp, "air_punch": punch, "air_cost": _worth(stats)}
+            elif punch:
+                force["squares"] = punch * punch / (hp - free)
         elif stats.domain != "fixed":
             force["burden"] = _worth(stats)
         if at_sea:
@@ -79,7 +101,8 @@ class UnitRater:
         elif attacking:
             force |= {"supports": stats.supports / die, "supported": stats.supported / die}
         elif stats.domain == "land":
-            force |= {"flak": stats.anti_air / die, "watchers": stats.anti_air > 0}
+            shots = (getattr(stats, "aa_shots", 0) or ALL_AIRCRAFT) * (stats.anti_air > 0)
+            force |= {"flak": shots * stats.anti_air / die, "watchers": shots}
         return {key: round(value * GRAIN) / GRAIN for key, value in force.items()}
 
     def rate(self, state: State, table: Table, kind: UnitType) -> dict[str, Any]:
@@ -98,22 +121,32 @@ class UnitRater:
                 "combat_steps": (stats.move + stats.combat_extra) * stats.combat_move,
                 "free_steps": stats.move + stats.noncombat_extra,
                 "bulk": stats.bulk * (stats.domain == "land"),
-                **{name: getattr(stats, name) for name in ("holds", "berths", "blitz", "carrier_based", "produces")},
+                **{name: getattr(stats, name) for name in COPIED},
                 "attack": [self.force(state, table, stats, at_sea, True) for at_sea in (False, True)],
                 "defence": [self.force(state, table, stats, at_sea, False) for at_sea in (False, True)],
             }
         return self.rated[key]
 
 
+def _rater(state: State) -> UnitRater:
+    if "unit rater" not in state.rules.memo:
+        state.rules.memo["unit rater"] = UnitRater(state.rules)
+    return state.rules.memo["unit rater"]
+
+
+def luck(state: State) -> float:
+    if "luck of the dice" not in state.rules.memo:
+        state.rules.memo["luck of the dice"] = _rater(state).measure_luck(state)
+    return state.rules.memo["luck of the dice"]
+
+
 def unit_values(state: State) -> list[UnitValues]:
     """For each power, with the techs that it is known to hold."""
     memo, key = state.rules.memo, ("unit values by power", state.tables)
     if key not in memo:
-        if "unit rater" not in memo:
-            memo["unit rater"] = UnitRater(state.rules)
         for table in state.tables:
             if ("unit values", table) not in memo:
-                kinds = [memo["unit rater"].rate(state, table, kind) for kind in state.world.unit_types]
+                kinds = [_rater(state).rate(state, table, kind) for kind in state.world.unit_types]
                 memo["unit values", table] = UnitValues(kinds)
         memo[key] = [memo["unit values", table] for table in state.tables]
     return memo[key]

@@ -1,19 +1,18 @@
-"""Chooses units to buy: defenders for the factories, then transports and escorts, then the best army for the money."""
+"""Chooses units to buy: defenders for the factories, then transports and escorts, then the best for the money."""
 
 cimport cython
-from libc.math cimport sqrtf
 from libc.string cimport memset
 
 from grandfront.bots.general.arena cimport Arena
-from grandfront.bots.general.evaluation.lanchester cimport Force, Kind, add, might
+from grandfront.bots.general.evaluation.lanchester cimport Force, Kind, add
+from grandfront.bots.general.evaluation.merits cimport Merits, gain_in_defence
 from grandfront.bots.general.model cimport IS_SEA, Piece, Model
 from grandfront.bots.general.search.make_move cimport may_go, send
-from grandfront.bots.general.search.plan cimport Mark, Plan
+from grandfront.bots.general.search.plan cimport Mark, Plan, at
 from grandfront.rules.unit_stats cimport AIR, LAND, SEA
 
 cdef float LOAD = 2      # units on a transport, as a rule
 cdef float TROOP_PRICE = 4
-cdef float SAMPLE = 16   # new troops are matched to an army of this many, so that one turn's purchase shifts the mix
 cdef int MOST_TRANSPORTS = 14
 
 
@@ -29,7 +28,10 @@ cdef class Basket(Arena):
     cdef int *most
     cdef int *bought
     cdef int *kept  # what was bought before the present step
-    cdef float *merit
+    cdef Merits merits
+    cdef float *merit     # these three are by type
+    cdef float *sea_merit
+    cdef int *base        # where a ship or an aircraft would do most at sea
     cdef int savings  # money that is kept for a fleet
     cdef int hold     # the room in a transport, if new troops will need one
     cdef int bulky    # waiting units that cannot share one with their like, less those that can
@@ -41,7 +43,8 @@ cdef class Basket(Arena):
         self.purse = self.price + types * self.resources
         self.most, self.bought = self.purse + self.resources, self.purse + self.resources + types
         self.kept = self.bought + types
-        self.merit = <float *> self.allocate(types, sizeof(float))
+        self.merit = <float *> self.allocate(2 * types, sizeof(float))
+        self.sea_merit, self.base = self.merit + types, <int *> self.allocate(types, sizeof(int))
         for resource in range(self.resources):
             self.purse[resource] = purse[resource]
         for type in range(types):
@@ -65,18 +68,16 @@ cdef class Basket(Arena):
         for resource in range(self.resources):
             self.purse[resource] -= count * self.price[type * self.resources + resource]
 
-    cdef int best_defender(self, const Force *held, int at_sea, float least_price) noexcept:
-        """The type that adds most to a force for its price, which counts as at least `least_price`; or -1."""
+    cdef int best_defender(self, int site, float least_price) noexcept:
+        """The type that does most against the threat for its price, which counts as at least `least_price`; or -1."""
         cdef const Kind *kind
-        cdef Force force
         cdef int type, best = -1
         cdef float gain, most = 0
         for type in range(self.model.types):
             kind = self.model.kinds + type
-            if kind.domain == (SEA if at_sea else LAND) and kind.defence[at_sea].punch > 0 and self.affords(type):
-                force = held[0]
-                add(&force, kind.defence + at_sea, 1)
-                gain = (might(&force) - might(held)) / max(least_price, kind.cost)
+            if kind.domain != SEA and kind.defence[0].hp > 0 and self.affords(type):
+                gain = gain_in_defence(self.plan.threats.on(site), self.plan.held + site, kind.defence)
+                gain *= (1 if kind.combat_steps else <float> 0.8) / max(least_price, kind.cost)
                 if gain > most:
                     best, most = type, gain
         return best
@@ -89,7 +90,7 @@ cdef class Basket(Arena):
         cdef int type, piece, kept = m.piece_count
         cdef float spent = 0, most = plan.worth[site]
         while plan.worth[site] < -1:
-            type = self.best_defender(plan.held + site, False, <float> 0.8 * self.purse[0] / max(1, self.room))
+            type = self.best_defender(site, <float> 0.8 * self.purse[0] / max(1, self.room))
             piece = plan.add_recruit(type) if type >= 0 else -1
             if piece < 0:
                 break
@@ -118,7 +119,7 @@ cdef class Basket(Arena):
                 best, most = type, merit / max(1, kind.cost)
         return best
 
-    cdef int add_escort(self, Force *fleet, int *spare_aircraft) noexcept:
+    cdef int add_escort(self, const Force *threat, Force *fleet, int *spare_aircraft) noexcept:
         """Buy the ship or aircraft that strengthens a fleet most for its price. Return whether there was one."""
         cdef const Kind *kind
         cdef Force force
@@ -126,16 +127,15 @@ cdef class Basket(Arena):
         cdef float gain, most = 0, price
         for type in range(self.model.types):
             kind = self.model.kinds + type
-            if not self.affords(type) or not kind.defence[1].punch or kind.defence[1].torpedoes or kind.holds:
+            if not self.affords(type) or not (kind.defence[1].punch or kind.berths) or kind.holds:
                 continue
             if kind.domain == SEA or (type == fighter and fleet.decks > 0):
-                force, price = fleet[0], kind.cost
-                add(&force, kind.defence + 1, 1)
+                force, price = kind.defence[1], max(1, kind.cost)
                 if kind.berths and fighter >= 0:
                     add(&force, self.model.kinds[fighter].defence + 1, kind.berths)
                     aboard = min(kind.berths, spare_aircraft[0])
                     price += self.model.kinds[fighter].cost * (kind.berths - <float> 0.7 * aboard)
-                gain = (might(&force) - might(fleet)) / price
+                gain = gain_in_defence(threat, fleet, &force) / price
                 if gain > most:
                     best, most = type, gain
         if best >= 0:
@@ -152,7 +152,7 @@ cdef class Basket(Arena):
 
     cdef bint is_safe(self, const Force *fleet, int zone, float leeway) noexcept:
         cdef float limit = leeway * self.model.weights.fleet_risk
-        return self.plan.risk(zone, fleet, self.plan.threat + zone) <= limit * (fleet.cost + fleet.burden)
+        return self.plan.appraiser.danger(zone, fleet) <= limit * (fleet.cost + fleet.burden)
 
     cdef int buy_navy(self, int output) noexcept:
         """Buy the transports that next turn's troops can fill, each once it has escort enough.
@@ -161,7 +161,7 @@ cdef class Basket(Arena):
         """
         cdef Plan plan = self.plan
         cdef Model m = self.model
-        cdef int anchorage = plan.influence.anchorage, launch = plan.influence.launch
+        cdef int anchorage = plan.routes.anchorage, launch = plan.routes.launch
         cdef int transport = self.best_of(SEA, False)
         cdef const unsigned char *off_shore = m.by_air.row(anchorage)
         cdef const unsigned char *off_port = m.by_air.row(launch)
@@ -175,7 +175,7 @@ cdef class Basket(Arena):
             if space < 0:
                 continue
             if unit.kind.domain == LAND:
-                if plan.influence.overseas[space] and unit.kind.combat_steps and plan.worth[space] > -3:
+                if plan.routes.overseas[space] and unit.kind.combat_steps and plan.worth[space] > -3:
                     waiting += 1 if off_port[space] <= 2 else <float> 0.3
                     self.bulky += (off_port[space] <= 2) * (1 if 2 * unit.kind.bulk > self.hold else -1)
             elif not m.flags[space] & IS_SEA:
@@ -195,9 +195,11 @@ cdef class Basket(Arena):
         while transport >= 0:
             troops = min(output, (self.purse[0] - m.kinds[transport].cost) / TROOP_PRICE)
             if ships and not self.is_safe(&fleet, anchorage, 1):
-                if not self.add_escort(&fleet, &spare_aircraft):
+                if not self.add_escort(plan.threats.on(anchorage), &fleet, &spare_aircraft):
                     break
-            elif ships < MOST_TRANSPORTS and waiting + troops >= berths + LOAD and self.affords(transport):
+            elif ships < MOST_TRANSPORTS and self.affords(transport) and (
+                m.weights.shipping * (waiting + troops) >= berths + LOAD
+            ):
                 self.buy(transport, 1)
                 add(&fleet, m.kinds[transport].defence + 1, 1)
                 fleet.burden += LOAD * TROOP_PRICE / 2
@@ -218,65 +220,77 @@ cdef class Basket(Arena):
         for line in range(m.line_count):
             for edge in range(m.board.starts[m.line[line].site], m.board.starts[m.line[line].site + 1]):
                 zone = m.board.targets[edge]
-                if m.flags[zone] & IS_SEA and self.plan.influence.overseas[m.line[line].site]:
+                if m.flags[zone] & IS_SEA and self.plan.routes.overseas[m.line[line].site]:
                     if self.is_safe(fleet, zone, 2):
                         return True
         return False
 
-    cdef void rate(self, const Force *attack, const Force *defence) noexcept:
-        """What each type would add to an army, as a share of its might."""
-        cdef const Kind *kind
-        cdef Force more
-        cdef int type
-        cdef float share = self.model.weights.defence_share
-        for type in range(self.model.types):
-            kind, self.merit[type] = self.model.kinds + type, 0
-            if kind.domain == SEA or not kind.attack[0].punch or not self.most[type]:
+    cdef int rate_at_sea(self, int type) except -1:
+        """By how far it would tip the contest for a fleet's waters, less the risk that it would run where it is built."""
+        cdef Plan plan = self.plan
+        cdef Model m = self.model
+        cdef const Kind *kind = m.kinds + type
+        cdef float strength = self.merits.at_sea(type) if self.most[type] else 0, gain, merit
+        cdef int line, site, edge, space
+        cdef Force fleet
+        self.sea_merit[type], self.base[type] = 0, -1
+        for line in range(m.line_count if strength > 0 else 0):
+            site = m.line[line].site
+            if not m.line[line].kinds[type] or plan.built[line] >= m.line[line].room:
                 continue
-            more = attack[0]
-            add(&more, kind.attack, 1)
-            self.merit[type] = (1 - share) * (might(&more) / might(attack) - 1)
-            more = defence[0]
-            add(&more, kind.defence, 1)
-            self.merit[type] += share * (might(&more) / might(defence) - 1)
-            if kind.domain == AIR:
-                self.merit[type] *= self.model.weights.air_premium * sqrtf(kind.combat_steps / <float> 4)
-            else:
-                self.merit[type] *= 1 + self.model.weights.speed_premium * (kind.combat_steps - 1)
+            for edge in range(m.board.starts[site], m.board.starts[site + 1] if kind.domain == SEA else m.board.starts[site] + 1):
+                space = m.board.targets[edge] if kind.domain == SEA else site
+                if kind.domain == SEA and not m.flags[space] & IS_SEA:
+                    continue
+                gain = plan.influence.gain_at_sea(type, space)
+                merit = strength * gain / (gain + m.weights.navy_need)
+                if kind.domain == SEA:
+                    fleet = plan.held[space]
+                    add(&fleet, kind.defence + 1, 1)
+                    gain = plan.appraiser.danger(space, plan.held + space) - plan.appraiser.danger(space, &fleet)
+                    merit *= m.weights.navy * (1 + min(0, 2 * gain / max(1, kind.cost)))
+                else:
+                    merit *= m.weights.naval_air
+                if merit > self.sea_merit[type]:
+                    self.sea_merit[type], self.base[type] = merit, space
+        return 0
+
+    cdef int rate(self, bint at_sea) except -1:
+        cdef int type
+        for type in range(self.model.types):
+            if at_sea:
+                self.rate_at_sea(type)
+            self.merit[type] = self.merits.on_land(type) + self.sea_merit[type] if self.most[type] else 0
+            self.merit[type] *= self.merits.novelty(type)
+        return 0
+
+    cdef int station(self, int type) except -1:
+        """Put a new ship or aircraft at its base, so that the next is rated with it there."""
+        cdef int piece = self.plan.add_recruit(type) if self.base[type] >= 0 else -1
+        return piece >= 0 and self.plan.put(piece, at(self.base[type]))
 
     cdef int bulk_of(self, int type) noexcept:
         if type < 0 or not self.hold or self.model.kinds[type].domain != LAND:
             return 0
         return 1 if 2 * self.model.kinds[type].bulk > self.hold else -1
 
-    cdef void buy_army(self, int most_troops) noexcept:
+    cdef int buy_army(self, int most_troops, bint with_navy) except -1:
         """Add units while there is room, and trade them up while there is money, taking the best step each time."""
         cdef Model m = self.model
-        cdef Force attack, defence
-        cdef const Kind *kind
-        cdef int piece, new, old, best_new = 0, best_old = 0, units = 0
-        cdef float gain, best, extra
-        memset(&attack, 0, sizeof(Force))
-        defence = attack
-        for piece in range(m.piece_count):
-            kind = m.piece[piece].kind
-            if kind.domain != SEA and kind.attack[0].punch:
-                add(&attack, kind.attack, 1)
-                add(&defence, kind.defence, 1)
-                units += 1
-        if units > SAMPLE:
-            add(&attack, &attack, SAMPLE / units - 1)
-            add(&defence, &defence, SAMPLE / units - 1)
-        attack.hp, attack.punch = attack.hp + 1, attack.punch + <float> 0.3
-        defence.hp, defence.punch = defence.hp + 1, defence.punch + <float> 0.3
+        cdef int line, new, old, best_new = 0, best_old = 0, units
+        cdef float gain, best, extra, pressure = 0
+        cdef bint at_sea = with_navy
+        for line in range(m.line_count):
+            pressure += self.plan.routes.pressure_on(m, self.plan.held, m.line[line].site) / m.line_count
+        self.merits = Merits(m, pressure)
         while True:
-            self.rate(&attack, &defence)
+            self.rate(at_sea)
             best = 0
             for new in range(m.types):  # money is kept rather than spent far worse than it could be
                 best = max(best, m.weights.thrift * self.merit[new] / max(1, m.kinds[new].cost))
             best_new = -1
             for old in range(-1, m.types):
-                if old >= 0 and not (self.bought[old] > self.kept[old] and self.merit[old]):
+                if old >= 0 and not (self.bought[old] > self.kept[old] and m.kinds[old].domain == LAND):
                     continue
                 if old >= 0:
                     self.buy(old, -1)
@@ -294,12 +308,14 @@ cdef class Basket(Arena):
                 if old >= 0:
                     self.buy(old, 1)
             if best_new < 0:
-                return
+                return 0
+            at_sea = with_navy and m.kinds[best_new].domain != LAND
+            if at_sea:
+                self.station(best_new)
             for new, units in ((best_new, 1), (best_old, -1)):
                 if new >= 0:
                     self.buy(new, units)
-                    add(&attack, m.kinds[new].attack, units)
-                    add(&defence, m.kinds[new].defence, units)
+                    self.merits.count_in(new, units)
                     self.bulky += units * self.bulk_of(new)
                     most_troops -= units * (m.kinds[new].domain == LAND)
 
@@ -312,11 +328,11 @@ cdef class Basket(Arena):
         for line in range(m.line_count):
             self.garrison(m.line[line].site)
         for line in range(m.line_count):
-            if plan.influence.overseas[m.line[line].site]:
+            if plan.routes.overseas[m.line[line].site]:
                 overseas += m.line[line].room - plan.built[line]
             else:
                 most_troops += m.line[line].room - plan.built[line]
-        if with_navy and plan.influence.anchorage >= 0 and overseas:
+        if with_navy and plan.routes.anchorage >= 0 and overseas:
             type = self.best_of(SEA, False)
             self.hold = m.kinds[type].holds if type >= 0 else 0
             overseas = min(overseas, self.buy_navy(overseas))
@@ -325,5 +341,5 @@ cdef class Basket(Arena):
         self.savings = min(self.savings, self.purse[0]) * (self.purse[0] < 60)
         self.purse[0] -= self.savings
         self.bulky -= most_troops
-        self.buy_army(most_troops + overseas)
+        self.buy_army(most_troops + overseas, with_navy)
         return [self.bought[type] for type in range(m.types)]

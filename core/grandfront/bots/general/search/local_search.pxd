@@ -17,6 +17,7 @@ cdef class LocalSearch(Arena):
     cdef Model model
     cdef Candidate *candidate
     cdef int *ships
+    cdef int *released
     cdef int *order
     cdef int *sites
     cdef char *is_site
@@ -31,6 +32,10 @@ cdef class LocalSearch(Arena):
     cdef int gather_everywhere(self) except -1
     cdef int try_convoy(self, const int *ships, int count, int zone, int beach) except -1
     cdef int convoys(self, bint only_urgent) except -1
+    cdef int blitz(self, int target) except -1
+    cdef int strafe(self, int target) except -1
+    cdef int withdraw(self, int target) except -1
+    cdef int reconsider(self, int target) except -1
     cdef int evacuate(self, int space) except -1
     cdef int repost(self, int piece) except -1
     cdef int rescue(self, int piece) except -1

@@ -5,9 +5,20 @@ from libc.math cimport sqrtf
 from libc.stdint cimport uint64_t
 
 from grandfront.bots.general.evaluation.lanchester cimport Clash, Force, add, clash
-from grandfront.bots.general.model cimport IS_AIRFIELD, IS_BLOCKED, IS_FRIENDLY, IS_SEA, IS_TARGET, Piece, Region
+from grandfront.bots.general.model cimport (
+    IS_AIRFIELD,
+    IS_BLOCKED,
+    IS_CLEAR,
+    IS_FRIENDLY,
+    IS_OPEN,
+    IS_SEA,
+    IS_TARGET,
+    MAY_ATTACK,
+    Piece,
+    Region,
+)
 from grandfront.bots.general.search.make_move cimport embark, furthest_cargo, may_go, send
-from grandfront.bots.general.search.plan cimport Mark, at, standing_at
+from grandfront.bots.general.search.plan cimport Mark, at
 from grandfront.kernels.support.simd cimport lowest_bit
 from grandfront.rules.unit_stats cimport AIR, LAND, SEA
 
@@ -73,6 +84,7 @@ cdef class LocalSearch(Arena):
         self.plan, self.model = plan, plan.model
         self.candidate = <Candidate *> self.reserve(self.model.most_pieces, sizeof(Candidate))
         self.ships = <int *> self.reserve(self.model.most_pieces + self.model.size, sizeof(int))
+        self.released = <int *> self.reserve(self.model.most_pieces, sizeof(int))
         self.order = self.ships + self.model.most_pieces
         self.urgency = <float *> self.reserve(self.model.size + self.model.most_pieces, sizeof(float))
         self.furthest = self.urgency + self.model.size
@@ -129,8 +141,8 @@ cdef class LocalSearch(Arena):
         for listed in range(count if attacking else 0):
             add(&utmost, self.model.piece[self.candidate[listed].piece].kind.attack + at_sea, 1)
         if attacking and count:
-            add(&utmost, plan.sequel + space, 0.5)
-            clash(&utmost, &region.foe, region.edge, &result)
+            add(&utmost, plan.appraiser.sequel + space, 0.5)
+            clash(&utmost, &region.foe, region.edge, 1, &result)
             if result.win < HOPELESS and not region.decisive:
                 return 0
         for listed in range(count):
@@ -186,7 +198,7 @@ cdef class LocalSearch(Arena):
                 now = plan.mark()
                 plan.put(piece, self.candidate[listed].earlier)
                 spared = -1 if keep_if_better(plan, now) else listed
-        if count and self.model.flags[space] & (IS_TARGET | IS_SEA) == IS_TARGET and plan.threat[space].hp > 0:
+        if count and self.model.flags[space] & (IS_TARGET | IS_SEA) == IS_TARGET and plan.threats.on(space).hp > 0:
             self.send_cheaper(space, count)
         return used
 
@@ -223,8 +235,8 @@ cdef class LocalSearch(Arena):
             if not (self.is_site[space] or is_in_range(self.model, space)):
                 continue
             if self.model.flags[space] & IS_TARGET:
-                urgency = plan.stake[space] + region.spoils + region.decisive + region.foe.cost + region.foe.burden
-            elif plan.threat[space].hp > 0 and self.model.flags[space] & (IS_FRIENDLY | IS_SEA):
+                urgency = plan.appraiser.stake[space] + region.spoils + region.decisive + region.foe.cost + region.foe.burden
+            elif plan.threats.on(space).hp > 0 and self.model.flags[space] & (IS_FRIENDLY | IS_SEA):
                 urgency = -plan.worth[space]
             else:
                 continue
@@ -290,7 +302,7 @@ cdef class LocalSearch(Arena):
                     continue
                 if m.flags[zone] & IS_BLOCKED and not flags & IS_TARGET:
                     continue
-                count, turns = 0, plan.influence.troops[beach if beach >= 0 else zone]
+                count, turns = 0, plan.routes.troops[beach if beach >= 0 else zone]
                 if beach >= 0 and (flags & IS_TARGET or plan.worth[beach] < -3):
                     turns = -1
                 elif only_urgent:
@@ -315,6 +327,108 @@ cdef class LocalSearch(Arena):
                 for listed in range(count):
                     if not has_earlier_like(plan, ships, listed):
                         self.try_convoy(ships + listed, 1, zone, beach)
+        return 0
+
+    cdef int blitz(self, int target) except -1:
+        """Try driving one unit through an empty territory, and on to each of its neighbours."""
+        cdef Plan plan = self.plan
+        cdef Model m = self.model
+        cdef const Piece *unit
+        cdef Mark start = plan.mark()
+        cdef double most = start.total + GAIN
+        cdef int piece, edge, goal, best = -1, last = -1
+        cdef Post post = at(-1), chosen
+        post.mission = target
+        for piece in range(m.on_board if not plan.appraiser.passing[target].hp else 0):
+            unit = m.piece + piece
+            if not (unit.kind.blitz and unit.orders[target] & MAY_ATTACK and unit.legs[target] == 1 < unit.steps):
+                continue
+            if last >= 0 and are_alike(plan, piece, last):
+                continue
+            last = piece
+            for edge in range(m.board.starts[target], m.board.starts[target + 1]):
+                goal = m.board.targets[edge]
+                if unit.orders[goal] & MAY_ATTACK or m.flags[goal] & (IS_FRIENDLY | IS_OPEN) == IS_FRIENDLY | IS_OPEN:
+                    post.space = goal
+                    plan.put(piece, post)
+                    if plan.mark().total > most:
+                        best, chosen, most = piece, post, plan.total
+                    plan.undo(start)
+        return best >= 0 and plan.put(best, chosen)
+
+    cdef int strafe(self, int target) except -1:
+        """Try attacking from each neighbour with troops that are to retreat there, and with aircraft."""
+        cdef Plan plan = self.plan
+        cdef Model m = self.model
+        cdef const Piece *unit
+        cdef Mark best
+        cdef int edge, piece, domain, troops
+        cdef Post post = at(-1)
+        post.mission = target
+        for edge in range(m.board.starts[target], m.board.starts[target + 1]):
+            post.space = m.board.targets[edge]
+            if m.flags[post.space] & (IS_FRIENDLY | IS_SEA) != IS_FRIENDLY:
+                continue
+            best, troops = plan.mark(), 0
+            for domain in (LAND, AIR):
+                for piece in range(m.on_board if domain == LAND or troops > 1 else 0):
+                    unit = m.piece + piece
+                    if unit.kind.domain != domain or not unit.orders[target] & MAY_ATTACK:
+                        continue
+                    if domain == AIR:
+                        if plan.post[piece].mission >= 0 or not send(plan, piece, target):
+                            continue
+                    elif unit.origin != post.space or plan.post[piece].ship >= 0:
+                        continue
+                    else:
+                        if not troops:
+                            self.withdraw(target)
+                        if plan.post[piece].mission >= 0 or m.flags[plan.post[piece].space] & IS_TARGET:
+                            continue
+                        troops += 1
+                        plan.put(piece, post)
+                    if plan.mark().total > best.total + GAIN:
+                        best = plan.mark()
+            plan.undo(best)
+        return 0
+
+    cdef int withdraw(self, int target) except -1:
+        """Call off the attack on a space. List in `released` those that took part, and return how many."""
+        cdef Plan plan = self.plan
+        cdef const Piece *unit
+        cdef int piece, count = 0
+        cdef Post post
+        for piece in range(self.model.on_board):
+            unit, post = self.model.piece + piece, plan.post[piece]
+            if unit.kind.domain == AIR:
+                if post.mission != target:
+                    continue
+                post.mission = -1
+                plan.put(piece, post)
+            elif unit.steps and post.ship < 0 and target in (post.space, post.mission, post.beach):
+                if unit.kind.domain == LAND:
+                    plan.put(piece, at(unit.origin))
+                else:
+                    send(plan, piece, unit.origin)
+            else:
+                continue
+            self.released[count], count = piece, count + 1
+        return count
+
+    cdef int reconsider(self, int target) except -1:
+        """The first attack to be planned takes what it likes, so try those near it first."""
+        cdef Plan plan = self.plan
+        cdef Model m = self.model
+        cdef Mark start = plan.mark()
+        cdef const unsigned char *away = m.distances.row(target)
+        cdef int count = self.withdraw(target), space, piece
+        for space in range(m.size if count else 0):
+            if 0 < away[space] <= 2 and m.flags[space] & IS_TARGET and is_in_range(m, space):
+                self.gather(space)
+        for piece in self.released[:count]:
+            self.repost(piece)
+        if keep_if_better(plan, start):
+            self.gather(target)
         return 0
 
     cdef int evacuate(self, int space) except -1:
@@ -355,24 +469,15 @@ cdef class LocalSearch(Arena):
         cdef Mark start = plan.mark()
         cdef int space, best = -1
         cdef Post post = plan.post[piece]
-        cdef double most, elsewhere = LAST
-        if post.mission >= 0:
+        cdef double most
+        if post.mission >= 0 and unit.kind.domain == AIR:
             post.mission = -1
             plan.put(piece, post)
             if keep_if_better(plan, start):
                 start = plan.mark()
-        if not (plan.carried[piece] or unit.kind.berths):
-            post = plan.post[piece]
-            plan.put(piece, Post(-1, post.mission, -1, -1, -1, -1))
-            elsewhere = plan.mark().total - standing_at(plan, piece, -1)
-            plan.undo(start)
         most = start.total + GAIN
         while goal[0] >= 0:
             space, goal = goal[0], goal + 1
-            # Where it does not attack, the most that it can add is to end all risk.
-            if not self.model.flags[space] & IS_TARGET:
-                if elsewhere + standing_at(plan, piece, space) - min(0, plan.worth[space]) <= most:
-                    continue
             if may_go(plan, piece, space) and send(plan, piece, space):
                 if plan.mark().total > most:
                     best, most = space, plan.total
@@ -401,7 +506,7 @@ cdef class LocalSearch(Arena):
         cdef int piece, space, domain, settled = -1
         plan.mark()
         for space in range(self.model.size):
-            if plan.worth[space] < -WORRY and plan.held[space].hp + plan.held[space].burden > 0:
+            if plan.held[space].hp + plan.held[space].burden > 1 and is_in_range(self.model, space):
                 self.evacuate(space)
         for domain in (SEA, LAND, AIR):
             for piece in range(self.model.piece_count):
@@ -418,13 +523,24 @@ cdef class LocalSearch(Arena):
 
     def improve(self, bint fresh):
         """A plan that is not `fresh` has its threats worked out again, since its own moves have changed them."""
+        cdef Model m = self.model
+        cdef int space
         if fresh:
             self.polish()
         else:
             self.plan.survey()
             self.post_recruits()
+        for space in range(m.size):
+            if m.flags[space] & (IS_CLEAR | IS_TARGET) == IS_CLEAR | IS_TARGET and is_in_range(m, space):
+                self.blitz(space)
         self.gather_everywhere()
-        self.convoys(not fresh)
+        self.convoys(False)
+        for space in range(m.size if not fresh else 0):
+            if m.flags[space] & IS_TARGET and self.plan.attack[space].hp > 0 and m.weights.effort > 0:
+                self.reconsider(space)
+            if m.flags[space] & (IS_TARGET | IS_SEA) == IS_TARGET and m.region[space].foe.hp > 2:
+                if is_in_range(m, space):
+                    self.strafe(space)
         self.polish()
 
     cdef int post_recruits(self) except -1:

@@ -1,9 +1,10 @@
 """Gives a piece a new post, with all that must follow: an aircraft's landing, a carrier's aircraft, a ship's cargo."""
 
-from grandfront.bots.general.evaluation.lanchester cimport Kind, might
+from grandfront.bots.general.evaluation.lanchester cimport Force, Kind, might
 from grandfront.bots.general.model cimport (
     IS_AIRFIELD,
     IS_BLOCKED,
+    IS_CLEAR,
     IS_FRIENDLY,
     IS_SEA,
     IS_TARGET,
@@ -59,7 +60,7 @@ cdef bint may_go(Plan plan, int piece, int space) noexcept:
         return post.mission != space and unit.orders[space] & MAY_ATTACK and plan.model.region[space].foe.hp + (
             plan.model.region[space].foe.burden * (flags & IS_SEA)
         ) > 0
-    if post.space == space and post.ship < 0:
+    if post.space == space and post.ship < 0 and (post.mission < 0 or unit.kind.domain == AIR):
         return False
     if space == unit.origin:
         return True
@@ -84,11 +85,13 @@ cdef int landing_site(Plan plan, int piece, int mission) noexcept:
     cdef const unsigned char *onward = plan.model.by_air.row(mission)
     cdef const int *goal = plan.model.piece[piece].goals
     cdef int steps = steps_after(plan, piece, mission), best = -1
+    cdef const Force *threat
     cdef float danger, least = 0
     while goal[0] >= 0:
         if onward[goal[0]] <= steps and may_land(plan, piece, goal[0]):
-            danger = max(0, might(plan.threat + goal[0]) - might(plan.held + goal[0])) + (
-                (plan.threat[goal[0]].hp > plan.held[goal[0]].hp) + <float> 0.1 * plan.influence.aircraft[goal[0]]
+            threat = plan.threats.on(goal[0])
+            danger = max(0, might(threat) - might(plan.held + goal[0])) + (
+                (threat.hp > plan.held[goal[0]].hp) + <float> 0.1 * plan.routes.aircraft[goal[0]]
             )
             if best < 0 or danger < least:
                 best, least = goal[0], danger
@@ -168,7 +171,7 @@ cdef int send(Plan plan, int piece, int space) except -1:
     """After `may_go`. Return whether it went."""
     cdef const Piece *unit = plan.model.piece + piece
     cdef Post post = at(space)
-    cdef int old = plan.post[piece].space
+    cdef int old = plan.post[piece].space, mission = plan.post[piece].mission
     if unit.origin < 0:
         post.line = line_for(plan, piece, space)
         if post.line >= 0:
@@ -180,6 +183,8 @@ cdef int send(Plan plan, int piece, int space) except -1:
         return fly(plan, piece, space)
     if unit.kind.domain == SEA:
         return sail(plan, piece, space, -1)
+    if mission >= 0 and plan.model.flags[mission] & IS_CLEAR and plan.model.overland.row(mission)[space] == 1:
+        post.mission = mission  # it still blitzes on the way
     plan.put(piece, post)
     return True
 
@@ -188,7 +193,7 @@ cdef float choose_cargo(Plan plan, int zone, int goal, int room, int *cargo) noe
     """The troops beside a zone that gain most by going to `goal`, ended by -1. Return about how much."""
     cdef const Piece *pieces = plan.model.piece
     cdef const int *flags = plan.model.flags
-    cdef const float *troops = plan.influence.troops
+    cdef const float *troops = plan.routes.troops
     cdef Offer *offers = plan.offers
     cdef int count = 0, offered = 0, piece, post, offer, best
     cdef float gain, most, total = 0, turns = troops[goal]
@@ -227,7 +232,7 @@ cdef float furthest_cargo(Plan plan, int ship) noexcept:
     while call[0] >= 0:
         for edge in range(m.board.starts[call[0]], m.board.starts[call[0] + 1]):
             if m.first_boarder[m.board.targets[edge]] >= 0:
-                turns = max(turns, plan.influence.troops[m.board.targets[edge]])
+                turns = max(turns, plan.routes.troops[m.board.targets[edge]])
         call += 1
     return turns
 

@@ -4,41 +4,21 @@ The worth is a sum over spaces and pieces, so a move changes only a few terms. A
 """
 
 cimport cython
-from libc.math cimport sqrtf
 from libc.stdint cimport uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from grandfront.bots.general.evaluation.influence_map cimport build_influence_map
-from grandfront.bots.general.evaluation.lanchester cimport Clash, add, clash, surface, take_away, within
-from grandfront.bots.general.evaluation.threats cimport assess
-from grandfront.bots.general.model cimport (
-    IS_AIRFIELD,
-    IS_BLOCKED,
-    IS_FRIENDLY,
-    IS_LATE,
-    IS_SEA,
-    IS_TARGET,
-    Piece,
-    Region,
-    fear_at,
-)
+from grandfront.bots.general.evaluation.lanchester cimport Clash, add, clash
+from grandfront.bots.general.evaluation.routes cimport find_routes
+from grandfront.bots.general.evaluation.threats cimport BARRED, OPEN
+from grandfront.bots.general.model cimport IS_TARGET, Region
 from grandfront.kernels.dice.generator cimport draw
-from grandfront.kernels.graph.search cimport Adjacency
-from grandfront.rules.unit_stats cimport AIR, FIXED, LAND
+from grandfront.rules.unit_stats cimport FIXED
 
-cdef float UNBERTHED = 25        # an aircraft with no deck to land on
-cdef float CALLED_OFF = 20       # a landing whose sea battle is lost
-cdef float HIGH_STAKE = 25       # for this much, an attacker gives up aircraft to keep a land unit
-cdef float MOST_EXPOSURE = 10
-cdef float GREAT_ARMY = 40       # for a smaller one, no attack is planned together with a partner
-cdef float TRUST = 0.85          # that the partner will follow it up
-cdef float AS_GOOD_AS_TAKEN = 0.85
+cdef float CALLED_OFF = 12  # a landing whose sea battle is lost, besides its share of the prize
+cdef Force NO_FORCE
 cdef enum:
-    APPRAISAL_BITS = 9           # so many bits of a hash pick the place of a kept appraisal
-
-
-cdef inline float capture_chance(const Clash *result, float stake) noexcept:
-    return max(result.capture, <float> 0.9 * result.win) if stake > HIGH_STAKE and result.capture else result.capture
+    KEPT_BITS = 11  # so many bits of a hash pick the place of a kept appraisal
 
 
 cdef inline uint64_t turned(uint64_t token, int bits) noexcept:
@@ -48,6 +28,8 @@ cdef inline uint64_t turned(uint64_t token, int bits) noexcept:
 cdef inline void tally_mission(Plan plan, const Piece *unit, int mission, int sign) noexcept:
     if mission >= 0:
         add(plan.attack + mission, unit.kind.attack + (plan.model.flags[mission] & IS_SEA), sign)
+        if unit.kind.domain == LAND:
+            add(plan.appraiser.passing + mission, unit.kind.defence, sign)
         plan.signature[mission] += sign * turned(unit.token, 21)
 
 
@@ -57,7 +39,9 @@ cdef inline void tally(Plan plan, const Piece *unit, const Post *post, int sign)
     if space < 0:
         return
     cdef int flags = plan.model.flags[space], at_sea = flags & IS_SEA
-    plan.signature[space] += sign * (unit.token if post.beach < 0 else turned(unit.token, 42))
+    plan.signature[space] += sign * (unit.token if post.beach < 0 else draw(unit.token, post.beach))
+    if plan.influence is not None:
+        plan.influence.shift(unit.type, space, sign)
     if post.ship >= 0:
         plan.carried[post.ship] += sign
     if post.line >= 0:
@@ -70,7 +54,7 @@ cdef inline void tally(Plan plan, const Piece *unit, const Post *post, int sign)
         if flags & IS_TARGET and unit.kind.domain != AIR and unit.origin >= 0:
             add(plan.attack + space, unit.kind.attack + at_sea, sign)
             if post.beach >= 0:
-                plan.attack[space].burden += sign * CALLED_OFF
+                plan.attack[space].burden += sign * (CALLED_OFF + <int> (plan.model.region[post.beach].spoils / 2))
 
 
 cdef inline bint is_same_place(const Post *one, const Post *other) noexcept:
@@ -96,6 +80,24 @@ cdef inline void outdate(Plan plan, int space) noexcept:
         plan.is_stale[space] = True
 
 
+cdef inline void outdate_all(Plan plan, int link) noexcept:
+    while link >= 0:
+        outdate(plan, plan.threats.link[link].space)
+        link = plan.threats.link[link].next
+
+
+cdef inline Appraisal appraisal_of(Plan plan, int space) noexcept:
+    return Appraisal(plan.worth[space], plan.threats.left[space], plan.threats.barrier[space])
+
+
+cdef inline void adopt(Plan plan, int space, Appraisal appraisal) noexcept:
+    plan.worth[space] = appraisal.worth
+    if appraisal.left != plan.threats.left[space]:
+        plan.threats.set_left(space, appraisal.left)
+    if appraisal.barrier != plan.threats.barrier[space]:
+        plan.threats.set_barrier(space, appraisal.barrier)
+
+
 cdef inline float standing(Plan plan, int piece) noexcept:
     return standing_at(plan, piece, plan.post[piece].space) if piece >= 0 else 0
 
@@ -103,151 +105,50 @@ cdef inline float standing(Plan plan, int piece) noexcept:
 @cython.final
 cdef class Plan(Arena):
     def __cinit__(self, Model model not None):
-        cdef int size = model.size, piece, space, edge, near
-        self.model = model
+        cdef int size = model.size, piece, space
+        self.model, self.appraiser = model, Appraiser(model)
+        self.threats, self.attack, self.held = self.appraiser.threats, self.appraiser.attack, self.appraiser.held
         self.post = <Post *> self.reserve(model.most_pieces, sizeof(Post))
-        self.carried = <int *> self.allocate(model.most_pieces + model.line_count + size, sizeof(int))
+        self.carried = <int *> self.allocate(model.most_pieces + model.line_count + 2 * size + 1, sizeof(int))
         self.built = self.carried + model.most_pieces
-        self.stale = self.built + model.line_count
-        self.attack = <Force *> self.allocate(2 * size, sizeof(Force))
-        self.held = <Force *> self.reserve(3 * size, sizeof(Force))
-        self.sequel, self.threat, self.imminent = self.attack + size, self.held + size, self.held + 2 * size
-        self.worth = <float *> self.allocate(3 * size, sizeof(float))
-        self.stake, self.cover = self.worth + size, self.worth + 2 * size
-        self.taken = <char *> self.allocate(2 * size, 1)
-        self.is_stale = self.taken + size
-        self.beaten = <uint64_t *> self.reserve(2 * size, sizeof(uint64_t))
-        self.signature = self.beaten + size
-        self.appraisals = <Appraisal *> self.reserve(1 << APPRAISAL_BITS, sizeof(Appraisal))
+        self.noted, self.stale = self.built + model.line_count, self.built + model.line_count + size
+        self.worth = <float *> self.allocate(size, sizeof(float))
+        self.is_stale = <char *> self.allocate(size, 1)
+        self.signature = <uint64_t *> self.reserve(size, sizeof(uint64_t))
+        self.kept = <Kept *> self.reserve(1 << KEPT_BITS, sizeof(Kept))
         self.offers = <Offer *> self.reserve(model.on_board, sizeof(Offer))
-        self.margin = 1 + size + model.board.starts[size]
+        while self.room <= size:
+            self.journal = <Change *> self.enlarge(self.journal, &self.room, sizeof(Change))
         for space in range(size):
-            self.held[space], self.signature[space] = model.region[space].ally, draw(1, space)
-            if model.combat and model.flags[space] & IS_LATE and model.region[space].foe.cost > GREAT_ARMY:
-                for edge in range(model.board.starts[space], model.board.starts[space + 1]):
-                    near = model.board.targets[edge]
-                    add(self.sequel + space, &model.region[near].sortie, model.flags[near] & IS_FRIENDLY > 0)
+            self.signature[space] = draw(1, space)
         for piece in range(model.piece_count):
             self.post[piece] = at(model.piece[piece].origin)
             self.post[piece].ship = model.piece[piece].ship
             tally(self, model.piece + piece, self.post + piece, 1)
+        self.influence = build_influence_map(model, self.held)
+        for piece in range(model.piece_count):
+            self.influence.prepare(model.piece[piece].type, model.piece[piece].origin)
+            self.influence.shift(model.piece[piece].type, model.piece[piece].origin, 1)
         self.survey()
 
-    cdef float risk(self, int space, const Force *held, const Force *threat) noexcept:
-        """What the enemy would gain by attacking, if that is anything."""
-        cdef Clash result
-        cdef float gain, doubt
-        if threat.hp <= 0:
-            return 0
-        clash(threat, held, 0, &result)
-        gain = capture_chance(&result, self.stake[space]) * self.stake[space]
-        gain += result.defender_loss - result.attacker_loss
-        gain -= result.win * self.cover[space] * self.model.weights.exposure * min(
-            MOST_EXPOSURE, threat.cost - threat.air_cost, 3 + held.cost
-        )
-        # Near the point where the attack begins to pay, the enemy may judge it either way.
-        doubt = <float> 0.3 * result.win * min(held.cost, threat.cost)
-        return (gain + sqrtf(gain * gain + doubt * doubt)) / 2
-
-    cdef const Force *less_the_beaten(self, int space, const Force *threat, Force *rest) noexcept:
-        """A threat without the neighbouring forces that are as good as dead. `rest` is room for the result."""
-        cdef Model m = self.model
-        cdef int edge, near
-        if not m.combat or (not self.beaten[space] and m.board.starts[space + 1] - m.board.starts[space] <= 64):
-            return threat
-        for edge in range(m.board.starts[space], m.board.starts[space + 1]):
-            near = m.board.targets[edge]
-            if self.taken[near] and m.region[near].foe.hp > 0:
-                if not (m.flags[near] ^ m.flags[space]) & IS_SEA:
-                    rest[0], threat = threat[0], rest
-                    take_away(rest, &m.region[near].sortie, fear_at(m, space))
-        return threat
-
-    cdef void note_beaten(self, int space) noexcept:
-        """Tell its neighbours whether the enemy in a space is as good as dead."""
-        cdef const Adjacency *board = self.model.board
-        cdef int edge, near, border
-        for edge in range(board.starts[space], board.starts[space + 1] if self.model.region[space].foe.hp > 0 else 0):
-            near = board.targets[edge]
-            for border in range(min(64, board.starts[near + 1] - board.starts[near])):
-                if board.targets[board.starts[near] + border] == space:
-                    self.beaten[near] &= ~(<uint64_t> 1 << border)
-                    self.beaten[near] |= <uint64_t> self.taken[space] << border
-
-    cdef float second_blow(self, int space, float share, float gain) noexcept:
-        """What the partner would gain by attacking a share of the defenders, if that is anything."""
-        cdef Force rest = self.model.region[space].foe
-        cdef Clash result
-        add(&rest, &rest, share - 1)
-        clash(self.sequel + space, &rest, 0, &result)
-        return max(0, result.win * gain + result.defender_loss - result.attacker_loss)
-
-    cdef float appraise(self, int space) noexcept:
-        """It also notes whether the space is taken."""
-        cdef const Region *region = self.model.region + space
-        cdef const Force *attack = self.attack + space
-        cdef const Force *held = self.held + space
-        cdef Force survivors, rest
-        cdef Clash result
-        cdef int flags = self.model.flags[space]
-        cdef float worth = UNBERTHED * min(0, held.decks), chance = 1, gain = 0, prize, share
-        self.taken[space] = False
-        if flags & IS_TARGET and (attack.punch > 0 or flags & IS_BLOCKED or not flags & IS_SEA):
-            if attack.hp + attack.burden <= 0:
-                return worth
-            clash(attack, &region.foe, region.edge, &result)
-            worth += result.defender_loss - self.model.weights.caution * result.attacker_loss
-            self.taken[space], survivors = result.win > AS_GOOD_AS_TAKEN, held[0]
-            add(&survivors, held, result.left - 1)
-            survivors.burden, held, chance = held.burden, &survivors, result.win
-            if not flags & IS_SEA:
-                gain = region.value + region.spoils + self.stake[space]
-                chance = capture_chance(&result, gain + region.decisive)
-                if self.sequel[space].hp > 0:
-                    prize = region.spoils + (self.stake[space] + region.decisive) / 2
-                    share = (region.foe.cost - result.defender_loss) / (region.foe.cost * (<float> 1.01 - result.win))
-                    worth += TRUST * (
-                        (1 - result.win) * self.second_blow(space, within(share, 0.05, 1), prize)
-                        - self.second_blow(space, 1, prize)
-                    )
-        elif not flags & (IS_SEA | IS_FRIENDLY):
-            return worth
-        if region.decisive:
-            clash(self.less_the_beaten(space, self.imminent + space, &rest), held, 0, &result)
-            gain += region.decisive * ((flags & IS_TARGET > 0) - capture_chance(&result, region.decisive))
-        if self.threat[space].hp > 0:
-            gain -= self.risk(space, held, self.less_the_beaten(space, self.threat + space, &rest))
-        return worth + chance * gain
-
-    cdef float reappraise(self, int space) noexcept:
+    cdef Appraisal reappraise(self, int space) noexcept:
         """The search takes the same units from a space again and again, so recent appraisals are kept."""
-        cdef const Adjacency *board = self.model.board
-        if board.starts[space + 1] - board.starts[space] > 64:
-            return self.appraise(space)
-        cdef uint64_t key = self.signature[space] + self.beaten[space] * 0x9E3779B97F4A7C15ULL
-        cdef Appraisal *kept = self.appraisals + (key >> (64 - APPRAISAL_BITS))
-        if kept.key == key:
-            self.taken[space] = kept.taken
-        else:
-            kept.worth = self.appraise(space)
-            kept.key, kept.taken = key, self.taken[space]
-        return kept.worth
-
-    cdef int grow_journal(self) except -1:
-        cdef int room = 2 * self.room + self.margin + 512
-        cdef Change *larger = <Change *> self.reserve(room, sizeof(Change))
-        if self.changes:
-            memcpy(larger, self.journal, self.changes * sizeof(Change))
-        self.journal, self.room = larger, room
-        return 0
+        cdef uint64_t key = self.signature[space] + self.threats.key[space]
+        cdef Kept *kept = self.kept + (key >> (64 - KEPT_BITS))
+        if kept.key != key:
+            kept.key, kept.appraisal = key, self.appraiser.appraise(space)
+        return kept.appraisal
 
     cdef int put(self, int piece, Post post) except -1:
         """Give a piece another post. The spaces are appraised at the next mark."""
         cdef Post old = self.post[piece]
         cdef int old_ship = old.ship if old.ship != post.ship else -1, ship = post.ship if old.ship != post.ship else -1
-        if self.changes + self.margin > self.room:
-            self.grow_journal()
-        self.journal[self.changes], self.changes = Change(piece, -1, 0, False, old), self.changes + 1
+        if self.changes + 1 + self.model.size >= self.room:  # the next mark may change every space
+            self.journal = <Change *> self.enlarge(self.journal, &self.room, sizeof(Change))
+        if post.space >= 0:
+            self.influence.prepare(self.model.piece[piece].type, post.space)
+        self.journal[self.changes].piece, self.journal[self.changes].post = piece, old
+        self.changes += 1
         cdef bint moves = not is_same_place(&old, &post)
         if moves:
             self.total -= standing(self, piece) + standing(self, old_ship) + standing(self, ship)
@@ -261,26 +162,34 @@ cdef class Plan(Arena):
             self.total += standing(self, piece) + standing(self, old_ship) + standing(self, ship)
         return 0
 
+    cdef void record(self, int space, Appraisal found, int since) noexcept:
+        """Take up a new appraisal. The journal needs only the first that a space has had `since` a change."""
+        cdef Appraisal old = appraisal_of(self, space)
+        cdef int noted = self.noted[space]
+        if found.left != old.left:
+            outdate_all(self, self.threats.from_origin[space])
+        if found.barrier != old.barrier:
+            outdate_all(self, self.threats.through_gate[space])
+        elif found.left == old.left and found.worth == old.worth:
+            return
+        if not (since <= noted < self.changes and self.journal[noted].space == space):
+            self.journal[self.changes].piece, self.journal[self.changes].space = -1, space
+            self.journal[self.changes].appraisal, self.noted[space] = old, self.changes
+            self.changes += 1
+        self.total += <double> found.worth - old.worth
+        adopt(self, space, found)
+
     cdef void refresh(self) noexcept:
         """Bring the worth of each stale space up to date."""
-        cdef const Adjacency *board = self.model.board
-        cdef int space, edge
-        cdef float worth
-        cdef bint taken
+        cdef int space, since = self.changes
+        cdef float sway = self.influence.total()
+        self.total += <double> sway - self.sway
+        self.sway = sway
         while self.stale_count:
             self.stale_count -= 1
             space = self.stale[self.stale_count]
-            self.is_stale[space], taken = False, self.taken[space]
-            worth = self.reappraise(space)
-            if taken != self.taken[space] and self.model.region[space].foe.hp > 0:
-                self.note_beaten(space)
-                for edge in range(board.starts[space], board.starts[space + 1]):
-                    outdate(self, board.targets[edge])
-            if worth != self.worth[space] or taken != self.taken[space]:
-                self.journal[self.changes] = Change(-1, space, self.worth[space], taken, at(-1))
-                self.changes += 1
-                self.total += <double> worth - self.worth[space]
-                self.worth[space] = worth
+            self.is_stale[space] = False
+            self.record(space, self.reappraise(space), since)
 
     cdef void undo(self, Mark mark) noexcept:
         cdef const Change *change
@@ -291,13 +200,10 @@ cdef class Plan(Arena):
             self.changes -= 1
             change = self.journal + self.changes
             if change.piece < 0:
-                self.worth[change.space] = change.worth
-                if self.taken[change.space] != change.taken:
-                    self.taken[change.space] = change.taken
-                    self.note_beaten(change.space)
+                adopt(self, change.space, change.appraisal)
             else:
                 transfer(self, change.piece, &change.post)
-        self.total = mark.total
+        self.total, self.sway = mark.total, mark.sway
 
     cdef int add_recruit(self, int type) except -2:
         """A further recruit with no post, or -1."""
@@ -314,46 +220,28 @@ cdef class Plan(Arena):
         return found
 
     cdef int survey(self) except -1:
-        """Work out the threats and the influence map as the plan now stands. Earlier marks are void."""
-        cdef Model m = self.model
-        cdef const Region *region
-        cdef Clash result
-        cdef int space, edge, near
-        cdef float troops
-        if self.surveyed == self.fingerprint():  # as it is once a purchase has been weighed
+        """Work out the threats as the plan now stands. Earlier marks are void."""
+        cdef int space, size = self.model.size
+        self.mark()
+        if self.surveyed != self.fingerprint():  # it is the same once a purchase has been weighed
+            memset(self.kept, 0, sizeof(Kept) << KEPT_BITS)
+            self.threats.clear()
+            for space in range(size):
+                adopt(self, space, self.appraiser.appraise(space))
+            self.threats.survey(self.held)
+            if self.routes is None:
+                self.routes = find_routes(self.model, self.held, self.threats.total)
+            self.appraiser.weigh_stakes()
+            for space in range(size):
+                outdate(self, space)
+            self.changes = 0
             self.mark()
-            self.changes, self.total = 0, 0
-            return 0
-        memset(self.appraisals, 0, sizeof(Appraisal) << APPRAISAL_BITS)
-        memset(self.beaten, -1, m.size * sizeof(uint64_t))  # until it is known, any may be
-        for space in range(m.size):
-            self.taken[space] = False
-            if m.flags[space] & IS_TARGET and self.attack[space].hp > 0:
-                clash(self.attack + space, &m.region[space].foe, m.region[space].edge, &result)
-                self.taken[space] = result.win > AS_GOOD_AS_TAKEN
-        assess(m, self.held, self.taken, self.threat, self.imminent)
-        if self.influence is None:
-            self.influence = build_influence_map(m, self.held, self.threat)
-        for space in range(m.size):
-            region, troops = m.region + space, 0
-            if not m.flags[space] & IS_SEA:
-                for edge in range(m.board.starts[space], m.board.starts[space + 1]):
-                    near = m.board.targets[edge]
-                    troops += surface(self.held + near) * (m.flags[near] & IS_FRIENDLY > 0)
-                # What can be taken back at once is not lost for long.
-                self.cover[space] = within(troops / (1 + <float> 0.7 * surface(self.threat + space)), 0, 1)
-                self.stake[space] = (
-                    region.value * (1 + m.weights.holding * (1 - <float> 0.7 * self.cover[space]))
-                    + region.prize * (1 - <float> 0.4 * self.cover[space])
-                    + region.spoils * (m.flags[space] & IS_FRIENDLY > 0)
-                )
-            self.is_stale[space], self.worth[space] = False, self.appraise(space)
-        memset(self.beaten, 0, m.size * sizeof(uint64_t))
-        for space in range(m.size):
-            if self.taken[space]:
-                self.note_beaten(space)
-        self.stale_count = self.changes = 0
-        self.total, self.surveyed = 0, self.fingerprint()
+        self.changes, self.total, self.surveyed = 0, 0, self.fingerprint()
+        return 0
+
+    cdef int check_space(self, int space) except -1:
+        if not 0 <= space < self.model.size:
+            raise ValueError("there is no such space")
         return 0
 
     def recruit(self, list counts not None):
@@ -377,20 +265,52 @@ cdef class Plan(Arena):
         for space in range(self.model.size):
             region = self.model.region + space
             if self.model.flags[space] & IS_TARGET and self.attack[space].punch > 0 and region.foe.hp > 0:
-                clash(self.attack + space, &region.foe, region.edge, &result)
-                found.append((space, result.win, self.attack[space].cost, self.sequel[space].hp > 0))
+                clash(self.attack + space, &region.foe, region.edge, self.model.luck, &result)
+                found.append((space, result.win, self.attack[space].cost, self.appraiser.sequel[space].hp > 0))
         return found
 
     def correct(self, int space, float edge):
         """Add to the attacker's lead in one space, in standard deviations."""
-        if not 0 <= space < self.model.size:
-            raise ValueError("there is no such space")
+        self.check_space(space)
         self.model.region[space].edge += edge
         self.surveyed = 0
 
     def outlook(self, int space):
         """The turns from a territory to the front, whether that takes ships, and the enemy troops that may come."""
-        if not 0 <= space < self.model.size:
-            raise ValueError("there is no such space")
-        pressure = self.influence.pressure_on(self.model, self.held, space)
-        return self.influence.troops[space], <bint> self.influence.overseas[space], pressure
+        self.check_space(space)
+        pressure = self.routes.pressure_on(self.model, self.held, space)
+        return self.routes.troops[space], <bint> self.routes.overseas[space], pressure
+
+    def prize(self, int space):
+        """What it brings to take a space, with what that does to bar the enemy's way."""
+        cdef double[2] totals
+        cdef int barred
+        self.check_space(space)
+        self.survey()
+        cdef Mark start = self.mark()
+        for barred in range(2):
+            self.record(space, Appraisal(0, 0, BARRED if barred else OPEN), self.changes)
+            self.is_stale[space] = True  # so that it is not appraised again
+            totals[barred] = self.mark().total
+            self.is_stale[space] = False
+            self.undo(start)
+        return self.appraiser.prize(space) + max(0, totals[1] - totals[0])
+
+    def exposure(self, int battle, int space, list army not None):
+        """The risk that is added if those who attack in `battle` end in a space. `army` has their types and counts."""
+        cdef int piece, type, at_sea
+        cdef float count, before = 0
+        cdef Force force = NO_FORCE
+        self.check_space(space)
+        at_sea = self.model.flags[space] & IS_SEA
+        if space != battle:
+            force = self.held[space]
+            for piece in range(self.model.on_board):
+                if self.post[piece].mission == battle and self.post[piece].space == space:
+                    add(&force, self.model.piece[piece].kind.defence + at_sea, -(self.model.piece[piece].kind.domain == LAND))
+            before = self.appraiser.danger(space, &force)
+        for type, count in army:
+            if not 0 <= type < self.model.types:
+                raise ValueError("there is no such type")
+            add(&force, self.model.kinds[type].defence + at_sea, count)
+        return self.appraiser.danger(space, &force) - before

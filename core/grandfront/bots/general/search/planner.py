@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from grandfront.bots.general.build_model import build_model
+from grandfront.bots.general.evaluation.weights import Weights
 from grandfront.bots.general.model import unit_rows
 from grandfront.bots.general.search.local_search import LocalSearch
 from grandfront.bots.general.search.plan import Plan
@@ -21,7 +22,8 @@ SURPRISE = 0.5  # in standard deviations: an estimate that is further out calls 
 
 
 class Planner:
-    def __init__(self) -> None:
+    def __init__(self, weights: Weights) -> None:
+        self._weights = weights
         self._basis: tuple[Any, ...] = ()
         self._plan: Plan | None = None
 
@@ -30,10 +32,12 @@ class Planner:
         slots = state.raw("owner"), state.raw("relations")
         basis = combat, state.rules, state["round"], state.power, state.tables, lines, unit_rows(state), slots
         if fresh := basis != self._basis or self._plan is None:
-            self._basis, self._plan = basis, Plan(build_model(state, state.power, lines, combat=combat))
+            self._basis, self._plan = basis, Plan(build_model(state, state.power, lines, self._weights, combat=combat))
         assert self._plan is not None
         self._plan.recruit(recruits)
         LocalSearch(self._plan).improve(fresh)
+        if fresh and not combat and self._weights["effort"] > 1:
+            LocalSearch(self._plan).improve(False)
         return self._plan
 
 

@@ -210,17 +210,19 @@ cdef bint goes_to_battle(Terrain terrain, PlannedUnit unit, targets, list landin
 def attack_orders(State state, Plan plan):
     cdef Terrain terrain = Terrain(state, item_in(state, "turn", None))
     cdef PlannedUnit unit
-    cdef list units = [unit for unit in planned_units(state, plan) if unit.id], at_sea = [], others = []
+    cdef list units = [unit for unit in planned_units(state, plan) if unit.id], at_sea = [], others = [], blitzes = []
     cdef dict holds = holds_of(units)
     sea = state.world.sea
     targets = terrain.hostile | (terrain.defended & sea)
     landing = [unit for unit in units if unit.beach is not None and unit.id in holds and is_in(unit.beach, targets)]
     for unit in units:
-        if unit.mission is not None or goes_to_battle(terrain, unit, targets, landing):
+        if unit.domain == LAND and unit.mission is not None and not is_in(unit.mission, terrain.defended):
+            blitzes.append(Attempt(move([unit], unit.origin, unit.space) | {"via": [unit.mission.name]}))
+        elif unit.mission is not None or goes_to_battle(terrain, unit, targets, landing):
             unit.goal = unit.mission or unit.space
             (at_sea if is_in(unit.goal, sea) and is_in(unit.goal, targets) else others).append(unit)
     # Warships clear the way for the transports, whose troops must board before any other order takes them.
-    return marches(at_sea) + ferries(landing, holds) + marches(others)
+    return marches(at_sea) + ferries(landing, holds) + blitzes + marches(others)
 
 
 cpdef dict boarders(State state, list plan):

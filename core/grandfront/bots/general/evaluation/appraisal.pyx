@@ -1,0 +1,164 @@
+"""What one space is worth to a plan: the gain from attacking it, less the enemy's gain from attacking it next."""
+
+cimport cython
+from libc.math cimport sqrtf
+
+from grandfront.bots.general.evaluation.lanchester cimport Clash, add, clash, skirmish, surface, within
+from grandfront.bots.general.evaluation.threats cimport BARRED, OPEN, SCREENED, WHOLE
+from grandfront.bots.general.model cimport IS_BLOCKED, IS_FRIENDLY, IS_LATE, IS_SEA, IS_TARGET, Region
+
+cdef float UNBERTHED = 25   # an aircraft with no deck to land on
+cdef float HIGH_STAKE = 25  # for this much, an attacker gives up aircraft to keep a land unit
+cdef float GREAT_ARMY = 40  # for a smaller one, no attack is planned together with a partner
+cdef float AS_GOOD_AS_TAKEN = 0.8
+cdef float IMPOSSIBLE = -1000
+
+
+cdef inline float capture_chance(const Clash *result, float stake) noexcept:
+    return max(result.capture, <float> 0.93 * result.win) if stake > HIGH_STAKE and result.capture else result.capture
+
+
+cdef inline int barrier_of(const Force *held, int flags) noexcept:
+    if not flags & IS_SEA:
+        return BARRED if held.hp + held.burden > 0 else SCREENED
+    return OPEN if surface(held) <= held.stealth else BARRED if held.watchers > 0 else SCREENED
+
+
+cdef inline int left_after(const Force *foe, float loss) noexcept:
+    return <int> (WHOLE * within(1 - loss / (foe.cost + foe.burden + <float> 0.01), 0, 1) + <float> 0.6)
+
+
+@cython.final
+cdef class Appraiser(Arena):
+    def __cinit__(self, Model m not None):
+        cdef int space, edge, near
+        self.model, self.threats = m, Threats(m)
+        self.attack = <Force *> self.allocate(4 * m.size, sizeof(Force))
+        self.held, self.passing, self.sequel = self.attack + m.size, self.attack + 2 * m.size, self.attack + 3 * m.size
+        self.stake = <float *> self.allocate(2 * m.size, sizeof(float))
+        self.cover = self.stake + m.size
+        for space in range(m.size):
+            self.held[space] = m.region[space].ally
+            if m.combat and m.flags[space] & IS_LATE and m.region[space].foe.cost > GREAT_ARMY:
+                for edge in range(m.board.starts[space], m.board.starts[space + 1]):
+                    near = m.board.targets[edge]
+                    add(self.sequel + space, &m.region[near].sortie, m.flags[near] & IS_FRIENDLY > 0)
+
+    cdef void weigh_stakes(self) noexcept:
+        """What can be taken back at once is not lost for long."""
+        cdef Model m = self.model
+        cdef const Region *region
+        cdef int space, edge, near
+        cdef float troops, cover
+        for space in range(m.size):
+            if m.flags[space] & IS_SEA:
+                continue
+            region, troops = m.region + space, 0
+            for edge in range(m.board.starts[space], m.board.starts[space + 1]):
+                near = m.board.targets[edge]
+                if not m.flags[near] & IS_SEA:
+                    troops += surface(self.held + near)
+            cover = within(troops / (1 + m.weights.parity * surface(self.threats.on(space))), 0, 1)
+            self.cover[space], self.stake[space] = cover, (
+                region.value * (m.weights.trading * cover + m.weights.holding * (1 - cover))
+                + region.prize * (1 - m.weights.recapture * cover)
+                + region.spoils * (m.flags[space] & IS_FRIENDLY > 0)
+            )
+
+    cdef float risk(self, int space, const Force *held, const Force *threat) noexcept:
+        """What the enemy would gain by attacking, if that is anything."""
+        cdef Model m = self.model
+        cdef Clash result
+        cdef float gain, doubt
+        if threat.hp <= 0:
+            return 0
+        clash(threat, held, 0, m.luck, &result)
+        gain = capture_chance(&result, self.stake[space]) * self.stake[space]
+        gain += result.defender_loss - m.weights.their_caution * result.attacker_loss
+        gain -= result.win * self.cover[space] * m.weights.exposure * min(
+            m.weights.most_exposure, threat.cost - threat.air_cost, m.weights.least_exposure + held.cost
+        )
+        # Near the point where the attack begins to pay, the enemy may judge it either way.
+        doubt = m.weights.doubt * result.win * min(held.cost, threat.cost)
+        gain = (gain + sqrtf(gain * gain + doubt * doubt)) / 2
+        return gain * (m.weights.sea_risk if m.flags[space] & IS_SEA else m.weights.land_risk)
+
+    cdef float danger(self, int space, const Force *held) noexcept:
+        """The risk of holding a space with these units, with that of losing the game there."""
+        cdef float risk = self.risk(space, held, self.threats.on(space)), decisive = self.model.region[space].decisive
+        cdef Clash result
+        if decisive:
+            clash(self.threats.imminent + space, held, 0, self.model.luck, &result)
+            risk += decisive * capture_chance(&result, decisive)
+        return risk
+
+    cdef float prize(self, int space) noexcept:
+        """What it brings to take a territory and keep it."""
+        cdef const Region *region = self.model.region + space
+        return self.model.weights.conquest * region.value + region.spoils + self.stake[space] + region.decisive
+
+    cdef float second_blow(self, int space, float share, float gain) noexcept:
+        """What the partner would gain by attacking a share of the defenders, if that is anything."""
+        cdef Force rest = self.model.region[space].foe
+        cdef Clash result
+        add(&rest, &rest, share - 1)
+        clash(self.sequel + space, &rest, 0, self.model.luck, &result)
+        return max(0, result.win * gain + result.defender_loss - result.attacker_loss)
+
+    cdef void strafe(self, int space, Appraisal *found) noexcept:
+        """An attack that means to retreat. If it wins by accident, it is stuck there."""
+        cdef Model m = self.model
+        cdef const Force *foe = &m.region[space].foe
+        cdef Force stuck = self.passing[space]
+        cdef Clash result
+        if self.held[space].hp > 0:  # all retreat together, or none
+            found.worth = IMPOSSIBLE
+            return
+        skirmish(self.attack + space, foe, m.luck, &result)
+        add(&stuck, &stuck, result.left - 1)
+        found.worth = result.defender_loss - m.weights.strafe_caution * result.attacker_loss
+        found.worth += result.win * min(0, self.prize(space) - self.danger(space, &stuck))
+        # Our own losses are not taken from where it retreats to, so as many of the enemy's are left in.
+        found.left = left_after(foe, result.defender_loss - result.attacker_loss)
+
+    cdef Appraisal appraise(self, int space) noexcept:
+        cdef Model m = self.model
+        cdef const Region *region = m.region + space
+        cdef const Force *attack = self.attack + space
+        cdef const Force *held = self.held + space
+        cdef Force survivors
+        cdef Clash result
+        cdef int flags = m.flags[space]
+        cdef float chance, prize = 0, share, sequel_prize
+        cdef Appraisal found = Appraisal(UNBERTHED * min(0, held.decks), WHOLE, OPEN)
+        if not (flags & IS_TARGET and (attack.punch > 0 or flags & IS_BLOCKED or not flags & IS_SEA)):
+            if flags & (IS_SEA | IS_FRIENDLY):
+                found.barrier = barrier_of(held, flags)
+                found.worth -= self.danger(space, held)
+            return found
+        if attack.hp + attack.burden <= 0:
+            return found
+        if self.passing[space].hp > 0 and region.foe.hp > 0:
+            self.strafe(space, &found)
+            return found
+        clash(attack, &region.foe, region.edge, m.luck, &result)
+        found.left, chance = left_after(&region.foe, result.defender_loss), result.win
+        found.worth += result.defender_loss * (m.weights.sinking if flags & IS_SEA else 1)
+        found.worth -= m.weights.caution * result.attacker_loss
+        survivors = held[0]
+        add(&survivors, held, result.left - 1)
+        survivors.burden = held.burden
+        if not flags & IS_SEA:
+            prize = self.prize(space)
+            chance = capture_chance(&result, prize)
+            if self.sequel[space].hp > 0:
+                sequel_prize = region.spoils + (self.stake[space] + region.decisive) / 2
+                share = (region.foe.cost - result.defender_loss) / (region.foe.cost * (<float> 1.01 - result.win))
+                found.worth += m.weights.trust * (
+                    (1 - result.win) * self.second_blow(space, within(share, 0.05, 1), sequel_prize)
+                    - self.second_blow(space, 1, sequel_prize)
+                )
+        if chance > AS_GOOD_AS_TAKEN:
+            found.barrier = barrier_of(held, flags)
+        found.worth += chance * (prize - self.danger(space, &survivors))
+        return found
