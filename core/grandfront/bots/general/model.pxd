@@ -9,13 +9,13 @@ from grandfront.kernels.graph.space_set cimport SpaceSet
 
 # They are explained in evaluation/weights.py.
 cdef struct Weights:
-    float holding, trading, conquest, recapture, parity, factory
+    float holding, trading, conquest, recapture, parity, factory, air_worth
     float caution, strafe_caution, sinking, trust
     float fear, sea_fear, landing_fear, vigilance, later, second_wave
-    float their_caution, doubt, land_risk, sea_risk, exposure, least_exposure, most_exposure
+    float scatter, unguarded, toll, their_caution, doubt, land_risk, sea_risk, exposure, least_exposure, most_exposure
     float income_sway, guard_sway, siege_sway, hunting, guarding, income_reach, prize_reach, fleet_reach
     float air_sway, naval_air_sway, air_pace, sealift, reserves, tenure
-    float march, flight, sail, idle_ship, remoteness, focus, boarding, voyage, afloat, desertion, mopping_up, relief
+    float march, flight, sail, idle_ship, return_trip, remoteness, focus, boarding, voyage, afloat, desertion, mopping_up, relief
     float defence_share, alarm, air_attack, air_defence, speed_premium, variety, navy, naval_air, navy_need
     float fleet_risk, shipping, repaid, thrift
     float effort

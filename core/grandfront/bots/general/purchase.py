@@ -1,6 +1,8 @@
 """The purchase phase: repairs, new factories and units."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from grandfront.bots.general.action_queue import Attempt
@@ -71,8 +73,9 @@ def _new_factory(state: State, plan: Plan, lines: Sequence[Line], weights: Weigh
     for kind in _catalogue(state, power).factories:
         cost = state.stats(power, kind).cost
         rich = state.cash(power) >= max(weights["unit_price"] * output + cost, 2 * cost)
-        if rich and kind in for_sale(state, power) and factory_site(state, plan, kind, weights):
-            return kind
+        if rich and kind in for_sale(state, power) and (site := factory_site(state, plan, kind, weights)):
+            usual = fmean([plan.outlook(line.site.index)[0] for line in lines]) if lines else inf
+            return kind if plan.outlook(site.index)[0] <= weights["rear_site"] * usual else None
     return None
 
 

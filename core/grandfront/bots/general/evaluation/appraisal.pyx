@@ -9,6 +9,7 @@ from grandfront.bots.general.model cimport IS_BLOCKED, IS_FRIENDLY, IS_LATE, IS_
 
 cdef float UNBERTHED = 25   # an aircraft with no deck to land on
 cdef float HIGH_STAKE = 25  # for this much, an attacker gives up aircraft to keep a land unit
+cdef float SMALL_STAKE = 12
 cdef float GREAT_ARMY = 40  # for a smaller one, no attack is planned together with a partner
 cdef float AS_GOOD_AS_TAKEN = 0.8
 cdef float IMPOSSIBLE = -1000
@@ -69,11 +70,15 @@ cdef class Appraiser(Arena):
         """What the enemy would gain by attacking, if that is anything."""
         cdef Model m = self.model
         cdef Clash result
-        cdef float gain, doubt
+        cdef float gain, doubt, stake = self.stake[space]
         if threat.hp <= 0:
             return 0
         clash(threat, held, 0, m.luck, &result)
-        gain = capture_chance(&result, self.stake[space]) * self.stake[space]
+        # A few troops cannot take all that they threaten, and a fight ties up more of them than a walk does.
+        stake -= min(stake, SMALL_STAKE) * m.weights.scatter / (m.weights.scatter + surface(threat))
+        stake += m.weights.unguarded * m.region[space].prize * (held.punch <= 0)
+        gain = capture_chance(&result, stake) * stake - m.weights.toll * min(held.hp, 3) * result.win
+        gain += m.weights.air_worth * (result.defender_air - result.attacker_air)
         gain += result.defender_loss - m.weights.their_caution * result.attacker_loss
         gain -= result.win * self.cover[space] * m.weights.exposure * min(
             m.weights.most_exposure, threat.cost - threat.air_cost, m.weights.least_exposure + held.cost
@@ -117,6 +122,7 @@ cdef class Appraiser(Arena):
         skirmish(self.attack + space, foe, m.luck, &result)
         add(&stuck, &stuck, result.left - 1)
         found.worth = result.defender_loss - m.weights.strafe_caution * result.attacker_loss
+        found.worth -= m.weights.air_worth * result.attacker_air
         found.worth += result.win * min(0, self.prize(space) - self.danger(space, &stuck))
         # Our own losses are not taken from where it retreats to, so as many of the enemy's are left in.
         found.left = left_after(foe, result.defender_loss - result.attacker_loss)
@@ -142,8 +148,11 @@ cdef class Appraiser(Arena):
             self.strafe(space, &found)
             return found
         clash(attack, &region.foe, region.edge, m.luck, &result)
+        if not flags & IS_SEA:  # what does not fight there is lost only with the territory
+            result.defender_loss -= region.foe.burden * (result.win - result.capture)
         found.left, chance = left_after(&region.foe, result.defender_loss), result.win
         found.worth += result.defender_loss * (m.weights.sinking if flags & IS_SEA else 1)
+        found.worth += m.weights.air_worth * (result.defender_air - result.attacker_air)
         found.worth -= m.weights.caution * result.attacker_loss
         survivors = held[0]
         add(&survivors, held, result.left - 1)

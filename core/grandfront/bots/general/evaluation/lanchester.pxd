@@ -34,6 +34,7 @@ cdef struct Clash:
     float attacker_loss, defender_loss  # in money
     float left                          # the share of the attacker's surface units that outlive a win
     float lead                          # of the attacker, in might
+    float attacker_air, defender_air    # the part of each loss that is aircraft
 
 
 @cython.final

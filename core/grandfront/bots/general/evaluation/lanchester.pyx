@@ -80,12 +80,12 @@ cdef inline float hits_taken(const Force *force, float kept, float fire) noexcep
     return min(force.hp * <float> 0.86, max(<float> 0.91 * fire, hits))
 
 
-cdef inline float mean_cost(const Force *force, float hits) noexcept nogil:
+cdef inline float mean_cost(const Force *force, float hits, float *in_aircraft) noexcept nogil:
     """Bad luck costs more than good luck saves."""
-    cdef float spread = <float> 2.91 * sqrtf(hits)
-    return (
-        <float> 0.88 * cost_of(force, hits - <float> 0.136 * spread) + <float> 0.12 * cost_of(force, hits + spread)
-    )
+    cdef float spread = <float> 2.91 * sqrtf(hits), on_surface = force.cost - force.air_cost
+    cdef float usual = cost_of(force, hits - <float> 0.136 * spread), unlucky = cost_of(force, hits + spread)
+    in_aircraft[0] = <float> 0.88 * max(0, usual - on_surface) + <float> 0.12 * max(0, unlucky - on_surface)
+    return <float> 0.88 * usual + <float> 0.12 * unlucky
 
 
 cdef inline float open_battle(Force *a, Force *d) noexcept nogil:
@@ -109,14 +109,14 @@ cdef void clash(const Force *attacker, const Force *defender, float edge, float 
     `luck` is 1 where each unit rolls its own dice, and 0 where they are pooled.
     """
     cdef Force a = attacker[0], d = defender[0]
-    cdef float shot_down = open_battle(&a, &d), power, might_a, might_d, blur, z, draw, lose, lost
+    cdef float shot_down = open_battle(&a, &d), power, might_a, might_d, blur, z, draw, lose, lost, air
     cdef float punch_a = punch_against(&a, &d) if a.hp > NOTHING else 0
     cdef float punch_d = punch_against(&d, &a) if d.hp > NOTHING else 0
     if punch_a < NOTHING:
-        result[0] = Clash(0, 0, a.cost + a.burden if punch_d > NOTHING else 0, 0, 1, -might(&d))
+        result[0] = Clash(0, 0, a.cost + a.burden if punch_d > NOTHING else 0, 0, 1, -might(&d), 0, 0)
         return
     if punch_d < NOTHING:
-        result[0] = Clash(1, surface(&a) > NOTHING, shot_down, d.cost + d.burden, 1, might(&a))
+        result[0] = Clash(1, surface(&a) > NOTHING, shot_down, d.cost + d.burden, 1, might(&a), shot_down, d.air_cost)
         return
     power = power_of(&a) * punch_a / (a.punch + min(a.supports, a.supported))
     might_a, might_d = sqrtf(power), sqrtf(power_of(&d) * punch_d / d.punch)
@@ -133,9 +133,11 @@ cdef void clash(const Force *attacker, const Force *defender, float edge, float 
         result.capture = result.win
     lost = hits_taken(&a, sqrtf(blur * margin_of_a_win(z) * (might_a + might_d)) / might_a, punch_d)
     result.left = within(1 - (lost - a.free) / (surface(&a) + NOTHING), 0.05, 1)
-    result.attacker_loss = shot_down + result.win * mean_cost(&a, lost) + (1 - result.win) * (a.cost + a.burden)
+    result.attacker_loss = shot_down + result.win * mean_cost(&a, lost, &air) + (1 - result.win) * (a.cost + a.burden)
+    result.attacker_air = shot_down + result.win * air + (1 - result.win) * a.air_cost
     lost = hits_taken(&d, sqrtf(blur * margin_of_a_win(-z) * (might_a + might_d)) / might_d, punch_a)
-    result.defender_loss = lose * mean_cost(&d, lost) + (1 - lose) * (d.cost + d.burden)
+    result.defender_loss = lose * mean_cost(&d, lost, &air) + (1 - lose) * (d.cost + d.burden)
+    result.defender_air = lose * air + (1 - lose) * d.air_cost
 
 
 cdef void skirmish(const Force *attacker, const Force *defender, float luck, Clash *result) noexcept nogil:
@@ -144,7 +146,7 @@ cdef void skirmish(const Force *attacker, const Force *defender, float luck, Cla
     cdef float shot_down = open_battle(&a, &d), dealt = 0, taken = 0, gain = 0, fire, reply, more, win
     cdef float punch_a = punch_against(&a, &d), punch_d = punch_against(&d, &a)
     cdef int round
-    result[0] = Clash(0, 0, 0, 0, 1, 0)
+    result[0] = Clash(0, 0, 0, 0, 1, 0, 0, 0)
     for round in range(3):
         fire = punch_a * max(0, 1 - <float> 0.7 * taken / a.hp)
         reply = punch_d * max(0, 1 - <float> 0.9 * dealt / d.hp)
@@ -153,7 +155,8 @@ cdef void skirmish(const Force *attacker, const Force *defender, float luck, Cla
         if round and (more <= gain or win > <float> 0.1):
             break
         dealt, taken, gain, result.win = dealt + fire, taken + reply, more, win
-    result.attacker_loss, result.defender_loss = shot_down + mean_cost(&a, taken), cost_of(&d, min(dealt, d.hp))
+    result.attacker_loss, result.defender_loss = shot_down + mean_cost(&a, taken, &more), cost_of(&d, min(dealt, d.hp))
+    result.attacker_air = shot_down + more
     result.left = within(1 - taken / (surface(&a) + NOTHING), 0.05, 1)
 
 

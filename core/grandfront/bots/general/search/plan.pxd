@@ -102,5 +102,8 @@ cdef inline float standing_at(Plan plan, int piece, int space) noexcept:
             return -2 * cost
         return -plan.model.weights.flight * cost * plan.routes.aircraft[space]
     if unit.kind.holds and not unit.kind.attack[1].punch:
-        return 0 if plan.carried[piece] else -plan.model.weights.idle_ship * plan.routes.transports[space]
+        turns = plan.routes.transports[space]
+        if plan.carried[piece]:
+            return -plan.model.weights.return_trip * turns * (plan.post[piece].beach >= 0)
+        return -plan.model.weights.idle_ship * turns
     return -plan.model.weights.sail * cost * plan.routes.warships[space]
