@@ -1,11 +1,17 @@
-"""The two games, loaded once."""
+"""The two games, loaded once, and the names of every installed ruleset."""
 
 from pathlib import Path
 
 import pytest
 
 import grandfront
+from grandfront.rules.loading.discovery import catalogue
 
 DATA = Path(__file__).parent / "data"
 REVISED, SECOND = grandfront.load("revised"), grandfront.load("1942")
 BOTH = pytest.mark.parametrize("rules", [REVISED, SECOND], ids=["revised", "1942"])
+RULESETS = [
+    (game["name"], variants)
+    for game in catalogue("game")
+    for variants in [[], *([each["name"]] for each in catalogue("variant") if game["name"] in each["games"])]
+]

@@ -55,7 +55,7 @@ def resealed(change):
         (lambda: SAMPLE.read_text()[:500], "cut short"),
         (lambda: "[]", "not a grandfront save"),
         (lambda: SAMPLE.read_text().replace('"max_rounds": 30', '"max_rounds": 31'), "checksum"),
-        (lambda: resealed(lambda save: save.update(format=2)), "upgrade grandfront"),
+        (lambda: resealed(lambda save: save.update(format=3)), "upgrade grandfront"),
         (lambda: resealed(lambda save: save.pop("position")), "damaged"),
         (lambda: resealed(lambda save: save["rules"]["variants"].append({"name": "lost"})), "'lost' is not installed"),
         (lambda: resealed(lambda save: save["position"]["units"][0].update(space="Atlantis")), "unknown space"),

@@ -6,19 +6,14 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
+from editions import RULESETS
 from grandfront.odds.options import KEYWORDS
 from grandfront.protocol import schema
 from grandfront.protocol.faults import Code
 from grandfront.protocol.methods import METHODS
 from grandfront.protocol.parameters import Parameters
-from grandfront.rules.loading.discovery import catalogue
 
 MANUAL = (Path(__file__).parents[2] / "docs/protocol.md").read_text(encoding="utf-8")
-RULESETS = [
-    (game["name"], variants)
-    for game in catalogue("game")
-    for variants in [[], *([each["name"]] for each in catalogue("variant") if game["name"] in each["games"])]
-]
 
 
 def test_the_command_prints_a_valid_schema(run):

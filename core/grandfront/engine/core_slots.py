@@ -14,6 +14,8 @@ EVENTS = (
     "battle-ends",
     "reach",
     "audit",
+    "possible-secrets",
+    "sample-secrets",
     "odds-next-turn",
     "odds-approach",
     "odds-line-up",

@@ -4,10 +4,10 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from threading import RLock
-from typing import Any, NamedTuple, Unpack
+from typing import Any, Unpack
 
 from grandfront.engine.actions import Action
-from grandfront.engine.dice import SPARE_DICE, TRIAL_DICE, Supply, read_dice
+from grandfront.engine.dice import SPARE_DICE, TRIAL_DICE, Supply, read_dice, read_seed
 from grandfront.engine.events import Event, plain
 from grandfront.engine.questions import Question
 from grandfront.engine.reach import reach_query
@@ -24,16 +24,9 @@ from grandfront.odds.result import Odds
 from grandfront.play import saves
 from grandfront.play.checkpoints import Checkpoint, difference, packages_of
 from grandfront.play.decision import Decision
+from grandfront.play.origin import Origin
 from grandfront.play.view import View
 from grandfront.support.names import whole_number
-
-
-class Origin(NamedTuple):
-    """All that it takes to play a game again, given its actions."""
-
-    start: State
-    supply: Supply
-    max_rounds: int
 
 
 @dataclass(slots=True)
@@ -52,7 +45,7 @@ def read_max_rounds(max_rounds: Any) -> int:
 
 
 class Game:
-    """Made by `Rules.new_game` or `open_game`. Any thread may use it: its calls take effect one at a time."""
+    """Made by `Rules.new_game`, `open_game` or `View.sample_game`. Calls from threads take effect one at a time."""
 
     def __init__(
         self,
@@ -72,16 +65,15 @@ class Game:
         if held and position is not None:
             self._adopt(position.copy(), ask_to_go_on(position), ())
             return
-        played = advance(position or origin.start, origin.supply, origin.max_rounds)
+        played = advance(position or origin.start, origin.supply_for(self._length), origin.max_rounds)
         opening = origin.start.events if position is None else ()
         self._adopt(played.state, played.question, (*opening, *played.state.events))
 
     def _adopt(self, state: State, question: Question | None, events: tuple[Event, ...]) -> None:
         state.supply, state.events = None, []
         state.freeze()
-        _, supply, max_rounds = self._origin
-        trial_dice = SPARE_DICE if supply.seed == TRIAL_DICE.seed else None
-        decision = Decision(*as_asked(state, question, max_rounds), trial_dice) if question else None
+        trial_dice = SPARE_DICE if self.seed == TRIAL_DICE.seed else None
+        decision = Decision(*as_asked(state, question, self.max_rounds), trial_dice) if question else None
         self._state, self._question, self._events, self._decision = state, question, events, decision
 
     def _become(self, other: "Game") -> None:
@@ -143,7 +135,7 @@ class Game:
         """The game as a power, or else a spectator, may know it."""
         with self._lock:
             state, decision, events = self._state, self._decision, self._events
-        return View(state, None if power is None else state.world.power(power), decision, events)
+        return View(state, None if power is None else state.world.power(power), decision, events, self.max_rounds)
 
     def push(self, action: str | Mapping[str, Any]) -> list[Event]:
         """Answer the pending decision, and play on to the next. If it raises, nothing has changed."""
@@ -154,7 +146,8 @@ class Game:
             trial = decision._take_trial(action)
             if trial is None and decision._state is not before:
                 trial = decision._try(action)  # a refusal must follow from what the power knows
-            played = advance(before, self._origin.supply, self._origin.max_rounds, (question, action), trial)
+            supply = self._origin.supply_for(self._length + 1)
+            played = advance(before, supply, self._origin.max_rounds, (question, action), trial)
             step = Step(self._last, played.action, played.state.undo_to(before), question, self._events)
             self._adopt(played.state, played.question, tuple(played.state.events))
             self._last, self._length = step, self._length + 1
@@ -172,6 +165,7 @@ class Game:
             state.refresh_tables()
             self._adopt(state, step.question, step.events)
             self._last, self._length = step.earlier, self._length - 1
+            self._origin = self._origin.cut_to(self._length)
             return Action(plain(step.action))
 
     def _recover_past(self) -> None:
@@ -234,11 +228,14 @@ class Game:
         is_same = (asked.power, asked.kind, asked.space) == (question.power, question.kind, question.space)
         return Decision(known, asked, decision._trial_dice) if is_same else None
 
-    def copy(self) -> "Game":
-        """An independent game with the same position, history and coming dice."""
+    def copy(self, *, seed: int | None = None) -> "Game":
+        """An independent game with the same position and history. Its coming dice are the seed's, or else the same."""
         twin = Game.__new__(Game)
         twin._lock = RLock()
         twin._become(self)
+        if seed is not None:
+            twin._origin = twin._origin.reseeded(twin._length, read_seed(seed))
+            twin._adopt(twin._state, twin._question, twin._events)  # a decision's trials must not roll the new dice
         return twin
 
     __copy__ = copy
@@ -287,8 +284,7 @@ class Game:
 
     def _saved(self) -> saves.Saved:
         with self._lock:
-            (start, supply, max_rounds), state = self._origin, self._state
-            return saves.Saved(start, state, supply, max_rounds, self.log, packages_of(state.rules), self._checkpoints)
+            return saves.Saved(self._origin, self._state, self.log, packages_of(self._state.rules), self._checkpoints)
 
 
 def _opened(origin: Origin, log: Sequence[Action], checkpoints: tuple[Checkpoint, ...]) -> Game:
@@ -310,9 +306,9 @@ def open_game(path: str | os.PathLike[str], *, max_rounds: int | None = None) ->
 
 
 def resume(saved: saves.Saved, label: Any, max_rounds: int | None) -> Game:
-    limit = saved.max_rounds if max_rounds is None else read_max_rounds(max_rounds)
-    if limit < min(saved.position["round"], saved.max_rounds):
+    limit = saved.origin.max_rounds if max_rounds is None else read_max_rounds(max_rounds)
+    if limit < min(saved.position["round"], saved.origin.max_rounds):
         raise GrandfrontError(f"max_rounds is {limit}, but the game has already passed that round")
     with saves.damaged_if_failing(label):
         opening = Checkpoint(len(saved.log), saved.position, saved.packages)
-        return _opened(Origin(saved.start, saved.supply, limit), saved.log, (*saved.checkpoints, opening))
+        return _opened(saved.origin._replace(max_rounds=limit), saved.log, (*saved.checkpoints, opening))

@@ -14,7 +14,8 @@ from grandfront.errors import GrandfrontError
 from grandfront.odds import api
 from grandfront.odds.options import Army, Keywords, NameList
 from grandfront.odds.result import Odds
-from grandfront.play.game import Game, Origin, read_max_rounds
+from grandfront.play.game import Game, read_max_rounds
+from grandfront.play.origin import Origin
 from grandfront.rules.data.schema import in_points
 from grandfront.rules.disabled_rule_checks import check_off_rules
 from grandfront.rules.ruleset import Request, Ruleset, read_request

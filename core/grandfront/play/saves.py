@@ -17,21 +17,20 @@ from grandfront.engine.snapshot import fingerprint, restore, snapshot
 from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError, SaveError
 from grandfront.play.checkpoints import Checkpoint, packages_of
+from grandfront.play.origin import EarlierDice, Origin
 from grandfront.rules.data.migrations import without_retired
 from grandfront.rules.ruleset import Ruleset, read_request
 from grandfront.support.files import TomlText, read_text, write_atomically
 from grandfront.support.names import brief, whole_number
 from grandfront.support.size_limits import MOST_DEPTH, is_too_deep
 
-FORMAT = 1
+FORMAT = 2  # it adds `earlier_dice`; a save that has none is written in format 1
 KIND = "grandfront save"
 
 
 class Saved(NamedTuple):
-    start: State
+    origin: Origin
     position: State
-    supply: Supply
-    max_rounds: int
     log: list[Action]
     packages: dict[str, str]
     checkpoints: tuple[Checkpoint, ...]
@@ -76,20 +75,26 @@ def _path(path: Any) -> Path:
     return Path(path)
 
 
+def _supply_json(supply: Supply) -> dict[str, Any]:
+    """A seed is text, since it is too large for some JSON readers."""
+    return {"seed": None if supply.seed is None else str(supply.seed), "dice": list(supply.supplied)}
+
+
 def to_text(saved: Saved) -> str:
-    rules = saved.position.rules
+    rules, origin = saved.position.rules, saved.origin
     document = {
         "kind": KIND,
-        "format": FORMAT,
+        "format": FORMAT if origin.earlier else 1,
         "packages": saved.packages,
         "rules": rules_json(rules),
-        "seed": None if saved.supply.seed is None else str(saved.supply.seed),  # too large for some JSON readers
-        "dice": list(saved.supply.supplied),
-        "max_rounds": saved.max_rounds,
-        "start": snapshot(saved.start),
+        **_supply_json(origin.supply),
+        "max_rounds": origin.max_rounds,
+        "start": snapshot(origin.start),
         "position": snapshot(saved.position),
         "log": saved.log,
     }
+    if origin.earlier:
+        document["earlier_dice"] = [{"until": until, **_supply_json(supply)} for until, supply in origin.earlier]
     # Where these very rules wrote the save that was opened, they play its log to the same position.
     kept = [*saved.checkpoints[:-1], *(last for last in saved.checkpoints[-1:] if last.parting or last.is_foreign)]
     if kept:
@@ -150,8 +155,24 @@ def _read_packages(stored: dict[str, str]) -> dict[str, str]:
     return stored
 
 
+def _read_supply(rules: Ruleset, stored: dict[str, Any]) -> Supply:
+    seed = None if stored["seed"] is None else read_seed(stored["seed"])
+    return Supply(seed, read_dice(stored["dice"], rules.world.die))
+
+
+def _read_earlier_dice(rules: Ruleset, stored: list[dict[str, Any]], actions: int) -> Iterator[EarlierDice]:
+    until = -1
+    for each in stored:
+        until = whole_number(each["until"], "the last action of earlier dice", until + 1, actions)
+        yield EarlierDice(until, _read_supply(rules, each))
+
+
+def _restored(rules: Ruleset, stored: dict[str, Any], packages: dict[str, str]) -> State:
+    return (restore if packages == packages_of(rules) else restore_paused)(rules, stored)
+
+
 def _read_position(rules: Ruleset, stored: dict[str, Any], packages: dict[str, str]) -> State:
-    position = (restore if packages == packages_of(rules) else restore_paused)(rules, stored)
+    position = _restored(rules, stored, packages)
     if found := faults(position):
         raise SaveError(f"the saved position is impossible: {found[0]}")
     return position
@@ -177,10 +198,10 @@ def from_text(text: str, label: Any) -> Saved:
         except GrandfrontError as failure:
             raise SaveError(f"{_package_trouble(document['packages'])}{failure}") from None
         packages = _read_packages(document["packages"])
-        start, position = restore(rules, document["start"]), _read_position(rules, document["position"], packages)
-        seed = None if document["seed"] is None else read_seed(document["seed"])
-        supply = Supply(seed, read_dice(document["dice"], rules.world.die))
+        start = _restored(rules, document["start"], packages)  # a sampled game may start in mid-battle
+        position, supply = _read_position(rules, document["position"], packages), _read_supply(rules, document)
         max_rounds = whole_number(document["max_rounds"], "max_rounds", 1, MOST_ROUNDS)
         log = [Action(action) for action in document["log"]]
         checkpoints = tuple(_read_checkpoints(rules, document.get("checkpoints", []), len(log)))
-        return Saved(start, position, supply, max_rounds, log, packages, checkpoints)
+        earlier = tuple(_read_earlier_dice(rules, document.get("earlier_dice", []), len(log)))
+        return Saved(Origin(start, supply, max_rounds, earlier), position, log, packages, checkpoints)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
+from grandfront.engine.dice import read_seed
 from grandfront.engine.events import Event, plain
 from grandfront.engine.reach import reach_query
 from grandfront.engine.secrecy import known_to
+from grandfront.engine.set_up import MOST_ROUNDS
 from grandfront.engine.snapshot import lists_json, slot_json, unit_json
 from grandfront.engine.state import State
 from grandfront.engine.units import army_of
@@ -20,6 +22,9 @@ from grandfront.rules.loading.discovery import blaming
 from grandfront.rules.loading.hookspecs import Advice
 from grandfront.rules.world import Power
 
+if TYPE_CHECKING:
+    from grandfront.play.game import Game
+
 # Slots that a view shows under a key of their own, or that only the game loop reads.
 _TOLD = ("round", "turn", "phase", "closed", "winner", "owner", "owner_at_start", "value", "cash", "tech")
 _UNTOLD = ("battle_", "rolls", "supplied_", "secret_tech", "secrets_held")
@@ -31,9 +36,17 @@ class View:
     `decision` is None unless this power must answer. `state` is read-only, for bots and plugins.
     """
 
-    def __init__(self, state: State, viewer: Power | None, decision: Decision | None, events: Sequence[Event]) -> None:
+    def __init__(
+        self,
+        state: State,
+        viewer: Power | None,
+        decision: Decision | None,
+        events: Sequence[Event],
+        max_rounds: int = MOST_ROUNDS,
+    ) -> None:
         self.state, self.power = known_to(state, viewer), viewer.name if viewer else None
         self.waiting_for = decision.power if decision else None
+        self._pending, self._max_rounds = decision.kind if decision else None, max_rounds
         self.decision = decision if self.waiting_for == self.power else None
         self.events = tuple([event for event in events if event.audience is None or self.power in event.audience])
 
@@ -83,6 +96,12 @@ class View:
     ) -> Odds:
         """The odds of the battle being fought, or of the one for a space, which `attack` would join."""
         return api.odds_at(self.state, space, attack, dict(keywords, attacker=attacker, raid=raid))
+
+    def sample_game(self, seed: int | None = None) -> "Game":
+        """A game that starts here and fits all that this view knows. Its dice and other secrets come from the seed."""
+        from grandfront.play.sampling import sample_game  # a game makes views, so it is imported after them
+
+        return sample_game(self, read_seed(seed))
 
     @cached_property
     def advice(self) -> list[Advice]:

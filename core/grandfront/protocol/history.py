@@ -103,13 +103,14 @@ class History:
             self._cursor = self.game.copy()
         while self._cursor._length > step:
             self._cursor.pop()
+        self._cursor._origin = self.game._origin  # to go forward with the dice that were really rolled
         while self._cursor._length < step:
             self._cursor.push(self._records[self._cursor._length + 1].action or {})
         return self._cursor
 
     def rewind(self, step: int) -> None:
         game = self.at(step).copy()
-        game._origin = self.game._origin  # it has any dice that were supplied since
+        game._origin = self.game._origin.cut_to(step)  # it has any dice that were supplied since
         self.game, self._cursor = game, None
         del self._records[step + 1 :]
         self.revision += 1

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
+from random import Random
 
 from grandfront.plugin import (
     Answer,
@@ -141,12 +143,29 @@ class Choice(Phase):
         return None
 
 
+def _undealt(state: State, techs: list[Tech], _power: Power) -> list[Tech]:
+    dealt = [state["card", power] for power in state.world.powers]
+    return [tech for tech in techs if tech not in dealt]
+
+
+def _sample_card(deck: Deck, state: State, power: Power, rng: Random) -> None:
+    """A card that was kept is among the power's weapons, and one that it is looking at is not."""
+    if state["drawn", power]:
+        held, kept = state.techs(power), bool(state["opened", power])
+        cards = [card for card in deck.weapons(state) if (card in held) == kept]
+        cards = _undealt(state, cards, power) or cards
+        state["card", power] = rng.choice(cards) if cards else None
+
+
 def choice(rules: RulesBuilder) -> None:
     deck = Deck.of(rules)
     rules.declare_slot("card", per=["power"], holds="tech", lasts="phase", secret=deck.secret)
     for name in ("opened", "drawn", "opening_spent"):
         rules.declare_slot(name, per=["power"], lasts="phase")
     rules.opening.add("opening-choice", Choice(deck))
+    if deck.secret:
+        rules.on("possible-secrets").add("undealt", _undealt)
+        rules.on("sample-secrets").add("card", partial(_sample_card, deck))
 
 
 @dataclass(frozen=True)

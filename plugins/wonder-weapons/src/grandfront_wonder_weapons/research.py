@@ -6,6 +6,7 @@ succeeded). Which weapon a serial number stands for is kept apart, in the secret
 
 from collections.abc import Iterator
 from functools import partial
+from random import Random
 
 from grandfront.plugin import Answer, OneOf, Order, Phase, Power, RulesBuilder, State, Tech, Verb
 from grandfront_wonder_weapons.deck import Deck
@@ -49,6 +50,18 @@ def _deliver(deck: Deck, state: State) -> None:
     state.set_rows("programs", [row for row in programs if row[2]])
 
 
+def _in_deck(deck: Deck, _state: State, techs: list[Tech], _power: Power) -> list[Tech]:
+    return [tech for tech in techs if tech.name in deck.names]
+
+
+def _sample_programs(deck: Deck, state: State, power: Power, rng: Random) -> None:
+    if serials := [serial for owner, serial, _ in state.rows("programs") if owner is power]:
+        held, weapons = state.techs(power), rng.sample(deck.weapons(state), len(deck.names))
+        weapons.sort(key=lambda weapon: weapon in held or bool(weapon.barred_for(power)))
+        for serial, weapon in zip(serials, weapons, strict=False):
+            state["program", power, weapon] = serial
+
+
 def run_programs(rules: RulesBuilder) -> None:
     """Programs run whether they were bought or dealt at the start."""
     deck = Deck.of(rules)
@@ -56,6 +69,9 @@ def run_programs(rules: RulesBuilder) -> None:
     rules.declare_slot("program", per=["power", "tech"], secret=deck.secret)
     rules.phases.add("development", Development(), first=True)
     rules.on("turn-ends").add("new-weapons", partial(_deliver, deck))
+    if deck.secret:
+        rules.on("possible-secrets").add("deck", partial(_in_deck, deck))
+        rules.on("sample-secrets").add("programs", partial(_sample_programs, deck))
 
 
 def _objection(deck: Deck, state: State, power: Power, weapon: Tech) -> tuple[str, str, str] | None:
