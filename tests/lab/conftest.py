@@ -79,8 +79,8 @@ def toss(variant, board, monkeypatch):
     def unwatched(rules, only_techs):
         return SimpleNamespace(new_game=rules.new_game, push=None, rule_uses=Counter(), tech_uses=Counter())
 
-    monkeypatch.setattr("grandfront.lab.match.UsageCounter", unwatched)
-    monkeypatch.setattr("grandfront.lab.match.GAMES_TO_A_RULESET", 10_000)
+    monkeypatch.setattr("grandfront.lab.runner.UsageCounter", unwatched)
+    monkeypatch.setattr("grandfront.lab.runner.GAMES_TO_A_RULESET", 10_000)
     variant("toss", TOSS)
 
     def load(without=("tailwind", "headwind"), **options):

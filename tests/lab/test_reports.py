@@ -74,7 +74,7 @@ def test_a_failure_is_told_and_a_bot_that_prints_spoils_no_json(run, board, bot)
     ],
 )
 def test_bad_flags_are_refused_before_any_game(run, write, monkeypatch, tmp_path, arguments, message):
-    monkeypatch.delattr("grandfront.lab.match.MatchRunner.play")
+    monkeypatch.delattr("grandfront.lab.runner.GameRunner.play")
     write("taken", "Something else.")
     assert message in run(*arguments.split(), "revised", status=2)
     assert [path.name for path in tmp_path.iterdir()] == ["taken"]

@@ -31,7 +31,7 @@ def test_only_the_missing_games_are_played(play, monkeypatch):
     five = play(seed=None)
     assert FILE.read_bytes().startswith(start)
     assert len(FILE.read_bytes().splitlines()) == 6
-    monkeypatch.delattr("grandfront.lab.match.MatchRunner.play")
+    monkeypatch.delattr("grandfront.lab.runner.GameRunner.play")
     assert (play(), play(3)) == (five, three)
 
 

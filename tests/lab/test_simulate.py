@@ -64,7 +64,7 @@ def test_on_game_must_be_a_function(duel):
 
 
 def test_a_turn_that_never_ends(board, bot, write, monkeypatch):
-    monkeypatch.setattr("grandfront.lab.match.MOST_ACTIONS_IN_A_TURN", 30)
+    monkeypatch.setattr("grandfront.lab.runner.MOST_ACTIONS_IN_A_TURN", 30)
     rules = grandfront.load("revised", [board, write("rich.toml", "add.powers.USSR.cash = 900")])
     result = simulate(rules, 1, bots={"USSR": bot("shopper", "return 'buy 1 inf'")})
     assert "shopper did not end a turn in 30 actions" in result["failures"][0]["message"]
@@ -79,5 +79,5 @@ def test_each_game_has_new_bots(duel, bot):
 
 def test_compiling_the_rules_afresh_changes_nothing(duel, monkeypatch):
     usual = simulate(duel, 3, 1, max_rounds=3)
-    monkeypatch.setattr("grandfront.lab.match.GAMES_TO_A_RULESET", 2)
+    monkeypatch.setattr("grandfront.lab.runner.GAMES_TO_A_RULESET", 2)
     assert simulate(duel, 3, 1, max_rounds=3) == usual

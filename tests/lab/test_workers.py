@@ -52,8 +52,8 @@ def test_few_games_are_handed_out_ahead():
         def count(self):
             return 2
 
-        def submit(self, match):
-            (future := Future()).set_result(match)
+        def submit(self, ticket):
+            (future := Future()).set_result(ticket)
             return future
 
     endless = count()

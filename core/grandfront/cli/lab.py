@@ -14,12 +14,12 @@ from grandfront.cli.arguments import pairs, rules_of
 from grandfront.cli.narration import verdict
 from grandfront.cli.play import outcome
 from grandfront.cli.tables import print_table
-from grandfront.lab.match import Record
 from grandfront.lab.replays import played_again
 from grandfront.lab.reports import check_file
 from grandfront.lab.reports.sheets import GAME_COLUMNS, game_line, line_of
 from grandfront.lab.reports.summary import failure_text, summary_of, title_of
 from grandfront.lab.results_file import path_of
+from grandfront.lab.runner import Record
 from grandfront.lab.runs import MOST_GAMES, check_folder
 from grandfront.support.names import listed, whole_number
 

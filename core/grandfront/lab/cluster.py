@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from importlib import import_module, metadata
 
 from grandfront import GrandfrontError
-from grandfront.lab.match import Match, Record
+from grandfront.lab.runner import Record, Ticket
 from grandfront.lab.workers import Workers, play_for
 from grandfront.support.names import brief
 
@@ -58,12 +58,12 @@ class Cluster(Workers):
     def count(self) -> int:
         return max(1, sum(self._client.nthreads().values()))
 
-    def submit(self, match: Match) -> "Future[Record]":
-        return self._client.submit(play_for, self._run, match, pure=False)
+    def submit(self, ticket: Ticket) -> "Future[Record]":
+        return self._client.submit(play_for, self._run, ticket, pure=False)
 
-    def play(self, matches: Iterator[Match]) -> Iterator[Record]:
+    def play(self, tickets: Iterator[Ticket]) -> Iterator[Record]:
         with self._connected():
-            yield from super().play(matches)
+            yield from super().play(tickets)
 
     def close(self) -> None:
         self._client.close()

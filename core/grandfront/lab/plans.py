@@ -6,7 +6,7 @@ from typing import Any
 
 from grandfront import Rules
 from grandfront.kernels.dice.generator import stream_key
-from grandfront.lab.match import Match
+from grandfront.lab.runner import Ticket
 from grandfront.play.saves import rules_json
 from grandfront.support.names import Names
 
@@ -67,7 +67,7 @@ def levels(plan: Plan, seed: int) -> list[int]:
     ]
 
 
-def match_of(plan: Plan, arm: str, seed: int) -> Match:
+def ticket_of(plan: Plan, arm: str, seed: int) -> Ticket:
     power, plus, amount = arm.rpartition("+")
     techs: dict[str, list[str]] = {}
     if bid := bool(plus and amount.isdecimal() and CHANGED in plan["rules"]):
@@ -85,4 +85,4 @@ def match_of(plan: Plan, arm: str, seed: int) -> Match:
     watched = (
         "" if plan["command"] == "simulate" or bid else "techs" if "holders" in plan.get("design", ()) else "rules"
     )
-    return Match(arm, seed, json.dumps(rules), plan["bots"], plan["max_rounds"], techs, watched)
+    return Ticket(arm, seed, json.dumps(rules), plan["bots"], plan["max_rounds"], techs, watched)

@@ -8,9 +8,9 @@ from itertools import chain, islice, product, repeat
 from typing import Any, Unpack
 
 from grandfront import GrandfrontError, Rules
-from grandfront.lab.match import MOST_RULESETS
 from grandfront.lab.plans import ONLY_ARM, levels, seed_of, stored, without
 from grandfront.lab.progress import progress_of
+from grandfront.lab.runner import MOST_RULESETS
 from grandfront.lab.runs import MOST_GAMES, Run, Settings, read_rules, read_side
 from grandfront.lab.stats import ALPHA
 from grandfront.lab.subjects import Only, chosen_rules, chosen_techs, variants_techs

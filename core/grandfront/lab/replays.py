@@ -9,9 +9,9 @@ from typing import Any
 from grandfront import Game, GrandfrontError
 from grandfront.bots.discovery import find_maker, is_library
 from grandfront.engine.dice import MOST_SEED
-from grandfront.lab.match import MatchRunner, Record
-from grandfront.lab.plans import match_of
+from grandfront.lab.plans import ticket_of
 from grandfront.lab.results_file import ResultsFile, path_of
+from grandfront.lab.runner import GameRunner, Record
 from grandfront.lab.runs import File
 from grandfront.support.files import read_text
 from grandfront.support.names import Names, brief, whole_number
@@ -57,9 +57,9 @@ def played_again(
         if arm is None and len(arms) > 1:
             raise GrandfrontError(f"name the arm: {' or '.join(arms)}")
         arm = arms[0] if arm is None else Names("arm", {name: name for name in arms})(arm) if recorded else str(arm)
-        match = match_of(plan, arm, seed)._replace(watched="")
-        _check_libraries(match.bots.values(), _real_paths(allow_bots))
-        record, game = MatchRunner().play(match)
+        ticket = ticket_of(plan, arm, seed)._replace(watched="")
+        _check_libraries(ticket.bots.values(), _real_paths(allow_bots))
+        record, game = GameRunner().play(ticket)
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
         raise GrandfrontError("this is not a result of simulate, compare or rank, or it is damaged") from None
     if recorded and recorded[arm]["digest"] not in ("", game.digest()):

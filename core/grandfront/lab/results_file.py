@@ -10,7 +10,7 @@ from typing import Any
 
 from grandfront import GrandfrontError
 from grandfront.engine.snapshot import fingerprint
-from grandfront.lab.match import Record
+from grandfront.lab.runner import Record
 from grandfront.rules.data.migrations import without_retired
 from grandfront.support.files import MOST_BYTES
 from grandfront.support.names import brief, whole_number

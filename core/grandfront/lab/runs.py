@@ -17,10 +17,10 @@ from grandfront.engine.dice import read_seed
 from grandfront.engine.snapshot import fingerprint
 from grandfront.lab.cluster import Cluster
 from grandfront.lab.code_fingerprints import code_of
-from grandfront.lab.match import Match, MatchRunner, Record
-from grandfront.lab.plans import described, match_of, stored
+from grandfront.lab.plans import described, stored, ticket_of
 from grandfront.lab.progress import progress_of
 from grandfront.lab.results_file import NOTE, ResultsFile, path_of
+from grandfront.lab.runner import GameRunner, Record, Ticket
 from grandfront.lab.seats import Seats, bots_by_power
 from grandfront.lab.workers import Processes, Workers
 from grandfront.odds.options import check_keywords
@@ -126,7 +126,7 @@ class Run:
         self.seed: int = self.plan["seed"]
         self._packages = _packages(arms.values(), self.plan["bots"].values())
         self._arms = list(arms.values())
-        self._runner = MatchRunner({json.dumps(self.plan["rules"][arm]): rules for arm, rules in arms.items()})
+        self._runner = GameRunner({json.dumps(self.plan["rules"][arm]): rules for arm, rules in arms.items()})
         self._workers: Workers | None = None
         self._signature, self._failed, self._failures = "", 0, list[Record]()
 
@@ -148,16 +148,16 @@ class Run:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def _save(self, match: Match, log: list[Any]) -> str | None:
+    def _save(self, ticket: Ticket, log: list[Any]) -> str | None:
         """Keep a failed game as it stood. A folder that cannot be written does not stop the run."""
         for folder in (self._folder, None) if len(self._failures) < MOST_FAILURES_KEPT else ():
             with suppress(OSError, GrandfrontError):
-                game = self._runner.start(match)
+                game = self._runner.start(ticket)
                 for action in log:
                     game.push(action)
                 folder = folder or Path(tempfile.mkdtemp(prefix=f"{FAILURES_FOLDER}-"))
                 folder.mkdir(parents=True, exist_ok=True)
-                game.save(path := folder / f"{match.seed}-{fingerprint(match)[:6]}.json")
+                game.save(path := folder / f"{ticket.seed}-{fingerprint(ticket)[:6]}.json")
                 return str(path)
         return None
 
@@ -171,12 +171,12 @@ class Run:
             return
         if results:
             results.check_versions()
-        matches = (match_of(self.plan, *game) for game in chain([first], games))
-        for record in self._workers.play(matches) if self._workers else (self._runner.play(m)[0] for m in matches):
+        tickets = (ticket_of(self.plan, *game) for game in chain([first], games))
+        for record in self._workers.play(tickets) if self._workers else (self._runner.play(t)[0] for t in tickets):
             record = {"stage": stage} | record
             if "failure" in record:
-                match = match_of(self.plan, record["arm"], record["seed"])
-                record["failure"]["save"] = self._save(match, record.pop("log"))
+                ticket = ticket_of(self.plan, record["arm"], record["seed"])
+                record["failure"]["save"] = self._save(ticket, record.pop("log"))
             if results:
                 results.append(record)
             yield record

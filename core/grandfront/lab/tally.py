@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from grandfront import Rules
-from grandfront.lab.match import Record
+from grandfront.lab.runner import Record
 from grandfront.lab.stats import Mean, share
 
 

@@ -11,7 +11,7 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from itertools import chain, islice
 
 from grandfront import GrandfrontError
-from grandfront.lab.match import Match, MatchRunner, Record, failed
+from grandfront.lab.runner import GameRunner, Record, Ticket, failed
 
 GAMES_AHEAD = 8  # for each worker: enough that one long game does not leave the others idle
 MOST_DEATHS = 3
@@ -19,11 +19,11 @@ MOST_DEATHS = 3
 _here = threading.local()
 
 
-def play_for(run: str, match: Match) -> Record:
+def play_for(run: str, ticket: Ticket) -> Record:
     """What a worker does. It may serve one run after another."""
     if getattr(_here, "run", None) != run:
-        _here.run, _here.runner = run, MatchRunner()
-    return _here.runner.play(match)[0]
+        _here.run, _here.runner = run, GameRunner()
+    return _here.runner.play(ticket)[0]
 
 
 class Workers:
@@ -37,7 +37,7 @@ class Workers:
     def count(self) -> int:
         raise NotImplementedError
 
-    def submit(self, match: Match) -> "Future[Record]":
+    def submit(self, ticket: Ticket) -> "Future[Record]":
         raise NotImplementedError
 
     def recover(self) -> None:
@@ -46,26 +46,26 @@ class Workers:
     def close(self) -> None:
         raise NotImplementedError
 
-    def _alone(self, match: Match) -> Record:
+    def _alone(self, ticket: Ticket) -> Record:
         """With no other game running, a death can be laid at this one's door."""
         for _ in range(MOST_DEATHS):
             try:
-                return self.submit(match).result()
+                return self.submit(ticket).result()
             except self.death:
                 self.recover()
-        return failed(match, f"the process that played this game died, {MOST_DEATHS} times in a row")
+        return failed(ticket, f"the process that played this game died, {MOST_DEATHS} times in a row")
 
-    def play(self, matches: Iterator[Match]) -> Iterator[Record]:
+    def play(self, tickets: Iterator[Ticket]) -> Iterator[Record]:
         window = GAMES_AHEAD * self.count()
-        waiting: deque[Match] = deque()
+        waiting: deque[Ticket] = deque()
         futures: deque[Future[Record]] = deque()  # of the first of those
         while True:
-            waiting += islice(matches, window - len(waiting))
+            waiting += islice(tickets, window - len(waiting))
             if not waiting:
                 return
             try:
-                for match in islice(waiting, len(futures), None):
-                    futures.append(self.submit(match))
+                for ticket in islice(waiting, len(futures), None):
+                    futures.append(self.submit(ticket))
                 record = futures.popleft().result()
             except self.death:
                 futures.clear()
@@ -97,13 +97,13 @@ class Processes(Workers):
     def count(self) -> int:
         return self._jobs
 
-    def play(self, matches: Iterator[Match]) -> Iterator[Record]:
+    def play(self, tickets: Iterator[Ticket]) -> Iterator[Record]:
         """No more processes are started than there are games."""
-        first = list(islice(matches, self._most))
+        first = list(islice(tickets, self._most))
         if len(first) > self._jobs:
             self.close()
             self._jobs = len(first)
-        return super().play(chain(first, matches))
+        return super().play(chain(first, tickets))
 
     def _start(self) -> ProcessPoolExecutor:
         """Workers that cannot even start are no game's fault."""
@@ -118,9 +118,9 @@ class Processes(Workers):
                 return self._pool
         raise GrandfrontError(f"cannot start {self._jobs} processes: {problem}")
 
-    def submit(self, match: Match) -> "Future[Record]":
+    def submit(self, ticket: Ticket) -> "Future[Record]":
         self._pool = self._pool or self._start()
-        return self._pool.submit(play_for, self._run, match)
+        return self._pool.submit(play_for, self._run, ticket)
 
     def close(self) -> None:
         if self._pool:

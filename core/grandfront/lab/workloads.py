@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from grandfront import Game, GrandfrontError, IllegalAction, Rules
-from grandfront.lab.match import Match, MatchRunner, position_with
 from grandfront.lab.plans import stored, without
+from grandfront.lab.runner import GameRunner, Ticket, position_with
 from grandfront.lab.usage import UsageCounter
 from grandfront.odds.armies import HeldTechs
 from grandfront.play.saves import rules_from_json
@@ -139,7 +139,7 @@ def case_of(rules: Rules, name: str, seed: int, max_rounds: int, bots: Mapping[s
         {power.name: held for power in each._ruleset.world.powers if (held := _held(each, techs, power))}
         for each in arms
     ]
-    record, lead = MatchRunner({"": arms[1]}).play(Match("", seed, "", bots, max_rounds, dealt[1], ""))
+    record, lead = GameRunner({"": arms[1]}).play(Ticket("", seed, "", bots, max_rounds, dealt[1], ""))
     if "failure" in record:
         raise GrandfrontError(record["failure"]["message"])
     starts: list[Any] = [

@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 
-from grandfront.lab.match import Record
 from grandfront.lab.reports.summary import Result, arms_of, basis
+from grandfront.lab.runner import Record
 
 Rows = Iterator[Sequence[object]]
 GAME_COLUMNS = ("arm", "seed", "winner", "leader", "rounds", "failure", "basis")

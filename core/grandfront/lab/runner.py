@@ -20,7 +20,7 @@ LONGEST_MESSAGE = 500
 Record = dict[str, Any]
 
 
-class Match(NamedTuple):
+class Ticket(NamedTuple):
     """All that decides a game. `rules` is JSON text, and `techs` are what powers are given at the start."""
 
     arm: str
@@ -39,13 +39,13 @@ def position_with(rules: Rules, techs: Mapping[str, list[str]]) -> dict[str, Any
     return {"opening": True, "powers": powers} if powers else None
 
 
-def failed(match: Match, message: str, game: Game | None = None) -> Record:
+def failed(ticket: Ticket, message: str, game: Game | None = None) -> Record:
     """Its `log` is for the save, and is not kept."""
     power = game.decision.power if game and game.decision else None
-    failure = {"power": power, "bot": match.bots.get(power or ""), "round": game.round if game else None}
+    failure = {"power": power, "bot": ticket.bots.get(power or ""), "round": game.round if game else None}
     return {
-        "arm": match.arm,
-        "seed": match.seed,
+        "arm": ticket.arm,
+        "seed": ticket.seed,
         "digest": game.digest() if game else "",
         "failure": failure | {"message": " ".join(message.split())[:LONGEST_MESSAGE]},
         "log": [dict(action) for action in game.log] if game else [],
@@ -82,7 +82,7 @@ class _LoadedRules:
     games: int = 0
 
 
-class MatchRunner:
+class GameRunner:
     """It serves one run in one thread, and keeps the rulesets compiled."""
 
     def __init__(self, compiled: Mapping[str, Rules] = {}) -> None:
@@ -95,19 +95,19 @@ class MatchRunner:
             self._loaded[stored] = _LoadedRules(Rules(rules_from_json(json.loads(stored))))
         return self._loaded[stored]
 
-    def start(self, match: Match, new_game: Callable[..., Game] | None = None) -> Game:
-        rules = self._load(match.rules).rules
-        position = position_with(rules, match.techs)
-        return (new_game or rules.new_game)(match.seed, position=position, max_rounds=match.max_rounds)
+    def start(self, ticket: Ticket, new_game: Callable[..., Game] | None = None) -> Game:
+        rules = self._load(ticket.rules).rules
+        position = position_with(rules, ticket.techs)
+        return (new_game or rules.new_game)(ticket.seed, position=position, max_rounds=ticket.max_rounds)
 
-    def play(self, match: Match) -> tuple[Record, Game]:
-        loaded = self._load(match.rules)
-        bots = {power.name: match.bots.get(power.name, DEFAULT_BOT) for power in loaded.rules._ruleset.world.powers}
+    def play(self, ticket: Ticket) -> tuple[Record, Game]:
+        loaded = self._load(ticket.rules)
+        bots = {power.name: ticket.bots.get(power.name, DEFAULT_BOT) for power in loaded.rules._ruleset.world.powers}
         seats = loaded.seats = loaded.seats or Seats(bots)
-        if match.watched and loaded.counter is None:
-            loaded.counter = UsageCounter(loaded.rules, only_techs=match.watched == "techs")
-        counter = loaded.counter if match.watched else None
-        game = self.start(match, counter.new_game if counter else None)
+        if ticket.watched and loaded.counter is None:
+            loaded.counter = UsageCounter(loaded.rules, only_techs=ticket.watched == "techs")
+        counter = loaded.counter if ticket.watched else None
+        game = self.start(ticket, counter.new_game if counter else None)
         loaded.games += 1
         ledger, push = _Ledger(game), counter.push if counter else Game.push
         try:
@@ -120,14 +120,14 @@ class MatchRunner:
         except NoAnswer as failure:
             assert game.decision is not None
             power = game.decision.power
-            return failed(match, f"the bot {bots[power]} {failure} for {power}", game), game
+            return failed(ticket, f"the bot {bots[power]} {failure} for {power}", game), game
         except GrandfrontError as failure:
-            return failed(match, str(failure), game), game
+            return failed(ticket, str(failure), game), game
         except Exception as failure:
-            return failed(match, f"an action broke the rules' code: {type(failure).__name__}: {failure}", game), game
+            return failed(ticket, f"an action broke the rules' code: {type(failure).__name__}: {failure}", game), game
         record = {
-            "arm": match.arm,
-            "seed": match.seed,
+            "arm": ticket.arm,
+            "seed": ticket.seed,
             "winner": game.winner,
             "leader": game.leader,
             "rounds": game.round,
