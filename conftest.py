@@ -21,6 +21,7 @@ SLOW = (
     "tests/lab/test_compare.py*",
     "tests/lab/test_rank.py*",
     "tests/lab/test_reports.py*",
+    "tests/lab/test_scores.py*",
     "*::test_*random_play*",
     "*::test_bots_play*",
     "*::test_*_plays_alone*",

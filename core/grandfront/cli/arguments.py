@@ -47,12 +47,12 @@ def _add_ruleset(command: argparse.ArgumentParser, optional: bool) -> None:
         command.add_argument(flag, dest=dest, metavar=metavar, action="append", default=[], help=f"{text} (repeatable)")
 
 
-def _add_games(command: argparse.ArgumentParser, rounds: int = 30) -> None:
+def _add_games(command: argparse.ArgumentParser, rounds: int = 30, *, seated: bool = False) -> None:
+    """A command whose bots are `seated` already takes --bot only to say why it cannot be used."""
     command.add_argument("--seed", metavar="S", help="the same seed gives the same result")
     command.add_argument("--max-rounds", metavar="R", help=f"stop unfinished after this round (default {rounds})")
-    command.add_argument(
-        "--bot", metavar="SIDE=NAME", action="append", default=[], help="a side's or power's bot (default general)"
-    )
+    said = argparse.SUPPRESS if seated else "a side's or power's bot (default general)"
+    command.add_argument("--bot", metavar="SIDE=NAME", action="append", default=[], help=said)
 
 
 def parser() -> argparse.ArgumentParser:
@@ -97,6 +97,10 @@ def parser() -> argparse.ArgumentParser:
         lab_flags.add_run(each, games)
     lab_flags.add_compare(compare)
     lab_flags.add_rank(rank)
+    match = command("match", "lab:match", "find which of two bots is stronger, playing each seed from both sides")
+    lab_flags.add_match(match)
+    _add_games(match, seated=True)
+    lab_flags.add_run(match, None)
     bench = command("bench", "lab:bench", "time each rule, as a ratio to the same rules without it")
     _add_games(bench, rounds=2)
     lab_flags.add_bench(bench)

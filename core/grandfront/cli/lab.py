@@ -1,4 +1,4 @@
-"""`simulate`, `compare`, `rank`, `bench` and `rerun`."""
+"""`simulate`, `compare`, `rank`, `match`, `bench` and `rerun`."""
 
 import os
 import sys
@@ -104,9 +104,11 @@ def _run(args: Namespace, command: Callable[..., dict[str, Any]]) -> dict[str, A
     _check(args)
     keys = ("games", "seed", "max_rounds", "jobs", "scheduler", "results", "failures")
     settings = {key: value for key in keys if (value := getattr(args, key)) is not None}
+    if args.bot:
+        settings["bots"] = pairs(args.bot, "--bot")
     try:
         with _telling(args.games_csv) as tell, redirect_stdout(sys.stderr):  # a bot may print
-            result = command(**settings, bots=pairs(args.bot, "--bot"), progress=True, on_game=tell)
+            result = command(**settings, progress=True, on_game=tell)
     except KeyboardInterrupt:
         if args.results:
             print(f"The games so far are in {args.results}. The same command carries on.", end="", file=sys.stderr)
@@ -134,6 +136,13 @@ def compare(args: Namespace) -> dict[str, Any]:
 
 def rank(args: Namespace) -> dict[str, Any]:
     return _run(args, partial(lab.rank, rules_of(args), by=args.by, only=_names(args.only, "--only"), side=args.side))
+
+
+def match(args: Namespace) -> dict[str, Any]:
+    if args.bot:
+        raise GrandfrontError("a match seats its two --bots on each side in turn; leave out --bot")
+    bots = _names(args.bots, "--bots")
+    return _run(args, partial(lab.match, rules_of(args), bots, stop_early=args.stop_early or None))
 
 
 def bench(args: Namespace) -> dict[str, Any]:

@@ -9,9 +9,10 @@ def add_reports(command: ArgumentParser) -> None:
     command.add_argument("--charts", metavar="FOLDER", help="write the charts as SVG files")
 
 
-def add_run(command: ArgumentParser, games: int) -> None:
+def add_run(command: ArgumentParser, games: int | None) -> None:
     add = command.add_argument
-    add("--games", metavar="N", default=games, help=f"default {games}")
+    said = f"default {games}" if games else "an even number (default: until the answer is clear, and at most 400)"
+    add("--games", metavar="N", default=games, help=said)
     add("--jobs", metavar="J", default=1, help="processes to play in; the result is the same")
     add("--scheduler", metavar="ADDRESS", help="play on this Dask cluster; the result is the same")
     add("--results", metavar="FILE", help="keep each game in this file, and resume from it")
@@ -41,6 +42,12 @@ def add_rank(command: ArgumentParser) -> None:
     command.add_argument("--side", help="for whom a rule's worth is given (default: the game's first side)")
 
 
+def add_match(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("--bots", metavar="A,B", action="append", required=True, help="the two bots; the score is A's")
+    add("--stop-early", action="store_true", help="stop short of --games once the answer is clear")
+
+
 def add_bench(command: ArgumentParser) -> None:
     add_only(command)
     command.add_argument("--repeats", metavar="N", default=11, help="timings of each case (default 11)")
@@ -50,7 +57,9 @@ def add_bench(command: ArgumentParser) -> None:
 def add_rerun(command: ArgumentParser) -> None:
     command.add_argument("file", metavar="FILE", help="a results file, or what --json printed")
     command.add_argument("--seed", metavar="S", required=True, help="the game's own seed")
-    command.add_argument("--arm", help="for compare: baseline, changed or one with a bid")
+    command.add_argument(
+        "--arm", help="for compare: baseline, changed or one with a bid; for match: the first bot's side"
+    )
     command.add_argument("--save", metavar="FILE", required=True, help="where to write the save")
     command.add_argument(
         "--allow-bot", metavar="PATH", action="append", default=[], help="let the run load this bot written in C"

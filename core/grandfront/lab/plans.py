@@ -82,7 +82,9 @@ def ticket_of(plan: Plan, arm: str, seed: int) -> Ticket:
         for (name, level), holders in zip(tried, design.get("holders", ()), strict=False):
             for holder in holders[level < 0] if level else ():
                 techs.setdefault(holder, []).append(name)
-    watched = (
-        "" if plan["command"] == "simulate" or bid else "techs" if "holders" in plan.get("design", ()) else "rules"
-    )
-    return Ticket(arm, seed, json.dumps(rules), plan["bots"], plan["max_rounds"], techs, watched)
+    bots = plan["bots"]
+    if plan["command"] == "match":
+        bots = {power: bots[seat] for power, seat in Names("arm", plan["design"]["seats"])(arm).items()}
+    unwatched = plan["command"] in ("simulate", "match") or bid
+    watched = "" if unwatched else "techs" if "holders" in plan.get("design", ()) else "rules"
+    return Ticket(arm, seed, json.dumps(rules), bots, plan["max_rounds"], techs, watched)

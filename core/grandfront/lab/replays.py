@@ -13,6 +13,7 @@ from grandfront.lab.plans import ticket_of
 from grandfront.lab.results_file import ResultsFile, path_of
 from grandfront.lab.runner import GameRunner, Record
 from grandfront.lab.runs import File
+from grandfront.lab.seats import name_of
 from grandfront.support.files import read_text
 from grandfront.support.names import Names, brief, whole_number
 
@@ -58,10 +59,10 @@ def played_again(
             raise GrandfrontError(f"name the arm: {' or '.join(arms)}")
         arm = arms[0] if arm is None else Names("arm", {name: name for name in arms})(arm) if recorded else str(arm)
         ticket = ticket_of(plan, arm, seed)._replace(watched="")
-        _check_libraries(ticket.bots.values(), _real_paths(allow_bots))
+        _check_libraries(map(name_of, ticket.bots.values()), _real_paths(allow_bots))
         record, game = GameRunner().play(ticket)
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
-        raise GrandfrontError("this is not a result of simulate, compare or rank, or it is damaged") from None
+        raise GrandfrontError("this is not a result of simulate, compare, rank or match, or it is damaged") from None
     if recorded and recorded[arm]["digest"] not in ("", game.digest()):
         raise GrandfrontError("the game now ends otherwise: a bot or a rule has changed, or a bot has luck of its own")
     return record, game

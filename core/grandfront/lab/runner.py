@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from grandfront import Event, Game, GrandfrontError, Rules
-from grandfront.lab.seats import DEFAULT_BOT, Seats
+from grandfront.bots.discovery import Maker
+from grandfront.lab.seats import DEFAULT_BOT, Player, Seats, checked_maker, name_of
 from grandfront.lab.usage import UsageCounter
 from grandfront.lab.watchdog import NoAnswer, watchdog
 from grandfront.play.saves import rules_from_json
+from grandfront.play.standing import production, unit_value
 
 MOST_ACTIONS_IN_A_TURN = 10_000
 MOST_RULESETS = 32
@@ -26,7 +28,7 @@ class Ticket(NamedTuple):
     arm: str
     seed: int
     rules: str
-    bots: Mapping[str, str]
+    bots: Mapping[str, Player]
     max_rounds: int
     techs: Mapping[str, list[str]]
     watched: str  # whose uses are counted: "rules", "techs" or nobody's
@@ -42,7 +44,8 @@ def position_with(rules: Rules, techs: Mapping[str, list[str]]) -> dict[str, Any
 def failed(ticket: Ticket, message: str, game: Game | None = None) -> Record:
     """Its `log` is for the save, and is not kept."""
     power = game.decision.power if game and game.decision else None
-    failure = {"power": power, "bot": ticket.bots.get(power or ""), "round": game.round if game else None}
+    bot = name_of(ticket.bots[power]) if power and power in ticket.bots else None
+    failure = {"power": power, "bot": bot, "round": game.round if game else None}
     return {
         "arm": ticket.arm,
         "seed": ticket.seed,
@@ -77,7 +80,6 @@ class _Ledger:
 @dataclass
 class _LoadedRules:
     rules: Rules
-    seats: Seats | None = None
     counter: UsageCounter | None = None
     games: int = 0
 
@@ -87,6 +89,15 @@ class GameRunner:
 
     def __init__(self, compiled: Mapping[str, Rules] = {}) -> None:
         self._loaded = {stored: _LoadedRules(rules) for stored, rules in compiled.items()}
+        self._makers: dict[str, Maker] = {}
+
+    def _maker(self, player: Player) -> Maker:
+        """Looking for an installed bot takes longer than a short game, so it is done once."""
+        if isinstance(player, Maker):
+            return player
+        if player not in self._makers:
+            self._makers[player] = checked_maker(player)
+        return self._makers[player]
 
     def _load(self, stored: str) -> _LoadedRules:
         if stored not in self._loaded or self._loaded[stored].games >= GAMES_TO_A_RULESET:
@@ -102,8 +113,8 @@ class GameRunner:
 
     def play(self, ticket: Ticket) -> tuple[Record, Game]:
         loaded = self._load(ticket.rules)
-        bots = {power.name: ticket.bots.get(power.name, DEFAULT_BOT) for power in loaded.rules._ruleset.world.powers}
-        seats = loaded.seats = loaded.seats or Seats(bots)
+        powers = loaded.rules._ruleset.world.powers
+        bots = {power.name: self._maker(ticket.bots.get(power.name, DEFAULT_BOT)) for power in powers}
         if ticket.watched and loaded.counter is None:
             loaded.counter = UsageCounter(loaded.rules, only_techs=ticket.watched == "techs")
         counter = loaded.counter if ticket.watched else None
@@ -111,7 +122,7 @@ class GameRunner:
         loaded.games += 1
         ledger, push = _Ledger(game), counter.push if counter else Game.push
         try:
-            seats.reseat()
+            seats = Seats(bots)
             with watchdog(lambda: game._length):
                 while game.decision:
                     if ledger.actions_this_turn >= MOST_ACTIONS_IN_A_TURN:
@@ -120,7 +131,7 @@ class GameRunner:
         except NoAnswer as failure:
             assert game.decision is not None
             power = game.decision.power
-            return failed(ticket, f"the bot {bots[power]} {failure} for {power}", game), game
+            return failed(ticket, f"the bot {bots[power].name} {failure} for {power}", game), game
         except GrandfrontError as failure:
             return failed(ticket, str(failure), game), game
         except Exception as failure:
@@ -132,6 +143,8 @@ class GameRunner:
             "leader": game.leader,
             "rounds": game.round,
             "digest": game.digest(),
+            "production": production(game._state),
+            "unit_value": unit_value(game._state),
             "income": ledger.income,
             "purchases": {power: dict(units) for power, units in ledger.purchases.items()},
         }

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import pickle
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, suppress
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import Any, Self, TypedDict
 
 from grandfront import GrandfrontError, Rules
-from grandfront.bots.discovery import find_maker, is_library
+from grandfront.bots.discovery import Maker, find_maker, is_library
 from grandfront.engine.dice import read_seed
 from grandfront.engine.snapshot import fingerprint
 from grandfront.lab.cluster import Cluster
@@ -21,13 +22,14 @@ from grandfront.lab.plans import described, stored, ticket_of
 from grandfront.lab.progress import progress_of
 from grandfront.lab.results_file import NOTE, ResultsFile, path_of
 from grandfront.lab.runner import GameRunner, Record, Ticket
-from grandfront.lab.seats import Seats, bots_by_power
+from grandfront.lab.seats import Player, Seats, bots_by_power, checked_maker
 from grandfront.lab.workers import Processes, Workers
 from grandfront.odds.options import check_keywords
 from grandfront.play.game import read_max_rounds
 from grandfront.play.rules import DEFAULT_MAX_ROUNDS
+from grandfront.rules.loading.discovery import entry_points
 from grandfront.rules.world import Side
-from grandfront.support.names import brief, whole_number
+from grandfront.support.names import brief, fold, whole_number
 
 FAILURES_FOLDER = "grandfront-failures"
 MOST_FAILURES_KEPT = 100
@@ -36,15 +38,20 @@ MOST_GAMES = 1_000_000
 File = str | os.PathLike[str]
 
 
-class Settings(TypedDict, total=False):
+class RunSettings(TypedDict, total=False):
     max_rounds: int
-    bots: Mapping[str, str] | None
     jobs: int
     scheduler: str | None
     results: File | None
     failures: File | None
     progress: bool
     on_game: Callable[[Record], None] | None
+
+
+class Settings(RunSettings, total=False):
+    """For a run in which each power has the same bot throughout."""
+
+    bots: Mapping[str, str] | None
 
 
 def read_rules(rules: Any) -> Rules:
@@ -74,6 +81,26 @@ def read_bots(arms: Iterable[Rules], chosen: Any) -> dict[str, str]:
     return bots
 
 
+def _own_makers(players: Iterable[Player], settings: Settings) -> dict[str, Maker]:
+    """The bots that a program makes for itself, by name. A result keeps only that name, so it must be no other's."""
+    makers: dict[str, Maker] = {}
+    for maker in (player for player in players if isinstance(player, Maker)):
+        name = maker.name
+        if not (isinstance(name, str) and name and callable(maker.make)):
+            raise GrandfrontError(f"a Maker takes a name and a function that makes a bot, not {brief(maker[:2])}")
+        installed = {fold(prefix + each) for each in entry_points("bot") for prefix in ("", "grandfront-")}
+        if makers.setdefault(name, maker) != maker or fold(name) in installed or is_library(name):
+            raise GrandfrontError(f"{name} is the name of another bot; give the Maker a name of its own")
+        if settings.get("results") is not None:
+            raise GrandfrontError(f"a results file cannot tell whether {name} has changed, since it is not installed")
+        if settings.get("scheduler") is not None or settings.get("jobs", 1) != 1:
+            try:
+                pickle.dumps(maker)
+            except Exception as failure:
+                raise GrandfrontError(f"the bot {name} cannot be sent to the workers: {failure}") from None
+    return makers
+
+
 def check_folder(folder: Path) -> None:
     """Refuse a folder in which no file could be made. It need not exist yet."""
     try:
@@ -98,7 +125,15 @@ def _libraries(bots: Iterable[str]) -> dict[str, str]:
 class Run:
     """Making one checks every setting. Entering it, with its `design` filled in, takes the workers and the file."""
 
-    def __init__(self, command: str, arms: Mapping[str, Rules], seed: int | None, settings: Settings) -> None:
+    def __init__(
+        self,
+        command: str,
+        arms: Mapping[str, Rules],
+        seed: int | None,
+        settings: Settings,
+        players: Mapping[str, Player] | None = None,
+    ) -> None:
+        """`players` stand in for the setting `bots`, where the design seats them."""
         check_keywords(settings, Settings.__annotations__)
         if not ((on_game := settings.get("on_game")) is None or callable(on_game)):
             raise GrandfrontError(f"on_game must be a function, not {brief(on_game)}")
@@ -114,17 +149,23 @@ class Run:
             self._folder = folder
         if seed is None and self._results and self._results.run:
             seed = self._results.run["seed"]
+        self._makers = _own_makers((players or {}).values(), settings)
+        if players:
+            bots = {seat: checked_maker(player).name for seat, player in players.items()}
+        else:
+            bots = read_bots(arms.values(), settings.get("bots") or {})
+        self._installed = [name for name in bots.values() if name not in self._makers]
         self.plan: dict[str, Any] = {
             "command": command,
             "rules": {arm: stored(rules) for arm, rules in arms.items()},
             "seed": read_seed(seed),
             "max_rounds": read_max_rounds(settings.get("max_rounds", DEFAULT_MAX_ROUNDS)),
-            "bots": read_bots(arms.values(), settings.get("bots") or {}),
+            "bots": bots,
             "design": self.design,
         }
         self._rulesets = {arm: described(rules) for arm, rules in arms.items()}
         self.seed: int = self.plan["seed"]
-        self._packages = _packages(arms.values(), self.plan["bots"].values())
+        self._packages = _packages(arms.values(), self._installed)
         self._arms = list(arms.values())
         self._runner = GameRunner({json.dumps(self.plan["rules"][arm]): rules for arm, rules in arms.items()})
         self._workers: Workers | None = None
@@ -139,8 +180,8 @@ class Run:
             if self._workers:
                 stack.callback(self._workers.close)
             if self._results:
-                versions = self._packages | _libraries(self.plan["bots"].values())
-                code = code_of(self._arms, self.plan["bots"].values())
+                versions = self._packages | _libraries(self._installed)
+                code = code_of(self._arms, self._installed)
                 stack.enter_context(self._results.opened(self.plan, versions, code))
             self._stack = stack.pop_all()
         return self
@@ -161,6 +202,10 @@ class Run:
                 return str(path)
         return None
 
+    def _ticket(self, arm: str, seed: int) -> Ticket:
+        ticket = ticket_of(self.plan, arm, seed)
+        return ticket._replace(bots={power: self._makers.get(str(bot), bot) for power, bot in ticket.bots.items()})
+
     def _records(self, stage: str, games: Iterator[tuple[str, int]]) -> Iterator[Record]:
         results = self._results
         for (line, record), game in zip(results.records(stage) if results else (), games, strict=False):
@@ -171,7 +216,7 @@ class Run:
             return
         if results:
             results.check_versions()
-        tickets = (ticket_of(self.plan, *game) for game in chain([first], games))
+        tickets = (self._ticket(*game) for game in chain([first], games))
         for record in self._workers.play(tickets) if self._workers else (self._runner.play(t)[0] for t in tickets):
             record = {"stage": stage} | record
             if "failure" in record:

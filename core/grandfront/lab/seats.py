@@ -7,14 +7,15 @@ from traceback import extract_tb
 from typing import Any
 
 from grandfront import Event, Game, GrandfrontError, IllegalAction
-from grandfront.bots import make_bot
-from grandfront.bots.discovery import find_maker
+from grandfront.bots.discovery import Maker, find_maker
 from grandfront.lab.watchdog import NoAnswer
 from grandfront.rules.loading.discovery import blaming
 from grandfront.rules.world import Power, World
 from grandfront.support.names import Names
 
 DEFAULT_BOT = "general"
+
+Player = str | Maker  # a Maker comes only from a Python program, since it is code
 
 
 def powers_named(world: World, name: str) -> list[Power]:
@@ -44,20 +45,36 @@ class _Unseeded(Random):
         return getattr(self, name)
 
 
+def name_of(player: Player) -> str:
+    return player.name if isinstance(player, Maker) else player
+
+
+def checked_maker(player: Player) -> Maker:
+    """It refuses a bot that is broken."""
+    maker = player if isinstance(player, Maker) else find_maker(player)
+    _new_bot(maker)
+    return maker
+
+
+def _new_bot(maker: Maker) -> Any:
+    with blaming(maker.name):
+        bot = maker.make()
+        if not callable(getattr(bot, "choose", None)):
+            raise TypeError("a bot needs a method choose(view, rng)")
+    return bot
+
+
 class Seats:
-    def __init__(self, names: Mapping[str, str]) -> None:
-        self._names = names
-        self._makers = {name: find_maker(name) for name in dict.fromkeys(names.values())}
-        for name in self._makers:
-            make_bot(name)  # it refuses one that is broken
+    def __init__(self, players: Mapping[str, Player]) -> None:
+        """`players` are by power."""
+        found = {name: find_maker(name) for name in dict.fromkeys(p for p in players.values() if isinstance(p, str))}
+        self._makers = {power: found[each] if isinstance(each, str) else each for power, each in players.items()}
+        self._names = {power: name_of(player) for power, player in players.items()}
         self.reseat()
 
     def reseat(self) -> None:
         """Seat new bots, which remember nothing of an earlier game."""
-        self._bots = {}
-        for power, name in self._names.items():
-            with blaming(name):
-                self._bots[power] = self._makers[name].make()
+        self._bots = {power: _new_bot(maker) for power, maker in self._makers.items()}
 
     def move(self, game: Game, push: Callable[[Game, Any], list[Event]] = Game.push) -> list[Event]:
         """Let the bot that must decide do so. Its luck follows from the seed, but tells nothing of the dice."""

@@ -25,6 +25,7 @@ from grandfront.play import saves
 from grandfront.play.checkpoints import Checkpoint, difference, packages_of
 from grandfront.play.decision import Decision
 from grandfront.play.origin import Origin
+from grandfront.play.standing import production
 from grandfront.play.view import View
 from grandfront.support.names import whole_number
 
@@ -114,12 +115,9 @@ class Game:
     @property
     def leader(self) -> str | None:
         """The side with the most territory value, or None if that is a tie."""
-        state = self._state
-        worth = dict.fromkeys(state.world.contenders, 0)
-        for power in (power for power in state.world.powers if power.side in worth):
-            worth[power.side] += sum(state["value", space] for space in state.territories(power))
+        worth = production(self._state)
         best = [side for side, value in worth.items() if value == max(worth.values())]
-        return best[0].name if len(best) == 1 else None
+        return best[0] if len(best) == 1 else None
 
     @property
     def log(self) -> list[Action]:

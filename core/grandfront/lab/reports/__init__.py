@@ -41,6 +41,6 @@ def report(
             texts |= {folder / f"{name}.svg": chart for name, chart in figures_of(result).items()}
             folder.mkdir(parents=True, exist_ok=True)
     except (KeyError, TypeError) as failure:
-        raise GrandfrontError("this is not a result of simulate, compare, rank or bench") from failure
+        raise GrandfrontError("this is not a result of simulate, compare, rank, match or bench") from failure
     for path, text in texts.items():
         write_atomically(path, text.encode(errors="replace"), GrandfrontError)

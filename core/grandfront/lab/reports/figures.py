@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from grandfront.lab.pairs import A
 from grandfront.lab.plans import BASELINE, CHANGED
 from grandfront.lab.reports.charts import Mark, line_chart, row_chart
-from grandfront.lab.reports.summary import Result, arms_of, basis, short_names
+from grandfront.lab.reports.summary import Result, arms_of, basis, parts_of_match, short_names
 from grandfront.lab.stats import share
 
 Figures = Iterator[tuple[str, str]]
@@ -85,6 +86,19 @@ def _ranking(result: Result, caption: str) -> Figures:
     yield "ranking", row_chart(title, "Percentage points of win rate", caption, marks, "+z.1f")
 
 
+def _match(result: Result, caption: str) -> Figures:
+    if result["pairs"]["counted"]:
+        parts = parts_of_match(result).items()
+        marks = [_percent(f"Score, {name}", own["score"], own["interval"], own is not result) for name, own in parts]
+        for key, label in (("production", "Production"), ("unit_value", "Unit value")):
+            marks += [
+                _percent(f"{label}, {name}", own[key]["mean"], own[key]["interval"], own is not result)
+                for name, own in parts
+            ]
+        title = f"The shares of {result['bots'][A]}"
+        yield "score", row_chart(title, "Share (%)", f"{caption} {_INTERVALS}", marks, ".1f", origin=50)
+
+
 def _costs(result: Result, caption: str) -> Figures:
     for work, prefix in (("play", ""), ("odds", "odds_")):
         timed = [(name, e[f"{prefix}ratio"], e[f"{prefix}noise"]) for name, e in short_names(result["rules"]).items()]
@@ -95,5 +109,11 @@ def _costs(result: Result, caption: str) -> Figures:
 
 def figures_of(result: Result) -> dict[str, str]:
     """SVG documents by name."""
-    makers = {"simulate": [_games], "compare": [_comparison, _games], "rank": [_ranking], "bench": [_costs]}
+    makers = {
+        "simulate": [_games],
+        "compare": [_comparison, _games],
+        "rank": [_ranking],
+        "match": [_match],
+        "bench": [_costs],
+    }
     return dict(figure for make in makers[result["command"]] for figure in make(result, basis(result)))

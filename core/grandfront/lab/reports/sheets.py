@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 
-from grandfront.lab.reports.summary import Result, arms_of, basis
+from grandfront.lab.reports.summary import Result, arms_of, basis, parts_of_match
 from grandfront.lab.runner import Record
 
 Rows = Iterator[Sequence[object]]
@@ -61,11 +61,20 @@ def _ranking(result: Result) -> Rows:
         yield each["id"], each["worth"], *each["interval"], each["uses"], each["games"], each["games_used"]
 
 
+def _match(result: Result) -> Rows:
+    yield "measure", "playing", "value", "low", "high"
+    for name, part in parts_of_match(result).items():
+        yield "score", name, part["score"], *part["interval"]
+        yield from ((key, name, part[key]["mean"], *part[key]["interval"]) for key in ("production", "unit_value"))
+        yield from ((key, name, part[key], None, None) for key in ("wins", "losses", "unfinished"))
+    yield from ((key, "", result[key], None, None) for key in ("games", "failed"))
+
+
 def _costs(result: Result) -> Rows:
     yield (keys := ("id", "ratio", "noise", "seconds", "odds_ratio", "odds_noise", "odds_seconds", "orders", "uses"))
     yield from ([each[key] for key in keys] for each in result["rules"])
 
 
 def sheet_of(result: Result) -> str:
-    headings, *rows = {"rank": _ranking, "bench": _costs}.get(result["command"], _measures)(result)
+    headings, *rows = {"rank": _ranking, "match": _match, "bench": _costs}.get(result["command"], _measures)(result)
     return "".join([line_of([*headings, "basis"]), *(line_of([*row, basis(result)]) for row in rows)])

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from grandfront.lab.pairs import A, B
 from grandfront.lab.plans import BASELINE, CHANGED, ONLY_ARM
+from grandfront.lab.scores import MARGIN
 
 Result = Mapping[str, Any]
 MOST_FAILURES_SHOWN = 10
@@ -41,6 +43,8 @@ def title_of(result: Result) -> str:
     rules = result["rulesets"]
     if result["command"] == "compare":
         return f"{rules[CHANGED]}, against {rules[BASELINE]}"
+    if result["command"] == "match":
+        return f"{result['bots'][A]} against {result['bots'][B]}, in {next(iter(rules.values()))}"
     opening = {"simulate": "Games of", "rank": f"A ranking of the {result.get('by')} of", "bench": "Time costs in"}
     return f"{opening[result['command']]} {rules[ONLY_ARM]}"
 
@@ -185,6 +189,50 @@ def _ranking(result: Result) -> Parts:
     yield from _endings(result)
 
 
+def parts_of_match(result: Result) -> dict[str, Result]:
+    """The whole match, and then each side that the first bot played."""
+    return {"both sides": result, **result["by_side"]}
+
+
+def _match(result: Result) -> Parts:
+    def shown(mean: float, interval: Sequence[float]) -> str:
+        return f"{mean:.1%} ({_span(interval, '.1f')})"
+
+    first, second, pairs = result["bots"][A], result["bots"][B], result["pairs"]
+    if not pairs["counted"]:
+        yield "Every pair had a game that failed, so there is no score."
+        return
+    verdict = {
+        "stronger": f"It is stronger than {second}.",
+        "weaker": f"It is weaker than {second}.",
+        "level": f"The two are level, to within {100 * MARGIN:g} points.",
+        "cannot tell": "These games do not show which is stronger.",
+    }[result["verdict"]]
+    yield (
+        f"{first} scores {result['score']:.1%} in {_games(2 * pairs['counted'])} "
+        f"(95% interval {_span(result['interval'], '.1%', 1)}). {verdict}"
+    )
+    if result["stopped_early"]:
+        yield "The match stopped as soon as that was clear. The intervals allow for that, but a lead may be overstated."
+    if not pairs["diverged"]:
+        yield "The two games of every pair ended in the same position, as when a bot plays itself."
+    if left_out := result["games"] // 2 - pairs["counted"]:
+        yield f"Pairs left out for a failed game: {left_out:,}. If a bot fails when it is losing, that skews the score."
+    if not result["wins"] + result["losses"]:
+        yield f"Nobody won a game by round {result['max_rounds']}, so the score shows nothing. The shares may."
+    rows = [
+        [
+            name,
+            *(part[key] for key in ("wins", "losses", "unfinished")),
+            shown(part["score"], part["interval"]),
+            *(shown(**part[key]) for key in ("production", "unit_value")),
+        ]
+        for name, part in parts_of_match(result).items()
+    ]
+    headings = ["playing", "won", "lost", "unfinished", "score", "production", "unit value"]
+    yield Table(f"Results of {first}, and its shares at the end, with 95% intervals", headings, rows)
+
+
 def _costs(result: Result) -> Parts:
     def ratio(entry: Result, prefix: str) -> str:
         return f"{entry[f'{prefix}ratio']:.2f} ±{entry[f'{prefix}noise']:.0%}" if entry[f"{prefix}ratio"] else ""
@@ -208,8 +256,8 @@ def failure_text(seed: int, arm: str, failure: Result) -> str:
 
 
 def summary_of(result: Result) -> list[str | Table]:
-    tell = {"simulate": _simulation, "compare": _comparison, "rank": _ranking, "bench": _costs}[result["command"]]
-    parts = [part for part in tell(result) if isinstance(part, str) or part.rows]
+    tell = {"simulate": _simulation, "compare": _comparison, "rank": _ranking, "match": _match, "bench": _costs}
+    parts = [part for part in tell[result["command"]](result) if isinstance(part, str) or part.rows]
     if failed := result.get("failed"):
         parts.append(f"Games that failed, and are counted apart: {failed:,}.")
         parts += [failure_text(each["seed"], each["arm"], each) for each in result["failures"][:MOST_FAILURES_SHOWN]]

@@ -1,0 +1,55 @@
+"""A seed played from both sides by two bots, A and B: who sits where, and what each game gave A."""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from grandfront import GrandfrontError, Rules
+from grandfront.lab.plans import stored
+from grandfront.lab.runner import Record, Ticket
+from grandfront.lab.seats import Player
+from grandfront.play.rules import DEFAULT_MAX_ROUNDS
+
+A, B = "A", "B"
+
+
+class Outcome(NamedTuple):
+    """A's share of each, from 0 to 1."""
+
+    score: float
+    production: float
+    unit_value: float
+
+
+def share_of(sides: Collection[str], amounts: Mapping[str, int]) -> float:
+    total = sum(amounts.values())
+    return sum(amounts[side] for side in sides) / total if total else 0.5
+
+
+class Pairing:
+    """One bot takes the game's first side, and the other all the rest. An arm is named for what A plays in it."""
+
+    def __init__(self, rules: Rules) -> None:
+        powers = [power for power in rules._ruleset.world.powers if not power.side.neutral]
+        names = [side.name for side in rules._ruleset.world.contenders if any(p.side is side for p in powers)]
+        if len(names) < 2:
+            raise GrandfrontError(f"a match needs two sides that can win, and {rules.game} has {len(names)}")
+        self.sides = {" and ".join(own): own for own in (names[:1], names[1:])}
+        self.seats = {
+            arm: {power.name: A if power.side.name in own else B for power in powers} for arm, own in self.sides.items()
+        }
+        self._rules = json.dumps(stored(rules))
+
+    def tickets(self, a: Player, b: Player, seed: int, max_rounds: int = DEFAULT_MAX_ROUNDS) -> list[Ticket]:
+        """The two games of a seed, for a program that hands them to the workers itself."""
+        bots = {arm: {power: a if seat == A else b for power, seat in own.items()} for arm, own in self.seats.items()}
+        return [Ticket(arm, seed, self._rules, own, max_rounds, {}, "") for arm, own in bots.items()]
+
+    def outcome(self, records: Sequence[Record]) -> Outcome:
+        """The mean over some games, none of which has failed."""
+        games = []
+        for record in records:
+            own = self.sides[record["arm"]]
+            score = float(record["winner"] in own) if record["winner"] else 0.5
+            games.append((score, share_of(own, record["production"]), share_of(own, record["unit_value"])))
+        return Outcome(*(sum(values) / len(games) for values in zip(*games, strict=True)))
