@@ -3,6 +3,8 @@ VENV ?= .venv
 SEED ?= 1
 JOBS ?= 2
 FUZZ_SECONDS ?= 60
+AI ?= Fast
+RESULTS ?= matches.jsonl
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install -q --no-compile
 PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
@@ -12,7 +14,7 @@ CYTHON := $(shell find core -name "*.pyx" -o -name "*.pxd")
 # Bytecode is written as modules are first imported, which costs far less than pip's compiling all of them.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run web test test-all test-clang lint bench strength conformance fuzz sanitize wheels check-release install
+.PHONY: run web test test-all test-clang lint bench self-play strength match-triplea match-release conformance fuzz sanitize wheels check-release install
 
 run: install
 	$(BIN)/grandfront play 1942 --with simple-flak-subs --seed $(SEED)
@@ -44,8 +46,18 @@ lint: $(VENV)/extra-test $(VENV)/extra-lint
 bench: $(VENV)/extra-test
 	$(BIN)/pytest -q benches -rs --benchmark-columns=min,median,rounds --benchmark-max-time=0.5
 
+self-play: $(VENV)/extra-test
+	$(BIN)/pytest -q benches/test_self_play.py -rs --benchmark-columns=min
+
 strength: install
 	$(BIN)/python -m benches.strength 200 $(JOBS)
+
+# Each run adds to RESULTS. FLAGS takes more, such as "--games 8 --bot greedy".
+match-triplea: install
+	$(BIN)/python -m benches.triplea_match --ai $(AI) --results $(RESULTS) --jobs $(JOBS) $(FLAGS)
+
+match-release: install
+	$(BIN)/python -m benches.release_match --results $(RESULTS) --jobs $(JOBS) $(FLAGS)
 
 conformance: $(VENV)/extra-test
 	set -e; for plugin in $(PLUGINS) docs/examples/*/; do $(BIN)/grandfront check $$plugin; done

@@ -17,6 +17,8 @@ from .triplea_game import game_xml
 
 HERE = Path(__file__).parent
 TRIPLEA_JAR = Path("/usr/share/games/triplea/bin/triplea.jar")
+# For each of TripleA's game files, which are not ours to ship: the variable that holds its path, and its name.
+XML_VARIABLES = {"revised": ("TRIPLEA_REVISED_XML", "ww2v2.xml"), "1942": ("TRIPLEA_1942_XML", "WW2v5_1942_2nd.xml")}
 # The chance that the attacker wins each of limit.c's battles. A peer that disagrees is not fighting the same battle.
 ATTACKER_WINS = {"small": 0.775984053, "medium": 0.714356490, "large": 0.243648247}
 
@@ -25,18 +27,22 @@ class MissingPeer(Exception):
     """Says which peer cannot be timed, and why."""
 
 
+class PeerStopped(MissingPeer):
+    """It was built, but its process has ended."""
+
+
 def require_numpy():
     if find_spec("numpy") is None:
         raise MissingPeer("NumPy is missing: pip install numpy")
 
 
 class Driver:
-    """A process that reads lines of "task repeats", and answers each with the seconds taken and its mean result."""
+    """A process that answers lines. To `ask` is to send "task repeats", and get the seconds and the mean result."""
 
     name: str
 
     def __init__(self, folder):
-        self.folder, self._process, self._missing = folder, None, None
+        self.folder, self._command, self._process, self._missing = folder, None, None, None
 
     def build(self):
         """Make the program in `folder`, and return the command that starts it."""
@@ -57,25 +63,37 @@ class Driver:
             raise
 
     def _ask(self, task, repeats):
-        errors, pipe = self.folder / "errors.txt", subprocess.PIPE
-        if self._process is None:
-            command = self.build()
-            with errors.open("w") as log:
-                self._process = subprocess.Popen(
-                    command, cwd=self.folder, stdin=pipe, stdout=pipe, stderr=log, text=True
-                )
-        share_cores(self._process.pid)
-        with suppress(BrokenPipeError):
-            print(task, repeats, file=self._process.stdin, flush=True)
-        if not (answer := self._process.stdout.readline()):
-            raise MissingPeer(f"{self.name} is missing: it stopped with: {errors.read_text().strip()[:300]}")
-        seconds, result = map(float, answer.split())
+        share_cores(self._started().pid)
+        self.tell(f"{task} {repeats}")
+        seconds, result = map(float, self.hear().split())
         return seconds, result
+
+    def _started(self):
+        if self._process is None:
+            self._command, pipe = self._command or self.build(), subprocess.PIPE
+            with (self.folder / "errors.txt").open("w") as log:
+                self._process = subprocess.Popen(
+                    self._command, cwd=self.folder, stdin=pipe, stdout=pipe, stderr=log, text=True
+                )
+        return self._process
+
+    def tell(self, text):
+        with suppress(BrokenPipeError):
+            print(text, file=self._started().stdin, flush=True)
+
+    def hear(self):
+        if not (answer := self._process.stdout.readline()):
+            said = (self.folder / "errors.txt").read_text(errors="replace")
+            # A stack trace indents its frames. The other lines say what went wrong, and the last are the latest.
+            causes = " ".join(line for line in said.splitlines() if not line[:1].isspace())
+            raise PeerStopped(f"{self.name} stopped with: {causes[-300:]}")
+        return answer.rstrip("\n")
 
     def close(self):
         if self._process:
             self._process.kill()
             self._process.communicate()
+        self._process = None
 
 
 class Limit(Driver):
@@ -110,10 +128,10 @@ class Java(Driver):
         if not (shutil.which("javac") and shutil.which("java")):
             raise MissingPeer("TripleA is missing a JDK: apt-get install default-jdk-headless")
 
-    def command(self, main, game, heap):
+    def command(self, main, heap, *arguments):
         self.require()
         folder = self.folder
-        self.compile("javac", "-nowarn", "-cp", TRIPLEA_JAR, "-d", folder, HERE / f"{main}.java")
+        self.compile("javac", "-nowarn", "-cp", TRIPLEA_JAR, "-sourcepath", HERE, "-d", folder, HERE / f"{main}.java")
         (folder / "game_engine.properties").symlink_to(TRIPLEA_JAR.with_name("game_engine.properties"))
         # TripleA looks up this machine's name, which a hosts file of its own keeps off DNS, and writes to its home.
         (folder / "hosts").write_text(f"127.0.0.1 localhost {socket.gethostname()}\n")
@@ -124,7 +142,7 @@ class Java(Driver):
             "java.awt.headless": "true",
         }
         flags = [f"-Xms{heap}", f"-Xmx{heap}", "-XX:+UseSerialGC", *(f"-D{k}={v}" for k, v in settings.items())]
-        return ["java", *flags, "-cp", f"{TRIPLEA_JAR}{os.pathsep}{folder}", main, game]
+        return ["java", *flags, "-cp", f"{TRIPLEA_JAR}{os.pathsep}{folder}", main, *arguments]
 
 
 class TripleA(Java):
@@ -138,7 +156,7 @@ class TripleA(Java):
 
     def build(self):
         (self.folder / "game.xml").write_text(game_xml(grandfront.load("revised")), encoding="utf-8")
-        return self.command("TripleADriver", "game.xml", "1g")
+        return self.command("TripleADriver", "1g", "game.xml")
 
     def _run(self, task, repeats):
         while self._cold[task] > 0:
@@ -152,10 +170,11 @@ class TripleA(Java):
 
 
 class TripleAAtPlay(Java):
-    """Its AIs, on its own file for Revised, which is not ours to ship."""
+    """Its AIs, on its own file for Revised."""
 
-    VARIABLE = "TRIPLEA_REVISED_XML"
-    ROUNDS = MappingProxyType({"Easy": 4, "Fast": 3})
+    VARIABLE, FILE = XML_VARIABLES["revised"]
+    ROUNDS = MappingProxyType({"Easy": 4, "Fast": 3, "Hard": 3})
+    WARM_UP_ROUNDS = MappingProxyType({**ROUNDS, "Hard": 1})  # one slow round runs its code often enough
 
     def __init__(self, folder):
         super().__init__(folder)
@@ -164,16 +183,16 @@ class TripleAAtPlay(Java):
     def require(self):
         super().require()
         if not self._game.is_file():
-            raise MissingPeer(f"TripleA is missing its Revised game: set {self.VARIABLE} to the path of ww2v2.xml")
+            raise MissingPeer(f"TripleA is missing its Revised game: set {self.VARIABLE} to the path of {self.FILE}")
 
     def build(self):
-        return self.command("TripleASelfPlay", self._game, "2g")
+        return self.command("TripleASelfPlay", "2g", self._game)
 
     def seconds_a_round(self, ai):
-        """The CPU time of one further game, after one for the JIT compiler."""
+        """The CPU time of one further game, after some play for the JIT compiler."""
         rounds = self.ROUNDS[ai]
         if ai not in self._warm:
-            self.ask(ai, rounds)
+            self.ask(ai, self.WARM_UP_ROUNDS[ai])
             self._warm.add(ai)
         seconds, units = self.ask(ai, rounds)
         assert units > 100

@@ -1,6 +1,7 @@
 """The CPU time of a full round of Revised, with one bot in every seat, beside TripleA's AIs.
 
-Every game has a new seed and new bots, and is played to its end. Both programs first play games that are not timed.
+Every game has a new seed and new bots, and the default bot plays it to its end. Both programs first play games that are
+not timed.
 """
 
 from contextlib import closing
@@ -14,12 +15,15 @@ import pytest
 import grandfront
 from grandfront.bots import make_bot
 from grandfront.lab.seats import DEFAULT_BOT
+from grandfront.rules.loading.discovery import entry_points
 
 from .conftest import MISSING, RATIOS
 from .peers import MissingPeer, TripleAAtPlay
 from .timing import duration, figure, one_core
 
-GAMES = {"Fast": 4, "Easy": 5}  # of TripleA's
+GAMES = {"Fast": 4, "Easy": 5, "Hard": 1}  # of TripleA's. Hard comes last, when the code that they share is warm.
+SEARCH_BOT = "marshal"
+TARGETS = {(DEFAULT_BOT, "Fast"): 100, (DEFAULT_BOT, "Hard"): 300, (SEARCH_BOT, "Hard"): 5}  # times the AI's speed
 WARM_UP_SECONDS, SECONDS = 5, 10
 
 
@@ -37,11 +41,15 @@ class SelfPlay:
             game.push(bots[decision.power].choose(game.view(decision.power), rng))
         return process_time() - start, game.round
 
-    def games_for(self, seconds):
-        games = [self.game()]
+    def games_for(self, seconds, max_rounds=30):
+        games = [self.game(max_rounds)]
         while sum(spent for spent, _ in games) < seconds:
-            games.append(self.game())
+            games.append(self.game(max_rounds))
         return games
+
+
+def a_round(games):
+    return sum(spent for spent, _ in games) / sum(rounds for _, rounds in games)
 
 
 @pytest.fixture(scope="module")
@@ -50,32 +58,61 @@ def peer(tmp_path_factory):
         yield peer
 
 
+@pytest.fixture(scope="module")
+def their_times():
+    """The seconds a round of each AI that has played in this run."""
+    return {}
+
+
 def in_turns(ours, peer, ai):
     """The seconds a round of each. Other load comes and goes, so ours play after each of the peer's games."""
     theirs, games = [], []
     for _ in range(GAMES[ai]):
         theirs.append(peer.seconds_a_round(ai))
         games += ours.games_for(SECONDS / GAMES[ai])
-    return sum(spent for spent, _ in games) / sum(rounds for _, rounds in games), fmean(theirs)
+    return a_round(games), fmean(theirs)
 
 
-def test_self_play(benchmark, peer):
-    ours = SelfPlay(DEFAULT_BOT)
-    seconds, rounds = benchmark.pedantic(ours.game, [2])
-    assert rounds == 2
+def race(benchmark, peer, bot, rounds, compare):
+    """Time a short game, and report what `compare` gives for each AI: our seconds a round, and theirs."""
+    ours = SelfPlay(bot)
+    seconds, played = benchmark.pedantic(ours.game, [rounds])
+    assert played == rounds
     try:
         peer.require()
         if not benchmark.stats:  # it has none while benchmarks are disabled
             return
         with one_core():
-            ours.games_for(WARM_UP_SECONDS)
-            times = {ai: in_turns(ours, peer, ai) for ai in GAMES}
+            times = compare(ours)
     except MissingPeer as missing:
         MISSING.add(str(missing))
-        RATIOS.append(f"self_play: {duration(seconds / rounds)} a round, cold; not compared, for want of a peer")
+        RATIOS.append(f"self_play[{bot}]: {duration(seconds / rounds)} a round, cold; not compared, for want of a peer")
         return
     for ai, (seconds, theirs) in times.items():
         speed = benchmark.extra_info[f"speed_ratio_{ai.lower()}"] = theirs / seconds
-        line = f"self_play: {duration(seconds)} of CPU a round against {duration(theirs)}, "
+        line = f"self_play[{bot}]: {duration(seconds)} of CPU a round against {duration(theirs)}, "
         line += f"{figure(speed)} times the speed of TripleA's {ai} AI"
+        if target := TARGETS.get((bot, ai)):
+            line += f" (target {target}: {'met' if speed >= target else 'MISSED'})"
         RATIOS.append(line)
+
+
+def test_self_play(benchmark, peer, their_times):
+    def compare(ours):
+        ours.games_for(WARM_UP_SECONDS)
+        times = {ai: in_turns(ours, peer, ai) for ai in GAMES}
+        their_times.update({ai: theirs for ai, (_, theirs) in times.items()})
+        return times
+
+    race(benchmark, peer, DEFAULT_BOT, 2, compare)
+
+
+@pytest.mark.skipif(SEARCH_BOT not in entry_points("bot"), reason=f"the bot {SEARCH_BOT} is not installed")
+def test_self_play_with_search(benchmark, peer, their_times):
+    """It is slow too, so it plays the same first rounds as the Hard AI."""
+
+    def compare(ours):
+        theirs = their_times.get("Hard") or peer.seconds_a_round("Hard")
+        return {"Hard": (a_round(ours.games_for(SECONDS, peer.ROUNDS["Hard"])), theirs)}
+
+    race(benchmark, peer, SEARCH_BOT, 1, compare)

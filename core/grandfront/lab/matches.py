@@ -6,34 +6,16 @@ from typing import Any, Unpack
 
 from grandfront import GrandfrontError, Rules
 from grandfront.bots.discovery import Maker
-from grandfront.lab.pairs import A, B, Outcome, Pairing
+from grandfront.lab.pairs import A, B, Outcomes, Pairing
 from grandfront.lab.plans import seed_of
 from grandfront.lab.runs import MOST_GAMES, Run, RunSettings, read_rules
-from grandfront.lab.scores import Scores, verdict_of
+from grandfront.lab.scores import verdict_of
 from grandfront.lab.seats import Player
 from grandfront.odds.options import switch
 from grandfront.support.names import listed, whole_number
 
 USUAL_LIMIT = 400  # games, for a match that is given no number
 _RESULTS = {1.0: "wins", 0.0: "losses", 0.5: "unfinished"}
-
-
-class _Outcomes:
-    def __init__(self) -> None:
-        self.score, self.production, self.unit_value = Scores(), Scores(), Scores()
-
-    def add(self, outcome: Outcome) -> None:
-        for scores, value in zip((self.score, self.production, self.unit_value), outcome, strict=True):
-            scores.add(value)
-
-    def result(self, sequential: bool) -> dict[str, Any]:
-        """The usual intervals hold only if the number of games did not depend on how they went."""
-        interval = self.score.sequential_interval() if sequential else self.score.padded_interval()
-        shares = {
-            key: {"mean": own.mean, "interval": own.sequential_interval() if sequential else own.student_interval()}
-            for key, own in (("production", self.production), ("unit_value", self.unit_value))
-        }
-        return {"score": self.score.mean, "interval": interval} | shares
 
 
 def _read_pair(bots: Any) -> dict[str, Player]:
@@ -59,7 +41,7 @@ def match(
     if most % 2:
         raise GrandfrontError(f"a match plays each seed from both sides, so games must be even, not {most}")
 
-    pairs, by_side = _Outcomes(), {arm: _Outcomes() for arm in pairing.sides}
+    pairs, by_side = Outcomes(), {arm: Outcomes() for arm in pairing.sides}
     counts, played, diverged = Counter[tuple[str, str]](), 0, 0
     run = Run("match", dict.fromkeys(pairing.sides, rules), seed, {**settings, "bots": None}, players)
     run.design["seats"] = pairing.seats

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from statistics import fmean
+from typing import Any, NamedTuple
 
 from grandfront import GrandfrontError, Rules
 from grandfront.lab.plans import stored
 from grandfront.lab.runner import Record, Ticket
+from grandfront.lab.scores import Scores
 from grandfront.lab.seats import Player
 from grandfront.play.rules import DEFAULT_MAX_ROUNDS
 
@@ -21,9 +23,35 @@ class Outcome(NamedTuple):
     unit_value: float
 
 
-def share_of(sides: Collection[str], amounts: Mapping[str, int]) -> float:
-    total = sum(amounts.values())
-    return sum(amounts[side] for side in sides) / total if total else 0.5
+def outcome_of(record: Record, sides: Collection[str]) -> Outcome:
+    """What a game gave the bot that played those sides."""
+
+    def share(amounts: Mapping[str, int]) -> float:
+        total = sum(amounts.values())
+        return sum(amounts[side] for side in sides) / total if total else 0.5
+
+    score = float(record["winner"] in sides) if record["winner"] else 0.5
+    return Outcome(score, share(record["production"]), share(record["unit_value"]))
+
+
+class Outcomes:
+    """Independent ones: of pairs, or of games from one side."""
+
+    def __init__(self) -> None:
+        self.score, self.production, self.unit_value = Scores(), Scores(), Scores()
+
+    def add(self, outcome: Outcome) -> None:
+        for scores, value in zip((self.score, self.production, self.unit_value), outcome, strict=True):
+            scores.add(value)
+
+    def result(self, sequential: bool) -> dict[str, Any]:
+        """The usual intervals hold only if the number of games did not depend on how they went."""
+        interval = self.score.sequential_interval() if sequential else self.score.padded_interval()
+        shares = {
+            key: {"mean": own.mean, "interval": own.sequential_interval() if sequential else own.student_interval()}
+            for key, own in (("production", self.production), ("unit_value", self.unit_value))
+        }
+        return {"score": self.score.mean, "interval": interval} | shares
 
 
 class Pairing:
@@ -47,9 +75,5 @@ class Pairing:
 
     def outcome(self, records: Sequence[Record]) -> Outcome:
         """The mean over some games, none of which has failed."""
-        games = []
-        for record in records:
-            own = self.sides[record["arm"]]
-            score = float(record["winner"] in own) if record["winner"] else 0.5
-            games.append((score, share_of(own, record["production"]), share_of(own, record["unit_value"])))
-        return Outcome(*(sum(values) / len(games) for values in zip(*games, strict=True)))
+        games = [outcome_of(record, self.sides[record["arm"]]) for record in records]
+        return Outcome(*map(fmean, zip(*games, strict=True)))
