@@ -6,7 +6,7 @@ from typing import Any
 
 from grandfront import Rules
 from grandfront.kernels.dice.generator import stream_key
-from grandfront.lab.match import Match
+from grandfront.lab.runner import Ticket
 from grandfront.play.saves import rules_json
 from grandfront.support.names import Names
 
@@ -67,7 +67,7 @@ def levels(plan: Plan, seed: int) -> list[int]:
     ]
 
 
-def match_of(plan: Plan, arm: str, seed: int) -> Match:
+def ticket_of(plan: Plan, arm: str, seed: int) -> Ticket:
     power, plus, amount = arm.rpartition("+")
     techs: dict[str, list[str]] = {}
     if bid := bool(plus and amount.isdecimal() and CHANGED in plan["rules"]):
@@ -82,7 +82,9 @@ def match_of(plan: Plan, arm: str, seed: int) -> Match:
         for (name, level), holders in zip(tried, design.get("holders", ()), strict=False):
             for holder in holders[level < 0] if level else ():
                 techs.setdefault(holder, []).append(name)
-    watched = (
-        "" if plan["command"] == "simulate" or bid else "techs" if "holders" in plan.get("design", ()) else "rules"
-    )
-    return Match(arm, seed, json.dumps(rules), plan["bots"], plan["max_rounds"], techs, watched)
+    bots = plan["bots"]
+    if plan["command"] == "match":
+        bots = {power: bots[seat] for power, seat in Names("arm", plan["design"]["seats"])(arm).items()}
+    unwatched = plan["command"] in ("simulate", "match") or bid
+    watched = "" if unwatched else "techs" if "holders" in plan.get("design", ()) else "rules"
+    return Ticket(arm, seed, json.dumps(rules), bots, plan["max_rounds"], techs, watched)

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from grandfront import Event, Game, GrandfrontError, Rules
-from grandfront.lab.seats import DEFAULT_BOT, Seats
+from grandfront.bots.discovery import Maker
+from grandfront.lab.seats import DEFAULT_BOT, Player, Seats, checked_maker, name_of
 from grandfront.lab.usage import UsageCounter
 from grandfront.lab.watchdog import NoAnswer, watchdog
 from grandfront.play.saves import rules_from_json
+from grandfront.play.standing import production, unit_value
 
 MOST_ACTIONS_IN_A_TURN = 10_000
 MOST_RULESETS = 32
@@ -20,13 +22,13 @@ LONGEST_MESSAGE = 500
 Record = dict[str, Any]
 
 
-class Match(NamedTuple):
+class Ticket(NamedTuple):
     """All that decides a game. `rules` is JSON text, and `techs` are what powers are given at the start."""
 
     arm: str
     seed: int
     rules: str
-    bots: Mapping[str, str]
+    bots: Mapping[str, Player]
     max_rounds: int
     techs: Mapping[str, list[str]]
     watched: str  # whose uses are counted: "rules", "techs" or nobody's
@@ -39,13 +41,14 @@ def position_with(rules: Rules, techs: Mapping[str, list[str]]) -> dict[str, Any
     return {"opening": True, "powers": powers} if powers else None
 
 
-def failed(match: Match, message: str, game: Game | None = None) -> Record:
+def failed(ticket: Ticket, message: str, game: Game | None = None) -> Record:
     """Its `log` is for the save, and is not kept."""
     power = game.decision.power if game and game.decision else None
-    failure = {"power": power, "bot": match.bots.get(power or ""), "round": game.round if game else None}
+    bot = name_of(ticket.bots[power]) if power and power in ticket.bots else None
+    failure = {"power": power, "bot": bot, "round": game.round if game else None}
     return {
-        "arm": match.arm,
-        "seed": match.seed,
+        "arm": ticket.arm,
+        "seed": ticket.seed,
         "digest": game.digest() if game else "",
         "failure": failure | {"message": " ".join(message.split())[:LONGEST_MESSAGE]},
         "log": [dict(action) for action in game.log] if game else [],
@@ -77,16 +80,24 @@ class _Ledger:
 @dataclass
 class _LoadedRules:
     rules: Rules
-    seats: Seats | None = None
     counter: UsageCounter | None = None
     games: int = 0
 
 
-class MatchRunner:
+class GameRunner:
     """It serves one run in one thread, and keeps the rulesets compiled."""
 
     def __init__(self, compiled: Mapping[str, Rules] = {}) -> None:
         self._loaded = {stored: _LoadedRules(rules) for stored, rules in compiled.items()}
+        self._makers: dict[str, Maker] = {}
+
+    def _maker(self, player: Player) -> Maker:
+        """Looking for an installed bot takes longer than a short game, so it is done once."""
+        if isinstance(player, Maker):
+            return player
+        if player not in self._makers:
+            self._makers[player] = checked_maker(player)
+        return self._makers[player]
 
     def _load(self, stored: str) -> _LoadedRules:
         if stored not in self._loaded or self._loaded[stored].games >= GAMES_TO_A_RULESET:
@@ -95,23 +106,23 @@ class MatchRunner:
             self._loaded[stored] = _LoadedRules(Rules(rules_from_json(json.loads(stored))))
         return self._loaded[stored]
 
-    def start(self, match: Match, new_game: Callable[..., Game] | None = None) -> Game:
-        rules = self._load(match.rules).rules
-        position = position_with(rules, match.techs)
-        return (new_game or rules.new_game)(match.seed, position=position, max_rounds=match.max_rounds)
+    def start(self, ticket: Ticket, new_game: Callable[..., Game] | None = None) -> Game:
+        rules = self._load(ticket.rules).rules
+        position = position_with(rules, ticket.techs)
+        return (new_game or rules.new_game)(ticket.seed, position=position, max_rounds=ticket.max_rounds)
 
-    def play(self, match: Match) -> tuple[Record, Game]:
-        loaded = self._load(match.rules)
-        bots = {power.name: match.bots.get(power.name, DEFAULT_BOT) for power in loaded.rules._ruleset.world.powers}
-        seats = loaded.seats = loaded.seats or Seats(bots)
-        if match.watched and loaded.counter is None:
-            loaded.counter = UsageCounter(loaded.rules, only_techs=match.watched == "techs")
-        counter = loaded.counter if match.watched else None
-        game = self.start(match, counter.new_game if counter else None)
+    def play(self, ticket: Ticket) -> tuple[Record, Game]:
+        loaded = self._load(ticket.rules)
+        powers = loaded.rules._ruleset.world.powers
+        bots = {power.name: self._maker(ticket.bots.get(power.name, DEFAULT_BOT)) for power in powers}
+        if ticket.watched and loaded.counter is None:
+            loaded.counter = UsageCounter(loaded.rules, only_techs=ticket.watched == "techs")
+        counter = loaded.counter if ticket.watched else None
+        game = self.start(ticket, counter.new_game if counter else None)
         loaded.games += 1
         ledger, push = _Ledger(game), counter.push if counter else Game.push
         try:
-            seats.reseat()
+            seats = Seats(bots)
             with watchdog(lambda: game._length):
                 while game.decision:
                     if ledger.actions_this_turn >= MOST_ACTIONS_IN_A_TURN:
@@ -120,18 +131,20 @@ class MatchRunner:
         except NoAnswer as failure:
             assert game.decision is not None
             power = game.decision.power
-            return failed(match, f"the bot {bots[power]} {failure} for {power}", game), game
+            return failed(ticket, f"the bot {bots[power].name} {failure} for {power}", game), game
         except GrandfrontError as failure:
-            return failed(match, str(failure), game), game
+            return failed(ticket, str(failure), game), game
         except Exception as failure:
-            return failed(match, f"an action broke the rules' code: {type(failure).__name__}: {failure}", game), game
+            return failed(ticket, f"an action broke the rules' code: {type(failure).__name__}: {failure}", game), game
         record = {
-            "arm": match.arm,
-            "seed": match.seed,
+            "arm": ticket.arm,
+            "seed": ticket.seed,
             "winner": game.winner,
             "leader": game.leader,
             "rounds": game.round,
             "digest": game.digest(),
+            "production": production(game._state),
+            "unit_value": unit_value(game._state),
             "income": ledger.income,
             "purchases": {power: dict(units) for power, units in ledger.purchases.items()},
         }
