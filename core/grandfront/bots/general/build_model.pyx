@@ -127,6 +127,8 @@ def build_model(State state, power, lines, weights, *, bint combat=False, bint m
         Terrain(state, terrain.enemies[0]).closed_borders if terrain.enemies else (),
     )
     model.add_prizes(prizes(terrain, weights))
+    if guns := state.units_of(terrain.enemies, having="flyover") if terrain.watched else ():
+        model.add_guns(terrain.watched, guns[0].stats.anti_air / world.die)
     model.add_lines([line_row(state, memo, line) for line in lines])
     pinned = {(<Unit?> unit).id for unit in state.gather("stationed", power)}
     profiles = Profiles(terrain, combat) if moving else None

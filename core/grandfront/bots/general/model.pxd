@@ -10,12 +10,14 @@ from grandfront.kernels.graph.space_set cimport SpaceSet
 # They are explained in evaluation/weights.py.
 cdef struct Weights:
     float holding, trading, conquest, recapture, parity, factory, air_worth
-    float caution, strafe_caution, sinking, trust
+    float caution, strafe_caution, sinking, attrition, trust
     float fear, sea_fear, landing_fear, vigilance, later, second_wave
     float scatter, unguarded, toll, their_caution, doubt, land_risk, sea_risk, exposure, least_exposure, most_exposure
-    float income_sway, guard_sway, siege_sway, hunting, guarding, income_reach, prize_reach, fleet_reach
-    float air_sway, naval_air_sway, air_pace, sealift, reserves, tenure
-    float march, flight, sail, idle_ship, return_trip, remoteness, focus, boarding, voyage, afloat, desertion, mopping_up, relief
+    float income_sway, guard_sway, siege_sway, objective_sway
+    float hunting, guarding, income_reach, prize_reach, fleet_reach
+    float air_sway, air_income, naval_air_sway, air_pace, sealift, reserves, tenure
+    float march, flight, sail, idle_ship, return_trip, remoteness, focus, boarding, voyage, afloat
+    float waiting, stranded, desertion, mopping_up, relief
     float defence_share, alarm, air_attack, air_defence, speed_premium, variety, navy, naval_air, navy_need
     float fleet_risk, shipping, repaid, thrift
     float effort
@@ -88,6 +90,8 @@ cdef class Model(Arena):
     cdef DistanceTable by_air     # over what the mover may fly
     cdef DistanceTable distances  # over every space
     cdef DistanceTable overland, by_sea
+    cdef DistanceTable past_guns  # by air, over no territory whose guns would fire; or None
+    cdef float flyover            # the share of aircraft that those shoot down
     cdef SpaceSet open_land       # the spaces with IS_OPEN
     cdef list unit_values, profiles, kept
     cdef object profiles_of

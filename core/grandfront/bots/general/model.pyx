@@ -86,6 +86,11 @@ cdef class Model(Arena):
         self.kept.append(self.graph.closed_edges(borders))
         return <bytearray> self.kept[-1]
 
+    def add_guns(self, SpaceSet watched not None, float share):
+        """Guns in these spaces shoot down a share of the aircraft that fly over."""
+        watched.require(self.graph.spaces)
+        self.past_guns, self.flyover = DistanceTable(self.graph, self.by_air.enter, self.by_air.through - watched), share
+
     def add_prizes(self, list prizes not None):
         """Add to the worth of spaces, from rows of (index, prize, spoils, decisive)."""
         cdef int space

@@ -26,7 +26,7 @@ cdef inline int barrier_of(const Force *held, int flags) noexcept:
 
 
 cdef inline int left_after(const Force *foe, float loss) noexcept:
-    return <int> (WHOLE * within(1 - loss / (foe.cost + foe.burden + <float> 0.01), 0, 1) + <float> 0.6)
+    return <int> (WHOLE * within(1 - loss / (foe.cost + foe.burden + <float> 0.01), 0, 1) + <float> 0.7)
 
 
 @cython.final
@@ -70,10 +70,14 @@ cdef class Appraiser(Arena):
         """What the enemy would gain by attacking, if that is anything."""
         cdef Model m = self.model
         cdef Clash result
-        cdef float gain, doubt, stake = self.stake[space]
+        cdef Force coming = threat[0]
+        cdef float gain, doubt, fear, stake = self.stake[space]
         if threat.hp <= 0:
             return 0
-        clash(threat, held, 0, m.luck, &result)
+        # The more that there is to gain, the more of all that could come will.
+        fear = m.weights.sea_fear if m.flags[space] & IS_SEA else m.weights.fear
+        add(&coming, threat, (fear - 1) * m.weights.vigilance / (m.weights.vigilance + held.cost + held.burden + stake))
+        clash(&coming, held, 0, m.luck, &result)
         # A few troops cannot take all that they threaten, and a fight ties up more of them than a walk does.
         stake -= min(stake, SMALL_STAKE) * m.weights.scatter / (m.weights.scatter + surface(threat))
         stake += m.weights.unguarded * m.region[space].prize * (held.punch <= 0)
@@ -125,7 +129,7 @@ cdef class Appraiser(Arena):
         found.worth -= m.weights.air_worth * result.attacker_air
         found.worth += result.win * min(0, self.prize(space) - self.danger(space, &stuck))
         # Our own losses are not taken from where it retreats to, so as many of the enemy's are left in.
-        found.left = left_after(foe, result.defender_loss - result.attacker_loss)
+        found.left = left_after(foe, m.weights.attrition * (result.defender_loss - result.attacker_loss))
 
     cdef Appraisal appraise(self, int space) noexcept:
         cdef Model m = self.model
@@ -150,7 +154,9 @@ cdef class Appraiser(Arena):
         clash(attack, &region.foe, region.edge, m.luck, &result)
         if not flags & IS_SEA:  # what does not fight there is lost only with the territory
             result.defender_loss -= region.foe.burden * (result.win - result.capture)
-        found.left, chance = left_after(&region.foe, result.defender_loss), result.win
+        # Our aircraft count in full where they land, so as many of the enemy are left in as we lose of those.
+        share, chance = 1 if result.win > AS_GOOD_AS_TAKEN else m.weights.attrition, result.win
+        found.left = left_after(&region.foe, share * (result.defender_loss - result.attacker_air))
         found.worth += result.defender_loss * (m.weights.sinking if flags & IS_SEA else 1)
         found.worth += m.weights.air_worth * (result.defender_air - result.attacker_air)
         found.worth -= m.weights.caution * result.attacker_loss

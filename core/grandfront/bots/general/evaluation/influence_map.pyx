@@ -44,6 +44,8 @@ cdef class InfluenceMap(Arena):
             return 0
         if scale == INCOME:
             return m.weights.income_sway * region.value
+        if space == m.objective:
+            return m.weights.objective_sway * region.prize
         return (m.weights.guard_sway if m.flags[space] & IS_FRIENDLY else m.weights.siege_sway) * region.prize
 
     cdef int choose_sites(self, const Force *held) except -1:
@@ -123,6 +125,7 @@ cdef class InfluenceMap(Arena):
             site = self.site + at
             if kind.domain == AIR:
                 share = self.fading[site.scale][delay[min(<int> MOST_STEPS, site.direct[space])]]
+                share *= m.weights.air_income if site.scale == INCOME else 1
             elif kind.domain == SEA:
                 share = self.fading[FLEET][delay[min(<int> MOST_STEPS, site.by_sea[space])]]
             elif site.scale == FLEET:

@@ -16,13 +16,15 @@ cdef class Routes(Arena):
     cdef char *overseas     # its troops need ships to reach the front
     cdef int launch, anchorage  # the first zone of most of those, and their last; or -1
     cdef const Force *threat
-    cdef float *to_land  # these three are the prices of steps
+    cdef float *to_land  # these four are the prices of steps
     cdef float *to_sea
     cdef float *from_sea
+    cdef float *from_land
     cdef int *onward
     cdef int *queue
     cdef char *queued
 
+    cdef void price_waits(self, Model m) noexcept
     cdef void price_steps(self, Model m, int way) noexcept
     cdef void relax(self, Model m, float *turns, int *onward) noexcept
     cdef void weigh_landmasses(self, Model m, const Force *held) noexcept

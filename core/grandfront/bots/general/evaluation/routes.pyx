@@ -23,8 +23,9 @@ from grandfront.rules.unit_stats cimport AIR
 cdef enum:
     BY_LAND_AND_SEA, BY_SEA
 
-cdef float NOWHERE = 40, NO_WAY = 1e6
+cdef float NOWHERE = 60, NO_WAY = 1e6
 cdef float GREAT_FRONT = 100  # the enemy's forces and land on a landmass that counts in full
+cdef float SIDESHOW = 0.3  # a landmass with less need of its troops ships them out, once it has dealt with the enemy
 cdef float HALF = 0.5  # ships and aircraft take at least two steps in a turn
 
 
@@ -39,6 +40,20 @@ cdef inline float prize_of(Model m, const Region *region) noexcept:
 
 @cython.final
 cdef class Routes(Arena):
+    cdef void price_waits(self, Model m) noexcept:
+        """Troops wait for a ship, and the longer the fewer there are near. So they keep to the lane that is in use."""
+        cdef const Piece *piece
+        cdef const unsigned char *steps
+        cdef float *near = self.from_land
+        cdef int zone
+        for piece in m.piece[:m.on_board]:
+            if piece.kind.holds:
+                steps = m.by_sea.row(piece.origin)
+                for zone in range(m.size):
+                    near[zone] += 4 / <float> (4 + steps[zone] * steps[zone])
+        for zone in range(m.size):
+            near[zone] = m.weights.waiting / (1 + near[zone]) if m.flags[zone] & IS_SEA else 0
+
     cdef void price_steps(self, Model m, int way) noexcept:
         """In turns. A step from land is priced by where it starts, and one from the sea by where it ends."""
         cdef int space, flags
@@ -73,7 +88,7 @@ cdef class Routes(Arena):
         while waiting:
             goal, head, waiting = self.queue[head], head + 1 if head + 1 < size else 0, waiting - 1
             self.queued[goal] = False
-            entering[0], entering[1] = 0, self.from_sea[goal]
+            entering[0], entering[1] = self.from_land[goal], self.from_sea[goal]
             leaving = self.to_sea if flags[goal] & IS_SEA else self.to_land
             for edge in range(m.board.starts[goal], m.board.starts[goal + 1]):
                 start = m.board.targets[edge]
@@ -133,7 +148,7 @@ cdef class Routes(Arena):
         self.relax(m, self.troops, self.onward)
         for space in range(m.size):
             self.overseas[space] = not m.flags[space] & IS_SEA and (
-                self.troops[space] >= NOWHERE or self.port_of(m, space) >= 0
+                self.troops[space] >= NOWHERE or self.need[space] < SIDESHOW or self.port_of(m, space) >= 0
             )
 
     cdef void find_airways(self, Model m) noexcept:
@@ -211,14 +226,16 @@ cdef class Routes(Arena):
 
 cdef Routes find_routes(Model m, const Force *held, const Force *threat):
     cdef Routes made = Routes()
-    cdef float *block = <float *> made.allocate(8 * m.size, sizeof(float))
+    cdef float *block = <float *> made.allocate(9 * m.size, sizeof(float))
     made.troops, made.aircraft, made.warships = block, block + m.size, block + 2 * m.size
     made.transports, made.need, made.threat = block + 3 * m.size, block + 4 * m.size, threat
     made.to_land, made.to_sea, made.from_sea = block + 5 * m.size, block + 6 * m.size, block + 7 * m.size
+    made.from_land = block + 8 * m.size
     made.onward = <int *> made.allocate(2 * m.size, sizeof(int))
     made.overseas = <char *> made.allocate(2 * m.size, 1)
     made.queue, made.queued = made.onward + m.size, made.overseas + m.size
     made.weigh_landmasses(m, held)
+    made.price_waits(m)
     made.find_front(m, held)
     made.find_airways(m)
     made.find_lane(m)

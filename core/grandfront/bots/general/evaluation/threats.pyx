@@ -263,16 +263,15 @@ cdef class Threats(Arena):
         cdef Model m = self.model
         cdef Force wave, others = NO_FORCE
         cdef int at = self.first_approach[space], power
-        cdef float strength, greatest = 0, squares = 0, rest = 0, prize = m.region[space].prize
-        cdef float fear = m.weights.sea_fear if m.flags[space] & IS_SEA else m.weights.fear
-        fear += m.weights.vigilance * prize / (prize + 40)
+        cdef float strength, greatest = 0, squares = 0, rest = 0
         threat[0] = NO_FORCE
         while at >= 0:
             wave, power = NO_FORCE, self.column[self.approach[at].column].power
             at = self.wave_from(at, space, &wave)
             if only_imminent and m.relation[power] != NEXT_ENEMY:
                 continue
-            add(&wave, &wave, fear * (m.weights.later if m.is_late[power] else 1) - 1)
+            if m.is_late[power]:
+                add(&wave, &wave, m.weights.later - 1)
             strength = might(&wave) * (1 if surface(&wave) > 0 else <float> 0.8)
             if strength > greatest:
                 threat[0], wave, greatest, strength = wave, threat[0], strength, greatest

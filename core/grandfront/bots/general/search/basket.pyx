@@ -177,7 +177,7 @@ cdef class Basket(Arena):
             if unit.kind.domain == LAND:
                 if plan.routes.overseas[space] and unit.kind.combat_steps and plan.worth[space] > -3:
                     waiting += 1 if off_port[space] <= 2 else <float> 0.3
-                    self.bulky += (off_port[space] <= 2) * (1 if 2 * unit.kind.bulk > self.hold else -1)
+                    self.bulky += (off_port[space] <= 3) * (1 if 2 * unit.kind.bulk > self.hold else -1)
             elif not m.flags[space] & IS_SEA:
                 spare_aircraft += unit.kind.carrier_based and min(off_port[space], off_shore[space]) <= 3
             elif unit.steps and off_port[space] + off_shore[space] <= voyage + 6:

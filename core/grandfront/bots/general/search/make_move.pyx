@@ -13,7 +13,7 @@ from grandfront.bots.general.model cimport (
     Piece,
     Model,
 )
-from grandfront.bots.general.search.plan cimport Offer, Post, at
+from grandfront.bots.general.search.plan cimport Offer, Post, at, meets_guns
 from grandfront.kernels.graph.search cimport FAR
 from grandfront.rules.unit_stats cimport AIR, SEA
 
@@ -93,6 +93,7 @@ cdef int landing_site(Plan plan, int piece, int mission) noexcept:
             danger = max(0, might(threat) - might(plan.held + goal[0])) + (
                 (threat.hp > plan.held[goal[0]].hp) + <float> 0.1 * plan.routes.aircraft[goal[0]]
             )
+            danger += 2 * meets_guns(plan.model, plan.model.piece + piece, mission, goal[0])
             if best < 0 or danger < least:
                 best, least = goal[0], danger
         goal += 1

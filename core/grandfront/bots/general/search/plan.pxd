@@ -88,19 +88,35 @@ cdef inline Post at(int space) noexcept:
     return Post(space, -1, -1, -1, -1, -1)
 
 
-cdef inline float standing_at(Plan plan, int piece, int space) noexcept:
-    """What a post there is worth to a piece in the long run."""
+cdef inline bint meets_guns(Model m, const Piece *unit, int mission, int space) noexcept:
+    """Whether an aircraft lacks the range to fly round the guns that fire at it on the way."""
+    if m.past_guns is None or unit.origin < 0:
+        return False
+    if mission < 0:
+        return m.past_guns.row(unit.origin)[space] > unit.steps
+    return m.past_guns.row(unit.origin)[mission] + m.past_guns.row(mission)[space] > unit.steps
+
+
+cdef inline float standing(Plan plan, int piece) noexcept:
+    """What its post is worth to a piece in the long run, if that is not -1."""
+    if piece < 0:
+        return 0
+    cdef int space = plan.post[piece].space
     cdef const Piece *unit = plan.model.piece + piece
     cdef float cost = unit.kind.cost, turns
     if space < 0:
         return -3 * cost
     if unit.kind.domain == LAND:
-        turns = plan.routes.troops[space] + plan.model.weights.afloat * (plan.model.flags[space] & IS_SEA)
+        turns = plan.routes.troops[space] + plan.model.weights.stranded * plan.routes.overseas[space]
+        turns += plan.model.weights.afloat * (plan.model.flags[space] & IS_SEA)
         return -plan.model.weights.march * cost * turns * (unit.kind.combat_steps > 0)
     if unit.kind.domain == AIR:
         if not plan.model.flags[space] & (IS_SEA | IS_AIRFIELD):
             return -2 * cost
-        return -plan.model.weights.flight * cost * plan.routes.aircraft[space]
+        turns = plan.model.weights.flight * plan.routes.aircraft[space]
+        if meets_guns(plan.model, unit, plan.post[piece].mission, space):
+            turns += plan.model.flyover * (1 + plan.model.weights.air_worth)
+        return -cost * turns
     if unit.kind.holds and not unit.kind.attack[1].punch:
         turns = plan.routes.transports[space]
         if plan.carried[piece]:

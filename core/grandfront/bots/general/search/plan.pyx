@@ -98,10 +98,6 @@ cdef inline void adopt(Plan plan, int space, Appraisal appraisal) noexcept:
         plan.threats.set_barrier(space, appraisal.barrier)
 
 
-cdef inline float standing(Plan plan, int piece) noexcept:
-    return standing_at(plan, piece, plan.post[piece].space) if piece >= 0 else 0
-
-
 @cython.final
 cdef class Plan(Arena):
     def __cinit__(self, Model model not None):
@@ -149,17 +145,15 @@ cdef class Plan(Arena):
             self.influence.prepare(self.model.piece[piece].type, post.space)
         self.journal[self.changes].piece, self.journal[self.changes].post = piece, old
         self.changes += 1
-        cdef bint moves = not is_same_place(&old, &post)
-        if moves:
-            self.total -= standing(self, piece) + standing(self, old_ship) + standing(self, ship)
+        self.total -= standing(self, piece) + standing(self, old_ship) + standing(self, ship)
+        if not is_same_place(&old, &post):
             outdate(self, old.space)
             outdate(self, post.space)
         if old.mission != post.mission:
             outdate(self, old.mission)
             outdate(self, post.mission)
         transfer(self, piece, &post)
-        if moves:
-            self.total += standing(self, piece) + standing(self, old_ship) + standing(self, ship)
+        self.total += standing(self, piece) + standing(self, old_ship) + standing(self, ship)
         return 0
 
     cdef void record(self, int space, Appraisal found, int since) noexcept:
