@@ -6,7 +6,6 @@ from typing import Any, Protocol
 
 from grandfront.bots.discovery import find_maker
 from grandfront.play.view import View
-from grandfront.rules.loading.discovery import blaming
 
 __all__ = ["Bot", "make_bot"]
 
@@ -18,9 +17,4 @@ class Bot(Protocol):
 
 def make_bot(name: str) -> Bot:
     """A new instance of an installed bot, or of one written in C, if `name` is the path of its library."""
-    maker = find_maker(name)
-    with blaming(maker.name):
-        bot: Bot = maker.make()
-        if not callable(getattr(bot, "choose", None)):
-            raise TypeError("a bot needs a method choose(view, rng)")
-    return bot
+    return find_maker(name).new_bot()

@@ -6,7 +6,7 @@ from functools import partial
 from importlib import metadata
 from typing import Any, NamedTuple
 
-from grandfront.rules.loading.discovery import find
+from grandfront.rules.loading.discovery import blaming, find
 
 
 class Maker(NamedTuple):
@@ -15,6 +15,14 @@ class Maker(NamedTuple):
     name: str
     make: Callable[[], Any]
     package: metadata.Distribution | None = None
+
+    def new_bot(self) -> Any:
+        """It refuses a bot that is broken."""
+        with blaming(self.name):
+            bot = self.make()
+            if not callable(getattr(bot, "choose", None)):
+                raise TypeError("a bot needs a method choose(view, rng)")
+        return bot
 
 
 def is_library(name: Any) -> bool:

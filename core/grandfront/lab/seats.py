@@ -9,7 +9,6 @@ from typing import Any
 from grandfront import Event, Game, GrandfrontError, IllegalAction
 from grandfront.bots.discovery import Maker, find_maker
 from grandfront.lab.watchdog import NoAnswer
-from grandfront.rules.loading.discovery import blaming
 from grandfront.rules.world import Power, World
 from grandfront.support.names import Names
 
@@ -52,16 +51,8 @@ def name_of(player: Player) -> str:
 def checked_maker(player: Player) -> Maker:
     """It refuses a bot that is broken."""
     maker = player if isinstance(player, Maker) else find_maker(player)
-    _new_bot(maker)
+    maker.new_bot()
     return maker
-
-
-def _new_bot(maker: Maker) -> Any:
-    with blaming(maker.name):
-        bot = maker.make()
-        if not callable(getattr(bot, "choose", None)):
-            raise TypeError("a bot needs a method choose(view, rng)")
-    return bot
 
 
 class Seats:
@@ -74,7 +65,7 @@ class Seats:
 
     def reseat(self) -> None:
         """Seat new bots, which remember nothing of an earlier game."""
-        self._bots = {power: _new_bot(maker) for power, maker in self._makers.items()}
+        self._bots = {power: maker.new_bot() for power, maker in self._makers.items()}
 
     def move(self, game: Game, push: Callable[[Game, Any], list[Event]] = Game.push) -> list[Event]:
         """Let the bot that must decide do so. Its luck follows from the seed, but tells nothing of the dice."""

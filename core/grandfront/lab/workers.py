@@ -118,9 +118,12 @@ class Processes(Workers):
                 return self._pool
         raise GrandfrontError(f"cannot start {self._jobs} processes: {problem}")
 
-    def submit(self, ticket: Ticket) -> "Future[Record]":
+    def pool(self) -> ProcessPoolExecutor:
         self._pool = self._pool or self._start()
-        return self._pool.submit(play_for, self._run, ticket)
+        return self._pool
+
+    def submit(self, ticket: Ticket) -> "Future[Record]":
+        return self.pool().submit(play_for, self._run, ticket)
 
     def close(self) -> None:
         if self._pool:

@@ -27,7 +27,7 @@ _EVENTS = (
     *("paralysed", "purchased", "closed-borders", "promised-berths", "raid-targets", "damage-dice", "raid-damage"),
     *("raid-cost", "odds-interceptors"),
     *("move-bans", "move-duty", "transit", "havens", "impulse-begins", "units-travelled"),
-    *("shipmates", "no-return", "raid-begins", "stationed"),
+    *("shipmates", "no-return", "raid-begins", "stationed", "victory-terms"),
     *("purchase-limits", "production-lines", "placement-limits"),
     *("battle-order", "before-battle", "captor", "captured"),
     *("factory-output", "placement-berths", "unplaced", "income"),

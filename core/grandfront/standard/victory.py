@@ -5,7 +5,7 @@ from functools import partial
 
 from grandfront.errors import RulesError
 from grandfront.plugin import RulesBuilder, State
-from grandfront.rules.world import Side
+from grandfront.rules.world import Side, Space
 
 
 def cities_held(state: State) -> Counter[Side]:
@@ -21,6 +21,11 @@ def _test(agreed: int, state: State) -> None:
         state.emit("victory", f"Victory for the {side}, with {count} victory cities.", side=side, cities=count)
 
 
+def _terms(agreed: int, state: State) -> list[tuple[list[Space], dict[Side, int]]]:
+    needed = {side: agreed or side.cities_to_win for side in state.world.contenders if agreed or side.cities_to_win}
+    return [([space for space in state.world.spaces if space.city], needed)]
+
+
 def _check_target(agreed: int, state: State) -> None:
     cities = sum(bool(space.city) for space in state.world.spaces)
     if agreed > cities:
@@ -31,3 +36,4 @@ def victory_cities(rules: RulesBuilder) -> None:
     agreed = rules.option("victory_cities")
     rules.on("set-up").add("victory-cities", partial(_check_target, agreed))
     rules.on("round-ends").add("victory-cities", partial(_test, agreed))
+    rules.on("victory-terms").add("victory-cities", partial(_terms, agreed))

@@ -26,12 +26,16 @@ class GeneralBot:
     """Each phase is a generator of attempts. It is resumed after each action, and reads the newest view."""
 
     def __init__(self, weights: Weights = {}) -> None:
-        """`weights` take the place of the usual ones of those names."""
-        self._weights = {**WEIGHTS, **weights}
-        self._planner, self._unknown_actions = Planner(self._weights), UnknownActions()
+        self.adopt(weights)
+        self._unknown_actions = UnknownActions()
         self._queue = ActionQueue(MOST_EXTRAS)
         self._attacked: tuple[tuple[Any, ...], Plan] | None = None  # these two are a turn, and its plan for a move
         self._marched: tuple[tuple[Any, ...], Plan] | None = None
+
+    def adopt(self, weights: Weights) -> None:
+        """From the next phase on, these take the place of the usual weights of those names."""
+        self._weights = {**WEIGHTS, **weights}
+        self._planner = Planner(self._weights)
 
     def choose(self, view: View, rng: Random) -> str | Mapping[str, Any]:
         decision, queue = view.decision, self._queue
@@ -87,13 +91,13 @@ class GeneralBot:
         yield from purchase.repairs(self._view, self._weights)
         state = self._view.state
         lines = Factories(state).lines
-        plan = self._planner.plan(state, lines, True, purchase.most_defenders(state, lines))
+        plan = self._planner.sketch(state, lines, purchase.most_defenders(state, lines))
         yield from purchase.purchases(state, plan, lines, self._weights)
 
     def _combat_move(self) -> Iterator[Attempt]:
         yield from raids.raid_orders(self._view.state, raids.BETTER_THAN_BATTLE)
         state = self._view.state
-        plan = self._planner.plan(state, Factories(state).lines, True, waiting(state))
+        plan = self._planner.attack(state, Factories(state).lines, waiting(state))
         check_great_battles(self._view, plan, self._rng)
         self._attacked = self._queue.turn, plan
         yield from attack_orders(state, plan)
@@ -101,7 +105,7 @@ class GeneralBot:
 
     def _noncombat_move(self) -> Iterator[Attempt]:
         state, refusals = self._view.state, self._queue.refusals
-        plan = self._planner.plan(state, Factories(state).lines, False, waiting(state))
+        plan = self._planner.march(state, Factories(state).lines, waiting(state))
         yield from march_orders(state, plan)
         self._marched = (self._queue.turn, plan) if self._queue.refusals == refusals else None
 

@@ -10,7 +10,7 @@ from grandfront.kernels.graph.space_set cimport SpaceSet
 # They are explained in evaluation/weights.py.
 cdef struct Weights:
     float holding, trading, conquest, recapture, parity, factory, air_worth
-    float caution, strafe_caution, sinking, attrition, trust
+    float caution, strafe_caution, sinking, attrition, trust, patience
     float fear, sea_fear, landing_fear, vigilance, later, second_wave
     float scatter, unguarded, toll, their_caution, doubt, land_risk, sea_risk, exposure, least_exposure, most_exposure
     float income_sway, guard_sway, siege_sway, objective_sway
@@ -20,7 +20,6 @@ cdef struct Weights:
     float waiting, stranded, desertion, mopping_up, relief
     float defence_share, alarm, air_attack, air_defence, speed_premium, variety, navy, naval_air, navy_need
     float fleet_risk, shipping, repaid, thrift
-    float effort
 
 # What a space is to the mover.
 cdef enum:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from grandfront.basegame import retreat_routes
 from grandfront.plugin import (
@@ -127,8 +128,17 @@ def no_mans_land(rules: RulesBuilder) -> None:
     rules.on("captured").add("facilities", _claim_facilities, first=True)
 
 
+def _goals(state: State) -> list[Space]:
+    return [space for space in state.world.land if state.world.field(space, "goal")]
+
+
+def _terms(state: State) -> list[tuple[list[Space], dict[Any, int]]]:
+    goals = _goals(state)
+    return [(goals, dict.fromkeys(state.world.contenders, len(goals)))]
+
+
 def _check_victory(state: State) -> None:
-    owners = [state["owner", space] for space in state.world.land if state.world.field(space, "goal")]
+    owners = [state["owner", space] for space in _goals(state)]
     sides = {owner and owner.side for owner in owners}
     if len(sides) == 1 and (side := sides.pop()):
         state["winner"] = side
@@ -137,3 +147,4 @@ def _check_victory(state: State) -> None:
 
 def victory(rules: RulesBuilder) -> None:
     rules.on("round-ends").add("victory", _check_victory)
+    rules.on("victory-terms").add("victory", _terms)

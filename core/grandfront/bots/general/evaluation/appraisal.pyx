@@ -19,6 +19,11 @@ cdef inline float capture_chance(const Clash *result, float stake) noexcept:
     return max(result.capture, <float> 0.93 * result.win) if stake > HIGH_STAKE and result.capture else result.capture
 
 
+cdef inline float gamble(Model m, float chance, float prize) noexcept:
+    """A great prize will still be there next turn, so a poor chance of it is worth less than its share."""
+    return chance * (prize - m.weights.patience * (1 - chance) * max(0, prize - HIGH_STAKE))
+
+
 cdef inline int barrier_of(const Force *held, int flags) noexcept:
     if not flags & IS_SEA:
         return BARRED if held.hp + held.burden > 0 else SCREENED
@@ -112,7 +117,7 @@ cdef class Appraiser(Arena):
         cdef Clash result
         add(&rest, &rest, share - 1)
         clash(self.sequel + space, &rest, 0, self.model.luck, &result)
-        return max(0, result.win * gain + result.defender_loss - result.attacker_loss)
+        return max(0, gamble(self.model, result.win, gain) + result.defender_loss - result.attacker_loss)
 
     cdef void strafe(self, int space, Appraisal *found) noexcept:
         """An attack that means to retreat. If it wins by accident, it is stuck there."""
@@ -175,5 +180,5 @@ cdef class Appraiser(Arena):
                 )
         if chance > AS_GOOD_AS_TAKEN:
             found.barrier = barrier_of(held, flags)
-        found.worth += chance * (prize - self.danger(space, &survivors))
+        found.worth += gamble(m, chance, prize - self.danger(space, &survivors))
         return found

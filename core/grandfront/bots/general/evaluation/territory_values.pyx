@@ -9,17 +9,6 @@ from grandfront.kernels.support.item cimport Item
 from grandfront.rules.world import FAR
 
 
-cdef tuple victory_terms(State state):
-    """The cities, and how many each side needs if it can win by them."""
-    rules, world = state.rules, state.world
-    if "victory terms" not in rules.memo:
-        agreed = rules.selection.options.get(f"{rules.base}:victory_cities")
-        sides = world.contenders if rules.uses("victory-cities") else ()
-        needed = {side: agreed or side.cities_to_win for side in sides if agreed or side.cities_to_win}
-        rules.memo["victory terms"] = [space for space in world.spaces if space.city], needed
-    return rules.memo["victory terms"]
-
-
 cdef double growth(State state, weights) except? -1:
     """Armies grow from round to round. If what they fight for did not, nobody would risk one."""
     return 1 + <double> weights["impatience"] * (number_in(state, "round", None) - 1)
@@ -32,10 +21,9 @@ cdef tuple city_worth(long short_by, double times, weights):
     return (<double> weights["city"] + <double> weights["city_at_stake"] / (needed * needed)) * times, decisive * times
 
 
-cdef list city_prizes(Terrain terrain, weights):
-    cdef list cities, holders = [], found = []
-    cdef dict needed
-    cities, needed = victory_terms(terrain.state)
+cdef list city_prizes(Terrain terrain, cities, needed, weights):
+    """For spaces of which each side must hold so many to win."""
+    cdef list holders = [], found = []
     for city in cities:
         owner = item_in(terrain.state, "owner", city)
         holders.append(None if owner is None else owner.side)
@@ -55,8 +43,10 @@ cdef list city_prizes(Terrain terrain, weights):
 cdef list prizes(Terrain terrain, weights):
     """Rows of the index of a space, and its prize, spoils and decisive worth."""
     cdef State state = terrain.state
-    cdef list found = city_prizes(terrain, weights)
+    cdef list found = []
     cdef double half = <double> weights["capital"] / 2 * growth(state, weights), spoils
+    for cities, needed in state.gather("victory-terms"):
+        found += city_prizes(terrain, tuple(cities), needed, weights)
     for power in state.layout.powers:
         capital, spoils = power.capital, 0
         if capital is None:

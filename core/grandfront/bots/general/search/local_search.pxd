@@ -17,7 +17,6 @@ cdef class LocalSearch(Arena):
     cdef Model model
     cdef Candidate *candidate
     cdef int *ships
-    cdef int *released
     cdef int *order
     cdef int *sites
     cdef char *is_site
@@ -35,7 +34,6 @@ cdef class LocalSearch(Arena):
     cdef int blitz(self, int target) except -1
     cdef int strafe(self, int target) except -1
     cdef int withdraw(self, int target) except -1
-    cdef int reconsider(self, int target) except -1
     cdef int evacuate(self, int space) except -1
     cdef int repost(self, int piece) except -1
     cdef int rescue(self, int piece) except -1

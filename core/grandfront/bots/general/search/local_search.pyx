@@ -84,7 +84,6 @@ cdef class LocalSearch(Arena):
         self.plan, self.model = plan, plan.model
         self.candidate = <Candidate *> self.reserve(self.model.most_pieces, sizeof(Candidate))
         self.ships = <int *> self.reserve(self.model.most_pieces + self.model.size, sizeof(int))
-        self.released = <int *> self.reserve(self.model.most_pieces, sizeof(int))
         self.order = self.ships + self.model.most_pieces
         self.urgency = <float *> self.reserve(self.model.size + self.model.most_pieces, sizeof(float))
         self.furthest = self.urgency + self.model.size
@@ -393,42 +392,20 @@ cdef class LocalSearch(Arena):
         return 0
 
     cdef int withdraw(self, int target) except -1:
-        """Call off the attack on a space. List in `released` those that took part, and return how many."""
+        """Call off the attack on a territory."""
         cdef Plan plan = self.plan
         cdef const Piece *unit
-        cdef int piece, count = 0
+        cdef int piece
         cdef Post post
         for piece in range(self.model.on_board):
             unit, post = self.model.piece + piece, plan.post[piece]
-            if unit.kind.domain == AIR:
-                if post.mission != target:
-                    continue
+            if unit.kind.domain == AIR and post.mission == target:
                 post.mission = -1
                 plan.put(piece, post)
-            elif unit.steps and post.ship < 0 and target in (post.space, post.mission, post.beach):
-                if unit.kind.domain == LAND:
-                    plan.put(piece, at(unit.origin))
-                else:
-                    send(plan, piece, unit.origin)
-            else:
-                continue
-            self.released[count], count = piece, count + 1
-        return count
-
-    cdef int reconsider(self, int target) except -1:
-        """The first attack to be planned takes what it likes, so try those near it first."""
-        cdef Plan plan = self.plan
-        cdef Model m = self.model
-        cdef Mark start = plan.mark()
-        cdef const unsigned char *away = m.distances.row(target)
-        cdef int count = self.withdraw(target), space, piece
-        for space in range(m.size if count else 0):
-            if 0 < away[space] <= 2 and m.flags[space] & IS_TARGET and is_in_range(m, space):
-                self.gather(space)
-        for piece in self.released[:count]:
-            self.repost(piece)
-        if keep_if_better(plan, start):
-            self.gather(target)
+            elif unit.kind.domain == SEA and post.beach == target:
+                send(plan, piece, unit.origin)
+            elif unit.steps and post.ship < 0 and target in (post.space, post.mission):
+                plan.put(piece, at(unit.origin))
         return 0
 
     cdef int evacuate(self, int space) except -1:
@@ -536,8 +513,6 @@ cdef class LocalSearch(Arena):
         self.gather_everywhere()
         self.convoys(False)
         for space in range(m.size if not fresh else 0):
-            if m.flags[space] & IS_TARGET and self.plan.attack[space].hp > 0 and m.weights.effort > 0:
-                self.reconsider(space)
             if m.flags[space] & (IS_TARGET | IS_SEA) == IS_TARGET and m.region[space].foe.hp > 2:
                 if is_in_range(m, space):
                     self.strafe(space)

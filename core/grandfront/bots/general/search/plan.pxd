@@ -10,6 +10,8 @@ from grandfront.bots.general.evaluation.threats cimport Threats
 from grandfront.bots.general.model cimport IS_AIRFIELD, IS_SEA, Piece, Model
 from grandfront.rules.unit_stats cimport AIR, LAND
 
+cdef enum:
+    UNPLACED = 10  # times its price: a recruit must go somewhere
 
 # What a piece does this turn. Each field is an index, or -1.
 cdef struct Post:
@@ -105,7 +107,7 @@ cdef inline float standing(Plan plan, int piece) noexcept:
     cdef const Piece *unit = plan.model.piece + piece
     cdef float cost = unit.kind.cost, turns
     if space < 0:
-        return -3 * cost
+        return -UNPLACED * cost
     if unit.kind.domain == LAND:
         turns = plan.routes.troops[space] + plan.model.weights.stranded * plan.routes.overseas[space]
         turns += plan.model.weights.afloat * (plan.model.flags[space] & IS_SEA)

@@ -250,6 +250,19 @@ cdef class Plan(Arena):
                 self.add_recruit(type)
         self.mark()
 
+    def absolute_worth(self):
+        """Of the spaces and the influence map, which can be compared between positions."""
+        self.mark()
+        return self.sway + sum([self.worth[space] for space in range(self.model.size)])
+
+    def gain(self):
+        """Since the last survey. A recruit is charged nothing for having had no post."""
+        cdef const Piece *unit
+        cdef double total = self.mark().total
+        for unit in self.model.piece[self.model.on_board:self.model.piece_count]:
+            total -= UNPLACED * unit.kind.cost
+        return total
+
     def attacks(self):
         """For each battle: (space, chance of winning, money at stake, whether the partner is to finish it)."""
         cdef const Region *region

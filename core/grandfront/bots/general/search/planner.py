@@ -21,24 +21,41 @@ TRIALS = 150
 SURPRISE = 0.5  # in standard deviations: an estimate that is further out calls for a new plan
 
 
+def _basis(state: State, lines: Sequence[Line]) -> tuple[Any, ...]:
+    """All that a plan follows from."""
+    slots = state.raw("owner"), state.raw("relations")
+    return state.rules, state["round"], state.power, state.tables, lines, unit_rows(state), slots
+
+
 class Planner:
     def __init__(self, weights: Weights) -> None:
         self._weights = weights
-        self._basis: tuple[Any, ...] = ()
-        self._plan: Plan | None = None
+        self._sketch: tuple[tuple[Any, ...], Plan] | None = None
 
-    def plan(self, state: State, lines: Sequence[Line], combat: bool, recruits: list[int]) -> Plan:
-        """The plan behind the purchase is taken up again for the combat move, if nothing else has changed."""
-        slots = state.raw("owner"), state.raw("relations")
-        basis = combat, state.rules, state["round"], state.power, state.tables, lines, unit_rows(state), slots
-        if fresh := basis != self._basis or self._plan is None:
-            self._basis, self._plan = basis, Plan(build_model(state, state.power, lines, self._weights, combat=combat))
-        assert self._plan is not None
-        self._plan.recruit(recruits)
-        LocalSearch(self._plan).improve(fresh)
-        if fresh and not combat and self._weights["effort"] > 1:
-            LocalSearch(self._plan).improve(False)
-        return self._plan
+    def _first_pass(self, state: State, lines: Sequence[Line], recruits: list[int], combat: bool) -> Plan:
+        plan = Plan(build_model(state, state.power, lines, self._weights, combat=combat))
+        plan.recruit(recruits)
+        LocalSearch(plan).improve(True)
+        return plan
+
+    def sketch(self, state: State, lines: Sequence[Line], recruits: list[int]) -> Plan:
+        """A first plan for the whole turn, to buy by."""
+        plan = self._first_pass(state, lines, recruits, True)
+        self._sketch = _basis(state, lines), plan
+        return plan
+
+    def attack(self, state: State, lines: Sequence[Line], recruits: list[int]) -> Plan:
+        """The sketch is taken up again, if nothing but the purchase has changed."""
+        basis, plan = self._sketch or ((), None)
+        if plan is None or basis != _basis(state, lines):
+            plan = self._first_pass(state, lines, recruits, True)
+        self._sketch = None
+        plan.recruit(recruits)
+        LocalSearch(plan).improve(False)
+        return plan
+
+    def march(self, state: State, lines: Sequence[Line], recruits: list[int]) -> Plan:
+        return self._first_pass(state, lines, recruits, False)
 
 
 def _lead(chance: float) -> float:
