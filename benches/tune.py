@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from concurrent.futures import Future
 from contextlib import closing
 from functools import cache
-from math import exp
+from math import exp, tanh
 from random import Random
 from statistics import fmean
 from typing import NamedTuple
@@ -28,24 +28,27 @@ RULESETS = (
     ("revised", ("wonder-weapons",), (("victory_cities", 9),)),
     ("1942", ("simple-flak-subs",), ()),
 )
-ROUNDS, LATEST_START = 4, 7
+ROUNDS, STARTS = 6, (0, 0, 0, 2, 4)  # the rounds of a trial, and those that may be played before it
 TRIALS_FROM_A_POSITION, POSITIONS_IN_A_BATCH = 4, 8
-INCOME_TURNS, VICTORY, HIT_ON_LAND, HIT_AT_SEA = 4, 60, 7, 10  # what each is worth
+INCOME_TURNS, VICTORY, HIT_ON_LAND, HIT_AT_SEA = 5, 80, 10, 14  # what each is worth
 UNSHIPPED = 0.2  # the share of its price that is taken off a land unit which cannot march to an enemy capital
-NOISE = 55  # about the standard deviation of a trial
+NOISE = 100  # a result counts for less and less beyond this, so that a few routs do not decide
 
 # A weight moves by factors. One step multiplies it by e to this power, which is less for those that play is touchy about.
 STEP = 0.35
 SMALL_STEPS = {
     0.05: ("later",),
+    0.08: ("counter",),
     0.1: ("caution", "strafe_caution", "their_caution", "prize_reach"),
     0.15: ("land_risk", "trust", "air_attack", "shipping", "rear_site", "sinking", "income_reach", "fleet_reach"),
     0.2: ("fear", "sea_fear", "landing_fear", "sea_risk", "defence_share", "air_defence", "unit_price", "voyage"),
 }
 STEPS = {name: step for step, names in SMALL_STEPS.items() for name in names}
-SHARES = ("later", "recapture", "attrition", "defence_share", "income_reach", "prize_reach", "fleet_reach")  # below 1
+SHARES = ("later", "patience", "recapture", "attrition", "defence_share", "income_reach", "prize_reach", "fleet_reach")  # below 1
 LONG_TERM = ("daring", "impatience", "victory", "near_victory", "city_at_stake", "thrift", "variety", "navy", "navy_need")
-TUNED = [name for name in WEIGHTS if name not in LONG_TERM]
+SET_BY_PUZZLES = ("unguarded", "strafe_caution")
+SET_BY_DEMAND = ("naval_air", "hunting", "guarding")
+TUNED = [name for name in WEIGHTS if name not in LONG_TERM + SET_BY_PUZZLES + SET_BY_DEMAND]
 
 
 class Trials(NamedTuple):
@@ -87,7 +90,7 @@ def play(game: grandfront.Game, ours: Mapping[str, float], theirs: Mapping[str, 
 def run_trials(job: Trials) -> list[float]:
     """For each pair, by how much the first did better."""
     rng = Random(job.seed)
-    rules, played = rules_for(job.seed % len(RULESETS)), rng.randrange(LATEST_START)
+    rules, played = rules_for(job.seed % len(RULESETS)), rng.choice(STARTS)
     game = rules.new_game(job.seed)
     play(game, job.centre, job.centre, played)
     results = []
@@ -127,7 +130,7 @@ def tune(trials: int, rate: float, seed: int, jobs: int) -> dict[str, float]:
             work = [Trials(rng.getrandbits(48), weights_at(place), list(map(ends, own))) for own in ways]
             for own, results in zip(ways, workers.play(iter(work)), strict=True):
                 for way, result in zip(own, results, strict=True):
-                    push = rate * (1 - 0.6 * batch / batches) * max(-2.5, min(2.5, result / NOISE))
+                    push = rate * (1 - 0.6 * batch / batches) * tanh(result / NOISE)
                     place = {name: place[name] + push * way[name] for name in TUNED}
             path.append(place)
     last = path[-max(1, len(path) // 4) :]
@@ -137,7 +140,7 @@ def tune(trials: int, rate: float, seed: int, jobs: int) -> dict[str, float]:
 def main() -> None:
     flags = ArgumentParser(prog="python -m benches.tune", description=__doc__)
     flags.add_argument("--trials", type=int, default=3200, help="pairs of short games (default 3200)")
-    flags.add_argument("--rate", type=float, default=0.02, help="the steps that a usual result moves each weight")
+    flags.add_argument("--rate", type=float, default=0.04, help="the steps that a rout result moves each weight")
     flags.add_argument("--seed", type=int, default=1)
     flags.add_argument("--jobs", type=int, default=2)
     args = flags.parse_args()

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
-from grandfront.plugin import Event, Power, State
+from grandfront.engine.events import Event
+from grandfront.plugin import Power, State
 
 FIXED_SHARE = 0.6  # of its price: a factory fights no battle, and may have to be given up
 

@@ -10,7 +10,7 @@ from grandfront.kernels.graph.space_set cimport SpaceSet
 # They are explained in evaluation/weights.py.
 cdef struct Weights:
     float holding, trading, conquest, recapture, parity, factory, air_worth
-    float caution, strafe_caution, sinking, attrition, trust, patience
+    float caution, strafe_caution, sinking, attrition, trust, patience, counter, prudence
     float fear, sea_fear, landing_fear, vigilance, later, second_wave
     float scatter, unguarded, toll, their_caution, doubt, land_risk, sea_risk, exposure, least_exposure, most_exposure
     float income_sway, guard_sway, siege_sway, objective_sway

@@ -85,7 +85,7 @@ cdef class Appraiser(Arena):
         clash(&coming, held, 0, m.luck, &result)
         # A few troops cannot take all that they threaten, and a fight ties up more of them than a walk does.
         stake -= min(stake, SMALL_STAKE) * m.weights.scatter / (m.weights.scatter + surface(threat))
-        stake += m.weights.unguarded * m.region[space].prize * (held.punch <= 0)
+        stake += m.weights.unguarded * m.region[space].value * (m.region[space].has_factory and held.punch <= 0)
         gain = capture_chance(&result, stake) * stake - m.weights.toll * min(held.hp, 3) * result.win
         gain += m.weights.air_worth * (result.defender_air - result.attacker_air)
         gain += result.defender_loss - m.weights.their_caution * result.attacker_loss
@@ -133,8 +133,8 @@ cdef class Appraiser(Arena):
         found.worth = result.defender_loss - m.weights.strafe_caution * result.attacker_loss
         found.worth -= m.weights.air_worth * result.attacker_air
         found.worth += result.win * min(0, self.prize(space) - self.danger(space, &stuck))
-        # Our own losses are not taken from where it retreats to, so as many of the enemy's are left in.
-        found.left = left_after(foe, m.weights.attrition * (result.defender_loss - result.attacker_loss))
+        # Our own losses are not taken from where it retreats to, so more of the enemy are left in.
+        found.left = left_after(foe, result.defender_loss - result.attacker_loss / 2)
 
     cdef Appraisal appraise(self, int space) noexcept:
         cdef Model m = self.model
@@ -165,6 +165,7 @@ cdef class Appraiser(Arena):
         found.worth += result.defender_loss * (m.weights.sinking if flags & IS_SEA else 1)
         found.worth += m.weights.air_worth * (result.defender_air - result.attacker_air)
         found.worth -= m.weights.caution * result.attacker_loss
+        found.worth -= m.weights.prudence * result.win * (1 - result.win) * min(attack.cost, region.foe.cost)
         survivors = held[0]
         add(&survivors, held, result.left - 1)
         survivors.burden = held.burden
@@ -180,5 +181,5 @@ cdef class Appraiser(Arena):
                 )
         if chance > AS_GOOD_AS_TAKEN:
             found.barrier = barrier_of(held, flags)
-        found.worth += gamble(m, chance, prize - self.danger(space, &survivors))
+        found.worth += gamble(m, chance, prize - m.weights.counter * self.danger(space, &survivors))
         return found

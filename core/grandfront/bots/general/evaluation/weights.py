@@ -6,7 +6,7 @@ Weights = Mapping[str, float]
 
 WEIGHTS = {
     # What things are worth
-    "conquest": 1.8,  # the turns of income that a capture brings at once
+    "conquest": 1.6,  # the turns of income that a capture brings at once
     "holding": 4.05,  # the turns of income that a territory is worth, if the side that loses it cannot take it back
     "trading": 2.08,  # and if it can
     "recapture": 0.671,  # the share of a city's or a factory's worth that is saved by taking it back
@@ -22,10 +22,12 @@ WEIGHTS = {
     # Its own attacks
     "daring": 0.02,  # after the opening, its own losses and risks lose this share of their weight in a round
     "caution": 1.13,  # the weight of its own losses
-    "strafe_caution": 1.08,  # and in an attack that means to retreat
+    "strafe_caution": 1.0,  # and in an attack that means to retreat
     "sinking": 1.09,  # the weight of the enemy's losses at sea
     "attrition": 0.651,  # the share of them that lessens its threat, in a battle that may not be won
     "patience": 0.6,  # the share of a great prize that is not counted in a hopeless attack on it
+    "counter": 1.05,  # the weight of the counter-attack on what it has taken
+    "prudence": 0.3,  # the price of an uncertain outcome, since the rest of the plan counts on a win
     "trust": 0.875,  # that a partner will finish a stack that it has weakened
     # The enemy's attacks
     "fear": 0.85,  # the share of all that could attack a territory that is expected to
@@ -35,11 +37,11 @@ WEIGHTS = {
     "later": 0.97,  # the share of a threat that is left if an ally moves before it comes
     "second_wave": 0.5,  # the weight of each further enemy power that could attack
     "scatter": 0.673,  # so many troops take only half of the small prizes that they threaten
-    "unguarded": 0.495,  # the further share of its worth that a city or factory risks with no garrison
+    "unguarded": 1.5,  # the further turns of income that a factory risks with no garrison
     "toll": 0.324,  # what it costs the enemy to have to fight, for each of the first few defenders
     "their_caution": 1.0,  # the weight that the enemy gives to its own losses
     "doubt": 0.333,  # how far it may misjudge an attack, as a share of the smaller force
-    "land_risk": 0.85,  # the weight of what it could gain in a territory
+    "land_risk": 0.88,  # the weight of what it could gain in a territory
     "sea_risk": 1.1,  # and in a sea zone
     "exposure": 0.671,  # the share of its attacking troops that a counter-attack is expected to win back
     "least_exposure": 5.32,  # the troops that it must send to take an empty territory
@@ -78,11 +80,11 @@ WEIGHTS = {
     "mopping_up": 11.4,  # a goal counts as this much further off where the enemy is few or far outnumbered
     "relief": 1.71,  # a capital of its side counts as this much nearer when the enemy is at its gates
     # What it buys
-    "defence_share": 0.555,  # how much defence counts beside attack
+    "defence_share": 0.6,  # how much defence counts beside attack
     "alarm": 0.11,  # and how much more when the enemy is near its factories
-    "air_attack": 1.05,  # the weight of an aircraft's attack, where that of troops and their defence add up to 1
+    "air_attack": 0.95,  # the weight of an aircraft's attack, where that of troops and their defence add up to 1
     "air_defence": 0.45,
-    "speed_premium": 0.3,  # each further step of a land unit adds this share to its worth
+    "speed_premium": 0.15,  # each further step of a land unit adds this share to its worth
     "variety": 0.3,  # and so does being the first of its type
     "navy": 1.74,  # the weight of a ship's strength, where the sea is most in dispute
     "naval_air": 0.987,  # and of an aircraft's

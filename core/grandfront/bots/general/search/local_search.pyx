@@ -382,7 +382,7 @@ cdef class LocalSearch(Arena):
                     else:
                         if not troops:
                             self.withdraw(target)
-                        if plan.post[piece].mission >= 0 or m.flags[plan.post[piece].space] & IS_TARGET:
+                        if plan.post[piece].mission >= 0 or m.region[plan.post[piece].space].foe.hp > 0:
                             continue
                         troops += 1
                         plan.put(piece, post)
@@ -512,11 +512,11 @@ cdef class LocalSearch(Arena):
                 self.blitz(space)
         self.gather_everywhere()
         self.convoys(False)
-        for space in range(m.size if not fresh else 0):
+        self.polish()
+        for space in range(m.size if not fresh else 0):  # last, so that no unit is picked off a strafe alone
             if m.flags[space] & (IS_TARGET | IS_SEA) == IS_TARGET and m.region[space].foe.hp > 2:
                 if is_in_range(m, space):
                     self.strafe(space)
-        self.polish()
 
     cdef int post_recruits(self) except -1:
         cdef int piece, domain
