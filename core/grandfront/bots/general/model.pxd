@@ -106,6 +106,7 @@ cdef class Model(Arena):
     cdef int objective  # the enemy capital that its side goes for first, or -1
     cdef bint combat
     cdef float luck
+    cdef float bulk, troop_price  # of the mover's troops, as a rule
     cdef int *flags  # by space. They are read far more often than the rest of a region
     cdef Region *region
     cdef Stack *stack
@@ -121,6 +122,7 @@ cdef class Model(Arena):
     cdef int *is_late   # by power: it is an enemy that moves only after the mover's partner
 
     cdef const char *edges_of(self, borders) except? NULL
+    cdef void size_up_troops(self) noexcept
     cdef void add_stack(self, const Kind *kind, int power, int space, bint aboard) noexcept
     cdef Range *new_range(self) except NULL
     cdef void add_orders(self, Range *found, int start, int limit, tuple profile, int order) noexcept

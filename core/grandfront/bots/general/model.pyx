@@ -59,6 +59,7 @@ cdef class Model(Arena):
         self.board, self.mover, self.combat = &graph.board, mover, combat
         self.size, self.powers, self.types = self.board.size, len(unit_values), (<UnitValues?> unit_values[mover]).size
         self.kinds = (<UnitValues> unit_values[mover]).kinds
+        self.size_up_troops()
         self.objective = objective if 0 <= objective < self.size else -1
         if len(values) != self.size * sizeof(int32_t) or len(relations) != self.powers:
             raise ValueError("the tables are not those of one game")
@@ -79,6 +80,21 @@ cdef class Model(Arena):
                 while bits:
                     self.flags[64 * word + lowest_bit(bits)] |= flag
                     bits &= bits - 1
+
+    cdef void size_up_troops(self) noexcept:
+        """Half of a ship's cargo is taken to be of the cheapest type, and the rest of any."""
+        cdef const Kind *kind
+        cdef const Kind *cheapest = NULL
+        cdef float bulk = 0, price = 0, types = 0
+        for kind in self.kinds[:self.types]:
+            if kind.bulk and kind.combat_steps and kind.cost:
+                bulk, price, types = bulk + kind.bulk, price + kind.cost, types + 1
+                if cheapest == NULL or kind.cost < cheapest.cost:
+                    cheapest = kind
+        self.bulk = self.troop_price = 1
+        if types:
+            self.bulk = (cheapest.bulk + bulk / types) / 2
+            self.troop_price = (cheapest.cost + price / types) / 2
 
     cdef const char *edges_of(self, borders) except? NULL:
         if not borders:

@@ -12,6 +12,7 @@ from grandfront.plugin import Space, State, Unit, army_of
 from grandfront.standard.movement.terrain import Terrain
 
 BETTER_THAN_BATTLE = 3
+MOST_IN_A_WING = 4
 MOST_ALIKE = 2  # more defenders of one type than this seldom change the verdict
 
 
@@ -28,37 +29,40 @@ def _harm(state: State, target: Space) -> int:
     return after.refine("raid-cost", 0, target) - state.refine("raid-cost", 0, target)
 
 
-def _usual_gain(state: State, bomber: Unit, target: Space) -> float:
-    """Raid odds are slow, so they are worked out on the opening position and hold for every game."""
+def _usual_gain(state: State, bomber: Unit, count: int, target: Space) -> float:
+    """For each of so many bombers. Raid odds are slow, so they are worked out on the opening position and hold for every game."""
     owner, memo = state["owner", target], state.rules.memo
     guards = [unit for unit in state.units(target) if unit.type.domain != "land" or unit.stats.anti_air]
     defence = {kind.name: min(count, MOST_ALIKE) for kind, count in army_of(guards).items()}
     tables = state.tables[bomber.owner.index], state.tables[owner.index]
-    key = "gain of a raid", tables, bomber.type, target, *defence.items()
+    key = "gain of a raid", tables, bomber.type, count, target, *defence.items()
     if key not in memo:
         techs = TechsByPower((power, table.techs) for power, table in zip((bomber.owner, owner), tables, strict=True))
         keywords = {"attacker": bomber.owner.name, "defender": owner.name, "attack_tech": techs, "defend_tech": techs}
         keywords |= {"raid": True, "where": target.name, "seed": 0}
         try:
             gone = {unit.type.name: 0 for unit in _opening(state).units(target) if unit.type.domain != "fixed"}
-            odds = api.odds(_opening(state), {bomber.type.name: 1}, gone | defence, keywords)
-            memo[key] = odds.defender_loss - odds.attacker_loss
+            odds = api.odds(_opening(state), {bomber.type.name: count}, gone | defence, keywords)
+            memo[key] = odds.swing / count
         except GrandfrontError:
             memo[key] = 0
     return memo[key]
 
 
 def raid_orders(state: State, least_gain: float) -> Iterator[Attempt]:
-    """One bomber for each target, since the damage has a cap."""
+    """One bomber for each target, since the damage has a cap; or a wing, where one alone would achieve too little."""
     bombers = [unit for unit in state.units_of(state.power, having="raid_dice") if not unit.moved]
     if not bombers:
         return
     terrain = Terrain(state, state.power)
     for target, able in raids_in_range(terrain, terrain.raid_targets, bombers):
         near = [unit for unit in able if unit in bombers]
-        if not near or state.units(target, flag="raiding") or _usual_gain(state, near[0], target) < least_gain:
+        if not near or state.units(target, flag="raiding"):
             continue
-        if _harm(state, target) >= _harm(_opening(state), target):
-            bombers.remove(near[0])
-            route = {"from": near[0].space.name, "to": target.name, "using": [near[0].id]}
-            yield Attempt({"do": "raid", "units": {near[0].type.name: 1}, **route})
+        alike = [unit for unit in near if unit.type is near[0].type][:MOST_IN_A_WING]
+        sizes = (size for size in range(1, len(alike) + 1) if _usual_gain(state, near[0], size, target) >= least_gain)
+        if (size := next(sizes, 0)) and _harm(state, target) >= _harm(_opening(state), target):
+            for bomber in alike[:size]:
+                bombers.remove(bomber)
+                route = {"from": bomber.space.name, "to": target.name, "using": [bomber.id]}
+                yield Attempt({"do": "raid", "units": {bomber.type.name: 1}, **route})

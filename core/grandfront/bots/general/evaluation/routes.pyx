@@ -47,7 +47,7 @@ cdef class Routes(Arena):
         cdef float *near = self.from_land
         cdef int zone
         for piece in m.piece[:m.on_board]:
-            if piece.kind.holds:
+            if piece.kind.holds and piece.steps:
                 steps = m.by_sea.row(piece.origin)
                 for zone in range(m.size):
                     near[zone] += 4 / <float> (4 + steps[zone] * steps[zone])
@@ -140,10 +140,13 @@ cdef class Routes(Arena):
             elif m.flags[space] & IS_FRIENDLY and region.prize > 0 and self.need[space] > 0:
                 pressure = self.pressure_on(m, held, space)
                 if pressure > 0:
-                    self.troops[space] = remoteness(m, space, region.prize * pressure * pressure) + 3 * (1 - pressure)
+                    self.troops[space] = remoteness(m, space, region.prize * pressure * pressure)
+                    self.troops[space] += 2 * (1 - pressure) / (pressure + <float> 0.15)
                     self.troops[space] -= m.weights.relief * pressure * (region.spoils > 0)
             if self.troops[space] < NOWHERE:
-                self.troops[space] += m.weights.mopping_up * (1 - max(0, self.need[space]))
+                self.troops[space] += m.weights.mopping_up * (1 - max(0, self.need[space])) / (
+                    1 + (m.flags[space] & IS_ENEMY > 0) * region.decisive / GREAT_FRONT
+                )
         self.price_steps(m, BY_LAND_AND_SEA)
         self.relax(m, self.troops, self.onward)
         for space in range(m.size):

@@ -11,9 +11,7 @@ from grandfront.bots.general.search.make_move cimport may_go, send
 from grandfront.bots.general.search.plan cimport Mark, Plan, at
 from grandfront.rules.unit_stats cimport AIR, LAND, SEA
 
-cdef float LOAD = 2      # units on a transport, as a rule
-cdef float TROOP_PRICE = 4
-cdef int MOST_TRANSPORTS = 14
+cdef int FEW_TRANSPORTS = 14  # more are bought only for troops that are already waiting
 
 
 @cython.final
@@ -166,7 +164,7 @@ cdef class Basket(Arena):
         cdef const unsigned char *off_shore = m.by_air.row(anchorage)
         cdef const unsigned char *off_port = m.by_air.row(launch)
         cdef int voyage = off_shore[launch], piece, space, ships = 0, spare_aircraft = 0, type
-        cdef float waiting = 0, berths = 0, troops
+        cdef float waiting = 0, berths = 0, troops, load = max(1, <int> (self.hold / m.bulk))
         cdef const Piece *unit
         cdef Force fleet
         memset(&fleet, 0, sizeof(Force))
@@ -185,7 +183,7 @@ cdef class Basket(Arena):
                 if unit.kind.holds:
                     ships += 1
                     if plan.post[piece].beach >= 0 or not plan.carried[piece]:
-                        berths += LOAD * (1 if off_port[space] <= unit.kind.free_steps else <float> 0.5)
+                        berths += load * (1 if off_port[space] <= unit.kind.free_steps else <float> 0.5)
         for space in range(m.size):
             if off_shore[space] <= 1 and m.flags[space] & IS_SEA:
                 add(&fleet, &m.region[space].ally, 1 if space == anchorage else <float> 0.5)
@@ -193,25 +191,25 @@ cdef class Basket(Arena):
         for type in range(m.types):
             self.kept[type] = self.bought[type]
         while transport >= 0:
-            troops = min(output, (self.purse[0] - m.kinds[transport].cost) / TROOP_PRICE)
+            troops = min(output, (self.purse[0] - m.kinds[transport].cost) / m.troop_price)
             if ships and not self.is_safe(&fleet, anchorage, 1):
                 if not self.add_escort(plan.threats.on(anchorage), &fleet, &spare_aircraft):
                     break
-            elif ships < MOST_TRANSPORTS and self.affords(transport) and (
-                m.weights.shipping * (waiting + troops) >= berths + LOAD
+            elif (ships < FEW_TRANSPORTS or ships * load < waiting) and self.affords(transport) and (
+                m.weights.shipping * (waiting + troops) >= berths + load
             ):
                 self.buy(transport, 1)
                 add(&fleet, m.kinds[transport].defence + 1, 1)
-                fleet.burden += LOAD * TROOP_PRICE / 2
-                ships, berths, output = ships + 1, berths + LOAD, output - 1
+                fleet.burden += load * m.troop_price / 2
+                ships, berths, output = ships + 1, berths + load, output - 1
             else:
                 break
         if not self.may_launch(&fleet):
             for type in range(m.types):
                 self.savings += (self.bought[type] - self.kept[type]) * <int> m.kinds[type].cost
-                berths -= LOAD * (self.bought[type] - self.kept[type]) * (type == transport)
+                berths -= load * (self.bought[type] - self.kept[type]) * (type == transport)
                 self.buy(type, self.kept[type] - self.bought[type])
-        return max(0, <int> (berths + LOAD - waiting))
+        return max(0, <int> (berths + load - waiting))
 
     cdef bint may_launch(self, const Force *fleet) noexcept:
         """Whether the fleet would be fairly safe in any zone beside a factory."""

@@ -25,7 +25,6 @@ from grandfront.rules.unit_stats cimport AIR, LAND, SEA
 cdef double GAIN = 0.01  # less than this is no improvement
 cdef float WORRY = 0.5   # a smaller risk calls for no help
 cdef float HOPELESS = 0.3
-cdef float LOAD_PRICE = 12  # of a transport's cargo, at most
 cdef float LAST = 1e6
 cdef enum:
     NO_CARGO = 2
@@ -283,11 +282,12 @@ cdef class LocalSearch(Arena):
         cdef Plan plan = self.plan
         cdef Model m = self.model
         cdef int zone, edge, beach, piece, count, listed, fleet = 0, flags, together
-        cdef float aircraft = 0, turns
+        cdef float aircraft = 0, cargo = 0, turns
         cdef int *ships
         for piece in range(m.piece_count):
             if m.piece[piece].kind.holds and m.piece[piece].steps:
                 self.ships[fleet], self.furthest[fleet], fleet = piece, furthest_cargo(plan, piece), fleet + 1
+                cargo = max(cargo, <float> 1.6 * m.piece[piece].kind.holds / m.bulk * m.troop_price)  # its price at most
             elif m.piece[piece].kind.domain == AIR and m.piece[piece].steps:
                 aircraft += m.piece[piece].kind.cost
         ships = <int *> self.allocate(fleet, sizeof(int))
@@ -317,7 +317,7 @@ cdef class LocalSearch(Arena):
                         continue
                     ships[count], count = piece, count + 1
                 if flags & IS_TARGET and not m.region[beach].decisive and (
-                    count * LOAD_PRICE + aircraft + plan.attack[beach].cost < m.region[beach].foe.cost
+                    count * cargo + aircraft + plan.attack[beach].cost < m.region[beach].foe.cost
                 ):
                     continue
                 together = self.try_convoy(ships, count, zone, beach) if count > 1 else 0

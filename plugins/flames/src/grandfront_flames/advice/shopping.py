@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterator
 from grandfront.basegame import bought
 from grandfront.plugin import Power, State, Stats, UnitType
 from grandfront_flames.advice.logistics import unmanned
-from grandfront_flames.advice.worth import Hint, is_overseas, value_for_money
+from grandfront_flames.advice.worth import Hint, needs_ships, value_for_money
 from grandfront_flames.common import facilities_of
 from grandfront_flames.production import barracks, barred, output
 
-_KEPT_FOR_SHIPPING = 0.3
 # Each class, and the share of the PUs that goes to it once the infantry is bought.
 _ARMS: tuple[tuple[Callable[[Stats], bool], float], ...] = (
     (lambda stats: stats.tank_class, 0.35),
@@ -31,7 +30,7 @@ def _best(state: State, power: Power, fits: Callable[[Stats], bool]) -> UnitType
 
 def _basket(state: State, power: Power) -> Counter[UnitType]:
     funds = {resource: state.cash(power, resource) for resource in state.world.resources}
-    money, basket, overseas = state.world.resources[0], Counter[UnitType](), is_overseas(state, power)
+    basket = Counter[UnitType]()
     room = sum(output(state, site) for site in {unit.space for unit in facilities_of(state, power)})
 
     def buy(kind: UnitType | None) -> bool:
@@ -44,10 +43,11 @@ def _basket(state: State, power: Power) -> Counter[UnitType]:
 
     if unmanned(state, power) and room:
         room -= buy(_best(state, power, lambda stats: stats.transport_class))
-    funds[money] -= int(funds[money] * _KEPT_FOR_SHIPPING) * overseas
-    infantry, half = _best(state, power, lambda stats: stats.infantry_class), funds[money] // 2
+    if needs_ships(state, power):  # the bot knows best how many troops its ships can carry
+        return basket
+    infantry = _best(state, power, lambda stats: stats.infantry_class)
     for _ in range(sum(barracks(state, power).values())):
-        if not buy(infantry) or (overseas and funds[money] < half):
+        if not buy(infantry):
             break
     arms = {kind: share for fits, share in _ARMS if (kind := _best(state, power, fits))}
     spent = Counter(dict.fromkeys(arms, 0))

@@ -6,6 +6,7 @@ from grandfront.plugin import Power, SpaceSet, State, Stats
 
 Hint = tuple[str | dict[str, Any], float]
 FAR = 1000
+_OVERWHELMING = 3
 
 
 def strength(stats: Stats) -> float:
@@ -27,6 +28,13 @@ def distances_to_front(state: State, power: Power) -> Any:
     return state.world.distances(enemy, own_land(state, power) | enemy)
 
 
-def is_overseas(state: State, power: Power) -> bool:
-    """Whether troops from its capital need ships to meet the enemy."""
-    return power.capital is not None and distances_to_front(state, power).get(power.capital) is None
+def needs_ships(state: State, power: Power) -> bool:
+    """Whether the troops that can march from its capital far outnumber all the enemies that they could meet."""
+    if power.capital is None:
+        return False
+    enemies = state.enemies(power)
+    mainland = state.world.distances(power.capital, own_land(state, power) | state.territories(enemies)).reached
+    ours, theirs = (
+        sum(unit.space in mainland for unit in state.units_of(owners, domain="land")) for owners in (power, enemies)
+    )
+    return _OVERWHELMING * theirs <= ours
