@@ -46,7 +46,7 @@ SMALL_STEPS = {
 STEPS = {name: step for step, names in SMALL_STEPS.items() for name in names}
 SHARES = ("later", "patience", "recapture", "attrition", "defence_share", "income_reach", "prize_reach", "fleet_reach")  # below 1
 LONG_TERM = ("daring", "impatience", "victory", "near_victory", "city_at_stake", "thrift", "variety", "navy", "navy_need")
-SET_BY_PUZZLES = ("unguarded", "strafe_caution")
+SET_BY_PUZZLES = ("unguarded", "strafe_caution", "most_sway")
 SET_BY_DEMAND = ("naval_air", "hunting", "guarding")
 TUNED = [name for name in WEIGHTS if name not in LONG_TERM + SET_BY_PUZZLES + SET_BY_DEMAND]
 

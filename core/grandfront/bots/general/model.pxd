@@ -15,7 +15,7 @@ cdef struct Weights:
     float scatter, unguarded, toll, their_caution, doubt, land_risk, sea_risk, exposure, least_exposure, most_exposure
     float income_sway, guard_sway, siege_sway, objective_sway
     float hunting, guarding, income_reach, prize_reach, fleet_reach
-    float air_sway, air_income, naval_air_sway, air_pace, sealift, reserves, tenure
+    float air_sway, air_income, naval_air_sway, air_pace, sealift, reserves, tenure, forfeit, most_sway
     float march, flight, sail, idle_ship, return_trip, remoteness, focus, boarding, voyage, afloat
     float waiting, stranded, desertion, mopping_up, relief
     float defence_share, alarm, air_attack, air_defence, speed_premium, variety, navy, naval_air, navy_need

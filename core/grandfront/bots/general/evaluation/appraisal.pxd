@@ -22,6 +22,7 @@ cdef class Appraiser(Arena):
     cdef Force *sequel    # what the partner could send against a target that outlasts this attack
     cdef float *stake     # what it would cost us to lose it
     cdef float *cover     # from 0 to 1, how well we could take it back
+    cdef float *sway      # the influence of a unit there, which is lost with it
 
     cdef void weigh_stakes(self) noexcept
     cdef float risk(self, int space, const Force *held, const Force *threat) noexcept

@@ -41,8 +41,8 @@ cdef class Appraiser(Arena):
         self.model, self.threats = m, Threats(m)
         self.attack = <Force *> self.allocate(4 * m.size, sizeof(Force))
         self.held, self.passing, self.sequel = self.attack + m.size, self.attack + 2 * m.size, self.attack + 3 * m.size
-        self.stake = <float *> self.allocate(2 * m.size, sizeof(float))
-        self.cover = self.stake + m.size
+        self.stake = <float *> self.allocate(3 * m.size, sizeof(float))
+        self.cover, self.sway = self.stake + m.size, self.stake + 2 * m.size
         for space in range(m.size):
             self.held[space] = m.region[space].ally
             if m.combat and m.flags[space] & IS_LATE and m.region[space].foe.cost > GREAT_ARMY:
@@ -88,6 +88,8 @@ cdef class Appraiser(Arena):
         stake += m.weights.unguarded * m.region[space].value * (m.region[space].has_factory and held.punch <= 0)
         gain = capture_chance(&result, stake) * stake - m.weights.toll * min(held.hp, 3) * result.win
         gain += m.weights.air_worth * (result.defender_air - result.attacker_air)
+        if not m.flags[space] & IS_SEA:
+            gain += result.defender_loss * min(0.5, m.weights.forfeit * self.sway[space] / m.troop_price)
         gain += result.defender_loss - m.weights.their_caution * result.attacker_loss
         gain -= result.win * self.cover[space] * m.weights.exposure * min(
             m.weights.most_exposure, threat.cost - threat.air_cost, m.weights.least_exposure + held.cost
@@ -134,7 +136,7 @@ cdef class Appraiser(Arena):
         found.worth -= m.weights.air_worth * result.attacker_air
         found.worth += result.win * min(0, self.prize(space) - self.danger(space, &stuck))
         # Our own losses are not taken from where it retreats to, so more of the enemy are left in.
-        found.left = left_after(foe, result.defender_loss - result.attacker_loss / 2)
+        found.left = left_after(foe, result.defender_loss - result.attacker_loss / 4)
 
     cdef Appraisal appraise(self, int space) noexcept:
         cdef Model m = self.model

@@ -40,6 +40,8 @@ cdef class InfluenceMap(Arena):
     cdef void spread(self, const Kind *kind, int power, int space, float count, float *onto) noexcept
     cdef int prepare(self, int type, int space) except -1
     cdef float total(self) noexcept
+    cdef void find_slopes(self, float *slopes) noexcept
+    cdef void limit(self, float *slopes) noexcept
     cdef float gain_at_sea(self, int type, int space) except -1
 
     cdef inline void shift(self, int type, int space, float sign) noexcept:

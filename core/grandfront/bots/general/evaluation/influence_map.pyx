@@ -164,6 +164,32 @@ cdef class InfluenceMap(Arena):
             total += sums[lane]
         return total
 
+    cdef void find_slopes(self, float *slopes) noexcept:
+        """By territory, about what one more point of strength there would add to the total."""
+        cdef const Site *site
+        cdef int at, space, steps
+        cdef float slope, both
+        for space in range(self.model.size):
+            slopes[space] = 0
+        for at in range(self.first_fleet):
+            site, both = self.site + at, self.ours[at] * self.ours[at] + self.theirs[at]
+            slope = 2 * self.worth[at] * self.ours[at] * self.theirs[at] / (both * both)
+            for space in range(self.model.size):
+                steps = site.overland[space]
+                if steps < 6:
+                    slopes[space] += slope * self.fading[site.scale][4 * steps]
+
+    cdef void limit(self, float *slopes) noexcept:
+        """Where units are few, each sways much. Scale that down, or position would count for more than material."""
+        cdef Model m = self.model
+        cdef float most = m.weights.most_sway * m.troop_price, steepest = most
+        cdef int at
+        self.find_slopes(slopes)
+        for at in range(m.on_board):
+            steepest = max(steepest, slopes[m.piece[at].origin])
+        for at in range(self.first_fleet):
+            self.worth[at] *= most / steepest
+
     cdef float gain_at_sea(self, int type, int space) except -1:
         """What a further unit there would add to our shares of the fleets' waters, for each point of its strength."""
         cdef float gain = 0, before, after

@@ -10,6 +10,7 @@ from libc.math cimport sqrtf
 cdef Force NO_FORCE
 FORCE_FIELDS = tuple(<dict> NO_FORCE)
 cdef float NOTHING = 1e-3
+cdef float CHEAPEST = 0.85  # as a rule, the price of a force's cheapest unit, as a share of the mean
 cdef float STEADY = 0.4  # the variance that is left in a battle whose dice are pooled
 
 
@@ -62,15 +63,15 @@ cdef inline float punch_against(const Force *force, const Force *foe) noexcept n
     return punch
 
 
-cdef inline float cost_of(const Force *force, float hits) noexcept nogil:
-    """Free hits go first, then the cheaper surface units, and aircraft last."""
+cdef inline float cost_of(const Force *force, float hits, float first) noexcept nogil:
+    """Free hits go first, then the surface units from one at `first` times their mean price, and aircraft last."""
     cdef float below = surface(force) - force.free, share
     hits -= force.free
     if hits <= 0:
         return 0
     if hits < below:
         share = hits / below
-        return (force.cost - force.air_cost) * share * (<float> 0.85 + <float> 0.15 * share)
+        return (force.cost - force.air_cost) * share * (first + (1 - first) * share)
     return force.cost - force.air_cost * max(0, 1 - (hits - below) / (force.air_hp + NOTHING))
 
 
@@ -80,10 +81,11 @@ cdef inline float hits_taken(const Force *force, float kept, float fire) noexcep
     return min(force.hp * <float> 0.86, max(<float> 0.91 * fire, hits))
 
 
-cdef inline float mean_cost(const Force *force, float hits, float *in_aircraft) noexcept nogil:
+cdef inline float mean_cost(const Force *force, float hits, float first, float *in_aircraft) noexcept nogil:
     """Bad luck costs more than good luck saves."""
     cdef float spread = <float> 2.91 * sqrtf(hits), on_surface = force.cost - force.air_cost
-    cdef float usual = cost_of(force, hits - <float> 0.136 * spread), unlucky = cost_of(force, hits + spread)
+    cdef float usual = cost_of(force, hits - <float> 0.136 * spread, first)
+    cdef float unlucky = cost_of(force, hits + spread, first)
     in_aircraft[0] = <float> 0.88 * max(0, usual - on_surface) + <float> 0.12 * max(0, unlucky - on_surface)
     return <float> 0.88 * usual + <float> 0.12 * unlucky
 
@@ -133,31 +135,28 @@ cdef void clash(const Force *attacker, const Force *defender, float edge, float 
         result.capture = result.win
     lost = hits_taken(&a, sqrtf(blur * margin_of_a_win(z) * (might_a + might_d)) / might_a, punch_d)
     result.left = within(1 - (lost - a.free) / (surface(&a) + NOTHING), 0.05, 1)
-    result.attacker_loss = shot_down + result.win * mean_cost(&a, lost, &air) + (1 - result.win) * (a.cost + a.burden)
+    result.attacker_loss = shot_down + result.win * mean_cost(&a, lost, CHEAPEST, &air)
+    result.attacker_loss += (1 - result.win) * (a.cost + a.burden)
     result.attacker_air = shot_down + result.win * air + (1 - result.win) * a.air_cost
     lost = hits_taken(&d, sqrtf(blur * margin_of_a_win(-z) * (might_a + might_d)) / might_d, punch_a)
-    result.defender_loss = lose * mean_cost(&d, lost, &air) + (1 - lose) * (d.cost + d.burden)
+    result.defender_loss = lose * mean_cost(&d, lost, CHEAPEST, &air) + (1 - lose) * (d.cost + d.burden)
     result.defender_air = lose * air + (1 - lose) * d.air_cost
 
 
+cdef inline float cheapest_of(const Force *force) noexcept nogil:
+    """Units that differ in punch differ in price."""
+    cdef float punch = force.punch - force.air_punch + NOTHING
+    return 1 - min(<float> 0.25, sqrtf(max(0, force.squares * (surface(force) - force.free) / (punch * punch) - 1)))
+
+
 cdef void skirmish(const Force *attacker, const Force *defender, float luck, Clash *result) noexcept nogil:
-    """A battle that is broken off once another round would not pay, or might well end it."""
+    """One round, after which the attacker means to retreat. `win` is the chance that nobody is left to retreat from."""
     cdef Force a = attacker[0], d = defender[0]
-    cdef float shot_down = open_battle(&a, &d), dealt = 0, taken = 0, gain = 0, fire, reply, more, win
-    cdef float punch_a = punch_against(&a, &d), punch_d = punch_against(&d, &a)
-    cdef int round
-    result[0] = Clash(0, 0, 0, 0, 1, 0, 0, 0)
-    for round in range(3):
-        fire = punch_a * max(0, 1 - <float> 0.7 * taken / a.hp)
-        reply = punch_d * max(0, 1 - <float> 0.9 * dealt / d.hp)
-        more = cost_of(&d, dealt + fire) - cost_of(&a, taken + reply)
-        win = chance_of((dealt + fire + <float> 0.5 - d.hp) / sqrtf(luck * variance_of(&a, fire) + <float> 0.05))
-        if round and (more <= gain or win > <float> 0.1):
-            break
-        dealt, taken, gain, result.win = dealt + fire, taken + reply, more, win
-    result.attacker_loss, result.defender_loss = shot_down + mean_cost(&a, taken, &more), cost_of(&d, min(dealt, d.hp))
-    result.attacker_air = shot_down + more
-    result.left = within(1 - taken / (surface(&a) + NOTHING), 0.05, 1)
+    cdef float shot_down = open_battle(&a, &d), dealt = punch_against(&a, &d), taken = punch_against(&d, &a), air
+    result[0] = Clash(0, 0, 0, 0, within(1 - taken / (surface(&a) + NOTHING), 0.05, 1), 0, 0, 0)
+    result.win = chance_of((dealt + <float> 0.5 - d.hp) / sqrtf(luck * variance_of(&a, dealt) + <float> 0.03))
+    result.attacker_loss = shot_down + mean_cost(&a, taken, cheapest_of(&a), &air)
+    result.attacker_air, result.defender_loss = shot_down + air, cost_of(&d, min(dealt, d.hp), cheapest_of(&d))
 
 
 cdef Force force_of(list army, bint attacking, bint at_sea):

@@ -34,6 +34,7 @@ cdef class LocalSearch(Arena):
     cdef int blitz(self, int target) except -1
     cdef int strafe(self, int target) except -1
     cdef int withdraw(self, int target) except -1
+    cdef int block(self, int space) except -1
     cdef int evacuate(self, int space) except -1
     cdef int repost(self, int piece) except -1
     cdef int rescue(self, int piece) except -1

@@ -4,7 +4,8 @@ cimport cython
 from libc.math cimport sqrtf
 from libc.stdint cimport uint64_t
 
-from grandfront.bots.general.evaluation.lanchester cimport Clash, Force, add, clash
+from grandfront.bots.general.evaluation.lanchester cimport Clash, Force, add, clash, surface
+from grandfront.bots.general.evaluation.threats cimport BARRED, Approach
 from grandfront.bots.general.model cimport (
     IS_AIRFIELD,
     IS_BLOCKED,
@@ -24,6 +25,7 @@ from grandfront.rules.unit_stats cimport AIR, LAND, SEA
 
 cdef double GAIN = 0.01  # less than this is no improvement
 cdef float WORRY = 0.5   # a smaller risk calls for no help
+cdef float GREAT_WORRY = 8
 cdef float HOPELESS = 0.3
 cdef float LAST = 1e6
 cdef enum:
@@ -135,6 +137,8 @@ cdef class LocalSearch(Arena):
         cdef Candidate next
         cdef Clash result
         cdef Mark start = plan.mark()
+        cdef bint doomed = attacking and not at_sea and surface(plan.threats.on(space)) > region.foe.hp + 1
+        cdef float at_risk = 0.7 if doomed else 0.15  # of the price of each that stays there
         count = self.list_able(space)
         for listed in range(count if attacking else 0):
             add(&utmost, self.model.piece[self.candidate[listed].piece].kind.attack + at_sea, 1)
@@ -162,7 +166,7 @@ cdef class LocalSearch(Arena):
                     next.price -= plan.mark().total
                     next.price += plan.worth[space]
                     plan.undo(start)
-                    next.price += <float> 0.15 * unit.kind.cost * (unit.kind.domain != AIR)
+                    next.price += at_risk * unit.kind.cost * (unit.kind.domain != AIR)
                     next.price /= sqrtf(force.hp * force.punch) + <float> 0.1 + unit.kind.berths
                 else:
                     next.price = LAST
@@ -408,6 +412,29 @@ cdef class LocalSearch(Arena):
                 plan.put(piece, at(unit.origin))
         return 0
 
+    cdef int block(self, int space) except -1:
+        """Try one unit in each space that is the enemy's only way to this one."""
+        cdef Plan plan = self.plan
+        cdef const Approach *way
+        cdef Mark start
+        cdef int at = plan.threats.first_approach[space], gate, listed, piece, best
+        cdef double most
+        while at >= 0:
+            way = plan.threats.approach + at
+            at, gate = way.next, way.gates[0]
+            if way.gate_count != 1 or plan.threats.barrier[gate] == BARRED or self.model.flags[gate] & IS_TARGET:
+                continue
+            start = plan.mark()
+            best, most = -1, start.total + GAIN
+            for listed in range(self.list_able(gate)):
+                piece = self.candidate[listed].piece
+                if send(plan, piece, gate) and plan.mark().total > most:
+                    best, most = piece, plan.total
+                plan.undo(start)
+            if best >= 0:
+                send(plan, best, gate)
+        return 0
+
     cdef int evacuate(self, int space) except -1:
         """Try sending all that is posted in a space to one other, with the aircraft landing where they can."""
         cdef Plan plan = self.plan
@@ -482,6 +509,9 @@ cdef class LocalSearch(Arena):
         cdef const Piece *unit
         cdef int piece, space, domain, settled = -1
         plan.mark()
+        for space in range(self.model.size):
+            if plan.worth[space] < -GREAT_WORRY:
+                self.block(space)
         for space in range(self.model.size):
             if plan.held[space].hp + plan.held[space].burden > 1 and is_in_range(self.model, space):
                 self.evacuate(space)

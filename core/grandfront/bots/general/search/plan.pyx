@@ -125,6 +125,7 @@ cdef class Plan(Arena):
         for piece in range(model.piece_count):
             self.influence.prepare(model.piece[piece].type, model.piece[piece].origin)
             self.influence.shift(model.piece[piece].type, model.piece[piece].origin, 1)
+        self.influence.limit(self.appraiser.sway)
         self.survey()
 
     cdef Appraisal reappraise(self, int space) noexcept:
@@ -226,6 +227,7 @@ cdef class Plan(Arena):
             if self.routes is None:
                 self.routes = find_routes(self.model, self.held, self.threats.total)
             self.appraiser.weigh_stakes()
+            self.influence.find_slopes(self.appraiser.sway)
             for space in range(size):
                 outdate(self, space)
             self.changes = 0

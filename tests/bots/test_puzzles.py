@@ -1,0 +1,23 @@
+from functools import partial
+
+import pytest
+from puzzles import PUZZLES, Script
+
+from grandfront.bots import make_bot
+
+each_puzzle = pytest.mark.parametrize("puzzle", PUZZLES, ids=lambda puzzle: puzzle.name)
+
+
+@each_puzzle
+def test_the_stated_answer_solves_it(puzzle):
+    assert puzzle.attempt(partial(Script, puzzle.answer), 1)
+
+
+@each_puzzle
+def test_the_general_solves_it(puzzle):
+    assert all(puzzle.attempt(partial(make_bot, "general"), seed) for seed in range(1, 6))
+
+
+@each_puzzle
+def test_the_marshal_solves_it(puzzle):
+    assert puzzle.attempt(partial(make_bot, "marshal"), 1)
