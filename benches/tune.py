@@ -30,7 +30,8 @@ RULESETS = (
 )
 ROUNDS, STARTS = 6, (0, 0, 0, 2, 4)  # the rounds of a trial, and those that may be played before it
 TRIALS_FROM_A_POSITION, POSITIONS_IN_A_BATCH = 4, 8
-INCOME_TURNS, VICTORY, HIT_ON_LAND, HIT_AT_SEA = 5, 80, 10, 14  # what each is worth
+INCOME_TURNS, VICTORY = 5, 80  # what each is worth
+LUCK = 1.6  # the luck of a battle grows in the rounds that follow
 UNSHIPPED = 0.2  # the share of its price that is taken off a land unit which cannot march to an enemy capital
 NOISE = 100  # a result counts for less and less beyond this, so that a few routs do not decide
 
@@ -84,7 +85,7 @@ def play(game: grandfront.Game, ours: Mapping[str, float], theirs: Mapping[str, 
         lead -= UNSHIPPED * far * (1 if power in side else -1)
     if game.winner:
         lead += VICTORY if game.winner == first.name else -VICTORY
-    return lead - luck.worth(HIT_ON_LAND, HIT_AT_SEA)
+    return lead - LUCK * luck.worth()
 
 
 def run_trials(job: Trials) -> list[float]:

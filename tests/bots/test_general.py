@@ -180,7 +180,7 @@ def test_transports_with_one_route_take_one_order_whatever_their_loads(turn):
     units = {
         "United Kingdom": "UK: 3 infantry",
         "SZ2": "UK: 2 transports, 2 battleships",
-        "Norway": "Germany: 2 infantry",
+        "Norway": "Germany: 1 infantry, 2 bombers",
     }
     scene = Scene(REVISED, "UK", "combat-move", units, owners={"Algeria": "UK", "Western Europe": "UK"})
     landings = [action for action in turn(scene, until="retreat") if "via" in action]

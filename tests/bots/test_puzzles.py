@@ -1,9 +1,9 @@
 from functools import partial
 
 import pytest
-from puzzles import PUZZLES, Script
 
 from grandfront.bots import make_bot
+from puzzles import PUZZLES, Script
 
 each_puzzle = pytest.mark.parametrize("puzzle", PUZZLES, ids=lambda puzzle: puzzle.name)
 

@@ -1,6 +1,5 @@
 import csv
 import json
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -9,8 +8,6 @@ import pytest
 import grandfront
 from grandfront import GrandfrontError
 from grandfront.lab import Maker, match, rerun
-from grandfront.lab.pairs import Pairing
-from grandfront.lab.workers import Processes
 
 # The first power of each side calls a number. A die of 100 is added to the Allies' call, less the Axis's, and above 50
 # they win. So every chance is known. A call of 99 leaves the game to be played.
@@ -155,11 +152,6 @@ def test_with_three_sides_one_bot_takes_the_first_and_the_other_the_rest(write):
 
 def test_a_program_plays_bots_of_its_own_making_in_other_processes(calling):
     assert match(calling, [caller(20), caller(0)], 8, 1, jobs=2) == match(calling, [caller(20), caller(0)], 8, 1)
-    pairing = Pairing(calling)
-    with closing(Processes(2)) as workers:
-        for ours, theirs, score in ((60, 0, 1), (0, 60, 0), (99, 0, 0.5)):
-            records = list(workers.play(iter(pairing.tickets(caller(ours), caller(theirs), 1, max_rounds=1))))
-            assert pairing.outcome(records).score == score
 
 
 @pytest.mark.parametrize(

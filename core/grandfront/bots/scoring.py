@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from grandfront.engine.events import Event
 from grandfront.plugin import Power, State
 
+HIT_WORTH = {"land": 6, "sea": 10}  # above the price of a unit, since a hit spares losses and wins land too
 FIXED_SHARE = 0.6  # of its price: a factory fights no battle, and may have to be given up
 
 
@@ -32,12 +33,12 @@ class Luck:
             data, die = event.data, self._world.die
             if event.kind == "turn":
                 self._attacks = self._world.power(data["power"]) in self._side
-            elif event.kind == "volley" and "pool" not in data:
+            elif event.kind == "volley" and data["dice"] and "pool" not in data:
                 if len(data["dice"]) == sum([shot["dice"] for shot in data["shots"]]):
                     usual = sum([min(die, shot["strength"]) * shot["dice"] for shot in data["shots"]]) / die
                     sign = 1 if self._attacks == (data["side"] == "attacker") else -1
                     self.hits[self._world.space(data["space"]).kind] += sign * (data["hits"] - usual)
 
-    def worth(self, on_land: float, at_sea: float) -> float:
-        """From the worth of a hit."""
-        return on_land * self.hits["land"] + at_sea * self.hits["sea"]
+    def worth(self) -> float:
+        """In money."""
+        return sum(HIT_WORTH[kind] * hits for kind, hits in self.hits.items())

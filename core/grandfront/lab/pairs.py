@@ -1,16 +1,12 @@
 """A seed played from both sides by two bots, A and B: who sits where, and what each game gave A."""
 
-import json
 from collections.abc import Collection, Mapping, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from grandfront import GrandfrontError, Rules
-from grandfront.lab.plans import stored
-from grandfront.lab.runner import Record, Ticket
+from grandfront.lab.runner import Record
 from grandfront.lab.scores import Scores
-from grandfront.lab.seats import Player
-from grandfront.play.rules import DEFAULT_MAX_ROUNDS
 
 A, B = "A", "B"
 
@@ -66,12 +62,6 @@ class Pairing:
         self.seats = {
             arm: {power.name: A if power.side.name in own else B for power in powers} for arm, own in self.sides.items()
         }
-        self._rules = json.dumps(stored(rules))
-
-    def tickets(self, a: Player, b: Player, seed: int, max_rounds: int = DEFAULT_MAX_ROUNDS) -> list[Ticket]:
-        """The two games of a seed, for a program that hands them to the workers itself."""
-        bots = {arm: {power: a if seat == A else b for power, seat in own.items()} for arm, own in self.seats.items()}
-        return [Ticket(arm, seed, self._rules, own, max_rounds, {}, "") for arm, own in bots.items()]
 
     def outcome(self, records: Sequence[Record]) -> Outcome:
         """The mean over some games, none of which has failed."""

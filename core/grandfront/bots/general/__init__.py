@@ -37,6 +37,12 @@ class GeneralBot:
         self._weights = {**WEIGHTS, **weights}
         self._planner = Planner(self._weights)
 
+    def fork(self) -> "GeneralBot":
+        """A general with the usual weights, that fights the battles which this one has planned."""
+        twin = GeneralBot()
+        twin._attacked, twin._marched = self._attacked, self._marched
+        return twin
+
     def choose(self, view: View, rng: Random) -> str | Mapping[str, Any]:
         decision, queue = view.decision, self._queue
         assert decision is not None

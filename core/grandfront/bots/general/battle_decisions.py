@@ -102,7 +102,10 @@ class Tactics:
         if self.space.kind == "sea":
             return self._odds(after, self.space).swing + self._landings(after, self.space)
         zones = {unit.came_from for unit in after.units(self.space, flag="landed")}
-        return self._assault(after, self.space) + sum(self._landings(after, zone) for zone in zones)
+        here = self._assault(after, self.space)
+        for ship in after.units(flag="offshore"):  # it will have fired by the time of the others
+            ship.unmark("offshore")
+        return here + sum(self._landings(after, zone) for zone in zones)
 
     def _assault(self, state: State, space: Space) -> float:
         movers = state.movers

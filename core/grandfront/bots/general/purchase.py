@@ -42,7 +42,8 @@ def most_defenders(state: State, lines: Sequence[Line]) -> list[int]:
     on_sale = for_sale(state, power)
     for cost, index, kind in _catalogue(state, power).troops:
         if kind in on_sale:
-            counts[index] += max(0, min(state.cash(power) // cost, sum([line.room for line in lines]) - sum(counts)))
+            room = sum([line.room for line in lines if kind in line.kinds])
+            counts[index] += max(0, min(state.cash(power) // cost, room - sum(counts)))
             break
     return counts
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from grandfront.bots.general.action_queue import Attempt
 from grandfront.bots.general.build_model import raids_in_range
+from grandfront.engine.politics import set_relation
 from grandfront.engine.set_up import starting_state
 from grandfront.errors import GrandfrontError
 from grandfront.odds import api
@@ -33,7 +34,7 @@ def _usual_gain(state: State, bomber: Unit, count: int, target: Space) -> float:
     """For each of so many bombers. Raid odds are slow, so they are worked out on the opening position and hold for every game."""
     owner, memo = state["owner", target], state.rules.memo
     guards = [unit for unit in state.units(target) if unit.type.domain != "land" or unit.stats.anti_air]
-    defence = {kind.name: min(count, MOST_ALIKE) for kind, count in army_of(guards).items()}
+    defence = {kind.name: min(number, MOST_ALIKE) for kind, number in army_of(guards).items()}
     tables = state.tables[bomber.owner.index], state.tables[owner.index]
     key = "gain of a raid", tables, bomber.type, count, target, *defence.items()
     if key not in memo:
@@ -42,7 +43,9 @@ def _usual_gain(state: State, bomber: Unit, count: int, target: Space) -> float:
         keywords |= {"raid": True, "where": target.name, "seed": 0}
         try:
             gone = {unit.type.name: 0 for unit in _opening(state).units(target) if unit.type.domain != "fixed"}
-            odds = api.odds(_opening(state), {bomber.type.name: count}, gone | defence, keywords)
+            at_war = _opening(state).copy()
+            set_relation(at_war, bomber.owner, owner, "war")
+            odds = api.odds(at_war, {bomber.type.name: count}, gone | defence, keywords)
             memo[key] = odds.swing / count
         except GrandfrontError:
             memo[key] = 0

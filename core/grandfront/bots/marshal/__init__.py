@@ -5,8 +5,7 @@ from random import Random
 from typing import Any
 
 from grandfront.bots.general import GeneralBot
-from grandfront.bots.marshal.council import SEARCHES, Search, best_weights
-from grandfront.errors import GrandfrontError
+from grandfront.bots.marshal.candidates import SEARCHES, Search, best_weights
 from grandfront.play.view import View
 
 
@@ -23,10 +22,7 @@ class MarshalBot:
         move = state["round"], state.power, state["phase"]
         if decision.kind in self._searches and move != self._move:
             self._move = move
-            try:
-                self._general.adopt(best_weights(view, rng, self._searches[decision.kind]))
-            except GrandfrontError:  # a plugin may keep secrets that cannot be sampled
-                self._general.adopt({})
+            self._general.adopt(best_weights(view, rng, self._searches[decision.kind]))
         elif decision.kind == "purchase":
             self._general.adopt({})
         return self._general.choose(view, rng)

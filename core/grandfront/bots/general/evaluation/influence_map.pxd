@@ -37,7 +37,7 @@ cdef class InfluenceMap(Arena):
     cdef int choose_sites(self, const Force *held) except -1
     cdef void take_census(self) noexcept
     cdef float strength(self, const Kind *kind, int at_sea) noexcept
-    cdef void spread(self, const Kind *kind, int power, int space, float count, float *onto) noexcept
+    cdef void spread(self, const Kind *kind, float lift, int space, float count, float *onto) noexcept
     cdef int prepare(self, int type, int space) except -1
     cdef float total(self) noexcept
     cdef void find_slopes(self, float *slopes) noexcept

@@ -7,7 +7,7 @@ of their influence. So a unit is worth most where the contest is close, and litt
 cimport cython
 from libc.math cimport sqrtf
 
-from grandfront.bots.general.evaluation.lanchester cimport add
+from grandfront.bots.general.evaluation.lanchester cimport add, no_force
 from grandfront.bots.general.model cimport ENEMY, IS_ENEMY, IS_FRIENDLY, IS_RIVAL, IS_SEA, Region, Stack
 from grandfront.rules.unit_stats cimport AIR, LAND, SEA
 
@@ -15,8 +15,7 @@ cdef enum:
     MOST_SITES = 160
     MOST_STEPS = 31
     ROW_BATCH = 64
-cdef float GRAIN = 1024  # sums of such fractions are exact, so a move that is taken back leaves no trace
-cdef Force NO_FORCE
+cdef float GRAIN = 1024  # as for a rating, so that sums are exact
 cdef Kind RECRUIT
 RECRUIT.domain, RECRUIT.combat_steps, RECRUIT.defence[0].hp = LAND, 1, 1
 
@@ -82,7 +81,7 @@ cdef class InfluenceMap(Arena):
         """Scale strengths so that the average unit on the board has 1, and find how well each power is shipped."""
         cdef Model m = self.model
         cdef const Kind *kind
-        cdef Force every = NO_FORCE
+        cdef Force every = no_force()
         cdef float *bulk = self.lift + m.powers
         cdef float units = 0
         cdef int at, power, count
@@ -105,7 +104,7 @@ cdef class InfluenceMap(Arena):
         cdef float punch = kind.attack[at_sea].punch + kind.defence[at_sea].punch
         return (kind.defence[at_sea].hp * self.hp_worth + punch * self.punch_worth) * (kind.combat_steps > 0)
 
-    cdef void spread(self, const Kind *kind, int power, int space, float count, float *onto) noexcept:
+    cdef void spread(self, const Kind *kind, float lift, int space, float count, float *onto) noexcept:
         """Add the influence of some like units."""
         cdef Model m = self.model
         cdef const Site *site
@@ -113,8 +112,9 @@ cdef class InfluenceMap(Arena):
         cdef float pace = max(1, kind.combat_steps) * (m.weights.air_pace if kind.domain == AIR else 1)
         cdef float ashore = count * self.strength(kind, 0), afloat = count * self.strength(kind, 1), share
         cdef bint aboard = m.flags[space] & IS_SEA
-        cdef float lift = m.weights.sealift if aboard else self.lift[power]
         cdef int at
+        if aboard:
+            lift = m.weights.sealift
         for at in range(MOST_STEPS):
             delay[at] = quarters(min(at, <float> 0.5 + at / pace))
             shipped[at] = quarters((not aboard) + <float> 0.5 * at)
@@ -143,7 +143,7 @@ cdef class InfluenceMap(Arena):
             if not self.row_count % ROW_BATCH:
                 self.spare_rows = <float *> self.allocate(ROW_BATCH * self.padded, sizeof(float))
             row[0], self.row_count = self.spare_rows + self.row_count % ROW_BATCH * self.padded, self.row_count + 1
-            self.spread(self.model.kinds + type, self.model.mover, space, 1, row[0])
+            self.spread(self.model.kinds + type, self.lift[self.model.mover], space, 1, row[0])
         return 0
 
     cdef float total(self) noexcept:
@@ -220,13 +220,13 @@ cdef InfluenceMap build_influence_map(Model m, const Force *held):
     made.take_census()
     for stack in m.stack[:m.stack_count]:
         made.spread(
-            stack.kind, stack.power, stack.space, stack.count,
+            stack.kind, made.lift[stack.power], stack.space, stack.count,
             made.theirs if m.relation[stack.power] >= ENEMY else made.ours,
         )
     for at in range(m.size):
         if m.region[at].has_factory and m.flags[at] & (IS_FRIENDLY | IS_ENEMY):
             made.spread(
-                &RECRUIT, m.mover, at, m.weights.reserves * m.region[at].value / made.hp_worth,
+                &RECRUIT, 0, at, m.weights.reserves * m.region[at].value / made.hp_worth,
                 made.ours if m.flags[at] & IS_FRIENDLY else made.theirs,
             )
     for at in range(made.count):

@@ -1,5 +1,6 @@
 cimport cython
 from libc.math cimport sqrtf
+from libc.string cimport memset
 
 from grandfront.rules.unit_stats cimport Domain
 
@@ -46,6 +47,12 @@ cdef class UnitValues:
 
 cdef inline float within(float value, float low, float high) noexcept nogil:
     return low if value < low else high if value > high else value
+
+
+cdef inline Force no_force() noexcept nogil:
+    cdef Force force
+    memset(&force, 0, sizeof(Force))
+    return force
 
 
 cdef inline void add(Force *force, const Force *other, float times) noexcept nogil:

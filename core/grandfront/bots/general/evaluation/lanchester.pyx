@@ -7,8 +7,7 @@ the punch. The constants are fitted to exact odds; tests/bots/test_estimates.py 
 cimport cython
 from libc.math cimport sqrtf
 
-cdef Force NO_FORCE
-FORCE_FIELDS = tuple(<dict> NO_FORCE)
+FORCE_FIELDS = tuple(<dict> no_force())
 cdef float NOTHING = 1e-3
 cdef float CHEAPEST = 0.85  # as a rule, the price of a force's cheapest unit, as a share of the mean
 cdef float STEADY = 0.4  # the variance that is left in a battle whose dice are pooled
@@ -160,7 +159,7 @@ cdef void skirmish(const Force *attacker, const Force *defender, float luck, Cla
 
 
 cdef Force force_of(list army, bint attacking, bint at_sea):
-    cdef Force force = NO_FORCE
+    cdef Force force = no_force()
     cdef UnitValues values
     cdef int kind
     for values, kind, count in army:

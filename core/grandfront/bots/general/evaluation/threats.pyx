@@ -8,14 +8,12 @@ cimport cython
 from libc.math cimport sqrtf
 from libc.string cimport memcpy, memset
 
-from grandfront.bots.general.evaluation.lanchester cimport add, might, surface
+from grandfront.bots.general.evaluation.lanchester cimport add, might, no_force, surface
 from grandfront.bots.general.model cimport ENEMY, IS_BLOCKED, IS_ENEMY, IS_FRIENDLY, IS_SEA, NEXT_ENEMY
 from grandfront.kernels.dice.generator cimport draw
 from grandfront.kernels.graph.search cimport FAR
 from grandfront.kernels.graph.space_set cimport has_bit, set_bit
 from grandfront.rules.unit_stats cimport AIR, SEA
-
-cdef Force NO_FORCE
 
 
 cdef inline bint slips(const Stack *stack) noexcept:
@@ -113,7 +111,7 @@ cdef class Threats(Arena):
     cdef Column *add_column(self, const Stack *stack, bint slips) noexcept:
         cdef Column *made = self.column + self.columns
         self.columns += 1
-        made.force[0] = made.force[1] = NO_FORCE
+        made.force[0] = made.force[1] = no_force()
         made.power, made.origin, made.slips = stack.power, stack.space, slips
         return made
 
@@ -156,7 +154,7 @@ cdef class Threats(Arena):
         cdef Model m = self.model
         cdef const Profile *way = ways_of(stack, ways)
         cdef const Stack *other
-        cdef Force force = NO_FORCE
+        cdef Force force = no_force()
         cdef int at = m.first_stack[stack.space], at_sea = stack.kind.domain == SEA, gate, edge, space
         while at >= 0:
             other, at = m.stack + at, m.stack[at].next
@@ -178,7 +176,7 @@ cdef class Threats(Arena):
         """The transports carry their cargo, and a share of the troops on the coasts where they lie or could call."""
         cdef Model m = self.model
         cdef const Profile *way = ways_of(ships, ways)
-        cdef Force troops = NO_FORCE, cover
+        cdef Force troops = no_force(), cover
         cdef float room = ships.kind.holds * ships.count, bulk = troops_in(m, ships.power, ships.space, &troops)
         cdef int gates = self.advance(ships, ways, ships.kind.combat_steps - 1), gate, zone, border, edge, coast
         for zone in self.queue[:gates]:
@@ -195,7 +193,7 @@ cdef class Threats(Arena):
                 if not m.flags[zone] & IS_SEA or (zone != gate and way.closed and way.closed[border]):
                     continue
                 if self.barrier[zone] != OPEN:
-                    cover = NO_FORCE
+                    cover = no_force()
                     if self.first_approach[zone] >= 0:
                         if self.column[self.approach[self.first_approach[zone]].column].power == ships.power:
                             self.wave_from(self.first_approach[zone], zone, &cover)
@@ -261,12 +259,12 @@ cdef class Threats(Arena):
     cdef void sum_up(self, int space, bint only_imminent, Force *threat) noexcept:
         """Powers attack one after another, so by the square law the squares of their strengths add up."""
         cdef Model m = self.model
-        cdef Force wave, others = NO_FORCE
+        cdef Force wave, others = no_force()
         cdef int at = self.first_approach[space], power
         cdef float strength, greatest = 0, squares = 0, rest = 0
-        threat[0] = NO_FORCE
+        threat[0] = no_force()
         while at >= 0:
-            wave, power = NO_FORCE, self.column[self.approach[at].column].power
+            wave, power = no_force(), self.column[self.approach[at].column].power
             at = self.wave_from(at, space, &wave)
             if only_imminent and m.relation[power] != NEXT_ENEMY:
                 continue

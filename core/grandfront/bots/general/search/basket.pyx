@@ -1,12 +1,11 @@
 """Chooses units to buy: defenders for the factories, then transports and escorts, then the best for the money."""
 
 cimport cython
-from libc.string cimport memset
 
 from grandfront.bots.general.arena cimport Arena
-from grandfront.bots.general.evaluation.lanchester cimport Force, Kind, add
+from grandfront.bots.general.evaluation.lanchester cimport Force, Kind, add, no_force
 from grandfront.bots.general.evaluation.merits cimport Merits, gain_in_defence
-from grandfront.bots.general.model cimport IS_SEA, Piece, Model
+from grandfront.bots.general.model cimport IS_SEA, Line, Model, Piece
 from grandfront.bots.general.search.make_move cimport may_go, send
 from grandfront.bots.general.search.plan cimport Mark, Plan, at
 from grandfront.rules.unit_stats cimport AIR, LAND, SEA
@@ -66,6 +65,14 @@ cdef class Basket(Arena):
         for resource in range(self.resources):
             self.purse[resource] -= count * self.price[type * self.resources + resource]
 
+    cdef bint builds(self, int site, int type) noexcept:
+        cdef const Line *line = self.model.line
+        cdef int at
+        for at in range(self.model.line_count):
+            if line[at].site == site and line[at].kinds[type] and self.plan.built[at] < line[at].room:
+                return True
+        return False
+
     cdef int best_defender(self, int site, float least_price) noexcept:
         """The type that does most against the threat for its price, which counts as at least `least_price`; or -1."""
         cdef const Kind *kind
@@ -73,7 +80,7 @@ cdef class Basket(Arena):
         cdef float gain, most = 0
         for type in range(self.model.types):
             kind = self.model.kinds + type
-            if kind.domain != SEA and kind.defence[0].hp > 0 and self.affords(type):
+            if kind.domain != SEA and kind.defence[0].hp > 0 and self.affords(type) and self.builds(site, type):
                 gain = gain_in_defence(self.plan.threats.on(site), self.plan.held + site, kind.defence)
                 gain *= (1 if kind.combat_steps else <float> 0.8) / max(least_price, kind.cost)
                 if gain > most:
@@ -166,8 +173,7 @@ cdef class Basket(Arena):
         cdef int voyage = off_shore[launch], piece, space, ships = 0, spare_aircraft = 0, type
         cdef float waiting = 0, berths = 0, troops, load = max(1, <int> (self.hold / m.bulk))
         cdef const Piece *unit
-        cdef Force fleet
-        memset(&fleet, 0, sizeof(Force))
+        cdef Force fleet = no_force()
         for piece in range(m.piece_count):
             unit, space = m.piece + piece, plan.post[piece].space
             if space < 0:
@@ -234,11 +240,9 @@ cdef class Basket(Arena):
         self.sea_merit[type], self.base[type] = 0, -1
         for line in range(m.line_count if strength > 0 else 0):
             site = m.line[line].site
-            if not m.line[line].kinds[type] or plan.built[line] >= m.line[line].room:
-                continue
-            for edge in range(m.board.starts[site], m.board.starts[site + 1] if kind.domain == SEA else m.board.starts[site] + 1):
-                space = m.board.targets[edge] if kind.domain == SEA else site
-                if kind.domain == SEA and not m.flags[space] & IS_SEA:
+            for edge in range(m.board.starts[site] - 1, m.board.starts[site + 1] if self.builds(site, type) else -1):
+                space = m.board.targets[edge] if edge >= m.board.starts[site] else site
+                if not (m.flags[space] & IS_SEA if kind.domain == SEA else space == site):
                     continue
                 gain = plan.influence.gain_at_sea(type, space)
                 merit = strength * gain / (gain + m.weights.navy_need)
@@ -293,7 +297,7 @@ cdef class Basket(Arena):
                 if old >= 0:
                     self.buy(old, -1)
                 for new in range(m.types):
-                    extra = m.kinds[new].cost - (m.kinds[old].cost if old >= 0 else 0)
+                    extra = m.kinds[new].cost - m.kinds[old].cost if old >= 0 else max(0.5, m.kinds[new].cost)
                     if extra <= 0 or not self.affords(new):
                         continue
                     if m.kinds[new].domain == LAND and most_troops + (old >= 0 and m.kinds[old].domain == LAND) <= 0:

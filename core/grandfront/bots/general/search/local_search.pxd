@@ -30,7 +30,7 @@ cdef class LocalSearch(Arena):
     cdef int send_cheaper(self, int space, int count) except -1
     cdef int gather_everywhere(self) except -1
     cdef int try_convoy(self, const int *ships, int count, int zone, int beach) except -1
-    cdef int convoys(self, bint only_urgent) except -1
+    cdef int convoys(self) except -1
     cdef int blitz(self, int target) except -1
     cdef int strafe(self, int target) except -1
     cdef int withdraw(self, int target) except -1

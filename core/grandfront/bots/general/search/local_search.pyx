@@ -278,11 +278,8 @@ cdef class LocalSearch(Arena):
                 self.gather(zone)
         return keep_if_better(plan, start)
 
-    cdef int convoys(self, bint only_urgent) except -1:
-        """For each zone and each of its shores, try all the transports in range together, and then one by one.
-
-        A shore is urgent if it is to be attacked, or is in danger.
-        """
+    cdef int convoys(self) except -1:
+        """For each zone and each of its shores, try all the transports in range together, and then one by one."""
         cdef Plan plan = self.plan
         cdef Model m = self.model
         cdef int zone, edge, beach, piece, count, listed, fleet = 0, flags, together
@@ -308,8 +305,6 @@ cdef class LocalSearch(Arena):
                 count, turns = 0, plan.routes.troops[beach if beach >= 0 else zone]
                 if beach >= 0 and (flags & IS_TARGET or plan.worth[beach] < -3):
                     turns = -1
-                elif only_urgent:
-                    continue
                 for listed in range(fleet):
                     piece = self.ships[listed]
                     if self.furthest[listed] <= turns or m.piece[piece].legs[zone] > m.piece[piece].steps:
@@ -541,7 +536,7 @@ cdef class LocalSearch(Arena):
             if m.flags[space] & (IS_CLEAR | IS_TARGET) == IS_CLEAR | IS_TARGET and is_in_range(m, space):
                 self.blitz(space)
         self.gather_everywhere()
-        self.convoys(False)
+        self.convoys()
         self.polish()
         for space in range(m.size if not fresh else 0):  # last, so that no unit is picked off a strafe alone
             if m.flags[space] & (IS_TARGET | IS_SEA) == IS_TARGET and m.region[space].foe.hp > 2:

@@ -8,7 +8,7 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from grandfront.bots.general.evaluation.influence_map cimport build_influence_map
-from grandfront.bots.general.evaluation.lanchester cimport Clash, add, clash
+from grandfront.bots.general.evaluation.lanchester cimport Clash, add, clash, no_force
 from grandfront.bots.general.evaluation.routes cimport find_routes
 from grandfront.bots.general.evaluation.threats cimport BARRED, OPEN
 from grandfront.bots.general.model cimport IS_TARGET, Region
@@ -16,7 +16,6 @@ from grandfront.kernels.dice.generator cimport draw
 from grandfront.rules.unit_stats cimport FIXED
 
 cdef float CALLED_OFF = 12  # a landing whose sea battle is lost, besides its share of the prize
-cdef Force NO_FORCE
 cdef enum:
     KEPT_BITS = 11  # so many bits of a hash pick the place of a kept appraisal
 
@@ -258,15 +257,15 @@ cdef class Plan(Arena):
         return self.sway + sum([self.worth[space] for space in range(self.model.size)])
 
     def gain(self):
-        """Since the last survey. A recruit is charged nothing for having had no post."""
-        cdef const Piece *unit
+        """Since the last survey. A recruit brings nothing merely by finding a post."""
         cdef double total = self.mark().total
-        for unit in self.model.piece[self.model.on_board:self.model.piece_count]:
-            total -= UNPLACED * unit.kind.cost
+        cdef int piece
+        for piece in range(self.model.on_board, self.model.piece_count):
+            total -= UNPLACED * self.model.piece[piece].kind.cost * (self.post[piece].space >= 0)
         return total
 
     def attacks(self):
-        """For each battle: (space, chance of winning, money at stake, whether the partner is to finish it)."""
+        """For each battle: (space, chance of winning, money at stake)."""
         cdef const Region *region
         cdef Clash result
         cdef int space
@@ -275,7 +274,7 @@ cdef class Plan(Arena):
             region = self.model.region + space
             if self.model.flags[space] & IS_TARGET and self.attack[space].punch > 0 and region.foe.hp > 0:
                 clash(self.attack + space, &region.foe, region.edge, self.model.luck, &result)
-                found.append((space, result.win, self.attack[space].cost, self.appraiser.sequel[space].hp > 0))
+                found.append((space, result.win, self.attack[space].cost))
         return found
 
     def correct(self, int space, float edge):
@@ -309,7 +308,7 @@ cdef class Plan(Arena):
         """The risk that is added if those who attack in `battle` end in a space. `army` has their types and counts."""
         cdef int piece, type, at_sea
         cdef float count, before = 0
-        cdef Force force = NO_FORCE
+        cdef Force force = no_force()
         self.check_space(space)
         at_sea = self.model.flags[space] & IS_SEA
         if space != battle:

@@ -78,7 +78,7 @@ def _true_chance(view: View, plan: Plan, space: Space, rng: Random) -> float:
 def check_great_battles(view: View, plan: Plan, rng: Random) -> None:
     """A rule may favour one side in ways that no rating shows, as one that holds only in some places does."""
     surprised = False
-    for index, chance, stake, _ in plan.attacks():
+    for index, chance, stake in plan.attacks():
         space = view.state.world.spaces[index]
         if stake >= GREAT_BATTLE and chance < 0.99 and not view.state.units(space, view.state.power):
             try:
