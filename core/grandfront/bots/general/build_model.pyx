@@ -5,7 +5,7 @@ from itertools import takewhile
 
 cimport cython
 
-from grandfront.bots.general.evaluation.territory_values cimport main_objective, prizes
+from grandfront.bots.general.evaluation.territory_values cimport main_objective, prizes, vital_spaces
 from grandfront.engine.state cimport State
 from grandfront.engine.units cimport stats_for
 from grandfront.kernels.graph.search cimport FAR, Distances, DistanceTable, Graph
@@ -109,6 +109,7 @@ def build_model(State state, power, lines, weights, *, bint combat=False, bint m
         open_land(terrain),
         terrain.territories("owner", late),
         terrain.hostile - terrain.obstructed - world.no_blitz,
+        vital_spaces(terrain),
     )
     model = Model(
         world.graph,

@@ -33,6 +33,7 @@ cdef enum:
     IS_OPEN = 128    # troops may march through it, now or once it is taken
     IS_LATE = 256    # its holder moves only after the mover's partner
     IS_CLEAR = 512   # a unit that blitzes may take it and drive on
+    IS_VITAL = 1024  # the mover's side cannot win until it has taken it
 
 # What an order may do with a space.
 cdef enum:

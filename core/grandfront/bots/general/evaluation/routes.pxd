@@ -15,6 +15,7 @@ cdef class Routes(Arena):
     cdef float *need        # from 0 to 1, how much its landmass needs the troops that are on it
     cdef char *overseas     # its troops need ships to reach the front
     cdef int launch, anchorage  # the first zone of most of those, and their last; or -1
+    cdef bint has_vital
     cdef const Force *threat
     cdef float *to_land  # these four are the prices of steps
     cdef float *to_sea

@@ -14,6 +14,7 @@ from grandfront.bots.general.model cimport (
     IS_OPEN,
     IS_RIVAL,
     IS_SEA,
+    IS_VITAL,
     Piece,
     Region,
 )
@@ -102,22 +103,28 @@ cdef class Routes(Arena):
                         self.queued[start] = True
 
     cdef void weigh_landmasses(self, Model m, const Force *held) noexcept:
-        """How much each landmass needs the troops that are on it: little, if the enemy there is weak."""
+        """How much each landmass needs the troops that are on it: little, if the enemy there is weak.
+
+        Where some spaces must all be taken, only the enemy in those counts.
+        """
         cdef Profile overland = Profile(m.open_land.bits, m.open_land.bits, NULL)
         cdef int start, here, count
         cdef float ours, theirs
+        cdef int counted
         for start in range(m.size):
             self.need[start] = -1
+            self.has_vital |= m.flags[start] & IS_VITAL > 0
+        counted = IS_VITAL if self.has_vital else IS_ENEMY | IS_RIVAL
         for start in range(m.size):
             if self.need[start] >= 0 or not m.flags[start] & IS_OPEN:
                 continue
             count, ours, theirs = m.graph.explore(&overland, start, m.size), 1, 0
             for here in m.graph.found[:count]:
                 ours += held[here].cost - held[here].air_cost
-                if m.flags[here] & (IS_ENEMY | IS_RIVAL):
+                if m.flags[here] & counted:
                     theirs += m.region[here].foe.cost + 3 * m.region[here].value
             for here in m.graph.found[:count]:
-                self.need[here] = min(1, 2 * theirs / ours) * min(1, theirs / GREAT_FRONT)
+                self.need[here] = min(1, 2 * theirs / ours) * (1 if self.has_vital else min(1, theirs / GREAT_FRONT))
 
     cdef float pressure_on(self, Model m, const Force *held, int space) noexcept:
         """From 0 to 1: the enemy troops that are within two turns of a territory, beside its own."""
@@ -132,7 +139,7 @@ cdef class Routes(Arena):
         """Goals are the enemy's land, and any city of ours that it is nearing."""
         cdef const Region *region
         cdef int space
-        cdef float pressure
+        cdef float pressure, detour
         for space in range(m.size):
             region, self.troops[space], self.onward[space] = m.region + space, NOWHERE, -1
             if m.flags[space] & (IS_ENEMY | IS_RIVAL) and prize_of(m, region) > 0:
@@ -144,9 +151,12 @@ cdef class Routes(Arena):
                     self.troops[space] += 2 * (1 - pressure) / (pressure + <float> 0.15)
                     self.troops[space] -= m.weights.relief * pressure * (region.spoils > 0)
             if self.troops[space] < NOWHERE:
-                self.troops[space] += m.weights.mopping_up * (1 - max(0, self.need[space])) / (
-                    1 + (m.flags[space] & IS_ENEMY > 0) * region.decisive / GREAT_FRONT
-                )
+                detour = 1 - max(0, self.need[space])
+                if self.has_vital:
+                    detour = 2 * detour if m.flags[space] & (IS_VITAL | IS_FRIENDLY) else 3
+                elif m.flags[space] & IS_ENEMY:
+                    detour /= 1 + region.decisive / GREAT_FRONT
+                self.troops[space] += m.weights.mopping_up * detour
         self.price_steps(m, BY_LAND_AND_SEA)
         self.relax(m, self.troops, self.onward)
         for space in range(m.size):

@@ -57,6 +57,14 @@ cdef list prizes(Terrain terrain, weights):
     return found
 
 
+cdef vital_spaces(Terrain terrain):
+    """Those that its side has yet to take, if it can win only by holding every one."""
+    terms = terrain.state.gather("victory-terms")
+    if len(terms) != 1 or terms[0][1].get(terrain.power.side) != len(terms[0][0]):
+        return terrain.world.nowhere
+    return terrain.world.set_of(terms[0][0]) - terrain.friendly
+
+
 def rough_prize(State state, power, space, weights):
     """What a territory is worth to a power that has no plan for it."""
     cdef double found = <double> weights["holding"] * number_in(state, "value", space)

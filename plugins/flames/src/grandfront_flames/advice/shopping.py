@@ -17,6 +17,7 @@ _ARMS: tuple[tuple[Callable[[Stats], bool], float], ...] = (
     (lambda stats: stats.fighter_class, 0.15),
     (lambda stats: stats.domain == "air" and not stats.fighter_class, 0.2),
 )
+_WING, _RICH = 3, 4  # a raid needs so many bombers, which a power buys if it has so many times their price
 
 
 def _best(state: State, power: Power, fits: Callable[[Stats], bool]) -> UnitType | None:
@@ -43,6 +44,9 @@ def _basket(state: State, power: Power) -> Counter[UnitType]:
 
     if unmanned(state, power) and room:
         room -= buy(_best(state, power, lambda stats: stats.transport_class))
+    bomber = _best(state, power, lambda stats: stats.bombing > stats.land)
+    if bomber and room and len(state.units_of(power, having="bombing")) < _WING:
+        room -= state.cash(power) >= _RICH * state.stats(power, bomber).cost and buy(bomber)
     if needs_ships(state, power):  # the bot knows best how many troops its ships can carry
         return basket
     infantry = _best(state, power, lambda stats: stats.infantry_class)

@@ -29,12 +29,12 @@ def distances_to_front(state: State, power: Power) -> Any:
 
 
 def needs_ships(state: State, power: Power) -> bool:
-    """Whether the troops that can march from its capital far outnumber all the enemies that they could meet."""
+    """Whether the troops that can march from its capital far outnumber the enemy in the goals that they could reach."""
     if power.capital is None:
         return False
     enemies = state.enemies(power)
     mainland = state.world.distances(power.capital, own_land(state, power) | state.territories(enemies)).reached
-    ours, theirs = (
-        sum(unit.space in mainland for unit in state.units_of(owners, domain="land")) for owners in (power, enemies)
-    )
+    ours = sum(unit.space in mainland for unit in state.units_of(power, domain="land"))
+    held = [unit.space for unit in state.units_of(enemies, domain="land") if unit.space in mainland]
+    theirs = sum(bool(state.world.field(space, "goal")) for space in held)
     return _OVERWHELMING * theirs <= ours
