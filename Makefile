@@ -14,7 +14,7 @@ CYTHON := $(shell find core -name "*.pyx" -o -name "*.pxd")
 # Bytecode is written as modules are first imported, which costs far less than pip's compiling all of them.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run web test test-all test-clang lint bench self-play strength match-triplea match-release conformance fuzz sanitize wheels check-release install
+.PHONY: tune run web test test-all test-clang lint bench self-play strength match-triplea match-release conformance fuzz sanitize wheels check-release install
 
 run: install
 	$(BIN)/grandfront play 1942 --with simple-flak-subs --seed $(SEED)
@@ -49,8 +49,11 @@ bench: $(VENV)/extra-test
 self-play: $(VENV)/extra-test
 	$(BIN)/pytest -q benches/test_self_play.py -rs --benchmark-columns=min
 
+tune: install
+	$(BIN)/python -m benches.tune --jobs $(JOBS)
+
 strength: install
-	$(BIN)/python -m benches.strength 200 $(JOBS)
+	$(BIN)/python -m benches.strength --jobs $(JOBS)
 
 # Each run adds to RESULTS. FLAGS takes more, such as "--games 8 --bot greedy".
 match-triplea: install

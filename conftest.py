@@ -18,6 +18,7 @@ SLOW = (
     "*whole_games.py*",
     "tests/test_recorded_games.py*",
     "tests/bots/test_each_rule_dropped.py*",
+    "*::test_the_marshal_solves_it*",
     "tests/lab/test_compare.py*",
     "tests/lab/test_rank.py*",
     "tests/lab/test_reports.py*",

@@ -1,59 +1,82 @@
-"""How well the default bot plays: python -m benches.strength [GAMES] [JOBS]."""
+"""What the default bot does in self-play: what it buys in 1942, and whether it brings the other games to an end."""
 
-import sys
+from argparse import ArgumentParser
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import cache, partial
-from random import Random
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import grandfront
-from grandfront.bots import make_bot
-from grandfront.lab import simulate
+from grandfront.lab.seats import Seats, bots_by_power
 
-EDITIONS = ("revised", "1942")
-BIDS = {"revised": {"USSR": 6, "UK": 6}, "1942": {"USSR": 12, "UK": 12}}
-ISLANDS = ("Brazil", "Greenland", "West Indies", "Hawaiian Islands", "Midway")  # counted with the Americas
-load = cache(grandfront.load)
+OTHER_GAMES = (
+    ("waw",),
+    ("waw", "waw-enhanced"),
+    ("flames",),
+    ("flames", "optional-units"),
+    ("flames-advanced",),
+    ("flames-advanced", "optional-units", "optional-nations", "optional-rules"),
+)
+RAIDS, DECIDED = "raids", "decided"
 
 
-def self_play(edition, seed):
-    """The winner, and whether US troops fought outside the Americas: any of them, and any that had come by sea."""
-    game, rng = load(edition).new_game(seed), Random(seed)
-    world = game.view().state.world
-    usa, bots = world.power("USA"), {power.name: make_bot("general") for power in world.powers}
-    americas = world.distances(usa.capital, world.land).reached | world.set_of(
-        filter(None, map(world.space.get, ISLANDS))
-    )
-    from_home, fought, shipped = set(), False, False
+@cache
+def load(game: str, *variants: str) -> grandfront.Rules:
+    return grandfront.load(game, variants)
+
+
+def play(names: tuple[str, ...], seed: int) -> Counter[str]:
+    """The units that were bought, the raids, and who won."""
+    game = load(*names).new_game(seed)
+    seats, counts = Seats(bots_by_power(game.view().state.world, {})), Counter[str]()
     while game.decision:
-        view = game.view(game.decision.power)
-        events = game.push(bots[view.power].choose(view, rng))
-        if not shipped and any(event.kind in ("turn", "battle") for event in events):
-            troops = view.state.units_of(usa, having="attack", domain="land")
-            from_home = from_home & {unit.id for unit in troops} | {u.id for u in troops if u.space in americas}
-            fields = {world.space(event.data["space"]) for event in events if event.data.get("battle") == "land"}
-            for unit in (unit for unit in troops if (unit.target or unit.space) in fields - set(americas)):
-                fought, shipped = True, shipped or unit.id in from_home
-    return game.winner or "unfinished", fought, shipped
+        for event in seats.move(game):
+            if event.kind == "purchase":
+                counts.update(event.data["units"])
+            counts[RAIDS] += event.kind == "battle" and event.data["battle"] == "raid"
+    return counts + Counter([DECIDED, game.winner] if game.winner else [])
 
 
-def main(games=200, jobs=1):
-    for edition in EDITIONS:
-        with ProcessPoolExecutor(jobs) as pool:
-            winners, fought, shipped = zip(*pool.map(partial(self_play, edition), range(games)), strict=True)
-        print(edition, "against itself:", dict(Counter(winners)), end="; ")
-        print(f"US troops fight abroad in {sum(fought)}, after a crossing in {sum(shipped)}", flush=True)
-        result = simulate(grandfront.load(edition, options={"bid": BIDS[edition]}), games // 2, 1, jobs=jobs)
-        print(edition, f"with the bid {BIDS[edition]}:", result["wins"], "of", games // 2, flush=True)
-    for rival in ("greedy", "random"):
-        for edition in EDITIONS:
-            for side, other in (("Allies", "Axis"), ("Axis", "Allies")):
-                result = simulate(load(edition), games, 1, bots={other: rival}, jobs=jobs)
-                counts = {key: result[key] for key in ("unfinished", "failed", "rounds_total")}
-                print(
-                    f"{edition}, as the {side} against {rival}: {result['wins'][side]} of {games}", counts, flush=True
-                )
+def means(pool: Executor, names: tuple[str, ...], games: int) -> Counter[str]:
+    total = sum(pool.map(partial(play, names), range(games)), Counter[str]())
+    return Counter({name: count / games for name, count in total.items()})
+
+
+def show(counts: Counter[str]) -> str:
+    return ", ".join(f"{name} {count:.3g}" for name, count in counts.most_common())
+
+
+def purchases(pool: Executor, games: int) -> None:
+    usual = means(pool, ("1942",), games)
+    print(f"1942, for each game: {show(usual)}", flush=True)
+    with TemporaryDirectory() as folder:
+        for name, unit in load("1942").units.items():
+            if unit["domain"] != "fixed" and not unit["holds"]:
+                file = Path(folder, f"cheap-{name}.toml")
+                file.write_text(f"units.{name}.cost = {unit['cost'] // 2}\n")
+                bought = means(pool, ("1942", str(file)), games)[name]
+                print(f"{name} at {unit['cost'] // 2}: {bought:.3g} for each game, from {usual[name]:.3g}", flush=True)
+
+
+def other_games(pool: Executor, games: int) -> None:
+    for names in OTHER_GAMES:
+        print(f"{' with '.join(names)}, for each game: {show(means(pool, names, games))}", flush=True)
+
+
+def main() -> None:
+    parts = {"purchases": purchases, "other-games": other_games}
+    flags = ArgumentParser(prog="python -m benches.strength", description=__doc__)
+    flags.add_argument("--only", choices=parts)
+    flags.add_argument("--games", type=int, default=20, help="for each figure (default 20)")
+    flags.add_argument("--jobs", type=int, default=2)
+    args = flags.parse_args()
+    if min(args.games, args.jobs) < 1:
+        flags.error("--games and --jobs must be at least 1")
+    with ProcessPoolExecutor(args.jobs) as pool:
+        for name in [args.only] if args.only else parts:
+            parts[name](pool, args.games)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()

@@ -6,7 +6,9 @@ from argparse import Namespace
 
 import pytest
 
-from . import bot_matches
+from grandfront.bots.general.evaluation.weights import WEIGHTS
+
+from . import bot_matches, tune
 from .hand_over import Position
 from .match_summary import rows_of
 from .peers import PeerStopped
@@ -88,3 +90,13 @@ def test_the_release_follows_the_game_and_finds_its_way_back(release, tmp_path):
         opponent.close()
     assert record["turns"] == {"ours": 3, "theirs": 2}
     assert (record["remarks"][PARTED], record["remarks"][DEFAULTED]) == (release is Astray, 0)
+
+
+def test_tuning_moves_only_the_weights_that_it_tunes(monkeypatch):
+    monkeypatch.setattr(tune, "ROUNDS", 1)
+    monkeypatch.setattr(tune, "STARTS", (0,))
+    monkeypatch.setattr(tune, "POSITIONS_IN_A_BATCH", 1)
+    tuned = tune.tune(trials=4, rate=0.04, seed=1, jobs=1)
+    assert tuned.keys() == set(tune.TUNED) < WEIGHTS.keys()
+    assert tuned != {name: WEIGHTS[name] for name in tuned}
+    assert tuned == tune.tune(trials=4, rate=0.04, seed=1, jobs=2)

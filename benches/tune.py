@@ -2,7 +2,8 @@
 
 A whole game is a noisy measure, since a small change early on leads to another game. So each trial is short: two
 generals, whose weights differ by a random step up and down, play a few rounds from one position, once from each side.
-The result is the lead in material and income, less the luck of the dice. Weights that pay off only later are left alone.
+The result is the lead in material and income, less the luck of the dice.
+It prints the new weights, for evaluation/weights.py. Keep them only if a match of whole games agrees.
 """
 
 import json
@@ -35,7 +36,7 @@ LUCK = 1.6  # the luck of a battle grows in the rounds that follow
 UNSHIPPED = 0.2  # the share of its price that is taken off a land unit which cannot march to an enemy capital
 NOISE = 100  # a result counts for less and less beyond this, so that a few routs do not decide
 
-# A weight moves by factors. One step multiplies it by e to this power, which is less for those that play is touchy about.
+# A weight moves by factors. One step multiplies it by e to this power, or a smaller one if play is touchy about it.
 STEP = 0.35
 SMALL_STEPS = {
     0.05: ("later",),
@@ -45,8 +46,27 @@ SMALL_STEPS = {
     0.2: ("fear", "sea_fear", "landing_fear", "sea_risk", "defence_share", "air_defence", "unit_price", "voyage"),
 }
 STEPS = {name: step for step, names in SMALL_STEPS.items() for name in names}
-SHARES = ("later", "patience", "recapture", "attrition", "defence_share", "income_reach", "prize_reach", "fleet_reach")  # below 1
-LONG_TERM = ("daring", "impatience", "victory", "near_victory", "city_at_stake", "thrift", "variety", "navy", "navy_need")
+SHARES = (
+    "later",
+    "patience",
+    "recapture",
+    "attrition",
+    "defence_share",
+    "income_reach",
+    "prize_reach",
+    "fleet_reach",
+)  # below 1
+LONG_TERM = (
+    "daring",
+    "impatience",
+    "victory",
+    "near_victory",
+    "city_at_stake",
+    "thrift",
+    "variety",
+    "navy",
+    "navy_need",
+)
 SET_BY_PUZZLES = ("unguarded", "strafe_caution", "most_sway")
 SET_BY_DEMAND = ("naval_air", "hunting", "guarding")
 TUNED = [name for name in WEIGHTS if name not in LONG_TERM + SET_BY_PUZZLES + SET_BY_DEMAND]
@@ -79,7 +99,9 @@ def play(game: grandfront.Game, ours: Mapping[str, float], theirs: Mapping[str, 
     world, income = state.world, production(state)
     lead = material(state, side) + INCOME_TURNS * (2 * income[first.name] - sum(income.values()))
     for power in world.turn_order:
-        capitals = world.set_of(each.capital for each in world.turn_order if each.side is not power.side and each.capital)
+        capitals = world.set_of(
+            each.capital for each in world.turn_order if each.side is not power.side and each.capital
+        )
         mainland = world.distances(capitals, world.land).reached
         far = sum(unit.stats.cost for unit in state.units_of(power, domain="land") if unit.space not in mainland)
         lead -= UNSHIPPED * far * (1 if power in side else -1)

@@ -191,8 +191,10 @@ def no_aircraft_for_infantry(game, fighters, infantry):
         f"no-fighters-for-infantry-{game}-{fighters}",
         game,
         board("UK", units),
-        lambda view: count(view, "UK", "fighter") == fighters
-        and count(view, "Germany", "infantry", at="West Russia") == infantry,
+        lambda view: (
+            count(view, "UK", "fighter") == fighters
+            and count(view, "Germany", "infantry", at="West Russia") == infantry
+        ),
     )
 
 
@@ -234,8 +236,11 @@ PUZZLES = [
     Puzzle(  # one destroyer in the way keeps a battle fleet from transports that cannot outrun it
         "block-at-sea",
         "1942",
-        board("UK", {"SZ16": ("UK", "4 transport"), "SZ17": ("UK", "1 destroyer"), "SZ14": ("Germany", "3 cruiser")},
-              {"Egypt": "Germany"}),
+        board(
+            "UK",
+            {"SZ16": ("UK", "4 transport"), "SZ17": ("UK", "1 destroyer"), "SZ14": ("Germany", "3 cruiser")},
+            {"Egypt": "Germany"},
+        ),
         lambda view: count(view, "UK", "destroyer", at="SZ15") == 1 and count(view, "UK", "transport", at="SZ15") == 0,
         ["done", "done", "move 1 destroyer from SZ17 to SZ15"],
     ),
@@ -251,8 +256,15 @@ PUZZLES = [
     Puzzle(  # the direct way to the front crosses a gun
         "fly-round-guns",
         "revised",
-        board("UK", {"United Kingdom": ("UK", "3 fighter, 1 factory, 4 infantry"), "Norway": ("Germany", "1 aa_gun, 5 infantry"),
-                     "Karelia S.S.R.": ("Germany", "1 aa_gun, 5 infantry")}, {"Karelia S.S.R.": "Germany"}),
+        board(
+            "UK",
+            {
+                "United Kingdom": ("UK", "3 fighter, 1 factory, 4 infantry"),
+                "Norway": ("Germany", "1 aa_gun, 5 infantry"),
+                "Karelia S.S.R.": ("Germany", "1 aa_gun, 5 infantry"),
+            },
+            {"Karelia S.S.R.": "Germany"},
+        ),
         lambda view: count(view, "UK", "fighter") == 3,
         dice=[1] * 20,
     ),

@@ -34,7 +34,11 @@ def test_it_keeps_its_bombardment_for_the_landing_that_needs_it(turn):
 
 
 def test_it_bombards_for_its_only_landing(turn):
-    units = {"SZ6": "UK: 1 transport, 1 battleship", "United Kingdom": "UK: 2 infantry", "Norway": "Germany: 1 infantry"}
+    units = {
+        "SZ6": "UK: 1 transport, 1 battleship",
+        "United Kingdom": "UK: 2 infantry",
+        "Norway": "Germany: 1 infantry",
+    }
     scene = Scene(SECOND, "UK", "combat-move", units)
     scene.play("move 2 infantry from United Kingdom to Norway via SZ6", "done")
     assert turn(scene, until="noncombat-move")[0]["do"] == "bombard"
@@ -42,7 +46,11 @@ def test_it_bombards_for_its_only_landing(turn):
 
 @pytest.mark.parametrize(("garrison", "verb"), [("9 infantry", "call-off"), ("1 factory", "land")])
 def test_it_calls_off_a_hopeless_landing(turn, garrison, verb):
-    units = {"SZ6": "UK: 1 transport, 2 battleships, 1 tank", "SZ5": "Germany: 1 transport", "Norway": f"Germany: {garrison}"}
+    units = {
+        "SZ6": "UK: 1 transport, 2 battleships, 1 tank",
+        "SZ5": "Germany: 1 transport",
+        "Norway": f"Germany: {garrison}",
+    }
     scene = Scene(REVISED, "UK", "combat-move", units, dice=[1, 1, 6] + [6] * 40)
     scene.play("move 1 transport, 2 battleships from SZ6 to SZ5", "move 1 tank from SZ5 to Norway", "done")
     assert scene.decision.kind == "landing"

@@ -1,6 +1,7 @@
 """How a side has fared over a few turns, with as little of the dice in it as can be."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 
 from grandfront.engine.events import Event
 from grandfront.plugin import Power, State
@@ -18,6 +19,10 @@ def material(state: State, side: Collection[Power]) -> float:
     return total
 
 
+def _has_a_die_for_each_shot(volley: Mapping[str, Any]) -> bool:
+    return "pool" not in volley and 0 < len(volley["dice"]) == sum([shot["dice"] for shot in volley["shots"]])
+
+
 class Luck:
     """Adds up by how many hits a side's dice have beaten their mean, less the same for the others.
 
@@ -29,15 +34,14 @@ class Luck:
         self.hits = {"land": 0.0, "sea": 0.0}
 
     def note(self, events: Iterable[Event]) -> None:
-        for event in events:
+        for event in (event for event in events if event.kind in ("turn", "volley")):
             data, die = event.data, self._world.die
             if event.kind == "turn":
                 self._attacks = self._world.power(data["power"]) in self._side
-            elif event.kind == "volley" and data["dice"] and "pool" not in data:
-                if len(data["dice"]) == sum([shot["dice"] for shot in data["shots"]]):
-                    usual = sum([min(die, shot["strength"]) * shot["dice"] for shot in data["shots"]]) / die
-                    sign = 1 if self._attacks == (data["side"] == "attacker") else -1
-                    self.hits[self._world.space(data["space"]).kind] += sign * (data["hits"] - usual)
+            elif _has_a_die_for_each_shot(data):
+                usual = sum([min(die, shot["strength"]) * shot["dice"] for shot in data["shots"]]) / die
+                sign = 1 if self._attacks == (data["side"] == "attacker") else -1
+                self.hits[self._world.space(data["space"]).kind] += sign * (data["hits"] - usual)
 
     def worth(self) -> float:
         """In money."""

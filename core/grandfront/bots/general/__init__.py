@@ -25,7 +25,7 @@ DONE = Attempt({"do": "done"})  # where it is allowed, it spares working out the
 class GeneralBot:
     """Each phase is a generator of attempts. It is resumed after each action, and reads the newest view."""
 
-    def __init__(self, weights: Weights = {}) -> None:
+    def __init__(self, weights: Weights = WEIGHTS) -> None:
         self.adopt(weights)
         self._unknown_actions = UnknownActions()
         self._queue = ActionQueue(MOST_EXTRAS)

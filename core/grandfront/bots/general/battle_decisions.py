@@ -205,8 +205,10 @@ class Tactics:
         routes = [route for (route,) in state.rows("battle_routes") if grounded]
         risks = {route: self._exposure(route, army) - 0.01 * len(state.units(route)) for route in routes}
         refuge = min(routes, key=risks.__getitem__, default=None)
-        prize = self._prize(self.space) if self.space.kind == "land" else sum(
-            worth for ship, worth in self._cargo(state).items() if ship.target
+        prize = (
+            self._prize(self.space)
+            if self.space.kind == "land"
+            else sum(worth for ship, worth in self._cargo(state).items() if ship.target)
         )
 
         def gain(swing: float, win: float, capture: float, left: Mapping[str, float]) -> float:

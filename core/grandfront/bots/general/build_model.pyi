@@ -6,7 +6,13 @@ from grandfront.standard.economy.factories import Line
 from grandfront.standard.movement.terrain import Terrain
 
 def build_model(
-    state: State, power: Power, lines: Sequence[Line], weights: Mapping[str, float], *, combat: bool = ..., moving: bool = ...
+    state: State,
+    power: Power,
+    lines: Sequence[Line],
+    weights: Mapping[str, float],
+    *,
+    combat: bool = ...,
+    moving: bool = ...,
 ) -> Model: ...
 def waiting(state: State) -> list[int]: ...
 def raids_in_range(terrain: Terrain, targets: SpaceSet, bombers: list[Unit]) -> list[tuple[Space, list[Unit]]]: ...

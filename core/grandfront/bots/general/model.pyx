@@ -105,7 +105,8 @@ cdef class Model(Arena):
     def add_guns(self, SpaceSet watched not None, float share):
         """Guns in these spaces shoot down a share of the aircraft that fly over."""
         watched.require(self.graph.spaces)
-        self.past_guns, self.flyover = DistanceTable(self.graph, self.by_air.enter, self.by_air.through - watched), share
+        self.past_guns = DistanceTable(self.graph, self.by_air.enter, self.by_air.through - watched)
+        self.flyover = share
 
     def add_prizes(self, list prizes not None):
         """Add to the worth of spaces, from rows of (index, prize, spoils, decisive)."""

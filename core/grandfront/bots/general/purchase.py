@@ -70,7 +70,9 @@ def factory_site(state: State, plan: Plan, kind: UnitType, weights: Weights) -> 
 def _new_factory(state: State, plan: Plan, lines: Sequence[Line], weights: Weights) -> UnitType | None:
     """One is wanted if there is more money than the factories can use. Those overseas count for less."""
     power = state.power
-    output = sum([line.room * (weights["overseas_output"] if plan.outlook(line.site.index)[1] else 1) for line in lines])
+    output = sum(
+        [line.room * (weights["overseas_output"] if plan.outlook(line.site.index)[1] else 1) for line in lines]
+    )
     for kind in _catalogue(state, power).factories:
         cost = state.stats(power, kind).cost
         rich = state.cash(power) >= max(weights["unit_price"] * output + cost, 2 * cost)

@@ -31,7 +31,7 @@ def _harm(state: State, target: Space) -> int:
 
 
 def _usual_gain(state: State, bomber: Unit, count: int, target: Space) -> float:
-    """For each of so many bombers. Raid odds are slow, so they are worked out on the opening position and hold for every game."""
+    """For each of so many bombers. Raid odds are slow, so those of the opening position serve for every game."""
     owner, memo = state["owner", target], state.rules.memo
     guards = [unit for unit in state.units(target) if unit.type.domain != "land" or unit.stats.anti_air]
     defence = {kind.name: min(number, MOST_ALIKE) for kind, number in army_of(guards).items()}

@@ -15,9 +15,11 @@ cdef float[2] SAMPLE = [20, 8]
 cdef inline void enlist(Army *armies, const Kind *kind, float count) noexcept:
     """Aircraft serve both on land and at sea."""
     cdef int at_sea
+    cdef float on_guard
     for at_sea in range(kind.domain == SEA, 1 + (kind.domain != LAND) if kind.defence[kind.domain == SEA].hp else 0):
         add(&armies[at_sea].attack, kind.attack + at_sea, count * (kind.combat_steps > 0))
-        add(&armies[at_sea].defence, kind.defence + at_sea, count * (<float> 0.4 if at_sea and kind.domain == AIR else 1))
+        on_guard = <float> 0.4 if at_sea and kind.domain == AIR else 1  # few aircraft are on a deck
+        add(&armies[at_sea].defence, kind.defence + at_sea, count * on_guard)
 
 
 cdef inline void resize(Army *army, float share) noexcept:

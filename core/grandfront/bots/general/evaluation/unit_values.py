@@ -1,5 +1,6 @@
 """Rates each unit type by what it does in one round of the ruleset's own battles, so that no rule need be known."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from grandfront.bots.general.evaluation.lanchester import FORCE_FIELDS, UnitValues
@@ -146,7 +147,9 @@ def unit_values(state: State) -> list[UnitValues]:
     if key not in memo:
         for table in state.tables:
             if ("unit values", table) not in memo:
-                kinds = [_rater(state).rate(state, table, kind) for kind in state.world.unit_types]
+                kinds: list[Mapping[str, Any]] = [
+                    _rater(state).rate(state, table, kind) for kind in state.world.unit_types
+                ]
                 memo["unit values", table] = UnitValues(kinds)
         memo[key] = [memo["unit values", table] for table in state.tables]
     return memo[key]

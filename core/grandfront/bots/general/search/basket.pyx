@@ -66,10 +66,10 @@ cdef class Basket(Arena):
             self.purse[resource] -= count * self.price[type * self.resources + resource]
 
     cdef bint builds(self, int site, int type) noexcept:
-        cdef const Line *line = self.model.line
-        cdef int at
-        for at in range(self.model.line_count):
-            if line[at].site == site and line[at].kinds[type] and self.plan.built[at] < line[at].room:
+        cdef const Line *lines = self.model.line
+        cdef int line
+        for line in range(self.model.line_count):
+            if lines[line].site == site and lines[line].kinds[type] and self.plan.built[line] < lines[line].room:
                 return True
         return False
 
@@ -230,7 +230,7 @@ cdef class Basket(Arena):
         return False
 
     cdef int rate_at_sea(self, int type) except -1:
-        """By how far it would tip the contest for a fleet's waters, less the risk that it would run where it is built."""
+        """By how far it would tip the contest for a fleet's waters, less its risk where it is built."""
         cdef Plan plan = self.plan
         cdef Model m = self.model
         cdef const Kind *kind = m.kinds + type

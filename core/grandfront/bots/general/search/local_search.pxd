@@ -31,10 +31,6 @@ cdef class LocalSearch(Arena):
     cdef int gather_everywhere(self) except -1
     cdef int try_convoy(self, const int *ships, int count, int zone, int beach) except -1
     cdef int convoys(self) except -1
-    cdef int blitz(self, int target) except -1
-    cdef int strafe(self, int target) except -1
-    cdef int withdraw(self, int target) except -1
-    cdef int block(self, int space) except -1
     cdef int evacuate(self, int space) except -1
     cdef int repost(self, int piece) except -1
     cdef int rescue(self, int piece) except -1

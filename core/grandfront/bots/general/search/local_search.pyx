@@ -5,41 +5,29 @@ from libc.math cimport sqrtf
 from libc.stdint cimport uint64_t
 
 from grandfront.bots.general.evaluation.lanchester cimport Clash, Force, add, clash, surface
-from grandfront.bots.general.evaluation.threats cimport BARRED, Approach
 from grandfront.bots.general.model cimport (
     IS_AIRFIELD,
     IS_BLOCKED,
     IS_CLEAR,
     IS_FRIENDLY,
-    IS_OPEN,
     IS_SEA,
     IS_TARGET,
-    MAY_ATTACK,
     Piece,
     Region,
 )
 from grandfront.bots.general.search.make_move cimport embark, furthest_cargo, may_go, send
-from grandfront.bots.general.search.plan cimport Mark, at
+from grandfront.bots.general.search.manoeuvres cimport blitz, block, strafe
+from grandfront.bots.general.search.plan cimport Mark, are_alike, at, to_beat
 from grandfront.kernels.support.simd cimport lowest_bit
 from grandfront.rules.unit_stats cimport AIR, LAND, SEA
 
-cdef double GAIN = 0.01  # less than this is no improvement
+cdef double SLIGHT = 0.01
 cdef float WORRY = 0.5   # a smaller risk calls for no help
 cdef float GREAT_WORRY = 8
 cdef float HOPELESS = 0.3
 cdef float LAST = 1e6
 cdef enum:
     NO_CARGO = 2
-
-
-cdef inline bint are_alike(Plan plan, int one, int other) noexcept:
-    cdef const Piece *a = plan.model.piece + one
-    cdef const Piece *b = plan.model.piece + other
-    return (
-        a.kind == b.kind and a.orders == b.orders and a.origin == b.origin
-        and plan.post[one].space == plan.post[other].space and plan.post[one].mission == plan.post[other].mission
-        and plan.post[one].ship == plan.post[other].ship and not plan.carried[one] and not plan.carried[other]
-    )
 
 
 cdef bint has_earlier_like(Plan plan, const int *ships, int listed) noexcept:
@@ -73,7 +61,7 @@ cdef inline double hope_since(Plan plan, Mark start, int zone) noexcept:
 
 
 cdef inline bint keep_if_better(Plan plan, Mark start) except -1:
-    if plan.mark().total > start.total + GAIN:
+    if plan.mark().total > to_beat(start):
         return True
     plan.undo(start)
     return False
@@ -186,9 +174,9 @@ cdef class LocalSearch(Arena):
             piece = self.candidate[listed].piece
             if may_go(plan, piece, space) and send(plan, piece, space):
                 now = plan.mark()
-                if now.total > best.total + GAIN:
+                if now.total > to_beat(best):
                     best, used = now, listed + 1
-                elif plan.worth[space] > -GAIN and not self.model.flags[space] & IS_TARGET:
+                elif plan.worth[space] > -SLIGHT and not self.model.flags[space] & IS_TARGET:
                     break
         plan.undo(best)
         for listed in range(used - 2, -1, -1):
@@ -237,7 +225,8 @@ cdef class LocalSearch(Arena):
             if not (self.is_site[space] or is_in_range(self.model, space)):
                 continue
             if self.model.flags[space] & IS_TARGET:
-                urgency = plan.appraiser.stake[space] + region.spoils + region.decisive + region.foe.cost + region.foe.burden
+                urgency = plan.appraiser.stake[space] + region.spoils + region.decisive + region.foe.cost
+                urgency += region.foe.burden
             elif plan.threats.on(space).hp > 0 and self.model.flags[space] & (IS_FRIENDLY | IS_SEA):
                 urgency = -plan.worth[space]
             else:
@@ -270,11 +259,11 @@ cdef class LocalSearch(Arena):
         hope = hope_since(plan, start, zone)
         if beach >= 0 and self.model.flags[beach] & IS_TARGET:
             hope = LAST
-        if hope > GAIN or self.model.flags[zone] & IS_TARGET:
+        if hope > SLIGHT or self.model.flags[zone] & IS_TARGET:
             if beach >= 0 and (self.model.flags[beach] & IS_TARGET or plan.worth[beach] < -WORRY):
                 self.gather(beach)
             hope = hope_since(plan, start, zone) + self.model.region[zone].foe.cost
-            if hope > GAIN and plan.worth[zone] < -WORRY:
+            if hope > SLIGHT and plan.worth[zone] < -WORRY:
                 self.gather(zone)
         return keep_if_better(plan, start)
 
@@ -283,12 +272,12 @@ cdef class LocalSearch(Arena):
         cdef Plan plan = self.plan
         cdef Model m = self.model
         cdef int zone, edge, beach, piece, count, listed, fleet = 0, flags, together
-        cdef float aircraft = 0, cargo = 0, turns
+        cdef float aircraft = 0, cargo = 0, turns  # the price of all that can fly, and of the dearest load
         cdef int *ships
         for piece in range(m.piece_count):
             if m.piece[piece].kind.holds and m.piece[piece].steps:
                 self.ships[fleet], self.furthest[fleet], fleet = piece, furthest_cargo(plan, piece), fleet + 1
-                cargo = max(cargo, <float> 1.6 * m.piece[piece].kind.holds / m.bulk * m.troop_price)  # its price at most
+                cargo = max(cargo, <float> 1.6 * m.piece[piece].kind.holds / m.bulk * m.troop_price)
             elif m.piece[piece].kind.domain == AIR and m.piece[piece].steps:
                 aircraft += m.piece[piece].kind.cost
         ships = <int *> self.allocate(fleet, sizeof(int))
@@ -327,109 +316,6 @@ cdef class LocalSearch(Arena):
                         self.try_convoy(ships + listed, 1, zone, beach)
         return 0
 
-    cdef int blitz(self, int target) except -1:
-        """Try driving one unit through an empty territory, and on to each of its neighbours."""
-        cdef Plan plan = self.plan
-        cdef Model m = self.model
-        cdef const Piece *unit
-        cdef Mark start = plan.mark()
-        cdef double most = start.total + GAIN
-        cdef int piece, edge, goal, best = -1, last = -1
-        cdef Post post = at(-1), chosen
-        post.mission = target
-        for piece in range(m.on_board if not plan.appraiser.passing[target].hp else 0):
-            unit = m.piece + piece
-            if not (unit.kind.blitz and unit.orders[target] & MAY_ATTACK and unit.legs[target] == 1 < unit.steps):
-                continue
-            if last >= 0 and are_alike(plan, piece, last):
-                continue
-            last = piece
-            for edge in range(m.board.starts[target], m.board.starts[target + 1]):
-                goal = m.board.targets[edge]
-                if unit.orders[goal] & MAY_ATTACK or m.flags[goal] & (IS_FRIENDLY | IS_OPEN) == IS_FRIENDLY | IS_OPEN:
-                    post.space = goal
-                    plan.put(piece, post)
-                    if plan.mark().total > most:
-                        best, chosen, most = piece, post, plan.total
-                    plan.undo(start)
-        return best >= 0 and plan.put(best, chosen)
-
-    cdef int strafe(self, int target) except -1:
-        """Try attacking from each neighbour with troops that are to retreat there, and with aircraft."""
-        cdef Plan plan = self.plan
-        cdef Model m = self.model
-        cdef const Piece *unit
-        cdef Mark best
-        cdef int edge, piece, domain, troops
-        cdef Post post = at(-1)
-        post.mission = target
-        for edge in range(m.board.starts[target], m.board.starts[target + 1]):
-            post.space = m.board.targets[edge]
-            if m.flags[post.space] & (IS_FRIENDLY | IS_SEA) != IS_FRIENDLY:
-                continue
-            best, troops = plan.mark(), 0
-            for domain in (LAND, AIR):
-                for piece in range(m.on_board if domain == LAND or troops > 1 else 0):
-                    unit = m.piece + piece
-                    if unit.kind.domain != domain or not unit.orders[target] & MAY_ATTACK:
-                        continue
-                    if domain == AIR:
-                        if plan.post[piece].mission >= 0 or not send(plan, piece, target):
-                            continue
-                    elif unit.origin != post.space or plan.post[piece].ship >= 0:
-                        continue
-                    else:
-                        if not troops:
-                            self.withdraw(target)
-                        if plan.post[piece].mission >= 0 or m.region[plan.post[piece].space].foe.hp > 0:
-                            continue
-                        troops += 1
-                        plan.put(piece, post)
-                    if plan.mark().total > best.total + GAIN:
-                        best = plan.mark()
-            plan.undo(best)
-        return 0
-
-    cdef int withdraw(self, int target) except -1:
-        """Call off the attack on a territory."""
-        cdef Plan plan = self.plan
-        cdef const Piece *unit
-        cdef int piece
-        cdef Post post
-        for piece in range(self.model.on_board):
-            unit, post = self.model.piece + piece, plan.post[piece]
-            if unit.kind.domain == AIR and post.mission == target:
-                post.mission = -1
-                plan.put(piece, post)
-            elif unit.kind.domain == SEA and post.beach == target:
-                send(plan, piece, unit.origin)
-            elif unit.steps and post.ship < 0 and target in (post.space, post.mission):
-                plan.put(piece, at(unit.origin))
-        return 0
-
-    cdef int block(self, int space) except -1:
-        """Try one unit in each space that is the enemy's only way to this one."""
-        cdef Plan plan = self.plan
-        cdef const Approach *way
-        cdef Mark start
-        cdef int at = plan.threats.first_approach[space], gate, listed, piece, best
-        cdef double most
-        while at >= 0:
-            way = plan.threats.approach + at
-            at, gate = way.next, way.gates[0]
-            if way.gate_count != 1 or plan.threats.barrier[gate] == BARRED or self.model.flags[gate] & IS_TARGET:
-                continue
-            start = plan.mark()
-            best, most = -1, start.total + GAIN
-            for listed in range(self.list_able(gate)):
-                piece = self.candidate[listed].piece
-                if send(plan, piece, gate) and plan.mark().total > most:
-                    best, most = piece, plan.total
-                plan.undo(start)
-            if best >= 0:
-                send(plan, best, gate)
-        return 0
-
     cdef int evacuate(self, int space) except -1:
         """Try sending all that is posted in a space to one other, with the aircraft landing where they can."""
         cdef Plan plan = self.plan
@@ -437,7 +323,7 @@ cdef class LocalSearch(Arena):
         cdef const int *goal = NULL
         cdef int piece, count = 0, listed, best = -1, landing
         cdef Mark start = plan.mark()
-        cdef double most = start.total + GAIN
+        cdef double most = to_beat(start)
         for piece in range(m.piece_count):
             if plan.post[piece].space == space and plan.post[piece].ship < 0 and m.piece[piece].steps:
                 self.ships[count], count = piece, count + 1
@@ -474,7 +360,7 @@ cdef class LocalSearch(Arena):
             plan.put(piece, post)
             if keep_if_better(plan, start):
                 start = plan.mark()
-        most = start.total + GAIN
+        most = to_beat(start)
         while goal[0] >= 0:
             space, goal = goal[0], goal + 1
             if may_go(plan, piece, space) and send(plan, piece, space):
@@ -488,7 +374,7 @@ cdef class LocalSearch(Arena):
         cdef Plan plan = self.plan
         cdef const int *goal = self.model.piece[piece].goals
         cdef Mark start = plan.mark()
-        cdef double most = start.total + GAIN
+        cdef double most = to_beat(start)
         cdef int carrier, best_carrier = -1, best = -1
         while goal[0] >= 0:
             for carrier in range(self.model.piece_count if self.model.flags[goal[0]] & IS_SEA else 0):
@@ -506,7 +392,7 @@ cdef class LocalSearch(Arena):
         plan.mark()
         for space in range(self.model.size):
             if plan.worth[space] < -GREAT_WORRY:
-                self.block(space)
+                block(self.plan, space)
         for space in range(self.model.size):
             if plan.held[space].hp + plan.held[space].burden > 1 and is_in_range(self.model, space):
                 self.evacuate(space)
@@ -534,14 +420,14 @@ cdef class LocalSearch(Arena):
             self.post_recruits()
         for space in range(m.size):
             if m.flags[space] & (IS_CLEAR | IS_TARGET) == IS_CLEAR | IS_TARGET and is_in_range(m, space):
-                self.blitz(space)
+                blitz(self.plan, space)
         self.gather_everywhere()
         self.convoys()
         self.polish()
         for space in range(m.size if not fresh else 0):  # last, so that no unit is picked off a strafe alone
             if m.flags[space] & (IS_TARGET | IS_SEA) == IS_TARGET and m.region[space].foe.hp > 2:
                 if is_in_range(m, space):
-                    self.strafe(space)
+                    strafe(self.plan, space)
 
     cdef int post_recruits(self) except -1:
         cdef int piece, domain

@@ -90,6 +90,21 @@ cdef inline Post at(int space) noexcept:
     return Post(space, -1, -1, -1, -1, -1)
 
 
+cdef inline double to_beat(Mark mark) noexcept:
+    """Less than this is no improvement."""
+    return mark.total + 0.01
+
+
+cdef inline bint are_alike(Plan plan, int one, int other) noexcept:
+    cdef const Piece *a = plan.model.piece + one
+    cdef const Piece *b = plan.model.piece + other
+    return (
+        a.kind == b.kind and a.orders == b.orders and a.origin == b.origin
+        and plan.post[one].space == plan.post[other].space and plan.post[one].mission == plan.post[other].mission
+        and plan.post[one].ship == plan.post[other].ship and not plan.carried[one] and not plan.carried[other]
+    )
+
+
 cdef inline bint meets_guns(Model m, const Piece *unit, int mission, int space) noexcept:
     """Whether an aircraft lacks the range to fly round the guns that fire at it on the way."""
     if m.past_guns is None or unit.origin < 0:

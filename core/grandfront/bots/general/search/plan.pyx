@@ -315,7 +315,8 @@ cdef class Plan(Arena):
             force = self.held[space]
             for piece in range(self.model.on_board):
                 if self.post[piece].mission == battle and self.post[piece].space == space:
-                    add(&force, self.model.piece[piece].kind.defence + at_sea, -(self.model.piece[piece].kind.domain == LAND))
+                    if self.model.piece[piece].kind.domain == LAND:
+                        add(&force, self.model.piece[piece].kind.defence, -1)
             before = self.appraiser.danger(space, &force)
         for type, count in army:
             if not 0 <= type < self.model.types:
