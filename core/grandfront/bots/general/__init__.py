@@ -110,7 +110,7 @@ class GeneralBot:
         yield from raids.raid_orders(self._view.state, self._weights["raid_gain"])
 
     def _noncombat_move(self) -> Iterator[Attempt]:
-        state, refusals = self._view.state, self._queue.refusals
+        state, refusals, self._attacked = self._view.state, self._queue.refusals, None
         plan = self._planner.march(state, Factories(state).lines, waiting(state))
         yield from march_orders(state, plan)
         self._marched = (self._queue.turn, plan) if self._queue.refusals == refusals else None
