@@ -54,7 +54,7 @@ def test_estimates_are_close_to_exact_odds(rules, where, size):
         swing = guess["defender_loss"] - guess["attacker_loss"] - odds.defender_loss + odds.attacker_loss
         errors.append((abs(guess["win"] - odds.attacker_wins), abs(swing) / losses))
     chances, swings = zip(*errors, strict=True)
-    assert fmean(chances) < 0.07 and fmean(swings) < 0.1
+    assert fmean(chances) < (0.06 if where == "SZ5" else 0.02) and fmean(swings) < 0.1
 
 
 def test_an_unknown_type_is_refused():

@@ -176,6 +176,23 @@ def test_it_raids_only_where_the_odds_pay(write, turn):
         assert any(action["do"] == "raid" for action in turn(Scene(rules, "UK", "combat-move", units))) == raids
 
 
+def test_it_raids_a_power_that_it_was_at_peace_with_at_the_start(variant, turn):
+    source = """
+        from grandfront.plugin import set_relation
+        def relate(relation):
+            return lambda state: set_relation(state, state.world.power("UK"), state.world.power("Germany"), relation)
+        def set_up(rules):
+            rules.on("set-up").add("peace", relate("neutral"))
+            rules.on("turn-begins").add("war", relate("war"))
+        RULES = [Rule("late-war", "", set_up)]
+    """
+    rules = grandfront.load("revised", [variant("late_war", source)])
+    units = {"United Kingdom": "UK: 1 bomber", "Germany": "Germany: 9 infantry, 1 aa gun, 1 factory"}
+    scene = Scene(rules, "Germany", "placement", units)
+    scene.until("combat-move", "UK")
+    assert any(action["do"] == "raid" for action in turn(scene))
+
+
 def test_transports_with_one_route_take_one_order_whatever_their_loads(turn):
     units = {
         "United Kingdom": "UK: 3 infantry",

@@ -42,13 +42,13 @@ def test_random_play_with_some_rules_off(game):
     assert check_random_play(grandfront.load(game, variants, off), games=1, seed=1, max_rounds=2)
 
 
-def bot_game(game, variants, rounds):
+def bot_game(game, variants, rounds, bot="greedy"):
     """What each power did and bought, and the last view."""
     game, rng = grandfront.load(game, variants).new_game(1, max_rounds=rounds), Random(1)
     bots, deeds = {}, Counter()
     while game.decision:
         power = game.decision.power
-        action = bots.setdefault(power, make_bot("greedy")).choose(game.view(power), rng)
+        action = bots.setdefault(power, make_bot(bot)).choose(game.view(power), rng)
         for event in game.push(action):
             deeds.update((power, kind) for kind in (event.data["units"] if event.kind == "purchase" else ()))
         deeds[power, action.split()[0] if isinstance(action, str) else action["do"]] += 1
@@ -60,7 +60,13 @@ def test_bots_buy_research_build_and_fight_in_original():
     deeds, _ = bot_game("flames", variants_of("flames"), 6)
     for deed in ("infantry", "tank", "research", "hit", "move"):
         assert {("Germany", deed), ("USA", deed)} & deeds.keys(), deed
-    assert {"build", "raid", "scorch", "aa_gun", "torpedo_bomber"} <= {deed for _, deed in deeds}
+    assert {"build", "raid", "scorch", "aa_gun"} <= {deed for _, deed in deeds}
+
+
+def test_the_general_ships_an_army_to_the_last_goals():
+    deeds, view = bot_game("flames", variants_of("flames"), 20, "general")
+    assert view.to_json()["winner"]
+    assert {"raid", "torpedo_bomber"} <= {deed for _, deed in deeds}
 
 
 def test_bots_industrialize_and_play_the_added_nations_in_advanced():

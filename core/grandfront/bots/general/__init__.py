@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Any
 
-from grandfront.bots.general import placement, purchase, raids
+from grandfront.bots.general import battle_decisions, placement, purchase, raids
 from grandfront.bots.general.action_queue import ActionQueue, Attempt
-from grandfront.bots.general.battle_decisions import Tactics
 from grandfront.bots.general.build_model import waiting
 from grandfront.bots.general.evaluation.weights import WEIGHTS, Weights
 from grandfront.bots.general.search.plan import Plan
@@ -18,7 +17,6 @@ from grandfront.play.view import View
 from grandfront.standard.economy.factories import Factories
 
 MOST_EXTRAS = 200  # pieces of advice and unknown actions in one phase, which must end even if they do not
-ABOUT_BATTLES = ("engagement", "interception", "landing", "bombardment")
 DONE = Attempt({"do": "done"})  # where it is allowed, it spares working out the default
 
 
@@ -56,14 +54,10 @@ class GeneralBot:
         state, phase = self._view.state, PHASES.get(decision.kind)
         if phase is None:
             in_battle = decision.kind == "battle" or state["battle_kind"]
-            return [self._tactics(decision), self._advice() if in_battle else self._extras()]
+            tactics = battle_decisions.attempts(self._view, self._weights, self._this_turn(self._attacked))
+            return [tactics, self._advice() if in_battle else self._extras()]
         stack = [iter([DONE]), self._extras(), phase(self)]
         return [*stack, self._advice(only_first=True)] if state.rules.advisers else stack
-
-    def _tactics(self, decision: Decision) -> Iterator[Attempt]:
-        state = self._view.state
-        if decision.space and (state["battle_kind"] or decision.kind in ABOUT_BATTLES):
-            yield from Tactics(self._view, self._weights, self._this_turn(self._attacked)).attempts()
 
     def _this_turn(self, made: tuple[tuple[Any, ...], Plan] | None) -> Plan | None:
         return made[1] if made and made[0] == self._queue.turn else None
