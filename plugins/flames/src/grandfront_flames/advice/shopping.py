@@ -44,11 +44,12 @@ def _basket(state: State, power: Power) -> Counter[UnitType]:
 
     if unmanned(state, power) and room:
         room -= buy(_best(state, power, lambda stats: stats.transport_class))
-    bomber = _best(state, power, lambda stats: stats.bombing > stats.land)
-    if bomber and room and len(state.units_of(power, having="bombing")) < _WING:
-        room -= state.cash(power) >= _RICH * state.stats(power, bomber).cost and buy(bomber)
     if needs_ships(state, power):  # the bot knows best how many troops its ships can carry
         return basket
+    bomber = _best(state, power, lambda stats: stats.bombing > stats.land)
+    raids_in_wings = state.rules.game != "flames"  # in Original, one bomber does harm alone
+    if raids_in_wings and bomber and room and len(state.units_of(power, having="bombing")) < _WING:
+        room -= state.cash(power) >= _RICH * state.stats(power, bomber).cost and buy(bomber)
     infantry = _best(state, power, lambda stats: stats.infantry_class)
     for _ in range(sum(barracks(state, power).values())):
         if not buy(infantry):
