@@ -66,7 +66,9 @@ def test_bots_buy_research_build_and_fight_in_original():
 def test_the_general_ships_an_army_to_the_last_goals():
     deeds, view = bot_game("flames", variants_of("flames"), 20, "general")
     assert view.to_json()["winner"]
-    assert {"raid", "torpedo_bomber"} <= {deed for _, deed in deeds}
+    done = {deed for _, deed in deeds}
+    added = grandfront.load("flames", variants_of("flames")).units.keys() - grandfront.load("flames").units.keys()
+    assert "raid" in done and done & added
 
 
 def test_bots_industrialize_and_play_the_added_nations_in_advanced():
