@@ -1,6 +1,7 @@
 """Plays a plan forward under the real rules, and scores where it leads."""
 
 from collections import defaultdict
+from functools import cache, partial
 from random import Random
 from typing import Any, NamedTuple
 
@@ -52,6 +53,7 @@ class Playouts:
         assert view.power is not None
         self._start, self._power = view.state, view.state.world.power(view.power)
         self._side = [power for power in view.state.world.powers if power.side is self._power.side]
+        self._prize = cache(partial(rough_prize, self._start, self._power, weights=WEIGHTS))
 
     def short(self, move: Move, seed: int) -> float:
         """To the end of the turn, less what the next two enemies could gain by their plans."""
@@ -86,7 +88,7 @@ class Playouts:
         total = material(state, side)
         for space in state.world.land:
             if gained := (state["owner", space] in side) - (start["owner", space] in side):
-                worth = PRIZE_SHARE * rough_prize(start, self._power, space, WEIGHTS)
+                worth = PRIZE_SHARE * self._prize(space)
                 total += gained * (worth + income_turns * state["value", space])
         if game.winner:
             total += VICTORY if game.winner == self._power.side.name else -VICTORY

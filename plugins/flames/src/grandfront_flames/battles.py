@@ -14,6 +14,7 @@ from grandfront.plugin import (
     enemy_began_with,
 )
 
+ORIGINAL = "flames"
 TENTHS = 10
 AIRCRAFT, TROOPS, SHIPS = (Units(domain=domain) for domain in ("air", "land", "sea"))
 SUBS = Units(having="sub_class")
@@ -27,7 +28,7 @@ _LOSSES = {
 
 
 def is_original(rules: RulesBuilder) -> bool:
-    return rules.game == "flames"
+    return rules.game == ORIGINAL
 
 
 def pool(rules: RulesBuilder, units: Units, value: str, at: Units, **more: Any) -> Volley:

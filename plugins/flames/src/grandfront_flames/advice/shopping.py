@@ -7,6 +7,7 @@ from grandfront.basegame import bought
 from grandfront.plugin import Power, State, Stats, UnitType
 from grandfront_flames.advice.logistics import unmanned
 from grandfront_flames.advice.worth import Hint, needs_ships, value_for_money
+from grandfront_flames.battles import ORIGINAL
 from grandfront_flames.common import facilities_of
 from grandfront_flames.production import barracks, barred, output
 
@@ -47,7 +48,7 @@ def _basket(state: State, power: Power) -> Counter[UnitType]:
     if needs_ships(state, power):  # the bot knows best how many troops its ships can carry
         return basket
     bomber = _best(state, power, lambda stats: stats.bombing > stats.land)
-    raids_in_wings = state.rules.game != "flames"  # in Original, one bomber does harm alone
+    raids_in_wings = state.rules.game != ORIGINAL  # in Original, one bomber does harm alone
     if raids_in_wings and bomber and room and len(state.units_of(power, having="bombing")) < _WING:
         room -= state.cash(power) >= _RICH * state.stats(power, bomber).cost and buy(bomber)
     infantry = _best(state, power, lambda stats: stats.infantry_class)
