@@ -20,7 +20,7 @@ class Search(NamedTuple):
     long_playouts: int  # for each of those
 
 
-SEARCHES = {"combat-move": Search(7, 3, 2), "noncombat-move": Search(9, 2, 2)}
+SEARCHES = {"combat-move": Search(9, 3, 4), "noncombat-move": Search(10, 3, 3)}
 # The weights that differ from one plan to the next, and by what factor at most.
 VARIED = {
     **{"caution": 1.35, "conquest": 2, "sinking": 1.3, "trust": 1.5, "counter": 1.3, "air_worth": 2},

@@ -210,22 +210,40 @@ cdef class Basket(Arena):
                 ships, berths, output = ships + 1, berths + load, output - 1
             else:
                 break
-        if not self.may_launch(&fleet):
+        if not self.may_launch():
             for type in range(m.types):
                 self.savings += (self.bought[type] - self.kept[type]) * <int> m.kinds[type].cost
                 berths -= load * (self.bought[type] - self.kept[type]) * (type == transport)
                 self.buy(type, self.kept[type] - self.bought[type])
         return max(0, <int> (berths + load - waiting))
 
-    cdef bint may_launch(self, const Force *fleet) noexcept:
-        """Whether the fleet would be fairly safe in any zone beside a factory."""
+    cdef Force fleet_in(self, int zone) noexcept:
+        """The new ships, with those that are in a zone or could sail there, and the aircraft that could join them."""
+        cdef Model m = self.model
+        cdef Force fleet = m.region[zone].ally
+        cdef const Piece *unit
+        cdef int type, spare_aircraft = 0
+        for unit in m.piece[:m.on_board]:
+            if unit.kind.domain == SEA and (unit.origin == zone or unit.steps and unit.legs[zone] <= unit.steps):
+                add(&fleet, unit.kind.defence + 1, 1)
+            spare_aircraft += unit.kind.carrier_based and m.by_air.row(zone)[unit.origin] <= unit.steps
+        for type in range(m.types):
+            if m.kinds[type].domain != LAND:
+                add(&fleet, m.kinds[type].defence + 1, self.bought[type] - self.kept[type])
+        self.fill_decks(&fleet, &spare_aircraft)
+        return fleet
+
+    cdef bint may_launch(self) noexcept:
+        """Whether the new ships would be fairly safe in any zone beside a factory."""
         cdef Model m = self.model
         cdef int line, edge, zone
+        cdef Force fleet
         for line in range(m.line_count):
             for edge in range(m.board.starts[m.line[line].site], m.board.starts[m.line[line].site + 1]):
                 zone = m.board.targets[edge]
                 if m.flags[zone] & IS_SEA and self.plan.routes.overseas[m.line[line].site]:
-                    if self.is_safe(fleet, zone, 2):
+                    fleet = self.fleet_in(zone)
+                    if self.is_safe(&fleet, zone, 2):
                         return True
         return False
 
