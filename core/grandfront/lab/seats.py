@@ -10,7 +10,6 @@ from grandfront import Event, Game, GrandfrontError, IllegalAction
 from grandfront.bots.discovery import Maker, find_maker
 from grandfront.lab.watchdog import NoAnswer
 from grandfront.rules.world import Power, World
-from grandfront.support.names import Names
 
 DEFAULT_BOT = "general"
 
@@ -19,8 +18,7 @@ Player = str | Maker  # a Maker comes only from a Python program, since it is co
 
 def powers_named(world: World, name: str) -> list[Power]:
     """A power, or all of a side."""
-    groups = {group.name: group for group in (*world.sides, *world.powers)}
-    found = world.power.get(name) or world.side.get(name) or Names("side or power", groups)(name)
+    found = world.power_or_side(name)
     return [power for power in world.powers if found in (power, power.side)]
 
 

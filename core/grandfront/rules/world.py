@@ -217,6 +217,10 @@ class World:
                     found[finders[section[:-1]](name), key] = value
         return found
 
+    def power_or_side(self, name: str) -> Power | Side:
+        groups: dict[str, Power | Side] = {**self.side.exact, **self.power.exact}
+        return self.power.get(name) or self.side.get(name) or Names("side or power", groups)(name)
+
     def field(self, item: Item, key: str) -> Any:
         """A declared field of a space, power, unit type or tech. One that is not given is None, or an empty table."""
         return self._fields[item, key]

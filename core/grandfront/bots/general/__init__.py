@@ -84,7 +84,10 @@ class GeneralBot:
     def _bid(self) -> Iterator[Attempt]:
         state = self._view.state
         if "bid_left" in state.rules.shape.slots:  # a plugin may hold an auction of its own
-            yield from placement.bid_placements(state, state.world.power(self._view.power), self._weights)
+            power = state.world.power(self._view.power)
+            yield from placement.bid_placements(
+                state, power, self._weights, lambda: self._view.state["bid_left", power]
+            )
 
     def _purchase(self) -> Iterator[Attempt]:
         yield from self._advice()  # the plan would leave no money for it

@@ -1,8 +1,9 @@
 """Places new units, and spends a bid."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import compress
 
+from grandfront.bots.bid_share import bid_share
 from grandfront.bots.general.action_queue import Attempt
 from grandfront.bots.general.build_model import build_model, waiting
 from grandfront.bots.general.evaluation.weights import Weights
@@ -31,15 +32,19 @@ def placements(state: State, plan: Plan | None, weights: Weights) -> Iterator[At
         yield Attempt({"do": "board", "units": army([unit]), "from": site.name, "to": unit.space.name})
 
 
-def bid_placements(state: State, power: Power, weights: Weights) -> Iterator[Attempt]:
+def bid_placements(state: State, power: Power, weights: Weights, left: Callable[[], int]) -> Iterator[Attempt]:
+    """`left` tells how much of the bid is left, as the orders are taken."""
     troops = frozenset(kind for kind in state.world.unit_types if kind.domain in ("land", "air"))
-    money = state["bid_left", power]
+    money = bid_share(state, power)
     lines = [Line(site, min(money, MOST_UNITS), troops) for site in state.territories(power)]
     plan = Plan(build_model(state, power, lines, weights, moving=False))
     basket = choose_units(state, power, plan, money, False)
     plan.recruit([basket.get(kind, 0) for kind in state.world.unit_types])
     LocalSearch(plan).place()
     yield from placing_orders(planned_units(state, plan))
+    kept = state["bid_left", power] - money
     # An option may have barred some of those places.
     for site in sorted((line.site for line in lines), key=lambda site: plan.outlook(site.index)[0]):
-        yield from (Attempt({"do": "place", "units": {kind.name: 1}, "in": site.name}) for kind in basket)
+        for kind in basket:
+            if left() - kept >= state.stats(power, kind).cost:
+                yield Attempt({"do": "place", "units": {kind.name: 1}, "in": site.name})

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from grandfront.bots.bid_share import bid_share
 from grandfront.bots.greedy.outlook import Outlook
 from grandfront.engine.actions import Action, action
 from grandfront.plugin import Space, UnitType
@@ -133,9 +134,12 @@ def place(outlook: Outlook) -> Iterator[Action]:
 def spend_bid(outlook: Outlook) -> Iterator[Action]:
     cheap = _cheap_troops(outlook)
     sites = _by_nearness(outlook, list(outlook.state.territories(outlook.power)))
+    kept = outlook.state["bid_left", outlook.power] - bid_share(outlook.state, outlook.power)
     while cheap:
         left = outlook.state["bid_left", outlook.power]
         for site in sites:
+            if outlook.state["bid_left", outlook.power] - kept < outlook.state.stats(outlook.power, cheap).cost:
+                return
             yield action("place", {"units": {cheap: 1}, "in": site})
         if outlook.state["bid_left", outlook.power] == left:
             return

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
+from grandfront.errors import RulesError
 from grandfront.plugin import (
     Answer,
     Number,
@@ -19,13 +21,14 @@ from grandfront.plugin import (
     UnitType,
     Verb,
 )
+from grandfront.rules.world import Side
 from grandfront.standard.constraints import tightest
 from grandfront.standard.economy.factories import built_on
 from grandfront.standard.economy.purchase import affordable, bill_for, charge, for_sale
 from grandfront.standard.movement.terrain import Terrain
 
 OPTIONS = (
-    Option("bid", {}, "Each power's bid, such as UK:6,USSR:3."),
+    Option("bid", {}, "The bid of each power or side, such as UK:6,USSR:3 or Allies:12."),
     Option("bid_one_per_space", False, "At most one bid unit goes in each space."),
     Option("bid_occupied_only", False, "Bid units go only where the power already has units."),
     Option("bid_factories", True, "A bid may buy factories."),
@@ -33,22 +36,38 @@ OPTIONS = (
 )
 
 
+def sharers(state: State, side: Side) -> list[Power]:
+    """The powers that spend a side's bid, in the order in which they do."""
+    return [power for power in state.world.turn_order if power.side is side and not state["out_of_play", power]]
+
+
+def _give(state: State, power: Power, amount: int, why: str) -> None:
+    state["bid_left", power] += amount
+    state.earn(power, amount, why)
+
+
 @dataclass(frozen=True)
 class Bidding(Phase):
+    """A side's bid goes to its first power, and each passes on what it leaves. A power spends its own bid first."""
+
     bid: Mapping[str, int]
     bid_one_per_space: bool
     bid_occupied_only: bool
     bid_factories: bool
     bid_keeps_change: bool
 
-    def check_powers(self, state: State) -> None:
-        for name in self.bid:
-            state.world.power(name)
+    def check_bidders(self, state: State) -> None:
+        for bidder in map(state.world.power_or_side, self.bid):
+            if isinstance(bidder, Side) and (bidder.neutral or not sharers(state, bidder)):
+                raise RulesError(f"the side {bidder} has no power that takes a turn, so it cannot take a bid")
 
     def begin(self, state: State) -> None:
         for name, amount in self.bid.items():
-            state["bid_left", state.world.power(name)] += amount
-            state.earn(state.world.power(name), amount, "as its bid")
+            if isinstance(bidder := state.world.power_or_side(name), Side):
+                state["side_bid_left", bidder] += amount
+                _give(state, sharers(state, bidder)[0], amount, f"as the bid of the {bidder}")
+            else:
+                _give(state, bidder, amount, "as its bid")
 
     def _sites(self, state: State, power: Power, kind: UnitType) -> SpaceSet:
         world, held, present = state.world, state.territories(power), state.spaces_with(power)
@@ -91,6 +110,14 @@ class Bidding(Phase):
             yield Answer({"units": army, "in": OneOf(self._sites(state, power, kind))}, caveat=caveat)
 
     def _done(self, state: State, power: Power, _order: Order) -> None:
+        shared, partners = min(state["side_bid_left", power.side], state["bid_left", power]), sharers(state, power.side)
+        heir = dict(pairwise(partners)).get(power)
+        if power in partners:
+            state["side_bid_left", power.side] = shared if heir else 0
+        if shared and heir:
+            state["bid_left", power] -= shared
+            state.pay(power, shared, f"as what it leaves of the bid of the {power.side}")
+            _give(state, heir, shared, f"as the rest of the bid of the {power.side}")
         if not self.bid_keeps_change:
             state.pay(power, state["bid_left", power], "as the unspent part of its bid")
         state["bid_left", power] = 0
@@ -109,12 +136,17 @@ class Bidding(Phase):
                     ),
                     Verb("done", "Spend no more of the bid.", self._done),
                 ]
-                return Question(power, "bid", f"Spend a bid of {left} {state.world.resources[0]}.", verbs, "done")
+                prompt = f"Spend a bid of {left} {state.world.resources[0]}."
+                heir = dict(pairwise(sharers(state, power.side))).get(power)
+                if heir and (shared := min(left, state["side_bid_left", power.side])):
+                    prompt += f" What is left of it, up to {shared}, goes on to {heir}."
+                return Question(power, "bid", prompt, verbs, "done")
         return None
 
 
 def bids(rules: RulesBuilder) -> None:
     bidding = Bidding(**{option.name: rules.option(option.name) for option in OPTIONS})
     rules.declare_slot("bid_left", per=["power"], lasts="phase")
-    rules.on("set-up").add("bids", bidding.check_powers)
+    rules.declare_slot("side_bid_left", per=["side"], lasts="phase")
+    rules.on("set-up").add("bids", bidding.check_bidders)
     rules.opening.add("bids", bidding)
