@@ -28,7 +28,8 @@ class Paying(Phase):
 
     def decide(self, state):
         for name, amount in self.bids.items():
-            state.earn(state.world.power(name), amount, "as its bid")
+            power = {"Allies": "USSR", "Axis": "Germany"}.get(name, name)
+            state.earn(state.world.power(power), amount, "as its bid")
 
 def toss(rules):
     techs = {name: {"summary": "A test."} for name in TECHS}

@@ -1,16 +1,20 @@
 import csv
 import re
+import shlex
+import shutil
 import subprocess
 import sys
+from html import escape
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from markdown_it import MarkdownIt
 
 from grandfront.cli import main
 from grandfront.lab import simulate
 from grandfront.lab.reports.charts import Mark, line_chart, row_chart
-from grandfront.lab.reports.summary import _bid
+from grandfront.lab.reports.commands.compare import _bid
 
 HOSTILE = "=<script>&[bold]"
 
@@ -43,6 +47,48 @@ def test_every_form_of_a_result(run, board, write, command, charts):
     assert cells == [f"'{HOSTILE}x:cheap"] * (command != ["simulate"])
 
 
+@pytest.mark.parametrize(
+    ("command", "charts"),
+    [
+        ("sweep --vary units.tank.cost=3,9 --games 2 --max-rounds 2", {"wins", "demand", "purchases", "lead"}),
+        ("sweep --vary low_luck=false,true --games 2 --max-rounds 2", {"wins", "purchases", "lead"}),
+        ("balance --games 12", {"bids"}),
+        ("duel --budget 24", {"land", "sea"}),
+        ("compare --games 2 --max-rounds 1", {"difference", "uses", "wins", "length", "income", "purchases"}),
+    ],
+)
+def test_a_report_as_a_page_and_as_markdown(run, board, write, command, charts):
+    name = "*x* | <b> [a](b) @all"
+    variant = write("odd.toml", f'name = "{name}"\nunits."Big {name}" = {{ domain = "land", like = "tank", cost = 4 }}')
+    files = "--html", "r.html", "--markdown", "r.md", "--csv", "r.csv", "--charts", "charts"
+    result = run(*command.split(), "revised", "--with", board, "--with", variant, "--seed", 1, *files, "--json")
+    assert {path.stem for path in Path("charts").iterdir()} == charts
+    assert not re.search(r"<b>|<image|src=", Path("r.html").read_text())
+    assert len({len(row) for row in csv.reader(Path("r.csv").read_text().splitlines())}) == 1
+    page = MarkdownIt("commonmark").enable("table").render(Path("r.md").read_text())
+    assert set(re.findall(r"<(\w+)", page)) <= {*"h1 p strong ul li pre code table thead tbody tr th td".split()}
+    assert escape(name, quote=False) in page.partition("</h1>")[0]
+    assert "<table>" in page
+    assert f"<code>{result['command_line']}\n</code>" in page
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "simulate --with duel.toml --bot USSR=greedy --bot Axis=random --set low_luck=true",
+        "compare --both-with duel.toml --both-set bid=USSR:3 --set bid=Axis:6 --without blitz --side axis --unpaired",
+        "compare --both-with duel.toml --with simple-flak-subs:plain-subs --lead-round 1 --second-bot greedy",
+        "balance --with duel.toml --bid-to USSR --max-bid 9",
+        "sweep --with duel.toml --vary spaces.Poland.value=1..3:2",
+        "rank --with duel.toml --only blitz",
+    ],
+)
+def test_the_command_in_a_report_gives_the_same_result(run, board, command):
+    shutil.copy(board, ".")
+    result = run(*command.split(), "revised", "--games", 3, "--max-rounds", 2, "--json")
+    assert run(*shlex.split(result["command_line"])[1:], "--json") == result
+
+
 def test_a_failure_is_told_and_a_bot_that_prints_spoils_no_json(run, board, bot):
     name = bot("noisy", "print('hello'); return 'buy 99 tanks'")
     flags = "simulate", "revised", "--with", board, "--games", 2, "--bot", f"USSR={name}", "--failures", "wrecks"
@@ -68,6 +114,39 @@ def test_a_failure_is_told_and_a_bot_that_prints_spoils_no_json(run, board, bot)
         ("simulate --results taken --games-csv games.csv", "not a grandfront results file"),
         ("compare --side Prussia", "unknown side"),
         ("compare --bid-to UK,USA", "one power of each side"),
+        ("compare --precision 0.05", "in percentage points, from 1 to 50"),
+        ("compare --lead-round 0", "lead_round must be"),
+        ("compare --second-bot general", "must be another than general"),
+        ("compare --second-bot nobody", "not installed"),
+        ("compare --markdown r --html r", "named twice"),
+        ("balance --without bids", "have no bids"),
+        ("balance --bid-to Allies,UK", "one power of each side"),
+        ("balance --max-bid 0", "--max-bid must be"),
+        ("sweep --vary units.crusier.cost=8..12", "unknown unit"),
+        ("sweep --vary units.tank.cots=8..12", "Did you mean 'cost'"),
+        ("sweep --vary unit_s.tank=1,2", "expected a table"),
+        ("sweep --vary victory_citys=8..10", "Did you mean"),
+        ("sweep --vary units.tank.cost=12..8", "is empty"),
+        ("sweep --vary units.tank.cost=8..12:0", "is empty"),
+        ("sweep --vary units.tank.cost=", "from 1 to 32 values"),
+        ("sweep --vary units.tank.cost=1..999999999", "from 1 to 32 values"),
+        ("sweep --vary units.tank.cost=8..", "is no range"),
+        ("sweep --vary units.tank.cost=-2..2", "whole number"),
+        ("sweep --vary units.tank.cost=4,5,4", "given twice"),
+        ("sweep --vary units.tank.cost=cheap,dear", "whole number"),
+        ("sweep --vary units.tank.cost", "varies one thing"),
+        ("sweep --vary units..cost=1,2", "is no key"),
+        ("sweep --vary victory_cities=11..13", "the board has only 12"),
+        ("sweep --vary bid=0..9", "bid.Allies"),
+        ("sweep --vary bid.Prussia=3,6", "unknown side or power"),
+        ("sweep --vary bid_factories=true,false", "a rule that is off"),
+        ("sweep --vary rules.mine.die=6,8", "no variant file"),
+        ("sweep --vary die=6,8 --vary die=4,6", "--vary once"),
+        ("duel --budget 2", "buys no units"),
+        ("duel --budget 5000", "at most 200"),
+        ("duel --attacker Prussia", "unknown power"),
+        ("duel --attacker UK --defender USA", "cannot attack its ally"),
+        ("duel --bot Axis=greedy", "leave out --bot"),
         ("rank --by units", "techs, rules"),
         ("rank --by rules --only low-luck", "is off"),
         ("bench --repeats 2", "repeats must be"),

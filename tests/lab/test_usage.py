@@ -376,3 +376,35 @@ def test_the_opening_counts_and_a_card_that_is_only_held_does_not(weapons):
     assert (weapons.rule_uses, weapons.tech_uses) == ({"wonder-weapons:opening-choice": 2}, {})
     weapons.new_game(1)
     assert not weapons.rule_uses
+
+
+@pytest.mark.parametrize("declared_by", ["rule", "variant"])
+def test_a_rule_s_bookkeeping_is_no_use_of_it(variant, declared_by):
+    source = f"""
+        def declare(rules):
+            rules.declare_flag("dug_in", lasts="game")
+            rules.declare_slot("turns_seen")
+            rules.declare_list("diary", ["power"])
+        def note(state, *_):
+            state["turns_seen"] += 1
+            state.set_rows("diary", [[state.power]])
+            state.emit("dug-in", "They dig in.")
+            for unit in state.units(type=state.world.unit_type("infantry")):
+                unit.mark("dug_in")
+            if state["turns_seen"] == 3:
+                state.earn(state.power, 1, "for digging")
+        def digging(rules):
+            {"declare(rules)" if declared_by == "rule" else "pass"}
+            rules.on("turn-ends").add("digging", note)
+        @hookimpl
+        def configure_rules(rules):
+            {"declare(rules)" if declared_by == "variant" else "pass"}
+        RULES = [Rule("digging", "It pays once.", digging)]
+    """
+    watch = UsageCounter(grandfront.load("1942", [variant("mine", source)]))
+    game, counts = watch.new_game(1, max_rounds=1), {}
+    while game.decision:
+        power = game.decision.power
+        watch.push(game, game.decision.default)
+        counts[power] = watch.rule_uses["mine:digging"]
+    assert list(counts.values()) == [0, 0, 1, 1, 1]

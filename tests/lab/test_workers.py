@@ -6,14 +6,17 @@ import subprocess
 import sys
 import time
 from concurrent.futures import Future
+from contextlib import ExitStack
 from itertools import count, islice
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from grandfront import GrandfrontError
 from grandfront.lab import compare, rank, simulate
-from grandfront.lab.workers import GAMES_AHEAD, Workers
+from grandfront.lab.cluster import Cluster
+from grandfront.lab.workers import GAMES_AHEAD, MOST_DEATHS, Workers
 
 
 @pytest.fixture
@@ -61,22 +64,72 @@ def test_few_games_are_handed_out_ahead():
     assert next(endless) <= 1000 + 2 * GAMES_AHEAD
 
 
-def test_a_dask_cluster_gives_the_same_even_if_a_worker_dies(duel, killer):
+@pytest.fixture
+def cluster(tmp_path):
+    """Start a cluster on this machine, with one worker."""
     distributed = pytest.importorskip("distributed")
+    with ExitStack() as stack:
+        yield lambda **settings: stack.enter_context(
+            distributed.LocalCluster(
+                **{"n_workers": 1, "threads_per_worker": 1} | settings,
+                host="127.0.0.1",
+                protocol="tcp",
+                dashboard_address=None,
+                local_directory=tmp_path,
+                scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
+            )
+        )
+
+
+def test_a_dask_cluster_gives_the_same_even_if_a_worker_dies(duel, killer, cluster):
     bots, poison = killer
     settings = {"max_rounds": 2, "bots": bots, "paired": False}
     expected = compare(duel, duel, 4, 1, **settings)
     poison.touch()
-    with distributed.LocalCluster(
-        n_workers=1,
-        threads_per_worker=2,
-        host="127.0.0.1",
-        dashboard_address=None,
-        local_directory=poison.parent,
-        scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
-    ) as cluster:
-        assert compare(duel, duel, 4, 1, scheduler=cluster.scheduler_address, **settings) == expected
+    assert compare(duel, duel, 4, 1, scheduler=cluster(threads_per_worker=2).scheduler_address, **settings) == expected
     assert not poison.exists()
+
+
+@pytest.mark.slow
+def test_a_game_that_kills_dask_workers_is_tried_as_often_as_anywhere(duel, bot, cluster, tmp_path):
+    name = bot("dies", f"with open({str(tmp_path / 'deaths')!r}, 'a') as file: file.write('x')\n        os._exit(1)")
+    assert simulate(duel, 1, 1, bots={"USSR": name}, scheduler=cluster().scheduler_address)["failed"] == 1
+    assert (tmp_path / "deaths").read_text() == "x" * (1 + MOST_DEATHS)
+
+
+def test_a_worker_that_joins_late_is_checked_and_gets_games(duel, cluster, monkeypatch):
+    monkeypatch.setattr("grandfront.lab.cluster.POLL_SECONDS", 0.01)
+    local, sent, submit = cluster(processes=False), [], Cluster.submit
+
+    def noting(self, ticket):
+        future = submit(self, ticket)
+        sent.append((self._sent[future], len(self._sent)))
+        return future
+
+    def grow(workers):
+        local.scale(workers)
+        local.wait_for_workers(workers)
+
+    monkeypatch.setattr(Cluster, "submit", noting)
+    settings = {"max_rounds": 1, "scheduler": local.scheduler_address}
+    simulate(duel, 40, 1, on_game=lambda _: grow(2), **settings)
+    assert len({worker for worker, _ in sent}) == 2
+    assert max(in_flight for _, in_flight in sent) == 2 * GAMES_AHEAD
+
+    def admit_another(_record):
+        monkeypatch.setattr("grandfront.lab.cluster.metadata", SimpleNamespace(version=lambda name: "0.1"))
+        grow(3)
+
+    with pytest.raises(GrandfrontError, match=r"needs grandfront .* has 0\.1"):
+        simulate(duel, 400, 1, on_game=admit_another, **settings)
+
+
+def test_a_run_stops_when_the_last_worker_has_gone(duel, cluster, monkeypatch):
+    monkeypatch.setattr("grandfront.lab.cluster.RESTART_SECONDS", 0.5)
+    local, settings = cluster(processes=False), {"max_rounds": 1, "results": "run.jsonl"}
+    with pytest.raises(GrandfrontError, match="has lost its last worker"):
+        simulate(duel, 500, 1, scheduler=local.scheduler_address, on_game=lambda _: local.scale(0), **settings)
+    assert simulate(duel, 30, **settings) == simulate(duel, 30, 1, max_rounds=1)
 
 
 def test_a_scheduler_that_is_not_there(duel, monkeypatch):

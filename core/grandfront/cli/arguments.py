@@ -92,15 +92,26 @@ def parser() -> argparse.ArgumentParser:
     simulate = command("simulate", "lab:simulate", "play many games between bots")
     compare = command("compare", "lab:compare", "find what variants, rules or options do to games between bots")
     rank = command("rank", "lab:rank", "rank techs or rules by their worth in games between bots")
-    for each, games in ((simulate, 20), (compare, 100), (rank, 500)):
+    balance = command("balance", "lab:balance", "find the bid that makes a game between bots even")
+    sweep = command("sweep", "lab:sweep", "play games between bots at each value of a number or an option")
+    for each, games, precision in (
+        (simulate, "default 20", "points"),
+        (compare, "in each arm (default 100)", "points"),
+        (rank, "default 500", ""),
+        (balance, "over all bids (default 200)", "of money"),
+        (sweep, "at each value (default 50)", "points"),
+    ):
         _add_games(each)
-        lab_flags.add_run(each, games)
+        lab_flags.add_run(each, games, precision)
+    lab_flags.add_balance(balance)
+    lab_flags.add_sweep(sweep)
+    lab_flags.add_duel(command("duel", "lab:duel", "fight each type of unit against each other at equal cost, exactly"))
     lab_flags.add_compare(compare)
     lab_flags.add_rank(rank)
     match = command("match", "lab:match", "find which of two bots is stronger, playing each seed from both sides")
     lab_flags.add_match(match)
     _add_games(match, seated=True)
-    lab_flags.add_run(match, None)
+    lab_flags.add_run(match, "an even number (default: until the answer is clear, and at most 400)")
     bench = command("bench", "lab:bench", "time each rule, as a ratio to the same rules without it")
     _add_games(bench, rounds=2)
     lab_flags.add_bench(bench)

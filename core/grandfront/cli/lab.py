@@ -1,4 +1,4 @@
-"""`simulate`, `compare`, `rank`, `match`, `bench` and `rerun`."""
+"""The commands of the lab."""
 
 import os
 import sys
@@ -16,6 +16,8 @@ from grandfront.cli.play import outcome
 from grandfront.cli.tables import print_table
 from grandfront.lab.replays import played_again
 from grandfront.lab.reports import check_file
+from grandfront.lab.reports.charts import printable
+from grandfront.lab.reports.parts import Bullets, Command, Table
 from grandfront.lab.reports.sheets import GAME_COLUMNS, game_line, line_of
 from grandfront.lab.reports.summary import failure_text, summary_of, title_of
 from grandfront.lab.results_file import path_of
@@ -23,7 +25,11 @@ from grandfront.lab.runner import Record
 from grandfront.lab.runs import MOST_GAMES, check_folder
 from grandfront.support.names import listed, whole_number
 
-_FILES = ("html", "csv", "games_csv", "save")
+_FILES = ("html", "markdown", "csv", "games_csv", "save")
+_KEYWORDS = (  # the flags that go to the lab as they are, where a command has them
+    *("games", "seed", "max_rounds", "jobs", "scheduler", "results", "failures", "side", "precision", "lead_round"),
+    *("second_bot", "bid_games", "max_bid", "by", "budget", "attacker", "defender"),
+)
 _NUMBERS = {"games": (1, MOST_GAMES), "jobs": (1, 256), "bid_games": (0, MOST_GAMES), "max_bid": (1, 1000)}
 
 
@@ -54,11 +60,15 @@ def _print(result: dict[str, Any]) -> None:
     print(title_of(result), end="\n\n")
     after_text = False
     for part in summary_of(result):
-        if isinstance(part, str):
-            print(part)
-        else:
-            print(end="\n" * after_text)
+        print(end="\n" * (after_text and not isinstance(part, str)))
+        if isinstance(part, Table):
             print_table(*part)
+        elif isinstance(part, Bullets):
+            print(f"{part.title}:", *(f"- {printable(line)}" for line in part.rows), sep="\n", end="\n\n")
+        elif isinstance(part, Command):
+            print(f"{part.title}:\n{printable(part.line)}", end="\n\n")
+        else:
+            print(part)
         after_text = isinstance(part, str)
 
 
@@ -67,7 +77,7 @@ def _finish(args: Namespace, result: dict[str, Any]) -> dict[str, Any]:
         if not args.json:
             _print(result)
     finally:  # a reader that leaves early, as `head` does, must not cost the files
-        lab.report(result, html=args.html, csv=args.csv, charts=args.charts)
+        lab.report(result, html=args.html, markdown=args.markdown, csv=args.csv, charts=args.charts)
     return result
 
 
@@ -100,15 +110,14 @@ def _telling(file: str | None) -> Iterator[Callable[[Record], None]]:
             stream.close()
 
 
-def _run(args: Namespace, command: Callable[..., dict[str, Any]]) -> dict[str, Any]:
+def _run(args: Namespace, command: Callable[..., dict[str, Any]], plays_games: bool = True) -> dict[str, Any]:
     _check(args)
-    keys = ("games", "seed", "max_rounds", "jobs", "scheduler", "results", "failures")
-    settings = {key: value for key in keys if (value := getattr(args, key)) is not None}
+    settings = {key: value for key in _KEYWORDS if (value := getattr(args, key, None)) is not None}
     if args.bot:
         settings["bots"] = pairs(args.bot, "--bot")
     try:
         with _telling(args.games_csv) as tell, redirect_stdout(sys.stderr):  # a bot may print
-            result = command(**settings, progress=True, on_game=tell)
+            result = command(**settings, progress=True, **({"on_game": tell} if plays_games else {}))
     except KeyboardInterrupt:
         if args.results:
             print(f"The games so far are in {args.results}. The same command carries on.", end="", file=sys.stderr)
@@ -129,13 +138,28 @@ def compare(args: Namespace) -> dict[str, Any]:
         without=[*common.without, *args.without],
         options=[f"{name}={value}" for name, value in options.items()],
     )
-    own = {key: getattr(args, key) for key in ("side", "bid_games", "max_bid")}
-    own |= {"paired": not args.unpaired, "bid_to": _names(args.bid_to, "--bid-to")}
+    own: dict[str, Any] = {"paired": not args.unpaired, "bid_to": _names(args.bid_to, "--bid-to")}
     return _run(args, partial(lab.compare, rules_of(changed), rules_of(common), **own))
 
 
 def rank(args: Namespace) -> dict[str, Any]:
-    return _run(args, partial(lab.rank, rules_of(args), by=args.by, only=_names(args.only, "--only"), side=args.side))
+    return _run(args, partial(lab.rank, rules_of(args), only=_names(args.only, "--only")))
+
+
+def balance(args: Namespace) -> dict[str, Any]:
+    return _run(args, partial(lab.balance, rules_of(args), bid_to=_names(args.bid_to, "--bid-to")))
+
+
+def sweep(args: Namespace) -> dict[str, Any]:
+    if len(args.vary) > 1:
+        raise GrandfrontError("a sweep varies one thing; give --vary once")
+    return _run(args, partial(lab.sweep, rules_of(args), args.vary[0]))
+
+
+def duel(args: Namespace) -> dict[str, Any]:
+    for key in (key for key in ("bot", "max_rounds", "failures", "games_csv") if getattr(args, key) not in (None, [])):
+        raise GrandfrontError(f"a duel has no bots and plays no games; leave out --{key.replace('_', '-')}")
+    return _run(args, partial(lab.duel, rules_of(args)), plays_games=False)
 
 
 def match(args: Namespace) -> dict[str, Any]:

@@ -1,161 +1,160 @@
 """A game with and without a change, on paired seeds."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping
+from contextlib import closing
 from typing import Any, Unpack
 
-from grandfront import GrandfrontError, Rules
-from grandfront.lab.plans import BASELINE, CHANGED, bid_arm, seed_of, stored, with_bid
+from grandfront import Rules
+from grandfront.lab import caveats, offsetting_bid
+from grandfront.lab.bidders import BidTo, read_bidders
+from grandfront.lab.changes import differing_rules, in_words, unit_changes
+from grandfront.lab.command_line import command_line
+from grandfront.lab.lead import LEAD_ROUND, Lead
+from grandfront.lab.paired_change import PairedChange
+from grandfront.lab.plans import BASELINE, CHANGED, measure_lead_at, played_by, seed_of
+from grandfront.lab.precision import Precision, games_to_show, in_points
+from grandfront.lab.runner import Record
 from grandfront.lab.runs import MOST_GAMES, Run, Settings, read_rules, read_side
-from grandfront.lab.stats import Mean, PairedShares
+from grandfront.lab.stats import overlap, sign_of
+from grandfront.lab.subjects import purchasable
 from grandfront.lab.tally import Tally
+from grandfront.lab.usage import PreventedPurchases
 from grandfront.odds.options import switch
-from grandfront.play.saves import rules_from_json
-from grandfront.rules.world import Power, Side
 from grandfront.support.names import listed, whole_number
 
-_OTHER_SEEDS, _BID_SEEDS = 1, 2
+USUAL_GAMES, USUAL_MAX_BID = 100, 96
+_OTHER_SEEDS = 1
+_VERDICTS = {1: "gain", -1: "loss", 0: "no clear change"}
 
 
-def _differing(baseline: Rules, changed: Rules) -> dict[str, str]:
-    """Each rule that is not the same in both, and the arm in which its uses are counted."""
-    found: dict[str, str] = {}
-    for arm, own, other in ((CHANGED, changed, baseline), (BASELINE, baseline, changed)):
-        values, others = own.options, other.options
-        texts = {source.name: source.toml and source.toml.text for source in other._ruleset.sources}
-        for choice in own._ruleset.selection.enabled:
-            source = choice.source
-            options = [f"{source.name}:{option.name}" for option in choice.rule.options]
-            if (
-                choice.name not in other._ruleset.enabled
-                or any(values[name] != others[name] for name in options)
-                or (source.toml and source.toml.text != texts[source.name])
-            ):
-                found.setdefault(choice.name, arm)
-    return found
+class _Uses:
+    """Of the rules that differ. A purchase that a rule's price prevented is a use of it."""
+
+    def __init__(self, arms: Mapping[str, Rules]) -> None:
+        self.arm_of = differing_rules(*arms.values())
+        self._prevented = {name: PreventedPurchases(arms[arm], name) for name, arm in self.arm_of.items()}
+        self._uses, self._games = Counter[str](), Counter[str]()
+
+    def add(self, pair: Mapping[str, Record]) -> None:
+        for name, own in self.arm_of.items():
+            bought = {arm == own: self._prevented[name].add(pair[arm]["purchases"], arm == own) for arm in pair}
+            self._uses[name] += (uses := pair[own]["rule_uses"].get(name, 0))
+            self._games[name] += uses > 0 or bought[False] > bought[True]
+
+    def result(self) -> list[dict[str, Any]]:
+        prevented = {name: each.count for name, each in self._prevented.items()}
+        return [
+            {"id": name, "arm": arm, "uses": (uses := self._uses[name] + prevented[name])}
+            | {"games": self._games[name] if uses else 0}
+            | ({"prevented": prevented[name]} if prevented[name] else {})
+            for name, arm in self.arm_of.items()
+        ]
 
 
-def _bidders(rules: Rules, side: Side, named: Iterable[str] | str | None) -> dict[bool, Power]:
-    """Who takes a bid for the side (True) and against it. It is empty if the rules have no bids."""
-    world = rules._ruleset.world
-    chosen = list(map(world.power, listed(named, "bid_to")))
-    if any(power.side.neutral for power in chosen) or len({power.side is side for power in chosen}) < len(chosen):
-        raise GrandfrontError("bid_to takes at most one power of each side, and no neutral")
-    playing = [power for power in world.turn_order if not rules._set_up["out_of_play", power]]
-    bidders = {power.side is side: power for power in (*reversed(playing), *chosen)}
-    if f"{rules._ruleset.base}:bid" not in rules.options or len(bidders) < 2:
-        return {}
-    try:
-        enabled = rules_from_json(with_bid(stored(rules), playing[0].name, 1)).selection.enabled
-    except GrandfrontError:
-        return {}
-    return bidders if any(option.name == "bid" for choice in enabled for option in choice.rule.options) else {}
+def _pairs(run: Run, games: int, bot: str | None = None) -> Iterator[tuple[Record, Record]]:
+    streams = {BASELINE: (), CHANGED: () if run.design["paired"] else (_OTHER_SEEDS,)}
+    wanted = ((played_by(arm, bot), seed_of(run.seed, *streams[arm], n)) for n in range(games) for arm in streams)
+    with closing(run.play(wanted, 2 * games, run.stage("games", bot))) as records:
+        yield from zip(records, records, strict=True)
 
 
-def _bid_without_games(status: str, amount: int | None = None) -> dict[str, Any]:
-    return {"status": status, "side": None, "power": None, "amount": amount, "interval": [amount] * 2, "tried": []}
+def _second_opinion(run: Run, games: int, change: PairedChange, first: Mapping[str, Any]) -> dict[str, Any]:
+    """The bots are held against each other by the win rate if either shows a change in it, and else by the lead."""
+    for pair in _pairs(run, games, run.second_bot):
+        change.add(*pair)
+    second = change.result()
+    one, other = first["interval"], second["interval"]
+    if not (sign_of(one) or sign_of(other)):
+        one, other = first["lead_change"]["interval"], second["lead_change"]["interval"]
+    agreement = "agree" if sign_of(one) * sign_of(other) > 0 else "cannot tell" if overlap(one, other) else "disagree"
+    kept = {key: second[key] for key in ("difference", "interval", "lead_change")}
+    return {"bot": run.second_bot, "agreement": agreement, **kept}
 
 
-def _measure_bid(
-    run: Run, side: Side, bidder: Power, wins: Counter[str], pairs: int, games: int, most: int
-) -> dict[str, Any]:
-    from grandfront.lab.balancing_bid import Trial, search  # it loads NumPy and SciPy
+def _verdicts(found: Mapping[str, Any]) -> dict[str, Any]:
+    measures = {"win_rate": {"mean": found["difference"], "interval": found["interval"]}, "lead": found["lead_change"]}
+    return {
+        "verdict": {name: _VERDICTS[sign_of(each["interval"])] for name, each in measures.items()},
+        "more_games": {name: games_to_show(found["pairs"]["counted"], **each) for name, each in measures.items()},
+    }
 
-    tried = []
 
-    def trial(bid: int, played: int, won: int) -> Trial:
-        return Trial(bid, played, won if bidder.side is side else played - won)
-
-    def play(step: int, bid: int, count: int) -> Trial:
-        arm, played, won = bid_arm(bidder.name, bid), 0, 0
-        seeds = (seed_of(run.seed, _BID_SEEDS, step, number) for number in range(count))
-        for record in run.play(((arm, seed) for seed in seeds), count, f"bid {step + 1}: {arm}"):
-            played, won = played + ("failure" not in record), won + (record.get("winner") == side.name)
-        tried.append({"bid": bid, "games": played, "wins": won})
-        return trial(bid, played, won)
-
-    amount, low, high = search(trial(0, pairs, wins[BASELINE]), trial(0, pairs, wins[CHANGED]), games, most, play)
-    status = "measured" if None not in (low, high) else "more than" if low is not None and low > 0 else "cannot tell"
-    whose = {"status": status, "side": bidder.side.name, "power": bidder.name}
-    return whose | {"amount": None if status == "cannot tell" else amount, "interval": [low, high], "tried": tried}
+def _warnings(found: Mapping[str, Any], arms: Mapping[str, Rules], games: int, max_rounds: int) -> Iterator[str]:
+    summaries, pairs = found["arms"].values(), found["pairs"]
+    yield from caveats.left_out(games - pairs["counted"], "Pairs")
+    if not pairs["counted"]:
+        return
+    on_sale = [purchasable(rules) for rules in arms.values()]
+    yield from caveats.undecided(summaries, max_rounds)
+    yield from caveats.lopsided(summaries, "--both-set bid=SIDE:AMOUNT")
+    yield from caveats.hardly_bought([unit for unit in found["units"] if unit in on_sale[0] + on_sale[1]], summaries)
+    yield from caveats.priced_out([unit for unit in found["units"] if unit in on_sale[1]], *summaries)
+    yield from caveats.hardly_used(found["rules"], pairs)
+    yield from caveats.weak_lead(found["lead_predicts"])
+    yield from caveats.disagreement(found["second_opinion"])
 
 
 def compare(
     rules: Rules,
     baseline: Rules | None = None,
-    games: int = 100,
+    games: int | None = None,
     seed: int | None = None,
     *,
     side: str | None = None,
     paired: bool = True,
+    precision: float | None = None,
+    lead_round: int = LEAD_ROUND,
+    second_bot: str | None = None,
     bid_games: int | None = None,
-    bid_to: Iterable[str] | str | None = None,
-    max_bid: int = 96,
+    bid_to: BidTo = None,
+    max_bid: int = USUAL_MAX_BID,
     **settings: Unpack[Settings],
 ) -> dict[str, Any]:
     """What `rules` do to a side's win rate, against `baseline`: by default the game alone. See docs/lab.md."""
     baseline = read_rules(rules)._plain() if baseline is None else read_rules(baseline)
     arms, ours = {BASELINE: baseline, CHANGED: read_rules(rules)}, read_side(rules, side)
     read_side(baseline, ours.name)
-    games, max_bid = whole_number(games, "games", 1, MOST_GAMES), whole_number(max_bid, "max_bid", 1, 1000)
-    bid_games = games if bid_games is None else whole_number(bid_games, "bid_games", 0, MOST_GAMES)
-    paired, bidders, differing = (
-        switch({"paired": paired}, "paired"),
-        _bidders(rules, ours, bid_to),
-        _differing(*arms.values()),
-    )
-    same = not differing and baseline.options.items() <= rules.options.items() and baseline.variants == rules.variants
-
-    tallies = {arm: Tally(each) for arm, each in arms.items()}
-    won, unfinished, length = PairedShares(), PairedShares(), Mean()
-    wins, uses, games_used, diverged = Counter[str](), Counter[str](), Counter[str](), 0
-    run = Run("compare", arms, seed, settings)
-    run.design["paired"] = paired
+    length, max_bid = Precision(games, USUAL_GAMES, precision), whole_number(max_bid, "max_bid", 1, 1000)
+    bid_games = None if bid_games is None else whole_number(bid_games, "bid_games", 0, MOST_GAMES)
+    bid_to = listed(bid_to, "bid_to")
+    bidders, uses, lead = read_bidders(rules, ours, bid_to, False), _Uses(arms), Lead(ours.name, arms.values())
+    same = not uses.arm_of and baseline.options.items() <= rules.options.items() and baseline.variants == rules.variants
+    tallies, change, played = {arm: Tally(each) for arm, each in arms.items()}, PairedChange(ours.name, lead), 0
+    run = Run("compare", arms, seed, settings, second_bot=second_bot)
+    run.design["paired"] = paired = switch({"paired": paired}, "paired")
+    lead_round = measure_lead_at(run.design, lead_round)
     with run:
-        streams = {BASELINE: (), CHANGED: () if paired else (_OTHER_SEEDS,)}
-        records = run.play(
-            ((arm, seed_of(run.seed, *streams[arm], n)) for n in range(games) for arm in arms), 2 * games
-        )
-        for before, after in zip(records, records, strict=True):
-            for record in before, after:
+        for played, pair in enumerate(_pairs(run, length.games), 1):
+            for record in pair:
                 tallies[record["arm"]].add(record)
-            if "failure" in before or "failure" in after:
-                continue
-            won.add(before["winner"] == ours.name, after["winner"] == ours.name)
-            unfinished.add(not before["winner"], not after["winner"])
-            length.add(after["rounds"] - before["rounds"])
-            diverged += before["digest"] != after["digest"]
-            for record in before, after:
-                wins[record["arm"]] += record["winner"] == ours.name
-                own = {name: n for name, n in record["rule_uses"].items() if differing.get(name) == record["arm"]}
-                uses.update(own)
-                games_used.update(own.keys())
+            if change.add(*pair):
+                uses.add(dict(zip(arms, pair, strict=True)))
+            if length.wanted and length.is_reached(played, in_points(change.won.interval())):
+                break
         # The same rules on the same seeds cannot differ in any game, played or not.
-        certain = same and paired and won.pairs > 0 and not diverged
-        summaries = {arm: tally.result() for arm, tally in tallies.items()}
-        if not bidders:
-            bid = _bid_without_games("no bids")
-        elif certain:
-            bid = _bid_without_games("measured", 0)
-        elif not bid_games:
-            bid = _bid_without_games("not measured")
-        elif wins.total() in (0, 2 * won.pairs):
-            bid = _bid_without_games("cannot tell")
+        certain = same and paired and change.won.pairs > 0 and not change.diverged
+        found = {"side": ours.name, "changes": in_words(baseline, rules), **change.result(certain)}
+        if not bidders or certain:
+            bid = offsetting_bid.without_games("measured", 0) if bidders else offsetting_bid.without_games("no bids")
+        elif bid_games == 0 or not sign_of(found["interval"]):
+            bid = offsetting_bid.without_games("not measured" if bid_games == 0 else "cannot tell")
         else:
-            bid = _measure_bid(run, ours, bidders[won.difference <= 0], wins, won.pairs, bid_games, max_bid)
-        findings = {
-            "side": ours.name,
-            "difference": won.difference,
-            "interval": [0.0, 0.0] if certain else won.interval(),
-            "pairs": {"counted": won.pairs, "gained": won.gained, "lost": won.lost, "diverged": diverged},
-            "unfinished_change": {
-                "mean": unfinished.difference,
-                "interval": [0.0, 0.0] if certain else unfinished.interval(),
-            },
-            "length_change": length.result(),
+            hurt = bidders[found["difference"] < 0]
+            bid = offsetting_bid.measure(run, ours, hurt, change, bid_games or played, max_bid)
+        opinion = _second_opinion(run, played, PairedChange(ours.name, lead), found) if run.second_bot else None
+        found |= _verdicts(found) | {
+            "lead_round": min(lead_round, run.plan["max_rounds"]),
+            "precision": length.result(),
             "offsetting_bid": bid,
-            "rule_uses": {name: uses[name] for name in differing},
-            "rules": [{"id": n, "arm": arm, "uses": uses[n], "games": games_used[n]} for n, arm in differing.items()],
-            "arms": summaries,
+            "second_opinion": opinion,
+            "units": list(unit_changes(baseline, rules)),
+            "rule_uses": {rule["id"]: rule["uses"] for rule in uses.result()},
+            "rules": uses.result(),
+            "arms": {arm: tally.result() for arm, tally in tallies.items()},
         }
-        return run.result(games, findings)
+        found["warnings"] = [*_warnings(found, arms, played, run.plan["max_rounds"]), *caveats.imprecise(length)]
+        flags = {"games": played, "side": side and ours.name, "unpaired": not paired, "bid_games": bid_games}
+        flags |= {"bid_to": ",".join(map(str, bid_to)) or None, "max_bid": max_bid != USUAL_MAX_BID and max_bid}
+        flags |= {"lead_round": run.design.get("lead_round"), "second_bot": run.second_bot}
+        return run.result(played, found | {"command_line": command_line(run.plan, rules, flags, baseline)})

@@ -8,6 +8,7 @@ from itertools import chain, islice, product, repeat
 from typing import Any, Unpack
 
 from grandfront import GrandfrontError, Rules
+from grandfront.lab.command_line import command_line
 from grandfront.lab.plans import ONLY_ARM, levels, seed_of, stored, without
 from grandfront.lab.progress import progress_of
 from grandfront.lab.runner import MOST_RULESETS
@@ -15,6 +16,7 @@ from grandfront.lab.runs import MOST_GAMES, Run, Settings, read_rules, read_side
 from grandfront.lab.stats import ALPHA
 from grandfront.lab.subjects import Only, chosen_rules, chosen_techs, variants_techs
 from grandfront.lab.tally import Tally
+from grandfront.lab.usage import PreventedPurchases
 from grandfront.play.saves import rules_from_json
 from grandfront.rules.world import Side
 from grandfront.support.names import Names, listed, whole_number
@@ -86,6 +88,7 @@ def rank(
     if not (ids and cycle):
         raise GrandfrontError(f"these rules have no {by} to rank")
     uses, games_used, games_tried = Counter[str](), Counter[str](), Counter[str]()
+    prevented = {name: PreventedPurchases(rules, name) for name in ids} if by == "rules" else {}
     # Outcomes wait on disk for the regression's passes, so that memory does not grow.
     with run, tempfile.TemporaryFile("w+") as outcomes:
         # A seed tells which mix of rules its game has.
@@ -101,6 +104,9 @@ def rank(
                 games_tried.update(tried)
                 games_used.update(name for name in tried if name in counted)
                 uses.update({name: counted.get(name, 0) for name in tried})
+                for name, purchases in prevented.items():
+                    purchases.add(record["purchases"], name in tried)
+        uses.update({name: purchases.count for name, purchases in prevented.items()})
 
         def rows() -> Iterator[tuple[list[int], float]]:
             outcomes.seek(0)
@@ -130,4 +136,5 @@ def rank(
             "ranking": sorted(ranking, key=lambda entry: -entry["worth"]),
             "homogeneity": {"p_value": chance, "differ": chance is not None and chance < ALPHA},
         }
-        return run.result(games, findings | tally.result())
+        flags = {"by": by, "only": ",".join(ids) if only else None, "side": side and ours.name, "games": games}
+        return run.result(games, findings | tally.result() | {"command_line": command_line(run.plan, rules, flags)})

@@ -55,6 +55,8 @@ def played_again(
     plan, recorded = _read(run, seed)
     try:
         arms = list(recorded or plan["rules"])
+        if plan["command"] == "duel":
+            raise GrandfrontError("a duel has no games to play again; ask odds for one of its battles")
         if arm is None and len(arms) > 1:
             raise GrandfrontError(f"name the arm: {' or '.join(arms)}")
         arm = arms[0] if arm is None else Names("arm", {name: name for name in arms})(arm) if recorded else str(arm)
@@ -62,7 +64,7 @@ def played_again(
         _check_libraries(map(name_of, ticket.bots.values()), _real_paths(allow_bots))
         record, game = GameRunner().play(ticket)
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
-        raise GrandfrontError("this is not a result of simulate, compare, rank or match, or it is damaged") from None
+        raise GrandfrontError("this is not the result of a run of games, or it is damaged") from None
     if recorded and recorded[arm]["digest"] not in ("", game.digest()):
         raise GrandfrontError("the game now ends otherwise: a bot or a rule has changed, or a bot has luck of its own")
     return record, game

@@ -17,7 +17,6 @@ from grandfront.support.names import brief, whole_number
 
 KIND = "grandfront results"
 FORMAT = 1
-NOTE = "These results describe play between bots. People play differently."
 
 
 def path_of(path: Any, what: str) -> Path:
@@ -97,7 +96,9 @@ class ResultsFile:
                 yield number, entry
 
     @contextmanager
-    def opened(self, run: dict[str, Any], packages: Mapping[str, str], code: Mapping[str, str]) -> Iterator[None]:
+    def opened(
+        self, run: dict[str, Any], packages: Mapping[str, str], code: Mapping[str, str], note: str
+    ) -> Iterator[None]:
         """Take the file for a run. One that is damaged, or another run's, is refused untouched."""
         if self.run is not None and (other := [key for key in run | self.run if run.get(key) != self.run.get(key)]):
             theirs = "" if isinstance(self.run.get(other[0]), dict) else f" ({self.run.get(other[0])})"
@@ -115,7 +116,7 @@ class ResultsFile:
             if self.run is None:
                 self._packages = packages
                 self.append(
-                    {"kind": KIND, "format": FORMAT, "note": NOTE, "packages": packages, "code": code, "run": run}
+                    {"kind": KIND, "format": FORMAT, "note": note, "packages": packages, "code": code, "run": run}
                 )
             yield
 

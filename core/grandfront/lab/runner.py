@@ -4,10 +4,11 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from grandfront import Event, Game, GrandfrontError, Rules
 from grandfront.bots.discovery import Maker
+from grandfront.lab.lead import standing_of
 from grandfront.lab.seats import DEFAULT_BOT, Player, Seats, checked_maker, name_of
 from grandfront.lab.usage import UsageCounter
 from grandfront.lab.watchdog import NoAnswer, watchdog
@@ -32,6 +33,22 @@ class Ticket(NamedTuple):
     max_rounds: int
     techs: Mapping[str, list[str]]
     watched: str  # whose uses are counted: "rules", "techs" or nobody's
+    lead_round: int = 0  # the round after which the record keeps the `standing`, if it does
+
+    def play(self, runner: "GameRunner") -> Record:
+        return runner.play(self)[0]
+
+
+class Task(Protocol):
+    """What a worker is given: a game's ticket, or other work under a ruleset."""
+
+    @property
+    def arm(self) -> str: ...
+
+    @property
+    def seed(self) -> int: ...
+
+    def play(self, runner: "GameRunner") -> Record: ...
 
 
 def position_with(rules: Rules, techs: Mapping[str, list[str]]) -> dict[str, Any] | None:
@@ -41,10 +58,10 @@ def position_with(rules: Rules, techs: Mapping[str, list[str]]) -> dict[str, Any
     return {"opening": True, "powers": powers} if powers else None
 
 
-def failed(ticket: Ticket, message: str, game: Game | None = None) -> Record:
+def failed(ticket: Task, message: str, game: Game | None = None) -> Record:
     """Its `log` is for the save, and is not kept."""
     power = game.decision.power if game and game.decision else None
-    bot = name_of(ticket.bots[power]) if power and power in ticket.bots else None
+    bot = name_of(ticket.bots[power]) if isinstance(ticket, Ticket) and power and power in ticket.bots else None
     failure = {"power": power, "bot": bot, "round": game.round if game else None}
     return {
         "arm": ticket.arm,
@@ -106,8 +123,11 @@ class GameRunner:
             self._loaded[stored] = _LoadedRules(Rules(rules_from_json(json.loads(stored))))
         return self._loaded[stored]
 
+    def rules(self, stored: str) -> Rules:
+        return self._load(stored).rules
+
     def start(self, ticket: Ticket, new_game: Callable[..., Game] | None = None) -> Game:
-        rules = self._load(ticket.rules).rules
+        rules = self.rules(ticket.rules)
         position = position_with(rules, ticket.techs)
         return (new_game or rules.new_game)(ticket.seed, position=position, max_rounds=ticket.max_rounds)
 
@@ -120,7 +140,7 @@ class GameRunner:
         counter = loaded.counter if ticket.watched else None
         game = self.start(ticket, counter.new_game if counter else None)
         loaded.games += 1
-        ledger, push = _Ledger(game), counter.push if counter else Game.push
+        ledger, push, standing = _Ledger(game), counter.push if counter else Game.push, None
         try:
             seats = Seats(bots)
             with watchdog(lambda: game._length):
@@ -128,6 +148,8 @@ class GameRunner:
                     if ledger.actions_this_turn >= MOST_ACTIONS_IN_A_TURN:
                         raise NoAnswer(f"did not end a turn in {MOST_ACTIONS_IN_A_TURN:,} actions")
                     ledger.note(seats.move(game, push))
+                    if not standing and 0 < ticket.lead_round < game.round:
+                        standing = standing_of(game._state)
         except NoAnswer as failure:
             assert game.decision is not None
             power = game.decision.power
@@ -148,6 +170,8 @@ class GameRunner:
             "income": ledger.income,
             "purchases": {power: dict(units) for power, units in ledger.purchases.items()},
         }
+        if ticket.lead_round:
+            record["standing"] = standing or standing_of(game._state)
         if counter:
             record |= {"rule_uses": dict(+counter.rule_uses), "tech_uses": dict(+counter.tech_uses)}
         return record, game

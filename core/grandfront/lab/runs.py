@@ -5,7 +5,7 @@ import json
 import os
 import pickle
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, suppress
 from importlib import metadata
 from itertools import chain
@@ -20,8 +20,8 @@ from grandfront.lab.cluster import Cluster
 from grandfront.lab.code_fingerprints import code_of
 from grandfront.lab.plans import described, stored, ticket_of
 from grandfront.lab.progress import progress_of
-from grandfront.lab.results_file import NOTE, ResultsFile, path_of
-from grandfront.lab.runner import GameRunner, Record, Ticket
+from grandfront.lab.results_file import ResultsFile, path_of
+from grandfront.lab.runner import GameRunner, Record, Task, Ticket
 from grandfront.lab.seats import Player, Seats, bots_by_power, checked_maker
 from grandfront.lab.workers import Processes, Workers
 from grandfront.odds.options import check_keywords
@@ -36,15 +36,19 @@ MOST_FAILURES_KEPT = 100
 MOST_GAMES = 1_000_000
 
 File = str | os.PathLike[str]
+Records = Generator[Record, None, None]
 
 
-class RunSettings(TypedDict, total=False):
-    max_rounds: int
+class WorkSettings(TypedDict, total=False):
     jobs: int
     scheduler: str | None
     results: File | None
-    failures: File | None
     progress: bool
+
+
+class RunSettings(WorkSettings, total=False):
+    max_rounds: int
+    failures: File | None
     on_game: Callable[[Record], None] | None
 
 
@@ -125,6 +129,8 @@ def _libraries(bots: Iterable[str]) -> dict[str, str]:
 class Run:
     """Making one checks every setting. Entering it, with its `design` filled in, takes the workers and the file."""
 
+    note = "These results describe play between bots. People play differently."
+
     def __init__(
         self,
         command: str,
@@ -132,8 +138,9 @@ class Run:
         seed: int | None,
         settings: Settings,
         players: Mapping[str, Player] | None = None,
+        second_bot: str | None = None,
     ) -> None:
-        """`players` stand in for the setting `bots`, where the design seats them."""
+        """`players` stand in for the setting `bots`, where the design seats them. A `second_bot` repeats the run."""
         check_keywords(settings, Settings.__annotations__)
         if not ((on_game := settings.get("on_game")) is None or callable(on_game)):
             raise GrandfrontError(f"on_game must be a function, not {brief(on_game)}")
@@ -150,11 +157,14 @@ class Run:
         if seed is None and self._results and self._results.run:
             seed = self._results.run["seed"]
         self._makers = _own_makers((players or {}).values(), settings)
-        if players:
+        if players is not None:
             bots = {seat: checked_maker(player).name for seat, player in players.items()}
         else:
             bots = read_bots(arms.values(), settings.get("bots") or {})
         self._installed = [name for name in bots.values() if name not in self._makers]
+        self.second_bot = None if second_bot is None else checked_maker(second_bot).name
+        if {self.second_bot} == set(bots.values()):
+            raise GrandfrontError(f"the second bot must be another than {self.second_bot}, which plays the run")
         self.plan: dict[str, Any] = {
             "command": command,
             "rules": {arm: stored(rules) for arm, rules in arms.items()},
@@ -174,7 +184,7 @@ class Run:
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             if (address := self._settings.get("scheduler")) is not None:
-                self._workers = Cluster(address, self._packages)
+                self._workers = Cluster(address, self._packages | _packages([], filter(None, [self.second_bot])))
             elif self._jobs > 1:
                 self._workers = Processes(self._jobs)
             if self._workers:
@@ -182,12 +192,19 @@ class Run:
             if self._results:
                 versions = self._packages | _libraries(self._installed)
                 code = code_of(self._arms, self._installed)
-                stack.enter_context(self._results.opened(self.plan, versions, code))
+                stack.enter_context(self._results.opened(self.plan, versions, code, self.note))
             self._stack = stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stack.close()
+
+    def stage(self, name: str, bot: str | None) -> str:
+        """A results file does not vouch for a second bot, so its games are filed under its version and code."""
+        if not bot:
+            return name
+        version = fingerprint([_packages([], [bot]), _libraries([bot]), code_of([], [bot])])[:6]
+        return f"{name}, played by {bot} ({version})"
 
     def _save(self, ticket: Ticket, log: list[Any]) -> str | None:
         """Keep a failed game as it stood. A folder that cannot be written does not stop the run."""
@@ -198,11 +215,11 @@ class Run:
                     game.push(action)
                 folder = folder or Path(tempfile.mkdtemp(prefix=f"{FAILURES_FOLDER}-"))
                 folder.mkdir(parents=True, exist_ok=True)
-                game.save(path := folder / f"{ticket.seed}-{fingerprint(ticket)[:6]}.json")
+                game.save(path := folder / f"{ticket.seed}-{fingerprint([self.plan, ticket.arm])[:6]}.json")
                 return str(path)
         return None
 
-    def _ticket(self, arm: str, seed: int) -> Ticket:
+    def task(self, arm: str, seed: int) -> Task:
         ticket = ticket_of(self.plan, arm, seed)
         return ticket._replace(bots={power: self._makers.get(str(bot), bot) for power, bot in ticket.bots.items()})
 
@@ -216,19 +233,23 @@ class Run:
             return
         if results:
             results.check_versions()
-        tickets = (self._ticket(*game) for game in chain([first], games))
-        for record in self._workers.play(tickets) if self._workers else (self._runner.play(t)[0] for t in tickets):
+        tasks = (self.task(*game) for game in chain([first], games))
+        for record in self._workers.play(tasks) if self._workers else (task.play(self._runner) for task in tasks):
             record = {"stage": stage} | record
             if "failure" in record:
-                ticket = ticket_of(self.plan, record["arm"], record["seed"])
-                record["failure"]["save"] = self._save(ticket, record.pop("log"))
+                task, log = self.task(record["arm"], record["seed"]), record.pop("log")
+                saved = self._save(task, log) if isinstance(task, Ticket) else None
+                record["failure"]["save"] = saved
             if results:
                 results.append(record)
             yield record
 
-    def play(self, games: Iterable[tuple[str, int]], total: int, stage: str = "games") -> Iterator[Record]:
-        """The record of each game, given as an arm and a seed. A stage has the same games in every run of a plan."""
-        bar = progress_of(stage.capitalize(), total, self._settings.get("progress", False))
+    def play(self, games: Iterable[tuple[str, int]], total: int, stage: str = "games") -> Records:
+        """The record of each game, given as an arm and a seed. A stage has the same games in every run of a plan.
+
+        To leave a stage early for another, close it.
+        """
+        bar = progress_of(stage[0].upper() + stage[1:], total, self._settings.get("progress", False))
         with ExitStack() as shown:
             self._stack.callback(shown.close)  # an interrupt may leave this generator unfinished
             show = shown.enter_context(bar)
@@ -244,7 +265,7 @@ class Run:
                 yield record
 
     def result(self, games: int, findings: Mapping[str, Any]) -> dict[str, Any]:
-        heading = {"command": self.plan["command"], "note": NOTE, "rulesets": self._rulesets, "games": games}
+        heading = {"command": self.plan["command"], "note": self.note, "rulesets": self._rulesets, "games": games}
         heading |= {key: self.plan[key] for key in ("seed", "max_rounds", "bots")}
         ending = {"failed": self._failed, "failures": self._failures, "signature": self._signature, "run": self.plan}
         return {**heading, **findings, **ending}

@@ -3,16 +3,31 @@
 from typing import Any, Unpack
 
 from grandfront import Rules
+from grandfront.lab import caveats
+from grandfront.lab.command_line import command_line
 from grandfront.lab.plans import ONLY_ARM, seed_of
-from grandfront.lab.runs import MOST_GAMES, Run, Settings, read_rules
+from grandfront.lab.precision import Precision
+from grandfront.lab.runs import Run, Settings, read_rules
 from grandfront.lab.tally import Tally
-from grandfront.support.names import whole_number
+
+USUAL_GAMES = 20
 
 
-def simulate(rules: Rules, games: int = 20, seed: int | None = None, **settings: Unpack[Settings]) -> dict[str, Any]:
+def simulate(
+    rules: Rules,
+    games: int | None = None,
+    seed: int | None = None,
+    *,
+    precision: float | None = None,
+    **settings: Unpack[Settings],
+) -> dict[str, Any]:
     """Wins, lengths, incomes and purchases. See docs/lab.md."""
-    games, tally = whole_number(games, "games", 1, MOST_GAMES), Tally(read_rules(rules))
+    length, tally, played = Precision(games, USUAL_GAMES, precision), Tally(read_rules(rules)), 0
     with Run("simulate", {ONLY_ARM: rules}, seed, settings) as run:
-        for record in run.play(((ONLY_ARM, seed_of(run.seed, number)) for number in range(games)), games):
+        wanted = ((ONLY_ARM, seed_of(run.seed, number)) for number in range(length.games))
+        for played, record in enumerate(run.play(wanted, length.games), 1):
             tally.add(record)
-        return run.result(games, tally.result())
+            if length.wanted and length.is_reached(played, tally.widest()):
+                break
+        found = tally.result() | {"precision": length.result(), "warnings": [*caveats.imprecise(length)]}
+        return run.result(played, found | {"command_line": command_line(run.plan, rules, {"games": played})})

@@ -3,6 +3,7 @@
 SciPy is imported where it is used, since playing a game with a bot also loads the lab.
 """
 
+from collections.abc import Sequence
 from math import sqrt
 from typing import Any
 
@@ -19,6 +20,20 @@ def t_quantile(freedom: int) -> float:
     return float(stdtrit(freedom, 1 - ALPHA / 2))
 
 
+def sign_of(interval: Sequence[float] | None) -> int:
+    """1 or -1 if the interval shows a gain or a loss, and otherwise 0."""
+    return (interval[0] > 0) - (interval[1] < 0) if interval else 0
+
+
+def overlap(one: Sequence[float] | None, other: Sequence[float] | None) -> bool:
+    """An interval that is not known may lie anywhere."""
+    return not (one and other) or (one[0] <= other[1] and other[0] <= one[1])
+
+
+def half_width(interval: Sequence[float]) -> float:
+    return (interval[1] - interval[0]) / 2
+
+
 def share(count: int, total: int) -> dict[str, Any]:
     rate = count / total if total else 0.0
     return {"rate": rate, "interval": list(wilson_interval(rate, total)) if total else [0.0, 1.0]}
@@ -33,12 +48,33 @@ class Mean:
     def add(self, value: int) -> None:
         self.count, self.total, self._squares = self.count + 1, self.total + value, self._squares + value * value
 
-    def result(self) -> dict[str, Any]:
+    @property
+    def squared_error(self) -> float:
+        return (self.count * self._squares - self.total**2) / max(1, self.count)
+
+    def result(self, unseen: float = 0) -> dict[str, Any]:
+        """`unseen` is added to the squared error."""
         n = self.count
         if n < 2:
             return {"mean": float(self.total) if n else None, "interval": None}
-        mean, reach = self.total / n, t_quantile(n - 1) * sqrt((n * self._squares - self.total**2) / (n - 1)) / n
+        mean, reach = self.total / n, t_quantile(n - 1) * sqrt((self.squared_error + unseen) / (n - 1) / n)
         return {"mean": mean, "interval": [mean - reach, mean + reach]}
+
+
+class PairedMeans:
+    """The change in a whole number, from the first game of a pair to the second."""
+
+    def __init__(self) -> None:
+        self._changes, self._values = Mean(), Mean()
+
+    def add(self, before: int, after: int) -> None:
+        self._changes.add(after - before)
+        self._values.add(before)
+        self._values.add(after)
+
+    def result(self) -> dict[str, Any]:
+        """Pairs that seldom differ are not thereby certain, so the spread is padded with that of one unrelated pair."""
+        return self._changes.result(unseen=2 * self._values.squared_error / max(1, self._values.count - 1))
 
 
 class PairedShares:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from grandfront import Rules
+from grandfront.lab.precision import in_points
 from grandfront.lab.runner import Record
 from grandfront.lab.stats import Mean, share
 
@@ -30,6 +31,10 @@ class Tally:
             self._income[power].update(dict(enumerate(curve, 1)))
         for power, units in record["purchases"].items():
             self._purchases[power].update(units)
+
+    def widest(self) -> float:
+        """How far the least precise of the win rates' intervals reaches each way, in percentage points."""
+        return max(in_points(share(count, self._games)["interval"]) for count in self._wins.values())
 
     def result(self) -> dict[str, Any]:
         played, powers = self._length.count, [power.name for power in self._world.turn_order]

@@ -11,7 +11,7 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from itertools import chain, islice
 
 from grandfront import GrandfrontError
-from grandfront.lab.runner import GameRunner, Record, Ticket, failed
+from grandfront.lab.runner import GameRunner, Record, Task, failed
 
 GAMES_AHEAD = 8  # for each worker: enough that one long game does not leave the others idle
 MOST_DEATHS = 3
@@ -19,17 +19,15 @@ MOST_DEATHS = 3
 _here = threading.local()
 
 
-def play_for(run: str, ticket: Ticket) -> Record:
+def play_for(run: str, ticket: Task) -> Record:
     """What a worker does. It may serve one run after another."""
     if getattr(_here, "run", None) != run:
         _here.run, _here.runner = run, GameRunner()
-    return _here.runner.play(ticket)[0]
+    return ticket.play(_here.runner)
 
 
 class Workers:
-    """A subclass says how to hand out a game, and what a worker's death raises."""
-
-    death: type[Exception] = BrokenExecutor
+    """A subclass says how to hand out a game. A worker's death raises BrokenExecutor."""
 
     def __init__(self) -> None:
         self._run = os.urandom(8).hex()
@@ -37,8 +35,15 @@ class Workers:
     def count(self) -> int:
         raise NotImplementedError
 
-    def submit(self, ticket: Ticket) -> "Future[Record]":
+    def submit(self, ticket: Task) -> "Future[Record]":
         raise NotImplementedError
+
+    def collect(self, future: "Future[Record]") -> Record | None:
+        """Its record, or None to be asked again, since the number of workers may have changed."""
+        return future.result()
+
+    def abandon(self, futures: "deque[Future[Record]]") -> None:
+        futures.clear()
 
     def recover(self) -> None:
         """Be ready for more games after a death."""
@@ -46,33 +51,40 @@ class Workers:
     def close(self) -> None:
         raise NotImplementedError
 
-    def _alone(self, ticket: Ticket) -> Record:
+    def _alone(self, ticket: Task) -> Record:
         """With no other game running, a death can be laid at this one's door."""
         for _ in range(MOST_DEATHS):
             try:
-                return self.submit(ticket).result()
-            except self.death:
+                future = self.submit(ticket)
+                while (record := self.collect(future)) is None:
+                    pass
+                return record
+            except BrokenExecutor:
                 self.recover()
         return failed(ticket, f"the process that played this game died, {MOST_DEATHS} times in a row")
 
-    def play(self, tickets: Iterator[Ticket]) -> Iterator[Record]:
-        window = GAMES_AHEAD * self.count()
-        waiting: deque[Ticket] = deque()
+    def play(self, tickets: Iterator[Task]) -> Iterator[Record]:
+        waiting: deque[Task] = deque()
         futures: deque[Future[Record]] = deque()  # of the first of those
-        while True:
-            waiting += islice(tickets, window - len(waiting))
-            if not waiting:
-                return
-            try:
-                for ticket in islice(waiting, len(futures), None):
-                    futures.append(self.submit(ticket))
-                record = futures.popleft().result()
-            except self.death:
-                futures.clear()
-                self.recover()
-                record = self._alone(waiting[0])
-            waiting.popleft()
-            yield record
+        try:
+            while True:
+                waiting += islice(tickets, max(0, GAMES_AHEAD * self.count() - len(waiting)))
+                if not waiting:
+                    return
+                try:
+                    for ticket in islice(waiting, len(futures), None):
+                        futures.append(self.submit(ticket))
+                    if (record := self.collect(futures[0])) is None:
+                        continue
+                    futures.popleft()
+                except BrokenExecutor:
+                    self.abandon(futures)
+                    self.recover()
+                    record = self._alone(waiting[0])
+                waiting.popleft()
+                yield record
+        finally:
+            self.abandon(futures)
 
 
 def _follow_parent() -> None:
@@ -97,7 +109,7 @@ class Processes(Workers):
     def count(self) -> int:
         return self._jobs
 
-    def play(self, tickets: Iterator[Ticket]) -> Iterator[Record]:
+    def play(self, tickets: Iterator[Task]) -> Iterator[Record]:
         """No more processes are started than there are games."""
         first = list(islice(tickets, self._most))
         if len(first) > self._jobs:
@@ -122,7 +134,7 @@ class Processes(Workers):
         self._pool = self._pool or self._start()
         return self._pool
 
-    def submit(self, ticket: Ticket) -> "Future[Record]":
+    def submit(self, ticket: Task) -> "Future[Record]":
         return self.pool().submit(play_for, self._run, ticket)
 
     def close(self) -> None:

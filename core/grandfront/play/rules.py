@@ -70,8 +70,11 @@ class Rules:
     @property
     def units(self) -> dict[str, dict[str, Any]]:
         """The stats of each unit type, before techs and national traits."""
+        return self._units_of(None)
+
+    def _units_of(self, power: str | None) -> dict[str, dict[str, Any]]:
         world, units = self._ruleset.world, {}
-        for stats in world.table(None):
+        for stats in world.table(None if power is None else world.power(power)):
             unit = {key: value for key, value in vars(stats).items() if key not in ("name", "price")}
             unit |= {key: in_points(unit[key]) for key, entry in world.tree["stats"].items() if entry.get("tenths")}
             extra = {resource.name: amount for resource, amount in stats.price.items() if resource.index}

@@ -111,6 +111,7 @@ class RulesBuilder:
         self._slots: dict[str, SlotSpec] = {}
         self._lists: dict[str, ListSpec] = {}
         self._flags: dict[str, str] = {}
+        self._declarers: dict[tuple[str, str], Author] = {}  # by "slot", "list" or "flag", and the name
 
     def option(self, name: str) -> Any:
         """The value of one of this plugin's options, or of any by its full name."""
@@ -169,17 +170,18 @@ class RulesBuilder:
         self._check(name, lasts, [*per, *([holds] if holds else [])], DIMENSIONS)
         if secret and tuple(per[:1]) != ("power",):
             raise RulesError(f"{self._author.name}: the secret slot {name} must be kept per power first")
-        self._slots[name] = SlotSpec(tuple(per), holds, lasts, secret)
+        self._slots[name], self._declarers["slot", name] = SlotSpec(tuple(per), holds, lasts, secret), self._author
 
     def declare_list(self, name: str, columns: Sequence[Dimension], *, lasts: str = "game") -> None:
         """Add a list of rows to every position. A column is a dimension, "number" or "flags"."""
         self._check(name, lasts, columns or [""], (*DIMENSIONS, "number", "flags"))
-        self._lists[name] = ListSpec(tuple(columns), lasts)
+        self._lists[name], self._declarers["list", name] = ListSpec(tuple(columns), lasts), self._author
 
     def declare_flag(self, name: str, *, lasts: str = "turn") -> None:
         """Add a mark that any unit can carry."""
         if self._flags.setdefault(name, lasts) != lasts or lasts not in ("game", "turn"):
             raise RulesError(f"{self._author.name}: the flag {name} must last one way, for the turn or the game")
+        self._declarers.setdefault(("flag", name), self._author)
 
     def _check(self, name: str, lasts: str, dimensions: Sequence[Dimension], allowed: Sequence[str]) -> None:
         if name in self._slots or name in self._lists:

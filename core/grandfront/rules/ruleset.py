@@ -140,6 +140,7 @@ class Ruleset:
         self.steps = battles
         labels = {"phase": tuple(self.phase), "battle": tuple(battles), "step": _step_names(battles)}
         self.shape = Shape(self.world, builder._slots, builder._lists, builder._flags, labels)
+        self.declarers = builder._declarers
         self.battles = Compiler(self.world, battles, self.shape.flags)
         self.visible = {kind: self.shape.layout.mask(*flags) for kind, flags in self.battles.flags.items()}
         self.memo: dict[Any, Any] = {}  # for whatever follows from the rules alone

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from grandfront import GrandfrontError
-from grandfront.lab.reports.figures import figures_of
+from grandfront.lab.reports.markdown import markdown_of
 from grandfront.lab.reports.page import page_of
 from grandfront.lab.reports.sheets import sheet_of
+from grandfront.lab.reports.summary import figures_of
 from grandfront.lab.results_file import path_of
 from grandfront.lab.runs import File, check_folder
 from grandfront.support.files import write_atomically
@@ -29,18 +30,22 @@ def check_file(file: File) -> Path:
 
 
 def report(
-    result: Mapping[str, Any], *, html: File | None = None, csv: File | None = None, charts: File | None = None
+    result: Mapping[str, Any],
+    *,
+    html: File | None = None,
+    markdown: File | None = None,
+    csv: File | None = None,
+    charts: File | None = None,
 ) -> None:
-    """Write a result as a page, as a table, and as SVG charts in a folder."""
+    """Write a result as a page, as Markdown, as a table, and as SVG charts in a folder."""
     try:
-        texts = {
-            check_file(file): make(result) for file, make in ((html, page_of), (csv, sheet_of)) if file is not None
-        }
+        forms = (html, page_of), (markdown, markdown_of), (csv, sheet_of)
+        texts = {check_file(file): make(result) for file, make in forms if file is not None}
         if charts is not None:
             check_folder(folder := path_of(charts, "the folder for charts"))
             texts |= {folder / f"{name}.svg": chart for name, chart in figures_of(result).items()}
             folder.mkdir(parents=True, exist_ok=True)
     except (KeyError, TypeError) as failure:
-        raise GrandfrontError("this is not a result of simulate, compare, rank, match or bench") from failure
+        raise GrandfrontError("this is not a result of the lab") from failure
     for path, text in texts.items():
         write_atomically(path, text.encode(errors="replace"), GrandfrontError)

@@ -3,6 +3,8 @@
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from io import StringIO
+from itertools import cycle
+from math import nan
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
@@ -35,6 +37,11 @@ class Mark(NamedTuple):
     hollow: bool = False
 
 
+class Curve(NamedTuple):
+    values: Sequence[float]
+    intervals: Sequence[Sequence[float]] = ()
+
+
 def printable(text: object) -> str:
     """HTML and XML allow no control characters."""
     return "".join(letter if letter.isprintable() else " " for letter in str(text))
@@ -58,6 +65,11 @@ def _chart(title: str, axis: str, caption: str, inches: float, draw: Callable[["
         metadata = dict.fromkeys(("Creator", "Date", "Format", "Type")) | {"Title": title}
         figure.savefig(svg, format="svg", metadata=metadata)
     return "<svg" + svg.getvalue().partition("<svg")[2]  # with no XML prolog, it can also stand in a page
+
+
+def _legend(axes: "Axes", names: Sequence[str]) -> None:
+    """For the lines that were drawn first."""
+    axes.legend(axes.lines[: len(names)], map(_short, names), loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
 
 
 def row_chart(title: str, axis: str, caption: str, marks: Sequence[Mark], form: str, origin: float = 0) -> str:
@@ -90,11 +102,69 @@ def line_chart(
             for number, curve in enumerate(curves.get(name, ()) for name in names):
                 colour, marker = COLOURS[number % len(COLOURS)], "o" if len(curve) == 1 else ""
                 axes.plot(range(1, len(curve) + 1), curve, linestyle=line, color=colour, marker=marker)
-        axes.legend(
-            axes.lines[: len(names)], map(_short, names), loc="upper left", bbox_to_anchor=(1, 1), frameon=False
-        )
+        _legend(axes, names)
         axes.grid(axis="y")
         axes.update_datalim([(0, 0)])
         axes.locator_params("x", integer=True)
 
     return _chart(title, "Round", caption, max(2.6, 0.2 * len(names)), draw)
+
+
+def curve_chart(
+    title: str,
+    axis: str,
+    caption: str,
+    places: Sequence[Any],
+    curves: Mapping[str, Curve],
+    level: float = 0,
+    joined: bool = True,
+) -> str:
+    """Values against `places`, which are numbers or names, with a rule across at `level`."""
+    named = isinstance(places[0], str)
+    x = range(len(places)) if named else places
+    order = sorted(range(len(x)), key=x.__getitem__)
+
+    def draw(axes: "Axes") -> None:
+        for colour, (values, intervals) in zip(cycle(COLOURS), curves.values()):
+            axes.plot(
+                [x[at] for at in order],
+                [values[at] for at in order],
+                "o-" if joined else "o",
+                color=colour,
+                markersize=4,
+            )
+            if intervals:
+                axes.vlines(x, *zip(*intervals, strict=True), color=colour, linewidth=0.8)
+        _legend(axes, list(curves))
+        axes.axhline(level, color="#666", linewidth=0.8, zorder=1)
+        axes.grid(axis="y")
+        if named:
+            axes.set_xticks(x, map(_short, places))
+        else:
+            axes.locator_params("x", integer=all(isinstance(place, int) for place in places))
+
+    return _chart(title, axis, caption, max(2.6, 0.2 * len(curves)), draw)
+
+
+def heat_map(
+    title: str,
+    axis: str,
+    caption: str,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    shares: Sequence[Sequence[float | None]],
+) -> str:
+    """Percentages, from red through white at 50 to blue. Each is written in its cell too."""
+
+    def draw(axes: "Axes") -> None:
+        cells = [[nan if value is None else value for value in row] for row in shares]
+        axes.pcolor(cells, cmap="RdBu", vmin=-15, vmax=115, edgecolors="white")
+        for y, row in enumerate(shares):
+            for x, value in ((x, value) for x, value in enumerate(row) if value is not None):
+                colour = "white" if abs(value - 50) > 38 else "black"
+                axes.text(x + 0.5, y + 0.5, f"{value:.0f}", ha="center", va="center", color=colour)
+        axes.set_xticks([x + 0.5 for x in range(len(columns))], map(_short, columns), rotation=30, ha="right")
+        axes.set_yticks([y + 0.5 for y in range(len(rows))], map(_short, rows))
+        axes.invert_yaxis()
+
+    return _chart(title, axis, caption, 0.6 + 0.35 * len(rows), draw)

@@ -14,6 +14,7 @@ from grandfront.engine.core_slots import foundation
 from grandfront.engine.questions import Phase, Question
 from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError
+from grandfront.lab.usage.bookkeeping import Bookkeeping
 from grandfront.rules.battle.compiler import Compiler
 from grandfront.rules.builder import Entry
 from grandfront.rules.data.schema import Path
@@ -68,6 +69,7 @@ class Ablation:
         self.tree: Mapping[str, Any] = rules.world.tree
         self.enabled, self.flags = rules.enabled, [*rules.shape.flags]
         self.handlers, self.phases, self.steps = rules.handlers, rules.phase, rules.steps
+        self.bookkeeping = Bookkeeping(rules, name)
         self.table = lru_cache(MOST_TABLES)(self._table)
 
     def stats(self, table: Table, index: int) -> Stats:
@@ -236,6 +238,17 @@ class RuleAblation(Ablation):
         changed = [path for path in self._paths if old.get(path) != leaves[path]] + self._sums
         dropped = [("phases", name) for name in self._old_phases if name not in self.real.phase]
         return [*filter(_is_set_up, changed), *dropped]
+
+    def dearer(self) -> set[tuple[str, str]]:
+        """Each power and type of unit whose price it raises."""
+        world = self.real.world
+        return {
+            (power.name, stats.name)
+            for power in world.powers
+            for index, stats in enumerate(world.table(power))
+            if any((old := self.stats(world.table(power), index).price).values())
+            and any(amount > old.get(resource, 0) for resource, amount in stats.price.items())
+        }
 
     def stats(self, table: Table, index: int) -> Stats:
         real, power = table[index], table.power.name if table.power else None

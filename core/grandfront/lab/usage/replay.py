@@ -18,14 +18,6 @@ def _rolls(events: Sequence[Event]) -> list[Any]:
     return [event.data["dice"] for event in events if event.kind == "roll"]
 
 
-def _bytes_without_halts(state: State) -> bytes:
-    """That a unit could have gone further changes nothing by itself."""
-    state = state.copy()
-    for unit in state.units(flag="halted") if "halted" in state.rules.shape.flags else ():
-        unit.unmark("halted")
-    return state.to_bytes()
-
-
 class PlayedAction:
     """A game's last action, or else its start, with all that followed until the next decision."""
 
@@ -69,6 +61,4 @@ class PlayedAction:
             return tuple(state.events[: len(self.events)]) != self.events  # to be offered something is not to use it
         if _rolls(state.events) != _rolls(self.events):
             return True
-        return state.to_bytes() != self.after.to_bytes() and _bytes_without_halts(state) != _bytes_without_halts(
-            self.after
-        )
+        return ablation.bookkeeping.differs_otherwise(state, self.after)

@@ -14,6 +14,7 @@ from grandfront.engine.state import State
 from grandfront.kernels.graph.space_set import SpaceSet
 from grandfront.lab.usage.ablation import RuleAblation
 from grandfront.lab.usage.battle_diff import BattleSnapshot
+from grandfront.lab.usage.bookkeeping import Bookkeeping
 from grandfront.rules.battle.steps import Modifier
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.tracing import Tracer
@@ -37,10 +38,6 @@ def trace_of(state: State) -> Trace:
     return state.notes
 
 
-def _fingerprint(state: State) -> tuple[int, bytes]:
-    return len(state.events), state.to_bytes()
-
-
 class UsageTracer(Tracer):
     """`phases` says whether it traces those too."""
 
@@ -51,6 +48,7 @@ class UsageTracer(Tracer):
         self._techs: list[Tech] = []  # those that the running handler has asked about
         self._rules_of_event: dict[str, list[str]] = defaultdict(list)
         self._rule_of_number: dict[str, str] = {}
+        self._bookkeeping: dict[str, Bookkeeping] = {}
 
     def follow(self, rules: Ruleset, ablations: Sequence[RuleAblation]) -> None:
         """Learn which rules replaced each phase, handler and number. That is known only once the ruleset is built."""
@@ -92,7 +90,7 @@ class UsageTracer(Tracer):
                     self.record(state, rule, False, (spaces - given) | (given - spaces))
                 return spaces
             given = given.copy() if isinstance(given, list | dict | set) else given
-            result, acted = self.run(handler, state, *arguments)
+            result, acted = self.run(rule, handler, state, *arguments)
             if isinstance(result, Question):
                 return self.wrap_question(rule, result)
             # An answer is not proof: another handler might have given the same, or a later one might undo it.
@@ -126,11 +124,14 @@ class UsageTracer(Tracer):
             trace.acted.add(rule)
         trace.candidates += [(rule, where), *((tech, where) for tech in self._techs)]
 
-    def run(self, call: Callable[..., Any], state: State, *arguments: Any) -> tuple[Any, bool]:
-        """The result of some rule's code, and whether it changed the state or emitted an event."""
+    def run(self, rule: str, call: Callable[..., Any], state: State, *arguments: Any) -> tuple[Any, bool]:
+        """The result of a rule's code, and whether it changed more than its own records."""
         self._techs.clear()
-        before, result = _fingerprint(state), call(state, *arguments)
-        return list(result) if isinstance(result, Iterator) else result, _fingerprint(state) != before
+        before, result = state.copy(), call(state, *arguments)
+        result = list(result) if isinstance(result, Iterator) else result
+        if rule not in self._bookkeeping:
+            self._bookkeeping[rule] = Bookkeeping(state.rules, rule)
+        return result, self._bookkeeping[rule].differs_otherwise(before, state)
 
 
 class _TracedPhase(Phase):
@@ -141,11 +142,11 @@ class _TracedPhase(Phase):
         self.joint = getattr(phase, "joint", False)
 
     def begin(self, state: State) -> None:
-        if self._tracer.run(self._phase.begin, state)[1]:
+        if self._tracer.run(self._rule, self._phase.begin, state)[1]:
             self._tracer.record(state, self._rule, sure=self._name not in self._tracer.replaced_phases)
 
     def decide(self, state: State) -> Question | None:
-        question, acted = self._tracer.run(self._phase.decide, state)
+        question, acted = self._tracer.run(self._rule, self._phase.decide, state)
         replaces = self._name in self._tracer.replaced_phases
         if acted or (replaces and question is None):
             self._tracer.record(state, self._rule, sure=not replaces)
