@@ -1,4 +1,4 @@
-"""Files that release 0.4.0 wrote or read, which hold what has since been retired. The figures are that release's."""
+"""Files that release 0.4.0 wrote or read. The figures are that release's."""
 
 import shutil
 
@@ -6,7 +6,7 @@ import pytest
 
 import grandfront
 from editions import DATA
-from grandfront.lab import rerun, simulate
+from grandfront.lab import compare, report, rerun, simulate
 
 RELEASE = DATA / "release-0.4"
 
@@ -48,3 +48,29 @@ def test_a_variant_keeps_stats_of_its_own_under_names_that_are_now_standard(game
     assert (rules.units["bomber"]["lifts"], rules.units["tank"]["stacks"]) == (True, 300)
     assert (rules.units["infantry"]["shelter"], rules.units["infantry"]["shelters"]) == (3, 0)
     assert rules.odds("2 tanks, 1 bomber", "3 infantry").attacker_wins == pytest.approx(0.625552544283118)
+
+
+@pytest.mark.parametrize(
+    ("game", "start", "saved"),
+    [
+        ("waw", "2758a7a980d8ee4c", "bcff1cfb9eaf3beb"),
+        ("flames", "fe7cb9b4ee007f08", "69e4e19f7278fadb"),
+        ("flames-advanced", "897be74de9a2f6f8", "2fba13293b82212e"),
+    ],
+)
+def test_a_game_that_began_from_the_first_set_up_keeps_it(run, game, start, saved):
+    assert grandfront.open_game(RELEASE / f"{game}.json").digest().startswith(saved)
+    assert "Verified" in run("replay", RELEASE / f"{game}.json")
+    first = DATA.parent.parent / f"docs/first-set-ups/{game}.toml"
+    assert grandfront.load(game, [first]).new_game(1).digest().startswith(start)
+    assert not grandfront.load(game).new_game(1).digest().startswith(start)
+
+
+def test_a_comparison_with_bids_and_no_lead_is_read(tmp_path):
+    path, board = shutil.copy(RELEASE / "comparison.jsonl", tmp_path), [DATA / "duel.toml"]
+    arms = grandfront.load("revised", board, options={"bid": "Germany:60"}), grandfront.load("revised", board)
+    result = compare(*arms, 8, side="Axis", max_rounds=4, bid_games=6, results=path)
+    assert (result["difference"], result["lead_change"]) == (1, {"mean": None, "interval": None})
+    assert sum(trial["games"] for trial in result["offsetting_bid"]["tried"]) == 6
+    report(result, html=tmp_path / "page.html")
+    assert "That is a clear gain." in (tmp_path / "page.html").read_text()
