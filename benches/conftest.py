@@ -10,6 +10,12 @@ from .timing import Work, duration, figure, one_core, typical_times
 RATIOS, MISSING = [], set()
 
 
+@pytest.fixture(autouse=True)
+def importable(monkeypatch, pytestconfig):
+    """For new processes to find these modules."""
+    monkeypatch.syspath_prepend(pytestconfig.rootpath)
+
+
 @pytest.fixture(scope="session")
 def limit(tmp_path_factory):
     """For each of limit.c's battles: `attacker_wins`, and the Work of one exact `solve` and one sampled `battle`."""
@@ -32,12 +38,13 @@ def race(benchmark, request):
     """Benchmark a call, record how it compares with a peer's Work, and return its result.
 
     `target` is the least multiple of the peer's speed; `at_most` is instead the greatest multiple of its time.
+    Give a Work in place of a call if only part of it is to be timed. The result is then its seconds.
     """
 
-    def compare(call, baseline, peer, target, at_most):
-        name, ours = request.node.name.removeprefix("test_"), benchmark.stats["median"]
+    def compare(work, baseline, peer, target, at_most):
+        name, ours = request.node.name.removeprefix("test_"), work.run(1)
         try:
-            theirs, ours = typical_times(peer, Work.calling(call))
+            theirs, ours = typical_times(peer, work)
         except MissingPeer as missing:
             MISSING.add(str(missing))
             RATIOS.append(f"{name}: {duration(ours / peer.count)}; not compared, for want of a peer")
@@ -53,10 +60,11 @@ def race(benchmark, request):
         RATIOS.append(line)
 
     def race(call, baseline, peer, target=None, *, at_most=None, threaded=False):
-        result = benchmark(call)
+        is_work = isinstance(call, Work)
+        result = benchmark.pedantic(call.run, [1]) if is_work else benchmark(call)
         if benchmark.stats:  # it has none while benchmarks are disabled
             with nullcontext() if threaded else one_core():
-                compare(call, baseline, peer, target, at_most)
+                compare(call if is_work else Work.calling(call), baseline, peer, target, at_most)
         return result
 
     return race

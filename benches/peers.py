@@ -117,6 +117,17 @@ class Limit(Driver):
         return Work(partial(self._run, task, size), fewest=1 if task == "solve" else 10_000)
 
 
+class ReleasedListing(Driver):
+    """listing.py, in the engine of an earlier release."""
+
+    name = "The release"
+
+    def build(self):
+        if not (python := os.environ.get("GRANDFRONT_RELEASE_PYTHON")):
+            raise MissingPeer("The release is missing: set GRANDFRONT_RELEASE_PYTHON to a Python that has it installed")
+        return [python, "-I", "-B", HERE / "listing.py"]
+
+
 class Java(Driver):
     """A class of ours that drives Debian's TripleA 1.9."""
 

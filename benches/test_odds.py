@@ -13,6 +13,7 @@ import pytest
 import grandfront
 from grandfront.odds.solvers.markov.forward import clear_state_caches
 
+from .real_battles import solve
 from .timing import Work
 
 RULES = grandfront.load("1942")
@@ -32,6 +33,10 @@ BATTLES = {
         {"sub": 2, "dd": 2, "fighter": 2, "carrier": 1, "bb": 1},
     ),
 }
+FLEET = (
+    "8 submarines, 4 destroyers, 8 fighters, 2 bombers, 1 cruiser, 4 carriers, 2 battleships",
+    "5 submarines, 5 destroyers, 8 fighters, 4 carriers, 2 battleships, 1 cruiser",
+)
 SEA_WINS = 0.954526209
 ORDER = "infantry, artillery, tank, submarine, destroyer, fighter, bomber, cruiser, carrier, battleship"
 ORDERS = {"attack_order": ORDER, "defend_order": ORDER}
@@ -66,12 +71,12 @@ def solving(limit, size):
 
 @pytest.mark.parametrize("size", ["medium", "large", "sea"])
 def test_exact_with_armies_varied(race, limit, size):
-    battles, (name, solve) = varied(size), solving(limit, size)
+    battles, (name, peer) = varied(size), solving(limit, size)
 
     def run():
         return [RULES.odds(*battle, **ORDERS).attacker_wins for battle in battles]
 
-    assert len(set(race(run, name, solve * len(battles), at_most=MOST_TIMES_LIMIT[size]))) > len(battles) // 2
+    assert len(set(race(run, name, peer * len(battles), at_most=MOST_TIMES_LIMIT[size]))) > len(battles) // 2
 
 
 @pytest.mark.parametrize("size", list(BATTLES))
@@ -96,15 +101,29 @@ def test_exact_medium_with_its_distributions(race, limit):
     assert sum(race(run, *solving(limit, "medium"))[0].values()) == pytest.approx(1)
 
 
-@pytest.mark.parametrize("size", ["medium", "large"])
-def test_exact_with_guns(race, limit, size):
-    attack, defend = typed(size)
-
+def cold(attack, defend, **keywords):
     def run():
         clear_state_caches()
-        return RULES.odds(attack, f"{defend}, 1 aa")
+        return solve(RULES, {"attack": attack, "defend": defend, **keywords})[0]
 
-    assert race(run, "limit.c without them", limit[size]["solve"]).attacker_wins < limit[size]["attacker_wins"]
+    return run
+
+
+@pytest.mark.parametrize(("size", "most"), [("medium", 10), ("large", 2)])
+def test_exact_with_a_gun(race, limit, size, most):
+    attack, defend = typed(size)
+    wins = race(cold(attack, f"{defend}, 1 aa"), "limit.c without it", limit[size]["solve"], at_most=most)
+    assert wins < limit[size]["attacker_wins"]
+
+
+def test_exact_with_two_guns_and_bombardment(race, limit):
+    attack, defend = typed("large")
+    run = cold(attack, f"{defend}, 2 aa", bombard="1 battleship, 1 cruiser")
+    assert race(run, "limit.c without them", limit["large"]["solve"], at_most=4) > cold(attack, f"{defend}, 2 aa")()
+
+
+def test_exact_fleet(race, limit):
+    assert 0.5 < race(cold(*FLEET), "limit.c's large", limit["large"]["solve"], at_most=4) < 1
 
 
 def test_exact_ten_times_large(race, limit):

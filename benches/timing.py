@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from multiprocessing import get_context
 from time import perf_counter
 
 SAMPLE_SECONDS = 0.005
@@ -34,6 +36,12 @@ class Work:
 
     def __mul__(self, count):
         return replace(self, count=self.count * count)
+
+
+def in_new_process(function, *arguments):
+    """So that it reuses no memory and no compiled battle."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(function, *arguments).result()
 
 
 @contextmanager

@@ -176,7 +176,11 @@ def test_the_lead_is_measured_after_its_round(changed, duel, buyer):
         ("powers.USSR.units.tank.attack = 4", {}, ["tank: attack 3 to 4 for USSR"]),
         ("add.powers.Germany.cash = 40", {}, ["Germany: cash 6 to 46"]),
         ("units.tank = { cost = 6, blitz = false }", {}, ["tank: cost 5 to 6, blitz true to false"]),
-        ("units.guards = { domain = 'land', like = 'infantry', cost = 4 }", {}, ["guards: new, cost 4, attack 1, defence 2, move 1"]),
+        (
+            "units.guards = { domain = 'land', like = 'infantry', cost = 4 }",
+            {},
+            ["guards: new, cost 4, attack 1, defence 2, move 1"],
+        ),
         ("spaces.Poland.units.Germany = '2 tanks'", {}, ["Poland: Germany's units from 1 infantry to 2 tank"]),
         ("numbers.research_die = 4", {"bid": "Allies:12"}, ["bid: none to Allies:12", "research_die: 5 to 4"]),
     ],

@@ -11,7 +11,7 @@ def by_pair(result):
 
 
 def test_one_against_one_by_arithmetic():
-    # A tank hits on 3 and an infantry on 2. Of the 24 throws in 36 that end it, the tank wins 12 and loses 6 and 6 more.
+    # A tank hits on 3 and an infantry on 2. Of the 24 throws in 36 that end it, the tank wins 12, loses 6 and draws 6.
     found = by_pair(result := duels_of(grandfront.load("revised"), 5))["tank", "infantry"]
     assert found["attacker_wins"] == pytest.approx(1 / 2)
     assert found["swing"] == pytest.approx(3 * 18 / 24 - 5 * 12 / 24)

@@ -18,6 +18,8 @@ from grandfront.lab.reports.commands.compare import _bid
 
 HOSTILE = "=<script>&[bold]"
 
+TABLE_TAGS = {"table", "thead", "tbody", "tr", "th", "td"}
+
 
 @pytest.mark.parametrize(
     ("command", "charts"),
@@ -66,7 +68,7 @@ def test_a_report_as_a_page_and_as_markdown(run, board, write, command, charts):
     assert not re.search(r"<b>|<image|src=", Path("r.html").read_text())
     assert len({len(row) for row in csv.reader(Path("r.csv").read_text().splitlines())}) == 1
     page = MarkdownIt("commonmark").enable("table").render(Path("r.md").read_text())
-    assert set(re.findall(r"<(\w+)", page)) <= {*"h1 p strong ul li pre code table thead tbody tr th td".split()}
+    assert set(re.findall(r"<(\w+)", page)) <= {"h1", "p", "strong", "ul", "li", "pre", "code", *TABLE_TAGS}
     assert escape(name, quote=False) in page.partition("</h1>")[0]
     assert "<table>" in page
     assert f"<code>{result['command_line']}\n</code>" in page

@@ -8,7 +8,7 @@ import pickle
 import pytest
 from pytest import approx
 
-from editions import SECOND
+from editions import REVISED, SECOND
 from grandfront import Odds
 
 BATTLES = {
@@ -85,3 +85,18 @@ def test_the_cheapest_army_survives_too():
 def test_its_attributes_are_all_public_data(battle):
     odds = SECOND.odds(**battle)
     assert json.loads(json.dumps(vars(odds), default=vars))["captures"] == Odds(**vars(odds)).captures == odds.captures
+
+
+def test_a_keyword_may_be_an_iterator_in_any_wave():
+    def battle(given):
+        later = {"attack": "1 tank, 1 infantry", "attack_order": given(["tank"])}
+        techs = {"UK": given(["jet-fighters"])}
+        army = {"attack": "2 tanks, 2 infantry", "defend": "UK: 3 fighters"}
+        return {**army, "attack_order": given(["tank"]), "defend_tech": techs, "waves": given([later])}
+
+    expected = REVISED.odds(**battle(list))
+    assert REVISED.odds(**battle(iter)) == expected
+    assert REVISED.odds_batch([battle(iter)]) == [expected]
+    shared = battle(iter)
+    armies = shared.pop("attack"), shared.pop("defend")
+    assert REVISED.odds_batch([armies] * 2, **shared) == [expected] * 2

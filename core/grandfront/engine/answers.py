@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -15,10 +14,13 @@ class OneOf:
 
     def __init__(self, choices: Iterable[Any] | Callable[[], Iterable[Any]]) -> None:
         self._choices = choices
+        self._listed: list[Any] | None = None
 
-    @cached_property
+    @property
     def choices(self) -> list[Any]:
-        return list(self._choices() if callable(self._choices) else self._choices)
+        if self._listed is None:  # `cached_property` takes a lock, which is slow beside this
+            self._listed = list(self._choices() if callable(self._choices) else self._choices)
+        return self._listed
 
     def __bool__(self) -> bool:
         return bool(self.choices)
@@ -67,33 +69,35 @@ class Army:
             for kind, count in army.items()
         )
 
-    @property
-    def _total(self) -> Number:
+    def _range(self) -> tuple[int, int]:
         available = sum(self.most.values())
-        return Number(self.total.least, min(self.total.most, available)) if self.total else Number(1, available)
+        return (self.total.least, min(self.total.most, available)) if self.total else (1, available)
 
     def __bool__(self) -> bool:
-        return (self.total is None or bool(self.total)) and bool(self._total)
+        least, most = self._range()
+        return least <= most and (self.total is None or bool(self.total))
 
     def to_json(self) -> dict[str, Any]:
-        most = {kind: count for kind, count in self.most.items() if count}
-        priced: dict[str, Any] = {}
+        most, (least, total) = {kind: count for kind, count in self.most.items() if count}, self._range()
+        found: dict[str, Any] = {"type": "army", "most": most, "total": {"least": least, "most": total}}
         if self.prices:
-            priced = {"prices": {kind: self.prices[kind] for kind in most}, "budget": self.budget}
-        if bills := {kind: self.bills[kind] for kind in most if kind in self.bills}:
-            priced["bills"] = bills
-        total = {"least": self._total.least, "most": self._total.most}
-        return plain({"type": "army", "most": most, "total": total, **priced})
+            found |= {"prices": {kind: self.prices[kind] for kind in most}, "budget": self.budget}
+        if self.bills and (bills := {kind: self.bills[kind] for kind in most if kind in self.bills}):
+            found["bills"] = bills
+        return plain(found)
 
     def sample(self, rng: Random) -> dict[UnitType, int]:
         army: dict[UnitType, int] = {}
-        for _ in range(self._total.sample(rng)):
+        for _ in range(Number(*self._range()).sample(rng)):
             larger = (army | {kind: army.get(kind, 0) + 1} for kind in self.most if army.get(kind, 0) < self.most[kind])
             within = [each for each in larger if all(self._cost(each, key) <= n for key, n in self.budget.items())]
             if not within:
                 break
             army = rng.choice(within)
         return army
+
+
+_VALUES = Army, Number, OneOf
 
 
 class Answer:
@@ -104,8 +108,7 @@ class Answer:
 
     def __init__(self, fields: Mapping[str, Any] | None = None, *, caveat: str = "") -> None:
         self.fields = {
-            key: value if isinstance(value, Army | Number | OneOf) else OneOf([value])
-            for key, value in (fields or {}).items()
+            key: value if isinstance(value, _VALUES) else OneOf([value]) for key, value in (fields or {}).items()
         }
         self.caveat = caveat
 

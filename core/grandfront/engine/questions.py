@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 from typing import Any
 
 from grandfront.engine.actions import KEYWORDS
@@ -28,7 +29,7 @@ class Verb:
     fields: Mapping[str, str] = field(default_factory=dict)
     answers: Callable[[State, Power], Iterable[Answer]] | None = None
 
-    @property
+    @cached_property
     def usage(self) -> str:
         words = [self.name]
         for key, kind in self.fields.items():

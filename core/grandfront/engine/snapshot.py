@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from grandfront.engine.board_json import units_json
 from grandfront.engine.events import plain
 from grandfront.engine.state import State
 from grandfront.errors import SaveError
@@ -28,12 +29,6 @@ def slot_json(state: State, name: str) -> Any:
     return tree.get(name)
 
 
-def unit_json(state: State, unit: Any) -> dict[str, Any]:
-    fields = {key: getattr(unit, key) for key in ("id", "type", "owner", "space", "damage", "moved", *_UNIT_PLACES)}
-    fields |= {"aboard": unit.aboard and unit.aboard.id, "flags": sorted(state.rules.shape.flag_names(unit.flags))}
-    return {key: plain(value) for key, value in fields.items() if value}
-
-
 def lists_json(state: State) -> dict[str, Any]:
     """The lists that are not empty."""
     shape = state.rules.shape
@@ -54,7 +49,7 @@ def snapshot(state: State) -> dict[str, Any]:
     return {
         "slots": {name: value for name in state.rules.shape.slots if (value := slot_json(state, name)) is not None},
         "lists": lists_json(state),
-        "units": [unit_json(state, unit) for unit in state.units()],
+        "units": units_json(state),
     }
 
 

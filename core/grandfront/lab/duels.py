@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple, Unpack
+from typing import Any, NamedTuple, Unpack, cast
 
 from grandfront import GrandfrontError, Rules
 from grandfront.engine.snapshot import fingerprint
@@ -111,7 +111,7 @@ def duel(
         raise GrandfrontError(too_many if pairings else f"a budget of {budget} buys no units that can fight each other")
     if (most := max(max(each["attackers"], each["defenders"]) for each in pairings.values())) > MOST_IN_AN_ARMY:
         raise GrandfrontError(f"a budget of {budget:,} buys {most:,} units, and a duel takes at most {MOST_IN_AN_ARMY}")
-    run = _DuelRun("duel", {ONLY_ARM: rules}, 1 if seed is None else seed, Settings(**settings), {})
+    run = _DuelRun("duel", {ONLY_ARM: rules}, 1 if seed is None else seed, cast(Settings, settings), {})
     run.design |= {"budget": budget, "trials": trials, **powers}
     text = json.dumps(run.plan["rules"][ONLY_ARM])
     run.duels = {

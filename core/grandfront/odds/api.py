@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import nullcontext
+from functools import partial
 from itertools import islice
 from threading import Event
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -21,6 +22,7 @@ from grandfront.odds.options import (
     naming,
     read_chance,
     read_policy,
+    rereadable,
     take_sampling,
 )
 from grandfront.odds.result import Odds
@@ -85,9 +87,10 @@ def _raid_query(board: State, scenario: Scenario, attack: Any, defend: Any, samp
 
 
 def _waves_query(board: State, attack: Any, defend: Any, waves: Any, keywords: dict[str, Any], trials: int) -> Query:
-    from grandfront.odds.waves import WaveAttack
+    from grandfront.odds.waves import WaveAttack, later_waves
 
-    wave_attack, idle, steps = WaveAttack(board.rules, attack, defend, waves, keywords), dict[str, str](), 0
+    later = later_waves(waves)
+    wave_attack, idle, steps = WaveAttack(board.rules, attack, defend, later, keywords), dict[str, str](), 0
     for number, wave in enumerate(wave_attack.waves, 1):
         with naming(f"wave {number}") if number > 1 else nullcontext():
             found = _review(board, wave.scenario, wave_attack.terrain, wave.attackers, wave_attack.defenders)
@@ -96,12 +99,14 @@ def _waves_query(board: State, attack: Any, defend: Any, waves: Any, keywords: d
             else:
                 refuse({key: why for key, why in found.items() if key in ATTACKERS_KEYWORDS})
     steps = trials * wave_attack.steps_a_trial() if trials else steps
-    return Query(wave_attack.odds, idle, steps + WAVE_STEPS * len(wave_attack.waves))
+    read_again = partial(WaveAttack, board.rules, attack, defend, later, keywords)  # it holds the compiled battles
+    return Query(lambda sampling: read_again().odds(sampling), idle, steps + WAVE_STEPS * len(wave_attack.waves))
 
 
 def _read_query(board: State, attack: Any, defend: Any, keywords: dict[str, Any], sampling: Sampling) -> Query:
     """A raid meets its target as `board` has it."""
-    waves = keywords.pop("waves", None)
+    if (waves := keywords.pop("waves", None)) is not None:
+        keywords = rereadable(keywords)
     scenario = scenario_for(board.rules, keywords)
     if scenario.raid:
         if waves:
@@ -160,8 +165,11 @@ def batch(
     if len(given) > MOST_BATTLES:
         raise GrandfrontError(f"a batch may hold at most {MOST_BATTLES:,} battles")
     check_keywords(keywords, KEYWORDS)
-    # A keyword's iterator would be used up by the first battle.
-    keywords = {key: list(value) if hasattr(value, "__next__") else value for key, value in keywords.items()}
+    keywords = rereadable(keywords)
+    if keywords.get("waves") is not None:
+        from grandfront.odds.waves import later_waves
+
+        keywords["waves"] = later_waves(keywords["waves"])
     # A fault in a shared keyword is no one battle's.
     read_policy(board.world, keywords)
     threads = take_sampling(dict(keywords)).threads

@@ -104,6 +104,18 @@ def check_keywords(given: Mapping[str, Any], known: Collection[str], where: str 
             raise UnknownKeyword(f"unknown {where} {brief(key)}.{names.hint(str(key))}", names.suggest(str(key)))
 
 
+def rereadable(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """With a list for each iterator, which the first battle or wave would use up. Techs may be listed by power."""
+
+    def kept(value: Any) -> Any:
+        return list(value) if hasattr(value, "__next__") else value
+
+    return {
+        key: {name: kept(each) for name, each in value.items()} if value.__class__ is dict else kept(value)
+        for key, value in keywords.items()
+    }
+
+
 def blame(failure: GrandfrontError, part: str) -> None:
     """Say in an error which part of the question is at fault. It keeps its class and its suggestions."""
     failure.args = (f"{part}: {failure}", *failure.args[1:])

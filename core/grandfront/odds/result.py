@@ -1,10 +1,13 @@
 """What the odds calculator answers."""
 
+import pickle
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from struct import iter_unpack, pack
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from grandfront.odds.solvers.outcomes import survivor_chances
 
 OUTCOMES = ("attacker_wins", "defender_wins", "draw", "stalemate", "retreat")
 ROLES = ("attacker", "defender")
@@ -14,7 +17,7 @@ _Z = 1.959963984540054  # of the normal distribution, for 95%
 
 
 class _Packed:
-    __slots__ = ("_packed",)  # each side's armies; in a slot, so that `vars` shows only the result
+    __slots__ = ("_packed",)  # each side's armies, and any earlier waves; in a slot, so that `vars` does not show them
     _packed: Any
 
 
@@ -49,13 +52,12 @@ class Odds(_Packed):
         def __getattr__(self, name):
             # The distributions take longer to spell out than to compute, so they stay packed until they are read.
             if name in ("damage", "waves"):
-                return self.__dict__.setdefault(name, {} if name == "damage" else [])
+                return self.__dict__.setdefault(name, {} if name == "damage" else _waves(self))
             role, _, what = name.partition("_")
             if role not in ROLES or what not in ("survivors", "armies"):
                 raise AttributeError(f"'Odds' object has no attribute {name!r}", name=name, obj=self)
             names, packed = self._packed[ROLES.index(role)]
-            armies = {row[:-1]: row[-1] for row in iter_unpack(f"={len(names)}id", packed)}
-            found = _survivors(armies) if what == "survivors" else _armies(names, armies)
+            found = survivor_chances(packed, len(names)) if what == "survivors" else _armies(names, packed)
             return self.__dict__.setdefault(name, found)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -74,14 +76,8 @@ class Ending(NamedTuple):
     defenders: tuple[int, ...]
 
 
-def _survivors(armies: Mapping[tuple[int, ...], float]) -> dict[int, float]:
-    weights: dict[int, float] = defaultdict(float)
-    for counts, weight in armies.items():
-        weights[sum(counts)] += weight
-    return distribution(weights)
-
-
-def _armies(names: Sequence[str], armies: Mapping[tuple[int, ...], float]) -> list[dict[str, Any]]:
+def _armies(names: Sequence[str], packed: bytes) -> list[dict[str, Any]]:
+    armies = {row[:-1]: row[-1] for row in iter_unpack(f"={len(names)}id", packed)}
     total = sum(armies.values())
     return [
         {"units": {name: n for name, n in zip(names, counts, strict=True) if n}, "chance": armies[counts] / total}
@@ -106,7 +102,6 @@ def wilson_interval(share: float, trials: int) -> tuple[float, float]:
 
 def make_odds(chances: Sequence[float], attackers: Remains, defenders: Remains, trials: int | None) -> Odds:
     """`chances` are those of the outcomes and of capture, and then the rounds."""
-    odds = object.__new__(Odds)  # a frozen dataclass's __init__ would take longer than a small battle
     values = _EXACT.copy()
     (
         values["attacker_wins"],
@@ -122,9 +117,7 @@ def make_odds(chances: Sequence[float], attackers: Remains, defenders: Remains, 
     values["swing"] = defenders[1] - attackers[1]
     if trials:
         values.update(method="sampled", trials=trials, interval=wilson_interval(chances[0], trials))
-    object.__setattr__(odds, "__dict__", values)
-    object.__setattr__(odds, "_packed", (attacking, defending))
-    return odds
+    return _assembled(values, (attacking, defending))
 
 
 def document(odds: Odds) -> dict[str, Any]:
@@ -134,10 +127,30 @@ def document(odds: Odds) -> dict[str, Any]:
 
 def amended(odds: Odds, **changes: Any) -> Odds:
     """As `dataclasses.replace`, which would spell out the distributions."""
-    copy = object.__new__(Odds)
-    vars(copy).update(vars(odds), **changes)
-    object.__setattr__(copy, "_packed", odds._packed)
-    return copy
+    return _assembled(vars(odds) | changes, odds._packed)
+
+
+def after_waves(stages: Sequence[Odds]) -> Odds:
+    """The odds after the last wave. Those after each stay packed until they are read, since a batch holds very many."""
+    *earlier, last = stages
+    if earlier:
+        packed = pickle.dumps([([*vars(each).values()], each._packed) for each in earlier])
+        object.__setattr__(last, "_packed", (*last._packed, packed))
+    return last
+
+
+def _waves(odds: Odds) -> list[Odds]:
+    if len(odds._packed) == len(ROLES):
+        return []
+    stages = [*pickle.loads(odds._packed[-1]), ([getattr(odds, key) for key in _EXACT], odds._packed[:-1])]
+    return [_assembled(dict(zip(_EXACT, values, strict=True)), packed) for values, packed in stages]
+
+
+def _assembled(values: dict[str, Any], packed: tuple[Any, ...]) -> Odds:
+    odds = object.__new__(Odds)  # a frozen dataclass's __init__ would take longer than a small battle
+    object.__setattr__(odds, "__dict__", values)
+    object.__setattr__(odds, "_packed", packed)
+    return odds
 
 
 def remains(names: tuple[str, ...], armies: Mapping[tuple[int, ...], float], loss: float, total: float) -> Remains:

@@ -13,9 +13,9 @@ from grandfront.kernels.battle.program import Outcome
 from grandfront.kernels.dice.generator import stream_key
 from grandfront.odds import budget, dispatch
 from grandfront.odds.armies import Force, TechsByPower
-from grandfront.odds.options import ATTACKERS_KEYWORDS, Sampling, check_keywords, naming
+from grandfront.odds.options import ATTACKERS_KEYWORDS, Sampling, check_keywords, naming, rereadable
 from grandfront.odds.prepared_battle import Battle, PreparedBattle, Starts
-from grandfront.odds.result import Ending, Odds, amended, summarise
+from grandfront.odds.result import Ending, Odds, after_waves, summarise
 from grandfront.odds.scenario import Scenario, scenario_for, terrain_of
 from grandfront.odds.solvers.monte_carlo import SampledOracle
 from grandfront.odds.solvers.outcomes import Endings
@@ -39,13 +39,13 @@ class Wave(NamedTuple):
     opening: Battle  # against all of the defenders
 
 
-def _listed(waves: Any) -> list[Any]:
+def later_waves(waves: Any) -> list[Any]:
     if isinstance(waves, str | Mapping) or not isinstance(waves, Iterable):
         raise GrandfrontError(f"waves must be a list of armies, not {brief(waves)}")
     later = list(islice(waves, MOST_WAVES))
     if len(later) == MOST_WAVES:
         raise GrandfrontError(f"there may be at most {MOST_WAVES} waves, counting the first attack")
-    return later
+    return [rereadable(wave) if isinstance(wave, Mapping) else wave for wave in later]
 
 
 def _described(wave: Any) -> dict[str, Any]:
@@ -60,12 +60,12 @@ def _described(wave: Any) -> dict[str, Any]:
 class WaveAttack:
     """The waves of one attack, read and checked."""
 
-    def __init__(self, rules: Ruleset, attack: Any, defend: Any, waves: Any, keywords: Mapping[str, Any]) -> None:
+    def __init__(self, rules: Ruleset, attack: Any, defend: Any, later: list[Any], keywords: Mapping[str, Any]) -> None:
         first = scenario_for(rules, keywords)
         self.defenders = first.defender.read(defend)
         forces = [(first, first.attacker.read(attack))]
         shared = {k: v for k, v in keywords.items() if k not in ATTACKERS_KEYWORDS or isinstance(v, TechsByPower)}
-        for number, wave in enumerate(_listed(waves), 2):
+        for number, wave in enumerate(later, 2):
             with naming(f"wave {number}"):
                 described = _described(wave)
                 army = described.pop("attack")
@@ -135,7 +135,7 @@ class WaveAttack:
             stages.append(
                 summarise([*won, *undecided], self._names, (spent, prepared.worth(counts, 1)), rounds, trials)
             )
-        return amended(stages[-1], waves=stages if len(stages) > 1 else [])
+        return after_waves(stages)
 
     def odds(self, sampling: Sampling) -> Odds:
         found = None

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
+from grandfront.engine.board_json import spaces_json, units_json
 from grandfront.engine.dice import read_seed
 from grandfront.engine.events import Event, plain
 from grandfront.engine.reach import reach_query
 from grandfront.engine.secrecy import known_to
 from grandfront.engine.set_up import MOST_ROUNDS
-from grandfront.engine.snapshot import lists_json, slot_json, unit_json
+from grandfront.engine.snapshot import lists_json, slot_json
 from grandfront.engine.state import State
 from grandfront.engine.units import army_of
 from grandfront.errors import RulesError
@@ -136,15 +137,8 @@ class View:
                 }
                 for power in world.powers
             },
-            "spaces": {
-                space.name: {
-                    "owner": self.owner(space.name),
-                    "value": state["value", space],
-                    "units": self.units(space.name),
-                }
-                for space in world.spaces
-            },
-            "units": [unit_json(state, unit) for unit in state.units()],
+            "spaces": spaces_json(state),
+            "units": units_json(state),
             "state": {name: value for name in others if (value := slot_json(state, name)) is not None}
             | {name: rows for name, rows in lists_json(state).items() if not name.startswith(_UNTOLD)},
         }

@@ -18,6 +18,7 @@ from grandfront.kernels.support.containers cimport (
 
 cdef enum:
     MOST_BYTES = 96 << 20
+    MOST_SURVIVORS = 1 << 20
 
 cdef struct Member:
     int cell, name
@@ -169,3 +170,26 @@ cdef class SurvivorCounter:
         finally:
             release(&armies)
         return {self.names[name]: means[name] / total for name in range(width)}, lost / total, (self.names, packed)
+
+
+def survivor_chances(bytes packed not None, unsigned short width):
+    """By the number of units, from armies that are each packed as `width` counts and a weight."""
+    cdef Py_ssize_t stride = width * sizeof(int) + sizeof(double), count = len(packed) // stride, at
+    cdef const char *rows = packed
+    cdef int name, units, most = 0
+    cdef double weight, total = 0
+    cdef bytearray block = bytearray((count + 1) * sizeof(int))
+    cdef int *sizes = <int *> <char *> block
+    for at in range(count):
+        for name in range(width):
+            memcpy(&units, rows + at * stride + name * sizeof(int), sizeof(int))
+            if not 0 <= units <= MOST_SURVIVORS - sizes[at]:
+                raise ValueError("these are no armies")
+            sizes[at] += units
+        most = max(most, sizes[at])
+    cdef bytearray sums = bytearray((most + 1) * sizeof(double))
+    cdef double *weights = <double *> <char *> sums
+    for at in range(count):
+        memcpy(&weight, rows + (at + 1) * stride - sizeof(double), sizeof(double))
+        weights[sizes[at]], total = weights[sizes[at]] + weight, total + weight
+    return {units: weights[units] / total for units in range(most + 1) if weights[units]}

@@ -11,6 +11,15 @@ cdef extern from "support/interrupt.h" nogil:
 cpdef enum Leaving:
     NEVER, AT_ONCE, WHEN_ENEMY_FLIES
 
+cdef enum:
+    NO, MAYBE, YES
+
+# What one side alone says of an op that is no salvo.
+cdef enum OpEffect:
+    UNMOVED = 1  # its map changes none of this side's units
+    BARRED = 2   # its test cannot hold
+    OPEN = 4
+
 # The players' choices, and the ops that those leave to be run.
 cdef struct Schedule:
     const Tables *tables  # the program's, less the firers that cannot be there when their salvo comes
@@ -23,7 +32,10 @@ cdef struct Schedule:
     int *route          # by round up to steady + 1, then op: the first op from it on that can do anything
     int *settles_at     # by op: the op after the unconditional maps that follow it
     int *settled        # by op, then cell: where those maps take it
-    int linear_salvo    # the salvo, if every round is just that one exchange of fire; or -1
+    int exchange        # the main salvo of the steady round, or -1 if no state of the battle can be linear
+    int *special        # by cell: its units fire in some other way than as ordinary dice in the exchange
+    int *ordinary       # by pool: it is in the exchange, and has firers that are not special
+    bint is_linear      # every round is that exchange and no more
 
 
 @cython.final
@@ -54,6 +66,9 @@ cdef class RetreatOracle:
     cdef int gives_up(self, const BattleFrame *frame) noexcept nogil
 
 
+# What is known of a test from the round, unless that is 0, and from one side's counts, unless those are NULL.
+cdef int foretell(const Tables *t, int test, int round, int side, const int *counts) noexcept nogil
+cdef int effect_on(const Tables *t, int op, int round, int side, const int *counts) noexcept nogil
 cdef void *oracle_for(PolicyProgram policy, RetreatOracle oracle) except? NULL
 # Run the frame's op, which is no salvo, as the players would. Return the outcome, UNDECIDED, or -1 on failure.
 cdef int run_op(BattleFrame *frame, const Schedule *schedule, void *oracle) noexcept nogil

@@ -1,7 +1,7 @@
 """Fixes what the players do at each choice, such as when to retreat, for the solvers.
 
 With the choices known, many ops can do nothing in a given round. The `Schedule` lists those that can, so that a solver
-passes over the rest. It also notes whether the battle is linear.
+passes over the rest. It also notes what could keep the battle from being linear.
 """
 
 cimport cython
@@ -9,9 +9,10 @@ from cpython.exc cimport PyErr_Occurred
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.string cimport memcpy, memset
 
-from grandfront.kernels.battle.frame cimport BattleFrame, shift, tally
+from grandfront.kernels.battle.frame cimport BattleFrame, shift, side_tally, tally
 from grandfront.kernels.battle.program cimport (
     ALWAYS,
+    AT_LEAST,
     BOTH,
     CHECK,
     EITHER,
@@ -27,7 +28,6 @@ from grandfront.kernels.battle.program cimport (
     SHIFT,
     UNDECIDED,
     Firer,
-    Modifier,
     Op,
     Pool,
     Program,
@@ -38,26 +38,36 @@ from grandfront.kernels.battle.rounds cimport holds, next_pick, usual_picks, ver
 from grandfront.kernels.support.containers cimport allocate, intern, new_interner, notes_of, release
 
 cdef enum:
-    NO, MAYBE, YES
-
-cdef enum:
     ORACLE_MEMORY = 32 << 20
 
 
-cdef int test_by_round(const Tables *t, int number, int round) noexcept:
-    """What the round alone says of a test."""
+cdef inline bint reads_enemy(const Tables *t, int number, int side) noexcept nogil:
+    return number >= 0 and t.tally_at[2 * number + 1 - side] < t.tally_at[2 * number + 2 - side]
+
+
+cdef int foretell(const Tables *t, int number, int round, int side, const int *counts) noexcept nogil:
     cdef const Test *test = t.test + number
-    if test.kind == ALWAYS:
-        return YES
-    if test.kind == ROUNDS:
+    if test.kind == AT_LEAST and counts and not reads_enemy(t, test.a, side):
+        return YES if side_tally(t, test.a, side, counts) >= test.b else NO
+    if test.kind == ROUNDS and round:
         return YES if test.a <= round <= test.b else NO
     if test.kind == NEGATE:
-        return YES - test_by_round(t, test.a, round)
+        return YES - foretell(t, test.a, round, side, counts)
     if test.kind == BOTH:
-        return min(test_by_round(t, test.a, round), test_by_round(t, test.b, round))
+        return min(foretell(t, test.a, round, side, counts), foretell(t, test.b, round, side, counts))
     if test.kind == EITHER:
-        return max(test_by_round(t, test.a, round), test_by_round(t, test.b, round))
-    return MAYBE
+        return max(foretell(t, test.a, round, side, counts), foretell(t, test.b, round, side, counts))
+    return YES if test.kind == ALWAYS else MAYBE
+
+
+cdef int effect_on(const Tables *t, int op, int round, int side, const int *counts) noexcept nogil:
+    cdef int row = 2 * t.op[op].map + side, at
+    if foretell(t, t.op[op].test, round, side, counts) == NO:
+        return BARRED
+    for at in range(t.map_at[row], t.map_at[row + 1]):
+        if counts[t.terms[at].cell]:
+            return OPEN
+    return UNMOVED
 
 
 cdef inline bint is_sure(const Tables *t, int op, int kind) noexcept:
@@ -80,7 +90,7 @@ cdef bint may_fire(const Tables *t, const Op *op, int round, int *occupied) noex
     while grown:
         grown = False
         for number in range(op.pools, op.pools_end):
-            if test_by_round(t, t.pool[number].test, round) == NO:
+            if foretell(t, t.pool[number].test, round, 0, NULL) == NO:
                 continue
             fires = True
             for at in range(t.pool[number].firers, t.pool[number].firers_end):
@@ -97,7 +107,7 @@ cdef bint may_act(const Schedule *s, int number, int round, const int *before, i
     cdef const Tables *t = s.tables
     cdef const Op *op = t.op + number
     cdef const int *becomes = t.maps + op.map * t.cells
-    cdef int cell, runs = test_by_round(t, op.test, round)
+    cdef int cell, runs = foretell(t, op.test, round, 0, NULL)
     cdef bint moves = False
     memcpy(after, before, t.cells * sizeof(int))
     if runs == NO or not may_be_taken(s, op, round):
@@ -174,31 +184,75 @@ cdef void fuse_maps(Schedule *s, int salvo) noexcept:
     s.settles_at[salvo] = op
 
 
-cdef bint self_contained(const Tables *t, const Pool *pool) noexcept:
-    """Whether a pool's dice depend on nothing but its own side's units."""
-    cdef const Modifier *modifier
-    cdef int at, theirs
-    for at in range(pool.modifiers, pool.modifiers_end):
-        modifier = t.modifier + t.modifier_refs[at]
-        theirs = 2 * modifier.limit + 1 - pool.side
-        if t.test[modifier.test].kind != ALWAYS or (theirs >= 0 and t.tally_at[theirs] < t.tally_at[theirs + 1]):
-            return False
-    return t.test[pool.test].kind == ALWAYS and pool.limit < 0 and pool.manner == MASSED and not pool.spends
-
-
-cdef int linear_salvo(const Schedule *s) noexcept:
+cdef int main_salvo(const Schedule *s) noexcept:
+    """Of those that every steady round has, the one with most firers."""
     cdef const Tables *t = s.tables
-    cdef int salvo = 0, side
-    while salvo < t.ops - 1 and (t.op[salvo].kind == CHECK or not ever_runs(s, salvo)):
-        salvo += 1
-    if t.last_round or not is_sure(t, salvo, SALVO) or s.settles_at[salvo] != t.ops - 1:
-        return -1
-    if not is_sure(t, t.ops - 1, CHECK) or t.op[salvo].pools_end - t.op[salvo].pools != 2:
-        return -1
-    for side in range(2):
-        if t.pool[t.op[salvo].pools + side].side != side or not self_contained(t, t.pool + t.op[salvo].pools + side):
-            return -1
-    return salvo
+    cdef int op, pool, firers, most = 0, best = -1
+    for op in range(t.ops if not (t.last_round or s.has_oracle) and is_sure(t, t.ops - 1, CHECK) else 0):
+        if route_of(s, s.steady + 1)[op] == op and is_sure(t, op, SALVO) and not t.op[op].most:
+            firers = 0
+            for pool in range(t.op[op].pools, t.op[op].pools_end):
+                firers += t.pool[pool].firers_end - t.pool[pool].firers
+            if firers > most:
+                best, most = op, firers
+    return best
+
+
+cdef bint rolls_plainly(const Tables *t, const Pool *pool) noexcept:
+    """Whether the number of its dice, and of those that a modifier serves, is its own side's affair."""
+    cdef int at
+    for at in range(pool.modifiers, pool.modifiers_end):
+        if reads_enemy(t, t.modifier[t.modifier_refs[at]].limit, pool.side):
+            return False
+    return pool.limit < 0 and pool.manner == MASSED and not pool.shares
+
+
+cdef void mark_special(Schedule *s) noexcept:
+    cdef const Tables *t = s.tables
+    cdef const Pool *pool
+    cdef int op, number, at
+    cdef bint plain
+    for op in range(t.ops):
+        if t.op[op].kind == SALVO and route_of(s, s.steady + 1)[op] == op:
+            for number in range(t.op[op].pools, t.op[op].pools_end):
+                pool = t.pool + number
+                plain = op == s.exchange and rolls_plainly(t, pool)
+                for at in range(pool.firers, pool.firers_end if foretell(t, pool.test, s.steady, 0, NULL) else 0):
+                    s.special[t.firer[at].cell] |= not plain or t.firer[at].spent != t.firer[at].cell
+
+
+cdef bint mark_ordinary(Schedule *s) noexcept:
+    """Return whether each side has such a pool, and the dice of all that it has can be thrown together."""
+    cdef const Tables *t = s.tables
+    cdef const Pool *pool
+    cdef const Pool *first[2]
+    cdef int number, at, cell
+    first[0] = first[1] = NULL
+    for number in range(t.op[s.exchange].pools, t.op[s.exchange].pools_end):
+        pool = t.pool + number
+        for at in range(pool.firers, pool.firers_end if foretell(t, pool.test, s.steady, 0, NULL) else 0):
+            cell = t.firer[at].cell
+            s.ordinary[number] |= not s.special[cell] and t.maps[t.rest * t.cells + cell] != GONE
+        if s.ordinary[number]:
+            if first[pool.side] and (pool.pooled or first[pool.side].pooled or pool.die != first[pool.side].die):
+                return False
+            first[pool.side] = pool
+    return first[0] and first[1]
+
+
+cdef bint only_exchanges(const Schedule *s) noexcept:
+    cdef const Tables *t = s.tables
+    cdef int op, at
+    for op in range(s.exchange):
+        if t.op[op].kind != CHECK and ever_runs(s, op):
+            return False
+    for op in range(t.op[s.exchange].pools, t.op[s.exchange].pools_end):
+        if not (s.ordinary[op] and t.test[t.pool[op].test].kind == ALWAYS):
+            return False
+        for at in range(t.pool[op].modifiers, t.pool[op].modifiers_end):
+            if t.test[t.modifier[t.modifier_refs[at]].test].kind != ALWAYS:
+                return False
+    return s.settles_at[s.exchange] == t.ops - 1
 
 
 @cython.final
@@ -226,11 +280,16 @@ cdef class PolicyProgram:
         for op in range(t.ops):
             if t.op[op].kind == SALVO:
                 fuse_maps(s, op)
-        s.linear_salvo = linear_salvo(s)
+        s.special = <int *> allocate(self.blocks, t.cells + t.pools, sizeof(int))
+        s.ordinary, s.exchange = s.special + t.cells, main_salvo(s)
+        if s.exchange >= 0:
+            mark_special(s)
+            s.exchange = s.exchange if mark_ordinary(s) else -1
+        s.is_linear = s.exchange >= 0 and only_exchanges(s)
 
     @property
     def is_linear(self):
-        return self.schedule.linear_salvo >= 0
+        return self.schedule.is_linear
 
     cdef int find_routes(self, int *met) except -1:
         """Mark in `met`, by op, the cells that may hold units there in any round."""

@@ -316,14 +316,14 @@ cdef class Writer:
             return FALSE
         if operator not in ("and", "or", "not"):
             return when
-        cdef list simple = [self.simplified(part, side) for part in parts]
+        first = self.simplified(parts[0], side)
         if operator == "not":
-            return ALWAYS if is_false(simple[0]) else ~simple[0]
-        decisive, idle = (FALSE, ALWAYS) if operator == "and" else (ALWAYS, FALSE)
-        if decisive in simple:
-            return decisive
-        simple = [part for part in simple if part != idle] or [idle]
-        return simple[0] if len(simple) == 1 else Condition(operator, tuple(simple))
+            return ALWAYS if is_false(first) else FALSE if is_always(first) else when if first is parts[0] else ~first
+        second = self.simplified(parts[1], side)
+        for one, other in (first, second), (second, first):
+            if is_always(one) or is_false(one):
+                return other if is_always(one) == (operator == "and") else one
+        return when if first is parts[0] and second is parts[1] else Condition(operator, (first, second))
 
     cdef count(self, count, int side):
         """The tally of what an `own` or `enemy` condition counts."""

@@ -8,7 +8,8 @@ than one unit: room aboard ships (transports), and whether all of the aircraft c
 
 cimport cython
 
-from grandfront.kernels.graph.space_set cimport empty_set, set_bit
+from grandfront.kernels.graph.search cimport Distances
+from grandfront.kernels.graph.space_set cimport empty_set, has_bit, set_bit
 from grandfront.kernels.position.unit_rows cimport is_in, spaces_holding
 from grandfront.kernels.support.item cimport index_in
 from grandfront.rules.unit_stats cimport AIR, LAND, SEA
@@ -18,6 +19,12 @@ from grandfront.standard.air.carriers import shipmates
 from grandfront.standard.movement.combat_purpose import may_get_cover, will_fight
 from grandfront.standard.movement.steps import within
 from grandfront.support.names import army_text
+
+
+cdef SpaceSet only(SpaceSet on_board, space):
+    cdef SpaceSet found = empty_set(on_board.spaces)
+    set_bit(found.bits, index_in(found.spaces, space))
+    return found
 
 
 @cython.final
@@ -140,8 +147,7 @@ cdef class Mobility:
 
     cdef check_end(self, start, list route, long steps, bint leaving, army):
         """Refuse a route, of the spaces after `start`, that ends where it may not."""
-        cdef SpaceSet goal = empty_set(self.terrain.state.layout.spaces)
-        set_bit(goal.bits, index_in(goal.spaces, route[-1]))
+        goal = only(self.enter, route[-1])
         for forbidden, code, rule, reason in self.end_limits(goal, start, route[:-1], steps, leaving):
             if forbidden:
                 reason = reason.format(space=route[-1], unit=self.stats.name, army=army_text(army))
@@ -172,11 +178,14 @@ cdef class Mobility:
             return terrain.flights(terrain.airfields | berth_zones(terrain, True))
         return terrain.homeward
 
-    def round_trips(self, targets, start, steps):
+    def round_trips(self, targets, start, long steps):
         """The targets that it could reach and still land, if no other aircraft needed a place."""
-        out, home = self.search(start, steps), self.way_home()
-        near = targets & out.reached
-        safe = self.terrain.world.set_of([space for space in near if within(home, space, steps - out[space])])
+        cdef Distances out = self.search(start, steps), home = self.way_home()
+        cdef SpaceSet near = targets & out.reached, safe = empty_set(near.spaces)
+        cdef int space
+        for space in range(len(near.spaces)):
+            if has_bit(near.bits, space) and 0 <= home.steps[space] <= steps - out.steps[space]:
+                set_bit(safe.bits, space)
         return safe | (near & self.terrain.no_return)
 
     def destinations(self, start, steps, leaving=False):
@@ -184,7 +193,7 @@ cdef class Mobility:
         goals = self.ends(self.search(start, steps).reached, start, steps, leaving)
         if goals and self.combat and self.stats.domain == AIR:
             goals = self.round_trips(goals, start, steps)
-        return self.terrain.allowed(goals, self.stats, self.combat, start) - self.terrain.world.set_of([start])
+        return self.terrain.allowed(goals, self.stats, self.combat, start) - only(goals, start)
 
     def blitzes(self, start, steps):
         """Each territory that it could blitz through, and where it could go from there."""
@@ -193,7 +202,7 @@ cdef class Mobility:
             return {}
         first, goals = self.search(start, steps - 1), terrain.allowed(terrain.world.passable, self.stats, True, start)
         return {
-            space: (self.search(space, steps - first[space]).reached & goals) - terrain.world.set_of([space])
+            space: (self.search(space, steps - first[space]).reached & goals) - only(goals, space)
             for space in first.reached & self.through & terrain.contested
             if space is not start
         }

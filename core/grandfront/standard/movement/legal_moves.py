@@ -66,11 +66,12 @@ def _offloads(terrain: Terrain, combat: bool) -> Iterator[Answer]:
 
 def move_answers(state: State, power: Power, combat: bool) -> Iterator[Answer]:
     terrain = Terrain(state, power)
+    kinds: dict[UnitType, tuple[Mobility, str]] = {}
     for (start, kind, steps, leaving), count in parties(terrain, state.units(owner=power), combat).items():
-        moves = Mobility(terrain, state.stats(power, kind), combat)
-        fields = {"units": Army({kind: count}), "from": start}
-        goals = OneOf(partial(moves.destinations, start, steps, leaving))
-        yield Answer(fields | {"to": goals}, caveat=_caveat(terrain, kind, combat))
+        if kind not in kinds:
+            kinds[kind] = Mobility(terrain, state.stats(power, kind), combat), _caveat(terrain, kind, combat)
+        (moves, caveat), fields = kinds[kind], {"units": Army({kind: count}), "from": start}
+        yield Answer(fields | {"to": OneOf(partial(moves.destinations, start, steps, leaving))}, caveat=caveat)
         for space, onward in moves.blitzes(start, steps).items():
             yield Answer(fields | {"to": OneOf(onward), "via": [space]})
     yield from _loads(terrain, combat)

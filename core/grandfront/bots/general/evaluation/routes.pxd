@@ -31,7 +31,7 @@ cdef class Routes(Arena):
     cdef void weigh_landmasses(self, Model m, const Force *held) noexcept
     cdef float pressure_on(self, Model m, const Force *held, int space) noexcept
     cdef void find_front(self, Model m, const Force *held) noexcept
-    cdef void find_airways(self, Model m) noexcept
+    cdef int find_airways(self, Model m) except -1
     cdef int port_of(self, Model m, int space) noexcept
     cdef void find_lane(self, Model m) noexcept
 

@@ -4,6 +4,7 @@ It gives the search a direction beyond what one turn's battles show.
 """
 
 cimport cython
+from libc.stdint cimport uint64_t
 
 from grandfront.bots.general.evaluation.lanchester cimport surface, within
 from grandfront.bots.general.model cimport (
@@ -18,7 +19,8 @@ from grandfront.bots.general.model cimport (
     Piece,
     Region,
 )
-from grandfront.kernels.graph.search cimport FAR, Profile
+from grandfront.kernels.graph.search cimport FAR, Profile, Surroundings
+from grandfront.kernels.support.simd cimport lowest_bit
 from grandfront.rules.unit_stats cimport AIR
 
 cdef enum:
@@ -164,13 +166,13 @@ cdef class Routes(Arena):
                 self.troops[space] >= NOWHERE or self.need[space] < SIDESHOW or self.port_of(m, space) >= 0
             )
 
-    cdef void find_airways(self, Model m) noexcept:
+    cdef int find_airways(self, Model m) except -1:
         """Aircraft go from one airfield to the next, so a short way over the sea may be none."""
-        cdef const unsigned char *steps
-        cdef int space, base, fields = 0, type, reach = FAR - 1
-        cdef int size = m.size
+        cdef const Surroundings *around
+        cdef int space, base, fields = 0, type, reach = FAR - 1, words = m.size // 64 + 1, word, ring
+        cdef uint64_t bits
         cdef float *aircraft = self.aircraft
-        cdef float turns, by_air
+        cdef float turns
         for type in range(m.types):
             if m.kinds[type].domain == AIR and m.kinds[type].combat_steps:
                 reach = min(reach, m.kinds[type].free_steps)
@@ -178,17 +180,22 @@ cdef class Routes(Arena):
             if m.flags[space] & IS_AIRFIELD:
                 self.queue[fields], fields = space, fields + 1
             self.aircraft[space] = self.troops[space]
-        while fields:
+        while fields and reach < FAR - 1:  # otherwise it has no aircraft
             base, turns = 0, aircraft[self.queue[0]]
             for space in range(fields):
                 if aircraft[self.queue[space]] < turns:
                     base, turns = space, aircraft[self.queue[space]]
             fields -= 1
             self.queue[base], base = self.queue[fields], self.queue[base]
-            steps, turns = m.by_air.row(base), self.aircraft[base] + 1
-            for space in range(size):  # with no branch, so that it is vectorized
-                by_air = turns + <float> (FAR * (steps[space] > reach))
-                aircraft[space] = min(aircraft[space], by_air)
+            around, turns = m.by_air.surroundings(base, reach), aircraft[base] + 1
+            for word in range(words):
+                bits = 0
+                for ring in range(min(reach, around.depth)):
+                    bits |= around.rings[ring * words + word]
+                while bits:
+                    space, bits = 64 * word + lowest_bit(bits), bits & (bits - 1)
+                    aircraft[space] = min(aircraft[space], turns)
+        return 0
 
     cdef int port_of(self, Model m, int space) noexcept:
         """The zone in which troops from a territory take ship, or -1 if they need none."""

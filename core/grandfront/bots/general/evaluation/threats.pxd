@@ -55,7 +55,7 @@ cdef class Threats(Arena):
     cdef int add_way(self, int space, int gate) except -1
     cdef Column *add_column(self, const Stack *stack, bint slips) noexcept
     cdef int advance(self, const Stack *stack, const Profile *ways, int steps) noexcept
-    cdef void find_homes(self, const Profile *ways, unsigned char *home) noexcept
+    cdef int find_homes(self, const Profile *ways, unsigned char *home) except -1
     cdef int add_sorties(self, const Stack *stack, const unsigned char *home) except -1
     cdef int add_attack(self, const Stack *stack, const Profile *ways) except -1
     cdef int add_landings(self, const Stack *ships, const Profile *ways, const Force *held, int *seen) except -1

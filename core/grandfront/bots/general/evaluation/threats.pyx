@@ -11,8 +11,9 @@ from libc.string cimport memcpy, memset
 from grandfront.bots.general.evaluation.lanchester cimport add, might, no_force, surface
 from grandfront.bots.general.model cimport ENEMY, IS_BLOCKED, IS_ENEMY, IS_FRIENDLY, IS_SEA, NEXT_ENEMY
 from grandfront.kernels.dice.generator cimport draw
-from grandfront.kernels.graph.search cimport FAR
-from grandfront.kernels.graph.space_set cimport has_bit, set_bit
+from grandfront.kernels.graph.search cimport FAR, Distances, Surroundings
+from grandfront.kernels.graph.space_set cimport SpaceSet, empty_set, has_bit, set_bit
+from grandfront.kernels.support.simd cimport lowest_bit
 from grandfront.rules.unit_stats cimport AIR, SEA
 
 
@@ -35,11 +36,13 @@ cdef inline bint go_together(const Stack *one, const Stack *other) noexcept:
     )
 
 
-cdef inline void bring_nearer(Model m, unsigned char *steps, int base) noexcept:
-    cdef const unsigned char *from_base = m.distances.row(base)
-    cdef int space, size = m.size
-    for space in range(size):
-        steps[space] = min(steps[space], from_base[space])
+cdef int steps_from(Model m, SpaceSet bases, unsigned char *steps) except -1:
+    """From the nearest of them, by any way."""
+    cdef Distances found = m.graph.search(bases, FAR - 1, m.distances.enter, m.distances.through)
+    cdef int space
+    for space in range(m.size):
+        steps[space] = found.steps[space] if found.steps[space] >= 0 else FAR
+    return 0
 
 
 cdef float troops_in(Model m, int power, int space, Force *troops) noexcept:
@@ -121,32 +124,41 @@ cdef class Threats(Arena):
         memcpy(self.queue, self.model.graph.found, count * sizeof(int))  # to read a distance may take another search
         return count
 
-    cdef void find_homes(self, const Profile *ways, unsigned char *home) noexcept:
+    cdef int find_homes(self, const Profile *ways, unsigned char *home) except -1:
         """The steps from each space to an enemy airfield, and after those, to one or to where a carrier may sail."""
         cdef Model m = self.model
         cdef const Stack *stack
+        cdef SpaceSet bases = empty_set(m.graph.spaces)
         cdef int space
-        memset(home, FAR, m.size)
         for space in range(m.size):
             if m.flags[space] & IS_ENEMY and self.barrier[space] == OPEN:
-                bring_nearer(m, home, space)
-        memcpy(home + m.size, home, m.size)
+                set_bit(bases.bits, space)
+        steps_from(m, bases, home)
         for stack in m.stack[:m.stack_count]:
             if stack.kind.berths and m.relation[stack.power] >= ENEMY:
                 for space in self.queue[:self.advance(stack, ways, stack.kind.combat_steps)]:
-                    bring_nearer(m, home + m.size, space)
+                    set_bit(bases.bits, space)
+        return steps_from(m, bases, home + m.size)
 
     cdef int add_sorties(self, const Stack *stack, const unsigned char *home) except -1:
         cdef Model m = self.model
-        cdef const unsigned char *out = m.by_air.row(stack.space)
+        cdef const Surroundings *around = m.by_air.surroundings(stack.space, stack.kind.combat_steps)
         cdef Column *column = self.add_column(stack, False)
-        cdef int space, steps = stack.kind.combat_steps
+        cdef int space, word, ring, steps = stack.kind.combat_steps, words = m.size // 64 + 1
+        cdef uint64_t bits, wanted
         for space in range(2):
             add(column.force + space, stack.kind.attack + space, stack.count)
         home += m.size * stack.kind.carrier_based
-        for space in range(m.size):
-            if out[space] + home[space] <= steps and space != stack.space:
-                self.add_way(space, -1)
+        for word in range(words):
+            wanted = 0
+            for ring in range(min(steps, around.depth)):
+                bits = around.rings[ring * words + word]
+                while bits:
+                    space, bits = lowest_bit(bits), bits & (bits - 1)
+                    wanted |= <uint64_t> (ring + 1 + home[64 * word + space] <= steps) << space
+            while wanted:
+                self.add_way(64 * word + lowest_bit(wanted), -1)
+                wanted &= wanted - 1
         return 0
 
     cdef int add_attack(self, const Stack *stack, const Profile *ways) except -1:

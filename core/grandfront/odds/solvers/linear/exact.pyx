@@ -33,7 +33,7 @@ cdef struct Grid:
     const LossTable *attackers
     const LossTable *defenders
     int width          # columns, in whole blocks, with at least one for a defender that is destroyed
-    double *visits     # by row and column: the expected rounds fought there
+    double *visits     # by row and column: the mass that starts there, and then the expected rounds fought there
     double *taken      # by hits and column: the chance that the defender scores them
     double *row        # with room for overkill
     double *gathered   # the sum so far, from `first` to `end`
@@ -118,12 +118,13 @@ cdef double fight_row(Grid *g, int losses) noexcept nogil:
     cdef const double *dealt = chances_at(g.attackers, losses)
     cdef double *visits = g.visits + <Py_ssize_t> losses * g.width
     cdef Band band = Band(g.width, 0, g.defenders.most, 0)
-    cdef double quiet = 0 if stage.low else dealt[0], rounds = 0, unhurt
+    cdef double quiet = 0 if stage.low else dealt[0], rounds = 0, unhurt, mass
     cdef int column, hits
     for column in range(g.defenders.stages):
-        if g.row[column] < NEGLIGIBLE:
+        mass, visits[column] = g.row[column] + visits[column], 0
+        if mass < NEGLIGIBLE:
             continue
-        visits[column] = g.row[column] / (1 - quiet * g.taken[column])
+        visits[column] = mass / (1 - quiet * g.taken[column])
         rounds += visits[column]
         band.first, band.end = min(band.first, column), column + 1
         band.low = min(band.low, stage_at(g.defenders, column).low)
@@ -151,6 +152,8 @@ cdef int solve_rows(Grid *g, Histogram *histogram, BattleFrame *frame, int row_l
                     g.taken[<Py_ssize_t> (hits - 1) * g.width + column] += g.taken[<Py_ssize_t> hits * g.width + column]
         gather(g, losses)
         if losses < rows:
+            g.row[columns] += g.visits[<Py_ssize_t> losses * g.width + columns]
+            g.visits[<Py_ssize_t> losses * g.width + columns] = 0
             histogram.rounds += fight_row(g, losses)
         for column in range(columns if losses == rows else 0):
             if g.row[column] >= NEGLIGIBLE and record_stage(g.attackers, histogram, frame, 1, column, g.row[column]):
@@ -170,44 +173,56 @@ cdef int solve_rows(Grid *g, Histogram *histogram, BattleFrame *frame, int row_l
     return 0
 
 
-def solve(LossTables loss_tables not None, list starts not None):
-    """The endings of a battle that begins in each of `starts`, given as (counts, chance).
-
-    Return None if it takes more work or memory than the loss tables have left.
-    """
-    cdef list columns = [
-        (loss_tables.column_of(counts), <double> chance) for counts, chance in starts if loss_tables.fit
-    ]
-    if not columns or min(columns)[0] < 0:
-        raise ValueError("the battle is not in these loss tables")
-    cdef Endings endings = Endings(loss_tables.policy.program)
-    endings.histogram.seldom_repeats = True
+cdef int solve_grid(const LossTable *sides, const Start *starts, int first, Histogram *histogram, BattleFrame *frame,
+                    int64_t *work_left, int64_t memory) noexcept nogil:
     cdef Grid g
-    cdef BattleFrame frame
-    g.attackers, g.defenders, g.work_left = &loss_tables.sides[0], &loss_tables.sides[1], loss_tables.work_left
+    g.attackers, g.defenders, g.work_left = sides, sides + 1, work_left[0]
     g.width = block_end(g.defenders.stages + 1)
     g.first, g.end, g.dice = g.width, 0, 0
     cdef int row_length = g.width + g.attackers.most + 1, failed
     cdef Py_ssize_t rows = g.attackers.stages + g.defenders.most + 1
     cdef Py_ssize_t doubles = rows * g.width + row_length + 2 * (g.width + BLOCK)
     cdef Py_ssize_t size = doubles * sizeof(double) + g.attackers.stages * sizeof(Band) + 64
-    open_frame(&frame, loss_tables.policy.schedule.tables)
-    cdef char *block = <char *> calloc(size, 1) if size <= loss_tables.allowance.bytes_left else NULL
+    cdef char *block = <char *> calloc(size, 1) if size <= memory else NULL
     if block == NULL:
-        close_frame(&frame)
-        return None
+        return -1
     g.visits = <double *> (block + (-<size_t> block & 63))  # so that a block is one cache line
     g.taken = g.visits + <Py_ssize_t> g.attackers.stages * g.width
     g.gathered = g.visits + rows * g.width + BLOCK
     g.spare = g.gathered + g.width + BLOCK
     g.row = g.spare + g.width
     g.bands = <Band *> (g.row + row_length)
-    for column, chance in columns:
-        g.row[<int> column] += chance
+    while first >= 0:
+        g.visits[<Py_ssize_t> starts[first].stages[0] * g.width + starts[first].stages[1]] += starts[first].mass
+        first = starts[first].next
+    failed = solve_rows(&g, histogram, frame, row_length)
+    work_left[0] = g.work_left - doubles
+    free(block)
+    return failed
+
+
+def solve(LossTables loss_tables not None, list starts not None):
+    """The endings of a battle that begins in each of `starts`, given as (counts, chance).
+
+    Return None if it takes more work or memory than the loss tables have left.
+    """
+    cdef list stages = loss_tables.stages_of(starts)
+    if stages is None:
+        raise ValueError("the battle is not in these loss tables")
+    cdef Endings endings = Endings(loss_tables.policy.program)
+    endings.histogram.seldom_repeats = True
+    cdef bytearray block = bytearray(len(stages) * sizeof(Start))
+    cdef Start *listed = <Start *> <char *> block
+    cdef int at, failed, last = len(stages) - 1
+    for at in range(last + 1):
+        listed[at].stages[0], listed[at].stages[1], listed[at].mass = stages[at]
+        listed[at].next = at - 1
+    cdef int64_t work_left = loss_tables.work_left, memory = loss_tables.allowance.bytes_left
+    cdef BattleFrame frame
+    open_frame(&frame, loss_tables.policy.schedule.tables)
     with nogil:
-        failed = solve_rows(&g, &endings.histogram, &frame, row_length)
-        free(block)
+        failed = solve_grid(loss_tables.sides, listed, last, &endings.histogram, &frame, &work_left, memory)
         close_frame(&frame)
     raise_interruption()
-    endings.work = loss_tables.work - g.work_left
+    endings.work = loss_tables.work - work_left
     return None if failed else endings

@@ -3,9 +3,10 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from grandfront.kernels.battle.frame cimport BattleFrame
+from grandfront.kernels.battle.program cimport Tables
 from grandfront.kernels.support.containers cimport Allowance, Vector
 from grandfront.odds.solvers.outcomes cimport Histogram
-from grandfront.odds.solvers.policy cimport PolicyProgram
+from grandfront.odds.solvers.policy cimport PolicyProgram, Schedule
 
 
 cdef struct Stage:
@@ -31,10 +32,19 @@ cdef class LossTables:
     cdef int64_t work, work_left
     cdef readonly bint fit
 
-    # The defender's stage in a state that has the attacker on its first; or -1.
-    cdef int column_of(self, counts) except -2
+    cdef list stages_of(self, list starts)
 
 
+# Make a side's stages from its counts in the frame, which are used up. It fails if the side is not linear from there.
+cdef bint list_stages(LossTable *table, Allowance *allowance, const Schedule *schedule, BattleFrame *frame,
+                      int side) noexcept nogil
+# Add the chances of each stage's hits. The frame must hold the enemy at any of its stages but the last.
+cdef bint tabulate(LossTable *table, Allowance *allowance, int64_t *work_left, const Schedule *schedule,
+                   BattleFrame *frame, int side) noexcept nogil
+# The stage at which a side has these counts, given for that side's cells alone; or -1.
+cdef int stage_of(const LossTable *table, const Tables *t, int side, const int *counts) noexcept nogil
+cdef void load_stage(BattleFrame *frame, const LossTable *table, int side, int stage) noexcept nogil
+cdef void close_table(LossTable *table) noexcept nogil
 # Record the ending in which `side` is at `stage` and the other side is destroyed.
 cdef int record_stage(const LossTable *sides, Histogram *histogram, BattleFrame *frame, int side, int stage,
                       double weight) noexcept nogil

@@ -1,6 +1,7 @@
 from libc.stdint cimport int64_t
 
 from grandfront.kernels.support.containers cimport Allowance, Vector
+from grandfront.odds.solvers.linear.hand_off cimport HandOff
 from grandfront.odds.solvers.markov.mass cimport MassMatrix, MassStore
 from grandfront.odds.solvers.markov.round_walk cimport Walk
 from grandfront.odds.solvers.markov.states cimport StateCache, StateTables
@@ -27,6 +28,9 @@ cdef struct Solver:
     int queued
     int hints[QUEUE_HINTS]  # by a hash of an exchange: where in the queue it may be
     int64_t next_poll
+    HandOff hand_off
+    bint hands_off    # leave to the linear solver what has become linear
+    bint goes_by_size  # whether a small battle is kept here all the same
     bint keeps_nodes  # keep every matrix, and list the nodes in the order drained
     Vector nodes
     Py_ssize_t node_count

@@ -12,6 +12,15 @@ from libc.string cimport memcpy, memset
 from grandfront.kernels.battle.program cimport STALEMATE, UNDECIDED, Tables
 from grandfront.kernels.support.containers cimport reserve
 from grandfront.kernels.support.simd cimport add_outer, block_end, block_start
+from grandfront.odds.solvers.linear.hand_off cimport (
+    NOT_LINEAR,
+    UNKNOWN,
+    close_hand_off,
+    find_place,
+    finish,
+    hand_over,
+    table_of,
+)
 from grandfront.odds.solvers.markov.mass cimport (
     AxisSlot,
     MassMatrix,
@@ -43,6 +52,9 @@ from grandfront.odds.solvers.policy cimport PolicyProgram, RetreatOracle, interr
 
 cdef enum:
     POLL_WORK = 100000000      # between looks for Ctrl-C
+    # The product of the sides' levels below which it is quicker to go on here. Special units leave many ways to list.
+    FEWEST_TO_HAND_OFF = 144
+    FEWEST_WITH_SPECIALS = 4000
     MOST_BYTES_EACH = 4 << 20  # a larger cache is dropped after its solve
     MOST_BYTES_IN_ALL = 48 << 20
 
@@ -233,17 +245,44 @@ cdef inline int visit(Solver *s, int attackers, int defenders, double mass, bint
     return pass_on(s, mass, new_round)
 
 
+cdef int place_states(Solver *s, int attackers, int defenders) noexcept nogil:
+    cdef int side, state
+    for side in range(2):
+        state = defenders if side else attackers
+        if table_of(&s.hand_off, side, state) == UNKNOWN:
+            load(s.memo, 0, attackers)
+            load(s.memo, 1, defenders)
+            s.memo.work_left -= STEP_WORK
+            if find_place(&s.hand_off, &s.memo.frame, side, state):
+                return FAILED
+        if table_of(&s.hand_off, side, state) == NOT_LINEAR:
+            return False
+    return True
+
+
+cdef inline int is_linear(Solver *s, int attackers, int defenders) noexcept nogil:
+    """True, false or FAILED."""
+    cdef int least = min(table_of(&s.hand_off, 0, attackers), table_of(&s.hand_off, 1, defenders))
+    return place_states(s, attackers, defenders) if least == UNKNOWN else least != NOT_LINEAR
+
+
 cdef inline int drain(Solver *s, MassMatrix *matrix, int attacker_level, int defender_level) noexcept nogil:
     cdef int row = matrix.axes[0].levels[attacker_level] - 1, column
     cdef AxisSlot attackers, defenders
     cdef double mass
     start_walk(&s.walk, s.memo, matrix.round, matrix.op)
+    cdef bint hands_off = s.hands_off and s.walk.may_repeat
+    cdef int linear
     while row >= 0:
         attackers, column = member_at(matrix, 0, row)[0], matrix.axes[1].levels[defender_level] - 1
         while column >= 0:
             s.memo.work_left -= 15
             defenders, mass = member_at(matrix, 1, column)[0], mass_at(matrix, row, column)
-            if mass >= NEGLIGIBLE:
+            linear = is_linear(s, attackers.state, defenders.state) if hands_off and mass >= NEGLIGIBLE else 0
+            if linear:
+                if linear < 0 or hand_over(&s.hand_off, attackers.state, defenders.state, mass):
+                    return FAILED
+            elif mass >= NEGLIGIBLE:
                 if visit(s, attackers.state, defenders.state, mass, s.walk.whole):
                     return FAILED
                 if s.keeps_nodes:
@@ -287,6 +326,14 @@ cdef int drain_level(Solver *s, int level) noexcept nogil:
     return -must_stop(s)
 
 
+cdef bint is_worth_handing_off(const Solver *s, const int *start) noexcept nogil:
+    cdef int cell, fewest = FEWEST_TO_HAND_OFF
+    for cell in range(s.memo.tables.cells):
+        if start[cell] and s.memo.schedule.special[cell]:
+            fewest = FEWEST_WITH_SPECIALS
+    return <int64_t> s.store.top_levels[0] * s.store.top_levels[1] >= fewest
+
+
 cdef int push_mass(Solver *s, const int *starts, const double *weights, int count, int round, int op) noexcept nogil:
     cdef StateTables *memo = s.memo
     cdef const Tables *t = memo.tables
@@ -312,14 +359,19 @@ cdef int push_mass(Solver *s, const int *starts, const double *weights, int coun
             if attempt and (visit(s, states[0], states[1], weights[at], True) or empty_queue(s)):
                 return FAILED
             total += weights[at] * attempt
+    s.hand_off.schedule, s.hand_off.allowance = &memo.schedule, &s.allowance
+    s.hands_off &= count > 0 and memo.schedule.exchange >= 0 and (not s.goes_by_size or is_worth_handing_off(s, starts))
     for level in range(s.store.top_levels[0], -1, -1):
         if drain_level(s, level):
             return FAILED
+    if finish(&s.hand_off, s.histogram, &memo.frame, &memo.work_left):
+        return FAILED
     return 0 if total - TOLERANCE < s.histogram.total < total + TOLERANCE else FAILED
 
 
 cdef void dispose(Solver *s) noexcept nogil:
     close_store(&s.store)
+    close_hand_off(&s.hand_off)
     close_builder(&s.builders[0])
     close_builder(&s.builders[1])
     free(s.scratch.items)
@@ -381,16 +433,18 @@ def clear_state_caches():
 
 
 def solve(PolicyProgram policy not None, list starts not None, int round, int op, RetreatOracle oracle, int64_t work,
-          int64_t memory):
+          int64_t memory, hands_off=None):
     """The endings of a battle that begins in each of `starts`, given as (counts, chance).
 
-    Return None if that takes more than about `work` multiplications or `memory` bytes.
+    Return None if that takes more than about `work` multiplications or `memory` bytes. The linear solver finishes
+    what has become linear if `hands_off`, which by default goes by the battle's size.
     """
     cdef Solver solver
     cdef Endings endings = Endings(policy.program)
     policy.check_place(round, op)
     memset(&solver, 0, sizeof(Solver))
     solver.walk.oracle = oracle_for(policy, oracle)
+    solver.hands_off, solver.goes_by_size = hands_off is not False, hands_off is None
     cdef StateCache cache = take_cache(policy)
     try:
         if run(&solver, cache, endings, starts, round, op, work, memory):

@@ -3,9 +3,7 @@
 from grandfront.kernels.battle.frame cimport goes_on, standing
 from grandfront.kernels.battle.program cimport ALWAYS, CHECK, PRESENT, SHIFT, UNDECIDED, Tables
 from grandfront.odds.solvers.markov.states cimport (
-    BARRED,
     FAILED,
-    OPEN,
     StateTables,
     after,
     effect_of,
@@ -14,7 +12,7 @@ from grandfront.odds.solvers.markov.states cimport (
     op_note,
     state_of_frame,
 )
-from grandfront.odds.solvers.policy cimport run_op
+from grandfront.odds.solvers.policy cimport BARRED, OPEN, run_op
 
 
 cdef int run_on_frame(StateTables *memo, void *oracle, int *states, int round, int op) noexcept nogil:

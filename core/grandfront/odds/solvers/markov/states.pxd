@@ -19,12 +19,6 @@ cdef struct StateInfo:
     int exposed  # bit (pool & 31) is set if the pool has a target here
     int place    # scratch
 
-# What one side alone says of an op that is no salvo.
-cdef enum OpEffect:
-    UNMOVED = 1  # its map changes none of this side's units
-    BARRED = 2   # its test cannot hold
-    OPEN = 4
-
 # Each is 0 if not yet known.
 cdef struct OpNote:
     int after       # the state after the op's map, or after the maps that follow its salvo, + 1

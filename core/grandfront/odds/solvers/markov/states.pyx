@@ -17,7 +17,6 @@ from grandfront.kernels.battle.frame cimport (
     threat_bits,
 )
 from grandfront.kernels.battle.program cimport (
-    ALWAYS,
     AT_LEAST,
     BOTH,
     EITHER,
@@ -33,7 +32,7 @@ from grandfront.kernels.battle.program cimport (
 )
 from grandfront.kernels.battle.return_fire cimport chance_of_no_strike
 from grandfront.kernels.support.containers cimport Vector, intern, new_interner, notes_of, release, reserve
-from grandfront.odds.solvers.policy cimport PolicyProgram
+from grandfront.odds.solvers.policy cimport PolicyProgram, effect_on
 
 cdef enum:
     MOST_DICE = 100000
@@ -93,32 +92,10 @@ cdef int find_after(StateTables *memo, int side, int state, int op) noexcept nog
     return result
 
 
-cdef int decided(const Tables *t, int number, int side, const int *counts) noexcept nogil:
-    """What one side's counts say of a test: 0 that it fails, 2 that it holds, and 1 neither."""
-    cdef const Test *test = t.test + number
-    cdef int theirs = 2 * test.a + 1 - side
-    if test.kind == AT_LEAST and t.tally_at[theirs] == t.tally_at[theirs + 1]:
-        return 2 * (side_tally(t, test.a, side, counts) >= test.b)
-    if test.kind == NEGATE:
-        return 2 - decided(t, test.a, side, counts)
-    if test.kind == BOTH:
-        return min(decided(t, test.a, side, counts), decided(t, test.b, side, counts))
-    if test.kind == EITHER:
-        return max(decided(t, test.a, side, counts), decided(t, test.b, side, counts))
-    return 1 + (test.kind == ALWAYS)
-
-
 cdef int find_effect(StateTables *memo, int side, int state, int op) noexcept nogil:
-    cdef const Tables *t = memo.tables
-    cdef int row = 2 * t.op[op].map + side, found = UNMOVED, at
     load(memo, side, state)
-    for at in range(t.map_at[row], t.map_at[row + 1]):
-        if memo.frame.counts[t.terms[at].cell]:
-            found = OPEN
-    if not decided(t, t.op[op].test, side, memo.frame.counts):
-        found = BARRED
-    op_note(memo, side, state, op).view = found
-    return found
+    op_note(memo, side, state, op).view = effect_on(memo.tables, op, 0, side, memo.frame.counts)
+    return op_note(memo, side, state, op).view
 
 
 cdef int after_hit(StateTables *memo, int side, int state, int pool) noexcept nogil:

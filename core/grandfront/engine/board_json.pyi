@@ -1,0 +1,6 @@
+from typing import Any
+
+from grandfront.engine.state import State
+
+def units_json(state: State) -> list[dict[str, Any]]: ...
+def spaces_json(state: State) -> dict[str, dict[str, Any]]: ...
