@@ -33,6 +33,16 @@ def test_small_battles_against_brute_force(feature, hand_off):
         assert_exact(RULES[battle.pop("game")].odds(**battle), expected)
 
 
+def assert_same_either_way(rules, battle, hand_off):
+    results = []
+    for hands_off in (False, True):
+        hand_off(hands_off)
+        results.append(rules.odds(**battle))
+    assert [odds.method for odds in results] == ["exact", "exact"]
+    expected, found = map(figures_of, results)
+    assert max(abs(found[key] - expected[key]) for key in [*found, *expected]) < 1e-9
+
+
 def large(seed):
     rng = Random(seed)
     most = SEA if seed % 3 == 0 else LAND
@@ -50,11 +60,15 @@ def large(seed):
 @pytest.mark.parametrize("seed", range(15))
 @pytest.mark.parametrize("rules", [REVISED, SECOND, grandfront.load("1942", options={"low_luck": True})])
 def test_large_battles_against_the_general_solver(rules, seed, hand_off):
-    hand_off(False)
-    expected = figures_of(rules.odds(**large(seed)))
-    hand_off(True)
-    found = figures_of(rules.odds(**large(seed)))
-    assert max(abs(found[key] - expected[key]) for key in [*found, *expected]) < 1e-9
+    assert_same_either_way(rules, large(seed), hand_off)
+
+
+@pytest.mark.parametrize("rules", [REVISED, SECOND])
+@pytest.mark.parametrize("order", [["destroyer", "transport"], None])
+@pytest.mark.parametrize("defend", ["12 destroyers", "10 destroyers, 3 transports"])
+def test_a_last_unit_that_cannot_score(rules, order, defend, hand_off):
+    battle = {"attack": "12 destroyers, 2 transports", "defend": defend, "attack_order": order}
+    assert_same_either_way(rules, battle, hand_off)
 
 
 def test_a_large_battle_against_a_gun_is_handed_off_by_default():

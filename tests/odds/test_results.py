@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import json
 import pickle
+from collections import OrderedDict
 
 import pytest
 from pytest import approx
@@ -90,7 +91,7 @@ def test_its_attributes_are_all_public_data(battle):
 def test_a_keyword_may_be_an_iterator_in_any_wave():
     def battle(given):
         later = {"attack": "1 tank, 1 infantry", "attack_order": given(["tank"])}
-        techs = {"UK": given(["jet-fighters"])}
+        techs = OrderedDict(UK=given(["jet-fighters"]))
         army = {"attack": "2 tanks, 2 infantry", "defend": "UK: 3 fighters"}
         return {**army, "attack_order": given(["tank"]), "defend_tech": techs, "waves": given([later])}
 

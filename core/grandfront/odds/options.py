@@ -110,8 +110,13 @@ def rereadable(keywords: Mapping[str, Any]) -> dict[str, Any]:
     def kept(value: Any) -> Any:
         return list(value) if hasattr(value, "__next__") else value
 
+    def holds_one(mapping: Mapping[Any, Any]) -> bool:
+        return any(hasattr(each, "__next__") for each in mapping.values())
+
     return {
-        key: {name: kept(each) for name, each in value.items()} if value.__class__ is dict else kept(value)
+        key: {name: kept(each) for name, each in value.items()}
+        if isinstance(value, Mapping) and holds_one(value)
+        else kept(value)
         for key, value in keywords.items()
     }
 

@@ -48,7 +48,7 @@ cdef int find_place(HandOff *h, BattleFrame *frame, int side, int state) noexcep
     if not reserve(h.allowance, &h.tables[side], max(count + 1, 8), sizeof(Way)):
         return -1
     place[0] = Place(NOT_LINEAR, 0)
-    if count < MOST_TABLES and list_stages(&way_at(h, side, count).table, h.allowance, h.schedule, frame, side):
+    if count < MOST_TABLES and list_stages(&way_at(h, side, count).table, h.allowance, h.schedule, frame, side, False):
         place.table, h.table_count[side] = FIRST_TABLE + count, count + 1
     return 0
 

@@ -37,7 +37,7 @@ cdef class LossTables:
 
 # Make a side's stages from its counts in the frame, which are used up. It fails if the side is not linear from there.
 cdef bint list_stages(LossTable *table, Allowance *allowance, const Schedule *schedule, BattleFrame *frame,
-                      int side) noexcept nogil
+                      int side, bint on_trial) noexcept nogil
 # Add the chances of each stage's hits. The frame must hold the enemy at any of its stages but the last.
 cdef bint tabulate(LossTable *table, Allowance *allowance, int64_t *work_left, const Schedule *schedule,
                    BattleFrame *frame, int side) noexcept nogil

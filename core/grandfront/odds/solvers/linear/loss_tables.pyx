@@ -112,8 +112,11 @@ cdef bint has_no_target(const Schedule *s, const int *counts, int side) noexcept
 
 
 cdef bint list_stages(LossTable *table, Allowance *allowance, const Schedule *s, BattleFrame *frame,
-                      int side) noexcept nogil:
-    """Hits must have the same effect in one round as spread over several, and each stage must be able to score."""
+                      int side, bint on_trial) noexcept nogil:
+    """Hits must have the same effect in one round as spread over several, and each stage must be able to score.
+
+    The last is left to `tabulate` for a table `on_trial`, whose owner can still do without it.
+    """
     cdef const Tables *t = frame.tables
     cdef const int *settled = s.settled + s.exchange * t.cells
     cdef int low = t.bounds[side], width = t.bounds[side + 1] - low, cell, unfit, most = 0
@@ -132,7 +135,7 @@ cdef bint list_stages(LossTable *table, Allowance *allowance, const Schedule *s,
         memcpy(<int *> table.counts.items + <Py_ssize_t> table.stages * width, frame.counts + low, width * sizeof(int))
         if not tally(t, t.present[side], frame.counts):
             return table.stages and has_no_target(s, frame.counts, side)
-        if table.stages == most or not (s.is_linear or can_hit(s, frame, side)) or take_hit(s, frame, side) < 1:
+        if table.stages == most or not (on_trial or can_hit(s, frame, side)) or take_hit(s, frame, side) < 1:
             return False
         table.stages += 1
 
@@ -268,7 +271,7 @@ cdef class LossTables:
             memcpy(frame.counts, start, schedule.tables.cells * sizeof(int))
             self.fit = True
             for side in range(2):
-                self.fit = self.fit and list_stages(&self.sides[side], &self.allowance, schedule, &frame, side)
+                self.fit = self.fit and list_stages(&self.sides[side], &self.allowance, schedule, &frame, side, True)
             for side in range(2):
                 if self.fit:
                     load_stage(&frame, &self.sides[1 - side], 1 - side, 0)
