@@ -47,3 +47,11 @@ def test_it_resumes_and_is_the_same_on_any_workers():
     Path("run.jsonl").write_text("".join(text.splitlines(keepends=True)[:9]))
     assert duels_of(rules, 48, games=200, results="run.jsonl", jobs=2) == whole
     assert Path("run.jsonl").read_text() == text
+
+
+def test_it_warns_of_what_a_duel_leaves_out():
+    Path("cheap.toml").write_text("powers.Germany.units.tank.cost = 3")
+    rules = grandfront.load("1942", ["cheap.toml"])
+    assert "--defender: Germany" in "".join(duels_of(rules, 6, attacker="Germany")["warnings"])
+    assert "Germany" not in "".join(duels_of(rules, 6, attacker="Germany", defender="UK")["warnings"])
+    assert "Nobody holds a tech" in "".join(duels_of(grandfront.load("revised", ["wonder-weapons"]), 3)["warnings"])

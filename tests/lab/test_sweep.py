@@ -81,3 +81,19 @@ def test_a_value_that_changes_no_game_is_warned_of(duel):
     warnings = sweep(duel, "units.battleship.cost=20,30", 2, 1, max_rounds=1)["warnings"]
     assert any("Hardly bought" in each for each in warnings)
     assert "It hardly came into play: 0 of 2 games differ from 20 to 30." in warnings
+
+
+def test_a_varied_bid_replaces_one_given_by_another_name():
+    rules = grandfront.load("1942", options={"bid": "UK:6,USSR:3"})
+    (arm,) = Varied(rules, ("bid", "Britain")).arms([12]).values()
+    assert sorted(arm.options["1942:bid"].values()) == [3, 12]
+    with pytest.raises(GrandfrontError, match="twice"):
+        grandfront.load("1942", options={"bid": "Allies:12,Allies:3"})
+
+
+def test_a_value_with_no_winner_is_not_judged():
+    rules, bots = grandfront.load("1942", options={"victory_cities": 8}), {"Allies": "greedy", "Axis": "greedy"}
+    result = sweep(rules, "victory_cities=7,13", 2, 1, max_rounds=1, bots=bots)
+    assert [point["unfinished"] for point in result["points"]] == [0, 2]
+    assert "An arm has no winner by round 1" in result["warnings"][0]
+    assert result["base"] == "1942"

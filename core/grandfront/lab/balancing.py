@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 USUAL_GAMES, USUAL_MAX_BID = 200, 200
 FIRST_BATCH = 8
+FEWEST_GAMES = 100  # to stop sooner favours a slope that is steep by luck, and so an interval that is too narrow
 GROWTH = 4  # a later batch has one game for so many that have been played
 
 
@@ -37,7 +38,7 @@ def search(
     while True:
         count = min(max(FIRST_BATCH, played // (2 * GROWTH) * 2), length.games - played)
         trials, played = play(played, bids, count), played + count
-        if length.wanted or played == length.games:
+        if (length.wanted and played >= FEWEST_GAMES) or played == length.games:
             found = estimate(EVEN, trials)
             if length.is_reached(played, half_width(_bounds(found))) or played == length.games:
                 return found, played
@@ -131,7 +132,7 @@ def balance(
         counted = sum(trial["games"] for trial in found["tried"])
         warnings = [
             *caveats.left_out(played - counted, "Seeds"),
-            *caveats.undecided(found["tried"], run.plan["max_rounds"]),
+            *caveats.undecided(found["tried"], run.plan["max_rounds"], each_counts=False),
             *caveats.disagreement(opinion),
             *caveats.imprecise(length),
         ]

@@ -17,10 +17,13 @@ def bought_in(arm: Result, unit: str) -> float:
     return sum(own.get(unit, 0) for own in arm["purchases"].values())
 
 
-def undecided(arms: Collection[Result], max_rounds: int) -> Iterator[str]:
+def undecided(arms: Collection[Result], max_rounds: int, each_counts: bool = True) -> Iterator[str]:
+    """`each_counts` unless the arms are only read together."""
     won, unfinished = sum(sum(arm["wins"].values()) for arm in arms), sum(arm["unfinished"] for arm in arms)
     if unfinished and not won:
         yield f"Nobody won a game by round {max_rounds}, so win rates show nothing. Raise the round limit."
+    elif any(arm["unfinished"] and not any(arm["wins"].values()) for arm in arms if each_counts):
+        yield f"An arm has no winner by round {max_rounds}, so its win rate shows nothing. Raise the round limit."
     elif unfinished > won:
         yield f"Most games were unfinished after round {max_rounds}, which favours a side that wins early or never."
 

@@ -77,6 +77,17 @@ def _pairings(budget: int, attackers: Mapping[str, Any], defenders: Mapping[str,
                     }
 
 
+def _unseen(rules: Rules, powers: Mapping[str, str]) -> Iterator[str]:
+    world = rules._ruleset.world
+    for role, flag in (("attack", "attacker"), ("defend", "defender")):
+        common = _fighters(rules, None, role)
+        own = [power.name for power in world.powers if _fighters(rules, power.name, role) != common]
+        if own and flag not in powers:
+            yield f"These have units or prices of their own, which count only with --{flag}: {', '.join(own)}."
+    if world.techs and rules.variants:
+        yield "Nobody holds a tech in a duel, so a rule that changes techs does not show."
+
+
 def _warnings(budget: int, *armies: Mapping[str, Any]) -> Iterator[str]:
     units = [(name, stats) for army in armies for name, stats in army.items()]
     if dear := dict.fromkeys(name for name, stats in units if stats["cost"] > budget):
@@ -128,6 +139,7 @@ def duel(
         refusals = [f"Left out: {record['arm']}: {record['refusal']}" for record in records if "refusal" in record]
         if len(refusals) == len(records):
             raise GrandfrontError(records[0]["refusal"])
-        found = {"budget": budget, "duels": duels, "warnings": [*_warnings(budget, *armies), *refusals]}
+        warnings = [*_warnings(budget, *armies), *_unseen(rules, powers), *refusals]
+        found = {"budget": budget, "duels": duels, "warnings": warnings}
         flags = {"budget": budget, **powers, "games": trials}
         return run.result(len(duels), found | {"command_line": command_line(run.plan, rules, flags)})

@@ -61,13 +61,13 @@ def flags_of(rules: Rules) -> Flags:
     return Flags(variants, [choice.name for choice in selection.dropped], options)
 
 
-def described(rules: Rules) -> str:
+def described(rules: Rules, varied_option: str | None = None) -> str:
     selection, request = rules._ruleset.selection, rules._ruleset.request
     variants = [f"{name}:{'+'.join(request.taken[name])}" if name in request.taken else name for name in rules.variants]
     options = [
         f"{name.partition(':')[2]}={option_text(value)}"
         for name, value in selection.given.items()
-        if value != selection.declared_options[name].default
+        if value != selection.declared_options[name].default and name != varied_option
     ]
     parts = ("with", variants), ("without", [choice.name for choice in selection.dropped]), ("setting", options)
     return " ".join([rules.game, *(f"{word} {', '.join(names)}" for word, names in parts if names)])

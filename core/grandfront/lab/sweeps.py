@@ -47,7 +47,8 @@ def sweep(
 ) -> dict[str, Any]:
     """The win rate and the purchases at each value of `vary`, such as "units.cruiser.cost=8..12". See docs/lab.md."""
     (path, values), ours = read_vary(vary), read_side(read_rules(rules), side).name
-    length, arms = Precision(games, USUAL_GAMES, precision), Varied(rules, path).arms(values)
+    length, varied = Precision(games, USUAL_GAMES, precision), Varied(rules, path)
+    arms = varied.arms(values)
     names, first, last = list(arms), *(list(arms.values())[at] for at in (0, -1))
     lead = Lead(ours, [rules, *arms.values()])
     tallies, leads = {arm: Tally(each) for arm, each in arms.items()}, {arm: Mean() for arm in arms}
@@ -80,7 +81,7 @@ def sweep(
         flags = {"vary": typed, "games": played, "side": side and ours, "lead_round": run.design.get("lead_round")}
         found = {
             "side": ours,
-            "base": described(rules),
+            "base": described(rules, varied.option),
             "key": dotted(path),
             "changes": in_words(first, last),
             "units": changed,

@@ -88,10 +88,10 @@ class Varied:
         self._rules, self._request, self._path = rules, rules._ruleset.request, path
         names, typed = rules._ruleset.selection.option_name, path[fold(path[0]) == "options" :] or path
         in_data = Names("key", {key: key for key in (*rules._ruleset.world.data.keys(), "rules", *MARKS)})
-        self._option, self._entry = None, typed[1:]
+        self.option, self._entry = None, typed[1:]
         if typed != path or names.get(typed[0]) or not (in_data.get(typed[0]) or in_data.suggest(typed[0])):
-            self._option = names(typed[0])
-        self._places = [] if self._option else self._find_in_files()
+            self.option = names(typed[0])
+        self._places = [] if self.option else self._find_in_files()
 
     def _find_in_files(self) -> list[tuple[Source, Path]]:
         found = [
@@ -107,6 +107,11 @@ class Varied:
             raise GrandfrontError(f"no variant file that is loaded gives {dotted(self._path)}")
         return found
 
+    def _meant(self, key: str) -> object:
+        """A power or a side may go by several names."""
+        world = self._rules._ruleset.world
+        return world.power.get(key) or world.side.get(key) or fold(key)
+
     def _with_option(self, name: str, value: Value) -> Request:
         table = self._rules.options[name]
         if len(self._entry) != isinstance(table, Mapping):
@@ -115,7 +120,7 @@ class Varied:
                 f"vary it as {short}.NAME, such as bid.Allies" if not self._entry else f"{short} has no parts"
             )
         if self._entry:
-            others = {key: amount for key, amount in table.items() if fold(key) != fold(self._entry[0])}
+            others = {key: amount for key, amount in table.items() if self._meant(key) != self._meant(self._entry[0])}
             return replace(self._request, options={**self._request.options, name: others | {self._entry[0]: value}})
         given = value if isinstance(table, int) and not isinstance(table, bool) else option_text(value)
         return replace(self._request, options={**self._request.options, name: given})
@@ -140,19 +145,19 @@ class Varied:
         )
 
     def _at(self, value: Value) -> Rules:
-        if self._option:
-            request = self._with_option(self._option, value)
+        if self.option:
+            request = self._with_option(self.option, value)
         else:
             request = self._with_file_edited(*self._places[0], value) if self._places else self._with_file_added(value)
         return Rules(Ruleset(request, foundation))
 
     def _is_in_force(self, rules: Rules) -> bool:
         selection = rules._ruleset.selection
-        if self._option:
+        if self.option:
             declared = (
                 f"{each.source.name}:{option.name}" for each in selection.enabled for option in each.rule.options
             )
-            return self._option in declared or rules._ruleset.enabled != self._rules._ruleset.enabled
+            return self.option in declared or rules._ruleset.enabled != self._rules._ruleset.enabled
         owners = [(source.name, leaf[1] if fold(leaf[0]) == "rules" else source.name) for source, leaf in self._places]
         return all(rules.enabled(f"{source}:{rule}") for source, rule in owners)
 

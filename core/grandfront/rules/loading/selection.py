@@ -76,6 +76,9 @@ def _option_value(name: str, option: Option, value: Any) -> Any:
     if isinstance(option.default, Mapping):
         if isinstance(value, str):
             pairs = [re.fullmatch(r"(.*?)\s?[:= ]\s*(\S+)", " ".join(part.split())) for part in listed(value, name)]
+            names = [pair[1] for pair in pairs if pair]
+            if twice := next((each for each in names if names.count(each) > 1), None):
+                raise RulesError(f"the option {name} names {brief(twice)} twice; give it one amount")
             value = {pair[1]: pair[2] for pair in pairs if pair} if all(pairs) else value
         if not isinstance(value, Mapping):
             raise RulesError(f"the option {name} takes names with amounts, such as 'UK:6', not {brief(value)}")

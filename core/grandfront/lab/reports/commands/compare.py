@@ -65,14 +65,14 @@ def _lead(result: Result) -> Parts:
 def _more_games(result: Result) -> Parts:
     unclear = [key for key, verdict in result["verdict"].items() if verdict not in _VERDICTS]
     needed = [
-        f"in the {key.replace('_', ' ')} after about {count:,} more games"
+        f"in the {key.replace('_', ' ')} after about {count:,} more game{'s' * (count > 1)}"
         for key in unclear
         if (count := result["more_games"][key])
     ]
     if needed:
         yield f"If the change is as large as it looks, it would show {', and '.join(needed)}."
     elif "win_rate" in unclear and result["rules"]:
-        yield "The change in the win rate looks too small for any number of games to show."
+        yield "The win rates are too close to say how many more games would tell them apart."
 
 
 def _verdict(result: Result) -> Parts:

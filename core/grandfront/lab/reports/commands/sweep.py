@@ -24,9 +24,8 @@ def _verdict(result: Result) -> Parts:
     points = dict(zip(names, result["points"], strict=True))
     if decided := {name: each["of_decided"]["interval"] for name, each in points.items() if any(each["wins"].values())}:
         even = [name for name, (low, high) in decided.items() if low <= 0.5 <= high]
-        yield (
-            f"The sides may be even at {', '.join(even)}." if even else "The sides are not even at any of these values."
-        )
+        judged = "any of these values" if len(decided) == len(points) else ", ".join(decided)
+        yield f"The sides may be even at {', '.join(even)}." if even else f"The sides are not even at {judged}."
     for unit in result["units"]:
         bought = [name for name, each in points.items() if each["bought"].get(unit, 0) >= FEW_BOUGHT]
         if 0 < len(bought) < len(names):
