@@ -40,12 +40,11 @@ def test_a_power_s_own_prices(write):
 
 def test_it_resumes_and_is_the_same_on_any_workers():
     rules = grandfront.load("flames")
-    whole = duels_of(rules, 48, games=200, results="run.jsonl")
-    assert {each["trials"] for each in whole["duels"]} == {None, 200}
+    whole = duels_of(rules, 48, results="run.jsonl")
     assert any("another resource" in warning for warning in whole["warnings"])
     text = Path("run.jsonl").read_text()
     Path("run.jsonl").write_text("".join(text.splitlines(keepends=True)[:9]))
-    assert duels_of(rules, 48, games=200, results="run.jsonl", jobs=2) == whole
+    assert duels_of(rules, 48, results="run.jsonl", jobs=2) == whole
     assert Path("run.jsonl").read_text() == text
 
 
@@ -55,3 +54,10 @@ def test_it_warns_of_what_a_duel_leaves_out():
     assert "--defender: Germany" in "".join(duels_of(rules, 6, attacker="Germany")["warnings"])
     assert "Germany" not in "".join(duels_of(rules, 6, attacker="Germany", defender="UK")["warnings"])
     assert "Nobody holds a tech" in "".join(duels_of(grandfront.load("revised", ["wonder-weapons"]), 3)["warnings"])
+
+
+def test_a_duel_that_is_too_large_to_solve_is_sampled(monkeypatch):
+    monkeypatch.setattr("grandfront.odds.dispatch.solve", lambda *arguments, **keywords: None)
+    found = by_pair(duels_of(grandfront.load("revised"), 5, games=2000))["tank", "infantry"]
+    assert found["trials"] == 2000
+    assert found["attacker_wins"] == pytest.approx(1 / 2, abs=0.04)

@@ -8,6 +8,7 @@ import pytest
 import grandfront
 from grandfront import IllegalAction
 from grandfront.bots import make_bot
+from grandfront.testing import Scene
 
 GAMES = [
     ("1942", [], {"closed_straits": True}),
@@ -79,3 +80,11 @@ def test_listing_reach_and_push_agree(name, variants, options):
             checked += 1
         game.push(bots[decision.power].choose(game.view(decision.power), rng))
     assert all(accepted[domain] for domain in ("land", "sea", "air"))
+
+
+def test_an_order_takes_the_ship_that_has_a_reason_to_go():
+    """A transport may pause in SZ7 on its way to a hostile coast, but only with a step to spare."""
+    scene = Scene(grandfront.load("1942"), "USA", "combat-move", {"SZ1": "USA: 1 transport", "SZ2": "USA: 1 transport"})
+    scene.play("move 1 transport from SZ1 to SZ2")
+    assert scene.refuses("move 2 transports from SZ2 to SZ7").code == "no-attack"
+    assert scene.play("move 1 transport from SZ2 to SZ7").at("SZ7") == "USA: 1 transport"

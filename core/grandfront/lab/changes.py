@@ -119,7 +119,7 @@ def in_words(before: Rules, after: Rules) -> list[str]:
     """A line for each thing that differs, such as "bomber: cost 12 to 14"."""
     old, new = before.options, after.options
     usual = {name: option.default for name, option in after._ruleset.selection.declared_options.items()}
-    return [
+    lines = [
         *_variant_changes(before, after),
         *(f"{name}: {', '.join(parts)}" for name, parts in unit_changes(before, after).items()),
         *(
@@ -130,3 +130,4 @@ def in_words(before: Rules, after: Rules) -> list[str]:
         *_data_changes(before._ruleset.world.tree, after._ruleset.world.tree),
         *_rule_changes(before, after),
     ]
+    return list(dict.fromkeys(lines))  # an option may set a number of its own name

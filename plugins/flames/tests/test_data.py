@@ -251,6 +251,10 @@ class TestBoard:
             for owner, army in space["units"].items():
                 for unit in army.keys() - {"aa_gun", "factory"}:
                     expected[name, "China" if name in CHINA else owner, renamed.get(unit, unit)] = army[unit]
+        in_russia, in_caucasus, tanks = (12, 7, 2) if game == ORIGINAL else (11, 4, 1)  # these even the game
+        expected["Russia", "USSR", "infantry"] += in_russia
+        expected["Caucasus", "USSR", "infantry"] += in_caucasus
+        expected["Russia", "USSR", renamed["tank"]] += tanks
         lanes = having(game, "convoy") | having(game, "food")
         for nation in NATIONS:
             for zone in {zone for name in land_of(game, nation) for zone in lanes.get(name, ())}:
@@ -268,9 +272,9 @@ class TestBoard:
     @pytest.mark.parametrize("what", ["value", "manpower"])
     def test_totals_are_shared_by_largest_remainder(self, game, what):
         totals = {
-            (ORIGINAL, "value"): (109, 99, 76, 12, 65, 131),
+            (ORIGINAL, "value"): (109, 99, 76, 12, 59, 101),
             (ORIGINAL, "manpower"): (13, 22, 6, 6, 7, 7),
-            (ADVANCED, "value"): (60, 50, 30, 12, 40, 60),
+            (ADVANCED, "value"): (60, 50, 30, 12, 40, 45),
             (ADVANCED, "manpower"): (20, 33, 9, 9, 11, 11),
         }[game, what]
         for nation, total in zip(NATIONS, totals, strict=True):
@@ -325,7 +329,7 @@ class TestStart:
             (30 + 4, 9, 4),
             (12, 9, 1),
             (40 + 8, 11, 4),
-            (60 + 28, 11, 7),
+            (45 + 20, 11, 5),
         ]
 
     @pytest.mark.parametrize(("nation", "centres"), [("Germany", 2), ("USSR", 1), ("Japan", 1), ("UK", 1), ("USA", 1)])
@@ -345,7 +349,7 @@ class TestStart:
             "Japan": {"Japan": {"ic_1": 4, "rail_1": 1}},
             "China": {"Szechwan": {"ic_0": 1}},
             "UK": {"United Kingdom": {"ic_2": 2, "rail_1": 1}, "India": {"ic_2": 2}},
-            "USA": {"Eastern United States": {"ic_2": 4, "rail_2": 1}, "Western United States": {"ic_2": 3}},
+            "USA": {"Eastern United States": {"ic_2": 3, "rail_2": 1}, "Western United States": {"ic_2": 2}},
         }
 
 

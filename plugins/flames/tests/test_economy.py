@@ -69,7 +69,8 @@ class TestIncome:
 
     @pytest.mark.rule("income-penalty")
     def test_the_us_holding_135_collects_105_in_round_2(self, original):
-        assert income(original, "USA", convoy("USA", *US_ZONES), owners={"Egypt": "USA"}, round=2) == 105
+        taken = ("France", "Eastern Canada", "India", "Egypt", "Persia", "Trans-Jordan")  # 101 + 16 + 5 + 5 + 4 + 2 + 2
+        assert income(original, "USA", convoy("USA", *US_ZONES), owners=dict.fromkeys(taken, "USA"), round=2) == 105
 
     @pytest.mark.rule("income-penalty")
     @pytest.mark.parametrize(
@@ -78,8 +79,8 @@ class TestIncome:
             ("Germany", ["SZ3"], 109, [78, 62, 36, 12]),
             ("USSR", [], 99, [30, 24, 12, 6]),
             ("Japan", ["SZ37", "SZ47", "SZ48", "SZ49", "SZ60"], 76, [60, 48, 30, 12]),
-            ("UK", ["SZ6", "SZ7", "SZ23", "SZ24", "SZ28", "SZ33", "SZ40"], 65, [24, 18, 12, 6]),
-            ("USA", US_ZONES, 131, [48, 30, 18, 6]),
+            ("UK", ["SZ6", "SZ7", "SZ23", "SZ24", "SZ28", "SZ33", "SZ40"], 59, [24, 18, 12, 6]),
+            ("USA", US_ZONES, 101, [48, 30, 18, 6]),
         ],
     )
     def test_the_penalty_fades_by_round_5(self, original, power, zones, gross, penalties):
@@ -125,7 +126,7 @@ class TestIncome:
     @pytest.mark.rule("american-industry")
     def test_each_us_city_yields_two_more_pus(self, advanced):
         units = convoy("USA", *US_ZONES, "SZ22") | {"Eastern United States": "USA: 2 ic_3", "Brazil": "USA: 1 mpc_1"}
-        assert income(advanced, "USA", units) == 60 + 2 * (3 + 2) + 1
+        assert income(advanced, "USA", units) == 45 + 2 * (3 + 2) + 1
 
 
 class TestConvoysAndFood:
@@ -141,7 +142,7 @@ class TestConvoysAndFood:
             return income(original, "USA", convoy("USA", *zones)) - income(original, "USA", {})
 
         # The West Indies, worth 3, share SZ18.
-        assert [collected("SZ19"), collected("SZ18"), collected("SZ18", "SZ19")] == [0, 3, 3 + 4]
+        assert [collected("SZ19"), collected("SZ18"), collected("SZ18", "SZ19")] == [0, 3, 3 + 3]
 
     @pytest.mark.rule("convoys")
     def test_a_conqueror_needs_a_convoy_too(self, advanced):

@@ -3,8 +3,8 @@ import pytest
 import grandfront
 
 WITHHELD = {"rapid_industrialization", "wartime_economy"}
-# 63 of territory and seven ICs at level 2; a wartime economy adds 2 PUs for each.
-FULL_PUS, FULL_EUS, WARTIME_PUS = 63 + 7 * 2, 7, 63 + 7 * 4
+# 48 of territory and five ICs at level 2; a wartime economy adds 2 PUs for each.
+FULL_PUS, FULL_EUS, WARTIME_PUS = 48 + 5 * 2, 5, 48 + 5 * 4
 
 
 @pytest.fixture

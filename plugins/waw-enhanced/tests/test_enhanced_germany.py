@@ -34,7 +34,7 @@ def test_italy_starts_with_its_own_land_fleet_and_cash(either):
     view = either.rules.new_game(0).view()
     assert [view.owner(space) for space in ("Italy", "Libya", "Italian East Africa")] == ["Italy"] * 3
     assert view.units("Italy") == {"Italy": {"infantry": 4, "tank": 1, "fighter": 1, "aa_gun": 1, "factory": 1}}
-    assert view.units("Libya") == {"Italy": {"infantry": 2}}
+    assert view.units("Libya") == {"Italy": {"infantry": 4, "tank": 2}}
     assert view.units("Italian East Africa") == {"Italy": {"infantry": 1}}
     assert view.units("SZ14") == {"Italy": {"battleship": 1, "cruiser": 1, "transport": 1, "submarine": 1}}
     assert list(view.units("SZ5")) == list(view.units("SZ11")) == ["Germany"]

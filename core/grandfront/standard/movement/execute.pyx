@@ -64,6 +64,16 @@ cdef list in_order_of_use(list units, Trip trip, bint fullest_first):
     return [row[4] for row in rows]
 
 
+cdef list with_purpose_first(list ships, Mobility moves, Trip trip):
+    """A ship with no step to spare may have no reason to go where another could pause."""
+    cdef list able = [], idle = []
+    goal = moves.terrain.world.set_of([trip.goal])
+    for ship in ships:
+        may_end = moves.ends(goal, trip.start, steps_left(ship, True), is_leaving(moves.terrain, ship))
+        (able if may_end or ship.id in trip.using else idle).append(ship)
+    return able + idle
+
+
 cdef list pick(Terrain terrain, Trip trip, army, bint ships):
     """For each type, the units that make the trip, and their routes."""
     cdef bint combat = trip.combat
@@ -84,6 +94,8 @@ cdef list pick(Terrain terrain, Trip trip, army, bint ships):
             check_may_attack(state, stats)
         here = in_order_of_use(here, trip, ships and stats.holds)
         moves, wanted, tried = Mobility.__new__(Mobility, terrain, stats, combat), count, -1
+        if ships and combat and len(here) > count:
+            here = with_purpose_first(here, moves, trip)
         for unit in here:
             steps = steps_left(unit, combat)
             if steps != tried:
