@@ -134,3 +134,10 @@ def test_ctrl_c_stops_a_long_call_and_its_threads(call):
     for helper in set(threading.enumerate()) - running:
         helper.join()
     assert SECOND.odds("1 inf", "1 inf").attacker_wins == approx(1 / 4)
+
+
+def test_small_attacks_in_waves_do_not_use_up_a_batch(monkeypatch):
+    count = 50
+    monkeypatch.setattr("grandfront.odds.budget.MOST_STEPS", 25_000_000_000 * count // 100_000)
+    battle = {"attack": "2 inf, 2 art", "defend": "2 inf, 2 tanks", "waves": ["2 tanks, 2 fighters"]}
+    assert SECOND.odds_batch([battle] * count) == [SECOND.odds(**battle)] * count

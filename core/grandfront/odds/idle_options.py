@@ -56,7 +56,7 @@ def _bears_on(rules: Ruleset, techs: Iterable[Tech], battles: Iterable[str], kin
         for kind, stat in product((kind for kind in kinds if bare[kind.index] is not held[kind.index]), stats):
             if getattr(bare[kind.index], stat) != getattr(held[kind.index], stat):
                 return True
-        for units in selectors(rules.battles.steps(battle)):
+        for units in rules.battles.selectors.get(battle, ()):
             if units._tech in names and any(units._matches_type(kind) for kind in kinds):
                 return True
     return False
@@ -76,7 +76,8 @@ def _why_unheeded(rules: Ruleset, tech: Tech, kind: str, kinds: Collection[UnitT
     """Why a tech that a player would expect to count does not."""
     if _bears_on(rules, [tech], [kind], kinds):
         return None
-    own, world = _rules_of(rules, tech), rules.world
+    known, world = rules.memo.setdefault("rules-of-techs", {}), rules.world
+    own = known[tech] if tech in known else known.setdefault(tech, _rules_of(rules, tech))
     off = [name for name, on in own.items() if not on]
     # A raid's damage is left to handlers, which may read a tech for any rule that is on.
     if off and (kind != "raid" or len(off) == len(own)):
@@ -95,7 +96,7 @@ def check_techs(rules: Ruleset, side: Combatant, kind: str, cells: Collection[Ce
     steps = tuple(step for step in rules.battles.steps(kind) if side.number in sides_of(step))
     for tech in side.asked_for:
         holders = {cell.type for cell in cells if tech in cell.table.techs}
-        for units in () if placed else selectors(steps):
+        for units in selectors(steps) if holders and not placed and kind in rules.battles.local_kinds else ():
             if units._where and units._tech == tech.name and any(units._matches_type(each) for each in holders):
                 refuse({tech.name: "it depends on the place of the battle; give `where`"})
         if holders and (reason := _why_unheeded(rules, tech, kind, holders)):

@@ -25,6 +25,7 @@ from grandfront.support.names import brief
 
 MOST_WAVES = 20
 _WAVE_KEYWORDS = ATTACKERS_KEYWORDS | {"attack"}
+UNCOUNTED_STEPS = 10_000_000  # of each exact answer, so that a batch of small attacks may be as long as any other
 ROW_WORK = 60_000  # carrying one ending over to the next wave takes about as long as this many multiplications
 ROW_STEPS = 150_000  # to sample the battle of one garrison, besides its trials
 
@@ -144,7 +145,7 @@ class WaveAttack:
             found = self._run(solving, None)
             if sampling.budget:
                 spent = dispatch.EXACT_WORK - (solving.work_left if found else 0)
-                sampling.budget.spend(spent // budget.MULTIPLICATIONS_A_STEP)
+                sampling.budget.spend(max(0, spent // budget.MULTIPLICATIONS_A_STEP - UNCOUNTED_STEPS))
         if found is None:
             budget.check_trials(sampling.trials or 1, self.steps_a_trial())
             estimates = [bool(wave.scenario.policy.retreat_chance) for wave in self.waves]

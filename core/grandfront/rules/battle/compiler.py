@@ -57,10 +57,11 @@ class Compiler:
         self._local: dict[str, list[Units]] = {}
         # The flags that tell units apart in each kind of battle.
         self.flags: dict[str, frozenset[str]] = {}
+        self.selectors: dict[str, list[Units]] = {}  # the plain ones, in all the steps of each kind of battle
         for kind, entries in battles.items():
             for entry in entries:
                 self._check(entry, entries, flags)
-            plain = [units for entry in entries for units in selectors(entry.item)]
+            plain = self.selectors[kind] = [units for entry in entries for units in selectors(entry.item)]
             self._local[kind] = [units for units in plain if units._where]
             self.flags[kind] = ROUND_MARKS | {"withdrawn", "offshore"} | {units._flag for units in plain if units._flag}
         self.local_kinds = {kind for kind, selectors in self._local.items() if selectors}  # the place may matter
@@ -148,7 +149,7 @@ class Compiler:
         return [step for step in self.steps(kind) if isinstance(step, Volley) and side in sides_of(step)]
 
     def stats_read(self, kind: str) -> set[str]:
-        asked = {units._having for units in selectors(self.steps(kind)) if units._having}
+        asked = {units._having for units in self.selectors.get(kind, ()) if units._having}
         return {*self._projections[kind].stats, *asked} if kind in self._battles else set()
 
     def compile(

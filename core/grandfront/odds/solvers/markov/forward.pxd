@@ -29,7 +29,7 @@ cdef struct Solver:
     int hints[QUEUE_HINTS]  # by a hash of an exchange: where in the queue it may be
     int64_t next_poll
     HandOff hand_off
-    bint hands_off    # leave to the linear solver what has become linear
+    bint hands_off     # leave to the linear solver what has become linear
     bint goes_by_size  # whether a small battle is kept here all the same
     bint keeps_nodes  # keep every matrix, and list the nodes in the order drained
     Vector nodes
