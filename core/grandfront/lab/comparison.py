@@ -135,11 +135,9 @@ def compare(
         # The same rules on the same seeds cannot differ in any game, played or not.
         certain = same and paired and change.won.pairs > 0 and not change.diverged
         found = {"side": ours.name, "changes": in_words(baseline, rules), **change.result(certain)}
-        summaries = {arm: tally.result() for arm, tally in tallies.items()}
-        is_clear = sign_of(found["interval"]) and all(any(arm["wins"].values()) for arm in summaries.values())
         if not bidders or certain:
             bid = offsetting_bid.without_games("measured", 0) if bidders else offsetting_bid.without_games("no bids")
-        elif bid_games == 0 or not is_clear:
+        elif bid_games == 0 or not sign_of(found["interval"]):
             bid = offsetting_bid.without_games("not measured" if bid_games == 0 else "cannot tell")
         else:
             hurt = bidders[found["difference"] < 0]
@@ -153,7 +151,7 @@ def compare(
             "units": list(unit_changes(baseline, rules)),
             "rule_uses": {rule["id"]: rule["uses"] for rule in uses.result()},
             "rules": uses.result(),
-            "arms": summaries,
+            "arms": {arm: tally.result() for arm, tally in tallies.items()},
         }
         found["warnings"] = [*_warnings(found, arms, played, run.plan["max_rounds"]), *caveats.imprecise(length)]
         flags = {"games": played, "side": side and ours.name, "unpaired": not paired, "bid_games": bid_games}
