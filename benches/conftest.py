@@ -5,7 +5,7 @@ from contextlib import closing, nullcontext
 import pytest
 
 from .peers import ATTACKER_WINS, Limit, MissingPeer, TripleA
-from .timing import Work, duration, figure, one_core, typical_times
+from .timing import Work, duration, figure, one_core, typical_times, verdict
 
 RATIOS, MISSING = [], set()
 
@@ -52,8 +52,7 @@ def race(benchmark, request):
         speed = benchmark.extra_info["speed_ratio"] = theirs / ours
         line = f"{name}: {duration(ours / peer.count)} against {duration(theirs / peer.count)}, "
         if at_most is not None:
-            line += f"{figure(1 / speed)} times the time of {baseline}"
-            line += f" (target at most {at_most:g}: {'met' if speed * at_most >= 1 else 'MISSED'})"
+            line += f"{figure(1 / speed)} times the time of {baseline} {verdict(1 / speed, at_most)}"
         else:
             line += f"{figure(speed)} times the speed of {baseline}"
             line += "" if target is None else f" (target {target:g}: {'met' if speed >= target else 'MISSED'})"

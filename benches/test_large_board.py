@@ -14,7 +14,7 @@ from grandfront.bots import make_bot
 from tiled_board import tiled
 
 from .conftest import RATIOS
-from .timing import duration, figure, in_new_process
+from .timing import duration, figure, in_new_process, verdict
 
 COPIES, RUNS = 10, 3
 
@@ -66,10 +66,6 @@ def test_large_board(benchmark, tmp_path):
             RATIOS.append(
                 f"large_board, {what}: {show(ours)} against {show(base)}, {figure(ours / base)} times Revised"
             )
-
-
-def verdict(found, most):
-    return f"(target at most {most}: {'met' if found <= most else 'MISSED'})"
 
 
 def test_turn_on_ten_thousand_spaces(benchmark, tmp_path):

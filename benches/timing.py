@@ -85,6 +85,10 @@ def typical_times(*works):
     return sorted(samples, key=lambda times: times[0] / times[1])[len(samples) // 2]
 
 
+def verdict(found, most):
+    return f"(target at most {most:g}: {'met' if found <= most else 'MISSED'})"
+
+
 def duration(seconds):
     scale, unit = next((each for each in ((1, "s"), (1e3, "ms"), (1e6, "µs")) if seconds * each[0] >= 1), (1e9, "ns"))
     return f"{figure(seconds * scale)} {unit}"

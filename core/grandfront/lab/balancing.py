@@ -49,6 +49,12 @@ def _bounds(found: "Estimate") -> list[float]:
     return [-inf if found.low is None else found.low, inf if found.high is None else found.high]
 
 
+def _agreement(one: "Estimate", other: "Estimate") -> str:
+    if not overlap(_bounds(one), _bounds(other)):
+        return "disagree"
+    return "cannot tell" if None in (*one, *other) else "agree"
+
+
 class _Auction:
     """The games of one bot."""
 
@@ -103,7 +109,7 @@ def balance(
     max_bid: int = USUAL_MAX_BID,
     **settings: Unpack[Settings],
 ) -> dict[str, Any]:
-    """The bid at which each side wins half of the games that are decided. See docs/lab.md."""
+    """The bid at which each side wins half of the games that are decided. See docs/balancing.md."""
     world, bid_to = read_rules(rules)._ruleset.world, listed(bid_to, "bid_to")
     sides = [side for side in world.contenders if any(power.side is side for power in world.powers)]
     if len(sides) != 2:
@@ -121,13 +127,7 @@ def balance(
         if run.second_bot:
             auction = _Auction(run, bidders, run.second_bot)
             second, _ = search(Precision(played, played, None), max_bid, auction.play)
-            bounded = None not in (*estimate, *second)
-            agreement = "disagree" if not overlap(_bounds(estimate), _bounds(second)) else "cannot tell"
-            opinion = {
-                "bot": run.second_bot,
-                "agreement": "agree" if bounded and agreement != "disagree" else agreement,
-            }
-            opinion |= auction.findings(second)
+            opinion = {"bot": run.second_bot, "agreement": _agreement(estimate, second), **auction.findings(second)}
         unclear = found["status"] == "no clear need"
         counted = sum(trial["games"] for trial in found["tried"])
         warnings = [

@@ -143,14 +143,15 @@ def compare(
             hurt = bidders[found["difference"] < 0]
             bid = offsetting_bid.measure(run, ours, hurt, change, bid_games or played, max_bid)
         opinion = _second_opinion(run, played, PairedChange(ours.name, lead), found) if run.second_bot else None
+        counted = uses.result()
         found |= _verdicts(found) | {
             "lead_round": min(lead_round, run.plan["max_rounds"]),
             "precision": length.result(),
             "offsetting_bid": bid,
             "second_opinion": opinion,
             "units": list(unit_changes(baseline, rules)),
-            "rule_uses": {rule["id"]: rule["uses"] for rule in uses.result()},
-            "rules": uses.result(),
+            "rule_uses": {rule["id"]: rule["uses"] for rule in counted},
+            "rules": counted,
             "arms": {arm: tally.result() for arm, tally in tallies.items()},
         }
         found["warnings"] = [*_warnings(found, arms, played, run.plan["max_rounds"]), *caveats.imprecise(length)]

@@ -109,7 +109,7 @@ def duel(
     seed: int | None = None,
     **settings: Unpack[WorkSettings],
 ) -> dict[str, Any]:
-    """As many of each type as `budget` buys, against as many of each other. See docs/lab.md."""
+    """As many of each type as `budget` buys, against as many of each other. See docs/balancing.md."""
     check_keywords(settings, WorkSettings.__annotations__)
     world, budget = read_rules(rules)._ruleset.world, whole_number(budget, "the budget", 1, MOST_MONEY)
     trials = None if games is None else whole_number(games, "games", 1, MOST_GAMES)

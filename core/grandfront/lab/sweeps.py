@@ -45,7 +45,10 @@ def sweep(
     lead_round: int = LEAD_ROUND,
     **settings: Unpack[Settings],
 ) -> dict[str, Any]:
-    """The win rate and the purchases at each value of `vary`, such as "units.cruiser.cost=8..12". See docs/lab.md."""
+    """The win rate and the purchases at each value of `vary`, such as "units.cruiser.cost=8..12".
+
+    See docs/balancing.md.
+    """
     (path, values), ours = read_vary(vary), read_side(read_rules(rules), side).name
     length, varied = Precision(games, USUAL_GAMES, precision), Varied(rules, path)
     arms = varied.arms(values)

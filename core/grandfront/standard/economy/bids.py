@@ -41,6 +41,12 @@ def sharers(state: State, side: Side) -> list[Power]:
     return [power for power in state.world.turn_order if power.side is side and not state["out_of_play", power]]
 
 
+def _passed_on(state: State, power: Power) -> tuple[Power | None, int]:
+    """The next power to spend its side's bid, and what that one would get if this one stopped now."""
+    heir = dict(pairwise(sharers(state, power.side))).get(power)
+    return heir, min(state["side_bid_left", power.side], state["bid_left", power]) if heir else 0
+
+
 def _give(state: State, power: Power, amount: int, why: str) -> None:
     state["bid_left", power] += amount
     state.earn(power, amount, why)
@@ -110,10 +116,9 @@ class Bidding(Phase):
             yield Answer({"units": army, "in": OneOf(self._sites(state, power, kind))}, caveat=caveat)
 
     def _done(self, state: State, power: Power, _order: Order) -> None:
-        shared, partners = min(state["side_bid_left", power.side], state["bid_left", power]), sharers(state, power.side)
-        heir = dict(pairwise(partners)).get(power)
-        if power in partners:
-            state["side_bid_left", power.side] = shared if heir else 0
+        heir, shared = _passed_on(state, power)
+        if power in sharers(state, power.side):
+            state["side_bid_left", power.side] = shared
         if shared and heir:
             state["bid_left", power] -= shared
             state.pay(power, shared, f"as what it leaves of the bid of the {power.side}")
@@ -137,8 +142,8 @@ class Bidding(Phase):
                     Verb("done", "Spend no more of the bid.", self._done),
                 ]
                 prompt = f"Spend a bid of {left} {state.world.resources[0]}."
-                heir = dict(pairwise(sharers(state, power.side))).get(power)
-                if heir and (shared := min(left, state["side_bid_left", power.side])):
+                heir, shared = _passed_on(state, power)
+                if shared:
                     prompt += f" What is left of it, up to {shared}, goes on to {heir}."
                 return Question(power, "bid", prompt, verbs, "done")
         return None

@@ -18,9 +18,9 @@ def title(result: Result) -> str:
     return f"Duels at a cost of {result['budget']}, in {result['rulesets'][ONLY_ARM]}"
 
 
-def _is_fought(duel: Result) -> bool:
+def _fought(result: Result, battle: str) -> list[Result]:
     """Some types cannot hit each other."""
-    return duel["stalemate"] < 1
+    return [each for each in result["duels"] if each["battle"] == battle and each["stalemate"] < 1]
 
 
 def _grids(result: Result) -> Iterator[tuple[str, Grid]]:
@@ -28,8 +28,7 @@ def _grids(result: Result) -> Iterator[tuple[str, Grid]]:
     for battle in _PLACES:
         duels = {
             (f"{each['attackers']} {each['attack']}", f"{each['defenders']} {each['defend']}"): each
-            for each in result["duels"]
-            if each["battle"] == battle and _is_fought(each)
+            for each in _fought(result, battle)
         }
         if duels:
             attackers, defenders = (list(dict.fromkeys(armies)) for armies in zip(*duels, strict=True))
@@ -47,7 +46,7 @@ def _best(duels: list[Result], role: str) -> str:
 
 def summary(result: Result) -> Parts:
     for battle, place in _PLACES.items():
-        if duels := [each for each in result["duels"] if each["battle"] == battle and _is_fought(each)]:
+        if duels := _fought(result, battle):
             attack, defend = _best(duels, "attack"), _best(duels, "defend")
             yield f"{place}, the best for the money is {attack} in attack, and {defend} in defence."
     if sampled := [each["trials"] for each in result["duels"] if each["trials"]]:
