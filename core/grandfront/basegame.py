@@ -1,6 +1,7 @@
 """The standard turn and the library of rules, for a plugin that brings a whole game. See docs/base-games.md."""
 
 from grandfront.standard import base_rules
+from grandfront.standard.air.airlift import Airlift
 from grandfront.standard.air.landing_plan import Promise, check_landings, doomed_aircraft
 from grandfront.standard.base_rules import configure
 from grandfront.standard.bombing.raids import strike, take_cash
@@ -8,7 +9,7 @@ from grandfront.standard.bombing.rockets import Rockets
 from grandfront.standard.combat.capture import capture
 from grandfront.standard.combat.pending_battles import Front, attackers_in, defenders_in
 from grandfront.standard.combat.phase import retreat_routes
-from grandfront.standard.constraints import Ban, Duty, Limit
+from grandfront.standard.constraints import Ban, Duty, Hint, Limit
 from grandfront.standard.economy.factories import Line, bought, homeland
 from grandfront.standard.economy.research import Research
 from grandfront.standard.impulses import Impulses
@@ -21,9 +22,11 @@ from grandfront.standard.movement.transports import stow
 
 __all__ = [
     "DATA",
+    "Airlift",
     "Ban",
     "Duty",
     "Front",
+    "Hint",
     "Impulses",
     "Limit",
     "Line",

@@ -3,6 +3,7 @@
 import re
 import shlex
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 from pytest import approx
@@ -99,6 +100,7 @@ def test_json(run):
     }
 
 
+WINTER = Path(__file__).parents[2] / "docs/examples/house-rules/winter.toml"
 LAND = "revised --attack '2 inf, 1 bomber' --defend '1 inf, 1 fighter'"
 SEA = "1942 --attack '1 sub, 1 cruiser' --defend '1 sub, 1 cruiser'"
 RAID = "1942 --attack '3 bombers' --defend '' --where Germany"
@@ -125,6 +127,7 @@ FLAGS = {
     "amphibious": (f"{LAND} --retreat-after 1", "--amphibious"),
     "raid": (RAID, "--raid"),
     "waves": (LAND, "--wave '1 tank'"),
+    "round": (f"{LAND} --with {shlex.quote(str(WINTER))} --where Russia", "--round 3"),
 }
 
 

@@ -183,7 +183,7 @@ def test_random_play_with_shared_turns_and_impulses(rules_with):
         ("units.tank.premium_over = { tank = 1 }", "is itself priced by a premium"),
         ("ours.units.tank.cost = 4\nsourced.units.tank.cost = 4", "units.tank.cost: it is given under two marks"),
         ("units.tank.ours.cots = 4", "Did you mean 'cost'"),
-        ('regions.alps = ["Germany"]', "unknown region"),
+        ('regions.alps = ["Germny"]', "Did you mean 'Germany'"),
         ('new_board = true\nspaces.Russia.kind = "land"', "the new board has no Germany"),
     ],
 )

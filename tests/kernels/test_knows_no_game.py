@@ -18,7 +18,7 @@ SHARED = {
     *("battle", "chosen", "hit", "retreat", "retreated", "roll", "rolls", "round", "spent", "volley"),  # a program
     *("damage", "move", "owner", "units"),  # a position
     *("closed", "cost", "passable", "reach"),  # a graph
-    *("blocks", "holds", "loaded", "new", "supports", "turn", "value", "watched"),  # plain English
+    *("blocks", "drop", "holds", "loaded", "new", "supports", "turn", "value", "watched"),  # plain English
 }
 
 

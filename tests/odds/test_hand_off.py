@@ -72,7 +72,7 @@ def test_a_last_unit_that_cannot_score(rules, order, defend, hand_off):
 
 
 def test_a_large_battle_against_a_gun_is_handed_off_by_default():
-    scenario = scenario_for(SECOND._ruleset, {})
+    scenario = scenario_for(SECOND._set_up, {})
     battle = scenario.battle(scenario.attacker.read(LAND), scenario.defender.read(LAND | {"aa_gun": 1}))
     arguments = battle.prepared.policy_program, battle.starts(), 1, 0, None, 10**10, 1 << 28
     work = {}

@@ -119,7 +119,7 @@ def test_the_fast_sampler_agrees_with_the_solver_on_any_number_of_threads(rules_
         "land.add('order', Aim(first=Units('infantry'), volleys=['main']))",
         "land.add('dead', Remove())",
     )
-    rng, scenario = Random(1), scenario_for(rules._ruleset, {})
+    rng, scenario = Random(1), scenario_for(rules._set_up, {})
     for _ in range(12):
         armies = [{kind: rng.randint(1, 2) for kind in rng.sample(["inf", "art", "tank", "fighter"], 3)} for _ in "ab"]
         prepared, counts, *_ = scenario.battle(scenario.attacker.read(armies[0]), scenario.defender.read(armies[1]))

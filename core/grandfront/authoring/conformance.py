@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from grandfront import GrandfrontError, Rules, load
 from grandfront.authoring.idle_rules import idle_rules, misspelt_games
+from grandfront.authoring.in_play import check_in_play, check_staged_play, parts_of
 from grandfront.authoring.own_tests import failures, require_pytest, run_pytest, unproved
 from grandfront.authoring.project import Project
 from grandfront.authoring.trials import check_evaluators, check_saves
@@ -16,6 +17,8 @@ from grandfront.rules.loading.discovery import Source, entry_points, file_source
 from grandfront.support.files import TomlText
 from grandfront.support.names import fold
 from grandfront.testing import check_random_play
+
+FRONTS_A_ROUND = 4
 
 
 class Finding(NamedTuple):
@@ -58,6 +61,7 @@ class Kit:
             return f"{check_random_play(rules, games=1, seed=seed, max_rounds=rounds)} actions"
 
         yield self._try("random play", subject, at_random)
+        yield self._try("small fronts", subject, partial(check_staged_play, rules, seed, FRONTS_A_ROUND * rounds))
         yield self._try("evaluators", subject, partial(check_evaluators, rules, seed))
         yield self._try("saves", subject, partial(check_saves, rules, seed, rounds))
 
@@ -109,8 +113,11 @@ class Kit:
             source = file_source(toml)
             yield from self._variant(source, path)
             faults = dict(misspelt_games(source, source.data_rules) if self._loaded else ())
-            for rule, why in (faults | dict(idle_rules(source, path, self._loaded))).items():
+            faults |= dict(idle_rules(source, path, self._loaded))
+            for rule, why in faults.items():
                 yield Finding("rule", rule, False, why)
+            for part in (part for part in parts_of(source, self._loaded) if self._loaded and part.rule not in faults):
+                yield self._try("rule", str(part), partial(check_in_play, part, toml, self._loaded, self._seed))
 
     def run(self, path: Path) -> Iterator[Finding]:
         if path.name == "pyproject.toml" and path.is_file():

@@ -23,7 +23,8 @@ def _spelt(value: Any) -> Any:
 def _content(rules: Rules) -> Any:
     ruleset = rules._ruleset
     steps = {kind: [(entry.name, _spelt(entry.item)) for entry in entries] for kind, entries in ruleset.steps.items()}
-    return ruleset.world.tree, steps, ruleset.enabled
+    effects = [(effect.name, effect.clause.value) for effect in ruleset.effects]
+    return ruleset.world.tree, (steps, effects), ruleset.enabled
 
 
 def _changes(rule: str, path: Path, rules: Rules) -> bool:
@@ -36,7 +37,7 @@ def _changes(rule: str, path: Path, rules: Rules) -> bool:
 
 def _unread(rule: str, readers: Sequence[Readers]) -> list[str]:
     """What is read in none of the games."""
-    first, *others = (dict([*each.unread_stats(rule), *each.idle_steps(rule)]) for each in readers)
+    first, *others = (dict([*each.unread_stats(rule), *each.idle_steps(rule), *each.unnamed(rule)]) for each in readers)
     return [why for key, why in first.items() if all(key in other for other in others)]
 
 

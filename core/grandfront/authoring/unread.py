@@ -15,13 +15,18 @@ _LAND, _AIR, _SEA, _FIXED = "land", "air", "sea", "fixed"
 # The domains in which the standard rules read a stat outside the steps of a battle. Any other is read in all.
 _READ_IN = {
     **dict.fromkeys(("blitz", "follows_blitz", "bulk", "per_transport"), (_LAND,)),
-    **dict.fromkeys(("carrier_based", "rides", "lifts"), (_AIR,)),
+    **dict.fromkeys(("parachutes", "airlifted"), (_LAND,)),
+    **dict.fromkeys(("carrier_based", "rides", "lifts", "lifts_en_route", "stays_after_drop"), (_AIR,)),
     **dict.fromkeys(("holds", "second_phase", "berths", "blocks", "bombard", "passes", "lurks"), (_SEA,)),
     **dict.fromkeys(("loads_under_fire", "detects"), (_SEA,)),
     **dict.fromkeys(("evades_aa", "escorts", "air_defence"), (_AIR,)),
     **dict.fromkeys(("produces", "captured", "stacks", "shelters", "stops_blitz"), (_LAND, _FIXED, _AIR)),
     **dict.fromkeys(("supports", "supported", "torpedoes", "first_strike", "submerges"), ()),
     **dict.fromkeys(("anti_air", "aa_shots", "evades_air", "air_attack"), ()),
+}
+_ADVICE = {
+    "holds": "; aircraft carry troops with `lifts`, and those have `parachutes` or `airlifted`",
+    **dict.fromkeys(("anti_air", "aa_shots"), "; for fire at sea, add a volley to battles.sea"),
 }
 # A file may declare these for the standard rules to read.
 _OPTIONAL = (
@@ -58,7 +63,7 @@ def _selects(units: Units, fighter: Fighter) -> bool | None:
     if (units._having and not stats[units._having]) or (units._flag == "offshore" and not fighter.offshore):
         return False
     others = units._flag if units._flag != "offshore" else None, units._damaged, units._tech, units._power, units._where
-    return True if all(each is None for each in others) else None
+    return True if units._change is None and all(each is None for each in others) else None
 
 
 def _whole_selectors(value: Any) -> Iterator[Units]:
@@ -185,11 +190,20 @@ class Readers:
         return list(forms)
 
     @cached_property
+    def _changed(self) -> set[str]:
+        """The stats that effects change. Any value may come of that."""
+        return {stat for change in self._ruleset.changes for stat in change.stats}
+
+    @cached_property
     def _battles(self) -> dict[str, Battle]:
         return {
             kind: Battle(kind, {entry.name: entry.item for entry in entries}, self._forms)
             for kind, entries in self._ruleset.steps.items()
         }
+
+    def _reads_changed(self, step: Step) -> bool:
+        stats = [each._having for each in selectors(step)]
+        return not self._changed.isdisjoint([*stats, *((step.strength, step.dice) if isinstance(step, Volley) else ())])
 
     def _reads(self, stat: str, unit: str) -> bool:
         world = self._world
@@ -221,12 +235,17 @@ class Readers:
                 continue
             # Setting a stat to its default may be what stops a step from reading another.
             if value != stats[path[-1]]["default"] and not self._reads(path[-1], path[-2]):
-                yield path, f"{dotted(path)}: no rule or battle step reads {path[-1]} of {path[-2]}"
+                advice = _ADVICE.get(path[-1], "")
+                yield path, f"{dotted(path)}: no rule or battle step reads {path[-1]} of {path[-2]}{advice}"
+
+    def unnamed(self, rule: str) -> Iterator[tuple[Path, str]]:
+        for path in (path for author, path in self._ruleset.unnamed if author == rule):
+            yield path, f"{dotted(path)}: no effect or battle step names it"
 
     def idle_steps(self, rule: str) -> Iterator[tuple[Path, str]]:
         for kind, entries in self._ruleset.steps.items():
             if self._has_plugins and kind not in FOUGHT_OUT:
                 continue
             for entry in (entry for entry in entries if entry.author.name == rule):
-                if why := self._battles[kind].why_idle(entry.item):
+                if not self._reads_changed(entry.item) and (why := self._battles[kind].why_idle(entry.item)):
                     yield ("battles", kind, entry.name), f"{dotted(('battles', kind, entry.name))}: {why}"

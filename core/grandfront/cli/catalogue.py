@@ -7,7 +7,7 @@ from typing import Any
 from grandfront import Rules
 from grandfront.cli.arguments import rules_of
 from grandfront.cli.provenance import OURS, dagger, figures_json, print_figures
-from grandfront.cli.steps import print_steps, steps_json
+from grandfront.cli.steps import effects_json, print_effects, print_steps, steps_json
 from grandfront.cli.tables import print_table
 from grandfront.rules.loading.discovery import catalogue, entry_points
 from grandfront.rules.world import World
@@ -85,7 +85,7 @@ def rules(args: Namespace) -> dict[str, Any]:
     chosen = rules_of(args)
     ruleset, units, changes = chosen._ruleset, chosen.units, _changes(chosen)
     stats, figures = ruleset.world.tree["stats"], figures_json(ruleset.world)
-    battles = steps_json(ruleset)
+    battles, effects = steps_json(ruleset), effects_json(ruleset)
     options = [
         {"name": name, "value": value, "summary": ruleset.selection.declared_options[name].summary}
         for name, value in chosen.options.items()
@@ -111,6 +111,7 @@ def rules(args: Namespace) -> dict[str, Any]:
         traits = [(stat, stats[stat].get("summary", "")) for stat in _traits(ruleset.world)]
         print_table("Stats", ["trait", "meaning"], traits)
         print_steps(battles)
+        print_effects(effects)
         print_figures(ruleset.world)
     described = {"game": chosen.game, "rules": chosen.rules, "options": options, "units": units}
-    return described | {"changed_from": changes, "figures": figures, "battles": battles}
+    return described | {"changed_from": changes, "figures": figures, "battles": battles, "effects": effects}

@@ -1,5 +1,6 @@
-"""Tells the steps of each battle, in the words that a variant file uses."""
+"""Tells effects and the steps of each battle, in the words that a variant file uses."""
 
+import json
 from dataclasses import fields
 from typing import Any
 
@@ -20,7 +21,8 @@ def _combined(whole: Units | Condition, inside: str) -> str:
 def _units(units: Units, inside: str) -> str:
     traits = {key: getattr(units, f"_{key}") for key in ("domain", "having", "flag", "tech", "power")}
     words = [" or ".join(units._types), *(f"{key} {value}" for key, value in traits.items() if value)]
-    words += [{None: "", True: "damaged", False: "undamaged"}[units._damaged], "in some spaces" * bool(units._where)]
+    damage = {None: "", True: "damaged", False: "undamaged"}.get(units._damaged, f"damaged {units._damaged} or more")
+    words += [damage, "in some spaces" * bool(units._where), f"under {units._change}" * bool(units._change)]
     words = list(filter(None, words)) or ["all"]
     return f"({', '.join(words)})" if inside and (words[1:] or units._types[1:]) else ", ".join(words)
 
@@ -63,6 +65,23 @@ def steps_json(rules: Ruleset) -> dict[str, list[dict[str, str]]]:
         ]
         for kind, entries in rules.battles._battles.items()
     }
+
+
+def effects_json(rules: Ruleset) -> list[dict[str, Any]]:
+    """Each as its file gives it."""
+    return [
+        {"name": effect.name, "rule": effect.rule, "summary": effect.words, "settings": effect.clause.value}
+        for effect in rules.effects
+        if not effect.of_step
+    ]
+
+
+def print_effects(effects: list[dict[str, Any]]) -> None:
+    def settings(table: dict[str, Any]) -> str:
+        return "; ".join(f"{k}: {json.dumps(v, ensure_ascii=False)}" for k, v in table.items() if k != "summary")
+
+    if rows := [[each["name"], each["rule"], settings(each["settings"])] for each in effects]:
+        print_table("Effects", ["effect", "rule", "settings"], rows)
 
 
 def print_steps(battles: dict[str, list[dict[str, str]]]) -> None:

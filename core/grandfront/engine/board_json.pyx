@@ -8,7 +8,6 @@ from grandfront.kernels.position.buffer cimport (
     ABOARD,
     CAME_FROM,
     DAMAGE,
-    FLAGS,
     MOVED,
     ORIGIN,
     OWNER,
@@ -16,6 +15,7 @@ from grandfront.kernels.position.buffer cimport (
     TARGET,
     TYPE,
 )
+from grandfront.kernels.position.flags cimport flags_in
 from grandfront.kernels.position.slots cimport item_in, number_in
 from grandfront.kernels.position.unit_rows cimport row_of
 from grandfront.kernels.support.item cimport Item
@@ -51,8 +51,8 @@ def units_json(State state):
                 unit[key] = name_of(spaces, cells[column])
         if cells[<int> ABOARD]:
             unit["aboard"] = cells[<int> ABOARD]
-        if cells[<int> FLAGS]:
-            unit["flags"] = sorted(flag_sets[cells[<int> FLAGS]])
+        if flags := flags_in(state.layout, cells):
+            unit["flags"] = sorted(flag_sets[flags])
         found.append(unit)
     return found
 

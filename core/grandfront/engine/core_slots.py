@@ -6,8 +6,10 @@ from grandfront.rules.layout import BATTLES, PHASES, STEPS
 
 BATTLE_FLAGS = ("engaged", "defending", "spent", "hit", "targeted", "chosen", "withdrawn", "offshore", "cornered")
 EVENTS = (
+    "new-position",
     "set-up",
     "turn-begins",
+    "phase-begins",
     "mover-changes",
     "turn-ends",
     "round-ends",
@@ -17,6 +19,7 @@ EVENTS = (
     "possible-secrets",
     "sample-secrets",
     "odds-next-turn",
+    "odds-combat",
     "odds-approach",
     "odds-line-up",
     "odds-bombs",

@@ -19,6 +19,7 @@ cdef forget(State state, lifetime):
 cpdef enter_phase(State state, name):
     forget(state, "phase")
     set_item(state, "phase", None, name)
+    state.notify("phase-begins")
     state.rules.phase[name].begin(state)
 
 

@@ -20,6 +20,8 @@ DECISIONS = {
     "combat-move": ("move", "recall", "done"),
     "engagement": ("fight", "ignore"),
     "interception": ("intercept", "stay"),
+    "raid-targets": ("aim",),
+    "scramble": ("scramble", "stay"),
     "rockets": ("fire", "done"),
     "battle": ("fight",),
     "bombardment": ("bombard", "hold"),

@@ -148,8 +148,8 @@ cdef struct Piece:
 cdef class ReachQuery:
     """Answers queries about a position as it stood when this was made.
 
-    `plan(power, unit type, combat)` gives a UnitRange, and is asked once for each. With no plan, every query is passed
-    on to the handlers of the event "reach".
+    `plan(power, unit type, combat)` gives a UnitRange, and is asked once for each. Where units of one type may differ,
+    `plan.from_space` gives it with the steps. With no plan, every query goes to the handlers of the event "reach".
     """
 
     cdef ReachIndex index
@@ -157,6 +157,7 @@ cdef class ReachQuery:
     cdef object state, plan
     cdef list ranges        # by power, unit type and phase
     cdef int turn, size
+    cdef bint stats_vary
     cdef Piece *pieces      # by id
     cdef int32_t *first     # by unit type and space: the lowest id there
     cdef int32_t *resident  # by space: who is meant if it holds no unit of the type
@@ -164,7 +165,7 @@ cdef class ReachQuery:
     def __cinit__(self, State state not None, plan):
         memo = state.rules.memo
         self.index = memo.get(ReachIndex) or memo.setdefault(ReachIndex, ReachIndex(state.world))
-        self.state, self.plan = state, plan
+        self.state, self.plan, self.stats_vary = state, plan, state.layout.stats_vary
         self.spaces, self.types, self.powers = state.layout.spaces, state.layout.types, state.layout.powers
         self.turn, self.size = index_in(self.powers, state.power), len(self.spaces)
         cdef const int32_t *owners = state.cells("owner")
@@ -235,9 +236,21 @@ cdef class ReachQuery:
         return <UnitRange> self.ranges[at]
 
     cdef UnitRange planned(self, int power, int kind, int phase):
-        cdef UnitRange moves = self.plan(self.powers[power], self.types[kind], PHASES[phase])
+        return self.checked(self.plan(self.powers[power], self.types[kind], PHASES[phase]))
+
+    cdef UnitRange checked(self, UnitRange moves):
         if moves is None or moves.range.graph.spaces is not self.spaces:
             raise ValueError("the range belongs to another board")
+        return moves
+
+    cdef inline UnitRange moves_from(self, int start, int kind, int phase, int power, int *steps):
+        cdef UnitRange moves
+        if self.stats_vary and self.state.tables[power].varies[kind]:
+            moves, most = self.plan.from_space(self.powers[power], self.types[kind], PHASES[phase], self.spaces[start])
+            steps[0] = most if has_bit(self.checked(moves).starts.bits, start) else 0
+        else:
+            moves = self.range_of(power, kind, phase)
+            steps[0] = self.steps_of(moves, power, start, kind)
         return moves
 
     cdef inline int read_space(self, space) except -1:
@@ -261,8 +274,9 @@ cdef class ReachQuery:
             power = self.mover(start, kind)
         if self.plan is None:
             return ask_handlers(self.state, self.powers[power], self.spaces[start], self.types[kind], PHASES[phase])
-        cdef UnitRange moves = self.range_of(power, kind, phase)
-        moves.range.add_rings(start, self.steps_of(moves, power, start, kind), rings)
+        cdef int steps = 0
+        cdef UnitRange moves = self.moves_from(start, kind, phase, power, &steps)
+        moves.range.add_rings(start, steps, rings)
 
     def reach(self, space, unit, phase, power):
         cdef int start = self.read_space(space), kind = self.read_type(unit), mover = self.read_power(power)
@@ -294,8 +308,8 @@ cdef class ReachQuery:
         """The spaces where the move may end, and the distances to all that it could cross."""
         cdef int mover = index_in(self.powers, power), here = index_in(self.spaces, start)
         cdef int kind = index_in(self.types, unit_type)
-        cdef UnitRange moves = self.range_of(mover, kind, 0 if combat is None else 1 if combat else 2)
-        cdef int steps = self.steps_of(moves, mover, here, kind)
+        cdef int steps = 0
+        cdef UnitRange moves = self.moves_from(here, kind, 0 if combat is None else 1 if combat else 2, mover, &steps)
         cdef Rings rings = new_rings(self.spaces, None)
         moves.range.add_rings(here, steps, rings)
         cdef SpaceSet ends = empty_set(self.spaces)

@@ -12,6 +12,7 @@ from grandfront.errors import GrandfrontError, RulesError
 from grandfront.rules.data import schema
 from grandfront.rules.data.schema import Each, Fields
 from grandfront.rules.ruleset import Ruleset
+from grandfront.rules.unit_words import Kind, Kinds
 from grandfront.rules.world import Power, World
 from grandfront.support.files import TomlText
 from grandfront.support.names import MOST_MONEY, MOST_UNITS, Names, brief
@@ -25,8 +26,14 @@ _RESERVED = (
 )
 
 
+def settable_flags(rules: Ruleset) -> list[str]:
+    """Not those by which the game keeps track of a turn, which make sense only after the moves that set them."""
+    turn_flags = rules.shape.turn_flags
+    return [flag for flag in rules.shape.flags if flag not in turn_flags or not rules.declarers["flag", flag].base]
+
+
 def _shape(rules: Ruleset) -> Fields:
-    world, data = rules.world, rules.world.data
+    world, kinds = rules.world, Kinds(rules.world, settable_flags(rules))
     phases = Names("phase", {entry.name: entry.name for entry in rules.phases})
     slots = [name for name in rules.shape.slots if name not in _RESERVED and not name.startswith("battle_")]
     slot_names = Names("state", {name: name for name in slots})
@@ -38,6 +45,9 @@ def _shape(rules: Ruleset) -> Fields:
 
     def techs(names: Any) -> list[Any]:
         return list(map(world.tech, schema.texts(names)))
+
+    def armies(given: Any) -> dict[str, dict[Any, int]]:
+        return world.data.armies(given, kinds)
 
     money = schema.number(0, MOST_MONEY)
     stock = Each(lambda typed, _: world.resource(typed).name, money)
@@ -51,7 +61,7 @@ def _shape(rules: Ruleset) -> Fields:
         opening=schema.boolean,
         spaces=Each(
             lambda typed, _: world.space(typed).name,
-            Fields(owner=lambda name: world.power(name) if schema.text(name) else None, units=data.armies),
+            Fields(owner=lambda name: world.power(name) if schema.text(name) else None, units=armies),
         ),
         powers=Each(
             lambda typed, _: world.power(typed).name,
@@ -109,11 +119,14 @@ def _set_spaces(state: State, given: Mapping[str, Any], clear: bool) -> None:
             raise RulesError(f"nobody can control {space}")
         armies = entry.get("units", {} if clear else world.tree["spaces"][space.name].get("units", {}))
         for power, army in armies.items():
-            for kind, count in army.items():
+            for name, count in army.items():
+                kind, damage, flags = name if isinstance(name, Kind) else Kind(world.unit_type(name))
                 if pieces + count > MOST_PIECES:
                     raise RulesError(f"a board may start with at most {MOST_PIECES:,} units")
                 for number in range(pieces + 1, pieces + count + 1):
-                    state.create_unit(world.unit_type(kind), world.power(power), space, number)
+                    unit = state.create_unit(kind, world.power(power), space, number)
+                    if damage or flags:
+                        unit.damage, unit.flags = damage, state.layout.mask(*flags)
                 pieces += count
 
 
@@ -146,6 +159,7 @@ def starting_state(rules: Ruleset, position: Any = None) -> State:
         _set_powers(state, given.get("powers", {}))
         _set_spaces(state, given.get("spaces", {}), given.get("clear", False))
     state.copy_slot("owner", "owner_at_start")
+    state.notify("new-position")
     for name, value in given.get("state", {}).items():
         with schema.located(label, ("state", name)):
             restore_slot(state, (name,), value, MOST_UNITS)

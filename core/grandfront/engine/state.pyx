@@ -10,6 +10,7 @@ from grandfront.engine.events cimport Event, plain
 from grandfront.engine.units cimport army_of, bring_cargo
 from grandfront.kernels.graph.space_set cimport SpaceSet
 from grandfront.kernels.position.buffer cimport SPACE, Slot, Unit
+from grandfront.kernels.position.flags cimport mask_of
 from grandfront.kernels.position.slots cimport item_in, number_in, set_item, set_number
 from grandfront.kernels.position.unit_rows cimport (
     cargo_of,
@@ -161,11 +162,15 @@ cdef class State(Position):
         self.refresh_tables()
 
     def refresh_tables(self):
-        key, memo = (self.raw("tech"), self.raw("secret_tech")), self.rules.memo
+        changes, memo = self.rules.changes, self.rules.memo
+        key = self.raw("tech"), self.raw("secret_tech"), changes.key_of(self) if changes else None
         if key not in memo:
             if len(memo) > MOST_REMEMBERED:
                 memo.clear()
-            memo[key] = tuple(self.world.table(power, self.techs(power)) for power in self.world.powers)
+            tables = [self.world.table(power, self.techs(power)) for power in self.world.powers]
+            if changes:
+                tables = [changes.applied(table, changes.in_force(self, table.power)) for table in tables]
+            memo[key] = tuple(tables)
         self.tables = memo[key]
 
     def cash(self, power, resource=None):
@@ -204,12 +209,14 @@ cdef class State(Position):
             raise RulesError(
                 f"unknown stat {brief(having)}.{Names('stat', self.world.tree['stats']).hint(str(having))}"
             )
+        varies = having in self.rules.changes.varying  # then each unit is asked
+        sure = None if varies else having
         return b"".join(
-            bytes(domain in (None, s.domain) and (having is None or bool(getattr(s, having))) for s in table)
+            bytes(domain in (None, s.domain) and (sure is None or bool(getattr(s, sure))) for s in table)
             if table.power in powers
             else bytes(len(table))
             for table in self.tables
-        )
+        ) + (having.encode() if varies else b"")
 
     def units_of(self, powers, *, having=None, domain=None):
         """The powers' units, or only those with a stat or of a domain."""
@@ -217,9 +224,7 @@ cdef class State(Position):
 
     def spaces_with(self, powers, *, having=None, domain=None, without=()):
         """Where `units_of` stand, leaving out cargo and units with a flag in `without`."""
-        cdef int32_t bits = 0
-        for flag in (without,) if isinstance(without, str) else without:
-            bits |= <int32_t> self.layout.flags[flag]
+        cdef int32_t bits = mask_of(self.layout, (without,) if isinstance(without, str) else without)
         return spaces_holding(self, self.kinds(powers, having, domain), bits)
 
     def add_units(self, army, owner, space):

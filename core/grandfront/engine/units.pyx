@@ -5,6 +5,7 @@ from operator import attrgetter
 from libc.stdint cimport int32_t
 
 from grandfront.kernels.position.buffer cimport ABOARD, COLUMNS, DAMAGE, FLAGS, OWNER, SPACE, TARGET, TYPE
+from grandfront.kernels.position.flags cimport flags_among, mask_of, swap_flags
 from grandfront.kernels.position.unit_rows cimport row_of, table_of, type_of
 from grandfront.rules.unit_stats cimport SEA
 
@@ -46,23 +47,22 @@ cdef int change_flags(units, tuple flags, bint on) except -1:
         unit = <Unit?> each
         unit.cells()
         if unit.position is not position:
-            position, bits = unit.position, 0
-            for flag in flags:
-                bits |= <int32_t> position.layout.flags[flag]
+            position, bits = unit.position, mask_of(unit.position.layout, flags)
         position.changing(unit.cells()[<int> OWNER])
-        unit.cells()[<int> FLAGS] = unit.cells()[<int> FLAGS] | bits if on else unit.cells()[<int> FLAGS] & ~bits
+        swap_flags(position.layout, unit.cells(), bits, bits if on else 0)
     return 0
 
 
 def conditions(units, int32_t visible, flag_sets):
-    """For each unit, the fields of its battle cell. `flag_sets` gives the names of the bits of `visible`."""
+    """For each unit, the fields of its battle cell. `flag_sets` gives the names in a mask."""
     cdef int32_t flags, damage
     found = []
     for each in units:
         unit = <Unit?> each
         flags, damage = unit.cells()[<int> FLAGS], unit.cells()[<int> DAMAGE]
         side = 1 if flags & <int32_t> unit.position.layout.flags["defending"] else 0
-        found.append((side, table_of(unit), type_of(unit), damage, flag_sets[flags & visible]))
+        flags = flags_among(unit.position.layout, unit.cells(), visible)
+        found.append((side, table_of(unit), type_of(unit), damage, flag_sets[flags]))
     return found
 
 
@@ -76,7 +76,7 @@ cpdef list alike(units, int32_t visible):
         cells = unit.cells()
         key = (
             alone, cells[<int> TYPE], cells[<int> OWNER], cells[<int> SPACE], cells[<int> DAMAGE], cells[<int> TARGET],
-            cells[<int> FLAGS] & visible,
+            flags_among(unit.position.layout, cells, visible),
         )
         (<list> groups.setdefault(key, [])).append(unit)
     return list(groups.values())

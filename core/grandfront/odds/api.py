@@ -11,6 +11,7 @@ from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError
 from grandfront.odds import budget
 from grandfront.odds.armies import Combatant, Force
+from grandfront.odds.circumstances import in_round
 from grandfront.odds.dispatch import EXACT_WORK, evaluate, steps_a_trial
 from grandfront.odds.idle_options import Idle, refuse
 from grandfront.odds.options import (
@@ -25,6 +26,7 @@ from grandfront.odds.options import (
     rereadable,
     take_sampling,
 )
+from grandfront.odds.prepared_battle import needs_review
 from grandfront.odds.result import Odds
 from grandfront.odds.scenario import Scenario, scenario_for
 from grandfront.odds.threads import run_jobs
@@ -90,7 +92,7 @@ def _waves_query(board: State, attack: Any, defend: Any, waves: Any, keywords: d
     from grandfront.odds.waves import WaveAttack, later_waves
 
     later = later_waves(waves)
-    wave_attack, idle, steps = WaveAttack(board.rules, attack, defend, later, keywords), dict[str, str](), 0
+    wave_attack, idle, steps = WaveAttack(board, attack, defend, later, keywords), dict[str, str](), 0
     for number, wave in enumerate(wave_attack.waves, 1):
         with naming(f"wave {number}") if number > 1 else nullcontext():
             found = _review(board, wave.scenario, wave_attack.terrain, wave.attackers, wave_attack.defenders)
@@ -99,7 +101,7 @@ def _waves_query(board: State, attack: Any, defend: Any, waves: Any, keywords: d
             else:
                 refuse({key: why for key, why in found.items() if key in ATTACKERS_KEYWORDS})
     steps = trials * wave_attack.steps_a_trial() if trials else steps
-    read_again = partial(WaveAttack, board.rules, attack, defend, later, keywords)  # it holds the compiled battles
+    read_again = partial(WaveAttack, board, attack, defend, later, keywords)  # it holds the compiled battles
     return Query(lambda sampling: read_again().odds(sampling), idle, steps + WAVE_STEPS * len(wave_attack.waves))
 
 
@@ -107,7 +109,8 @@ def _read_query(board: State, attack: Any, defend: Any, keywords: dict[str, Any]
     """A raid meets its target as `board` has it."""
     if (waves := keywords.pop("waves", None)) is not None:
         keywords = rereadable(keywords)
-    scenario = scenario_for(board.rules, keywords)
+    board = in_round(board, keywords.pop("round", None))
+    scenario = scenario_for(board, keywords)
     if scenario.raid:
         if waves:
             raise GrandfrontError("a raid has no waves")
@@ -116,8 +119,8 @@ def _read_query(board: State, attack: Any, defend: Any, keywords: dict[str, Any]
         return _waves_query(board, attack, defend, waves, keywords, sampling.trials or 0)
     attackers, defenders = scenario.attacker.read(attack), scenario.defender.read(defend)
     cells = [*attackers, *defenders]
-    terrain, needs_review = scenario.check_units(cells)[0], keywords or any(cell.table.power for cell in cells)
-    idle = _review(board, scenario, terrain, attackers, defenders) if needs_review else {}
+    terrain, is_reviewed = scenario.check_units(cells)[0], keywords or needs_review(cells)
+    idle = _review(board, scenario, terrain, attackers, defenders) if is_reviewed else {}
     steps = _least_steps(attackers, defenders)
     if sampling.trials:
         steps = sampling.trials * steps_a_trial(scenario.battle(attackers, defenders), sampling.trials)
@@ -126,14 +129,14 @@ def _read_query(board: State, attack: Any, defend: Any, keywords: dict[str, Any]
 
 def odds(board: State, attack: Any, defend: Any, keywords: dict[str, Any]) -> Odds:
     sampling = take_sampling(keywords)
-    if "waves" in keywords or "raid" in keywords:
+    if "waves" in keywords or "raid" in keywords or "round" in keywords:
         query = _read_query(board, attack, defend, keywords, sampling)
         refuse(query.idle)
         return query.answer(sampling)
-    scenario = scenario_for(board.rules, keywords)
+    scenario = scenario_for(board, keywords)
     attackers, defenders = scenario.attacker.read(attack), scenario.defender.read(defend)
     battle = scenario.battle(attackers, defenders)
-    if keywords or battle.prepared.names_powers:
+    if keywords or battle.prepared.needs_review:
         refuse(_review(board, scenario, battle.prepared.kind, attackers, defenders))
     return evaluate(battle, sampling)
 
@@ -209,7 +212,8 @@ def cheapest_army(
 
     check_keywords(keywords, KEYWORDS - {"raid", "waves"})
     sampling = take_sampling(keywords)
-    scenario = scenario_for(board.rules, {"keep_land": True} | keywords)
+    board = in_round(board, keywords.pop("round", None))
+    scenario = scenario_for(board, {"keep_land": True} | keywords)
     bill = _bill_for(board, scenario.attacker) if board.rules.handlers.get("bill") else None
     on_sale = _on_sale(board, scenario.attacker.power) if board.rules.handlers.get("purchase-limits") else {}
     search = Search(scenario, defend, attack, units, read_chance(chance, "chance"), sampling, bill, on_sale)

@@ -4,14 +4,19 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from grandfront.errors import GrandfrontError, UnknownName
+from grandfront.engine.core_slots import BATTLE_FLAGS
+from grandfront.errors import GrandfrontError
 from grandfront.rules.battle.steps import Cell
 from grandfront.rules.ruleset import Ruleset
+from grandfront.rules.stat_changes import InForce
+from grandfront.rules.unit_words import Kinds
 from grandfront.rules.world import Power, Table, Tech, UnitType, World
-from grandfront.support.names import MOST_UNITS, Names, army_entries, brief, listed, read_army
+from grandfront.support.names import MOST_UNITS, army_entries, brief, listed, read_army
 
 Force = dict[Cell, int]
-_DAMAGED = re.compile(r"\s*(?:damaged|dmg|dam)[\s._-]+(.+)|(.+?)(?:\s*\((?:damaged|dmg)\)|\s(?:damaged|dmg))\s*", re.I)
+# The changes to stats that hold for each power in order, and last for units that name none. Empty if there are none.
+Circumstances = tuple[InForce, ...]
+_OF_THE_MOMENT = ("landed", "invading", "aloft", "raiding")  # keywords say these
 
 
 class TechsByPower(tuple[tuple[Power, frozenset[Tech]], ...]):
@@ -20,35 +25,6 @@ class TechsByPower(tuple[tuple[Power, frozenset[Tech]], ...]):
 
 class HeldTechs(tuple[str, ...]):
     """Techs that a side happens to hold. They are not refused where they change nothing."""
-
-
-class Kind(tuple[UnitType, int]):
-    """A unit type, and the hits that such a unit has taken."""
-
-    def __str__(self) -> str:
-        return self[0].name
-
-
-class _Kinds(Names[Kind]):
-    def __init__(self, world: World) -> None:
-        self._types, self._powers, self._world = world.unit_type, world.power, world
-
-    def get(self, text: str) -> Kind | None:
-        return None if (kind := self._types.get(text)) is None else Kind((kind, 0))
-
-    def __call__(self, text: Any) -> Kind:
-        if isinstance(text, str) and self._types.get(text) is None:
-            if marked := _DAMAGED.fullmatch(text):
-                return Kind((self._types(marked[1] or marked[2]), 1))
-            if (
-                text[:1] in ("d", "D")
-                and (kind := self._types.get(text[1:]))
-                and self._world.printed(None, kind).hit_points > 1
-            ):  # "DBat"
-                return Kind((kind, 1))
-            if ":" in text or self._powers.get(text):
-                raise UnknownName(f"{brief(text)} is not a unit; write allies as 'UK: 3 inf; USA: 2 fighters'")
-        return Kind((self._types(text), 0))
 
 
 def _by_power(world: World, text: str) -> Iterator[tuple[str | None, str]]:
@@ -112,11 +88,22 @@ def _spellings(rules: Ruleset) -> dict[str, UnitType]:
     return rules.memo["unit spellings"]
 
 
+def told_flags(rules: Ruleset) -> frozenset[str]:
+    """The flags that an army may give: those that some battle reads, less what the battle itself gives."""
+    return frozenset().union(*rules.battles.flags.values()) - {*BATTLE_FLAGS, *_OF_THE_MOMENT}
+
+
+def _kinds(rules: Ruleset) -> Kinds:
+    if "kinds of unit" not in rules.memo:
+        rules.memo["kinds of unit"] = Kinds(rules.world, sorted(told_flags(rules)))
+    return rules.memo["kinds of unit"]
+
+
 class Combatant:
     """One side, as the keywords describe it."""
 
-    def __init__(self, rules: Ruleset, side: int, power: Any, techs: Any) -> None:
-        self._world, self.number = rules.world, side
+    def __init__(self, rules: Ruleset, side: int, power: Any, techs: Any, circumstances: Circumstances = ()) -> None:
+        self._rules, self._world, self.number, self._circumstances = rules, rules.world, side, circumstances
         self.power = None if power is None else rules.world.power(power)
         self.techs = _read_techs(rules.world, techs)
         self._in_play = isinstance(techs, TechsByPower)  # a power may have lost what it started with
@@ -133,7 +120,10 @@ class Combatant:
     def table_of(self, power: Power | None) -> Table:
         world = self._world
         native = world.tree["powers"][power.name].get("techs", ()) if power and not self._in_play else ()
-        return world.table(power, [*map(world.tech, native), *self.techs.get(None, ()), *self.techs.get(power, ())])
+        table = world.table(power, [*map(world.tech, native), *self.techs.get(None, ()), *self.techs.get(power, ())])
+        if not self._circumstances:
+            return table
+        return self._rules.changes.applied(table, self._circumstances[power.index if power else -1])
 
     def cell_of(self, kind: UnitType) -> Cell:
         return Cell(self.number, self.table, kind)
@@ -146,7 +136,7 @@ class Combatant:
 
     def types_named(self, army: Any) -> set[UnitType]:
         """Also those of which it has none."""
-        kinds = _Kinds(self._world)
+        kinds = _kinds(self._rules)
         return {kinds(name)[0] for _, part in contingents(self._world, army) for name, _ in army_entries(part, kinds)}
 
     def check_owners(self, cells: Collection[Cell]) -> None:
@@ -188,9 +178,9 @@ class Combatant:
         force: Force = {}
         for power, part in contingents(self._world, army):
             table = self.table if power is None else self.table_of(power)
-            for (kind, damage), count in read_army(part, _Kinds(self._world)).items():
-                cell = Cell(self.number, table, kind, damage)
-                if damage >= cell.stats.hit_points:
+            for (kind, damage, flags), count in read_army(part, _kinds(self._rules)).items():
+                cell = Cell(self.number, table, kind, damage, flags)
+                if damage >= cell.stats.hit_points and not getattr(cell.stats, "max_damage", 0):
                     raise GrandfrontError(
                         f"{brief(kind.name)} cannot be damaged under these rules: one hit destroys it"
                     )

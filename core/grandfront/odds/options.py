@@ -47,6 +47,7 @@ class Keywords(PlayKeywords, total=False):
     attacker: str | None
     defender: str | None
     where: str | None
+    round: int | None
     attack_tech: Techs
     defend_tech: Techs
     bombard: Army | None

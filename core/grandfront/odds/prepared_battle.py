@@ -24,6 +24,11 @@ def survives_by_name(cell: Cell) -> bool:
     return is_casualty(cell) and "offshore" not in cell.flags
 
 
+def needs_review(cells: Iterable[Cell]) -> bool:
+    """Whether armies say more than their units, which could be at odds with the rules."""
+    return any(cell.table.power or cell.flags for cell in cells)
+
+
 class PreparedBattle:
     """What the battles of one mix of units share, whatever their numbers."""
 
@@ -32,7 +37,7 @@ class PreparedBattle:
         self.all_pooled = all(pool.pooled for pool in compiled.pools)
         self.rolls_twice = any(pool.confirm_die for pool in compiled.pools)
         self.program, self.cells, self.number = compiled.program, compiled.cells, compiled.number
-        self.names_powers = any(cell.table.power for cell in self.cells)
+        self.needs_review = needs_review(compiled.roster)
         self.empty = [0] * len(self.cells)
         retreats = policy.retreat_after, policy.retreat_below, policy.retreat_air_only, policy.retreat_chance > 0
         self.policy_program = PolicyProgram(self.program, *retreats, *policy.leaving)

@@ -139,7 +139,7 @@ def _place(state: State, side: Combatant, force: Force, usual: Power, space: Spa
     for cell, count in force.items():
         for _ in range(count):
             units.append(state.create_unit(cell.type, cell.table.power or usual, space))
-            units[-1].damage = cell.damage
+            units[-1].damage, units[-1].flags = cell.damage, state.layout.mask(*cell.flags)
     return units
 
 

@@ -5,9 +5,11 @@ from functools import lru_cache, partial
 from itertools import chain, product
 from typing import Any, NamedTuple
 
+from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError
-from grandfront.odds.armies import Combatant, Force
-from grandfront.odds.idle_options import Idle, check_techs, idle_choices, idle_techs
+from grandfront.odds.armies import Circumstances, Combatant, Force
+from grandfront.odds.circumstances import circumstances_on
+from grandfront.odds.idle_options import Idle, check_techs, idle_choices, idle_techs, refuse
 from grandfront.odds.options import KEYWORDS, check_keywords, read_policy, switch
 from grandfront.odds.prepared_battle import Battle, PreparedBattle, prepare_battle
 from grandfront.rules.battle.steps import Cell
@@ -50,11 +52,11 @@ def terrain_of(kinds: Collection[UnitType], space: Space | None, how: str = "wit
 class Scenario:
     """All that the keywords say of a battle, apart from its sampling and its waves."""
 
-    def __init__(self, rules: Ruleset, /, **keywords: Any) -> None:
+    def __init__(self, rules: Ruleset, circumstances: Circumstances = (), /, **keywords: Any) -> None:
         check_keywords(keywords, KEYWORDS)
         self.rules, get = rules, keywords.get
-        self.attacker = Combatant(rules, 0, get("attacker"), get("attack_tech"))
-        self.defender = Combatant(rules, 1, get("defender"), get("defend_tech"))
+        self.attacker = Combatant(rules, 0, get("attacker"), get("attack_tech"), circumstances)
+        self.defender = Combatant(rules, 1, get("defender"), get("defend_tech"), circumstances)
         self.space = None if get("where") is None else rules.world.space(get("where"))
         self.policy = read_policy(rules.world, keywords)
         self.raid = switch(keywords, "raid")
@@ -82,8 +84,13 @@ class Scenario:
                 powers.append(filter(None, dict.fromkeys([side.power, *[cell.table.power for cell in cells]])))
             if len(self._reviews) >= MOST_LINE_UPS:
                 self._reviews.clear()
+            self._check_flags(kind, [*attackers, *defenders])
             found = self._reviews[key] = Review(tuple(product(*powers)), self._idle_in(kind))
         return found
+
+    def _check_flags(self, kind: str, cells: Collection[Cell]) -> None:
+        for flag in sorted({flag for cell in cells for flag in cell.flags} - self.rules.battles.flags[kind]):
+            refuse({repr(flag): f"no {kind} battle of these rules reads it; leave it out"})
 
     def _idle_in(self, kind: str) -> Idle:
         if kind not in self._idle:
@@ -137,9 +144,10 @@ class Scenario:
         return Battle(prepared, counts)
 
 
-def scenario_for(rules: Ruleset, keywords: Mapping[str, Any]) -> Scenario:
+def scenario_for(board: State, keywords: Mapping[str, Any]) -> Scenario:
     """Reading the keywords takes longer than solving most battles, so the latest scenarios are kept."""
-    kept = rules.memo.get("scenarios")
+    rules = board.rules
+    circumstances, kept = circumstances_on(board) if rules.changes.by_name else (), rules.memo.get("scenarios")
     if kept is None:
         kept = rules.memo["scenarios"] = lru_cache(maxsize=256, typed=True)(partial(Scenario, rules))
     plain = {}
@@ -147,10 +155,10 @@ def scenario_for(rules: Ruleset, keywords: Mapping[str, Any]) -> Scenario:
         if value.__class__ is list and all(each.__class__ is str for each in value):
             value = tuple(value)
         elif not isinstance(value, _HASHED):
-            return Scenario(rules, **keywords)
+            return Scenario(rules, circumstances, **keywords)
         plain[key] = value
     try:
         hash(tuple(plain.values()))
     except TypeError:
-        return Scenario(rules, **keywords)
-    return kept(**plain)
+        return Scenario(rules, circumstances, **keywords)
+    return kept(circumstances, **plain)

@@ -8,6 +8,7 @@ from operator import add
 from typing import Any, NamedTuple
 
 from grandfront.engine.dice import read_seed
+from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError
 from grandfront.kernels.battle.program import Outcome
 from grandfront.kernels.dice.generator import stream_key
@@ -20,11 +21,12 @@ from grandfront.odds.scenario import Scenario, scenario_for, terrain_of
 from grandfront.odds.solvers.monte_carlo import SampledOracle
 from grandfront.odds.solvers.outcomes import Endings
 from grandfront.rules.battle.steps import Cell
-from grandfront.rules.ruleset import Ruleset
+from grandfront.rules.battle.unit_states import ROUND_MARKS
 from grandfront.support.names import brief
 
 MOST_WAVES = 20
 _WAVE_KEYWORDS = ATTACKERS_KEYWORDS | {"attack"}
+_OF_ONE_BATTLE = ROUND_MARKS | {"withdrawn"}
 UNCOUNTED_STEPS = 10_000_000  # of each exact answer, so that a batch of small attacks may be as long as any other
 ROW_WORK = 60_000  # carrying one ending over to the next wave takes about as long as this many multiplications
 ROW_STEPS = 150_000  # to sample the battle of one garrison, besides its trials
@@ -61,8 +63,8 @@ def _described(wave: Any) -> dict[str, Any]:
 class WaveAttack:
     """The waves of one attack, read and checked."""
 
-    def __init__(self, rules: Ruleset, attack: Any, defend: Any, later: list[Any], keywords: Mapping[str, Any]) -> None:
-        first = scenario_for(rules, keywords)
+    def __init__(self, board: State, attack: Any, defend: Any, later: list[Any], keywords: Mapping[str, Any]) -> None:
+        first = scenario_for(board, keywords)
         self.defenders = first.defender.read(defend)
         forces = [(first, first.attacker.read(attack))]
         shared = {k: v for k, v in keywords.items() if k not in ATTACKERS_KEYWORDS or isinstance(v, TechsByPower)}
@@ -70,7 +72,7 @@ class WaveAttack:
             with naming(f"wave {number}"):
                 described = _described(wave)
                 army = described.pop("attack")
-                scenario = scenario_for(rules, shared | described)
+                scenario = scenario_for(board, shared | described)
                 forces.append((scenario, scenario.attacker.read(army)))
         fighting = (cell for _, force in forces for cell in force if cell.stats.combat_move)
         self.terrain = terrain_of([cell.type for cell in (*fighting, *self.defenders)], first.space)
@@ -103,7 +105,11 @@ class WaveAttack:
             if endings is None:
                 return None
             rounds += endings.rounds
-            repaired = [(n, Cell(1, cell.table, cell.type)) for n, cell in enumerate(prepared.cells) if cell.side == 1]
+            repaired = [
+                (number, Cell(1, cell.table, cell.type, 0, cell.flags - _OF_ONE_BATTLE))
+                for number, cell in enumerate(prepared.cells)
+                if cell.side == 1
+            ]
             for counts, outcome, captured, weight in endings.rows():
                 left: Force = defaultdict(int)
                 for number, cell in repaired:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 # Slots that a view shows under a key of their own, or that only the game loop reads.
 _TOLD = ("round", "turn", "phase", "closed", "winner", "owner", "owner_at_start", "value", "cash", "tech")
-_UNTOLD = ("battle_", "rolls", "supplied_", "secret_tech", "secrets_held")
+_UNTOLD = ("battle_", "rolls", "supplied_", "secret_tech", "secrets_held", "in_force_at")
 
 
 class View:

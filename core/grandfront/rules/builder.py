@@ -1,11 +1,11 @@
 """The RulesBuilder that each rule is handed, and the ordered lists of phases, steps and handlers that it edits."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from grandfront.errors import RulesError
-from grandfront.rules.data.game_data import Author, GameData, Origin
+from grandfront.rules.clauses import Clause, collect
+from grandfront.rules.data.game_data import HANDED_ON, Author, GameData, Origin
 from grandfront.rules.loading.reference_checks import check_asked_rule
 from grandfront.rules.loading.selection import Selection
 from grandfront.support.names import Names
@@ -102,16 +102,32 @@ class RulesBuilder:
         self.opening: Lineup[Any] = Lineup(self, "the opening")
         # Each is given the final data, as nested tables, and fills in what follows from the rest.
         self.derivations: Lineup[Callable[[dict[str, Any]], None]] = Lineup(self, "the derivations")
+        # Each is given this builder and the finished World, and adds what depends on the game's final data.
+        self.finishers: Lineup[Callable[[RulesBuilder, Any], None]] = Lineup(self, "the finishers")
         self._selection = selection
         self._source = self.game
         self._author = Author(self.game, base=True)
-        self._data = GameData(partial(edit_battles, self))
+        self._edit_battles = edit_battles
+        self._data = GameData(self._take_table)
+        # What a battle step asks of the board is kept with these, under "battles".
+        self._clauses: dict[str, dict[str, Clause]] = {key: {} for key in ("regions", *HANDED_ON)}
+        self._marks: set[str] = set()  # the flags that effects give
+        self._unnamed: list[tuple[str, Any]] = []  # regions and conditions that nothing names, each after its rule
+        self._named_regions: set[str] = set()  # by effects and steps
+        self._changes: list[Any] = []  # each a StatChange
+        self._effects: list[Any] = []
         self._edited_steps: dict[tuple[str, str], Origin] = {}  # by files, by the kind of battle and the name
         self._lineups: dict[str, dict[str, Lineup[Any]]] = {"event": {}, "battle": {}, "decision": {}}
         self._slots: dict[str, SlotSpec] = {}
         self._lists: dict[str, ListSpec] = {}
         self._flags: dict[str, str] = {}
         self._declarers: dict[tuple[str, str], Author] = {}  # by "slot", "list" or "flag", and the name
+
+    def _take_table(self, key: str, tables: Any, origin: Origin) -> None:
+        if key == "battles":
+            self._edit_battles(self, tables, origin)
+        else:
+            collect(self, key, tables, origin)
 
     def option(self, name: str) -> Any:
         """The value of one of this plugin's options, or of any by its full name."""

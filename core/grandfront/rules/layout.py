@@ -47,7 +47,7 @@ class Shape:
             name: tuple(None if column in ("number", "flags") else self.members(column) for column in spec.columns)
             for name, spec in lists.items()
         }
-        self.flag_sets = Known(lambda bits: frozenset(self.flag_names(bits)))
+        self.flag_sets = Known(lambda mask: frozenset(self.flag_names(mask)))
         self.secrets = [name for name, slot in slots.items() if slot.secret]
         self.turn_flags = [name for name, lasts in flags.items() if lasts == "turn"]
         self.slots_lasting = {span: [name for name in slots if slots[name].lasts == span] for span in LIFETIMES}
@@ -61,5 +61,5 @@ class Shape:
             self._finders[dimension] = Names("value", {str(member): member for member in self.members(dimension)})
         return self._finders[dimension]
 
-    def flag_names(self, bits: int) -> list[str]:
-        return [name for number, name in enumerate(self.flags) if bits >> number & 1]
+    def flag_names(self, mask: int) -> list[str]:
+        return self.layout.flag_names(mask)

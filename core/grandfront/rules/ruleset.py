@@ -27,6 +27,7 @@ from grandfront.rules.loading.game_file import GameFile, find_game, heading_keys
 from grandfront.rules.loading.recasting import recasting
 from grandfront.rules.loading.reference_checks import check_references
 from grandfront.rules.loading.selection import Choice, Selection
+from grandfront.rules.stat_changes import StatChanges
 from grandfront.rules.tracing import Tracer
 from grandfront.rules.world import World
 from grandfront.support.names import brief
@@ -121,6 +122,12 @@ class Ruleset:
             builder._data.added_sides.clear()
         self.derivations = list(builder.derivations)
         self.world = World(builder._data, [partial(_derive, entry) for entry in self.derivations], tracer)
+        for finisher in builder.finishers:
+            builder._author = finisher.author
+            with blaming(finisher.author.name):
+                finisher.item(builder, self.world)
+        self.changes, self.effects = StatChanges(self.world, builder._changes), builder._effects
+        self.unnamed = builder._unnamed
         if builder._edited_steps:
             from grandfront.rules.battle.toml.checks import check_edits
 
@@ -141,7 +148,9 @@ class Ruleset:
         labels = {"phase": tuple(self.phase), "battle": tuple(battles), "step": _step_names(battles)}
         self.shape = Shape(self.world, builder._slots, builder._lists, builder._flags, labels)
         self.declarers = builder._declarers
-        self.battles = Compiler(self.world, battles, self.shape.flags)
+        self.changes.flag_sets = self.shape.flag_sets
+        self.shape.layout.stats_vary = any(change.is_by_unit for change in self.changes)
+        self.battles = Compiler(self.world, battles, self.shape.flags, self.changes)
         self.visible = {kind: self.shape.layout.mask(*flags) for kind, flags in self.battles.flags.items()}
         self.memo: dict[Any, Any] = {}  # for whatever follows from the rules alone
 

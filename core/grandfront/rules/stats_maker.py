@@ -47,11 +47,25 @@ class StatsMaker:
             for name in names:
                 values |= tech.get("units", {}).get(name, {})
         for tech in techs:
-            for stat, amount in (change for name in names for change in tech.get("add", {}).get(name, {}).items()):
-                limits = declared[stat]
-                values[stat] = max(limits.get("min", 0), min(values[stat] + amount, limits.get("max", 100)))
+            for name in names:
+                self._add(values, tech.get("add", {}).get(name, {}))
+        others = self._purse(given.get("also_costs", {}), "units", kind, "also_costs")
+        return self._finished(values | {"domain": given["domain"], "name": kind}, others)
+
+    def changed(self, stats: Stats, name: str, settings: Mapping[str, Any], additions: Mapping[str, float]) -> Stats:
+        """The stats under one more change."""
+        values = vars(stats) | {stat: getattr(stats, stat) / 10 for stat in self._in_tenths} | dict(settings)
+        self._add(values, additions)
+        others = {resource: amount for resource, amount in stats.price.items() if resource.index}
+        return self._finished(values, others, stats._changes | {name})
+
+    def _add(self, values: dict[str, Any], additions: Mapping[str, float]) -> None:
+        for stat, amount in additions.items():
+            limits = self._tree["stats"][stat]
+            values[stat] = max(limits.get("min", 0), min(values[stat] + amount, limits.get("max", 100)))
+
+    def _finished(self, values: dict[str, Any], others: dict[Any, int], changes: frozenset[str] = frozenset()) -> Stats:
+        """`others` is the price in other resources than the first."""
         values |= {stat: max(map(values.__getitem__, sources)) for stat, sources in self._derived.items()}
         values |= {stat: round(values[stat] * 10) for stat in self._in_tenths}
-        price = self._purse({tree["resources"][0]: values["cost"]})
-        price |= self._purse(given.get("also_costs", {}), "units", kind, "also_costs")
-        return Stats(values | {"domain": given["domain"], "name": kind, "price": price})
+        return Stats(values | {"price": self._purse({self._tree["resources"][0]: values["cost"]}) | others}, changes)

@@ -4,6 +4,7 @@ cdef enum Domain:
 
 cdef class Stats:
     cdef dict __dict__
+    cdef readonly frozenset _changes  # the names of the `StatChange`s that such a unit is under
     cdef Domain domain
     cdef long move, combat_extra, noncombat_extra, bulk, holds, berths, per_transport
     # Of these, only whether it has any.

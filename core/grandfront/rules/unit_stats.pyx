@@ -9,7 +9,8 @@ cdef class Stats:
     Compiled rules read those in the .pxd as C numbers, which are 0 where a game does not declare the stat.
     """
 
-    def __cinit__(self, values):
+    def __cinit__(self, values, frozenset changes not None = frozenset()):
+        self._changes = changes
         vars(self).update(values)
         stat = {name: value for name, value in dict(values).items() if value is not None}.get
         self.domain = DOMAINS.index(stat("domain", "fixed"))
@@ -30,4 +31,4 @@ cdef class Stats:
         return f"<Stats of {self.name}>"
 
     def __reduce__(self):
-        return type(self), (vars(self),)
+        return type(self), (vars(self), self._changes)

@@ -60,6 +60,7 @@ class Space(Item):
     value: int
     original_owner: Power | None
     city: str
+    points: int  # what it counts towards victory: 0 unless it has a city
     impassable: bool
     neighbours: "tuple[Space, ...]"
 
@@ -67,6 +68,7 @@ class Space(Item):
 class Canal(Item):
     joins: tuple[Space, Space]
     needs: tuple[Space, ...]
+    exempt: tuple[UnitType, ...]  # these pass whoever holds the banks
 
 
 class Table(list[Stats]):
@@ -76,6 +78,23 @@ class Table(list[Stats]):
     techs: frozenset[Tech]
     __hash__ = object.__hash__  # type: ignore[assignment]
     __eq__ = object.__eq__
+
+    def of(
+        self,
+        kind: UnitType,
+        damage: int = 0,
+        flags: frozenset[str] = frozenset(),
+        space: Space | None = None,
+        start: Space | None = None,
+    ) -> Stats:
+        """The stats of one unit, in `space`, that began the turn in `start`.
+
+        They are those of its type, unless this is a `ChangedTable`.
+        """
+        return self[kind.index]
+
+    def is_changed_in(self, space: Space) -> bool:
+        return False
 
 
 class World:
@@ -173,6 +192,9 @@ class World:
             first = entry.get("original_owner", entry.get("owner"))
             space.original_owner = self.power(first) if first else None
             space.city, space.impassable = entry.get("city", ""), entry.get("impassable", False)
+            space.points = entry.get("points", 1) * bool(space.city)
+            if entry.get("points") and not space.city:
+                raise fault(("spaces", space.name, "points"), "only a victory city has points; give it a `city` too")
             if (first or entry.get("owner")) and (space.kind == "sea" or space.impassable):
                 raise fault(("spaces", space.name), 'a sea zone or an impassable space has no owner; set owner = ""')
             for name in entry.get("neighbours", ()):
@@ -203,6 +225,9 @@ class World:
             if len(ends) != 2 or ends[0] not in ends[1].neighbours:
                 raise fault(("canals", canal.name, "joins"), "a canal joins two neighbouring spaces")
             canal.joins, canal.needs = (ends[0], ends[1]), tuple(map(self.space, entry.get("needs", ())))
+            canal.exempt = tuple(map(self.unit_type, entry.get("except", ())))
+            for kind in (kind for kind in canal.exempt if kind.domain != "sea"):
+                raise fault(("canals", canal.name, "except"), f"{kind} is no ship, so no canal stops it")
 
     def _resolve_fields(self) -> dict[tuple[Item, str], Any]:
         finders: dict[str, Any] = {"space": self.space, "power": self.power, "unit": self.unit_type, "tech": self.tech}

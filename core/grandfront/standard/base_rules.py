@@ -4,9 +4,13 @@ from importlib.resources import files
 
 from grandfront.engine.reach import Movement
 from grandfront.plugin import Remove, RulesBuilder, Units, Volley
+from grandfront.rules.data.game_data import Author
+from grandfront.rules.world import World
 from grandfront.standard.air import carriers
+from grandfront.standard.air.airlift import Airlift
 from grandfront.standard.air.landing_plan import crash_unlanded
 from grandfront.standard.air.stranded import Stranded
+from grandfront.standard.bombing.facilities import facilities, own_output
 from grandfront.standard.combat import amphibious, odds_handlers
 from grandfront.standard.combat.engagement import STANCES, Engagement
 from grandfront.standard.combat.phase import Combat, conclude
@@ -27,11 +31,14 @@ _EVENTS = (
     *("paralysed", "purchased", "closed-borders", "promised-berths", "raid-targets", "damage-dice", "raid-damage"),
     *("raid-cost", "odds-interceptors"),
     *("move-bans", "move-duty", "transit", "havens", "impulse-begins", "units-travelled"),
+    *("entering", "barriers", "move-begins", "move-ends", "pairings", "paired-moves", "paired-stats"),
+    *("bot-hints", "facility-damage", "rolled-income"),
     *("shipmates", "no-return", "raid-begins", "stationed", "victory-terms"),
     *("purchase-limits", "production-lines", "placement-limits"),
     *("battle-order", "before-battle", "captor", "captured"),
     *("factory-output", "placement-berths", "unplaced", "income"),
 )
+_OPTIONAL = ("parachutes", "airlifted", "output", "max_damage")
 _PHASES = {
     "purchase": Purchase(),
     "combat-move": CombatMove(),
@@ -71,6 +78,35 @@ def _declare_battles(rules: RulesBuilder) -> None:
         battle.add("losses", Remove())
 
 
+def _finish(rules: RulesBuilder, world: World) -> None:
+    """Add what the game's data calls for. Most games call for none of it, and then pay nothing."""
+    if any(rules._clauses.values()) or world.data.added_regions:
+        from grandfront.standard.effects.install import install
+
+        install(rules, world)
+    givers = _givers(rules, world)
+    if (giver := givers.get("parachutes") or givers.get("airlifted")) and "drops" not in rules.phases:
+        rules._author = giver
+        Airlift(giver.name).configure(rules)
+    if giver := givers.get("output"):
+        rules._author = giver
+        rules.on("factory-output").add("own-output", own_output, first=True)
+    if giver := givers.get("max_damage"):
+        rules._author = giver
+        facilities(rules)
+
+
+def _givers(rules: RulesBuilder, world: World) -> dict[str, Author]:
+    """For each of the `_OPTIONAL` stats that some unit may have, the rule that first gives it."""
+    data = world.data
+    given = [(path[-1], origin.author) for path, origin in data.origins.items() if path[-1] in _OPTIONAL]
+    given += [(path[-1], origin.author) for path, _, origin in data.additions]
+    given += [(stat, Author(change.rule)) for change in rules._changes for stat in change.stats]
+    # A file may have a stat of its own under one of these names.
+    standard = [stat for stat in _OPTIONAL if data.origins["stats", stat, "default"].author.base]
+    return {stat: author for stat, author in reversed(given) if stat in standard}
+
+
 def configure(rules: RulesBuilder) -> None:
     """Set up the standard turn. No named rule can switch any of it off."""
     _declare_state(rules)
@@ -94,3 +130,4 @@ def configure(rules: RulesBuilder) -> None:
     rules.on("before-battle").add("landing", amphibious.disembark)
     rules.on("battle-ends").add("capture", conclude)
     rules.on("income").add("territories", income.from_territories)
+    rules.finishers.add("effects", _finish)

@@ -1,4 +1,4 @@
-"""The records by which a rule forbids or demands something, and says why."""
+"""The records by which a rule forbids or demands something and says why, or advises bots of a space."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
@@ -6,7 +6,7 @@ from typing import Any
 
 from grandfront.errors import RulesError
 from grandfront.plugin import Space, SpaceSet, Stats, UnitType
-from grandfront.support.names import MOST_UNITS, brief
+from grandfront.support.names import MOST_MONEY, MOST_UNITS, brief
 
 
 def _check_spaces(rule: str, *sets: SpaceSet | None) -> None:
@@ -28,17 +28,45 @@ class Ban:
     starts: SpaceSet | None = None  # only those that set out from these
     crossing: bool = False  # nor may they cross them; aircraft are bound by this only if every unit always is
     evicts: bool = False  # units that stand there must leave in the noncombat move, if they can
+    ending: bool = True  # if not, they may end there, and it is `crossing` alone that is forbidden
+    all_aircraft: bool = False  # `units` holds for every aircraft, so they too are bound by `crossing`
 
     def __post_init__(self) -> None:
         _check_spaces(self.rule, self.spaces, self.starts)
 
     @property
     def is_total(self) -> bool:
-        return self.crossing and self.units is None and self.combat is None and self.starts is None
+        return self.ending and self.units is None and self.closes_airspace
+
+    @property
+    def closes_airspace(self) -> bool:
+        """A power's aircraft share one airspace, since they may have to make way for one another as they land."""
+        is_for_all = self.units is None or self.all_aircraft
+        return self.crossing and is_for_all and self.combat is None and self.starts is None
 
     def binds(self, stats: Stats, combat: bool, start: Space | None) -> bool:
         here = self.starts is None or (start is not None and start in self.starts)
         return here and self.combat in (None, combat) and (self.units is None or bool(self.units(stats)))
+
+
+@dataclass(frozen=True)
+class Hint:
+    """What bots should know of a space.
+
+    `worth` is the money a turn that comes of holding it, or at sea of having a warship there. `danger` is the chance
+    that a land unit or ship which enters it is lost.
+    """
+
+    space: Space
+    _: KW_ONLY
+    worth: float = 0
+    danger: float = 0
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.space, Space):
+            raise RulesError(f"a Hint takes a Space, from world.space, not {brief(self.space)}")
+        if not (0 <= self.danger <= 1 and abs(self.worth) <= MOST_MONEY):
+            raise RulesError(f"a Hint takes a danger from 0 to 1, and a worth of at most {MOST_MONEY:,}")
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ def _fault(state: State, unit: Unit) -> str:
         return "is a ship on land"
     if domain in ("land", "fixed") and space.kind == "sea" and not ship:
         return "is at sea with no transport that has room for it"
-    if unit.damage >= unit.stats.hit_points:
+    if unit.damage >= unit.stats.hit_points and unit.damage > unit.stats.max_damage:
         return "has more damage than it can take"
     if domain == "air" and state["phase"] is None and space.kind == "sea" and not _in_flight(state, unit):
         return "" if seats(state, space, unit.owner)[unit] else "is at sea with no carrier that has room for it"

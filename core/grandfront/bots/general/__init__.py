@@ -7,6 +7,7 @@ from typing import Any
 from grandfront.bots.general import battle_decisions, placement, purchase, raids
 from grandfront.bots.general.action_queue import ActionQueue, Attempt
 from grandfront.bots.general.build_model import waiting
+from grandfront.bots.general.detours import around_dangers
 from grandfront.bots.general.evaluation.weights import WEIGHTS, Weights
 from grandfront.bots.general.search.plan import Plan
 from grandfront.bots.general.search.planner import Planner, check_great_battles
@@ -103,13 +104,13 @@ class GeneralBot:
         plan = self._planner.attack(state, Factories(state).lines, waiting(state))
         check_great_battles(self._view, plan, self._rng)
         self._attacked = self._queue.turn, plan
-        yield from attack_orders(state, plan)
+        yield from around_dangers(state, attack_orders(state, plan))
         yield from raids.raid_orders(self._view.state, self._weights["raid_gain"])
 
     def _noncombat_move(self) -> Iterator[Attempt]:
         state, refusals, self._attacked = self._view.state, self._queue.refusals, None
         plan = self._planner.march(state, Factories(state).lines, waiting(state))
-        yield from march_orders(state, plan)
+        yield from around_dangers(state, march_orders(state, plan))
         self._marched = (self._queue.turn, plan) if self._queue.refusals == refusals else None
 
     def _placement(self) -> Iterator[Attempt]:

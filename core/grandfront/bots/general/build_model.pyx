@@ -18,7 +18,8 @@ from grandfront.standard.movement.destinations cimport Mobility
 from grandfront.standard.movement.steps cimport steps_left
 from grandfront.standard.movement.terrain cimport Terrain
 
-from grandfront.bots.general.evaluation.unit_values import luck, unit_values
+from grandfront.bots.general.detours import dangerous_among
+from grandfront.bots.general.evaluation.unit_values import luck, unit_values, unusual_units
 from grandfront.bots.general.evaluation.weights import weights_in
 from grandfront.bots.general.model import RELATIONS, Model
 from grandfront.standard.movement.steps import STOPPED
@@ -47,18 +48,23 @@ cdef class Profiles:
     cdef Terrain terrain
     cdef bint combat, special
     cdef dict shared
+    cdef object dangerous  # it plans no way through these
 
-    def __cinit__(self, Terrain terrain, bint combat):
-        self.terrain, self.combat, self.shared = terrain, combat, {}
-        self.special = bool(terrain.bans or terrain.state.handlers("transit"))
+    def __cinit__(self, Terrain terrain, bint combat, dangerous):
+        self.terrain, self.combat, self.shared, self.dangerous = terrain, combat, {}, dangerous
+        self.special = bool(terrain.bans or terrain.state.handlers("transit") or terrain.state.handlers("barriers"))
 
     cdef tuple profile(self, Stats stats, bint combat, ends):
         cdef Mobility moves = Mobility.__new__(Mobility, self.terrain, stats, combat)
-        return moves.enter, moves.through, self.terrain.allowed(ends, stats, combat, None) if self.special else ends
+        through = moves.through if self.dangerous is None or stats.domain == AIR else moves.through - self.dangerous
+        if not self.special:
+            return moves.enter, through, ends, None
+        closed = moves.closed if self.terrain.state.handlers("barriers") else None
+        return moves.enter, through, self.terrain.allowed(ends, stats, combat, None), closed
 
-    def __call__(self, Py_ssize_t index):
+    def __call__(self, Py_ssize_t index, own_stats=None):
         cdef Terrain terrain = self.terrain
-        cdef Stats stats = stats_for(terrain.state, terrain.power, terrain.state.layout.types[index])
+        cdef Stats stats = own_stats or stats_for(terrain.state, terrain.power, terrain.state.layout.types[index])
         cdef int traits = 16 * stats.domain + 8 * stats.blitz + 4 * stats.passes + 2 * stats.lurks + stats.carrier_based
         key = stats if self.special else <object> traits
         found = self.shared.get(key)
@@ -132,8 +138,12 @@ def build_model(State state, power, lines, weights, *, bint combat=False, bint m
         model.add_guns(terrain.watched, guns[0].stats.anti_air / world.die)
     model.add_lines([line_row(state, memo, line) for line in lines])
     pinned = {(<Unit?> unit).id for unit in state.gather("stationed", power)}
-    profiles = Profiles(terrain, combat) if moving else None
-    model.read_units(state, state.layout.mask(*STOPPED), flag_bit(state, "submerged"), profiles, pinned)
+    hints = state.gather("bot-hints", power)
+    profiles = Profiles(terrain, combat, dangerous_among(world, hints) if hints else None) if moving else None
+    unusual = unusual_units(state, power) if state.layout.stats_vary else None
+    model.read_units(state, state.layout.mask(*STOPPED), flag_bit(state, "submerged"), profiles, pinned, unusual)
+    if hints:
+        model.add_hints([(hint.space.index, hint.worth, hint.danger) for hint in hints])
     return model
 
 

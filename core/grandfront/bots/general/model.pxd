@@ -47,6 +47,9 @@ cdef struct Region:
     float spoils    # what a capture brings at once, besides its income
     float decisive  # the further worth of holding it at the end of this round
     float edge      # by how much true odds favour the attacker over the estimate
+    float station   # what it brings to have a warship in this zone
+    float hazard    # the chance that a unit which enters is lost
+    float settled   # the price of the friendly units that are there already, and so need not enter
     Force foe, ally
     Force sortie    # the partner there, as it would attack
 
@@ -94,6 +97,7 @@ cdef class Model(Arena):
     cdef float flyover            # the share of aircraft that those shoot down
     cdef SpaceSet open_land       # the spaces with IS_OPEN
     cdef list unit_values, profiles, kept
+    cdef dict edges  # by the closed borders of a profile
     cdef object profiles_of
     cdef Range **first_range  # by space
     cdef Range *no_range
@@ -126,9 +130,9 @@ cdef class Model(Arena):
     cdef void size_up_troops(self) noexcept
     cdef void add_stack(self, const Kind *kind, int power, int space, bint aboard) noexcept
     cdef Range *new_range(self) except NULL
-    cdef void add_orders(self, Range *found, int start, int limit, tuple profile, int order) noexcept
+    cdef int add_orders(self, Range *found, int start, int limit, tuple profile, int order) except -1
     cdef int index_pieces(self) except -1
-    cdef int find_range(self, Piece *piece, int combat_steps, int free_steps) except -1
+    cdef int find_range(self, Piece *piece, int combat_steps, int free_steps, stats) except -1
     cdef int recruit(self, int type) noexcept
 
 # How each power stands to the mover.

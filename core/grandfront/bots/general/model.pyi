@@ -1,5 +1,5 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import final
+from typing import Any, final
 
 from grandfront.bots.general.evaluation.lanchester import UnitValues
 from grandfront.kernels.graph.search import Graph
@@ -32,12 +32,14 @@ class Model:
     ) -> None: ...
     def add_guns(self, watched: SpaceSet, share: float) -> None: ...
     def add_prizes(self, prizes: list[tuple[int, float, float, float]]) -> None: ...
+    def add_hints(self, hints: list[tuple[int, float, float]]) -> None: ...
     def add_lines(self, lines: list[tuple[int, int, bytes]]) -> None: ...
     def read_units(
         self,
         position: Position,
         stopped: int,
         hidden: int,
-        profiles_of: Callable[[int], tuple[tuple[SpaceSet, ...], ...]] | None,
+        profiles_of: Callable[..., tuple[tuple[Any, ...], ...]] | None,
         pinned: Collection[int],
+        unusual: dict[int, tuple[Any, UnitValues, int]] | None = ...,
     ) -> None: ...

@@ -28,9 +28,9 @@ def unit_rows(Position position not None):
 
 
 cdef tuple checked(profiles, tuple spaces):
-    """They are two, of three sets of this board each."""
+    """They are two, each of three sets of this board and of its own closed borders, or None."""
     first, second = <tuple?> profiles
-    for enter, through, ends in (<tuple?> first, <tuple?> second):
+    for enter, through, ends, _ in (<tuple?> first, <tuple?> second):
         for members in (enter, through, ends):
             (<SpaceSet?> members).require(spaces)
     return <tuple> profiles
@@ -119,6 +119,26 @@ cdef class Model(Arena):
             self.region[space].spoils += spoils
             self.region[space].decisive += decisive
 
+    def add_hints(self, list hints not None):
+        """From rows of (index, worth a turn, danger). The units must have been read."""
+        cdef int space, piece
+        cdef float worth, danger
+        cdef Region *region
+        for space, worth, danger in hints:
+            if not 0 <= space < self.size:
+                raise ValueError("there is no such space")
+            region = self.region + space
+            if self.flags[space] & IS_SEA:
+                region.station += worth
+            else:
+                region.value = max(0, region.value + worth)
+            if danger and not region.hazard:
+                region.settled = region.ally.cost + region.ally.burden - region.ally.air_cost
+                for piece in range(self.piece_count):
+                    if self.piece[piece].origin == space and self.piece[piece].kind.domain != AIR:
+                        region.settled += self.piece[piece].kind.cost
+            region.hazard += danger * (1 - region.hazard)
+
     def add_lines(self, list lines not None):
         """From rows of (index of a site, room, a byte for each type that says if it is built there)."""
         cdef int site, room
@@ -131,12 +151,14 @@ cdef class Model(Arena):
             self.line[self.line_count] = Line(site, room, <const unsigned char *> kinds)
             self.line_count += 1
 
-    def read_units(self, Position position not None, int stopped, int hidden, profiles_of, pinned):
+    def read_units(self, Position position not None, int stopped, int hidden, profiles_of, pinned, dict unusual=None):
         """Read the units. Those with a flag in `stopped`, or whose id is `pinned`, stay where they are.
 
         `profiles_of` gives, for the index of a type, its profile in each kind of move. Without it, nothing moves.
+        `unusual` has, by id, each unit whose stats are not its type's: those stats, their `UnitValues`, and a number.
         """
         cdef int rows = position.words[0], row, owner, space, moved
+        cdef uint64_t form
         cdef int *piece_of = <int *> self.allocate(rows + 1, sizeof(int))
         cdef const int32_t *cells
         cdef const Kind *kind
@@ -150,7 +172,7 @@ cdef class Model(Arena):
         self.piece = <Piece *> self.reserve(self.most_pieces, sizeof(Piece))
         self.stack = <Stack *> self.reserve(rows, sizeof(Stack))
         self.first_range, self.no_range = <Range **> self.allocate(self.size, sizeof(Range *)), self.new_range()
-        self.profiles_of, self.profiles = profiles_of, [None] * self.types
+        self.profiles_of, self.profiles, self.edges = profiles_of, [None] * self.types, {}
         for row in range(rows):
             cells = row_of(position, row)
             if cells[<int> TYPE] and self.kinds[cells[<int> TYPE] - 1].produces:
@@ -163,7 +185,11 @@ cdef class Model(Arena):
                 continue
             owner, space = cells[<int> OWNER] - 1, cells[<int> SPACE] - 1
             kind, region = (<UnitValues> self.unit_values[owner]).kinds + cells[<int> TYPE] - 1, self.region + space
-            at_sea = self.flags[space] & IS_SEA
+            at_sea, stats, form = self.flags[space] & IS_SEA, None, 0
+            if unusual and row + 1 in unusual:
+                stats, values, form = unusual[row + 1]
+                self.kept.append(values)
+                kind = (<UnitValues?> values).kinds
             if self.relation[owner] == NEUTRAL or (kind.domain == SEA and not at_sea):
                 continue
             if kind.domain != FIXED and (
@@ -173,7 +199,7 @@ cdef class Model(Arena):
                 piece, piece_of[row + 1] = self.piece + self.piece_count, self.piece_count + 1
                 self.piece_count += 1
                 piece.kind, piece.id, piece.type, piece.origin = kind, row + 1, cells[<int> TYPE] - 1, space
-                piece.token = draw(2, owner * self.types + piece.type)
+                piece.token = draw(2 + (form << 8), owner * self.types + piece.type)
                 piece.next_boarder, piece.room, piece.landers = -1, kind.holds, 0
                 piece.own, piece.ship, moved = owner == self.mover, cells[<int> ABOARD], cells[<int> MOVED]
                 free = profiles_of is not None and piece.own and not (any_pinned and piece.id in pinned)
@@ -181,7 +207,7 @@ cdef class Model(Arena):
                 free = free and not (kind.domain == LAND and region.prize and not kind.combat_steps)  # a city's guns
                 piece.may_board = free and kind.bulk > 0 and (piece.ship > 0 or (kind.free_steps > 0 and not moved))
                 free = free and not piece.ship
-                self.find_range(piece, (kind.combat_steps - moved) * free, (kind.free_steps - moved) * free)
+                self.find_range(piece, (kind.combat_steps - moved) * free, (kind.free_steps - moved) * free, stats)
                 continue
             self.add_stack(kind, owner, space, at_sea and kind.domain == LAND)
             if not cells[<int> FLAGS] & hidden:
@@ -227,17 +253,22 @@ cdef class Model(Arena):
         found.goals[0] = -1
         return found
 
-    cdef void add_orders(self, Range *found, int start, int limit, tuple profile, int order) noexcept:
-        """Add one kind of move. `profile` is (enter, through, ends)."""
+    cdef int add_orders(self, Range *found, int start, int limit, tuple profile, int order) except -1:
+        """Add one kind of move. `profile` is (enter, through, ends, closed borders)."""
         cdef Profile ways = Profile((<SpaceSet> profile[0]).bits, (<SpaceSet> profile[1]).bits, self.closed)
+        if profile[3] is not None:
+            if profile[3] not in self.edges:
+                self.edges[profile[3]] = self.graph.closed_edges(profile[3])
+            ways.closed = <bytearray> self.edges[profile[3]]
         cdef const uint64_t *ends = (<SpaceSet> profile[2]).bits
         cdef int count = self.graph.explore(&ways, start, limit), here
         for here in self.graph.found[:count]:
             found.legs[here] = min(found.legs[here], self.graph.steps[here])
             if has_bit(ends, here) and (order == MAY_MOVE or self.flags[here] & IS_TARGET):
                 found.orders[here] |= order
+        return 0
 
-    cdef int find_range(self, Piece *piece, int combat_steps, int free_steps) except -1:
+    cdef int find_range(self, Piece *piece, int combat_steps, int free_steps, stats) except -1:
         """Like units share their range."""
         cdef Range *found = self.no_range
         cdef int space, count = 0
@@ -245,7 +276,10 @@ cdef class Model(Arena):
         piece.steps = max(combat_steps, free_steps) if piece.kind.domain != AIR else combat_steps or free_steps
         if piece.steps:
             profiles = self.profiles[piece.type]
-            if profiles is None:
+            if stats is not None:
+                profiles = checked(self.profiles_of(piece.type, stats), self.graph.spaces)
+                self.kept.append(profiles)
+            elif profiles is None:
                 profiles = self.profiles[piece.type] = checked(self.profiles_of(piece.type), self.graph.spaces)
             found = self.first_range[piece.origin]
             while found != NULL and not (

@@ -91,6 +91,10 @@ def repairs(view: View, weights: Weights) -> Iterator[Attempt]:
         if not (isinstance(sites, OneOf) and isinstance(sites.choices[0], Space) and isinstance(damage, Number)):
             continue  # it is not about a factory
         site = sites.choices[0]
+        if isinstance(kinds := family.fields.get("for"), OneOf):  # a facility may be of no use until it is whole
+            if points := min(damage.most, state.cash(state.power) // 3):
+                yield Attempt({"do": "repair", "points": points, "in": site.name, "for": kinds.choices[0].name})
+            continue
         wanted = round(state.cash(state.power) / weights["unit_price"]) - sum(Factories(state).output.values())
         excess = max(0, damage.most - state["value", site])
         if (points := min(damage.most, wanted + excess, state.cash(state.power) // 2)) > excess:

@@ -10,6 +10,7 @@ from grandfront.errors import GrandfrontError
 from grandfront.odds import api
 from grandfront.odds.armies import TechsByPower
 from grandfront.plugin import Space, State, Unit, army_of
+from grandfront.standard.bombing.raids import bomb
 from grandfront.standard.movement.terrain import Terrain
 
 BETTER_THAN_BATTLE = 3
@@ -26,7 +27,7 @@ def _opening(state: State) -> State:
 def _harm(state: State, target: Space) -> int:
     """What the highest roll of one die would cost the enemy, which a cap may hold down."""
     after = state.copy()
-    after.first("raid-damage", target, [state.world.die])
+    bomb(after, target, [state.world.die])
     return after.refine("raid-cost", 0, target) - state.refine("raid-cost", 0, target)
 
 

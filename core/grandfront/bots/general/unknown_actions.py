@@ -41,6 +41,8 @@ def _gain(before: State, decision: Decision, given: Action) -> float:
     for event in after.events:
         if event.kind == "money" and event.data["resource"] == world.resources[0].name:
             gain += sign(world.power(event.data["power"])) * event.data["change"]
+        elif event.kind == "effect":
+            gain += sign(world.power(event.data["power"])) * event.data.get("worth", 0)
         elif event.kind == "units":
             power = world.power(event.data["power"])
             costs = (before.stats(power, world.unit_type(name)).cost * n for name, n in event.data["change"].items())

@@ -29,7 +29,7 @@ class Outlook:
 
     def update(self, view: View) -> None:
         self.view, self.state = view, view.state
-        self.terrain = Terrain(view.state, self.power)
+        self.terrain, self._hints = Terrain(view.state, self.power), view.state.gather("bot-hints", self.power)
 
     def now(self, units: Iterable[Unit]) -> list[Unit]:
         """The same units in the newest position."""
@@ -37,7 +37,8 @@ class Outlook:
 
     def prize(self, space: Space) -> int:
         capital = any(power.capital is space for power in self.world.powers)
-        return self.state["value", space] + 6 * bool(space.city) + 10 * capital
+        hinted = sum(hint.worth for hint in self._hints if hint.space is space)
+        return self.state["value", space] + round(hinted) + 6 * space.points + 10 * capital
 
     def defenders(self, space: Space) -> list[Unit]:
         enemies = self.state.enemies(self.power, at_sea=space.kind == "sea")

@@ -32,6 +32,7 @@ def _add_battle(command: argparse.ArgumentParser, keeps_land: bool) -> None:
     _add(sides, "--bombard", "ARMY", "ships that support a landing")
     _add(sides, "--amphibious", None, "the land units come by sea")
     _add(sides, "--where", "SPACE", "by default, at sea if either side has a ship")
+    _add(sides, "--round", "N", "the round of the game, where the rules go by it")
     _add(sides, "--low-luck", None, "fight with Low Luck")
     if keeps_land:
         _add(players, "--no-keep-land", None, "lose the last land unit in its turn, like any other", False)

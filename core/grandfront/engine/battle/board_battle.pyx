@@ -7,6 +7,7 @@ from libc.string cimport memcmp
 from grandfront.engine.units cimport stats_of
 from grandfront.kernels.battle.program cimport GONE, SALVO
 from grandfront.kernels.position.buffer cimport DAMAGE, FLAGS, OWNER, TYPE
+from grandfront.kernels.position.flags cimport flags_among, mask_of, swap_flags
 from grandfront.kernels.position.slots cimport item_in, number_in, set_item, set_number
 from grandfront.kernels.position.unit_rows cimport cargo_of, flag_bit, owner_of, row_of, unit_at
 from grandfront.kernels.support.item cimport Item
@@ -35,7 +36,7 @@ cpdef store_roster(State state, kind, units):
     for unit in units:
         cells = (<Unit?> unit).cells()
         row[0], row[1], row[2] = cells[<int> FLAGS] & defending != 0, cells[<int> TYPE] - 1, cells[<int> OWNER] - 1
-        row[3], row[4] = cells[<int> DAMAGE], cells[<int> FLAGS] & visible
+        row[3], row[4] = cells[<int> DAMAGE], flags_among(state.layout, cells, visible)
         if memcmp(row, last, sizeof(row)):  # like units mostly come together
             rows[row[0], row[1], row[2], row[3], row[4]], last = None, row
     flag_sets = state.rules.shape.flag_sets
@@ -67,8 +68,7 @@ cdef class BoardProgram:
             row.side, row.type, row.owner = side, unit_type.index + 1, (<Item?> table.power).index + 1
             row.damage, row.soak, row.is_present = damage, soak, is_present
             row.at_sea = (<Stats?> table[unit_type.index]).domain == SEA
-            for flag in flags:
-                row.flags |= flag_bit(state, flag)
+            row.flags = mask_of(state.layout, flags)
             row += 1
 
 
@@ -87,9 +87,9 @@ cdef BoardProgram board_program(State state, kind, space):
     return <BoardProgram?> found
 
 
-cdef inline bint matches_row(const int32_t *cells, const CellRow *row, int32_t side, int32_t visible) noexcept:
+cdef inline bint matches_row(const int32_t *cells, const CellRow *row, int32_t side, int32_t flags) noexcept:
     return (
-        row.type == cells[<int> TYPE] and row.flags == cells[<int> FLAGS] & visible and row.side == side
+        row.type == cells[<int> TYPE] and row.flags == flags and row.side == side
         and row.owner == cells[<int> OWNER] and row.damage == cells[<int> DAMAGE]
     )
 
@@ -109,6 +109,7 @@ cdef class BoardBattle:
 
     cdef int sort_into_cells(self) except -1:
         cdef int32_t engaged = flag_bit(self.state, "engaged"), defending = flag_bit(self.state, "defending"), side
+        cdef int32_t flags
         cdef int number = 0, cell, size = len(self.cells)
         cdef const int32_t *cells
         self.members = [[] for _ in range(size)]
@@ -116,7 +117,8 @@ cdef class BoardBattle:
             cells, number = row_of(self.state, number), number + 1
             if cells[<int> FLAGS] & engaged:
                 cell, side = 0, cells[<int> FLAGS] & defending != 0
-                while cell < size and not matches_row(cells, self.program.rows + cell, side, self.visible):
+                flags = flags_among(self.state.layout, cells, self.visible)
+                while cell < size and not matches_row(cells, self.program.rows + cell, side, flags):
                     cell += 1
                 if cell == size:
                     raise KeyError(f"unit #{number} cannot be in this battle")
@@ -204,7 +206,7 @@ cdef class BoardBattle:
             report_damage(self.state, self.space, unit, self.cells[new])
         self.state.changing(row.owner)
         unit.cells()[<int> DAMAGE] = row.damage
-        unit.cells()[<int> FLAGS] = unit.cells()[<int> FLAGS] & ~self.visible | row.flags
+        swap_flags(self.state.layout, unit.cells(), self.visible, row.flags)
 
     cdef change_all(self, moves, why):
         cdef list gone = []

@@ -60,10 +60,15 @@ cdef report(BoardBattle battle, int number, list rolled, list shots, long hits, 
         told = f"pools {round(<double> strength / pool.die, 2):g} and {told}"
     if pool.hits_per != 1:
         told += f", at one hit for each {pool.hits_per}"
+    cdef dict best_of = battle.stepper.best_of(number)
+    best = {types[battle.program.rows[<int> shot[0]].type - 1].name: 1 for shot in shots if shot[0] in best_of}
+    if best:
+        told += f" (each {' and '.join(best)} counts only its best die)"
     heavy = f" of {volley.damage} damage" if volley.damage != 1 else ""
     text = f"Round {round_}, {step}: the {side} {told}, {hits} hit{'' if hits == 1 else 's'}{heavy}."
     shots = [
         {"unit": (<Item> types[battle.program.rows[<int> cell].type - 1]).name, "strength": needs, "dice": dice}
+        | ({"best_of": best_of[cell]} if cell in best_of else {})
         for cell, needs, dice in shots
     ]
     data = {"space": plain(battle.space), "round": round_, "step": step, "rule": entry.author.name, "side": side}

@@ -42,10 +42,10 @@ def label_units(battle: BoardBattle, units: Sequence[Unit]) -> str:
     groups = alike(units, battle.visible)
     if len(groups) == len(army_of(units)):
         return ""
-    told: dict[Unit, str] = {}
+    told, flag_sets = dict[Unit, str](), battle.state.rules.shape.flag_sets
     for group in groups:
         unit = group[0]
-        flags = battle.state.rules.shape.flag_sets[unit.flags & battle.visible] - set(BATTLE_FLAGS)
+        flags = (flag_sets[unit.flags] & flag_sets[battle.visible]) - set(BATTLE_FLAGS)
         text = f"{unit.owner}'s {_condition(unit)} {_details(battle, unit)}".strip()
         told |= dict.fromkeys(group, text + f" ({', '.join(sorted(flags))})" * bool(flags))
     mixed = {kind for kind in army_of(units) if len({told[unit] for unit in units if unit.type is kind}) > 1}

@@ -91,7 +91,7 @@ cdef void plan(BattleFrame *frame, int op, const int *counts, int round, int sid
             firer = t.firer + at
             units = 0 if claimed[firer.cell] else counts[firer.cell]
             claimed[firer.cell] |= claims
-            shots[end] = Shot(firer.cell, units, firer.strength, firer.dice)
+            shots[end] = Shot(firer.cell, units, firer.strength, firer.best_of, firer.dice)
             end += units != 0  # no branch, since which cells are empty is as random as the dice
         for at in range(pool.modifiers, pool.modifiers_end):
             if is_met(t, t.modifier[t.modifier_refs[at]].test, counts, round):
@@ -137,8 +137,12 @@ cdef bint spend(BattleFrame *frame) noexcept nogil:
 
 cdef int64_t dice_needed(const BattleFrame *frame, int pool) noexcept nogil:
     cdef const Tables *t = frame.tables
+    cdef int64_t dice = frame.fire[pool].dice
+    cdef int at
     if not t.pool[pool].pooled:
-        return frame.fire[pool].dice
+        for at in range(frame.fire[pool].shots, frame.fire[pool].shots_end if t.takes_best else 0):
+            dice += frame.shots[at].dice * (frame.shots[at].best_of - 1)
+        return dice
     if t.pool[pool].shares:
         return 0
     cdef bint remainder = frame.fire[pool].strength % t.pool[pool].die != 0
@@ -225,8 +229,9 @@ cdef int count_hits(const BattleFrame *frame, int pool, const uint8_t *dice) noe
     cdef const Pool *pools = frame.tables.pool
     cdef const Fire *fire = frame.fire + pool
     cdef const Shot *shot
-    cdef int at, hits = 0, die = pools[pool].die
-    cdef int64_t before, roll
+    cdef int at, other, hits = 0, die = pools[pool].die
+    cdef int64_t before, _roll
+    cdef uint8_t best
     if pools[pool].manner == NAMED:
         return score_named(frame, pool, dice)
     if pools[pool].manner == IN_TURN:
@@ -241,9 +246,11 @@ cdef int count_hits(const BattleFrame *frame, int pool, const uint8_t *dice) noe
         return min((before + fire.strength) // die - before // die, <int64_t> MOST_HITS)
     for at in range(fire.shots, fire.shots_end):
         shot = frame.shots + at
-        for roll in range(shot.dice):
-            hits += dice[roll] <= shot.strength
-        dice += shot.dice
+        for _roll in range(shot.dice):
+            best = dice[0]
+            for other in range(1, shot.best_of):
+                best = min(best, dice[other])
+            hits, dice = hits + (best <= shot.strength), dice + shot.best_of
     return hits
 
 
@@ -310,6 +317,8 @@ cdef int64_t hit_chances(const BattleFrame *frame, int pool, int most, double *c
         return 40 * fire.dice * most
     for at in range(fire.shots, fire.shots_end):
         hit = <double> min(frame.shots[at].strength, die) / die
+        if frame.shots[at].best_of > 1:
+            hit = 1 - pow(1 - hit, frame.shots[at].best_of)
         miss = 1 - hit
         for _roll in range(frame.shots[at].dice):
             top = min(top + 1, most)

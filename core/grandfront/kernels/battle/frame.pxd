@@ -15,7 +15,7 @@ from grandfront.kernels.battle.program cimport (
 
 # Units of one cell that roll at one strength.
 cdef struct Shot:
-    int cell, units, strength
+    int cell, units, strength, best_of
     int64_t dice
 
 # What one pool does in the salvo that was last planned.

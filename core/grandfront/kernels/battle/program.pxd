@@ -44,6 +44,7 @@ cdef struct Test:
 
 cdef struct Firer:
     int cell, dice, strength, spent  # `spent` is the cell that it moves to after firing
+    int best_of                      # each of its dice is the best of so many
 
 cdef struct Target:
     int cell, becomes, tier  # in order of loss; a lower tier must be emptied first
@@ -97,6 +98,7 @@ cdef struct Tables:
     int last_round    # 0 if the battle has no limit
     int modifiers, most_shots
     bint names_targets
+    bint takes_best   # some firer has a `best_of` above 1
     int *rank         # by cell; every hit lowers it and no map raises it
     int *soak         # by cell: the hits that one unit can take
     int *tallies      # rows of weights, by cell

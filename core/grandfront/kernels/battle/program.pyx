@@ -166,13 +166,15 @@ cdef class Program:
             t.names_targets |= pool.manner == NAMED
             pool.firers, pool.targets, pool.modifiers = firers, targets, refs
             seen = set()
-            for cell, dice, strength, spent in guns:
+            for cell, dice, strength, spent, best_of in guns:
                 within(cell in seen, 0, 0)
                 seen.add(own_cell(t, cell, pool.side))
                 t.firer[firers] = Firer(
                     cell, within(dice, 0, MOST_UNITS), within(strength, 0, 1000),
                     destination(t, cell, own_cell(t, spent, pool.side), 0),
+                    within(best_of, 1, 100 if pool.manner == MASSED and not pool.pooled else 1),
                 )
+                t.takes_best |= best_of > 1
                 pool.spends |= spent != cell
                 firers += 1
             places = {}

@@ -18,6 +18,7 @@ cdef class Stepper:
     cpdef seek(self)
     cpdef finish_op(self)
     cpdef list volleys(self)
+    cpdef dict best_of(self, int pool)
     cpdef int more_dice(self, int pool, bytes rolled) except? -1
     cpdef tuple fire(self, dict rolls)
     cpdef list exposed(self)

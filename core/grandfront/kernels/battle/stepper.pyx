@@ -156,7 +156,7 @@ cdef class Stepper:
                 pool,
                 dice_needed(&self.frame, pool),
                 [
-                    (shots[at].cell, shots[at].strength, shots[at].dice)
+                    (shots[at].cell, shots[at].strength, shots[at].dice * shots[at].best_of)
                     for at in range(self.frame.fire[pool].shots, self.frame.fire[pool].shots_end) if shots[at].dice
                 ],
             )
@@ -186,6 +186,17 @@ cdef class Stepper:
     def strength(self, int pool):
         """What the strengths of a pool's dice add up to."""
         return self.frame.fire[self.planned_pool(pool)].strength
+
+    cpdef dict best_of(self, int pool):
+        """For each cell of a pool whose units count only the best of several dice, how many those are."""
+        cdef const Tables *t = self.frame.tables
+        if not 0 <= pool < t.pools:
+            raise ValueError(f"there is no pool {pool}")
+        return {
+            t.firer[at].cell: t.firer[at].best_of
+            for at in range(t.pool[pool].firers, t.pool[pool].firers_end if t.takes_best else 0)
+            if t.firer[at].best_of > 1
+        }
 
     def named(self, int pool):
         """For a pool that names its targets: how many firers it has, and how many units they may spread over."""

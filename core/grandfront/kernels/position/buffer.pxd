@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, uint64_t
 
 # The columns of a unit's row. References are stored as index + 1, so 0 is "none" and a free row is all zeros.
 cdef enum Column:
-    TYPE, OWNER, SPACE, DAMAGE, MOVED, FLAGS, ABOARD, ORIGIN, CAME_FROM, TARGET, COLUMNS
+    TYPE, OWNER, SPACE, DAMAGE, MOVED, FLAGS, ABOARD, ORIGIN, CAME_FROM, TARGET, MORE_FLAGS, COLUMNS
 
 
 @cython.final
@@ -19,6 +19,9 @@ cdef class Layout:
     cdef tuple spaces, powers, types
     cdef dict slots, lists, flags
     cdef Py_ssize_t fixed  # words before the first unit row
+    cdef list wide_bits    # these two are explained in flags.pxd
+    cdef dict wide_masks
+    cdef public bint stats_vary  # a table may have `stats_of(unit)` for the types that it marks in `varies`
 
 
 # One buffer: [unit rows in use, each list's length, slots | unit rows | lists]. Equal positions have equal bytes.
@@ -50,6 +53,7 @@ cdef class Unit:
 
     cdef int32_t *refuse(self) except NULL
     cdef int store(self, int column, tuple items, item) except -1
+    cdef int swap(self, int32_t off, int32_t on) except -1
 
     cdef inline int32_t *cells(self) except NULL:
         if self.position is None or self.id > self.position.words[0]:

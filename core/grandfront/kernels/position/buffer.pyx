@@ -6,6 +6,7 @@ from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from libc.stdint cimport int32_t
 from libc.string cimport memcmp, memcpy, memmove, memset
 
+from grandfront.kernels.position.flags cimport bits_of, flags_among, flags_in, mask_of, swap_flags
 from grandfront.kernels.position.unit_rows cimport (
     item_of,
     row_of,
@@ -39,8 +40,7 @@ cdef class Layout:
         self.spaces, self.powers, self.types = spaces, powers, types
         self.lists = {name: number for number, name in enumerate(dict.fromkeys(lists))}
         self.flags = {name: 2 ** number for number, name in enumerate(dict.fromkeys(flags))}
-        if len(self.flags) > 31:
-            raise ValueError("a ruleset may declare at most 31 unit flags")
+        self.wide_bits, self.wide_masks = [], {}
         laid_out = {}
         self.fixed = 1 + len(self.lists)
         cdef Slot slot
@@ -59,15 +59,12 @@ cdef class Layout:
         self.slots = laid_out
 
     def mask(self, *flags):
-        """The bits of the named unit flags."""
-        return flag_bits(self, flags)
+        """One number that stands for the named unit flags."""
+        return mask_of(self, flags)
 
-
-cdef int32_t flag_bits(Layout layout, flags) except -1:
-    cdef int32_t bits = 0
-    for flag in tuple(flags):
-        bits |= <int32_t> layout.flags[flag]
-    return bits
+    def flag_names(self, int32_t mask):
+        bits = bits_of(self, mask)
+        return [name for name, bit in self.flags.items() if bits & bit]
 
 
 @cython.final
@@ -300,27 +297,31 @@ cdef class Position:
         """The units that match every filter given, by id."""
         cdef int32_t place = stored_as(self.layout.spaces, space), power = stored_as(self.layout.powers, owner)
         cdef int32_t kind = stored_as(self.layout.types, type), host = 0 if aboard is None else aboard.id
-        cdef int32_t bit = 0 if flag is None else self.layout.flags[flag]
-        return units_where(self, place, power, kind, bit, host)
+        cdef int32_t bit = 0 if flag is None else mask_of(self.layout, (flag,))
+        found = units_where(self, place, power, kind, max(0, bit), host)
+        return found if bit >= 0 else [unit for unit in found if unit.has(flag)]
 
     def units_among(self, bytes kinds not None):
-        """The units for which kinds[owner * number of types + type] is set."""
+        """The units for which kinds[owner * number of types + type] is set.
+
+        Any further bytes name a stat that each of them must have too.
+        """
         return units_among(self, kinds)
 
     def spaces_among(self, bytes kinds not None, without=()):
         """The spaces that hold a unit of `units_among` that is aboard no other and has none of the flags `without`."""
-        return spaces_holding(self, kinds, flag_bits(self.layout, without))
+        return spaces_holding(self, kinds, mask_of(self.layout, without))
 
     def refresh_units(self, flags):
         """Give every unit its movement back, forget its route, and take `flags` off it."""
-        cdef int32_t bits = flag_bits(self.layout, flags)
+        cdef int32_t bits = mask_of(self.layout, flags)
         cdef int32_t *cells
         cdef int number
         self.writable()
         for number in range(self.words[0]):
             cells = row_of(self, number)
             cells[<int> MOVED] = cells[<int> ORIGIN] = cells[<int> CAME_FROM] = cells[<int> TARGET] = 0
-            cells[<int> FLAGS] &= ~bits
+            swap_flags(self.layout, cells, bits, 0)
 
 
 @cython.final
@@ -340,6 +341,10 @@ cdef class Unit:
         self.position.changing(stored if column == OWNER else owner)
         self.cells()[column] = stored
         return 0
+
+    cdef int swap(self, int32_t off, int32_t on) except -1:
+        self.position.changing(self.cells()[<int> OWNER])
+        return swap_flags(self.position.layout, self.cells(), off, on)
 
     @property
     def type(self):
@@ -408,11 +413,11 @@ cdef class Unit:
 
     @property
     def flags(self):
-        return self.cells()[<int> FLAGS]
+        return flags_in(layout_of(self), self.cells())
 
     @flags.setter
     def flags(self, value):
-        self.store(FLAGS, None, value)
+        self.swap(self.flags, value)
 
     @property
     def aboard(self):
@@ -431,18 +436,14 @@ cdef class Unit:
 
     def has(self, *flags):
         """Whether the unit has any of the flags."""
-        cdef int32_t bits = flag_bits(layout_of(self), flags)
-        return self.cells()[<int> FLAGS] & bits != 0
+        cdef int32_t mask = mask_of(layout_of(self), flags)
+        return flags_among(self.position.layout, self.cells(), mask) != 0
 
     def mark(self, *flags):
-        cdef int32_t bits = flag_bits(layout_of(self), flags)
-        self.position.changing(self.cells()[<int> OWNER])
-        self.cells()[<int> FLAGS] |= bits
+        self.swap(0, mask_of(layout_of(self), flags))
 
     def unmark(self, *flags):
-        cdef int32_t bits = flag_bits(layout_of(self), flags)
-        self.position.changing(self.cells()[<int> OWNER])
-        self.cells()[<int> FLAGS] &= ~bits
+        self.swap(mask_of(layout_of(self), flags), 0)
 
     def __eq__(self, other):
         return isinstance(other, Unit) and (<Unit> other).position is self.position and (<Unit> other).id == self.id

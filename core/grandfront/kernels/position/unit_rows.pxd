@@ -5,6 +5,7 @@ from libc.stdint cimport int32_t, uint64_t
 
 from grandfront.kernels.graph.space_set cimport SpaceSet, empty_set, has_bit, set_bit
 from grandfront.kernels.position.buffer cimport ABOARD, COLUMNS, FLAGS, OWNER, SPACE, TYPE, Layout, Position, Unit
+from grandfront.kernels.position.flags cimport flags_among
 from grandfront.kernels.support.item cimport Item, index_in
 
 
@@ -50,6 +51,8 @@ cdef inline object table_of(Unit unit):
 cdef inline object stats_row(Unit unit):
     table = table_of(unit)
     cdef int kind = unit.cells()[<int> TYPE] - 1
+    if unit.position.layout.stats_vary and table.varies[kind]:
+        return table.stats_of(unit)
     return (<list> table)[kind] if isinstance(table, list) else table[kind]
 
 
@@ -124,33 +127,49 @@ cdef inline bint is_among(const int32_t *cells, const char *kinds, Py_ssize_t ty
     return cells[<int> TYPE] and kinds[(cells[<int> OWNER] - 1) * types + cells[<int> TYPE] - 1]
 
 
+cdef inline str stat_asked(Layout layout, bytes kinds):
+    """The stat that each unit must be asked for, since it varies between units of one type; or None."""
+    cdef Py_ssize_t size = len(layout.powers) * len(layout.types)
+    return kinds[size:].decode() if len(kinds) > size else None
+
+
+cdef inline bint has_stat(Position position, int number, str stat) except -1:
+    return stat is None or getattr(stats_row(unit_at(position, number)), stat)
+
+
 cdef inline list units_among(Position position, bytes kinds):
     cdef Py_ssize_t types = checked_types(position.layout, kinds)
     cdef const char *wanted = kinds
     cdef int number = 0
     cdef list found = []
+    cdef str stat = stat_asked(position.layout, kinds)
     while number < position.words[0]:
         number += 1
-        if is_among(row_of(position, number - 1), wanted, types):
+        if is_among(row_of(position, number - 1), wanted, types) and has_stat(position, number, stat):
             found.append(unit_at(position, number))
     return found
 
 
 cdef inline SpaceSet spaces_holding(Position position, bytes kinds, int32_t without):
-    """`Position.spaces_among`, with the flags as bits."""
+    """`Position.spaces_among`, with the flags as a mask."""
     cdef Py_ssize_t types = checked_types(position.layout, kinds)
     cdef SpaceSet found = empty_set(position.layout.spaces)
     cdef const int32_t *cells = row_of(position, 0)
     cdef const char *wanted = kinds
-    for _ in range(position.words[0]):
-        if is_among(cells, wanted, types) and not cells[<int> ABOARD] and not cells[<int> FLAGS] & without:
-            set_bit(found.bits, cells[<int> SPACE] - 1)
+    cdef str stat = stat_asked(position.layout, kinds)
+    cdef bint is_plain = stat is None and without >= 0
+    cdef int32_t low = max(0, without)
+    cdef int number
+    for number in range(position.words[0]):
+        if is_among(cells, wanted, types) and not cells[<int> ABOARD] and not cells[<int> FLAGS] & low:
+            if is_plain or (has_stat(position, number + 1, stat) and not flags_among(position.layout, cells, without)):
+                set_bit(found.bits, cells[<int> SPACE] - 1)
         cells += COLUMNS
     return found
 
 
 cdef inline Py_ssize_t checked_types(Layout layout, bytes kinds) except -1:
-    if len(kinds) != len(layout.powers) * len(layout.types):
+    if len(kinds) < len(layout.powers) * len(layout.types):
         raise ValueError("expected one byte for each power and unit type")
     return len(layout.types)
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import product
 from typing import Any
 
 from grandfront.engine.core_slots import foundation
@@ -16,9 +17,11 @@ from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError
 from grandfront.lab.usage.bookkeeping import Bookkeeping
 from grandfront.rules.battle.compiler import Compiler
+from grandfront.rules.battle.steps import may_select
 from grandfront.rules.builder import Entry
 from grandfront.rules.data.schema import Path
 from grandfront.rules.ruleset import Ruleset
+from grandfront.rules.stat_changes import ChangedTable
 from grandfront.rules.stats_maker import StatsMaker
 from grandfront.rules.unit_stats import Stats
 from grandfront.rules.world import Power, Table, Tech, World
@@ -27,10 +30,10 @@ Lineups = Mapping[str, list[Entry[Any]]]
 MOST_TABLES = 256
 MOST_LOOPS = 500
 _SET_UP = {
-    "spaces": ("kind", "value", "owner", "impassable", "neighbours", "units", "city"),
+    "spaces": ("kind", "value", "owner", "impassable", "neighbours", "units", "city", "points"),
     "powers": ("side", "capital", "cash", "stock", "techs", "plays_with", "in_play", "at_peace_with", "takes_over"),
     "sides": ("cities_to_win",),
-    "canals": ("joins", "needs"),
+    "canals": ("joins", "needs", "except"),
 }
 
 
@@ -80,6 +83,9 @@ class Ablation:
 
     def _table(self, table: Table) -> Table:
         """Whatever is unchanged is the same object, so that it shares what is cached for it."""
+        if isinstance(table, ChangedTable):
+            kept = tuple(each for each in table.in_force if each.change.rule != self.name)
+            return self.real.changes.applied(self.table(table.plain), kept)
         others = ((real, self.stats(table, index)) for index, real in enumerate(table))
         other = Table(real if real is each or vars(real) == vars(each) else each for real, each in others)
         other.power, other.techs = table.power, self._techs(table)
@@ -97,7 +103,7 @@ class Ablation:
     def new_compiler(self) -> Compiler | None:
         """None if the other rules' battle steps cannot stand without this one's."""
         try:
-            return Compiler(self._ruleset.world, self.steps, self.flags)
+            return Compiler(self._ruleset.world, self.steps, self.flags, self.real.changes)
         except GrandfrontError:
             return None
 
@@ -123,6 +129,7 @@ class AblatedRuleset(Ruleset):
         self.world, self.enabled, self.handlers = AblatedWorld(ablation), ablation.enabled, ablation.handlers
         self.phase = {name: _BoundedPhase(self, phase) for name, phase in ablation.phases.items()}
         self.tracer, self.memo, self.loops_left = None, {}, MOST_LOOPS
+        self.changes = self.changes.without(ablation.name)
 
 
 class _BoundedPhase(Phase):
@@ -189,7 +196,8 @@ class RuleAblation(Ablation):
         """Whether it takes something away, or else leaves no trace, so that other rules must be asking about it."""
         real = self.real
         lineups = [real.opening, real.phases, *real.handlers.values(), *real.verbs.values(), *real.steps.values()]
-        traces = self._paths or self._sums or any(e.author.name == self.name for lineup in lineups for e in lineup)
+        traces = self._paths or self._sums or any(change.rule == self.name for change in real.changes)
+        traces = traces or any(e.author.name == self.name for lineup in lineups for e in lineup)
         replaces = any(choice.off == f"replaced by {self.name}" for choice in self.real.selection.choices)
         return replaces or not traces or self.name in self.real.world.data.editors
 
@@ -248,6 +256,13 @@ class RuleAblation(Ablation):
             for index, stats in enumerate(world.table(power))
             if any((old := self.stats(world.table(power), index).price).values())
             and any(amount > old.get(resource, 0) for resource, amount in stats.price.items())
+        } | {
+            (power.name, kind.name)
+            for change in self.real.changes
+            for power, kind in product(change.powers if change.rule == self.name else (), world.unit_types)
+            if may_select(change.units, kind) is not False
+            and world.printed(power, kind).cost
+            < change.settings.get("cost", world.printed(power, kind).cost) + change.additions.get("cost", 0)
         }
 
     def stats(self, table: Table, index: int) -> Stats:

@@ -44,13 +44,14 @@ class ProgramProbe:
     def dice(self, volley: StepKey) -> dict[tuple[Any, ...], int]:
         """How many dice each cell rolls at each strength, and the total strength for each way of reading them."""
         found: dict[tuple[Any, ...], int] = {}
-        for _, number, total, shots in self.pools.get(volley, ()):
+        for op, number, total, shots in self.pools.get(volley, ()):
             pool = self._compiled.pools[number]
             step = pool.entry.item
             manner = type(step), step.salvo, pool.pooled, step.confirm, step.confirm_die, step.hits_per
             found[manner] = found.get(manner, 0) + total
+            best_of = self._stepper(op).best_of(number)
             for cell, strength, dice in shots:
-                key = self._real_number[cell], strength
+                key = self._real_number[cell], strength, best_of.get(cell)
                 found[key] = found.get(key, 0) + dice
         return found
 

@@ -77,7 +77,7 @@ _OF_SHIPS: dict[str, Trigger] = {
     "rides": lambda move, unit, _: move.domain == "sea" and unit.space is move.route[0],
 }
 _WHEN_NAMED = {"cost", "price", "produces", "escorts"}
-_AT_EVENTS = {"capture": {"captured"}, "roll": {"raid_dice"}}
+_AT_EVENTS = {"capture": {"captured"}, "roll": {"raid_dice", "raid_bonus", "best_die"}}
 
 
 def kinds_of(units: Iterable[Unit]) -> list[tuple[Power, UnitType]]:

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from grandfront.engine.state import State
 from grandfront.lab.usage.ablation import Ablation
 from grandfront.rules.ruleset import Ruleset
+from grandfront.rules.stat_changes import ChangedTable
 from grandfront.rules.unit_stats import Stats
 from grandfront.rules.world import Power, Table, UnitType
 
 
 class StatDiff:
     def __init__(self, rules: Ruleset, ablations: Sequence[Ablation]) -> None:
-        self._ablations = ablations
+        self._ablations, self._by_name = ablations, {ablation.name: ablation for ablation in ablations}
         self._known: dict[Stats, dict[Ablation, set[str]]] = {}
         self.declared = {*rules.world.tree["stats"]}
         compilers = [rules.battles, *filter(None, (each.new_compiler() for each in ablations if each.has_other_steps))]
@@ -19,6 +20,12 @@ class StatDiff:
 
     def of(self, table: Table, index: int) -> Mapping[Ablation, set[str]]:
         """The stats of a unit type that would differ, for each ablation in which any would."""
+        if isinstance(table, ChangedTable):
+            found = {ablation: set(stats) for ablation, stats in self.of(table.plain, index).items()}
+            for change, _, _ in table.changes_to(index):
+                if ablation := self._by_name.get(change.rule):
+                    found.setdefault(ablation, set()).update(change.stats)
+            return found
         real = table[index]
         if real not in self._known:
             others = ((ablation, vars(ablation.stats(table, index))) for ablation in self._ablations)

@@ -21,7 +21,10 @@ from grandfront.rules.tracing import Tracer
 from grandfront.rules.world import Power, Tech
 
 # The handlers of these only forbid, or serve no action, so they cannot have changed an action that was taken.
-_UNTRACED = ("move-bans", "move-duty", "closed-borders", "purchase-limits", "placement-limits", "reach", "audit")
+_UNTRACED = (
+    *("move-bans", "move-duty", "closed-borders", "barriers", "purchase-limits", "placement-limits"),
+    *("reach", "audit", "bot-hints", "pairings", "paired-moves", "paired-stats", "scrambles", "treasuries"),
+)
 
 
 @dataclass

@@ -7,6 +7,7 @@ from grandfront.engine.battle.driver import clear_battle
 from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError
 from grandfront.odds.armies import Combatant
+from grandfront.odds.circumstances import circumstances_on
 from grandfront.odds.dispatch import evaluate
 from grandfront.odds.idle_options import idle_choices, refuse
 from grandfront.odds.on_board.line_up import battle_on, line_up
@@ -26,7 +27,7 @@ def _with_army(known: State, space: Space, attack: Any, attacker: Any) -> tuple[
             clear_battle(state)
             state.notify("odds-next-turn")
         state["turn"] = state.world.power(attacker)
-    joining = Combatant(state.rules, 0, None, None).read({} if attack is None else attack)
+    joining = Combatant(state.rules, 0, None, None, circumstances_on(state)).read({} if attack is None else attack)
     terrain_of([cell.type for cell in joining], space, "once they are sent to it in the game")
     sent = []
     for cell, count in joining.items():
@@ -34,7 +35,7 @@ def _with_army(known: State, space: Space, attack: Any, attacker: Any) -> tuple[
             raise GrandfrontError(f"only {state.power} attacks, not {cell.table.power}; name another with `attacker`")
         for _ in range(count):
             sent.append(state.create_unit(cell.type, cell.table.power or state.power, space))
-            sent[-1].damage = cell.damage
+            sent[-1].damage, sent[-1].flags = cell.damage, state.layout.mask(*cell.flags)
     return state, [unit.id for unit in sent]
 
 

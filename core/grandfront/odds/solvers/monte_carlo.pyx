@@ -120,7 +120,7 @@ cdef inline int score(const BattleFrame *frame, int pool, const uint8_t *dice) n
     cdef const Pool *rule = frame.tables.pool + pool
     cdef const Shot *shot
     cdef int at, hits = 0
-    if rule.manner != MASSED or rule.pooled or rule.die > 127:
+    if rule.manner != MASSED or rule.pooled or rule.die > 127 or frame.tables.takes_best:
         return count_hits(frame, pool, dice)
     for at in range(frame.fire[pool].shots, frame.fire[pool].shots_end):
         shot = frame.shots + at
@@ -176,7 +176,7 @@ cdef inline int fire(BattleFrame *frame, DiceBuffer *buffer) noexcept nogil:
         return False
     plan(frame, frame.op, frame.counts, frame.round, -1)
     for pool in range(t.op[frame.op].pools, t.op[frame.op].pools_end):
-        needed = dice_needed(frame, pool) if t.pool[pool].pooled else frame.fire[pool].dice
+        needed = dice_needed(frame, pool) if t.pool[pool].pooled or t.takes_best else frame.fire[pool].dice
         if needed:
             dice = take_dice(buffer, needed, t.pool[pool].die)
             if dice == NULL:

@@ -14,14 +14,17 @@ from grandfront.rules.battle.steps import Cell, Convert, Step, Units, Volley, se
 from grandfront.rules.world import Space, Table, UnitType, World
 
 # The stats that the compiler is given, besides those that a volley names.
-FIGHTING_STATS = ("attack", "defence", "attack_dice", "defence_dice", "hit_points", "casualty", "expendable")
+FIGHTING_STATS = (
+    *("attack", "defence", "attack_dice", "defence_dice", "best_die"),
+    *("hit_points", "casualty", "expendable"),
+)
 
 
 class Profile(NamedTuple):
     """One unit type, as one owner has it. The last three order the losses, and are taken before techs."""
 
     stats: tuple[tuple[str, Any], ...]
-    selectors: frozenset[Units]  # the plain ones that it meets, whatever its damage and its flags
+    selectors: frozenset[Units]  # the plain ones that it meets, leaving aside what they ask of damage and flags
     cost: int
     worth: int  # its price, with all resources counted alike
     strengths: tuple[int, int]  # by side
@@ -34,7 +37,8 @@ class Owner(NamedTuple):
     rank: int
 
 
-Profiles = tuple[tuple[UnitType, Profile], ...]  # of a type, and then of each that it could turn into
+# Of a type, and then of each that it could turn into. Each is by damage, and the last holds for any more.
+Profiles = tuple[tuple[UnitType, tuple[Profile, ...]], ...]
 
 
 class StandIn:
@@ -42,11 +46,14 @@ class StandIn:
 
     def __init__(self, projection: "Projection", owner: Owner, profiles: Profiles) -> None:
         self._projection, self._profiles = projection, dict(profiles)
-        self.owner, self.profile = owner, profiles[0][1]
-        self._stats = {profiles[0][0].index: SimpleNamespace(**dict(self.profile.stats))}
+        self.owner, self._by_damage = owner, profiles[0][1]
+        self._stats = [SimpleNamespace(**dict(profile.stats)) for profile in self._by_damage]
 
-    def __getitem__(self, index: int) -> SimpleNamespace:
-        return self._stats[index]
+    def profile(self, damage: int = 0) -> Profile:
+        return self._by_damage[min(damage, len(self._by_damage) - 1)]
+
+    def of(self, _kind: UnitType, damage: int, _flags: frozenset[str]) -> SimpleNamespace:
+        return self._stats[min(damage, len(self._stats) - 1)]
 
     def for_type(self, kind: UnitType) -> Table:
         profiles = tuple((form, self._profiles[form]) for form in self._projection.forms(kind))
@@ -61,7 +68,9 @@ def stand_in(cell: Cell) -> StandIn:
 class Projection:
     """For one kind of battle."""
 
-    def __init__(self, world: World, steps: Sequence[Step]) -> None:
+    def __init__(self, world: World, steps: Sequence[Step], most_damage: int) -> None:
+        """No unit's stats change with damage beyond `most_damage`."""
+        self._damages = range(most_damage + 1)
         named = [name for step in steps if isinstance(step, Volley) for name in (step.strength, step.dice)]
         self.stats = tuple(dict.fromkeys([*FIGHTING_STATS, *(name for name in named if isinstance(name, str))]))
         self._world, self._selectors = world, set(selectors(tuple(steps)))
@@ -92,11 +101,15 @@ class Projection:
         return cast(Table, self._stand_ins.setdefault((owner, profiles), StandIn(self, owner, profiles)))
 
     def _project_anew(self, cell: Cell, owner: tuple[int, int], space: Space | None) -> Cell:
-        profiles = tuple((form, self._profile(cell._replace(type=form), space)) for form in self.forms(cell.type))
+        profiles = tuple(
+            (form, tuple([self._profile(cell._replace(type=form, damage=damage), space) for damage in self._damages]))
+            for form in self.forms(cell.type)
+        )
         return cell._replace(table=self.intern(Owner(*owner), profiles))
 
     def _profile(self, cell: Cell, space: Space | None) -> Profile:
-        stats, printed = cell.stats, self._world.printed(cell.table.power, cell.type)
+        stats = cell.table.of(cell.type, cell.damage, cell.flags, space)
+        printed = self._world.printed(cell.table.power, cell.type)
         # A unit that its owner cannot buy is still worth what others pay for it.
         cost = printed.cost or self._world.printed(None, cell.type).cost
         return Profile(

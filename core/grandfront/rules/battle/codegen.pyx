@@ -571,7 +571,13 @@ cdef class Writer:
         volley = draft.placed.step
         for info in draft.firers:
             dice, strength, after = self.cache.ask(SHOT, draft.placed, info)
-            firers.append((number[info], dice, strength, number[after]))
+            best_of = 1
+            if dice > 1 and volley.dice is None and (<CellInfo> info).cell.stats.best_die:
+                if draft.pooled:  # with no dice to choose from, each further one adds 1
+                    dice, strength = 1, strength and max(strength, min(strength + dice - 1, draft.die))
+                elif not isinstance(volley, (Barrage, Snipe)):
+                    dice, best_of = 1, dice
+            firers.append((number[info], dice, strength, number[after], best_of))
         if volley.one_per_target:
             firers = [row[2] for row in sorted([(-firer[2], place, firer) for place, firer in enumerate(firers)])]
         manner, limit = self.manner_and_limit(draft)
@@ -649,7 +655,9 @@ cdef class Writer:
             served, when = self.among(modifier.units, draft.side), self.simplified(modifier.when, draft.side)
             if is_false(when) or set(served).isdisjoint(draft.firers):
                 continue
-            per = self.tally(self.among(modifier.per, draft.side)) if modifier.per else NO_LIMIT
+            per = NO_LIMIT
+            if modifier.per:
+                per = self.weighed(dict.fromkeys(self.among(modifier.per, draft.side), modifier.serves))
             add, cap = (modifier.add, modifier.cap) if modifier.to is None else (MOST_STRENGTH, modifier.to)
             if cap is None or isinstance(cap, str):
                 cap = MOST_STRENGTH if cap is None else self.world.numbers[cap]

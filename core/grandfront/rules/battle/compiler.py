@@ -31,6 +31,7 @@ from grandfront.rules.battle.steps import (
 )
 from grandfront.rules.battle.unit_states import ROUND_MARKS, SIDES, Known, Transitions, sides_of
 from grandfront.rules.builder import Entry
+from grandfront.rules.stat_changes import StatChange, StatChanges
 from grandfront.rules.world import Space, World
 from grandfront.support.names import Names
 
@@ -51,8 +52,11 @@ _NUMBERED = {
 
 
 class Compiler:
-    def __init__(self, world: World, battles: Mapping[str, Sequence[Entry[Any]]], flags: Sequence[str]) -> None:
+    def __init__(
+        self, world: World, battles: Mapping[str, Sequence[Entry[Any]]], flags: Sequence[str], changes: StatChanges
+    ) -> None:
         self._world = world
+        self._projections = Known(lambda kind: Projection(world, self.steps(kind), changes.most_damage))
         self._battles = battles = {kind: list(map(self._numbered, entries)) for kind, entries in battles.items()}
         self._local: dict[str, list[Units]] = {}
         # The flags that tell units apart in each kind of battle.
@@ -65,9 +69,13 @@ class Compiler:
             self._local[kind] = [units for units in plain if units._where]
             self.flags[kind] = ROUND_MARKS | {"withdrawn", "offshore"} | {units._flag for units in plain if units._flag}
         self.local_kinds = {kind for kind, selectors in self._local.items() if selectors}  # the place may matter
+        self.changes: dict[str, list[StatChange]] = {}  # those that each kind of battle may feel
+        for kind in battles if changes else ():
+            self.changes[kind] = felt = changes.bearing_on(self.stats_read(kind), self.selectors[kind])
+            self.flags[kind] |= {flag for change in felt for flag in change.flags}
+            self.local_kinds |= {kind for change in felt if change.is_local}
         self.board_programs: dict[Any, Any] = {}  # the cache of `engine/battle/board_battle`
         self.cell = lru_cache(maxsize=MOST_KNOWN_CELLS)(Cell)  # one object for all the battles that have its like
-        self._projections = Known(lambda kind: Projection(world, self.steps(kind)))
         self._step_caches: dict[str, StepCache] = {}
         self._compile = lru_cache(maxsize=MOST_PROGRAMS)(self._compile_anew)
         self._write = lru_cache(maxsize=MOST_PROGRAMS)(self._write_anew)
@@ -134,6 +142,8 @@ class Compiler:
             if step.forced and step.flag:
                 raise RulesError(f"{where}: units that are forced to leave get no flag")
         elif isinstance(step, Modifier):
+            if not 1 <= step.serves <= 1000:
+                raise RulesError(f"{where} needs its serves to be from 1 to 1000, not {step.serves}")
             used += [("volley", name) for name in step.volleys] + [("number", step.cap), ("number", step.to)]
         elif isinstance(step, Convert):
             used.append(("unit", step.into))
@@ -165,11 +175,11 @@ class Compiler:
         if pooled is None:
             pooled = self._world.tree.get("pooled_dice", False)
         # Battles share their cells too, wherever the place makes no difference.
-        local = space and self._local[kind] and self._is_local(kind, roster, space)
+        local = space and kind in self.local_kinds and self._is_local(kind, roster, space)
         return self._compile(kind, roster, space if local else None, orders, pooled)
 
     def _is_local(self, kind: str, roster: tuple[Cell, ...], space: Space) -> bool:
-        return any(
+        return any(cell.table.is_changed_in(space) for cell in roster) or any(
             units._where and units._has_tech(cell) and units._where(space, cell.table.power)
             for units in self._local[kind]
             for cell in roster

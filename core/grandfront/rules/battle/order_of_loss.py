@@ -26,11 +26,11 @@ def _ties(cell: Cell) -> tuple[int, int, bool]:
 def firers_order(cell: Cell, soak: int) -> tuple[Any, ...]:
     """The dearest for each of the `soak` hits that it can take comes first."""
     left = cell.stats.hit_points - cell.damage
-    return -stand_in(cell).profile.worth / max(1, soak), left, *_ties(cell), sorted(cell.flags)
+    return -stand_in(cell).profile().worth / max(1, soak), left, *_ties(cell), sorted(cell.flags)
 
 
 def loss_order(transitions: Transitions, orders: Orders, volley: Volley, cell: Cell) -> tuple[Any, ...]:
-    profile, order = stand_in(cell).profile, orders[:2][cell.side]
+    profile, order = stand_in(cell).profile(), orders[:2][cell.side]
     if isinstance(volley, Snipe):
         return -profile.cost, *_ties(cell)[:2], -cell.damage, sorted(cell.flags)
     if volley.chosen_by == "firer":

@@ -25,13 +25,14 @@ class Cell(NamedTuple):
 
     @property
     def stats(self) -> Stats:
-        return self.table[self.type.index]
+        return self.table.of(self.type, self.damage, self.flags)
 
 
 class Units:
     """Selects the units that match everything given. Combine selectors with `&`, `|` and `~`.
 
     `where` is asked, as a battle is compiled, about its space and the unit's power, which odds may leave None.
+    `damaged` may be a number, for at least so much damage.
     """
 
     def __init__(
@@ -40,15 +41,23 @@ class Units:
         domain: str | None = None,
         having: str | None = None,
         flag: str | None = None,
-        damaged: bool | None = None,
+        damaged: int | None = None,
         tech: str | None = None,
         power: str | None = None,
         where: Callable[[Space, Power | None], bool] | None = None,
     ) -> None:
         self._types, self._domain, self._having, self._flag = types, domain, having, flag
         self._damaged, self._tech, self._power, self._where = damaged, tech, power, where
+        self._change: str | None = None
         self._operator = ""
         self._parts: tuple[Units, ...] = ()
+
+    @classmethod
+    def _under(cls, change: str) -> "Units":
+        """Those for which a `StatChange` is in force."""
+        units = cls()
+        units._change = change
+        return units
 
     def _combined(self, operator: str, *others: "Units") -> "Units":
         result = Units()
@@ -80,16 +89,20 @@ class Units:
 
     def _matches_state(self, cell: Cell) -> bool:
         """The part of a plain selector that a battle can change."""
-        return (self._flag is None or self._flag in cell.flags) and self._damaged in (None, cell.damage > 0)
+        if self._damaged is not None and (cell.damage < self._damaged if self._damaged else cell.damage):
+            return False
+        return self._flag is None or self._flag in cell.flags
 
     def _matches_type(self, kind: UnitType) -> bool:
         return (not self._types or kind.name in self._types) and self._domain in (None, kind.domain)
 
     def _matches_kind(self, cell: Cell, space: Space | None) -> bool:
         """The rest of a plain selector: the type, the owner and the place."""
+        stats = cell.table.of(cell.type, cell.damage, cell.flags, space)
         return (
             self._matches_type(cell.type)
-            and (self._having is None or bool(getattr(cell.stats, self._having)))
+            and (self._having is None or bool(getattr(stats, self._having)))
+            and (self._change is None or self._change in stats._changes)
             and self._has_tech(cell)
             and self._power in (None, cell.table.power and cell.table.power.name)
             and (self._where is None or (space is not None and self._where(space, cell.table.power)))
@@ -299,6 +312,7 @@ class Modifier(Step):
     add: int = 0
     cap: int | str | None = None
     per: Units | None = None  # serves only one unit for each of these on its side
+    serves: int = 1  # or so many
     volleys: Sequence[str] = ()
     to: int | str | None = None  # sets the strength instead; this and `cap` may name one of the game's numbers
 
@@ -320,6 +334,20 @@ class Convert(Step):
 
 # These hold throughout a battle, wherever they stand in its list.
 STANDING = (Aim, Modifier, Weaken, RoundLimit, Convert)
+
+
+def may_select(units: Units, kind: UnitType) -> bool | None:
+    """None where it depends on more than the type."""
+    if units._operator:
+        parts = [may_select(part, kind) for part in units._parts]
+        if units._operator == "not":
+            return None if parts[0] is None else not parts[0]
+        decisive = units._operator == "or"
+        return decisive if decisive in parts else None if None in parts else not decisive
+    if not units._matches_type(kind):
+        return False
+    others = units._having, units._flag, units._damaged, units._tech, units._power, units._where, units._change
+    return True if all(each is None for each in others) else None
 
 
 def selectors(value: Any) -> Iterator[Units]:

@@ -72,7 +72,8 @@ class Known(dict[Any, T]):
 
 
 def _matches(units: Units, cell: Cell) -> bool:
-    return units._evaluate(lambda plain: plain in stand_in(cell).profile.selectors and plain._matches_state(cell))
+    met = stand_in(cell).profile(cell.damage).selectors
+    return units._evaluate(lambda plain: plain in met and plain._matches_state(cell))
 
 
 def _turned_into(kind: UnitType, cell: Cell) -> Cell:

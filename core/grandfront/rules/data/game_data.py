@@ -1,5 +1,6 @@
 """A game's numbers, gathered from every rule that sets some, with a record of who set what."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -27,7 +28,7 @@ from grandfront.rules.data.schema import (
     text,
     texts,
 )
-from grandfront.support.names import MOST_MONEY, Names, brief, fold, read_army
+from grandfront.support.names import MOST_MONEY, Names, brief, fold, listed, read_army
 from grandfront.support.size_limits import check_entries
 
 # Each table of named things, what one is called, and the key that a new one must give.
@@ -50,10 +51,13 @@ CORE_STATS: dict[str, dict[str, Any]] = {
     "hit_points": {"default": 1, "min": 1, "summary": "Hits that destroy it."},
     "attack_dice": {"default": 1, "summary": "Dice that it rolls when attacking."},
     "defence_dice": {"default": 1, "summary": "Dice that it rolls when defending."},
+    "best_die": {"default": False, "summary": "Of the dice that it rolls at once, only the best counts."},
     "casualty": {"default": True, "summary": "It can be hit. If not, it does not keep a battle going."},
     "expendable": {"default": False, "summary": "Though it is no casualty, its owner may give it up to take a hit."},
 }
 MOST_STAT = 100
+# These tables are no leaves. The builder keeps them, in order.
+HANDED_ON = ("conditions", "effects", "battles")
 
 
 class Author(NamedTuple):
@@ -90,12 +94,13 @@ def has_new_board(data: Mapping[str, Any]) -> bool:
 
 
 class GameData:
-    def __init__(self, edit_battles: Callable[[Any, Origin], None]) -> None:
-        self._edit_battles = edit_battles  # steps are no leaves: they are kept in order, by the builder
+    def __init__(self, hand_on: Callable[[str, Any, Origin], None]) -> None:
+        self._hand_on = hand_on  # for `HANDED_ON`, and for regions that are described and not listed
+        self.added_regions: dict[str, Origin] = {}  # by files
         self.leaves: dict[Path, Any] = {}
         self.origins: dict[Path, Origin] = {}
         self.editors: set[str] = set()  # the authors that set again, replaced or removed what was already there
-        self.additions: list[tuple[Path, int, Origin]] = []
+        self.additions: list[tuple[Path, Any, Origin]] = []
         self._members: dict[str, dict[str, str]] = {section: {} for section in SECTIONS}
         self._names: dict[str, Names[str]] = {}
         self.added_sides: set[str] = set()  # by variants
@@ -111,7 +116,7 @@ class GameData:
         return self._names[section]
 
     def merge(self, data: Mapping[str, Any], origin: Origin, declares: bool) -> None:
-        """Add a table of data. Only if `declares` may it bring in `fields`, or new `numbers` and `regions`."""
+        """Add a table of data. Only if `declares` may it bring in `fields`, or new `numbers`."""
         if declares and "fields" in data:
             self._declare_fields(data["fields"], origin)
             data = {key: value for key, value in data.items() if key != "fields"}
@@ -127,14 +132,34 @@ class GameData:
                 leaves[path] = value
                 if path[0] == "add":
                     self.additions.append((path[1:], value, marked))
-                elif path[0] != "battles":
+                elif path[0] == "regions":
+                    self._set_region(path, value, marked, declares)
+                elif path[0] not in HANDED_ON:
                     self._set(path, value, marked)
-        if ("battles",) in leaves:
-            self._edit_battles(leaves["battles",], origin)
+        for key in (key for key in HANDED_ON if (key,) in leaves):
+            self._hand_on(key, leaves[key,], origin)
         if new_board:
             self.complete_borders()
         elif not origin.author.base:
             self._mirror_borders(leaves)
+
+    def _set_region(self, path: Path, value: Any, origin: Origin, declares: bool) -> None:
+        if isinstance(value, Mapping):
+            if path in self.leaves:
+                with located(origin.label, (*origin.prefix, *path)):
+                    raise RulesError("this region is a list of spaces; give a list, or choose another name")
+            self._hand_on("regions", {path[1]: value}, origin)
+            return
+        if not (declares or path in self.leaves):
+            self.added_regions[path[1]] = origin
+        self._set(path, value, origin)
+
+    def _region(self, value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return value
+        is_list = not isinstance(value, str)
+        names = value if is_list else [value] if self.names("spaces").get(value) else listed(value, "a region")
+        return self._list_of("spaces")(names)
 
     def merge_defaults(self, data: Mapping[str, Any], origin: Origin) -> None:
         """Add what is not set yet. A unit is found by its name or an alias, and passed over if the game lacks it."""
@@ -286,16 +311,20 @@ class GameData:
     def _name_or_none(self, section: str) -> Reader:
         return lambda value: self.names(section)(value) if text(value) else None
 
+    def _unit_types(self, value: Any) -> tuple[str, ...]:
+        return self._list_of("units")(listed(value, "units") if isinstance(value, str) else value)
+
     def _premium(self, value: Any) -> tuple[str, int]:
         if not isinstance(value, Mapping) or len(value) != 1:
             raise RulesError(f"expected one unit and an amount, such as {{ tank = 2 }}, got {brief(value)}")
         ((unit, amount),) = value.items()
         return self.names("units")(unit), number(0, MOST_MONEY)(amount)
 
-    def armies(self, value: Any) -> dict[str, dict[str, int]]:
+    def armies(self, value: Any, kinds: Names[Any] | None = None) -> dict[str, dict[Any, int]]:
         if not isinstance(value, Mapping):
             raise RulesError(f'expected armies by power, such as {{ UK = "2 infantry" }}, got {brief(value)}')
-        armies = {self.names("powers")(power): read_army(army, self.names("units")) for power, army in value.items()}
+        kinds = kinds or self.names("units")
+        armies = {self.names("powers")(power): read_army(army, kinds) for power, army in value.items()}
         if len(armies) < len(value):
             raise RulesError("a power is named twice")
         return armies
@@ -304,28 +333,33 @@ class GameData:
         known = Names(table[:-1], {path[1]: path[1] for path in self.leaves if path[0] == table})
         return lambda typed, _: (known.get(typed) or label_key(typed)) if declares else known(typed)
 
-    def _shape(self, declares: bool) -> Fields:
+    def stat_fields(self) -> tuple[Fields, Fields]:
+        """For a table that sets stats, and for one that adds to them."""
         stats = {stat: self._settable(stat, self.stat_reader(stat)) for stat in self._members["stats"]}
-        signed = number(-MOST_MONEY, MOST_MONEY)
         amounts = {
             stat: self._settable(stat, self._amount(stat)(-MOST_MONEY, MOST_MONEY))
             for stat, reader in stats.items()
             if reader is not boolean
         }
+        return Fields(**stats), Fields(**amounts)
+
+    def _shape(self, declares: bool) -> Fields:
+        (stats, amounts), signed = self.stat_fields(), number(-MOST_MONEY, MOST_MONEY)
         links = dict.fromkeys(("like", "reduces_to"), self._name_or_none("units"))
         money, purse = number(0, MOST_MONEY), Each(label_key, number(0, MOST_MONEY))
-        changes = self._each("units", Fields(**stats))
-        additions = self._each("units", Fields(**amounts))
+        places = self._list_of("spaces")
+        changes = self._each("units", stats)
+        additions = self._each("units", amounts)
         return Fields(
             die=number(2, 100),
             pooled_dice=boolean,
-            battles=anything,
+            **dict.fromkeys(HANDED_ON, anything),
             resources=texts,
             turn_order=self._list_of("powers"),
             new_board=boolean,
             shown_fields=lambda value: tuple(map(Names("field", {k: k for k in self.fields["spaces"]}), texts(value))),
             numbers=Each(self._declared_key("numbers", declares), money),
-            regions=Each(self._declared_key("regions", declares), self._list_of("spaces")),
+            regions=Each(self._declared_key("regions", True), self._region),
             stats=self._each("stats", Fields(**_STAT_FIELDS)),
             sides=self._each("sides", Fields(cities_to_win=number(0, 1000), neutral=boolean, aliases=texts)),
             powers=self._entries(
@@ -349,7 +383,7 @@ class GameData:
                 domain=one_of("land", "air", "sea", "fixed"),
                 aliases=texts,
                 also_costs=purse,
-                **({"premium_over": self._premium} | links | stats),
+                **({"premium_over": self._premium} | links | stats.shapes),
             ),
             techs=self._entries(
                 "techs",
@@ -369,6 +403,7 @@ class GameData:
                 owner=self._name_or_none("powers"),
                 original_owner=self._name_or_none("powers"),
                 city=text,
+                points=number(0, 1000),
                 impassable=boolean,
                 no_flyover=boolean,
                 no_blitz=boolean,
@@ -376,17 +411,20 @@ class GameData:
                 neighbours=self._list_of("spaces", sorted),
                 units=self.armies,
             ),
-            canals=self._each("canals", Fields(joins=self._list_of("spaces"), needs=self._list_of("spaces"))),
+            canals=self._each("canals", Fields(joins=places, needs=places, **{"except": self._unit_types})),
             add=Fields(
                 units=additions,
                 powers=self._each("powers", Fields(cash=signed)),
-                spaces=self._each("spaces", Fields(value=signed)),
+                spaces=self._each("spaces", Fields(value=signed, units=self.armies)),
             ),
         )
 
-    def _add(self, leaves: dict[Path, Any], additions: Iterable[tuple[Path, int, Origin]]) -> None:
+    def _add(self, leaves: dict[Path, Any], additions: Iterable[tuple[Path, Any, Origin]]) -> None:
         added = []
         for path, amount, origin in additions:
+            if isinstance(amount, Mapping):
+                leaves[path] = _reinforced(leaves.get(path) or {}, amount)
+                continue
             premium = (*path[:2], "premium_over")
             if path[2] == "cost" and path not in leaves and premium in leaves:
                 leaves[premium] = leaves[premium][0], leaves[premium][1] + amount
@@ -404,6 +442,9 @@ class GameData:
         """The final data. An `add` is applied after every plain setting, and after a derivation that sets its key."""
         leaves = dict(self.leaves)
         late = [each for each in self.additions if each[0][0] != "units" and each[0] not in leaves]
+        late += [
+            each for each in self.additions if each[0][2] == "units" and each not in late
+        ]  # as `takes_over` left them
         self._add(leaves, (each for each in self.additions if each not in late))
         if leaves.get(("new_board",)):
             self._follow_new_board(leaves)
@@ -428,6 +469,10 @@ class GameData:
         suspects = [origin for origin in touched if not origin.author.base] or variants or touched
         label = suspects[-1].label if suspects else self.game_file
         return RulesError(f"{label + ': ' if label else ''}{dotted(path)}: {message}")
+
+
+def _reinforced(armies: Mapping[str, Any], more: Mapping[str, Any]) -> dict[str, dict[str, int]]:
+    return {power: dict(Counter(armies.get(power, {})) + Counter(more.get(power, {}))) for power in {**armies, **more}}
 
 
 def _stat_default(value: Any) -> bool | int:

@@ -15,6 +15,7 @@ from grandfront.plugin import (
     Volley,
 )
 from grandfront.standard.combat.steps import ENOUGH_DICE
+from grandfront.standard.economy.treasuries import funded
 
 
 def factory_defence(rules: RulesBuilder) -> None:
@@ -51,7 +52,7 @@ def _most_repairs(state: State, power: Power, space: Space) -> int:
 
 def _repair(state: State, power: Power, order: Order) -> None:
     points, space = order["points"], order["in"]
-    damage = state["factory_damage", space] if state["owner", space] is power else 0
+    damage = state["factory_damage", space] if space in funded(state, power) else 0
     if not 1 <= points <= damage:
         raise state.refusal(
             "no-damage", "factory-damage", f"{power} has {damage} damage to repair in {space}, not {points}"
@@ -64,7 +65,7 @@ def _repair(state: State, power: Power, order: Order) -> None:
 
 
 def _repairs(state: State, power: Power) -> Iterator[Answer]:
-    for space in state.territories(power):
+    for space in funded(state, power):
         if state["factory_damage", space]:
             yield Answer({"points": Number(1, _most_repairs(state, power, space)), "in": space})
 

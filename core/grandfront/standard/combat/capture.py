@@ -2,6 +2,7 @@
 
 from grandfront.engine.politics import set_owner
 from grandfront.plugin import Power, RulesBuilder, Space, State
+from grandfront.standard.economy.treasuries import open_seat, seat_for, treasury_for
 
 
 def capture(state: State, space: Space, conqueror: Power) -> None:
@@ -47,12 +48,18 @@ def liberation(rules: RulesBuilder) -> None:
 
 
 def _plunder(state: State, space: Space, conqueror: Power, loser: Power | None) -> None:
-    if loser is not None and space is loser.capital:
-        cash = state.cash(loser)
-        state.pay(loser, cash, "as its capital falls")
+    if loser is not None and space is seat_for(state, loser, space):
+        with treasury_for(state, loser, space):
+            cash = state.cash(loser)
+            state.pay(loser, cash, "as its capital falls")
         state.earn(conqueror, state.refine("plunder", cash, loser), f"from the treasury of {loser}")
+
+
+def _is_paralysed(state: State, power: Power) -> bool | None:
+    seat = open_seat(state, power)
+    return None if seat is None or state["owner", seat] is power else True
 
 
 def capitals(rules: RulesBuilder) -> None:
     rules.on("captured").add("plunder", _plunder)
-    rules.on("paralysed").add("capital", lambda state, power: None if holds_capital(state, power) else True)
+    rules.on("paralysed").add("capital", _is_paralysed)

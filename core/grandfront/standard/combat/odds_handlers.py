@@ -1,13 +1,15 @@
 """What the odds calculator asks of the rules. Every state here is a scratch copy."""
 
 from collections.abc import Callable, Collection
-from itertools import groupby, islice
+from itertools import groupby
 
 from grandfront.engine.action_reader import answer
 from grandfront.engine.battle.driver import clear_battle
 from grandfront.errors import GrandfrontError
 from grandfront.odds.scenario import NobodyAttacks
 from grandfront.plugin import Space, State, Unit
+from grandfront.standard.bombing.facilities import aims_of
+from grandfront.standard.bombing.raids import bomb, totals
 from grandfront.standard.combat.pending_battles import (
     attackers_in,
     bound_ashore,
@@ -16,6 +18,7 @@ from grandfront.standard.combat.pending_battles import (
     pending_fronts,
 )
 from grandfront.standard.combat.phase import begin_battle, begin_raid
+from grandfront.standard.economy.treasuries import funds_for
 from grandfront.standard.movement.combat_purpose import will_fight
 from grandfront.standard.movement.phases import fire_at_crossings
 from grandfront.standard.movement.terrain import Terrain
@@ -76,6 +79,7 @@ def approach(state: State, space: Space, raid: bool | None) -> bool | None:
     _keep_crossings(state, {space, *anchorages})
     if fire_at_crossings(state):
         return True
+    state.notify("odds-combat")
     for zone in anchorages:
         landers = {unit.owner for unit in troops if unit.space is zone}
         if not state["stance", zone] and any(will_fight(Terrain(state, power), zone) for power in landers):
@@ -94,6 +98,7 @@ def approach(state: State, space: Space, raid: bool | None) -> bool | None:
 
 def line_up(state: State, space: Space, sent: list[Unit], raid: bool | None) -> bool:
     """Begin the battle that the mover would fight in a space, with each choice before it left to its default."""
+    state.notify("odds-combat")
     landing = any(unit.target is space for unit in bound_ashore(state))
     if raid or (raid is None and state.units(space, flag="raiding") and not (landing or attackers_in(state, space))):
         _line_up_raid(state, space, sent)
@@ -113,20 +118,22 @@ def bombs(state: State, space: Space) -> tuple[list[tuple[int, int]], Callable[[
     The second changes the state that it is given, which must be a copy of this one.
     """
     raiders = [unit for unit in state.units(space, flag="raiding") if unit.stats.raid_dice]
-    loads = ((unit.type, state.refine("strike-dice", unit.stats.raid_dice, unit)) for unit in raiders)
-    kinds = [(len(list(like)), dice) for (_, dice), like in groupby(loads)]
-    hands = [dice for count, dice in kinds for _ in range(count)]
+    aims = aims_of(state)
+    loads = (
+        (unit.stats, aims.get(unit.id), state.refine("strike-dice", unit.stats.raid_dice, unit)) for unit in raiders
+    )
+    kinds = [(len(list(like)), dice) for (*_, dice), like in groupby(loads)]
+    hands, stats = [dice for count, dice in kinds for _ in range(count)], [unit.stats for unit in raiders]
     before = state.refine("raid-cost", 0, space)
 
     def damage(after: State, rolled: list[int]) -> int:
         if not hands:
             return 0
-        rolls = iter(after.refine("damage-dice", rolled, space, "raid"))
-        after.first("raid-damage", space, [sum(islice(rolls, dice)) for dice in hands])
+        bomb(after, space, totals(stats, hands, after.refine("damage-dice", rolled, space, "raid")))
         return after.refine("raid-cost", 0, space) - before
 
     return kinds, damage
 
 
 def cash_lost(state: State, cost: int, space: Space) -> int:
-    return cost - state.cash(state["owner", space])
+    return cost - funds_for(state, state["owner", space], space)

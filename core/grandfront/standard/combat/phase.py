@@ -79,7 +79,7 @@ def conclude(state: State, result: BattleResult) -> None:
         return
     movers = state.movers
     for unit in result.survivors:
-        if unit.damage and not unit.stats.keeps_damage:
+        if unit.damage and not (unit.stats.keeps_damage or unit.stats.max_damage):
             unit.damage = 0
         if unit.owner in movers:
             unit.mark("fought")

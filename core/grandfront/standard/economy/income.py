@@ -7,6 +7,7 @@ from functools import lru_cache
 from grandfront.errors import RulesError
 from grandfront.plugin import Income, Phase, Power, Space, State
 from grandfront.rules.world import Resource, World
+from grandfront.standard.economy.treasuries import opened, treasuries_of, treasury_of
 from grandfront.support.names import brief
 
 
@@ -49,12 +50,22 @@ def _totals(lines: list[Income]) -> dict[tuple[str, Resource | None], int]:
 
 class Collection(Phase):
     def decide(self, state: State) -> None:
-        power = state.power
-        if state.first("paralysed", power):
-            state.emit("no-income", f"{power} collects nothing.", power=power)
-            return
-        totals = _totals([_standardised(line, state.world) for line in state.gather("income", power)])
-        before = state.cash(power)
-        for (why, resource), amount in totals.items():
-            state.earn(power, max(amount, -state.cash(power, resource)), why, resource)
-        state.emit("income", "", power=power, amount=state.cash(power) - before)
+        power, lines, others = state.power, list[Income](), treasuries_of(state, state.power)
+        for treasury in (None, *others):
+            with opened(state, power, treasury):
+                if state.first("paralysed", power):
+                    where = f" for {treasury.name}" if treasury else ""
+                    state.emit("no-income", f"{power} collects nothing{where}.", power=power)
+                    continue
+                lines = lines or state.gather("income", power) + state.gather("rolled-income", power)
+                own = [_standardised(line, state.world) for line in lines]
+                if others:
+                    own = [line for line in own if treasury_of(state, power, line.space) is treasury]
+                _collect(state, power, own)
+
+
+def _collect(state: State, power: Power, lines: list[Income]) -> None:
+    before = state.cash(power)
+    for (why, resource), amount in _totals(lines).items():
+        state.earn(power, max(amount, -state.cash(power, resource)), why, resource)
+    state.emit("income", "", power=power, amount=state.cash(power) - before)

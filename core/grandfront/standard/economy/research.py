@@ -1,12 +1,28 @@
 """Research: dice that are bought once a turn, before any unit, and may win a technology."""
 
 from collections.abc import Iterator, Mapping
+from itertools import product
 
 from grandfront.plugin import Answer, Number, OneOf, Order, Power, RulesBuilder, State, Verb
-from grandfront.rules.world import Tech
+from grandfront.rules.world import Tech, World
 from grandfront.standard.economy.factories import bought
 
 MOST_DICE = 1000
+
+
+def _bring_in_techs(state: State) -> None:
+    for power, tech in product(state.movers, state.world.techs):
+        if turns := state["tech_due", power, tech]:
+            state["tech_due", power, tech] = turns - 1
+            if turns == 1:
+                state.grant_tech(power, tech)
+                state.emit("effect", f"{power} now has {tech}.", power=power, effect="research-delay")
+
+
+def _add_delay(rules: RulesBuilder, world: World) -> None:
+    if world.numbers.get("research_delay"):
+        rules.declare_slot("tech_due", per=["power", "tech"])
+        rules.on("turn-ends").add("research-delay", _bring_in_techs)
 
 
 class Research:
@@ -23,9 +39,12 @@ class Research:
         rules.declare_slot("researched", per=["power"] if self.per_power else [], lasts="turn")
         verb = Verb("research", self.summary, self._buy, fields=self.fields, answers=self.answers)
         rules.verbs("purchase").add("research", verb)
+        rules.finishers.add("research-delay", _add_delay)
 
     def open_techs(self, state: State, power: Power) -> list[Tech]:
         held = state.techs(power)
+        if "tech_due" in state.rules.shape.slots:
+            held += [tech for tech in state.world.techs if state["tech_due", power, tech]]
         return [tech for tech in state.world.techs if tech.roll and tech not in held and not tech.barred_for(power)]
 
     def is_too_late(self, state: State, power: Power) -> bool:
@@ -52,9 +71,16 @@ class Research:
     def roll(self, state: State, power: Power, order: Order) -> None:
         tech = order["for"]
         if won := state.first("research-roll", tech, order["dice"]):
-            state.grant_tech(power, tech)
+            self.award(state, power, tech)
         text = f"{power} {'develops' if won else 'fails to develop'} {tech}."
         state.emit("research", text, power=power, tech=tech, success=won)
+
+    def award(self, state: State, power: Power, tech: Tech) -> None:
+        """Give a power a tech that it has won, at once or after the game's `research_delay`."""
+        if delay := state.world.numbers.get("research_delay", 0):
+            state["tech_due", power, tech] = delay
+        else:
+            state.grant_tech(power, tech)
 
     def _slot(self, power: Power) -> str | tuple[str, Power]:
         return ("researched", power) if self.per_power else "researched"

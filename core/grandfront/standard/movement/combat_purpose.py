@@ -30,12 +30,13 @@ def will_fight(terrain: Terrain, zone: Space) -> bool:
 
 
 def idle_units(state: State) -> list[Unit]:
-    ships = [ship for ship in state.units_of(state.power, domain="sea") if ship.moved]
+    ships = [ship for ship in state.units_of(state.power, domain="sea") if ship.moved and not ship.has("committed")]
     terrain = Terrain(state, state.power)
     cargo = {unit.id: unit for unit in (*with_targets(state), *state.units(flag="loaded"))}
     if not (ships or cargo):
         return []
     troops = [unit for _, unit in sorted(cargo.items()) if unit.owner is terrain.power and unit.type.domain == "land"]
+    troops = [unit for unit in troops if unit.target or not (unit.aboard and unit.aboard.has("committed"))]  # held up
     landings = {unit.space for unit in bound_ashore(state)}
     attacked, movers = terrain.attacked, state.movers
     if (

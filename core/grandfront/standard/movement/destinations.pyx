@@ -17,7 +17,7 @@ from grandfront.standard.movement.steps cimport steps_left
 
 from grandfront.standard.air.carriers import shipmates
 from grandfront.standard.movement.combat_purpose import may_get_cover, will_fight
-from grandfront.standard.movement.steps import within
+from grandfront.standard.movement.steps import changes_to, within
 from grandfront.support.names import army_text
 
 
@@ -40,6 +40,7 @@ cdef class Mobility:
         if stats.domain == AIR:
             self.limit_flight()
             return
+        self.closed = terrain.closed_to(stats)
         if stats.domain == SEA:
             self.limit_voyage()
         elif combat:
@@ -48,7 +49,8 @@ cdef class Mobility:
             self.limit_march()
         for ban in terrain.bans:  # `Terrain.check` gives their reasons
             if ban.crossing and ban.binds(stats, combat, None):
-                self.enter, self.through = self.enter - ban.spaces, self.through - ban.spaces
+                self.enter = self.enter - ban.spaces if ban.ending else self.enter
+                self.through -= ban.spaces
 
     # What it may enter and cross. Where limits overlap, a refusal names the first.
 
@@ -59,11 +61,13 @@ cdef class Mobility:
     cdef limit_flight(self):
         self.enter = self.through = self.terrain.passable
         self.stop_in(~self.terrain.airspace, "air-range", "it may not fly over {space}, which is neutral")
+        for ban in self.terrain.bans:
+            if ban.ending and ban.closes_airspace:
+                self.enter -= ban.spaces
 
     cdef limit_voyage(self):
         cdef Terrain terrain = self.terrain
         self.enter = self.through = terrain.world.sea
-        self.closed = terrain.closed_borders
         stops = terrain.detecting() if self.stats.passes else terrain.blocked
         if self.stats.passes and terrain.state.rules.uses("destroyer-detection"):
             self.stop_in(stops, "destroyer-detection", "the enemy in {space} detects it")
@@ -210,6 +214,8 @@ cdef class Mobility:
 
 cpdef check_may_attack(state, Stats stats):
     if not stats.combat_move:
+        for change in changes_to(state, stats, ("combat_move",)):
+            raise state.refusal("wrong-phase", change.rule, f"{stats.name} cannot attack: {change.reason}")
         named = state.world.stat_set_by(state.power, state.world.unit_type(stats.name), "combat_move")
         rule = "aa-noncombat" if state.rules.uses("aa-noncombat") else named or "combat-moves"
         how = "moves only in the noncombat move" if stats.move else "does not move"

@@ -1,6 +1,8 @@
 # cython: nonecheck=True, allow_none_for_extension_args=False
 """Carries out orders to move, within the limits of `Mobility`. It is compiled, since most actions are moves."""
 
+from functools import partial
+
 cimport cython
 from libc.stdint cimport int32_t
 
@@ -16,13 +18,14 @@ from grandfront.standard.movement.steps cimport advance, steps_left
 from grandfront.standard.movement.terrain cimport Terrain
 from grandfront.standard.movement.transports cimport load, offload
 
+from grandfront.errors import IllegalAction
 from grandfront.standard.air.landing_plan import check_landings
 from grandfront.standard.combat.capture import capture
 from grandfront.standard.movement.blitz import blitzed
 from grandfront.standard.movement.combat_purpose import is_leaving
-from grandfront.standard.movement.refusals import MOVEMENT_RULES, too_few
-from grandfront.standard.movement.reports import report_move
-from grandfront.support.names import army_text
+from grandfront.standard.movement.interruptions import Journey, perform_journey, step_by_step, tell_of_travel
+from grandfront.standard.movement.refusals import MOVEMENT_RULES, at_peace, too_few
+from grandfront.standard.movement.reports import move_text, report_move
 
 # The order in which an army's parts go. Aircraft are first, so that they take off before their carrier sails.
 cdef enum:
@@ -74,14 +77,22 @@ cdef list with_purpose_first(list ships, Mobility moves, Trip trip):
     return able + idle
 
 
+cdef list able_to_attack(state, list units, Py_ssize_t count):
+    cdef list able = [unit for unit in units if stats_of(unit).combat_move]
+    for unit in units if len(able) < count else ():
+        check_may_attack(state, stats_of(unit))
+    return able
+
+
 cdef list pick(Terrain terrain, Trip trip, army, bint ships):
     """For each type, the units that make the trip, and their routes."""
     cdef bint combat = trip.combat
     cdef long wanted, steps, tried
     cdef list parties = [], here
     cdef Party party = None
-    cdef Mobility moves
+    cdef Mobility moves, stuck = None
     cdef Stats stats
+    cdef bint varies = terrain.state.layout.stats_vary
     state, power, start, graph = terrain.state, terrain.power, trip.start, terrain.world.graph
     for kind, count in army.items():
         stats, here = stats_for(state, power, kind), units_in(state, start, power, kind)
@@ -89,8 +100,11 @@ cdef list pick(Terrain terrain, Trip trip, army, bint ships):
             reason = f"{power} has {len(here)} {kind} in {start}, not {count}"
             raise state.refusal("not-enough-units", MOVEMENT_RULES[kind.domain], reason)
         if terrain.bans:
-            terrain.check(stats, combat, start, trip.goal, trip.via)
-        if combat:
+            here = terrain.unbanned(here, stats, count, combat, start, trip.goal, trip.via)
+        if varies:
+            here = able_to_attack(state, here, count) if combat else here
+            stats = stats_of(here[0])
+        elif combat:
             check_may_attack(state, stats)
         here = in_order_of_use(here, trip, ships and stats.holds)
         moves, wanted, tried = Mobility.__new__(Mobility, terrain, stats, combat), count, -1
@@ -98,6 +112,9 @@ cdef list pick(Terrain terrain, Trip trip, army, bint ships):
             here = with_purpose_first(here, moves, trip)
         for unit in here:
             steps = steps_left(unit, combat)
+            if varies and stats_of(unit) is not stats:
+                stats, tried = stats_of(unit), -1
+                moves = Mobility.__new__(Mobility, terrain, stats, combat)
             if steps != tried:
                 attacks_by_air = combat and stats.domain == AIR and not trip.via
                 budget = detour_budget(terrain, trip, steps) if attacks_by_air else steps
@@ -107,6 +124,8 @@ cdef list pick(Terrain terrain, Trip trip, army, bint ships):
                     party = Party.__new__(Party)
                     party.units, party.route, party.stats, party.moves = [], route, stats, moves
                     parties.append(party)
+                else:
+                    stuck = moves
             if party is not None:
                 party.units.append(unit)
                 wanted -= 1
@@ -114,35 +133,54 @@ cdef list pick(Terrain terrain, Trip trip, army, bint ships):
                     break
         else:
             ranges = sorted([steps_left(unit, combat) for unit in here], reverse=True)
-            raise too_few(moves, trip, ranges, count)
+            raise too_few(stuck, trip, ranges, count)
     return parties
 
 
 cdef announce(Terrain terrain, list units, list stops, deed):
-    via = " via " + ", ".join(map(str, stops[1:-1])) if len(stops) > 2 else ""
-    text = f"{terrain.power} {deed} {army_text(army_of(units))} from {stops[0]} to {stops[-1]}{via}."
-    report_move(terrain.state, terrain.power, units, stops, text)
+    report_move(terrain.state, terrain.power, units, stops, move_text(terrain.power, army_of(units), stops, deed))
+
+
+cdef inline bint is_cut(State state) except -1:
+    """Whether a rule has destroyed or stopped a unit of this order."""
+    return bool(state.memo) and Journey in state.memo and state.memo[Journey].is_cut
 
 
 cdef list travel(Terrain terrain, Trip trip, list parties, deed):
-    cdef list columns = [], moved = []
+    """Return the units that get there."""
+    cdef list columns = [], moved = [], stopping = []
     cdef Party party, column
-    state = terrain.state
+    cdef State state = terrain.state
+    journey = state.memo.get(Journey) if state.memo else None
+    cdef bint in_steps = journey is not None and not journey.is_rehearsal and state.handlers("entering")
     for party in parties:
-        moved.extend(party.units)
-        advance(state, party.units, party.route)
+        if not in_steps:
+            advance(state, party.units, party.route)
         if party.stats.domain == AIR or not is_in(trip.goal, party.moves.through):
-            change_flags(party.units, ("halted",), True)
+            stopping.extend(party.units)
+        moved.extend(party.units)
         for column in columns:
             if column.route == party.route:
                 column.units.extend(party.units)
                 break
         else:
             columns.append(party)
+    if not in_steps:
+        change_flags(stopping, ("halted",), True)
     for column in columns:
         stops = [trip.start, *column.route]
+        if in_steps:
+            step_by_step(state, journey, column.units, stops, deed)
+            continue
         announce(terrain, column.units, stops, deed)
-        state.notify("units-travelled", column.units, stops)
+        if journey is None:
+            state.notify("units-travelled", column.units, stops)
+        else:
+            tell_of_travel(state, journey, column.units, stops)
+    if is_cut(state):
+        moved = [unit for unit in moved if state.unit(unit.id) and unit.space is trip.goal]
+    if in_steps:
+        change_flags([unit for unit in stopping if unit in moved], ("halted",), True)
     return moved
 
 
@@ -154,6 +192,8 @@ cdef list march(Terrain terrain, Trip trip, army):
         if trip.combat and (party.stats.blitz or party.stats.follows_blitz):
             taken += blitzed(terrain, party.units[0], party.route)
     moved = travel(terrain, trip, parties, "moves")
+    if taken and is_cut(terrain.state):
+        taken = [space for space in taken if moved or space in terrain.state.memo[Journey].survived]
     for space in dict.fromkeys(taken) if taken else ():
         capture(terrain.state, space, terrain.power)
     return moved
@@ -204,6 +244,9 @@ def fly_units(state, units, goal, *, combat, via=(), deed="moves", overfly=False
 cdef list fly_to_fight_or_land(Terrain terrain, Trip trip, army):
     cdef list parties = pick(terrain, trip, army, False), units = take_off(terrain, trip, parties, "moves")
     cdef Party party
+    if trip.combat and trip.goal not in terrain.defended:
+        if refusal := at_peace(terrain, trip.goal, f"aircraft cannot attack {trip.goal}"):
+            raise refusal
     for party in parties:
         party.moves.check_end(trip.start, party.route, 0, False, army)
     return units
@@ -231,7 +274,11 @@ cdef list ferry(Terrain terrain, Trip trip, army):
         for ship in ships:
             if ship.owner is not terrain.power or not steps_left(ship, combat):
                 raise state.refusal("already-moved", "transports", f"the transport in {zones[0]} cannot sail now")
-        sail(terrain, Trip(zones[0], zones[-1], zones[1:-1], [ship.id for ship in ships], combat), army_of(ships))
+        voyage = Trip(zones[0], zones[-1], zones[1:-1], [ship.id for ship in ships], combat)
+        arrived = sail(terrain, voyage, army_of(ships))
+        if is_cut(state):
+            units = [unit for unit in units if state.unit(unit.id) and unit.aboard in arrived]
+            army, lands = army_of(units), lands and bool(units)
     if lands:
         last_leg = Trip(zones[-1], trip.goal, (), [unit.id for unit in units] or trip.using, combat)
         units = offload(terrain, last_leg, army)
@@ -264,6 +311,22 @@ def commit(State state, power):
 
 
 def move(bint combat, State state not None, power, order):
+    if state.handlers("entering") or state.handlers("units-travelled"):
+        perform_journey(partial(move_in_pairs, combat), state, power, order)
+    else:
+        move_in_pairs(combat, state, power, order)
+
+
+cpdef move_in_pairs(bint combat, State state, power, order):
+    """A rule may let units go further while they go together."""
+    state.notify("move-begins", order, combat)
+    try:
+        carry_out(combat, state, power, order)
+    finally:  # an order that is cut short may end in a refusal, and still stand
+        state.notify("move-ends", order, combat)
+
+
+cdef carry_out(bint combat, State state, power, order):
     trip = trip_of(order, combat)
     cdef bint by_sea = False, marches
     cdef list parts = [None] * PARTS, used = []
@@ -288,14 +351,18 @@ def move(bint combat, State state not None, power, order):
         if army is None:
             continue
         terrain = Terrain(state, power)
-        if part == AIRCRAFT:
-            used += fly_to_fight_or_land(terrain, trip, army)
-        elif part == SHIPS:
-            used += sail(terrain, trip, army)
-        elif part == TROOPS and by_sea:
-            used += ferry(terrain, trip, army)
-        else:
-            used += march(terrain, trip, army)
+        try:
+            if part == AIRCRAFT:
+                used += fly_to_fight_or_land(terrain, trip, army)
+            elif part == SHIPS:
+                used += sail(terrain, trip, army)
+            elif part == TROOPS and by_sea:
+                used += ferry(terrain, trip, army)
+            else:
+                used += march(terrain, trip, army)
+        except IllegalAction:
+            if not is_cut(state):
+                raise
     check_named(state, trip, used)
     if before is not None and not all_can_land(state, combat, True):
         check_landings(before.copy(), state, combat=combat)

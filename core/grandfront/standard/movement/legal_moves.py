@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from grandfront.engine.units import army_of
-from grandfront.plugin import Answer, Army, OneOf, Power, Space, State, Unit, UnitType
+from grandfront.plugin import Answer, Army, OneOf, Power, Space, State, Stats, Unit, UnitType
 from grandfront.standard.movement.combat_purpose import is_leaving
 from grandfront.standard.movement.destinations import Mobility
 from grandfront.standard.movement.steps import steps_left
@@ -15,19 +15,19 @@ from grandfront.standard.movement.transports import may_board, may_offload, open
 MUST_LAND = "All aircraft must keep a place to land."
 
 
-def parties(terrain: Terrain, units: list[Unit], combat: bool) -> Counter[tuple[Space, UnitType, int, bool]]:
-    """How many units of each type can still move from each space, by their steps left."""
+def parties(terrain: Terrain, units: list[Unit], combat: bool) -> Counter[tuple[Space, UnitType, Stats, int, bool]]:
+    """How many like units can still move from each space, by their steps left and whether they leave an enemy."""
     return Counter(
-        (unit.space, unit.type, steps, unit.type.domain == "sea" and is_leaving(terrain, unit))
+        (unit.space, kind, unit.stats, steps, kind.domain == "sea" and is_leaving(terrain, unit))
         for unit in units
-        if (steps := steps_left(unit, combat))
+        if (steps := steps_left(unit, combat)) and (kind := unit.type)
     )
 
 
-def _caveat(terrain: Terrain, kind: UnitType, combat: bool) -> str:
-    if kind.domain == "air" or terrain.state.stats(terrain.power, kind).berths:
+def caveat_for(stats: Stats, combat: bool) -> str:
+    if stats.domain == "air" or stats.berths:
         return MUST_LAND
-    return "Ships that move must end in an attack or a landing." if kind.domain == "sea" and combat else ""
+    return "Ships that move must end in an attack or a landing." if stats.domain == "sea" and combat else ""
 
 
 def _most_aboard(terrain: Terrain, ships: list[Unit], combat: bool, units: list[Unit]) -> int:
@@ -50,10 +50,11 @@ def _loads(terrain: Terrain, combat: bool) -> Iterator[Answer]:
         for coast in (space for space in zone.neighbours if space.kind == "land" and ships):
             troops = [unit for unit in state.units(coast, terrain.power) if unit.type.domain == "land"]
             able = [unit for unit in troops if may_board(unit, combat)]
+            if terrain.bans:
+                able = [unit for unit in able if zone in terrain.allowed(state.world.sea, unit.stats, combat, coast)]
             for kind in army_of(able):
-                if zone in terrain.allowed(state.world.sea, state.stats(terrain.power, kind), combat, coast):
-                    most = _most_aboard(terrain, ships, combat, [unit for unit in able if unit.type is kind])
-                    yield Answer({"units": Army({kind: most}), "from": coast, "to": zone})
+                most = _most_aboard(terrain, ships, combat, [unit for unit in able if unit.type is kind])
+                yield Answer({"units": Army({kind: most}), "from": coast, "to": zone})
 
 
 def _offloads(terrain: Terrain, combat: bool) -> Iterator[Answer]:
@@ -66,13 +67,14 @@ def _offloads(terrain: Terrain, combat: bool) -> Iterator[Answer]:
 
 def move_answers(state: State, power: Power, combat: bool) -> Iterator[Answer]:
     terrain = Terrain(state, power)
-    kinds: dict[UnitType, tuple[Mobility, str]] = {}
-    for (start, kind, steps, leaving), count in parties(terrain, state.units(owner=power), combat).items():
-        if kind not in kinds:
-            kinds[kind] = Mobility(terrain, state.stats(power, kind), combat), _caveat(terrain, kind, combat)
-        (moves, caveat), fields = kinds[kind], {"units": Army({kind: count}), "from": start}
+    kinds: dict[Stats, tuple[Mobility, str]] = {}
+    for (start, kind, stats, steps, leaving), count in parties(terrain, state.units(owner=power), combat).items():
+        if stats not in kinds:
+            kinds[stats] = Mobility(terrain, stats, combat), caveat_for(stats, combat)
+        (moves, caveat), fields = kinds[stats], {"units": Army({kind: count}), "from": start}
         yield Answer(fields | {"to": OneOf(partial(moves.destinations, start, steps, leaving))}, caveat=caveat)
         for space, onward in moves.blitzes(start, steps).items():
             yield Answer(fields | {"to": OneOf(onward), "via": [space]})
     yield from _loads(terrain, combat)
     yield from _offloads(terrain, combat)
+    yield from state.gather("paired-moves", power, combat)

@@ -9,6 +9,7 @@ from grandfront.standard.air.carriers import embark_partners, release_partners
 from grandfront.standard.air.landing_plan import Plan, crash_unlanded, lost_aircraft, plan_landings
 from grandfront.standard.movement.combat_purpose import check_none_idle, idle_units, recall
 from grandfront.standard.movement.execute import commit, fly, move, sail
+from grandfront.standard.movement.interruptions import interruptible
 from grandfront.standard.movement.legal_moves import move_answers
 from grandfront.standard.movement.reports import report_move, whereabouts
 from grandfront.standard.movement.required_moves import check_duties, next_duty
@@ -162,7 +163,7 @@ def _usual_noncombat_move(state: State) -> str | Mapping[str, Any]:
 class NoncombatMove(_Move):
     VERBS = (
         _move_verb(False),
-        Verb("land", "Bring down every aircraft that can land, moving carriers if need be.", _land),
+        Verb("land", "Bring down every aircraft that can land, moving carriers if need be.", interruptible(_land)),
         Verb("done", "End the noncombat move.", _end_noncombat_move),
     )
 

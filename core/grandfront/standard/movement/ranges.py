@@ -6,12 +6,16 @@ from functools import partial
 from grandfront.engine.reach import UnitRange
 from grandfront.kernels.graph.reach import Range
 from grandfront.kernels.graph.search import Distances
-from grandfront.plugin import Power, Space, SpaceSet, State, UnitType
+from grandfront.plugin import Power, Space, SpaceSet, State, Stats, UnitType
 from grandfront.standard.movement.destinations import Mobility
 from grandfront.standard.movement.steps import STOPPED, allowance
 from grandfront.standard.movement.terrain import Terrain
 
 Ends = SpaceSet | Callable[[Space, int], SpaceSet]  # a function of the start and the steps is far slower than a set
+
+
+def _steps(stats: Stats, combat: bool | None) -> int:
+    return max(allowance(stats, True), allowance(stats, False)) if combat is None else allowance(stats, combat)
 
 
 def _either_phase(moves: Mobility, start: Space, steps: int) -> SpaceSet:
@@ -59,22 +63,41 @@ class Ranges:
     def __init__(self, state: State) -> None:
         self._state = state
         self._terrains: dict[Power, Terrain] = {}
+        self._ranges: dict[tuple[Power, Stats, bool | None], UnitRange] = {}
 
     def __call__(self, power: Power, kind: UnitType, combat: bool | None) -> UnitRange:
-        state, stats, flies = self._state, self._state.stats(power, kind), kind.domain == "air"
+        return self._range(power, kind, self._state.stats(power, kind), combat)
+
+    def from_space(self, power: Power, kind: UnitType, combat: bool | None, start: Space) -> tuple[UnitRange, int]:
+        """For a type whose units may differ: the range of the one there that can go furthest, and its steps."""
+        state, options = self._state, []
+        for unit in state.units(start, power, type=kind):
+            is_free = (kind.domain == "air" and not combat) or not (unit.aboard or unit.has(*STOPPED))
+            for stats in (unit.stats, *state.gather("paired-stats", unit, combat)):
+                options.append((stats, max(0, _steps(stats, combat) - unit.moved) * is_free))
+        if not options:
+            stats = state.tables[power.index].of(kind, space=start, start=start)
+            options.append((stats, _steps(stats, combat)))
+        stats, steps = max(options, key=lambda option: (option[1], option[0].blitz, option[0].passes))
+        if (power, stats, combat) not in self._ranges:
+            self._ranges[power, stats, combat] = self._range(power, kind, stats, combat)
+        return self._ranges[power, stats, combat], steps
+
+    def _range(self, power: Power, kind: UnitType, stats: Stats, combat: bool | None) -> UnitRange:
+        state, flies = self._state, kind.domain == "air"
         if power not in self._terrains:
             self._terrains[power] = Terrain(state, power)
         terrain = self._terrains[power]
         moves = Mobility(terrain, stats, stats.combat_move if combat is None else combat)
         if combat is None:
-            steps, home = max(allowance(stats, True), allowance(stats, False)), None
+            home = None
             ends: Ends = moves.enter if stats.combat_extra == stats.noncombat_extra else partial(_either_phase, moves)
         else:
-            steps, (ends, home) = allowance(stats, combat), _ends(moves)
+            ends, home = _ends(moves)
         # An aircraft that has fought, or rides a carrier, still has the rest of its range to land with.
         stopped_by = None if flies and not combat else state.layout.mask(*STOPPED)
         starts = terrain.element(stats)
         if terrain.bans or kind.domain == "sea":
             starts |= state.world.set_of(unit.space for unit in state.units(owner=power, type=kind) if not unit.aboard)
         paths = Range(state.world.graph, moves.enter, moves.through, moves.closed, ends, home, cached=flies)
-        return UnitRange(paths, starts, steps, stopped_by)
+        return UnitRange(paths, starts, _steps(stats, combat), stopped_by)

@@ -32,6 +32,12 @@ cpdef long steps_left(Unit unit, bint combat) except -1:
     return max(0, allowance(stats_of(unit), combat) - moved)
 
 
+def changes_to(state, Stats stats not None, names):
+    """The changes that such a unit is under and that touch any of these stats, for a refusal to name."""
+    changes = state.rules.changes
+    return [each for each in changes if each.name in stats._changes and not each.stats.isdisjoint(names)]
+
+
 cpdef bint is_freight(Unit unit) except -1:
     """Whether it is in a ship's hold, and not on its deck."""
     if unit is None:

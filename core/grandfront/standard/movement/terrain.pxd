@@ -2,6 +2,7 @@ cimport cython
 
 from grandfront.engine.state cimport State
 from grandfront.kernels.graph.space_set cimport SpaceSet
+from grandfront.rules.unit_stats cimport Stats
 
 
 # What no rule has a say in, and no move of the power's own side changes. Each set is None until it is first read.
@@ -29,6 +30,8 @@ cdef class Terrain:
     cdef SpaceSet still_neutral(self, spaces, str slot)
     cdef SpaceSet detecting(self)
     cpdef transit(self, stats)
+    cpdef list unbanned(self, list units, stats, Py_ssize_t count, bint combat, start, goal, via=*)
+    cpdef tuple closed_to(self, Stats stats)
 
 
 cpdef list out_of_reach(Terrain terrain, bint combat, bint moving)

@@ -11,7 +11,7 @@ from grandfront.engine.state cimport ALLIED, SKIRMISH, WAR, State
 from grandfront.engine.units cimport stats_of
 from grandfront.kernels.graph.search cimport Distances
 from grandfront.kernels.graph.space_set cimport SpaceSet, has_bit
-from grandfront.kernels.position.buffer cimport ABOARD, MOVED, OWNER, SPACE
+from grandfront.kernels.position.buffer cimport ABOARD, MOVED, OWNER, SPACE, Unit
 from grandfront.kernels.position.unit_rows cimport (
     checked_types,
     is_among,
@@ -24,8 +24,10 @@ from grandfront.kernels.support.item cimport Item, index_in
 from grandfront.rules.unit_stats cimport AIR, SEA, Stats
 from grandfront.standard.movement.steps cimport allowance, steps_left
 
+from grandfront.errors import IllegalAction
+
 Barrier = namedtuple("Barrier", "one other rule reason", module=__name__)
-Barrier.__doc__ = "A border that ships may not cross."
+Barrier.__doc__ = "A border that may not be crossed."
 
 
 @cython.final
@@ -110,7 +112,11 @@ cdef class Terrain:
     def airspace(self):
         """What aircraft may cross. They may enter whatever is passable."""
         closed = self.world.no_flyover
-        return self.passable - self.still_neutral(closed, "owner") if closed else self.passable
+        spaces = self.passable - self.still_neutral(closed, "owner") if closed else self.passable
+        for ban in self.bans:
+            if ban.closes_airspace:
+                spaces -= ban.spaces
+        return spaces
 
     @property
     def land(self):
@@ -164,7 +170,7 @@ cdef class Terrain:
         if self._airfields is None:
             spaces = self.held - self.infiltrated
             for ban in self.bans:
-                if not (ban.combat or ban.units) and ban.starts is None:
+                if ban.ending and not ban.combat and (ban.all_aircraft or not ban.units) and ban.starts is None:
                     spaces -= ban.spaces
             self._airfields = spaces
         return self._airfields
@@ -269,7 +275,7 @@ cdef class Terrain:
     def allowed(self, goals, stats, combat, start):
         """Those of the goals in which no ban forbids such a unit's move to end."""
         for ban in self.bans:
-            if ban.binds(stats, combat, start):
+            if ban.ending and ban.binds(stats, combat, start):
                 goals -= ban.spaces
         return goals
 
@@ -278,9 +284,37 @@ cdef class Terrain:
         for ban in self.bans:
             if not ban.binds(stats, combat, start):
                 continue
-            crossed = via if ban.is_total or (ban.crossing and stats.domain != "air") else ()
-            for space in (space for space in (*crossed, goal) if space in ban.spaces):
+            crossed = via if ban.closes_airspace or (ban.crossing and stats.domain != "air") else ()
+            entered = (*crossed, goal) if ban.ending else [space for space in crossed if space is not goal]
+            for space in (space for space in entered if space in ban.spaces):
                 raise self.state.refusal("forbidden", ban.rule, ban.reason.replace("{space}", space.name))
+
+    cpdef list unbanned(self, list units, stats, Py_ssize_t count, bint combat, start, goal, via=()):
+        """Those of some units of one type that may make a move. It is refused if a ban leaves fewer than `count`."""
+        if not (self.state.layout.stats_vary and units):
+            self.check(stats, combat, start, goal, via)
+            return units
+        able, refusal = [], None
+        for unit in units:
+            try:
+                self.check(stats_of(<Unit?> unit), combat, start, goal, via)
+                able.append(unit)
+            except IllegalAction as failure:
+                refusal = failure
+        if refusal is not None and len(able) < count:
+            raise refusal
+        return able
+
+    def barriers(self, stats):
+        """The borders that such a unit may not cross, on the surface."""
+        found = self.state.gather("closed-borders", self.power) if stats.domain == "sea" else []
+        return found + self.state.gather("barriers", self.power, stats) if stats.domain != "air" else found
+
+    cpdef tuple closed_to(self, Stats stats):
+        """`barriers` as pairs of spaces."""
+        if self.state.handlers("barriers"):
+            return tuple([(one, other) for one, other, _, _ in self.barriers(stats)])
+        return self.closed_borders if stats.domain == SEA else ()
 
     def element(self, Stats stats not None):
         """All the spaces in which such a unit could ever be."""

@@ -19,6 +19,7 @@ from grandfront.standard.air.carriers cimport shipmates
 from grandfront.standard.movement.destinations cimport check_may_attack
 from grandfront.standard.movement.steps cimport advance, is_freight, steps_left
 
+from grandfront.standard.movement.refusals import at_peace
 from grandfront.standard.movement.transport_packing import pack
 from grandfront.support.names import army_text
 
@@ -175,11 +176,12 @@ cdef list load(Terrain terrain, Trip trip, army, zone):
         raise refuse(state, "blocked", f"nothing can load in {zone} while it is hostile")
     for kind, count in army.items():
         stats = stats_for(state, power, kind)
+        here = units_in(state, start, power, kind)
         if terrain.bans:
-            terrain.check(stats, combat, start, zone)
-        if combat:
-            check_may_attack(state, stats)
-        able = [unit for unit in units_in(state, start, power, kind) if may_board(unit, combat)]
+            here = terrain.unbanned(here, stats, count, combat, start, zone)
+        able = [unit for unit in here if may_board(unit, combat)]
+        for unit in here if combat and len(able) < count else ():
+            check_may_attack(state, stats_of(unit))
         if len(able) < count:
             reason = f"{len(able)} {kind} of {power} in {start} can board, not {count}; boarding is a whole move"
             raise refuse(state, "not-enough-units", reason)
@@ -257,6 +259,8 @@ cdef cannot_offload(terrain, trip, army):
         return refuse(state, "not-enough-units", f"{terrain.power} has {len(cargo)} {kind} to offload in {zone}")
     if trip.combat:
         check_may_attack(state, cargo[0].stats)
+    if refusal := at_peace(terrain, goal, f"troops cannot land in {goal}"):
+        return refusal
     if goal not in (terrain.contested if trip.combat else terrain.friendly - terrain.infiltrated):
         where = "hostile territory in the combat move" if trip.combat else "friendly territory in the noncombat move"
         return refuse(state, "wrong-phase", f"troops cannot land in {goal}: they land only in {where}")
@@ -274,8 +278,9 @@ cdef list offload(Terrain terrain, Trip trip, army):
     """In the combat move the troops stay aboard, bound for their target, until the sea is clear."""
     state, goal = terrain.state, trip.goal
     check_coast(state, goal, trip.start)
-    for kind in army if terrain.bans else ():
-        terrain.check(state.stats(terrain.power, kind), trip.combat, trip.start, goal)
+    for kind, count in army.items() if terrain.bans else ():
+        afloat = units_in(state, trip.start, terrain.power, kind)
+        terrain.unbanned(afloat, state.stats(terrain.power, kind), count, trip.combat, trip.start, goal)
     if goal not in terrain.passable:
         raise state.refusal("impassable", "impassable", f"{terrain.power} cannot enter {goal}")
     units = choose_cargo(terrain, trip, army)

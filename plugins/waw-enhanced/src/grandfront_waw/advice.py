@@ -6,7 +6,7 @@ from zlib import crc32
 
 from grandfront.basegame import Terrain, attackers_in, bought, defenders_in, steps_left
 from grandfront.plugin import Advice, Power, Space, State, Unit, View, army_of
-from grandfront_waw import airlift, assaults, economy, france, influence, rail, war
+from grandfront_waw import assaults, battles, economy, france, influence, rail, war
 from grandfront_waw.common import in_play, nation, place, team, units_named
 
 Hint = tuple[str | dict[str, Any], float]
@@ -118,8 +118,8 @@ def _invasions(state: State, power: Power) -> Iterator[Hint]:
 
 def _air_missions(state: State, power: Power) -> Iterator[Hint]:
     terrain = Terrain(state, power)
-    for unit in airlift.troops(state, power, True):
-        for space in (airlift.goals(terrain, unit.stats, unit.space, True) & terrain.hostile) - terrain.defended:
+    for unit in battles.AIRLIFT.troops(state, power, True):
+        for space in battles.AIRLIFT.goals(terrain, unit.stats, unit.space, True) & terrain.hostile - terrain.defended:
             if not attackers_in(state, space):
                 yield _order("drop", [unit], space), 2 + state["value", space]
     for unit in assaults.pilots(state, power) if state.rules.uses("kamikaze") else ():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from grandfront.basegame import attackers_in, defenders_in
+from grandfront.basegame import Airlift, attackers_in, defenders_in
 from grandfront.plugin import (
     Aim,
     Answer,
@@ -20,9 +20,11 @@ from grandfront.plugin import (
     Verb,
     Volley,
     enemy,
+    rounds,
 )
 
 AIRCRAFT, FOOT, GUNS = Units(domain="air"), Units(having="foot"), Units(having="aa_dice")
+AIRLIFT = Airlift("paratroopers", flown="foot")
 _ARMOUR = Units(having="armoured")
 PINNED = Units(domain="land", flag="dropped") | Units(having="stands_fast")  # these never retreat
 
@@ -101,3 +103,9 @@ def joint_losses(rules: RulesBuilder) -> None:
     rules.on("before-battle").add("joint-losses", _ask_who_loses_first)
     for kind in ("land", "sea"):
         rules.battle(kind).add("joint-losses", Aim(side="defender", first=Units(flag="exposed")))
+
+
+def paratroopers(rules: RulesBuilder) -> None:
+    AIRLIFT.configure(rules)
+    dropped = Units(domain="land", flag="dropped")
+    rules.battle("land").add("drop", Modifier(dropped, side="attacker", to="drop_attack", when=rounds(1, 1)))

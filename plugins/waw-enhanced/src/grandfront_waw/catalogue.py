@@ -5,7 +5,6 @@ from dataclasses import replace
 from grandfront.basegame import standard_rule
 from grandfront.plugin import Rule, Units, began_with
 from grandfront_waw import (
-    airlift,
     assaults,
     battles,
     building,
@@ -149,7 +148,7 @@ _UNITS = (
     Rule("aa-fire", "In each round a gun fires 3 dice at aircraft or at armour.", battles.aa_fire),
     Rule("aa-fly-over", "Guns fire at aircraft that cross their territory in the combat move.", battles.fly_over),
     Rule("raid-aa-fire", "Guns fire at bombers that raid their territory.", battles.raid_aa_fire, needs=["raids"]),
-    Rule("paratroopers", "Paratroopers can be bought and dropped, and infantry can be flown.", airlift.paratroopers),
+    Rule("paratroopers", "Paratroopers can be bought and dropped, and infantry can be flown.", battles.paratroopers),
     Rule("marines", "Marines attack at 2 in the first round of a landing.", assaults.marines),
     Rule(
         "named-marines",

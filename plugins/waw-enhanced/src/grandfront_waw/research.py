@@ -54,7 +54,7 @@ class Research(basegame.Research):
         while successes and (techs := {tech.roll: tech for tech in self.open_techs(state, power)}):
             if tech := techs.get(roll(state, "the discovery")):
                 successes -= 1
-                state.grant_tech(power, tech)
+                self.award(state, power, tech)
                 state.emit("research", f"{power} develops {tech}.", power=power, tech=tech, success=True)
 
 

@@ -1,5 +1,6 @@
 """Decisions in and about a battle. Each answer is tried on a copy, and judged by the real odds of what follows."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,15 +14,20 @@ from grandfront.errors import GrandfrontError
 from grandfront.play.decision import Decision
 from grandfront.plugin import View
 
-ABOUT_BATTLES = ("engagement", "interception", "landing", "bombardment")
+ABOUT_BATTLES = ("engagement", "interception", "scramble", "landing", "bombardment")
 BETTER = 0.1  # the default stands unless another answer gains this much
+
+
+def _largest(army: dict[str, Any]) -> dict[str, int]:
+    units = [kind for kind, count in army["most"].items() for _ in range(count)]
+    return dict(Counter(units[: army["total"]["most"]]))
 
 
 def _other_verbs(decision: Decision) -> list[Any]:
     """Those besides the default's, each with all of the units that it may name."""
     usual = decision.default["do"]
     return [
-        {"do": answer["do"], **{key: values["most"] for key, values in answer["fields"].items()}}
+        {"do": answer["do"], **{key: _largest(values) for key, values in answer["fields"].items()}}
         for answer in decision.answers
         if answer["do"] != usual and answer["fields"].keys() <= {"units"}
     ]

@@ -148,6 +148,10 @@ cdef class Appraiser(Arena):
         cdef int flags = m.flags[space]
         cdef float chance, prize = 0, share, sequel_prize
         cdef Appraisal found = Appraisal(UNBERTHED * min(0, held.decks), WHOLE, OPEN)
+        if region.hazard:
+            found.worth -= region.hazard * max(0, held.cost + held.burden - held.air_cost - region.settled)
+        if region.station and surface(held) > 0:
+            found.worth += region.station
         if not (flags & IS_TARGET and (attack.punch > 0 or flags & IS_BLOCKED or not flags & IS_SEA)):
             if flags & (IS_SEA | IS_FRIENDLY):
                 found.barrier = barrier_of(held, flags)

@@ -8,7 +8,7 @@ from grandfront.errors import GrandfrontError
 from grandfront.odds import api
 from grandfront.odds.armies import TechsByPower
 from grandfront.odds.result import Odds, mean
-from grandfront.plugin import Convert, State, UnitType, Volley
+from grandfront.plugin import Convert, Power, State, UnitType, Volley
 from grandfront.rules.battle.steps import Retreat, selectors
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.unit_stats import DOMAINS, Stats
@@ -24,6 +24,29 @@ GRAIN = 1024  # sums of such fractions are exact, so a move that is taken back l
 def _worth(stats: Stats) -> int:
     """Its price in money, or if it has none, in other resources."""
     return stats.cost or sum(stats.price.values())
+
+
+def _plain_fields(stats: Stats) -> dict[str, Any]:
+    """Those of a rating that need no battle."""
+    return {
+        "domain": DOMAINS.index(stats.domain),
+        "cost": _worth(stats),
+        "combat_steps": (stats.move + stats.combat_extra) * stats.combat_move,
+        "free_steps": stats.move + stats.noncombat_extra,
+        "bulk": stats.bulk * (stats.domain == "land"),
+        **{name: getattr(stats, name) for name in COPIED},
+    }
+
+
+def _scaled(force: Mapping[str, float], usual: Stats, stats: Stats, stat: str, die: int) -> dict[str, float]:
+    """The force of a unit whose attack or defence is not that of its type."""
+    old, new = (min(getattr(each, stat), die) * getattr(each, f"{stat}_dice") / die for each in (usual, stats))
+    punch = max(0, force["punch"] + new - old) if force["hp"] else 0
+    ratio = punch / force["punch"] if force["punch"] else 0
+    changed = {key: force[key] * ratio for key in ("air_punch", "torpedoes")}
+    changed |= {"punch": punch, "squares": force["squares"] * ratio * ratio}
+    changed |= {"decks": force["decks"] + stats.berths - usual.berths}
+    return {key: round(value * GRAIN) / GRAIN for key, value in {**force, **changed}.items()}
 
 
 class UnitRater:
@@ -117,12 +140,7 @@ class UnitRater:
         )
         if key not in self.rated:
             self.rated[key] = {
-                "domain": DOMAINS.index(stats.domain),
-                "cost": _worth(stats),
-                "combat_steps": (stats.move + stats.combat_extra) * stats.combat_move,
-                "free_steps": stats.move + stats.noncombat_extra,
-                "bulk": stats.bulk * (stats.domain == "land"),
-                **{name: getattr(stats, name) for name in COPIED},
+                **_plain_fields(stats),
                 "attack": [self.force(state, table, stats, at_sea, True) for at_sea in (False, True)],
                 "defence": [self.force(state, table, stats, at_sea, False) for at_sea in (False, True)],
             }
@@ -139,6 +157,27 @@ def luck(state: State) -> float:
     if "luck of the dice" not in state.rules.memo:
         state.rules.memo["luck of the dice"] = _rater(state).measure_luck(state)
     return state.rules.memo["luck of the dice"]
+
+
+def unusual_units(state: State, mover: Power) -> dict[int, tuple[Stats, UnitValues, int]]:
+    """By id, each unit whose stats are not those of its type, with their rating and a number for that.
+
+    Where a unit fights is still open, so its place counts only for the defence of those that the mover cannot move.
+    """
+    found, numbers, memo, die = {}, dict[UnitValues, int](), state.rules.memo, state.world.die
+    for unit in state.units():
+        table, stats = state.tables[unit.owner.index], unit.stats
+        if stats is (usual := table[unit.type.index]):
+            continue
+        anywhere = table.of(unit.type, unit.damage, state.rules.shape.flag_sets[unit.flags])
+        here = anywhere if unit.owner is mover else stats
+        if (key := ("unusual unit", table, stats, anywhere, here)) not in memo:
+            rated = _rater(state).rate(state, table, unit.type)
+            attack = [_scaled(force, usual, anywhere, "attack", die) for force in rated["attack"]]
+            defence = [_scaled(force, usual, here, "defence", die) for force in rated["defence"]]
+            memo[key] = UnitValues([_plain_fields(stats) | {"attack": attack, "defence": defence}])
+        found[unit.id] = stats, memo[key], numbers.setdefault(memo[key], len(numbers) + 1)
+    return found
 
 
 def unit_values(state: State) -> list[UnitValues]:

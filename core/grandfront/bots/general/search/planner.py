@@ -12,7 +12,9 @@ from grandfront.bots.general.search.local_search import LocalSearch
 from grandfront.bots.general.search.plan import Plan
 from grandfront.bots.general.search.to_actions import army, planned_units
 from grandfront.errors import GrandfrontError
+from grandfront.odds.armies import told_flags
 from grandfront.plugin import Space, State, View
+from grandfront.rules.unit_words import kind_text
 from grandfront.standard.combat.pending_battles import defenders_in
 from grandfront.standard.economy.factories import Line
 
@@ -68,9 +70,11 @@ def _true_chance(view: View, plan: Plan, space: Space, rng: Random) -> float:
     state, defence = view.state, dict[str, dict[str, int]]()
     units = [unit for unit in planned_units(state, plan) if (unit.mission or unit.space) is space and unit.id]
     attack = army(unit for unit in units if unit.type.domain != "land" or space.kind == "land")
+    told = told_flags(state.rules) & state.rules.battles.flags[space.kind]
     for unit in defenders_in(state, space):
         counts = defence.setdefault(unit.owner.name, {})
-        counts[unit.type.name] = counts.get(unit.type.name, 0) + 1
+        name = kind_text(unit.type, 0, state.rules.shape.flag_sets[unit.flags] & told)
+        counts[name] = counts.get(name, 0) + 1
     keywords = {"attacker": view.power, "where": space.name, "trials": TRIALS, "seed": rng.getrandbits(32)}
     return view.odds(attack, defence, **keywords).attacker_wins
 

@@ -150,7 +150,7 @@ cdef int list_extras(LossTable *table, Allowance *allowance, const Schedule *s, 
     memset(dice, 0, (rule.die + 1) * sizeof(int))
     for at in range(frame.fire[salvo.pools_end - 1].shots_end):
         dice[min(frame.shots[at].strength, rule.die)] += frame.shots[at].dice
-    stage.nested = not rule.pooled
+    stage.nested = not (rule.pooled or s.tables.takes_best)
     for at in range(1, rule.die + 1):
         stage.nested &= dice[at] >= below[at]
         added += dice[at] - below[at]

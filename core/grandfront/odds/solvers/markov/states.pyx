@@ -232,8 +232,8 @@ cdef int tabulate_once(StateTables *memo, int pool, Burst *burst) noexcept nogil
     cdef const BattleFrame *frame = &memo.frame
     cdef const Pool *rule = frame.tables.pool + pool
     cdef int at
-    if rule.manner == IN_TURN or frame.fire[pool].dice > MOST_DICE:  # these depend on more than the key says
-        return tabulate(memo, pool, burst)
+    if rule.manner == IN_TURN or frame.fire[pool].dice > MOST_DICE or frame.tables.takes_best:
+        return tabulate(memo, pool, burst)  # these depend on more than the key says
     memset(memo.key, 0, memo.dice.width * sizeof(int))
     memo.key[0] = rule.die
     if rule.pooled:

@@ -22,13 +22,14 @@ from grandfront.rules.battle.steps import (
     Step,
     Units,
     Volley,
+    may_select,
     selectors,
 )
 from grandfront.rules.battle.toml.edits import placed
 from grandfront.rules.battle.toml.selectors import MOST_ROUNDS, Fault, named
 from grandfront.rules.battle.unit_states import sides_of
 from grandfront.rules.builder import Entry, Lineup, RulesBuilder
-from grandfront.rules.world import UnitType, World
+from grandfront.rules.world import World
 
 MOST_CONDITIONAL_AIMS = 8  # the compiler writes out every combination of them
 DEADLOCK = "deadlock"
@@ -90,6 +91,8 @@ def _faults(step: Step, entries: Sequence[Entry[Any]], kind: str, world: World) 
             yield "to", "give either this, or `add` and `cap`"
         if step.to is None and step.cap is None and not step.add:
             yield "", "it changes nothing; give it `add`, `cap` or `to`"
+        if step.serves != 1 and not step.per:
+            yield "serves", "it needs `per`, to say which units serve"
         if not step.volleys and all(volley.strength is not None for volley in volleys.values()):
             yield "", f"no volley here rolls at plain attack or defence; give it `volleys` from: {', '.join(volleys)}"
         for key in ("cap", "to"):
@@ -122,7 +125,7 @@ def _spent_in(step: Volley, volleys: dict[str, Volley], world: World) -> str:
     takers = [
         next((name for name, each in sure.items() if cell.side in sides_of(each) and _selects(each.units, cell)), "")
         for cell in cells
-        if _may_select(step.units, cell.type) is not False
+        if may_select(step.units, cell.type) is not False
     ]
     return " and ".join(dict.fromkeys(takers)) if all(takers) and not _names_flag(step.units, "offshore") else ""
 
@@ -135,23 +138,10 @@ def _names_flag(units: Units, flag: str) -> bool:
 def _selects(units: Units, cell: Cell) -> bool:
     """Whether it takes every such unit that is not there to bombard."""
     varies = (each for each in selectors(units) if each._flag != "offshore")
-    if any(each._flag or each._tech or each._power or each._where or each._damaged is not None for each in varies):
-        return False
+    for each in varies:
+        if each._flag or each._tech or each._power or each._where or each._change or each._damaged is not None:
+            return False
     return units._matches(cell, None)
-
-
-def _may_select(units: Units, kind: UnitType) -> bool | None:
-    """None where it depends on more than the type."""
-    if units._operator:
-        parts = [_may_select(part, kind) for part in units._parts]
-        if units._operator == "not":
-            return None if parts[0] is None else not parts[0]
-        decisive = units._operator == "or"
-        return decisive if decisive in parts else None if None in parts else not decisive
-    if not units._matches_type(kind):
-        return False
-    others = units._having, units._flag, units._damaged, units._tech, units._power, units._where
-    return True if all(each is None for each in others) else None
 
 
 def _conversion_faults(
@@ -160,7 +150,7 @@ def _conversion_faults(
     absent = {"land": ("sea",), "sea": ("land", "fixed")}.get(battle, ())
     kinds, table = [kind for kind in world.unit_types if kind.domain not in absent], world.table(None)
     into = world.unit_type(step.into)
-    for kind in (kind for kind in kinds if _may_select(step.units, kind) is not False):
+    for kind in (kind for kind in kinds if may_select(step.units, kind) is not False):
         if kind.domain != into.domain:
             yield "units", f"{kind} could be among them, and only {into.domain} units can become {into}; name the types"
         if table[kind.index].holds > table[into.index].holds or table[kind.index].lifts > table[into.index].lifts:
@@ -168,7 +158,7 @@ def _conversion_faults(
     for side in sides_of(step):
         converts = [each.item for each in entries if isinstance(each.item, Convert) and side in sides_of(each.item)]
         becomes = {
-            kind.name: [each.into for each in converts if _may_select(each.units, kind) is not False]
+            kind.name: [each.into for each in converts if may_select(each.units, kind) is not False]
             + ([kind.reduces_to.name] if kind.reduces_to else [])
             for kind in kinds
         }

@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from grandfront.errors import GrandfrontError, RulesError
 from grandfront.rules.battle.steps import Leave, Retreat, Step, Units, Volley, selectors
 from grandfront.rules.battle.toml.keys import SORTS, STANDING, keys_of, readers, required_keys, sort_of
-from grandfront.rules.battle.toml.selectors import Fault, named, read_table
+from grandfront.rules.battle.toml.selectors import Fault, Words, named, read_table
 from grandfront.rules.builder import Lineup, RulesBuilder
+from grandfront.rules.clauses import Clause
 from grandfront.rules.data import schema
 from grandfront.rules.data.game_data import Origin
 from grandfront.support.names import Names, brief, fold
@@ -46,11 +48,20 @@ def edit_battles(builder: RulesBuilder, tables: Any, origin: Origin) -> None:
             _table(edits, f"[battles.{kind}.STEP]")
         for name, table in edits.items():
             with placed(origin, typed, name):
-                edited = _edit(builder, kind, name, _table(table, "{ remove = true }"))
+                words = Words(builder, partial(_on_board, builder, origin, (typed, name)))
+                edited = _edit(builder, words, kind, name, _table(table, "{ remove = true }"))
             builder._edited_steps[kind, edited] = origin
 
 
-def _edit(builder: RulesBuilder, kind: str, typed: str, table: Mapping[str, Any]) -> str:
+def _on_board(builder: RulesBuilder, origin: Origin, step: schema.Path, key: str, value: Any) -> Units:
+    asked = builder._clauses["battles"]
+    name = f"{origin.author.name} {'.'.join(step)}"
+    name += f" {sum(each.startswith(f'{name} ') for each in asked) + 1}"
+    asked[name] = Clause({key: value}, origin, (*origin.prefix, "battles", *step))
+    return Units._under(name)
+
+
+def _edit(builder: RulesBuilder, words: Words, kind: str, typed: str, table: Mapping[str, Any]) -> str:
     """Return the step's proper name."""
     battle = builder.battle(kind)
     step_name, sort_name = named("step", [entry.name for entry in battle]), named("sort of step", SORTS)
@@ -69,7 +80,7 @@ def _edit(builder: RulesBuilder, kind: str, typed: str, table: Mapping[str, Any]
         return name
     name = _new_name(typed, step_name) if "new" in how else _old_name(battle, typed, step_name)
     old = None if how.keys() & {"new", "replace"} else battle[name]
-    step = _step(builder, sort_of(old) if old else how.get("new") or how["replace"], rest, old)
+    step = _step(builder, words, sort_of(old) if old else how.get("new") or how["replace"], rest, old)
     _put(battle, name, step, {key: how[key] for key in ("before", "after") if key in how})
     return name
 
@@ -105,7 +116,7 @@ def _put(battle: Lineup[Any], name: str, step: Step, place: dict[str, Any]) -> N
         battle.add(name, step, **place)
 
 
-def _settings(builder: RulesBuilder, sort: str, table: Mapping[str, Any]) -> dict[str, Any]:
+def _settings(builder: RulesBuilder, words: Words, sort: str, table: Mapping[str, Any]) -> dict[str, Any]:
     own = named("key", keys_of(sort))
     for key in table:
         others = [other for other in SORTS if named("key", keys_of(other)).get(key)] if own.get(key) is None else []
@@ -118,7 +129,7 @@ def _settings(builder: RulesBuilder, sort: str, table: Mapping[str, Any]) -> dic
     exits = [flag for flag in builder._flags if flag in left_with]
     phases = [entry.name for entry in (*builder.opening, *builder.phases)]
     decisions = [*_BATTLE_WORDS, *phases, *builder._lineups["decision"]]
-    return read_table(table, readers(sort, builder._data, builder._flags, decisions, exits))
+    return read_table(table, readers(sort, words, decisions, exits))
 
 
 def _means_ships(builder: RulesBuilder, units: Units) -> bool:
@@ -131,8 +142,8 @@ def _means_ships(builder: RulesBuilder, units: Units) -> bool:
     )
 
 
-def _step(builder: RulesBuilder, sort: str, table: Mapping[str, Any], old: Step | None) -> Step:
-    given = _settings(builder, sort, table)
+def _step(builder: RulesBuilder, words: Words, sort: str, table: Mapping[str, Any], old: Step | None) -> Step:
+    given = _settings(builder, words, sort, table)
     left_out, unless = given.pop("except", None), given.pop("unless", None)
     if missing := [key for key in required_keys(sort) if key not in given and not old]:
         raise RulesError(f"{sort} needs the key `{missing[0]}`")

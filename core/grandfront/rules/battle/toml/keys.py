@@ -10,7 +10,7 @@ from grandfront.rules.battle import steps
 from grandfront.rules.battle.compiled import MOST_STRENGTH
 from grandfront.rules.battle.toml.selectors import MOST_ROUNDS, Words, named
 from grandfront.rules.data import schema
-from grandfront.rules.data.game_data import MOST_STAT, GameData
+from grandfront.rules.data.game_data import MOST_STAT
 from grandfront.support.names import MOST_UNITS, Names, brief, fold, listed
 
 SORTS: dict[str, type[steps.Step]] = {
@@ -93,11 +93,9 @@ def _attacker(value: Any) -> str:
     return "attacker"
 
 
-def readers(
-    sort: str, data: GameData, flags: Collection[str], decisions: Collection[str], exits: Collection[str]
-) -> dict[str, schema.Reader]:
+def readers(sort: str, words: Words, decisions: Collection[str], exits: Collection[str]) -> dict[str, schema.Reader]:
     """`decisions` are the words that a new choice may not use, and `exits` the flags that units may leave with."""
-    words = Words(data, flags)
+    data = words.data
     stats = [
         stat
         for stat in data.names("stats").exact
@@ -132,6 +130,7 @@ def readers(
         "flag": named("flag", exits),
         "volleys": _names,
         "add": schema.number(-MOST_STAT, MOST_STAT),
+        "serves": schema.number(1, MOST_STAT),
         "percent": figure(0, 100),
         "into": data.names("units"),
     }

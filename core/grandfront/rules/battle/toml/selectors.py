@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 from grandfront.errors import GrandfrontError, RulesError
 from grandfront.rules.battle import steps
 from grandfront.rules.battle.steps import ALL, ALWAYS, Condition, Units
+from grandfront.rules.builder import RulesBuilder
 from grandfront.rules.data import schema
-from grandfront.rules.data.game_data import GameData
+from grandfront.rules.data.game_data import MOST_STAT
 from grandfront.rules.unit_stats import DOMAINS
 from grandfront.support.names import MOST_UNITS, Names, brief, listed
 
@@ -23,15 +24,18 @@ _GROUPS = Names(
     [("any", "all"), ("land", "land units"), ("air", "aircraft"), ("planes", "aircraft"), ("sea", "ships")],
 )
 # The battle's own bookkeeping, which play has and the odds have not.
-_PRIVATE_FLAGS = ("engaged", "defending", "withdrawn", "hit", "spent")
+PRIVATE_FLAGS = ("engaged", "defending", "withdrawn", "hit", "spent")
 _ABOUT_UNITS: dict[str, Callable[[Units], Condition]] = {
     "began_with": steps.began_with,
     "enemy_began_with": steps.enemy_began_with,
     "can_hit": steps.can_hit,
     "can_be_hit": steps.can_be_hit,
 }
-UNITS_KEYS = ("type", "domain", "having", "flag", "damaged", "tech", "power", "where", "except")
-WHEN_KEYS = ("round", "from_round", "until_round", "own", "enemy", "at_least", "screened_by", *_ABOUT_UNITS, "unless")
+_DAMAGE = schema.number(1, MOST_STAT)
+WHEN_KEYS = (
+    *("round", "from_round", "until_round", "own", "enemy", "at_least", "screened_by"),
+    *(*_ABOUT_UNITS, "board", "unless"),
+)
 
 
 class Fault(RulesError):
@@ -44,7 +48,7 @@ class Fault(RulesError):
 
 def read_table(table: Mapping[str, Any], readers: Mapping[str, schema.Reader]) -> dict[str, Any]:
     """As `schema.checked`, but for readers that call it in turn: the key's whole path comes out in a Fault."""
-    keys, found = Names("key", {key: key for key in readers}), {}
+    keys, found = schema.Fields(**readers).names, {}
     for typed, value in table.items():
         try:
             if (key := keys(typed)) in found:
@@ -60,12 +64,15 @@ def named(kind: str, names: Collection[str]) -> Names[str]:
 
 
 class Words:
-    """For one step, with the names that the game has so far."""
+    """For one step, with the names that the game has so far.
 
-    def __init__(self, data: GameData, flags: Collection[str]) -> None:
-        self._data, self._parts = data, 0
-        self._flag = named("flag", [flag for flag in flags if flag not in _PRIVATE_FLAGS])
-        self.numbers = [path[1] for path in data.leaves if path[0] == "numbers"]
+    `on_board(key, value)` selects the units for which an effect with that `in` or `when` would be in force.
+    """
+
+    def __init__(self, builder: RulesBuilder, on_board: Callable[[str, Any], Units]) -> None:
+        self.data, self._builder, self._on_board, self._parts = builder._data, builder, on_board, 0
+        self._flag = named("flag", [flag for flag in builder._flags if flag not in PRIVATE_FLAGS])
+        self.numbers = [path[1] for path in self.data.leaves if path[0] == "numbers"]
 
     def _any_of(self, values: list[Any], read: Callable[[Any], T]) -> T:
         if not values:
@@ -79,7 +86,7 @@ class Words:
 
     def _kind_or_group(self, name: str) -> Units:
         self._count_part()
-        kinds = self._data.names("units")
+        kinds = self.data.names("units")
         if kinds.get(name) is None and (group := _GROUPS.get(name)):
             return group
         if kinds.get(name) is None and not kinds.suggest(name):
@@ -87,14 +94,38 @@ class Words:
             raise RulesError(f"unknown unit {brief(name)}.{hint or ' Name a unit, or: ' + ', '.join(_GROUPS.exact)}")
         return Units(kinds(name))
 
-    def _place(self, value: Any) -> Callable[..., bool]:
-        regions = {path[1]: spaces for path, spaces in self._data.leaves.items() if path[0] == "regions"}
-        spaces, region = self._data.names("spaces"), Names("region", regions)
-        names = [value] if isinstance(value, str) else schema.texts(value)
-        if not names:
-            raise RulesError("it is empty")
-        inside = {each for name in names for each in (not spaces.get(name) and region.get(name)) or [spaces(name)]}
-        return lambda space, _power: space.name in inside
+    def _place(self, value: Any) -> Units:
+        regions = {path[1]: spaces for path, spaces in self.data.leaves.items() if path[0] == "regions"}
+        spaces, region = self.data.names("spaces"), named("region", regions)
+        names = [value] if isinstance(value, str) else value if isinstance(value, list) else []
+        if not names or not all(isinstance(name, str) and (spaces.get(name) or region.get(name)) for name in names):
+            return self._on_board("in", value)
+        self._builder._named_regions.update(region(name) for name in names if not spaces.get(name))
+        inside = {each for name in names for each in ([spaces(name)] if spaces.get(name) else regions[region(name)])}
+        return Units(where=lambda space, _power: space.name in inside)
+
+    def _powers(self, value: Any) -> Units:
+        """A side stands for its powers."""
+        powers, sides, found = self.data.names("powers"), self.data.names("sides"), []
+        for name in listed(value, "powers") if isinstance(value, str) else schema.texts(value):
+            side = None if powers.get(name) else sides.get(name)
+            members = [each for each in powers.exact if side and self.data.leaves["powers", each, "side"] == side]
+            found += members or [powers(name)]
+        return self._any_of(found, lambda power: Units(power=power))
+
+    def unit_readers(self) -> dict[str, Callable[[Any], Units]]:
+        stat, tech = map(self.data.names, ("stats", "techs"))
+        return {
+            "type": self.units,
+            "domain": lambda value: Units(domain=schema.one_of(*DOMAINS)(value)),
+            "having": lambda value: Units(having=stat(value)),
+            "flag": lambda value: Units(flag=self._flag(value)),
+            "damaged": lambda value: Units(damaged=value if isinstance(value, bool) else _DAMAGE(value)),
+            "tech": lambda value: Units(tech=tech(value)),
+            "power": self._powers,
+            "where": self._place,
+            "except": lambda value: ~self.units(value),
+        }
 
     def units(self, value: Any) -> Units:
         if isinstance(value, str):
@@ -104,12 +135,7 @@ class Words:
             return self._any_of(value, self.units)
         if not isinstance(value, Mapping) or not value:
             raise RulesError(f'expected units, such as "infantry, tank" or {{ power = "UK" }}, got {brief(value)}')
-        stat, tech, power = map(self._data.names, ("stats", "techs", "powers"))
-        readers = self.units, schema.one_of(*DOMAINS), stat, self._flag, schema.boolean, tech, power, self._place
-        given = read_table(value, dict(zip(UNITS_KEYS, (*readers, self.units), strict=True)))
-        parts = [given.pop("type")] if "type" in given else []
-        parts += [~given.pop("except")] if "except" in given else []
-        return reduce(operator.and_, [*parts, *[Units(**given)] * bool(given)])
+        return reduce(operator.and_, read_table(value, self.unit_readers()).values())
 
     def condition(self, value: Any) -> Condition:
         self._count_part()
@@ -122,8 +148,9 @@ class Words:
             raise RulesError(f"expected a condition, such as {examples}, got {brief(value)}")
         readers: dict[str, schema.Reader] = dict.fromkeys(WHEN_KEYS, self.units)
         readers |= dict.fromkeys(("round", "from_round", "until_round"), schema.number(1, MOST_ROUNDS))
+        readers["board"] = lambda value: steps.began_with(self._on_board("when", value))
         given = read_table(value, readers | {"at_least": schema.number(1, MOST_UNITS), "unless": self.condition})
-        parts = [*_rounds(given), *_counts(given)]
+        parts = [*_rounds(given), *_counts(given), *([given["board"]] if "board" in given else [])]
         parts += [make(given[key]) for key, make in _ABOUT_UNITS.items() if key in given]
         return reduce(operator.and_, [*parts, *([~given["unless"]] if "unless" in given else [])])
 

@@ -1,0 +1,133 @@
+"""A defender's aircraft fly out to a battle beside their base, and back once the battles are over."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from grandfront.plugin import (
+    Answer,
+    Army,
+    Number,
+    Order,
+    Phase,
+    Power,
+    Question,
+    RulesBuilder,
+    Space,
+    SpaceSet,
+    State,
+    Unit,
+    Verb,
+    army_of,
+    army_text,
+    select,
+)
+from grandfront.standard.combat.pending_battles import bound_ashore, defenders_in, pending_fronts
+from grandfront.standard.movement.reports import report_move
+from grandfront.standard.movement.terrain import Terrain
+
+
+@dataclass(frozen=True)
+class Scramble:
+    """`ready` gives a power's aircraft that may fly. Each base sends up to `most`, into any of `into` beside it."""
+
+    rule: str
+    reason: str
+    most: int
+    into: Callable[[State, Power], SpaceSet]
+    ready: Callable[[State, Power], list[Unit]]
+
+
+def _threatened(state: State, power: Power) -> SpaceSet:
+    """Where the power's side is attacked, and the zones from which troops are to land in its territory."""
+    friends, fronts = state.friends(power), [front.space for front in pending_fronts(state) if front.kind != "raid"]
+    spaces = [space for space in fronts if state["owner", space] in friends]
+    spaces += [zone for zone in fronts if any(unit.owner in friends for unit in defenders_in(state, zone))]
+    spaces += [unit.space for unit in bound_ashore(state) if state["owner", unit.target] in friends]
+    return state.world.set_of(spaces)
+
+
+@dataclass(frozen=True)
+class _Sortie:
+    scramble: Scramble
+    power: Power
+    base: Space
+    goal: Space
+
+    def aircraft(self, state: State) -> list[Unit]:
+        ready = self.scramble.ready(state, self.power)
+        return [unit for unit in ready if unit.space is self.base and not unit.has("scrambled")]
+
+    def room(self, state: State) -> int:
+        return self.scramble.most - sum(unit.origin is self.base for unit in state.units(flag="scrambled"))
+
+    def answers(self, state: State, _power: Power) -> Iterator[Answer]:
+        yield Answer({"units": Army(army_of(self.aircraft(state)), total=Number(1, self.room(state)))})
+
+    def fly(self, state: State, power: Power, order: Order) -> None:
+        ready, room = self.aircraft(state), self.room(state)
+        units = select(ready, order.get("units", {}))
+        if units is None or len(units) > room:
+            reason = f"up to {room} of {army_text(army_of(ready))} may fly from {self.base}: {self.scramble.reason}"
+            raise state.refusal("not-enough-units", self.scramble.rule, reason)
+        state.set_rows("sorties_settled", [*state.rows("sorties_settled"), (power, self.base, self.goal)])
+        for unit in units:
+            unit.origin, unit.space = self.base, self.goal
+            unit.mark("scrambled")
+        if units:
+            if self.goal in state.world.sea - Terrain(state, state.power).blocked:
+                state["stance", self.goal] = "fight"
+            text = f"{power} scrambles {army_text(army_of(units))} from {self.base} to {self.goal}."
+            report_move(state, power, units, [self.base, self.goal], text)
+
+    def question(self, state: State) -> Question:
+        summary = "These aircraft defend there, and fight nowhere else this turn."
+        fly = Verb("scramble", summary, self.fly, fields={"units": "army"}, answers=self.answers)
+        prompt = f"{self.goal} is under attack. Up to {self.room(state)} aircraft may scramble from {self.base}."
+        verbs = [fly, Verb("stay", "No aircraft flies.", self.fly)]
+        return Question(self.power, "scramble", prompt, verbs, "stay", self.goal)
+
+
+class Scrambling(Phase):
+    joint = True
+
+    def decide(self, state: State) -> Question | None:
+        settled = state.rows("sorties_settled")
+        for power in state.enemies(state.power):
+            for scramble in state.gather("scrambles"):
+                bases = state.world.set_of(unit.space for unit in scramble.ready(state, power)) & state.world.land
+                goals = scramble.into(state, power) & _threatened(state, power) if bases else bases
+                for goal in goals if power in state.enemies(state.power, at_sea=True) else goals - state.world.sea:
+                    for base in (base for base in goal.neighbours if base in bases):
+                        sortie = _Sortie(scramble, power, base, goal)
+                        if (power, base, goal) not in settled and sortie.room(state) > 0 and sortie.aircraft(state):
+                            return sortie.question(state)
+        return None
+
+
+class Return(Phase):
+    """Those whose base has fallen are left to find another place, like any stranded aircraft."""
+
+    joint = True
+
+    def decide(self, state: State) -> None:
+        flights: dict[tuple[Power, Space, Space], list[Unit]] = {}
+        for unit in state.units(flag="scrambled"):
+            unit.unmark("scrambled")
+            if state["owner", unit.origin] in state.friends(unit.owner):
+                flights.setdefault((unit.owner, unit.space, unit.origin), []).append(unit)
+        for (power, space, base), units in flights.items():
+            for unit in units:
+                unit.space, unit.origin = base, None
+            report_move(
+                state, power, units, [space, base], f"{army_text(army_of(units))} of {power} returns to {base}."
+            )
+
+
+def add_scramble(rules: RulesBuilder, name: str, scramble: Scramble) -> None:
+    if "scramble" not in rules.phases:
+        rules.declare_flag("scrambled")
+        rules.declare_list("sorties_settled", ["power", "space", "space"], lasts="phase")
+        rules.declare_event("scrambles")
+        rules.phases.add("scramble", Scrambling(), before="combat")
+        rules.phases.add("scramble-return", Return(), after="combat")
+    rules.on("scrambles").add(name, lambda _state: [scramble])
