@@ -133,14 +133,14 @@ def times_in_play(on: Rules, off: Rules, focus: Focus, seed: int) -> tuple[int, 
     positions = _positions(on, [kind for kind in kinds_in_play(on) if kind.name in known], focus, rng)
     while found < OFTEN and tried < (PATIENCE if found else MOST_POSITIONS):
         position, tried = next(positions) if tried else None, tried + 1
+        last = min(position["round"] + 1 if position else 1, MOST_ROUNDS)
         try:
-            games = [rules.new_game(seed + tried, position=position) for rules in (on, off)]
+            games = [rules.new_game(seed + tried, position=position, max_rounds=last) for rules in (on, off)]
         except GrandfrontError:
             continue
         if _differ(games[0], games[1], rng):
             found += 1
-            last = position["round"] + 1 if position else 1
-            check_random_play(on, games=1, seed=seed + tried, max_rounds=min(last, MOST_ROUNDS), position=position)
+            check_random_play(on, games=1, seed=seed + tried, max_rounds=last, position=position)
     return found, tried
 
 

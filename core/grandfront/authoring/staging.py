@@ -78,7 +78,7 @@ class Stage:
         table, army = self._world.table(power), self._armies[space][power]
         for room, rider in (("holds", "bulk"), ("berths", "carrier_based")):
             domain = "land" if room == "holds" else "air"
-            riders = [each for each in self._kinds if each.domain == domain and getattr(table[each.index], rider, 0)]
+            riders = [each for each in self._kinds if each.domain == domain and getattr(table[each.index], rider)]
             has_room = any(getattr(stats, room, 0) for stats in table if stats.name in army)
             if riders and has_room and self._rng.random() < 0.7:
                 army[self._rng.choice(riders).name] += 1

@@ -24,10 +24,7 @@ _READ_IN = {
     **dict.fromkeys(("supports", "supported", "torpedoes", "first_strike", "submerges"), ()),
     **dict.fromkeys(("anti_air", "aa_shots", "evades_air", "air_attack"), ()),
 }
-_ADVICE = {
-    "holds": "; aircraft carry troops with `lifts`, and those have `parachutes` or `airlifted`",
-    **dict.fromkeys(("anti_air", "aa_shots"), "; for fire at sea, add a volley to battles.sea"),
-}
+_ADVICE = dict.fromkeys(("anti_air", "aa_shots"), "; for fire at sea, add a volley to battles.sea")
 # A file may declare these for the standard rules to read.
 _OPTIONAL = (
     "keeps_damage",

@@ -21,7 +21,7 @@ def _combined(whole: Units | Condition, inside: str) -> str:
 def _units(units: Units, inside: str) -> str:
     traits = {key: getattr(units, f"_{key}") for key in ("domain", "having", "flag", "tech", "power")}
     words = [" or ".join(units._types), *(f"{key} {value}" for key, value in traits.items() if value)]
-    damage = {None: "", True: "damaged", False: "undamaged"}.get(units._damaged, f"damaged {units._damaged} or more")
+    damage = {None: "", 1: "damaged", 0: "undamaged"}.get(units._damaged, f"damaged {units._damaged} or more")
     words += [damage, "in some spaces" * bool(units._where), f"under {units._change}" * bool(units._change)]
     words = list(filter(None, words)) or ["all"]
     return f"({', '.join(words)})" if inside and (words[1:] or units._types[1:]) else ", ".join(words)

@@ -6,9 +6,9 @@ from typing import Any
 
 from grandfront.engine.core_slots import BATTLE_FLAGS
 from grandfront.errors import GrandfrontError
+from grandfront.rules.battle.stat_changes import InForce
 from grandfront.rules.battle.steps import Cell
 from grandfront.rules.ruleset import Ruleset
-from grandfront.rules.stat_changes import InForce
 from grandfront.rules.unit_words import Kinds
 from grandfront.rules.world import Power, Table, Tech, UnitType, World
 from grandfront.support.names import MOST_UNITS, army_entries, brief, listed, read_army

@@ -6,7 +6,7 @@ from grandfront.engine.set_up import MOST_ROUNDS
 from grandfront.engine.state import State
 from grandfront.odds.armies import Circumstances
 from grandfront.odds.idle_options import refuse
-from grandfront.rules.stat_changes import in_force_for_all
+from grandfront.rules.battle.stat_changes import in_force_for_all
 from grandfront.support.names import whole_number
 
 

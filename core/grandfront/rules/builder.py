@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from grandfront.errors import RulesError
-from grandfront.rules.clauses import Clause, collect
+from grandfront.rules.clauses import Clause, collect, mark_of
 from grandfront.rules.data.game_data import HANDED_ON, Author, GameData, Origin
+from grandfront.rules.data.schema import located
 from grandfront.rules.loading.reference_checks import check_asked_rule
 from grandfront.rules.loading.selection import Selection
 from grandfront.support.names import Names
@@ -126,8 +127,14 @@ class RulesBuilder:
     def _take_table(self, key: str, tables: Any, origin: Origin) -> None:
         if key == "battles":
             self._edit_battles(self, tables, origin)
-        else:
-            collect(self, key, tables, origin)
+            return
+        self._author = origin.author
+        for clause in collect(self._clauses[key], key, tables, origin, self._data.editors):
+            with located(origin.label, clause.path):
+                mark = mark_of(clause.value) if key == "effects" else None
+                if mark and not (mark[0] in self._flags and self._declarers["flag", mark[0]].base):
+                    self.declare_flag(mark[0], lasts=mark[1])
+                    self._marks.add(mark[0])
 
     def option(self, name: str) -> Any:
         """The value of one of this plugin's options, or of any by its full name."""

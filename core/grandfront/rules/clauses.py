@@ -1,16 +1,13 @@
 """Collects the effects, conditions and described regions of files. They are read last, once all names are known."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 from grandfront.errors import RulesError
 from grandfront.rules.data import schema
 from grandfront.rules.data.game_data import Origin
 from grandfront.support.names import brief, fold
 from grandfront.support.size_limits import check_entries
-
-if TYPE_CHECKING:
-    from grandfront.rules.builder import RulesBuilder
 
 _EXAMPLES = {"effects": "[effects.NAME]", "conditions": "[conditions.NAME]", "regions": "[regions.NAME]"}
 
@@ -32,19 +29,16 @@ def _laid_over(old: Any, new: Any) -> Any:
     return kept | {key: _laid_over(earlier.get(folded), new[key]) for folded, key in given.items()}
 
 
-def _declare_mark(builder: "RulesBuilder", effect: Any) -> None:
-    """A battle step may name the flag, and steps are read at once."""
+def mark_of(effect: Any) -> tuple[str, str] | None:
+    """The flag that it gives, and how long that lasts. A battle step may name it, and steps are read at once."""
     given = {fold(str(key)): value for key, value in effect.items()} if isinstance(effect, Mapping) else {}
     if isinstance(flag := given.get("mark"), str):
-        name = schema.label_key(flag).lower()
-        if name not in builder._flags or not builder._declarers["flag", name].base:
-            builder.declare_flag(name, lasts="turn" if fold(str(given.get("lasts"))) == "turn" else "game")
-            builder._marks.add(name)
+        return schema.label_key(flag).lower(), "turn" if fold(str(given.get("lasts"))) == "turn" else "game"
+    return None
 
 
-def collect(builder: "RulesBuilder", section: str, tables: Any, origin: Origin) -> None:
-    """One with the name of an earlier one changes the keys that it gives."""
-    builder._author, known = origin.author, builder._clauses[section]
+def collect(known: dict[str, Clause], section: str, tables: Any, origin: Origin, editors: set[str]) -> Iterator[Clause]:
+    """Add each to the `known`. One with the name of an earlier one changes the keys that it gives."""
     if not isinstance(tables, Mapping) or not tables:
         with schema.located(origin.label, (*origin.prefix, section)):
             raise RulesError(f"expected a table such as {_EXAMPLES[section]}, got {brief(tables)}")
@@ -53,11 +47,10 @@ def collect(builder: "RulesBuilder", section: str, tables: Any, origin: Origin) 
         with schema.located(origin.label, path):
             name = next((each for each in known if fold(each) == fold(str(typed))), None) or schema.label_key(typed)
             if name in known:
-                builder._data.editors.add(origin.author.name)
+                editors.add(origin.author.name)
                 if not origin.author.prevails(known[name].origin.author, f"{section}.{name}"):
                     continue
                 value = _laid_over(known[name].value, value)
             check_entries(section, len(known) + 1)
             known[name] = Clause(value, origin, path)
-            if section == "effects":
-                _declare_mark(builder, value)
+        yield known[name]

@@ -9,6 +9,7 @@ from typing import Any
 
 from grandfront.errors import GrandfrontError, RulesError
 from grandfront.rules.battle.compiler import Compiler
+from grandfront.rules.battle.stat_changes import StatChanges
 from grandfront.rules.builder import Entry, RulesBuilder
 from grandfront.rules.data.game_data import Author, Origin, has_new_board
 from grandfront.rules.data.provenance import MARKS
@@ -27,7 +28,6 @@ from grandfront.rules.loading.game_file import GameFile, find_game, heading_keys
 from grandfront.rules.loading.recasting import recasting
 from grandfront.rules.loading.reference_checks import check_references
 from grandfront.rules.loading.selection import Choice, Selection
-from grandfront.rules.stat_changes import StatChanges
 from grandfront.rules.tracing import Tracer
 from grandfront.rules.world import World
 from grandfront.support.names import brief

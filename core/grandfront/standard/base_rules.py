@@ -3,8 +3,10 @@
 from importlib.resources import files
 
 from grandfront.engine.reach import Movement
+from grandfront.errors import RulesError
 from grandfront.plugin import Remove, RulesBuilder, Units, Volley
 from grandfront.rules.data.game_data import Author
+from grandfront.rules.data.schema import located
 from grandfront.rules.world import World
 from grandfront.standard.air import carriers
 from grandfront.standard.air.airlift import Airlift
@@ -32,7 +34,7 @@ _EVENTS = (
     *("raid-cost", "odds-interceptors"),
     *("move-bans", "move-duty", "transit", "havens", "impulse-begins", "units-travelled"),
     *("entering", "barriers", "move-begins", "move-ends", "pairings", "paired-moves", "paired-stats"),
-    *("bot-hints", "facility-damage", "rolled-income"),
+    *("bot-hints", "facility-damage", "rolled-income", "charged-units"),
     *("shipmates", "no-return", "raid-begins", "stationed", "victory-terms"),
     *("purchase-limits", "production-lines", "placement-limits"),
     *("battle-order", "before-battle", "captor", "captured"),
@@ -84,6 +86,8 @@ def _finish(rules: RulesBuilder, world: World) -> None:
         from grandfront.standard.effects.install import install
 
         install(rules, world)
+    if not rules._selection.saved:
+        _check_holds(world)
     givers = _givers(rules, world)
     if (giver := givers.get("parachutes") or givers.get("airlifted")) and "drops" not in rules.phases:
         rules._author = giver
@@ -94,6 +98,16 @@ def _finish(rules: RulesBuilder, world: World) -> None:
     if giver := givers.get("max_damage"):
         rules._author = giver
         facilities(rules)
+
+
+def _check_holds(world: World) -> None:
+    """Troops would board such a unit, and never leave."""
+    data = world.data
+    given = [(path, data.leaves[path], origin) for path, origin in data.origins.items() if path[-1] == "holds"]
+    for path, room, origin in given + [each for each in data.additions if each[0][-1] == "holds"]:
+        if room and (kind := world.unit_type.get(str(path[-2]))) and kind.domain != "sea":
+            with located(origin.label, (*origin.prefix, *path)):
+                raise RulesError("only ships have a hold. Give aircraft `lifts`, and troops `parachutes`")
 
 
 def _givers(rules: RulesBuilder, world: World) -> dict[str, Author]:

@@ -17,11 +17,11 @@ from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError
 from grandfront.lab.usage.bookkeeping import Bookkeeping
 from grandfront.rules.battle.compiler import Compiler
+from grandfront.rules.battle.stat_changes import ChangedTable
 from grandfront.rules.battle.steps import may_select
 from grandfront.rules.builder import Entry
 from grandfront.rules.data.schema import Path
 from grandfront.rules.ruleset import Ruleset
-from grandfront.rules.stat_changes import ChangedTable
 from grandfront.rules.stats_maker import StatsMaker
 from grandfront.rules.unit_stats import Stats
 from grandfront.rules.world import Power, Table, Tech, World

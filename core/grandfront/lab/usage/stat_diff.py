@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from grandfront.engine.state import State
 from grandfront.lab.usage.ablation import Ablation
+from grandfront.rules.battle.stat_changes import ChangedTable
 from grandfront.rules.ruleset import Ruleset
-from grandfront.rules.stat_changes import ChangedTable
 from grandfront.rules.unit_stats import Stats
 from grandfront.rules.world import Power, Table, UnitType
 

@@ -10,6 +10,7 @@ from grandfront.rules.battle.cache_key import Projection
 from grandfront.rules.battle.codegen import StepCache, write
 from grandfront.rules.battle.compiled import CompiledBattle
 from grandfront.rules.battle.order_of_loss import USUAL_ORDERS, Orders
+from grandfront.rules.battle.stat_changes import StatChange, StatChanges
 from grandfront.rules.battle.steps import (
     ALWAYS,
     Aim,
@@ -31,7 +32,6 @@ from grandfront.rules.battle.steps import (
 )
 from grandfront.rules.battle.unit_states import ROUND_MARKS, SIDES, Known, Transitions, sides_of
 from grandfront.rules.builder import Entry
-from grandfront.rules.stat_changes import StatChange, StatChanges
 from grandfront.rules.world import Space, World
 from grandfront.support.names import Names
 

@@ -120,7 +120,8 @@ cdef class Factories:
         cdef long batch, last = -1
         if self.known_built is None:
             found, lines = [], None
-            for unit in units_marked(self.state, "new", None, self.power):
+            paid_for = self.state.refine("charged-units", units_marked(self.state, "new", None, self.power))
+            for unit in paid_for:
                 batch = unit.cells()[<int> CAME_FROM] or unit.cells()[<int> SPACE]
                 batch = batch * len(self.state.layout.types) + unit.cells()[<int> TYPE]
                 if stats_of(unit).domain != FIXED:

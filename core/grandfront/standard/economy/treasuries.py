@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 
-from grandfront.plugin import Phase, Power, Question, RulesBuilder, Space, SpaceSet, State, UnitType
+from grandfront.plugin import Phase, Power, Question, RulesBuilder, Space, SpaceSet, State, Unit, UnitType
 from grandfront.standard.constraints import Limit
 from grandfront.standard.economy.factories import Line, bought_army
 
@@ -134,6 +134,8 @@ class _InTurn(Phase):
             if self.treasury:
                 state["bought_for", self.treasury.name, kind] = state["bought", kind]
             state["bought", kind] += state["set_aside", kind]
+        for unit in state.units(flag="new"):
+            unit.mark("accounted_for")
         state.clear("set_aside")
         state["treasury_acts"] = 0
         if self.treasury:
@@ -151,6 +153,11 @@ def _lines(state: State, lines: list[Line], power: Power) -> list[Line]:
     own = Counter(bought_army(state)) - sum((Counter(_share(state, each)) for each in others), Counter())
     shares = [kinds.get(treasury_of(state, power, line.site), frozenset(own)) for line in lines]
     return [line._replace(kinds=line.kinds & share) for line, share in zip(lines, shares, strict=True)]
+
+
+def _charged(_state: State, units: list[Unit]) -> list[Unit]:
+    """Those that another treasury has placed take no room in this one's factories."""
+    return [unit for unit in units if not unit.has("accounted_for")]
 
 
 def _sites(state: State, power: Power, _kind: UnitType) -> Iterator[Limit]:
@@ -171,7 +178,9 @@ def add_treasuries(rules: RulesBuilder, treasuries: Sequence[Treasury]) -> None:
     rules.declare_slot("treasury_acts", lasts="phase")
     rules.declare_slot("bought_for", per=[names, "unit_type"], lasts="turn")
     rules.declare_slot("set_aside", per=["unit_type"], lasts="phase")
+    rules.declare_flag("accounted_for")
     rules.declare_event("treasuries")
+    rules.on("charged-units").add("treasuries", _charged)
     rules.on("treasuries").add("listed", lambda _state, power: [each for each in treasuries if each.power is power])
     rules.on("new-position").add("treasuries", fill)
     rules.on("production-lines").add("treasuries", _lines)

@@ -6,6 +6,7 @@ from grandfront.errors import RulesError
 from grandfront.plugin import Power, RulesBuilder, SpaceSet, State, Unit
 from grandfront.rules.battle.toml.selectors import Fault
 from grandfront.rules.clauses import Clause
+from grandfront.rules.data.game_data import Origin
 from grandfront.rules.data.schema import Path, located
 from grandfront.rules.loading.reference_checks import misspelt
 from grandfront.rules.world import World
@@ -79,7 +80,7 @@ def _asked_by_step(words: Vocabulary, name: str, clause: Clause) -> Effect:
     """A battle step's `board` or `where`, as an effect that changes nothing and only tells its units apart."""
     ((key, value),) = clause.value.items()
     with reading(clause._replace(path=(*clause.path, "board" if key == "when" else "where"))):
-        given = {key: (words.condition if key == "when" else words.places)(value)}
+        given: dict[str, Any] = {key: (words.condition if key == "when" else words.places)(value)}
     return Effect(
         name=name,
         clause=clause,
@@ -94,8 +95,16 @@ def _asked_by_step(words: Vocabulary, name: str, clause: Clause) -> Effect:
     )
 
 
+def _new_regions(rules: RulesBuilder, world: World) -> dict[str, Origin]:
+    return world.data.added_regions | {name: each.origin for name, each in rules._clauses["regions"].items()}
+
+
 def _check_regions(rules: RulesBuilder, world: World) -> None:
-    """A file may set a region of the game or bring a new one, so a misspelling would quietly do the second."""
+    for name, origin in _new_regions(rules, world).items():
+        if space := world.space.get(name):
+            with located(origin.label, (*origin.prefix, "regions", name)):
+                raise RulesError(f"that is a name of the space {space}; give the region another")
+    # A file may set a region of the game or bring a new one, so a misspelling would quietly do the second.
     added = world.data.added_regions
     for name in added.keys() - rules._named_regions if not rules._selection.saved else ():
         if meant := misspelt(name, world.regions.keys() - added.keys()):
@@ -104,9 +113,8 @@ def _check_regions(rules: RulesBuilder, world: World) -> None:
 
 
 def _unnamed(rules: RulesBuilder, world: World, words: Vocabulary) -> Iterator[tuple[str, Path]]:
-    regions = world.data.added_regions | {name: each.origin for name, each in rules._clauses["regions"].items()}
     conditions = {name: each.origin for name, each in rules._clauses["conditions"].items()}
-    for section, origins in (("regions", regions), ("conditions", conditions)):
+    for section, origins in (("regions", _new_regions(rules, world)), ("conditions", conditions)):
         named = rules._named_regions if section == "regions" else words.named_conditions
         yield from ((origins[name].author.name, (section, name)) for name in origins if name not in named)
 

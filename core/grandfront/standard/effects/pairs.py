@@ -17,8 +17,8 @@ from grandfront.plugin import (
     Stats,
     Unit,
 )
+from grandfront.rules.battle.stat_changes import StatChange
 from grandfront.rules.battle.toml.selectors import Fault
-from grandfront.rules.stat_changes import StatChange
 from grandfront.standard.effects.effect import Effect
 from grandfront.standard.effects.things import Selector
 from grandfront.standard.movement.combat_purpose import is_leaving
@@ -105,7 +105,9 @@ class Pairing:
         def goals(own: Stats) -> dict[Space | None, SpaceSet]:
             moves, steps = Mobility(terrain, own, combat), allowance(own, combat)
             leaving = own.domain == "sea" and is_leaving(terrain, unit)
-            return {None: moves.destinations(unit.space, steps, leaving), **moves.blitzes(unit.space, steps)}
+            return dict(
+                [(None, moves.destinations(unit.space, steps, leaving)), *moves.blitzes(unit.space, steps).items()]
+            )
 
         paired, led, alone, nowhere = goals(stats), goals(leader.stats), goals(unit.stats), terrain.world.nowhere
         return {via: (spaces & led.get(via, nowhere)) - alone.get(via, nowhere) for via, spaces in paired.items()}

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from grandfront.plugin import Modifier, RulesBuilder, State, Units
+from grandfront.rules.battle.stat_changes import IN_FORCE, IN_FORCE_AT, StatChange
 from grandfront.rules.battle.steps import selectors
 from grandfront.rules.battle.toml.selectors import Fault
-from grandfront.rules.stat_changes import IN_FORCE, IN_FORCE_AT, StatChange
 from grandfront.rules.world import World
 from grandfront.standard.effects.conditions import ALWAYS, Round, tests_in
 from grandfront.standard.effects.effect import Effect
@@ -69,6 +69,8 @@ def _check(effect: Effect, change: StatChange) -> None:
     for stat in sorted(change.stats):
         if reasons := [what for what in _NEVER_BY.get(stat, ()) if by[what]]:
             raise Fault(_key_of(effect, stat), f"it cannot go by a unit's {reasons[0]}; use `when`, or another type")
+        if stat == "holds" and any(kind.domain != "sea" for kind in effect.units.kinds):
+            raise Fault(_key_of(effect, stat), "only ships have a hold; name them under `units`")
         if change.additions.get(stat) == 0:
             raise Fault(("add", stat), "adding 0 changes nothing")
 

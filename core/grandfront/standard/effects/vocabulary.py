@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import reduce
+from functools import partial, reduce
 from operator import and_, or_
 from typing import Any, TypeVar
 
@@ -177,17 +177,17 @@ class Vocabulary:
         seats = self._where(lambda space: any(power.capital is space for power in self.world.powers))
         return Places(seats.within, (things.CapitalOf(owners),))
 
+    def _holding(self, whose: str, value: Any) -> Places:
+        return Places(~self.world.nowhere, (things.Holding(Forces(whose, self.selector(value))),))
+
     def _described(self, table: Mapping[str, Any]) -> Places:
-        world, forces = self.world, self._forces()
+        world = self.world
         readers: dict[str, schema.Reader] = {
             "spaces": self.places,
             "held_by": lambda value: self.powers(value, nobody=True),
             "all_turn": true,
             "originally": self._originally,
-            **{
-                word: lambda v, read=read: Places(~world.nowhere, (things.Holding(read(v)),))
-                for word, read in forces.items()
-            },  # type: ignore[misc]
+            **{word: partial(self._holding, word) for word in RELATIVE},
             "beside": self.places,
             "steps": schema.number(1, 100),
             "least_value": lambda value: self._where(lambda space: space.value >= _COUNT(value)),
