@@ -51,6 +51,13 @@ def test_file_examples(write):
     assert (rules.units["tank"]["cost"], game.round, game.view().cash("Germany")) == (5, 4, 12)
 
 
+def test_the_examples_of_effects(write):
+    rules = grandfront.load("1942", [write("effects.toml", "".join(blocks("docs/effects.md", "toml")))])
+    game = rules.new_game(0)
+    game.push("levy in Russia")
+    assert (game.view().cash("USSR"), game.view().units("Russia")["USSR"]["infantry"]) == (24 - 4, 4 + 2)
+
+
 def test_the_example_of_battle_steps(write):
     rules = grandfront.load("1942", [write("steps.toml", *blocks("docs/battles.md", "toml"))])
     assert rules.odds("1 artillery", "1 infantry").attacker_wins == pytest.approx(1 / 6 + 5 / 6 * 2 / 5)

@@ -12,6 +12,7 @@ from grandfront.rules.battle.toml import edits, keys, selectors
 from grandfront.rules.data import schema
 from grandfront.rules.loading import discovery, game_file
 from grandfront.rules.loading.hookspecs import Hooks
+from grandfront.standard.effects import reading, vocabulary
 
 ROOT = Path(__file__).parents[2]
 
@@ -61,4 +62,27 @@ def test_keys_of_variant_game_and_position_files(ruleset):
 
 def test_keys_of_battle_steps():
     of_steps = [key for sort in keys.SORTS for key in (sort, *keys.keys_of(sort))]
-    assert undocumented([*of_steps, *edits.EDIT_KEYS, *selectors.UNITS_KEYS, *selectors.WHEN_KEYS]) == []
+    assert undocumented([*of_steps, *edits.EDIT_KEYS, *selectors.WHEN_KEYS]) == []
+
+
+def test_keys_of_effects_conditions_places_and_units(write, monkeypatch):
+    keys_read, read_table = set(), selectors.read_table
+
+    def spy(table, readers):
+        keys_read.update(readers)
+        return read_table(table, readers)
+
+    for module in (selectors, reading, vocabulary):
+        monkeypatch.setattr(module, "read_table", spy)
+    text = """
+        [effects.all]
+        units.type = "tank"
+        in.city = true
+        when.round = 1
+        limit.placed = 1
+        income.dice = 1
+        per.own = "tank"
+    """
+    grandfront.load("1942", [write("all.toml", text)])
+    assert keys_read >= {"builds", "every", "beside", "moved", "spent", "up_to"}
+    assert undocumented(keys_read) == []

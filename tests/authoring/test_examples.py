@@ -15,4 +15,4 @@ def test_the_examples_pass_their_tests_and_prove_their_rules(quick_check):
         path = [place for project in projects for place in stack.enter_context(project.on_path())]
         on, off = run_pytest(EXAMPLES, path), run_pytest(EXAMPLES, path, "--rules-off")
     assert (failures(on), failures(off)) == ([], [])
-    assert {case.rule for case in off} == {"fall-back", "d12", "finer-values"}
+    assert {case.rule for case in off} == {"fall-back", "d12", "finer-values", "mines"}

@@ -1,6 +1,7 @@
 """Turns the effects of a game's files into what its ruleset runs."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from grandfront.errors import RulesError
 from grandfront.plugin import Power, RulesBuilder, SpaceSet, State, Unit
