@@ -128,6 +128,7 @@ def parser() -> argparse.ArgumentParser:
     way = serve.add_mutually_exclusive_group(required=True)
     way.add_argument("--stdio", action="store_true", help="one message a line, on standard input and output")
     way.add_argument("--schema", action="store_true", help="print the protocol's JSON Schema")
+    serve.add_argument("--store", metavar="FILE", help="keep games and seats in this SQLite file")
     web = command("web", "embedding:web", "serve a board to a browser on this computer", ruleset=False)
     web.add_argument("--port", metavar="N", default="8642", help="0 for any free port (default 8642)")
     web.add_argument("--open", action="store_true", help="open the board in the default browser")

@@ -14,10 +14,12 @@ from grandfront.support.names import whole_number
 def serve(args: Namespace) -> None:
     from grandfront.protocol import schema, stdio
 
+    if args.schema and args.store is not None:
+        raise GrandfrontError("--store goes with --stdio, not with --schema")
     if args.schema:
         print(json.dumps(schema(), indent=2))
     else:
-        stdio.serve()
+        stdio.serve(args.store)
 
 
 def web(args: Namespace) -> None:

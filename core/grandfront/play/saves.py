@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import metadata
 from pathlib import Path
@@ -167,12 +167,12 @@ def _read_earlier_dice(rules: Ruleset, stored: list[dict[str, Any]], actions: in
         yield EarlierDice(until, _read_supply(rules, each))
 
 
-def _restored(rules: Ruleset, stored: dict[str, Any], packages: dict[str, str]) -> State:
+def restored(rules: Ruleset, stored: dict[str, Any], packages: dict[str, str]) -> State:
     return (restore if packages == packages_of(rules) else restore_paused)(rules, stored)
 
 
 def _read_position(rules: Ruleset, stored: dict[str, Any], packages: dict[str, str]) -> State:
-    position = _restored(rules, stored, packages)
+    position = restored(rules, stored, packages)
     if found := faults(position):
         raise SaveError(f"the saved position is impossible: {found[0]}")
     return position
@@ -190,15 +190,15 @@ def read(path: Any) -> Saved:
     return from_text(read_text(_path(path), SaveError), path)
 
 
-def from_text(text: str, label: Any) -> Saved:
+def from_text(text: str, label: Any, load_rules: Callable[[Any], Ruleset] = rules_from_json) -> Saved:
     with damaged_if_failing(label):
         document = _checked(text)
         try:
-            rules = rules_from_json(document["rules"])
+            rules = load_rules(document["rules"])
         except GrandfrontError as failure:
             raise SaveError(f"{_package_trouble(document['packages'])}{failure}") from None
         packages = _read_packages(document["packages"])
-        start = _restored(rules, document["start"], packages)  # a sampled game may start in mid-battle
+        start = restored(rules, document["start"], packages)  # a sampled game may start in mid-battle
         position, supply = _read_position(rules, document["position"], packages), _read_supply(rules, document)
         max_rounds = whole_number(document["max_rounds"], "max_rounds", 1, MOST_ROUNDS)
         log = [Action(action) for action in document["log"]]

@@ -17,6 +17,8 @@ class Code(IntEnum):
     UNKNOWN_ID = -32003
     OUT_OF_DICE = -32004
     TOO_MANY = -32005
+    STALE = -32006
+    STORE = -32007
 
 
 class Fault(GrandfrontError):

@@ -1,20 +1,25 @@
 """The protocol's methods. A signature's keywords are the parameters that a request may give."""
 
+import json
 from collections.abc import Callable
 from typing import Any
 
 from grandfront.errors import GrandfrontError, IllegalAction
-from grandfront.lab.seats import DEFAULT_BOT, powers_named
+from grandfront.lab.seats import powers_named
 from grandfront.odds.options import KEYWORDS, PLAY_KEYWORDS, check_keywords
 from grandfront.odds.result import document
 from grandfront.play import saves
 from grandfront.play.game import Game, resume
 from grandfront.play.rules import DEFAULT_MAX_ROUNDS, Rules
 from grandfront.protocol.description import installed_json, ruleset_json
-from grandfront.protocol.faults import refusal_json
-from grandfront.protocol.history import Record
+from grandfront.protocol.faults import Code, Fault, refusal_json
+from grandfront.protocol.history import Settings, progress
 from grandfront.protocol.lobby import Lobby
-from grandfront.protocol.seats import Handle, Table
+from grandfront.protocol.records import Record
+from grandfront.protocol.seats import Handle
+from grandfront.protocol.table import Table
+from grandfront.rules.loading.discovery import find
+from grandfront.rules.world import World
 from grandfront.support.files import TomlText
 from grandfront.support.names import listed, whole_number
 
@@ -22,6 +27,8 @@ Json = dict[str, Any]
 Names = list[Any] | str
 MOST_STEPS = 1000
 MOST_TRIALS = 10_000_000
+MOST_NOTES = 16_384  # characters of JSON
+LOCKING_ITSELF = {"odds"}  # it may be slow, so it holds its game only to take the position
 METHODS: dict[str, Callable[..., Json | None]] = {}
 
 
@@ -31,9 +38,7 @@ def _method(function: Callable[..., Json | None]) -> Callable[..., Json | None]:
 
 
 def _progress(table: Table, game: Game | None = None) -> Json:
-    game = game or table.history.game
-    waiting_for = game.decision.power if game.decision else None
-    return {"step": game._length, "revision": table.history.revision, "waiting_for": waiting_for}
+    return progress(game or table.history.game) | {"revision": table.history.revision}
 
 
 def _action(record: Record) -> Json:
@@ -41,14 +46,35 @@ def _action(record: Record) -> Json:
 
 
 def _played(handle: Handle, record: Record) -> Json:
-    return _action(record) | {"events": handle.heard(record.events)} | _progress(handle.table)
+    action = _action(record) if handle.holds(record.power) else {"power": record.power}  # it may be a secret
+    return action | {"events": handle.heard(record.events)} | _progress(handle.table)
+
+
+def _with_players(settings: Settings, world: World, bots: Json | None, notes: Json | None) -> Settings:
+    if notes is not None:
+        if len(json.dumps(notes)) > MOST_NOTES:
+            raise GrandfrontError(f"notes may hold at most {MOST_NOTES:,} characters of JSON")
+        settings = settings._replace(notes=notes)
+    if bots is not None:
+        seated: dict[str, str] = {}
+        for name in sorted(bots, key=lambda name: world.power.get(name) is not None):  # a power's own entry wins
+            seated |= {power.name: find("bot", str(bots[name])).name for power in powers_named(world, name)}
+        settings = settings._replace(bots=seated)
+    return settings
+
+
+def _opened(lobby: Lobby, rules: Rules, game: Game, free_undo: bool, bots: Json | None, notes: Json | None) -> Json:
+    table = lobby.add_game(rules, game, _with_players(Settings(free_undo), game._state.world, bots, notes))
+    with lobby.holding(table.id):
+        return {"id": table.id} | _progress(table)
 
 
 def _rules(lobby: Lobby, id: str | None, game: str | int | Json | None, *changes: Any) -> Rules:
     if id is not None and (game is not None or any(changes)):
         raise GrandfrontError("an open game keeps its rules: give id, or game with its variants, but not both")
     if id is not None:
-        return lobby[id].table.rules
+        with lobby.holding(id) as handle:
+            return handle.table.rules
     if game is None:
         raise GrandfrontError("the parameter game, or the id of an open one, is missing")
     return lobby.rules(game, *changes)
@@ -83,21 +109,56 @@ def new_game(
     position: Json | str | None = None,
     dice: list[int] | None = None,
     free_undo: bool = False,
+    bots: Json | None = None,
+    notes: Json | None = None,
 ) -> Json:
     rules = lobby.rules(game, variants, without, options)
     if isinstance(position, str) and not (position := TomlText.typed("the position", position).parse()):
         raise GrandfrontError("the position is empty")
     started = rules.new_game(seed, position=position, dice=dice, max_rounds=max_rounds)  # type: ignore[arg-type]
-    table = Table(rules, started, free_undo)
-    return {"id": lobby.add_game(table)} | _progress(table)
+    return _opened(lobby, rules, started, free_undo, bots, notes)
 
 
 @_method
-def open_(lobby: Lobby, /, *, save: str, max_rounds: int | None = None, free_undo: bool = False) -> Json:
+def open_(
+    lobby: Lobby,
+    /,
+    *,
+    save: str,
+    max_rounds: int | None = None,
+    free_undo: bool = False,
+    bots: Json | None = None,
+    notes: Json | None = None,
+) -> Json:
     label = "cannot open"
     game = resume(saves.from_text(save.removeprefix("\ufeff"), label), label, max_rounds)
-    table = Table(Rules(game._state.rules), game, free_undo)
-    return {"id": lobby.add_game(table)} | _progress(table)
+    return _opened(lobby, Rules(game._state.rules), game, free_undo, bots, notes)
+
+
+@_method
+def games(lobby: Lobby, /) -> Json:
+    if lobby.store.path is None:  # such a server may be passing on the messages of players, unread
+        raise Fault(Code.FORBIDDEN, "only a server with a store lists its games")
+    shown = ("game", "variants", "round", "winner", "changed", "step", "revision", "waiting_for")
+    found = [{"id": id} | {key: summary[key] for key in shown} for id, summary in lobby.store.summaries().items()]
+    return {"games": sorted(found, key=lambda each: each["changed"], reverse=True)}
+
+
+@_method
+def status(lobby: Lobby, /, *, id: str) -> Json:
+    handle = lobby[id]
+    table, settings = handle.table, handle.table.history.settings
+    told: Json = {"powers": handle.powers, "bots": settings.bots, "free_undo": settings.free_undo}
+    if handle.powers is None:
+        told |= {"notes": settings.notes, "seats": [{"id": id, "powers": held} for id, held in table.seats.items()]}
+    return told | _progress(table)
+
+
+@_method
+def configure(lobby: Lobby, /, *, id: str, bots: Json | None = None, notes: Json | None = None) -> Json:
+    table = lobby[id].as_host("change the players")
+    table.configure(_with_players(table.history.settings, table.world, bots, notes))
+    return _progress(table)
 
 
 @_method
@@ -129,21 +190,24 @@ def allows(lobby: Lobby, /, *, id: str, action: Json | str) -> Json:
 
 
 @_method
-def push(lobby: Lobby, /, *, id: str, action: Json | str) -> Json:
+def push(lobby: Lobby, /, *, id: str, action: Json | str, revision: int | None = None) -> Json:
     handle = lobby[id]
+    handle.check_revision(revision)
     handle.own_decision()
     return _played(handle, handle.table.push(action))
 
 
 @_method
-def bot(lobby: Lobby, /, *, id: str, name: str = DEFAULT_BOT) -> Json:
+def bot(lobby: Lobby, /, *, id: str, name: str | None = None, revision: int | None = None) -> Json:
     handle = lobby[id]
-    return _played(handle, handle.table.play_bot(handle.own_decision().power, name))
+    handle.check_revision(revision)
+    return _played(handle, handle.table.play_bot(*handle.bot_to_play(name)))
 
 
 @_method
-def undo(lobby: Lobby, /, *, id: str) -> Json:
+def undo(lobby: Lobby, /, *, id: str, revision: int | None = None) -> Json:
     handle = lobby[id]
+    handle.check_revision(revision)
     step = handle.step_to_undo()
     record = handle.table.history.record(step)
     handle.table.rewind(step - 1)
@@ -164,8 +228,7 @@ def events(lobby: Lobby, /, *, id: str, since: int = 0, until: int | None = None
     history, first = handle.table.history, whole_number(since, "since")
     last = min(history.step, first + MOST_STEPS - 1, history.step if until is None else whole_number(until, "until"))
     steps = []
-    for step in range(first, last + 1):
-        record = history.record(step)
+    for step, record in enumerate(history.records(first, last) if first <= last else (), first):
         logged = {} if record.logged is None else {"logged": handle.read(record.logged)}
         steps.append({"step": step, "power": record.power, "events": handle.heard(record.events)} | logged)
     return {"steps": steps} | _progress(handle.table)
@@ -199,19 +262,24 @@ def odds(
     keywords["trials"] = None if trials is None else whole_number(trials, "trials", 1, MOST_TRIALS)
     if id is not None and defend is None:
         check_keywords(keywords, PLAY_KEYWORDS | {"attacker", "raid"}, "parameter for a battle on the board")
-        return document(lobby[id].knowledge().odds_at(space, attack, **keywords))
+        with lobby.holding(id) as handle:
+            knowledge = handle.knowledge()
+        return document(knowledge.odds_at(space, attack, **keywords))
     if space is not None:
         raise GrandfrontError("space goes with id and without defend; for two armies, name the place with where")
     if attack is None or (defend is None and not keywords.get("raid")):
         raise GrandfrontError("the parameters attack and defend are both needed")
-    calculator = rules if id is None else lobby[id].view(lobby[id].game)
-    return document(calculator.odds(attack, defend or "", **keywords))
+    if id is None:
+        return document(rules.odds(attack, defend or "", **keywords))
+    with lobby.holding(id) as handle:
+        seen = handle.view(handle.game)
+    return document(seen.odds(attack, defend or "", **keywords))
 
 
 @_method
 def add_dice(lobby: Lobby, /, *, id: str, dice: list[int]) -> Json:
     table = lobby[id].as_host("supply dice")
-    table.history.add_dice(dice)
+    table.amend(lambda game: game.add_dice(dice))
     return _progress(table)
 
 

@@ -1,6 +1,6 @@
-"""One game on a server, and what its host and its seats may see and do."""
+"""What the host of a game and its seats may see and do."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,49 +8,16 @@ from grandfront.engine.actions import Action
 from grandfront.engine.events import Event
 from grandfront.engine.secrecy import has_secrets
 from grandfront.errors import GrandfrontError
-from grandfront.lab.seats import Seats
+from grandfront.lab.seats import DEFAULT_BOT
 from grandfront.play.decision import Decision
 from grandfront.play.game import Game
-from grandfront.play.rules import Rules
 from grandfront.play.view import View
 from grandfront.protocol.faults import Code, Fault
-from grandfront.protocol.history import History, Record
-from grandfront.rules.loading.discovery import find
+from grandfront.protocol.table import Table
 from grandfront.support.names import brief
 
 # Actions that are taken in plain sight under any rules.
 _PUBLIC_VERBS = ("buy", "move", "raid", "fight", "lose", "stay", "retreat", "submerge", "land", "place", "done")
-
-
-class Table:
-    def __init__(self, rules: Rules, game: Game, free_undo: bool) -> None:
-        self.rules, self.history, self.free_undo = rules, History(game), free_undo
-        self.world = game._state.world
-        self.ids: set[str] = set()
-        self._bots: dict[str, tuple[str, Seats]] = {}
-
-    def _play(self, act: Callable[[Game], object]) -> Record:
-        after = self.history.game.copy()
-        act(after)
-        return self.history.advance(after)
-
-    def push(self, action: Any) -> Record:
-        record = self._play(lambda game: game.push(action))
-        self._bots.pop(record.power or "", None)  # its bot's plans no longer hold
-        return record
-
-    def play_bot(self, power: str, name: str) -> Record:
-        """A bot that fails is dropped, since it would take its action to have been played."""
-        seated, bot = self._bots.pop(power, (None, None))
-        if bot is None or seated != name:
-            bot = Seats({power: find("bot", name).name})  # only an installed one: never a path
-        record = self._play(bot.move)
-        self._bots[power] = name, bot
-        return record
-
-    def rewind(self, step: int) -> None:
-        self.history.rewind(step)
-        self._bots.clear()
 
 
 @dataclass(frozen=True)
@@ -71,6 +38,19 @@ class Handle:
         if self.powers is not None:
             raise Fault(Code.FORBIDDEN, f"a seat cannot {deed}; only the host can")
         return self.table
+
+    def check_revision(self, revision: int | None) -> None:
+        """It comes before any other refusal, so that a request which is sent again is known for what it is."""
+        if revision is not None and revision != (now := self.table.history.revision):
+            raise Fault(Code.STALE, f"the game has moved on: its revision is {now}, not {brief(revision)}")
+
+    def bot_to_play(self, name: str | None) -> tuple[str, str]:
+        """The power that must answer, and its bot. Any player may prompt a bot that the host has seated."""
+        pending = self.game.decision
+        seated = self.table.history.settings.bots.get(pending.power) if pending else None
+        if pending and seated and self.powers and name is None:
+            return pending.power, seated
+        return self.own_decision().power, (seated or DEFAULT_BOT) if name is None else name
 
     def own_decision(self) -> Decision:
         decision = self.game.decision
@@ -115,7 +95,7 @@ class Handle:
         history.check_reachable(history.step - 1)
         if self.powers is None:
             return history.step
-        if self.table.free_undo:
+        if history.settings.free_undo:
             own = (step for step in range(history.step, 0, -1) if self.holds(history.record(step).power))
             if step := next(own, 0):
                 return step

@@ -1,20 +1,24 @@
 """Turns each message into a call, and whatever comes of that into a reply."""
 
 import json
+import os
 import traceback
-from contextlib import suppress
-from threading import RLock
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from threading import Event, Thread
+from typing import Any, Self
 
 from grandfront.errors import GrandfrontError
 from grandfront.protocol import messages
 from grandfront.protocol.faults import Code, Fault, error_json
 from grandfront.protocol.lobby import Lobby
-from grandfront.protocol.methods import METHODS
+from grandfront.protocol.methods import LOCKING_ITSELF, METHODS
 from grandfront.protocol.parameters import Parameters
+from grandfront.protocol.store import Store
 from grandfront.support.names import Names, brief
 
 _PARAMETERS = {name: Parameters(method) for name, method in METHODS.items()}
+_TIDY_SECONDS = 30
 _ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=str)
 
 
@@ -23,30 +27,71 @@ def _reply(request: Any, key: str, value: Any) -> str:
 
 
 class Server:
-    """It keeps any number of games, and may be called from any thread."""
+    """It keeps any number of games, and may be called from any thread. Each game answers one request at a time.
 
-    def __init__(self) -> None:
-        self._lobby, self._lock = Lobby(), RLock()
+    With a `store`, they are kept in that SQLite file, which the server has to itself until it is closed.
+    """
 
-    def handle(self, message: str | bytes) -> str | None:
-        """The reply, as one line of ASCII; None if the message held only notifications."""
+    def __init__(self, store: str | os.PathLike[str] | None = None) -> None:
+        self._lobby, self._closing = Lobby(Store(store)), Event()
+        if store is not None:
+            Thread(target=self._tidy, name="grandfront-store", daemon=True).start()
+
+    def _tidy(self) -> None:
+        while not self._closing.wait(_TIDY_SECONDS):
+            self._lobby.unload_idle()
+
+    def close(self) -> None:
+        """Let go of the store. Nothing is lost if the process ends without this."""
+        self._closing.set()
+        self._lobby.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_failure: object) -> None:
+        self.close()
+
+    def __contains__(self, id: str) -> bool:
+        """Whether a host or a seat has that id."""
+        return id in self._lobby
+
+    @contextmanager
+    def watching(self, id: str, revision: int, notify: Callable[[], object]) -> Iterator[None]:
+        """Have `notify` called after each change to a game, and at once if that is not at `revision`.
+
+        It is called from the thread that made the change, so it must be quick, and must not raise.
+        """
+        table = self._lobby[id].table
+        table.watchers.add(notify)
+        try:
+            if table.revision != revision:
+                notify()
+            yield
+        finally:
+            table.watchers.discard(notify)
+
+    def handle(self, message: str | bytes, *, guest: bool = False) -> str | None:
+        """The reply, as one line of ASCII; None if the message held only notifications.
+
+        A `guest` may only use the id of a seat.
+        """
         try:
             parsed = messages.parse(message)
         except Fault as fault:
             return _reply(None, "error", error_json(fault))
-        with self._lock:
-            if not isinstance(parsed, list):
-                return self._answer(parsed)
-            replies = [reply for request in parsed if (reply := self._answer(request))]
+        if not isinstance(parsed, list):
+            return self._answer(parsed, guest)
+        replies = [reply for request in parsed if (reply := self._answer(request, guest))]
         return f"[{','.join(replies)}]" if replies else None
 
-    def _answer(self, request: Any) -> str | None:
+    def _answer(self, request: Any, guest: bool) -> str | None:
         try:
             messages.check_request(request)
         except Fault as fault:
             return _reply(request, "error", error_json(fault))
         try:
-            reply = _reply(request, "result", self._call(request["method"], request.get("params")))
+            reply = _reply(request, "result", self._call(request["method"], request.get("params"), guest))
         except GrandfrontError as failure:
             reply = _reply(request, "error", error_json(failure))
         except KeyboardInterrupt:
@@ -59,8 +104,12 @@ class Server:
             reply = _reply(request, "error", error_json(Fault(Code.INTERNAL, problem)))
         return reply if "id" in request else None
 
-    def _call(self, name: str, params: Any) -> Any:
+    def _call(self, name: str, params: Any, guest: bool) -> Any:
         if name not in METHODS:
             hint = Names("method", METHODS).hint(name)
             raise Fault(Code.UNKNOWN_METHOD, f"unknown method {brief(name)}.{hint}")
-        return METHODS[name](self._lobby, **_PARAMETERS[name].read(params))
+        lobby, given = self._lobby, _PARAMETERS[name].read(params)
+        if guest and ("id" not in given or lobby[given["id"]].powers is None):
+            raise Fault(Code.FORBIDDEN, "that needs the host's key; a guest may only use the id of a seat")
+        with lobby.holding(given["id"]) if "id" in given and name not in LOCKING_ITSELF else nullcontext():
+            return METHODS[name](lobby, **given)

@@ -21,13 +21,12 @@ def _messages(source: BinaryIO) -> Iterator[bytes]:
             yield line.rstrip(b"\r\n")
 
 
-def serve() -> None:
+def serve(store: str | None = None) -> None:
     """Answer until the input ends."""
     sys.stdout.flush()
-    with os.fdopen(os.dup(sys.stdout.fileno()), "wb") as replies:
+    with Server(store) as server, os.fdopen(os.dup(sys.stdout.fileno()), "wb") as replies:
         # Whatever a plugin prints, from Python or from C, would otherwise land among the replies.
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-        server = Server()
         for message in _messages(sys.stdin.buffer):
             if (reply := server.handle(message)) is not None:
                 replies.write(reply.encode() + b"\n")
