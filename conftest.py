@@ -40,8 +40,8 @@ SLOW = (
     "*::test_*_in_other_processes*",
     "*::test_killed_*",
     "tests/lab/test_bench.py*",
-    "tests/web/test_layout.py*",
-    "tests/web/test_maps.py*",
+    "tests/pictures/test_layout.py*",
+    "tests/pictures/test_maps.py*",
     # Damaged input in bulk
     "tests/fuzz/*",
     "*::test_a_spoilt_program_*",

@@ -23,6 +23,12 @@ def validator(name):
     return Draft202012Validator({"$defs": _closed(schema()["$defs"]), "$ref": f"#/$defs/{name}"})
 
 
+def _with_few_shapes(result):
+    """A map's 30,000 points are all alike to the schema, and would take seconds."""
+    outlines = result and result.get("outlines")
+    return result | {"outlines": outlines | {"spaces": dict([*outlines["spaces"].items()][:6])}} if outlines else result
+
+
 class Client:
     def __init__(self):
         self.server = Server()
@@ -43,7 +49,7 @@ class Client:
         reply = self.send(request)
         assert "error" not in reply, reply["error"]
         validator("request").validate(request)
-        validator(f"{method}.result").validate(reply["result"])
+        validator(f"{method}.result").validate(_with_few_shapes(reply["result"]))
         return reply["result"]
 
     def error(self, method, **params):

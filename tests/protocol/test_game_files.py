@@ -15,7 +15,7 @@ def test_describe_gives_its_base_and_its_outlines(call):
     assert (described["game"], described["game_file"]["based_on"]) == ("Two Shores", "1942")
     norhold = {"rings": [[[0, 0], [600, 0], [600, 200], [0, 200]]], "centre": [300, 100]}
     assert described["outlines"]["spaces"]["Norhold"] == norhold
-    assert call("describe", game="1942").items() >= {"game_file": None, "outlines": None}.items()
+    assert described["layout"] is call("describe", game="1942")["game_file"] is None
 
 
 def test_it_is_played_saved_and_opened(call):

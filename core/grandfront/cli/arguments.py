@@ -63,7 +63,7 @@ def parser() -> argparse.ArgumentParser:
     def command(name: str, run: str, summary: str, ruleset: bool = True) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
         if ruleset:
-            _add_ruleset(added, optional=name in ("play", "odds"))
+            _add_ruleset(added, optional=name in ("play", "odds", "board"))
         added.add_argument("--json", action="store_true", help="print one JSON document")
         added.set_defaults(run=run)
         return added
@@ -71,6 +71,9 @@ def parser() -> argparse.ArgumentParser:
     command("list", "catalogue:installed", "list the installed games, variants and bots", ruleset=False)
     command("rules", "catalogue:rules", "show each rule and option, the unit table and the steps of battles")
     board = command("board", "board:board", "show the spaces and the set-up")
+    board.add_argument("--svg", metavar="FILE", nargs="?", const="-", help="draw it, in FILE or on standard output")
+    board.add_argument("--around", metavar="SPACE", action="append", default=[], help="draw a close-up (repeatable)")
+    board.add_argument("--resume", metavar="FILE", help="show the position of a save, as a spectator sees it")
     reach = command("reach", "board:reach", "show where a unit may go")
     reach.add_argument("space", metavar="SPACE")
     reach.add_argument("unit", metavar="UNIT")

@@ -2,15 +2,17 @@
 
 from argparse import Namespace
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, TextIO
 
-from grandfront import View
-from grandfront.cli.arguments import rules_of
+from grandfront import GrandfrontError, View
+from grandfront.cli.arguments import resumed_game, rules_of
 from grandfront.cli.provenance import OURS, dagger
 from grandfront.cli.tables import print_table
 from grandfront.engine.events import plain
 from grandfront.engine.state import State
 from grandfront.rules.world import Power, Space
+from grandfront.support.files import write_atomically
 from grandfront.support.names import army_text
 
 
@@ -100,12 +102,37 @@ def _view(args: Namespace) -> View:
     return View(rules_of(args)._start(args.position), None, None, ())
 
 
+def _draw(view: View, args: Namespace) -> None:
+    picture = view.to_svg(args.around).encode("ascii", "xmlcharrefreplace") + b"\n"
+    if args.svg != "-":
+        write_atomically(Path(args.svg), picture, GrandfrontError)
+    elif args.json:
+        raise GrandfrontError("--json takes the standard output, so give --svg a file")
+    else:
+        print(picture.decode(), end="")
+
+
+def _board_view(args: Namespace) -> View:
+    if args.around and args.svg is None:
+        raise GrandfrontError("--around is for a picture; add --svg")
+    for given in filter(None, (args.game, args.resume, args.position, *args.variants)):
+        if args.svg and Path(args.svg).is_file() and Path(args.svg).resolve() == Path(given).resolve():
+            raise GrandfrontError(f"--svg would overwrite {given}; choose another name")
+    if args.resume:
+        return resumed_game(args).view()
+    if args.game is None:
+        raise GrandfrontError("name a game first, as in `grandfront board 1942 --svg`, or give --resume FILE")
+    return _view(args)
+
+
 def board(args: Namespace) -> dict[str, Any]:
-    view = _view(args)
+    view = _board_view(args)
     state, world = view.state, view.state.world
-    if not args.json:
+    if args.svg is not None:
+        _draw(view, args)
+    elif not args.json:
         print_powers(view)
-        marked = args.position is None and any(origin.mark for origin in world.data.origins.values())
+        marked = not (args.position or args.resume) and any(origin.mark for origin in world.data.origins.values())
         print_spaces(view, list(world.spaces), marked=marked)
         if marked:
             print(f"{OURS} Ours, not sourced.")

@@ -15,4 +15,5 @@ SHARED_ABILITIES = ("blitz", "two-hit-battleships", "aa-noncombat", "destroyer-d
 def describe(package: str, summary: str) -> Plugin:
     own = files(package)
     data = [base_rules.DATA, files(__name__) / "printed.toml", own / "rules.toml", own / "board.toml"]
-    return Plugin(summary, credit="Designed by Larry Harris; published by Avalon Hill.", data=data)
+    credit = "Designed by Larry Harris; published by Avalon Hill."
+    return Plugin(summary, credit=credit, data=data, outlines=own / "outlines.toml")

@@ -60,6 +60,11 @@ class Odds(_Packed):
             found = survivor_chances(packed, len(names)) if what == "survivors" else _armies(names, packed)
             return self.__dict__.setdefault(name, found)
 
+    def _repr_html_(self) -> str:
+        from grandfront.odds.wording import html_table  # which imports this module
+
+        return html_table(self)
+
     def __getstate__(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)}
 

@@ -85,6 +85,9 @@ class Game:
     def __repr__(self) -> str:
         return f"<Game of {self._state.rules.game}, round {self.round}: {self._decision or 'over'}>"
 
+    def _repr_svg_(self) -> str:
+        return self.view().to_svg()  # a notebook may be shared, so it shows what a spectator sees
+
     @property
     def decision(self) -> Decision | None:
         """What must be decided next. None once the game is over."""

@@ -22,6 +22,7 @@ from grandfront.play.decision import Decision
 from grandfront.rules.loading.discovery import blaming
 from grandfront.rules.loading.hookspecs import Advice
 from grandfront.rules.world import Power
+from grandfront.support.names import listed
 
 if TYPE_CHECKING:
     from grandfront.play.game import Game
@@ -116,6 +117,16 @@ class View:
                         raise RulesError(f"its advice names the rule {rule!r}, which it does not declare")
             found += [each for each in offered if not each.rule or rules.uses(f"{source.name}:{each.rule}")]
         return sorted(found, key=lambda advice: -advice.worth)
+
+    def to_svg(self, around: Iterable[str] | str = ()) -> str:
+        """The board as a picture, or a close-up of the spaces `around`."""
+        from grandfront.pictures.svg import position_svg  # it needs NumPy, which is slow to import
+
+        spaces = [around] if isinstance(around, str) else listed(around, "around")
+        return position_svg(self.state, self._max_rounds, list(map(self.state.world.space, spaces)))
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
 
     def to_json(self) -> dict[str, Any]:
         state, world = self.state, self.state.world

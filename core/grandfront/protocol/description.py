@@ -5,8 +5,11 @@ from typing import Any
 
 from grandfront.engine.events import plain
 from grandfront.engine.secrecy import has_secrets
+from grandfront.pictures.colours import colours_of
+from grandfront.pictures.icons import icons_of
 from grandfront.play.rules import Rules
 from grandfront.rules.loading.discovery import catalogue, entry_points
+from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.world import World
 
 PROTOCOL = 1
@@ -39,9 +42,27 @@ def _board(rules: Rules, world: World) -> dict[str, Any]:
     }
 
 
-def _outlines(drawn: dict[str, Any] | None, world: World) -> dict[str, Any] | None:
-    """A variant may have brought a board of its own."""
-    return drawn and drawn | {"spaces": {n: shape for n, shape in drawn["spaces"].items() if n in world.space.exact}}
+def _looks(ruleset: Ruleset) -> dict[str, Any]:
+    from grandfront.pictures.outlines import drawn_map, whole_map  # it needs NumPy, which is slow to import
+
+    drawn, whole, world = drawn_map(ruleset), whole_map(ruleset), ruleset.world
+    return {
+        "outlines": drawn,
+        "layout": None if whole is drawn else whole,
+        "colours": {name: each._asdict() for name, each in colours_of(plain(world.turn_order)).items()},
+        "icons": {name: icon._asdict() for name, icon in icons_of(world).items()},
+    }
+
+
+def _sides(rules: Rules, world: World) -> list[dict[str, Any]]:
+    """An option may change the cities that a side needs, and the rule that counts them may be off."""
+    cities = {space for space in world.spaces if space.city}
+    terms = [needed for spaces, needed in rules._start(None).gather("victory-terms") if set(spaces) == cities]
+    return [
+        _attributes(side, "name", "neutral")
+        | {"cities_to_win": min((needed[side] for needed in terms if needed.get(side)), default=0)}
+        for side in world.sides
+    ]
 
 
 def ruleset_json(rules: Rules) -> dict[str, Any]:
@@ -51,7 +72,6 @@ def ruleset_json(rules: Rules) -> dict[str, Any]:
     return {
         "game": rules.game,
         "game_file": file and {"based_on": file.base.name} | _attributes(file, "summary", "credit"),
-        "outlines": _outlines(ruleset.outlines, world),
         "variants": rules.variants,
         "sources": [{"name": each.name} | _attributes(each.about, "summary", "credit") for each in ruleset.sources],
         "rules": rules.rules,
@@ -63,7 +83,7 @@ def ruleset_json(rules: Rules) -> dict[str, Any]:
         "die": world.die,
         "resources": plain(world.resources),
         "phases": list(ruleset.phase),
-        "sides": [_attributes(side, "name", "neutral", "cities_to_win") for side in world.sides],
+        "sides": _sides(rules, world),
         "powers": [
             _attributes(power, "name", "side", "capital")
             | {"plays_with": world.tree["powers"][power.name].get("plays_with") or None}
@@ -73,4 +93,5 @@ def ruleset_json(rules: Rules) -> dict[str, Any]:
         "stats": {name: entry.get("summary", "") for name, entry in world.tree["stats"].items()},
         "techs": [_attributes(tech, "name", "summary") for tech in world.techs],
         **_board(rules, world),
+        **_looks(ruleset),
     }

@@ -109,7 +109,8 @@ class Ruleset:
         self.advisers = [
             source for source in self.sources if hasattr(source.plugin, "advise_bot") and self._is_in_use(source)
         ]
-        self.outlines: dict[str, Any] | None = None
+        self.outlines: dict[str, Any] | None = None  # the game file's
+        self.redrawn: dict[str, dict[str, Any]] = {}  # the outlines that rules give as tables
         builder = RulesBuilder(self.selection, _edit_battles)
         foundation(builder)
         for source in self.sources:
@@ -121,6 +122,7 @@ class Ruleset:
             builder._data.added_sides.clear()
         self.derivations = list(builder.derivations)
         self.world = World(builder._data, [partial(_derive, entry) for entry in self.derivations], tracer)
+        self._read_redrawn(builder)
         if builder._edited_steps:
             from grandfront.rules.battle.toml.checks import check_edits
 
@@ -188,6 +190,15 @@ class Ruleset:
             from grandfront.rules.data.map_outlines import read_outlines
 
             self.outlines = read_outlines(file.outlines, data.names("spaces"), label)
+
+    def _read_redrawn(self, builder: RulesBuilder) -> None:
+        for choice in self.selection.enabled:
+            if (given := choice.rule.outlines) is not None and isinstance(given, Mapping):
+                from grandfront.rules.data.map_outlines import read_outlines
+
+                label, prefix, _ = choice.source.sections.get(choice.rule.id, [Section(choice.name, (), {})])[0]
+                spaces = builder._data.names("spaces")
+                self.redrawn[choice.name] = read_outlines(given, spaces, label, prefix, partial=True)
 
     def _wrap_rules(self, tracer: Tracer) -> None:
         def wrapped(entry: Entry[Any], wrap: Callable[..., Any], *names: str) -> Entry[Any]:

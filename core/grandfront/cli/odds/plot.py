@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grandfront import GrandfrontError, Odds
-from grandfront.cli.odds.text import FAINT, distributions, losses, method, outcomes, without_tails
+from grandfront.cli.odds.text import FAINT, distributions, without_tails
 from grandfront.odds.result import mean
+from grandfront.odds.wording import losses, method, outcomes
 from grandfront.support.files import write_atomically
 from grandfront.support.names import brief
 

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import TextIO
 
 from grandfront import Odds
-from grandfront.odds.result import mean
+from grandfront.odds.wording import means, method, outcomes
 from grandfront.support.names import army_text
 
 BAR_WIDTH = 40
@@ -15,53 +15,14 @@ FAINT = 0.0005  # tails that hold less than this are folded into the bars beside
 UNSEEN = 0.00005  # a chance that prints as 0.00%
 
 
-def outcomes(odds: Odds) -> dict[str, float]:
-    """By their headings, without those that cannot happen."""
-    if odds.damage:
-        return {"Bombs fall": odds.attacker_wins, "Raid is stopped": odds.defender_wins}
-    chances = {
-        "Attacker wins": odds.attacker_wins,
-        "  and captures": odds.captures or None,
-        "Defender wins": odds.defender_wins,
-        "Both destroyed": odds.draw,
-        "Stalemate": odds.stalemate or None,
-        "Attacker retreats": odds.retreat or None,
-    }
-    return {name: chance for name, chance in chances.items() if chance is not None}
-
-
 def distributions(odds: Odds) -> dict[str, Mapping[int, float]]:
     second = "Damage" if odds.damage else "Defenders left"
     return {"Attackers left": odds.attacker_survivors, second: odds.damage or odds.defender_survivors}
 
 
-def method(odds: Odds) -> str:
-    if odds.interval is None:
-        return "Exact."
-    low, high = odds.interval
-    trial, event = ("raid", "bombs fall") if odds.damage else ("battle", "the attacker wins")
-    sample = f"{odds.trials:,} {trial}{'s' * (odds.trials != 1)}"
-    return f"Sampled from {sample}. With 95% confidence, {event} {low:.2%} to {high:.2%} of the time."
-
-
-def losses(odds: Odds) -> str:
-    lost = f"attacker {odds.attacker_loss:z.2f}, defender {odds.defender_loss:z.2f}"
-    return f"Losses in money, on average: {lost}, swing {odds.swing:+z.2f}"
-
-
-def _means(odds: Odds) -> list[str]:
-    lines = []
-    for side, left in (("Attacker", odds.attacker_left), ("Defender", odds.defender_left)):
-        army = ", ".join(f"{count:.2f} {unit}" for unit, count in left.items() if round(count, 2))
-        if left or not odds.damage:
-            lines.append(f"{side} has left, on average: {army or 'next to ' * any(left.values()) + 'nothing'}")
-    last = f"Damage, on average: {mean(odds.damage):.2f}" if odds.damage else f"Rounds, on average: {odds.rounds:.2f}"
-    return [*lines, losses(odds), last]
-
-
 def describe(odds: Odds) -> str:
     table = [f"{name:<18}{chance:>8.2%}" for name, chance in outcomes(odds).items()]
-    return "\n".join([*table, *_means(odds), method(odds)])
+    return "\n".join([*table, *means(odds), method(odds)])
 
 
 def without_tails(values: list[int], chances: Mapping[int, float], tail: float) -> list[int]:

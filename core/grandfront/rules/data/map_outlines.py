@@ -1,4 +1,4 @@
-"""The shapes of a game file's spaces, for a frontend to draw. No rule reads them."""
+"""The shapes of a board's spaces, for a frontend to draw. No rule reads them."""
 
 import re
 from typing import Any
@@ -35,18 +35,27 @@ def _centre(value: Any) -> list[int]:
     return points[0]
 
 
-def read_outlines(given: Any, spaces: Names[str], label: str) -> dict[str, Any]:
-    """In the form that the protocol's `describe` gives."""
+def read_outlines(
+    given: Any, spaces: Names[str], label: str, prefix: schema.Path = (), *, partial: bool = False
+) -> dict[str, Any]:
+    """In the form that the protocol's `describe` gives. If `partial`, they may be only `spaces`, for another map."""
+    path = (*prefix, "outlines")
     if str(given).count(",") > MOST_POINTS:
-        raise RulesError(f"{label}: outlines: there may be at most {MOST_POINTS:,} points")
+        raise RulesError(f"{label}: {schema.dotted(path)}: there may be at most {MOST_POINTS:,} points")
     size, space = schema.number(1, 999_999), schema.Fields(rings=_rings, centre=_centre)
     shape = schema.Fields(
-        width=size, height=size, wraps=schema.boolean, spaces=schema.Each(lambda typed, _: spaces(typed), space)
+        width=size,
+        height=size,
+        wraps=schema.boolean,
+        credit=schema.text,
+        scenery=lambda value: _rings(value) if value != [] else [],
+        spaces=schema.Each(lambda typed, _: spaces(typed), space),
     )
-    outlines = schema.checked(given, shape, label, ("outlines",))
-    missing: list[schema.Path] = [(key,) for key in ("width", "height", "spaces") if key not in outlines]
+    outlines = schema.checked(given, shape, label, path)
+    needed = ("spaces",) if partial and outlines.keys() <= {"spaces"} else ("width", "height", "spaces")
+    missing: list[schema.Path] = [(key,) for key in needed if key not in outlines]
     missing += [("spaces", name, "rings") for name, entry in outlines.get("spaces", {}).items() if "rings" not in entry]
     if missing:
-        raise RulesError(f"{label}: the key {schema.dotted(('outlines', *missing[0]))} is missing")
+        raise RulesError(f"{label}: the key {schema.dotted((*path, *missing[0]))} is missing")
     shapes = {name: {"centre": None} | entry for name, entry in outlines["spaces"].items()}
-    return {"wraps": False} | outlines | {"spaces": shapes}
+    return {"wraps": False, "credit": "", "scenery": []} | outlines | {"spaces": shapes}

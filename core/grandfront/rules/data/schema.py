@@ -119,6 +119,12 @@ def anything(value: Any) -> Any:
     return value
 
 
+def table(value: Any) -> Mapping[str, Any]:
+    if not isinstance(value, Mapping):
+        raise RulesError(f"expected a table, got {brief(value)}")
+    return value
+
+
 def text(value: Any) -> str:
     if not isinstance(value, str):
         raise RulesError(f"expected text in quotes, got {brief(value)}")

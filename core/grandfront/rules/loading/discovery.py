@@ -20,7 +20,9 @@ from grandfront.support.names import Names, brief, fold
 from grandfront.support.size_limits import check_entries
 
 RELATIONS = ("needs", "replaces", "conflicts", "overrides")
-_RULE_HEAD = schema.Fields(summary=schema.text, games=schema.texts, **dict.fromkeys(RELATIONS, schema.texts))
+_RULE_HEAD = schema.Fields(
+    summary=schema.text, games=schema.texts, outlines=schema.table, **dict.fromkeys(RELATIONS, schema.texts)
+)
 _FILE_HEAD = schema.Fields(
     format=schema.format_version,
     name=schema.label_key,
@@ -199,7 +201,7 @@ def file_source(toml: TomlText) -> Source:
         raise RulesError(f"{toml.label}: name: {source.name!r} cannot name a variant; choose one with no colon")
     summary = head.get("summary", f"House rules from {Path(toml.label).name}.")
     source.about = Plugin(summary, credit=head.get("credit", ""), games=head.get("games", ()))
-    relations = {key: head[key] for key in RELATIONS if key in head}
+    relations = {key: head[key] for key in (*RELATIONS, "outlines") if key in head}
     if data.data or relations:
         source.sections.setdefault(source.name, []).append(data)
         source.data_rules.insert(0, Rule(source.name, summary, **relations))

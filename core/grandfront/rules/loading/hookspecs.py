@@ -32,6 +32,7 @@ class Plugin:
     credit: str = ""
     games: Sequence[str] = ()
     data: Sequence[File] = ()
+    outlines: File | None = None  # its map, which is read only when someone draws it
     # For a game that starts from the rules and data of another installed game:
     based_on: str = ""
     without: Sequence[str] = ()  # the rules of that game that it leaves out
@@ -77,6 +78,8 @@ class Rule:
     overrides: Sequence[str] = ()  # where both set the same thing, this one wins
     # Data as in a TOML file, for whatever the game has not set. Units that the game lacks are passed over.
     defaults: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    # What it redraws on the map: a file like a plugin's, or that file's table.
+    outlines: File | Mapping[str, Any] | None = field(default=None, hash=False)
     keeps_data: bool = False  # in the place of an inherited rule, it takes over that rule's defaults and tables
     fallback: bool = False  # it is passed over if the game or the plugin has another rule with this id
 

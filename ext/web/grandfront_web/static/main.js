@@ -14,7 +14,7 @@ function showGame() {
 }
 
 async function play(session) {
-  const geometry = await geometryFor(session.ruleset.description);
+  const geometry = geometryFor(session.ruleset.description);
   game?.session.close();
   game = new GameScreen(session, geometry, () => showStart().catch(showFailure));
   showGame();

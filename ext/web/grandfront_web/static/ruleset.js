@@ -1,7 +1,6 @@
 // The reply to `describe`, indexed by name.
 
-import { UNOWNED, coloursFor } from "./colours.js";
-import { initialsOf } from "./icons.js";
+const UNOWNED = { land: "#e0dac8", piece: "#f5f0e1", ink: "#4a4233" };
 
 const byName = (items) => new Map(items.map((item) => [item.name, item]));
 
@@ -14,12 +13,11 @@ export class Ruleset {
     this.powers = byName(description.powers);
     this.sides = byName(description.sides);
     this.techs = byName(description.techs);
-    this.units = byName(Object.entries(description.units).map(([name, stats], index) => ({ ...stats, name, index })));
-    const taken = new Set();
-    for (const unit of this.units.values()) taken.add((unit.initials = initialsOf(unit.name, taken)));
+    const unitOf = ([name, stats], index) => ({ ...stats, name, index, icon: description.icons[name] });
+    this.units = byName(Object.entries(description.units).map(unitOf));
     this.contenders = description.powers.filter((power) => !this.sides.get(power.side).neutral);
     this.capitals = new Map(this.contenders.filter((power) => power.capital).map((power) => [power.capital, power]));
-    this.#colours = coloursFor([...this.powers.keys()]);
+    this.#colours = new Map(Object.entries(description.colours));
   }
 
   colours(power) {

@@ -58,6 +58,7 @@ def describe(summary: str, *own: str) -> Plugin:
         f"{summary}: a reconstruction, in which most numbers are ours.",
         credit="Designed by KurtGodel7.",
         data=[*basegame.DATA, *(here / f"{name}.toml" for name in ("shared", "board", *own))],
+        outlines=here / "outlines.toml",
     )
 
 

@@ -42,6 +42,7 @@ RULES = (
         "italy",
         "Italy splits off from Germany, with its own techs and dearer units.",
         brings=[*_TRAITS, "italian-rebellion"],
+        outlines=files(__name__) / "outlines.toml",
     ),
     Rule(
         "finland",

@@ -18,6 +18,7 @@ def describe_plugin() -> Plugin:
         "The war from 1939: a reconstruction, not the published game.",
         credit="After The World at War, 3rd edition, by Xeno Games.",
         data=[*basegame.DATA, *own],
+        outlines=files(__name__) / "outlines.toml",
     )
 
 

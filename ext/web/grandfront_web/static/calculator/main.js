@@ -43,7 +43,8 @@ class Calculator {
 
   #units(key) {
     const domains = KINDS.get(this.#kind)[key];
-    const units = Object.entries(this.#rules.units).map(([name, stats]) => ({ ...stats, name }));
+    const { icons } = this.#rules;
+    const units = Object.entries(this.#rules.units).map(([name, stats]) => ({ ...stats, name, icon: icons[name] }));
     return units.filter(({ domain }) => domains.includes(domain));
   }
 

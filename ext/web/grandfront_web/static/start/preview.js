@@ -15,8 +15,7 @@ export class Preview {
     const board = JSON.stringify([description.spaces, description.powers, description.outlines]);
     if (board === this.#board) return;
     this.#board = board;
-    const [ruleset, geometry] = [new Ruleset(description), await geometryFor(description)];
-    if (board !== this.#board) return;
+    const [ruleset, geometry] = [new Ruleset(description), geometryFor(description)];
     const scale = WIDTH / geometry.width;
     const camera = {
       x: geometry.width / 2,

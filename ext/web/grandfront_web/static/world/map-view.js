@@ -39,13 +39,12 @@ export class MapView {
       control("−", "Zoom out", () => this.camera.zoomBy(1 / 1.5)),
       control("◎", "Whole map", () => this.camera.showAll()),
     ];
-    const credit = geometry.automatic ? "This board has no map, so its layout is automatic." : geometry.credit;
     this.element = el(
       ".map",
       null,
       this.#surface,
       el(".zoom", null, controls),
-      el("p.credit", null, credit),
+      el("p.credit", null, geometry.credit),
       this.#tip,
     );
     this.#surface.addEventListener("click", (event) => {
