@@ -11,7 +11,7 @@ from grandfront.rules.data.map_outlines import read_outlines
 from grandfront.rules.loading.discovery import Source
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.world import World
-from grandfront.support.files import TomlText
+from grandfront.support.files import File, TomlText
 from grandfront.support.names import Names
 
 # The share of a board's spaces, or of its borders, that a map must have to be of use.
@@ -19,7 +19,7 @@ _ENOUGH = 0.75
 
 
 @lru_cache(maxsize=8)
-def _read(file: Any, spaces: frozenset[str]) -> Outlines:
+def _read(file: File, spaces: frozenset[str]) -> Outlines:
     """Rulesets of one board share the points, which take megabytes."""
     document = TomlText.read(file).parse()
     if document.keys() != {"outlines"}:
@@ -40,13 +40,10 @@ def _layers(rules: Ruleset, known: frozenset[str]) -> Iterator[tuple[Outlines, b
         enabled = [choice for choice in rules.selection.enabled if choice.source is source]
         inherited = source in games and (rules.file is not None or source is not games[-1])
         covered = inherited and rules.outlines is not None
-        if source.about.outlines and (source in games or enabled) and not covered:
-            yield _read(source.about.outlines, known), inherited
-        for choice in enabled if not covered else ():
-            if choice.name in rules.redrawn:
-                yield rules.redrawn[choice.name], inherited
-            elif choice.rule.outlines and not isinstance(choice.rule.outlines, Mapping):
-                yield _read(choice.rule.outlines, known), inherited
+        brought: list[Any] = [source.about.outlines] if source in games or enabled else []
+        brought += [rules.redrawn.get(choice.name, choice.rule.outlines) for choice in enabled]
+        for each in filter(None, brought) if not covered else ():
+            yield each if isinstance(each, dict) else _read(each, known), inherited
         if source is games[-1] and rules.outlines is not None:
             yield rules.outlines, False
 
