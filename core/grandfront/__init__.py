@@ -6,8 +6,11 @@ from grandfront.engine.events import Event
 from grandfront.errors import GrandfrontError, IllegalAction, OutOfDice
 from grandfront.odds.result import Odds
 from grandfront.play.decision import Decision
-from grandfront.play.game import Game, open_game
+from grandfront.play.game import Game, loads, open_game
 from grandfront.play.rules import Rules, load
+from grandfront.play.standing_orders import StandingOrders
+from grandfront.play.summaries import TurnSummary
+from grandfront.play.verification import verify
 from grandfront.play.view import View
 
 __all__ = [
@@ -21,7 +24,11 @@ __all__ = [
     "Odds",
     "OutOfDice",
     "Rules",
+    "StandingOrders",
+    "TurnSummary",
     "View",
     "load",
+    "loads",
     "open_game",
+    "verify",
 ]

@@ -1,6 +1,7 @@
 """Every error that input can cause."""
 
 from collections.abc import Iterable
+from typing import Any
 
 
 class GrandfrontError(Exception):
@@ -40,4 +41,29 @@ class SaveError(GrandfrontError):
 
 
 class OutOfDice(GrandfrontError):
-    """The supplied dice ran out. Add more and push the action again."""
+    """The supplied dice ran out. Add `missing` more, and push the action again.
+
+    `power` rolls `count` dice of `sides` sides in `space`, for `purpose`. In a battle, `shots` says whose dice they are
+    and what each must not exceed, in their order. `events` are what the action had brought about before this roll.
+    """
+
+    FIELDS = ("power", "count", "missing", "sides", "space", "purpose", "side", "round", "shots")
+
+    def __init__(self, count: int, missing: int, sides: int) -> None:
+        super().__init__(count, missing, sides)
+        self.count, self.missing, self.sides = count, missing, sides
+        self.power: str | None = None
+        self.space: str | None = None
+        self.purpose = ""
+        self.side: str | None = None
+        self.round: int | None = None
+        self.shots: list[dict[str, Any]] = []
+        self.events: tuple[Any, ...] = ()
+
+    def __str__(self) -> str:
+        text = f"the next roll needs {self.count} dice, and {self.count - self.missing} of those supplied are left"
+        place = f" in {self.space}" if self.space else ""
+        return f"{text}: {self.power} rolls for {self.purpose}{place}" if self.power else text
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.FIELDS}

@@ -90,6 +90,9 @@ def parser() -> argparse.ArgumentParser:
         each.add_argument("--position", metavar="FILE", help="start from a TOML position")
     replay = command("replay", "play:replay", "play a save again from its log, and verify it", ruleset=False)
     replay.add_argument("file", metavar="FILE")
+    verify = command("verify", "play:verify", "check a game's dice against its commitment", ruleset=False)
+    verify.add_argument("file", metavar="SAVE")
+    verify.add_argument("--commitment", metavar="HASH", help="the one that was published at the start of the game")
     for each in (play, replay):
         each.add_argument("--verbose", action="store_true", help="tell of every move and die")
     simulate = command("simulate", "lab:simulate", "play many games between bots")

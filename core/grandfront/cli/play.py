@@ -1,7 +1,8 @@
-"""`play` and `replay`."""
+"""`play`, `replay` and `verify`."""
 
 import sys
 from argparse import Namespace
+from dataclasses import asdict
 from typing import Any
 
 from grandfront import Game, GrandfrontError, open_game
@@ -12,9 +13,16 @@ from grandfront.cli.screen import Screen
 from grandfront.engine.dice import read_seed
 from grandfront.errors import SaveError
 from grandfront.lab.seats import Seats, bots_by_power, powers_named
+from grandfront.play import verification
+from grandfront.play.commitment import read_hex
 from grandfront.play.rules import DEFAULT_MAX_ROUNDS
 from grandfront.play.saves import damaged_if_failing
 from grandfront.support.names import listed
+
+_NOT_COVERED = (
+    "This does not show that the host never looked at the coming dice, chose the seed or took back a move, or that the"
+    " log is the game that you played: `grandfront replay --verbose` tells it, to compare with what you saw."
+)
 
 
 def _resumed(args: Namespace) -> Game:
@@ -124,3 +132,18 @@ def replay(args: Namespace) -> dict[str, Any]:
         print(f"\n{verdict(game)}\nVerified {len(game.log)} actions. Digest {game.digest()}")
     listed_partings = [{"packages": each.packages, "step": each.step, "reason": each.parting} for each in partings]
     return outcome(game) | {"actions": len(game.log), "partings": listed_partings}
+
+
+def verify(args: Namespace) -> dict[str, Any]:
+    published = None if args.commitment is None else read_hex(args.commitment, "--commitment")
+    game = open_game(args.file)
+    with damaged_if_failing(args.file):
+        found = verification.verify(game, published)
+    args.status = 0 if found else 1
+    for problem in found.problems:
+        print(f"grandfront: {args.file}: not verified: {problem}", file=sys.stderr)
+    if found and not args.json:
+        print(f"Verified: the committed seed rolls the dice of all {len(game.log)} actions. {verdict(game)}")
+        print(f"Commitment {found.commitment}\nSeed {found.seed}\nSalt {found.salt}")
+        print(*(f"Note: {warning}." for warning in found.warnings), _NOT_COVERED, sep="\n")
+    return outcome(game) | {"verified": bool(found), "actions": len(game.log)} | asdict(found)

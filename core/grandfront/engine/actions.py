@@ -28,6 +28,19 @@ class Action(dict[str, Any]):
         return " ".join(words)
 
 
+class Edit(Action):
+    """A correction of the position, as the log keeps it. Text and plain mappings never push one, so no player can."""
+
+    def __str__(self) -> str:
+        return f"edit {json.dumps(self['position'], ensure_ascii=False)}"
+
+
+def logged(entry: Mapping[str, Any]) -> Action:
+    """A copy of an entry of a game's own log, which can be pushed again. It is not for what a player has sent."""
+    is_edit = entry.get("do") == "edit" and isinstance(entry.get("position"), dict)
+    return (Edit if is_edit else Action)(plain(entry))
+
+
 def action(verb: str, fields: Mapping[str, Any] | None = None) -> Action:
     """An action from spaces, unit types and the like. Empty fields are left out."""
     made = Action(do=verb)

@@ -7,6 +7,7 @@ from grandfront.rules.layout import BATTLES, PHASES, STEPS
 BATTLE_FLAGS = ("engaged", "defending", "spent", "hit", "targeted", "chosen", "withdrawn", "offshore", "cornered")
 EVENTS = (
     "set-up",
+    "edit",
     "turn-begins",
     "mover-changes",
     "turn-ends",

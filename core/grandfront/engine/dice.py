@@ -1,7 +1,7 @@
 """Dice for programs, and for games: those that the caller supplies first, and then those of the seed."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from grandfront.errors import GrandfrontError, OutOfDice
@@ -42,16 +42,27 @@ def read_dice(rolls: Any, sides: int) -> bytes:
 class Supply:
     seed: int | None
     supplied: bytes = b""
+    first: int = field(default=0, compare=False)  # how many an earlier game had used, of the position that this took up
+    added: int = field(default=0, compare=False)  # how many of the last were added in play
+
+    def left(self, used: int) -> bytes:
+        return self.supplied[used - self.first :]
+
+    def adding(self, dice: bytes) -> "Supply":
+        return Supply(self.seed, self.supplied + dice, self.first, self.added + len(dice))
+
+    def without_last(self, count: int) -> "Supply":
+        return Supply(self.seed, self.supplied[: len(self.supplied) - count], self.first, max(0, self.added - count))
 
     def roll(self, used: int, count: int, sides: int, purpose: tuple[Any, ...]) -> tuple[bytes, int]:
         """The dice, and how many of them were supplied. Seeded dice depend only on the names in `purpose`."""
-        given = self.supplied[used : used + count]
+        given = self.supplied[used - self.first : used - self.first + count]
         if given and max(given) > sides:
             raise GrandfrontError(f"a supplied die shows {max(given)}, but this roll has {sides} sides")
         if len(given) == count:
             return given, count
         if self.seed is None:
-            raise OutOfDice(f"the next roll needs {count} dice, and {len(given)} of those supplied are left")
+            raise OutOfDice(count, count - len(given), sides)
         return given + generator.roll(generator.key_for(self.seed, purpose), 0, count - len(given), sides), len(given)
 
 

@@ -30,7 +30,7 @@ cpdef begin_turn(State state, power):
     state.notify("turn-begins")
 
 
-cdef end_turn(State state):
+cpdef end_turn(State state):
     state.pass_turn_to((state.movers or state.team(item_in(state, "turn", None)))[0])
     state.notify("turn-ends")
     state.refresh_units(state.rules.shape.turn_flags)

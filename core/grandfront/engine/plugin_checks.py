@@ -49,14 +49,26 @@ def _own_verbs(ruleset: Ruleset) -> dict[str, tuple[str, ...]]:
     return kinds
 
 
-def _check_decision(ruleset: Ruleset, kind: Any, author: str, known: dict[str, tuple[str, ...]]) -> None:
+def _doubt(ruleset: Ruleset, kind: Any, known: dict[str, tuple[str, ...]]) -> str:
     """A plugin's own phase or handler may ask a decision of any kind, so then only a near miss can be refused."""
     askers = filter(_is_foreign, (*ruleset.opening, *ruleset.phases, *ruleset.handlers.get("before-battle", ())))
     kinds = dict.fromkeys([*known, *(open_ended := [entry.name for entry in askers])])
     if kind in kinds or (open_ended and isinstance(kind, str) and not misspelt(kind, kinds, 0.8)):
-        return
-    hint = Names("decision", kinds).hint(str(kind))
-    raise RulesError(f"{author} adds a verb to {brief(kind)}, but no decision is of that kind.{hint}")
+        return ""
+    return f"no decision is of that kind.{Names('decision', kinds).hint(str(kind))}"
+
+
+def _check_decision(ruleset: Ruleset, kind: Any, author: str, known: dict[str, tuple[str, ...]]) -> None:
+    if doubt := _doubt(ruleset, kind, known):
+        raise RulesError(f"{author} adds a verb to {brief(kind)}, but {doubt}")
+
+
+def known_verbs(ruleset: Ruleset, kind: str) -> tuple[str, ...]:
+    """The verbs of a kind of decision; none, if it is a plugin's own. A kind that is never asked is refused."""
+    known = _own_verbs(ruleset)
+    if doubt := _doubt(ruleset, kind, known):
+        raise RulesError(doubt)
+    return (*known[kind], *(entry.item.name for entry in ruleset.verbs.get(kind, ()))) if kind in known else ()
 
 
 def _verb_faults(ruleset: Ruleset, verb: Any, taken: dict[str, str]) -> Iterator[str]:

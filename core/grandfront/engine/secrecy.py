@@ -15,7 +15,7 @@ from grandfront.engine.loop import settle
 from grandfront.engine.questions import Question
 from grandfront.engine.resuming import GO_ON
 from grandfront.engine.state import State
-from grandfront.errors import GrandfrontError
+from grandfront.errors import GrandfrontError, OutOfDice
 from grandfront.kernels.position.buffer import filled_keys, is_blank
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.world import Power, Tech
@@ -110,13 +110,18 @@ def _play(
     action: Any
     is_same = trial and (trial.before is start or trial.before.to_bytes() == start.to_bytes())
     if trial and is_same and not trial.after.has_drawn:  # a trial's dice are not the game's
-        state, action = trial.after, trial.action
-        state.supply = supply
+        state, action, act = trial.after, trial.action, None
     else:
-        state = start.copy()
-        state.supply = supply
-        action = act and answer(state, *act)
-    return Advanced(state, settle(state, max_rounds), action)
+        state, action = start.copy(), None
+    state.supply = supply
+    try:
+        if act:
+            action = answer(state, *act)
+        return Advanced(state, settle(state, max_rounds), action)
+    except OutOfDice as shortage:
+        roller = act[0].power if act and action is None else state.power  # a verb's dice are its player's
+        shortage.power, shortage.events = shortage.power or roller.name, tuple(state.events)
+        raise
 
 
 def advance(

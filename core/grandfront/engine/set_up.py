@@ -25,11 +25,15 @@ _RESERVED = (
 )
 
 
+def settable_slots(rules: Ruleset) -> list[str]:
+    """Those that go under a position's `state`."""
+    return [name for name in rules.shape.slots if name not in _RESERVED and not name.startswith("battle_")]
+
+
 def _shape(rules: Ruleset) -> Fields:
     world, data = rules.world, rules.world.data
     phases = Names("phase", {entry.name: entry.name for entry in rules.phases})
-    slots = [name for name in rules.shape.slots if name not in _RESERVED and not name.startswith("battle_")]
-    slot_names = Names("state", {name: name for name in slots})
+    slot_names = Names("state", {name: name for name in settable_slots(rules)})
 
     def game(name: Any) -> str:
         if Names("game", {rules.game: rules.game}).get(name if isinstance(name, str) else brief(name)) is None:
@@ -38,6 +42,9 @@ def _shape(rules: Ruleset) -> Fields:
 
     def techs(names: Any) -> list[Any]:
         return list(map(world.tech, schema.texts(names)))
+
+    def owner(name: Any) -> Power | None:
+        return world.power(name) if name is not None and schema.text(name) else None
 
     money = schema.number(0, MOST_MONEY)
     stock = Each(lambda typed, _: world.resource(typed).name, money)
@@ -51,17 +58,18 @@ def _shape(rules: Ruleset) -> Fields:
         opening=schema.boolean,
         spaces=Each(
             lambda typed, _: world.space(typed).name,
-            Fields(owner=lambda name: world.power(name) if schema.text(name) else None, units=data.armies),
+            Fields(owner=owner, units=data.armies),
         ),
         powers=Each(
             lambda typed, _: world.power(typed).name,
             Fields(cash=money, stock=stock, techs=techs, secret_techs=techs),
         ),
         state=Each(lambda typed, _: slot_names(typed), schema.anything),
+        snapshot=schema.anything,
     )
 
 
-def _read(rules: Ruleset, position: Any) -> tuple[dict[str, Any], str]:
+def read_position(rules: Ruleset, position: Any, label: str = "the position") -> tuple[dict[str, Any], str]:
     if isinstance(position, str | os.PathLike):
         toml = TomlText.read(position)
         if not (given := toml.parse()):
@@ -69,7 +77,7 @@ def _read(rules: Ruleset, position: Any) -> tuple[dict[str, Any], str]:
         return schema.checked(given, _shape(rules), toml.label), toml.label
     if not isinstance(position, Mapping):
         raise GrandfrontError(f"a position is the path of a TOML file or a mapping, not {brief(position)}")
-    return schema.checked(position, _shape(rules), "the position"), "the position"
+    return schema.checked(position, _shape(rules), label), label
 
 
 def _set_powers(state: State, given: Mapping[str, Any]) -> None:
@@ -135,11 +143,11 @@ def faults(state: State) -> list[str]:
     return found + state.gather("audit")
 
 
-def starting_state(rules: Ruleset, position: Any = None) -> State:
-    """The state before anything is played. A position skips the opening phases, unless it asks for them."""
+def starting_state(rules: Ruleset, position: tuple[dict[str, Any], str] | None = None) -> State:
+    """The state before anything is played. A position, once read, skips the opening phases unless it asks for them."""
     files = " with ".join(each.toml.label for each in (rules.file, *rules.sources) if each and each.toml)
     set_up = f"{files}: the set-up" if files else "the set-up"
-    given, label = ({}, set_up) if position is None else _read(rules, position)
+    given, label = position or ({}, set_up)
     state = State.blank(rules)
     state["round"], state["turn"] = given.get("round", 1), given.get("power", rules.world.turn_order[0])
     with schema.located(label, ()):

@@ -24,7 +24,7 @@ from grandfront.kernels.position.unit_rows cimport (
 from grandfront.kernels.support.item cimport Item, index_in
 
 from grandfront.engine.dice import TRIAL_DICE
-from grandfront.errors import IllegalAction, RulesError
+from grandfront.errors import IllegalAction, OutOfDice, RulesError
 from grandfront.rules.unit_stats import DOMAINS
 from grandfront.support.names import Names, army_text, brief
 
@@ -291,7 +291,11 @@ cdef class State(Position):
         """Roll the game's dice and, unless they are `secret`, tell the players."""
         counter = ("rolls_at", space) if space else "rolls"
         self[counter] += 1
-        rolls = list(self.draw(count, self.world.die, space, self[counter], purpose))
+        try:
+            rolls = list(self.draw(count, self.world.die, space, self[counter], purpose))
+        except OutOfDice as shortage:
+            shortage.purpose, shortage.space = str(purpose), plain(space)
+            raise
         if rolls and not secret:
             text = f"Dice for {purpose}: {' '.join(map(str, rolls))}."
             self.emit("roll", text, purpose=purpose, space=space, dice=rolls)

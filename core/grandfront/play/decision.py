@@ -28,6 +28,9 @@ class Decision:
     def __copy__(self) -> "Decision":
         return Decision(self._state, self._question, self._trial_dice)
 
+    def __deepcopy__(self, _memo: Any) -> "Decision":
+        return self.__copy__()
+
     def __repr__(self) -> str:
         return f"<Decision {self.kind} for {self.power}>"
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from threading import RLock
 from typing import Any, Unpack
 
-from grandfront.engine.actions import Action
-from grandfront.engine.dice import SPARE_DICE, TRIAL_DICE, Supply, read_dice, read_seed
+from grandfront.engine.actions import Action, Edit, logged
+from grandfront.engine.dice import SPARE_DICE, TRIAL_DICE, read_dice, read_seed
+from grandfront.engine.editing import play_edit, position_of
 from grandfront.engine.events import Event, plain
 from grandfront.engine.questions import Question
 from grandfront.engine.reach import reach_query
@@ -25,9 +26,12 @@ from grandfront.play import saves
 from grandfront.play.checkpoints import Checkpoint, difference, packages_of
 from grandfront.play.decision import Decision
 from grandfront.play.origin import Origin
+from grandfront.play.pickling import shared_rules
 from grandfront.play.standing import production
+from grandfront.play.summaries import TurnSummary, summarize
 from grandfront.play.view import View
-from grandfront.support.names import whole_number
+from grandfront.support.files import MOST_BYTES
+from grandfront.support.names import brief, whole_number
 
 
 @dataclass(slots=True)
@@ -46,7 +50,7 @@ def read_max_rounds(max_rounds: Any) -> int:
 
 
 class Game:
-    """Made by `Rules.new_game`, `open_game` or `View.sample_game`. Calls from threads take effect one at a time."""
+    """Made by `Rules.new_game`, `open_game`, `loads` or `View.sample_game`. Threads' calls take turns."""
 
     def __init__(
         self,
@@ -112,6 +116,12 @@ class Game:
         return self._origin.supply.seed
 
     @property
+    def commitment(self) -> str | None:
+        """A hash to publish at the start, for `verify`. It hides the seed. None unless one seed rolls every die."""
+        commitment = self._origin.commitment
+        return commitment.digest if commitment else None
+
+    @property
     def winner(self) -> str | None:
         return plain(self._state["winner"])
 
@@ -130,7 +140,7 @@ class Game:
         while step:
             recent.append(step.action)
             step = step.earlier
-        return [Action(plain(action)) for action in (*opened, *reversed(recent))]
+        return [logged(action) for action in (*opened, *reversed(recent))]
 
     def view(self, power: str | None = None) -> View:
         """The game as a power, or else a spectator, may know it."""
@@ -144,18 +154,25 @@ class Game:
             before, question, decision = self._state, self._question, self._decision
             if question is None or decision is None:
                 raise before.refusal("game-over", "turn-sequence", "the game is over")
-            trial = decision._take_trial(action)
-            if trial is None and decision._state is not before:
-                trial = decision._try(action)  # a refusal must follow from what the power knows
             supply = self._origin.supply_for(self._length + 1)
-            played = advance(before, supply, self._origin.max_rounds, (question, action), trial)
+            if isinstance(action, Edit):
+                played = play_edit(before, action["position"], supply, self._origin.max_rounds)
+            else:
+                trial = decision._take_trial(action)
+                if trial is None and decision._state is not before:
+                    trial = decision._try(action)  # a refusal must follow from what the power knows
+                played = advance(before, supply, self._origin.max_rounds, (question, action), trial)
             step = Step(self._last, played.action, played.state.undo_to(before), question, self._events)
             self._adopt(played.state, played.question, tuple(played.state.events))
             self._last, self._length = step, self._length + 1
             return list(self._events)
 
+    def edit(self, changes: Mapping[str, Any] | str | os.PathLike[str]) -> list[Event]:
+        """Correct the position, by the keys of a position file. It is logged like an action, and told to everyone."""
+        return self.push(Edit(do="edit", position=changes))
+
     def pop(self) -> Action:
-        """Take back the last action, and return it."""
+        """Take back the last action or edit, and return it. Added dice that it leaves unrolled are dropped."""
         with self._lock:
             if self._last is None and self._opened_log:
                 self._recover_past()
@@ -167,7 +184,9 @@ class Game:
             self._adopt(state, step.question, step.events)
             self._last, self._length = step.earlier, self._length - 1
             self._origin = self._origin.cut_to(self._length)
-            return Action(plain(step.action))
+            if added := self._origin.supply.added:
+                self._drop_dice(min(added, len(self.dice_left)))
+            return logged(step.action)
 
     def _recover_past(self) -> None:
         game = self._replay()
@@ -244,13 +263,49 @@ class Game:
     def __deepcopy__(self, _memo: Any) -> "Game":
         return self.copy()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        with self._lock:
+            return _unpickled, (self.dumps(), self._events)
+
     def add_dice(self, dice: Iterable[int]) -> None:
         """Supply further dice, for a game that was started with `dice` and no seed."""
         if self.seed is not None:
             raise GrandfrontError("this game rolls its own dice; to supply them, start it with dice=[] and no seed")
         more = read_dice(dice, self._state.world.die)
         with self._lock:
-            self._origin = self._origin._replace(supply=Supply(None, self._origin.supply.supplied + more))
+            self._origin = self._origin._replace(supply=self._origin.supply.adding(more))
+
+    @property
+    def dice_left(self) -> list[int]:
+        """The supplied dice that have not been rolled yet."""
+        with self._lock:
+            return list(self._origin.supply.left(self._state["supplied_dice_used"]))
+
+    def take_back_dice(self, count: int | None = None) -> list[int]:
+        """Drop the last `count` of `dice_left`, or all of them, and return those."""
+        with self._lock:
+            left = self.dice_left
+            count = len(left) if count is None else whole_number(count, "the number of dice to take back", 0, len(left))
+            self._drop_dice(count)
+            return left[len(left) - count :]
+
+    def _drop_dice(self, count: int) -> None:
+        self._origin = self._origin._replace(supply=self._origin.supply.without_last(count))
+
+    def position(self) -> dict[str, Any]:
+        """The position as `new_game` and `edit` take it: exact at any decision, and with every secret."""
+        return position_of(self._state)
+
+    def summaries(self, power: str | None = None) -> list[TurnSummary]:
+        """Each turn so far, as a power or else a spectator may know it. They go back as far as `pop` does."""
+        game = self.copy()
+        if game._opened_log:
+            game = game._replay()
+        steps, step = [game._events], game._last
+        while step:
+            steps.append(step.events)
+            step = step.earlier
+        return summarize(steps[::-1], _Past(game, power).view_at, len(game._opened_log))
 
     def digest(self) -> str:
         """A hash of the position, the same on any machine."""
@@ -283,9 +338,28 @@ class Game:
         with self._lock:  # or an earlier position could be written over a later one
             saves.write(path, self._saved())
 
+    def dumps(self) -> str:
+        """The text of a save, for `loads`. It holds the seed and every secret."""
+        return saves.to_text(self._saved())
+
     def _saved(self) -> saves.Saved:
         with self._lock:
             return saves.Saved(self._origin, self._state, self.log, packages_of(self._state.rules), self._checkpoints)
+
+
+class _Past:
+    """Earlier views of a game. It keeps the last one of each turn that it passes, so that all take one walk back."""
+
+    def __init__(self, game: Game, power: str | None) -> None:
+        self._power, self._marks = power, {game._length: game}
+
+    def view_at(self, step: int) -> View:
+        game = self._marks[min(mark for mark in list(self._marks) if mark >= step)].copy()
+        while game._length > step:
+            if any(event.kind == "turn" for event in game.events):
+                self._marks[game._length] = game.copy()
+            game.pop()
+        return game.view(self._power)
 
 
 def _opened(origin: Origin, log: Sequence[Action], checkpoints: tuple[Checkpoint, ...]) -> Game:
@@ -304,6 +378,25 @@ def _opened(origin: Origin, log: Sequence[Action], checkpoints: tuple[Checkpoint
 def open_game(path: str | os.PathLike[str], *, max_rounds: int | None = None) -> Game:
     """Carry on from a save, with its round limit or a later one."""
     return resume(saves.read(path), path, max_rounds)
+
+
+def loads(text: str | bytes, *, max_rounds: int | None = None) -> Game:
+    """`open_game`, for the text of a save."""
+    label = "cannot open"
+    if isinstance(text, bytes | bytearray):
+        with saves.damaged_if_failing(label):
+            text = text.decode()
+    if not isinstance(text, str):
+        raise SaveError(f"loads takes the text of a save, not {brief(text)}; for a file, use open_game")
+    if len(text) > MOST_BYTES:
+        raise SaveError(f"{label}: the save is larger than {MOST_BYTES >> 20} MB")
+    return resume(saves.from_text(text.removeprefix("\ufeff"), label), label, max_rounds)
+
+
+def _unpickled(text: str, events: tuple[Event, ...]) -> Game:
+    game = resume(saves.from_text(text, "the pickle", shared_rules), "the pickle", None)
+    game._events = events
+    return game
 
 
 def resume(saved: saves.Saved, label: Any, max_rounds: int | None) -> Game:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from grandfront.engine.dice import Supply
 from grandfront.engine.state import State
+from grandfront.play.commitment import Commitment
 
 
 class EarlierDice(NamedTuple):
@@ -20,6 +21,7 @@ class Origin(NamedTuple):
     supply: Supply
     max_rounds: int
     earlier: tuple[EarlierDice, ...] = ()
+    commitment: Commitment | None = None
 
     def supply_for(self, action: int) -> Supply:
         """Actions count from 1. What is rolled before the first decision belongs to action 0."""
@@ -33,7 +35,7 @@ class Origin(NamedTuple):
         if Supply(seed) == self.supply:
             return self
         earlier = (*self.earlier, EarlierDice(actions, self.supply))
-        return self._replace(supply=Supply(seed), earlier=earlier).cut_to(actions)
+        return self._replace(supply=Supply(seed), earlier=earlier, commitment=None).cut_to(actions)
 
     def cut_to(self, actions: int) -> "Origin":
         """For a game that has only so many actions left. Whatever it plays next rolls the newest dice."""

@@ -6,16 +6,21 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from grandfront.engine.core_slots import foundation
 from grandfront.engine.dice import Supply, read_dice, read_seed
+from grandfront.engine.editing import refusing, resumed
 from grandfront.engine.events import plain
+from grandfront.engine.loop import settle
 from grandfront.engine.plugin_checks import check_plugins
-from grandfront.engine.set_up import starting_state
+from grandfront.engine.set_up import read_position, starting_state
 from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError
 from grandfront.odds import api
 from grandfront.odds.options import Army, Keywords, NameList
 from grandfront.odds.result import Odds
+from grandfront.play.commitment import commit_to
 from grandfront.play.game import Game, read_max_rounds
 from grandfront.play.origin import Origin
+from grandfront.play.pickling import shared_rules
+from grandfront.play.saves import rules_json
 from grandfront.rules.data.schema import in_points
 from grandfront.rules.disabled_rule_checks import check_off_rules
 from grandfront.rules.ruleset import Request, Ruleset, read_request
@@ -43,6 +48,38 @@ class Rules:
 
     def __repr__(self) -> str:
         return f"<Rules of {' with '.join([self.game, *self.variants])}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (rules_json(self._ruleset),)
+
+    def __copy__(self) -> "Rules":
+        return self  # they never change
+
+    def __deepcopy__(self, _memo: Any) -> "Rules":
+        return self
+
+    @property
+    def spaces(self) -> dict[str, dict[str, Any]]:
+        """What is printed on each space of the board, with its owner at the start."""
+        world, start = self._ruleset.world, self._set_up
+        return {
+            space.name: plain(
+                {"kind": space.kind, "impassable": space.impassable, "neighbours": space.neighbours}
+                | {"value": start["value", space], "owner": start["owner", space], "city": space.city or None}
+                | {"fields": world.shown_fields(space)}
+            )
+            for space in world.spaces
+        }
+
+    @property
+    def powers(self) -> dict[str, dict[str, Any]]:
+        """Each power, in the order of turns."""
+        world = self._ruleset.world
+        return {
+            power.name: plain({"side": power.side, "capital": power.capital})
+            | {"plays_with": world.tree["powers"][power.name].get("plays_with") or None}
+            for power in world.turn_order
+        }
 
     @property
     def rules(self) -> list[dict[str, Any]]:
@@ -86,7 +123,15 @@ class Rules:
         return Rules(Ruleset(Request(self._ruleset.request.game, file=self._ruleset.file), foundation))
 
     def _start(self, position: Variant | Mapping[str, Any] | None) -> State:
-        return self._set_up if position is None else starting_state(self._ruleset, position)
+        if position is None:
+            return self._set_up
+        given, label = read_position(self._ruleset, position)
+        if "snapshot" not in given:
+            return starting_state(self._ruleset, (given, label))
+        with refusing(label):
+            state = resumed(self._ruleset, given)
+            settle(state.copy(), state["round"])  # a paused battle that does not hold together shows only now
+        return state
 
     def new_game(
         self,
@@ -97,14 +142,14 @@ class Rules:
         max_rounds: int = DEFAULT_MAX_ROUNDS,
     ) -> Game:
         """Start a game. `dice` are used first; when they run out the seed takes over, if one was given."""
-        supply = Supply(
-            None if seed is None and dice is not None else read_seed(seed), read_dice(dice, self._ruleset.world.die)
-        )
-        start = self._start(position)
+        seed = None if seed is None and dice is not None else read_seed(seed)
+        supplied, start = read_dice(dice, self._ruleset.world.die), self._start(position)
+        supply = Supply(seed, supplied, start["supplied_dice_used"])
         limit = read_max_rounds(max_rounds)
         if start["round"] > limit:
             raise GrandfrontError(f"the position is in round {start['round']}, past max_rounds of {limit}")
-        return Game(Origin(start, supply, limit))
+        commitment = None if supply.seed is None or supply.supplied else commit_to(supply.seed)
+        return Game(Origin(start, supply, limit, commitment=commitment))
 
     def odds(self, attack: Army, defend: Army, **keywords: Unpack[Keywords]) -> Odds:
         """The chances of a battle: exact, unless it is very large or `trials` asks for sampling. See docs/odds.md."""
@@ -127,6 +172,10 @@ class Rules:
     ) -> "CheapestArmy":
         """The cheapest of `units` that, with `attack`, capture a territory or win at sea with at least that chance."""
         return api.cheapest_army(self._set_up, defend, chance, units, attack, dict(keywords))
+
+
+def _unpickled(stored: dict[str, Any]) -> Rules:
+    return Rules(shared_rules(stored))
 
 
 def load(

@@ -8,7 +8,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from grandfront.engine.actions import Action
+from grandfront.engine.actions import Action, logged
 from grandfront.engine.core_slots import foundation
 from grandfront.engine.dice import Supply, read_dice, read_seed
 from grandfront.engine.resuming import restore_paused
@@ -17,6 +17,7 @@ from grandfront.engine.snapshot import fingerprint, restore, snapshot
 from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError, SaveError
 from grandfront.play.checkpoints import Checkpoint, packages_of
+from grandfront.play.commitment import Commitment, read_hex
 from grandfront.play.origin import EarlierDice, Origin
 from grandfront.rules.data.migrations import without_retired
 from grandfront.rules.ruleset import Ruleset, read_request
@@ -77,7 +78,8 @@ def _path(path: Any) -> Path:
 
 def _supply_json(supply: Supply) -> dict[str, Any]:
     """A seed is text, since it is too large for some JSON readers."""
-    return {"seed": None if supply.seed is None else str(supply.seed), "dice": list(supply.supplied)}
+    added = {"added_dice": supply.added} if supply.added else {}
+    return {"seed": None if supply.seed is None else str(supply.seed), "dice": list(supply.supplied), **added}
 
 
 def to_text(saved: Saved) -> str:
@@ -93,6 +95,8 @@ def to_text(saved: Saved) -> str:
         "position": snapshot(saved.position),
         "log": saved.log,
     }
+    if origin.commitment:
+        document["commitment"], document["salt"] = origin.commitment
     if origin.earlier:
         document["earlier_dice"] = [{"until": until, **_supply_json(supply)} for until, supply in origin.earlier]
     # Where these very rules wrote the save that was opened, they play its log to the same position.
@@ -155,16 +159,25 @@ def _read_packages(stored: dict[str, str]) -> dict[str, str]:
     return stored
 
 
-def _read_supply(rules: Ruleset, stored: dict[str, Any]) -> Supply:
+def _read_supply(start: State, stored: dict[str, Any]) -> Supply:
     seed = None if stored["seed"] is None else read_seed(stored["seed"])
-    return Supply(seed, read_dice(stored["dice"], rules.world.die))
+    dice = read_dice(stored["dice"], start.world.die)
+    added = whole_number(stored.get("added_dice", 0), "the number of added dice", 0, len(dice))
+    return Supply(seed, dice, start["supplied_dice_used"], added)
 
 
-def _read_earlier_dice(rules: Ruleset, stored: list[dict[str, Any]], actions: int) -> Iterator[EarlierDice]:
+def _read_earlier_dice(start: State, stored: list[dict[str, Any]], actions: int) -> Iterator[EarlierDice]:
     until = -1
     for each in stored:
         until = whole_number(each["until"], "the last action of earlier dice", until + 1, actions)
-        yield EarlierDice(until, _read_supply(rules, each))
+        yield EarlierDice(until, _read_supply(start, each))
+
+
+def _read_commitment(document: dict[str, Any]) -> Commitment | None:
+    """It is kept as it was written, even if it is wrong, for `verify` to judge."""
+    if "commitment" not in document:
+        return None
+    return Commitment(read_hex(document["commitment"], "the commitment"), read_hex(document["salt"], "the salt"))
 
 
 def restored(rules: Ruleset, stored: dict[str, Any], packages: dict[str, str]) -> State:
@@ -199,9 +212,10 @@ def from_text(text: str, label: Any, load_rules: Callable[[Any], Ruleset] = rule
             raise SaveError(f"{_package_trouble(document['packages'])}{failure}") from None
         packages = _read_packages(document["packages"])
         start = restored(rules, document["start"], packages)  # a sampled game may start in mid-battle
-        position, supply = _read_position(rules, document["position"], packages), _read_supply(rules, document)
+        position, supply = _read_position(rules, document["position"], packages), _read_supply(start, document)
         max_rounds = whole_number(document["max_rounds"], "max_rounds", 1, MOST_ROUNDS)
-        log = [Action(action) for action in document["log"]]
+        log = [logged(action) for action in document["log"]]
         checkpoints = tuple(_read_checkpoints(rules, document.get("checkpoints", []), len(log)))
-        earlier = tuple(_read_earlier_dice(rules, document.get("earlier_dice", []), len(log)))
-        return Saved(Origin(start, supply, max_rounds, earlier), position, log, packages, checkpoints)
+        earlier = tuple(_read_earlier_dice(start, document.get("earlier_dice", []), len(log)))
+        origin = Origin(start, supply, max_rounds, earlier, _read_commitment(document))
+        return Saved(origin, position, log, packages, checkpoints)

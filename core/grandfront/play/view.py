@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any, Unpack
 from grandfront.engine.board_json import spaces_json, units_json
 from grandfront.engine.dice import read_seed
 from grandfront.engine.events import Event, plain
+from grandfront.engine.loop import settle
 from grandfront.engine.reach import reach_query
+from grandfront.engine.resuming import GO_ON, ask_to_go_on
 from grandfront.engine.secrecy import known_to
 from grandfront.engine.set_up import MOST_ROUNDS
 from grandfront.engine.snapshot import lists_json, slot_json
@@ -19,6 +21,7 @@ from grandfront.odds.armies import TechsByPower
 from grandfront.odds.options import Army, PlayKeywords
 from grandfront.odds.result import Odds
 from grandfront.play.decision import Decision
+from grandfront.play.pickling import pack, unpack
 from grandfront.rules.loading.discovery import blaming
 from grandfront.rules.loading.hookspecs import Advice
 from grandfront.rules.world import Power
@@ -57,6 +60,26 @@ class View:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and self.to_json() == other.to_json()
+
+    def __copy__(self) -> "View":
+        twin = View.__new__(View)
+        vars(twin).update(vars(self))
+        return twin
+
+    def __deepcopy__(self, _memo: Any) -> "View":
+        return self.__copy__()  # what it holds never changes
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The decision is left out, since it follows from the position."""
+        told = {key: getattr(self, key) for key in ("power", "waiting_for", "events", "_pending", "_max_rounds")}
+        return told | {"state": pack(self.state)}
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        vars(self).update(stored, state=unpack(stored["state"]), decision=None)
+        if self.power is not None and self.waiting_for == self.power:
+            is_held = self._pending == GO_ON.name
+            question = ask_to_go_on(self.state) if is_held else settle(self.state.copy(), self._max_rounds)
+            self.decision = Decision(self.state, question) if question else None
 
     def owner(self, space: str) -> str | None:
         return plain(self.state["owner", self.state.world.space(space)])

@@ -4,6 +4,7 @@ from importlib.resources import files
 
 from grandfront.engine.reach import Movement
 from grandfront.plugin import Remove, RulesBuilder, Units, Volley
+from grandfront.standard import editing
 from grandfront.standard.air import carriers
 from grandfront.standard.air.landing_plan import crash_unlanded
 from grandfront.standard.air.stranded import Stranded
@@ -79,6 +80,8 @@ def configure(rules: RulesBuilder) -> None:
         rules.phases.add(name, phase)
     rules.on("set-up").add("cargo", transports.stow_at_set_up)
     rules.on("set-up").add("occupation", check_occupation)
+    rules.on("edit").add("cargo", editing.put_aboard)
+    rules.on("edit").add("occupation", editing.check_edit)
     rules.on("audit").add("units", audit)
     rules.on("odds-next-turn").add("unlanded-aircraft", crash_unlanded)
     rules.on("odds-approach").add("fronts", odds_handlers.approach)

@@ -1,6 +1,6 @@
 """What can never be true of a position, whether it came from play, a file or a save."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from grandfront.errors import RulesError
 from grandfront.plugin import Space, State, Unit
@@ -41,17 +41,23 @@ def _in_flight(state: State, unit: Unit) -> bool:
     return unit.owner in state.movers
 
 
-def check_occupation(state: State) -> None:
-    """Only the mover may start in enemy territory, as an attacker."""
+def occupation_faults(state: State, may_attack: Callable[[Space], bool] = lambda _space: True) -> Iterator[str]:
+    """Only the mover may be in enemy territory: its aircraft, and its troops where they may still attack."""
     for space in state.spaces_with(state.world.powers) - state.world.sea:
         units = state.units(space)
         if sum(unit.stats.produces and not unit.stats.stacks for unit in units) > 1:
-            raise RulesError(f"{space} has more than one factory")
+            yield f"{space} has more than one factory"
         for unit in units:
             attacking = unit.owner in state.movers and unit.type.domain != "fixed"
+            attacking = attacking and (unit.type.domain == "air" or may_attack(space))
             trespassing = state["owner", space] in state.enemies(unit.owner) and not attacking
             if trespassing and space not in Terrain(state, unit.owner).transit(unit.stats):
-                raise RulesError(f"{unit.type} of {unit.owner} in {space} is in enemy territory, and is not attacking")
+                yield f"{unit.type} of {unit.owner} in {space} is in enemy territory, and is not attacking"
+
+
+def check_occupation(state: State) -> None:
+    if fault := next(occupation_faults(state), None):
+        raise RulesError(fault)
 
 
 def audit(state: State) -> Iterator[str]:

@@ -33,6 +33,11 @@ def brief(value: object) -> str:
         return "a huge number"
 
 
+def printable(text: object) -> str:
+    """HTML and XML allow no control characters."""
+    return "".join(letter if letter.isprintable() else " " for letter in str(text))
+
+
 @contextmanager
 def allowing_prefixes() -> Iterator[None]:
     """For the interactive prompt only: in a script, a prefix could come to mean something else."""

@@ -138,8 +138,13 @@ cdef dict take_usual(BoardBattle battle):
     return taken
 
 
-def usual_losses(State state):
+def usual_losses(State state, orders=None):
+    """The default answer, or the one that follows other `Orders` of loss."""
     cdef BoardBattle battle = BoardBattle(state)
+    if orders is not None:
+        program = state.rules.battles.compile(battle.kind, battle.roster, battle.space, orders).program
+        paused = battle.stepper
+        battle.stepper = Stepper(program, paused.counts, paused.round, paused.op, paused.hits)
     verb = volley_of(battle).verb
     return action(verb, {"units": take_usual(battle)})
 

@@ -11,6 +11,7 @@ from grandfront.engine.battle.unit_labels import differ, label_units
 from grandfront.engine.questions import Order, Question, Verb
 from grandfront.engine.state import State
 from grandfront.engine.units import army_of, select
+from grandfront.errors import OutOfDice
 from grandfront.kernels.battle.return_fire import roll_return_fire
 from grandfront.kernels.position.buffer import Unit
 from grandfront.rules.battle.compiled import Pool
@@ -147,7 +148,13 @@ def _survivors(battle: BoardBattle, place: int, target: Unit, units: list[Unit])
 
     def draw(count: int, sides: int, turn: int) -> bytes:
         purpose = battle.space, state["rolls_at", battle.space], battle.stepper.round, "return fire", place, turn
-        return state.draw(count, sides, *purpose) if count else b""
+        try:
+            return state.draw(count, sides, *purpose) if count else b""
+        except OutOfDice as shortage:
+            shortage.power, shortage.space, shortage.purpose = target.owner.name, battle.space.name, "return fire"
+            shortage.side, shortage.round = SIDES[target.has("defending")], battle.stepper.round
+            shortage.shots = [{"power": shortage.power, "unit": target.type.name, "strength": None, "dice": count}]
+            raise
 
     def soak(unit: Unit) -> int:
         return battle.compiled.soak[_cell_of(battle, unit)]

@@ -2,12 +2,13 @@
 """Rolls the dice of a salvo, and tells the players."""
 
 from grandfront.engine.events cimport plain
-from grandfront.kernels.battle.program cimport MASSED, Pool
+from grandfront.kernels.battle.program cimport IN_TURN, MASSED, Pool
 from grandfront.kernels.position.buffer cimport wipe
 from grandfront.kernels.position.slots cimport number_in
 from grandfront.kernels.support.item cimport Item
 
 from grandfront.engine.battle.targeting import strike_targets
+from grandfront.errors import OutOfDice
 from grandfront.rules.battle.unit_states import SIDES
 
 cdef tuple FACES = tuple(map(str, range(256)))
@@ -31,7 +32,40 @@ cdef tuple dealt_by_type(BoardBattle battle, list shots, bytes rolled):
     return b"".join(dealt), shown
 
 
-cdef bytes roll(BoardBattle battle, int number):
+cdef list shots_due(BoardBattle battle, int number, list shots, int turn):
+    """The shots that a pool's next dice are for, in the order in which they are dealt."""
+    cdef int at
+    if pool_at(battle, number).manner == MASSED:
+        return dealt_by_type(battle, shots, b"")[1]
+    if pool_at(battle, number).manner != IN_TURN:
+        return shots
+    for at in range(battle.stepper.frame.fire[number].shots, battle.stepper.frame.fire[number].shots_end):
+        turn -= battle.stepper.frame.shots[at].units if battle.stepper.frame.shots[at].dice else 0
+        if turn < 0:
+            return [(battle.stepper.frame.shots[at].cell, battle.stepper.frame.shots[at].strength, None)]
+    return []
+
+
+cdef describe(shortage, BoardBattle battle, int number, list shots, int turn, bint confirms):
+    """Say who rolls the dice that are missing, and what they need."""
+    cdef const Pool *pool = pool_at(battle, number)
+    firers = [unit for cell in battle.program.pools[number].firers for unit in battle.members[cell]]
+    shortage.power, shortage.space = battle.commander(firers).name, battle.space.name
+    shortage.purpose, shortage.side = battle.program.pools[number].entry.name, SIDES[pool.side]
+    shortage.round = battle.stepper.frame.round
+    if pool.pooled:
+        needs = pool.confirm if confirms else battle.stepper.frame.fire[number].strength % pool.die
+        if number + 1 < battle.stepper.frame.tables.pools and pool[1].shares:
+            needs = None  # the die serves several pools, each with a remainder of its own
+        shortage.shots = [{"power": shortage.power, "unit": None, "strength": needs, "dice": shortage.count}]
+        return
+    for cell, needs, dice in shots_due(battle, number, shots, turn):
+        kind = battle.cells[cell]
+        shot = {"power": kind.table.power.name, "unit": kind.type.name, "strength": needs}
+        shortage.shots.append(shot | {"dice": dice or shortage.count})
+
+
+cdef bytes roll(BoardBattle battle, int number, list shots):
     cdef const Pool *pool = pool_at(battle, number)
     cdef bytes rolled = b""
     cdef int dice, turn = 0
@@ -40,7 +74,11 @@ cdef bytes roll(BoardBattle battle, int number):
     while dice := battle.stepper.more_dice(number, rolled):
         confirms = pool.confirm and (rolled or not battle.stepper.frame.fire[number].strength % pool.die)
         sides = pool.confirm_die if confirms else pool.die
-        rolled += battle.state.draw(dice, sides, *purpose, *[turn] * bool(turn))
+        try:
+            rolled += battle.state.draw(dice, sides, *purpose, *[turn] * bool(turn))
+        except OutOfDice as shortage:
+            describe(shortage, battle, number, shots, turn, confirms)
+            raise
         turn += 1
     return rolled
 
@@ -78,7 +116,7 @@ cdef fire(BoardBattle battle):
     cdef list fired = [], shots
     cdef int number
     for number, _, shots in battle.stepper.volleys():
-        rolls[number] = rolled = roll(battle, number)
+        rolls[number] = rolled = roll(battle, number, shots)
         if len(shots) > 1 and not pool_at(battle, number).pooled and pool_at(battle, number).manner == MASSED:
             rolls[number], shots = dealt_by_type(battle, shots, rolled)
         fired.append((number, rolled, shots, battle.stepper.frame.fire[number].strength))

@@ -7,6 +7,8 @@ from itertools import cycle
 from math import nan
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from grandfront.support.names import printable
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
@@ -40,11 +42,6 @@ class Mark(NamedTuple):
 class Curve(NamedTuple):
     values: Sequence[float]
     intervals: Sequence[Sequence[float]] = ()
-
-
-def printable(text: object) -> str:
-    """HTML and XML allow no control characters."""
-    return "".join(letter if letter.isprintable() else " " for letter in str(text))
 
 
 def _short(label: str) -> str:

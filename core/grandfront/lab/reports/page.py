@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from html import escape
 
-from grandfront.lab.reports.charts import printable
 from grandfront.lab.reports.parts import Bullets, Command, Part, Result, Table
 from grandfront.lab.reports.summary import figures_of, summary_of, title_of
+from grandfront.support.names import printable
 
 _HEAD = """<!DOCTYPE html>
 <html lang="en">

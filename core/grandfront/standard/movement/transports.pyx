@@ -298,10 +298,10 @@ cpdef go_ashore(state, Unit unit):
     set_flag(unit, "halted")
 
 
-def stow_at_set_up(state):
+def stow_at_set_up(state, units=None):
     """Land units that a set-up or position puts at sea go aboard their side's transports, their own first."""
     cdef dict fleets = {}
-    for unit in state.units():
+    for unit in state.units() if units is None else units:
         if unit.type.domain == "land" and unit.space.kind == "sea":
             fleets.setdefault((unit.space, shipmates(state, unit.owner)), []).append(unit)
     for (zone, owners), afloat in fleets.items():
