@@ -1,3 +1,5 @@
+from xml.etree import ElementTree
+
 import grandfront
 from editions import REVISED, SECOND
 
@@ -56,6 +58,15 @@ def test_a_turn_as_markdown():
     assert lines[-7:-4] == ["| Power | IPC | Territory |", "| --- | --- | --- |", "| USSR | 44 | 26 |"]
 
 
+def test_a_turn_as_a_picture():
+    picture = ElementTree.fromstring(played().summaries()[0].to_svg())
+    assert picture[0].text == "Round 1: USSR"
+    assert [(part.get("data-from"), part.get("data-to")) for part in picture.findall(".//*[@data-to]")] == [
+        ("Russia", "West Russia")
+    ]
+    assert [part.get("data-battle") for part in picture.findall(".//*[@data-battle]")] == ["West Russia"]
+
+
 def test_each_turn_has_the_position_after_it_also_in_a_game_that_was_saved():
     game = played()
     while game.decision:
@@ -85,8 +96,8 @@ def test_bids_come_before_the_first_turn_and_a_game_may_start_in_mid_turn():
 
 
 def test_names_stay_text(write):
-    name = "<b>*x*</b> [a](b)|"
+    name = "a<b>*x*</b> [a](b)|"
     rules = grandfront.load("1942", [write("odd.toml", f'units."{name}" = {{ domain = "land", cost = 1 }}')])
     game = rules.new_game(1)
     game.push({"do": "buy", "units": {name: 1}})
-    assert r"1 \<b\>\*x\*\</b\> \[a\](b)\|." in game.summaries()[0].to_markdown()
+    assert r"1 a\<b\>\*x\*\</b\> \[a\](b)\|." in game.summaries()[0].to_markdown()

@@ -161,10 +161,10 @@ def test_dice_from_the_table(call):
     host = call.start(seed=None, dice=[], position=SKIRMISH)
     call.push(host, "move 1 inf from Russia to West Russia")
     assert call.error("push", id=host, action="done")["code"] == -32004
-    call("add_dice", id=host, dice=[1, 6])
-    for _ in range(2):
+    for dice, owner in (([1, 6], "USSR"), ([6, 1], "Germany")):
+        call("add_dice", id=host, dice=dice)
         call.push(host, "done")
-        assert call("view", id=host)["spaces"]["West Russia"]["owner"] == "USSR"
+        assert call("view", id=host)["spaces"]["West Russia"]["owner"] == owner
         call("undo", id=host)
 
 

@@ -5,6 +5,7 @@ from math import dist
 from typing import NamedTuple
 
 from grandfront.engine.state import State
+from grandfront.pictures.arrows import Story, arrows
 from grandfront.pictures.colours import UNOWNED, Colours, colours_of
 from grandfront.pictures.geometry import Box, Point, box_of, gap, picture_scale
 from grandfront.pictures.icons import icons_of
@@ -129,13 +130,15 @@ def _legend(state: State, heading: str, width: float, colours: Mapping[str, Colo
     return tag("g", *parts, fill=LIGHT, font_size=size), round(y + 0.9 * size)
 
 
-def position_svg(state: State, max_rounds: int, around: Sequence[Space] = ()) -> str:
-    """The whole board, or a close-up of the spaces `around`."""
+def position_svg(state: State, max_rounds: int, around: Sequence[Space] = (), story: Story | None = None) -> str:
+    """The whole board, or a close-up of the spaces `around`; with the `story` of a turn, if one is given."""
     rules = state.rules
     if _Map not in rules.memo:
         rules.memo[_Map] = _Map(rules)
     drawn: _Map = rules.memo[_Map]
-    colours, heading = colours_of(power.name for power in state.world.turn_order), _heading(state, max_rounds)
+    colours = colours_of(power.name for power in state.world.turn_order)
+    heading = story.heading if story else _heading(state, max_rounds)
+    centres = {space: shape.centre for space, shape in drawn.shapes.items()}
     left, top, right, bottom = frame = drawn.frame_around(around) if around else drawn.frame
     across, down = right - left, bottom - top
     width = max(across, _LEAST_WIDTH)
@@ -144,6 +147,7 @@ def position_svg(state: State, max_rounds: int, around: Sequence[Space] = ()) ->
         "svg",
         tag("rect", x=left, y=top, width=across, height=down, fill=drawn.background),
         tag("g", *_ground(state, drawn, frame, colours), fill_rule="evenodd", stroke_linejoin="round"),
+        *(arrows(story, centres, drawn.frame[2]) if story else ()),
         tag("g", *_markers(state, drawn, frame, colours), font_weight="bold", text_anchor="middle"),
         x=(width - across) // 2,
         y=above,

@@ -184,8 +184,7 @@ class Game:
             self._adopt(state, step.question, step.events)
             self._last, self._length = step.earlier, self._length - 1
             self._origin = self._origin.cut_to(self._length)
-            if added := self._origin.supply.added:
-                self._drop_dice(min(added, len(self.dice_left)))
+            self._drop_added_dice()
             return logged(step.action)
 
     def _recover_past(self) -> None:
@@ -288,6 +287,10 @@ class Game:
             count = len(left) if count is None else whole_number(count, "the number of dice to take back", 0, len(left))
             self._drop_dice(count)
             return left[len(left) - count :]
+
+    def _drop_added_dice(self) -> None:
+        if added := self._origin.supply.added:
+            self._drop_dice(min(added, len(self.dice_left)))
 
     def _drop_dice(self, count: int) -> None:
         self._origin = self._origin._replace(supply=self._origin.supply.without_last(count))

@@ -97,6 +97,18 @@ class TurnSummary:
         blocks = [f"## {markdown.inline(self._heading)}"], story, markdown.table(*self._standings())
         return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
+    def to_svg(self) -> str:
+        """The board after the turn, with an arrow for each move and a ring round each battle."""
+        from grandfront.pictures.arrows import Story  # pictures need NumPy, which is slow to import
+        from grandfront.pictures.svg import position_svg
+
+        view, space = self.view, self.view.state.world.space
+        routes = (event.data.get("route") for event in self.events if event.kind == "move")
+        moves = [(space(route[0]), space(route[-1])) for route in routes if route and route[0] != route[-1]]
+        battles = [space(event.data["space"]) for event in self.events if event.kind == "battle"]
+        story = Story(self._heading, list(dict.fromkeys(moves)), list(dict.fromkeys(battles)))
+        return position_svg(view.state, view._max_rounds, story=story)
+
     def _repr_markdown_(self) -> str:
         return self.to_markdown()
 

@@ -117,6 +117,7 @@ class History:
         self.check_reachable(step)
         if step < len(self.game._opened_log):
             game = _resumed(self._saved_at(step), self._stored_position(step), self.record(step))
+            game._drop_added_dice()
         else:
             game = self.game.copy()
             while game._length > step:

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from grandfront.engine.actions import Action
-from grandfront.engine.events import Event, plain
+from grandfront.engine.actions import Action, Edit, logged
+from grandfront.engine.events import Event
 from grandfront.kernels.position.buffer import filled_keys
 from grandfront.play.game import Game
 
@@ -11,7 +11,7 @@ from grandfront.play.game import Game
 class Record(NamedTuple):
     """`settled` says why the step is past a player's undoing, if it is.
 
-    It has no power, and only what was `logged`, where a save's log no longer fits the rules.
+    An edit has no power. Nor has a step where a save's log no longer fits the rules, which has only what was `logged`.
     """
 
     power: str | None = None
@@ -31,7 +31,7 @@ class Record(NamedTuple):
             Event(kind, text, data, None if audience is None else tuple(audience))
             for kind, text, data, audience in stored["events"]
         )
-        read: dict[str, Any] = {key: Action(stored[key]) for key in stored.keys() & {"action", "logged"}}
+        read: dict[str, Any] = {key: logged(stored[key]) for key in stored.keys() & {"action", "logged"}}
         return cls(**stored | read | {"events": events})
 
 
@@ -48,9 +48,11 @@ def record_of(before: Game | None, after: Game) -> Record:
     if before is None:
         return Record(events=after.events)
     assert before.decision is not None and after._last is not None
+    if isinstance(after._last.action, Edit):
+        return Record(None, logged(after._last.action), after.events, "the host has edited the position")
     power, settled = before.decision.power, ""
     if after._state.has_drawn:
         settled = "dice have been rolled"
     elif _shows_a_secret(before, after, power):
         settled = "a secret has been shown"
-    return Record(power, Action(plain(after._last.action)), after.events, settled)
+    return Record(power, logged(after._last.action), after.events, settled)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from grandfront.engine.actions import Action
+from grandfront.engine.actions import Action, Edit
 from grandfront.engine.events import Event
 from grandfront.engine.secrecy import has_secrets
 from grandfront.errors import GrandfrontError
@@ -83,6 +83,8 @@ class Handle:
 
     def read(self, logged: Action) -> str:
         """An action of a log that cannot be replayed, so that nobody knows whose it was or who heard of it."""
+        if self.powers is not None and isinstance(logged, Edit):
+            return "(an edit by the host)"
         if self.powers is not None and has_secrets(self.game._state.rules) and logged.get("do") not in _PUBLIC_VERBS:
             return "(an action that may be secret)"
         return str(logged) if isinstance(logged.get("do"), str) else brief(logged)
@@ -96,9 +98,12 @@ class Handle:
         if self.powers is None:
             return history.step
         if history.settings.free_undo:
-            own = (step for step in range(history.step, 0, -1) if self.holds(history.record(step).power))
-            if step := next(own, 0):
-                return step
+            for step in range(history.step, 0, -1):
+                record = history.record(step)
+                if isinstance(record.action, Edit):
+                    raise Fault(Code.FORBIDDEN, "the position has been edited since; only the host can undo that")
+                if self.holds(record.power):
+                    return step
             raise Fault(Code.FORBIDDEN, "this seat has no action to undo")
         last = history.record(history.step)
         if not self.holds(last.power):
