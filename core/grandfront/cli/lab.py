@@ -16,14 +16,13 @@ from grandfront.cli.play import outcome
 from grandfront.cli.tables import print_table
 from grandfront.lab.replays import played_again
 from grandfront.lab.reports import check_file
-from grandfront.lab.reports.charts import printable
 from grandfront.lab.reports.parts import Bullets, Command, Table
 from grandfront.lab.reports.sheets import GAME_COLUMNS, game_line, line_of
 from grandfront.lab.reports.summary import failure_text, summary_of, title_of
 from grandfront.lab.results_file import path_of
 from grandfront.lab.runner import Record
 from grandfront.lab.runs import MOST_GAMES, check_folder
-from grandfront.support.names import listed, whole_number
+from grandfront.support.names import listed, printable, whole_number
 
 _FILES = ("html", "markdown", "csv", "games_csv", "save")
 _KEYWORDS = (  # the flags that go to the lab as they are, where a command has them

@@ -32,7 +32,7 @@ class Record(NamedTuple):
             for kind, text, data, audience in stored["events"]
         )
         read: dict[str, Any] = {key: logged(stored[key]) for key in stored.keys() & {"action", "logged"}}
-        return cls(**stored | read | {"events": events})
+        return cls(**stored | read)._replace(events=events)
 
 
 def _shows_a_secret(before: Game, after: Game, power: str) -> bool:

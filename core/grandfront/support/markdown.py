@@ -19,5 +19,6 @@ def line(text: str) -> str:
 
 
 def table(headings: Iterable[object], rows: Iterable[Iterable[object]]) -> list[str]:
-    headings = list(headings)
-    return [f"| {' | '.join(map(inline, cells))} |" for cells in (headings, ["---"] * len(headings), *rows)]
+    top = list(headings)
+    lines: list[Iterable[object]] = [top, ["---"] * len(top), *rows]
+    return [f"| {' | '.join(map(inline, cells))} |" for cells in lines]
