@@ -59,6 +59,7 @@ class OutOfDice(GrandfrontError):
         self.round: int | None = None
         self.shots: list[dict[str, Any]] = []
         self.events: tuple[Any, ...] = ()
+        self.action: Any = None  # the one to push again
 
     def __str__(self) -> str:
         text = f"the next roll needs {self.count} dice, and {self.count - self.missing} of those supplied are left"

@@ -178,10 +178,10 @@ def random_edit(game, rules, rng):
 
 
 @pytest.mark.parametrize(("game", "variants"), RULESETS)
-def test_play_goes_on_from_any_edit_that_is_accepted_in_every_installed_ruleset(game, variants, seed=5, steps=300):
-    rules, rng, accepted = grandfront.load(game, variants), Random(seed), 0
-    played = rules.new_game(seed)
-    while played.decision and len(played.log) < steps:
+def test_play_goes_on_from_any_edit_that_is_accepted_in_every_installed_ruleset(game, variants):
+    rules, rng, accepted = grandfront.load(game, variants), Random(5), 0
+    played = rules.new_game(5)
+    while played.decision and len(played.log) < 300:
         played.push(played.decision.sample(rng))
         if played.decision and rng.random() < 0.15:
             try:

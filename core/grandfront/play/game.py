@@ -155,13 +155,17 @@ class Game:
             if question is None or decision is None:
                 raise before.refusal("game-over", "turn-sequence", "the game is over")
             supply = self._origin.supply_for(self._length + 1)
-            if isinstance(action, Edit):
-                played = play_edit(before, action["position"], supply, self._origin.max_rounds)
-            else:
-                trial = decision._take_trial(action)
-                if trial is None and decision._state is not before:
-                    trial = decision._try(action)  # a refusal must follow from what the power knows
-                played = advance(before, supply, self._origin.max_rounds, (question, action), trial)
+            try:
+                if isinstance(action, Edit):
+                    played = play_edit(before, action["position"], supply, self._origin.max_rounds)
+                else:
+                    trial = decision._take_trial(action)
+                    if trial is None and decision._state is not before:
+                        trial = decision._try(action)  # a refusal must follow from what the power knows
+                    played = advance(before, supply, self._origin.max_rounds, (question, action), trial)
+            except OutOfDice as shortage:
+                shortage.action = action
+                raise
             step = Step(self._last, played.action, played.state.undo_to(before), question, self._events)
             self._adopt(played.state, played.question, tuple(played.state.events))
             self._last, self._length = step, self._length + 1

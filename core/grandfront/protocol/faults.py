@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Any
 
-from grandfront.errors import GrandfrontError, IllegalAction, OutOfDice
+from grandfront.errors import GrandfrontError, IllegalAction
 
 
 class Code(IntEnum):
@@ -22,9 +22,9 @@ class Code(IntEnum):
 
 
 class Fault(GrandfrontError):
-    def __init__(self, code: Code, message: str) -> None:
+    def __init__(self, code: Code, message: str, data: dict[str, Any] | None = None) -> None:
         super().__init__(message)
-        self.code = code
+        self.code, self.data = code, data
 
 
 def refusal_json(refusal: IllegalAction) -> dict[str, Any]:
@@ -34,7 +34,8 @@ def refusal_json(refusal: IllegalAction) -> dict[str, Any]:
 def error_json(failure: GrandfrontError) -> dict[str, Any]:
     if isinstance(failure, IllegalAction):
         return {"code": Code.ILLEGAL_ACTION, "message": str(failure), "data": refusal_json(failure)}
-    code = Code.OUT_OF_DICE if isinstance(failure, OutOfDice) else Code.BAD_PARAMETER
-    error = {"code": failure.code if isinstance(failure, Fault) else code, "message": str(failure)}
+    if isinstance(failure, Fault) and failure.data:
+        return {"code": failure.code, "message": str(failure), "data": failure.data}
+    error = {"code": failure.code if isinstance(failure, Fault) else Code.BAD_PARAMETER, "message": str(failure)}
     suggestions = getattr(failure, "suggestions", ())
     return error | ({"data": {"suggestions": suggestions}} if suggestions else {})

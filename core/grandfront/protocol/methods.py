@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from grandfront.engine.actions import Edit
 from grandfront.errors import GrandfrontError, IllegalAction
 from grandfront.lab.seats import powers_named
 from grandfront.odds.options import KEYWORDS, PLAY_KEYWORDS, check_keywords
@@ -149,6 +150,7 @@ def status(lobby: Lobby, /, *, id: str) -> Json:
     handle = lobby[id]
     table, settings = handle.table, handle.table.history.settings
     told: Json = {"powers": handle.powers, "bots": settings.bots, "free_undo": settings.free_undo}
+    told["real_dice"] = handle.game.seed is None
     if handle.powers is None:
         told |= {"notes": settings.notes, "seats": [{"id": id, "powers": held} for id, held in table.seats.items()]}
     return told | _progress(table)
@@ -190,11 +192,25 @@ def allows(lobby: Lobby, /, *, id: str, action: Json | str) -> Json:
 
 
 @_method
-def push(lobby: Lobby, /, *, id: str, action: Json | str, revision: int | None = None) -> Json:
+def push(
+    lobby: Lobby, /, *, id: str, action: Json | str, revision: int | None = None, dice: list[int] | None = None
+) -> Json:
     handle = lobby[id]
     handle.check_revision(revision)
     handle.own_decision()
-    return _played(handle, handle.table.push(action))
+    table = handle.as_host("supply dice") if dice else handle.table
+    return _played(handle, table.push(action, dice))
+
+
+@_method
+def edit(
+    lobby: Lobby, /, *, id: str, changes: Json | str, revision: int | None = None, dice: list[int] | None = None
+) -> Json:
+    handle = lobby[id]
+    table = handle.as_host("edit the position")
+    handle.check_revision(revision)
+    read = TomlText.typed("the edit", changes).parse() if isinstance(changes, str) else changes  # never a path
+    return _played(handle, table.push(Edit(do="edit", position=read), dice))
 
 
 @_method
@@ -281,6 +297,18 @@ def add_dice(lobby: Lobby, /, *, id: str, dice: list[int]) -> Json:
     table = lobby[id].as_host("supply dice")
     table.amend(lambda game: game.add_dice(dice))
     return _progress(table)
+
+
+@_method
+def take_back_dice(lobby: Lobby, /, *, id: str, count: int | None = None) -> Json:
+    table, taken = lobby[id].as_host("take back dice"), list[int]()
+    table.amend(lambda game: taken.extend(game.take_back_dice(count)))
+    return {"dice": taken} | _progress(table)
+
+
+@_method
+def position(lobby: Lobby, /, *, id: str) -> Json:
+    return {"position": lobby[id].as_host("read the position").history.game.position()}
 
 
 @_method

@@ -20,6 +20,10 @@ from grandfront.support.names import brief
 _PUBLIC_VERBS = ("buy", "move", "raid", "fight", "lose", "stay", "retreat", "submerge", "land", "place", "done")
 
 
+def event_json(event: Event) -> dict[str, Any]:
+    return event.to_json() | ({} if event.audience is None else {"audience": event.audience})
+
+
 @dataclass(frozen=True)
 class Handle:
     """What an `id` stands for. `powers` is None for the host."""
@@ -75,11 +79,7 @@ class Handle:
         return self.game if self.powers is None else self.view(self.game)
 
     def heard(self, events: Iterable[Event]) -> list[dict[str, Any]]:
-        return [
-            event.to_json() | ({} if event.audience is None else {"audience": event.audience})
-            for event in events
-            if event.audience is None or any(map(self.holds, event.audience))
-        ]
+        return [event_json(event) for event in events if event.audience is None or any(map(self.holds, event.audience))]
 
     def read(self, logged: Action) -> str:
         """An action of a log that cannot be replayed, so that nobody knows whose it was or who heard of it."""

@@ -8,12 +8,13 @@ from contextlib import contextmanager, nullcontext, suppress
 from threading import Event, Thread
 from typing import Any, Self
 
-from grandfront.errors import GrandfrontError
+from grandfront.errors import GrandfrontError, OutOfDice
 from grandfront.protocol import messages
 from grandfront.protocol.faults import Code, Fault, error_json
 from grandfront.protocol.lobby import Lobby
 from grandfront.protocol.methods import LOCKING_ITSELF, METHODS
 from grandfront.protocol.parameters import Parameters
+from grandfront.protocol.real_dice import dice_fault
 from grandfront.protocol.store import Store
 from grandfront.support.names import Names, brief
 
@@ -112,4 +113,7 @@ class Server:
         if guest and ("id" not in given or lobby[given["id"]].powers is None):
             raise Fault(Code.FORBIDDEN, "that needs the host's key; a guest may only use the id of a seat")
         with lobby.holding(given["id"]) if "id" in given and name not in LOCKING_ITSELF else nullcontext():
-            return METHODS[name](lobby, **given)
+            try:
+                return METHODS[name](lobby, **given)
+            except OutOfDice as shortage:
+                raise dice_fault(shortage, lobby[given["id"]] if "id" in given else None) from None

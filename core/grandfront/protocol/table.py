@@ -77,8 +77,17 @@ class Table:
         self.history.advance([], settings)
         self.announce()
 
-    def push(self, action: Any) -> Record:
-        record = self.play(lambda game: game.push(action))
+    def push(self, action: Any, dice: list[int] | None = None) -> Record:
+        """`dice` are supplied only if the action goes through."""
+
+        def act(game: Game) -> None:
+            if dice:
+                game.add_dice(dice)
+            game.push(action)
+
+        record = self.play(act)
+        if record.power is None:  # after an edit, no bot's plans hold
+            self._bots.clear()
         self._bots.pop(record.power or "", None)  # its bot's plans no longer hold
         return record
 
