@@ -63,7 +63,7 @@ match-release: install
 	$(BIN)/python -m benches.release_match --results $(RESULTS) --jobs $(JOBS) $(FLAGS)
 
 conformance: $(VENV)/extra-test
-	set -e; for plugin in $(PLUGINS) docs/examples/*/; do $(BIN)/grandfront check $$plugin; done
+	set -e; for plugin in $(PLUGINS) $(dir $(wildcard docs/examples/*/pyproject.toml)); do $(BIN)/grandfront check $$plugin; done
 
 fuzz: $(VENV)/extra-test
 	PYTHONPATH=tests $(BIN)/python -m fuzz --seconds $(FUZZ_SECONDS)

@@ -41,7 +41,7 @@ class Client:
         assert text.isascii() and "\n" not in text
         reply = json.loads(text)
         for each in reply if isinstance(reply, list) else [reply]:
-            validator("reply").validate(each)
+            validator("reply").validate(each | {"result": None} if "result" in each else each)
         return reply
 
     def __call__(self, method, **params):

@@ -14,6 +14,18 @@ API_VERSION = 1
 hookspec = pluggy.HookspecMarker("grandfront")
 hookimpl = pluggy.HookimplMarker("grandfront")
 
+# The type of each field of an event: one of these, with "?" if it may be missing or null; or else a JSON Schema.
+EventFields = Mapping[str, str | Mapping[str, Any]]
+FIELD_TYPES: dict[str, dict[str, Any]] = {
+    "name": {"type": "string"},
+    "text": {"type": "string"},
+    "number": {"type": "integer"},
+    "flag": {"type": "boolean"},
+    "names": {"type": "array", "items": {"type": "string"}},
+    "numbers": {"type": "array", "items": {"type": "integer"}},
+    "army": {"type": "object", "additionalProperties": {"type": "integer"}},
+}
+
 
 def _wrap_single(record: Any, *keys: str) -> None:
     """One name or path stands for a list of one, and not for its letters."""
@@ -33,6 +45,7 @@ class Plugin:
     games: Sequence[str] = ()
     data: Sequence[File] = ()
     outlines: File | None = None  # its map, which is read only when someone draws it
+    events: Mapping[str, EventFields] = field(default_factory=dict, hash=False)  # that it emits, for the schema
     # For a game that starts from the rules and data of another installed game:
     based_on: str = ""
     without: Sequence[str] = ()  # the rules of that game that it leaves out
@@ -41,6 +54,10 @@ class Plugin:
 
     def __post_init__(self) -> None:
         _wrap_single(self, "games", "data", "without")
+        for kind, fields in self.events.items():
+            for key, declared in fields.items():
+                if not isinstance(declared, Mapping) and declared.removesuffix("?") not in FIELD_TYPES:
+                    raise ValueError(f"the type of the event's {kind}.{key} must be one of {', '.join(FIELD_TYPES)}")
 
 
 @dataclass(frozen=True)

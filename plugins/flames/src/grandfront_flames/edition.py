@@ -59,6 +59,11 @@ def describe(summary: str, *own: str) -> Plugin:
         credit="Designed by KurtGodel7.",
         data=[*basegame.DATA, *(here / f"{name}.toml" for name in ("shared", "board", *own))],
         outlines=here / "outlines.toml",
+        events={
+            "value": {"space": "name", "change": "number"},
+            "bomb-points": {"power": "name", "change": "number"},
+            "research": {"power": "name", "tech": "name"},
+        },
     )
 
 

@@ -65,6 +65,11 @@ def describe_plugin() -> Plugin:
         credit='From "Optional Rules", by KurtGodel7.',
         games=["flames-advanced"],
         data=[files(__name__) / "spring.toml", files(__name__) / "techs.toml"],
+        events={
+            "confusion": {"power": "name"},
+            "ambush": {"power": "name", "space": "name", "hits": "army"},
+            "war": {"power": "name", "target": "name", "space": "name"},
+        },
     )
 
 

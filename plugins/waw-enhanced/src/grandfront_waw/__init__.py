@@ -19,6 +19,22 @@ def describe_plugin() -> Plugin:
         credit="After The World at War, 3rd edition, by Xeno Games.",
         data=[*basegame.DATA, *own],
         outlines=files(__name__) / "outlines.toml",
+        events={
+            "armistice": {"power": "name"},
+            "banzai": {"power": "name", "space": "name"},
+            "capital": {"power": "name", "space": "name"},
+            "drop": {"power": "name", "space": "name"},
+            "influence": {"power": "name", "space": "name", "success": "flag"},
+            "invasion": {"power": "name", "space": "name"},
+            "lend-lease": {"power": "name", "to": "name", "sent": "number", "arrived": "number"},
+            "link-up": {"space": "name"},
+            "plot": {"power": "name", "outcome": "text"},
+            "reform": {"power": "name"},
+            "release": {},
+            "research": {"power": "name", "tech": "name?", "success": "flag"},
+            "sneak-attack": {"power": "name"},
+            "war": {"power": "name", "target": "name"},
+        },
     )
 
 

@@ -17,6 +17,12 @@ def describe_plugin() -> Plugin:
         credit="By John Griffey.",
         games=["revised"],
         data=[files(__name__) / "rules.toml"],
+        events={
+            **{kind: {"power": "name", "tech": "name?"} for kind in ("draw", "program", "weapon")},
+            "card": {"power": "name", "tech": "name"},
+            "cancelled": {"power": "name"},
+            "research": {"power": "name", "program": "number", "needed": "number", "success": "flag"},
+        },
     )
 
 
