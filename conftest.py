@@ -40,6 +40,7 @@ SLOW = (
     "*::test_*_in_other_processes*",
     "*::test_killed_*",
     "tests/lab/test_bench.py*",
+    "tests/web/test_sharing.py*",
     "tests/pictures/test_layout.py*",
     "tests/pictures/test_maps.py*",
     # Damaged input in bulk

@@ -30,8 +30,12 @@ def _with_few_shapes(result):
 
 
 class Client:
-    def __init__(self):
-        self.server = Server()
+    def __init__(self, store=None):
+        self.store, self.server = store, Server(store)
+
+    def restart(self):
+        self.server.close()
+        self.server = Server(self.store)
 
     def send(self, message):
         """Send text, bytes or data, which need not be a proper request."""

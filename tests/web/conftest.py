@@ -3,16 +3,14 @@
 import json
 import os
 import shutil
-import subprocess
-import sys
-from contextlib import ExitStack, contextmanager
+from contextlib import closing
 from importlib.util import find_spec
-from urllib.parse import urlsplit
 
 import pytest
 
 import grandfront
 from web.player import Player
+from web.serving import Board
 
 # Without these the browser calls home.
 QUIET = [
@@ -30,38 +28,29 @@ def require(found, what):
         stop(f"the browser tests need {what}")
 
 
-@contextmanager
-def serving(port=0):
-    """The address of a board on a loopback port."""
+@pytest.fixture(autouse=True)
+def _own_data_folder(monkeypatch, tmp_path):
+    """In case a test starts a board without --store."""
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+
+
+def serving(folder, *flags):
     require(find_spec("starlette") and find_spec("uvicorn"), "the extra grandfront[web]")
-    command = [sys.executable, "-m", "grandfront", "web", "--port", str(port), "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield json.loads(server.stdout.readline())["url"]
-        finally:
-            server.terminate()
+    return closing(Board(folder / "games.sqlite", *flags))
 
 
 @pytest.fixture(scope="session")
-def site():
-    with serving() as address:
-        yield address
+def site(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("site")) as board:
+        yield board.url
 
 
 @pytest.fixture
-def restartable(window):
-    """A player at a server of their own, and a function that stops that and starts another on its port."""
-    with ExitStack() as servers:
-        address = servers.enter_context(serving())
-
-        def restart():
-            servers.close()
-            servers.enter_context(serving(urlsplit(address).port))
-
-        with window.new_page() as page:
-            page.goto(address)
-            yield Player(page), restart
-            page.evaluate("localStorage.clear()")
+def restartable(window, tmp_path):
+    """A player at a server of their own, and a function that kills that and starts another on its port."""
+    with serving(tmp_path) as board, window.new_page() as page:
+        page.goto(board.url)
+        yield Player(page), board.restart
 
 
 @pytest.fixture(scope="session")
@@ -112,7 +101,7 @@ def player(page, site):
 
 @pytest.fixture
 def resume(page, site, tmp_path):
-    """A player at a position, who plays both sides. It is stored as a lost game, to spare the start screen."""
+    """A player at a position, who plays both sides. It is put where 0.5 kept its game, to spare the start screen."""
 
     def resume(game, position, *actions, variants=()):
         started = grandfront.load(game, variants).new_game(seed=1, position=position)

@@ -1,18 +1,12 @@
-"""No move is lost to a restart, a full store, another game or an old save."""
+"""No move is lost to a restart, a stale tab, another game or an old save."""
+
+import json
 
 import pytest
 
 import grandfront
 from old_saves import DIVERGENCES, NEXT, OPENING, aged, played
 from web.player import Player
-
-FULL = """
-const setItem = Storage.prototype.setItem;
-Storage.prototype.setItem = function (key, value) {
-  if (window.isFull) throw new DOMException("full", "QuotaExceededError");
-  setItem.call(this, key, value);
-};
-"""
 
 
 def play(player, *actions):
@@ -62,78 +56,76 @@ def test_a_restart_takes_back_no_move_no_dice_and_no_undo(restartable):
         assert "Dice have been rolled" in player.page.locator(".toast:visible").inner_text()
 
 
-def test_with_storage_full_the_page_says_so_and_outlasts_a_restart_by_itself(restartable, tmp_path):
+def test_games_are_listed_opened_and_deleted_with_the_browsers_storage_forbidden(restartable):
     player, restart = restartable
     page = player.page
-    page.evaluate(f"() => {{ {FULL} }}")
-    player.choose_rules("1942")
-    player.start(["USSR"], seed=7)
-    page.evaluate("window.isFull = true")
-    play(player, *OPENING)
-    assert "cannot store" in page.locator(".unstored").inner_text()
-    assert page.evaluate("localStorage['grandfront-save']") is None  # it would lead back to an earlier position
-    restart()
-    assert grandfront.open_game(save(player, tmp_path)).digest() == played().digest()
-    page.evaluate("window.isFull = false")
-    play(player, NEXT)
-    assert not page.locator(".unstored").is_visible()
-    restart()
+    page.add_init_script("Object.defineProperty(window, 'localStorage', { get() { throw new Error('no'); } })")
     page.reload()
-    player.await_decision("combat-move")
-    assert player.step == 4
-
-
-def test_a_game_is_played_where_storage_is_forbidden(window, site):
-    with window.new_page() as page:
-        page.add_init_script("Object.defineProperty(window, 'localStorage', { get() { throw new Error('no'); } })")
-        page.goto(site)
-        (player := Player(page)).start(["USSR"])
-        play(player, "buy 1 tank")
-        assert "cannot store" in page.locator(".unstored").inner_text()
-
-
-def test_an_unsaved_game_ends_only_with_leave(player, page, tmp_path):
-    warnings = []
-    page.on("dialog", lambda dialog: (warnings.append(dialog.message), dialog.dismiss()))
+    player.choose_rules("1942")
     player.start(["USSR"])
     play(player, "buy 1 tank")
+    player.button("New or load").click()
+    player.choose_rules("revised")
+    player.start(["USSR"])
+    restart()
+    play(player, "done")  # the page has not been reloaded
+    player.button("New or load").click()
+    rows = page.locator(".stored-game")
+    rows.first.wait_for()
+    assert rows.locator("b").all_inner_texts() == ["revised", "1942"]
+
+    page.once("dialog", lambda dialog: dialog.accept())
+    rows.first.get_by_text("Delete").click()
+    rows.nth(1).wait_for(state="detached")
+    assert not player.button("Back to the game").count()
     page.reload()
-    player.button("New or load").click()
-    player.button("Start the game").click()
-    played().save(other := tmp_path / "other.json")
-    player.upload("Load a saved game…", other)
-    player.button("Continue the game").click()
-    player.button("Back to the game").click()
-    assert player.step == 1 and ["not saved" in warning for warning in warnings] == [True, True]
-
-    player.button("New or load").click()
-    assert len(grandfront.open_game(save(player, tmp_path, "Save it first")).log) == 1
-    page.locator(".unsaved").wait_for(state="hidden")
-    load(player, other)
-    assert (player.step, len(warnings)) == (3, 2)
+    player.button("Open").click()
+    assert (player.await_decision(), player.step) == ("purchase", 1)
 
 
-def test_a_second_tab_warns_before_it_ends_the_first_ones_game(player, page, window, site):
-    with window.new_page() as second:
-        second.goto(site)
-        Player(second).choose_rules("revised")
-        player.start(["USSR"])
-        play(player, "buy 1 tank")
-        warnings = []
-        second.on("dialog", lambda dialog: (warnings.append(dialog.message), dialog.dismiss()))
-        Player(second).button("Start the game").click()
-        assert "not saved" in warnings[0]
-    play(player, "done")
-    assert player.step == 2
+def test_a_second_tab_follows_the_first_and_a_stale_one_plays_nothing(player, page, window):
+    player.choose_rules("1942")
+    player.start(["USSR"])
+    with window.new_page() as live, window.new_page() as stale:
+        stale.route("**/wait", lambda route: None)  # it hears no news
+        for tab in (live, stale):
+            tab.goto(page.url)
+            Player(tab).await_decision("purchase")
+        play(player, "done")
+        Player(live).await_decision("combat-move")
+        Player(stale).type_action("done")
+        stale.get_by_text("The game had moved on").wait_for()
+        assert (Player(stale).await_decision(), Player(stale).step) == ("combat-move", 1)
+        stale.unroute_all(behavior="ignoreErrors")
 
 
-def test_a_kept_game_that_cannot_be_opened_says_why_and_can_be_saved(page, site, tmp_path):
+def keep_in_browser(page, site, save, **ticket):
+    """As release 0.5 did."""
     page.goto(site)
-    stored = {"grandfront-game": '{"host": "h", "spectator": "s"}', "grandfront-save": '{"host": "h", "save": "[]"}'}
+    ticket = {"host": "h", "spectator": "s", "seats": [], "freeUndo": False, "handOver": None} | ticket
+    record = {"save": save, "revision": 3, "isOnDisk": False, "host": "h"}
+    stored = {"grandfront-game": json.dumps(ticket), "grandfront-save": json.dumps(record)}
     page.evaluate("stored => { Object.assign(localStorage, stored); }", stored)
     page.reload()
-    assert "not a grandfront save" in page.locator(".start-screen > .error").inner_text()
-    assert save(Player(page), tmp_path, "Save it first").read_text() == "[]"
+
+
+def test_a_game_that_the_browser_kept_moves_to_the_store_with_its_players(page, site, tmp_path):
+    played().save(path := tmp_path / "kept.json")
+    players = [["USSR", None], ["Germany", "greedy"], ["UK", None], ["Japan", "general"], ["USA", None]]
+    keep_in_browser(page, site, path.read_text(), players=players)
+    (player := Player(page)).await_decision("combat-move")
+    assert page.evaluate("localStorage.length") == 0
+    page.reload()
+    assert grandfront.open_game(save(player, tmp_path)).digest() == played().digest()
+    player.button("Players").click()
+    assert page.locator("dialog select[name=Germany]").input_value() == "Bot: greedy"
+
+
+def test_a_kept_game_that_cannot_be_opened_stays_says_why_and_can_be_saved(page, site, tmp_path):
+    keep_in_browser(page, site, "[]")
+    page.reload()
+    assert "not a grandfront save" in page.locator(".stranded .error").inner_text()
+    assert save(Player(page), tmp_path, "Save it").read_text() == "[]"
 
 
 def test_a_loaded_save_has_its_own_seats_or_else_people_in_all(player, page, tmp_path):
@@ -155,9 +147,6 @@ def test_a_loaded_save_has_its_own_seats_or_else_people_in_all(player, page, tmp
 def test_an_old_save_lists_its_log_and_plays_on(player, page, tmp_path, divergence):
     load(player, aged(played(), tmp_path / "old.json", DIVERGENCES[divergence][0]))
     play(player, NEXT)
-    page.evaluate(
-        "async () => (await import('./rpc.js')).call('close', {id: JSON.parse(localStorage['grandfront-game']).host})"
-    )
     page.reload()
     player.await_decision()
     log = player.tab("Log").inner_text()

@@ -142,19 +142,18 @@ def test_one_side_never_sees_the_others_card_at_one_screen(player, page):
     assert is_hidden()
 
 
-def test_a_bad_save_leaves_the_game_as_it_is_and_a_lost_game_comes_back(player, page, write):
+def test_a_bad_save_leaves_the_game_as_it_is_and_a_deleted_game_says_so(player, page, write):
     player.start(["USSR"])
     player.button("New or load").click()
     player.upload("Load a saved game…", write("bad.json", '{"kind": "grandfront save", "format": 1'))
     assert "Cannot open" in page.locator(".start-screen > .error:visible").inner_text()
     player.button("Back to the game").click()
     player.answer("Done")
-    host = page.evaluate("JSON.parse(localStorage['grandfront-game']).host")
+    host = page.url.partition("#game=")[2]
     page.evaluate("async id => (await import('./rpc.js')).call('close', {id})", host)
-    player.button("Done").click()
-    page.locator(".complaint", has_text="Reload the page").wait_for()
+    page.locator(".trouble", has_text="leads to no game").wait_for()
     page.reload()
-    player.await_decision("combat-move", "USSR")
+    assert "leads to no game" in page.locator(".start-screen > .error").inner_text()
 
 
 def test_troops_load_sail_and_land_in_separate_orders_and_a_tank_blitzes_out_and_back(page, resume):

@@ -1,50 +1,33 @@
 """`grandfront web` answers its own page, and nobody else."""
 
 import json
-import signal
 import socket
-import subprocess
-import sys
-from contextlib import closing, contextmanager
-from http.client import HTTPConnection
+from contextlib import closing
 from urllib.parse import urlsplit
 
 import pytest
 
 from grandfront.protocol import MOST_BYTES
+from web.serving import Board
 
-JSON = {"Content-Type": "application/json"}
 DESCRIBE = '{"jsonrpc": "2.0", "id": 1, "method": "describe"}'
 
 
-@contextmanager
-def serving():
-    command = [sys.executable, "-m", "grandfront", "web", "--port", "0", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            yield process, urlsplit(json.loads(process.stdout.readline())["url"])
-        finally:
-            process.kill()
-
-
 @pytest.fixture(scope="module")
-def address():
-    with serving() as (_, address):
-        yield address
+def board(tmp_path_factory):
+    with closing(Board(tmp_path_factory.mktemp("local") / "games.sqlite")) as board:
+        yield board
 
 
-def ask(address, path="/rpc", body=None, headers=JSON):
-    with closing(HTTPConnection(address.hostname, address.port, timeout=60)) as connection:
-        connection.request("GET" if body is None else "POST", path, body, headers)
-        response = connection.getresponse()
-        return response.status, response.read(), response.headers
-
-
-def test_it_serves_the_page_on_loopback_with_a_policy_against_other_sources(address):
-    status, page, headers = ask(address, "/")
-    assert (address.hostname, status, page.lower().startswith(b"<!doctype html")) == ("127.0.0.1", 200, True)
+def test_it_serves_the_page_on_loopback_with_a_policy_against_other_sources(board):
+    status, page, headers = board.ask("/")
+    assert (urlsplit(board.url).hostname, status, page.lower().startswith(b"<!doctype html")) == (
+        "127.0.0.1",
+        200,
+        True,
+    )
     assert "default-src 'self'" in headers["Content-Security-Policy"]
-    assert ask(address, "/rpc.js")[2]["Content-Type"].startswith("text/javascript")
+    assert board.ask("/rpc.js")[2]["Content-Type"].startswith("text/javascript")
 
 
 @pytest.mark.parametrize(
@@ -61,37 +44,31 @@ def test_it_serves_the_page_on_loopback_with_a_policy_against_other_sources(addr
         ({"Origin": "http://other.example"}, 403),
         ({"Origin": "http://127.0.0.1:1"}, 403),
         ({"Origin": "null"}, 403),
+        ({"X-Forwarded-For": "192.0.2.7"}, 403),
         ({"Content-Type": "text/plain"}, 415),
     ],
     ids=str,
 )
-def test_host_and_origin(address, headers, status):
-    headers = JSON | {name: value.replace("PORT", str(address.port)) for name, value in headers.items()}
-    assert ask(address, body=DESCRIBE, headers=headers)[0] == status
-    assert ask(address, "/rpc.js", headers=headers)[0] == (403 if status == 403 else 200)
+def test_host_and_origin(board, headers, status):
+    headers = {name: value.replace("PORT", str(board.port)) for name, value in headers.items()}
+    assert board.ask(body=DESCRIBE, headers=headers)[0] == status
+    assert board.ask("/rpc.js", headers=headers)[0] == (403 if status == 403 else 200)
 
 
 @pytest.mark.parametrize("path", ["/../server.py", "/%2e%2e/server.py", "/maps/../../server.py", "/server.py", "/maps"])
-def test_only_the_files_of_the_page_are_served(address, path):
-    assert ask(address, path)[0] == 404
+def test_only_the_files_of_the_page_are_served(board, path):
+    assert board.ask(path)[0] == 404
 
 
-def test_bad_messages_get_error_replies_and_the_game_carries_on(address):
+def test_bad_messages_get_error_replies_and_the_game_carries_on(board):
     def request(method, **params):
         return json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
 
-    host = json.loads(ask(address, body=request("new_game", game="1942"))[1])["result"]["id"]
+    host = json.loads(board.ask(body=request("new_game", game="1942"))[1])["result"]["id"]
     for body, code in [("{", -32700), ("[" * 100_000, -32600), (DESCRIBE.ljust(2 * MOST_BYTES), -32600)]:
-        assert json.loads(ask(address, body=body)[1])["error"]["code"] == code
-    assert ask(address, body='{"jsonrpc": "2.0", "method": "describe"}')[:2] == (204, b"")
-    assert json.loads(ask(address, body=request("push", id=host, action="done"))[1])["result"]["step"] == 1
-
-
-def test_ctrl_c_stops_it_quietly(heeding_ctrl_c):
-    with serving() as (process, address):
-        assert ask(address, body=DESCRIBE)[0] == 200
-        process.send_signal(signal.SIGINT)
-        assert process.communicate(timeout=60)[1].strip() == "grandfront: interrupted"
+        assert json.loads(board.ask(body=body)[1])["error"]["code"] == code
+    assert board.ask(body='{"jsonrpc": "2.0", "method": "describe"}')[:2] == (204, b"")
+    assert json.loads(board.ask(body=request("push", id=host, action="done"))[1])["result"]["step"] == 1
 
 
 def test_a_port_that_cannot_be_used_is_named(run):

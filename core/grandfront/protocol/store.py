@@ -66,7 +66,7 @@ class Store:
         self._lock = Lock()
         try:
             self._open()
-        except (OSError, sqlite3.Error, zlib.error, ValueError, TypeError) as failure:
+        except (OSError, sqlite3.Error, zlib.error, ValueError, TypeError, KeyError) as failure:
             raise GrandfrontError(f"the store {self.path} {_trouble(failure)}") from None
 
     def _open(self) -> None:
@@ -104,6 +104,18 @@ class Store:
             )
         if (verdict := self._db.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
             raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+        # A game from a save has its earlier steps only once they have been asked for.
+        steps = (
+            "SELECT game, count(*) = max(step) - min(step) + 1, max(step)"
+            " FROM steps JOIN saves USING (game) GROUP BY game"
+        )
+        ends = {game: last for game, is_unbroken, last in self._db.execute(steps) if is_unbroken}
+        if ends != {
+            game: _unpack(summary)["step"] for game, summary in self._db.execute("SELECT game, summary FROM games")
+        }:
+            raise sqlite3.DatabaseError("part of a game is missing")
+        if self._db.execute("SELECT 1 FROM seats WHERE game NOT IN (SELECT game FROM games)").fetchone():
+            raise sqlite3.DatabaseError("a seat's game is missing")
         blobs = (
             "SELECT summary FROM games UNION ALL SELECT settings FROM games UNION ALL SELECT save FROM saves"
             " UNION ALL SELECT powers FROM seats UNION ALL SELECT record FROM steps"

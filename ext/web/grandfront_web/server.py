@@ -1,108 +1,68 @@
-"""Serves the page, and the protocol at /rpc, to a browser on this computer."""
+"""Runs the board: opens its port and its store, and serves until it is interrupted."""
 
 import socket
+import sys
 from collections.abc import Callable
-from importlib.resources import files
+from dataclasses import replace
+from pathlib import Path
 
 import uvicorn
+from platformdirs import user_data_path
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import Headers, MutableHeaders
-from starlette.requests import ClientDisconnect, Request
-from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Route
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from grandfront import GrandfrontError
-from grandfront.protocol import MOST_BYTES, Server
+from grandfront.protocol import Server
+from grandfront_web.access import OnlyOurPage, Site, host_key, read_public_url
+from grandfront_web.routes import Board
 
-_LOOPBACK = "127.0.0.1"
-_NAMES = (_LOOPBACK, "localhost")
-_MEDIA = {
-    "html": "text/html",
-    "css": "text/css",
-    "js": "text/javascript",
-    "json": "application/json",
-    "svg": "image/svg+xml",
-}
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-    "Cache-Control": "no-store",
-}
+_SWITCH_SECONDS = 0.0005
 
 
-class _OnlyOurPage:
-    """Another site can make a browser send requests here, and by rebinding its own name can read the replies."""
-
-    def __init__(self, app: ASGIApp, port: int) -> None:
-        self._app = app
-        self._hosts = {f"{name}:{port}" for name in _NAMES} | set(_NAMES if port == 80 else ())
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
-            await send(message)
-
-        headers, app = Headers(scope=scope), self._app
-        host = ",".join(headers.getlist("host")).lower()
-        if host not in self._hosts:
-            app = PlainTextResponse(f"The Host must be {' or '.join(sorted(self._hosts))}.", 403)
-        elif any(origin.lower() != f"http://{host}" for origin in headers.getlist("origin")):
-            app = PlainTextResponse("The Origin must be the board's own.", 403)
-        await app(scope, receive, send_with_headers)
-
-
-def _page_routes(folder: str = "") -> list[Route]:
-    """A route for each file of the page, so that no request's text ever becomes a path."""
-
-    def route(url: str, content: Callable[[], bytes], media: str) -> Route:
-        return Route(url, lambda _: Response(content(), media_type=media))
-
-    routes = []
-    for entry in files("grandfront_web").joinpath(f"static{folder}").iterdir():
-        if entry.is_dir():
-            routes += _page_routes(f"{folder}/{entry.name}")
-        elif media := _MEDIA.get(entry.name.rpartition(".")[2]):
-            url = f"{folder}/{entry.name}"
-            routes += [route(each, entry.read_bytes, media) for each in {url, url.removesuffix("index.html")}]
-    return routes
-
-
-def _application(port: int) -> ASGIApp:
-    server = Server()
-
-    async def rpc(request: Request) -> Response:
-        # A form on another site cannot send this type.
-        if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
-            return PlainTextResponse("The Content-Type must be application/json.", 415)
-        body = bytearray()
-        try:
-            async for chunk in request.stream():
-                # Just enough is kept to be refused as too large. The rest is read, or the sender would miss the reply.
-                body += chunk[: MOST_BYTES + 1 - len(body)]
-        except ClientDisconnect:
-            return Response(status_code=400)
-        reply = await run_in_threadpool(server.handle, bytes(body))
-        return Response(status_code=204) if reply is None else Response(reply, media_type="application/json")
-
-    return _OnlyOurPage(Starlette(routes=[Route("/rpc", rpc, methods=["POST"]), *_page_routes()]), port)
-
-
-def run(port: int, announce: Callable[[str], None]) -> None:
-    """Serve until interrupted. `announce` is given the address, once a browser could connect."""
-    try:
-        listener = socket.create_server((_LOOPBACK, port))
-    except OSError as failure:
-        raise GrandfrontError(f"cannot listen on port {port}: {failure.strerror}; choose another with --port") from None
-    with listener:
-        # Without it each reply waits 40 ms for an acknowledgement. Connections inherit it.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        port = listener.getsockname()[1]
-        config = uvicorn.Config(
-            _application(port), log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=2
+class _WebServer(uvicorn.Server):
+    def __init__(self, board: Board, site: Site) -> None:
+        app = OnlyOurPage(Starlette(routes=board.routes()), site)
+        super().__init__(
+            uvicorn.Config(app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=2)
         )
-        announce(f"http://{_LOOPBACK}:{port}/")
-        uvicorn.Server(config).run([listener])
+        self._board = board
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._board.end_waits()
+        await super().shutdown(sockets)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, ValueError, TypeError) as failure:
+        cause = getattr(failure, "strerror", None) or failure
+        raise GrandfrontError(f"cannot listen on port {port} of {host}: {cause}; check --host and --port") from None
+    # Without it each reply waits 40 ms for an acknowledgement. Connections inherit it.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _default_store() -> Path:
+    try:
+        return user_data_path("grandfront", appauthor=False, ensure_exists=True) / "games.sqlite"
+    except OSError as failure:
+        raise GrandfrontError(f"cannot make {failure.filename}: {failure.strerror}; give --store FILE") from None
+
+
+def run(
+    host: str, port: int, store: str | None, public_url: str | None, announce: Callable[[Site, Path, Path], None]
+) -> None:
+    """`announce` is given the site, the store and the key's file, once a browser could connect."""
+    if not host.strip():  # a socket would take it for every address
+        raise GrandfrontError("--host needs an address, such as 0.0.0.0")
+    public_url = None if public_url is None else read_public_url(public_url)
+    with _listen(host, port) as listener, Server(path := _default_store() if store is None else Path(store)) as server:
+        address, port = listener.getsockname()[:2]
+        site, key_file = Site(address, port, public_url), Path(f"{path}.key")
+        if site.is_shared:
+            site = replace(site, key=host_key(key_file))
+        # A quick request gives up the interpreter dozens of times, and waits this long to get it back from a slow one.
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        web_server = _WebServer(Board(server, site), site)
+        announce(site, path, key_file)
+        web_server.run([listener])

@@ -3,7 +3,7 @@
 import { button, el, fill } from "../dom.js";
 import { latestOutcome } from "../game/story.js";
 import { chip, powerLabel } from "../pieces.js";
-import { REFUSED } from "../rpc.js";
+import { REFUSED, STALE } from "../rpc.js";
 import { prose, sentence, title } from "../words.js";
 import { AnswerBar } from "./answer-bar.js";
 import { AnswerForm } from "./answer-form.js";
@@ -17,9 +17,9 @@ export class DecisionPanel {
   #forms = el(".forms");
   #complaint = el("p.error.complaint", { role: "alert" });
 
-  constructor(session, { onchange, onselect }) {
+  constructor(session, { onchange, onselect, onstale }) {
     const { ruleset, decision } = session;
-    Object.assign(this, { session, decision });
+    Object.assign(this, { session, decision, onstale });
     const host = {
       push: (action) => this.#attempt(session.push(action)),
       complain: (text) => fill(this.#complaint, prose(text)),
@@ -59,7 +59,7 @@ export class DecisionPanel {
     try {
       await change;
     } catch (failure) {
-      if (this.session.canMend(failure)) return this.#attempt(this.session.refresh());
+      if (failure.code === STALE) return this.onstale(failure); // this panel has been replaced
       const { reason, suggestions } = failure.code === REFUSED ? failure.data : {};
       const hint = suggestions?.length && !reason.includes(suggestions[0]) ? ` Try: ${suggestions.join(", ")}.` : "";
       this.host.complain(reason ? sentence(reason) + hint : failure.message);

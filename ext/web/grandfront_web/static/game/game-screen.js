@@ -4,21 +4,20 @@ import { DecisionPanel } from "../decisions/decision-panel.js";
 import { button, el, fill } from "../dom.js";
 import { BattlePanel } from "../panels/battle-panel.js";
 import { logPanel } from "../panels/log-panel.js";
-import { gameOver, handOver } from "../panels/notices.js";
+import { gameOver, handOver, waiting } from "../panels/notices.js";
 import { Playback } from "../panels/playback.js";
+import { PlayersDialog } from "../panels/players-dialog.js";
 import { powersPanel } from "../panels/powers-panel.js";
 import { SideTabs } from "../panels/side-tabs.js";
 import { spacePanel, spaceTip } from "../panels/space-panel.js";
 import { TopBar } from "../panels/top-bar.js";
-import { call } from "../rpc.js";
+import { NO_ANSWER, call } from "../rpc.js";
 import { countsText, sentence } from "../words.js";
 import { MapView } from "../world/map-view.js";
 import { isDefended, oddsAt, oddsHeadline, oddsSummary, plannedAttacks } from "./forecast.js";
+import { FRIEND } from "./line-up.js";
 import { recentMoves } from "./story.js";
-
-const UNSTORED =
-  "This browser cannot store the game: its storage is full, forbidden or in use by another tab. " +
-  "Save it before you reload or close the page.";
+import { Watcher } from "./watcher.js";
 
 export class GameScreen {
   #selected = null;
@@ -27,10 +26,10 @@ export class GameScreen {
   #decision = null;
   #turnSeen = null;
   #prompt = el(".prompt-slot");
-  #warning = el("p.error.unstored", { role: "alert" });
+  #warning = el("p.error.trouble", { role: "alert" });
   #toast = el("p.toast", { role: "alert", onclick: () => fill(this.#toast) });
 
-  constructor(session, geometry, onleave) {
+  constructor(session, geometry, site, onleave) {
     Object.assign(this, { session, onleave });
     const attempt = (change) => this.#attempt(change);
     const onselect = (space) => this.#turnTo(space);
@@ -39,7 +38,9 @@ export class GameScreen {
       onpick: (click) => attempt(this.#pick(click)),
       tipFor: (space) => this.#tipFor(space),
     });
-    this.topBar = new TopBar(session, { attempt, onleave, onpower });
+    this.playersDialog = session.host && new PlayersDialog(session, site);
+    this.dialogs = [this.playersDialog].filter(Boolean);
+    this.topBar = new TopBar(session, { attempt, onleave, onpower, dialogs: this.dialogs });
     this.battle = new BattlePanel(session, () => this.#decorate());
     this.playback = new Playback(session, attempt);
     const onreach = (owner, unit) => attempt(this.#showReach(owner, unit));
@@ -55,8 +56,25 @@ export class GameScreen {
       this.topBar.element,
       stage,
       el("aside", null, this.#warning, this.#prompt, this.tabs.element),
+      this.dialogs.map((dialog) => dialog.element),
     );
     session.onchange = (fresh) => this.#show(fresh);
+  }
+
+  async start() {
+    await this.session.refresh();
+    this.watcher = new Watcher(this.session, (failure) => {
+      fill(this.#warning, failure?.code === NO_ANSWER ? "The server does not answer. Trying again…" : failure?.message);
+      if (failure) return;
+      fill(this.#toast);
+      this.playback.schedule();
+    });
+  }
+
+  close() {
+    this.session.onchange = () => {};
+    this.playback.stop();
+    this.watcher?.stop();
   }
 
   async #attempt(change) {
@@ -65,14 +83,13 @@ export class GameScreen {
       return true;
     } catch (failure) {
       if (failure.code === undefined) throw failure; // a fault of the page, not a reply
-      if (this.session.canMend(failure)) return this.#attempt(this.session.refresh());
       fill(this.#toast, sentence(failure.message));
-      return false;
+      return failure.code === NO_ANSWER && null;
     }
   }
 
   key(event) {
-    if (event.target.matches("input:not([type=checkbox])")) return;
+    if (event.target.matches("input:not([type=checkbox]), dialog, dialog *")) return;
     if (!event.target.matches("select")) this.map.camera.key(event);
     if (event.key === "z" && (event.ctrlKey || event.metaKey)) this.#attempt(this.session.undo());
     if (event.key !== "Escape") return;
@@ -84,7 +101,6 @@ export class GameScreen {
   #show(fresh) {
     const { view, decision } = this.session;
     fill(this.#toast);
-    fill(this.#warning, !this.session.keeper.isStored && UNSTORED);
     if (this.#decision?.form?.origin || decision?.kind !== this.#decision?.decision.kind) this.#selected = null;
     if (!this.#selected && this.tabs.current === "Space") this.tabs.current = "Powers";
     [this.#reach, this.#forecasts] = [[], new Map()];
@@ -96,11 +112,12 @@ export class GameScreen {
     this.playback.schedule(fresh);
     if (decision) this.#forecast();
     this.element.dataset.step = view.step;
+    document.title = decision && [...this.session.players.values()].includes(FRIEND) ? "Your move · Grandfront" : "Grandfront";
   }
 
   #showPrompt() {
     const { session, playback } = this;
-    const hooks = { onchange: () => this.#decorate(), onselect: (space) => this.#turnTo(space) };
+    const hooks = { onchange: () => this.#decorate(), onselect: (space) => this.#turnTo(space), onstale: (failure) => fill(this.#toast, failure.message) };
     const before = this.#decision;
     this.#decision = session.decision && new DecisionPanel(session, hooks);
     if (before?.decision.kind === session.decision?.kind) this.#decision?.reopen(before.form?.verb);
@@ -109,7 +126,7 @@ export class GameScreen {
     else if (session.curtain) panel = handOver(session, () => this.#attempt(session.liftCurtain()));
     else if (!session.waitingFor) {
       panel = gameOver(session, { onreplay: () => this.#attempt(session.replay(0)), onleave: this.onleave });
-    }
+    } else if (!session.decision && !session.botIsDue) panel = waiting(session);
     const wasTyping = document.activeElement.matches(".typed");
     if (this.#prompt.firstChild !== panel) fill(this.#prompt, panel);
     if (wasTyping) panel.querySelector(".typed")?.focus();

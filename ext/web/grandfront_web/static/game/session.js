@@ -1,10 +1,11 @@
 // One game on the server: who plays what, whose eyes the page looks through, and what they see.
 
 import { download } from "../downloads.js";
-import { NO_SUCH_GAME, call } from "../rpc.js";
+import { STALE, call } from "../rpc.js";
 import { Ruleset } from "../ruleset.js";
-import { Keeper } from "./keeper.js";
-import { keepSeating, keptGame } from "./storage.js";
+import { groupBy } from "../tables.js";
+import { HERE, isBot, lineUpOf, rememberLineUp } from "./line-up.js";
+import { Seats } from "./seats.js";
 import { recentBattles } from "./story.js";
 
 /** What one seat has heard, by step. */
@@ -33,27 +34,9 @@ class Chronicle {
   }
 }
 
-/** The ids and settings that lead back to a game. `handOver` is null if it is to go by whether there are secrets. */
-async function ticketFor(host, description, players, { freeUndo, handOver }) {
-  const people = description.powers.filter(({ name }) => players.get(name) === null);
-  const seats = [];
-  for (const side of new Set(people.map((power) => power.side))) {
-    const powers = people.filter((power) => power.side === side).map((power) => power.name);
-    seats.push([side, (await call("seat", { id: host, powers })).id]);
-  }
-  const spectator = (await call("seat", { id: host, powers: [] })).id;
-  return { host, spectator, seats, players: [...players], freeUndo, handOver };
-}
-
-/** Open a game again that the server has lost. */
-async function reopen(ticket, save) {
-  const { id } = await call("open", { save, free_undo: ticket.freeUndo });
-  const description = await call("describe", { id });
-  return [await ticketFor(id, description, new Map(ticket.players), ticket), description];
-}
-
 /**
- * The host's id serves only to seat players, move bots and save. All that is shown comes from `seat`.
+ * `id` is the host's or, from a link, a seat's. The host's serves only to seat players, move bots and save, and `host` is
+ * null on a friend's page. All that is shown comes from `seat`.
  * `decision` is set while a person must answer, and `curtain` names a power to whom the screen must first be handed.
  * Where opponents share the screen, it `isPrivate` while one side has it, and otherwise shows only what is public.
  */
@@ -63,48 +46,36 @@ export class Session {
   curtain = null;
   replayAt = null;
   isPrivate = false;
+  revision = -1; // of the latest position that has been fetched
   onchange = () => {};
   #chronicles = new Map();
   #trusted = null; // the side that has said that it has the screen, and the step at which it did
   #queue = Promise.resolve();
 
-  /** `players` is a Map from each power to the name of its bot, or to null for a person. */
-  static async begin(host, players, manners) {
-    const description = await call("describe", { id: host });
-    const ticket = await ticketFor(host, description, players, manners);
-    const { save } = await call("save", { id: host });
-    const session = new Session(ticket, description, { save, revision: 0, isOnDisk: true });
-    const ended = keptGame()?.ticket.host;
-    session.keeper.claim();
-    if (ended) await call("close", { id: ended }).catch(() => {});
+  static async open(id) {
+    const session = new Session(id, await call("describe", { id }));
+    await session.#takeSeats(await call("status", { id }));
     return session;
   }
 
-  /** The game that this browser was playing, or null. It fails if there was one and it cannot be opened. */
-  static async resume() {
-    const { ticket, ...record } = keptGame() ?? {};
-    if (!ticket) return null;
-    try {
-      return new Session(ticket, await call("describe", { id: ticket.spectator }), record);
-    } catch (failure) {
-      if (failure.code !== NO_SUCH_GAME) throw failure;
-    }
-    if (!record.save) throw new Error("The server no longer has it, and this browser could not store it.");
-    const session = new Session(...(await reopen(ticket, record.save)), { ...record, revision: 0 });
-    session.keeper.claim();
-    return session;
-  }
-
-  constructor(ticket, description, record) {
-    this.keeper = new Keeper(ticket, record);
+  constructor(id, description) {
+    this.id = id;
     this.ruleset = new Ruleset(description);
-    this.players = new Map(ticket.players);
-    this.seats = new Map(ticket.seats);
-    this.seat = ticket.seats[0]?.[1] ?? ticket.spectator;
   }
 
-  get ticket() {
-    return this.keeper.ticket;
+  /** `seats` has one for each side that is played at this screen. `watching` is for what they may all see. */
+  async #takeSeats(status) {
+    const { ruleset, id } = this;
+    const lineUp = lineUpOf(status, ruleset.description);
+    const hostSeats = status.powers ? null : new Seats(id, status.seats);
+    const seatFor = (powers) => hostSeats?.idFor(powers) ?? id;
+    const here = ruleset.description.powers.filter(({ name }) => lineUp.players.get(name) === HERE);
+    const seats = new Map();
+    for (const [side, powers] of groupBy(here, (power) => power.side)) seats.set(side, await seatFor(powers.map(({ name }) => name)));
+    const watching = await seatFor([]);
+    const ids = [...seats.values(), watching];
+    const seat = ids.includes(this.seat) ? this.seat : ids[0];
+    Object.assign(this, { status, lineUp, players: lineUp.players, hostSeats, seats, watching, seat, host: hostSeats && id });
   }
 
   /** The steps up to the one on show. */
@@ -123,16 +94,16 @@ export class Session {
 
   /** Whether the decision is on a screen that both sides watch. */
   get isShared() {
-    return Boolean(this.decision) && this.seat === this.ticket.spectator;
+    return Boolean(this.decision && this.host) && this.seat === this.watching;
   }
 
   get botIsDue() {
-    return this.replayAt === null && this.#isBot(this.waitingFor);
+    return this.replayAt === null && this.#isBot(this.waitingFor) && Boolean(this.host || this.seats.size);
   }
 
   get mayUndo() {
     const step = this.#lastStepByPerson;
-    return this.replayAt === null && Boolean(step) && (this.ticket.freeUndo || step === this.allSteps.at(-1));
+    return this.replayAt === null && Boolean(step) && (this.lineUp.freeUndo || step === this.allSteps.at(-1));
   }
 
   get #chronicle() {
@@ -141,11 +112,11 @@ export class Session {
   }
 
   get #lastStepByPerson() {
-    return this.allSteps.findLast(({ power }) => this.players.get(power) === null);
+    return this.allSteps.findLast(({ power }) => this.players.get(power) === HERE);
   }
 
   #isBot(power) {
-    return power !== null && this.players.get(power) !== null;
+    return isBot(this.players.get(power));
   }
 
   #seatOf(power) {
@@ -155,27 +126,11 @@ export class Session {
   /** Changes are made one at a time, so that a slow reply cannot overwrite a later one. */
   #inTurn(change) {
     const done = this.#queue.then(change).catch(async (failure) => {
-      if (!this.canMend(failure)) throw failure;
-      await this.#revive();
-      return change();
+      if (failure.code === STALE) await this.#show();
+      throw failure;
     });
     this.#queue = done.catch(() => {});
     return done;
-  }
-
-  async #revive() {
-    const [side] = [...this.seats].find(([, seat]) => seat === this.seat) ?? [];
-    const [ticket] = await reopen(this.ticket, this.keeper.record.save);
-    this.keeper.move(ticket);
-    this.seats = new Map(ticket.seats);
-    this.seat = this.seats.get(side) ?? ticket.spectator;
-    this.#chronicles.clear();
-    await this.#look(this.seat);
-  }
-
-  /** A reload would bring back a lost game that is in storage, but would be the end of one that is only in the page. */
-  canMend(failure) {
-    return failure.code === NO_SUCH_GAME && !this.keeper.isStored;
   }
 
   /** What a seat sees now. Its chronicle is brought up to that. */
@@ -189,14 +144,14 @@ export class Session {
   #isGuarded(view) {
     const hasSecrets = () =>
       this.ruleset.description.secrets || Object.values(view.powers).some((power) => power.secret_techs > 0);
-    return this.seats.size > 1 && (this.ticket.handOver === null ? hasSecrets() : Boolean(this.ticket.handOver));
+    return Boolean(this.host) && this.seats.size > 1 && (this.lineUp.handOver === null ? hasSecrets() : Boolean(this.lineUp.handOver));
   }
 
   async #show() {
-    const first = this.seats.size === 1 ? [...this.seats.values()][0] : this.ticket.spectator;
+    const first = this.seats.size === 1 ? [...this.seats.values()][0] : this.watching;
     const common = await this.#look(first);
     const power = common.waiting_for;
-    const side = power === null || this.#isBot(power) ? null : this.ruleset.sideOf(power);
+    const side = this.players.get(power) === HERE ? this.ruleset.sideOf(power) : null;
     const isGuarded = this.#isGuarded(common);
     if (isGuarded) this.#reviewTrust(common, side);
     const isPrivate = isGuarded && Boolean(side && this.#trusted);
@@ -208,21 +163,20 @@ export class Session {
       const shared = await call("decision", { id: this.#seatOf(power), public: true });
       decision = shared.default && (view.battle || shared.kind === "battle") ? shared : null;
     }
-    // Nothing is shown until it is kept, so that no restart can take back dice that have been seen.
-    await this.keeper.update(view.revision);
+    this.revision = view.revision;
     const curtain = side && isGuarded && !decision ? power : null;
     this.#present(view, { seat, decision, curtain, isPrivate, waitingFor: power, replayAt: null });
   }
 
   /** Whether a battle is being fought, or has just ended. */
   #showsBattle(view) {
-    const { steps } = this.#chronicles.get(this.ticket.spectator);
+    const { steps } = this.#chronicles.get(this.watching);
     return Boolean(view.battle) || recentBattles(steps, view).at(-1)?.lastStep === view.step;
   }
 
   /** The other side comes to the screen for its own decisions and for each battle, and may during a bot's turn. */
   #reviewTrust(view, side) {
-    const isOthers = side ? side !== this.#trusted?.side : this.#isBot(view.turn);
+    const isOthers = side ? side !== this.#trusted?.side : this.players.get(view.turn) !== HERE;
     if (isOthers || (this.#showsBattle(view) && view.step !== this.#trusted?.step)) this.#trusted = null;
   }
 
@@ -234,6 +188,26 @@ export class Session {
 
   refresh() {
     return this.#inTurn(() => this.#show());
+  }
+
+  /** Show what others have done, if anything. A replay is left where it is. */
+  catchUp() {
+    return this.#inTurn(() => this.#catchUp());
+  }
+
+  async #catchUp() {
+    const status = await call("status", { id: this.id });
+    const arrangement = () => JSON.stringify([[...this.players], [...this.seats], this.watching]);
+    const before = arrangement();
+    await this.#takeSeats(status);
+    if (status.revision === this.revision && arrangement() === before) return;
+    if (this.replayAt === null) await this.#show();
+    else this.revision = status.revision;
+  }
+
+  /** Change the seats or the players, with nothing asked of the old seats meanwhile. */
+  rearrange(change) {
+    return this.#inTurn(() => change().finally(() => this.#catchUp()));
   }
 
   /** Give the screen to the side that must answer. */
@@ -258,21 +232,23 @@ export class Session {
   }
 
   push(action) {
-    return this.#answer(() => call("push", { id: this.actingSeat, action }));
+    return this.#answer(() => call("push", { id: this.actingSeat, action, revision: this.revision }));
   }
 
   delegate() {
-    return this.#answer(() => call("bot", { id: this.actingSeat }));
+    return this.#answer(() => call("bot", { id: this.actingSeat, revision: this.revision }));
   }
 
   /** One action of a bot, or all that bots do in the rest of the turn. */
   playBots(wholeTurn) {
     return this.#inTurn(async () => {
       if (!this.botIsDue) return;
-      let played = { waiting_for: this.waitingFor };
+      let played = { revision: this.revision };
       try {
-        do played = await call("bot", { id: this.ticket.host, name: this.players.get(played.waiting_for) });
+        do played = await call("bot", { id: this.id, revision: played.revision });
         while (wholeTurn && this.#isBot(played.waiting_for) && !played.events.some(({ kind }) => kind === "turn"));
+      } catch (failure) {
+        if (failure.code !== STALE) throw failure; // another page has prompted the bot
       } finally {
         await this.#show();
       }
@@ -282,7 +258,7 @@ export class Session {
   undo() {
     return this.#inTurn(async () => {
       if (!this.mayUndo) return;
-      const undone = await call("undo", { id: this.#seatOf(this.#lastStepByPerson.power) });
+      const undone = await call("undo", { id: this.#seatOf(this.#lastStepByPerson.power), revision: this.revision });
       this.#chronicle.rewind(undone);
       await this.#show();
     });
@@ -295,7 +271,7 @@ export class Session {
     return this.#inTurn(async () => {
       if (this.replayAt !== null && this.replayAt !== wanted) return;
       // It shows battles, so it is for both sides to watch.
-      const seat = this.isPrivate ? this.ticket.spectator : this.seat;
+      const seat = this.isPrivate ? this.watching : this.seat;
       this.#trusted = null;
       if (!this.#chronicles.has(seat)) await this.#look(seat);
       const view = await call("view", { id: seat, at: wanted });
@@ -303,23 +279,9 @@ export class Session {
     });
   }
 
-  /** It needs no server, so a game can be saved after that has stopped. */
-  download() {
-    return this.#inTurn(async () => {
-      const { keeper, ruleset, view } = this;
-      // Another tab may have played on.
-      await call("events", { id: this.ticket.spectator, until: 0 })
-        .then(({ revision }) => keeper.update(revision))
-        .catch(() => {});
-      download(`${ruleset.description.game}-round-${view.round}.json`, keeper.record.save);
-      keeper.record.isOnDisk = true;
-      keeper.store();
-      keepSeating(keeper.record.save, this.ticket);
-    });
-  }
-
-  close() {
-    this.onchange = () => {};
-    return this.#inTurn(() => call("close", { id: this.ticket.host })).catch(() => {});
+  async download() {
+    const { save } = await call("save", { id: this.host });
+    download(`${this.ruleset.description.game}-round-${this.view.round}.json`, save);
+    rememberLineUp(save, this.lineUp);
   }
 }

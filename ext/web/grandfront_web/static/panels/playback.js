@@ -21,7 +21,7 @@ export class Playback {
   #isStopped = false;
   #timer = 0;
 
-  /** `attempt(promise)` reports a failure, and gives whether there was none. */
+  /** `attempt(promise)` reports a failure, and gives whether there was none: null if the server was out of reach. */
   constructor(session, attempt) {
     Object.assign(this, { session, attempt });
     this.botControls = this.#botControls();
@@ -60,7 +60,8 @@ export class Playback {
     const next = this.#isReplaying
       ? session.replay(this.pace ? session.replayAt + 1 : this.#turnAfter())
       : session.playBots(!this.pace && !this.#isPaused);
-    if (await this.attempt(next)) return;
+    // Play goes on when the server is found again.
+    if ((await this.attempt(next)) !== false) return;
     [this.#isPaused, this.#isReplaying] = [true, false];
     this.schedule();
   }

@@ -9,18 +9,18 @@ export class TopBar {
   #round = el("span.round-number");
   #order = el(".turn-order");
 
-  constructor(session, { attempt, onleave, onpower }) {
+  constructor(session, { attempt, onleave, onpower, dialogs }) {
     Object.assign(this, { session, onpower });
     const { game, variants } = session.ruleset.description;
     this.undo = button("Undo", () => attempt(session.undo()), { title: "Take back your last action (Ctrl-Z)" });
     this.replay = button("Replay", () => attempt(session.replay(Infinity)), { title: "Step through the game so far" });
-    const menu = [
-      this.undo,
-      this.replay,
+    const forHost = session.host && [
       button("Save", () => attempt(session.download())),
       el("a.button", { href: "odds.html", target: "_blank", title: "The odds calculator" }, "Odds"),
       button("New or load", onleave),
     ];
+    const opener = (dialog) => button(dialog.title, () => dialog.open());
+    const menu = [(session.host || session.seats.size > 0) && this.undo, this.replay, dialogs.map(opener), forHost];
     const name = el("h1", { title: [game, ...variants].join(" + ") }, "Grandfront");
     this.element = el("header.top-bar", null, name, this.#round, this.#order, el("nav", null, menu));
   }

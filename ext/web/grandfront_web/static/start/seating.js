@@ -1,11 +1,17 @@
-// Chooses who plays each power: a person or a bot.
+// Chooses who plays each power: a person here, a friend or a bot.
 
 import { button, checkBox, dropDown, el, fill } from "../dom.js";
+import { FRIEND, HERE } from "../game/line-up.js";
 import { powerLabel } from "../pieces.js";
 import { Ruleset } from "../ruleset.js";
 import { groupBy } from "../tables.js";
 
 const USUAL_BOT = "general";
+
+export function playerChoice(ruleset, power, player, bots, onchange) {
+  const kinds = [[HERE, "Human"], [FRIEND, "Friend, by link"], ...bots.map((name) => [name, `Bot: ${name}`])];
+  return el("label.field", null, powerLabel(ruleset, power), dropDown(kinds, player, onchange, { name: power }));
+}
 
 export class Seating {
   element = el(".column.seating");
@@ -21,19 +27,19 @@ export class Seating {
   }
 
   /**
-   * A Map from each power to its bot, or to null for a person. At first, people play the side that moves first; in a
+   * A Map from each power to its player. At first, people play the side that moves first; in a
    * saved game they play all, since a bot would at once make moves that may be theirs.
    */
   get players() {
     const { powers, contenders } = this.ruleset;
-    const usual = (power) => (this.#isSaved || power.side === contenders[0].side ? null : this.usualBot);
+    const usual = (power) => (this.#isSaved || power.side === contenders[0].side ? HERE : this.usualBot);
     return new Map(
       [...powers].map(([name, power]) => [name, this.#chosen.has(name) ? this.#chosen.get(name) : usual(power)]),
     );
   }
 
-  get manners() {
-    return { freeUndo: this.#freeUndo, handOver: this.#handOver };
+  get lineUp() {
+    return { players: this.players, freeUndo: this.#freeUndo, handOver: this.#handOver };
   }
 
   /** Start a new game from the players of an earlier one, if any, as far as its powers are in this one. */
@@ -60,14 +66,12 @@ export class Seating {
 
   #draw() {
     const { ruleset, players } = this;
-    const kinds = [[null, "Human"], ...this.bots.map((name) => [name, `Bot: ${name}`])];
     const seat = (power) => {
       const assign = (player) => {
         this.#assign([power], player);
         [...this.element.querySelectorAll("select")].find((list) => list.name === power.name).focus();
       };
-      const list = dropDown(kinds, players.get(power.name), assign, { name: power.name });
-      return el("label.field", null, powerLabel(ruleset, power.name), list);
+      return playerChoice(ruleset, power.name, players.get(power.name), this.bots, assign);
     };
     const side = ([name, powers]) => {
       const all = (label, player) => button(label, () => this.#assign(powers, player), { class: "link small" });
@@ -75,7 +79,8 @@ export class Seating {
         ".row",
         null,
         el("h3.grow", null, name),
-        all("All human", null),
+        all("All human", HERE),
+        all("All friends", FRIEND),
         all("All bots", this.usualBot),
       );
       return el(".column.seats", { "data-side": name }, heading, powers.map(seat));

@@ -1,33 +1,31 @@
-// Sets up a new game, or opens a saved one.
+// Sets up a new game, or opens a stored or a saved one.
 
 import { button, el, fileButton, fill } from "../dom.js";
 import { download } from "../downloads.js";
-import { Session } from "../game/session.js";
-import { keptGame, keptSeating } from "../game/storage.js";
+import { browserSave, forgetBrowserGame } from "../game/browser-game.js";
+import { FRIEND, asParameters, rememberedLineUp } from "../game/line-up.js";
 import { call, callAll } from "../rpc.js";
 import { RulesPicker } from "../rules-picker.js";
 import { textOf } from "../uploads.js";
 import { sentence } from "../words.js";
+import { GameList } from "./game-list.js";
 import { Preview } from "./preview.js";
 import { Seating } from "./seating.js";
 
-const UNSAVED = "Your game in progress is not saved. Starting or loading another ends it.";
-
 export class StartScreen {
-  #warning = el(".row.unsaved");
+  #warning = el(".row.stranded");
   #rulesCard = el("section.card.column");
   #preview = new Preview();
   #error = el("p.error", { role: "alert" });
   #seed = el("input", { name: "seed", inputmode: "numeric", placeholder: "Random" });
   #rounds = el("input", { name: "rounds", type: "number", min: 1, placeholder: "30" });
-  #downloaded = null;
   #save = null; // the text of a save that is to be opened in place of a new game
 
   /**
-   * `current` is the session that the player has stepped out of, if any, and `onback` returns to it. `lost` is the
-   * failure that kept the browser's last game from being opened.
+   * `current` is the session that the player has stepped out of, if any, and `onback` returns to it. `trouble` has
+   * the failure that kept a `linked` game from being opened, or the one that the browser had `kept`.
    */
-  constructor(installed, current, { onstart, onback, lost }) {
+  constructor(installed, games, current, { onstart, onback, ondelete, trouble = {} }) {
     Object.assign(this, { onstart, current });
     this.seating = new Seating(installed.bots);
     this.start = button("", () => this.#attempt(() => this.#begin()), { class: "primary start", disabled: true });
@@ -37,8 +35,17 @@ export class StartScreen {
     });
     const field = (label, input) => el("label.field", null, label, input);
     this.seedField = field("Seed", this.#seed);
+    const back = current && button("Back to the game", onback);
+    const list = new GameList(games, {
+      attempt: (deed) => this.#attempt(deed),
+      onopen: onstart,
+      ondelete: (id) => {
+        if (id === current?.host) back.remove();
+        ondelete(id);
+      },
+    });
     const links = [
-      current && button("Back to the game", onback),
+      back,
       fileButton("Load a saved game…", ".json,.save", (file) => this.#attempt(() => this.#load(file))),
       el("a.button", { href: "odds.html" }, "Odds calculator"),
     ];
@@ -50,31 +57,26 @@ export class StartScreen {
       el("header", null, el("h1", null, "Grandfront"), el(".row", null, links)),
       this.#error,
       this.#warning,
+      list.element,
       el(".cards", null, this.#rulesCard, el("section.card.column", null, players)),
     );
     this.#showPicker();
-    if (lost) fill(this.#error, `Your last game cannot go on. ${sentence(lost.message)}`);
-    this.#showWarning();
+    if (trouble.linked) fill(this.#error, sentence(trouble.linked.message));
+    if (trouble.kept) this.#offerBrowserSave(trouble.kept);
   }
 
-  /** How to save each game that a new one would end: this page's, and the browser's if that is another. */
-  get #unsaved() {
-    const [{ current }, kept] = [this, keptGame()];
-    const isOther = kept?.save && (current?.keeper.isDisplaced ?? true) && kept.save !== this.#downloaded;
-    const saveOther = () => download("grandfront.json", (this.#downloaded = kept.save));
-    return [
-      current && !current.keeper.record.isOnDisk && (() => current.download()),
-      isOther && !kept.isOnDisk && saveOther,
-    ].filter(Boolean);
-  }
-
-  #showWarning() {
-    const saveAll = async () => {
-      for (const save of this.#unsaved) await save();
-      this.#showWarning();
+  #offerBrowserSave(failure) {
+    const discard = () => {
+      if (!confirm("Discard that game for good?")) return;
+      forgetBrowserGame();
+      fill(this.#warning);
     };
-    const offer = button("Save it first", () => this.#attempt(saveAll));
-    fill(this.#warning, this.#unsaved.length > 0 && [el("p.error", { role: "status" }, UNSAVED), offer]);
+    fill(
+      this.#warning,
+      el("p.error", null, `The game that this browser kept cannot go on. ${sentence(failure.message)}`),
+      button("Save it", () => download("grandfront.json", browserSave())),
+      button("Discard it", discard),
+    );
   }
 
   async #attempt(deed) {
@@ -102,7 +104,7 @@ export class StartScreen {
 
   #showPicker() {
     this.#save = null;
-    this.seating.prefer(this.current?.ticket);
+    this.seating.prefer(this.current?.lineUp);
     fill(this.#rulesCard, this.#preview.element, this.picker.element);
     this.#describe(this.pickedDescription);
   }
@@ -114,7 +116,7 @@ export class StartScreen {
     const [description, { powers }] = await callAll(["describe", "view", "close"].map((method) => [method, { id }]));
     this.#save = save;
     const hasSecrets = Object.values(powers).some((power) => power.secret_techs > 0);
-    this.seating.restore(keptSeating(save), hasSecrets);
+    this.seating.restore(rememberedLineUp(save), hasSecrets);
     fill(
       this.#rulesCard,
       this.#preview.element,
@@ -132,13 +134,13 @@ export class StartScreen {
   }
 
   async #begin() {
-    this.#showWarning();
-    if (this.#unsaved.length > 0 && !confirm(`${UNSAVED} Go on?`)) return;
-    const { players, manners } = this.seating;
-    const common = { free_undo: manners.freeUndo, max_rounds: this.#rounds.value ? this.#rounds.valueAsNumber : null };
+    const { lineUp } = this.seating;
+    const limit = this.#rounds.value ? this.#rounds.valueAsNumber : null;
+    const common = { free_undo: lineUp.freeUndo, max_rounds: limit, ...asParameters(lineUp) };
     const { id } = this.#save
       ? await call("open", { save: this.#save, ...common })
       : await call("new_game", { ...this.picker.rules, seed: this.#seed.value.trim() || null, ...common });
-    await this.onstart(await Session.begin(id, players, manners));
+    const screen = await this.onstart(id);
+    if ([...lineUp.players.values()].includes(FRIEND)) await screen.playersDialog.open();
   }
 }

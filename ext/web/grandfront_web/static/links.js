@@ -1,0 +1,34 @@
+// What the page's address holds. All of it follows the #, which a browser sends to no server, and so to no log.
+
+import { keep, kept } from "./storage.js";
+
+const fragment = () => new URLSearchParams(location.hash.slice(1));
+let key = kept("key");
+
+export const hostKey = () => key;
+
+export function useKey(text) {
+  key = /^[\w-]+$/.test(text.trim()) ? text.trim() : null;
+  keep("key", key);
+}
+
+/** The id that the address leads to, if any. A key is taken out of it, or it would be copied along with it. */
+export function readAddress() {
+  const parts = fragment();
+  if (parts.has("key")) {
+    useKey(parts.get("key"));
+    showInAddress(parts.get("game"));
+  }
+  return parts.get("seat") ?? parts.get("game");
+}
+
+/** So that a reload comes back to the host's game, or to the start screen. */
+export function showInAddress(host) {
+  history.replaceState(null, "", host ? `#game=${host}` : location.pathname);
+}
+
+/** The link for a seat. The address at which the host sees the page will do, unless only this computer has it. */
+export function seatLink(site, seat) {
+  const isLocal = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
+  return `${site.public_url ?? (isLocal ? site.url : new URL(".", location))}#seat=${seat}`;
+}
