@@ -9,7 +9,6 @@ from grandfront.play.decision import Decision
 from grandfront.play.game import Game, loads, open_game
 from grandfront.play.rules import Rules, load
 from grandfront.play.standing_orders import StandingOrders
-from grandfront.play.summaries import TurnSummary
 from grandfront.play.verification import verify
 from grandfront.play.view import View
 
@@ -25,7 +24,6 @@ __all__ = [
     "OutOfDice",
     "Rules",
     "StandingOrders",
-    "TurnSummary",
     "View",
     "load",
     "loads",

@@ -1,3 +1,4 @@
+import pickle
 from xml.etree import ElementTree
 
 import grandfront
@@ -83,6 +84,8 @@ def test_a_secret_is_told_only_to_its_side():
     game.edit({"powers": {"Germany": {"secret_techs": ["rockets"]}}})
     heard = {power: "rockets" in str(game.summaries(power)[-1]) for power in ("Germany", "Japan", "USSR", None)}
     assert heard == {"Germany": True, "Japan": True, "USSR": False, None: False}
+    sent = pickle.dumps(game.summaries("USSR")[-1])
+    assert b"rockets" not in sent and b"salt" not in sent and str(pickle.loads(sent)) == str(game.summaries("USSR")[-1])
 
 
 def test_bids_come_before_the_first_turn_and_a_game_may_start_in_mid_turn():

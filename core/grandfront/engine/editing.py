@@ -1,4 +1,4 @@
-"""Changes a position in play, by the keys of a position file; and writes a position that such keys restore exactly."""
+"""Changes a position in play, by the keys of a position file."""
 
 import json
 from collections import Counter
@@ -11,52 +11,25 @@ from typing import Any
 from grandfront.engine.actions import Edit
 from grandfront.engine.dice import Supply
 from grandfront.engine.edit_report import report
-from grandfront.engine.events import plain
-from grandfront.engine.loop import begin_turn, end_turn, enter_phase
+from grandfront.engine.loop import begin_turn, end_turn, enter_phase, settle
 from grandfront.engine.resuming import restore_paused
 from grandfront.engine.secrecy import Advanced, advance
-from grandfront.engine.set_up import MOST_PIECES, faults, read_position, settable_slots
-from grandfront.engine.snapshot import restore_slot, snapshot
+from grandfront.engine.set_up import MOST_PIECES, faults, read_position
+from grandfront.engine.snapshot import restore_slot
 from grandfront.engine.state import State
-from grandfront.engine.units import army_of
 from grandfront.errors import GrandfrontError, OutOfDice, RulesError
 from grandfront.kernels.position.buffer import Unit
 from grandfront.kernels.support.item import Item
 from grandfront.rules.data import schema
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.world import Power, Space, UnitType
-from grandfront.support.names import MOST_UNITS, army_text, brief
+from grandfront.support.names import MOST_UNITS, brief
 
 Given = Mapping[str, Any]
 
 
-def position_of(state: State) -> dict[str, Any]:
-    """`snapshot` holds what the other keys cannot say. They are laid over it, so changing them takes effect."""
-    world, stored = state.world, snapshot(state)
-    settable = {name: stored["slots"].pop(name) for name in settable_slots(state.rules) if name in stored["slots"]}
-    spaces: dict[str, Any] = {
-        space.name: {"owner": plain(state["owner", space]) or ""} for space in world.spaces if space.kind == "land"
-    }
-    for space, power in dict.fromkeys((unit.space, unit.owner) for unit in state.units()):
-        armies = spaces.setdefault(space.name, {}).setdefault("units", {})
-        armies[power.name] = army_text(army_of(state.units(space, power)))
-    powers = {
-        power.name: {
-            "cash": state.cash(power),
-            "stock": {resource.name: state.cash(power, resource) for resource in world.resources[1:]},
-            "techs": [tech.name for tech in world.techs if state["tech", power, tech]],
-            "secret_techs": [tech.name for tech in world.techs if state["secret_tech", power, tech]],
-        }
-        for power in world.powers
-    }
-    in_turn = state["phase"] is not None and state["phase"] not in state.rules.opening_names
-    moment = {"round": state["round"], "power": state.power.name} | ({"phase": state["phase"]} if in_turn else {})
-    board = {"clear": True, "powers": powers, "spaces": spaces, "state": settable, "snapshot": stored}
-    return {"format": 1, "game": state.rules.game, **moment, **board}
-
-
 @contextmanager
-def refusing(label: str) -> Iterator[None]:
+def _refusing(label: str) -> Iterator[None]:
     """A snapshot may be wrong in any way at all, and the rules may be unable to go on from an edit."""
     try:
         yield
@@ -199,10 +172,12 @@ def _lay_over(state: State, given: Given, original: State | None) -> None:
         enter_phase(state, phase)
 
 
-def resumed(rules: Ruleset, given: Given) -> State:
+def resumed(rules: Ruleset, given: Given, label: str) -> State:
     """The state of a position that has a `snapshot`."""
-    state = _restored(rules, given)
-    _lay_over(state, given, None)
+    with _refusing(label):
+        state = _restored(rules, given)
+        _lay_over(state, given, None)
+        settle(state.copy(), state["round"])  # a paused battle that does not hold together shows only now
     return state
 
 
@@ -213,7 +188,7 @@ def _as_json(value: Any) -> Any:
 def play_edit(original: State, changes: Any, supply: Supply, max_rounds: int) -> Advanced:
     """Edit a copy, and play on to the next question. The events tell of every change."""
     given, label = read_position(original.rules, changes, "the edit")
-    with refusing(label):
+    with _refusing(label):
         if given.keys() <= {"format", "game"}:
             raise RulesError("it names nothing to change")
         state = _restored(original.rules, given) if "snapshot" in given else original.copy()

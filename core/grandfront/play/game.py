@@ -4,12 +4,12 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from threading import RLock
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from grandfront.engine.actions import Action, Edit, logged
 from grandfront.engine.dice import SPARE_DICE, TRIAL_DICE, read_dice, read_seed
-from grandfront.engine.editing import play_edit, position_of
 from grandfront.engine.events import Event, plain
+from grandfront.engine.position_writer import position_of
 from grandfront.engine.questions import Question
 from grandfront.engine.reach import reach_query
 from grandfront.engine.resuming import GO_ON, ask_to_go_on
@@ -28,10 +28,12 @@ from grandfront.play.decision import Decision
 from grandfront.play.origin import Origin
 from grandfront.play.pickling import shared_rules
 from grandfront.play.standing import production
-from grandfront.play.summaries import TurnSummary, summarize
 from grandfront.play.view import View
 from grandfront.support.files import MOST_BYTES
 from grandfront.support.names import brief, whole_number
+
+if TYPE_CHECKING:
+    from grandfront.play.summaries import TurnSummary
 
 
 @dataclass(slots=True)
@@ -157,6 +159,8 @@ class Game:
             supply = self._origin.supply_for(self._length + 1)
             try:
                 if isinstance(action, Edit):
+                    from grandfront.engine.editing import play_edit  # late, since `odds` must start fast
+
                     played = play_edit(before, action["position"], supply, self._origin.max_rounds)
                 else:
                     trial = decision._take_trial(action)
@@ -303,16 +307,12 @@ class Game:
         """The position as `new_game` and `edit` take it: exact at any decision, and with every secret."""
         return position_of(self._state)
 
-    def summaries(self, power: str | None = None) -> list[TurnSummary]:
+    def summaries(self, power: str | None = None) -> list["TurnSummary"]:
         """Each turn so far, as a power or else a spectator may know it. They go back as far as `pop` does."""
+        from grandfront.play.summaries import summaries_of  # late, since `odds` must start fast
+
         game = self.copy()
-        if game._opened_log:
-            game = game._replay()
-        steps, step = [game._events], game._last
-        while step:
-            steps.append(step.events)
-            step = step.earlier
-        return summarize(steps[::-1], _Past(game, power).view_at, len(game._opened_log))
+        return summaries_of(game._replay() if game._opened_log else game, power)
 
     def digest(self) -> str:
         """A hash of the position, the same on any machine."""
@@ -352,21 +352,6 @@ class Game:
     def _saved(self) -> saves.Saved:
         with self._lock:
             return saves.Saved(self._origin, self._state, self.log, packages_of(self._state.rules), self._checkpoints)
-
-
-class _Past:
-    """Earlier views of a game. It keeps the last one of each turn that it passes, so that all take one walk back."""
-
-    def __init__(self, game: Game, power: str | None) -> None:
-        self._power, self._marks = power, {game._length: game}
-
-    def view_at(self, step: int) -> View:
-        game = self._marks[min(mark for mark in list(self._marks) if mark >= step)].copy()
-        while game._length > step:
-            if any(event.kind == "turn" for event in game.events):
-                self._marks[game._length] = game.copy()
-            game.pop()
-        return game.view(self._power)
 
 
 def _opened(origin: Origin, log: Sequence[Action], checkpoints: tuple[Checkpoint, ...]) -> Game:

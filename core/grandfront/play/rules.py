@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from grandfront.engine.core_slots import foundation
 from grandfront.engine.dice import Supply, read_dice, read_seed
-from grandfront.engine.editing import refusing, resumed
 from grandfront.engine.events import plain
-from grandfront.engine.loop import settle
 from grandfront.engine.plugin_checks import check_plugins
 from grandfront.engine.set_up import read_position, starting_state
 from grandfront.engine.state import State
@@ -128,10 +126,9 @@ class Rules:
         given, label = read_position(self._ruleset, position)
         if "snapshot" not in given:
             return starting_state(self._ruleset, (given, label))
-        with refusing(label):
-            state = resumed(self._ruleset, given)
-            settle(state.copy(), state["round"])  # a paused battle that does not hold together shows only now
-        return state
+        from grandfront.engine.editing import resumed  # late, since `odds` must start fast
+
+        return resumed(self._ruleset, given, label)
 
     def new_game(
         self,

@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grandfront.engine.events import Event
 from grandfront.play.view import View
 from grandfront.rules.battle.compiler import FOUGHT_OUT
 from grandfront.support import markdown
 from grandfront.support.names import army_text, printable
+
+if TYPE_CHECKING:
+    from grandfront.play.game import Game
 
 
 class _Line(NamedTuple):
@@ -61,6 +64,9 @@ class TurnSummary:
     def view(self) -> View:
         """The position at the first decision after the turn, or as far as the turn has come."""
         return self._view_at(self.last_step)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"view": self.view, "_view_at": None}  # that would bring the whole game, seed and all
 
     @property
     def _heading(self) -> str:
@@ -143,3 +149,27 @@ def summarize(steps: Sequence[Sequence[Event]], view_at: Callable[[int], View], 
     for turn in turns:
         turn.finished = turn is not turns[-1] or last.waiting_for is None
     return turns
+
+
+class _Past:
+    """Earlier views of a game. It keeps the last one of each turn that it passes, so that all take one walk back."""
+
+    def __init__(self, game: "Game", power: str | None) -> None:
+        self._power, self._marks = power, {game._length: game}
+
+    def view_at(self, step: int) -> View:
+        game = self._marks[min(mark for mark in list(self._marks) if mark >= step)].copy()
+        while game._length > step:
+            if any(event.kind == "turn" for event in game.events):
+                self._marks[game._length] = game.copy()
+            game.pop()
+        return game.view(self._power)
+
+
+def summaries_of(game: "Game", power: str | None) -> list[TurnSummary]:
+    """The turns of a game that will not change, since it was started or opened."""
+    steps, step = [game.events], game._last
+    while step:
+        steps.append(step.events)
+        step = step.earlier
+    return summarize(steps[::-1], _Past(game, power).view_at, len(game._opened_log))
