@@ -16,6 +16,7 @@ from grandfront.play import saves
 from grandfront.play.checkpoints import packages_of
 from grandfront.play.game import Game, resume
 from grandfront.play.origin import Origin
+from grandfront.play.summaries import TurnSummary, summarize
 from grandfront.protocol import positions
 from grandfront.protocol.records import Record, record_of
 from grandfront.protocol.store import Change, StepRow, Store
@@ -28,11 +29,12 @@ _LABEL = "the stored game cannot go on"
 
 
 class Settings(NamedTuple):
-    """What is kept with a game, but is no part of it. `bots` is by power, and `notes` is the frontend's own."""
+    """What is kept with a game, but is no part of it. `bots` and `orders` are by power; `notes` is the frontend's."""
 
     free_undo: bool = False
     bots: Mapping[str, str] = {}
     notes: Mapping[str, Any] = {}
+    orders: Mapping[str, Json] = {}
 
 
 class _Past(NamedTuple):
@@ -156,6 +158,11 @@ class History:
         except GrandfrontError:
             pass
         return Game(origin, state, unlisted, held=True)  # today's rules would not pause there
+
+    def turns(self, power: str | None) -> list[TurnSummary]:
+        """As a power, or else a spectator, knows them. They go back as far as `at` does."""
+        steps = [record.events for record in self.records(0, self.step)]
+        return summarize(steps[self._past.first :], lambda step: self.at(step).view(power), self._past.first)
 
     def _stored_position(self, step: int) -> Json:
         return positions.decode(self._store.positions(self._id, step))

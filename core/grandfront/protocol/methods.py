@@ -12,6 +12,7 @@ from grandfront.odds.result import document
 from grandfront.play import saves
 from grandfront.play.game import Game, resume
 from grandfront.play.rules import DEFAULT_MAX_ROUNDS, Rules
+from grandfront.play.standing_orders import StandingOrders
 from grandfront.protocol.description import installed_json, ruleset_json
 from grandfront.protocol.faults import Code, Fault, refusal_json
 from grandfront.protocol.history import Settings, progress
@@ -28,7 +29,7 @@ Json = dict[str, Any]
 Names = list[Any] | str
 MOST_STEPS = 1000
 MOST_TRIALS = 10_000_000
-MOST_NOTES = 16_384  # characters of JSON
+MOST_SETTING = 16_384  # characters of JSON; settings are written again with each action
 LOCKING_ITSELF = {"odds"}  # it may be slow, so it holds its game only to take the position
 METHODS: dict[str, Callable[..., Json | None]] = {}
 
@@ -46,16 +47,31 @@ def _action(record: Record) -> Json:
     return {"power": record.power, "action": record.action, "text": str(record.action)}
 
 
-def _played(handle: Handle, record: Record) -> Json:
-    action = _action(record) if handle.holds(record.power) else {"power": record.power}  # it may be a secret
-    return action | {"events": handle.heard(record.events)} | _progress(handle.table)
+def _news(handle: Handle, records: list[Record]) -> Json:
+    return {"events": handle.heard(event for record in records for event in record.events)} | _progress(handle.table)
+
+
+def _played(handle: Handle, records: list[Record]) -> Json:
+    first = records[0]
+    action = _action(first) if handle.holds(first.power) else {"power": first.power}  # it may be a secret
+    return action | _news(handle, records)
+
+
+def _powers(world: World, names: Names) -> tuple[str, ...]:
+    return tuple(
+        dict.fromkeys(power.name for name in listed(names, "powers") for power in powers_named(world, str(name)))
+    )
+
+
+def _within_limit(setting: Json, what: str) -> Json:
+    if len(json.dumps(setting)) > MOST_SETTING:
+        raise GrandfrontError(f"{what} may hold at most {MOST_SETTING:,} characters of JSON")
+    return setting
 
 
 def _with_players(settings: Settings, world: World, bots: Json | None, notes: Json | None) -> Settings:
     if notes is not None:
-        if len(json.dumps(notes)) > MOST_NOTES:
-            raise GrandfrontError(f"notes may hold at most {MOST_NOTES:,} characters of JSON")
-        settings = settings._replace(notes=notes)
+        settings = settings._replace(notes=_within_limit(notes, "notes"))
     if bots is not None:
         seated: dict[str, str] = {}
         for name in sorted(bots, key=lambda name: world.power.get(name) is not None):  # a power's own entry wins
@@ -67,7 +83,7 @@ def _with_players(settings: Settings, world: World, bots: Json | None, notes: Js
 def _opened(lobby: Lobby, rules: Rules, game: Game, free_undo: bool, bots: Json | None, notes: Json | None) -> Json:
     table = lobby.add_game(rules, game, _with_players(Settings(free_undo), game._state.world, bots, notes))
     with lobby.holding(table.id):
-        return {"id": table.id} | _progress(table)
+        return {"id": table.id, "commitment": game.commitment} | _progress(table)
 
 
 def _rules(lobby: Lobby, id: str | None, game: str | int | Json | None, *changes: Any) -> Rules:
@@ -150,7 +166,7 @@ def status(lobby: Lobby, /, *, id: str) -> Json:
     handle = lobby[id]
     table, settings = handle.table, handle.table.history.settings
     told: Json = {"powers": handle.powers, "bots": settings.bots, "free_undo": settings.free_undo}
-    told["real_dice"] = handle.game.seed is None
+    told |= {"real_dice": handle.game.seed is None, "commitment": handle.game.commitment}
     if handle.powers is None:
         told |= {"notes": settings.notes, "seats": [{"id": id, "powers": held} for id, held in table.seats.items()]}
     return told | _progress(table)
@@ -166,9 +182,27 @@ def configure(lobby: Lobby, /, *, id: str, bots: Json | None = None, notes: Json
 @_method
 def seat(lobby: Lobby, /, *, id: str, powers: Names) -> Json:
     table = lobby[id].as_host("give out seats")
-    named = (power.name for name in listed(powers, "powers") for power in powers_named(table.world, str(name)))
-    held = tuple(dict.fromkeys(named))
+    held = _powers(table.world, powers)
     return {"id": lobby.add_seat(table, held), "powers": held}
+
+
+@_method
+def standing_orders(lobby: Lobby, /, *, id: str, orders: Json | None = None, powers: Names | None = None) -> Json:
+    handle = lobby[id]
+    table, settings, records = handle.table, handle.table.history.settings, []
+    if orders is not None and powers is None and handle.powers is None:
+        raise GrandfrontError("the host must say whose orders these are, with powers")
+    whose = _powers(table.world, powers) if powers is not None else handle.powers
+    if others := [power for power in whose or () if not handle.holds(power)]:
+        raise Fault(Code.FORBIDDEN, f"this seat does not play {others[0]}")
+    if orders is not None:
+        if not whose:
+            raise Fault(Code.FORBIDDEN if handle.powers == () else Code.BAD_PARAMETER, "orders need a power to be for")
+        read = _within_limit(StandingOrders(table.rules, orders).to_json(), "standing orders")
+        given = {power: each for power, each in {**settings.orders, **dict.fromkeys(whose, read)}.items() if each}
+        records = table.configure(settings := settings._replace(orders=given))
+    shown = {power: each for power, each in settings.orders.items() if whose is None or power in whose}
+    return {"orders": shown} | _news(handle, records)
 
 
 @_method
@@ -246,8 +280,33 @@ def events(lobby: Lobby, /, *, id: str, since: int = 0, until: int | None = None
     steps = []
     for step, record in enumerate(history.records(first, last) if first <= last else (), first):
         logged = {} if record.logged is None else {"logged": handle.read(record.logged)}
-        steps.append({"step": step, "power": record.power, "events": handle.heard(record.events)} | logged)
+        standing = {"standing": True} if record.standing else {}
+        steps.append({"step": step, "power": record.power, "events": handle.heard(record.events)} | logged | standing)
     return {"steps": steps} | _progress(handle.table)
+
+
+@_method
+def summary(
+    lobby: Lobby,
+    /,
+    *,
+    id: str,
+    turn: int | None = None,
+    power: str | None = None,
+    dice: bool = False,
+    picture: bool = False,
+) -> Json:
+    handle = lobby[id]
+    # It is meant for a forum, so even a seat is told what a spectator would be, unless it names its power.
+    turns = handle.table.history.turns(None if power is None else handle.view(handle.game, power).power)
+    if not turns:
+        raise GrandfrontError("no turn has been played")
+    latest = max((number for number, each in enumerate(turns) if each.finished), default=0)
+    chosen = turns[number := latest if turn is None else whole_number(turn, "turn", 0, len(turns) - 1)]
+    told = {"turn": number, "text": chosen.to_text(dice=dice), "markdown": chosen.to_markdown(dice=dice)}
+    keys = ("title", "round", "power", "finished", "first_step", "last_step")
+    listing = {"turns": [{key: getattr(each, key) for key in keys} for each in turns]}
+    return told | ({"svg": chosen.to_svg()} if picture else {}) | listing | _progress(handle.table)
 
 
 @_method

@@ -19,6 +19,7 @@ class Record(NamedTuple):
     events: tuple[Event, ...] = ()
     settled: str = ""
     logged: Action | None = None
+    standing: bool = False  # whether standing orders gave the action
 
     def to_json(self) -> dict[str, Any]:
         events = [[event.kind, event.text, event.data, event.audience] for event in self.events]

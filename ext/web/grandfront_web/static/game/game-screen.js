@@ -5,11 +5,13 @@ import { button, el, fill } from "../dom.js";
 import { BattlePanel } from "../panels/battle-panel.js";
 import { logPanel } from "../panels/log-panel.js";
 import { gameOver, handOver, waiting } from "../panels/notices.js";
+import { OrdersDialog } from "../panels/orders-dialog.js";
 import { Playback } from "../panels/playback.js";
 import { PlayersDialog } from "../panels/players-dialog.js";
 import { powersPanel } from "../panels/powers-panel.js";
 import { SideTabs } from "../panels/side-tabs.js";
 import { spacePanel, spaceTip } from "../panels/space-panel.js";
+import { SummaryDialog } from "../panels/summary-dialog.js";
 import { TopBar } from "../panels/top-bar.js";
 import { NO_ANSWER, call } from "../rpc.js";
 import { countsText, sentence } from "../words.js";
@@ -39,7 +41,8 @@ export class GameScreen {
       tipFor: (space) => this.#tipFor(space),
     });
     this.playersDialog = session.host && new PlayersDialog(session, site);
-    this.dialogs = [this.playersDialog].filter(Boolean);
+    const ordersDialog = (session.host || session.seats.size > 0) && new OrdersDialog(session);
+    this.dialogs = [ordersDialog, new SummaryDialog(session), this.playersDialog].filter(Boolean);
     this.topBar = new TopBar(session, { attempt, onleave, onpower, dialogs: this.dialogs });
     this.battle = new BattlePanel(session, () => this.#decorate());
     this.playback = new Playback(session, attempt);
