@@ -7,10 +7,12 @@ const TOO_FAST = 429;
 export const NO_ANSWER = 0;
 export const REFUSED = -32001;
 export const NO_SUCH_GAME = -32003;
+export const OUT_OF_DICE = -32004;
 export const STALE = -32006;
 const MESSAGES = new Map([
   [NO_ANSWER, "The server does not answer. Is `grandfront web` still running?"],
   [NO_SUCH_GAME, "This link leads to no game. The game may have been deleted, or the link replaced."],
+  [OUT_OF_DICE, "This game is played with real dice, so an action that rolls must be given at the host's screen."],
   [STALE, "The game had moved on, so that was not played."],
 ]);
 

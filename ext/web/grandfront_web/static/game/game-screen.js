@@ -13,6 +13,8 @@ import { SideTabs } from "../panels/side-tabs.js";
 import { spacePanel, spaceTip } from "../panels/space-panel.js";
 import { SummaryDialog } from "../panels/summary-dialog.js";
 import { TopBar } from "../panels/top-bar.js";
+import { DiceDialog } from "../real-table/dice-dialog.js";
+import { EditDialog } from "../real-table/edit-dialog.js";
 import { NO_ANSWER, call } from "../rpc.js";
 import { countsText, sentence } from "../words.js";
 import { MapView } from "../world/map-view.js";
@@ -40,12 +42,15 @@ export class GameScreen {
       onpick: (click) => attempt(this.#pick(click)),
       tipFor: (space) => this.#tipFor(space),
     });
+    this.playback = new Playback(session, attempt);
+    const dice = new DiceDialog(session.ruleset);
+    session.askForDice = (...question) => dice.ask(...question);
+    const editor = session.host && new EditDialog(session, { selected: () => this.#selected, playback: this.playback });
     this.playersDialog = session.host && new PlayersDialog(session, site);
     const ordersDialog = (session.host || session.seats.size > 0) && new OrdersDialog(session);
-    this.dialogs = [ordersDialog, new SummaryDialog(session), this.playersDialog].filter(Boolean);
+    this.dialogs = [ordersDialog, new SummaryDialog(session), this.playersDialog, editor].filter(Boolean);
     this.topBar = new TopBar(session, { attempt, onleave, onpower, dialogs: this.dialogs });
     this.battle = new BattlePanel(session, () => this.#decorate());
-    this.playback = new Playback(session, attempt);
     const onreach = (owner, unit) => attempt(this.#showReach(owner, unit));
     this.tabs = new SideTabs({
       Powers: () => powersPanel(session),
@@ -60,6 +65,7 @@ export class GameScreen {
       stage,
       el("aside", null, this.#warning, this.#prompt, this.tabs.element),
       this.dialogs.map((dialog) => dialog.element),
+      dice.element,
     );
     session.onchange = (fresh) => this.#show(fresh);
   }

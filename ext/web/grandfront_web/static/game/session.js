@@ -1,6 +1,7 @@
 // One game on the server: who plays what, whose eyes the page looks through, and what they see.
 
 import { download } from "../downloads.js";
+import { callWithDice } from "../real-table/real-dice.js";
 import { STALE, call } from "../rpc.js";
 import { Ruleset } from "../ruleset.js";
 import { groupBy } from "../tables.js";
@@ -48,6 +49,7 @@ export class Session {
   isPrivate = false;
   revision = -1; // of the latest position that has been fetched
   onchange = () => {};
+  askForDice = async () => null;
   #chronicles = new Map();
   #trusted = null; // the side that has said that it has the screen, and the step at which it did
   #queue = Promise.resolve();
@@ -98,12 +100,20 @@ export class Session {
   }
 
   get botIsDue() {
-    return this.replayAt === null && this.#isBot(this.waitingFor) && Boolean(this.host || this.seats.size);
+    const mayPrompt = this.host || (this.seats.size && !this.status.real_dice);
+    return this.replayAt === null && this.#isBot(this.waitingFor) && Boolean(mayPrompt);
   }
 
   get mayUndo() {
+    if (this.#hostUndoes) return this.replayAt === null;
     const step = this.#lastStepByPerson;
     return this.replayAt === null && Boolean(step) && (this.lineUp.freeUndo || step === this.allSteps.at(-1));
+  }
+
+  /** The host takes back an edit, and with real dice any action, since a die may have been mistyped. */
+  get #hostUndoes() {
+    const last = this.allSteps.at(-1);
+    return Boolean(this.host) && last?.step > this.firstStep && (this.status.real_dice || last.power === null);
   }
 
   get #chronicle() {
@@ -231,21 +241,35 @@ export class Session {
     });
   }
 
+  /** Only the host may supply dice, so with real dice it acts for the seats at its screen. */
+  #play(method, params) {
+    if (!(this.host && this.status.real_dice)) return call(method, params);
+    return callWithDice(method, { ...params, id: this.host }, this.askForDice);
+  }
+
+  edit(changes, revision) {
+    return this.#inTurn(async () => {
+      await this.#play("edit", { id: this.host, changes, revision });
+      await this.#show();
+    });
+  }
+
   push(action) {
-    return this.#answer(() => call("push", { id: this.actingSeat, action, revision: this.revision }));
+    return this.#answer(() => this.#play("push", { id: this.actingSeat, action, revision: this.revision }));
   }
 
   delegate() {
-    return this.#answer(() => call("bot", { id: this.actingSeat, revision: this.revision }));
+    return this.#answer(() => this.#play("bot", { id: this.actingSeat, revision: this.revision }));
   }
 
   /** One action of a bot, or all that bots do in the rest of the turn. */
   playBots(wholeTurn) {
     return this.#inTurn(async () => {
       if (!this.botIsDue) return;
+      wholeTurn &&= !this.status.real_dice; // whoever rolls must see the battle
       let played = { revision: this.revision };
       try {
-        do played = await call("bot", { id: this.id, revision: played.revision });
+        do played = await this.#play("bot", { id: this.id, revision: played.revision });
         while (wholeTurn && this.#isBot(played.waiting_for) && !played.events.some(({ kind }) => kind === "turn"));
       } catch (failure) {
         if (failure.code !== STALE) throw failure; // another page has prompted the bot
@@ -258,8 +282,16 @@ export class Session {
   undo() {
     return this.#inTurn(async () => {
       if (!this.mayUndo) return;
-      const undone = await call("undo", { id: this.#seatOf(this.#lastStepByPerson.power), revision: this.revision });
-      this.#chronicle.rewind(undone);
+      const id = this.#hostUndoes ? this.host : this.#seatOf(this.#lastStepByPerson.power);
+      let [undone, isDone] = [{ revision: this.revision }, false];
+      while (!isDone) {
+        // A bot would at once play again what is taken back, so the host goes on to the roll or the person before.
+        const { power, events, step } = this.allSteps.at(-1);
+        const hasRolled = events.some(({ dice }) => dice?.length);
+        isDone = id !== this.host || !this.#isBot(power) || hasRolled || step === this.firstStep + 1;
+        undone = await call("undo", { id, revision: undone.revision });
+        this.#chronicle.rewind(undone);
+      }
       await this.#show();
     });
   }

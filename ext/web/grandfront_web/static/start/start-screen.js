@@ -1,6 +1,6 @@
 // Sets up a new game, or opens a stored or a saved one.
 
-import { button, el, fileButton, fill } from "../dom.js";
+import { button, checkBox, el, fileButton, fill } from "../dom.js";
 import { download } from "../downloads.js";
 import { browserSave, forgetBrowserGame } from "../game/browser-game.js";
 import { FRIEND, asParameters, rememberedLineUp } from "../game/line-up.js";
@@ -19,6 +19,7 @@ export class StartScreen {
   #error = el("p.error", { role: "alert" });
   #seed = el("input", { name: "seed", inputmode: "numeric", placeholder: "Random" });
   #rounds = el("input", { name: "rounds", type: "number", min: 1, placeholder: "30" });
+  #realDice = false;
   #save = null; // the text of a save that is to be opened in place of a new game
 
   /**
@@ -35,6 +36,7 @@ export class StartScreen {
     });
     const field = (label, input) => el("label.field", null, label, input);
     this.seedField = field("Seed", this.#seed);
+    this.diceField = checkBox("Real dice: type in what you roll", false, (on) => (this.#realDice = this.#seed.disabled = on));
     const back = current && button("Back to the game", onback);
     const list = new GameList(games, {
       attempt: (deed) => this.#attempt(deed),
@@ -49,7 +51,7 @@ export class StartScreen {
       fileButton("Load a saved game…", ".json,.save", (file) => this.#attempt(() => this.#load(file))),
       el("a.button", { href: "odds.html" }, "Odds calculator"),
     ];
-    const settings = [this.seedField, field("Round limit", this.#rounds)];
+    const settings = [this.diceField, this.seedField, field("Round limit", this.#rounds)];
     const players = [el("h2", null, "Players"), this.seating.element, settings, this.start];
     this.element = el(
       "main.start-screen",
@@ -94,7 +96,7 @@ export class StartScreen {
 
   #describe(description) {
     this.start.disabled = !description;
-    this.seedField.hidden = Boolean(this.#save);
+    this.seedField.hidden = this.diceField.hidden = Boolean(this.#save);
     this.#rounds.placeholder = this.#save ? "As saved" : "30";
     fill(this.start, this.#save ? "Continue the game" : "Start the game");
     if (!description) return;
@@ -137,9 +139,13 @@ export class StartScreen {
     const { lineUp } = this.seating;
     const limit = this.#rounds.value ? this.#rounds.valueAsNumber : null;
     const common = { free_undo: lineUp.freeUndo, max_rounds: limit, ...asParameters(lineUp) };
+    const dice = this.#realDice ? { dice: [] } : { seed: this.#seed.value.trim() || null };
+    if (this.#realDice && !this.#save && [...lineUp.players.values()].includes(FRIEND)) {
+      throw new Error("real dice are typed in at this screen, so no power can be played by link");
+    }
     const { id } = this.#save
       ? await call("open", { save: this.#save, ...common })
-      : await call("new_game", { ...this.picker.rules, seed: this.#seed.value.trim() || null, ...common });
+      : await call("new_game", { ...this.picker.rules, ...dice, ...common });
     const screen = await this.onstart(id);
     if ([...lineUp.players.values()].includes(FRIEND)) await screen.playersDialog.open();
   }
