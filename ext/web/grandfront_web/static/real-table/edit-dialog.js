@@ -171,7 +171,12 @@ export class EditDialog extends Dialog {
       const set = (typed) => this.#changePower(power, ({ amounts }) => amounts.set(resource, typed));
       return [numberInput(`${resource} of ${power}`, value, set), el("span.muted.small", null, resource)];
     });
-    return el(".unit-row", null, el(".grow", null, powerLabel(this.ruleset, power)), inputs);
+    return el(
+      ".unit-row",
+      { class: inputs.length > 1 && "wide" },
+      el(".grow", null, powerLabel(this.ruleset, power)),
+      inputs,
+    );
   }
 
   #drawTechs() {
