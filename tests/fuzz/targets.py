@@ -5,7 +5,6 @@ from functools import cache, lru_cache
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 import tomli
 
@@ -94,9 +93,8 @@ def saved_games(rng):
         text = json.dumps(save | {"checksum": fingerprint(save)})
 
     def read():
-        with patch.object(saves, "rules_from_json", lambda stored: _stored_rules(json.dumps(stored))):
-            opened = resume(saves.from_text(text, "the save"), "the save", None)
-        play_on(opened, rng)
+        saved = saves.from_text(text, "the save", lambda stored: _stored_rules(json.dumps(stored)))
+        play_on(resume(saved, "the save", None), rng)
 
     return text, read
 
@@ -138,6 +136,26 @@ def triplea_games(rng):
 def position_files(rng):
     text = _mutated_toml(rng, SAMPLES / "position.toml")
     return text, lambda: play_on(load("1942").new_game(1, position=TomlText("fuzz.toml", text).parse()), rng)
+
+
+def edits(rng):
+    battle = SAMPLES.parent / "release-0.5" / "mid-battle.toml"
+    changes = mutated_tree(rng, tomli.loads(rng.choice([battle, SAMPLES / "position.toml"]).read_text("utf-8")))
+
+    def read():
+        game = load("1942").new_game(1)
+        game.edit(changes if isinstance(changes, dict) else {})  # text would be a path
+        assert grandfront.loads(game.dumps()).digest() == game.digest()
+        play_on(game, rng)
+
+    return changes, read
+
+
+def standing_orders(rng):
+    usual = {"casualties": ["tank"], "submerge": "submerge 1 sub", "spaces": {"West Russia": {"retreat": "stay"}}}
+    orders = mutated_tree(rng, usual)
+    game = load("1942").new_game(1, position=SAMPLES.parent / "release-0.5" / "mid-battle.toml")
+    return orders, lambda: grandfront.StandingOrders(load("1942"), orders).answer(game.view("Germany"))
 
 
 @cache
@@ -182,7 +200,7 @@ def protocol(rng):
 TARGETS = {
     each.__name__: each
     for each in (armies, actions, saved_games, variant_files, game_files, triplea_games, position_files, protocol)
-}
+} | {each.__name__: each for each in (edits, standing_orders)}
 
 
 def run_case(target, seed):

@@ -4,7 +4,14 @@ import pytest
 
 from fuzz.targets import TARGETS, run_case
 
-CASES = {"variant_files": 20, "game_files": 40, "triplea_games": 60, "saved_games": 60}
+CASES = {
+    "variant_files": 20,
+    "game_files": 40,
+    "triplea_games": 60,
+    "saved_games": 60,
+    "edits": 30,
+    "standing_orders": 50,
+}
 
 
 @pytest.mark.parametrize("target", TARGETS)

@@ -51,6 +51,21 @@ def test_low_luck_asks_for_one_die_against_the_remainder():
     assert shots(wanted(game)) == [("USSR", None, (2 + 1 + 2 + 3) % 6, 1)]
 
 
+def test_units_that_fire_in_turn_are_asked_for_one_by_one(write):
+    steps = """
+        [battles.land.opening]
+        new = "barrage"
+        side = "defender"
+        before = "attack"
+    """
+    game = attack(grandfront.load("1942", [write("barrage.toml", steps)]))
+    asked = []
+    for _ in range(3):
+        asked += shots(wanted(game))
+        game.add_dice([6])
+    assert sorted(asked) == [("Germany", "infantry", 2, 1), *[("Japan", "fighter", 4, 1)] * 2]
+
+
 def test_a_roll_outside_a_battle():
     shortage = wanted(REVISED.new_game(dice=[]), "research 2 for rockets")
     assert (shortage.power, shortage.count, shortage.purpose, shortage.space) == ("USSR", 2, "research", None)

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,6 +28,7 @@ from grandfront.support.size_limits import MOST_DEPTH, is_too_deep
 
 FORMAT = 2  # it adds `earlier_dice`; a save that has none is written in format 1
 KIND = "grandfront save"
+RULESETS_KEPT = 16
 
 
 class Saved(NamedTuple):
@@ -68,6 +70,16 @@ def rules_from_json(stored: dict[str, Any]) -> Ruleset:
     request.taken = {each["name"]: each["rules"] for each in stored["variants"] if "rules" in each}
     request.saved = True
     return Ruleset(request, foundation)
+
+
+class Rulesets:
+    """Loads the rules of a save. Games under the same rules share them, which saves most of the cost of loading one."""
+
+    def __init__(self) -> None:
+        self._load = lru_cache(RULESETS_KEPT)(lambda text: rules_from_json(json.loads(text)))
+
+    def __call__(self, stored: dict[str, Any]) -> Ruleset:
+        return self._load(json.dumps(stored))
 
 
 def _path(path: Any) -> Path:

@@ -30,14 +30,8 @@ def _attributes(item: Any, *names: str) -> dict[str, Any]:
 
 
 def _board(rules: Rules, world: World) -> dict[str, Any]:
-    start = rules._start(None)
     return {
-        "spaces": [
-            _attributes(space, "name", "kind", "impassable", "neighbours")
-            | {"value": start["value", space], "owner": plain(start["owner", space])}
-            | {"city": space.city or None, "fields": plain(world.shown_fields(space))}
-            for space in world.spaces
-        ],
+        "spaces": [{"name": name} | space for name, space in rules.spaces.items()],
         "canals": [_attributes(canal, "name", "joins", "needs") for canal in world.canals],
     }
 
@@ -84,11 +78,7 @@ def ruleset_json(rules: Rules) -> dict[str, Any]:
         "resources": plain(world.resources),
         "phases": list(ruleset.phase),
         "sides": _sides(rules, world),
-        "powers": [
-            _attributes(power, "name", "side", "capital")
-            | {"plays_with": world.tree["powers"][power.name].get("plays_with") or None}
-            for power in world.turn_order
-        ],
+        "powers": [{"name": name} | power for name, power in rules.powers.items()],
         "units": {name: stats | kinds[name] for name, stats in rules.units.items()},
         "stats": {name: entry.get("summary", "") for name, entry in world.tree["stats"].items()},
         "techs": [_attributes(tech, "name", "summary") for tech in world.techs],

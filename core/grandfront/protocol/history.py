@@ -4,10 +4,8 @@ The store holds a save of the game at some step, and a record and a position for
 to load a game or to look back in it, and a rule that is corrected later changes neither.
 """
 
-import json
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from grandfront.engine.actions import Action
@@ -20,11 +18,9 @@ from grandfront.play.summaries import TurnSummary, summarize
 from grandfront.protocol import positions
 from grandfront.protocol.records import Record, record_of
 from grandfront.protocol.store import Change, StepRow, Store
-from grandfront.rules.ruleset import Ruleset
 from grandfront.support.names import whole_number
 
 Json = dict[str, Any]
-RULESETS_KEPT = 16
 _LABEL = "the stored game cannot go on"
 
 
@@ -66,7 +62,7 @@ class History:
         return history
 
     @classmethod
-    def load(cls, store: Store, id: str, rulesets: "Rulesets") -> "History":
+    def load(cls, store: Store, id: str, rulesets: saves.Rulesets) -> "History":
         stored = store.game(id)
         saved, step = saves.from_text(stored.save or "", _LABEL, rulesets), stored.summary["step"]
         records = [Record.from_json(each) for each in store.records(id, len(saved.log), step)]
@@ -208,16 +204,6 @@ class History:
         if replayed._checkpoints:  # each now says where the log parts, so a later save keeps it
             game._checkpoints = (*replayed._checkpoints, *(each for each in game._checkpoints if each.step > last))
         self._commit(game, steps=steps, past=_Past(first=len(replayed._opened_log)))
-
-
-class Rulesets:
-    """Loads the rules of a save. Games under the same rules share them, which saves most of the cost of loading one."""
-
-    def __init__(self) -> None:
-        self._load = lru_cache(RULESETS_KEPT)(lambda text: saves.rules_from_json(json.loads(text)))
-
-    def __call__(self, stored: Json) -> Ruleset:
-        return self._load(json.dumps(stored))
 
 
 def _resumed(saved: saves.Saved, position: Json, record: Record) -> Game:

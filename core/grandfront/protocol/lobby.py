@@ -14,8 +14,9 @@ from grandfront.errors import GrandfrontError
 from grandfront.odds.options import check_keywords
 from grandfront.play.game import Game
 from grandfront.play.rules import Rules
+from grandfront.play.saves import RULESETS_KEPT, Rulesets
 from grandfront.protocol.faults import Code, Fault
-from grandfront.protocol.history import RULESETS_KEPT, History, Rulesets, Settings
+from grandfront.protocol.history import History, Settings
 from grandfront.protocol.seats import Handle
 from grandfront.protocol.store import Store
 from grandfront.protocol.table import Table

@@ -462,3 +462,17 @@ def test_named_dives_that_are_the_default_ones_have_the_default_odds(strike):
     assert game.decision.kind == "dive"
     assert (after.defender_loss, after.attacker_loss) == pytest.approx((before.defender_loss, before.attacker_loss))
     assert after.defender_left == pytest.approx(before.defender_left)
+
+
+def test_with_real_dice_the_target_is_asked_for_its_return_fire(strike):
+    seeded = strike("2 fighters", "USA: 1 battleship").game
+    game = grandfront.Rules(seeded.view().state.rules).new_game(position=seeded.position(), dice=[])
+    with pytest.raises(grandfront.OutOfDice) as shortage:
+        game.push("kamikaze 2 fighters")
+    roll = shortage.value
+    assert (roll.power, roll.side, roll.purpose, roll.shots[0]["unit"]) == (
+        "USA",
+        "defender",
+        "return fire",
+        "battleship",
+    )
