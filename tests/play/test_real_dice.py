@@ -125,7 +125,9 @@ def test_the_dice_asked_for_are_those_that_are_rolled_in_every_installed_ruleset
                 needs = [shot["strength"] for shot in shortage.shots for _ in range(shot["dice"])]
                 if None not in needs:
                     hits = sum(die <= need for die, need in zip(dice, needs, strict=True))
-                    assert volley["hits"] <= hits + volley.get("pool", 0) // shortage.sides
-                    battles += volley["hits"] == hits + volley.get("pool", 0) // shortage.sides
+                    if game != "flames":  # where a pool's whole points are not rolled for
+                        hits += volley.get("pool", 0) // shortage.sides
+                    assert volley["hits"] <= hits
+                    battles += volley["hits"] == hits
         assert played.dice_left == []
     assert battles  # a rule may cap a volley's hits, but seldom does

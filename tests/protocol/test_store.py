@@ -50,8 +50,11 @@ def test_ids_revisions_and_settings_outlast_a_restart(call):
     call("undo", id=seat)
     call("close", id=gone)
     call("close", id=ended)
+    commitment = call("status", id=host)["commitment"]
     call.restart()
     assert call("status", id=host) == {
+        "commitment": commitment,
+        "real_dice": False,
         "powers": None,
         "bots": {"Germany": "greedy", "Japan": "random"},
         "free_undo": True,

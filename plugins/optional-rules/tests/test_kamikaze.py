@@ -464,15 +464,11 @@ def test_named_dives_that_are_the_default_ones_have_the_default_odds(strike):
     assert after.defender_left == pytest.approx(before.defender_left)
 
 
-def test_with_real_dice_the_target_is_asked_for_its_return_fire(strike):
-    seeded = strike("2 fighters", "USA: 1 battleship").game
-    game = grandfront.Rules(seeded.view().state.rules).new_game(position=seeded.position(), dice=[])
+def test_with_real_dice_the_target_is_asked_for_its_return_fire(table, tmp_path):
+    rules, units = frail(tmp_path, "d10"), {"Japan": "Japan: 1 fighter", "SZ60": "USA: 1 destroyer"}
+    seeded = table(rules, "Japan", "combat-move", units, techs=TECH)
+    seeded.play("move 1 fighter from Japan to SZ60", "done", "kamikaze 1 fighter")
     with pytest.raises(grandfront.OutOfDice) as shortage:
-        game.push("kamikaze 2 fighters")
+        rules.new_game(position=seeded.game.position(), dice=[]).push("target 1 destroyer")
     roll = shortage.value
-    assert (roll.power, roll.side, roll.purpose, roll.shots[0]["unit"]) == (
-        "USA",
-        "defender",
-        "return fire",
-        "battleship",
-    )
+    assert (roll.power, roll.side, roll.purpose, roll.sides) == ("USA", "defender", "return fire", 10)
