@@ -41,6 +41,7 @@ SLOW = (
     "*::test_killed_*",
     "tests/lab/test_bench.py*",
     "tests/web/test_sharing.py*",
+    "tests/learning/test_environment.py::test_they_pass_*",
     "tests/pictures/test_layout.py*",
     "tests/pictures/test_maps.py*",
     # Damaged input in bulk

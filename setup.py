@@ -31,7 +31,7 @@ CYTHON_OPTIONS = {
 # No -march=native or -ffast-math: a wheel must run anywhere and give the same results.
 FLAGS = ["-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-plt", "-Wno-sign-compare", "-Wno-unused-function"]
 LAST_FLAGS = os.environ.get("KERNEL_FLAGS", "").split()  # unlike CFLAGS, they come last and so prevail
-GLUE = {"rules", "engine", "play", "standard"}
+GLUE = {"rules", "engine", "play", "standard", "learning"}
 
 
 def optimization(source: Path) -> str:

@@ -61,13 +61,16 @@ class Army:
     budget: Mapping[Resource, int] = field(default_factory=dict)
     bills: Mapping[UnitType, Sequence[Mapping[Resource, int]]] = field(default_factory=dict)
 
-    def _cost(self, army: Mapping[UnitType, int], resource: Resource) -> int:
-        return sum(
-            self.bills[kind][count - 1].get(resource, 0)
-            if kind in self.bills
-            else self.prices.get(kind, {}).get(resource, 0) * count
-            for kind, count in army.items()
-        )
+    def affords(self, army: Mapping[UnitType, int]) -> bool:
+        for resource, left in self.budget.items():
+            for kind, count in army.items():
+                if kind in self.bills:
+                    left -= self.bills[kind][count - 1].get(resource, 0)
+                elif kind in self.prices:
+                    left -= self.prices[kind].get(resource, 0) * count
+            if left < 0:
+                return False
+        return True
 
     def _range(self) -> tuple[int, int]:
         available = sum(self.most.values())
@@ -90,7 +93,7 @@ class Army:
         army: dict[UnitType, int] = {}
         for _ in range(Number(*self._range()).sample(rng)):
             larger = (army | {kind: army.get(kind, 0) + 1} for kind in self.most if army.get(kind, 0) < self.most[kind])
-            within = [each for each in larger if all(self._cost(each, key) <= n for key, n in self.budget.items())]
+            within = [each for each in larger if self.affords(each)]
             if not within:
                 break
             army = rng.choice(within)

@@ -177,6 +177,9 @@ cdef class Factories:
 
     cpdef list assign(self, wanted):
         """A line for each further unit, from its choices, or None."""
+        wanted = list(wanted)
+        if self.suits_all(self.built() + wanted):
+            return [lines[0] for lines in wanted]
         return self.matched(wanted)[len(self.built()):]
 
     def overdrawn(self):

@@ -89,6 +89,8 @@ def _answers(state: State, _power: Power) -> Iterator[Answer]:
     caveat = MUST_LAND if _promised(state) else ""
 
     def family(space: Space, lines: Sequence[Line], domains: tuple[str, ...], most: int) -> Answer:
+        if not any(kind.domain in domains for kind in waiting):
+            return Answer({"units": Army({}), "in": space})
         army = {
             kind: min(count, factories.limit(kind, space).most)
             for kind, count in waiting.items()
