@@ -46,7 +46,9 @@ def features(env, agent):
     encoder = env.encoder
     spaces, game = encoder.split(env.observe(agent)["observation"])
     found = {encoder.game_features[at]: game[at] for at in np.flatnonzero(game)}
-    return found | {(encoder.spaces[row], encoder.space_features[at]): spaces[row, at] for row, at in np.argwhere(spaces)}
+    return found | {
+        (encoder.spaces[row], encoder.space_features[at]): spaces[row, at] for row, at in np.argwhere(spaces)
+    }
 
 
 @pytest.mark.filterwarnings("ignore:We recommend agents to be named", "ignore:Observation.* (is not a NumPy|space for)")

@@ -1,5 +1,5 @@
 # cython: nonecheck=True, allow_none_for_extension_args=False
-"""The armies that a listed answer allows, and how a part of one can be filled up. An army counts units by their pick."""
+"""The armies that a listed answer allows, and how a part of one can be filled up. Units are counted by their pick."""
 
 cimport cython
 

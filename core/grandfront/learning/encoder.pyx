@@ -63,7 +63,8 @@ cdef class Encoder:
         self.printed, self.adjacency = np.zeros(self.size, np.float32), np.zeros((features.rows,) * 2, np.int8)
         for space in world.spaces:
             at, capitals = features.index(features.printed, space.index), [it.capital is space for it in world.powers]
-            self.printed[at:at + 3 + len(capitals)] = [space.kind == "sea", space.impassable, bool(space.city), *capitals]
+            marks = [space.kind == "sea", space.impassable, bool(space.city), *capitals]
+            self.printed[at:at + len(marks)] = marks
             self.adjacency[space.index, [near.index for near in space.neighbours]] = 1
         self.adjacency.flags.writeable = False
 
@@ -108,10 +109,11 @@ cdef class Encoder:
 
     cdef bint is_alike(self, ruleset) except -1:
         """Rules that were loaded twice, or have been pickled, are laid out alike."""
-        if (Encoder, self.size) not in ruleset.memo:
+        key, ours = (Encoder, self.size), self.features
+        if key not in ruleset.memo:
             other = Features(ruleset, self.picks)
-            ruleset.memo[Encoder, self.size] = other.rows, other.space_names, other.game_names
-        return ruleset.memo[Encoder, self.size] == (len(self.spaces), self.features.space_names, self.features.game_names)
+            ruleset.memo[key] = other.rows, other.space_names, other.game_names
+        return ruleset.memo[key] == (ours.rows, ours.space_names, ours.game_names)
 
     cdef write_board(self, float *out, State state, viewer):
         features, world = self.features, state.world

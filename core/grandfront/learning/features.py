@@ -68,7 +68,9 @@ class Features:
         self.slots = {name: self._slot(name) for name in self._shape.slots if name not in _INTERNAL}
         lists = {name: spec for name, spec in self._shape.lists.items() if name not in _INTERNAL + _INTERNAL_LISTS}
         self.lists = {
-            name: [self._cell(f"{name} {at}", None, None if each == "number" else each) for at, each in enumerate(columns)]
+            name: [
+                self._cell(f"{name} {at}", None, None if each == "number" else each) for at, each in enumerate(columns)
+            ]
             for name, (columns, _) in lists.items()
         }
         self.width = len(self.space_names)

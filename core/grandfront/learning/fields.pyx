@@ -26,7 +26,7 @@ cdef str text_of(tuple spelt):
 cdef class Field:
     """A space, a power, a tech or a unit type is one pick. END leaves a field out.
 
-    `spelt` are the field's picks so far. What an answer allows is, unless a subclass says otherwise, a list of spellings.
+    `spelt` are the field's picks so far. What an answer allows is a list of spellings, unless a subclass differs.
     """
 
     cdef tuple spell(self, value):

@@ -91,7 +91,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         return vars(self) | {"_order": order and (order.first_stack, order.picked), "_encoded": {}}
 
     def __setstate__(self, stored: dict[str, Any]) -> None:
-        vars(self).update(stored, _order=None)
+        self.__dict__.update(stored, _order=None)
         if stored["_order"] and self.game.decision:
             stack, picked = stored["_order"]
             self._order = OrderBuilder(self.encoder.picks, self.game.decision, stack)
@@ -145,7 +145,9 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         if self._score:
             return {agent: float(self._score(self.game.view(agent))) for agent in self.agents}
         winner = None if self._order else self.game.winner
-        return {agent: 0.0 if winner is None else 1.0 if side == winner else -1.0 for agent, side in self._sides.items()}
+        return {
+            agent: 0.0 if winner is None else 1.0 if side == winner else -1.0 for agent, side in self._sides.items()
+        }
 
     def observe(self, agent: str) -> Observation:
         if agent not in self._encoded:
