@@ -42,14 +42,15 @@ class Client:
 
 def test_many_games_and_clients(board, request):
     """Games are visited in turn, so each has left memory since its last visit: the worst case for the store."""
-    waves = 1 if request.config.getoption("benchmark_disable") else 10
+    is_timed = not request.config.getoption("benchmark_disable")
+    waves = 10 if is_timed else 1
     game = grandfront.load("1942").new_game(1)
     bots = Seats(dict.fromkeys(game.view().to_json()["powers"], "greedy"))
     for _ in range(AGE):
         bots.move(game)
     hosts = [board.call("open", save=save)["id"] for save in [game.dumps()] * GAMES]
     seats = [board.call("seat", id=host, powers=["Allies", "Axis"])["id"] for host in hosts]
-    for _ in range((waves + 1) * PUSHES):
+    for _ in range((waves + is_timed) * PUSHES):
         bots.move(game)
     actions = game.log[AGE:]
 
@@ -63,17 +64,18 @@ def test_many_games_and_clients(board, request):
                 client("`view`", "view", id=seat)
         return client.times
 
-    alone, together, memory, start = visit(seats, 0), [], [], perf_counter()
+    together, memory, start = [], [], perf_counter()
     with ThreadPoolExecutor(CLIENTS) as threads:
-        for wave in range(1, waves + 1):
+        for wave in range(waves):
             together += threads.map(visit, [seats[first::CLIENTS] for first in range(CLIENTS)], [wave] * CLIENTS)
             memory.append(psutil.Process(board.process.pid).memory_info().rss / 1e6)
     rate = waves * GAMES * (PUSHES + 2) / (perf_counter() - start)
+    alone = visit(seats, waves) if is_timed else {}
     assert {board.call("digest", id=host)["digest"] for host in hosts} == {game.digest()}
     assert board.log.read_text() == ""
-    assert memory[-1] < 1.1 * memory[len(memory) // 2]
-    if waves == 1:
+    if not is_timed:
         return
+    assert memory[-1] < 1.1 * memory[len(memory) // 2]
     for label, quiet in alone.items():
         cuts = quantiles([each for times in together for each in times[label]], n=100)
         RATIOS.append(

@@ -121,6 +121,32 @@ def test_a_corrected_rule_strands_neither_the_replay_nor_undo(call, variant, tmp
     assert refused["error"]["data"]["code"] == "cannot-afford"
 
 
+def test_a_game_goes_on_past_a_question_that_the_rules_have_dropped(call, variant, monkeypatch):
+    source = """
+        import os
+        RULES = [Rule("oath", "")]
+        class Oath(Phase):
+            def decide(self, state):
+                if os.environ.get("OATH"):
+                    return Question(state.power, "oath", "Swear.", [Verb("swear", "Swear.", lambda *_: None)], "swear")
+                state.emit("roll", "No oath is needed.")
+        @hookimpl
+        def configure_rules(rules):
+            rules.phases.add("oath", Oath(), after="purchase")
+        """
+    monkeypatch.setenv("OATH", "1")
+    host = call.start(variants=[variant("oath", source)])
+    call.push(host, "done")
+    assert call("decision", id=host)["kind"] == "oath"
+    monkeypatch.delenv("OATH")
+    for _ in range(2):
+        call.restart()
+        assert unchecked(call, "decision", id=host)["kind"] == "combat-move"
+        assert [event["text"] for event in unchecked(call, "events", id=host)["steps"][1]["events"]] == ["No oath is needed."]
+        assert call.error("push", id=host, action="done", revision=1)["code"] == -32006
+        assert call("status", id=host)["revision"] == 2
+
+
 @pytest.mark.parametrize("divergence", [None, *DIVERGENCES])
 def test_the_past_of_an_opened_save_is_found_after_a_restart(call, tmp_path, divergence):
     save = aged(played(), tmp_path / "old.json", *DIVERGENCES[divergence][:1] if divergence else ())

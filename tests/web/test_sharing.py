@@ -65,7 +65,7 @@ def test_no_method_gives_a_guest_a_secret_another_power_or_another_game(board, p
     board.call("push", id=others[0], action="done")
     (tech,) = board.reply("view", id=others[0])["result"]["powers"]["USSR"]["techs"]
     before = board.call("digest", id=host)
-    replies = {method: attempt(board, method, seat) for method in METHODS.keys() - {"close"}}
+    replies = {method: attempt(board, method, seat) for method in METHODS}
     assert {method for method, reply in replies.items() if "result" in reply} == FOR_SEATS
     assert board.reply("view", id=seat, power="USSR")["error"]["code"] == -32002
     del replies["describe"]  # it lists every tech
@@ -86,6 +86,14 @@ def test_a_guests_message_is_limited_in_size(board):
     sizes = (limits.GUEST_BYTES, limits.GUEST_BYTES + 1)
     assert [board.ask(body=message.ljust(size))[0] for size in sizes] == [200, 413]
     assert board.ask(body=message.ljust(sizes[1]), key=board.key)[0] == 200
+
+
+def test_the_replies_to_a_guests_batch_are_limited_in_size(board):
+    _, seat = game_with_seat(board)
+    batch = [{"jsonrpc": "2.0", "id": n, "method": "describe", "params": {"id": seat}} for n in range(1000)]
+    replies = json.loads(body := board.ask(body=json.dumps(batch))[1])
+    assert (len(replies), "result" in replies[0], replies[-1]["error"]["code"]) == (1000, True, -32600)
+    assert len(body) < 5e6
 
 
 def test_a_guest_that_asks_too_fast_is_told_to_wait_and_others_are_not(board):

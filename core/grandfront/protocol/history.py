@@ -74,6 +74,11 @@ class History:
         history._position = position
         if saved.packages == packages_of(game._state.rules):  # or else a new save must mark where the version changed
             history._saved_origin = game._origin
+        if (now := positions.keyed(game._state)) != position:
+            # Corrected rules no longer pause there. What they went on to do is added to the last step.
+            row = StepRow.of(records[-1]._replace(events=game.events).to_json(), True, now)
+            history._saved_origin = None
+            history._commit(game, changes=1, steps={step: row}, position=now)
         return history
 
     @property

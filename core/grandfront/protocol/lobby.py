@@ -56,7 +56,8 @@ def _new_id() -> str:
 class Lobby:
     def __init__(self, store: Store) -> None:
         self.store, self._load = store, lru_cache(RULESETS_KEPT)(_load)
-        self._load_game = partial(History.load, store, rulesets=Rulesets())
+        self.saved_rules = Rulesets()
+        self._load_game = partial(History.load, store, rulesets=self.saved_rules)
         self._lock = Lock()  # for the count of games and for `_loaded`; never held while a game is worked on
         self._loaded: dict[str, Table] = {}  # the one that was used last comes last
         self._handles = {

@@ -148,7 +148,7 @@ def open_(
     notes: Json | None = None,
 ) -> Json:
     label = "cannot open"
-    game = resume(saves.from_text(save.removeprefix("\ufeff"), label), label, max_rounds)
+    game = resume(saves.from_text(save.removeprefix("\ufeff"), label, lobby.saved_rules), label, max_rounds)
     return _opened(lobby, Rules(game._state.rules), game, free_undo, bots, notes)
 
 

@@ -1,6 +1,7 @@
 """Turns each message into a call, and whatever comes of that into a reply."""
 
 import json
+import math
 import os
 import traceback
 from collections.abc import Callable, Iterator
@@ -20,6 +21,7 @@ from grandfront.support.names import Names, brief
 
 _PARAMETERS = {name: Parameters(method) for name, method in METHODS.items()}
 _TIDY_SECONDS = 30
+_MOST_FOR_GUEST = 4 * 1024 * 1024
 _ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=str)
 
 
@@ -75,7 +77,7 @@ class Server:
     def handle(self, message: str | bytes, *, guest: bool = False) -> str | None:
         """The reply, as one line of ASCII; None if the message held only notifications.
 
-        A `guest` may only use the id of a seat.
+        A `guest` may only use the id of a seat, and not to close it.
         """
         try:
             parsed = messages.parse(message)
@@ -83,7 +85,14 @@ class Server:
             return _reply(None, "error", error_json(fault))
         if not isinstance(parsed, list):
             return self._answer(parsed, guest)
-        replies = [reply for request in parsed if (reply := self._answer(request, guest))]
+        replies, room = [], _MOST_FOR_GUEST if guest else math.inf
+        for request in parsed:
+            if room < 0:  # a short batch could ask for hundreds of megabytes
+                problem = f"the replies to a guest's batch have passed {_MOST_FOR_GUEST >> 20} MB; send the rest again"
+                replies.append(_reply(request, "error", error_json(Fault(Code.NOT_A_REQUEST, problem))))
+            elif reply := self._answer(request, guest):
+                replies.append(reply)
+                room -= len(reply)
         return f"[{','.join(replies)}]" if replies else None
 
     def _answer(self, request: Any, guest: bool) -> str | None:
@@ -112,6 +121,8 @@ class Server:
         lobby, given = self._lobby, _PARAMETERS[name].read(params)
         if guest and ("id" not in given or lobby[given["id"]].powers is None):
             raise Fault(Code.FORBIDDEN, "that needs the host's key; a guest may only use the id of a seat")
+        if guest and name == "close":  # spectators share a seat
+            raise Fault(Code.FORBIDDEN, "only the host can close a seat")
         with lobby.holding(given["id"]) if "id" in given and name not in LOCKING_ITSELF else nullcontext():
             try:
                 return METHODS[name](lobby, **given)

@@ -35,6 +35,8 @@ class Table:
     def history(self) -> History:
         if self._history is None:
             self._history = self._load(self.id)
+            if self._history.revision != self.revision:
+                self.announce()
         return self._history
 
     @history.setter

@@ -1,4 +1,4 @@
-"""How much one caller may ask of a shared board. A caller is the id of a seat, or else a network address."""
+"""How much one caller may ask of a shared board. A caller is a network address, with the id that it uses."""
 
 import asyncio
 import math

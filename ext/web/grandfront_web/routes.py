@@ -32,6 +32,11 @@ _FILE_COST = 0.2  # in requests; the page has some 70 files
 _IDS = re.compile(rb'"id"\s*:\s*"([\w-]{16,64})"')
 
 
+def _caller(request: Request, id: str | None = None) -> str:
+    """Spectators share an id, and a household an address."""
+    return f"{id} at {request.client and request.client.host}"
+
+
 class Board:
     def __init__(self, server: Server, site: Site) -> None:
         self._server, self._site, self._limits = server, site, Limits()
@@ -59,7 +64,7 @@ class Board:
 
     def _charge(self, request: Request, cost: float, id: str | None = None) -> str:
         """The caller, if it is within its rate."""
-        caller = id or f"at {request.client and request.client.host}"
+        caller = _caller(request, id)
         if not self._site.is_host(request.headers):
             self._limits.charge(caller, cost)
         return caller
@@ -84,7 +89,9 @@ class Board:
         body, is_host = bytearray(), self._site.is_host(request.headers)
         most = MOST_BYTES if is_host else GUEST_BYTES
         try:
-            async with asyncio.timeout(BODY_SECONDS):
+            async with asyncio.timeout(BODY_SECONDS), AsyncExitStack() as sending:
+                if not is_host:
+                    sending.enter_context(self._limits.pending(f"sending {_caller(request)}"))
                 async for chunk in request.stream():
                     # Just enough is kept to be refused as too large.
                     body += chunk[: most + 1 - len(body)]
@@ -107,7 +114,7 @@ class Board:
             if is_guest:
                 turn.enter_context(self._limits.pending(caller))
             if is_guest or id:
-                await turn.enter_async_context(self._limits.lane(caller))
+                await turn.enter_async_context(self._limits.lane(f"{id or caller} {is_guest}"))
             reply = await to_thread.run_sync(partial(self._server.handle, body, guest=is_guest), limiter=self._threads)
         return Response(status_code=204) if reply is None else Response(reply, media_type="application/json")
 
