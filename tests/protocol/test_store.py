@@ -3,6 +3,7 @@
 import gc
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -17,7 +18,7 @@ from grandfront.protocol import Server, lobby
 from old_saves import DIVERGENCES, NEXT, OPENING, aged, played
 from protocol_client import Client
 
-SAMPLES = Path(__file__).parent.parent / "data/store-1"
+SAMPLE = Path(__file__).parent.parent / "data/store-1.sqlite"
 
 
 @pytest.fixture
@@ -44,7 +45,9 @@ def saved(call, host):
 
 
 def test_ids_revisions_and_settings_outlast_a_restart(call):
-    host = call.start(bots={"axis": "greedy", "Japan": "random"}, notes={"title": "Tuesday"}, free_undo=True)
+    settings = {"bots": {"axis": "greedy", "Japan": "random"}, "notes": {"title": "Tuesday"}, "free_undo": True}
+    started = call("new_game", game="1942", seed=7, **settings)
+    host = started["id"]
     seat, gone, ended = call.seat(host, "USSR"), call.seat(host), call.start()
     call.push(seat, *OPENING, NEXT)
     call("undo", id=seat)
@@ -58,6 +61,8 @@ def test_ids_revisions_and_settings_outlast_a_restart(call):
         "powers": None,
         "bots": {"Germany": "greedy", "Japan": "random"},
         "free_undo": True,
+        "real_dice": False,
+        "commitment": started["commitment"],
         "notes": {"title": "Tuesday"},
         "seats": [{"id": seat, "powers": ["USSR"]}],
         "step": 3,
@@ -142,7 +147,9 @@ def test_a_game_goes_on_past_a_question_that_the_rules_have_dropped(call, varian
     for _ in range(2):
         call.restart()
         assert unchecked(call, "decision", id=host)["kind"] == "combat-move"
-        assert [event["text"] for event in unchecked(call, "events", id=host)["steps"][1]["events"]] == ["No oath is needed."]
+        assert [event["text"] for event in unchecked(call, "events", id=host)["steps"][1]["events"]] == [
+            "No oath is needed."
+        ]
         assert call.error("push", id=host, action="done", revision=1)["code"] == -32006
         assert call("status", id=host)["revision"] == 2
 
@@ -225,6 +232,22 @@ def test_a_game_that_is_busy_holds_up_no_other(call, monkeypatch):
     assert call.push(quick, "done")["step"] == 1 and busy.is_alive()
     released.set()
     busy.join()
+
+
+def test_a_store_of_format_1_opens_whole(tmp_path):
+    call = Client(shutil.copy(SAMPLE, tmp_path))
+    with call.server:
+        secret, battle = (game["id"] for game in call("games")["games"])
+        status = call("status", id=battle)
+        assert (status["notes"], status["bots"]) == ({"friends": ["Germany"]}, {"Japan": "general"})
+        (seat,) = (seat["id"] for seat in status["seats"] if seat["powers"] == ["Germany"])
+        assert call("standing_orders", id=seat)["orders"] == {"Germany": {"casualties": ["tank"]}}
+        assert "Battle for West Russia" in call("summary", id=seat)["text"]
+        assert [unchecked(call, "view", id=seat, at=at)["powers"]["USSR"]["cash"] for at in (0, 1)] == [24, 0]
+        assert call("bot", id=battle)["revision"] > status["revision"]
+        heard = [json.dumps(call("events", id=id)["steps"]) for id in (secret, call.seat(secret))]
+        assert ['"audience"' in each for each in heard] == [True, False]
+        assert [call("undo", id=secret)["step"] for _ in range(2)] == [1, 0]
 
 
 def execute(path, statement):

@@ -1,7 +1,6 @@
 """Friends play by links, each in a browser session of their own, at a board that asks for the host's key."""
 
 import json
-import os
 from contextlib import ExitStack
 
 import pytest
@@ -44,16 +43,9 @@ def visit(browser, board):
     assert not faults
 
 
-def shot(player, name):
-    if os.environ.get("SHOTS"):
-        player.page.wait_for_timeout(500)
-        player.page.screenshot(path=f"{os.environ['SHOTS']}/{name}.png")
-
-
 def test_two_friends_play_two_rounds_across_a_restart_and_once_the_defender_is_away(board, visit, tmp_path):
     host = visit(board.url)
     host.page.get_by_label("The host's key").fill(board.key)
-    shot(host, "key")
     host.button("Enter").click()
     host.choose_rules("1942")
     for side in ("Allies", "Axis"):
@@ -63,7 +55,6 @@ def test_two_friends_play_two_rounds_across_a_restart_and_once_the_defender_is_a
     host.button("Start the game").click()
     labels = {"Allies": "USSR + UK + USA", "Axis": "Germany + Japan"}
     links = {side: host.page.get_by_label(f"Link for {label}").input_value() for side, label in labels.items()}
-    shot(host, "players")
     game = host.page.url.partition("#game=")[2]
     urls = host.urls
     host.page.close()  # the game needs no page of the host's
@@ -85,7 +76,6 @@ def test_two_friends_play_two_rounds_across_a_restart_and_once_the_defender_is_a
 
     allies, axis = players.values()
     assert "Waiting for USSR. You play Germany, Japan." in axis.page.locator(".waiting").inner_text()
-    shot(axis, "waiting")
     assert [axis.button(name).count() for name in ("Save", "Players", "New or load", "Edit")] == [0] * 4
     play_until((1, "UK"), players)
     board.restart()  # neither page is reloaded
@@ -97,7 +87,6 @@ def test_two_friends_play_two_rounds_across_a_restart_and_once_the_defender_is_a
     axis.page.locator("select[name=otherwise]").select_option("Take the default")
     axis.button("Give them for all my powers").click()
     axis.page.get_by_text("The orders stand.").wait_for()
-    shot(axis, "orders")
     assert board.call("standing_orders", id=game)["orders"]["Japan"]["casualties"][:2] == ["artillery", "infantry"]
     axis.page.goto("about:blank")
     play_until((2, "Germany"), {"Allies": allies})
@@ -111,7 +100,6 @@ def test_two_friends_play_two_rounds_across_a_restart_and_once_the_defender_is_a
     axis.button("Summary").click()
     axis.page.get_by_label("Turn", exact=True).select_option("Round 2: USSR")
     axis.page.wait_for_function("() => document.querySelector('textarea').value.startsWith('## Round 2: USSR')")
-    shot(axis, "summary")
     with axis.page.expect_download() as download:
         axis.button("Save the picture").click()
     assert download.value.path().read_bytes().startswith(b"\x89PNG")
@@ -131,12 +119,10 @@ def test_a_friend_plays_against_bots_a_spectator_watches_and_a_link_can_be_repla
     friend.page.get_by_label("Speed").select_option("Turn by turn")
     friend.await_decision("purchase", "Germany")
     watcher.page.locator(f'.game[data-step="{friend.step}"]').get_by_text("You are watching").wait_for()
-    shot(friend, "friend")
     assert [watcher.button(name).count() for name in ("Undo", "Orders", "Save", "Summary")] == [0, 0, 0, 1]
 
     host = visit(f"{PUBLIC}#key={board.key}")
     host.button("Open").wait_for()
-    shot(host, "start")
     host.button("Open").click()
     host.page.locator(".waiting").wait_for()
     assert board.key not in host.page.url
@@ -147,4 +133,3 @@ def test_a_friend_plays_against_bots_a_spectator_watches_and_a_link_can_be_repla
     host.page.locator(".invitation", has_text="Germany").wait_for(state="detached")
     host.button("Close").click()
     assert host.await_decision(power="Germany") == "purchase"
-    shot(host, "host")

@@ -57,12 +57,17 @@ async function enter() {
   site = await askSite();
   if (!site.host) {
     if (location.hash.startsWith("#seat=")) return play(linked);
-    return fill(document.body, keyScreen(() => enter().catch(showFailure)));
+    return fill(
+      document.body,
+      keyScreen(() => enter().catch(showFailure)),
+    );
   }
   const trouble = {};
   const id = linked ?? (await adoptBrowserGame().catch((failure) => void (trouble.kept = failure)));
   if (!id) return showStart(trouble);
-  return play(id).catch((failure) => (failure.code === undefined ? showFailure(failure) : showStart({ linked: failure })));
+  return play(id).catch((failure) =>
+    failure.code === undefined ? showFailure(failure) : showStart({ linked: failure }),
+  );
 }
 
 document.addEventListener("keydown", (event) => game?.element.isConnected && game.key(event));

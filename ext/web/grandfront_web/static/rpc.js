@@ -32,14 +32,20 @@ async function ask(path, message, signal) {
   for (;;) {
     let response, text;
     try {
-      response = await fetch(path, { method: message ? "POST" : "GET", headers, body: JSON.stringify(message), signal });
+      response = await fetch(path, {
+        method: message ? "POST" : "GET",
+        headers,
+        body: JSON.stringify(message),
+        signal,
+      });
       text = await response.text();
     } catch {
       throw new RpcError({ code: NO_ANSWER });
     }
     if (response.ok) return JSON.parse(text);
     // A proxy answers for a server that is down.
-    if (response.status !== TOO_FAST) throw new RpcError({ code: response.status > 501 ? NO_ANSWER : response.status, message: text });
+    if (response.status !== TOO_FAST)
+      throw new RpcError({ code: response.status > 501 ? NO_ANSWER : response.status, message: text });
     await pause(1000 * (Number(response.headers.get("Retry-After")) || 1));
   }
 }
@@ -59,7 +65,10 @@ export async function callAll(calls) {
   const results = [];
   for (let start = 0; start < calls.length; start += MOST_IN_BATCH) {
     const batch = calls.slice(start, start + MOST_IN_BATCH);
-    const replies = await ask("rpc", batch.map(([method, params], id) => ({ jsonrpc: "2.0", id, method, params })));
+    const replies = await ask(
+      "rpc",
+      batch.map(([method, params], id) => ({ jsonrpc: "2.0", id, method, params })),
+    );
     for (const reply of [replies].flat()) results[start + reply.id] = resultOf(reply);
   }
   return results;

@@ -121,12 +121,17 @@ export class GameScreen {
     this.playback.schedule(fresh);
     if (decision) this.#forecast();
     this.element.dataset.step = view.step;
-    document.title = decision && [...this.session.players.values()].includes(FRIEND) ? "Your move · Grandfront" : "Grandfront";
+    document.title =
+      decision && [...this.session.players.values()].includes(FRIEND) ? "Your move · Grandfront" : "Grandfront";
   }
 
   #showPrompt() {
     const { session, playback } = this;
-    const hooks = { onchange: () => this.#decorate(), onselect: (space) => this.#turnTo(space), onstale: (failure) => fill(this.#toast, failure.message) };
+    const hooks = {
+      onchange: () => this.#decorate(),
+      onselect: (space) => this.#turnTo(space),
+      onstale: (failure) => fill(this.#toast, failure.message),
+    };
     const before = this.#decision;
     this.#decision = session.decision && new DecisionPanel(session, hooks);
     if (before?.decision.kind === session.decision?.kind) this.#decision?.reopen(before.form?.verb);

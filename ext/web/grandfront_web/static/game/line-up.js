@@ -19,7 +19,8 @@ export function asParameters({ players = [], handOver = null }, notes = {}) {
 
 /** From the reply to `status`. To a seat, its own powers are here, and those of all other people are friends'. */
 export function lineUpOf({ powers: held, bots, notes, free_undo: freeUndo }, description) {
-  const isFriend = (power) => (held ? !held.includes(power) : Array.isArray(notes.friends) && notes.friends.includes(power));
+  const isFriend = (power) =>
+    held ? !held.includes(power) : Array.isArray(notes.friends) && notes.friends.includes(power);
   const player = (power) => (Object.hasOwn(bots, power) ? bots[power] : isFriend(power) ? FRIEND : HERE);
   const players = new Map(description.powers.map(({ name }) => [name, player(name)]));
   return { players, freeUndo, handOver: notes?.handOver ?? null };

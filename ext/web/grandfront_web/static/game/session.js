@@ -73,11 +73,21 @@ export class Session {
     const seatFor = (powers) => hostSeats?.idFor(powers) ?? id;
     const here = ruleset.description.powers.filter(({ name }) => lineUp.players.get(name) === HERE);
     const seats = new Map();
-    for (const [side, powers] of groupBy(here, (power) => power.side)) seats.set(side, await seatFor(powers.map(({ name }) => name)));
+    for (const [side, powers] of groupBy(here, (power) => power.side))
+      seats.set(side, await seatFor(powers.map(({ name }) => name)));
     const watching = await seatFor([]);
     const ids = [...seats.values(), watching];
     const seat = ids.includes(this.seat) ? this.seat : ids[0];
-    Object.assign(this, { status, lineUp, players: lineUp.players, hostSeats, seats, watching, seat, host: hostSeats && id });
+    Object.assign(this, {
+      status,
+      lineUp,
+      players: lineUp.players,
+      hostSeats,
+      seats,
+      watching,
+      seat,
+      host: hostSeats && id,
+    });
   }
 
   /** The steps up to the one on show. */
@@ -154,7 +164,11 @@ export class Session {
   #isGuarded(view) {
     const hasSecrets = () =>
       this.ruleset.description.secrets || Object.values(view.powers).some((power) => power.secret_techs > 0);
-    return Boolean(this.host) && this.seats.size > 1 && (this.lineUp.handOver === null ? hasSecrets() : Boolean(this.lineUp.handOver));
+    return (
+      Boolean(this.host) &&
+      this.seats.size > 1 &&
+      (this.lineUp.handOver === null ? hasSecrets() : Boolean(this.lineUp.handOver))
+    );
   }
 
   async #show() {

@@ -9,7 +9,12 @@ export class Dialog {
 
   constructor(title) {
     this.title = title;
-    const header = el("header", null, el("h2", null, title), button("Close", () => this.element.close()));
+    const header = el(
+      "header",
+      null,
+      el("h2", null, title),
+      button("Close", () => this.element.close()),
+    );
     this.element = el("dialog.card", { "aria-label": title }, el(".column", null, header, this.#error, this.#body));
   }
 

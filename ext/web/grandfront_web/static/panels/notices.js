@@ -24,7 +24,12 @@ export function waiting({ ruleset, view, waitingFor, steps, players }) {
     "section.waiting",
     null,
     el("header", null, el("h2", null, title(view.phase ?? "")), powerLabel(ruleset, waitingFor)),
-    el(".body.column", null, el("p", null, `Waiting for ${waitingFor}. ${role}`), el("p.muted.small.news", null, prose(news))),
+    el(
+      ".body.column",
+      null,
+      el("p", null, `Waiting for ${waitingFor}. ${role}`),
+      el("p.muted.small.news", null, prose(news)),
+    ),
   );
 }
 
@@ -34,7 +39,10 @@ export function gameOver({ view, steps, host }, { onreplay, onleave }) {
   const text = view.winner
     ? victory?.text
     : `The limit of ${view.max_rounds} rounds is reached, with no winner. ${lead}`;
-  const buttons = [steadyButton("Watch the replay", onreplay, { class: "primary" }), host && steadyButton("New game", onleave)];
+  const buttons = [
+    steadyButton("Watch the replay", onreplay, { class: "primary" }),
+    host && steadyButton("New game", onleave),
+  ];
   return el(
     "section.game-over",
     null,

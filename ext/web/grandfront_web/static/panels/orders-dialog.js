@@ -105,7 +105,8 @@ export class OrdersDialog extends Dialog {
         ".row",
         null,
         button(`Give them for ${this.#power}`, () => this.#give([this.#power]), { class: "primary" }),
-        allies.length > 1 && button("Give them for all my powers", () => this.#give(allies), { title: allies.join(", ") }),
+        allies.length > 1 &&
+          button("Give them for all my powers", () => this.#give(allies), { title: allies.join(", ") }),
         el("span.muted", { role: "status" }, this.#isGiven && "The orders stand."),
       ),
     ];

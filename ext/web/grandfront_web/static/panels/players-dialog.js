@@ -4,12 +4,13 @@ import { button, el } from "../dom.js";
 import { FRIEND, asParameters } from "../game/line-up.js";
 import { samePowers } from "../game/seats.js";
 import { seatLink } from "../links.js";
-import { call } from "../rpc.js";
+import { REFUSED, RpcError, call } from "../rpc.js";
 import { playerChoice } from "../start/seating.js";
 import { groupBy } from "../tables.js";
 import { Dialog } from "./dialog.js";
 
 const ONLY_HERE = "These links work only on this computer. For friends elsewhere, start the board with --host.";
+const NO_LINKS = "real dice are typed in at this screen, so no power can be played by link";
 const ADVICE = "Whoever has a link plays that seat, so send each to its player alone.";
 
 /** `[label, powers]` for each friend's power, for all of them on a side, and for spectators. */
@@ -31,10 +32,14 @@ export class PlayersDialog extends Dialog {
   /** The links of a power that is taken from a friend stop working. */
   async #assign(power, player) {
     const { session } = this;
+    if (player === FRIEND && session.status.real_dice) throw new RpcError({ code: REFUSED, message: NO_LINKS });
     const players = new Map(session.players).set(power, player);
     await session.rearrange(async () => {
       if (session.players.get(power) === FRIEND) await session.hostSeats.close((powers) => powers.includes(power));
-      await call("configure", { id: session.host, ...asParameters({ ...session.lineUp, players }, session.status.notes) });
+      await call("configure", {
+        id: session.host,
+        ...asParameters({ ...session.lineUp, players }, session.status.notes),
+      });
     });
   }
 
@@ -60,7 +65,9 @@ export class PlayersDialog extends Dialog {
     const { ruleset, players } = this.session;
     this.bots ??= (await call("describe")).bots.map((bot) => bot.name);
     const choice = ({ name }) =>
-      playerChoice(ruleset, name, players.get(name), this.bots, (player) => this.attempt(() => this.#assign(name, player)));
+      playerChoice(ruleset, name, players.get(name), this.bots, (player) =>
+        this.attempt(() => this.#assign(name, player)),
+      );
     const links = [];
     for (const each of invitations(ruleset, players)) links.push(await this.#link(each));
     return [

@@ -43,8 +43,14 @@ export class GameList {
       this.#isWhole = true;
       this.#draw();
     };
-    const more = shown.length < this.games.length && button(`Show all ${this.games.length}`, showAll, { class: "link" });
-    fill(this.element, el("h2", null, "Your games"), shown.map((game) => this.#row(game)), more);
+    const more =
+      shown.length < this.games.length && button(`Show all ${this.games.length}`, showAll, { class: "link" });
+    fill(
+      this.element,
+      el("h2", null, "Your games"),
+      shown.map((game) => this.#row(game)),
+      more,
+    );
     this.element.hidden = !this.games.length;
   }
 }

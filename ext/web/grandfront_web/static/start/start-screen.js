@@ -36,7 +36,11 @@ export class StartScreen {
     });
     const field = (label, input) => el("label.field", null, label, input);
     this.seedField = field("Seed", this.#seed);
-    this.diceField = checkBox("Real dice: type in what you roll", false, (on) => (this.#realDice = this.#seed.disabled = on));
+    this.diceField = checkBox(
+      "Real dice: type in what you roll",
+      false,
+      (on) => (this.#realDice = this.#seed.disabled = on),
+    );
     const back = current && button("Back to the game", onback);
     const list = new GameList(games, {
       attempt: (deed) => this.#attempt(deed),
