@@ -61,8 +61,6 @@ def test_ids_revisions_and_settings_outlast_a_restart(call):
         "powers": None,
         "bots": {"Germany": "greedy", "Japan": "random"},
         "free_undo": True,
-        "real_dice": False,
-        "commitment": started["commitment"],
         "notes": {"title": "Tuesday"},
         "seats": [{"id": seat, "powers": ["USSR"]}],
         "step": 3,

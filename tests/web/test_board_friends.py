@@ -43,10 +43,15 @@ def visit(browser, board):
     assert not faults
 
 
-def test_two_friends_play_two_rounds_across_a_restart_and_once_the_defender_is_away(board, visit, tmp_path):
+def as_host(visit, board):
     host = visit(board.url)
     host.page.get_by_label("The host's key").fill(board.key)
     host.button("Enter").click()
+    return host
+
+
+def test_two_friends_play_two_rounds_across_a_restart_and_once_the_defender_is_away(board, visit, tmp_path):
+    host = as_host(visit, board)
     host.choose_rules("1942")
     for side in ("Allies", "Axis"):
         host.button("All friends", f"[data-side={side}]").click()
@@ -121,11 +126,9 @@ def test_a_friend_plays_against_bots_a_spectator_watches_and_a_link_can_be_repla
     watcher.page.locator(f'.game[data-step="{friend.step}"]').get_by_text("You are watching").wait_for()
     assert [watcher.button(name).count() for name in ("Undo", "Orders", "Save", "Summary")] == [0, 0, 0, 1]
 
-    host = visit(f"{PUBLIC}#key={board.key}")
-    host.button("Open").wait_for()
+    host = as_host(visit, board)
     host.button("Open").click()
     host.page.locator(".waiting").wait_for()
-    assert board.key not in host.page.url
     host.button("Players").click()
     host.page.locator(".invitation", has_text="Germany").get_by_text("Replace").click()
     friend.page.locator(".trouble", has_text="leads to no game").wait_for()

@@ -200,7 +200,7 @@ class Store:
 def _trouble(failure: Exception) -> str:
     code = getattr(failure, "sqlite_errorcode", 0) & 0xFF
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-        return "is locked: another server or program is using it"
+        return "is locked: another server or program is using it. Stop that, or use another store"
     if isinstance(failure, OSError):
         return f"cannot be used: {failure.strerror}"
     if isinstance(failure, sqlite3.OperationalError | sqlite3.ProgrammingError) and code != sqlite3.SQLITE_ERROR:

@@ -1,8 +1,7 @@
-// What the page's address holds. All of it follows the #, which a browser sends to no server, and so to no log.
+// The host's key, and the id in the page's address. That follows the #, which a browser sends to no server or log.
 
 import { keep, kept } from "./storage.js";
 
-const fragment = () => new URLSearchParams(location.hash.slice(1));
 let key = kept("key");
 
 export const hostKey = () => key;
@@ -12,13 +11,9 @@ export function useKey(text) {
   keep("key", key);
 }
 
-/** The id that the address leads to, if any. A key is taken out of it, or it would be copied along with it. */
+/** The id that the address leads to, if any. */
 export function readAddress() {
-  const parts = fragment();
-  if (parts.has("key")) {
-    useKey(parts.get("key"));
-    showInAddress(parts.get("game"));
-  }
+  const parts = new URLSearchParams(location.hash.slice(1));
   return parts.get("seat") ?? parts.get("game");
 }
 
