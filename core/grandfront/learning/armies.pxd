@@ -8,6 +8,9 @@ cdef class Armies:
     cdef long least, largest  # in all
 
     cdef bint is_affordable(self, dict army) except -1
+    cdef bint holds(self, dict army) except -1
+    cdef bint can_add(self, dict army, pick) except -1
+    cdef bint is_open(self) except -1
     cdef list following(self, dict army)
 
 

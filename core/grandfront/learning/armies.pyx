@@ -24,26 +24,36 @@ cdef class Armies:
             return True
         return self.source.affords({self.kinds[pick]: count for pick, count in army.items()})
 
-    cdef list following(self, dict army):
-        """The units that can be added. None stands for stopping here."""
-        cdef long size = size_of(army)
+    cdef bint holds(self, dict army) except -1:
+        """Whether it has these units at all."""
         for pick, count in army.items():
             if count > self.most.get(pick, 0):
-                return []
-        found = [None] if self.least <= size <= self.largest else []
-        if max(size + 1, self.least) > self.largest:
-            return found
-        for pick, count in self.most.items():
-            if army.get(pick, 0) >= count:
-                continue
-            if self.source is not None:
-                grown = larger(army, pick, 1)
-                if not self.is_affordable(grown):
-                    continue
-                if size + 1 < self.least and not any(self.fillings(grown, self.least - size - 1, list(self.most))):
-                    continue
-            found.append(pick)
-        return found
+                return False
+        return size_of(army) <= self.largest
+
+    cdef bint can_add(self, dict army, pick) except -1:
+        """Whether one of the armies has these units and one more."""
+        cdef long size = size_of(army) + 1
+        if max(size, self.least) > self.largest or army.get(pick, 0) >= self.most[pick]:
+            return False
+        if self.source is None:
+            return True
+        army = larger(army, pick, 1)
+        if not self.is_affordable(army):
+            return False
+        return size >= self.least or any(self.fillings(army, self.least - size, list(self.most)))
+
+    cdef bint is_open(self) except -1:
+        for pick in self.most:
+            if self.can_add({}, pick):
+                return True
+        return self.least <= 0 <= self.largest
+
+    cdef list following(self, dict army):
+        """The units that can be added. None stands for stopping here."""
+        if not self.holds(army):
+            return []
+        return [None] * (self.least <= size_of(army)) + [pick for pick in self.most if self.can_add(army, pick)]
 
     def fillings(self, dict army, long more, list picks):
         """Each way to add so many units of these types, those with most of the first types first."""

@@ -8,6 +8,7 @@ cdef class Field:
     cdef read(self, tuple spelt)
     cdef bint is_complete(self, tuple spelt) except -1
     cdef allowed_by(self, values)
+    cdef bint is_open(self, allowed) except -1
     cdef only(self, tuple spelt)
     cdef list following(self, allowed, tuple spelt)
     cdef candidates(self, allowed, tuple spelt)

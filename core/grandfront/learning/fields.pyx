@@ -47,6 +47,9 @@ cdef class Field:
             return [self.spell(choice) for choice in values.choices]
         return [known.get(choice) or self.spell(choice) for choice in values.choices]
 
+    cdef bint is_open(self, allowed) except -1:
+        return bool(allowed)
+
     cdef only(self, tuple spelt):
         return [spelt]
 
@@ -143,7 +146,7 @@ cdef dict army_in(tuple spelt):
 
 def spelt_armies(list allowed, dict army):
     for each in allowed:
-        if (<Armies> each).following(army):
+        if (<Armies> each).holds(army) and (not army or (<Armies> each).is_affordable(army)):
             for found in islice(each.candidates(army), MOST_TRIED):
                 yield (*[pick for pick, count in found.items() for _ in range(count)], END)
 
@@ -164,6 +167,12 @@ cdef class Units(Series):
         cdef Armies armies = armies_of(values, self.picks)
         armies.least = max(armies.least, not self.is_optional)
         return [armies]
+
+    cdef bint is_open(self, allowed) except -1:
+        for each in allowed:
+            if (<Armies> each).is_open():
+                return True
+        return False
 
     cdef only(self, tuple spelt):
         return [exactly(army_in(spelt))]

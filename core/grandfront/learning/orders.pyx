@@ -39,8 +39,7 @@ cdef class Family:
         """Whether each field from this one on can be given some value."""
         cdef Py_ssize_t at
         for at in range(first, len(fields)):
-            allowed = self.allowed(fields, at)
-            if not ((<Field> fields[at]).following(allowed, ()) if type(fields[at]) is Units else allowed):
+            if not (<Field> fields[at]).is_open(self.allowed(fields, at)):
                 return False
         return True
 
