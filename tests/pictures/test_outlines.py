@@ -5,6 +5,7 @@ import pytest
 import grandfront
 from editions import DATA
 from grandfront import GrandfrontError
+from grandfront.authoring.conformance import Kit
 from protocol_client import Client
 
 SHORES = (DATA / "format-1" / "game.toml").read_text(encoding="utf-8")
@@ -81,6 +82,7 @@ def test_a_plugins_map_is_read_only_when_it_is_drawn(install, write):
     game = grandfront.load("mapped").new_game(1)
     with pytest.raises(GrandfrontError, match=r"map\.toml: outlines\.spaces\.Azores: unknown space"):
         game.view().to_svg()
+    assert [each.check for each in Kit(1, 1)._play(grandfront.load("mapped")) if not each.passed] == ["map"]
 
 
 def test_a_game_with_no_map_has_that_of_its_base(install):

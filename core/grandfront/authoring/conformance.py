@@ -12,6 +12,7 @@ from grandfront.authoring.own_tests import failures, require_pytest, run_pytest,
 from grandfront.authoring.project import Project
 from grandfront.authoring.trials import check_evaluators, check_saves
 from grandfront.bots import make_bot
+from grandfront.pictures.outlines import drawn_map
 from grandfront.rules.loading.discovery import Source, entry_points, file_source, find, installed_source
 from grandfront.support.files import TomlText
 from grandfront.support.names import fold
@@ -60,6 +61,8 @@ class Kit:
         yield self._try("random play", subject, at_random)
         yield self._try("evaluators", subject, partial(check_evaluators, rules, seed))
         yield self._try("saves", subject, partial(check_saves, rules, seed, rounds))
+        if not (found := self._try("map", subject, lambda: str(bool(drawn_map(rules._ruleset))))).passed:
+            yield found  # loading does not read a plugin's map
 
     def _variant(self, source: Source, request: str | Path) -> Iterator[Finding]:
         """With each installed game that it names; or, if it names none, with each that it can be loaded with."""

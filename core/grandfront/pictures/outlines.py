@@ -16,6 +16,7 @@ from grandfront.support.names import Names
 
 # The share of a board's spaces, or of its borders, that a map must have to be of use.
 _ENOUGH = 0.75
+_MOST_PATCHES = 200
 
 
 @lru_cache(maxsize=8)
@@ -94,7 +95,7 @@ def whole_map(rules: Ruleset) -> Outlines:
     """A map with every space: the drawn one, with patches for a few that it lacks, or else an automatic layout."""
     if whole_map not in rules.memo:
         drawn, spaces = drawn_map(rules), rules.world.spaces
-        if drawn is None or len(drawn["spaces"]) < _ENOUGH * len(spaces):
+        if drawn is None or len(drawn["spaces"]) < max(_ENOUGH * len(spaces), len(spaces) - _MOST_PATCHES):
             from grandfront.pictures.layout import automatic_layout  # it needs SciPy
 
             drawn = automatic_layout(spaces)

@@ -58,7 +58,10 @@ class _Patcher:
         ]
         spots = np.concatenate(list(map(self._spots_around, areas)))
         costs = np.zeros(len(spots))
+        searched = box_of([[spots.min(axis=0).tolist(), spots.max(axis=0).tolist()]])
         for name, shape in self.shapes.items():
+            if name not in neighbours and gap(self.boxes[name], searched) > 3 * self.radius:
+                continue
             from_centre = np.hypot(*(spots - shape["centre"]).T) / self.radius
             costs += 1e5 * (from_centre < 1.7) * (name in self.patches) + 1e4 * (from_centre < 1.4)
             costs += 60 * np.maximum(0, 3 - from_centre) * (name not in self.patches)
