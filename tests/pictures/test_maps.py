@@ -32,6 +32,7 @@ CORNER, PLAIN = 10, 100
 
 
 def describe(**params):
+    params["layout"] = True
     reply = json.loads(Server().handle(json.dumps({"jsonrpc": "2.0", "id": 1, "method": "describe", "params": params})))
     assert "error" not in reply, reply["error"]
     return reply["result"]

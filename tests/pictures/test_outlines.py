@@ -26,7 +26,7 @@ def describe_plugin():
 
 
 def describe(game="1942", variant=None, **params):
-    return Client()("describe", game=game, variants=[{"toml": variant}] if variant else [], **params)
+    return Client()("describe", game=game, variants=[{"toml": variant}] if variant else [], **{"layout": True} | params)
 
 
 def test_a_variant_file_draws_the_space_that_it_adds():
@@ -39,6 +39,7 @@ def test_a_variant_file_draws_the_space_that_it_adds():
 def test_a_space_that_is_not_drawn_is_in_the_layout():
     described = describe(variant=AZORES)
     assert described["layout"]["spaces"].keys() - described["outlines"]["spaces"].keys() == {"Azores"}
+    assert describe(variant=AZORES, layout=False)["layout"] is None
 
 
 def test_a_rule_that_is_off_draws_nothing():

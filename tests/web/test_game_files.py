@@ -16,7 +16,8 @@ def test_its_outlines_are_the_map(page, site):
     page.goto(site)
     script = """async (toml) => {
         const [{ call }, { geometryFor }] = await Promise.all([import("./rpc.js"), import("./geometry.js")]);
-        const { width, height, automatic, spaces } = geometryFor(await call("describe", { game: { toml } }));
+        const description = await call("describe", { game: { toml }, layout: true });
+        const { width, height, automatic, spaces } = geometryFor(description);
         const [x, y] = spaces.get("Moor").anchor;
         return [automatic, spaces.size, Math.round(900 * x / width), Math.round(600 * y / height)];
     }"""

@@ -36,10 +36,12 @@ def _board(rules: Rules, world: World) -> dict[str, Any]:
     }
 
 
-def _looks(ruleset: Ruleset) -> dict[str, Any]:
+def _looks(ruleset: Ruleset, layout: bool) -> dict[str, Any]:
+    """A layout is made only if it is asked for, since that of a large board takes seconds."""
     from grandfront.pictures.outlines import drawn_map, whole_map  # it needs NumPy, which is slow to import
 
-    drawn, whole, world = drawn_map(ruleset), whole_map(ruleset), ruleset.world
+    drawn, world = drawn_map(ruleset), ruleset.world
+    whole = whole_map(ruleset) if layout else None
     return {
         "outlines": drawn,
         "layout": None if whole is drawn else whole,
@@ -59,7 +61,7 @@ def _sides(rules: Rules, world: World) -> list[dict[str, Any]]:
     ]
 
 
-def ruleset_json(rules: Rules) -> dict[str, Any]:
+def ruleset_json(rules: Rules, layout: bool) -> dict[str, Any]:
     ruleset = rules._ruleset
     world, options, file = ruleset.world, rules.options, ruleset.file
     kinds = {kind.name: _attributes(kind, "like", "reduces_to") for kind in world.unit_types}
@@ -83,5 +85,5 @@ def ruleset_json(rules: Rules) -> dict[str, Any]:
         "stats": {name: entry.get("summary", "") for name, entry in world.tree["stats"].items()},
         "techs": [_attributes(tech, "name", "summary") for tech in world.techs],
         **_board(rules, world),
-        **_looks(ruleset),
+        **_looks(ruleset, layout),
     }

@@ -55,9 +55,11 @@ def describe(
     variants: Names | None = None,
     without: Names | None = None,
     options: Json | None = None,
+    layout: bool = False,
 ) -> Json:
     asked = (id, game, variants, without, options)
-    return installed_json() if all(each is None for each in asked) else ruleset_json(_rules(lobby, *asked))
+    is_bare = not layout and all(each is None for each in asked)
+    return installed_json() if is_bare else ruleset_json(_rules(lobby, *asked), layout)
 
 
 @method

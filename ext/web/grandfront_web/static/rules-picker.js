@@ -114,7 +114,7 @@ export class RulesPicker {
     this.element.setAttribute("aria-busy", "true");
     let [description, problem] = [null, ""];
     try {
-      description = await call("describe", this.rules);
+      description = await call("describe", { ...this.rules, layout: true });
     } catch (failure) {
       problem = failure.message;
     }

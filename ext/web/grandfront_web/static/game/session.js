@@ -55,7 +55,7 @@ export class Session {
   #queue = Promise.resolve();
 
   static async open(id) {
-    const session = new Session(id, await call("describe", { id }));
+    const session = new Session(id, await call("describe", { id, layout: true }));
     await session.#takeSeats(await call("status", { id }));
     return session;
   }

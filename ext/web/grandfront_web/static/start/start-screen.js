@@ -119,7 +119,11 @@ export class StartScreen {
   async #load(file) {
     const save = await textOf(file);
     const { id, step, waiting_for: waitingFor } = await call("open", { save });
-    const [description, { powers }] = await callAll(["describe", "view", "close"].map((method) => [method, { id }]));
+    const [description, { powers }] = await callAll([
+      ["describe", { id, layout: true }],
+      ["view", { id }],
+      ["close", { id }],
+    ]);
     this.#save = save;
     const hasSecrets = Object.values(powers).some((power) => power.secret_techs > 0);
     this.seating.restore(rememberedLineUp(save), hasSecrets);
