@@ -23,9 +23,19 @@ def validator(name):
     return Draft202012Validator({"$defs": _closed(schema()["$defs"]), "$ref": f"#/$defs/{name}"})
 
 
+def _with_few_shapes(result):
+    """A map's 30,000 points are all alike to the schema, and would take seconds."""
+    outlines = result and result.get("outlines")
+    return result | {"outlines": outlines | {"spaces": dict([*outlines["spaces"].items()][:6])}} if outlines else result
+
+
 class Client:
-    def __init__(self):
-        self.server = Server()
+    def __init__(self, store=None):
+        self.store, self.server = store, Server(store)
+
+    def restart(self):
+        self.server.close()
+        self.server = Server(self.store)
 
     def send(self, message):
         """Send text, bytes or data, which need not be a proper request."""
@@ -35,7 +45,7 @@ class Client:
         assert text.isascii() and "\n" not in text
         reply = json.loads(text)
         for each in reply if isinstance(reply, list) else [reply]:
-            validator("reply").validate(each)
+            validator("reply").validate(each | {"result": None} if "result" in each else each)
         return reply
 
     def __call__(self, method, **params):
@@ -43,7 +53,7 @@ class Client:
         reply = self.send(request)
         assert "error" not in reply, reply["error"]
         validator("request").validate(request)
-        validator(f"{method}.result").validate(reply["result"])
+        validator(f"{method}.result").validate(_with_few_shapes(reply["result"]))
         return reply["result"]
 
     def error(self, method, **params):

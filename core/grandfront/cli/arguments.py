@@ -63,7 +63,7 @@ def parser() -> argparse.ArgumentParser:
     def command(name: str, run: str, summary: str, ruleset: bool = True) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
         if ruleset:
-            _add_ruleset(added, optional=name in ("play", "odds"))
+            _add_ruleset(added, optional=name in ("play", "odds", "board"))
         added.add_argument("--json", action="store_true", help="print one JSON document")
         added.set_defaults(run=run)
         return added
@@ -71,6 +71,9 @@ def parser() -> argparse.ArgumentParser:
     command("list", "catalogue:installed", "list the installed games, variants and bots", ruleset=False)
     command("rules", "catalogue:rules", "show each rule and option, the unit table and the steps of battles")
     board = command("board", "board:board", "show the spaces and the set-up")
+    board.add_argument("--svg", metavar="FILE", nargs="?", const="-", help="draw it, in FILE or on standard output")
+    board.add_argument("--around", metavar="SPACE", action="append", default=[], help="draw a close-up (repeatable)")
+    board.add_argument("--resume", metavar="FILE", help="show the position of a save, as a spectator sees it")
     reach = command("reach", "board:reach", "show where a unit may go")
     reach.add_argument("space", metavar="SPACE")
     reach.add_argument("unit", metavar="UNIT")
@@ -87,6 +90,9 @@ def parser() -> argparse.ArgumentParser:
         each.add_argument("--position", metavar="FILE", help="start from a TOML position")
     replay = command("replay", "play:replay", "play a save again from its log, and verify it", ruleset=False)
     replay.add_argument("file", metavar="FILE")
+    verify = command("verify", "play:verify", "check a game's dice against its commitment", ruleset=False)
+    verify.add_argument("file", metavar="SAVE")
+    verify.add_argument("--commitment", metavar="HASH", help="the one that was published at the start of the game")
     for each in (play, replay):
         each.add_argument("--verbose", action="store_true", help="tell of every move and die")
     simulate = command("simulate", "lab:simulate", "play many games between bots")
@@ -128,8 +134,12 @@ def parser() -> argparse.ArgumentParser:
     way = serve.add_mutually_exclusive_group(required=True)
     way.add_argument("--stdio", action="store_true", help="one message a line, on standard input and output")
     way.add_argument("--schema", action="store_true", help="print the protocol's JSON Schema")
-    web = command("web", "embedding:web", "serve a board to a browser on this computer", ruleset=False)
+    serve.add_argument("--store", metavar="FILE", help="keep games and seats in this SQLite file")
+    web = command("web", "embedding:web", "serve a board to a browser, here or on other computers", ruleset=False)
     web.add_argument("--port", metavar="N", default="8642", help="0 for any free port (default 8642)")
+    web.add_argument("--host", metavar="ADDRESS", default="127.0.0.1", help="listen there; 0.0.0.0 lets friends in")
+    web.add_argument("--public-url", metavar="URL", help="the address that friends use, such as that of a TLS proxy")
+    web.add_argument("--store", metavar="FILE", help="keep games in this SQLite file (default: in your data folder)")
     web.add_argument("--open", action="store_true", help="open the board in the default browser")
     build = command("build-c", "embedding:build_c", "build the C library and its header", ruleset=False)
     build.add_argument("--out", metavar="DIR", required=True, help="the folder to put them in")

@@ -8,6 +8,7 @@ BATTLE_FLAGS = ("engaged", "defending", "spent", "hit", "targeted", "chosen", "w
 EVENTS = (
     "new-position",
     "set-up",
+    "edit",
     "turn-begins",
     "phase-begins",
     "mover-changes",

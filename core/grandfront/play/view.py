@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any, Unpack
 from grandfront.engine.board_json import spaces_json, units_json
 from grandfront.engine.dice import read_seed
 from grandfront.engine.events import Event, plain
+from grandfront.engine.loop import settle
 from grandfront.engine.reach import reach_query
+from grandfront.engine.resuming import GO_ON, ask_to_go_on
 from grandfront.engine.secrecy import known_to
 from grandfront.engine.set_up import MOST_ROUNDS
 from grandfront.engine.snapshot import lists_json, slot_json
@@ -19,9 +21,11 @@ from grandfront.odds.armies import TechsByPower
 from grandfront.odds.options import Army, PlayKeywords
 from grandfront.odds.result import Odds
 from grandfront.play.decision import Decision
+from grandfront.play.pickling import pack, unpack
 from grandfront.rules.loading.discovery import blaming
 from grandfront.rules.loading.hookspecs import Advice
 from grandfront.rules.world import Power
+from grandfront.support.names import listed
 
 if TYPE_CHECKING:
     from grandfront.play.game import Game
@@ -56,6 +60,26 @@ class View:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and self.to_json() == other.to_json()
+
+    def __copy__(self) -> "View":
+        twin = View.__new__(View)
+        vars(twin).update(vars(self))
+        return twin
+
+    def __deepcopy__(self, _memo: Any) -> "View":
+        return self.__copy__()  # what it holds never changes
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The decision is left out, since it follows from the position."""
+        told = {key: getattr(self, key) for key in ("power", "waiting_for", "events", "_pending", "_max_rounds")}
+        return told | {"state": pack(self.state)}
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        vars(self).update(stored, state=unpack(stored["state"]), decision=None)
+        if self.power is not None and self.waiting_for == self.power:
+            is_held = self._pending == GO_ON.name
+            question = ask_to_go_on(self.state) if is_held else settle(self.state.copy(), self._max_rounds)
+            self.decision = Decision(self.state, question) if question else None
 
     def owner(self, space: str) -> str | None:
         return plain(self.state["owner", self.state.world.space(space)])
@@ -116,6 +140,16 @@ class View:
                         raise RulesError(f"its advice names the rule {rule!r}, which it does not declare")
             found += [each for each in offered if not each.rule or rules.uses(f"{source.name}:{each.rule}")]
         return sorted(found, key=lambda advice: -advice.worth)
+
+    def to_svg(self, around: Iterable[str] | str = ()) -> str:
+        """The board as a picture, or a close-up of the spaces `around`."""
+        from grandfront.pictures.svg import position_svg  # it needs NumPy, which is slow to import
+
+        spaces = [around] if isinstance(around, str) else listed(around, "around")
+        return position_svg(self.state, self._max_rounds, list(map(self.state.world.space, spaces)))
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
 
     def to_json(self) -> dict[str, Any]:
         state, world = self.state, self.state.world

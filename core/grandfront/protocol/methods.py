@@ -1,60 +1,51 @@
-"""The protocol's methods. A signature's keywords are the parameters that a request may give."""
+"""The methods that play a game and ask about it. With those of `hosting`, they fill `METHODS`."""
 
-from collections.abc import Callable
 from typing import Any
 
+from grandfront.engine.actions import Edit
 from grandfront.errors import GrandfrontError, IllegalAction
-from grandfront.lab.seats import DEFAULT_BOT, powers_named
 from grandfront.odds.options import KEYWORDS, PLAY_KEYWORDS, check_keywords
 from grandfront.odds.result import document
-from grandfront.play import saves
-from grandfront.play.game import Game, resume
-from grandfront.play.rules import DEFAULT_MAX_ROUNDS, Rules
+from grandfront.play.rules import Rules
+from grandfront.protocol import hosting  # noqa: F401
 from grandfront.protocol.description import installed_json, ruleset_json
 from grandfront.protocol.faults import refusal_json
-from grandfront.protocol.history import Record
 from grandfront.protocol.lobby import Lobby
-from grandfront.protocol.seats import Handle, Table
+from grandfront.protocol.records import Record
+from grandfront.protocol.registry import METHODS, Json, Names, method, news_json, progress_json
+from grandfront.protocol.seats import Handle
 from grandfront.support.files import TomlText
-from grandfront.support.names import listed, whole_number
+from grandfront.support.names import whole_number
 
-Json = dict[str, Any]
-Names = list[Any] | str
+__all__ = ["LOCKING_ITSELF", "METHODS"]
+
 MOST_STEPS = 1000
 MOST_TRIALS = 10_000_000
-METHODS: dict[str, Callable[..., Json | None]] = {}
-
-
-def _method(function: Callable[..., Json | None]) -> Callable[..., Json | None]:
-    METHODS[function.__name__.removesuffix("_")] = function
-    return function
-
-
-def _progress(table: Table, game: Game | None = None) -> Json:
-    game = game or table.history.game
-    waiting_for = game.decision.power if game.decision else None
-    return {"step": game._length, "revision": table.history.revision, "waiting_for": waiting_for}
+LOCKING_ITSELF = {"odds"}  # it may be slow, so it holds its game only to take the position
 
 
 def _action(record: Record) -> Json:
     return {"power": record.power, "action": record.action, "text": str(record.action)}
 
 
-def _played(handle: Handle, record: Record) -> Json:
-    return _action(record) | {"events": handle.heard(record.events)} | _progress(handle.table)
+def _played(handle: Handle, records: list[Record]) -> Json:
+    first = records[0]
+    action = _action(first) if handle.holds(first.power) else {"power": first.power}  # it may be a secret
+    return action | news_json(handle, records)
 
 
 def _rules(lobby: Lobby, id: str | None, game: str | int | Json | None, *changes: Any) -> Rules:
     if id is not None and (game is not None or any(changes)):
         raise GrandfrontError("an open game keeps its rules: give id, or game with its variants, but not both")
     if id is not None:
-        return lobby[id].table.rules
+        with lobby.holding(id) as handle:
+            return handle.table.rules
     if game is None:
         raise GrandfrontError("the parameter game, or the id of an open one, is missing")
     return lobby.rules(game, *changes)
 
 
-@_method
+@method
 def describe(
     lobby: Lobby,
     /,
@@ -64,51 +55,14 @@ def describe(
     variants: Names | None = None,
     without: Names | None = None,
     options: Json | None = None,
+    layout: bool = False,
 ) -> Json:
     asked = (id, game, variants, without, options)
-    return installed_json() if all(each is None for each in asked) else ruleset_json(_rules(lobby, *asked))
+    is_bare = not layout and all(each is None for each in asked)
+    return installed_json() if is_bare else ruleset_json(_rules(lobby, *asked), layout)
 
 
-@_method
-def new_game(
-    lobby: Lobby,
-    /,
-    *,
-    game: str | int | Json,
-    variants: Names | None = None,
-    without: Names | None = None,
-    options: Json | None = None,
-    seed: int | str | None = None,
-    max_rounds: int = DEFAULT_MAX_ROUNDS,
-    position: Json | str | None = None,
-    dice: list[int] | None = None,
-    free_undo: bool = False,
-) -> Json:
-    rules = lobby.rules(game, variants, without, options)
-    if isinstance(position, str) and not (position := TomlText.typed("the position", position).parse()):
-        raise GrandfrontError("the position is empty")
-    started = rules.new_game(seed, position=position, dice=dice, max_rounds=max_rounds)  # type: ignore[arg-type]
-    table = Table(rules, started, free_undo)
-    return {"id": lobby.add_game(table)} | _progress(table)
-
-
-@_method
-def open_(lobby: Lobby, /, *, save: str, max_rounds: int | None = None, free_undo: bool = False) -> Json:
-    label = "cannot open"
-    game = resume(saves.from_text(save.removeprefix("\ufeff"), label), label, max_rounds)
-    table = Table(Rules(game._state.rules), game, free_undo)
-    return {"id": lobby.add_game(table)} | _progress(table)
-
-
-@_method
-def seat(lobby: Lobby, /, *, id: str, powers: Names) -> Json:
-    table = lobby[id].as_host("give out seats")
-    named = (power.name for name in listed(powers, "powers") for power in powers_named(table.world, str(name)))
-    held = tuple(dict.fromkeys(named))
-    return {"id": lobby.add_seat(table, held), "powers": held}
-
-
-@_method
+@method
 def decision(lobby: Lobby, /, *, id: str, public: bool = False) -> Json | None:
     handle = lobby[id]
     pending = handle.game.decision
@@ -119,7 +73,7 @@ def decision(lobby: Lobby, /, *, id: str, public: bool = False) -> Json | None:
     return {"power": pending.power, "kind": pending.kind, "prompt": "", "space": None, "answers": [], "default": None}
 
 
-@_method
+@method
 def allows(lobby: Lobby, /, *, id: str, action: Json | str) -> Json:
     try:
         cost = lobby[id].own_decision()._cost(action)
@@ -128,57 +82,98 @@ def allows(lobby: Lobby, /, *, id: str, action: Json | str) -> Json:
     return {"allowed": True} | ({"cost": cost} if cost else {})
 
 
-@_method
-def push(lobby: Lobby, /, *, id: str, action: Json | str) -> Json:
+@method
+def push(
+    lobby: Lobby, /, *, id: str, action: Json | str, revision: int | None = None, dice: list[int] | None = None
+) -> Json:
     handle = lobby[id]
+    handle.check_revision(revision)
     handle.own_decision()
-    return _played(handle, handle.table.push(action))
+    table = handle.as_host("supply dice") if dice else handle.table
+    return _played(handle, table.push(action, dice))
 
 
-@_method
-def bot(lobby: Lobby, /, *, id: str, name: str = DEFAULT_BOT) -> Json:
+@method
+def edit(
+    lobby: Lobby, /, *, id: str, changes: Json | str, revision: int | None = None, dice: list[int] | None = None
+) -> Json:
     handle = lobby[id]
-    return _played(handle, handle.table.play_bot(handle.own_decision().power, name))
+    table = handle.as_host("edit the position")
+    handle.check_revision(revision)
+    read = TomlText.typed("the edit", changes).parse() if isinstance(changes, str) else changes  # never a path
+    return _played(handle, table.push(Edit(do="edit", position=read), dice))
 
 
-@_method
-def undo(lobby: Lobby, /, *, id: str) -> Json:
+@method
+def bot(lobby: Lobby, /, *, id: str, name: str | None = None, revision: int | None = None) -> Json:
     handle = lobby[id]
+    handle.check_revision(revision)
+    return _played(handle, handle.table.play_bot(*handle.bot_to_play(name)))
+
+
+@method
+def undo(lobby: Lobby, /, *, id: str, revision: int | None = None) -> Json:
+    handle = lobby[id]
+    handle.check_revision(revision)
     step = handle.step_to_undo()
     record = handle.table.history.record(step)
     handle.table.rewind(step - 1)
-    return _action(record) | _progress(handle.table)
+    return _action(record) | progress_json(handle.table)
 
 
-@_method
+@method
 def view(lobby: Lobby, /, *, id: str, power: str | None = None, at: int | None = None) -> Json:
     handle = lobby[id]
     game = handle.game if at is None else handle.table.history.at(at)
     standing = {"round": game.round, "max_rounds": game.max_rounds, "leader": game.leader}
-    return handle.view(game, power).to_json() | standing | _progress(handle.table, game)
+    return handle.view(game, power).to_json() | standing | progress_json(handle.table, game)
 
 
-@_method
+@method
 def events(lobby: Lobby, /, *, id: str, since: int = 0, until: int | None = None) -> Json:
     handle = lobby[id]
     history, first = handle.table.history, whole_number(since, "since")
     last = min(history.step, first + MOST_STEPS - 1, history.step if until is None else whole_number(until, "until"))
     steps = []
-    for step in range(first, last + 1):
-        record = history.record(step)
+    for step, record in enumerate(history.records(first, last) if first <= last else (), first):
         logged = {} if record.logged is None else {"logged": handle.read(record.logged)}
-        steps.append({"step": step, "power": record.power, "events": handle.heard(record.events)} | logged)
-    return {"steps": steps} | _progress(handle.table)
+        standing = {"standing": True} if record.standing else {}
+        steps.append({"step": step, "power": record.power, "events": handle.heard(record.events)} | logged | standing)
+    return {"steps": steps} | progress_json(handle.table)
 
 
-@_method
+@method
+def summary(
+    lobby: Lobby,
+    /,
+    *,
+    id: str,
+    turn: int | None = None,
+    power: str | None = None,
+    dice: bool = False,
+    picture: bool = False,
+) -> Json:
+    handle = lobby[id]
+    # It is meant for a forum, so even a seat is told what a spectator would be, unless it names its power.
+    turns = handle.table.history.turns(None if power is None else handle.view(handle.game, power).power)
+    if not turns:
+        raise GrandfrontError("no turn has been played")
+    latest = max((number for number, each in enumerate(turns) if each.finished), default=0)
+    chosen = turns[number := latest if turn is None else whole_number(turn, "turn", 0, len(turns) - 1)]
+    told = {"turn": number, "text": chosen.to_text(dice=dice), "markdown": chosen.to_markdown(dice=dice)}
+    keys = ("title", "round", "power", "finished", "first_step", "last_step")
+    listing = {"turns": [{key: getattr(each, key) for key in keys} for each in turns]}
+    return told | ({"svg": chosen.to_svg()} if picture else {}) | listing | progress_json(handle.table)
+
+
+@method
 def reach(
     lobby: Lobby, /, *, id: str, space: str, unit: str, phase: str | None = None, power: str | None = None
 ) -> Json:
     return {"spaces": dict(lobby[id].knowledge().reach(space, unit, phase=phase, power=power))}
 
 
-@_method
+@method
 def odds(
     lobby: Lobby,
     /,
@@ -199,33 +194,39 @@ def odds(
     keywords["trials"] = None if trials is None else whole_number(trials, "trials", 1, MOST_TRIALS)
     if id is not None and defend is None:
         check_keywords(keywords, PLAY_KEYWORDS | {"attacker", "raid"}, "parameter for a battle on the board")
-        return document(lobby[id].knowledge().odds_at(space, attack, **keywords))
+        with lobby.holding(id) as handle:
+            knowledge = handle.knowledge()
+        return document(knowledge.odds_at(space, attack, **keywords))
     if space is not None:
         raise GrandfrontError("space goes with id and without defend; for two armies, name the place with where")
     if attack is None or (defend is None and not keywords.get("raid")):
         raise GrandfrontError("the parameters attack and defend are both needed")
-    calculator = rules if id is None else lobby[id].view(lobby[id].game)
-    return document(calculator.odds(attack, defend or "", **keywords))
+    if id is None:
+        return document(rules.odds(attack, defend or "", **keywords))
+    with lobby.holding(id) as handle:
+        seen = handle.view(handle.game)
+    return document(seen.odds(attack, defend or "", **keywords))
 
 
-@_method
+@method
 def add_dice(lobby: Lobby, /, *, id: str, dice: list[int]) -> Json:
     table = lobby[id].as_host("supply dice")
-    table.history.add_dice(dice)
-    return _progress(table)
+    table.amend(lambda game: game.add_dice(dice))
+    return progress_json(table)
 
 
-@_method
-def save(lobby: Lobby, /, *, id: str) -> Json:
-    return {"save": saves.to_text(lobby[id].as_host("save the game").history.game._saved())}
+@method
+def take_back_dice(lobby: Lobby, /, *, id: str, count: int | None = None) -> Json:
+    table, taken = lobby[id].as_host("take back dice"), list[int]()
+    table.amend(lambda game: taken.extend(game.take_back_dice(count)))
+    return {"dice": taken} | progress_json(table)
 
 
-@_method
+@method
+def position(lobby: Lobby, /, *, id: str) -> Json:
+    return {"position": lobby[id].as_host("read the position").history.game.position()}
+
+
+@method
 def digest(lobby: Lobby, /, *, id: str) -> Json:
     return {"digest": lobby[id].as_host("read the digest").history.game.digest()}
-
-
-@_method
-def close(lobby: Lobby, /, *, id: str) -> Json:
-    lobby.close(id)
-    return {"closed": True}

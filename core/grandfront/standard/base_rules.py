@@ -8,6 +8,7 @@ from grandfront.plugin import Remove, RulesBuilder, Units, Volley
 from grandfront.rules.data.game_data import Author
 from grandfront.rules.data.schema import located
 from grandfront.rules.world import World
+from grandfront.standard import editing
 from grandfront.standard.air import carriers
 from grandfront.standard.air.airlift import Airlift
 from grandfront.standard.air.landing_plan import crash_unlanded
@@ -129,6 +130,8 @@ def configure(rules: RulesBuilder) -> None:
         rules.phases.add(name, phase)
     rules.on("set-up").add("cargo", transports.stow_at_set_up)
     rules.on("set-up").add("occupation", check_occupation)
+    rules.on("edit").add("cargo", editing.put_aboard)
+    rules.on("edit").add("occupation", editing.check_edit)
     rules.on("audit").add("units", audit)
     rules.on("odds-next-turn").add("unlanded-aircraft", crash_unlanded)
     rules.on("odds-approach").add("fronts", odds_handlers.approach)

@@ -58,6 +58,12 @@ def describe(summary: str, *own: str) -> Plugin:
         f"{summary}: a reconstruction, in which most numbers are ours.",
         credit="Designed by KurtGodel7.",
         data=[*basegame.DATA, *(here / f"{name}.toml" for name in ("shared", "board", *own))],
+        outlines=here / "outlines.toml",
+        events={
+            "value": {"space": "name", "change": "number"},
+            "bomb-points": {"power": "name", "change": "number"},
+            "research": {"power": "name", "tech": "name"},
+        },
     )
 
 

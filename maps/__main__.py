@@ -1,0 +1,42 @@
+"""Draw the maps, and say where they disagree with the rules."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from maps import atlas, recipe
+from maps.agreement import disagreements
+from maps.corners import pinch_corners
+from maps.countries import Earth
+from maps.land import divide_land
+from maps.output import outlines_toml
+from maps.sea import divide_sea
+
+ROOT = Path(__file__).parent.parent
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m maps", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="RECIPE", help="default: all")
+    parser.add_argument("--cache", type=Path, default=ROOT / "maps/.atlas_cache", help="where world-atlas is kept")
+    args = parser.parse_args()
+    recipes = {name: recipe.load(name) for name in recipe.names()}
+    if unknown := set(args.names) - set(recipes):
+        parser.error(f"no recipe for {', '.join(sorted(unknown))}; there are {', '.join(recipes)}")
+
+    archive = atlas.fetch(args.cache)
+    earth = Earth(atlas.Atlas(archive, "50m"), atlas.Atlas(archive, "10m"), recipe.tables_of("world")["pins"])
+    agreed = True
+    for name in args.names or recipes:
+        board = recipes[name]
+        shapes = divide_sea(pinch_corners(divide_land(earth, board), board), board)
+        for package in board.tables["packages"]:
+            (ROOT / package / "outlines.toml").write_text(outlines_toml(board, shapes), encoding="utf-8")
+        faults = disagreements(shapes, board)
+        print(*(f"{name}: {fault}" for fault in faults or ["agrees with the rules"]), sep="\n")
+        agreed &= not faults
+    return 0 if agreed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
