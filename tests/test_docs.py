@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import grandfront
+from grandfront.testing import Scene
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("plugins/*/*.md"))]
@@ -56,6 +57,9 @@ def test_the_examples_of_effects(write):
     game = rules.new_game(0)
     game.push("levy in Russia")
     assert (game.view().cash("USSR"), game.view().units("Russia")["USSR"]["infantry"]) == (24 - 4, 4 + 2)
+    scene = Scene(rules, "USSR", "purchase", {"Russia": "USSR: 1 factory"}, cash={"USSR": 11})
+    assert scene.play("retool", "buy 1 tank").view.cash("USSR") == 0
+    assert scene.until("purchase", "Germany").until("purchase", "USSR").play("buy 1 tank").view.cash("USSR") == 24 - 4
 
 
 def test_the_example_of_battle_steps(write):

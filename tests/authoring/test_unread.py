@@ -29,7 +29,7 @@ def faults(write):
         ("units.infantry.aa_shots = 1", "aa_shots of infantry"),
         ("units.tank = { cost = 5, first_strike = true }", "first_strike of tank"),
         ("units.fighter.blitz = true", "blitz of fighter"),
-        ("units.tank.holds = 2", "holds of tank"),
+        ("units.tank.berths = 2", "berths of tank"),
         ("units.destroyer.supported = true", "supported of destroyer"),
         ("units.aa_gun.flyover = true", "flyover of aa_gun"),
         ("add.units.artillery.bombard = 2", "bombard of artillery"),

@@ -34,7 +34,7 @@ def play_out(game, most=1000):
         every_unit("move = 0"),
         every_unit("move = 50"),
         every_unit("attack = 0, defence = 0"),
-        every_unit("holds = 5, berths = 1, carrier_based = true, raid_dice = 1"),
+        every_unit("berths = 1, carrier_based = true, raid_dice = 1"),
         'sides.Comintern.cities_to_win = 12\npowers.USSR.side = "Comintern"',
         'powers.Exile = { side = "Allies", cash = 30, plays_with = "UK" }',
     ],

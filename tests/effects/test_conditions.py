@@ -98,7 +98,8 @@ def test_named_conditions_and_regions_stand_on_one_another(bonus):
         in = "west"
         when = "secure"
         [regions]
-        coast = "France, Norway, Italy"
+        north = "Norway"
+        coast = ["north, Italy", { originally = "Germany", least_value = 6, city = true, except = "Germany" }]
         west = { spaces = "coast", except = "Italy" }
         [conditions]
         quiet = { enemy = "land units", in = "west", at_most = 0 }

@@ -44,6 +44,28 @@ def test_the_odds_on_a_board_are_those_of_its_round():
         )
 
 
+def test_the_calculator_goes_by_the_armies_that_it_is_given(house):
+    rules = house("""
+        units.fort = { domain = "fixed", cost = 5, casualty = false }
+        effects.walls = { in.own = "fort", units = "infantry", add.defence = 2 }
+        effects.flak = { in.own = "aa_gun", units = "infantry", add.defence = 1 }
+    """)
+    for named in ({}, {"attacker": "Germany", "defender": "USSR"}):
+        assert rules.odds("1 tank", "1 inf, 1 fort", where="Archangel", **named).attacker_wins == approx(6 / 30)
+        assert rules.odds("1 tank", "1 inf", where="Russia", **named).attacker_wins == approx(1 / 2)
+    with pytest.raises(grandfront.GrandfrontError, match="give `where`"):
+        rules.odds("1 tank", "1 inf, 1 fort")
+
+
+@pytest.mark.parametrize("moment", ['when.turn = "own"', 'at = "combat", lasts = "turn"'])
+def test_odds_are_for_the_combat_phase_of_the_attacker(house, moment):
+    rules, wins = house(f'effects.x = {{ {moment}, units = "tank", add.attack = 2 }}'), approx(5 * 4 / (36 - 4))
+    assert rules.odds("1 tank", "1 inf", attacker="Germany").attacker_wins == wins
+    assert rules.odds("1 tank", "1 inf").attacker_wins == wins
+    scene = Scene(rules, "USSR", "combat-move", {"Russia": "USSR: 1 tank", "West Russia": "Germany: 1 infantry"})
+    assert scene.play("move 1 tank from Russia to West Russia").game.odds_at("West Russia").attacker_wins == wins
+
+
 def test_a_round_is_refused_where_it_would_change_nothing():
     with pytest.raises(grandfront.GrandfrontError, match="goes by the round"):
         gallery("forts").odds("1 tank", "1 infantry", round=3)
@@ -72,6 +94,23 @@ def test_a_battle_step_may_ask_about_the_board(house):
 
     assert survives(where="Russia", round=2) == approx(2 / 6)
     assert survives(where="Russia") == survives(where="Archangel", round=2) == approx(4 / 6)
+
+
+def test_an_edit_sets_flags_and_the_stats_follow_the_new_board():
+    game = gallery("entrenchment").new_game(0)
+    game.edit({"spaces": {"Russia": {"units": {"USSR": "1 entrenched infantry, 2 infantry, 1 factory"}}}})
+    game.edit({"spaces": {"Russia": {"units": {"USSR": "3 infantry, 1 factory, 1 tank"}}}})
+    for copy in (game, gallery("entrenchment").new_game(0, position=game.position()), grandfront.loads(game.dumps())):
+        assert len(copy.view().state.units(flag="entrenched")) == 1
+
+    game = Scene(gallery("air-bases"), "UK", "noncombat-move", {"United Kingdom": "UK: 1 fighter"}).game
+    game.edit({"spaces": {"United Kingdom": {"units": {"UK": "1 fighter, 1 air_base"}}}})
+    assert game.decision.allows("move 1 fighter from United Kingdom to Russia")
+
+
+def test_a_frontend_is_told_what_each_city_counts_for():
+    spaces = gallery("city-points").spaces
+    assert [spaces[name]["points"] for name in ("Russia", "Italy", "Norway")] == [3, 1, 0]
 
 
 def test_uses_are_counted():

@@ -36,6 +36,66 @@ def test_placing(house):
     assert scene.at("Russia") == "USSR: 2 infantry, 1 tank, 1 factory"
 
 
+@pytest.mark.parametrize("ban", ['forbid = "placing"', "limit.placed = 0"])
+def test_no_fighter_waits_for_a_carrier_that_may_not_be_placed_there(house, ban):
+    rules = house(f'effects.yards = {{ units = "carrier", in = "France", {ban} }}')
+    units = {"France": "Germany: 1 factory", "Germany": "Germany: 1 factory", "Italy": "Germany: 2 fighters"}
+    scene = Scene(rules, "Germany", "purchase", units).play("buy 1 carrier").until("noncombat-move")
+    scene.refuses("move 1 fighter from Italy to SZ14")
+    scene.play("move 1 fighter from Italy to SZ5").until("placement")
+    assert "see the effect yards" in str(scene.refuses("place 1 carrier in SZ14"))
+    assert scene.until("purchase").at("SZ5") == "Germany: 1 fighter, 1 carrier"
+
+
+def test_the_default_and_the_listed_placements_keep_to_a_limit_on_several_types(house):
+    rules = house('effects.x = { units = "tank, infantry", limit.placed = 1 }')
+    scene = Scene(rules, "USSR", "purchase", HOME).play("buy 1 tank, 1 infantry").until("placement")
+    assert all(answer["caveat"] for answer in scene.decision.answers if answer["do"] == "place")
+    scene.until("purchase")
+    assert (scene.at("Russia"), scene.at("Caucasus")) == ("USSR: 1 tank, 1 factory", "USSR: 1 infantry, 1 factory")
+
+
+def test_aircraft_do_not_fly_where_a_ban_would_strand_them(house):
+    rules = house('effects.x = { forbid = "leaving", in = "West Russia" }')
+    units = {"Russia": "USSR: 1 fighter", "West Russia": "Germany: 1 infantry"}
+    scene = Scene(rules, "USSR", "combat-move", units)
+    assert scene.refuses("move 1 fighter from Russia to West Russia").code == "no-landing"
+    scene = Scene(rules, "USSR", "noncombat-move", {"West Russia": "USSR: 1 fighter"})
+    assert scene.until("purchase").at("West Russia") == ""
+
+
+def test_aircraft_do_not_scramble_into_a_forbidden_zone(house):
+    rules = house("""
+        effects.up = { scramble = 3, in = "United Kingdom" }
+        effects.fog = { forbid = "entering", units = "aircraft", in = "SZ6" }
+    """)
+    units = {"United Kingdom": "UK: 1 fighter", "SZ6": "UK: 1 cruiser", "SZ5": "Germany: 1 cruiser"}
+    scene = Scene(rules, "Germany", "combat-move", units, dice=[6, 6]).play("move 1 cruiser from SZ5 to SZ6", "done")
+    assert scene.decision.kind == "retreat"
+
+
+def test_a_discount_leaves_a_price_of_1(house):
+    scene = Scene(house("effects.x.add.cost = -5"), "USSR", "purchase", HOME).play("buy 2 infantry")
+    assert scene.view.cash("USSR") == 24 - 2
+
+
+def test_what_a_rule_takes_back_from_a_treasury_is_refunded_once(house):
+    rules = house('effects.west = { for = "USA", in = "Western United States", treasury.cash = 20 }', "flames")
+
+    def money_after(*purchase):
+        scene = Scene(rules, "USA", "purchase", {"Western United States": "USA: 1 factory"}).play("done", *purchase)
+        return scene.until("purchase", "USSR").view.cash("USA") + scene.view.state["treasuries", "west"]
+
+    assert money_after("buy 2 lend_lease") == money_after()
+
+
+def test_an_addition_stops_at_its_bounds(house):
+    rules = house("effects.x = { add = { attack = -2, defence = 2 }, least = 1, most = 3 }")
+    state = rules.new_game(0).view().state
+    stats = [state.stats(state.power, state.world.unit_type(name)) for name in ("aa_gun", "artillery", "fighter")]
+    assert [(each.attack, each.defence) for each in stats] == [(0, 2), (1, 3), (1, 4)]
+
+
 @pytest.mark.parametrize(
     ("forbid", "open_to_tanks"),
     [

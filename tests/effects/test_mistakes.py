@@ -44,6 +44,9 @@ from grandfront.cli import main
         ('effects.x = { units = { flag = "veterna" }, at = "combat", mark = "veteran" }', "units.flag", "'veteran'"),
         ("effects.x = { income = \"__import__('os')\" }", "effects.x.income", "unknown number"),
         ("units.bomber.holds = 2", "units.bomber.holds", "Give aircraft `lifts`"),
+        ("effects.x = { add.attack = 1, least = 1 }", "effects.x.least", "lowers a stat"),
+        ('effects.x = { at = "turn-start", cash = 0 }', "effects.x.cash", "0 changes nothing"),
+        ('effects.x = { forbid = "crossing", between = ["SZ6", "Norway"] }', "effects.x.between", "a coast"),
         ("effects.done = { choice = true, cash = 1 }", "done", "already"),
     ],
 )
@@ -67,9 +70,13 @@ def test_a_condition_that_doubles_at_each_step_is_refused_at_once(house):
         ('effects.x = { units = "infantry", set.defence = 2, in = "Russia" }', "never came into play"),
         ('units.ghost = { domain = "land", move = 1 }\neffects.x = { units = "ghost", add.move = 1 }', "never came"),
         ('techs.lasers = { summary = "Nobody can get them.", add.tank.attack = 1 }', "never came into play"),
+        ('effects.x = { at = "turn-end", mark = "unread" }', "effects.x.mark: no effect or battle step names it"),
+        ('effects.x = { at = "turn-start", lasts = "turn", units = "tank", set.attack = 3 }', "never came into play"),
         ('regions.north = ["Norway"]\nunits.tank.cost = 5', "regions.north: no effect or battle step names it"),
         ("units.cruiser = { anti_air = 1, aa_shots = 1 }", "add a volley to battles.sea"),
         ('effects.x = { for = "Germany", when = { holds = "Eastern United States", round = 40 }, income = 9 }', ""),
+        ('effects.x = { units = "carrier", in = "France", forbid = "placing" }', ""),
+        ('effects.a = { choice = true, lasts = "turn" }\neffects.b = { when.active = "a", income = 1 }', ""),
         ('effects.x = { for = "USSR", when = { production = 60, enemy = "carrier", at_least = 5 }, loss = 1 }', ""),
     ],
 )

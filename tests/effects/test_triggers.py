@@ -1,5 +1,7 @@
 """Effects that happen at a moment."""
 
+import pytest
+
 import grandfront
 from grandfront.testing import Scene
 
@@ -59,6 +61,48 @@ def test_each_unit_rolls_for_itself(house):
         rules, "Germany", "noncombat-move", {"Algeria": "Germany: 3 tanks"}, dice=[2, 3, 1], owners={"Egypt": "Germany"}
     )
     assert scene.play("move 3 tanks from Algeria to Egypt via Libya").at("Egypt") == "Germany: 1 tank"
+
+
+@pytest.mark.parametrize(
+    ("phase", "owner", "order"),
+    [
+        ("combat-move", "Germany", "move 1 infantry from United Kingdom to Norway via SZ6"),
+        ("noncombat-move", "UK", "move 1 infantry from United Kingdom to Norway via SZ6"),
+        ("combat-move", "Germany", "drop 1 infantry from United Kingdom to Norway"),
+        ("noncombat-move", "UK", "airlift 1 infantry from United Kingdom to Norway"),
+    ],
+)
+def test_troops_enter_by_sea_and_by_air_too(house, phase, owner, order):
+    rules = house("""
+        units = { bomber.lifts = 1, infantry = { parachutes = true, airlifted = true } }
+        effects.frost = { at = "entering", units = "infantry", in = "Norway", destroy = true }
+    """)
+    units = {"United Kingdom": "UK: 1 infantry, 1 bomber", "SZ6": "UK: 1 transport"}
+    scene = Scene(rules, "UK", phase, units, owners={"Norway": owner}).play(order).until("purchase")
+    assert ("infantry" in scene.at("Norway") + scene.at("SZ6"), scene.view.owner("Norway")) == (False, owner)
+
+
+@pytest.mark.parametrize(
+    "effect",
+    [
+        '{ at = "turn-end", units = "infantry", become = "tank" }',
+        '{ when.round = 2, units = "transport", add.holds = -2 }',
+        '{ when.round = 2, units = "battleship", add.hit_points = -1 }',
+    ],
+)
+def test_units_outlast_a_change_to_their_room_or_hit_points(house, effect):
+    units = {"SZ6": "UK: 2 infantry, 1 transport, 1 damaged battleship"}
+    scene = Scene(house(f"units.battleship.keeps_damage = true\neffects.x = {effect}"), "UK", "purchase", units)
+    opened = grandfront.loads(scene.until("purchase", "Germany").game.dumps())
+    assert sum(opened.view().units("SZ6")["UK"].values()) == 4
+
+
+def test_a_condition_does_not_betray_a_secret_tech(house):
+    rules = house('effects.x = { when.tech = "jet_fighters", units = "tank", add.defence = 1 }', "revised")
+    secrets = [
+        Scene(rules, "USSR", "purchase", {}, secret_techs={"Germany": [tech]}) for tech in ("rockets", "jet_fighters")
+    ]
+    assert secrets[0].game.view("USSR").to_json() == secrets[1].game.view("USSR").to_json()
 
 
 def test_survivors_become_veterans_and_a_save_keeps_that(house, tmp_path):

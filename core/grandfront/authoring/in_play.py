@@ -38,30 +38,25 @@ class _Postponed(TomlText):
         table = whole = super().parse()
         for name in self.path:
             table = table[name] if name in table else next(v for k, v in table.items() if fold(k) == fold(name))
-        for key in [key for key in table if fold(key) in ("when", "unless")]:
-            del table[key]
-        table["when"] = {"round": MOST_ROUNDS}
+        # Its conditions no longer count, but still name what they did.
+        named = [table.pop(key) for key in list(table) if fold(key) in ("when", "unless")]
+        table["when"] = {"round": MOST_ROUNDS, "all": [["always", *named]]}
         return whole
 
 
-def _seen(game: Game) -> Any:
-    """Other answers' text may name the rules, so only the values count."""
-    decision = game.decision
+def _seen(game: Game, tells_effects: bool) -> Any:
+    """That an effect happens is no difference by itself, unless that is all that it does."""
+    decision, state = game.decision, game._state
     answers = decision and (decision.power, decision.kind, [(a["do"], a["fields"]) for a in decision.answers])
-    return answers, [(event.kind, event.data) for event in game.events]
+    events = [(event.kind, event.data) for event in game.events if tells_effects or event.kind != "effect"]
+    flags = state.rules.shape.flag_sets
+    units = [(u.space.name, u.owner.name, u.type.name, u.damage, flags[u.flags]) for u in state.units()]
+    return answers, events, units, [state.cash(power) for power in state.world.powers]
 
 
-def _board(game: Game) -> Any:
-    state = game._state
-    units = sorted((unit.space.name, unit.owner.name, unit.type.name) for unit in state.units())
-    return units, [state.cash(power) for power in state.world.powers]
-
-
-def _differ(on: Game, off: Game, rng: Random) -> bool:
-    if _board(on) != _board(off):
-        return True
+def _differ(on: Game, off: Game, rng: Random, tells_effects: bool) -> bool:
     for _ in range(ACTIONS_EACH):
-        if _seen(on) != _seen(off):
+        if _seen(on, tells_effects) != _seen(off, tells_effects):
             return True
         if not on.decision:
             break
@@ -138,7 +133,7 @@ def times_in_play(on: Rules, off: Rules, focus: Focus, seed: int) -> tuple[int, 
             games = [rules.new_game(seed + tried, position=position, max_rounds=last) for rules in (on, off)]
         except GrandfrontError:
             continue
-        if _differ(games[0], games[1], rng):
+        if _differ(games[0], games[1], rng, any(not effect.does for effect in focus.effects)):
             found += 1
             check_random_play(on, games=1, seed=seed + tried, max_rounds=last, position=position)
     return found, tried

@@ -61,7 +61,9 @@ class Stage:
     def _put(self, units: Units, space: Space, power: Power, count: int = 1) -> None:
         """Units that the selector may select, with some of the flags and damage that it asks about."""
         rng, flags = self._rng, settable_flags(self._start.rules)
+        table = self._world.table(power)
         kinds = [kind for kind in self._kinds if may_select(units, kind) is not False]
+        kinds = [kind for kind in kinds if not units._having or getattr(table[kind.index], units._having)]
         kinds = [kind for kind in kinds if (kind.domain == "sea") == (space.kind == "sea")]
         if not kinds or not count:
             return
@@ -207,6 +209,13 @@ class Stage:
             techs = [tech.name for tech in self._focus.techs if not tech.barred_for(power)]
             self._powers[power.name] |= {"cash": self._rng.choice((5, 40, 200))} | ({"techs": techs} if techs else {})
 
+    def _industry(self, site: Space) -> None:
+        """Sometimes a factory in the site, or beside it."""
+        land = [space for space in ([site] if site.kind == "land" else site.neighbours) if self._owner(space)]
+        if land and self._rng.random() < 0.4:
+            space = self._rng.choice(land)
+            self._put(Units(domain="fixed", having="produces"), space, self._owner(space) or self.power)
+
     def position(self) -> dict[str, Any]:
         """As a position file gives it. It may be one that the rules refuse."""
         rng, effect, world = self._rng, self._effect, self._world
@@ -214,7 +223,8 @@ class Stage:
         sites = [space for space in self._focus.spaces if not space.impassable]
         if effect:
             wanted += [effect.given[key].units for key in ("units", "paired_with") if key in effect.given]
-            sites = self._sites(effect.given.get("between", [effect.places])[0], effect.units.kinds) or sites
+            places = effect.given.get("between", [effect.places])[0]
+            sites = self._sites(places, effect.units.kinds) or self._sites(places) or sites
             sites = [space for space in sites if space.kind == "land" or "scramble" not in effect.does]
         site = rng.choice(sites or self._sites(None, None))
         is_late = rng.random() < 0.15
@@ -227,6 +237,7 @@ class Stage:
         else:
             self._front(site, wanted)
         self._homes()
+        self._industry(site)
         if effect:
             self._set_for(effect, site)
         spaces: defaultdict[str, dict[str, Any]] = defaultdict(dict)

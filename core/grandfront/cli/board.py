@@ -24,13 +24,16 @@ def _told(value: Any) -> str:
     return "" if value is True else " and ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
+def _city(space: Space) -> str:
+    return space.city if space.points == bool(space.city) else f"{space.city or space} ({space.points} points)"
+
+
 def print_spaces(view: View, spaces: list[Space], file: TextIO | None = None, marked: bool = False) -> None:
     def marks(space: Space) -> str:
         capital = any(power.capital is space for power in view.state.world.powers)
         told = [f"{key} {_told(value)}".strip() for key, value in plain(view.state.world.shown_fields(space)).items()]
-        return (
-            "impassable" if space.impassable else "; ".join(filter(None, [space.city + " (capital)" * capital, *told]))
-        )
+        city = _city(space) + " (capital)" * capital
+        return "impassable" if space.impassable else "; ".join(filter(None, [city, *told]))
 
     def borders(space: Space) -> str:
         return ", ".join(map(str, space.neighbours)) + ours(space, "neighbours")
@@ -71,10 +74,10 @@ def print_powers(view: View, file: TextIO | None = None) -> None:
     political = any(
         state["out_of_play", one] or len(state.friends(one) + state.enemies(one)) < len(powers) for one in powers
     )
-    has_cities = any(space.city for space in state.world.spaces)
+    has_cities = any(space.points for space in state.world.spaces)
     for power in state.world.turn_order:
         held = state.territories(power)
-        cities = ", ".join(space.city for space in held if space.city)
+        cities = ", ".join(_city(space) for space in held if space.points)
         income = sum(state["value", space] for space in held)
         units = len(state.units(owner=power))
         funds = [state.cash(power, resource) for resource in state.world.resources]
@@ -146,6 +149,7 @@ def board(args: Namespace) -> dict[str, Any]:
             "owner": view.owner(space.name),
             "impassable": space.impassable,
             "city": space.city or None,
+            "points": space.points,
             "neighbours": [near.name for near in space.neighbours],
             "units": view.units(space.name),
             "fields": plain(world.shown_fields(space)),

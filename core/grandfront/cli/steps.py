@@ -70,7 +70,7 @@ def steps_json(rules: Ruleset) -> dict[str, list[dict[str, str]]]:
 def effects_json(rules: Ruleset) -> list[dict[str, Any]]:
     """Each as its file gives it."""
     return [
-        {"name": effect.name, "rule": effect.rule, "summary": effect.words, "settings": effect.clause.value}
+        {"name": effect.name, "rule": effect.rule, "summary": effect.summary, "settings": effect.clause.value}
         for effect in rules.effects
         if not effect.of_step
     ]

@@ -14,7 +14,7 @@ from grandfront.engine.edit_report import report
 from grandfront.engine.loop import begin_turn, end_turn, enter_phase, settle
 from grandfront.engine.resuming import restore_paused
 from grandfront.engine.secrecy import Advanced, advance
-from grandfront.engine.set_up import MOST_PIECES, faults, read_position
+from grandfront.engine.set_up import MOST_PIECES, create_unit, faults, read_position, settable_flags
 from grandfront.engine.snapshot import restore_slot
 from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError, OutOfDice, RulesError
@@ -22,7 +22,8 @@ from grandfront.kernels.position.buffer import Unit
 from grandfront.kernels.support.item import Item
 from grandfront.rules.data import schema
 from grandfront.rules.ruleset import Ruleset
-from grandfront.rules.world import Power, Space, UnitType
+from grandfront.rules.unit_words import Kind, kind_text
+from grandfront.rules.world import Power, Space
 from grandfront.support.names import MOST_UNITS, brief
 
 Given = Mapping[str, Any]
@@ -71,16 +72,21 @@ def _set_powers(state: State, powers: Given) -> None:
 
 
 def _set_units(state: State, space: Space, armies: Given, free_ids: Iterator[int]) -> bool:
-    """The units that are there stay as they are, as far as they are wanted. Return whether anything changed."""
-    world, surplus = state.world, list[Unit]()
-    wanted: Counter[tuple[Power, UnitType]] = Counter()
-    for power, army in armies.items():
-        wanted.update({(world.power(power), world.unit_type(kind)): number for kind, number in army.items()})
+    """The units that are there stay as they are, as far as they are wanted. Return whether anything changed.
+
+    Damage and flags count only for a type of which some are named with them.
+    """
+    world, surplus, flags = state.world, list[Unit](), frozenset(settable_flags(state.rules))
+    wanted = Counter({(world.power(power), kind): n for power, army in armies.items() for kind, n in army.items()})
+    described = {(owner, kind.type) for owner, kind in wanted if kind.damage or kind.flags}
     present = state.units(space)
     laden = {unit.aboard for unit in present}
     for unit in sorted(present, key=lambda unit: unit not in laden):
-        if wanted[unit.owner, unit.type]:
-            wanted[unit.owner, unit.type] -= 1
+        kind = Kind(unit.type)
+        if (unit.owner, unit.type) in described:
+            kind = Kind(unit.type, min(unit.damage, 1), state.rules.shape.flag_sets[unit.flags] & flags)
+        if wanted[unit.owner, kind]:
+            wanted[unit.owner, kind] -= 1
         else:
             surplus.append(unit)
     for unit in surplus:
@@ -90,7 +96,7 @@ def _set_units(state: State, space: Space, armies: Given, free_ids: Iterator[int
     for owner, kind in wanted.elements():
         if (number := next(free_ids)) > 2 * MOST_PIECES:
             raise RulesError(f"a board may hold at most {MOST_PIECES:,} units")
-        state.create_unit(kind, owner, space, number)
+        create_unit(state, kind, owner, space, number)
     return bool(surplus or wanted.total())
 
 
@@ -182,7 +188,11 @@ def resumed(rules: Ruleset, given: Given, label: str) -> State:
 
 
 def _as_json(value: Any) -> Any:
-    return value.name if isinstance(value, Item) else dict(value) if isinstance(value, Mapping) else index(value)
+    if isinstance(value, Mapping):
+        return {kind_text(*key) if isinstance(key, Kind) else key: _as_json(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_as_json, value))
+    return value.name if isinstance(value, Item) else value
 
 
 def play_edit(original: State, changes: Any, supply: Supply, max_rounds: int) -> Advanced:
@@ -199,5 +209,5 @@ def play_edit(original: State, changes: Any, supply: Supply, max_rounds: int) ->
         played = advance(state, supply, max_rounds)
         played.state.events[:0] = state.events
         played.state.has_drawn |= state.has_drawn
-        played.action = Edit(do="edit", position=json.loads(json.dumps(given, default=_as_json)))
+        played.action = Edit(do="edit", position=json.loads(json.dumps(_as_json(given), default=index)))
         return played

@@ -13,7 +13,7 @@ from grandfront.rules.data import schema
 from grandfront.rules.data.schema import Each, Fields
 from grandfront.rules.ruleset import Ruleset
 from grandfront.rules.unit_words import Kind, Kinds
-from grandfront.rules.world import Power, World
+from grandfront.rules.world import Power, Space, World
 from grandfront.support.files import TomlText
 from grandfront.support.names import MOST_MONEY, MOST_UNITS, Names, brief
 
@@ -118,6 +118,12 @@ def _relation(world: World, one: Power, other: Power) -> str:
     return "neutral" if peace and one is not other else "allied" if one.side is other.side else "war"
 
 
+def create_unit(state: State, kind: Kind, owner: Power, space: Space, number: int) -> None:
+    unit = state.create_unit(kind.type, owner, space, number)
+    if kind.damage or kind.flags:
+        unit.damage, unit.flags = kind.damage, state.layout.mask(*kind.flags)
+
+
 def _set_spaces(state: State, given: Mapping[str, Any], clear: bool) -> None:
     world, pieces = state.world, 0
     for space in world.spaces:
@@ -128,13 +134,11 @@ def _set_spaces(state: State, given: Mapping[str, Any], clear: bool) -> None:
         armies = entry.get("units", {} if clear else world.tree["spaces"][space.name].get("units", {}))
         for power, army in armies.items():
             for name, count in army.items():
-                kind, damage, flags = name if isinstance(name, Kind) else Kind(world.unit_type(name))
+                kind = name if isinstance(name, Kind) else Kind(world.unit_type(name))
                 if pieces + count > MOST_PIECES:
                     raise RulesError(f"a board may start with at most {MOST_PIECES:,} units")
                 for number in range(pieces + 1, pieces + count + 1):
-                    unit = state.create_unit(kind, world.power(power), space, number)
-                    if damage or flags:
-                        unit.damage, unit.flags = damage, state.layout.mask(*flags)
+                    create_unit(state, kind, world.power(power), space, number)
                 pieces += count
 
 

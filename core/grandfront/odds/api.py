@@ -11,7 +11,7 @@ from grandfront.engine.state import State
 from grandfront.errors import GrandfrontError
 from grandfront.odds import budget
 from grandfront.odds.armies import Combatant, Force
-from grandfront.odds.circumstances import in_round
+from grandfront.odds.circumstances import check_placed, in_round, with_battle
 from grandfront.odds.dispatch import EXACT_WORK, evaluate, steps_a_trial
 from grandfront.odds.idle_options import Idle, refuse
 from grandfront.odds.options import (
@@ -105,11 +105,23 @@ def _waves_query(board: State, attack: Any, defend: Any, waves: Any, keywords: d
     return Query(lambda sampling: read_again().odds(sampling), idle, steps + WAVE_STEPS * len(wave_attack.waves))
 
 
+def _board_for(board: State, attack: Any, defend: Any, keywords: dict[str, Any]) -> State:
+    """As it would be in this battle, as far as any stat goes by that. It takes `round` from the keywords."""
+    board = in_round(board, keywords.pop("round", None))
+    if not board.rules.changes.read_battles or keywords.get("raid"):
+        return board
+    scenario = scenario_for(board, {key: keywords[key] for key in ("attacker", "defender", "where") if key in keywords})
+    forces = scenario.attacker.read_any(attack), scenario.defender.read_any(defend)
+    if scenario.space is None:
+        check_placed(board.rules, [cell.type for force in forces for cell in force])
+    return with_battle(board, scenario.space, forces, (scenario.attacker.power, scenario.defender.power))
+
+
 def _read_query(board: State, attack: Any, defend: Any, keywords: dict[str, Any], sampling: Sampling) -> Query:
     """A raid meets its target as `board` has it."""
     if (waves := keywords.pop("waves", None)) is not None:
         keywords = rereadable(keywords)
-    board = in_round(board, keywords.pop("round", None))
+    board = _board_for(board, attack, defend, keywords)
     scenario = scenario_for(board, keywords)
     if scenario.raid:
         if waves:
@@ -129,7 +141,7 @@ def _read_query(board: State, attack: Any, defend: Any, keywords: dict[str, Any]
 
 def odds(board: State, attack: Any, defend: Any, keywords: dict[str, Any]) -> Odds:
     sampling = take_sampling(keywords)
-    if "waves" in keywords or "raid" in keywords or "round" in keywords:
+    if "waves" in keywords or "raid" in keywords or "round" in keywords or board.rules.changes.read_battles:
         query = _read_query(board, attack, defend, keywords, sampling)
         refuse(query.idle)
         return query.answer(sampling)
@@ -212,7 +224,7 @@ def cheapest_army(
 
     check_keywords(keywords, KEYWORDS - {"raid", "waves"})
     sampling = take_sampling(keywords)
-    board = in_round(board, keywords.pop("round", None))
+    board = _board_for(board, attack or {}, defend, keywords)
     scenario = scenario_for(board, {"keep_land": True} | keywords)
     bill = _bill_for(board, scenario.attacker) if board.rules.handlers.get("bill") else None
     on_sale = _on_sale(board, scenario.attacker.power) if board.rules.handlers.get("purchase-limits") else {}

@@ -14,7 +14,8 @@ from grandfront.rules.world import Power, Table, Tech, UnitType, World
 from grandfront.support.names import MOST_UNITS, army_entries, brief, listed, read_army
 
 Force = dict[Cell, int]
-# The changes to stats that hold for each power in order, and last for units that name none. Empty if there are none.
+# The changes to stats that hold for each power in order, and then for attackers and for defenders that name none.
+# Empty if there are no changes.
 Circumstances = tuple[InForce, ...]
 _OF_THE_MOMENT = ("landed", "invading", "aloft", "raiding")  # keywords say these
 
@@ -123,7 +124,7 @@ class Combatant:
         table = world.table(power, [*map(world.tech, native), *self.techs.get(None, ()), *self.techs.get(power, ())])
         if not self._circumstances:
             return table
-        return self._rules.changes.applied(table, self._circumstances[power.index if power else -1])
+        return self._rules.changes.applied(table, self._circumstances[power.index if power else self.number - 2])
 
     def cell_of(self, kind: UnitType) -> Cell:
         return Cell(self.number, self.table, kind)

@@ -64,7 +64,7 @@ class Rules:
             space.name: plain(
                 {"kind": space.kind, "impassable": space.impassable, "neighbours": space.neighbours}
                 | {"value": start["value", space], "owner": start["owner", space], "city": space.city or None}
-                | {"fields": world.shown_fields(space)}
+                | {"points": space.points, "fields": world.shown_fields(space)}
             )
             for space in world.spaces
         }

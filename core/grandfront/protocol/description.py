@@ -52,7 +52,7 @@ def _looks(ruleset: Ruleset, layout: bool) -> dict[str, Any]:
 
 def _sides(rules: Rules, world: World) -> list[dict[str, Any]]:
     """An option may change the cities that a side needs, and the rule that counts them may be off."""
-    cities = {space for space in world.spaces if space.city}
+    cities = {space for space in world.spaces if space.points}
     terms = [needed for spaces, needed in rules._start(None).gather("victory-terms") if set(spaces) == cities]
     return [
         _attributes(side, "name", "neutral")

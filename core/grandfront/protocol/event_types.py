@@ -12,7 +12,8 @@ from grandfront.rules.loading.hookspecs import FIELD_TYPES, EventFields
 
 _SHOT = {
     "type": "object",
-    "properties": {"unit": FIELD_TYPES["name"], "strength": FIELD_TYPES["number"], "dice": FIELD_TYPES["number"]},
+    "properties": {"unit": FIELD_TYPES["name"], "strength": FIELD_TYPES["number"], "dice": FIELD_TYPES["number"]}
+    | {"best_of": FIELD_TYPES["number"]},
     "required": ["unit", "strength", "dice"],
 }
 _SOME_UNITS = {"power": "name", "space": "name", "units": "army"}
@@ -23,7 +24,7 @@ EVENTS: dict[str, EventFields] = {
     "victory": {"side": "name", "cities": "number?"},
     "edit": {"changes": "names"},
     # Money and units
-    "money": {"power": "name", "resource": "name", "change": "number"},
+    "money": {"power": "name", "resource": "name", "change": "number", "treasury": "name?"},
     "units": {"power": "name", "space": "name", "change": "army"},
     "purchase": {"power": "name", "units": "army"},
     "unplaced": {"power": "name", "units": "army"},
@@ -33,6 +34,8 @@ EVENTS: dict[str, EventFields] = {
     "reveal": {"power": "name", "tech": "name"},
     "roll": {"purpose": "text", "space": "name?", "dice": "numbers"},
     "move": {"power": "name", "units": "army", "ids": "numbers", "route": "names"},
+    "drop": {"power": "name", "space": "name"},
+    "effect": {"power": "name", "effect": "name", "worth": "number?"},
     # Battles
     "battle": {"battle": "name", "space": "name", "attackers": "army", "defenders": "army"},
     "volley": {
@@ -55,7 +58,7 @@ EVENTS: dict[str, EventFields] = {
     "call-off": {"power": "name", "space": "name"},
     "battle-end": {"space": "name", "outcome": {"enum": list(OUTCOMES)}, "attackers": "army", "defenders": "army"},
     "raid-void": {"space": "name"},
-    "factory-damage": {"space": "name", "change": "number", "damage": "number"},
+    "factory-damage": {"space": "name", "change": "number", "damage": "number", "unit": "name?"},
     # Politics
     "capture": {"space": "name", "power": "name?", "loser": "name?"},
     "relation": {"powers": "names", "relation": {"enum": list(RELATIONS)}},

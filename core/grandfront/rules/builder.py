@@ -113,8 +113,11 @@ class RulesBuilder:
         # What a battle step asks of the board is kept with these, under "battles".
         self._clauses: dict[str, dict[str, Clause]] = {key: {} for key in ("regions", *HANDED_ON)}
         self._marks: set[str] = set()  # the flags that effects give
-        self._unnamed: list[tuple[str, Any]] = []  # regions and conditions that nothing names, each after its rule
+        self._unnamed: list[
+            tuple[str, Any]
+        ] = []  # regions, conditions and marks that nothing names, each after its rule
         self._named_regions: set[str] = set()  # by effects and steps
+        self._named_flags: set[str] = set()  # likewise
         self._changes: list[Any] = []  # each a StatChange
         self._effects: list[Any] = []
         self._edited_steps: dict[tuple[str, str], Origin] = {}  # by files, by the kind of battle and the name

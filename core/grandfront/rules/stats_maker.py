@@ -52,10 +52,23 @@ class StatsMaker:
         others = self._purse(given.get("also_costs", {}), "units", kind, "also_costs")
         return self._finished(values | {"domain": given["domain"], "name": kind}, others)
 
-    def changed(self, stats: Stats, name: str, settings: Mapping[str, Any], additions: Mapping[str, float]) -> Stats:
-        """The stats under one more change."""
+    def changed(
+        self,
+        stats: Stats,
+        name: str,
+        settings: Mapping[str, Any],
+        additions: Mapping[str, float],
+        least: int | None,
+        most: int | None,
+    ) -> Stats:
+        """The stats under one more change. The bounds hold an addition back, and move nothing that is past them."""
         values = vars(stats) | {stat: getattr(stats, stat) / 10 for stat in self._in_tenths} | dict(settings)
-        self._add(values, additions)
+        for stat, amount in additions.items():
+            floor = 1 if least is None and stat == "cost" else least  # what has no price cannot be bought
+            if (bound := most if amount > 0 else floor) is not None:
+                room = bound - values[stat]
+                amount = max(0, min(amount, room)) if amount > 0 else min(0, max(amount, room))
+            self._add(values, {stat: amount})
         others = {resource: amount for resource, amount in stats.price.items() if resource.index}
         return self._finished(values, others, stats._changes | {name})
 

@@ -23,6 +23,7 @@ from grandfront.standard.economy.placement import Placement
 from grandfront.standard.economy.purchase import Purchase
 from grandfront.standard.invariants import audit, check_occupation
 from grandfront.standard.movement import transports
+from grandfront.standard.movement.interruptions import meet_nothing
 from grandfront.standard.movement.phases import CombatMove, NoncombatMove
 from grandfront.standard.movement.ranges import Ranges
 
@@ -134,6 +135,7 @@ def configure(rules: RulesBuilder) -> None:
     rules.on("edit").add("occupation", editing.check_edit)
     rules.on("audit").add("units", audit)
     rules.on("odds-next-turn").add("unlanded-aircraft", crash_unlanded)
+    rules.on("odds-combat").add("no-dangers", meet_nothing)
     rules.on("odds-approach").add("fronts", odds_handlers.approach)
     rules.on("odds-line-up").add("fronts", odds_handlers.line_up)
     rules.on("odds-bombs").add("raids", odds_handlers.bombs)

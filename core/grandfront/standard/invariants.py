@@ -9,6 +9,14 @@ from grandfront.standard.movement.steps import is_freight
 from grandfront.standard.movement.terrain import Terrain
 from grandfront.standard.movement.transports import room_in
 
+_OF_LOADS = {"holds", "bulk", "per_transport", "berths", "lifts"}
+
+
+def _loads_vary(state: State) -> bool:
+    """Whether cargo may outgrow its room in play. It then stays aboard."""
+    by_stats = any(not _OF_LOADS.isdisjoint(change.stats) for change in state.rules.changes)
+    return by_stats or any("become" in effect.does for effect in state.rules.effects)
+
 
 def _fault(state: State, unit: Unit) -> str:
     domain, space, ship = unit.type.domain, unit.space, unit.aboard
@@ -17,9 +25,9 @@ def _fault(state: State, unit: Unit) -> str:
     if ship and (ship.space is not space or ship.owner not in state.friends(unit.owner)):
         return "is aboard something that cannot carry it"
     if ship and ship.type.domain != "sea":
-        if len(state.units(aboard=ship)) > ship.stats.lifts:
+        if len(state.units(aboard=ship)) > ship.stats.lifts and not _loads_vary(state):
             return "is aboard something that cannot carry it"
-    elif ship and (room_in(ship) if is_freight(unit) else own_room(state, ship)) < 0:
+    elif ship and (room_in(ship) if is_freight(unit) else own_room(state, ship)) < 0 and not _loads_vary(state):
         return "is on an overloaded ship"
     if domain == "sea" and space.kind != "sea" and not _is_sheltered(state, space):
         return "is a ship on land"

@@ -87,9 +87,9 @@ def test_every_figure_has_a_mark(package):
         tomllib.loads(file.read_text("utf-8")) for file in files(package).iterdir() if file.name.endswith(".toml")
     ]
     bare = [path for document in documents for path in unmarked(document)]
-    # A stat's default is its absence, and these games are not won by cities.
+    # A stat's default is its absence, these games are not won by cities, and the whole map is our drawing.
     assert documents
-    assert [path for path in bare if path[0] not in ("stats", "sides")] == []
+    assert [path for path in bare if path[0] not in ("stats", "sides", "outlines")] == []
 
 
 def test_rules_and_board_show_the_marks(run):

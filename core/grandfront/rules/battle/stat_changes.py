@@ -31,11 +31,15 @@ class StatChange:
     powers: Collection[Power]
     settings: Mapping[str, Any] = field(default_factory=dict)
     additions: Mapping[str, float] = field(default_factory=dict)
+    least: int | None = None  # additions take a stat no lower than this
+    most: int | None = None  # nor higher than this
     test: str = ""  # its key in IN_FORCE; with none, it always holds
     spaces: SpaceSet | None = None  # the only ones in which it could hold
     follows_board: bool = False  # it holds in those of them that IN_FORCE_AT lists
     at_start: bool = False  # a unit's place is where it began the turn
     reads_round: bool = False
+    reads_battle: bool = False  # its test may go by who attacks, or by the units in the battle
+    landmarks: Collection[UnitType] = ()  # fixed units whose presence makes a space one of its places
 
     @cached_property
     def stats(self) -> set[str]:
@@ -141,6 +145,7 @@ class StatChanges:
             if any(each._having in self.varying for each in selectors(change.units)):
                 self.varying |= change.stats
         self.varying |= self._following(self.varying)
+        self.read_battles = any(change.reads_battle and not change.at_start for change in self)
         self._is_used = bool(self.by_name)
         self._are_tested = any(change.test for change in self)
         self._follow_board = any(change.follows_board for change in self)
@@ -171,7 +176,8 @@ class StatChanges:
         key = stats, change, times
         if key not in self._made:
             additions = {stat: amount * times for stat, amount in change.additions.items()}
-            self._made[key] = self.world._stats.changed(stats, change.name, change.settings, additions)
+            bounds = change.least, change.most
+            self._made[key] = self.world._stats.changed(stats, change.name, change.settings, additions, *bounds)
         return self._made[key]
 
     def bearing_on(self, stats: Collection[str], plain: Iterable[Units]) -> list[StatChange]:

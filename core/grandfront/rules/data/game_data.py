@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from grandfront.errors import RulesError
+from grandfront.errors import GrandfrontError, RulesError
 from grandfront.rules.data.custom_fields import KINDS, OPEN_SECTIONS, shape_of
 from grandfront.rules.data.derived import DataFault, derive
 from grandfront.rules.data.migrations import LATER_STATS
@@ -147,6 +147,7 @@ class GameData:
         if isinstance(value, Mapping):
             if path in self.leaves:
                 with located(origin.label, (*origin.prefix, *path)):
+                    self._listed_spaces(value.get("spaces", []))  # a misspelt name is the likelier mistake
                     raise RulesError("this region is a list of spaces; give a list, or choose another name")
             self._hand_on("regions", {path[1]: value}, origin)
             return
@@ -155,8 +156,13 @@ class GameData:
         self._set(path, value, origin)
 
     def _region(self, value: Any) -> Any:
-        if isinstance(value, Mapping):
-            return value
+        """A list of spaces, or else a description that is read once all names are known."""
+        try:
+            return value if isinstance(value, Mapping) else self._listed_spaces(value)
+        except GrandfrontError:
+            return {"spaces": value}
+
+    def _listed_spaces(self, value: Any) -> Any:
         is_list = not isinstance(value, str)
         names = value if is_list else [value] if self.names("spaces").get(value) else listed(value, "a region")
         return self._list_of("spaces")(names)

@@ -192,6 +192,10 @@ def is_meant_for(games: Sequence[str], names: Iterable[str]) -> bool:
     return not games or not set(map(fold, games)).isdisjoint(map(fold, names))
 
 
+def usual_summary(toml: TomlText) -> str:
+    return f"House rules from {Path(toml.label).name}."
+
+
 def file_source(toml: TomlText) -> Source:
     """A variant from one TOML file. Its data outside `[rules]` is one rule, named after the variant."""
     source = Source("", Plugin(""), toml=toml)
@@ -199,7 +203,7 @@ def file_source(toml: TomlText) -> Source:
     source.name = head.get("name") or Path(toml.label).stem
     if ":" in source.name or not fold(source.name):
         raise RulesError(f"{toml.label}: name: {source.name!r} cannot name a variant; choose one with no colon")
-    summary = head.get("summary", f"House rules from {Path(toml.label).name}.")
+    summary = head.get("summary", usual_summary(toml))
     source.about = Plugin(summary, credit=head.get("credit", ""), games=head.get("games", ()))
     relations = {key: head[key] for key in (*RELATIONS, "outlines") if key in head}
     if data.data or relations:

@@ -24,7 +24,7 @@ from grandfront.plugin import (
 )
 from grandfront.standard.air.landing_plan import check_landings
 from grandfront.standard.movement.execute import fly_units
-from grandfront.standard.movement.interruptions import interruptible
+from grandfront.standard.movement.interruptions import arrive, interruptible
 from grandfront.standard.movement.legal_moves import MUST_LAND
 from grandfront.standard.movement.reports import report_move
 from grandfront.standard.movement.steps import steps_left
@@ -54,13 +54,17 @@ def _range(terrain: Terrain, start: Space, steps: int, combat: bool) -> SpaceSet
 
 
 def _jump(state: State, space: Space | None = None) -> None:
+    parties: dict[tuple[Space, Power], list[Unit]] = {}
     for unit in state.units(space):
         if (carrier := unit.aboard) and carrier.type.domain == "air":
+            parties.setdefault((unit.space, unit.owner), []).append(unit)
             unit.aboard = None
             unit.mark("dropped")
             carrier.mark("dropped" if carrier.stats.stays_after_drop else "fought")
             text = f"{unit.owner} drops 1 {unit.type} in {unit.space}."
             state.emit("drop", text, power=unit.owner, space=unit.space)
+    for (goal, _), units in parties.items():
+        arrive(state, units, goal)
 
 
 class Drops(Phase):
@@ -124,6 +128,7 @@ class Airlift:
         if units := [unit for unit in units if unit not in lost]:
             text = f"{power} flies {army_text(army_of(units))} from {start} to {goal}."
             report_move(state, power, units, [start, goal], text)
+            arrive(state, [] if combat else units, goal)
         check_landings(before, state, combat=combat)
 
     def _answers(self, combat: bool, state: State, power: Power) -> Iterator[Answer]:

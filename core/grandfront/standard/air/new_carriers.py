@@ -6,7 +6,7 @@ from grandfront.engine.units import army_of, select
 from grandfront.plugin import Answer, Army, Number, Order, Power, RulesBuilder, Space, State, Unit, Verb
 from grandfront.standard.air.carriers import shipmates
 from grandfront.standard.air.landing_plan import Promise
-from grandfront.standard.economy.factories import Factories, bought
+from grandfront.standard.economy.factories import Factories, Line, bought
 from grandfront.standard.economy.placement import berths_for_new
 from grandfront.standard.movement.reports import report_move
 from grandfront.support.names import army_text
@@ -86,10 +86,15 @@ def _bought_carriers(state: State, power: Power) -> Promise | None:
     berths = sorted(filter(None, (state.stats(power, kind).berths for kind in bought(state))), reverse=True)
     if not berths or power is not state.power:
         return None
-    factories = Factories(state)
+    factories, kinds = Factories(state), {kind for kind in bought(state) if state.stats(power, kind).berths}
+
+    def lines(zone: Space) -> list[Line]:
+        """Those that could build whichever of the carriers is needed there."""
+        return [line for line in factories.serving(zone) if all(line in factories.open_lines(zone, k) for k in kinds)]
 
     def fits(zones: Sequence[Space]) -> bool:
-        return None not in factories.assign(map(factories.serving, zones))
+        is_allowed = all(zones.count(zone) <= factories.limit(kind, zone).most for zone in zones for kind in kinds)
+        return is_allowed and None not in factories.assign(map(lines, zones))
 
     return Promise(berths, state.world.set_of(zone for zone in factories.zones() if fits([zone])), fits)
 

@@ -55,7 +55,9 @@ class _Sortie:
 
     def aircraft(self, state: State) -> list[Unit]:
         ready = self.scramble.ready(state, self.power)
-        return [unit for unit in ready if unit.space is self.base and not unit.has("scrambled")]
+        ready = [unit for unit in ready if unit.space is self.base and not unit.has("scrambled")]
+        terrain, anywhere = Terrain(state, self.power), ~state.world.nowhere
+        return [unit for unit in ready if self.goal in terrain.allowed(anywhere, unit.stats, False, self.base)]
 
     def room(self, state: State) -> int:
         return self.scramble.most - sum(unit.origin is self.base for unit in state.units(flag="scrambled"))

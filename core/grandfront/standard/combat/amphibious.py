@@ -22,6 +22,7 @@ from grandfront.plugin import (
     rounds,
 )
 from grandfront.standard.combat.pending_battles import attackers_in, bound_ashore, is_defended
+from grandfront.standard.movement.interruptions import arrive
 from grandfront.standard.movement.reports import report_move
 from grandfront.standard.movement.terrain import Terrain
 from grandfront.standard.movement.transports import go_ashore
@@ -53,6 +54,8 @@ def disembark(state: State, beach: Space) -> None:
     for unit in troops:
         go_ashore(state, unit)
         unit.mark("landed", "committed")
+    for power in dict.fromkeys(unit.owner for unit in troops):
+        arrive(state, [unit for unit in state.units(beach, power) if unit in troops], beach)
     if turned_back := [unit for unit in bound_ashore(state) if unit.target is beach]:
         text = f"{army_text(army_of(turned_back))} of {state.power} cannot land in {beach}."
         state.emit("call-off", text, power=state.power, space=beach)

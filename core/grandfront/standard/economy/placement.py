@@ -30,6 +30,8 @@ def _check_ground(state: State, kind: UnitType, count: int, space: Space) -> Non
     if factories.limits_on(kind):
         limits = [factories.limit(kind, space)]
         limits += [max([factories.limit(kind, line.site) for line in lines], key=attrgetter("most"))] if lines else []
+        yards = [site for site in space.neighbours if site in factories.output and space.kind == "sea" and not lines]
+        limits += [limit for site in yards if not (limit := factories.limit(kind, site)).most]
         for limit in limits:
             if count > limit.most:
                 raise state.refusal("over-limit", limit.rule, limit.reason.replace("{space}", space.name))
@@ -84,6 +86,16 @@ def _promised(state: State) -> list[tuple[Space, int]]:
     return plan_landings(state, moving=False).promised if state.rules.handlers["promised-berths"] else []
 
 
+def _within_limits(factories: Factories, army: Mapping[UnitType, int], space: Space) -> dict[UnitType, int]:
+    """As many of each as may go there together. Types whose limits read alike share one."""
+    allowed, used = {}, Counter[tuple[str, str]]()
+    for kind, count in army.items():
+        limits = [limit for limit in factories.limits_on(kind) if limit.spaces is None or space in limit.spaces]
+        allowed[kind] = max(0, min([count, *(limit.most - used[limit.rule, limit.reason] for limit in limits)]))
+        used.update({(limit.rule, limit.reason): allowed[kind] for limit in limits})
+    return allowed
+
+
 def _answers(state: State, _power: Power) -> Iterator[Answer]:
     factories, waiting = Factories(state), bought_army(state)
     caveat = MUST_LAND if _promised(state) else ""
@@ -100,7 +112,8 @@ def _answers(state: State, _power: Power) -> Iterator[Answer]:
             army = {kind: count for kind, count in army.items() if state.stats(state.power, kind).carrier_based}
         common = [line for line in lines if all(line in factories.open_lines(space, kind) for kind in army)]
         total = Number(1, factories.room(common, most) if army else 0)
-        return Answer({"units": Army(army, total=total), "in": space}, caveat=caveat)
+        shared = "Some of these share one limit." * (_within_limits(factories, army, space) != army)
+        return Answer({"units": Army(army, total=total), "in": space}, caveat=caveat or shared)
 
     for line in factories.lines:
         yield family(line.site, [line], ("land", "air"), sum(waiting.values()))
@@ -135,7 +148,7 @@ def _next_placement(state: State) -> Action | None:
             if ships:
                 zones, occupied = factories.harbours(site, next(iter(army))), Terrain(state, power).occupied
                 site = min(zones, key=lambda zone: (zone in occupied, -len(state.units(zone))))
-            allowed = {kind: min(count, factories.limit(kind, site).most) for kind, count in army.items()}
+            allowed = _within_limits(factories, army, site)
             return action("place", {"units": {kind: count for kind, count in allowed.items() if count > 0}, "in": site})
     return None
 

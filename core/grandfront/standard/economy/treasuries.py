@@ -115,6 +115,10 @@ class _InTurn(Phase):
         if self._applies(state):
             shares = {each: _share(state, each) for each in treasuries_of(state, state.power)}
             for kind in state.world.unit_types:
+                left = state["bought", kind]  # a rule may have taken some away
+                for share in shares.values():
+                    share[kind] = min(share.get(kind, 0), left)
+                    left -= share[kind]
                 others = sum(share.get(kind, 0) for share in shares.values())
                 own = shares[self.treasury].get(kind, 0) if self.treasury else state["bought", kind] - others
                 state["set_aside", kind], state["bought", kind] = state["bought", kind] - own, own

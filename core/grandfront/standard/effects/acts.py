@@ -10,6 +10,7 @@ from grandfront.rules.world import World
 from grandfront.standard.economy.factories import built_on
 from grandfront.standard.effects.conditions import ACTIVE
 from grandfront.standard.effects.effect import STANDING, UNIT_ACTS, Effect
+from grandfront.standard.effects.stats import cap_damage
 
 RELATIONS = {"war": "war", "peace": "neutral"}
 
@@ -114,9 +115,10 @@ class Occasion:
         for unit in units:
             unit.unmark(*filter(None, [does.get("unmark")]))
             unit.mark(*filter(None, [does.get("mark")]))
-            if "repair" in does or "become" in does:
-                most = max(unit.stats.hit_points - 1, unit.stats.max_damage)
-                unit.damage = 0 if "repair" in does else min(unit.damage, most)
+            if "repair" in does:
+                unit.damage = 0
+        if units:
+            cap_damage(state)
 
     def _pay(self) -> None:
         effect, state, power = self.effect, self.state, self.power
@@ -145,7 +147,7 @@ class Occasion:
             state.grant_tech(power, tech)
         if "win" in effect.does and not state["winner"]:
             state["winner"] = power.side
-            state.emit("victory", f"Victory for the {power.side}: {effect.words}.", side=power.side)
+            state.emit("victory", f"Victory for the {power.side}: {effect.summary or effect.label}.", side=power.side)
 
 
 def check_acts(effect: Effect, world: World) -> None:

@@ -108,11 +108,17 @@ class AtWar:
 
 @dataclass(frozen=True)
 class HasTech:
+    """Openly. What follows from a condition is public, and would betray a secret."""
+
     tech: Tech
     by: Powers
 
     def __call__(self, state: State, power: Power) -> int:
-        return any(self.tech in state.techs_in_force(each) for each in self.by.at(state, power))
+        for each in self.by.at(state, power):
+            shown = [tech for tech in state.techs(each) if state["tech", each, tech]]
+            if self.tech in state.world.table(each, shown).techs:
+                return True
+        return False
 
 
 @dataclass(frozen=True)

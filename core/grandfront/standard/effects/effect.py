@@ -42,7 +42,7 @@ class Amount(NamedTuple):
 class Effect:
     name: str
     clause: Clause
-    words: str  # what it says of itself, for a refusal
+    summary: str  # its own or its rule's, with no full stop; it may be empty
     does: Mapping[str, Any]  # by the keys of STANDING and ACTS
     given: Mapping[str, Any]  # every key
     powers: tuple[Power, ...]
@@ -59,6 +59,11 @@ class Effect:
     @property
     def label(self) -> str:
         return self.name.replace("-", " ").replace("_", " ")
+
+    @property
+    def words(self) -> str:
+        """For a refusal."""
+        return self.summary or f"see the effect {self.name}"
 
     @property
     def per(self) -> tuple[Measure, int] | None:

@@ -9,6 +9,7 @@ from grandfront.rules.battle.toml.selectors import Fault
 from grandfront.rules.clauses import Clause
 from grandfront.rules.data.game_data import Origin
 from grandfront.rules.data.schema import Path, located
+from grandfront.rules.loading.discovery import usual_summary
 from grandfront.rules.loading.reference_checks import misspelt
 from grandfront.rules.world import World
 from grandfront.standard.air.scramble import Scramble, add_scramble
@@ -85,7 +86,7 @@ def _asked_by_step(words: Vocabulary, name: str, clause: Clause) -> Effect:
     return Effect(
         name=name,
         clause=clause,
-        words="",
+        summary="",
         does={},
         given=given,
         powers=words.world.powers,
@@ -120,9 +121,15 @@ def _unnamed(rules: RulesBuilder, world: World, words: Vocabulary) -> Iterator[t
         yield from ((origins[name].author.name, (section, name)) for name in origins if name not in named)
 
 
+def _unread_marks(rules: RulesBuilder, effects: Sequence[Effect]) -> list[tuple[str, Path]]:
+    unread = rules._marks - rules._named_flags
+    return [(each.rule, ("effects", each.name, "mark")) for each in effects if each.does.get("mark") in unread]
+
+
 def _summary(rules: RulesBuilder, rule: str) -> str:
     choice = rules._selection.find.exact.get(rule)
-    return choice.rule.summary if choice else ""
+    is_default = choice and choice.source.toml and choice.rule.summary == usual_summary(choice.source.toml)
+    return choice.rule.summary if choice and not is_default else ""
 
 
 def _install(rules: RulesBuilder, world: World) -> None:
@@ -135,7 +142,7 @@ def _install(rules: RulesBuilder, world: World) -> None:
             effects.append(EffectReader(words).read(name, clause, _summary(rules, clause.origin.author.name)))
     asked = [_asked_by_step(words, name, clause) for name, clause in rules._clauses["battles"].items()]
     _check_regions(rules, world)
-    rules._unnamed = list(_unnamed(rules, world, words))
+    rules._unnamed = list(_unnamed(rules, world, words)) + _unread_marks(rules, effects)
     check_possible([*effects, *asked], world, words.phases)
     rules.declare_event("effects-due")
     rules.declare_event("effects-settle")

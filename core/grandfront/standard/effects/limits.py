@@ -1,19 +1,21 @@
 """`forbid`, `limit` and `builds`: where units may go, and what may be bought and placed."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from grandfront.plugin import Power, RulesBuilder, State, Stats, UnitType
 from grandfront.rules.battle.steps import Cell, selectors
 from grandfront.rules.battle.toml.selectors import Fault
-from grandfront.rules.world import World
+from grandfront.rules.world import Table, World
 from grandfront.standard.constraints import Ban, Limit
 from grandfront.standard.economy.factories import Line, homeland
 from grandfront.standard.economy.purchase import bill_for
 from grandfront.standard.economy.treasuries import waiting
 from grandfront.standard.effects.effect import Effect
+from grandfront.standard.effects.impossible import could_stand
 from grandfront.standard.effects.stats import marking
+from grandfront.standard.effects.things import Selector
 from grandfront.standard.movement.terrain import Barrier
 
 # The keywords of the ban for each, and how its refusal begins.
@@ -26,12 +28,17 @@ _BANS: dict[str, tuple[dict[str, bool], str]] = {
 }
 
 
+@lru_cache(maxsize=256)
+def _selected(selector: Selector, table: Table) -> frozenset[UnitType]:
+    return frozenset(kind for kind in selector.kinds if selector.units._matches(Cell(0, table, kind), None))
+
+
 def kinds_of(effect: Effect, state: State, power: Power) -> frozenset[UnitType]:
     """The types that it applies to, as the power would buy them."""
     selector, table = effect.units, state.tables[power.index]
     if selector.is_by_type:
         return selector.kinds
-    return frozenset(kind for kind in selector.kinds if selector.units._matches(Cell(0, table, kind), None))
+    return _selected(selector, table)
 
 
 def _in_order(kinds: frozenset[UnitType]) -> list[UnitType]:
@@ -71,14 +78,15 @@ def _add_movement(rules: RulesBuilder, effect: Effect, world: World, forbidden: 
     if sides := effect.given.get("between"):
         if forbidden != {"crossing"} or effect.places:
             raise Fault(("between",), 'it goes with forbid = "crossing" alone, and takes the place of `in`')
-        if not any(near in sides[1].within for space in sides[0].within for near in space.neighbours):
-            raise Fault(("between",), "those places share no border")
+        borders = [(one, near) for one in sides[0].within for near in one.neighbours if near in sides[1].within]
+        if not any(one.kind == other.kind for one, other in borders):
+            raise Fault(("between",), "those places share no border, and a coast does not count as one")
         if "units" in effect.given and selector.kinds <= aircraft:
             raise Fault(("between",), "no border stops aircraft; close spaces to them with `in`")
         rules.on("barriers").add(effect.name, partial(_borders, effect, binds))
         return
     if forbidden & {"entering", "crossing"} and not flies and aircraft & selector.kinds:
-        problem = "a power's aircraft share their airspace, so name all of them or none"
+        problem = "a power's aircraft share their airspace, so name all of them, or add `except = 'aircraft'`"
         raise Fault(("units",), f'{problem}; forbid = "stopping" works for any')
     if forbidden & {"entering", "crossing", "stopping"} and not effect.places:
         raise Fault(("forbid",), "it needs `in`, to say where")
@@ -93,9 +101,10 @@ def _unplaceable(effect: Effect, state: State, power: Power, kind: UnitType) -> 
 
 def _without_kinds(effect: Effect, state: State, lines: list[Line], power: Power) -> list[Line]:
     """So that what could not be placed is not bought, by a player or by a bot."""
-    if not effect.stands(state, power):
+    kinds = kinds_of(effect, state, power)
+    if all(line.kinds.isdisjoint(kinds) for line in lines) or not effect.stands(state, power):
         return lines
-    kinds, spaces = kinds_of(effect, state, power), effect.spaces(state, power)
+    spaces = effect.spaces(state, power)
     return [line._replace(kinds=line.kinds - kinds) if line.site in spaces else line for line in lines]
 
 
@@ -136,6 +145,7 @@ def _check_total(
 def _placement_limits(effect: Effect, state: State, power: Power, kind: UnitType) -> Iterator[Limit]:
     if effect.stands(state, power) and kind in (kinds := kinds_of(effect, state, power)):
         most, spaces = effect.does["limit"]["placed"], effect.spaces(state, power)
+        spaces &= state.world.sea if most and kind.domain == "sea" else spaces  # a ship counts where it appears
         reason = f"{{space}} takes only {most} a turn: {effect.words}"
         yield Limit(most, effect.rule, reason, spaces=spaces)
         placed = [unit.space for unit in state.units(owner=power, flag="new") if unit.type in kinds]
@@ -169,9 +179,11 @@ def add_forbidden(rules: RulesBuilder, effect: Effect, world: World) -> None:
         rules.on("production-lines").add(f"{effect.name}-forbidden", partial(_without_kinds, effect))
 
 
-def add_limits(rules: RulesBuilder, effect: Effect, _world: World) -> None:
+def add_limits(rules: RulesBuilder, effect: Effect, world: World) -> None:
     limits = effect.does["limit"]
     _check_types(effect)
+    if limits.get("placed") and effect.places and not could_stand(effect.units.kinds, effect.places.within, world):
+        raise Fault(("in",), "those units never appear in those places; ships are counted in their sea zone")
     if "placed" in limits:
         rules.on("placement-limits").add(effect.name, partial(_placement_limits, effect))
     elif effect.places and len(effect.does) == 1:

@@ -23,7 +23,8 @@ _QUALIFIES = {
     "units": (*_STATS, "forbid", "limit", "builds", "scramble", *UNIT_ACTS),
     "in": (*STANDING, *UNIT_ACTS, "place", "take"),
     "per": ("add", *_MONEY),
-    "most": (*_MONEY, *UNIT_ACTS),
+    "most": ("add", *_MONEY, *UNIT_ACTS),
+    "least": ("add",),
     "paired_with": _STATS,
     "serves": ("paired_with",),
     "between": ("forbid",),
@@ -33,7 +34,10 @@ _QUALIFIES = {
 }
 _NEEDS = {"in": ("place", "take", "treasury", "builds", "scramble"), "units": ("become", "destroy", "builds")}
 _EVENTS = ("entering", "battle-end", "capture", "loss")  # these come with a space
-_EXCLUSIVE = (("at", "choice"), ("once", "times"), ("income", "loss"), ("war", "peace"), ("per", "paired_with"))
+_EXCLUSIVE = (
+    *(("at", "choice"), ("once", "times"), ("income", "loss"), ("war", "peace")),
+    *(("per", "paired_with"), ("paired_with", "least")),
+)
 
 
 def _stats(fields: schema.Fields, value: Any) -> dict[str, Any]:
@@ -74,6 +78,8 @@ class EffectReader:
         else:
             fixed = self._figure(-MOST_MONEY, MOST_MONEY)(value)
             amount = Amount(abs(fixed), sign=-1 if fixed < 0 else 1)
+        if isinstance(value, int) and not value:
+            raise RulesError("0 changes nothing")
         if amount.sign < 0 and not signed:
             raise RulesError("a loss is given without a minus sign")
         return amount
@@ -117,6 +123,7 @@ class EffectReader:
             "paired_with": words.selector,
             "serves": self._figure(1, 100),
             "most": self._figure(1, MOST_MONEY),
+            "least": count,
             "income": self._amount,
             "loss": lambda value: self._amount(value, signed=False)._replace(sign=-1),
             "forbid": lambda value: tuple(dict.fromkeys(map(forbidden, names_in(value)))),
@@ -136,7 +143,7 @@ class EffectReader:
         }
 
     def read(self, name: str, clause: Clause, summary: str) -> Effect:
-        """`summary` is that of its rule."""
+        """`summary` is that of its rule, if it has one of its own."""
         given = _table(self.readers(), '{ for = "Germany", income = 5 }', clause.value)
         does = {key: given[key] for key in (*STANDING, *ACTS) if key in given}
         if given.keys() & {"once", "times"} and does.keys() <= {"income", "loss"} and does and "choice" not in given:
@@ -147,7 +154,7 @@ class EffectReader:
         return Effect(
             name=name,
             clause=clause,
-            words=(given.get("summary") or summary or name).rstrip("."),
+            summary=(given.get("summary") or summary).rstrip("."),
             does=does,
             given=given,
             powers=given.get("for", self._world.powers),
@@ -194,5 +201,8 @@ def _faults(given: Mapping[str, Any], does: Mapping[str, Any]) -> Iterator[tuple
         yield "roll", "say when the die is rolled, with `at` or `choice`"
     if "treasury" in does and (len(given.get("for", ())) != 1 or given.keys() - {"summary", "for", "in", "treasury"}):
         yield "treasury", "it takes `for`, with one power, and `in`, and no other key"
-    if "most" in given and does.keys() & _MONEY and does.keys() & UNIT_ACTS:
-        yield "most", "it could cap the money or the units; make them two effects"
+    if "most" in given and sum(not does.keys().isdisjoint(keys) for keys in (["add"], _MONEY, UNIT_ACTS)) > 1:
+        yield "most", "it could cap more than one thing here; make them two effects"
+    for key, sign, verb in (("least", -1, "lowers"), ("most", 1, "raises")):
+        if key in given and "add" in does and not any(amount * sign > 0 for amount in does["add"].values()):
+            yield key, f"it holds back an `add` that {verb} a stat, and there is none"

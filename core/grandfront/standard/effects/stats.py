@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from grandfront.plugin import Modifier, RulesBuilder, State, Units
+from grandfront.plugin import Modifier, RulesBuilder, State, Units, UnitType
 from grandfront.rules.battle.stat_changes import IN_FORCE, IN_FORCE_AT, StatChange
 from grandfront.rules.battle.steps import selectors
 from grandfront.rules.battle.toml.selectors import Fault
 from grandfront.rules.world import World
-from grandfront.standard.effects.conditions import ALWAYS, Round, tests_in
+from grandfront.standard.effects.conditions import ALWAYS, Held, Present, Round, TurnOf, tests_in
 from grandfront.standard.effects.effect import Effect
 from grandfront.standard.effects.pairs import Pairing
-from grandfront.standard.effects.things import MOVED
+from grandfront.standard.effects.things import MOVED, Holding
 
 # For these, a unit's place is where it began the turn.
 OF_MOVEMENT = frozenset(
@@ -44,6 +44,20 @@ def marking(effect: Effect, name: str, **fields: Any) -> StatChange:
     return StatChange(name=name, rule=effect.rule, reason=effect.words, powers=effect.powers, **fields)
 
 
+def _reads_battle(effect: Effect) -> bool:
+    """Whether it may matter who attacks, or which units are where."""
+    measures = [*(test.measure for test in tests_in(effect.when)), effect.per and effect.per[0]]
+    asks = any(isinstance(measure, Present | TurnOf | Held) for measure in measures)
+    return asks or effect.given.get("at") == "combat" or bool(effect.places and effect.places.filters)
+
+
+def _landmarks(effect: Effect) -> list[UnitType]:
+    asked = [
+        each.forces.selector for each in (effect.places.filters if effect.places else ()) if isinstance(each, Holding)
+    ]
+    return [kind for each in asked if all(kind.domain == "fixed" for kind in each.kinds) for kind in each.kinds]
+
+
 def change_of(effect: Effect, name: str, stats: Sequence[str] = (), **fields: Any) -> StatChange:
     """For those of the effect's stats, in its places, while it stands."""
     settings, additions = ({k: v for k, v in effect.does.get(key, {}).items() if k in stats} for key in ("set", "add"))
@@ -52,9 +66,13 @@ def change_of(effect: Effect, name: str, stats: Sequence[str] = (), **fields: An
         name,
         settings=settings,
         additions=additions,
+        least=effect.given.get("least"),
+        most=effect.given.get("most"),
         test=effect.name * is_tested(effect),
         spaces=effect.places.within if effect.places else None,
         follows_board=bool(effect.places and effect.places.filters),
+        landmarks=_landmarks(effect),
+        reads_battle=_reads_battle(effect),
         reads_round=not effect.is_triggered and any(test.measure == Round() for test in tests_in(effect.when)),
         **fields,
     )
@@ -80,6 +98,7 @@ def _supports(effect: Effect, stats: Sequence[str], change: StatChange) -> Itera
         if stat not in _SIDES:
             raise Fault(_key_of(effect, stat), "a pair can change only attack, defence and the stats of movement")
         amounts = {"to": effect.does.get("set", {}).get(stat), "add": effect.does.get("add", {}).get(stat, 0)}
+        amounts["cap"] = effect.given.get("most")
         pairing = {"per": effect.given["paired_with"].units, "serves": effect.given.get("serves", 1)}
         yield f"{effect.name}-{stat}", Modifier(Units._under(change.name), side=_SIDES[stat], **amounts, **pairing)  # type: ignore[arg-type]
 
@@ -120,6 +139,12 @@ def settle(tested: Mapping[str, Effect], state: State) -> None:
     state.refresh_tables()
 
 
+def cap_damage(state: State) -> None:
+    """No unit dies of having fewer hit points than it had."""
+    for unit in (unit for unit in state.units() if unit.damage):
+        unit.damage = min(unit.damage, max(unit.stats.hit_points - 1, unit.stats.max_damage))
+
+
 def _as_in_combat(tested: Mapping[str, Effect], state: State) -> None:
     phase = state["phase"]
     if phase != "combat":
@@ -134,5 +159,8 @@ def add_tests(rules: RulesBuilder, effects: Sequence[Effect]) -> None:
         rules.declare_slot(IN_FORCE, per=["power", tuple(tested)])
         rules.declare_list(IN_FORCE_AT, ["power", tuple(tested), "space"])
         rules.on("set-up").add("stats", partial(settle, tested), first=True)
+        rules.on("edit").add("stats", lambda state, *_: settle(tested, state), first=True)
         rules.on("effects-settle").add("stats", partial(settle, tested))
         rules.on("odds-combat").add("stats", partial(_as_in_combat, tested))
+    if any(change.stats & {"hit_points", "max_damage"} for change in rules._changes):
+        rules.on("effects-settle").add("damage", cap_damage)

@@ -42,8 +42,8 @@ def _happen(occasion: Occasion) -> None:
     if not is_lucky:
         return
     is_routine = "at" in effect.given and effect.does and effect.does.keys() <= {"mark", "unmark", "income", "loss"}
-    text = "" if is_routine else f"{power}, {effect.label}: {effect.words}."
-    state.emit("effect", text, power=power, effect=effect.name, worth=_worth(effect))
+    text = f"{power}, {effect.label}" + (f": {effect.summary}." if effect.summary else ".")
+    state.emit("effect", "" if is_routine else text, power=power, effect=effect.name, worth=_worth(effect))
     if "lasts" in effect.given:
         state[ACTIVE, power, effect.name] = 1
     occasion.carry_out()
@@ -71,6 +71,16 @@ def _in_phase(effect: Effect, state: State) -> None:
     if state["phase"] == effect.given["at"]:
         for power in state.movers if getattr(state.rules.phase[state["phase"]], "joint", False) else [state.power]:
             _try(effect, state, power)
+
+
+def _ahead_of_combat(effect: Effect, state: State) -> None:
+    """For odds that are asked before the phase in which it would happen."""
+    phase, phases = state["phase"], list(state.rules.phase)
+    if phase is None or phases.index(phase) < phases.index("combat"):
+        state["phase"] = "combat"
+        for power in (power for power in state.movers if not state[USED_THIS_TURN, power, effect.name]):
+            _try(effect, state, power)
+        state["phase"] = phase
 
 
 def _on_entering(effect: Effect, state: State, units: list[Unit], space: Space) -> None:
@@ -162,13 +172,21 @@ def add_trigger(rules: RulesBuilder, effect: Effect) -> None:
         price = f" It costs {effect.given['cost']}." if effect.given.get("cost") else ""
         fields = {"in": "space?"} if _picks_space(effect) else {}
         perform, answers = partial(_choose, effect), partial(_offers, effect)
-        verb = Verb(effect.name, f"{effect.words}.{price}", perform, fields=fields, answers=answers)
+        verb = Verb(
+            effect.name,
+            f"{effect.summary or effect.label.capitalize()}.{price}",
+            perform,
+            fields=fields,
+            answers=answers,
+        )
         rules.verbs(decision).add(effect.name, verb)
         return
     moment = effect.given.get("at")
     event, handler = _MOMENTS.get(moment or "", ("phase-begins", _in_phase) if moment else ("effects-due", _when_due))
     before = "unlanded-aircraft" if event == "turn-ends" else None
     rules.on(event).add(effect.name, partial(handler, effect), before=before)
+    if moment == "combat" and "roll" not in effect.given:
+        rules.on("odds-combat").add(effect.name, partial(_ahead_of_combat, effect), first=True)
 
 
 def _expire(effects: Sequence[Effect], lifetime: str, state: State) -> None:

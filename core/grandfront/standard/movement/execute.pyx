@@ -23,7 +23,7 @@ from grandfront.standard.air.landing_plan import check_landings
 from grandfront.standard.combat.capture import capture
 from grandfront.standard.movement.blitz import blitzed
 from grandfront.standard.movement.combat_purpose import is_leaving
-from grandfront.standard.movement.interruptions import Journey, perform_journey, step_by_step, tell_of_travel
+from grandfront.standard.movement.interruptions import Journey, arrive, perform_journey, step_by_step, tell_of_travel
 from grandfront.standard.movement.refusals import MOVEMENT_RULES, at_peace, too_few
 from grandfront.standard.movement.reports import move_text, report_move
 
@@ -283,6 +283,8 @@ cdef list ferry(Terrain terrain, Trip trip, army):
         last_leg = Trip(zones[-1], trip.goal, (), [unit.id for unit in units] or trip.using, combat)
         units = offload(terrain, last_leg, army)
         announce(terrain, units, stops[-2:], "sends" if combat else "lands")
+        if not combat and state.handlers("entering"):
+            arrive(state, units, trip.goal)
     return units + ships + units_in(state, zones[-1], terrain.power, None) if trip.using else units
 
 

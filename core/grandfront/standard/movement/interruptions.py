@@ -21,7 +21,7 @@ class Journey:
     """An order that is being carried out. The state's memo holds it for that long."""
 
     is_rehearsal: bool = False  # nothing meets it
-    is_cut: bool = False
+    is_cut: bool = False  # something has met it
     survived: set[Space] = field(default_factory=set)  # the spaces that some unit has entered, and lived
 
 
@@ -60,13 +60,27 @@ def tell_of_travel(state: State, journey: Journey, units: list[Unit], stops: Seq
     journey.is_cut |= not all(state.unit(unit.id) for unit in units)
 
 
+def arrive(state: State, units: list[Unit], space: Space) -> None:
+    """Tell the rules that units have entered a space."""
+    journey, told = state.memo.get(Journey) or Journey(), len(state.events)
+    if units and state.rules.handlers["entering"] and not journey.is_rehearsal:
+        state.notify("entering", list(units), space)
+        journey.is_cut |= len(state.events) > told
+
+
+def meet_nothing(state: State) -> None:
+    """For odds, which are not those of one roll of the dice."""
+    if state.rules.handlers["entering"]:
+        state.memo[Journey] = Journey(is_rehearsal=True)
+
+
 def step_by_step(state: State, journey: Journey, units: list[Unit], stops: Sequence[Space], deed: str) -> None:
     """Take units from the first of the stops towards the last."""
     kinds, power, first_event = {unit: unit.type for unit in units}, units[0].owner, len(state.events)
     going, ended = units, dict.fromkeys(units, len(stops))
     for count, space in enumerate(stops[1:], 2):
         advance(state, going, [space])
-        state.notify("entering", list(going), space)
+        arrive(state, going, space)
         living = [unit for unit in going if state.unit(unit.id)]
         journey.survived.update([space] if living else [])
         for unit in going:

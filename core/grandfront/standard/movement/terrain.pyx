@@ -353,6 +353,12 @@ cdef class Terrain:
         return self.flights(spaces, 1).reached
 
 
+cdef bint is_barred(Terrain terrain, Unit unit, long steps) except -1:
+    """Whether bans that bind only some aircraft close every airfield in this one's range."""
+    airfields = terrain.allowed(terrain.airfields, stats_of(unit), False, unit.space)
+    return airfields != terrain.airfields and not airfields & terrain.flights(unit.space, steps).reached
+
+
 cpdef list out_of_reach(Terrain terrain, bint combat, bint moving):
     """The power's aircraft that can get to no airfield, each with its steps; those with the least range first.
 
@@ -382,7 +388,7 @@ cpdef list out_of_reach(Terrain terrain, bint combat, bint moving):
         steps = max(0, <long> allowance(stats_of(unit), False) - moved) if combat else left if moving else 0
         if steps and homeward is None:
             homeward = <Distances?> terrain.homeward
-        if not steps or not 0 <= homeward.steps[space] <= steps:
+        if not steps or not 0 <= homeward.steps[space] <= steps or (terrain.bans and is_barred(terrain, unit, steps)):
             found.append((left, number, unit, steps))
     found.sort()
     return [entry[2:] for entry in found]

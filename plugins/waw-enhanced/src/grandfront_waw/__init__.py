@@ -23,7 +23,6 @@ def describe_plugin() -> Plugin:
             "armistice": {"power": "name"},
             "banzai": {"power": "name", "space": "name"},
             "capital": {"power": "name", "space": "name"},
-            "drop": {"power": "name", "space": "name"},
             "influence": {"power": "name", "space": "name", "success": "flag"},
             "invasion": {"power": "name", "space": "name"},
             "lend-lease": {"power": "name", "to": "name", "sent": "number", "arrived": "number"},

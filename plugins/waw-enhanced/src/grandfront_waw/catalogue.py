@@ -160,7 +160,6 @@ _UNITS = (
     Rule(
         "pen-yards",
         "A pen is built only where there is a factory.",
-        handler("placement-limits", "pen-yards", pens.needs_factory),
         needs=["pens"],
     ),
     Rule(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from grandfront.basegame import Ban, Limit
+from grandfront.basegame import Ban
 from grandfront.plugin import (
     Answer,
     Army,
@@ -108,12 +108,6 @@ def _chinese_bounds(state: State, power: Power) -> Iterator[Ban]:
         )
 
 
-def _chinese_purchases(state: State, power: Power) -> Iterator[Limit]:
-    for kind in state.world.unit_types if power is nation(state, "China") else ():
-        if kind is not state.world.unit_type("infantry"):
-            yield Limit(0, "china", "China builds only infantry", kind=kind)
-
-
 def _chinese_invasions(state: State, power: Power, space: Space) -> Objection | None:
     if power is nation(state, "China") and space not in chinese_land(state):
         return Objection("not-allowed", "china", f"China may not attack {space}")
@@ -132,7 +126,6 @@ def _chinese_fortunes(state: State) -> None:
 
 def china(rules: RulesBuilder) -> None:
     rules.on("move-bans").add("china", _chinese_bounds, first=True)
-    rules.on("purchase-limits").add("china", _chinese_purchases, first=True)
     rules.on("may-invade").add("china", _chinese_invasions)
     rules.on("pending").add("china", _chinese_fortunes)
 

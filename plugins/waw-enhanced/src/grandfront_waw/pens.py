@@ -141,12 +141,6 @@ def _coastal(state: State, power: Power, kind: UnitType) -> Iterator[Limit]:
         yield Limit(0, RULE, "a pen needs a coast, and {space} has none", spaces=inland)
 
 
-def needs_factory(state: State, power: Power, kind: UnitType) -> Iterator[Limit]:
-    if state.stats(power, kind).shelters:
-        bare = state.world.land - state.spaces_with(power, having="produces", without=["new"])
-        yield Limit(0, "pen-yards", "a pen needs a factory, and {space} has none", spaces=bare)
-
-
 def pens(rules: RulesBuilder) -> None:
     for event in ("set-up", "turn-begins", "impulse-begins"):
         rules.on(event).add("pens", _hide)

@@ -40,7 +40,8 @@ def _research(view: View, power: Power) -> Iterator[Advice]:
         ]
         weapons = completing or [name for name in weapons if name != "atomic-bomb"]
         if weapons:  # the position stands in for a coin, so that games differ
-            yield Advice({"do": "research", "weapon": weapons[crc32(state.to_bytes()) % len(weapons)]}, 5)
+            whim = crc32(f"{state['round']} {[(unit.type, unit.space) for unit in state.units()]}".encode())
+            yield Advice({"do": "research", "weapon": weapons[whim % len(weapons)]}, 5)
 
 
 def _odds_against(state: State, power: Power, space: Space) -> int:

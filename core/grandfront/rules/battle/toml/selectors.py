@@ -113,13 +113,17 @@ class Words:
             found += members or [powers(name)]
         return self._any_of(found, lambda power: Units(power=power))
 
+    def _named_flag(self, value: Any) -> str:
+        self._builder._named_flags.add(flag := self._flag(value))
+        return flag
+
     def unit_readers(self) -> dict[str, Callable[[Any], Units]]:
         stat, tech = map(self.data.names, ("stats", "techs"))
         return {
             "type": self.units,
             "domain": lambda value: Units(domain=schema.one_of(*DOMAINS)(value)),
             "having": lambda value: Units(having=stat(value)),
-            "flag": lambda value: Units(flag=self._flag(value)),
+            "flag": lambda value: Units(flag=self._named_flag(value)),
             "damaged": lambda value: Units(damaged=value if isinstance(value, bool) else _DAMAGE(value)),
             "tech": lambda value: Units(tech=tech(value)),
             "power": self._powers,

@@ -70,12 +70,14 @@ export function powersPanel(session) {
   ];
   const sideRows = ([side, powers]) => {
     const cities = spaces.filter(
-      ([name, { owner }]) => ruleset.spaces.get(name).city && ruleset.sideOf(owner) === side,
+      ([name, { owner }]) => ruleset.spaces.get(name).points && ruleset.sideOf(owner) === side,
     );
     const needed = ruleset.sides.get(side).cities_to_win;
-    const noun = cities.length === 1 ? "city" : "cities";
-    const tally = cities.length > 0 && ` · ${cities.length} victory ${noun}${needed ? `, ${needed} to win` : ""}`;
-    const names = cities.map(([name]) => ruleset.spaces.get(name).city).join(", ");
+    const points = cities.reduce((sum, [name]) => sum + ruleset.spaces.get(name).points, 0);
+    const weighted = [...ruleset.spaces.values()].some((space) => space.points !== Number(Boolean(space.city)));
+    const noun = (weighted ? ["point", "points"] : ["city", "cities"])[Number(points !== 1)];
+    const tally = points > 0 && ` · ${points} victory ${noun}${needed ? `, ${needed} to win` : ""}`;
+    const names = cities.map(([name]) => ruleset.spaces.get(name).city ?? name).join(", ");
     return [
       el("tr", null, el("th.side-name", { colspan: 99, title: names }, el("b", null, side), tally)),
       powers.map(row),

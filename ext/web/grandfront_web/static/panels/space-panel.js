@@ -23,6 +23,7 @@ function heading({ ruleset, view }, name) {
     value > 0 && `Worth ${value}`,
     ruleset.capitals.has(name) && `Capital of ${ruleset.capitals.get(name).name}`,
     space.city && `Victory city: ${space.city}`,
+    space.points !== Number(Boolean(space.city)) && `Victory points: ${space.points}`,
   ];
   return [
     el("header", null, el("h2", null, name), owner && powerLabel(ruleset, owner)),
