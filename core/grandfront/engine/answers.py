@@ -1,5 +1,6 @@
 """Descriptions of legal answers, from which a frontend draws a form and a bot draws a move."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from random import Random
@@ -117,3 +118,9 @@ class Answer:
 
     def __bool__(self) -> bool:
         return all(self.fields.values())
+
+
+def largest_army(field: Mapping[str, Any]) -> dict[str, int]:
+    """As many units as a listed `Army` allows, given as its JSON."""
+    units = [kind for kind, count in field["most"].items() for _ in range(count)]
+    return dict(Counter(units[: field["total"]["most"]]))

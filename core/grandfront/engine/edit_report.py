@@ -54,7 +54,7 @@ def _units(state: State, before: State) -> Iterator[str]:
             state.emit("units", "", power=power, space=space, change=change)
             yield f"{power} has {army_text(army)} in {space} (was {army_text(earlier)})"
         elif now != was:
-            yield f"the moves, damage or places aboard of the units of {power} in {space} are changed"
+            yield f"the moves, damage, flags or places aboard of the units of {power} in {space} are changed"
 
 
 def _other_state(state: State, before: State) -> Iterator[str]:

@@ -27,9 +27,8 @@ _RESERVED = (
 
 
 def settable_flags(rules: Ruleset) -> list[str]:
-    """Not those by which the game keeps track of a turn, which make sense only after the moves that set them."""
-    turn_flags = rules.shape.turn_flags
-    return [flag for flag in rules.shape.flags if flag not in turn_flags or not rules.declarers["flag", flag].base]
+    """Not those by which rules keep track of a turn, which make sense only after the moves that set them."""
+    return [flag for flag in rules.shape.flags if flag not in rules.shape.turn_flags or flag in rules.marks]
 
 
 def settable_slots(rules: Ruleset) -> list[str]:

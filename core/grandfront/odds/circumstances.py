@@ -44,12 +44,13 @@ def _staged(board: State, space: Space | None, forces: Sequence[Force], leaders:
     """With the armies in the space, in place of what is there. Units that name no power are their leader's."""
     state = board.copy()
     state["turn"] = leaders[0]
-    for unit in state.units(space) if space else ():
-        state.delete_unit(unit)
-    for force, leader in zip(forces, leaders, strict=True) if space else ():
-        for cell in Counter(force).elements():
-            unit = state.create_unit(cell.type, cell.table.power or leader, space)
-            unit.damage, unit.flags = cell.damage, state.layout.mask(*cell.flags)
+    if space:
+        for unit in state.units(space):
+            state.delete_unit(unit)
+        for force, leader in zip(forces, leaders, strict=True):
+            for cell in Counter(force).elements():
+                unit = state.create_unit(cell.type, cell.table.power or leader, space)
+                unit.damage, unit.flags = cell.damage, state.layout.mask(*cell.flags)
     return _in_combat(state)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from grandfront.engine.action_reader import read_action
 from grandfront.engine.actions import Action, action, split_action
+from grandfront.engine.answers import largest_army
 from grandfront.engine.battle.casualties import usual_losses
 from grandfront.engine.events import plain
 from grandfront.engine.plugin_checks import known_verbs
@@ -47,7 +48,7 @@ def _read_instruction(rules: Ruleset, kind: str, given: Any) -> Instruction:
     verb, words, _ = split_action(given)
     if verbs:
         Names("action", {name: name for name in verbs})(verb)
-    if words and kind in ("interception", "submerge"):
+    if words and kind in ("interception", "scramble", "submerge"):
         read_army(words, rules.world.unit_type)
     return " ".join(given.split())
 
@@ -78,7 +79,7 @@ def _with_all(decision: Decision, verb: str) -> dict[str, Any] | None:
     filled: dict[str, Any] = {"do": verb}
     for key, field in families[0].items():
         if field["type"] == "army":
-            filled[key] = field["most"]
+            filled[key] = largest_army(field)
         elif len(field.get("choices", ())) == 1:
             filled[key] = field["choices"][0]
         else:

@@ -128,7 +128,7 @@ class Ruleset:
             with blaming(finisher.author.name):
                 finisher.item(builder, self.world)
         self.changes, self.effects = StatChanges(self.world, builder._changes), builder._effects
-        self.unnamed = builder._unnamed
+        self.unnamed, self.marks = builder._unnamed, builder._marks
         self._read_redrawn(builder)
         if builder._edited_steps:
             from grandfront.rules.battle.toml.checks import check_edits

@@ -106,23 +106,29 @@ class Scrambling(Phase):
         return None
 
 
-class Return(Phase):
+def _fly_home(state: State) -> None:
     """Those whose base has fallen are left to find another place, like any stranded aircraft."""
+    flights: dict[tuple[Power, Space, Space], list[Unit]] = {}
+    for unit in state.units(flag="scrambled"):
+        unit.unmark("scrambled")
+        if unit.origin and state["owner", unit.origin] in state.friends(unit.owner):
+            flights.setdefault((unit.owner, unit.space, unit.origin), []).append(unit)
+    for (power, space, base), units in flights.items():
+        for unit in units:
+            unit.space, unit.origin = base, None
+        report_move(state, power, units, [space, base], f"{army_text(army_of(units))} of {power} returns to {base}.")
 
+
+class Return(Phase):
     joint = True
 
     def decide(self, state: State) -> None:
-        flights: dict[tuple[Power, Space, Space], list[Unit]] = {}
-        for unit in state.units(flag="scrambled"):
-            unit.unmark("scrambled")
-            if state["owner", unit.origin] in state.friends(unit.owner):
-                flights.setdefault((unit.owner, unit.space, unit.origin), []).append(unit)
-        for (power, space, base), units in flights.items():
-            for unit in units:
-                unit.space, unit.origin = base, None
-            report_move(
-                state, power, units, [space, base], f"{army_text(army_of(units))} of {power} returns to {base}."
-            )
+        _fly_home(state)
+
+
+def _after_edit(state: State, before: State, _spaces: SpaceSet) -> None:
+    if state["phase"] not in (before["phase"], "combat"):
+        _fly_home(state)
 
 
 def add_scramble(rules: RulesBuilder, name: str, scramble: Scramble) -> None:
@@ -132,4 +138,7 @@ def add_scramble(rules: RulesBuilder, name: str, scramble: Scramble) -> None:
         rules.declare_event("scrambles")
         rules.phases.add("scramble", Scrambling(), before="combat")
         rules.phases.add("scramble-return", Return(), after="combat")
+        # An edit may skip that phase.
+        rules.on("edit").add("scramble-return", _after_edit, first=True)
+        rules.on("turn-ends").add("scramble-return", _fly_home, first=True)
     rules.on("scrambles").add(name, lambda _state: [scramble])

@@ -64,12 +64,17 @@ def funds_for(state: State, power: Power, space: Space) -> int:
     return state["treasuries", parked.name] if parked else state.cash(power)
 
 
-def _switch(state: State, treasury: Treasury) -> None:
+def _swap(state: State, treasury: Treasury) -> None:
     """Open it, or close it again. While it is open, its cell holds the money of the power's own."""
-    power, money, key = treasury.power, state.world.resources[0], ("treasuries", treasury.name)
+    power, key = treasury.power, ("treasuries", treasury.name)
     state["open_treasury"] = None if state["open_treasury"] else treasury.name
-    state["cash", power, money], state[key] = state[key], state.cash(power)
-    if change := state.cash(power) - state[key]:
+    state["cash", power, state.world.resources[0]], state[key] = state[key], state.cash(power)
+
+
+def _switch(state: State, treasury: Treasury) -> None:
+    _swap(state, treasury)
+    power, money = treasury.power, state.world.resources[0]
+    if change := state.cash(power) - state["treasuries", treasury.name]:
         state.emit("money", "", power=power, resource=money, change=change, treasury=treasury.name)
 
 
@@ -99,6 +104,25 @@ def waiting(state: State, power: Power) -> Counter[UnitType]:
     for kind in state.world.unit_types if treasuries_of(state, power) else ():
         army[kind] += state["set_aside", kind]
     return army
+
+
+def _stand_down(state: State, treasury: Treasury | None) -> None:
+    for kind in state.world.unit_types:
+        if treasury:
+            state["bought_for", treasury.name, kind] = state["bought", kind]
+        state["bought", kind] += state["set_aside", kind]
+    for unit in state.units(flag="new"):
+        unit.mark("accounted_for")
+    state.clear("set_aside")
+    state["treasury_acts"] = 0
+
+
+def _after_edit(state: State, before: State, _spaces: SpaceSet) -> None:
+    """An edit may leave a treasury's phase unfinished. It tells of the money itself."""
+    if before["treasury_acts"] and (state["phase"], state.power) != (before["phase"], before.power):
+        _stand_down(state, treasury := _open(state, before.power))
+        if treasury:
+            _swap(state, treasury)
 
 
 @dataclass(frozen=True)
@@ -134,14 +158,7 @@ class _InTurn(Phase):
         if question := self.phase.decide(state):
             whose = f"Treasury {self.treasury.name}: " if self.treasury else ""
             return replace(question, prompt=whose + question.prompt)
-        for kind in state.world.unit_types:
-            if self.treasury:
-                state["bought_for", self.treasury.name, kind] = state["bought", kind]
-            state["bought", kind] += state["set_aside", kind]
-        for unit in state.units(flag="new"):
-            unit.mark("accounted_for")
-        state.clear("set_aside")
-        state["treasury_acts"] = 0
+        _stand_down(state, self.treasury)
         if self.treasury:
             _switch(state, self.treasury)
         return None
@@ -186,6 +203,7 @@ def add_treasuries(rules: RulesBuilder, treasuries: Sequence[Treasury]) -> None:
     rules.declare_event("treasuries")
     rules.on("charged-units").add("treasuries", _charged)
     rules.on("treasuries").add("listed", lambda _state, power: [each for each in treasuries if each.power is power])
+    rules.on("edit").add("treasuries", _after_edit, first=True)
     rules.on("new-position").add("treasuries", fill)
     rules.on("production-lines").add("treasuries", _lines)
     rules.on("placement-limits").add("treasuries", _sites)

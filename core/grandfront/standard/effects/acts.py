@@ -101,10 +101,16 @@ class Occasion:
         """Roll for it, if it has a `roll`: a die for each unit that it would change, or else one in all."""
         if (needed := self.effect.given.get("roll")) is None:
             return True
-        units, place = self.subjects, next(iter(self.spaces)) if len(self.spaces) == 1 else None
-        rolls = self.state.roll(len(units) or 1, self.effect.label, place)
-        units[:] = [unit for unit, roll in zip(units, rolls, strict=False) if roll <= needed]
-        return min(rolls) <= needed
+        state, units, label = self.state, self.subjects, self.effect.label
+        if not units:
+            return state.roll(1, label, next(iter(self.spaces)) if len(self.spaces) == 1 else None)[0] <= needed
+        struck = []
+        for space, kind in dict.fromkeys((unit.space, unit.type) for unit in units):  # so a real table knows whose die
+            alike = [unit for unit in units if unit.space is space and unit.type is kind]
+            rolls = state.roll(len(alike), f"{label}, for each {kind}", space)
+            struck += [unit for unit, roll in zip(alike, rolls, strict=True) if roll <= needed]
+        units[:] = struck
+        return bool(struck)
 
     def _change_units(self) -> None:
         does, state, units = self.effect.does, self.state, self.subjects

@@ -1,6 +1,5 @@
 """Decisions in and about a battle. Each answer is tried on a copy, and judged by the real odds of what follows."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +9,7 @@ from grandfront.bots.general.battle_decisions.losses import other_losses
 from grandfront.bots.general.battle_decisions.retreats import retreats
 from grandfront.bots.general.evaluation.weights import Weights
 from grandfront.bots.general.search.plan import Plan
+from grandfront.engine.answers import largest_army
 from grandfront.errors import GrandfrontError
 from grandfront.play.decision import Decision
 from grandfront.plugin import View
@@ -18,16 +18,11 @@ ABOUT_BATTLES = ("engagement", "interception", "scramble", "landing", "bombardme
 BETTER = 0.1  # the default stands unless another answer gains this much
 
 
-def _largest(army: dict[str, Any]) -> dict[str, int]:
-    units = [kind for kind, count in army["most"].items() for _ in range(count)]
-    return dict(Counter(units[: army["total"]["most"]]))
-
-
 def _other_verbs(decision: Decision) -> list[Any]:
     """Those besides the default's, each with all of the units that it may name."""
     usual = decision.default["do"]
     return [
-        {"do": answer["do"], **{key: _largest(values) for key, values in answer["fields"].items()}}
+        {"do": answer["do"], **{key: largest_army(values) for key, values in answer["fields"].items()}}
         for answer in decision.answers
         if answer["do"] != usual and answer["fields"].keys() <= {"units"}
     ]

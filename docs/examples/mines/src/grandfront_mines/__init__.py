@@ -70,7 +70,7 @@ def configure(rules: RulesBuilder) -> None:
 
 @hookimpl
 def describe_plugin() -> Plugin:
-    return Plugin("Secret minefields.", games=["1942", "revised"])
+    return Plugin("Secret minefields.", games=["1942", "revised"], events={"mines": {"power": "name", "space": "name"}})
 
 
 @hookimpl

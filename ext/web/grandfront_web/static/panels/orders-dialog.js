@@ -13,6 +13,7 @@ const KINDS = [
   ["casualties", "Losses", [ASK, ["default", "Cheapest first"], [IN_ORDER, "In this order…"]]],
   ["submerge", "Submarines", [ASK, ["submerge", "Submerge"], ["stay", "Stay and fight"]]],
   ["interception", "Bombing raids", [ASK, ["intercept", "Intercept with all"], ["stay", "Do not intercept"]]],
+  ["scramble", "Scrambling", [ASK, ["scramble", "Scramble all that may"], ["stay", "Do not scramble"]]],
   ["otherwise", "Anything else", [ASK, ["default", "Take the default"]]],
 ];
 
@@ -29,6 +30,10 @@ export class OrdersDialog extends Dialog {
   get #powers() {
     const { ruleset, players } = this.session;
     return ruleset.contenders.map(({ name }) => name).filter((name) => players.get(name) === HERE);
+  }
+
+  get #kinds() {
+    return KINDS.filter(([kind]) => kind !== "scramble" || this.session.ruleset.description.phases.includes(kind));
   }
 
   /** One screen may hold both sides, and "all" must not reach across them. */
@@ -90,7 +95,7 @@ export class OrdersDialog extends Dialog {
       const { orders } = await this.#ask({ powers: [this.#power] });
       const given = Object.hasOwn(orders, this.#power) ? orders[this.#power] : {};
       // Each is spelt out, or a change to the last would change the others too.
-      this.#draft = { ...Object.fromEntries(KINDS.map(([kind]) => [kind, given.otherwise ?? "ask"])), ...given };
+      this.#draft = { ...Object.fromEntries(this.#kinds.map(([kind]) => [kind, given.otherwise ?? "ask"])), ...given };
     }
     const turnTo = (power) => this.attempt(() => ([this.#power, this.#draft, this.#isGiven] = [power, null, false]));
     const names = powers.map((name) => [name, name]);
@@ -99,7 +104,7 @@ export class OrdersDialog extends Dialog {
     return [
       el("p.muted.small", null, ABOUT),
       powers.length > 1 && el("label.field", null, "Power", dropDown(names, this.#power, turnTo, { name: "power" })),
-      KINDS.map((kind) => this.#field(kind)),
+      this.#kinds.map((kind) => this.#field(kind)),
       special.length > 0 && el("p.muted.small", null, `Other orders come first in ${special.join(", ")}.`),
       el(
         ".row",
