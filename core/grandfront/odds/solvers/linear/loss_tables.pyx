@@ -206,7 +206,8 @@ cdef bint tabulate_with(LossTable *table, Allowance *allowance, int64_t *work_le
     cdef double *chances
     cdef double *spare
     for at in range(salvo.pools, salvo.pools_end):
-        rule = s.tables.pool + at if s.ordinary[at] and s.tables.pool[at].side == side else rule
+        if s.ordinary[at] and s.tables.pool[at].side == side:
+            rule = s.tables.pool + at
     memset(below, 0, (rule.die + 1) * sizeof(int))
     if not reserve(allowance, &table.stage, table.stages + 1, sizeof(Stage)):
         return False
