@@ -40,9 +40,14 @@ def serving(folder, *flags):
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
+def site_board(tmp_path_factory):
     with serving(tmp_path_factory.mktemp("site")) as board:
-        yield board.url
+        yield board
+
+
+@pytest.fixture(scope="session")
+def site(site_board):
+    return site_board.url
 
 
 @pytest.fixture
