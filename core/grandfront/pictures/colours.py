@@ -3,25 +3,10 @@
 import re
 from collections.abc import Iterable
 from colorsys import hls_to_rgb
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
-# The hue, saturation and lightness of its land.
-_TRADITIONAL = {
-    "ussr|russia|russians|soviet union": (6, 42, 60),
-    "german(y|s)": (215, 7, 60),
-    "uk|britain|british|united kingdom": (38, 42, 66),
-    "japan(ese)?": (29, 74, 61),
-    "usa?|americans|united states": (88, 27, 57),
-    "ital(y|ians)": (20, 26, 52),
-    "france|french": (222, 48, 62),
-    "chin(a|ese)": (285, 25, 65),
-    "finland": (190, 25, 76),
-    "r[ou]mania": (55, 55, 58),
-    "neutrals?": (45, 28, 83),
-}
-_SPARE_HUES = (165, 330, 255, 62, 135, 305, 185, 350, 235, 110)
-_PALE = 80
+_LIGHT, _DARK = "#fffaf0", "#17130c"
 
 
 class Colours(NamedTuple):
@@ -32,26 +17,50 @@ class Colours(NamedTuple):
     ink: str
 
 
+UNOWNED = Colours("#ebe7db", "#fbfbfa", _DARK)
+# They differ in lightness as well as in hue, which is what keeps them apart with colour blindness.
+# tests/pictures/test_colours.py measures that.
+_TRADITIONAL = {
+    "ussr|russia|russians|soviet union": Colours("#b56c68", "#a40801", _LIGHT),
+    "german(y|s)": Colours("#77848e", "#191e27", _LIGHT),
+    "uk|britain|british|united kingdom": Colours("#d0c19d", "#e8bb81", _DARK),
+    "japan(ese)?": Colours("#e6891d", "#da5c0b", _DARK),
+    "usa?|americans|united states": Colours("#95a76c", "#668b65", _DARK),
+    "ital(y|ians)": Colours("#856348", "#3b2117", _LIGHT),
+    "france|french": Colours("#4e79c7", "#1c30bd", _LIGHT),
+    "chin(a|ese)": Colours("#b28dc1", "#ae65e0", _DARK),
+    "finland": Colours("#b0def2", "#a5d8ef", _DARK),
+    "r[ou]mania": Colours("#f0da4d", "#f6f323", _DARK),
+    "neutrals?": UNOWNED,
+}
+# Each is far from all that come before it.
+_SPARE = (
+    Colours("#64a797", "#13b8ac", _DARK),
+    Colours("#f7a8c5", "#7e475e", _LIGHT),
+    Colours("#b3ade5", "#a9a2de", _DARK),
+    Colours("#889d85", "#3d503b", _LIGHT),
+    Colours("#8b9fd3", "#5166a3", _LIGHT),
+    Colours("#a086b9", "#4e2f68", _LIGHT),
+    Colours("#dc9baa", "#d67c93", _DARK),
+    Colours("#86d1bd", "#1eeec9", _DARK),
+    Colours("#73b5d3", "#4c93b2", _DARK),
+    Colours("#afb784", "#9da572", _DARK),
+)
+_GOLDEN_ANGLE = 137.5
+
+
 def _hex(hue: float, saturation: float, lightness: float) -> str:
     return "#" + bytes(round(255 * part) for part in hls_to_rgb(hue / 360, lightness / 100, saturation / 100)).hex()
 
 
-def _palette(hue: float, saturation: float, lightness: float) -> Colours:
-    land = _hex(hue, saturation, lightness)
-    if lightness > _PALE:  # darkened, the neutrals' parchment would pass for the British tan
-        return Colours(land, "#f5f0e1", "#4a4233")
-    return Colours(land, _hex(hue, min(saturation * 1.3, 85), min(lightness * 0.52, 33)), "#fffaf0")
-
-
-UNOWNED = _palette(*_TRADITIONAL["neutrals?"])
+def _made_up(number: int) -> Colours:
+    hue, lightness = number * _GOLDEN_ANGLE, (58, 73, 45)[number % 3]
+    return Colours(_hex(hue, 38, lightness), _hex(hue, 50, lightness * 0.4), _LIGHT)
 
 
 def colours_of(powers: Iterable[str]) -> dict[str, Colours]:
-    unclaimed, others, found = dict(_TRADITIONAL), count(), {}
+    unclaimed, others, found = dict(_TRADITIONAL), chain(_SPARE, map(_made_up, count())), {}
     for name in powers:
-        if familiar := next((pattern for pattern in unclaimed if re.fullmatch(pattern, name.lower())), None):
-            found[name] = _palette(*unclaimed.pop(familiar))
-        else:
-            lap, place = divmod(next(others), len(_SPARE_HUES))
-            found[name] = _palette(_SPARE_HUES[place] + 11 * lap, 38, (58, 73, 45)[lap % 3])
+        familiar = next((pattern for pattern in unclaimed if re.fullmatch(pattern, name.lower())), None)
+        found[name] = unclaimed.pop(familiar) if familiar else next(others)
     return found

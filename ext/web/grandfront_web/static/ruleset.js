@@ -1,6 +1,6 @@
 // The reply to `describe`, indexed by name.
 
-const UNOWNED = { land: "#e0dac8", piece: "#f5f0e1", ink: "#4a4233" };
+const UNOWNED = { land: "#ebe7db", piece: "#fbfbfa", ink: "#17130c" };
 
 const byName = (items) => new Map(items.map((item) => [item.name, item]));
 
