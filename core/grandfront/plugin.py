@@ -1,9 +1,12 @@
 """All that a plugin imports. See docs/plugins.md."""
 
+from grandfront.descriptions.techs import tech_text
+from grandfront.descriptions.words import spoken
 from grandfront.engine.answers import Answer, Army, Number, OneOf
 from grandfront.engine.battle.driver import start_battle
 from grandfront.engine.battle.result import BattleResult
 from grandfront.engine.income_line import Income
+from grandfront.engine.notes import Note
 from grandfront.engine.politics import collapse, enter_play, hand_over, hand_over_units, set_relation
 from grandfront.engine.questions import DONE, Order, Phase, Question, Verb
 from grandfront.engine.state import State
@@ -60,6 +63,7 @@ __all__ = [
     "Income",
     "Leave",
     "Modifier",
+    "Note",
     "Number",
     "OneOf",
     "Option",
@@ -104,5 +108,7 @@ __all__ = [
     "rounds",
     "select",
     "set_relation",
+    "spoken",
     "start_battle",
+    "tech_text",
 ]

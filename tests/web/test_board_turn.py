@@ -36,7 +36,7 @@ def test_a_turn_with_a_battle_and_a_landing_is_saved_reloaded_and_played_on(play
     assert page.locator(".verdict:visible").inner_text() == "Costs 20 IPC."
     player.answer("Research radar")
     assert "Dice for research" in page.locator(".decision .outcome").inner_text()
-    assert "Program: Radar" in player.tab("Powers").inner_text()
+    assert "Program 1: radar." in player.tab("Powers").inner_text()
     player.add("infantry", 2)
     player.add("tank")
     assert page.locator(".tally").inner_text() == "Left: 9 of 20 IPC"

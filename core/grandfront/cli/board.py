@@ -7,11 +7,12 @@ from typing import Any, TextIO
 
 from grandfront import GrandfrontError, View
 from grandfront.cli.arguments import resumed_game, rules_of
+from grandfront.cli.descriptions import print_standing, space_text
 from grandfront.cli.provenance import OURS, dagger
 from grandfront.cli.tables import print_table
+from grandfront.descriptions.accounts import income_text, treasury_title
 from grandfront.engine.events import plain
-from grandfront.engine.state import State
-from grandfront.rules.world import Power, Space
+from grandfront.rules.world import Space
 from grandfront.support.files import write_atomically
 from grandfront.support.names import army_text
 
@@ -20,20 +21,20 @@ def forces(view: View, space: Space) -> str:
     return "; ".join(f"{power}: {army_text(army)}" for power, army in view.units(space.name).items())
 
 
-def _told(value: Any) -> str:
-    return "" if value is True else " and ".join(map(str, value)) if isinstance(value, list) else str(value)
-
-
 def _city(space: Space) -> str:
     return space.city if space.points == bool(space.city) else f"{space.city or space} ({space.points} points)"
 
 
 def print_spaces(view: View, spaces: list[Space], file: TextIO | None = None, marked: bool = False) -> None:
+    described = view.describe()["spaces"]
+
+    def notes(space: Space) -> str:
+        return space_text(described.get(space.name))
+
     def marks(space: Space) -> str:
         capital = any(power.capital is space for power in view.state.world.powers)
-        told = [f"{key} {_told(value)}".strip() for key, value in plain(view.state.world.shown_fields(space)).items()]
         city = _city(space) + " (capital)" * capital
-        return "impassable" if space.impassable else "; ".join(filter(None, [city, *told]))
+        return "impassable" if space.impassable else "; ".join(filter(None, [city, notes(space)]))
 
     def borders(space: Space) -> str:
         return ", ".join(map(str, space.neighbours)) + ours(space, "neighbours")
@@ -56,37 +57,29 @@ def print_spaces(view: View, spaces: list[Space], file: TextIO | None = None, ma
     if land:
         print_table("Land", ["space", "value", "owner", "marks", "units", "neighbours"], land, file)
     if sea := [
-        (space, forces(view, space) + ours(space, "units"), borders(space)) for space in spaces if space.kind == "sea"
+        (space, "; ".join(filter(None, [forces(view, space) + ours(space, "units"), notes(space)])), borders(space))
+        for space in spaces
+        if space.kind == "sea"
     ]:
         print_table("Sea", ["zone", "units", "neighbours"], sea, file)
 
 
-def _standing(state: State, power: Power) -> str:
-    if state["out_of_play", power]:
-        return "neutral" if power.side.neutral else "out of play"
-    enemies = [enemy.name for enemy in state.enemies(power, at_sea=True) if not state["out_of_play", enemy]]
-    return f"at war with {', '.join(enemies)}" if enemies else "at peace"
-
-
 def print_powers(view: View, file: TextIO | None = None) -> None:
-    state, rows = view.state, list[tuple[object, ...]]()
-    powers = state.world.powers
-    political = any(
-        state["out_of_play", one] or len(state.friends(one) + state.enemies(one)) < len(powers) for one in powers
-    )
-    has_cities = any(space.points for space in state.world.spaces)
-    for power in state.world.turn_order:
-        held = state.territories(power)
+    state, world, told, rows = view.state, view.state.world, view.describe(), list[tuple[object, ...]]()
+    has_cities = any(space.points for space in world.spaces)
+    for power in world.turn_order:
+        held, about = state.territories(power), told["powers"][power.name]
         cities = ", ".join(_city(space) for space in held if space.points)
-        income = sum(state["value", space] for space in held)
-        units = len(state.units(owner=power))
-        funds = [state.cash(power, resource) for resource in state.world.resources]
-        row = power, power.side, *funds, income, units, *[cities] * has_cities, ", ".join(view.techs(power.name))
-        rows.append((*row, _standing(state, power)) if political else row)
-    money = list(map(str, state.world.resources)) if state.world.resources[1:] else ["cash"]
-    headings = ["power", "side", *money, "territory", "units", *["victory cities"] * has_cities, "techs"]
-    headings += ["standing"] * political
+        worth, units = sum(state["value", space] for space in held), len(state.units(owner=power))
+        for treasury in about["treasuries"]:
+            funds = [treasury["funds"].get(resource.name, "") for resource in world.resources]
+            rest = worth, income_text(treasury), units, *[cities] * has_cities, ", ".join(view.techs(power.name))
+            rest = ("", rest[1], *[""] * len(rest[2:])) if treasury["name"] else rest
+            rows.append((treasury_title(power, treasury), power.side, *funds, *rest))
+    money = list(map(str, world.resources)) if world.resources[1:] else ["cash"]
+    headings = ["power", "side", *money, "territory", "income", "units", *["victory cities"] * has_cities, "techs"]
     print_table("Powers", headings, rows, file)
+    print_standing(told, file)
 
 
 def print_reach(view: View, spaces: Mapping[str, int], file: TextIO | None = None) -> None:
@@ -170,7 +163,7 @@ def board(args: Namespace) -> dict[str, Any]:
         {"name": canal.name, "joins": list(map(str, canal.joins)), "needs": list(map(str, canal.needs))}
         for canal in world.canals
     ]
-    return {"spaces": spaces, "powers": powers, "canals": canals}
+    return {"spaces": spaces, "powers": powers, "canals": canals, "description": view.describe()}
 
 
 def reach(args: Namespace) -> dict[str, Any]:

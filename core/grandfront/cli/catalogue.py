@@ -6,9 +6,11 @@ from typing import Any
 
 from grandfront import Rules
 from grandfront.cli.arguments import rules_of
+from grandfront.cli.descriptions import print_techs
 from grandfront.cli.provenance import OURS, dagger, figures_json, print_figures
 from grandfront.cli.steps import effects_json, print_effects, print_steps, steps_json
 from grandfront.cli.tables import print_table
+from grandfront.descriptions.cards import combat_stats
 from grandfront.rules.loading.discovery import catalogue, entry_points
 from grandfront.rules.world import World
 
@@ -44,9 +46,7 @@ def _changes(chosen: Rules) -> dict[str, dict[str, Any]]:
 
 
 def _columns(world: World) -> list[str]:
-    """Where a game derives attack and defence, what they follow from is shown in their place."""
-    stats = world.tree["stats"]
-    values = [each for stat in ("attack", "defence") for each in stats[stat].get("best_of") or [stat]]
+    values = combat_stats(world)
     derived = ["hit_points"] * ("attack" not in values)
     return list(dict.fromkeys(["domain", "cost", *values, *derived, "move"]))
 
@@ -110,6 +110,7 @@ def rules(args: Namespace) -> dict[str, Any]:
         print_table(title, ["unit", *_columns(ruleset.world), "traits"], table)
         traits = [(stat, stats[stat].get("summary", "")) for stat in _traits(ruleset.world)]
         print_table("Stats", ["trait", "meaning"], traits)
+        print_techs(chosen.describe()["techs"])
         print_steps(battles)
         print_effects(effects)
         print_figures(ruleset.world)

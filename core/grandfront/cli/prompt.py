@@ -8,6 +8,7 @@ from typing import Any, TextIO
 
 from grandfront import Decision, Event, Game, GrandfrontError, View
 from grandfront.cli.board import print_powers, print_reach, print_spaces
+from grandfront.cli.descriptions import print_cards, print_known_techs, print_rules
 from grandfront.cli.odds.text import describe
 from grandfront.cli.screen import Screen, is_attended
 from grandfront.cli.tables import print_table
@@ -18,7 +19,10 @@ from grandfront.support.names import allowing_prefixes, army_text
 COMMANDS = {
     "help": "this list",
     "options": "every legal answer; options SPACE narrows it",
-    "status": "each power's cash, territory and cities",
+    "status": "each power's cash, income, cities, wars and research",
+    "units": "the cards of your units; units POWER for another's; units UNIT for one",
+    "techs": "what each tech does; techs POWER for those that it holds; techs TECH for one",
+    "rules": "the rules and options in force",
     "show": "your units; show SPACE gives that space and its neighbours",
     "reach": "reach UNIT from SPACE",
     "odds": "odds SPACE for a battle on the board; odds ARMY vs SPACE with more units; odds ARMY vs ARMY",
@@ -146,6 +150,17 @@ class Prompt:
 
     def _status(self, _rest: str) -> None:
         print_powers(self._view, self._out)
+
+    def _units(self, rest: str) -> None:
+        print_cards(self._view, rest, self._decision.power, self._out)
+
+    def _techs(self, rest: str) -> None:
+        print_known_techs(self._view, rest, self._out)
+
+    def _rules(self, rest: str) -> None:
+        if rest:
+            raise GrandfrontError("write: rules")
+        print_rules(self._view, self._out)
 
     def _show(self, rest: str) -> None:
         view, power = self._view, self._decision.power

@@ -79,9 +79,16 @@ def _badges(state: State, space: Space) -> Iterator[str]:
 
 
 def marker_for(
-    state: State, space: Space, stacks: Sequence[Stack], colours: Mapping[str, Colours], icons: Mapping[str, Icon]
+    state: State,
+    space: Space,
+    stacks: Sequence[Stack],
+    colours: Mapping[str, Colours],
+    icons: Mapping[str, Icon],
+    alerts: Sequence[str],
 ) -> Marker:
     lines, badges = wrap(space.name, 12, break_long_words=False) or [""], list(_badges(state, space))
+    square = tag("rect", x=-9, y=-8, width=18, height=16, rx=3, fill=RED, stroke=LIGHT)
+    badges += [square + tag("text", as_text(alert), y=4, font_size=11, fill=LIGHT) for alert in alerts]
     name_width = max(text_width(line, _FONT) for line in lines)
     head_width, head_height = name_width + _BADGE * len(badges), max(_LINE * len(lines), _BADGE) + 2
     chip_width = _CHIP_WIDTH + _DIGIT * max((len(str(stack.number)) for stack in stacks), default=0)

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import dist
 from typing import NamedTuple
 
+from grandfront.descriptions.accounts import income_text, treasuries_json, treasury_title
+from grandfront.descriptions.position import notes_of
 from grandfront.engine.state import State
 from grandfront.pictures.arrows import Story, arrows
 from grandfront.pictures.colours import UNOWNED, Colours, colours_of
@@ -86,6 +88,7 @@ def _markers(state: State, drawn: _Map, frame: Box, colours: Mapping[str, Colour
         space for space, shape in shapes.items() if frame == drawn.frame or gap(box_of([[shape.centre]]), frame) < 0
     ]
     stacks = {space: stacks_at(state, space) for space in shown}
+    flagged = [note for note in notes_of(state) if note.badge]
 
     def room(space: Space) -> float:
         left, top, right, bottom = shapes[space].box
@@ -93,12 +96,13 @@ def _markers(state: State, drawn: _Map, frame: Box, colours: Mapping[str, Colour
 
     # Those with the least room to give way go first.
     for space in sorted(shown, key=lambda space: (not stacks[space], room(space))):
-        marker, centre = marker_for(state, space, stacks[space], colours, icons), shapes[space].centre
+        notes, centre = [note for note in flagged if note.space is space], shapes[space].centre
+        marker = marker_for(state, space, stacks[space], colours, icons, [note.badge for note in notes])
         x, y = crowd.place(marker, centre)
         if dist((x, y), centre) > marker.height / 2 + 10:
             yield tag("line", x1=centre[0], y1=centre[1], x2=x, y2=y, stroke=DARK, stroke_opacity=0.5)
             yield tag("circle", cx=centre[0], cy=centre[1], r=3, fill=DARK)
-        title = tag("title", as_text("\n".join(map(str, [space, *stacks[space]]))))
+        title = tag("title", as_text("\n".join(map(str, [space, *stacks[space], *(note.text for note in notes)]))))
         yield tag("g", title, marker.markup, transform=f"translate({x:.0f} {y:.0f})")
 
 
@@ -113,14 +117,15 @@ def _heading(state: State, max_rounds: int) -> str:
 
 
 def _legend(state: State, heading: str, width: float, colours: Mapping[str, Colours]) -> tuple[str, float]:
-    """The heading and each power's money, in as many rows as they need; and their height."""
+    """The heading and each treasury's money and income, in as many rows as they need; and their height."""
     world, size = state.world, max(14, width / 110)
     x, y = size, 1.6 * size
     parts = [tag("text", as_text(heading), x=x, y=y, font_weight="bold")]
     x += text_width(heading, size) + 2 * size
-    for power in (power for power in world.turn_order if not power.side.neutral):
-        funds = (f"{state.cash(power, each)} {each}" for each in world.resources)
-        label = f"{power} {', '.join(funds) if world.resources[1:] else state.cash(power)}"
+    powers = (power for power in world.turn_order if not power.side.neutral)
+    for power, treasury in ((owner, each) for owner in powers for each in treasuries_json(state, owner)):
+        funds = [f"{n} {resource}" if world.resources[1:] else str(n) for resource, n in treasury["funds"].items()]
+        label = f"{treasury_title(power, treasury)} {', '.join(funds)} (income {income_text(treasury)})"
         needed = text_width(label, size) + 2.2 * size
         if x + needed > width:
             x, y = size, y + 1.6 * size

@@ -116,6 +116,12 @@ class Rules:
             units[stats.name] = unit | ({"also_costs": extra} if extra else {})
         return units
 
+    def describe(self) -> dict[str, Any]:
+        """The rules in words: each unit's printed card, what each tech does, and what the rules of files do."""
+        from grandfront.descriptions.rules import reference_json  # late, since `odds` must start fast
+
+        return reference_json(self._set_up)
+
     def _plain(self) -> "Rules":
         """The same game with no variant, and with its own rules and options."""
         return Rules(Ruleset(Request(self._ruleset.request.game, file=self._ruleset.file), foundation))

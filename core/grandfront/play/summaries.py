@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from grandfront.descriptions.accounts import income_text, treasuries_json, treasury_title
 from grandfront.engine.events import Event
 from grandfront.play.view import View
 from grandfront.rules.battle.compiler import FOUGHT_OUT
@@ -73,25 +74,26 @@ class TurnSummary:
         return self.title if self.finished else f"{self.title} (so far)"
 
     def _standings(self) -> tuple[list[str], list[list[object]]]:
-        state, world = self.view.state, self.view.state.world
-        rows: list[list[object]] = [
-            [
-                power.name,
-                *(state.cash(power, resource) for resource in world.resources),
-                sum(state["value", space] for space in state.territories(power)),
-            ]
-            for power in world.turn_order
-            if not state["out_of_play", power]
-        ]
-        return ["Power", *map(str, world.resources), "Territory"], rows
+        """A row for each treasury. Its income is told only where that is not simply the power's territory."""
+        state, world, rows = self.view.state, self.view.state.world, list[list[object]]()
+        for power in (power for power in world.turn_order if not state["out_of_play", power]):
+            worth = sum(state["value", space] for space in state.territories(power))
+            for treasury in treasuries_json(state, power):
+                funds = [treasury["funds"].get(resource.name, 0) for resource in world.resources]
+                is_plain = [part["amount"] for part in treasury["parts"]] == [worth] * bool(worth)
+                income = "" if is_plain else f"{income_text(treasury)} ({treasury['text'] or 'nothing'})"
+                rows.append([treasury_title(power, treasury), *funds, "" if treasury["name"] else worth, income])
+        return ["Power", *map(str, world.resources), "Territory", "Income"], rows
 
     def to_text(self, *, dice: bool = False) -> str:
         """With `dice`, each battle is told round by round."""
         story = [f"{'    ' if line.in_battle else '  '}{line.text}" for line in _lines(self.events, dice)]
-        (_, *money, _), rows = self._standings()
+        (_, *money, _, _), rows = self._standings()
         standings = [
-            f"  {power}: {', '.join(f'{n} {name}' for n, name in zip(cash, money, strict=True))}; territory {worth}"
-            for power, *cash, worth in rows
+            f"  {power}: {', '.join(f'{n} {name}' for n, name in zip(cash, money, strict=True))}"
+            + f"; territory {worth}" * (worth != "")
+            + f"; income {income}" * bool(income)
+            for power, *cash, worth, income in rows
         ]
         return "\n".join(map(printable, [self._heading, *story, "", "Standings", *standings, ""]))
 
@@ -100,7 +102,10 @@ class TurnSummary:
 
     def to_markdown(self, *, dice: bool = False) -> str:
         story = [f"{'    ' * line.in_battle}- {markdown.line(line.text)}" for line in _lines(self.events, dice)]
-        blocks = [f"## {markdown.inline(self._heading)}"], story, markdown.table(*self._standings())
+        headings, rows = self._standings()
+        kept = slice(None if any(row[-1] for row in rows) else -1)
+        table = markdown.table(headings[kept], [row[kept] for row in rows])
+        blocks = [f"## {markdown.inline(self._heading)}"], story, table
         return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
     def to_svg(self) -> str:

@@ -141,6 +141,12 @@ class View:
             found += [each for each in offered if not each.rule or rules.uses(f"{source.name}:{each.rule}")]
         return sorted(found, key=lambda advice: -advice.worth)
 
+    def describe(self) -> dict[str, Any]:
+        """The position in words: wars, income, research, and the cards that are not as printed."""
+        from grandfront.descriptions.position import position_json  # late, since `odds` must start fast
+
+        return position_json(self.state)
+
     def to_svg(self, around: Iterable[str] | str = ()) -> str:
         """The board as a picture, or a close-up of the spaces `around`."""
         from grandfront.pictures.svg import position_svg  # it needs NumPy, which is slow to import

@@ -3,6 +3,7 @@
 from importlib import metadata
 from typing import Any
 
+from grandfront.descriptions.position import cities_to_win
 from grandfront.engine.events import plain
 from grandfront.engine.secrecy import has_secrets
 from grandfront.pictures.colours import colours_of
@@ -51,13 +52,9 @@ def _looks(ruleset: Ruleset, layout: bool) -> dict[str, Any]:
 
 
 def _sides(rules: Rules, world: World) -> list[dict[str, Any]]:
-    """An option may change the cities that a side needs, and the rule that counts them may be off."""
-    cities = {space for space in world.spaces if space.points}
-    terms = [needed for spaces, needed in rules._start(None).gather("victory-terms") if set(spaces) == cities]
+    start = rules._start(None)
     return [
-        _attributes(side, "name", "neutral")
-        | {"cities_to_win": min((needed[side] for needed in terms if needed.get(side)), default=0)}
-        for side in world.sides
+        _attributes(side, "name", "neutral") | {"cities_to_win": cities_to_win(start, side)} for side in world.sides
     ]
 
 
@@ -83,7 +80,7 @@ def ruleset_json(rules: Rules, layout: bool) -> dict[str, Any]:
         "powers": [{"name": name} | power for name, power in rules.powers.items()],
         "units": {name: stats | kinds[name] for name, stats in rules.units.items()},
         "stats": {name: entry.get("summary", "") for name, entry in world.tree["stats"].items()},
-        "techs": [_attributes(tech, "name", "summary") for tech in world.techs],
+        **rules.describe(),
         **_board(rules, world),
         **_looks(ruleset, layout),
     }

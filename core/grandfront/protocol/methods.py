@@ -122,11 +122,13 @@ def undo(lobby: Lobby, /, *, id: str, revision: int | None = None) -> Json:
 
 
 @method
-def view(lobby: Lobby, /, *, id: str, power: str | None = None, at: int | None = None) -> Json:
+def view(lobby: Lobby, /, *, id: str, power: str | None = None, at: int | None = None, describe: bool = False) -> Json:
     handle = lobby[id]
     game = handle.game if at is None else handle.table.history.at(at)
     standing = {"round": game.round, "max_rounds": game.max_rounds, "leader": game.leader}
-    return handle.view(game, power).to_json() | standing | progress_json(handle.table, game)
+    seen = handle.view(game, power)
+    words = {"description": seen.describe()} if describe else {}
+    return seen.to_json() | words | standing | progress_json(handle.table, game)
 
 
 @method

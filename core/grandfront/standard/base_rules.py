@@ -149,4 +149,5 @@ def configure(rules: RulesBuilder) -> None:
     rules.on("before-battle").add("landing", amphibious.disembark)
     rules.on("battle-ends").add("capture", conclude)
     rules.on("income").add("territories", income.from_territories)
+    rules.on("accounts").add("income", income.accounts)
     rules.finishers.add("effects", _finish)

@@ -24,6 +24,7 @@ from grandfront.rules.world import Power, Tech
 _UNTRACED = (
     *("move-bans", "move-duty", "closed-borders", "barriers", "purchase-limits", "placement-limits"),
     *("reach", "audit", "bot-hints", "pairings", "paired-moves", "paired-stats", "scrambles", "treasuries"),
+    *("accounts", "describe-state", "describe-tech", "describe-research"),
 )
 
 

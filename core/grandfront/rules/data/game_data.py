@@ -52,7 +52,11 @@ CORE_STATS: dict[str, dict[str, Any]] = {
     "attack_dice": {"default": 1, "summary": "Dice that it rolls when attacking."},
     "defence_dice": {"default": 1, "summary": "Dice that it rolls when defending."},
     "best_die": {"default": False, "summary": "Of the dice that it rolls at once, only the best counts."},
-    "casualty": {"default": True, "summary": "It can be hit. If not, it does not keep a battle going."},
+    "casualty": {
+        "default": True,
+        "summary": "It can be hit, and keeps a battle going.",
+        "otherwise": "It cannot be hit, and does not keep a battle going.",
+    },
     "expendable": {"default": False, "summary": "Though it is no casualty, its owner may give it up to take a hit."},
 }
 MOST_STAT = 100
@@ -488,6 +492,8 @@ def _stat_default(value: Any) -> bool | int:
 _STAT_FIELDS: dict[str, Reader] = {
     "default": _stat_default,
     "summary": text,
+    "label": text,
+    "otherwise": text,
     "min": number(0, MOST_MONEY),
     "max": number(0, MOST_MONEY),
     "tenths": boolean,

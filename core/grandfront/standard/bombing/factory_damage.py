@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from grandfront.plugin import (
     Answer,
+    Note,
     Number,
     Order,
     Power,
@@ -76,8 +77,17 @@ def _audit(state: State) -> Iterator[str]:
             yield f"the factory damage in {space} is negative"
 
 
+def _notes(state: State) -> Iterator[Note]:
+    for space in state.world.land:
+        if damage := state["factory_damage", space]:
+            text = f"The factory has {damage} damage, and places so many fewer units until it is repaired."
+            price = f" A repair costs {state.world.numbers['repair_cost']} a point."
+            yield Note(text + price, space=space, badge=str(damage))
+
+
 def factory_damage(rules: RulesBuilder) -> None:
     rules.declare_slot("factory_damage", per=["space"])
+    rules.on("describe-state").add("factory-damage", _notes)
     rules.on("raid-damage").add("factory", _damage)
     rules.on("raid-cost").add("repairs", _with_repairs)
     rules.on("factory-output").add("damage", lambda state, output, site: max(0, output - state["factory_damage", site]))

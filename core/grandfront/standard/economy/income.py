@@ -1,13 +1,15 @@
 """The income phase."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from grandfront.engine.notes import Account
 from grandfront.errors import RulesError
 from grandfront.plugin import Income, Phase, Power, Space, State
 from grandfront.rules.world import Resource, World
-from grandfront.standard.economy.treasuries import opened, treasuries_of, treasury_of
+from grandfront.standard.economy.treasuries import Treasury, close_treasuries, opened, treasuries_of, treasury_of
 from grandfront.support.names import brief
 
 
@@ -48,24 +50,52 @@ def _totals(lines: list[Income]) -> dict[tuple[str, Resource | None], int]:
     return totals
 
 
+def _dues(state: State, power: Power, events: Sequence[str]) -> Iterator[tuple[Treasury | None, list[Income] | None]]:
+    """Each treasury, while it is open, with its lines; or with None if it collects nothing."""
+    lines, others = list[Income](), treasuries_of(state, power)
+    for treasury in (None, *others):
+        with opened(state, power, treasury):
+            if state.first("paralysed", power):
+                yield treasury, None
+                continue
+            lines = lines or [line for event in events for line in state.gather(event, power)]
+            own = [_standardised(line, state.world) for line in lines]
+            if others:
+                own = [line for line in own if treasury_of(state, power, line.space) is treasury]
+            yield treasury, own
+
+
+def _pay(state: State, power: Power, lines: list[Income]) -> dict[tuple[str, Resource | None], int]:
+    """What was paid, since a loss takes no more than there is."""
+    totals = _totals(lines)
+    for (why, resource), amount in totals.items():
+        totals[why, resource] = paid = max(amount, -state.cash(power, resource))
+        state.earn(power, paid, why, resource)
+    return totals
+
+
 class Collection(Phase):
     def decide(self, state: State) -> None:
-        power, lines, others = state.power, list[Income](), treasuries_of(state, state.power)
-        for treasury in (None, *others):
-            with opened(state, power, treasury):
-                if state.first("paralysed", power):
-                    where = f" for {treasury.name}" if treasury else ""
-                    state.emit("no-income", f"{power} collects nothing{where}.", power=power)
-                    continue
-                lines = lines or state.gather("income", power) + state.gather("rolled-income", power)
-                own = [_standardised(line, state.world) for line in lines]
-                if others:
-                    own = [line for line in own if treasury_of(state, power, line.space) is treasury]
-                _collect(state, power, own)
+        power = state.power
+        for treasury, lines in _dues(state, power, ("income", "rolled-income")):
+            if lines is None:
+                where = f" for {treasury.name}" if treasury else ""
+                state.emit("no-income", f"{power} collects nothing{where}.", power=power)
+                continue
+            before = state.cash(power)
+            _pay(state, power, lines)
+            state.emit("income", "", power=power, amount=state.cash(power) - before)
 
 
-def _collect(state: State, power: Power, lines: list[Income]) -> None:
-    before = state.cash(power)
-    for (why, resource), amount in _totals(lines).items():
-        state.earn(power, max(amount, -state.cash(power, resource)), why, resource)
-    state.emit("income", "", power=power, amount=state.cash(power) - before)
+def accounts(state: State, power: Power) -> Iterator[Account]:
+    """The power collects on a copy of the position, so that what is shown is what would be paid."""
+    state = state.copy()
+    close_treasuries(state)
+    state["turn"] = power
+    if "income" in state.rules.phase:
+        state["phase"] = "income"
+    for treasury, lines in _dues(state, power, ["income"]):
+        resources = state.world.resources[: 1 if treasury else None]
+        funds = {resource: state.cash(power, resource) for resource in resources}
+        paid = [Income(n, why, resource=resource) for (why, resource), n in _pay(state, power, lines or []).items()]
+        yield Account(treasury.name if treasury else "", funds, None if lines is None else paid)

@@ -1,9 +1,10 @@
 """Research: dice that are bought once a turn, before any unit, and may win a technology."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import product
 
-from grandfront.plugin import Answer, Number, OneOf, Order, Power, RulesBuilder, State, Verb
+from grandfront.plugin import Answer, Note, Number, OneOf, Order, Power, RulesBuilder, State, Verb, spoken
 from grandfront.rules.world import Tech, World
 from grandfront.standard.economy.factories import bought
 
@@ -19,10 +20,19 @@ def _bring_in_techs(state: State) -> None:
                 state.emit("effect", f"{power} now has {tech}.", power=power, effect="research-delay")
 
 
+def _awaited(state: State) -> Iterator[Note]:
+    for power, tech in product(state.world.powers, state.world.techs):
+        if turns := state["tech_due", power, tech]:
+            when = "its turn has ended" if turns == 1 else f"{turns} of its turns have ended"
+            text = f"It has won {spoken(tech)}, which comes into force once {when}."
+            yield Note(text, power=power, tech=tech, topic="research")
+
+
 def _add_delay(rules: RulesBuilder, world: World) -> None:
     if world.numbers.get("research_delay"):
         rules.declare_slot("tech_due", per=["power", "tech"])
         rules.on("turn-ends").add("research-delay", _bring_in_techs)
+        rules.on("describe-state").add("research-delay", _awaited)
 
 
 class Research:
@@ -92,9 +102,15 @@ class Research:
         self.roll(state, power, order)
 
 
+def _terms(chance: str, state: State, tech: Tech) -> Iterator[str]:
+    if tech.roll:
+        yield f"Research dice cost {state.world.numbers['research_die']} each. {chance.format(tech.roll)}"
+
+
 def research(rules: RulesBuilder) -> None:
     Research().configure(rules)
     rules.declare_event("research-roll")
+    rules.on("describe-research").add("dice", partial(_terms, "Any that shows a {} wins it."))
     rules.on("research-roll").add("dice", lambda state, tech, dice: tech.roll in state.roll(dice, "research"))
 
 
@@ -104,3 +120,5 @@ def _one_roll(state: State, _tech: Tech, dice: int) -> bool:
 
 def low_luck(rules: RulesBuilder) -> None:
     rules.on("research-roll").add("low-luck", _one_roll, before="dice")
+    chance = "One die is rolled, and wins it if it shows no more than the number bought."
+    rules.on("describe-research").replace("dice", partial(_terms, chance))

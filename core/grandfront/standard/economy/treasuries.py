@@ -78,6 +78,12 @@ def _switch(state: State, treasury: Treasury) -> None:
         state.emit("money", "", power=power, resource=money, change=change, treasury=treasury.name)
 
 
+def close_treasuries(state: State) -> None:
+    """For a copy of the position, on which each power's cash must be its own."""
+    for treasury in filter(None, [_open(state, power) for power in state.world.powers]):
+        _swap(state, treasury)
+
+
 @contextmanager
 def opened(state: State, power: Power, treasury: Treasury | None) -> Iterator[None]:
     current = _open(state, power)

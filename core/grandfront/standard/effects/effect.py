@@ -43,6 +43,7 @@ class Effect:
     name: str
     clause: Clause
     summary: str  # its own or its rule's, with no full stop; it may be empty
+    described: str = ""  # for players: its name, with its own summary or else its keys in words
     does: Mapping[str, Any]  # by the keys of STANDING and ACTS
     given: Mapping[str, Any]  # every key
     powers: tuple[Power, ...]

@@ -1,6 +1,7 @@
 """Turns the effects of a game's files into what its ruleset runs."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from grandfront.errors import RulesError
@@ -21,6 +22,7 @@ from grandfront.standard.effects.effect import Effect
 from grandfront.standard.effects.hints import add_hints
 from grandfront.standard.effects.impossible import check_possible, could_stand
 from grandfront.standard.effects.income import add_income
+from grandfront.standard.effects.notes import effect_notes
 from grandfront.standard.effects.reading import EffectReader
 from grandfront.standard.effects.things import beside
 from grandfront.standard.effects.vocabulary import Placed, Vocabulary, reading
@@ -157,6 +159,7 @@ def _install(rules: RulesBuilder, world: World) -> None:
         add_treasuries(rules, treasuries)
     rules._author, rules._effects = base, [*effects, *asked]
     rules._changes += [stats.change_of(effect, effect.name) for effect in asked]
+    rules.on("describe-state").add("effects", partial(effect_notes, effects))
     stats.add_tests(rules, [*effects, *asked])
     if triggered := [effect for effect in effects if effect.is_triggered]:
         triggers.add_records(rules, triggered)

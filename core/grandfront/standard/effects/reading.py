@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 from typing import Any
 
+from grandfront.descriptions.words import capitalised, sentence, spoken
 from grandfront.errors import RulesError
 from grandfront.rules.battle.toml.selectors import Fault, named, read_table
 from grandfront.rules.clauses import Clause
@@ -12,6 +13,7 @@ from grandfront.rules.data import schema
 from grandfront.standard.effects.conditions import ALWAYS, Every
 from grandfront.standard.effects.effect import ACTS, MOMENTS, STANDING, UNIT_ACTS, Amount, Effect
 from grandfront.standard.effects.vocabulary import Vocabulary, names_in, true
+from grandfront.standard.effects.wording import effect_text
 from grandfront.support.names import MOST_MONEY, MOST_UNITS, Names, brief, fold, read_army
 
 _CHOICES = ("purchase", "combat-move", "noncombat-move", "placement")
@@ -151,10 +153,12 @@ class EffectReader:
         for key, problem in _faults(given, does):
             raise Fault((key,) if key else (), problem)
         tests = [given[key] for key in ("when", "unless") if key in given]
+        told = sentence(given.get("summary") or effect_text(self._world, clause.value, given))
         return Effect(
             name=name,
             clause=clause,
             summary=(given.get("summary") or summary).rstrip("."),
+            described=f"{capitalised(spoken(name))}: {told}",
             does=does,
             given=given,
             powers=given.get("for", self._world.powers),

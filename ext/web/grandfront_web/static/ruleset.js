@@ -1,11 +1,14 @@
 // The reply to `describe`, indexed by name.
 
+import { own } from "./tables.js";
+
 const UNOWNED = { land: "#ebe7db", piece: "#fbfbfa", ink: "#17130c" };
 
 const byName = (items) => new Map(items.map((item) => [item.name, item]));
 
 export class Ruleset {
   #colours;
+  #powers = {}; // as the view on show describes them
 
   constructor(description) {
     this.description = description;
@@ -18,6 +21,15 @@ export class Ruleset {
     this.contenders = description.powers.filter((power) => !this.sides.get(power.side).neutral);
     this.capitals = new Map(this.contenders.filter((power) => power.capital).map((power) => [power.capital, power]));
     this.#colours = new Map(Object.entries(description.colours));
+  }
+
+  /** Cards follow the view on show, since techs and effects change them. */
+  follow(view) {
+    this.#powers = view.description.powers;
+  }
+
+  cardOf(power, unit) {
+    return own(own(this.#powers, power)?.cards, unit) ?? own(this.description.cards, unit);
   }
 
   colours(power) {

@@ -12,6 +12,7 @@ from grandfront_flames import (
     facilities,
     freight,
     movement,
+    notes,
     opening,
     production,
     research,
@@ -72,5 +73,5 @@ def configure(rules: RulesBuilder) -> None:
     for event in _EVENTS:
         rules.declare_event(event)
     rules.on("stationed").add("convoys", economy.stationed)
-    for part in (opening, battles, aftermath, economy, production, research, facilities, scorching):
+    for part in (opening, battles, aftermath, economy, production, research, facilities, scorching, notes):
         part.configure(rules)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from grandfront.plugin import (
     Answer,
+    Note,
     OneOf,
     Order,
     Phase,
@@ -56,9 +57,19 @@ def _answers(state: State, power: Power) -> Iterator[Answer]:
         yield Answer({"in": OneOf(dict.fromkeys(unit.space for unit in unarmed(state, power)))})
 
 
+def _notes(state: State) -> Iterator[Note]:
+    price, damage = state.world.numbers["bomb_points"], state.world.numbers["bomb_damage"]
+    for power in state.world.powers:
+        if points := state["bomb_points", power]:
+            yield Note(f"Bomb points: {points}. A bomb takes {price}, and does {damage} damage.", power=power)
+    for unit in state.units(flag="armed"):
+        yield Note(f"A bomber of {unit.owner} carries a nuclear bomb.", space=unit.space)
+
+
 def nuclear_weapons(rules: RulesBuilder) -> None:
     rules.declare_slot("bomb_points", per=["power"])
     rules.declare_flag("armed")
+    rules.on("describe-state").add("bombs", _notes)
     rules.phases.add("enrichment", _Enrichment(), after="income")
     summary = "Spend bomb points on one of the bombers that are raiding a territory."
     rules.verbs("combat-move").add("arm", Verb("arm", summary, _arm, fields={"in": "space"}, answers=_answers))

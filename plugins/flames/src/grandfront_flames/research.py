@@ -104,9 +104,14 @@ def price_of(state: State, power: Power, tech: Tech) -> dict[Any, int]:
     return price
 
 
-def _too_early(state: State, power: Power, tech: Tech) -> Obstacle | None:
+def earliest_round(state: State, power: Power, tech: Tech) -> tuple[int, str]:
+    """And the rule that says so."""
     first = state.world.field(tech, "earliest_for").get(power, state.world.field(tech, "earliest") or 1)
-    first, rule = state.refine("earliest-round", (first, _rule(state, tech, "earliest")), tech, power)
+    return state.refine("earliest-round", (first, _rule(state, tech, "earliest")), tech, power)
+
+
+def _too_early(state: State, power: Power, tech: Tech) -> Obstacle | None:
+    first, rule = earliest_round(state, power, tech)
     reason = f"{power} may not research {tech} before round {first}"
     return Obstacle("too-early", rule, reason) if state["round"] < first else None
 

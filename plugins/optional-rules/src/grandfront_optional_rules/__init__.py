@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from importlib.resources import files
 
-from grandfront.plugin import Advice, Plugin, Rule, View, hookimpl
-from grandfront_optional_rules import advice, confusion, evacuation, guerrillas, kamikaze, spring, starvation
+from grandfront.plugin import Advice, Plugin, Rule, RulesBuilder, View, hookimpl
+from grandfront_optional_rules import advice, confusion, evacuation, guerrillas, kamikaze, notes, spring, starvation
 
 GRANDFRONT_API = 1
 
@@ -76,6 +76,11 @@ def describe_plugin() -> Plugin:
 @hookimpl
 def declare_rules() -> Iterable[Rule]:
     return RULES
+
+
+@hookimpl
+def configure_rules(rules: RulesBuilder) -> None:
+    rules.on("describe-tech").add("optional-rules", notes.figures)
 
 
 @hookimpl

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from grandfront.basegame import Ban, attackers_in, defenders_in
-from grandfront.plugin import BattleResult, Income, Phase, Power, RulesBuilder, Space, State, Stats
+from grandfront.plugin import BattleResult, Income, Note, Phase, Power, RulesBuilder, Space, State, Stats
 
 RULE = "spring-1941"
 WITHHELD = ("rapid_industrialization", "wartime_economy")
@@ -110,7 +110,15 @@ def _lend_lease(state: State, usual: tuple[int, str], power: Power) -> tuple[int
     return (state.world.numbers["neutral_lend_lease"], RULE) if is_neutral(state, power) else usual
 
 
+def _notes(state: State) -> Iterator[Note]:
+    if is_neutral(state, usa := state.world.power("USA")):
+        text = "Neutral until it is attacked. It may attack only German ships in the Atlantic."
+        yield Note(text, power=usa, topic="standing")
+        yield Note("The US is neutral. An attack on its land or its ships brings it into the war.")
+
+
 def configure(rules: RulesBuilder) -> None:
+    rules.on("describe-state").add(RULE, _notes)
     rules.declare_slot("us_at_war")
     rules.derivations.add("withheld-techs", _withhold_techs, before="techs")
     rules.derivations.add("given-funds", _note_given_funds, before="treasuries")

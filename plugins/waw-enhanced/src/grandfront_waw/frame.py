@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from grandfront import GrandfrontError
 from grandfront.basegame import Impulses
 from grandfront.plugin import DONE, Phase, Question, RulesBuilder, State
-from grandfront_waw import building, economy, falls, invasions, war, withdrawal
+from grandfront_waw import building, economy, falls, invasions, notes, war, withdrawal
 from grandfront_waw.rail import impulses
 
 # Any board must have these, by name or alias.
@@ -101,3 +101,4 @@ def configure(rules: RulesBuilder) -> None:
     withdrawal.configure(rules)
     war.configure(rules)
     invasions.configure(rules)
+    notes.configure(rules)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from grandfront.basegame import Ban, Front, report_move
-from grandfront.plugin import Power, RulesBuilder, Space, State, collapse, hand_over_units, set_relation
+from grandfront.plugin import Note, Power, RulesBuilder, Space, State, collapse, hand_over_units, set_relation
 from grandfront_waw.common import (
     Objection,
     allies,
@@ -159,7 +159,19 @@ def _respect_neutrality(state: State, power: Power, space: Space) -> Objection |
     return None
 
 
+def _notes(state: State) -> Iterator[Note]:
+    germany = nation(state, "Germany")
+    if state["hitler"]:
+        dead = "Hitler is dead, and the separate peace with the West holds for good."
+        yield Note(dead if state["hitler"] == "dead" else "Hitler is on his guard for good.", power=germany)
+    if state["revenge"]:
+        yield Note(f"{_REVENGE}: Germany cannot attack, and its troops move only towards home.", power=germany)
+    for space in (space for space in state.world.land if state["under_separate_peace", space]):
+        yield Note("Under the separate peace, neither Germany nor the West may invade it.", space=space)
+
+
 def assassination(rules: RulesBuilder) -> None:
+    rules.on("describe-state").add("assassination", _notes)
     rules.declare_slot("hitler", holds=("dead", "warned"))
     rules.declare_slot("under_separate_peace", per=["space"])
     rules.on("may-invade").add("separate-peace", _respect_neutrality)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from grandfront.basegame import Limit, Terrain, attackers_in
-from grandfront.plugin import BattleResult, Leave, Power, RulesBuilder, Space, SpaceSet, State, Units
+from grandfront.plugin import BattleResult, Leave, Note, Power, RulesBuilder, Space, SpaceSet, State, Units
 from grandfront_waw.building import kinds_with
 from grandfront_waw.common import Objection, allies, axis, nation, number, once_held_by, only, place, units_named
 from grandfront_waw.economy import soviet_limit
@@ -133,7 +133,13 @@ def _japan_strikes_back(state: State, power: Power) -> Iterator[tuple[Power, Spa
         yield ussr, held
 
 
+def _communist_notes(state: State) -> Iterator[Note]:
+    for space in (space for space in state.territories(nation(state, "USSR")) if state["communist", space]):
+        yield Note("Communists hold it. China and Japan may attack it without war on the USSR.", space=space)
+
+
 def partisans(rules: RulesBuilder) -> None:
+    rules.on("describe-state").add("communists", _communist_notes)
     rules.declare_slot("communist", per=["space"])
     rules.on("partisan-areas").add("abroad", _foreign_areas)
     rules.on("captor").add("chinese-partisans", _to_china)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from importlib.resources import files
 
 from grandfront.plugin import Advice, Plugin, Rule, RulesBuilder, View, hookimpl
-from grandfront_wonder_weapons import advice, reactions, research
+from grandfront_wonder_weapons import advice, notes, reactions, research
 from grandfront_wonder_weapons.catalogue import RULES
 
 GRANDFRONT_API = 1
@@ -35,6 +35,7 @@ def declare_rules() -> Iterable[Rule]:
 def configure_rules(rules: RulesBuilder) -> None:
     research.run_programs(rules)
     reactions.add_phase(rules)
+    notes.configure(rules, {rule.id: rule.summary for rule in RULES})
 
 
 @hookimpl

@@ -55,9 +55,15 @@ RULES = (
         strikes.fighter_cover,
         idle_without=["raids"],
     ),
-    _rule("improved-fighters-c", "At sea, fighters open the battle, at chosen targets.", battles.naval_strike),
     _rule(
-        "rockets", "One gun in each territory strikes a factory up to 3 steps away, for a full die.", strikes.rockets
+        "improved-fighters-c",
+        "Fighters open a sea battle, at chosen targets, enemy fighters first. Only a fighter that is hit fires back.",
+        battles.naval_strike,
+    ),
+    _rule(
+        "rockets",
+        "One gun in each territory may strike a factory up to 3 steps away, whose owner loses a die of cash.",
+        strikes.rockets,
     ),
     _rule("super-subs-a", "Submarines attack and defend at 3."),
     _rule(
@@ -99,19 +105,34 @@ RULES = (
         needs=["aa-fly-over"],
     ),
     _rule(
-        "radar-d", "After an enemy's combat move, fighters may fly to defend a neighbouring space.", reactions.scramble
+        "radar-d",
+        "After an enemy's combat move, fighters may fly to defend a neighbouring space, unless pinned by fighters.",
+        reactions.scramble,
     ),
     _rule("heavy-tanks", "Tanks attack and defend at 4."),
     _rule(
         "intelligence",
-        "After an enemy's combat move, the units of one space may move one step.",
+        "After an enemy's combat move, the units of one space may move one step, into or out of a battle. "
+        "An enemy that has it too cancels it.",
         reactions.intelligence,
     ),
     _rule("railroad-grid-a", "Infantry, artillery and guns move 2 in the noncombat move."),
-    _rule("railroad-grid-b", "Annex neutrals that border your land and no enemy's.", neutrals.annexation),
+    _rule(
+        "railroad-grid-b",
+        "Annex neutrals that border your land and no enemy's. Each is worth 1, and comes with an infantry.",
+        neutrals.annexation,
+    ),
     _rule("railroad-grid-c", "Factories cost 5 less."),
     _rule("production-technology", "Nearly all units are cheaper, and two infantry cost 5.", economy.infantry_in_pairs),
-    _rule("fanaticism-a", "Infantry in and around the homeland fights harder.", homelands.home_defence),
+    _rule(
+        "fanaticism-a",
+        "Infantry in or beside its capital defends at 3, and attacks at 2 in the first round. "
+        "It also defends at 3 in Karelia (USSR), both Canadas (UK), "
+        "and Western United States, Sinkiang and China (USA). "
+        "It defends at 4 in the first round, then 3, in United Kingdom, Australia and New Zealand (UK), "
+        "and in Japan, Okinawa, Caroline Islands and Wake Island (Japan).",
+        homelands.home_defence,
+    ),
     _rule("fanaticism-b", "Factories and guns may be given up to take hits."),
     _rule(
         "fanaticism-c",
@@ -124,13 +145,18 @@ RULES = (
         economy.scorched_treasury,
         idle_without=["capitals"],
     ),
-    _rule("blitzkrieg-a", "On land, fighters open the battle, at chosen targets.", battles.air_strike),
+    _rule(
+        "blitzkrieg-a",
+        "Fighters open a land battle, at chosen targets, enemy aircraft first. Whatever is hit does not fire.",
+        battles.air_strike,
+    ),
     _rule("blitzkrieg-b", "Tanks attack 1 higher while no enemy tank or fighter defends.", battles.breakthrough),
     _rule("war-mobilization-a", "Territories with a factory pay double.", economy.double_income),
     _rule("war-mobilization-b", "Factories cost 10 more."),
     _rule(
         "war-mobilization-c",
-        "Infantry may be placed in your starting territories, up to their value.",
+        "Infantry may be placed in your starting territories, up to their value; but not in Belorussia or West Russia "
+        "(Germany), nor French Indochina, Borneo, New Guinea, Philippine Islands or Kwangtung (Japan).",
         homelands.levies,
     ),
     _rule(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from grandfront.plugin import Income, Power, RulesBuilder, State, UnitType
+from grandfront.plugin import Income, Note, Power, RulesBuilder, State, UnitType
 
 
 def _pair_discount(state: State, bill: int, power: Power, army: Mapping[UnitType, int]) -> int:
@@ -14,7 +14,15 @@ def _pair_discount(state: State, bill: int, power: Power, army: Mapping[UnitType
     return bill - ((earlier + army.get(infantry, 0)) // 2 - earlier // 2)
 
 
+def _pair_price(state: State) -> Iterator[Note]:
+    infantry = state.world.unit_type("infantry")
+    for power in (power for power in state.world.powers if state.has_tech(power, "production-technology")):
+        price = 2 * state.stats(power, infantry).cost - 1
+        yield Note(f"With production technology, two cost {price}.", power=power, unit=infantry)
+
+
 def infantry_in_pairs(rules: RulesBuilder) -> None:
+    rules.on("describe-state").add("infantry-in-pairs", _pair_price)
     rules.on("bill").add("infantry-in-pairs", _pair_discount)
 
 

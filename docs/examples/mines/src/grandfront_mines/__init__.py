@@ -6,6 +6,7 @@ from grandfront.basegame import Hint
 from grandfront.plugin import (
     Advice,
     Answer,
+    Note,
     OneOf,
     Order,
     Plugin,
@@ -57,6 +58,15 @@ def dangers(state: State, power: Power) -> Iterator[Hint]:
     return (Hint(zone, danger=1 / state.world.die) for zone in found)
 
 
+def notes(state: State) -> Iterator[Note]:
+    """The state is that of a view, so an enemy's mines are not in it."""
+    for zone in state.world.sea:
+        layers = [power.name for power in state.world.powers if state["mines", power, zone]]
+        if layers or any(state["mines_found", side, zone] for side in state.world.sides):
+            text = f"Mined by {' and '.join(layers) or 'somebody'}. An enemy ship that enters sinks on a 1."
+            yield Note(text, space=zone, badge="M")
+
+
 def configure(rules: RulesBuilder) -> None:
     rules.declare_slot("mines", per=["power", "space"], secret=True)
     rules.declare_slot("mines_found", per=["side", "space"])
@@ -65,6 +75,7 @@ def configure(rules: RulesBuilder) -> None:
     )
     rules.verbs("purchase").add("mine", verb)
     rules.on("entering").add("mines", strike)
+    rules.on("describe-state").add("mines", notes)
     rules.on("bot-hints").add("mines", dangers)
 
 

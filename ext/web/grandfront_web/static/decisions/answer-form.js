@@ -1,5 +1,6 @@
 // A form for one verb of any decision, drawn from the fields of its answers.
 
+import { techCard } from "../cards/cards.js";
 import { dropDown, el, fill, steadyButton } from "../dom.js";
 import { own } from "../tables.js";
 import { actionText, alphabetical, title } from "../words.js";
@@ -186,7 +187,7 @@ export class AnswerForm {
     const list = dropDown(listed, chosen, (value) => this.#choose(key, value), { name: key });
     return [
       el("label.field", null, title(key), list),
-      el("p.muted.small", null, this.ruleset.techs.get(chosen)?.summary),
+      this.ruleset.techs.has(chosen) && el(".small", null, techCard(this.ruleset, chosen, { withTerms: true })),
     ];
   }
 

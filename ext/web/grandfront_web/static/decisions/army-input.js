@@ -1,5 +1,6 @@
 // Chooses an army: a row with a counter for each unit type, and the budget if there are prices.
 
+import { figures, foldedCard } from "../cards/cards.js";
 import { button, el, fill } from "../dom.js";
 import { chip } from "../pieces.js";
 import { own, sum } from "../tables.js";
@@ -75,6 +76,13 @@ export class ArmyInput {
     return bill ? (own(bill, resource) ?? 0) : count * (new Map(this.#priceOf(type)).get(resource) ?? 0);
   }
 
+  /** ", 2 for 5": the least number that does not cost so many times the first. */
+  #discount(type) {
+    const [[resource], bills] = [this.ruleset.description.resources, own(this.field.bills, type) ?? []];
+    const at = bills.findIndex((bill, index) => own(bill, resource) !== (index + 1) * this.#cost(type, 1, resource));
+    return at > 0 && `, ${at + 1} for ${own(bills[at], resource)}`;
+  }
+
   #left(resource) {
     const costs = [...this.counts].map(([type, count]) => this.#cost(type, count, resource));
     return (own(this.field.budget, resource) ?? 0) - sum(costs);
@@ -92,20 +100,18 @@ export class ArmyInput {
     const price = this.#priceOf(type)
       .filter(([, amount]) => amount)
       .map(([resource]) => `${this.#cost(type, 1, resource)} ${resource}`);
-    const stats = `${title(type)}: attack ${unit.attack}, defence ${unit.defence}, move ${unit.move}, before any tech`;
+    const card = this.ruleset.cardOf(this.owner, type);
     const limit = price.length
-      ? el("span.price", null, price.join(" + "))
+      ? el("span.price", null, price.join(" + "), this.#discount(type))
       : button(`of ${most}`, () => this.set(type, most), { class: "link price", title: "All of them" });
     const icon = chip(this.ruleset, { owner: this.owner, type: unit });
-    const label = el("span.grow", { title: stats }, title(type));
-    const hasRoom = price.length > 0 && Object.keys(this.field.budget).length === 1;
-    const numbers = [unit.attack, unit.defence, unit.move];
-    const figures = hasRoom && numbers.some(Boolean) && el("span.stats", { title: stats }, numbers.join(" · "));
+    const label = el("span.grow", { title: figures(card).textContent }, title(type));
+    const stats = price.length > 0 && foldedCard(this.ruleset, card);
     return {
       fewer,
       more,
       count,
-      element: el(".unit-row", null, icon, label, figures, limit, el(".counter", null, fewer, count, more)),
+      element: el(".unit-row", null, icon, label, limit, el(".counter", null, fewer, count, more), stats),
     };
   }
 

@@ -1,5 +1,6 @@
 // The screen of a game in progress. It keeps the map, the panels and the selection in step with the session.
 
+import { RulesDialog } from "../cards/rules-dialog.js";
 import { DecisionPanel } from "../decisions/decision-panel.js";
 import { button, el, fill } from "../dom.js";
 import { BattlePanel } from "../panels/battle-panel.js";
@@ -48,7 +49,7 @@ export class GameScreen {
     const editor = session.host && new EditDialog(session, { selected: () => this.#selected, playback: this.playback });
     this.playersDialog = session.host && new PlayersDialog(session, site);
     const ordersDialog = (session.host || session.seats.size > 0) && new OrdersDialog(session);
-    this.dialogs = [ordersDialog, new SummaryDialog(session), this.playersDialog, editor].filter(Boolean);
+    this.dialogs = [new RulesDialog(session), ordersDialog, new SummaryDialog(session), this.playersDialog, editor].filter(Boolean);
     this.topBar = new TopBar(session, { attempt, onleave, onpower, dialogs: this.dialogs });
     this.battle = new BattlePanel(session, () => this.#decorate());
     const onreach = (owner, unit) => attempt(this.#showReach(owner, unit));

@@ -155,7 +155,7 @@ export class Session {
 
   /** What a seat sees now. Its chronicle is brought up to that. */
   async #look(seat) {
-    const view = await call("view", { id: seat });
+    const view = await call("view", { id: seat, describe: true });
     if (!this.#chronicles.has(seat)) this.#chronicles.set(seat, new Chronicle(seat));
     await this.#chronicles.get(seat).catchUp(view);
     return view;
@@ -207,6 +207,7 @@ export class Session {
   #present(view, rest) {
     const seen = this.view?.step ?? view.step;
     Object.assign(this, { view }, rest);
+    this.ruleset.follow(view);
     this.onchange(this.steps.slice(seen + 1));
   }
 
@@ -320,7 +321,7 @@ export class Session {
       const seat = this.isPrivate ? this.watching : this.seat;
       this.#trusted = null;
       if (!this.#chronicles.has(seat)) await this.#look(seat);
-      const view = await call("view", { id: seat, at: wanted });
+      const view = await call("view", { id: seat, at: wanted, describe: true });
       this.#present(view, { seat, decision: null, curtain: null, isPrivate: false, replayAt: this.replayAt ?? wanted });
     });
   }

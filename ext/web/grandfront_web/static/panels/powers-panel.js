@@ -1,108 +1,108 @@
-// Each side's victory cities, and each power's cash, land, income and techs.
+// How near each side is to victory; and each power's wars, money, income, research and techs.
 
+import { noteLine, techCard } from "../cards/cards.js";
 import { el } from "../dom.js";
 import { powerLabel } from "../pieces.js";
 import { countBy, groupBy, own, sum } from "../tables.js";
 import { title } from "../words.js";
 
-const MOST_TECHS_SHOWN = 4;
-
 export const isInPlay = (view, power) => !own(view.state.out_of_play, power);
 
-/** The techs under which rules keep something for a power, such as its research: "Program: Radar". */
-function recordsOf({ ruleset, view }, power) {
-  return Object.entries(view.state).flatMap(([key, table]) =>
-    Object.keys(own(table, power) ?? {})
-      .filter((name) => ruleset.techs.has(name))
-      .map((name) => el("span.tech.secret", null, `${title(key)}: ${title(name)}`)),
+const number = (...value) => el("td.number", null, value);
+
+/** What is in hand, and under it the income. */
+function money(resources, { funds, income }) {
+  return resources.map((resource) => {
+    const [held, gain] = [own(funds, resource), own(income, resource)];
+    const change = el("span.gain", { class: gain < 0 ? "loss" : "", title: "Income" }, `${gain < 0 ? "" : "+"}${gain}`);
+    return number(held !== undefined && [el("span.funds", null, String(held)), change]);
+  });
+}
+
+function techsOf({ ruleset, view }, power) {
+  const { techs } = own(view.description.powers, power);
+  const hidden = own(view.powers, power).secret_techs - techs.filter(({ secret }) => secret).length;
+  const card = ({ name, secret, in_force: isInForce }) =>
+    techCard(ruleset, name, { remark: secret ? "face down" : isInForce ? "" : "replaced" });
+  const names = techs.length > 4 ? `${techs.length} techs` : techs.map(({ name }) => title(name)).join(", ");
+  return [
+    techs.length > 0 && el("details", { "data-key": power }, el("summary", { title: "What they do" }, names), techs.map(card)),
+    hidden > 0 && el("p", null, el("span.tech.secret", null, `${hidden} face down`)),
+  ];
+}
+
+function aboutPower(session, power, withStanding) {
+  const { standing, treasuries, notes } = own(session.view.description.powers, power);
+  const income = ({ name, text }) =>
+    text && el("p.muted.income", null, `Income${name ? ` of ${title(name)}` : ""}: ${text}`);
+  return el(
+    "td.about",
+    { colspan: 99 },
+    withStanding && el("p.standing", null, standing),
+    treasuries.map(income),
+    notes.map((note) => noteLine(session.ruleset, note)),
+    techsOf(session, power),
   );
-}
-
-/** Powers of different sides are taken to be at war, so only the exceptions are told. */
-function peaceOf({ ruleset, view }, power) {
-  const relations = own(view.state.relations, power);
-  const others = ruleset.contenders
-    .filter(({ name, side }) => side !== ruleset.sideOf(power) && isInPlay(view, name))
-    .map(({ name }) => name)
-    .filter((name) => own(relations, name) !== "war");
-  const note = el("td.techs.muted", { colspan: 99 }, `At peace with ${others.join(", ")}`);
-  return others.length > 0 && el("tr", null, note);
-}
-
-function techsOf(session, power) {
-  const { ruleset, view } = session;
-  const { techs, secret_techs: secrets } = own(view.powers, power);
-  const tech = (name) => el("span.tech", { title: ruleset.techs.get(name)?.summary }, title(name));
-  const areListed = ruleset.sideOf(power) === ruleset.sideOf(view.power);
-  const hidden = secrets > 0 && el("span.tech.secret", null, `${secrets}${areListed ? " of these" : ""} face down`);
-  const all = [...techs.map(tech), hidden, ...recordsOf(session, power)].filter(Boolean);
-  const listed =
-    all.length > MOST_TECHS_SHOWN
-      ? el("details", { "data-key": power }, el("summary", null, `${all.length} techs`), all)
-      : all;
-  return all.length > 0 && el("tr", null, el("td.techs", { colspan: 99 }, listed));
 }
 
 export function powersPanel(session) {
-  const { ruleset, view, steps, players } = session;
-  const { resources } = ruleset.description;
-  const spaces = Object.entries(view.spaces);
+  const { ruleset, view, players } = session;
+  const [{ resources }, { description }] = [ruleset.description, view];
   const units = countBy(view.units, (unit) => unit.owner);
-  const events = steps.flatMap((step) => step.events);
-  const incomes = new Map(events.filter(({ kind }) => kind === "income").map(({ power, amount }) => [power, amount]));
-  const number = (value) => el("td.number", null, String(value));
-  const row = ({ name }) => [
-    el(
-      "tr",
+  const rows = (name, withStanding) => {
+    const [first, ...others] = own(description.powers, name).treasuries;
+    const player = players.get(name) ? `Played by the bot ${players.get(name)}` : "Played by a person";
+    const land = Object.values(view.spaces).filter((space) => space.owner === name);
+    return el(
+      "tbody",
       { class: name === view.turn ? "current" : "", "data-power": name },
       el(
-        "td",
-        { title: players.get(name) ? `Played by the bot ${players.get(name)}` : "Played by a person" },
-        powerLabel(ruleset, name),
+        "tr",
+        null,
+        el("td", { title: player }, powerLabel(ruleset, name)),
+        money(resources, first),
+        number(sum(land.map((space) => space.value))),
+        number(units.get(name) ?? 0),
       ),
-      resources.map((resource) => number(own(own(view.powers, name).resources, resource))),
-      number(sum(spaces.filter(([, space]) => space.owner === name).map(([, space]) => space.value))),
-      number(incomes.get(name) ?? "–"),
-      number(units.get(name) ?? 0),
-    ),
-    peaceOf(session, name),
-    techsOf(session, name),
-  ];
-  const sideRows = ([side, powers]) => {
-    const cities = spaces.filter(
-      ([name, { owner }]) => ruleset.spaces.get(name).points && ruleset.sideOf(owner) === side,
+      others.map((each) =>
+        el("tr.treasury", null, el("td", null, title(each.name)), money(resources, each), el("td", { colspan: 2 })),
+      ),
+      el("tr", null, aboutPower(session, name, withStanding)),
     );
-    const needed = ruleset.sides.get(side).cities_to_win;
-    const points = cities.reduce((sum, [name]) => sum + ruleset.spaces.get(name).points, 0);
-    const weighted = [...ruleset.spaces.values()].some((space) => space.points !== Number(Boolean(space.city)));
-    const noun = (weighted ? ["point", "points"] : ["city", "cities"])[Number(points !== 1)];
-    const tally = points > 0 && ` · ${points} victory ${noun}${needed ? `, ${needed} to win` : ""}`;
-    const names = cities.map(([name]) => ruleset.spaces.get(name).city ?? name).join(", ");
+  };
+  const sideRows = ([side, powers]) => {
+    const { text, held } = own(description.sides, side);
+    // Where a side's powers all have the same enemies, that is said once.
+    const standings = [...new Set(powers.map(({ name }) => own(description.powers, name).standing))];
+    const shared = standings.length === 1 && el("p.standing", null, standings[0]);
+    const heading = [el("b", null, side), text && ` · ${text}`, shared];
     return [
-      el("tr", null, el("th.side-name", { colspan: 99, title: names }, el("b", null, side), tally)),
-      powers.map(row),
+      el("tbody", null, el("tr", null, el("th.side-name", { colspan: 99, title: held.join(", ") }, heading))),
+      powers.map(({ name }) => rows(name, !shared)),
     ];
   };
   const headings = [
-    ...resources.map((name) => [name, "In hand"]),
+    ...resources.map((name) => [name, "In hand, and under it the income as things stand"]),
     ["Land", "The value of its territories"],
-    ["Income", "What it last collected"],
     ["Units", ""],
   ];
-  return el(
-    "table.powers.small",
-    null,
+  const inPlay = ruleset.contenders.filter(({ name }) => isInPlay(view, name));
+  return [
+    description.notes.map((note) => noteLine(ruleset, note)),
     el(
-      "tr",
+      "table.powers.small",
       null,
-      el("th"),
-      headings.map(([name, meaning]) => el("th.number", { title: meaning }, name)),
-    ),
-    [
-      ...groupBy(
-        ruleset.contenders.filter(({ name }) => isInPlay(view, name)),
-        (power) => power.side,
+      el(
+        "thead",
+        null,
+        el(
+          "tr",
+          null,
+          el("th"),
+          headings.map(([name, meaning]) => el("th.number", { title: meaning }, name)),
+        ),
       ),
-    ].map(sideRows),
-  );
+      [...groupBy(inPlay, (power) => power.side)].map(sideRows),
+    ),
+  ];
 }

@@ -1,19 +1,19 @@
 // Tells of one space: in full for the side panel, and in brief for the map's tooltip.
 
+import { figures, foldedCard, noteLine } from "../cards/cards.js";
 import { button, el } from "../dom.js";
 import { chip, powerLabel, stackText, stacksOf, unitText } from "../pieces.js";
-import { groupBy, own } from "../tables.js";
-import { countsText, plain, title } from "../words.js";
+import { groupBy, own, sum } from "../tables.js";
 
-/** What rules keep about a space or a power, such as factory damage, under whatever names they have chosen. */
-export function recordsText(entries) {
-  const text = (value) => (typeof value === "object" ? countsText(value) : plain(value));
-  const isSimple = (value) =>
-    typeof value !== "object" || Object.values(value).every((each) => typeof each === "number");
-  return entries
-    .filter(([, value]) => value && isSimple(value) && !Array.isArray(value))
-    .map(([key, value]) => (value === true ? title(key) : `${title(key)}: ${text(value)}`))
-    .join(" · ");
+const MOST_CARDS_IN_A_TIP = 7;
+
+const aboutSpace = (view, name) => own(view.description.spaces, name) ?? { notes: [], cards: [] };
+
+/** `[count, card]` for a stack. Its units may have several, where an effect goes by place, damage or a mark. */
+function cardsOf({ ruleset, view }, name, { owner, type, count }) {
+  const local = aboutSpace(view, name).cards.filter(({ power, unit }) => power === owner && unit === type.name);
+  const usual = [count - sum(local.map((each) => each.count)), ruleset.cardOf(owner, type.name)];
+  return [usual, ...local.map((each) => [each.count, each.card])].filter(([number]) => number > 0);
 }
 
 function heading({ ruleset, view }, name) {
@@ -28,6 +28,7 @@ function heading({ ruleset, view }, name) {
   return [
     el("header", null, el("h2", null, name), owner && powerLabel(ruleset, owner)),
     el("p.muted.small", null, facts.filter(Boolean).join(" · ")),
+    aboutSpace(view, name).notes.map((note) => noteLine(ruleset, note)),
   ];
 }
 
@@ -37,7 +38,10 @@ export function spaceTip(session, name) {
     ruleset,
     view.units.filter((unit) => unit.space === name),
   );
-  const line = (stack) => el(".row.small", null, chip(ruleset, { ...stack, count: undefined }), stackText(stack));
+  const line = (stack) => [
+    el(".row.small", null, chip(ruleset, { ...stack, count: undefined }), stackText(stack)),
+    stacks.length <= MOST_CARDS_IN_A_TIP && cardsOf(session, name, stack).map(([, card]) => figures(card)),
+  ];
   return [heading(session, name), stacks.slice(0, 12).map(line), stacks.length > 12 && "…"];
 }
 
@@ -46,28 +50,26 @@ export function spacePanel(session, name, { onselect, onreach }) {
   if (!name) return el("p.muted", null, "Click a space to see its units and neighbours, or a unit to see its reach.");
   const { ruleset, view } = session;
   const [space, units] = [ruleset.spaces.get(name), view.units.filter((unit) => unit.space === name)];
-  const stack = (each) =>
-    button([chip(ruleset, { ...each, count: undefined }), stackText(each)], () => onreach(each.owner, each.type.name), {
-      class: "stack",
-      title: `Attack ${each.type.attack}, defence ${each.type.defence}, move ${each.type.move}. Click for its reach.`,
-    });
+  const stack = (each) => {
+    const label = [chip(ruleset, { ...each, count: undefined }), stackText(each)];
+    const card = ([count, shown], at, all) => [
+      all.length > 1 && el("p.muted", null, `${count} of them:`),
+      foldedCard(ruleset, shown, JSON.stringify([each.owner, each.type.name, at])),
+    ];
+    return el(
+      ".stack-card",
+      { "data-owner": each.owner, "data-unit": each.type.name },
+      button(label, () => onreach(each.owner, each.type.name), { class: "stack", title: "Show its reach" }),
+      cardsOf(session, name, each).map(card),
+    );
+  };
   const armies = [...groupBy(stacksOf(ruleset, units), (each) => each.owner)];
   const laden = units.filter((unit) => units.some((each) => each.aboard === unit.id));
-  // A table that is keyed by powers may have an entry of the same name as this space.
-  const isBySpace = (table) => Object.keys(table).every((key) => ruleset.spaces.has(key));
-  const kept = Object.entries(view.state)
-    .filter(([, table]) => isBySpace(table))
-    .map(([key, table]) => [key, own(table, name)]);
   const canals = ruleset.description.canals.filter(({ joins, needs }) => [...joins, ...needs].includes(name));
   return el(
     ".column.space",
     null,
-    el(
-      "div",
-      null,
-      heading(session, name),
-      el("p.muted.small", null, recordsText([...Object.entries(space.fields ?? {}), ...kept])),
-    ),
+    el("div", null, heading(session, name)),
     armies.map(([owner, stacks]) =>
       el(".row.small", null, armies.length > 1 && el("h3", null, owner), stacks.map(stack)),
     ),

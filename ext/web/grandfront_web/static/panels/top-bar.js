@@ -34,16 +34,19 @@ export class TopBar {
       ruleset.contenders
         .filter(({ name }) => isInPlay(view, name))
         .map(({ name }) => {
-          const { cash, resources } = own(view.powers, name);
-          const purse = Object.entries(resources)
-            .map(([resource, amount]) => `${amount} ${resource}`)
+          const { treasuries, standing } = own(view.description.powers, name);
+          const cash = treasuries.map(({ funds }) => own(funds, ruleset.description.resources[0])).join("+");
+          const purse = treasuries
+            .flatMap(({ name: whose, funds }) =>
+              Object.entries(funds).map(([resource, amount]) => `${amount} ${resource}${whose && ` for ${whose}`}`),
+            )
             .join(", ");
           return button(
-            [el("i.roundel"), el("span", null, name), el("b", null, String(cash))],
+            [el("i.roundel"), el("span", null, name), el("b", null, cash)],
             () => this.onpower(name),
             {
               style: tint(ruleset, name),
-              title: `${name}: ${purse}`,
+              title: `${name}: ${purse}. ${standing}`,
               "aria-current": name === view.turn && "true",
             },
           );

@@ -42,20 +42,22 @@ export class Markers {
     for (const [name, marker] of this.markers) {
       const stacks = stacksOf(this.ruleset, unitsBySpace.get(name) ?? []);
       const { value } = own(view.spaces, name);
-      const contents = JSON.stringify([value, stacks.map((stack) => [stack.owner, stackText(stack)])]);
+      const alerts = (own(view.description?.spaces, name)?.notes ?? []).filter((note) => note.badge);
+      const contents = JSON.stringify([value, alerts, stacks.map((stack) => [stack.owner, stackText(stack)])]);
       if (contents === marker.contents) continue;
       marker.contents = contents;
-      this.#draw(marker, value, stacks);
+      this.#draw(marker, value, stacks, alerts);
       this.#settled = null;
     }
   }
 
-  #draw(marker, value, stacks) {
+  #draw(marker, value, stacks, alerts) {
     const { space, lines } = marker;
     const isCapital = this.ruleset.capitals.has(space.name);
     const badges = [
       (isCapital || space.city) && el("i.city", { class: isCapital ? "capital" : "" }),
       value > 0 && el("i.value", null, value),
+      ...alerts.map(({ badge, text }) => el("i.alert", { "aria-label": text }, badge)),
     ].filter(Boolean);
     const chips = stacks.map((stack) =>
       chip(this.ruleset, stack, "button", {

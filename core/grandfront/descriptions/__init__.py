@@ -1,0 +1,1 @@
+"""The rules and the position in words, for every frontend. Nothing here is worked out until it is asked for."""

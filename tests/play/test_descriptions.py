@@ -1,0 +1,151 @@
+"""The rules and the position in words. Figures come from the rule books and the plugins' manuals."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import grandfront
+from editions import REVISED, RULESETS, SECOND
+from grandfront.testing import Scene
+
+GALLERY = Path(__file__).parents[2] / "docs/examples/house-rules"
+EAST = """
+games = ["1942"]
+[effects.east]
+for = "UK"
+in = "India, Burma"
+treasury = { capital = "India", cash = 8 }
+"""
+
+
+def figures(card):
+    return {each["stat"]: each["value"] for each in card["figures"]}
+
+
+def texts(about):
+    return [note["text"] for note in about["notes"]]
+
+
+def test_a_card_has_the_stats_of_its_game_and_those_of_its_power():
+    rules = grandfront.load("flames", ["optional-units"])
+    usual = {"land": 2, "air": 2, "naval": 4, "hit_points": 4, "move": 4}
+    assert figures(rules.describe()["cards"]["torpedo_bomber"]) == usual
+    powers = rules.new_game(1).view().describe()["powers"]
+    kate = powers["Japan"]["cards"]["torpedo_bomber"]
+    assert figures(kate) == usual | {"naval": 5, "hit_points": 5} and kate["techs"] == ["kate"]
+    assert "torpedo_bomber" not in powers["USA"]["cards"]
+
+
+@pytest.mark.parametrize(("game", "variants"), RULESETS, ids=str)
+def test_every_tech_says_what_it_does_and_the_income_shown_is_what_is_collected(game, variants):
+    rules = grandfront.load(game, variants)
+    for tech in rules.describe()["techs"]:
+        assert tech["text"] not in (tech["summary"], "") and "_" not in tech["text"] + tech["terms"], tech
+    play = rules.new_game(1)
+    while True:
+        before = play.view()
+        if paid := [event.data for event in play.push(play.decision.default) if event.kind == "income"]:
+            break
+    (treasury,) = before.describe()["powers"][paid[0]["power"]]["treasuries"]
+    assert next(iter(treasury["income"].values())) == paid[0]["amount"] > 0
+
+
+def test_a_weapon_tells_only_the_parts_that_are_on():
+    def gunnery(*without):
+        techs = grandfront.load("revised", ["wonder-weapons"], without).describe()["techs"]
+        return next(tech["text"] for tech in techs if tech["name"] == "gunnery")
+
+    assert "barrage" in gunnery() and "barrage" not in gunnery("gunnery-d")
+
+
+def test_a_level_tells_its_own_gain_and_the_whole():
+    techs = {tech["name"]: tech for tech in grandfront.load("flames-advanced").describe()["techs"]}
+    assert techs["combat_3"]["text"].count("Light infantry and infantry: land +0.") == 2
+    assert techs["combat_3"]["text"].endswith("land +0.2.")
+    assert techs["combat_3"]["terms"] == "It costs 1 EU. It needs combat 2."
+
+
+def test_an_enemy_is_told_just_what_it_would_be_of_any_other_secret():
+    rules = grandfront.load("revised", ["wonder-weapons"], options={"start": "none"})
+
+    def told(weapon, program, viewer):
+        scene = Scene(
+            rules,
+            "Germany",
+            "purchase",
+            {"Germany": "Germany: 1 factory"},
+            secret_techs={"Germany": [weapon]},
+            dice=[6],
+        )
+        return json.dumps(scene.play(f"research {program}").game.view(viewer).describe())
+
+    for viewer in ("UK", None):
+        pairs = [("war-mobilization", "radar"), ("production-technology", "rockets"), ("heavy-tanks", "gunnery")]
+        (seen,) = {told(*pair, viewer) for pair in pairs}
+        assert "Program 1: a secret weapon. Its next roll needs 1-2 (33%)." in seen
+    ally = told("war-mobilization", "radar", "Japan")
+    assert "Program 1: radar." in ally and "+10 from war mobilization" in ally
+
+
+def test_a_tech_that_is_won_late_is_told_as_awaited(write):
+    rules = grandfront.load("revised", [write("late.toml", "numbers.research_delay = 2")])
+    scene = Scene(rules, "Germany", "purchase", {}, dice=[2]).play("research 1 for rockets")
+    assert texts(scene.view.describe()["powers"]["Germany"]) == [
+        "It has won rockets, which comes into force once 2 of its turns have ended."
+    ]
+
+
+def test_conditional_income_is_told_whether_or_not_it_is_due():
+    rules = grandfront.load("1942", [GALLERY / "objectives.toml"])
+    land = SECOND.spaces
+    worth = sum(space["value"] for space in land.values() if space["owner"] == "Germany")
+    held = Scene(rules, "USSR", "purchase", {}).view.describe()["powers"]["Germany"]
+    assert held["treasuries"][0]["text"] == f"+{worth} from its territories, +3 for iron ore"
+    lost = Scene(rules, "USSR", "purchase", {}, owners={"Norway": "UK"}).view.describe()["powers"]["Germany"]
+    assert lost["treasuries"][0]["income"] == {"IPC": worth - land["Norway"]["value"]}
+    assert texts(lost) == [
+        "Iron ore: Germany gains 3 while the Axis hold Norway and Finland. Its condition is not met now."
+    ]
+
+
+def test_a_power_without_its_capital_has_no_income():
+    about = Scene(REVISED, "UK", "purchase", {}, owners={"Russia": "Germany"}).view.describe()["powers"]["USSR"]
+    assert (about["treasuries"][0]["income"], about["treasuries"][0]["parts"]) == ({"IPC": 0}, [])
+
+
+def test_a_second_treasury_is_told_everywhere_also_while_it_buys(write, run):
+    game = grandfront.load("1942", [path := write("east.toml", EAST)]).new_game(1, position={"power": "UK"})
+    for _ in range(2):
+        treasuries = game.view().describe()["powers"]["UK"]["treasuries"]
+        told = [(each["name"], each["funds"]["IPC"], each["income"]["IPC"]) for each in treasuries]
+        assert told == [("", 31, 31 - 4), ("east", 8, 3 + 1)]
+        game.push("done")
+    assert "UK (east) 8 (income 4)" in game.view().to_svg()
+    assert "  UK (east): 8 IPC; income 4 (+4 from its territories)" in game.summaries()[-1].to_text()
+    assert "Income of east: +4 from its territories" in run("board", "1942", "--with", str(path))
+
+
+def test_an_effect_shows_on_the_cards_of_the_units_that_it_changes():
+    rules, units = (
+        grandfront.load("1942", [GALLERY / "winter.toml"]),
+        {"Russia": "USSR: 2 tanks", "India": "UK: 1 tank"},
+    )
+    assert Scene(rules, "UK", "purchase", units, round=2).view.describe()["spaces"] == {}
+    winter = Scene(rules, "UK", "purchase", units, round=3).view.describe()
+    ((space, about),) = winter["spaces"].items()
+    assert (space, about["cards"][0]["count"], figures(about["cards"][0]["card"])["move"]) == ("Russia", 2, 1)
+    assert "In force: Snow: For tank: move 1; in motherland; when winter." in texts(winter)
+
+
+@pytest.mark.parametrize("path", sorted(GALLERY.glob("*.toml")), ids=lambda path: path.stem)
+def test_every_effect_of_the_gallery_is_told(path):
+    rules = grandfront.load("revised" if 'games = ["revised"]' in path.read_text(encoding="utf-8") else "1942", [path])
+    told = [text for each in rules.describe()["details"].values() for text in each]
+    assert len(told) >= sum(not effect.of_step for effect in rules._ruleset.effects)
+    assert 'in_force": {' not in json.dumps(rules.new_game(1).view().describe())
+
+
+def test_factory_damage_is_in_the_picture():
+    scene = Scene(SECOND, "UK", "purchase", {"Russia": "USSR: 1 factory"}, state={"factory_damage": {"Russia": 13}})
+    assert ">13</text>" in scene.view.to_svg() and "The factory has 13 damage" in scene.view.to_svg()
