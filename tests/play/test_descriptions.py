@@ -109,6 +109,12 @@ def test_conditional_income_is_told_whether_or_not_it_is_due():
     ]
 
 
+def test_a_power_that_has_had_its_turn_is_shown_the_income_of_the_next_round():
+    powers = grandfront.load("flames").new_game(1, position={"power": "USSR"}).view().describe()["powers"]
+    incomes = {power: powers[power]["treasuries"][0]["income"]["PU"] for power in ("Germany", "USSR")}
+    assert incomes == {"Germany": 109 - 62, "USSR": 99 - 30}
+
+
 def test_a_power_without_its_capital_has_no_income():
     about = Scene(REVISED, "UK", "purchase", {}, owners={"Russia": "Germany"}).view.describe()["powers"]["USSR"]
     assert (about["treasuries"][0]["income"], about["treasuries"][0]["parts"]) == ({"IPC": 0}, [])
@@ -135,7 +141,7 @@ def test_an_effect_shows_on_the_cards_of_the_units_that_it_changes():
     winter = Scene(rules, "UK", "purchase", units, round=3).view.describe()
     ((space, about),) = winter["spaces"].items()
     assert (space, about["cards"][0]["count"], figures(about["cards"][0]["card"])["move"]) == ("Russia", 2, 1)
-    assert "In force: Snow: For tank: move 1; in motherland; when winter." in texts(winter)
+    assert "In force: Snow (tank): move 1, in motherland, when winter." in texts(winter)
 
 
 @pytest.mark.parametrize("path", sorted(GALLERY.glob("*.toml")), ids=lambda path: path.stem)
@@ -143,7 +149,8 @@ def test_every_effect_of_the_gallery_is_told(path):
     rules = grandfront.load("revised" if 'games = ["revised"]' in path.read_text(encoding="utf-8") else "1942", [path])
     told = [text for each in rules.describe()["details"].values() for text in each]
     assert len(told) >= sum(not effect.of_step for effect in rules._ruleset.effects)
-    assert 'in_force": {' not in json.dumps(rules.new_game(1).view().describe())
+    assert not any("_" in text or "{" in text for text in told)
+    assert rules.new_game(1).view().describe()["powers"].keys() == rules.powers.keys()
 
 
 def test_factory_damage_is_in_the_picture():

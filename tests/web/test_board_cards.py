@@ -94,6 +94,10 @@ def test_effects_treasuries_and_factory_damage_are_shown_in_words(resume, page, 
     assert "At war with Germany and Japan." in powers and "In force: Snow" in powers
     assert "Oil: Japan gains 2 for each of Borneo and the East Indies." in read_rules(player, "Rules in force")
 
+    player.button("Pop out").click()
+    assert page.locator(".tabs").bounding_box()["height"] > 700 and page.locator(".decision .army").is_visible()
+    player.button("Put back").click()
+
     assert player.marker("Russia").locator(".alert").text_content() == "3"
     player.marker("Russia").locator(".value").click()
     space = player.tab("Space")

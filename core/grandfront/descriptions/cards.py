@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from grandfront.descriptions.words import capitalised, label_of, sentence, switch_text
@@ -49,12 +50,18 @@ def _traits(world: World, stats: Stats, printed: Stats) -> Iterator[str]:
             yield f"{capitalised(label_of(world, stat))} {value:g}{': ' if meaning else '.'}{meaning}"
 
 
+@lru_cache(maxsize=1024)
+def _traits_of(world: World, stats: Stats, printed: Stats) -> tuple[str, ...]:
+    """A frontend asks after every action, and a game may have a hundred stats."""
+    return tuple(_traits(world, stats, printed))
+
+
 def card_of(world: World, stats: Stats, techs: Sequence[Tech] = (), notes: Sequence[str] = ()) -> Card:
     printed = world.printed(None, world.unit_type(stats.name))
     return {
         "figures": list(_figures(world, stats, printed)),
         "price": {resource.name: amount for resource, amount in stats.price.items() if amount},
-        "traits": list(_traits(world, stats, printed)),
+        "traits": list(_traits_of(world, stats, printed)),
         "techs": [tech.name for tech in techs],
         "notes": list(dict.fromkeys(notes)),
     }
@@ -69,7 +76,8 @@ def _touched(rules: Ruleset, tech: Tech) -> set[UnitType]:
     if (key := (_touched, tech)) not in rules.memo:
         world, techs = rules.world, rules.world._in_force([tech])
         entries = [world.tree["techs"][each.name] for each in techs]
-        named = {name for entry in entries for layer in ("units", "add") for name in entry.get(layer, ())}
+        named = {name for entry in entries for name in entry.get("units", ())}
+        named |= {name for entry in entries for name, added in entry.get("add", {}).items() if any(added.values())}
         found = {kind for kind in world.unit_types if kind.name in named or (kind.like and kind.like.name in named)}
         for units in (entry.item.units for entries in rules.steps.values() for entry in entries):
             parts = list(selectors(units))
@@ -90,9 +98,8 @@ def cards_for(state: State, power: Power, notes: Mapping[UnitType, Sequence[str]
     """Only those that are not as printed."""
     world, cards = state.world, {}
     touched = {kind for tech in state.techs(power) for kind in _touched(state.rules, tech)}
-    for kind in world.unit_types:
-        stats = state.stats(power, kind)
-        if kind in touched or kind in notes or vars(stats) != vars(world.printed(None, kind)):
+    for kind, stats, printed in zip(world.unit_types, state.tables[power.index], world.table(None), strict=True):
+        if kind in touched or kind in notes or (stats is not printed and vars(stats) != vars(printed)):
             cards[kind.name] = card_of(world, stats, _techs_for(state, power, kind), notes.get(kind, ()))
     return cards
 

@@ -87,13 +87,29 @@ class Collection(Phase):
             state.emit("income", "", power=power, amount=state.cash(power) - before)
 
 
+def _has_collected(state: State, power: Power) -> bool:
+    """In this round."""
+    phases, order = list(state.rules.phase), state.world.turn_order
+    if state["phase"] in (None, *state.rules.opening_names) or "income" not in phases:
+        return False
+    if power in state.team(state.power):
+        return phases.index(state["phase"]) > phases.index("income")
+    return order.index(state.team(power)[0]) < order.index(state.team(state.power)[0])
+
+
+def at_next_income(state: State, power: Power) -> State:
+    """A copy of the position, with nothing changed but that the power's next income phase has come."""
+    later = state.copy()
+    close_treasuries(later)
+    later["round"], later["turn"] = state["round"] + _has_collected(state, power), power
+    if "income" in state.rules.phase:
+        later["phase"] = "income"
+    return later
+
+
 def accounts(state: State, power: Power) -> Iterator[Account]:
     """The power collects on a copy of the position, so that what is shown is what would be paid."""
-    state = state.copy()
-    close_treasuries(state)
-    state["turn"] = power
-    if "income" in state.rules.phase:
-        state["phase"] = "income"
+    state = at_next_income(state, power)
     for treasury, lines in _dues(state, power, ["income"]):
         resources = state.world.resources[: 1 if treasury else None]
         funds = {resource: state.cash(power, resource) for resource in resources}

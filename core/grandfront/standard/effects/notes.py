@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from grandfront.descriptions.words import spoken
 from grandfront.plugin import Note, Power, State
 from grandfront.rules.battle.stat_changes import IN_FORCE
+from grandfront.standard.economy.income import at_next_income
 from grandfront.standard.effects.conditions import ALWAYS, TIMES_USED
 from grandfront.standard.effects.effect import STANDING, Effect
 from grandfront.standard.effects.stats import is_tested
@@ -46,7 +47,7 @@ def _of_effect(effect: Effect, state: State) -> Iterator[Note]:
         if "treasury" in effect.does:
             yield Note(effect.described, power=power, topic="income")
         elif not effect.does.keys().isdisjoint(("income", "loss", "cash")):
-            yield from _of_money(effect, state, power)
+            yield from _of_money(effect, at_next_income(state, power), power)
         used, most = _uses(effect, state, power)
         if used and "choice" in effect.given:
             yield Note(f"It has used {effect.label} {used} of {most} time{'s' * (most > 1)}.", power=power)

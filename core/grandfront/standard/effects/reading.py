@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from grandfront.descriptions.words import capitalised, sentence, spoken
 from grandfront.errors import RulesError
 from grandfront.rules.battle.toml.selectors import Fault, named, read_table
 from grandfront.rules.clauses import Clause
@@ -153,12 +152,11 @@ class EffectReader:
         for key, problem in _faults(given, does):
             raise Fault((key,) if key else (), problem)
         tests = [given[key] for key in ("when", "unless") if key in given]
-        told = sentence(given.get("summary") or effect_text(self._world, clause.value, given))
         return Effect(
             name=name,
             clause=clause,
             summary=(given.get("summary") or summary).rstrip("."),
-            described=f"{capitalised(spoken(name))}: {told}",
+            described=effect_text(self._world, name, clause.value, given),
             does=does,
             given=given,
             powers=given.get("for", self._world.powers),

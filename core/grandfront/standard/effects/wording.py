@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from grandfront.descriptions.words import change_text, sentence, spoken
+from grandfront.descriptions.words import capitalised, change_text, sentence, spoken
 from grandfront.rules.world import World
 from grandfront.support.names import fold
 
@@ -14,7 +14,7 @@ _WHAT = {
     "cash": "cash of {}",
     "forbid": "no {}",
     "between": "across the border of {}",
-    "limit": "a limit of: {}",
+    "limit": "a limit of {}",
     "builds": "may place {} a turn",
     "scramble": "up to {} may scramble",
     "into": "into {}",
@@ -32,7 +32,7 @@ _WHAT = {
     "win": "wins the game",
 }
 _TERMS = {
-    "per": "for each of: {}",
+    "per": "for each {}",
     "paired_with": "when paired with {}",
     "serves": "of which each serves {}",
     "least": "to no less than {}",
@@ -47,7 +47,31 @@ _TERMS = {
     "when": "when {}",
     "unless": "unless {}",
 }
-_CLAUSES = {"every": "the round is a multiple of {}", "round": "it is round {}", "holds": "it holds {}"}
+_CONDITIONS = {
+    "every": "every {} rounds",
+    "round": "it is round {}",
+    "phase": "the phase is {}",
+    "turn": "the turn is that of: {}",
+    "holds": "it holds {}",
+    "cash": "its cash is at least {}",
+    "production": "its land is worth at least {}",
+    "at_war": "at war with {}",
+    "at_peace": "at peace with {}",
+    "tech": "it has {}",
+    "own": "it has {}",
+    "friendly": "its side has {}",
+    "enemy": "an enemy has {}",
+    "anyone": "anyone has {}",
+}
+# How the keys of a value's own table read, where not as they are written.
+_CLAUSES = {
+    "when": _CONDITIONS,
+    "unless": _CONDITIONS,
+    "per": {"holds": "of {} that it holds"},
+    "units": {"type": "{}"},
+    "treasury": {"capital": "its capital in {}", "cash": "{} at the start"},
+    "limit": {"bought": "{} bought a turn", "owned": "{} owned", "spent": "{} spent a turn", "placed": "{} a space"},
+}
 
 
 def _text(value: Any, clauses: Mapping[str, str]) -> str:
@@ -66,18 +90,18 @@ def _clause(key: str, value: Any, clauses: Mapping[str, str]) -> str:
     return clauses[key].format(text) if key in clauses else f"{name} {text}"
 
 
-def effect_text(world: World, written: Mapping[str, Any], given: Mapping[str, Any]) -> str:
-    """`given` is what was read from the `written` table."""
-    folded = {fold(key): value for key, value in written.items()}
+def effect_text(world: World, name: str, written: Mapping[str, Any], given: Mapping[str, Any]) -> str:
+    """Its name and what it does. `given` is what was read from the `written` table."""
+    heading, folded = capitalised(spoken(name)), {fold(key): value for key, value in written.items()}
+    if given.get("summary"):
+        return f"{heading}: {sentence(given['summary'])}"
 
     def phrases(table: Mapping[str, str]) -> list[str]:
         keys = (key for key in table if fold(key) in folded)
-        return [
-            table[key].format(_text(folded[fold(key)], _CLAUSES if key in ("when", "unless") else {})) for key in keys
-        ]
+        return [table[key].format(_text(folded[fold(key)], _CLAUSES.get(key, {}))) for key in keys]
 
     stats = change_text(world, given.get("set", {}), given.get("add", {})).rstrip(".")
     once = [f"once a {given['once']}"] if "once" in given else []
-    told = "; ".join([stats] * bool(stats) + phrases(_WHAT) + phrases(_TERMS) + once)
-    whose = ", ".join(phrases({"for": "{}", "units": "{}"}))
-    return sentence(f"for {whose}: {told}" if whose else told)
+    told = ", ".join([stats] * bool(stats) + phrases(_WHAT) + phrases(_TERMS) + once)
+    whose = "; ".join(phrases({"for": "{}", "units": "{}"}))
+    return f"{heading}{f' ({whose})' * bool(whose)}: {told}."

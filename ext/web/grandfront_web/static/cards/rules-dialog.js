@@ -79,8 +79,11 @@ export class RulesDialog extends Dialog {
         cardDetails(ruleset, card),
       );
     };
+    const shown = [...ruleset.units.keys()].flatMap((unit) => ruleset.cardOf(this.#power, unit).figures);
+    const meaning = ([stat, label]) => [el("b", null, title(label)), `: ${own(ruleset.description.stats, stat)} `];
     return [
       el("label.row", null, "The units of", dropDown(powers, this.#power, choose, { name: "power" })),
+      el("p.legend.muted", null, [...new Map(shown.map(({ stat, label }) => [stat, label]))].map(meaning)),
       el(".card-grid", null, [...ruleset.units.values()].map(entry)),
     ];
   }

@@ -65,7 +65,7 @@ export function powersPanel(session) {
         number(units.get(name) ?? 0),
       ),
       others.map((each) =>
-        el("tr.treasury", null, el("td", null, title(each.name)), money(resources, each), el("td", { colspan: 2 })),
+        el("tr.treasury", null, el("td", null, `${title(each.name)} treasury`), money(resources, each), el("td", { colspan: 2 })),
       ),
       el("tr", null, aboutPower(session, name, withStanding)),
     );

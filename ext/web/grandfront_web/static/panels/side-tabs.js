@@ -9,7 +9,12 @@ export class SideTabs {
   constructor(pages) {
     this.pages = pages;
     this.tabs = new Map(Object.keys(pages).map((name) => [name, button(name, () => this.show(name), { role: "tab" })]));
-    this.element = el("section.tabs", null, el("nav", { role: "tablist" }, [...this.tabs.values()]), this.#page);
+    const list = el("nav", { role: "tablist" }, [...this.tabs.values()]);
+    const widen = button("Pop out", () => fill(widen, this.element.classList.toggle("popped") ? "Put back" : "Pop out"), {
+      class: "pop link small",
+      title: "Show these tabs at full height, beside the decision",
+    });
+    this.element = el("section.tabs", null, el(".tab-bar", null, list, widen), this.#page);
     [this.current] = this.tabs.keys();
   }
 
