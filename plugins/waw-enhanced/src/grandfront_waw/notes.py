@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from grandfront.plugin import Note, RulesBuilder, State, Tech
-from grandfront_waw.common import nation, number
+from grandfront_waw.common import axis, nation, number
+from grandfront_waw.economy import income
 
 
 def _uses(state: State, told: list[str], tech: Tech) -> list[str]:
@@ -52,7 +53,18 @@ def _notes(state: State) -> Iterator[Note]:
         yield Note("It has made its one sneak attack.", power=nation(state, "Japan"))
 
 
+def _victory(state: State) -> Iterator[Note]:
+    needed, with_russia = number(state, "victory_income"), number(state, "victory_income_with_russia")
+    yield Note(
+        f"The Axis has an income of {income(state, *axis(state))}. It wins with {needed}, or {with_russia} and Russia; "
+        f"or with its own capitals and {number(state, 'victory_capitals')} of those of the USSR, Britain and the US. "
+        "The Allies win once Germany and Japan are out."
+    )
+
+
 def configure(rules: RulesBuilder) -> None:
     rules.on("describe-tech").add("figures", _uses)
     rules.on("describe-research").add("discoveries", _terms)
     rules.on("describe-state").add("waw", _notes)
+    if rules.uses("victory"):
+        rules.on("describe-state").add("victory", _victory)
