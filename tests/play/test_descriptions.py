@@ -156,3 +156,25 @@ def test_every_effect_of_the_gallery_is_told(path):
 def test_factory_damage_is_in_the_picture():
     scene = Scene(SECOND, "UK", "purchase", {"Russia": "USSR: 1 factory"}, state={"factory_damage": {"Russia": 13}})
     assert ">13</text>" in scene.view.to_svg() and "The factory has 13 damage" in scene.view.to_svg()
+
+
+def test_a_facility_with_its_own_damage_has_a_badge(write):
+    rules = grandfront.load("1942", [write("docks.toml", 'units.dock = { domain = "fixed", max_damage = 6 }')])
+    (note,) = Scene(rules, "UK", "purchase", {"India": "UK: 1 damaged dock"}).view.describe()["spaces"]["India"][
+        "notes"
+    ]
+    assert (note["text"], note["badge"]) == ("The dock has 1 damage, of at most 6.", "1")
+
+
+@pytest.mark.parametrize(
+    ("keys", "trait"),
+    [("", "It lacks winterized (It moves in snow)."), (', otherwise = "It freezes."', "It freezes.")],
+)
+def test_a_file_may_word_its_own_stats(write, keys, trait):
+    text = f"""
+    stats.winterized = {{ default = true, summary = "It moves in snow."{keys} }}
+    stats.fuel_use = {{ default = 0, label = "fuel" }}
+    units.tank = {{ winterized = false, fuel_use = 2 }}
+    """
+    traits = grandfront.load("1942", [write("snow.toml", text)]).describe()["cards"]["tank"]["traits"]
+    assert traits[-2:] == [trait, "Fuel 2."]

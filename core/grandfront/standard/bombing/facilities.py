@@ -8,6 +8,7 @@ from grandfront.engine.actions import Action, action
 from grandfront.plugin import (
     Answer,
     Army,
+    Note,
     Number,
     OneOf,
     Order,
@@ -24,6 +25,7 @@ from grandfront.plugin import (
     army_of,
     army_text,
     select,
+    spoken,
 )
 from grandfront.standard.economy.treasuries import funded
 
@@ -160,7 +162,14 @@ def _less_damage(state: State, output: int, site: Space) -> int:
     return max(0, output - sum(u.damage for u in state.units(site) if u.stats.produces and u.stats.max_damage))
 
 
+def _notes(state: State) -> Iterator[Note]:
+    for unit in (unit for unit in state.units_of(state.world.powers, having="max_damage") if unit.damage):
+        text = f"The {spoken(unit.type)} has {unit.damage} damage, of at most {unit.stats.max_damage}."
+        yield Note(text, space=unit.space, badge=str(unit.damage))
+
+
 def facilities(rules: RulesBuilder) -> None:
+    rules.on("describe-state").add("facility-damage", _notes)
     rules.declare_list("raid_aims", ["number", "unit_type"], lasts="turn")
     rules.phases.add("raid-targets", Aiming(), before="combat")
     rules.on("raid-targets").add("facilities-apart", _in_enemy_land)
