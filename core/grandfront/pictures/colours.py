@@ -21,14 +21,14 @@ UNOWNED = Colours("#ebe7db", "#fbfbfa", _DARK)
 # They differ in lightness as well as in hue, which is what keeps them apart with colour blindness.
 # tests/pictures/test_colours.py measures that.
 _TRADITIONAL = {
-    "ussr|russia|russians|soviet union": Colours("#b56c68", "#a40801", _LIGHT),
-    "german(y|s)": Colours("#77848e", "#191e27", _LIGHT),
+    "ussr|russia|russians|soviet union": Colours("#b56c68", "#941804", _LIGHT),
+    "german(y|s)": Colours("#77848e", "#515356", _LIGHT),
     "uk|britain|british|united kingdom": Colours("#d0c19d", "#e8bb81", _DARK),
     "japan(ese)?": Colours("#e6891d", "#da5c0b", _DARK),
     "usa?|americans|united states": Colours("#95a76c", "#668b65", _DARK),
-    "ital(y|ians)": Colours("#856348", "#3b2117", _LIGHT),
+    "ital(y|ians)": Colours("#856348", "#350c01", _LIGHT),
     "france|french": Colours("#4e79c7", "#1c30bd", _LIGHT),
-    "chin(a|ese)": Colours("#b28dc1", "#ae65e0", _DARK),
+    "chin(a|ese)": Colours("#b28dc1", "#885b99", _LIGHT),
     "finland": Colours("#b0def2", "#a5d8ef", _DARK),
     "r[ou]mania": Colours("#f0da4d", "#f6f323", _DARK),
     "neutrals?": UNOWNED,
@@ -36,15 +36,15 @@ _TRADITIONAL = {
 # Each is far from all that come before it.
 _SPARE = (
     Colours("#64a797", "#13b8ac", _DARK),
-    Colours("#f7a8c5", "#7e475e", _LIGHT),
-    Colours("#b3ade5", "#a9a2de", _DARK),
-    Colours("#889d85", "#3d503b", _LIGHT),
-    Colours("#8b9fd3", "#5166a3", _LIGHT),
-    Colours("#a086b9", "#4e2f68", _LIGHT),
-    Colours("#dc9baa", "#d67c93", _DARK),
-    Colours("#86d1bd", "#1eeec9", _DARK),
+    Colours("#f4acd4", "#bf8efd", _DARK),
+    Colours("#6c9491", "#08312f", _LIGHT),
+    Colours("#d29caa", "#b6828f", _DARK),
+    Colours("#9486b4", "#3a2c54", _LIGHT),
+    Colours("#91a2d7", "#516ad3", _LIGHT),
+    Colours("#c3d6bf", "#aac1a6", _DARK),
+    Colours("#cc8ea2", "#bf2c6f", _LIGHT),
+    Colours("#ab9678", "#635034", _LIGHT),
     Colours("#73b5d3", "#4c93b2", _DARK),
-    Colours("#afb784", "#9da572", _DARK),
 )
 _GOLDEN_ANGLE = 137.5
 
