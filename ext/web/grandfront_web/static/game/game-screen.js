@@ -74,7 +74,7 @@ export class GameScreen {
   async start() {
     await this.session.refresh();
     this.watcher = new Watcher(this.session, (failure) => {
-      fill(this.#warning, failure?.code === NO_ANSWER ? "The server does not answer. Trying again…" : failure?.message);
+      fill(this.#warning, failure?.message);
       if (failure) return;
       fill(this.#toast);
       this.playback.schedule();

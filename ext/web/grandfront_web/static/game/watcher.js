@@ -1,8 +1,7 @@
-// Listens for what others do in a game, and finds the server again after it has been down.
+// Listens for what others do in a game.
 
-import { NO_ANSWER, awaitChange, pause } from "../rpc.js";
+import { awaitChange, pause } from "../rpc.js";
 
-const RETRY_MILLISECONDS = 1000;
 // A browser opens only six connections to a server, so a tab that is out of sight asks now and then, and holds none.
 const HIDDEN_MILLISECONDS = 5000;
 
@@ -23,7 +22,8 @@ export class Watcher {
     let isTroubled = false;
     while (!this.#stopped.signal.aborted) {
       try {
-        if (isTroubled || (await this.#news())) await this.session.catchUp();
+        const hasNews = isTroubled || (await this.#news());
+        if (hasNews && !this.#stopped.signal.aborted) await this.session.catchUp();
         if (isTroubled) this.ontrouble(null);
         isTroubled = false;
       } catch (failure) {
@@ -31,7 +31,7 @@ export class Watcher {
         if (failure.code === undefined) throw failure; // a fault of the page, not a reply
         this.ontrouble(failure);
         isTroubled = true;
-        await pause(failure.code === NO_ANSWER ? RETRY_MILLISECONDS : HIDDEN_MILLISECONDS);
+        await pause(HIDDEN_MILLISECONDS);
       }
     }
   }
@@ -44,9 +44,6 @@ export class Watcher {
     try {
       if (!document.hidden) return await awaitChange(this.session.id, this.session.revision, signal);
       await Promise.race([pause(HIDDEN_MILLISECONDS), new Promise((go) => signal.addEventListener("abort", go))]);
-      return true;
-    } catch (failure) {
-      if (!turned.signal.aborted) throw failure;
       return true;
     } finally {
       turned.abort();
