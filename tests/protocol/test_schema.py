@@ -27,9 +27,8 @@ def test_the_command_prints_a_valid_schema(run):
 @pytest.mark.parametrize("method", METHODS)
 def test_the_schema_has_the_parameters_of_each_method(method):
     declared, published = Parameters(METHODS[method]), schema()["$defs"][f"{method}.params"]
-    assert published["properties"].keys() == declared.types.keys() | (
-        KEYWORDS - {"threads"} if method == "odds" else set()
-    )
+    keywords = {"odds": KEYWORDS - {"threads"}, "cheapest": KEYWORDS - {"threads", "raid", "waves"}}
+    assert published["properties"].keys() == declared.types.keys() | keywords.get(method, set())
     assert published.get("required", []) == declared.required
 
 

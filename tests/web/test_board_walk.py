@@ -20,15 +20,16 @@ RULESETS = {
 READ_THE_PAGE = """() => {
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const text = (selector, within = document) => within.querySelector(selector)?.textContent ?? null;
-  const headings = all(".powers tr:first-child th").map((cell) => cell.textContent);
-  const cells = (row) => Object.fromEntries(all("td", row).map((cell, at) => [headings[at], cell.textContent]));
+  const headings = all(".powers thead th").map((cell) => cell.textContent);
+  const figure = (cell, at) => [headings[at], text(".funds", cell) ?? cell.textContent];
+  const cells = (power) => Object.fromEntries(all("tr:first-child > td", power).map(figure));
   const stack = (chip) => [chip.closest(".marker").dataset.space, chip.dataset.owner, chip.dataset.unit];
   const value = (marker) => [marker.dataset.space, Number(text(".value", marker))];
   const offer = (row) => [row.querySelector("input").ariaLabel, row.querySelector("input").value, text(".price", row)];
   return {
     round: text(".round-number"),
     cash: Object.fromEntries(all(".turn-order button").map((each) => [text("span", each), Number(text("b", each))])),
-    powers: Object.fromEntries(all(".powers tr[data-power]").map((row) => [row.dataset.power, cells(row)])),
+    powers: Object.fromEntries(all(".powers [data-power]").map((each) => [each.dataset.power, cells(each)])),
     stacks: all(".marker .chip").map((chip) => [...stack(chip), Number(text("b", chip))]),
     values: Object.fromEntries(all(".marker").map(value)),
     offers: all(".decision .army .unit-row").map(offer),

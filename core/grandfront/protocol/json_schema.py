@@ -6,6 +6,8 @@ from typing import Any
 
 from grandfront.protocol.event_types import event_definitions
 
+_ONLY_FOR_ODDS = ("space", "raid", "waves")
+
 
 def _ref(name: str) -> dict[str, str]:
     return {"$ref": f"#/$defs/{name}"}
@@ -19,6 +21,8 @@ def schema() -> dict[str, Any]:
     """The JSON Schema of every request, reply and event."""
     document = json.loads(files("grandfront.protocol").joinpath("schema.json").read_bytes())
     parts = document["$defs"]
+    shared = {key: part for key, part in parts["odds.params"]["properties"].items() if key not in _ONLY_FOR_ODDS}
+    parts["cheapest.params"]["properties"] = shared | parts["cheapest.params"]["properties"]
     methods = [name.removesuffix(".params") for name in parts if name.endswith(".params")]
     for name in (f"{method}.result" for method in methods):
         if "$ref" in parts[name]:  # a generator gives a bare reference no name of its own

@@ -4,9 +4,12 @@ from typing import Any
 
 from grandfront.engine.actions import Edit
 from grandfront.errors import GrandfrontError, IllegalAction
+from grandfront.odds.armies import TechsByPower
+from grandfront.odds.offers import offers_json
 from grandfront.odds.options import KEYWORDS, PLAY_KEYWORDS, check_keywords
 from grandfront.odds.result import document
 from grandfront.play.rules import Rules
+from grandfront.play.saves import rules_json
 from grandfront.protocol import hosting  # noqa: F401
 from grandfront.protocol.description import installed_json, ruleset_json
 from grandfront.protocol.faults import refusal_json
@@ -15,13 +18,13 @@ from grandfront.protocol.records import Record
 from grandfront.protocol.registry import METHODS, Json, Names, method, news_json, progress_json
 from grandfront.protocol.seats import Handle
 from grandfront.support.files import TomlText
-from grandfront.support.names import whole_number
+from grandfront.support.names import listed, whole_number
 
 __all__ = ["LOCKING_ITSELF", "METHODS"]
 
 MOST_STEPS = 1000
 MOST_TRIALS = 10_000_000
-LOCKING_ITSELF = {"odds"}  # it may be slow, so it holds its game only to take the position
+LOCKING_ITSELF = {"odds", "cheapest"}  # they may be slow, so they hold their game only to take the position
 
 
 def _action(record: Record) -> Json:
@@ -45,6 +48,36 @@ def _rules(lobby: Lobby, id: str | None, game: str | int | Json | None, *changes
     return lobby.rules(game, *changes)
 
 
+def _request(rules: Rules) -> Json:
+    """The parameters that load these rules again."""
+    stored, variants = rules_json(rules._ruleset), list[Json | str]()
+
+    def file(entry: Json) -> Json:
+        return {"file": entry["file"], "toml": entry["toml"]}
+
+    for each in stored["variants"]:
+        names = [f"{each['name']}:{rule}" for rule in each.get("rules", ())] or [each["name"]]
+        variants += [file(each)] if "toml" in each else names
+    game = stored["game"]
+    return stored | {"game": game if isinstance(game, str) else file(game), "variants": variants}
+
+
+def _trials(trials: int | None) -> int | None:
+    return None if trials is None else whole_number(trials, "trials", 1, MOST_TRIALS)
+
+
+def _held_techs(rules: Rules, techs: Json | None) -> Json:
+    """As keywords of the calculator."""
+    if techs is None:
+        return {}
+    world = rules._ruleset.world
+    held = TechsByPower(
+        (world.power(power), frozenset(map(world.tech, listed(names, "a power's techs"))))
+        for power, names in techs.items()
+    )
+    return {"attack_tech": held, "defend_tech": held}
+
+
 @method
 def describe(
     lobby: Lobby,
@@ -56,10 +89,14 @@ def describe(
     without: Names | None = None,
     options: Json | None = None,
     layout: bool = False,
+    calculator: bool = False,
 ) -> Json:
     asked = (id, game, variants, without, options)
-    is_bare = not layout and all(each is None for each in asked)
-    return installed_json() if is_bare else ruleset_json(_rules(lobby, *asked), layout)
+    if not (layout or calculator) and all(each is None for each in asked):
+        return installed_json()
+    rules = _rules(lobby, *asked)
+    offers = offers_json(rules._ruleset) if calculator else None
+    return ruleset_json(rules, layout) | {"request": _request(rules), "calculator": offers}
 
 
 @method
@@ -188,13 +225,16 @@ def odds(
     attack: Json | str | None = None,
     defend: Json | str | None = None,
     space: str | None = None,
+    techs: Json | None = None,
     trials: int | None = None,
     **keywords: Any,
 ) -> Json:
     rules = _rules(lobby, id, game, variants, without, options)
     check_keywords(keywords, KEYWORDS - {"threads"} | {"attack", "defend", "space", "game", "variants"}, "parameter")
-    keywords["trials"] = None if trials is None else whole_number(trials, "trials", 1, MOST_TRIALS)
+    keywords["trials"] = _trials(trials)
     if id is not None and defend is None:
+        if techs is not None:
+            raise GrandfrontError("techs goes with two armies; a battle on the board has the techs of its game")
         check_keywords(keywords, PLAY_KEYWORDS | {"attacker", "raid"}, "parameter for a battle on the board")
         with lobby.holding(id) as handle:
             knowledge = handle.knowledge()
@@ -203,11 +243,37 @@ def odds(
         raise GrandfrontError("space goes with id and without defend; for two armies, name the place with where")
     if attack is None or (defend is None and not keywords.get("raid")):
         raise GrandfrontError("the parameters attack and defend are both needed")
+    keywords = _held_techs(rules, techs) | keywords
     if id is None:
         return document(rules.odds(attack, defend or "", **keywords))
     with lobby.holding(id) as handle:
         seen = handle.view(handle.game)
     return document(seen.odds(attack, defend or "", **keywords))
+
+
+@method
+def cheapest(
+    lobby: Lobby,
+    /,
+    *,
+    id: str | None = None,
+    game: str | int | Json | None = None,
+    variants: Names | None = None,
+    without: Names | None = None,
+    options: Json | None = None,
+    defend: Json | str,
+    chance: float | int | str = 0.9,
+    units: Json | Names | None = None,
+    attack: Json | str | None = None,
+    techs: Json | None = None,
+    trials: int | None = None,
+    **keywords: Any,
+) -> Json:
+    rules = _rules(lobby, id, game, variants, without, options)
+    check_keywords(keywords, KEYWORDS - {"threads", "raid", "waves"} | {"attack", "chance", "units"}, "parameter")
+    keywords = _held_techs(rules, techs) | keywords | {"trials": _trials(trials)}
+    best = rules.cheapest_army(defend, chance, units=units, attack=attack, **keywords)
+    return vars(best) | {"odds": document(best.odds)}
 
 
 @method

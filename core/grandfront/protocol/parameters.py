@@ -10,7 +10,14 @@ from grandfront.errors import GrandfrontError
 from grandfront.odds.options import check_keywords
 from grandfront.support.names import brief
 
-_IN_WORDS = {str: "text", int: "a whole number", bool: "true or false", list: "a list", dict: "an object"}
+_IN_WORDS = {
+    str: "text",
+    int: "a whole number",
+    float: "a fraction",
+    bool: "true or false",
+    list: "a list",
+    dict: "an object",
+}
 
 
 def _json_types(annotation: Any) -> list[type]:

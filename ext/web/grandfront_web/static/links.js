@@ -2,6 +2,8 @@
 
 import { keep, kept } from "./storage.js";
 
+const MOST_SEATS = 10;
+
 let key = kept("key");
 
 export const hostKey = () => key;
@@ -27,3 +29,8 @@ export function seatLink(site, seat) {
   const isLocal = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
   return `${site.public_url ?? (isLocal ? site.url : new URL(".", location))}#seat=${seat}`;
 }
+
+/** The seats that this browser has been given, the latest first. The calculator asks through one. */
+export const rememberedSeats = () => kept("seats") ?? [];
+
+export const rememberSeat = (id) => keep("seats", [...new Set([id, ...rememberedSeats()])].slice(0, MOST_SEATS));

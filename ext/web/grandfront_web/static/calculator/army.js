@@ -1,85 +1,125 @@
-// One side of a battle: its units, its power, its techs and what it does.
+// One side of a battle, or one wave: each power's units and techs, and what they do.
 
-import { button, checkBox, dropDown, el } from "../dom.js";
-import { unitIcon } from "../icons.js";
+import { button, checkBox, dropDown, el, fill } from "../dom.js";
+import { own } from "../tables.js";
 import { plain, title } from "../words.js";
+import { conditionsFor, emptyForce, markedName, setPower, unitsFor } from "./battle.js";
+import { Fields, fold } from "./fields.js";
+import { forcesOf, markedIn } from "./question.js";
+import { tacticsFields } from "./tactics.js";
 
-const MOST_UNITS = 5000;
-
-export const emptyArmy = () => ({ counts: new Map(), typed: "", power: null, techs: new Set(), order: "" });
-
-/** What a change of rules leaves of an army. */
-export function fitted(army, rules) {
-  const has = (items, name) => items.some((item) => item.name === name);
-  return {
-    ...army,
-    counts: new Map([...army.counts].filter(([name]) => Object.hasOwn(rules.units, name))),
-    power: has(rules.powers, army.power) ? army.power : null,
-    techs: new Set([...army.techs].filter((name) => has(rules.techs, name))),
-  };
-}
-
-/** The army as the protocol takes it, of the units that are on show. Null if there are none. */
-export function armyOf(army, units) {
-  const counts = units.map(({ name }) => [name, army.counts.get(name)]).filter(([, count]) => count);
-  const typed = army.typed.trim();
-  if (!typed) return counts.length ? Object.fromEntries(counts) : null;
-  return [...counts.map(([name, count]) => `${count} ${name}`), typed].join(typed.includes(":") ? "; " : ", ");
-}
-
-export function textField(label, value, placeholder, onchange) {
-  const input = el("input", { value, placeholder, onchange: (event) => onchange(event.target.value) });
-  return el("label.typed", null, el("span.muted.small", null, label), input);
-}
-
-function unitRow(army, unit, role, strength, changed) {
-  const count = () => army.counts.get(unit.name) ?? 0;
-  const label = `${role} ${plain(unit.name)}`;
-  const set = (value) => {
-    army.counts.set(unit.name, Math.min(MOST_UNITS, Math.max(0, Math.trunc(value) || 0)));
-    input.value = count() || "";
-    row.classList.toggle("present", count() > 0);
-    changed();
-  };
-  const input = el("input", {
-    type: "number", min: 0, max: MOST_UNITS, placeholder: "0", value: count() || "", "aria-label": label,
-    oninput: (event) => set(Number(event.target.value)),
+/** Adds a row for units in some condition, such as "damaged" or "entrenched". */
+function marker(force, units, { battle, rules, redraw }) {
+  const conditions = (unit) => conditionsFor(battle.kind, unit, rules);
+  const types = units.map(({ name }) => name).filter((name) => conditions(name).length);
+  if (!types.length) return null;
+  const ticks = el(".row");
+  let unit, words;
+  const add = button("Add", () => {
+    const entry = { unit, words: conditions(unit).filter((word) => words.has(word)), count: 0 };
+    const same = force.marked.find((each) => markedName(each) === markedName(entry));
+    if (!same) force.marked.push(entry);
+    (same ?? entry).count += 1;
+    redraw();
   });
-  const row = el(
-    ".unit-row",
-    { class: count() ? "present" : "" },
-    unitIcon(unit),
-    el("span.grow", { title: `${title(strength)} ${unit[strength]}, cost ${unit.cost}` }, title(unit.name)),
-    button("\u2212", () => set(count() - 1), { "aria-label": `One fewer ${label}`, tabindex: -1 }),
-    input,
-    button("+", () => set(count() + 1), { "aria-label": `One more ${label}`, tabindex: -1 }),
+  const choose = (name) => {
+    [unit, words] = [name, new Set(conditions(name).slice(0, 1))];
+    const toggle = (word) => (on) => {
+      words[on ? "add" : "delete"](word);
+      add.disabled = !words.size;
+    };
+    fill(
+      ticks,
+      conditions(name).map((word) => checkBox(title(word), words.has(word), toggle(word))),
+    );
+    add.disabled = false;
+  };
+  choose(types[0]);
+  const list = dropDown(
+    types.map((name) => [name, title(name)]),
+    unit,
+    choose,
+    { "aria-label": "Unit", class: "grow" },
   );
-  return row;
+  const heading = `Units that are ${[...new Set(types.flatMap(conditions))].map(plain).join(" or ")}`;
+  return fold(heading, false, ticks, el(".row", null, list, add));
 }
 
-/** `army` is changed in place. `strength` is the stat to show: "attack" or "defence". */
-export function armyCard(army, { role, strength, rules, units, changed }) {
-  const setter = (key) => (value) => {
-    army[key] = value;
-    changed();
+function forceFields(force, whose, units, form) {
+  const { battle, rules, changed } = form;
+  const counts = new Fields(force.counts, changed);
+  const counters = (some) =>
+    el(
+      "div",
+      null,
+      some.map((unit) => counts.counter(whose, unit)),
+    );
+  const buildings = units.filter(({ domain }) => domain === "fixed");
+  const marked = markedIn(force, units, battle.kind, rules).map((each) => {
+    const unit = units.find(({ name }) => name === each.unit);
+    return new Fields(each, changed).counter(whose, unit, "count", markedName(each));
+  });
+  const tech = ({ name, text }) =>
+    el("div", { title: text }, new Fields(force, changed).member(title(name), "techs", name));
+  return [
+    el("div", null, counters(units.filter((unit) => !buildings.includes(unit))), marked),
+    marker(force, units, form),
+    buildings.length > 0 &&
+      fold(
+        "Buildings",
+        buildings.some(({ name }) => own(force.counts, name)),
+        counters(buildings),
+      ),
+    rules.techs.length > 0 && fold("Techs", force.techs.length, el(".ticks", null, rules.techs.map(tech))),
+  ];
+}
+
+/**
+ * `side` is changed in place. `role` is "attack" or "defend". `form` has the `battle` and the `rules`, with `changed`
+ * to call after a change, and `redraw` after one that needs other controls.
+ */
+export function sideCard(side, { role, heading, note, onremove }, form) {
+  const { battle, rules, changed, redraw } = form;
+  const [units, forces] = [unitsFor(battle.kind, role, rules), forcesOf(side, role, battle.kind)];
+  const isFree = ({ name }) => !side.forces.some(({ power }) => power === name);
+  const powerList = (force, label) => {
+    const offered = rules.powers.filter((power) => power.name === force.power || isFree(power));
+    const choose = (power) => {
+      setPower(battle, force, power);
+      redraw();
+    };
+    const choices = [[null, "Any power"], ...offered.map(({ name }) => [name, name])];
+    return dropDown(choices, force.power, choose, { "aria-label": label });
   };
-  const tech = ({ name, summary }) => checkBox(title(name), army.techs.has(name), (held) => {
-    army.techs[held ? "add" : "delete"](name);
-    changed();
-  }, { title: summary });
-  const powers = [[null, "Any power"], ...rules.powers.map(({ name }) => [name, name])];
+  const ally = (force, at) => {
+    const remove = () => {
+      side.forces.splice(at + 1, 1);
+      redraw();
+    };
+    return el(
+      ".column.ally",
+      { role: "group", "aria-label": `Ally ${at + 1}` },
+      el(".field", null, powerList(force, `Power of ally ${at + 1}`), button("Remove", remove, { class: "link" })),
+      forceFields(force, `${heading} ally ${at + 1}`, units, form),
+    );
+  };
+  const leader = rules.powers.find(({ name }) => name === forces[0].power);
+  const next = rules.powers.find((power) => isFree(power) && power.side === leader?.side);
+  const addAlly = () => {
+    side.forces.push(emptyForce());
+    setPower(battle, side.forces.at(-1), next?.name ?? null);
+    redraw();
+  };
+  const mayAlly = !(battle.kind === "raid" && role === "attack") && (next || !leader);
   return el(
     "section.card.column",
-    { "aria-label": role },
-    el(".field", null, el("h2", null, role), dropDown(powers, army.power, setter("power"), { "aria-label": "Power" })),
-    el("div", null, units.map((unit) => unitRow(army, unit, role, strength, changed))),
-    textField("Further units", army.typed, "1 damaged battleship, or UK: 2 inf", setter("typed")),
-    textField("Order of loss", army.order, "The cheapest first", setter("order")),
-    rules.techs.length > 0 && el(
-      "details",
-      { open: army.techs.size > 0 },
-      el("summary", null, "Techs"),
-      el(".techs", null, rules.techs.map(tech)),
-    ),
+    { "aria-label": heading },
+    el(".field", null, el("h2", null, heading), powerList(forces[0], "Power")),
+    note && el("p.muted.small", null, note),
+    forceFields(forces[0], heading, units, form),
+    forces.slice(1).map(ally),
+    new Fields(side, changed).text("Further units", "typed", "As text, such as 3 inf, 1 tank"),
+    tacticsFields(side, role, heading, form),
+    el(".row", null, mayAlly && button("Add an ally", addAlly), onremove && button("Remove this wave", onremove)),
   );
 }

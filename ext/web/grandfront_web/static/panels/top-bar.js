@@ -1,5 +1,6 @@
 // The bar over the game: the round, the order of play with each power's cash, and the menu.
 
+import { CalculatorLink } from "../calculator/link.js";
 import { button, el, fill } from "../dom.js";
 import { tint } from "../pieces.js";
 import { own } from "../tables.js";
@@ -14,13 +15,14 @@ export class TopBar {
     const { game, variants } = session.ruleset.description;
     this.undo = button("Undo", () => attempt(session.undo()), { title: "Take back your last action (Ctrl-Z)" });
     this.replay = button("Replay", () => attempt(session.replay(Infinity)), { title: "Step through the game so far" });
+    this.odds = new CalculatorLink(session);
     const forHost = session.host && [
       button("Save", () => attempt(session.download())),
-      el("a.button", { href: "odds.html", target: "_blank", title: "The odds calculator" }, "Odds"),
       button("New or load", onleave),
     ];
     const opener = (dialog) => button(dialog.title, () => dialog.open());
-    const menu = [(session.host || session.seats.size > 0) && this.undo, this.replay, dialogs.map(opener), forHost];
+    const menu = [(session.host || session.seats.size > 0) && this.undo, this.replay, dialogs.map(opener)];
+    menu.push(this.odds.element, forHost);
     const name = el("h1", { title: [game, ...variants].join(" + ") }, "Grandfront");
     this.element = el("header.top-bar", null, name, this.#round, this.#order, el("nav", null, menu));
   }
@@ -52,6 +54,7 @@ export class TopBar {
           );
         }),
     );
+    this.odds.show();
     this.undo.disabled = !mayUndo;
     this.replay.disabled = replayAt !== null || allSteps.length < firstStep + 2;
   }

@@ -1,5 +1,6 @@
 // Sets up a new game, or opens a stored or a saved one.
 
+import { calculatorAddress } from "../calculator/link.js";
 import { button, checkBox, el, fileButton, fill } from "../dom.js";
 import { download } from "../downloads.js";
 import { browserSave, forgetBrowserGame } from "../game/browser-game.js";
@@ -19,8 +20,10 @@ export class StartScreen {
   #error = el("p.error", { role: "alert" });
   #seed = el("input", { name: "seed", inputmode: "numeric", placeholder: "Random" });
   #rounds = el("input", { name: "rounds", type: "number", min: 1, placeholder: "30" });
+  #calculator = el("a.button", { href: "odds.html" }, "Odds calculator");
   #realDice = false;
   #save = null; // the text of a save that is to be opened in place of a new game
+  #lineUp = null; // the new game's, while a save has the seats
 
   /**
    * `current` is the session that the player has stepped out of, if any, and `onback` returns to it. `trouble` has
@@ -53,7 +56,7 @@ export class StartScreen {
     const links = [
       back,
       fileButton("Load a saved game…", ".json,.save", (file) => this.#attempt(() => this.#load(file))),
-      el("a.button", { href: "odds.html" }, "Odds calculator"),
+      this.#calculator,
     ];
     const settings = [this.diceField, this.seedField, field("Round limit", this.#rounds)];
     const players = [el("h2", null, "Players"), this.seating.element, settings, this.start];
@@ -105,12 +108,13 @@ export class StartScreen {
     fill(this.start, this.#save ? "Continue the game" : "Start the game");
     if (!description) return;
     this.seating.offer(description);
+    calculatorAddress({ rules: description.request }).then((address) => (this.#calculator.href = address));
     this.#preview.show(description).catch((failure) => fill(this.#error, failure.message));
   }
 
   #showPicker() {
     this.#save = null;
-    this.seating.prefer(this.current?.lineUp);
+    this.seating.prefer(this.#lineUp ?? this.current?.lineUp);
     fill(this.#rulesCard, this.#preview.element, this.picker.element);
     this.#describe(this.pickedDescription);
   }
@@ -124,6 +128,7 @@ export class StartScreen {
       ["view", { id }],
       ["close", { id }],
     ]);
+    if (!this.#save && this.pickedDescription) this.#lineUp = this.seating.lineUp;
     this.#save = save;
     const hasSecrets = Object.values(powers).some((power) => power.secret_techs > 0);
     this.seating.restore(rememberedLineUp(save), hasSecrets);
@@ -144,6 +149,7 @@ export class StartScreen {
   }
 
   async #begin() {
+    await this.picker.settled;
     const { lineUp } = this.seating;
     const limit = this.#rounds.value ? this.#rounds.valueAsNumber : null;
     const common = { free_undo: lineUp.freeUndo, max_rounds: limit, ...asParameters(lineUp) };
