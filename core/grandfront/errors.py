@@ -21,15 +21,20 @@ class UnknownName(GrandfrontError):
 
 
 class IllegalAction(GrandfrontError):
-    """An action was refused. `code` says why in a word, and `rule` is `source:name`."""
+    """An action was refused. `code` says why in a word, and `rule` is `source:name`.
+
+    A reason may end with "; write: " and an action. That is advice for those who type, and is kept apart as `hint`.
+    """
 
     def __init__(self, code: str, rule: str, reason: str, suggestions: Iterable[str] = ()) -> None:
         super().__init__(code, rule, reason)
-        self.code, self.rule, self.reason = code, rule, reason
+        self.code, self.rule = code, rule
+        self.reason, _, self.hint = str(reason).partition("; write: ")
         self.suggestions = tuple(suggestions)
 
     def __str__(self) -> str:
-        return f"[{self.code}] {self.reason} (rule {self.rule})"
+        advice = f"; write: {self.hint}" if self.hint else ""
+        return f"[{self.code}] {self.reason}{advice} (rule {self.rule})"
 
 
 class IdleKeyword(GrandfrontError):

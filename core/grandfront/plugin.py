@@ -7,6 +7,7 @@ from grandfront.engine.battle.driver import start_battle
 from grandfront.engine.battle.result import BattleResult
 from grandfront.engine.income_line import Income
 from grandfront.engine.notes import Note
+from grandfront.engine.outcomes import Outcome, Proposal, Remark
 from grandfront.engine.politics import collapse, enter_play, hand_over, hand_over_units, set_relation
 from grandfront.engine.questions import DONE, Order, Phase, Question, Verb
 from grandfront.engine.state import State
@@ -68,11 +69,14 @@ __all__ = [
     "OneOf",
     "Option",
     "Order",
+    "Outcome",
     "Phase",
     "Plugin",
     "Power",
+    "Proposal",
     "Question",
     "Ram",
+    "Remark",
     "Remove",
     "Retreat",
     "RoundLimit",

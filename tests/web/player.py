@@ -113,6 +113,11 @@ class Player:
         self.page.mouse.down()
         self.page.mouse.up()
 
+    def click_ground(self, space):
+        """Beside its stacks, since a click on one's own picks that up."""
+        self._await_frame()
+        self.marker(space).dispatch_event("click")
+
     def pick_up(self, space, *units):
         """Click whole stacks. A crowded space shows only totals until it is selected."""
         self._await_frame()
@@ -124,7 +129,7 @@ class Player:
     def send(self, space):
         self.page.locator(f".marker[data-space={quoted(space)}][data-mark=target]").wait_for(state="attached")
         with self.changing_step():
-            self.click_space(space)
+            self.click_ground(space)
 
     def tab(self, name):
         self.button(name, ".tabs nav").click()

@@ -45,8 +45,8 @@ def test_a_refusal_is_put_in_words_and_a_move_is_undone_until_dice_are_rolled(pa
     player.send("West Russia")
     player.answer("Done")
     player.await_decision()
-    player.button("Undo").click()
-    assert "Dice have been rolled" in page.locator(".toast:visible").inner_text()
+    assert player.button("Undo").is_disabled()
+    assert "Dice have been rolled" in player.button("Undo").get_attribute("title")
 
 
 def test_a_bomber_is_asked_whether_it_attacks_or_raids_and_the_raid_is_told_alone(page, resume):

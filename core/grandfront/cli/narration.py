@@ -12,7 +12,8 @@ _DETAILS = ("move", "volley", "damage")
 class Narrator:
     """`audience` are the powers that people play: they hear their own secrets, and every detail."""
 
-    def __init__(self, file: TextIO | None, verbose: bool, audience: Sequence[str] = ()) -> None:
+    def __init__(self, file: TextIO | None, verbose: bool, game: Game, audience: Sequence[str] = ()) -> None:
+        self._public = game.view()
         self._file, self._verbose, self._audience = file, verbose, set(audience)
         self._in_battle = False
 
@@ -24,6 +25,8 @@ class Narrator:
             detail = event.kind in _DETAILS or (self._in_battle and event.kind == "units")
             if event.text and not secret and (self._verbose or self._audience or not detail):
                 margin = "\n" if event.kind in ("turn", "victory") else "    " if self._in_battle and detail else "  "
+                if great := self._public.headline(event):
+                    print(f"  *** {great} ***", file=self._file)
                 print(margin + event.text, file=self._file)
 
 

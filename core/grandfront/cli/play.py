@@ -65,7 +65,7 @@ def play(args: Namespace) -> dict[str, Any]:
         prompt = Prompt(game, humans, screen, args.save or args.resume)
         kept = _play_with_people(prompt, game, humans, seats, screen)
     else:
-        kept = _play_bots(game, seats, Narrator(out, args.verbose), args.save)
+        kept = _play_bots(game, seats, Narrator(out, args.verbose, game), args.save)
     print(f"\n{verdict(game)} Seed {game.seed}." + f" Saved to {kept}" * bool(kept), file=out)
     return outcome(game)
 
@@ -117,7 +117,7 @@ def _play_with_people(prompt: Prompt, game: Game, humans: list[str], seats: Seat
 
 def replay(args: Namespace) -> dict[str, Any]:
     game = open_game(args.file)
-    narrator = Narrator(None if args.json else sys.stdout, args.verbose)
+    narrator = Narrator(None if args.json else sys.stdout, args.verbose, game)
     with damaged_if_failing(args.file):
         partings = game._replay(lambda so_far: narrator.tell(so_far.events))._checkpoints
         # These very rules wrote it, so no correction of theirs can be the cause.

@@ -13,12 +13,14 @@ from grandfront.cli.odds.text import describe
 from grandfront.cli.screen import Screen, is_attended
 from grandfront.cli.tables import print_table
 from grandfront.engine.actions import KEYWORDS
+from grandfront.engine.outcomes import Outcome
 from grandfront.errors import SaveError
 from grandfront.support.names import allowing_prefixes, army_text
 
 COMMANDS = {
     "help": "this list",
-    "options": "every legal answer; options SPACE narrows it",
+    "options": "every legal answer, and why others are not on offer; options SPACE narrows it",
+    "preview": "preview ACTION tells its cost, its chances and what it leads to, without taking it",
     "status": "each power's cash, income, cities, wars and research",
     "units": "the cards of your units; units POWER for another's; units UNIT for one",
     "techs": "what each tech does; techs POWER for those that it holds; techs TECH for one",
@@ -53,6 +55,13 @@ def _values(field: dict[str, Any]) -> str:
     return (
         f"{total['most']} of: {army_text(field['most'])}" if total["least"] > 1 else f"up to {army_text(field['most'])}"
     )
+
+
+def _outcome(outcome: Outcome) -> str:
+    if outcome.chance is None:
+        return outcome.text
+    roll = f", on {', '.join(map(str, outcome.faces))}" if outcome.faces else ""
+    return f"{outcome.chance:.1%}{roll}: {outcome.text}"
 
 
 class Prompt:
@@ -108,6 +117,7 @@ class Prompt:
         self._screen.make_ready()
         usages = dict.fromkeys(answer["usage"] for answer in self._decision.answers)
         self._say(f"\n{self._decision.prompt}  ({'; '.join(usages)})")
+        self._tell_notes(closed=False)
         while True:
             try:
                 line = self._read()
@@ -147,6 +157,20 @@ class Prompt:
             if space is None or any(space in field.get("choices", ()) for field in fields.values()):
                 parts = [f"{key} " * (key in KEYWORDS) + _values(field) for key, field in fields.items()]
                 self._say(" ".join([" ", answer["do"], *parts]))
+        if space is None:
+            self._tell_notes(closed=True)
+
+    def _tell_notes(self, *, closed: bool) -> None:
+        for note in self._decision.notes:
+            if note.closed == closed:
+                lead = ", ".join(filter(None, [note.verb, "not on offer" * closed]))
+                self._say(f"  {lead}: {note.text}" if lead else f"  {note.text}")
+
+    def _preview(self, rest: str) -> None:
+        preview = self._decision.preview(rest or self._decision.default)
+        costs = [f"Costs {army_text(preview.cost)}."] if preview.cost else []
+        for line in [*costs, *map(_outcome, preview.outcomes)] or ["It does just what it says."]:
+            self._say(f"  {line}")
 
     def _status(self, _rest: str) -> None:
         print_powers(self._view, self._out)

@@ -29,7 +29,7 @@ class Screen:
 
     def __init__(self, out: TextIO, verbose: bool, humans: Sequence[str], game: Game) -> None:
         self.out, self._game = out, game
-        self._narrator = Narrator(out, verbose, humans)
+        self._narrator = Narrator(out, verbose, game, humans)
         self._sides = {name: game._state.world.power(name).side.name for name in humans}
         self._holder: str | None = None  # the side that has the screen to itself
         self._unseen: list[Event] = []  # the public events that the others have missed meanwhile

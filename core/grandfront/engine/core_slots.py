@@ -1,5 +1,6 @@
 """The state and events that the game loop itself needs, declared before any plugin runs."""
 
+from grandfront.engine.headlines import announce_politics
 from grandfront.engine.state import RELATIONS as RELATIONS
 from grandfront.rules.builder import RulesBuilder
 from grandfront.rules.layout import BATTLES, PHASES, STEPS
@@ -28,6 +29,9 @@ EVENTS = (
     "odds-approach",
     "odds-line-up",
     "odds-bombs",
+    "preview",
+    "decision-notes",
+    "headline",
 )
 
 
@@ -67,3 +71,4 @@ def foundation(rules: RulesBuilder) -> None:
         rules.declare_flag(flag)
     for event in EVENTS:
         rules.declare_event(event)
+    announce_politics(rules)

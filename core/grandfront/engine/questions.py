@@ -7,6 +7,7 @@ from typing import Any
 
 from grandfront.engine.actions import KEYWORDS
 from grandfront.engine.answers import Answer
+from grandfront.engine.outcomes import Outcome, Remark
 from grandfront.engine.state import State
 from grandfront.errors import RulesError
 from grandfront.rules.world import Power, Space
@@ -19,7 +20,8 @@ class Verb:
     """One way to answer. `perform` gets the fields read into spaces, armies and so on, with None for those left out.
 
     `fields` maps each key to its kind, with "?" after one that is optional. Without `answers`, a verb is offered
-    whenever it would be accepted with no fields.
+    whenever it would be accepted with no fields. `preview` says what an order leads to that its events do not, and
+    `notes` how the verb stands; both are called only for someone who asks.
     """
 
     name: str
@@ -28,6 +30,8 @@ class Verb:
     _: KW_ONLY
     fields: Mapping[str, str] = field(default_factory=dict)
     answers: Callable[[State, Power], Iterable[Answer]] | None = None
+    preview: Callable[[State, Power, Order], Iterable[Outcome | str]] | None = None
+    notes: Callable[[State, Power], Iterable[Remark | str]] | None = None
 
     @cached_property
     def usage(self) -> str:

@@ -1,5 +1,6 @@
 """A pending decision, as players and programs see it."""
 
+from dataclasses import replace
 from functools import cached_property
 from random import Random
 from typing import Any
@@ -8,10 +9,12 @@ from grandfront.engine.action_reader import answer, read_action
 from grandfront.engine.actions import Action, action
 from grandfront.engine.answers import Answer
 from grandfront.engine.dice import Supply
+from grandfront.engine.outcomes import Proposal, Remark
 from grandfront.engine.questions import Question, Verb, verbs_of
 from grandfront.engine.secrecy import Trial
 from grandfront.engine.state import State
 from grandfront.errors import IllegalAction
+from grandfront.play.preview import Preview, preview
 
 _ONLY_IF_ACCEPTED = Answer()
 
@@ -73,6 +76,28 @@ class Decision:
         spent = {each.name: before.cash(power, each) - after.cash(power, each) for each in before.world.resources}
         return {name: amount for name, amount in spent.items() if amount > 0}
 
+    def preview(self, given: Any) -> Preview:
+        """What an action would cost and lead to, with the chances. It refuses an illegal one.
+
+        It tells nothing of the coming dice, or of another side's secrets.
+        """
+        verb, order = read_action(self._state, self._question, given)
+        return preview(self._state, verb, Proposal(self._question.power, verb.name, order, self._try(given).after))
+
+    @property
+    def notes(self) -> list[Remark]:
+        """What is left of each allowance, and why something is not on offer."""
+        state, power = self._state, self._question.power
+        found = [
+            replace(note, verb=verb.name) if isinstance(note, Remark) else Remark(note, verb=verb.name)
+            for verb in verbs_of(state, self._question).values()
+            for note in (verb.notes(state, power) if verb.notes else ())
+        ]
+        return found + [
+            note if isinstance(note, Remark) else Remark(note)
+            for note in state.gather("decision-notes", power, self.kind)
+        ]
+
     def _families(self) -> list[tuple[Verb, Answer]]:
         return [
             (verb, family)
@@ -111,4 +136,9 @@ class Decision:
 
     def to_json(self) -> dict[str, Any]:
         known = {key: getattr(self, key) for key in ("power", "kind", "prompt", "space", "answers")}
-        return known | {"default": dict(self.default)}
+        offered = {answer["do"] for answer in known["answers"]}
+        return known | {
+            "default": dict(self.default),
+            "notes": [note.to_json() for note in self.notes],
+            "withheld": [name for name in verbs_of(self._state, self._question) if name not in offered],
+        }

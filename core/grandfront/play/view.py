@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from grandfront.engine.board_json import spaces_json, units_json
 from grandfront.engine.dice import read_seed
 from grandfront.engine.events import Event, plain
+from grandfront.engine.headlines import headline
 from grandfront.engine.loop import settle
 from grandfront.engine.reach import reach_query
 from grandfront.engine.resuming import GO_ON, ask_to_go_on
@@ -96,6 +97,10 @@ class View:
 
     def techs(self, power: str) -> list[str]:
         return plain(self.state.techs(self.state.world.power(power)))
+
+    def headline(self, event: Event) -> str | None:
+        """A few words to announce an event with, if it is a great one."""
+        return headline(self.state, event)
 
     def reach(self, space: str, unit: str, *, phase: str | None = None, power: str | None = None) -> Mapping[str, int]:
         return reach_query(self.state).reach(space, unit, phase, power)

@@ -91,10 +91,11 @@ def _event(kind: dict[str, Any], forms: list[EventFields]) -> dict[str, Any]:
     """Where plugins give one kind different fields, only those that all of them give are sure to be there."""
     keys = list(dict.fromkeys(key for form in forms for key in form))
     audience = FIELD_TYPES["names"] | {"description": "The powers that hear a secret event."}
+    headline = FIELD_TYPES["text"] | {"description": "A few words to announce a great event with."}
     fields = {key: _any_of([form[key] for form in forms if key in form]) for key in keys}
     return {
         "type": "object",
-        "properties": {"kind": kind, "text": {"type": "string"}, "audience": audience} | fields,
+        "properties": {"kind": kind, "text": {"type": "string"}, "audience": audience, "headline": headline} | fields,
         "required": ["kind", "text", *(key for key in keys if not any(_is_optional(form.get(key)) for form in forms))],
     }
 

@@ -28,7 +28,7 @@ class Fault(GrandfrontError):
 
 
 def refusal_json(refusal: IllegalAction) -> dict[str, Any]:
-    return {key: getattr(refusal, key) for key in ("code", "rule", "reason", "suggestions")}
+    return {key: getattr(refusal, key) for key in ("code", "rule", "reason", "hint", "suggestions")}
 
 
 def error_json(failure: GrandfrontError) -> dict[str, Any]:

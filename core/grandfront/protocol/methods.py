@@ -8,6 +8,7 @@ from grandfront.odds.armies import TechsByPower
 from grandfront.odds.offers import offers_json
 from grandfront.odds.options import KEYWORDS, PLAY_KEYWORDS, check_keywords
 from grandfront.odds.result import document
+from grandfront.play.decision import Decision
 from grandfront.play.rules import Rules
 from grandfront.play.saves import rules_json
 from grandfront.protocol import hosting  # noqa: F401
@@ -120,6 +121,18 @@ def allows(lobby: Lobby, /, *, id: str, action: Json | str) -> Json:
 
 
 @method
+def preview(lobby: Lobby, /, *, id: str, action: Json | str, public: bool = False) -> Json:
+    handle = lobby[id]
+    try:
+        pending: Decision | None = handle.own_decision()
+        if (pending := handle.game._public_decision() if public else pending) is None:
+            raise GrandfrontError("this decision cannot be shown in public")
+        return {"allowed": True} | pending.preview(action).to_json()
+    except IllegalAction as refusal:
+        return {"allowed": False, "refusal": refusal_json(refusal)}
+
+
+@method
 def push(
     lobby: Lobby, /, *, id: str, action: Json | str, revision: int | None = None, dice: list[int] | None = None
 ) -> Json:
@@ -156,6 +169,16 @@ def undo(lobby: Lobby, /, *, id: str, revision: int | None = None) -> Json:
     record = handle.table.history.record(step)
     handle.table.rewind(step - 1)
     return _action(record) | progress_json(handle.table)
+
+
+@method
+def can_undo(lobby: Lobby, /, *, id: str) -> Json:
+    handle = lobby[id]
+    try:
+        handle.step_to_undo()
+    except GrandfrontError as obstacle:
+        return {"allowed": False, "reason": str(obstacle)}
+    return {"allowed": True}
 
 
 @method

@@ -6,7 +6,8 @@ from typing import Any
 
 from grandfront.engine.actions import Action, Edit
 from grandfront.engine.events import Event
-from grandfront.engine.secrecy import has_secrets
+from grandfront.engine.headlines import headline
+from grandfront.engine.secrecy import has_secrets, known_to
 from grandfront.errors import GrandfrontError
 from grandfront.lab.seats import DEFAULT_BOT
 from grandfront.play.decision import Decision
@@ -79,7 +80,12 @@ class Handle:
         return self.game if self.powers is None else self.view(self.game)
 
     def heard(self, events: Iterable[Event]) -> list[dict[str, Any]]:
-        return [event_json(event) for event in events if event.audience is None or any(map(self.holds, event.audience))]
+        state = known_to(self.game._state, None)
+        return [
+            event_json(event) | ({"headline": great} if (great := headline(state, event)) else {})
+            for event in events
+            if event.audience is None or any(map(self.holds, event.audience))
+        ]
 
     def read(self, logged: Action) -> str:
         """An action of a log that cannot be replayed, so that nobody knows whose it was or who heard of it."""

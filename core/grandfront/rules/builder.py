@@ -1,5 +1,6 @@
 """The RulesBuilder that each rule is handed, and the ordered lists of phases, steps and handlers that it edits."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -173,6 +174,21 @@ class RulesBuilder:
     def verbs(self, decision: str) -> Lineup[Any]:
         """Further ways to answer one kind of decision."""
         return self._lineups["decision"].setdefault(decision, Lineup(self, f"the answers to {decision}"))
+
+    def announce(self, kind: str, headline: str | Callable[[Any, Any], str | None]) -> None:
+        """Make a kind of event great. In `headline`, {power} stands for that field of the event.
+
+        A function is given the state and the event, and returns None for one that is not great. Later rules come first.
+        """
+
+        def of_event(state: Any, event: Any) -> str | None:
+            if event.kind != kind:
+                return None
+            if callable(headline):
+                return headline(state, event)
+            return re.sub(r"\{(\w+)\}", lambda field: str(event.data.get(field[1], field[0])), headline)
+
+        self.on("headline").add(f"{kind}, by {self._author.name}", of_event, first=True)
 
     def declare_battle(self, kind: str) -> None:
         self._lineups["battle"].setdefault(kind, Lineup(self, f"the {kind} battle"))

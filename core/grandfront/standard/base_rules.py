@@ -15,6 +15,7 @@ from grandfront.standard.air.landing_plan import crash_unlanded
 from grandfront.standard.air.stranded import Stranded
 from grandfront.standard.bombing.facilities import facilities, own_output
 from grandfront.standard.combat import amphibious, odds_handlers
+from grandfront.standard.combat.attack_preview import preview_attack
 from grandfront.standard.combat.engagement import STANCES, Engagement
 from grandfront.standard.combat.phase import Combat, conclude
 from grandfront.standard.economy import income
@@ -147,6 +148,8 @@ def configure(rules: RulesBuilder) -> None:
     rules.on("turn-ends").add("carried-aircraft", carriers.release_aircraft)
     rules.on("turn-ends").add("unseated-aircraft", carriers.ditch_unseated)
     rules.on("before-battle").add("landing", amphibious.disembark)
+    rules.on("preview").add("attacks", preview_attack)
+    rules.announce("impulse", "Impulse {number}")
     rules.on("battle-ends").add("capture", conclude)
     rules.on("income").add("territories", income.from_territories)
     rules.on("accounts").add("income", income.accounts)

@@ -135,8 +135,8 @@ def _repair(rule: str, other: Verb | None, state: State, power: Power, order: Or
         other.perform(state, power, order)
         return
     if len(units) > 1:
-        kinds = " or ".join(f"for {unit.type}" for unit in units)
-        raise state.refusal("no-target", rule, f"several facilities in {space} are damaged; say which, as {kinds}")
+        kinds = " or ".join(f"repair {points} in {space} for {unit.type}" for unit in units)
+        raise state.refusal("no-target", rule, f"several facilities in {space} are damaged; write: {kinds}")
     if not units or not 1 <= points <= units[0].damage:
         reason = f"{power} has {units[0].damage if units else 0} such damage to repair in {space}, not {points}"
         raise state.refusal("no-damage", rule, reason)

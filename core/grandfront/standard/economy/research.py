@@ -4,7 +4,21 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import product
 
-from grandfront.plugin import Answer, Note, Number, OneOf, Order, Power, RulesBuilder, State, Verb, spoken
+from grandfront.plugin import (
+    Answer,
+    Note,
+    Number,
+    OneOf,
+    Order,
+    Outcome,
+    Power,
+    Proposal,
+    Remark,
+    RulesBuilder,
+    State,
+    Verb,
+    spoken,
+)
 from grandfront.rules.world import Tech, World
 from grandfront.standard.economy.factories import bought
 
@@ -47,7 +61,7 @@ class Research:
 
     def configure(self, rules: RulesBuilder) -> None:
         rules.declare_slot("researched", per=["power"] if self.per_power else [], lasts="turn")
-        verb = Verb("research", self.summary, self._buy, fields=self.fields, answers=self.answers)
+        verb = Verb("research", self.summary, self._buy, fields=self.fields, answers=self.answers, notes=self.notes)
         rules.verbs("purchase").add("research", verb)
         rules.finishers.add("research-delay", _add_delay)
 
@@ -67,6 +81,15 @@ class Research:
     def answers(self, state: State, power: Power) -> Iterator[Answer]:
         if not self.is_too_late(state, power):
             yield Answer({"dice": Number(1, self.most_dice(state, power)), "for": OneOf(self.open_techs(state, power))})
+
+    def notes(self, state: State, power: Power) -> Iterator[Remark]:
+        price, rule = state.world.numbers["research_die"], "Research happens once a turn, before any unit is bought."
+        if self.is_too_late(state, power):
+            yield Remark(rule, closed=True)
+        elif not self.most_dice(state, power):
+            yield Remark(f"A die costs {price}, and {power} has {state.cash(power)}.", closed=True)
+        elif any(self.answers(state, power)):
+            yield Remark(f"A die costs {price}. {rule}")
 
     def check(self, state: State, power: Power, order: Order) -> None:
         dice, tech, most = order["dice"], order["for"], self.most_dice(state, power)
@@ -107,11 +130,24 @@ def _terms(chance: str, state: State, tech: Tech) -> Iterator[str]:
         yield f"Research dice cost {state.world.numbers['research_die']} each. {chance.format(tech.roll)}"
 
 
+def _chance(state: State, proposal: Proposal) -> Iterator[Outcome]:
+    """Many dice fall in too many ways to be rehearsed. Another rule's way of rolling is left to the rehearsal."""
+    is_plain = [entry.item for entry in state.rules.handlers["research-roll"]] == [_any_die]
+    if is_plain and proposal.verb == "research" and (tech := proposal.order.get("for")):
+        chance = 1 - (1 - 1 / state.world.die) ** proposal.order["dice"] if tech.roll <= state.world.die else 0
+        yield Outcome(f"{proposal.power} develops {tech}, if any die shows {tech.roll}.", chance, grave=True)
+
+
+def _any_die(state: State, tech: Tech, dice: int) -> bool:
+    return tech.roll in state.roll(dice, "research")
+
+
 def research(rules: RulesBuilder) -> None:
     Research().configure(rules)
     rules.declare_event("research-roll")
     rules.on("describe-research").add("dice", partial(_terms, "Any that shows a {} wins it."))
-    rules.on("research-roll").add("dice", lambda state, tech, dice: tech.roll in state.roll(dice, "research"))
+    rules.on("research-roll").add("dice", _any_die)
+    rules.on("preview").add("research", _chance)
 
 
 def _one_roll(state: State, _tech: Tech, dice: int) -> bool:

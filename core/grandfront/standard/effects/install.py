@@ -24,6 +24,7 @@ from grandfront.standard.effects.impossible import check_possible, could_stand
 from grandfront.standard.effects.income import add_income
 from grandfront.standard.effects.notes import effect_notes
 from grandfront.standard.effects.reading import EffectReader
+from grandfront.standard.effects.telling import add_telling
 from grandfront.standard.effects.things import beside
 from grandfront.standard.effects.vocabulary import Placed, Vocabulary, reading
 
@@ -77,6 +78,7 @@ def _add(rules: RulesBuilder, effect: Effect, world: World) -> None:
     if effect.is_triggered:
         check_acts(effect, world)
         triggers.add_trigger(rules, effect)
+        add_telling(rules, effect)
     add_hints(rules, effect)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from grandfront.plugin import Answer, BattleResult, OneOf, Order, Power, RulesBuilder, Space, State, Unit, Verb
+from grandfront.plugin import Answer, BattleResult, OneOf, Order, Power, Remark, RulesBuilder, Space, State, Unit, Verb
 from grandfront.rules.battle.toml.selectors import Fault
 from grandfront.standard.effects.acts import Occasion
 from grandfront.standard.effects.conditions import ACTIVE, TIMES_USED
@@ -128,17 +128,17 @@ def _sites(effect: Effect, state: State, power: Power) -> list[Space]:
 
 
 def _choose(effect: Effect, state: State, power: Power, order: Order) -> None:
-    def refuse(code: str, reason: str) -> Exception:
-        return state.refusal(code, effect.rule, f"{reason}: {effect.words}")
+    def refuse(code: str, reason: str, hint: str = "") -> Exception:
+        return state.refusal(code, effect.rule, f"{reason}: {effect.words}" + f"; write: {hint}" * bool(hint))
 
     space, cost = order.get("in"), effect.given.get("cost", 0)
     if reason := _why_not(effect, state, power):
         raise refuse("not-allowed", reason)
     if _picks_space(effect) and space is None:
         if len(sites := _sites(effect, state, power)) != 1:
-            raise refuse(
-                "bad-place", f"say where, as '{effect.name} in {sites[0]}'" if sites else "there is no place for it"
-            )
+            if not sites:
+                raise refuse("bad-place", "there is no place for it")
+            raise refuse("bad-place", "it needs a place", f"{effect.name} in {sites[0]}")
         space = sites[0]
     if space and space not in effect.spaces(state, power):
         raise refuse("bad-place", f"it does not apply in {space}")
@@ -160,6 +160,20 @@ def _offers(effect: Effect, state: State, power: Power) -> Iterator[Answer]:
             yield Answer()
 
 
+def _notes(effect: Effect, state: State, power: Power) -> Iterator[Remark]:
+    if power not in effect.powers:
+        return
+    cost, most = effect.given.get("cost", 0), 1 if effect.given.get("once") == "game" else effect.given.get("times")
+    if any(_offers(effect, state, power)):
+        if most:
+            yield Remark(f"Uses left in this game: {most - state[TIMES_USED, power, effect.name]} of {most}.")
+        return
+    lack = f"it costs {cost}, and {power} has {state.cash(power)}" if cost > state.cash(power) else ""
+    reason = _why_not(effect, state, power) or lack or _occasion(effect, state, power, None).why_idle()
+    reason = reason or "there is no place for it"
+    yield Remark(f"{reason[0].upper()}{reason[1:]}." + f" {effect.summary}." * bool(effect.summary), closed=True)
+
+
 def settle_effects(state: State) -> None:
     state.notify("effects-due")
     state.notify("effects-settle")
@@ -178,6 +192,7 @@ def add_trigger(rules: RulesBuilder, effect: Effect) -> None:
             perform,
             fields=fields,
             answers=answers,
+            notes=partial(_notes, effect),
         )
         rules.verbs(decision).add(effect.name, verb)
         return

@@ -144,7 +144,7 @@ cdef class Mobility:
                 return []
         reason = "{space} is friendly, and a combat move must attack or capture"
         if stats.blitz:
-            reason += "; to blitz on the way, name the territory after via"
+            reason += "; to blitz on the way, give that territory as a waypoint; write: move ... via SPACE"
         return [(goals - terrain.contested, "no-attack", "combat-moves", reason)]
 
     # All that follows is derived from those limits.

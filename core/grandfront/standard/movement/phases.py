@@ -1,10 +1,10 @@
 """The combat move and the noncombat move."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
-from grandfront.plugin import Order, Phase, Power, Question, Space, State, Unit, Verb, start_battle
+from grandfront.plugin import Order, Outcome, Phase, Power, Question, Space, State, Unit, Verb, start_battle
 from grandfront.standard.air.carriers import embark_partners, release_partners
 from grandfront.standard.air.landing_plan import Plan, crash_unlanded, lost_aircraft, plan_landings
 from grandfront.standard.movement.combat_purpose import check_none_idle, idle_units, recall
@@ -60,6 +60,10 @@ def _asked(power: Power, kind: str, prompt: str, phase: "_Move", default: Callab
     return Question(power, kind, prompt, phase.VERBS, default)
 
 
+def _prompt(state: State, task: str) -> str:
+    return f"Impulse {played + 1}. {task}" if (played := state["impulses_played"]) else task
+
+
 class _Move(Phase):
     VERBS: Sequence[Verb]
 
@@ -76,7 +80,7 @@ class CombatMove(_Move):
 
     def decide(self, state: State) -> Question | None:
         if not state["closed"]:
-            return _asked(state.power, "combat-move", "Move to attack.", self, _usual_combat_move)
+            return _asked(state.power, "combat-move", _prompt(state, "Move to attack."), self, _usual_combat_move)
         if not fire_at_crossings(state):
             release_partners(state)
             commit(state, state.power)
@@ -148,10 +152,15 @@ def _end_noncombat_move(state: State, _power: Power, _order: Order) -> None:
     if plan := _rescue(state):
         exposed = lost_aircraft(state, False, False)
         if len(exposed) > len(plan.lost) + len(plan.doubtful):
-            reason = f"{whereabouts(exposed)} can still be saved: move, or say land"
+            reason = f"{whereabouts(exposed)} must land first, and can still be saved; write: land"
             raise state.refusal("must-land", "air-landing", reason)
     check_duties(state, combat=False)
     state["closed"] = 1
+
+
+def _crashes(state: State, _power: Power, _order: Order) -> Iterator[Outcome]:
+    if lost := lost_aircraft(state, False, False):
+        yield Outcome(f"{whereabouts(lost)} will be lost, with nowhere to land.", grave=True)
 
 
 def _usual_noncombat_move(state: State) -> str | Mapping[str, Any]:
@@ -164,12 +173,13 @@ class NoncombatMove(_Move):
     VERBS = (
         _move_verb(False),
         Verb("land", "Bring down every aircraft that can land, moving carriers if need be.", interruptible(_land)),
-        Verb("done", "End the noncombat move.", _end_noncombat_move),
+        Verb("done", "End the noncombat move.", _end_noncombat_move, preview=_crashes),
     )
 
     def decide(self, state: State) -> Question | None:
         if not state["closed"]:
-            return _asked(state.power, "noncombat-move", "Move, and land aircraft.", self, _usual_noncombat_move)
+            prompt = _prompt(state, "Move, and land aircraft.")
+            return _asked(state.power, "noncombat-move", prompt, self, _usual_noncombat_move)
         if not fire_at_crossings(state):
             crash_unlanded(state)
             release_partners(state)

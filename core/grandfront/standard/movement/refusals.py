@@ -56,7 +56,7 @@ def no_route(moves: Mobility, trip: Trip, steps: int) -> IllegalAction:
         for space in _unopposed_route(terrain, trip, steps, unbanned) or ():
             terrain.check(stats, trip.combat, trip.start, trip.goal, [space])
     if direct is None:
-        hint = "; to go by transport, name its sea zones after via" if stats.domain == "land" else ""
+        hint = " over land; write: move ... via the sea zones of a transport" if stats.domain == "land" else ""
         reason = "it is there already" if trip.start is trip.goal else f"there is no way{hint}"
         return state.refusal("no-route", rule, f"{lead}: {reason}")
     if len(direct) > steps:

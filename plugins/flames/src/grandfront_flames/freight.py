@@ -31,7 +31,9 @@ def _rule_for(state: State, power: Power, kind: UnitType) -> str:
         return AID
     if kind.domain == "air" and state.rules.uses(AIRCRAFT):
         return AIRCRAFT
-    raise state.refusal("not-freight", "transports", f"{kind} is not freight; troops board and land with `move`")
+    raise state.refusal(
+        "not-freight", "transports", f"{kind} is not freight; troops board and land as they move; write: move ..."
+    )
 
 
 def _free_ships(state: State, power: Power, zone: Space) -> list[Unit]:
@@ -178,7 +180,7 @@ def _never_placed(state: State, power: Power, kind: UnitType) -> Iterator[Limit]
 
 
 def _never_marches(state: State, _power: Power) -> Iterator[Ban]:
-    reason = "lend-lease goes ashore with `unload`, at a friendly complex"
+    reason = "lend-lease is unloaded, and only at a friendly complex; write: unload ..."
     yield Ban(state.world.land, AID, reason, units=lambda stats: stats.per_transport)
 
 

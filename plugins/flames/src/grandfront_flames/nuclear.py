@@ -9,6 +9,7 @@ from grandfront.plugin import (
     Order,
     Phase,
     Power,
+    Remark,
     RulesBuilder,
     State,
     Unit,
@@ -66,13 +67,23 @@ def _notes(state: State) -> Iterator[Note]:
         yield Note(f"A bomber of {unit.owner} carries a nuclear bomb.", space=unit.space)
 
 
+def _stock(state: State, power: Power) -> Iterator[Remark]:
+    if points := state["bomb_points", power]:
+        text = (
+            f"{power} has {points} bomb points. It takes {state.world.numbers['bomb_points']} to arm a raiding bomber."
+        )
+        yield Remark(text, closed=not any(_answers(state, power)))
+
+
 def nuclear_weapons(rules: RulesBuilder) -> None:
     rules.declare_slot("bomb_points", per=["power"])
     rules.declare_flag("armed")
     rules.on("describe-state").add("bombs", _notes)
     rules.phases.add("enrichment", _Enrichment(), after="income")
     summary = "Spend bomb points on one of the bombers that are raiding a territory."
-    rules.verbs("combat-move").add("arm", Verb("arm", summary, _arm, fields={"in": "space"}, answers=_answers))
+    rules.verbs("combat-move").add(
+        "arm", Verb("arm", summary, _arm, fields={"in": "space"}, answers=_answers, notes=_stock)
+    )
     blast = Volley(
         Units(flag="armed"),
         side="attacker",

@@ -12,6 +12,7 @@ from grandfront.plugin import (
     OneOf,
     Order,
     Power,
+    Remark,
     RulesBuilder,
     Space,
     SpaceSet,
@@ -37,15 +38,16 @@ class Network(NamedTuple):
         return unit.space in self.stations and unit.stats.bulk <= self.room and unit.type is not self.hub.type
 
 
-def networks(state: State, power: Power) -> list[Network]:
+def networks(state: State, power: Power, *, even_full: bool = False) -> list[Network]:
     """Fixed hubs come first, which keeps the others for the land that only they reach."""
     team, used, found = state.team(power), Counter(dict(state.rows("railed"))), []
     land = state.territories(team) - Terrain(state, power).infiltrated
     held = land & state.territories(team, at_start=True)
     for hub in sorted(state.units(owner=power), key=lambda unit: unit.type.domain != "fixed"):
         stats = hub.stats
-        room = stats.rail_capacity + stats.rail_per_level * stats.level - used[hub.id]
-        if room > 0 and hub.space in (track := land if stats.rail_to_conquests else held):
+        capacity = stats.rail_capacity + stats.rail_per_level * stats.level
+        room = capacity - used[hub.id]
+        if (capacity if even_full else room) > 0 and hub.space in (track := land if stats.rail_to_conquests else held):
             found.append(Network(hub, room, state.world.distances(hub.space, track).reached))
     return found
 
@@ -76,7 +78,10 @@ def _rail(state: State, power: Power, order: Order) -> None:
         raise state.refusal("not-enough-units", RULE, reason)
     lines = [line for line in networks(state, power) if start in line.stations and goal in line.stations]
     if not lines or start is goal:
-        raise state.refusal("no-route", RULE, f"no network of {power} with capacity left runs from {start} to {goal}")
+        full = networks(state, power, even_full=True) if start is not goal else []
+        if any(start in line.stations and goal in line.stations for line in full):
+            raise state.refusal("over-limit", RULE, f"the rail networks to {goal} have no capacity left this turn")
+        raise state.refusal("no-route", RULE, f"no network of {power} runs from {start} to {goal}")
     for kind in army:
         if all(line.hub.type is kind for line in lines):
             raise state.refusal("not-freight", RULE, f"a {kind} cannot ship another, and no other network runs there")
@@ -108,7 +113,16 @@ def _answers(state: State, power: Power) -> Iterator[Answer]:
             yield Answer({"units": Army({unit.type: min(count, most)}), "from": unit.space, "to": goals})
 
 
+def _notes(state: State, power: Power) -> Iterator[Remark]:
+    if lines := networks(state, power):
+        yield Remark(
+            f"Size points left this turn: {', '.join(f'{line.room} through {line.hub.space}' for line in lines)}."
+        )
+    elif networks(state, power, even_full=True):
+        yield Remark("The rail networks have no capacity left this turn.", closed=True)
+
+
 def rail(rules: RulesBuilder) -> None:
     rules.declare_list("railed", ["number", "number"], lasts="turn")
     summary = "Send land units any distance over a rail network."
-    rules.verbs("noncombat-move").add("rail", Verb("rail", summary, _rail, fields=TRIP, answers=_answers))
+    rules.verbs("noncombat-move").add("rail", Verb("rail", summary, _rail, fields=TRIP, answers=_answers, notes=_notes))

@@ -5,7 +5,19 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from grandfront.basegame import Ban, attackers_in, defenders_in
-from grandfront.plugin import BattleResult, Income, Note, Phase, Power, RulesBuilder, Space, State, Stats
+from grandfront.plugin import (
+    BattleResult,
+    Income,
+    Note,
+    Outcome,
+    Phase,
+    Power,
+    Proposal,
+    RulesBuilder,
+    Space,
+    State,
+    Stats,
+)
 
 RULE = "spring-1941"
 WITHHELD = ("rapid_industrialization", "wartime_economy")
@@ -106,6 +118,14 @@ def _after_raid(state: State, result: BattleResult) -> None:
         _attacked(state, state["owner", result.space], result.space)
 
 
+def _preview_raid(state: State, proposal: Proposal) -> Iterator[Outcome]:
+    """The engine supposes a battle or a capture, but not the end of a raid."""
+    if proposal.verb == "raid":
+        after = proposal.after.copy()
+        _attacked(after, after["owner", proposal.order["to"]], proposal.order["to"])
+        yield from (Outcome(f"After the raid: {event.text}", grave=True) for event in after.events if event.text)
+
+
 def _lend_lease(state: State, usual: tuple[int, str], power: Power) -> tuple[int, str]:
     return (state.world.numbers["neutral_lend_lease"], RULE) if is_neutral(state, power) else usual
 
@@ -130,5 +150,7 @@ def configure(rules: RulesBuilder) -> None:
     rules.on("welcome").add(RULE, _welcome)
     rules.on("lend-lease-limit").add(RULE, _lend_lease)
     rules.on("before-battle").add(RULE, _before_battle, after="landing")
+    rules.on("preview").add(RULE, _preview_raid)
+    rules.announce("war", "The US enters the war")
     rules.on("battle-ends").add(RULE, _after_raid)
     rules.on("captured").add(RULE, lambda state, space, _conqueror, loser: _attacked(state, loser, space))

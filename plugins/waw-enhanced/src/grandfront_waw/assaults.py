@@ -16,6 +16,7 @@ from grandfront.plugin import (
     Order,
     Power,
     Question,
+    Remark,
     RulesBuilder,
     Snipe,
     Space,
@@ -71,7 +72,8 @@ def _sneak(state: State, power: Power) -> None:
 def sneak_attack(rules: RulesBuilder) -> None:
     rules.declare_slot("sneak_attack_made")
     summary = "This turn, Western defenders fire at 1 in the first round."
-    rules.verbs("combat-move").add("sneak-attack", plain_verb("sneak-attack", summary, _no_sneak, _sneak))
+    rules.verbs("combat-move").add("sneak-attack", plain_verb("sneak-attack", summary, _no_sneak, _sneak, "Japan"))
+    rules.announce("sneak-attack", "Sneak attack")
     rules.on("turn-ends").add("sneak-attack", partial(_drop_stance, "sneak_attack"))
     surprised = reduce(or_, (Units(power=name) for name in ("US", "Britain", "France", "Belgian-Dutch")))
     when = FIRST_ROUND & enemy(Units(tech="sneak_attack"))
@@ -127,14 +129,14 @@ def _dive(state: State, power: Power, order: Order) -> None:
         raise state.refusal(
             "not-enough-units", "kamikaze", f"only Japanese fighters and bombers dive, and {start} has too few"
         )
-    if len(units) > _dives_left(state):
-        reason = f"only {_dives_left(state)} more kamikaze may be sent this turn"
-        raise state.refusal("over-limit", rule_of(state, "kamikaze_a_turn", "kamikaze"), reason)
     terrain.check(units[0].stats, True, start, goal)
     refuse(state, state.first("may-dive", goal))
     if goal not in terrain.defended:
         raise state.refusal("no-attack", "kamikaze", f"there is nothing in {goal} for aircraft to attack")
     fly_units(state, units, goal, combat=True, deed="sends as kamikaze")
+    if len(units) > _dives_left(state):  # last, so that it is the reason only where nothing else is in the way
+        reason = f"only {_dives_left(state)} more kamikaze may be sent this turn"
+        raise state.refusal("over-limit", rule_of(state, "kamikaze_a_turn", "kamikaze"), reason)
     state["kamikaze_sent"] += len(units)
     state.transform(units, into=state.world.unit_type("kamikaze"))
 
@@ -153,10 +155,17 @@ def _dives(state: State, power: Power) -> Iterator[Answer]:
         yield Answer({"units": army, "from": start, "to": OneOf(partial(dive_targets, state, power, unit))})
 
 
+def _dive_allowance(state: State, power: Power) -> Iterator[Remark]:
+    if pilots(state, power) and (most := number(state, "kamikaze_a_turn")):
+        yield Remark(f"{_dives_left(state)} of {most} left this turn.", closed=not _dives_left(state))
+
+
 def kamikaze(rules: RulesBuilder) -> None:
     rules.declare_slot("kamikaze_sent", lasts="turn")
     summary = "Send aircraft on a one-way attack."
-    rules.verbs("combat-move").add("kamikaze", Verb("kamikaze", summary, _dive, fields=TRIP, answers=_dives))
+    rules.verbs("combat-move").add(
+        "kamikaze", Verb("kamikaze", summary, _dive, fields=TRIP, answers=_dives, notes=_dive_allowance)
+    )
     divers = Units("kamikaze")
     if rules.uses("aa-fire"):
         flak = gunfire(GUNS, divers, when=FIRST_ROUND, spends=False)

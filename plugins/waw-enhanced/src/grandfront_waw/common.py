@@ -5,7 +5,21 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from grandfront.basegame import steps_left
-from grandfront.plugin import Answer, OneOf, Order, Power, RulesBuilder, Space, SpaceSet, State, Unit, Verb
+from grandfront.plugin import (
+    Answer,
+    OneOf,
+    Order,
+    Power,
+    Remark,
+    RulesBuilder,
+    Space,
+    SpaceSet,
+    State,
+    Unit,
+    Verb,
+    army_of,
+    army_text,
+)
 
 TRIP = {"units": "army", "from": "space", "to": "space"}
 MUST_LAND = "All aircraft must keep a place to land."
@@ -17,6 +31,10 @@ class Objection(NamedTuple):
     code: str
     rule: str
     reason: str
+
+    @property
+    def note(self) -> Remark:
+        return Remark(f"{self.reason[0].upper()}{self.reason[1:]}.", closed=True)
 
 
 def refuse(state: State, objection: Objection | None) -> None:
@@ -32,8 +50,14 @@ def choice_verb(
     objection: Callable[[State, Power, Any], Objection | None],
     act: Callable[[State, Power, Any], None],
     key: str = "",
+    *,
+    preview: Callable[[State, Power, Any], Iterable[str]] | None = None,
+    explains: bool = False,
 ) -> Verb:
-    """A verb that names one space or power. `candidates` holds all that `objection` could let through."""
+    """A verb that names one space or power. `candidates` holds all that `objection` could let through.
+
+    One that `explains` lists the objection to each of the others.
+    """
     key = key or kind
 
     def perform(state: State, power: Power, order: Order) -> None:
@@ -45,17 +69,36 @@ def choice_verb(
             {key: OneOf(lambda: [each for each in candidates(state, power) if not objection(state, power, each)])}
         )
 
-    return Verb(name, summary, perform, fields={key: kind}, answers=answers)
+    def notes(state: State, power: Power) -> Iterator[Remark]:
+        found = (objection(state, power, each) for each in candidates(state, power)) if explains else ()
+        return (each.note for each in dict.fromkeys(found) if each)
+
+    def outcomes(state: State, power: Power, order: Order) -> Iterable[str]:
+        return preview(state, power, order[key]) if preview else ()
+
+    return Verb(name, summary, perform, fields={key: kind}, answers=answers, preview=outcomes, notes=notes)
 
 
 def plain_verb(
-    name: str, summary: str, objection: Callable[[State, Power], Objection | None], act: Callable[[State, Power], None]
+    name: str,
+    summary: str,
+    objection: Callable[[State, Power], Objection | None],
+    act: Callable[[State, Power], None],
+    whose: str,
 ) -> Verb:
+    """A verb with no fields. The power `whose` it is is told why it is not on offer."""
+
+    def notes(state: State, power: Power) -> Iterator[Remark]:
+        if power is nation(state, whose) and (found := objection(state, power)):
+            yield found.note
+
     def perform(state: State, power: Power, _order: Order) -> None:
         refuse(state, objection(state, power))
         act(state, power)
 
-    return Verb(name, summary, perform, answers=lambda state, power: [] if objection(state, power) else [Answer()])
+    return Verb(
+        name, summary, perform, answers=lambda state, power: [] if objection(state, power) else [Answer()], notes=notes
+    )
 
 
 def handler(event: str, name: str, function: Callable[..., Any], **where: Any) -> Callable[[RulesBuilder], None]:
@@ -142,6 +185,12 @@ def beside(state: State, spaces: SpaceSet) -> SpaceSet:
 
 def units_named(state: State, name: str, space: Space | None = None, owner: Power | None = None) -> list[Unit]:
     return state.units(space, owner, type=state.world.unit_type(name))
+
+
+def appraisal(state: State, space: Space) -> str:
+    army = army_of(state.units(space))
+    worth = f" is worth {state['value', space]}, and" if space.kind == "land" else ""
+    return f"{space}{worth} holds {army_text(army) if army else 'no units'}."
 
 
 def transfer(state: State, payer: Power, payee: Power, amount: int, why: str) -> None:

@@ -102,6 +102,11 @@ def _loans(state: State, power: Power) -> Iterator[Answer]:
             yield Answer({"amount": Number(1, lendable(state, power)), "to": recipient})
 
 
+def _allowance(state: State, power: Power) -> Iterator[str]:
+    if any(_loans(state, power)):
+        yield f"{power} can send up to {lendable(state, power)} more this turn, in one shipment to each ally."
+
+
 def _loss(state: State, amount: int, die: int) -> int:
     if die <= number(state, "lend_lease_all_lost_up_to"):
         return amount
@@ -113,5 +118,7 @@ def lend_lease(rules: RulesBuilder) -> None:
     rules.declare_slot("lent", per=["power"], lasts="turn")
     rules.declare_slot("lent_to", per=["power"], lasts="turn")
     fields = {"amount": "number", "to": "power"}
-    rules.verbs("politics").add("lend", Verb("lend", "Send money to an ally.", _lend, fields=fields, answers=_loans))
+    rules.verbs("politics").add(
+        "lend", Verb("lend", "Send money to an ally.", _lend, fields=fields, answers=_loans, notes=_allowance)
+    )
     rules.on("lend-lease-loss").add("convoys", _loss)

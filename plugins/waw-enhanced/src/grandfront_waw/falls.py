@@ -136,6 +136,7 @@ def _ask_for_capital(state: State) -> Question | None:
 
 
 def configure(rules: RulesBuilder) -> None:
+    rules.announce("capital", "A new capital")
     rules.on("captured").add("falls", _note_capture)
     rules.on("pending").add("falls", _follow_up)
     rules.on("pending").add("forfeits", _ask_for_forfeits)

@@ -1,10 +1,11 @@
 """The phases, state and events that the rules share. None of it does anything until a rule uses it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from grandfront import GrandfrontError
 from grandfront.basegame import Impulses
-from grandfront.plugin import DONE, Phase, Question, RulesBuilder, State
+from grandfront.plugin import DONE, Phase, Power, Question, Remark, RulesBuilder, State
 from grandfront_waw import building, economy, falls, invasions, notes, war, withdrawal
 from grandfront_waw.rail import impulses
 
@@ -46,6 +47,17 @@ class Politics(Phase):
         ):
             return None
         return Question(power, "politics", "Diplomacy and aid.", [DONE], "done")
+
+
+def _closed_politics(state: State, power: Power, kind: str) -> Iterator[Remark]:
+    """A power with nothing on offer is never asked about politics, so it is told why as it buys."""
+    if kind != "purchase":
+        return
+    asked = state.copy()
+    asked["phase"] = "politics"
+    for verb in state.added_verbs("politics"):
+        found = verb.notes(asked, power) if verb.notes else ()
+        yield from (replace(note, verb=verb.name) for note in found if isinstance(note, Remark) and note.closed)
 
 
 @dataclass(frozen=True)
@@ -95,6 +107,7 @@ def configure(rules: RulesBuilder) -> None:
     rules.phases.add("impulses", Impulses("combat-move", impulses), after="noncombat-move")
     rules.phases.add("settlement", Aftermath(), after="placement")
     rules.on("set-up").add("board", _check_board, first=True)
+    rules.on("decision-notes").add("politics", _closed_politics)
     rules.on("purchase-limits").add("special-units", building.unit_limits)
     economy.configure(rules)
     falls.configure(rules)

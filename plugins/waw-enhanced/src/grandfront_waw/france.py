@@ -3,7 +3,18 @@
 from collections.abc import Iterator
 
 from grandfront.basegame import Ban, attackers_in, defenders_in
-from grandfront.plugin import Power, RulesBuilder, Space, SpaceSet, State, Stats, collapse, hand_over, hand_over_units
+from grandfront.plugin import (
+    Power,
+    Proposal,
+    RulesBuilder,
+    Space,
+    SpaceSet,
+    State,
+    Stats,
+    collapse,
+    hand_over,
+    hand_over_units,
+)
 from grandfront_waw.common import allies, axis, capital, in_play, nation, number, roll, team, transfer
 from grandfront_waw.war import opened
 
@@ -69,6 +80,12 @@ def _armistice(state: State, space: Space, captor: Power, _loser: Power, _first:
     collapse(state, france, None, "France is no longer a power.")
 
 
+def _at_stake(state: State, proposal: Proposal) -> Iterator[str]:
+    france, is_attack = in_play(state, "France"), state["phase"] == "combat-move" and proposal.power in axis(state)
+    if france and is_attack and proposal.verb == "move" and proposal.order["to"] is france.capital:
+        yield "If its capital falls, France leaves the war, and dice divide its empire between Vichy and the Allies."
+
+
 def german_loot(state: State, france: Power) -> None:
     if germany := in_play(state, "Germany"):
         transfer(state, france, germany, state.cash(france), "at the armistice")
@@ -90,7 +107,9 @@ def _transit(state: State, spaces: SpaceSet, power: Power, _stats: Stats) -> Spa
 
 def _no_stay(state: State, power: Power) -> Iterator[Ban]:
     if spaces := _passage(state, power):
-        yield Ban(spaces, "vichy", "German units may cross {space}, but stay only after `invade {space}`")
+        yield Ban(
+            spaces, "vichy", "German units may cross {space}, but stay only once it is invaded; write: invade {space}"
+        )
 
 
 def _indo_china(state: State, power: Power) -> Iterator[tuple[Power, SpaceSet]]:
@@ -127,6 +146,8 @@ def vichy_rallies(state: State) -> None:
 
 
 def vichy(rules: RulesBuilder) -> None:
+    rules.announce("armistice", "Vichy France")
+    rules.on("preview").add("armistice", _at_stake)
     rules.on("fallen").add("armistice", _armistice)
     rules.on("fallen").add("liberation", _liberated)
     rules.on("captor").add("france", _liberator)

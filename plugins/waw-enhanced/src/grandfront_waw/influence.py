@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from grandfront.basegame import Ban
 from grandfront.plugin import Order, Power, Question, RulesBuilder, Space, SpaceSet, State, Verb, hand_over
-from grandfront_waw.common import Objection, choice_verb, in_play, nation, number, only, place, roll
+from grandfront_waw.common import Objection, appraisal, choice_verb, in_play, nation, number, only, place, roll
 from grandfront_waw.economy import income
 from grandfront_waw.war import are_at_war
 
@@ -115,6 +115,14 @@ def _court(state: State, power: Power, space: Space) -> None:
         courtship.win(state)
 
 
+def _stakes(state: State, power: Power, space: Space) -> Iterator[str]:
+    yield appraisal(state, space)
+    if power is nation(state, "US"):
+        yield "The US has one try there."
+        if space in state.world.regions["open_to_german_pressure"] and in_play(state, "Germany"):
+            yield f"After a success, Germany may pay {_american_fee(state, space)} to try to block it."
+
+
 def _allow(state: State, _power: Power, _order: Order) -> None:
     space, state["contested_neutral"] = state["contested_neutral"], None
     make_ally(state, space, nation(state, "US"))
@@ -159,7 +167,17 @@ def influence(rules: RulesBuilder) -> None:
     rules.declare_slot("courted", per=["space"], lasts="turn")
     rules.declare_slot("ever_courted", per=["space"])
     rules.declare_slot("contested_neutral", holds="space", lasts="phase")
-    verb = choice_verb("influence", "Roll to win over a neutral.", "space", courtships, _objection, _court)
+    verb = choice_verb(
+        "influence",
+        "Roll to win over a neutral.",
+        "space",
+        courtships,
+        _objection,
+        _court,
+        preview=_stakes,
+        explains=True,
+    )
+    rules.announce("influence", lambda _state, event: "Diplomacy" if event.data["success"] else None)
     rules.verbs("politics").add("influence", verb)
     rules.on("courtships").add("german", _german)
     rules.on("courtships").add("western", _western)

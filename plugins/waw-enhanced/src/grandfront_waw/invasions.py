@@ -1,14 +1,16 @@
 """Attacks that start no war: on neutrals, and on partisans. Each is a skirmish that lasts for the turn."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
 from grandfront.basegame import Ban, attackers_in, defenders_in
-from grandfront.plugin import Power, RulesBuilder, Space, SpaceSet, State, Unit, hand_over, set_relation
+from grandfront.plugin import Power, Remark, RulesBuilder, Space, SpaceSet, State, Unit, hand_over, set_relation
 from grandfront_waw import war
 from grandfront_waw.common import (
     Objection,
+    appraisal,
     at_turn_end,
     axis,
     choice_verb,
@@ -22,6 +24,7 @@ from grandfront_waw.common import (
     transfer,
     western,
 )
+from grandfront_waw.economy import income
 
 RULE = "neutrals"
 
@@ -154,6 +157,21 @@ def _invade(state: State, power: Power, space: Space) -> None:
     state.notify("invaded", power, space)
 
 
+def _stakes(state: State, power: Power, space: Space) -> Iterator[str]:
+    yield appraisal(state, space)
+    after, germany = state.copy(), nation(state, "Germany")
+    _invade(after, power, space)
+    after.events.clear()
+    _note_attack(after, space, power)
+    if told := [event.text for event in after.events if event.text and event.kind != "units"]:
+        yield f"Once it is attacked: {' '.join(told)}"
+    if (lost := income(state, germany) - income(after, germany)) > 0:
+        yield f"Once it is attacked, it no longer pays Germany {lost} a turn."
+    _survivors_join(after)
+    if (heir := after["owner", space]) is not state["owner", space]:
+        yield f"If it is attacked and not taken this turn, {space} joins {heir}."
+
+
 def _spare_other_fleets(state: State) -> None:
     """A neutral is at war for the turn once a fleet of its is invaded, but battles and moves pass its others by."""
     for unit in (unit for unit in state.units_of(side_of(state, "Neutral")) if unit.space.kind == "sea"):
@@ -170,6 +188,13 @@ def _may_join(state: State, partner: Power, space: Space) -> bool:
 def _candidates(state: State, power: Power) -> SpaceSet:
     foreign = state.world.land - state.territories((*state.friends(power), *state.enemies(power, at_sea=True)))
     return (foreign | state.spaces_with(side_of(state, "Neutral"))) - war.opened(state)
+
+
+def _obstacle(state: State, power: Power) -> Iterator[Remark]:
+    """Where no invasion at all is open, the commonest reason."""
+    found = [_objection(state, power, space) for space in _candidates(state, power)]
+    if all(found) and (telling := [each for each in found if each and each.code != "no-target"]):
+        yield max(telling, key=telling.count).note
 
 
 def _suppose_hostilities(state: State, space: Space, sent: list[Unit], _raid: bool | None) -> None:
@@ -194,7 +219,8 @@ def configure(rules: RulesBuilder) -> None:
 
 def neutrals(rules: RulesBuilder) -> None:
     summary = "Open a neutral territory, or a neutral fleet, to attack for this turn."
-    rules.verbs("combat-move").add("invade", choice_verb("invade", summary, "space", _candidates, _objection, _invade))
+    verb = choice_verb("invade", summary, "space", _candidates, _objection, _invade, preview=_stakes)
+    rules.verbs("combat-move").add("invade", replace(verb, notes=_obstacle))
     rules.on("invasion-terms").add("neutrals", _neutral_terms)
     rules.on("may-invade").add("at-war", _not_at_war)
     rules.on("impulse-begins").add("neutral-fleets", _spare_other_fleets)
@@ -227,7 +253,7 @@ def _rumanian_terms(state: State, power: Power, space: Space) -> Terms | None:
 def _rumanian_frontier(state: State, power: Power) -> Iterator[Ban]:
     space = place(state, "Rumania")
     if not state["opened", space] and (terms := _rumanian_terms(state, power, space)):
-        reason = f"{space} is closed until `invade {space}`, for which {power} pays {terms.payee} {terms.fee}"
+        reason = f"{space} is closed until {power} pays {terms.payee} {terms.fee} to invade it; write: invade {space}"
         yield Ban(only(state, space), terms.rule, reason, crossing=True)
 
 

@@ -9,6 +9,7 @@ from grandfront.plugin import (
     Income,
     Order,
     Power,
+    Proposal,
     RulesBuilder,
     Space,
     SpaceSet,
@@ -54,9 +55,18 @@ def plot(rules: RulesBuilder) -> None:
         if power is nation(state, "Germany") and state["plot_succeeded"]:
             yield Income(number(state, "plot_income"), "under its new government")
 
+    def stakes(state: State, proposal: Proposal) -> Iterator[str]:
+        if proposal.verb == "plot":
+            lost = f"{number(state, 'plot_infantry_lost')} infantry and {number(state, 'plot_tanks_lost')} tanks"
+            yield f"Success adds {number(state, 'plot_income')} to each income. A purge costs {lost}. There is one try."
+
+    rules.on("preview").add("plot", stakes)
     rules.declare_slot("plot_tried")
     rules.declare_slot("plot_succeeded")
-    rules.verbs("politics").add("plot", plain_verb("plot", "Roll for the plot against Hitler.", _no_plot, _plot))
+    rules.verbs("politics").add(
+        "plot", plain_verb("plot", "Roll for the plot against Hitler.", _no_plot, _plot, "Germany")
+    )
+    rules.announce("plot", "The plot against Hitler")
     rules.on("income").add("plot", bonus)
 
 

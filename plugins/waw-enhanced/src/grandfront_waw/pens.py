@@ -131,7 +131,10 @@ def _line_up(state: State, space: Space, sent: list[Unit], raid: bool | None) ->
 def _entrances(state: State, power: Power) -> Iterator[Ban]:
     if sites := state.spaces_with(power, having="shelters"):
         yield Ban(
-            sites, RULE, "a submarine enters the pen in {space} by `shelter`", units=lambda stats: stats.torpedoes
+            sites,
+            RULE,
+            "a submarine does not move to {space}, but shelters in its pen; write: shelter ...",
+            units=lambda stats: stats.torpedoes,
         )
 
 

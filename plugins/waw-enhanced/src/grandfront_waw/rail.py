@@ -11,6 +11,7 @@ from grandfront.plugin import (
     OneOf,
     Order,
     Power,
+    Remark,
     RulesBuilder,
     Space,
     SpaceSet,
@@ -37,6 +38,20 @@ def trains_left(state: State, power: Power) -> int:
     return state.world.numbers.get(f"rail_{owner}".lower(), 0) - state["railed", owner] if last_impulse else 0
 
 
+def _allowance(state: State, power: Power) -> str:
+    if state["impulses_played"] + 1 < impulses(state):
+        return "rail is for the last impulse"
+    owner = state.refine("railway-owner", power)
+    most, left = state.world.numbers.get(f"rail_{owner}".lower(), 0), max(0, trains_left(state, power))
+    share = f"{owner}'s {most}" if owner is not power else f"its {most}"
+    return f"{power} may move {left or 'no'} more {'unit' if left == 1 else 'units'} by rail, of {share} a turn"
+
+
+def _notes(state: State, power: Power) -> Iterator[Remark]:
+    text = _allowance(state, power)
+    yield Remark(f"{text[0].upper()}{text[1:]}.", closed=trains_left(state, power) <= 0)
+
+
 def passengers(state: State, power: Power, space: Space | None = None) -> list[Unit]:
     units = (unit for unit in state.units(space, power) if unit.type.domain == "land" and not unit.stats.guerrilla)
     return [unit for unit in units if not unit.moved and steps_left(unit, False)]
@@ -51,14 +66,6 @@ def stations(terrain: Terrain, stats: Stats, start: Space) -> SpaceSet:
 def _rail(state: State, power: Power, order: Order) -> None:
     start, goal, army, terrain = order["from"], order["to"], order["units"], Terrain(state, power)
     owner = state.refine("railway-owner", power)
-    if sum(army.values()) > trains_left(state, power):
-        reason = (
-            f"{power} may move {max(0, trains_left(state, power))} more units by rail"
-            + f", which is {owner}'s" * (owner is not power)
-        )
-        early = state["impulses_played"] + 1 < impulses(state)
-        rule = rule_of(state, f"rail_{power}".lower(), RULE)
-        raise state.refusal("over-limit", rule, "rail is for the last impulse" if early else reason)
     for kind in army:
         terrain.check(state.stats(power, kind), False, start, goal)
     units = select(passengers(state, power, start), army)
@@ -69,6 +76,8 @@ def _rail(state: State, power: Power, order: Order) -> None:
         if goal not in stations(terrain, unit.stats, start):
             reason = f"no line runs from {start} to {goal} through land that has been friendly since the turn began"
             raise state.refusal("no-route", RULE, reason)
+    if len(units) > trains_left(state, power):  # last, so that it is the reason only where nothing else is in the way
+        raise state.refusal("over-limit", rule_of(state, f"rail_{power}".lower(), RULE), _allowance(state, power))
     state["railed", owner] += len(units)
     for unit in units:
         unit.origin, unit.space = start, goal
@@ -88,4 +97,4 @@ def _answers(state: State, power: Power) -> Iterator[Answer]:
 def rail(rules: RulesBuilder) -> None:
     rules.declare_slot("railed", per=["power"], lasts="turn")
     summary = "Send land units any distance through friendly territory."
-    rules.verbs("noncombat-move").add("rail", Verb("rail", summary, _rail, fields=TRIP, answers=_answers))
+    rules.verbs("noncombat-move").add("rail", Verb("rail", summary, _rail, fields=TRIP, answers=_answers, notes=_notes))

@@ -8,7 +8,9 @@ from grandfront.plugin import (
     Answer,
     Number,
     Order,
+    Outcome,
     Power,
+    Proposal,
     RulesBuilder,
     Space,
     State,
@@ -35,6 +37,17 @@ class Research(basegame.Research):
         if self.is_too_late(state, power):
             return "research happens once a turn, before any unit is bought"
         return "" if self.open_techs(state, power) else f"{power} has every technology"
+
+    def configure(self, rules: RulesBuilder) -> None:
+        super().configure(rules)
+        rules.on("preview").add("research", self._chance)
+
+    def _chance(self, state: State, proposal: Proposal) -> Iterator[Outcome]:
+        if proposal.verb == "research":
+            needed, die = number(state, "research_succeeds_on"), state.world.die
+            techs = ", ".join(map(str, self.open_techs(state, proposal.power)))
+            text = f"A discovery. Each die of {needed} or more wins one of these, at random: {techs}."
+            yield Outcome(text, 1 - (min(max(needed - 1, 0), die) / die) ** proposal.order["dice"], grave=True)
 
     def answers(self, state: State, power: Power) -> Iterator[Answer]:
         yield Answer({"dice": Number(1, 0 if self._why_not(state, power) else self.most_dice(state, power))})

@@ -1,10 +1,11 @@
 """War and peace between the powers, and whose land may be entered."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations, product
 
 from grandfront.basegame import Ban, Terrain
-from grandfront.plugin import Power, RulesBuilder, SpaceSet, State, set_relation
+from grandfront.plugin import Power, Remark, RulesBuilder, SpaceSet, State, set_relation
 from grandfront_waw.common import Objection, axis, beside, choice_verb, nation, number, rule_of, western
 
 RULE = "war-and-peace"
@@ -96,6 +97,18 @@ def _opponents(state: State, power: Power) -> list[Power]:
     return [other for other in state.world.turn_order if other.side is not power.side and state.team(other)[0] is other]
 
 
+def _belligerents(state: State, power: Power, target: Power) -> Iterator[str]:
+    teams = [[each.name for each in state.team(one) if not state["out_of_play", each]] for one in (power, target)]
+    if any(len(team) > 1 for team in teams):
+        yield f"The war sets {' and '.join(teams[0])} against {' and '.join(teams[1])}."
+
+
+def _dates_to_come(state: State, power: Power) -> Iterator[Remark]:
+    for target in _opponents(state, power) if is_major(state, power) else ():
+        if (objection := _in_its_phase(state, power, target)) and objection.code not in ("no-target", "nothing-to-do"):
+            yield objection.note
+
+
 def _why_closed(state: State, power: Power, other: Power) -> tuple[str, str]:
     """The rule, and what would open the other's land and fleets to attack."""
     ussr = nation(state, "USSR")
@@ -104,13 +117,13 @@ def _why_closed(state: State, power: Power, other: Power) -> tuple[str, str]:
     if other.side.neutral or (power, other) == (ussr, nation(state, "China")):
         if power in western(state) and not at_war(state, power):
             return "neutrals", f"it is neutral, and {power} is not at war"
-        return "neutrals", "it is neutral until `invade {space}`"
+        return "neutrals", "it is neutral, and no invasion is declared; write: invade {space}"
     if other.side is power.side:
         return RULE, f"{ussr} is not at war" if ussr in (power, other) else f"{power} and {other} are not both at war"
     if objection := _objection(state, power, other):
         return objection.rule, objection.reason
     when = "" if power in axis(state) else " in the politics phase"
-    return RULE, f"{power} is at peace with {other}, and must first `declare-war {other}`{when}"
+    return RULE, f"{power} is at peace with {other}, and must first declare war{when}; write: declare-war {other}"
 
 
 def opened(state: State) -> SpaceSet:
@@ -146,8 +159,16 @@ def _peaceful_fleets(state: State, power: Power) -> Iterator[Ban]:
 
 def configure(rules: RulesBuilder) -> None:
     verb = choice_verb(
-        "declare-war", "Go to war with a power and its partners.", "power", _opponents, _in_its_phase, _declare
+        "declare-war",
+        "Go to war with a power and its partners.",
+        "power",
+        _opponents,
+        _in_its_phase,
+        _declare,
+        preview=_belligerents,
     )
+    verb = replace(verb, notes=_dates_to_come)
+    rules.announce("war", "War")
     for decision in ("politics", "combat-move"):
         rules.verbs(decision).add("declare-war", verb)
     rules.on("set-up").add("relations", complete_relations, after="board")

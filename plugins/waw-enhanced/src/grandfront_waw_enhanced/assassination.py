@@ -178,7 +178,11 @@ def assassination(rules: RulesBuilder) -> None:
     rules.declare_slot("attempt_made", lasts="turn")
     rules.declare_slot("revenge", lasts="turn")
     rules.verbs("politics").add(
-        "plot", plain_verb("plot", "Roll for an attempt on Hitler's life.", _objection, _attempt)
+        "plot", plain_verb("plot", "Roll for an attempt on Hitler's life.", _objection, _attempt, "Germany")
+    )
+    rules.announce(
+        "plot",
+        lambda _state, event: "Separate peace" if event.data["outcome"] == "success" else "The attempt on Hitler",
     )
     rules.on("move-bans").add("revenge", _retreat_only, first=True)
     rules.on("impulse-begins").add("revenge", _ground)

@@ -100,7 +100,19 @@ def _answers(deck: Deck, state: State, power: Power) -> Iterator[Answer]:
     yield Answer({"weapon": OneOf([each for each in deck.weapons(state) if not _objection(deck, state, power, each)])})
 
 
+def _terms(_state: State, _power: Power, order: Order) -> Iterator[str]:
+    yield f"On a success, {order['weapon']} comes at the end of the turn."
+    yield "A program that goes on rolls again each turn, for free: it needs 2 or less, then 3 or less, and so on."
+
+
 def research(rules: RulesBuilder) -> None:
     deck, summary = Deck.of(rules), "Start a program for a weapon, and roll for it."
-    verb = Verb("research", summary, partial(_buy, deck), fields={"weapon": "tech"}, answers=partial(_answers, deck))
+    verb = Verb(
+        "research",
+        summary,
+        partial(_buy, deck),
+        fields={"weapon": "tech"},
+        answers=partial(_answers, deck),
+        preview=_terms,
+    )
     rules.verbs("purchase").add("research", verb)

@@ -3,15 +3,15 @@
 import { techCard } from "../cards/cards.js";
 import { dropDown, el, fill, steadyButton } from "../dom.js";
 import { own } from "../tables.js";
-import { actionText, alphabetical, title } from "../words.js";
-import { armyKey, armyOf, fullest, mergeFields, sameChoice } from "./answers.js";
+import { alphabetical, title } from "../words.js";
+import { armyKey, armyOf, choiceLabel, fullest, mergeFields, sameChoice } from "./answers.js";
 import { ArmyInput } from "./army-input.js";
 import { Verdict } from "./verdict.js";
 import { WhichUnits } from "./which-units.js";
 
 const choiceText = (choice) => [choice].flat().map(title).join(", ");
 
-/** `host` has `push(action)`, and `changed()` for when the map or the buttons need redrawing. */
+/** `host` has `push(action)`, `propose(action)` for one that a click on the map ends, and `changed()` for when the map or the buttons need redrawing. */
 export class AnswerForm {
   #values = new Map();
   #slots = new Map();
@@ -26,7 +26,7 @@ export class AnswerForm {
     this.army = this.armyKey && new ArmyInput(ruleset, this.#armyOwner(), () => this.#change());
     this.which = new WhichUnits(view, () => this.#change());
     this.submit = steadyButton("", () => host.push(this.action), { class: "primary" });
-    this.verdict = new Verdict(session.actingSeat, () => (this.submit.disabled = true));
+    this.verdict = new Verdict(session, () => (this.submit.disabled = true));
     for (const key of this.keys) this.#slots.set(key, key === this.armyKey ? this.army.element : el("div"));
     const summary = el(
       "p.muted.small",
@@ -56,6 +56,25 @@ export class AnswerForm {
   /** Something has been chosen that would be lost by going on. */
   get holdsPurchase() {
     return Boolean(this.army?.field.budget && this.army.total);
+  }
+
+  /** What has been chosen, in the form of an action. It may be incomplete. */
+  get draft() {
+    return this.#isTouched && (!this.army || this.army.total) ? this.action : null;
+  }
+
+  restore(draft) {
+    this.#isTouched = true;
+    this.#load(draft);
+    this.#ask();
+  }
+
+  /** Put the units back. */
+  clear() {
+    this.army?.load({});
+    this.#change();
+    this.#isTouched = false;
+    this.host.changed();
   }
 
   get isChosen() {
@@ -156,7 +175,7 @@ export class AnswerForm {
     }
     fill(this.#caveat, [...new Set(this.#fitting(this.keys).map((answer) => answer.caveat))].join(" ").trim());
     this.submit.disabled = !this.#isComplete;
-    fill(this.submit, this.#isComplete ? actionText(this.action) : this.name);
+    fill(this.submit, this.#isComplete ? choiceLabel(this.action) : this.name);
   }
 
   #drawNumber(key, { least, most }, slot) {
@@ -221,7 +240,7 @@ export class AnswerForm {
     this.#choose(key, space);
     if (chosen !== this.army?.total) return true; // the player has yet to see this army
     const isAllThereIs = this.decision.answers.every((answer) => answer.do === this.verb);
-    if (this.#isComplete && (this.isPlacing || isAllThereIs)) this.host.push(this.action);
+    if (this.#isComplete && (this.isPlacing || isAllThereIs)) this.host.propose(this.action);
     return true;
   }
 }

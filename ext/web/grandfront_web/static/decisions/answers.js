@@ -1,6 +1,10 @@
 // Reads the `answers` of a decision. It goes by the shape of their fields, so that it serves any variant.
 
 import { groupBy, own, sum } from "../tables.js";
+import { actionText } from "../words.js";
+
+/** An action in words. The ids of units mean something only to those who type them. */
+export const choiceLabel = ({ using, ...action }) => actionText(action);
 
 export const sameChoice = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 

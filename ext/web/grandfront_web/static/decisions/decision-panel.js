@@ -8,24 +8,34 @@ import { prose, sentence, title } from "../words.js";
 import { AnswerBar } from "./answer-bar.js";
 import { AnswerForm } from "./answer-form.js";
 import { armyOf, sortAnswers } from "./answers.js";
+import { carryDrafts } from "./drafts.js";
 import { MoveForm } from "./move-form.js";
+import { isGrave, noteLine, previewOf } from "./outcomes.js";
+
+/** A prompt ends with the ids of units that differ, for those who type. The form has check boxes for them. */
+const withoutIds = (prompt) => prompt.replace(/ #\d+(, #\d+)*: .*$/, "");
 
 /** `form` is the one that is open. `onchange` is called when its marks on the map change. */
 export class DecisionPanel {
   form = null;
   extras = el(".column");
+  sentVerb = null; // of the action that ended this panel
   #forms = el(".forms");
+  #notes = el(".column.notes");
   #complaint = el("p.error.complaint", { role: "alert" });
 
   constructor(session, { onchange, onselect, onstale }) {
-    const { ruleset, decision } = session;
-    Object.assign(this, { session, decision, onstale });
+    const { ruleset, decision, view } = session;
+    Object.assign(this, { session, decision, view, onstale });
     const host = {
-      push: (action) => this.#attempt(session.push(action)),
+      push: (action) => this.#attempt(this.#push(action)),
+      // What is grave is left in the form, with its outcomes, for the player to confirm.
+      propose: (action) =>
+        this.#attempt(previewOf(session, action).then((told) => isGrave(told) || this.#push(action))),
       complain: (text) => fill(this.#complaint, prose(text)),
       select: onselect,
       changed: () => {
-        this.bar.show(this.form);
+        this.bar.show(this.form, this.forms);
         onchange();
       },
     };
@@ -34,7 +44,7 @@ export class DecisionPanel {
     const others = verbs.map((answers) => new AnswerForm(session, answers, host));
     Object.assign(this, {
       host,
-      bar: new AnswerBar(session, bare, host.push),
+      bar: new AnswerBar(session, bare, host.push, (form) => this.#turnTo(form)),
       forms: [moving, ...others].filter(Boolean),
     });
     if (moving) this.#attempt(this.bar.explainMissingDone());
@@ -45,14 +55,39 @@ export class DecisionPanel {
       others.find((form) => form.army);
     this.#open(likeliest ?? (this.forms.length === 1 ? this.forms[0] : null));
     const outcome = el("p.small.outcome", null, prose(latestOutcome(session.steps).join(" ")));
-    const prompt = el("p.prompt", null, prose(decision.prompt));
+    const prompt = el("p.prompt", null, prose(withoutIds(decision.prompt)));
+    const impulse =
+      view.state.impulses_played && /combat|battle/.test(decision.kind)
+        ? `, impulse ${view.state.impulses_played + 1}`
+        : "";
     this.element = el(
       "section.decision",
       { "data-kind": decision.kind, "data-power": decision.power },
-      el("header", null, el("h2", null, title(decision.kind)), powerLabel(ruleset, decision.power)),
-      el(".body.column", null, outcome, prompt, this.#forms, this.#bought(), this.extras),
+      el("header", null, el("h2", null, title(decision.kind) + impulse), powerLabel(ruleset, decision.power)),
+      el(
+        ".body.column",
+        null,
+        outcome,
+        prompt,
+        this.#notes,
+        this.#forms,
+        this.bar.legends,
+        this.#bought(),
+        this.extras,
+        this.#closed(),
+      ),
       el("footer.column", null, this.#complaint, this.bar.element, this.#otherWays()),
     );
+  }
+
+  async #push(action) {
+    if (this.session.decision !== this.decision) return; // it was chosen for a decision that has passed
+    this.sentVerb = action.do ?? action.trim().split(" ")[0].toLowerCase();
+    try {
+      await this.session.push(action);
+    } finally {
+      this.sentVerb = null;
+    }
   }
 
   async #attempt(change) {
@@ -66,17 +101,41 @@ export class DecisionPanel {
     }
   }
 
-  /** Stay with the verb of the last action, where a player may well give several. */
-  reopen(verb) {
-    if (!this.form) this.#open(this.forms.find((form) => form.verb === verb) ?? null);
+  /** Keep what was chosen in the panel before, and stay with its verb, where a player may well give several. */
+  takeOver(before) {
+    this.host.complain(carryDrafts(before, this).join(" "));
+    const isAlike = before.decision.kind === this.decision.kind;
+    const last = isAlike ? this.forms.find((form) => form.verb === before.form?.verb) : null;
+    const isUnchanged = before.view.revision === this.view.revision;
+    this.#open((isUnchanged && last) || this.forms.find((form) => form.draft) || this.form || last || null);
+  }
+
+  #turnTo(form) {
+    this.#open(form);
+    this.host.complain("");
+    this.host.changed();
+  }
+
+  /** Why things are not on offer. It is folded away where a long form needs the room. */
+  #closed() {
+    const closed = this.decision.notes.filter((note) => note.closed);
+    const open = !this.forms.some((form) => form.army);
+    const verbs = [...new Set(closed.map((note) => title(note.do)))].filter(Boolean).join(", ");
+    const summary = el("summary.small", null, verbs ? `Not on offer: ${verbs}` : "Not on offer");
+    return closed.length > 0 && el("details.closed-notes", { open }, summary, closed.map(noteLine));
+  }
+
+  /** Those of the open form, and those that belong to no form. */
+  #showNotes() {
+    const isOf = (form, note) => form.answers.some((answer) => answer.do === note.do);
+    const isApt = (note) => !this.form || isOf(this.form, note) || !this.forms.some((form) => isOf(form, note));
+    fill(this.#notes, this.decision.notes.filter((note) => !note.closed && isApt(note)).map(noteLine));
   }
 
   #open(form) {
     this.form = form;
     const toggle = (each) => {
-      this.#open(each === form ? null : each);
-      this.host.complain("");
-      this.host.changed();
+      this.#turnTo(each === form ? null : each);
       this.#forms.querySelectorAll(".verbs button")[this.forms.indexOf(each)].focus();
     };
     const heading = (each) =>
@@ -84,7 +143,8 @@ export class DecisionPanel {
     const explained = (each) => el(".verb", null, heading(each), el("span.muted.small", null, each.answers[0].summary));
     if (!form) fill(this.#forms, el(".column.verbs", null, this.forms.map(explained)));
     else fill(this.#forms, this.forms.length > 1 && el(".row.verbs", null, this.forms.map(heading)), form.element);
-    this.bar.show(this.form);
+    this.#showNotes();
+    this.bar.show(this.form, this.forms);
   }
 
   #bought() {
@@ -97,12 +157,10 @@ export class DecisionPanel {
   }
 
   #otherWays() {
-    const usages = [...new Set(this.decision.answers.map((answer) => answer.usage))].join("\n");
     const onkeydown = ({ key, target }) => key === "Enter" && target.value.trim() && this.host.push(target.value);
     const typed = el("input.typed.grow", {
       placeholder: "Or type an action",
       "aria-label": "Typed action",
-      title: usages,
       onkeydown,
     });
     const delegate = () => this.#attempt(this.session.delegate());

@@ -4,11 +4,15 @@ import { call, callAll } from "../rpc.js";
 import { groupBy, own, sum } from "../tables.js";
 import { armyKey, armyOf } from "./answers.js";
 
+// Refusals that mean that the way is open, but not for so many.
+const isShortage = (refusal) => ["no-room", "over-limit"].includes(refusal?.code);
+
 export class Journeys {
   /** `answers` all send an army from a space to a space. Any ordinary moves come first. */
   constructor(session, answers) {
     const { ruleset, view, decision, actingSeat } = session;
     Object.assign(this, { ruleset, view, answers, power: decision.power, seat: actingSeat, ordinary: answers[0].do });
+    this.withheld = decision.withheld;
     const starts = answers.flatMap((answer) => answer.fields.from.choices.map((from) => ({ from, answer })));
     this.byOrigin = new Map(
       [...groupBy(starts, ({ from }) => from)].map(([from, all]) => [from, all.map((each) => each.answer)]),
@@ -95,10 +99,25 @@ export class Journeys {
     return orders;
   }
 
-  async #allowed(orders) {
+  /** Each distinct order, with whether it is `allowed` or else its `refusal`. */
+  async #judged(orders) {
     const distinct = [...new Map(orders.map((order) => [JSON.stringify(order), order])).values()];
     const verdicts = await callAll(distinct.map((action) => ["allows", { id: this.seat, action }]));
-    return distinct.filter((_, at) => verdicts[at].allowed);
+    return distinct.map((order, at) => ({ order, ...verdicts[at] }));
+  }
+
+  async #allowed(orders) {
+    return (await this.#judged(orders)).filter(({ allowed }) => allowed).map(({ order }) => order);
+  }
+
+  /** The voyages that one of the troops could make, where the transports have no room for them all. */
+  async #cramped(group, judged) {
+    const ones = Object.keys(group.army).map((type) => ({ [type]: 1 }));
+    const key = armyKey(this.answers[0]);
+    const full = judged.filter(({ refusal }) => isShortage(refusal) || refusal?.code === "not-enough-units");
+    const trials = full.flatMap((voyage) => ones.map((army) => ({ voyage, order: { ...voyage.order, [key]: army } })));
+    const open = new Set((await this.#allowed(trials.map(({ order }) => order))).map((order) => JSON.stringify(order)));
+    return [...new Set(trials.filter(({ order }) => open.has(JSON.stringify(order))).map(({ voyage }) => voyage))];
   }
 
   /** `orders` is a Map from each goal to its legal orders. `partial` goals are open to only some of the group. */
@@ -115,19 +134,45 @@ export class Journeys {
         );
     }
     const isWalkable = (to) => orders.get(to)?.some((order) => order.do === this.ordinary);
-    const ferries = await this.#allowed((await this.#ferries(group)).filter(({ to }) => !isWalkable(to)));
+    const voyages = await this.#judged((await this.#ferries(group)).filter(({ to }) => !isWalkable(to)));
+    const ferries = voyages.filter(({ allowed }) => allowed).map(({ order }) => order);
     for (const [to, all] of groupBy(ferries, (order) => order.to)) orders.set(to, [...all, ...(orders.get(to) ?? [])]);
-    return { orders, partial: new Set(listed.map(({ to }) => to).filter((to) => !orders.has(to))) };
+    const cramped = await this.#cramped(
+      group,
+      voyages.filter(({ order }) => !orders.has(order.to)),
+    );
+    const goals = [...listed, ...cramped.map(({ order }) => order)].map(({ to }) => to);
+    return { orders, partial: new Set(goals.filter((to) => !orders.has(to))) };
   }
 
-  /** Why the whole group cannot go to a space, and the orders for as much of it as can. */
+  /** Why the whole group cannot go to a space, and the orders for as much of it as can, or that would open the way. */
   async explain(group, to) {
     const verbs = new Map(this.#answersFor(group).map((answer) => [answer.do, answer]));
-    const whole = this.order(group, to, { answer: verbs.get(this.ordinary) ?? [...verbs.values()][0] });
+    const usual = verbs.get(this.ordinary) ?? [...verbs.values()][0];
+    const whole = this.order(group, to, { answer: usual });
     const { allowed, refusal } = await call("allows", { id: this.seat, action: whole });
     if (allowed) return { reason: "", orders: [whole] };
     const smaller = await Promise.all([...verbs.values()].map((answer) => this.#largestPart(group, to, answer)));
-    return { reason: refusal.reason, orders: smaller.filter(Boolean) };
+    const voyages = await this.#judged((await this.#ferries(group)).filter((order) => order.to === to));
+    const cramped = await this.#cramped(group, voyages);
+    const key = armyKey(usual);
+    const loads = await Promise.all(cramped.map(({ order }) => this.#fill(key, order, Object.entries(order[key]))));
+    const [fullest] = loads
+      .filter(Boolean)
+      .sort((one, other) => sum(Object.values(other[key])) - sum(Object.values(one[key])));
+    // A verb that has used up its allowance has no answers, but may still be what the player meant.
+    const others = [...this.answers.map((answer) => answer.do), ...this.withheld].map((verb) => ({
+      ...whole,
+      do: verb,
+    }));
+    const isOutOfReach = ["out-of-range", "no-route"].includes(refusal.code);
+    const shortage =
+      isOutOfReach && (cramped[0] ?? (await this.#judged(others)).find((each) => isShortage(each.refusal)));
+    const opening = refusal.hint && (await call("preview", { id: this.seat, action: refusal.hint })).action;
+    return {
+      reason: (shortage ? shortage.refusal : refusal).reason,
+      orders: [...smaller, fullest, opening].filter(Boolean),
+    };
   }
 
   /** An answer may offer more than there is room for, or just one unit as a sample, so counts are found by trial. */
@@ -135,13 +180,20 @@ export class Journeys {
     const most = this.available(group.from, { to, verb: answer.do });
     const able = Object.entries(group.army).filter(([type]) => own(most, type));
     if (!able.length) return undefined;
-    const order = (army) => this.order({ ...group, army }, to, { answer });
-    const offered = Object.fromEntries(able.map(([type, count]) => [type, Math.min(count, most[type])]));
-    let [best] = await this.#allowed([order(offered)]);
-    for (const [type, count] of able) {
-      const army = best?.[armyKey(answer)];
+    const army = Object.fromEntries(able.map(([type, count]) => [type, Math.min(count, most[type])]));
+    const [offered] = await this.#allowed([this.order({ ...group, army }, to, { answer })]);
+    return this.#fill(armyKey(answer), this.order(group, to, { answer }), able, offered);
+  }
+
+  /** The order with as many of each `[type, count]` in turn as are allowed, added to the `best` so far. */
+  async #fill(key, order, wanted, best) {
+    // The bulkiest board first, or small units would leave no gap for them.
+    const bulk = ([type]) => this.ruleset.units.get(type).bulk ?? 0;
+    for (const [type, count] of wanted.toSorted((one, other) => bulk(other) - bulk(one))) {
+      const army = best?.[key];
       const larger = Array.from({ length: count - (own(army, type) ?? 0) }, (_, fewer) => count - fewer);
-      best = (await this.#allowed(larger.map((number) => order({ ...army, [type]: number }))))[0] ?? best;
+      best =
+        (await this.#allowed(larger.map((number) => ({ ...order, [key]: { ...army, [type]: number } }))))[0] ?? best;
     }
     return best;
   }

@@ -1,11 +1,12 @@
 // Gives orders on the map: pick units in one space, then click where they are to go.
 
-import { button, dropDown, el, fill } from "../dom.js";
+import { button, dropDown, el, fill, steadyButton } from "../dom.js";
 import { sum } from "../tables.js";
-import { actionText, alphabetical, sentence, title } from "../words.js";
-import { armyKey, armyOf, isMove } from "./answers.js";
+import { alphabetical, sentence, title } from "../words.js";
+import { armyKey, armyOf, choiceLabel, isMove } from "./answers.js";
 import { ArmyInput } from "./army-input.js";
 import { Journeys } from "./journeys.js";
+import { isGrave, previewLines, previewOf } from "./outcomes.js";
 import { WhichUnits } from "./which-units.js";
 
 const NOWHERE = { orders: new Map(), partial: new Set() };
@@ -22,7 +23,7 @@ export class MoveForm {
   #chooser = el(".column.chooser");
 
   constructor(session, answers, host) {
-    Object.assign(this, { ruleset: session.ruleset, answers, host, journeys: new Journeys(session, answers) });
+    Object.assign(this, { session, ruleset: session.ruleset, answers, host, journeys: new Journeys(session, answers) });
     this.name = [...new Set(answers.map((answer) => title(answer.do)))].join(", ");
     this.verb = this.journeys.ordinary;
     this.army = new ArmyInput(session.ruleset, session.decision.power, () => this.#regroup());
@@ -47,6 +48,18 @@ export class MoveForm {
       this.army.load({});
     }
     this.#draw();
+    this.#regroup();
+  }
+
+  /** The group that has been picked up, in the form of an order with no goal. */
+  get draft() {
+    return this.hasGroup ? { do: this.verb, units: this.army.value, from: this.origin } : null;
+  }
+
+  restore({ units, from }) {
+    if (!this.journeys.byOrigin.has(from)) return;
+    this.#start(from);
+    this.army.load(units);
     this.#regroup();
   }
 
@@ -137,20 +150,45 @@ export class MoveForm {
     this.host.changed();
   }
 
-  async #send(to) {
+  /** A plain move is made at once, unless it is grave or `asks`. Anything else is offered with what it leads to. */
+  async #send(to, { asks = false } = {}) {
     const search = this.#search;
     await search;
     const known = this.#goals.orders.get(to);
     const { reason = "", orders } = known ? { orders: known } : await this.journeys.explain(this.#group, to);
+    const offers = await this.#withPreviews(orders);
     if (search !== this.#search) return;
     this.host.complain(reason && sentence(reason));
-    if (!reason && orders.length === 1 && isMove(orders[0])) return this.host.push(orders[0]);
-    const choice = (order) =>
-      button(actionText(order), () => this.host.push(order), {
-        title: this.answers.find((answer) => answer.do === order.do).summary,
-      });
-    fill(this.#chooser, orders.length > 0 && el("h3", null, reason ? "Instead" : `To ${to}`), orders.map(choice));
+    const isPlain = !reason && orders.length === 1 && isMove(orders[0]) && !isGrave(offers[0].preview);
+    if (isPlain && !asks) return this.host.push(orders[0]);
+    this.#offer(reason ? "Instead" : `To ${to}`, offers);
     this.#chooser.querySelector("button")?.focus();
+  }
+
+  #withPreviews(orders) {
+    return Promise.all(orders.map(async (order) => ({ order, preview: await previewOf(this.session, order) })));
+  }
+
+  #offer(heading, offers) {
+    const choice = ({ order, preview }) => {
+      const about = this.session.decision?.answers.find((answer) => answer.do === order.do)?.summary;
+      const take = steadyButton(choiceLabel(order), () => this.host.push(order), { title: about });
+      return el(".column.offer", null, take, previewLines(preview));
+    };
+    fill(this.#chooser, offers.length > 0 && el("h3", null, heading), offers.map(choice));
+  }
+
+  /** The player has picked up another stack, but may have meant to send the last one to it. */
+  async #offerInstead(orders) {
+    const search = this.#search;
+    const offers = await this.#withPreviews(orders);
+    if (search === this.#search) this.#offer("Or did you mean", offers);
+  }
+
+  /** What an ordinary move to a space would lead to. */
+  async previewFor(to) {
+    const order = this.#goals.orders.get(to)?.find((each) => each.do === this.verb);
+    return order ? previewOf(this.session, order).then(previewLines, () => null) : null;
   }
 
   /** The army that would go to a space, if it is clicked. */
@@ -178,6 +216,7 @@ export class MoveForm {
   async pick({ space, unit, owner, shift }) {
     // An earlier click that was also waiting may have begun another search.
     for (let search; search !== this.#search;) await (search = this.#search);
+    const isTotal = owner === this.journeys.power && !unit && this.journeys.byOrigin.has(space);
     const isMovable = owner === this.journeys.power && this.journeys.mayLeave(space, unit);
     const isGoal = this.#goals.orders.has(space) || this.#goals.partial.has(space);
     if (this.hasGroup && space && !(space === this.origin && (unit || !isGoal))) {
@@ -186,16 +225,19 @@ export class MoveForm {
         this.#regroup();
         return true;
       }
-      if (isGoal || !isMovable) {
-        await this.#send(space);
+      // A click on one's own stack never sends the group there by itself.
+      if (!isMovable && !(isTotal && space !== this.origin)) {
+        await this.#send(space, { asks: owner === this.journeys.power });
         return true;
       }
     }
+    const passedOver = (space !== this.origin && this.#goals.orders.get(space)) || [];
     if (space !== this.origin || !unit) this.#start(this.journeys.byOrigin.has(space) ? space : null);
     if (isMovable) {
       const count = this.army.counts.get(unit);
       this.army.set(unit, shift ? count + 1 : count ? 0 : this.army.field.most[unit]);
     }
+    if (passedOver.length) await this.#offerInstead(passedOver);
     return false;
   }
 }

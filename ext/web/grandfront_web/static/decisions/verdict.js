@@ -1,27 +1,30 @@
-// Says what an action would cost, or why it would be refused, before it is taken.
+// Says what an action would cost and lead to, or why it would be refused, before it is taken.
 
 import { el, fill } from "../dom.js";
-import { call } from "../rpc.js";
-import { countsText, prose, sentence } from "../words.js";
+import { prose, sentence } from "../words.js";
+import { costText, outcomeList, previewOf } from "./outcomes.js";
 
 export class Verdict {
-  element = el("p.small.verdict");
+  #ruling = el("p.small.verdict");
+  element = el(".column.foresight", null, this.#ruling);
   #action = null;
 
-  constructor(seat, onrefused) {
-    Object.assign(this, { seat, onrefused });
+  constructor(session, onrefused) {
+    Object.assign(this, { session, onrefused });
   }
 
   /** `action` is null while there is nothing to ask about. */
   async show(action, { withCost }) {
     this.#action = action;
-    fill(this.element);
+    fill(this.element, fill(this.#ruling));
     if (!action) return;
     // A failure is reported if the action is taken.
-    const { cost, refusal } = await call("allows", { id: this.seat, action }).catch(() => ({}));
+    const preview = await previewOf(this.session, action).catch(() => ({}));
     if (action !== this.#action) return;
-    this.element.classList.toggle("error", Boolean(refusal));
-    fill(this.element, refusal ? prose(sentence(refusal.reason)) : withCost && cost && `Costs ${countsText(cost)}.`);
+    const { refusal } = preview;
+    this.#ruling.classList.toggle("error", Boolean(refusal));
+    fill(this.#ruling, refusal ? prose(sentence(refusal.reason)) : withCost && costText(preview));
+    fill(this.element, this.#ruling, outcomeList(preview));
     if (refusal) this.onrefused();
   }
 }

@@ -3,6 +3,7 @@
 import { RulesDialog } from "../cards/rules-dialog.js";
 import { DecisionPanel } from "../decisions/decision-panel.js";
 import { button, el, fill } from "../dom.js";
+import { Announcements } from "../panels/announcements.js";
 import { BattlePanel } from "../panels/battle-panel.js";
 import { logPanel } from "../panels/log-panel.js";
 import { gameOver, handOver, waiting } from "../panels/notices.js";
@@ -29,6 +30,7 @@ export class GameScreen {
   #reach = [];
   #forecasts = new Map();
   #decision = null;
+  #interrupted = null;
   #turnSeen = null;
   #prompt = el(".prompt-slot");
   #warning = el("p.error.trouble", { role: "alert" });
@@ -58,7 +60,8 @@ export class GameScreen {
       Space: () => spacePanel(session, this.#selected, { onselect, onreach }),
       Log: () => logPanel(session),
     });
-    const stage = el(".stage", null, this.map.element, this.battle.element, this.#toast);
+    this.announcements = new Announcements(session);
+    const stage = el(".stage", null, this.map.element, this.announcements.element, this.battle.element, this.#toast);
     this.element = el(
       "main.game",
       null,
@@ -104,6 +107,7 @@ export class GameScreen {
     if (event.key === "z" && (event.ctrlKey || event.metaKey)) this.#attempt(this.session.undo());
     if (event.key !== "Escape") return;
     this.#decision?.form?.cancel?.();
+    this.announcements.dismiss();
     this.battle.dismiss();
     this.#select(null);
   }
@@ -116,6 +120,7 @@ export class GameScreen {
     [this.#reach, this.#forecasts] = [[], new Map()];
     this.#showPrompt();
     this.map.show(view);
+    this.announcements.show();
     for (const part of [this.topBar, this.battle, this.tabs]) part.show();
     this.#decorate();
     this.#follow(fresh);
@@ -133,9 +138,11 @@ export class GameScreen {
       onselect: (space) => this.#turnTo(space),
       onstale: (failure) => fill(this.#toast, failure.message),
     };
-    const before = this.#decision;
+    const before = this.#decision ?? this.#interrupted;
     this.#decision = session.decision && new DecisionPanel(session, hooks);
-    if (before?.decision.kind === session.decision?.kind) this.#decision?.reopen(before.form?.verb);
+    // A look at the replay must not lose what was chosen.
+    if (this.#decision && before) this.#decision.takeOver(before);
+    this.#interrupted = !this.#decision && session.replayAt !== null ? before : null;
     let panel = this.#decision?.element ?? playback.botControls;
     if (session.replayAt !== null) panel = playback.replayControls;
     else if (session.curtain) panel = handOver(session, () => this.#attempt(session.liftCurtain()));
@@ -202,7 +209,9 @@ export class GameScreen {
       const heading = el("p.small", null, `Sending ${countsText(army)}:`);
       oddsAt(this.session, space, army).then((odds) => odds && fill(outlook, heading, oddsSummary(odds)));
     }
-    return [spaceTip(this.session, space), outlook];
+    const consequences = el(".column");
+    this.#decision?.form?.previewFor?.(space).then((lines) => lines?.[1] && fill(consequences, lines));
+    return [spaceTip(this.session, space), outlook, consequences];
   }
 
   async #pick(click) {

@@ -47,6 +47,7 @@ export class Session {
   curtain = null;
   replayAt = null;
   isPrivate = false;
+  undoObstacle = "";
   revision = -1; // of the latest position that has been fetched
   onchange = () => {};
   askForDice = async () => null;
@@ -115,24 +116,28 @@ export class Session {
   }
 
   get mayUndo() {
-    if (this.#hostUndoes) return this.replayAt === null;
-    const step = this.#lastStepByPerson;
-    return this.replayAt === null && Boolean(step) && (this.lineUp.freeUndo || step === this.allSteps.at(-1));
+    return this.replayAt === null && !this.undoObstacle;
+  }
+
+  /** Why nothing can be taken back, or nothing if it can. `steps` lead up to the present. */
+  async #findUndoObstacle(steps) {
+    const id = this.#undoer(steps);
+    if (!id) return "there is no action of yours to undo";
+    return (await call("can_undo", { id })).reason ?? "";
   }
 
   /** The host takes back an edit, and with real dice any action, since a die may have been mistyped. */
-  get #hostUndoes() {
-    const last = this.allSteps.at(-1);
-    return Boolean(this.host) && last?.step > this.firstStep && (this.status.real_dice || last.power === null);
+  #undoer(steps) {
+    const last = steps.at(-1);
+    if (this.host && last?.step > 0 && !("logged" in last) && (this.status.real_dice || last.power === null))
+      return this.host;
+    const own = steps.findLast(({ power }) => this.players.get(power) === HERE);
+    return own && (this.lineUp.freeUndo || own === last) ? this.#seatOf(own.power) : null;
   }
 
   get #chronicle() {
     if (!this.#chronicles.has(this.seat)) this.#chronicles.set(this.seat, new Chronicle(this.seat));
     return this.#chronicles.get(this.seat);
-  }
-
-  get #lastStepByPerson() {
-    return this.allSteps.findLast(({ power }) => this.players.get(power) === HERE);
   }
 
   #isBot(power) {
@@ -187,6 +192,7 @@ export class Session {
       const shared = await call("decision", { id: this.#seatOf(power), public: true });
       decision = shared.default && (view.battle || shared.kind === "battle") ? shared : null;
     }
+    this.undoObstacle = await this.#findUndoObstacle(this.#chronicles.get(seat).steps);
     this.revision = view.revision;
     const curtain = side && isGuarded && !decision ? power : null;
     this.#present(view, { seat, decision, curtain, isPrivate, waitingFor: power, replayAt: null });
@@ -297,7 +303,7 @@ export class Session {
   undo() {
     return this.#inTurn(async () => {
       if (!this.mayUndo) return;
-      const id = this.#hostUndoes ? this.host : this.#seatOf(this.#lastStepByPerson.power);
+      const id = this.#undoer(this.allSteps);
       let [undone, isDone] = [{ revision: this.revision }, false];
       while (!isDone) {
         // A bot would at once play again what is taken back, so the host goes on to the roll or the person before.

@@ -4,6 +4,7 @@ import { CalculatorLink } from "../calculator/link.js";
 import { button, el, fill } from "../dom.js";
 import { tint } from "../pieces.js";
 import { own } from "../tables.js";
+import { sentence } from "../words.js";
 import { isInPlay } from "./powers-panel.js";
 
 export class TopBar {
@@ -13,7 +14,7 @@ export class TopBar {
   constructor(session, { attempt, onleave, onpower, dialogs }) {
     Object.assign(this, { session, onpower });
     const { game, variants } = session.ruleset.description;
-    this.undo = button("Undo", () => attempt(session.undo()), { title: "Take back your last action (Ctrl-Z)" });
+    this.undo = button("Undo", () => attempt(session.undo()));
     this.replay = button("Replay", () => attempt(session.replay(Infinity)), { title: "Step through the game so far" });
     this.odds = new CalculatorLink(session);
     const forHost = session.host && [
@@ -56,6 +57,7 @@ export class TopBar {
     );
     this.odds.show();
     this.undo.disabled = !mayUndo;
+    this.undo.title = sentence(this.session.undoObstacle || "Take back your last action (Ctrl-Z)");
     this.replay.disabled = replayAt !== null || allSteps.length < firstStep + 2;
   }
 }

@@ -48,7 +48,7 @@ export class MapView {
       this.#tip,
     );
     this.#surface.addEventListener("click", (event) => {
-      const { unit, owner } = event.target.closest(".chip")?.dataset ?? {};
+      const { unit, owner } = event.target.closest(".chip, .total")?.dataset ?? {};
       if (!this.camera.dragged) onpick({ space: this.#spaceUnder(event), unit, owner, shift: event.shiftKey });
     });
     this.#surface.addEventListener("pointermove", (event) => this.#hover(event));

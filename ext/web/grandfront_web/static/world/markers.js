@@ -70,7 +70,7 @@ export class Markers {
     );
     const totals = [...groupBy(stacks, (stack) => stack.owner)].map(([owner, owned]) => {
       const count = sum(owned.map((stack) => stack.count));
-      return el("span.total", { style: tint(this.ruleset, owner) }, count);
+      return el("span.total", { style: tint(this.ruleset, owner), "data-owner": owner }, count);
     });
     fill(
       marker.element,

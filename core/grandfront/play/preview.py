@@ -1,0 +1,83 @@
+"""What an action would cost and bring about, from what the power that must answer knows."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from grandfront.engine.actions import Action, action
+from grandfront.engine.events import Event, plain
+from grandfront.engine.headlines import headline
+from grandfront.engine.outcomes import Outcome, Proposal, Rehearsal, heard_by, rehearse
+from grandfront.engine.questions import Verb
+from grandfront.engine.state import State
+
+MOST_OUTCOMES = 12
+
+
+@dataclass(frozen=True)
+class Preview:
+    """`cost` is what is paid for the `action` whatever the dice show, by resource."""
+
+    action: Action
+    cost: Mapping[str, int]
+    outcomes: tuple[Outcome, ...]
+
+    @property
+    def grave(self) -> bool:
+        return any(outcome.grave for outcome in self.outcomes)
+
+    def to_json(self) -> dict[str, Any]:
+        outcomes = [outcome.to_json() for outcome in self.outcomes]
+        return {"action": dict(self.action), "cost": dict(self.cost), "outcomes": outcomes}
+
+
+def _is_payment(event: Event, proposal: Proposal) -> bool:
+    data = event.data
+    return event.kind == "money" and data.get("power") == proposal.power.name and data.get("change", 0) < 0
+
+
+def _news(events: Iterable[Event], proposal: Proposal) -> list[Event]:
+    """Less those that only repeat the order."""
+    army = plain(proposal.order.get("units"))
+
+    def is_echo(event: Event) -> bool:
+        change = event.data.get("change") if event.kind == "units" else None
+        return event.kind == "move" or bool(change and change == army)
+
+    return [event for event in heard_by(proposal.power, events) if not is_echo(event)]
+
+
+def _left_to_chance(rehearsal: Rehearsal, proposal: Proposal) -> Iterator[Outcome]:
+    """Rolls that are told in the same words are one outcome."""
+    if (roll := rehearsal.first_roll) is None:
+        return
+    ways: dict[str, list[tuple[int, ...]]] = {}
+    for dice, events in rehearsal.falls.items():
+        text = " ".join(event.text for event in _news(events, proposal))
+        ways.setdefault(text or "Nothing comes of the roll.", []).append(dice)
+    if not 0 < len(ways) <= MOST_OUTCOMES:
+        yield Outcome(f"Dice decide {roll.purpose}." if roll.purpose else "Dice decide.", grave=True)
+        return
+    for text, rolls in ways.items():
+        faces = tuple(dice[0] for dice in rolls) if all(len(dice) == 1 for dice in rolls) else ()
+        yield Outcome(text, min(1.0, sum(roll.sides ** -len(dice) for dice in rolls)), faces=faces, grave=True)
+
+
+def preview(state: State, verb: Verb, proposal: Proposal) -> Preview:
+    """The verb is rehearsed, and rules add what that cannot show. Chances that they state replace those found."""
+    power, order = proposal.power, proposal.order
+    said = [*(verb.preview(state, power, order) if verb.preview else ()), *state.gather("preview", proposal)]
+    stated = [each if isinstance(each, Outcome) else Outcome(each) for each in said]
+    rehearsal = rehearse(state, lambda copy: verb.perform(copy, power, dict(order)))
+    cost = Counter[str]()
+    for event in heard_by(power, rehearsal.opening):
+        if _is_payment(event, proposal):
+            cost[event.data["resource"]] -= event.data["change"]
+    certain = [
+        Outcome(event.text, grave=bool(headline(proposal.after, event)))
+        for event in _news(rehearsal.opening, proposal)
+        if not _is_payment(event, proposal)
+    ]
+    rolled = () if any(each.chance is not None for each in stated) else _left_to_chance(rehearsal, proposal)
+    return Preview(action(verb.name, order), dict(cost), tuple(dict.fromkeys([*certain, *rolled, *stated])))
