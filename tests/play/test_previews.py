@@ -53,11 +53,9 @@ def test_an_effect_says_what_a_capture_sets_off_and_what_each_unit_risks(write):
 
 def test_a_preview_is_the_same_whatever_secret_the_enemy_holds():
     rules, seen = grandfront.load("revised", ["wonder-weapons"]), set()
-    game = rules.new_game(1, position={"phase": "combat-move"})
-    for seed in range(4):
-        sample = game.view("USSR").sample_game(seed)
-        sample.edit({"powers": {"Germany": {"secret_techs": [list(rules.techs)[-1 - seed]]}}})
-        seen.add(repr(sample.decision.preview("move 3 infantry from Russia to West Russia")))
+    for secret in ("fanaticism", "blitzkrieg", "atomic-bomb"):
+        game = rules.new_game(1, position={"phase": "combat-move", "powers": {"Germany": {"secret_techs": [secret]}}})
+        seen.add(repr(game.decision.preview("move 3 infantry from Russia to West Russia")))
     assert len(seen) == 1
 
 

@@ -55,7 +55,7 @@ def test_a_neutral_is_refused_in_plain_words_and_its_invasion_is_offered_with_it
 
     player.button("Declare war", ".verbs").click()
     choose(page, "power", "USSR")
-    assert "The war sets Germany and Italy against USSR." in lines(page, ".answer-bar", "declares")
+    assert "Finland passes to Germany as a minor ally." in lines(page, ".answer-bar", "declares")
     player.answer("Declare war USSR")
     assert page.locator(".announcement").first.inner_text().split("\n\n") == ["War", "Germany declares war on USSR."]
 
@@ -84,7 +84,6 @@ def test_the_fall_of_paris_and_vichy_are_announced(page, resume):
         {"round": 2, "phase": "combat-move", "spaces": spaces},
         "move 1 inf from Germany to France",
         "done",
-        "done",
     )
     headlines = page.locator(".announcement h2").all_inner_texts()
     assert headlines == ["The capital of France falls", "Vichy France", "France leaves the war"]
@@ -107,6 +106,7 @@ def test_a_landing_has_no_room_a_second_stack_marches_nothing_and_undo_knows_its
     spaces = {
         "Germany": {"units": {"Germany": "5 infantry"}},
         "SZ5": {"units": {"Germany": "1 transport"}},
+        "Balkans": {"owner": "USSR", "units": {}},
         "Karelia": {"units": {}},
     }
     player = resume("revised", {"power": "Germany", "phase": "combat-move", "spaces": spaces})

@@ -93,10 +93,8 @@ class Decision:
             for verb in verbs_of(state, self._question).values()
             for note in (verb.notes(state, power) if verb.notes else ())
         ]
-        return found + [
-            note if isinstance(note, Remark) else Remark(note)
-            for note in state.gather("decision-notes", power, self.kind)
-        ]
+        others = state.gather("decision-notes", power, self.kind)
+        return found + [note if isinstance(note, Remark) else Remark(note) for note in others]
 
     def _families(self) -> list[tuple[Verb, Answer]]:
         return [

@@ -155,24 +155,29 @@ export class Journeys {
     const smaller = await Promise.all([...verbs.values()].map((answer) => this.#largestPart(group, to, answer)));
     const voyages = await this.#judged((await this.#ferries(group)).filter((order) => order.to === to));
     const cramped = await this.#cramped(group, voyages);
-    const key = armyKey(usual);
-    const loads = await Promise.all(cramped.map(({ order }) => this.#fill(key, order, Object.entries(order[key]))));
-    const [fullest] = loads
-      .filter(Boolean)
-      .sort((one, other) => sum(Object.values(other[key])) - sum(Object.values(one[key])));
-    // A verb that has used up its allowance has no answers, but may still be what the player meant.
-    const others = [...this.answers.map((answer) => answer.do), ...this.withheld].map((verb) => ({
-      ...whole,
-      do: verb,
-    }));
+    const fullest = await this.#fullestLoad(cramped.map(({ order }) => order));
     const isOutOfReach = ["out-of-range", "no-route"].includes(refusal.code);
-    const shortage =
-      isOutOfReach && (cramped[0] ?? (await this.#judged(others)).find((each) => isShortage(each.refusal)));
+    const shortage = isOutOfReach && (cramped[0] ?? (await this.#shortage(whole, verbs)));
     const opening = refusal.hint && (await call("preview", { id: this.seat, action: refusal.hint })).action;
-    return {
-      reason: (shortage ? shortage.refusal : refusal).reason,
-      orders: [...smaller, fullest, opening].filter(Boolean),
-    };
+    const orders = [...smaller, fullest, opening].filter(Boolean);
+    return { reason: (shortage ? shortage.refusal : refusal).reason, orders };
+  }
+
+  /** A verb that has used up its allowance has no answers, but may still be what the player meant. */
+  async #shortage(order, offered) {
+    const verbs = [...offered.keys(), ...this.withheld];
+    const judged = await this.#judged(verbs.map((verb) => ({ ...order, do: verb })));
+    return judged.find(({ order, refusal }) =>
+      offered.has(order.do) ? isShortage(refusal) : refusal?.code === "over-limit",
+    );
+  }
+
+  /** Of several voyages to one coast, the one that takes the most troops, with just those. */
+  async #fullestLoad(voyages) {
+    const key = armyKey(this.answers[0]);
+    const loads = await Promise.all(voyages.map((order) => this.#fill(key, order, Object.entries(order[key]))));
+    const size = (order) => sum(Object.values(order[key]));
+    return loads.filter(Boolean).sort((one, other) => size(other) - size(one))[0];
   }
 
   /** An answer may offer more than there is room for, or just one unit as a sample, so counts are found by trial. */
