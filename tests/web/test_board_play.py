@@ -81,7 +81,7 @@ def test_an_airlift_takes_as_many_as_fit_and_peace_is_shown(page, resume):
     player = resume("waw", {"phase": "noncombat-move", "spaces": airfield}, variants=["waw-enhanced"])
     assert "At peace with USSR" in player.tab("Powers").inner_text()
     player.pick_up("Germany", "infantry")
-    player.click_space("Rumania")
+    player.click_ground("Rumania")
     player.answer("Airlift 2 infantry from Germany to Rumania")
 
 

@@ -15,6 +15,15 @@ import { isGrave, noteLine, previewOf } from "./outcomes.js";
 /** A prompt ends with the ids of units that differ, for those who type. The form has check boxes for them. */
 const withoutIds = (prompt) => prompt.replace(/ #\d+(, #\d+)*: .*$/, "");
 
+const MOST_SENTENCES = 6;
+
+/** What came of the last action. A long story is folded away, or it would push the form out of sight. */
+function lastResult(sentences) {
+  const story = el("p.small.outcome", null, prose(sentences.join(" ")));
+  if (sentences.length <= MOST_SENTENCES) return story;
+  return el("details", null, el("summary.small", null, "What came of the dice"), story);
+}
+
 /** `form` is the one that is open. `onchange` is called when its marks on the map change. */
 export class DecisionPanel {
   form = null;
@@ -54,7 +63,7 @@ export class DecisionPanel {
       moving ??
       others.find((form) => form.army);
     this.#open(likeliest ?? (this.forms.length === 1 ? this.forms[0] : null));
-    const outcome = el("p.small.outcome", null, prose(latestOutcome(session.steps).join(" ")));
+    const outcome = lastResult(latestOutcome(session.steps));
     const prompt = el("p.prompt", null, prose(withoutIds(decision.prompt)));
     const impulse =
       view.state.impulses_played && /combat|battle/.test(decision.kind)
