@@ -1,4 +1,4 @@
-"""What the page says of a choice before it is made, what it announces, and that it drops and sends nothing by itself."""
+"""What the page says of a choice, what it announces, and that it drops and sends nothing by itself."""
 
 from pathlib import Path
 
@@ -20,9 +20,9 @@ def test_influence_says_its_roll_its_fee_and_its_prize(page, resume):
     assert "Britain may not attack Japan before round 6" in page.locator(".closed-notes").text_content()
     player.button("Influence", ".verbs").click()
     win, fail, prize = lines(page, ".answer-bar", "sways")
-    assert win.startswith("33% (roll 1–2) Britain sways Saudi Arabia. Saudi Arabia passes to Britain")
+    assert win.startswith("33% (roll 1 to 2) Britain sways Saudi Arabia. Saudi Arabia passes to Britain")
     assert (fail, prize) == (
-        "67% (roll 3–6) Britain fails to sway Saudi Arabia.",
+        "67% (roll 3 to 6) Britain fails to sway Saudi Arabia.",
         "Saudi Arabia is worth 2, and holds 1 infantry.",
     )
     assert page.locator(".verdict:visible").inner_text() == "Costs 4 IPC."
@@ -164,7 +164,7 @@ def test_a_choice_in_a_variant_file_explains_itself(page, resume, write):
     player = resume("1942", None, variants=[write("gamble.toml", gamble), GALLERY / "pact.toml"])
     found = lines(page, ".body", "roll 1")
     assert "17% (roll 1) USSR, gamble: Win 9 on a 1. USSR collects 9 IPC for gamble." in found
-    assert "83% (roll 2–6) Nothing comes of the roll." in found
+    assert "83% (roll 2 to 6) Nothing comes of the roll." in found
     assert "Uses left in this game: 2 of 2." in page.locator(".notes").inner_text()
     assert "USSR declares war on Japan." in lines(page, ".body", "declares")
     player.answer("Break pact")

@@ -14,7 +14,7 @@ export const costText = ({ cost = {} }) => (countsText(cost) ? `Costs ${countsTe
 
 function facesText(faces) {
   const isRun = faces.length > 1 && faces.at(-1) - faces[0] === faces.length - 1;
-  return `roll ${isRun ? `${faces[0]}–${faces.at(-1)}` : faces.join(", ")}`;
+  return `roll ${isRun ? `${faces[0]} to ${faces.at(-1)}` : faces.join(", ")}`;
 }
 
 export function outcomeList({ outcomes = [] }) {
