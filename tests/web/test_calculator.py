@@ -200,6 +200,7 @@ def test_an_address_of_the_first_format_opens_with_the_result_in_sight_on_any_sc
 def test_from_a_game_it_has_that_games_rules_and_public_techs_for_the_host_and_a_friend(window, tmp_path):
     guards = {"file": "guards.toml", "toml": "[units.infantry]\nattack = 3"}
     position = {"powers": {"USSR": {"secret_techs": ["super-subs"]}, "Germany": {"techs": ["jet-fighters"]}}}
+    position["powers"]["UK"] = {"techs": ["rockets"]}
     with serving(tmp_path, "--public-url", "https://games.example") as board, window.new_page() as page:
         rules = {"game": "revised", "variants": [guards], "options": {"victory_cities": 7}}
         host = board.call("new_game", **rules, position=position, notes={"handOver": False})["id"]
@@ -215,6 +216,10 @@ def test_from_a_game_it_has_that_games_rules_and_public_techs_for_the_host_and_a
             shows(page, "Attacker wins", "20.0%")  # 3 against 4: 6 of 30
             page.get_by_role("region", name="Defender").get_by_label("Power").select_option("Germany")
             shows(page, "Attacker wins", "9.1%")  # 3 against 5: 3 of 33
+            page.get_by_role("region", name="Attacker").get_by_label("Power").select_option("UK")
+            press(page, "Add a wave")  # no battle reads the UK's rockets, which must not be refused
+            put(page, Wave_2_infantry=1)
+            shows(page, "by the end of wave 1", "9.1%")
             told = held_in(page.url)
             assert json.loads(told)["rules"]["options"] == {"revised:victory_cities": 7}
             assert [secret for secret in (host, seat, board.key, "super") if secret in told + page.url] == []

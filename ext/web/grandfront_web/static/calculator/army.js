@@ -8,6 +8,8 @@ import { Fields, fold } from "./fields.js";
 import { forcesOf, markedIn } from "./question.js";
 import { tacticsFields } from "./tactics.js";
 
+const EITHER = new Intl.ListFormat("en-GB", { type: "disjunction" });
+
 /** Adds a row for units in some condition, such as "damaged" or "entrenched". */
 function marker(force, units, { battle, rules, redraw }) {
   const conditions = (unit) => conditionsFor(battle.kind, unit, rules);
@@ -41,7 +43,7 @@ function marker(force, units, { battle, rules, redraw }) {
     choose,
     { "aria-label": "Unit", class: "grow" },
   );
-  const heading = `Units that are ${[...new Set(types.flatMap(conditions))].map(plain).join(" or ")}`;
+  const heading = `Units that are ${EITHER.format([...new Set(types.flatMap(conditions))].map(plain))}`;
   return fold(heading, false, ticks, el(".row", null, list, add));
 }
 

@@ -47,18 +47,26 @@ function armyOf(side, role, { kind, setting }, rules) {
   return [[...text(first[1]), typed].join(", "), ...parts].join("; ");
 }
 
-const holdsAsInGame = ({ forces }, held) =>
-  forces.every(({ power, techs }) => JSON.stringify(own(held, power)?.toSorted()) === JSON.stringify(techs.toSorted()));
+/**
+ * The techs of each power, if the battle came from a game and that says all that is ticked; or else null. Sent so,
+ * a power's list is not refused for the techs that this battle does not read.
+ */
+function techsByPower(battle) {
+  const sides = wavesOf(battle).map((wave) => forcesOf(wave, "attack", battle.kind));
+  const forces = [...sides.flat(), ...battle.defence.forces];
+  const held = new Map(forces.filter(({ power }) => power).map(({ power, techs }) => [power, techs]));
+  const isTold = ({ power, techs }) => String(techs.toSorted()) === String(held.get(power)?.toSorted() ?? []);
+  return Object.keys(battle.held).length && forces.every(isTold) ? Object.fromEntries(held) : null;
+}
 
 function sideKeywords(side, role, battle, rules) {
-  const { kind, held } = battle;
+  const { kind } = battle;
   const [forces, offered] = [forcesOf(side, role, kind), rules.calculator.battles[kind].keywords];
   const tactics = Object.entries(side.tactics).filter(([key]) => offered.includes(key));
   const keywords = { ...Object.fromEntries(tactics), [role]: armyOf(side, role, battle, rules) };
   keywords[PERSONS[role]] = forces[0].power;
   if (keywords.retreat_chance) keywords.retreat_chance += "%";
-  // Techs that are held in the game go as `techs`, which is not refused for those that this battle does not read.
-  if (!(role === "attack" ? wavesOf(battle) : [side]).every((each) => holdsAsInGame(each, held))) {
+  if (!techsByPower(battle)) {
     const byPower = Object.fromEntries(forces.map(({ power, techs }) => [power, techs]));
     keywords[`${role}_tech`] = forces.length > 1 ? byPower : forces[0].techs;
   }
@@ -82,7 +90,7 @@ function searchKeywords({ kind, search }, rules) {
 
 /** The method and its parameters, but for the rules. */
 export function questionOf(battle, rules) {
-  const { kind, setting, held } = battle;
+  const { kind, setting } = battle;
   const [first, ...later] = wavesOf(battle).map((wave) => sideKeywords(wave, "attack", battle, rules));
   const defence = sideKeywords(battle.defence, "defend", battle, rules);
   const { low_luck, trials, seed } = setting;
@@ -91,7 +99,7 @@ export function questionOf(battle, rules) {
   const isShip = (name) => own(rules.units, name)?.domain === "sea";
   const hasShips = [first.attack, defence.defend].some((army) => Object.keys(army ?? {}).some(isShip));
   const where = setting.where ?? (kind === "sea" && !hasShips ? placesFor(kind, rules)[0] : undefined);
-  const params = { ...first, ...defence, where, round, low_luck, trials, seed, techs: held };
+  const params = { ...first, ...defence, where, round, low_luck, trials, seed, techs: techsByPower(battle) };
   if (isSearch(battle)) {
     if (!params.defend) throw new Lack("Add the units that defend.");
     return ["cheapest", { ...params, ...searchKeywords(battle, rules) }];
