@@ -118,6 +118,9 @@ class Prompt:
         usages = dict.fromkeys(answer["usage"] for answer in self._decision.answers)
         self._say(f"\n{self._decision.prompt}  ({'; '.join(usages)})")
         self._tell_notes(closed=False)
+        if any("hits_to_kill" in field for answer in self._decision.answers for field in answer["fields"].values()):
+            self._say("  The counts are hits, not units. This is what the default does:")
+            self._preview("")
         while True:
             try:
                 line = self._read()

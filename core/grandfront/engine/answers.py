@@ -53,6 +53,8 @@ class Army:
     """Up to `most` of each type, with a total in the range `total` and a price within `budget`.
 
     Where a discount or a surcharge sets `prices` aside, `bills` lists what 1, 2 and so on of that type cost in all.
+    `ids` are the units that `using` may name. Where the counts are of hits and not of units, `hits_to_kill` lists the
+    hits that destroy one unit of a type.
     """
 
     most: Mapping[UnitType, int]
@@ -61,6 +63,8 @@ class Army:
     prices: Mapping[UnitType, Mapping[Resource, int]] = field(default_factory=dict)
     budget: Mapping[Resource, int] = field(default_factory=dict)
     bills: Mapping[UnitType, Sequence[Mapping[Resource, int]]] = field(default_factory=dict)
+    ids: Sequence[int] = ()
+    hits_to_kill: Mapping[UnitType, Sequence[int]] = field(default_factory=dict)
 
     def affords(self, army: Mapping[UnitType, int]) -> bool:
         for resource, left in self.budget.items():
@@ -88,6 +92,10 @@ class Army:
             found |= {"prices": {kind: self.prices[kind] for kind in most}, "budget": self.budget}
         if self.bills and (bills := {kind: self.bills[kind] for kind in most if kind in self.bills}):
             found["bills"] = bills
+        if self.ids:
+            found["ids"] = sorted(self.ids)
+        if self.hits_to_kill:
+            found["hits_to_kill"] = self.hits_to_kill
         return plain(found)
 
     def sample(self, rng: Random) -> dict[UnitType, int]:

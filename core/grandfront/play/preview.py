@@ -38,12 +38,13 @@ def _is_payment(event: Event, proposal: Proposal) -> bool:
 
 
 def _news(events: Iterable[Event], proposal: Proposal) -> list[Event]:
-    """Less those that only repeat the order."""
+    """Less those that only repeat the order, or tell hit by hit what a choice of casualties sums up."""
     army = plain(proposal.order.get("units"))
 
     def is_echo(event: Event) -> bool:
         change = event.data.get("change") if event.kind == "units" else None
-        return event.kind == "move" or bool(change and change == army)
+        is_hit = event.kind in ("damage", "units") and bool(proposal.after["battle_kind"])
+        return is_hit or event.kind == "move" or bool(change and change == army)
 
     return [event for event in heard_by(proposal.power, events) if not is_echo(event)]
 

@@ -37,7 +37,8 @@ EVENTS: dict[str, EventFields] = {
     "drop": {"power": "name", "space": "name"},
     "effect": {"power": "name", "effect": "name", "worth": "number?"},
     # Battles
-    "battle": {"battle": "name", "space": "name", "attackers": "army", "defenders": "army"},
+    "battle": {"battle": "name", "space": "name", "attackers": "army", "defenders": "army"}
+    | {"attackers_by_power": "armies?", "defenders_by_power": "armies?"},
     "volley": {
         "space": "name",
         "round": "number",
@@ -47,7 +48,12 @@ EVENTS: dict[str, EventFields] = {
         "shots": {"type": "array", "items": _SHOT},
         "dice": "numbers",
         "hits": "number",
+        "damage": "number?",
         "pool": "number?",
+        "die": "number?",
+        "shares_die": "flag?",
+        "confirm": "number?",
+        "hits_per": "number?",
     },
     "damage": {"power": "name", "space": "name", "unit": "name", "id": "number"},
     "aim": _SOME_UNITS | {"ids": "numbers"},
@@ -57,6 +63,7 @@ EVENTS: dict[str, EventFields] = {
     "intercept": _SOME_UNITS,
     "call-off": {"power": "name", "space": "name"},
     "battle-end": {"space": "name", "outcome": {"enum": list(OUTCOMES)}, "attackers": "army", "defenders": "army"},
+    "raid-end": {"battle": "name", "space": "name"},
     "raid-void": {"space": "name"},
     "factory-damage": {"space": "name", "change": "number", "damage": "number", "unit": "name?"},
     # Politics

@@ -6,6 +6,7 @@ from grandfront.engine.actions import Edit
 from grandfront.errors import GrandfrontError, IllegalAction
 from grandfront.odds.armies import TechsByPower
 from grandfront.odds.offers import offers_json
+from grandfront.odds.on_board.current import armies_at
 from grandfront.odds.options import KEYWORDS, PLAY_KEYWORDS, check_keywords
 from grandfront.odds.result import document
 from grandfront.play.decision import Decision
@@ -250,6 +251,7 @@ def odds(
     space: str | None = None,
     techs: Json | None = None,
     trials: int | None = None,
+    armies: bool = False,
     **keywords: Any,
 ) -> Json:
     rules = _rules(lobby, id, game, variants, without, options)
@@ -261,7 +263,12 @@ def odds(
         check_keywords(keywords, PLAY_KEYWORDS | {"attacker", "raid"}, "parameter for a battle on the board")
         with lobby.holding(id) as handle:
             knowledge = handle.knowledge()
-        return document(knowledge.odds_at(space, attack, **keywords))
+        found = document(knowledge.odds_at(space, attack, **keywords))
+        if armies:
+            found["armies"] = armies_at(knowledge.state, space, attack, keywords.get("attacker"), keywords.get("raid"))
+        return found
+    if armies:
+        raise GrandfrontError("armies goes with id and without defend: it lists who is in a battle on the board")
     if space is not None:
         raise GrandfrontError("space goes with id and without defend; for two armies, name the place with where")
     if attack is None or (defend is None and not keywords.get("raid")):

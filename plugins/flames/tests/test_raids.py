@@ -428,3 +428,11 @@ def test_the_odds_of_a_raid_count_its_bomb():
     scene = setting(ADVANCED, "1 bomber", "1 ic_10", points=6)
     scene.play("raid 1 bomber from United Kingdom to France", "arm in France")
     assert scene.game.odds_at("France").damage == pytest.approx({6: 1})
+
+
+@pytest.mark.parametrize("target", ["1 ic_4, 1 rail_5", "2 ic_1", "1 ic_2, 1 ic_1", "2 rail_2, 1 mpc_3"])
+def test_the_default_share_of_bombs_is_among_the_listed_answers(target):
+    scene = raid(ADVANCED, "10 bombers", target, NO_TENTH * 3).until("casualties", "UK")
+    (answer,), default = scene.decision.answers, scene.decision.default["units"]
+    most = answer["fields"]["units"]["most"]
+    assert sum(default.values()) == 27 and all(hits <= most.get(kind, 0) for kind, hits in default.items())

@@ -10,6 +10,7 @@ from grandfront.kernels.position.buffer cimport MOVED, Unit
 
 from grandfront.engine.actions import action
 from grandfront.engine.answers import Answer, Army, Number
+from grandfront.engine.battle.hit_effects import describe_hits
 from grandfront.engine.battle.unit_labels import differ, label_units
 from grandfront.engine.questions import Question, Verb
 from grandfront.support.names import army_text
@@ -63,6 +64,44 @@ cdef dict capacity(BoardBattle battle):
     for cell in battle.stepper.exposed():
         hits[type_in(battle, cell)] = hits.get(type_in(battle, cell), 0) + soak(battle, cell, damage)
     return hits
+
+
+cdef dict hits_to_kill(BoardBattle battle):
+    """For each type of which a unit would outlast a hit: the hits that destroy one, in each condition that there is."""
+    cdef dict found = {}
+    cdef long damage = int(volley_of(battle).damage)
+    for cell in battle.stepper.exposed():
+        found.setdefault(type_in(battle, cell), set()).add(soak(battle, cell, damage) // len(battle.members[cell]))
+    return {kind: sorted(hits) for kind, hits in found.items() if max(hits) > 1}
+
+
+cdef list exposed_units(BoardBattle battle):
+    return [unit for cell in battle.stepper.exposed() for unit in <list> battle.members[cell]]
+
+
+cdef dict later_forms(BoardBattle battle):
+    """For each type that the waiting hits can turn into others: the hits that its units can take as each of those."""
+    cdef Stepper paused = battle.stepper, trial
+    cdef int pool = paused.pending_pool(), cell, now
+    cdef dict found = {}
+    for cell in paused.exposed():
+        trial = Stepper(battle.compiled.program, paused.counts, paused.round, paused.op, paused.hits)
+        kind, now = type_in(battle, cell), cell
+        while trial.waiting_pool() == pool and now in trial.exposed():
+            if (form := type_in(battle, now)) is not kind:
+                forms = found.setdefault(kind, {})
+                forms[form] = forms.get(form, 0) + len(battle.members[cell])
+            now = trial.take_hit(now)
+    return found
+
+
+cdef list lone_types(BoardBattle battle, dict forms):
+    """Those of one unit, none of whose forms another can have. All the hits on it can be named by its present type."""
+    cdef dict units = army_of(exposed_units(battle))
+    cdef list names = [*units, *[form for later in forms.values() for form in later]]
+    return [
+        kind for kind in forms if units[kind] == 1 and all([names.count(name) == 1 for name in (kind, *forms[kind])])
+    ]
 
 
 cdef long hits_for(BoardBattle battle, list cells, bint owed) except? -1:
@@ -145,8 +184,15 @@ def usual_losses(State state, orders=None):
         program = state.rules.battles.compile(battle.kind, battle.roster, battle.space, orders).program
         paused = battle.stepper
         battle.stepper = Stepper(program, paused.counts, paused.round, paused.op, paused.hits)
-    verb = volley_of(battle).verb
-    return action(verb, {"units": take_usual(battle)})
+    verb, present = volley_of(battle).verb, {type_in(battle, cell) for cell in battle.stepper.exposed()}
+    cdef dict taken = take_usual(battle)
+    if not present.issuperset(taken):
+        battle = BoardBattle(state)
+        forms = later_forms(battle)
+        for kind in lone_types(battle, forms):
+            for form in forms[kind].keys() & taken.keys():
+                taken[kind] += taken.pop(form)
+    return action(verb, {"units": taken})
 
 
 def settle_hits(State state, Stepper stepper):
@@ -233,7 +279,24 @@ def possible_losses(State state, _power):
     caveat = "The losses must leave units for the hits that follow." if contested else ""
     if owed < hits:
         caveat = "Every unit that fights must take its hits; the others need not."
-    return [Answer({"units": Army(capacity(battle), total=Number(owed, hits))}, caveat=caveat)]
+    cdef dict most = capacity(battle), forms = later_forms(battle)
+    for kind in lone_types(battle, forms):
+        del forms[kind]
+    # Among like units, naming a later form is the way to wreck one and not to wear down all.
+    for later in forms.values():
+        for form, room in later.items():
+            most[form] = most.get(form, 0) + room
+    if forms:
+        caveat = f"{caveat} A type that is not there yet takes hits only once others have made a unit into it.".strip()
+    ids = [unit.id for unit in exposed_units(battle)]
+    army = Army(most, total=Number(owed, hits), ids=ids, hits_to_kill=hits_to_kill(battle))
+    return [Answer({"units": army}, caveat=caveat)]
+
+
+def preview_losses(State state, power, order):
+    after = state.copy()
+    lose(after, power, order)
+    return [describe_hits(state, after)]
 
 
 LOSE = Verb(
@@ -242,5 +305,6 @@ LOSE = Verb(
     lose,
     fields={"units": "army", "using": "ids?"},
     answers=possible_losses,
+    preview=preview_losses,
 )
 cdef dict VERBS = {"lose": (LOSE,)}  # a volley may have its own word for it

@@ -54,7 +54,8 @@ def ask_to_leave(battle: BoardBattle) -> Question | None:
 
 
 def _leave_answers(state: State, _power: Power) -> Iterator[Answer]:
-    yield Answer({"units": Army(army_of(_eligible(BoardBattle(state))))})
+    units = _eligible(BoardBattle(state))
+    yield Answer({"units": Army(army_of(units), ids=[unit.id for unit in units])})
 
 
 def _take_part(battle: BoardBattle, power: Power, order: Order, kind: str, most: int | None = None) -> list[Unit]:
@@ -92,7 +93,8 @@ def _choose(state: State, power: Power, order: Order) -> None:
 def _choose_answers(state: State, _power: Power) -> Iterator[Answer]:
     battle = BoardBattle(state)
     units, most = _eligible(battle), _most(battle)
-    yield Answer({"units": Army(army_of(units), total=Number(1, len(units) if most is None else most))})
+    total = Number(1, len(units) if most is None else most)
+    yield Answer({"units": Army(army_of(units), total=total, ids=[unit.id for unit in units])})
 
 
 def ask_to_choose(battle: BoardBattle) -> Question | None:

@@ -8,7 +8,7 @@ from grandfront.engine.units cimport army_of, change_flags, stats_of
 from grandfront.kernels.battle.program cimport LEAVE, PICK, SALVO, SHIFT
 from grandfront.kernels.position.buffer cimport Unit, wipe
 from grandfront.kernels.position.slots cimport number_in, set_item, set_number
-from grandfront.kernels.position.unit_rows cimport has_flag, units_marked
+from grandfront.kernels.position.unit_rows cimport has_flag, owner_of, units_marked
 from grandfront.rules.unit_stats cimport AIR
 
 from grandfront.engine.battle.choices import ask_after_stalemate, ask_to_choose, ask_to_leave, ask_to_retreat
@@ -26,6 +26,19 @@ cdef list SLOTS = [
     "battle_kind", "battle_space", "battle_round", "battle_step", "battle_side", "battle_answered", "battle_aiming"
 ]
 cdef list LISTS = ["battle_roster", "battle_hits", "battle_routes"]
+
+
+cdef dict by_power(units, dict army):
+    """`army` is that of all the units, which mostly have one owner."""
+    cdef dict owned = {}
+    cdef list group = None
+    power = None
+    for unit in units:
+        if group is None or owner_of(<Unit?> unit) is not power:
+            power = owner_of(<Unit?> unit)
+            group = owned.setdefault(power, [])
+        group.append(unit)
+    return {power: army} if len(owned) == 1 else {each: army_of(owned[each]) for each in owned}
 
 
 def start_battle(State state not None, kind, space, attackers, defenders, routes=()):
@@ -46,7 +59,9 @@ def start_battle(State state not None, kind, space, attackers, defenders, routes
         text = f"Battle for {space}: {army_text(attack)} against {army_text(defend)}."
     else:
         text = f"{kind.capitalize()}, {space}: {army_text(attack)}."
-    state.emit("battle", text, **{"battle": kind, "space": space, "attackers": attack, "defenders": defend})
+    data = {"battle": kind, "space": space, "attackers": attack, "defenders": defend}
+    data["attackers_by_power"], data["defenders_by_power"] = by_power(attackers, attack), by_power(defenders, defend)
+    state.emit("battle", text, **data)
 
 
 cdef salvo(BoardBattle battle, bint fired):
@@ -135,3 +150,5 @@ cdef finish(BoardBattle battle):
         state.emit("battle-end", text, **data)
     clear_battle(state)
     state.notify("battle-ends", BattleResult(battle.kind, battle.space, attackers, defenders, survivors))
+    if battle.kind not in FOUGHT_OUT:  # last, since the rules have only now dropped the bombs
+        state.emit("raid-end", "", **{"battle": battle.kind, "space": battle.space})

@@ -98,7 +98,8 @@ def _dive(state: State, _power: Power, order: Order) -> None:
 
 def _answers(state: State, _power: Power) -> Iterator[Answer]:
     allocation = _asked(state)
-    yield Answer({"units": Army(army_of(allocation.free), total=Number(1, allocation.most))})
+    ids = [unit.id for unit in allocation.free]
+    yield Answer({"units": Army(army_of(allocation.free), total=Number(1, allocation.most), ids=ids)})
 
 
 DIVE = Verb("dive", "Send these at the target.", _dive, fields={"units": "army", "using": "ids?"}, answers=_answers)

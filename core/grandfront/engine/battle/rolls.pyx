@@ -87,6 +87,17 @@ cdef str faces(list dice):
     return " ".join([FACES[die] for die in dice])
 
 
+cdef str pooling(const Pool *pool, long strength):
+    """How a pool's strength comes to hits."""
+    cdef long sure = strength // pool.die, rest = strength % pool.die
+    cdef list parts = [f"{sure} {'to roll for' if pool.confirm else 'outright'}"] if sure else []
+    if rest:
+        parts.append(f"1 {'more ' if sure else ''}on {'a shared die' if pool.shares else f'{rest} or less'}")
+    if pool.confirm:
+        parts.append(f"each standing on {pool.confirm} or less")
+    return f"pools {round(<double> strength / pool.die, 2):g} ({', '.join(parts) or 'no hit'})"
+
+
 cdef report(BoardBattle battle, int number, list rolled, list shots, long hits, long strength):
     cdef const Pool *pool = pool_at(battle, number)
     entry, side, round_ = battle.program.pools[number].entry, SIDES[pool.side], battle.stepper.frame.round
@@ -95,7 +106,7 @@ cdef report(BoardBattle battle, int number, list rolled, list shots, long hits, 
     if pool.confirm and strength % pool.die and len(rolled) > 1:
         told = f"rolls {rolled[0]}, then {faces(rolled[1:])}"
     if volley.pooled:
-        told = f"pools {round(<double> strength / pool.die, 2):g} and {told}"
+        told = f"{pooling(pool, strength)} and {told}"
     if pool.hits_per != 1:
         told += f", at one hit for each {pool.hits_per}"
     cdef dict best_of = battle.stepper.best_of(number)
@@ -112,7 +123,15 @@ cdef report(BoardBattle battle, int number, list rolled, list shots, long hits, 
     data = {"space": plain(battle.space), "round": round_, "step": step, "rule": entry.author.name, "side": side}
     data["shots"], data["dice"], data["hits"] = shots, rolled, hits
     if volley.pooled:
-        data["pool"] = strength
+        data["pool"], data["die"] = strength, pool.die
+        if pool.shares:
+            data["shares_die"] = True
+        if pool.confirm:
+            data["confirm"] = pool.confirm
+        if pool.hits_per != 1:
+            data["hits_per"] = pool.hits_per
+    if volley.damage != 1:
+        data["damage"] = volley.damage
     battle.state.emit("volley", text, **data)
 
 

@@ -94,7 +94,8 @@ def _answers(state: State, _power: Power) -> Iterator[Answer]:
     most = {kind: count if targeting.only_cover else targeting.free for kind, count in army_of(targeting.open).items()}
     screened = targeting.spread < len(targeting.targets) and len(most) > 1
     caveat = f"At most {targeting.spread} units may be aimed at." if screened else ""
-    yield Answer({"units": Army(most, total=Number(targeting.free, targeting.free))}, caveat=caveat)
+    army = Army(most, total=Number(targeting.free, targeting.free), ids=[unit.id for unit in targeting.open])
+    yield Answer({"units": army}, caveat=caveat)
 
 
 TARGET = Verb(

@@ -1,5 +1,6 @@
 """The odds of a battle on the board."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,10 +12,10 @@ from grandfront.odds.circumstances import circumstances_on
 from grandfront.odds.dispatch import evaluate
 from grandfront.odds.idle_options import idle_choices, refuse
 from grandfront.odds.on_board.line_up import battle_on, line_up
-from grandfront.odds.on_board.preceding_battles import Approach
+from grandfront.odds.on_board.preceding_battles import Approach, party_in
 from grandfront.odds.options import PLAY_KEYWORDS, Policy, Sampling, check_keywords, read_policy, switch, take_sampling
 from grandfront.odds.raids import check_policy, check_trials, raid_odds
-from grandfront.odds.result import Odds
+from grandfront.odds.result import ROLES, Odds
 from grandfront.odds.scenario import terrain_of
 from grandfront.rules.world import Space
 
@@ -61,9 +62,8 @@ def _is_under_way(known: State, space: Space, raid: bool | None) -> bool:
     )
 
 
-def odds_at(known: State, space: Any, attack: Any, attacker: Any, raid: Any, keywords: dict[str, Any]) -> Odds:
-    check_keywords(keywords, PLAY_KEYWORDS)
-    sampling, policy = take_sampling(keywords), read_policy(known.world, keywords)
+def _staged(known: State, space: Any, attack: Any, attacker: Any, raid: Any, policy: Policy) -> State | Approach:
+    """A position in which the battle is being fought, or the way to it if others come first."""
     raid = None if raid is None else switch({"raid": raid}, "raid")
     place = known["battle_space"] if space is None else known.world.space(space)
     if place is None:
@@ -72,13 +72,31 @@ def odds_at(known: State, space: Any, attack: Any, attacker: Any, raid: Any, key
     if not ((space is None and raid is None) or _is_under_way(known, place, raid)):
         state, sent = _with_army(known, place, attack, attacker)
         if state.first("odds-approach", place, raid):
-            approach = Approach(state, place, sent, raid, policy)
-            _check(state, approach.kinds, policy, sampling)
-            return approach.odds(sampling)
+            return Approach(state, place, sent, raid, policy)
         clear_battle(state)
         line_up(state, place, sent, raid)
     elif attack is not None or (attacker is not None and known.world.power(attacker) not in known.movers):
         raise GrandfrontError(f"the battle in {place} has begun, so nobody can join it")
-    battle = battle_on(state, policy)
-    _check(state, [battle.prepared.kind], policy, sampling)
-    return raid_odds(state, battle, sampling) if battle.prepared.kind == "raid" else evaluate(battle, sampling)
+    return state
+
+
+def odds_at(known: State, space: Any, attack: Any, attacker: Any, raid: Any, keywords: dict[str, Any]) -> Odds:
+    check_keywords(keywords, PLAY_KEYWORDS)
+    sampling, policy = take_sampling(keywords), read_policy(known.world, keywords)
+    staged = _staged(known, space, attack, attacker, raid, policy)
+    if isinstance(staged, Approach):
+        _check(known, staged.kinds, policy, sampling)
+        return staged.odds(sampling)
+    battle = battle_on(staged, policy)
+    _check(known, [battle.prepared.kind], policy, sampling)
+    return raid_odds(staged, battle, sampling) if battle.prepared.kind == "raid" else evaluate(battle, sampling)
+
+
+def armies_at(known: State, space: Any, attack: Any, attacker: Any, raid: Any) -> dict[str, dict[str, int]]:
+    """By role, the units of which `odds_at` tells how many are left."""
+    staged = _staged(known, space, attack, attacker, raid, read_policy(known.world, {}))
+    party = (staged.party if isinstance(staged, Approach) else party_in(staged)).values()
+    return {
+        role: dict(Counter(member.name for member in party if member.side == side and member.is_counted))
+        for side, role in enumerate(ROLES)
+    }

@@ -40,6 +40,11 @@ def _member(unit: Unit) -> Member:
     return Member(unit.has("defending"), unit.type.name, unit.stats.cost, unit.stats.casualty)
 
 
+def party_in(state: State) -> dict[int, Member]:
+    """The units of the battle that is being fought, by id."""
+    return {unit.id: _member(unit) for unit in state.units(flag="engaged") if not unit.has("offshore")}
+
+
 @dataclass
 class Arrival:
     """The ways of coming to one last battle. It has none if no attacker gets there."""
@@ -59,7 +64,7 @@ class Approach:
     def __init__(self, state: State, space: Space, joining: Sequence[int], raid: bool | None, policy: Policy) -> None:
         self._start, self._space, self._joining, self._raid = state, space, joining, raid
         self._policy, self._on_the_way = policy, Policy(policy.orders, policy.pooled, policy.leaving)
-        self._party: dict[int, Member] = {}
+        self.party: dict[int, Member] = {}
         self._battles: list[Battle] = []
         self._rehearse(state.copy())
         self.kinds = [battle.prepared.kind for battle in self._battles]
@@ -69,14 +74,14 @@ class Approach:
         while state.first("odds-approach", self._space, self._raid):
             self._battles.append(battle_on(state, self._on_the_way))
             engaged = state.units(flag="engaged") if state["battle_kind"] in FOUGHT_OUT else []
-            self._party |= {unit.id: _member(unit) for unit in engaged}
+            self.party |= {unit.id: _member(unit) for unit in engaged}
             beaten = [unit for unit in engaged if unit.has("defending")]
             clear_battle(state)
             state.remove_units(beaten, "")
         line_up(state, self._space, self._joining, self._raid)
         self._raid = state["battle_kind"] == "raid"
         self._battles.append(battle_on(state, self._policy))
-        self._party |= {unit.id: _member(unit) for unit in state.units(flag="engaged") if not unit.has("offshore")}
+        self.party |= party_in(state)
 
     def _arrive(self, state: State, weight: float, arrivals: dict[Any, Arrival]) -> None:
         try:
@@ -85,7 +90,7 @@ class Approach:
         except NobodyAttacks:
             battle = None
         aside, lost = (Counter[str](), Counter[str]()), [0, 0]
-        for number, member in self._party.items():
+        for number, member in self.party.items():
             unit = state.unit(number)
             lost[member.side] += member.cost - (unit.stats.cost if unit else 0)
             if unit and member.is_counted and not unit.has("engaged"):
@@ -104,7 +109,7 @@ class Approach:
                 return
             battle = battle_on(state, self._on_the_way)
             endings = fighter.endings(battle, weight)
-            fighter.spend(endings.count * budget.position_steps(len(self._party)))
+            fighter.spend(endings.count * budget.position_steps(len(self.party)))
             rounds += endings.rounds * (battle.prepared.kind in FOUGHT_OUT)
             for counts, _, _, share in endings.rows():
                 after = state.copy()
@@ -117,7 +122,7 @@ class Approach:
             for each in arrivals.values()
         ]
         names = [
-            [each.name for each in self._party.values() if each.side == side and each.is_counted] for side in (0, 1)
+            [each.name for each in self.party.values() if each.side == side and each.is_counted] for side in (0, 1)
         ]
         odds = blend(parts, names, rounds, trials)
         return odds if self._raid else amended(odds, damage={})
@@ -130,7 +135,7 @@ class Approach:
                 pass
         steps = sum(map(dispatch.steps_a_trial, self._battles))
         budget.check_trials(sampling.trials or 1, steps)
-        steps += (len(self._battles) - 1) * budget.position_steps(len(self._party))  # if each trial ends its own way
+        steps += (len(self._battles) - 1) * budget.position_steps(len(self.party))  # if each trial ends its own way
         usual = dispatch.ESTIMATED_TRIALS if self._policy.retreat_chance else dispatch.DEFAULT_TRIALS
         return self._run(_Sampling(sampling), sampling.trials or budget.fitting(usual, steps))
 

@@ -25,6 +25,7 @@ FIELD_TYPES: dict[str, dict[str, Any]] = {
     "numbers": {"type": "array", "items": {"type": "integer"}},
     "army": {"type": "object", "additionalProperties": {"type": "integer"}},
 }
+FIELD_TYPES["armies"] = {"type": "object", "additionalProperties": FIELD_TYPES["army"]}
 
 
 def _wrap_single(record: Any, *keys: str) -> None:

@@ -7,7 +7,7 @@ import { alphabetical, title } from "../words.js";
 import { armyKey, armyOf, choiceLabel, fullest, mergeFields, sameChoice } from "./answers.js";
 import { ArmyInput } from "./army-input.js";
 import { Verdict } from "./verdict.js";
-import { WhichUnits } from "./which-units.js";
+import { WhichUnits, unitsOnOffer } from "./which-units.js";
 
 const choiceText = (choice) => [choice].flat().map(title).join(", ");
 
@@ -23,7 +23,8 @@ export class AnswerForm {
     Object.assign(this, { ruleset, decision, view, answers, host, verb: answers[0].do, name: title(answers[0].do) });
     this.keys = [...new Set(answers.flatMap((answer) => Object.keys(answer.fields)))];
     this.armyKey = answers.map(armyKey).find(Boolean);
-    this.army = this.armyKey && new ArmyInput(ruleset, this.#armyOwner(), () => this.#change());
+    this.units = unitsOnOffer(session, answers);
+    this.army = this.armyKey && new ArmyInput(ruleset, decision.power, () => this.#change(), this.units);
     this.which = new WhichUnits(view, () => this.#change());
     this.submit = steadyButton("", () => host.push(this.action), { class: "primary" });
     this.verdict = new Verdict(session, () => (this.submit.disabled = true));
@@ -39,7 +40,7 @@ export class AnswerForm {
     // An army that may be left out stands for all that is on offer.
     if (this.army && answers[0].usage.includes("[ARMY]")) this.#load({ [this.armyKey]: fullest(this.army.field) });
     if (decision.default.do === this.verb && !this.isPlacing) this.#load(decision.default);
-    else this.#ask();
+    this.#ask();
   }
 
   /** It puts an army somewhere, so a click on the map can finish the order. */
@@ -93,21 +94,6 @@ export class AnswerForm {
   get #isComplete() {
     const isGiven = (key) => (key === this.armyKey ? this.army.isComplete : this.#values.has(key));
     return this.#fitting(this.keys).some(({ fields }) => Object.keys(fields).every(isGiven));
-  }
-
-  /** In a battle, the units to choose among may be the enemy's: the side that has every type on offer. */
-  #unitsConcerned() {
-    const { space, power } = this.decision;
-    const types = this.answers.flatMap((answer) => Object.keys(armyOf(answer)?.most ?? {}));
-    const here = this.view.units.filter((unit) => unit.space === space && types.includes(unit.type));
-    const isOurs = (unit) => this.ruleset.sideOf(unit.owner) === this.ruleset.sideOf(power);
-    const sides = [here.filter(isOurs), here.filter((unit) => !isOurs(unit))];
-    return sides.filter((units) => units.length && types.every((type) => units.some((unit) => unit.type === type)));
-  }
-
-  #armyOwner() {
-    const sides = this.#unitsConcerned();
-    return sides.length === 1 ? sides[0][0].owner : this.decision.power;
   }
 
   /** The answers that agree with what has been chosen for some keys. */
@@ -167,15 +153,11 @@ export class AnswerForm {
       else fill(slot, this.#choice(key, field));
     }
     if (this.army && this.answers[0].usage.includes("using")) {
-      this.which.offer(
-        this.#unitsConcerned()
-          .flat()
-          .filter((unit) => this.army.counts.get(unit.type)),
-      );
+      this.which.offer(this.units.filter((unit) => this.army.counts.get(unit.type)));
     }
     fill(this.#caveat, [...new Set(this.#fitting(this.keys).map((answer) => answer.caveat))].join(" ").trim());
     this.submit.disabled = !this.#isComplete;
-    fill(this.submit, this.#isComplete ? choiceLabel(this.action) : this.name);
+    fill(this.submit, this.#isComplete ? (this.army?.hitsText ?? choiceLabel(this.action)) : this.name);
   }
 
   #drawNumber(key, { least, most }, slot) {

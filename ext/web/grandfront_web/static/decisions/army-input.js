@@ -12,9 +12,9 @@ export class ArmyInput {
   #rows = new Map();
   #tally = el("p.tally");
 
-  /** `owner` gives the icons their colour. */
-  constructor(ruleset, owner, onchange) {
-    Object.assign(this, { ruleset, owner, onchange });
+  /** An icon has the colour of the first of `units` that is of its type, or else that of `owner`. */
+  constructor(ruleset, owner, onchange, units = []) {
+    Object.assign(this, { ruleset, owner, onchange, units });
   }
 
   get total() {
@@ -27,6 +27,14 @@ export class ArmyInput {
 
   get isComplete() {
     return this.total >= Math.max(this.field.total.least, 1);
+  }
+
+  /** What has been chosen, in words, if it counts hits that a unit may outlast; otherwise null. */
+  get hitsText() {
+    const chosen = Object.entries(this.value);
+    if (!chosen.some(([type]) => own(this.field.hits_to_kill, type))) return null;
+    const part = ([type, count], at) => `${count}${at ? "" : count > 1 ? " hits" : " hit"} on ${plain(type)}`;
+    return `Put ${chosen.map(part).join(", ")}`;
   }
 
   /** Take an army field of an answer as the limits. What was chosen is kept, as far as it still fits. */
@@ -100,12 +108,15 @@ export class ArmyInput {
     const price = this.#priceOf(type)
       .filter(([, amount]) => amount)
       .map(([resource]) => `${this.#cost(type, 1, resource)} ${resource}`);
-    const card = this.ruleset.cardOf(this.owner, type);
+    const owner = this.units.find((each) => each.type === type)?.owner ?? this.owner;
+    const card = this.ruleset.cardOf(owner, type);
     const limit = price.length
       ? el("span.price", null, price.join(" + "), this.#discount(type))
       : button(`of ${most}`, () => this.set(type, most), { class: "link price", title: "All of them" });
-    const icon = chip(this.ruleset, { owner: this.owner, type: unit });
-    const label = el("span.grow", { title: figures(card).textContent }, title(type));
+    const icon = chip(this.ruleset, { owner, type: unit });
+    const kills = own(this.field.hits_to_kill, type);
+    const toughness = kills && el("span.toughness", null, `${kills.join(" or ")} hits destroy one`);
+    const label = el("span.grow", { title: figures(card).textContent }, title(type), toughness);
     const stats = price.length > 0 && foldedCard(this.ruleset, card);
     return {
       fewer,
@@ -130,7 +141,7 @@ export class ArmyInput {
     const left = new Map(Object.keys(budget ?? {}).map((resource) => [resource, this.#left(resource)]));
     const purse = [...left].map(([resource, amount]) => `${amount} of ${budget[resource]} ${resource}`).join(", ");
     const isLimited = total.most < sum(Object.values(most)) || this.#isFixed;
-    fill(this.#tally, budget ? `Left: ${purse}` : isLimited && `Chosen: ${this.total} of ${total.most}`);
+    fill(this.#tally, budget ? `Left: ${purse}` : isLimited && `Chosen: ${this.total} of ${total.most}${this.field.hits_to_kill ? " hits" : ""}`);
     this.#tally.classList.toggle(
       "error",
       [...left.values()].some((amount) => amount < 0),

@@ -27,7 +27,7 @@ export class MoveForm {
     this.name = [...new Set(answers.map((answer) => title(answer.do)))].join(", ");
     this.verb = this.journeys.ordinary;
     this.army = new ArmyInput(session.ruleset, session.decision.power, () => this.#regroup());
-    this.which = new WhichUnits(session.view, () => this.#regroup());
+    this.which = new WhichUnits(session.view, () => this.#regroup(), (unit) => this.#canGo(unit));
     this.#draw();
   }
 
@@ -37,6 +37,11 @@ export class MoveForm {
 
   get hasGroup() {
     return Boolean(this.origin && this.army.total);
+  }
+
+  async #canGo({ id, type, space }) {
+    const alone = { from: space, army: { [type]: 1 }, waypoints: [], named: { using: [id] } };
+    return (await this.journeys.from(alone)).orders.size > 0;
   }
 
   #start(origin) {

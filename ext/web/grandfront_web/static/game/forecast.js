@@ -2,8 +2,8 @@
 
 import { el } from "../dom.js";
 import { call } from "../rpc.js";
-import { sum } from "../tables.js";
-import { percent } from "../words.js";
+import { own, sum } from "../tables.js";
+import { percent, plain, title } from "../words.js";
 
 // An exact answer for more units than this could keep the player waiting.
 const MOST_SOLVED = 60;
@@ -13,7 +13,7 @@ const TRIALS = 4000;
 export async function oddsAt({ seat, view }, space, attack) {
   const size = view.units.filter((unit) => unit.space === space).length + sum(Object.values(attack ?? {}));
   const sampling = size > MOST_SOLVED ? { trials: TRIALS, seed: 1 } : {};
-  return call("odds", { id: seat, space, attack, ...sampling }).catch(() => null);
+  return call("odds", { id: seat, space, attack, armies: true, ...sampling }).catch(() => null);
 }
 
 const isRaid = (odds) => Object.keys(odds.damage ?? {}).length > 0;
@@ -21,6 +21,21 @@ const isRaid = (odds) => Object.keys(odds.damage ?? {}).length > 0;
 const meanDamage = (odds) => sum(Object.entries(odds.damage).map(([amount, chance]) => amount * chance));
 
 export const oddsHeadline = (odds) => (isRaid(odds) ? `≈${meanDamage(odds).toFixed(1)}` : percent(odds.attacker_wins));
+
+/** What a side is likely to lose: the chance for a single unit, and the mean for several. */
+function likelyLosses(odds, role) {
+  const parts = Object.entries(odds.armies[role]).flatMap(([type, count]) => {
+    const lost = count - (own(odds[`${role}_left`], type) ?? 0);
+    if (count === 1) return lost < 0.005 ? [] : `${plain(type)} (${percent(lost)})`;
+    return lost < 0.05 ? [] : `${Number(lost.toFixed(1))} of ${count} ${plain(type)}`;
+  });
+  // A raid's damage is counted in the defender's loss, and is shown already.
+  if (isRaid(odds) && role === "defender" && !parts.length) return null;
+  const price = Math.round(odds[`${role}_loss`]);
+  const worth = price > 0 && !(isRaid(odds) && role === "defender") ? `, worth ${price}` : "";
+  const text = `${title(role)}'s likely losses: ${parts.join(", ") || "next to none"}${parts.length ? worth : ""}`;
+  return el("span.muted.likely-losses", { "data-role": role }, text);
+}
 
 export function oddsSummary(odds) {
   const share = (kind, chance) => el("i", { class: kind, style: { "flex-grow": chance } });
@@ -30,7 +45,6 @@ export function oddsSummary(odds) {
   const outcome = isRaid(odds)
     ? ["Expected damage ", el("b", null, meanDamage(odds).toFixed(1))]
     : ["Attacker wins ", el("b", null, percent(odds.attacker_wins)), takes];
-  const losses = `Losses ${odds.attacker_loss.toFixed(0)} : ${odds.defender_loss.toFixed(0)}`;
   return el(
     ".odds.small",
     null,
@@ -42,7 +56,7 @@ export function oddsSummary(odds) {
       share("loses", odds.defender_wins),
     ),
     el("span", null, outcome),
-    el("span.muted", { title: "The expected price of what the attacker and the defender lose" }, losses),
+    ["attacker", "defender"].map((role) => likelyLosses(odds, role)),
   );
 }
 

@@ -5,12 +5,13 @@ import { DecisionPanel } from "../decisions/decision-panel.js";
 import { button, el, fill } from "../dom.js";
 import { Announcements } from "../panels/announcements.js";
 import { BattlePanel } from "../panels/battle-panel.js";
-import { logPanel } from "../panels/log-panel.js";
+import { LogPanel } from "../panels/log-panel.js";
 import { gameOver, handOver, waiting } from "../panels/notices.js";
 import { OrdersDialog } from "../panels/orders-dialog.js";
 import { Playback } from "../panels/playback.js";
 import { PlayersDialog } from "../panels/players-dialog.js";
 import { powersPanel } from "../panels/powers-panel.js";
+import { RecapPanel } from "../panels/recap-panel.js";
 import { SideTabs } from "../panels/side-tabs.js";
 import { spacePanel, spaceTip } from "../panels/space-panel.js";
 import { SummaryDialog } from "../panels/summary-dialog.js";
@@ -53,15 +54,22 @@ export class GameScreen {
     const ordersDialog = (session.host || session.seats.size > 0) && new OrdersDialog(session);
     this.dialogs = [new RulesDialog(session), ordersDialog, new SummaryDialog(session), this.playersDialog, editor].filter(Boolean);
     this.topBar = new TopBar(session, { attempt, onleave, onpower, dialogs: this.dialogs });
-    this.battle = new BattlePanel(session, () => this.#decorate());
+    this.battle = new BattlePanel(session, () => this.#showBattle());
+    this.recap = new RecapPanel(session, {
+      onchange: () => this.#decorate(),
+      onpick: ({ space, battle }) => (battle ? this.battle.open(battle) : this.#turnTo(space)),
+      onoverview: () => this.map.camera.showAll(),
+    });
+    const log = new LogPanel(session);
     const onreach = (owner, unit) => attempt(this.#showReach(owner, unit));
     this.tabs = new SideTabs({
       Powers: () => powersPanel(session),
       Space: () => spacePanel(session, this.#selected, { onselect, onreach }),
-      Log: () => logPanel(session),
+      Log: () => log.draw(),
     });
     this.announcements = new Announcements(session);
-    const stage = el(".stage", null, this.map.element, this.announcements.element, this.battle.element, this.#toast);
+    const overlays = [this.recap, this.announcements, this.battle].map((overlay) => overlay.element);
+    const stage = el(".stage", null, this.map.element, overlays, this.#toast);
     this.element = el(
       "main.game",
       null,
@@ -121,7 +129,7 @@ export class GameScreen {
     this.#showPrompt();
     this.map.show(view);
     this.announcements.show();
-    for (const part of [this.topBar, this.battle, this.tabs]) part.show();
+    for (const part of [this.topBar, this.battle, this.recap, this.tabs]) part.show();
     this.#decorate();
     this.#follow(fresh);
     this.playback.schedule(fresh);
@@ -171,8 +179,13 @@ export class GameScreen {
     }
     const isWatching = !decision && this.playback.follows && this.playback.pace > 0;
     const news = moves.at(-1)?.route.at(-1) ?? events.findLast(({ space }) => ruleset.spaces.has(space))?.space;
-    const space = decision?.space ?? (isWatching && (this.battle.space ?? news));
+    const space = decision?.space ?? (isWatching && (this.battle.isCurrent ? this.battle.space : news));
     if (space) this.map.reveal(space, this.battle.element.offsetHeight);
+  }
+
+  #showBattle() {
+    this.#decorate();
+    if (this.battle.space) this.map.reveal(this.battle.space, this.battle.element.offsetHeight);
   }
 
   #visit(power, milliseconds) {
@@ -247,18 +260,20 @@ export class GameScreen {
     const marked = (kind, spaces) => spaces.filter(Boolean).map((space) => [space, kind]);
     const neighbours =
       selected && !form?.hasGroup && !this.#reach.length ? ruleset.spaces.get(selected).neighbours : [];
+    const recap = this.recap.decoration;
     this.map.decorate({
       selected: selected ?? this.battle.space,
       marks: [
+        ...recap.marks,
         ...marked("neighbour", neighbours),
         ...marked("reach", this.#reach),
         ...marked("battle", [this.battle.space ?? decision?.space]),
         ...marked("selected", [selected]),
         ...(form?.marks ?? []),
       ],
-      arrows: recentMoves(steps),
+      arrows: [...recap.arrows, ...recentMoves(steps)],
       stateOf: (...stack) => form?.stateOf?.(...stack) ?? "",
-      notes: new Map([...this.#forecasts].map(([space, odds]) => [space, oddsHeadline(odds)])),
+      notes: new Map([...recap.notes, ...[...this.#forecasts].map(([space, odds]) => [space, oddsHeadline(odds)])]),
     });
   }
 }

@@ -5,9 +5,9 @@ import { callWithDice } from "../real-table/real-dice.js";
 import { STALE, call } from "../rpc.js";
 import { Ruleset } from "../ruleset.js";
 import { groupBy } from "../tables.js";
+import { recentBattles } from "./battles.js";
 import { HERE, isBot, lineUpOf, rememberLineUp } from "./line-up.js";
 import { Seats } from "./seats.js";
-import { recentBattles } from "./story.js";
 
 /** What one seat has heard, by step. */
 class Chronicle {

@@ -1,6 +1,6 @@
-// Reads turns, battles and moves out of the events.
+// Reads turns and moves out of the events.
 
-import { countBy } from "../tables.js";
+import { HERE } from "./line-up.js";
 
 const eventsOf = (steps) => steps.flatMap(({ step, events }) => events.map((event) => ({ step, event })));
 
@@ -22,7 +22,7 @@ export function turnsOf(steps) {
   return turns;
 }
 
-const turnStart = (steps) =>
+export const turnStart = (steps) =>
   Math.max(
     0,
     steps.findLastIndex(({ events }) => events.some(({ kind }) => kind === "turn")),
@@ -44,41 +44,6 @@ export function latestOutcome(steps) {
   return events.filter(({ kind }) => isRolled || kind === "reveal").map(({ text }) => text);
 }
 
-/** The start of a battle that is being fought, for one whose real start is in a log that cannot be replayed. */
-function standInStart({ battle, units }) {
-  const army = (isDefending) => {
-    const isOnSide = ({ flags = [] }) => flags.includes("engaged") && flags.includes("defending") === isDefending;
-    return Object.fromEntries(countBy(units.filter(isOnSide), (unit) => unit.type));
-  };
-  return { battle: battle.kind, space: battle.space, attackers: army(false), defenders: army(true) };
-}
-
-/**
- * The battles of this turn, up to the `view`. Each has its `start` and `end` events, the `power` on the move, the
- * `lastStep` that told of it, and `rounds`: lists of the volleys and other news of each.
- */
-export function recentBattles(steps, view) {
-  const battles = [];
-  let [open, power] = [null, null];
-  for (const { step, event } of eventsOf(steps.slice(turnStart(steps)))) {
-    if (event.kind === "turn") [open, power, battles.length] = [null, event.power, 0];
-    else if (event.kind === "battle") battles.push((open = { start: event, power, lastStep: step, rounds: [[]] }));
-    else if (event.kind === "capture" && event.space === battles.at(-1)?.start.space) battles.at(-1).capture = event;
-    else if (["move", "capture", "income"].includes(event.kind))
-      open = null; // a raid has no event for its end
-    else if (open && event.text) {
-      open.lastStep = step;
-      if (event.kind === "battle-end") [open.end, open] = [event, null];
-      else if (event.kind === "volley" && event.round > open.rounds.length) open.rounds.push([event]);
-      else open.rounds.at(-1).push(event);
-    }
-  }
-  if (view.battle && battles.at(-1)?.start.space !== view.battle.space) {
-    const told = eventsOf(steps.slice(turnStart(steps))).map(({ event }) => event);
-    const volleys = told.filter(({ kind, space }) => kind === "volley" && space === view.battle.space);
-    const volleysOf = (_, at) => volleys.filter(({ round }) => round === at + 1);
-    const rounds = Array.from({ length: view.battle.round }, volleysOf);
-    battles.push({ start: standInStart(view), power: view.turn, lastStep: view.step, rounds });
-  }
-  return battles;
-}
+/** The latest step that a person took at this screen, or -1. */
+export const lastOwnStep = ({ steps, players }) =>
+  steps.findLast(({ power, standing }) => players.get(power) === HERE && !standing)?.step ?? -1;

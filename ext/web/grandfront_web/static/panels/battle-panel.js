@@ -1,157 +1,171 @@
 // Shows a battle over the map: both sides, the dice of each round, the odds from here, and how it ended.
 
 import { button, el, fill } from "../dom.js";
+import { BattleQueue } from "../game/battle-queue.js";
+import { SIDES, isFoughtOut, lossesText, resultText, roundsOf, unitsOf } from "../game/battles.js";
 import { oddsAt, oddsSummary } from "../game/forecast.js";
-import { recentBattles } from "../game/story.js";
-import { chip, powerLabel } from "../pieces.js";
-import { countBy, own, sum } from "../tables.js";
+import { lastOwnStep } from "../game/story.js";
+import { chip, powerLabel, stackText } from "../pieces.js";
+import { groupBy, sum } from "../tables.js";
 import { plain, prose, title } from "../words.js";
+import { POOLING, volley } from "./volley.js";
 
-const MOST_DICE = 60;
+const MOST_TABS = 6;
+const FATES = new Map([
+  ["standing", ""],
+  ["withdrawn", "Out of the battle"],
+  ["hit", "Hit"],
+  ["lost", "Lost"],
+]);
 
-/** The dice of a volley. Which ones hit is shown only where they plainly add up to the hits that were scored. */
-function dice({ dice: rolled, shots, hits, pool }) {
-  const firers = shots.flatMap((shot) => Array(Math.min(shot.dice, rolled.length)).fill(shot));
-  const isHit = (face, at) => face <= firers[at].strength;
-  const isPlain = pool === undefined && firers.length === rolled.length && rolled.filter(isHit).length === hits;
-  const die = (face, at) =>
-    el(
-      "i.die",
-      (isPlain && {
-        class: isHit(face, at) ? "hit" : "",
-        title: `${title(firers[at].unit)}: hits on ${firers[at].strength} or less`,
-      }) ||
-        null,
-      face,
-    );
-  return [rolled.slice(0, MOST_DICE).map(die), rolled.length > MOST_DICE && "…"];
-}
-
-function volley(event) {
-  const score = el("b", null, `${event.hits} hit${event.hits === 1 ? "" : "s"}`);
-  return el(".volley", { title: event.text }, el("span.muted", null, title(event.step)), dice(event), score);
-}
-
-function round(events, number) {
+function round([number, events]) {
   const volleys = (side) =>
     el("div", null, events.filter((each) => each.kind === "volley" && each.side === side).map(volley));
-  const news = events
-    .filter(({ kind }) => kind !== "volley")
-    .map(({ text }) => text)
-    .join(" ");
-  return (
-    events.length > 0 &&
-    el(
-      ".round",
-      null,
-      el("h3", null, `Round ${number + 1}`),
-      volleys("attacker"),
-      volleys("defender"),
-      el("p.muted", null, prose(news)),
-    )
+  const news = events.filter(({ kind, text }) => kind !== "volley" && text).map(({ text }) => text);
+  return el(
+    ".round",
+    null,
+    el("h3", null, `Round ${number}`),
+    volleys("attacker"),
+    volleys("defender"),
+    el("p.muted", null, prose(news.join(" "))),
   );
 }
 
+/** One power's units, grouped by what has become of them. */
+function force(ruleset, owner, units, role) {
+  const stack = ([name, alike]) => {
+    const damage = alike[0].fate === "standing" ? sum(alike.map((unit) => unit.damage ?? 0)) : 0;
+    const shown = { owner, type: ruleset.units.get(name), count: alike.length, damage };
+    return chip(ruleset, shown, "span", { role: "img", title: title(name), "aria-label": stackText(shown) });
+  };
+  const group = ([label, alike]) =>
+    el(
+      "span.fighters",
+      { "data-fate": alike[0].fate },
+      label && el("span", null, label),
+      [...groupBy(alike, (unit) => unit.type)].map(stack),
+    );
+  const ordered = [...FATES.keys()].flatMap((fate) => units.filter((unit) => unit.fate === fate));
+  return el(
+    ".force.row",
+    { "data-power": owner },
+    owner && [powerLabel(ruleset, owner), el("span.muted.small", null, role)],
+    [...groupBy(ordered, (unit) => unit.label ?? FATES.get(unit.fate))].map(group),
+  );
+}
+
+const nameOf = (battle) => `${isFoughtOut(battle) ? "Battle for" : `${title(battle.start.battle)}:`} ${battle.start.space}`;
+
 export class BattlePanel {
   element = el("section.battle", { hidden: true, "aria-label": "Battle" });
-  space = null;
+  #shown = null;
+  #acted = null;
+  #inPlay;
+  #queue;
 
+  /** `onchange` is called when the player turns to another battle, or to none. */
   constructor(session, onchange) {
     Object.assign(this, { session, onchange });
+    this.#queue = this.#inPlay = new BattleQueue(session);
+  }
+
+  get space() {
+    return this.#shown?.start.space ?? null;
+  }
+
+  /** Whether the battle on show is news of the latest step, and not one that has waited. */
+  get isCurrent() {
+    return Boolean(this.#shown?.isLive) || this.#shown?.lastStep === this.session.view.step;
   }
 
   show() {
-    const { view, steps, isPrivate } = this.session;
-    // A battle draws the other side to the screen, so it is never shown together with a side's secrets.
-    this.battles = isPrivate ? [] : recentBattles(steps, view);
-    const latest = this.battles.at(-1);
-    this.live = view.battle && latest?.start.space === view.battle.space ? latest : null;
-    this.#draw(this.live || latest?.lastStep === view.step ? latest : null);
+    const { session } = this;
+    // Whoever acts, or takes the screen in private, has seen what was on it.
+    const acted = session.replayAt === null ? lastOwnStep(session) : this.#acted;
+    if (acted > this.#acted || session.isPrivate) this.#queue.markSeen(this.#shown);
+    this.#acted = acted;
+    this.#queue = session.replayAt === null ? this.#inPlay : new BattleQueue(session);
+    this.#queue.update();
+    this.#draw(this.#waiting[0]);
+  }
+
+  /** A battle draws the other side to the screen, so none comes up together with a side's secrets. */
+  get #waiting() {
+    return this.session.isPrivate ? [] : this.#queue.waiting;
   }
 
   /** A battle that is over gives way as soon as the player turns to the map. */
   dismiss() {
-    if (!this.live) this.#draw(null);
+    if (!this.#shown || this.#shown.isLive) return;
+    this.#queue.markSeen(this.#shown);
+    this.#draw(this.#waiting[0]);
+  }
+
+  open(battle) {
+    this.#queue.markSeen(this.#shown);
+    this.#draw(battle);
+    this.onchange();
+  }
+
+  #header(battle) {
+    const others = this.#waiting.filter((other) => other.key !== battle.key);
+    const [next] = others;
+    const closeAll = () => {
+      for (const other of others) this.#queue.markSeen(other);
+      this.open(others.find((other) => other.isLive));
+    };
+    const more = others.length > 1 ? ` (${others.length} to see)` : "";
+    return el(
+      "header",
+      null,
+      el("h2.grow", null, nameOf(battle)),
+      others.length > 1 && button("Skip the rest", closeAll, { class: "link small" }),
+      next && button(`Next: ${next.start.space}${more}`, () => this.open(next), { class: battle.isLive ? "" : "primary" }),
+      button("×", () => this.open(battle.isLive ? null : next), { "aria-label": "Close" }),
+    );
+  }
+
+  #tabs(battle) {
+    const tab = (other) => {
+      const outcome = other.isLive ? "being fought" : plain(other.end?.outcome ?? other.start.battle);
+      return button(`${other.start.space}: ${outcome}`, () => this.open(other), { class: "link" });
+    };
+    const waiting = new Set(this.#waiting);
+    const isListed = (other) => other.key !== battle.key && other.turnStep === battle.turnStep && !waiting.has(other);
+    const tabs = this.#queue.battles.filter(isListed).slice(-MOST_TABS).map(tab);
+    return tabs.length > 0 && el(".row.small.others", null, el("span.muted", null, "Other battles"), tabs);
   }
 
   #draw(battle) {
+    const { session } = this;
+    this.#shown = battle ?? null;
     this.element.hidden = !battle;
-    this.space = battle?.start.space ?? null;
     if (!battle) return void fill(this.element);
-    const turnTo = (other) => () => {
-      this.#draw(other);
-      this.onchange();
+    const units = unitsOf(battle, session);
+    const side = (name) => {
+      const owned = groupBy(
+        units.filter((unit) => unit.side === name),
+        (unit) => unit.owner,
+      );
+      const role = name === "attackers" ? "attacks" : "defends";
+      const forces = [...owned].map(([owner, alike]) => force(session.ruleset, owner, alike, role));
+      return el(".side", { "data-side": name }, forces);
     };
-    const tabs = this.battles
-      .filter((other) => other !== battle)
-      .map((other) => {
-        const outcome = other === this.live ? "being fought" : plain(other.end?.outcome ?? other.start.battle);
-        return button(`${other.start.space}: ${outcome}`, turnTo(other), { class: "link" });
-      });
-    const { start, end, capture, rounds } = battle;
-    const heading = end || ["land", "sea"].includes(start.battle) ? "Battle for" : `${title(start.battle)}:`;
-    const outlook = el(".outlook", null, end && el("p.outcome", null, prose(end.text), " ", capture?.text));
+    const result = isFoughtOut(battle) ? resultText(battle) : [...lossesText(units), ...resultText(battle)];
+    const ending = !battle.isLive && el("p.outcome", null, prose(result.join(" ")) || "It is over, and no harm is done.");
+    const outlook = el(".outlook", null, ending);
+    const isPooled = battle.events.some(({ kind, pool }) => kind === "volley" && pool !== undefined);
     fill(
       this.element,
-      el(
-        "header",
-        null,
-        el("h2", null, `${heading} ${start.space}`),
-        button("×", turnTo(null), { "aria-label": "Close" }),
-      ),
-      el(".sides", null, this.#side(battle, "attackers"), this.#side(battle, "defenders")),
+      this.#header(battle),
+      el(".sides", null, SIDES.map(side)),
       outlook,
-      el(".rounds.small", null, rounds.map(round).reverse()),
-      tabs.length > 0 && el(".row.small.others", null, tabs.slice(-4)),
+      el(".rounds.small", null, [...roundsOf(battle)].map(round).reverse(), isPooled && el("p.muted", null, POOLING)),
+      this.#tabs(battle),
     );
-    if (battle === this.live && this.session.decision) {
-      oddsAt(this.session, start.space).then((odds) => odds && fill(outlook, oddsSummary(odds)));
+    if (battle.isLive && session.decision) {
+      oddsAt(session, battle.start.space).then((odds) => odds && fill(outlook, oddsSummary(odds)));
     }
-  }
-
-  #powerOf(battle, side, units) {
-    const { ruleset, view } = this.session;
-    if (units.length || side === "attackers") return units[0]?.owner ?? battle.power ?? view.turn;
-    const present = view.units.filter((unit) => unit.space === battle.start.space).map((unit) => unit.owner);
-    const involved = [...battle.rounds.flat().map((event) => event.power), battle.capture?.loser, ...present];
-    return involved.find((power) => power && ruleset.sideOf(power) !== ruleset.sideOf(battle.power ?? view.turn));
-  }
-
-  #side(battle, side) {
-    const { ruleset, view } = this.session;
-    const has = (unit, flag) => unit.flags?.includes(flag) ?? false;
-    const isOnSide = (unit) => has(unit, "engaged") && has(unit, "defending") === (side === "defenders");
-    const engaged = battle === this.live ? view.units.filter(isOnSide) : [];
-    const standing = engaged.filter((unit) => !has(unit, "hit") && !has(unit, "withdrawn"));
-    const began = new Map(Object.entries(battle.start[side]));
-    const left =
-      battle === this.live
-        ? countBy(standing, (unit) => unit.type)
-        : new Map(Object.entries((battle.end ?? battle.start)[side]));
-    const owner = this.#powerOf(battle, side, engaged);
-    const isOurLoss = ({ kind, power }) => kind === "units" && ruleset.sideOf(power) === ruleset.sideOf(owner);
-    const changes = battle.rounds
-      .flat()
-      .filter(isOurLoss)
-      .map((event) => event.change);
-    const stacks = [...new Set([...began.keys(), ...left.keys()])].map((name) => {
-      const [count, alike] = [left.get(name) ?? 0, standing.filter((unit) => unit.type === name)];
-      const damage = sum(alike.map((unit) => unit.damage ?? 0));
-      const stack = { owner: alike[0]?.owner ?? owner, type: ruleset.units.get(name), count, damage };
-      // Units that have retreated or submerged are missing, but not lost.
-      const doomed = engaged.filter((unit) => unit.type === name && has(unit, "hit")).length;
-      const gone = Math.min(
-        (began.get(name) ?? 0) - count,
-        doomed - sum(changes.map((change) => own(change, name) ?? 0)),
-      );
-      return el(
-        "span.fighters",
-        { class: count ? "" : "gone", title: title(name) },
-        chip(ruleset, stack),
-        gone > 0 && `−${gone}`,
-      );
-    });
-    const role = el("span.muted.small", null, side === "attackers" ? "attacks" : "defends");
-    return el(".side", null, el(".row", null, owner && [powerLabel(ruleset, owner), role]), el(".row", null, stacks));
   }
 }

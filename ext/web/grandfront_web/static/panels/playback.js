@@ -38,10 +38,10 @@ export class Playback {
     const kinds = new Set(
       fresh
         .flatMap((step) => step.events)
-        .filter(({ text }) => text)
+        .filter(({ kind, text }) => text || kind === "raid-end")
         .map(({ kind }) => kind),
     );
-    const beats = kinds.has("battle-end") ? 3 : kinds.has("volley") ? 2 : kinds.size ? 1 : 0.2;
+    const beats = kinds.has("battle-end") || kinds.has("raid-end") ? 3 : kinds.has("volley") ? 2 : kinds.size ? 1 : 0.2;
     this.#timer = setTimeout(() => this.#advance(), this.pace ? this.pace * beats : this.#isReplaying * 500);
   }
 

@@ -10,6 +10,8 @@ const MARKS = new Map([
   ["target", { colour: "#ffe866", wash: 0.14, glow: 12, width: 2.5 }],
   ["special", { colour: "#e9c2ff", wash: 0.14, glow: 12, width: 2.5 }],
   ["battle", { colour: "#ff3d24", wash: 0.08, glow: 14, width: 3 }],
+  ["fought", { colour: "#ff9d2e", wash: 0, glow: 8, width: 2.5, dash: [7, 4] }],
+  ["captured", { colour: "#ff3d24", wash: 0, glow: 12, width: 3 }],
   ["waypoint", { colour: "#ffffff", wash: 0.2, glow: 12, width: 2.5, dash: [7, 4] }],
   ["selected", { colour: "#ffffff", wash: 0.22, glow: 0, width: 3 }],
   ["hovered", { colour: "#ffffff", wash: 0.12, glow: 0, width: 1 }],
