@@ -13,6 +13,7 @@ from grandfront.engine.questions import Verb
 from grandfront.engine.state import State
 
 MOST_OUTCOMES = 12
+_ECHOES = ("move", "choice", "leave", "aim", "retreat", "intercept")
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,12 @@ def _is_payment(event: Event, proposal: Proposal) -> bool:
 
 def _news(events: Iterable[Event], proposal: Proposal) -> list[Event]:
     """Less those that only repeat the order, or tell hit by hit what a choice of casualties sums up."""
-    army = plain(proposal.order.get("units"))
+    army = plain(proposal.order.get("units")) or {}
 
     def is_echo(event: Event) -> bool:
         change = event.data.get("change") if event.kind == "units" else None
         is_hit = event.kind in ("damage", "units") and bool(proposal.after["battle_kind"])
-        return is_hit or event.kind == "move" or bool(change and change == army)
+        return is_hit or event.kind in _ECHOES or bool(change and change.items() <= army.items())
 
     return [event for event in heard_by(proposal.power, events) if not is_echo(event)]
 
@@ -58,7 +59,7 @@ def _left_to_chance(rehearsal: Rehearsal, proposal: Proposal) -> Iterator[Outcom
         text = " ".join(event.text for event in _news(events, proposal))
         ways.setdefault(text or "Nothing comes of the roll.", []).append(dice)
     if not 0 < len(ways) <= MOST_OUTCOMES:
-        yield Outcome(f"Dice decide {roll.purpose}." if roll.purpose else "Dice decide.", grave=True)
+        yield Outcome(f"Dice are rolled for {roll.purpose or 'it'}.", grave=True)
         return
     for text, rolls in ways.items():
         faces = tuple(dice[0] for dice in rolls) if all(len(dice) == 1 for dice in rolls) else ()

@@ -46,7 +46,7 @@ def _outcomes(proposal: Proposal, front: Front, is_new: bool) -> Iterator[Outcom
 
 def preview_attack(state: State, proposal: Proposal) -> Iterator[Outcome]:
     """Only the order that opens a battle is grave, and not each one that joins it."""
-    if state["phase"] not in ("combat-move", "engagement") or state["battle_kind"]:
+    if state["phase"] not in ("combat-move", "engagement") or state["battle_kind"] or proposal.verb == "raid":
         return
     earlier = {(front.kind, front.space) for front in pending_fronts(state)}
     for front in pending_fronts(proposal.after):

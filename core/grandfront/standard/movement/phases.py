@@ -60,8 +60,13 @@ def _asked(power: Power, kind: str, prompt: str, phase: "_Move", default: Callab
     return Question(power, kind, prompt, phase.VERBS, default)
 
 
-def _prompt(state: State, task: str) -> str:
-    return f"Impulse {played + 1}. {task}" if (played := state["impulses_played"]) else task
+def _call_to_attack(state: State) -> str:
+    task = "Move to attack."
+    return (
+        f"Impulse {played + 1}: units may move and fight again. {task}"
+        if (played := state["impulses_played"])
+        else task
+    )
 
 
 class _Move(Phase):
@@ -80,7 +85,7 @@ class CombatMove(_Move):
 
     def decide(self, state: State) -> Question | None:
         if not state["closed"]:
-            return _asked(state.power, "combat-move", _prompt(state, "Move to attack."), self, _usual_combat_move)
+            return _asked(state.power, "combat-move", _call_to_attack(state), self, _usual_combat_move)
         if not fire_at_crossings(state):
             release_partners(state)
             commit(state, state.power)
@@ -178,8 +183,7 @@ class NoncombatMove(_Move):
 
     def decide(self, state: State) -> Question | None:
         if not state["closed"]:
-            prompt = _prompt(state, "Move, and land aircraft.")
-            return _asked(state.power, "noncombat-move", prompt, self, _usual_noncombat_move)
+            return _asked(state.power, "noncombat-move", "Move, and land aircraft.", self, _usual_noncombat_move)
         if not fire_at_crossings(state):
             crash_unlanded(state)
             release_partners(state)

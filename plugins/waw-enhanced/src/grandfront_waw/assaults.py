@@ -99,7 +99,11 @@ def _ask_for_banzai(state: State, space: Space) -> Question | None:
             state.emit("banzai", f"{power} orders a banzai charge in {space}.", power=power, space=space)
 
     verbs = [
-        Verb("banzai", "The infantry is stronger in the first round, and cannot retreat.", partial(decide, True)),
+        Verb(
+            "banzai",
+            f"In the first round the infantry attacks at {number(state, 'banzai_attack')}. It cannot retreat.",
+            partial(decide, True),
+        ),
         Verb("hold", "Attack as usual.", partial(decide, False)),
     ]
     return Question(japan, "banzai", f"Order a banzai charge in {space}? {left} left this turn.", verbs, "hold", space)

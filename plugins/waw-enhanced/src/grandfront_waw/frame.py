@@ -60,6 +60,11 @@ def _closed_politics(state: State, power: Power, kind: str) -> Iterator[Remark]:
         yield from (replace(note, verb=verb.name) for note in found if isinstance(note, Remark) and note.closed)
 
 
+def _impulses_to_come(state: State, _power: Power, kind: str) -> Iterator[str]:
+    if kind in ("combat-move", "noncombat-move") and (now := state["impulses_played"] + 1) < impulses(state):
+        yield f"This is impulse {now} of {impulses(state)}. Units move and fight again in the next."
+
+
 @dataclass(frozen=True)
 class Aftermath(Phase):
     """What battles have set in train, such as the fall of a capital, waits until all of them are over."""
@@ -108,6 +113,7 @@ def configure(rules: RulesBuilder) -> None:
     rules.phases.add("settlement", Aftermath(), after="placement")
     rules.on("set-up").add("board", _check_board, first=True)
     rules.on("decision-notes").add("politics", _closed_politics)
+    rules.on("decision-notes").add("impulses", _impulses_to_come)
     rules.on("purchase-limits").add("special-units", building.unit_limits)
     economy.configure(rules)
     falls.configure(rules)

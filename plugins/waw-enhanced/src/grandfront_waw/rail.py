@@ -43,13 +43,16 @@ def _allowance(state: State, power: Power) -> str:
         return "rail is for the last impulse"
     owner = state.refine("railway-owner", power)
     most, left = state.world.numbers.get(f"rail_{owner}".lower(), 0), max(0, trains_left(state, power))
+    if not most:
+        return f"{power} may move no units by rail"
     share = f"{owner}'s {most}" if owner is not power else f"its {most}"
     return f"{power} may move {left or 'no'} more {'unit' if left == 1 else 'units'} by rail, of {share} a turn"
 
 
 def _notes(state: State, power: Power) -> Iterator[Remark]:
-    text = _allowance(state, power)
-    yield Remark(f"{text[0].upper()}{text[1:]}.", closed=trains_left(state, power) <= 0)
+    owner, text = state.refine("railway-owner", power), _allowance(state, power)
+    if state.world.numbers.get(f"rail_{owner}".lower()):
+        yield Remark(f"{text[0].upper()}{text[1:]}.", closed=trains_left(state, power) <= 0)
 
 
 def passengers(state: State, power: Power, space: Space | None = None) -> list[Unit]:

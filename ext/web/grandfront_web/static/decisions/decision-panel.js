@@ -69,21 +69,28 @@ export class DecisionPanel {
       view.state.impulses_played && /combat|battle/.test(decision.kind)
         ? `, impulse ${view.state.impulses_played + 1}`
         : "";
+    const closed = this.#closed();
     this.element = el(
       "section.decision",
       { "data-kind": decision.kind, "data-power": decision.power },
-      el("header", null, el("h2", null, title(decision.kind) + impulse), powerLabel(ruleset, decision.power)),
+      el(
+        "header",
+        null,
+        el("h2", null, title(decision.kind), impulse && el("small", null, impulse)),
+        powerLabel(ruleset, decision.power),
+      ),
       el(
         ".body.column",
         null,
         outcome,
         prompt,
         this.#notes,
+        !closed?.open && closed,
         this.#forms,
         this.bar.legends,
         this.#bought(),
         this.extras,
-        this.#closed(),
+        closed?.open && closed,
       ),
       el("footer.column", null, this.#complaint, this.bar.element, this.#otherWays()),
     );

@@ -1,8 +1,8 @@
 // Gives orders on the map: pick units in one space, then click where they are to go.
 
 import { button, dropDown, el, fill, steadyButton } from "../dom.js";
-import { sum } from "../tables.js";
-import { alphabetical, sentence, title } from "../words.js";
+import { countBy, sum } from "../tables.js";
+import { alphabetical, plain, sentence, title } from "../words.js";
 import { armyKey, armyOf, choiceLabel, isMove } from "./answers.js";
 import { ArmyInput } from "./army-input.js";
 import { Journeys } from "./journeys.js";
@@ -27,7 +27,11 @@ export class MoveForm {
     this.name = [...new Set(answers.map((answer) => title(answer.do)))].join(", ");
     this.verb = this.journeys.ordinary;
     this.army = new ArmyInput(session.ruleset, session.decision.power, () => this.#regroup());
-    this.which = new WhichUnits(session.view, () => this.#regroup(), (unit) => this.#canGo(unit));
+    this.which = new WhichUnits(
+      session.view,
+      () => this.#regroup(),
+      (unit) => this.#canGo(unit),
+    );
     this.#draw();
   }
 
@@ -92,7 +96,25 @@ export class MoveForm {
       this.#regroup();
     };
     const shortcuts = el(".row", null, button("All", take(this.army.field.most)), button("None", take({})));
-    fill(this.element, from, this.#chooser, this.army.element, shortcuts, this.which.element, this.#route);
+    fill(
+      this.element,
+      from,
+      this.#chooser,
+      this.army.element,
+      this.#leftBehind(),
+      shortcuts,
+      this.which.element,
+      this.#route,
+    );
+  }
+
+  /** Where a stack is larger than its counter allows, as when its only way out is a transport. */
+  #leftBehind() {
+    const present = countBy(this.journeys.unitsIn(this.origin), (unit) => unit.type);
+    const fewer = Object.entries(this.army.field.most).filter(([type, most]) => most < present.get(type));
+    const parts = fewer.map(([type, most]) => `${most} of the ${present.get(type)} ${plain(type)}`);
+    const text = `Only ${parts.join(" and ")} can go. The others have moved, or there is no room for them.`;
+    return parts.length > 0 && el("p.muted.small.left-behind", null, text);
   }
 
   #drawRoute() {
@@ -171,7 +193,10 @@ export class MoveForm {
   }
 
   #withPreviews(orders) {
-    return Promise.all(orders.map(async (order) => ({ order, preview: await previewOf(this.session, order) })));
+    // A rule that fails to foretell a move must not forbid it.
+    const untold = ({ message }) => ({ outcomes: [{ text: message, chance: null, grave: true }] });
+    const offer = async (order) => ({ order, preview: await previewOf(this.session, order).catch(untold) });
+    return Promise.all(orders.map(offer));
   }
 
   #offer(heading, offers) {
