@@ -115,6 +115,14 @@ def test_a_power_that_has_had_its_turn_is_shown_the_income_of_the_next_round():
     assert incomes == {"Germany": 109 - 62, "USSR": 99 - 30}
 
 
+def test_land_that_a_missing_convoy_cuts_off_is_named():
+    rules = grandfront.load("flames")
+    about = Scene(rules, "Germany", "purchase", {}).view.describe()["powers"]["Germany"]
+    cut_off = [n for n, s in rules.spaces.items() if s["owner"] == "Germany" and s["value"] and "convoy" in s["fields"]]
+    assert cut_off and all(name in texts(about)[0] for name in cut_off)
+    assert about["treasuries"][0]["parts"][0]["amount"] == 109 - sum(rules.spaces[name]["value"] for name in cut_off)
+
+
 def test_a_power_without_its_capital_has_no_income():
     about = Scene(REVISED, "UK", "purchase", {}, owners={"Russia": "Germany"}).view.describe()["powers"]["USSR"]
     assert (about["treasuries"][0]["income"], about["treasuries"][0]["parts"]) == ({"IPC": 0}, [])

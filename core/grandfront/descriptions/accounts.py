@@ -10,7 +10,7 @@ from grandfront.rules.world import Power, World
 def _account_json(world: World, account: Account) -> dict[str, Any]:
     parts: list[dict[str, Any]] = [
         {"amount": line.amount, "resource": (line.resource or world.resources[0]).name, "why": line.why}
-        for line in account.income or ()
+        for line in sorted(account.income or (), key=lambda line: line.resource.index if line.resource else 0)
         if line.amount
     ]
     told = [

@@ -3,9 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from grandfront.plugin import Note, RulesBuilder, Space, State, Tech, spoken
+from grandfront.plugin import Note, Power, RulesBuilder, Space, State, Tech, spoken
 from grandfront_flames.common import listing, transports_in
+from grandfront_flames.production import barred
 from grandfront_flames.research import earliest_round, track_of
+
+_RESOURCES = {
+    "PU": "PUs are money.",
+    "MP": "MPs are manpower, for infantry.",
+    "RP": "RPs pay for techs.",
+    "EU": "EUs pay for techs and facilities.",
+}
 
 
 def _names(things: Iterable[object], last: str = "and") -> str:
@@ -74,7 +82,22 @@ def _of_space(state: State, space: Space) -> Iterator[tuple[str, str]]:
         yield "goal", "A side needs it in order to win." * uses("victory")
 
 
+def _of_power(state: State, power: Power) -> Iterator[Note]:
+    held = state.territories(power)
+    if unpaid := [space for space in held - state.refine("paying", held, power) if state["value", space]]:
+        yield Note(f"With no convoy, nothing comes from {_names(unpaid)}.", power=power, topic="income")
+    for kind in barred(state, power):
+        yield Note(f"{power} may not buy it now.", power=power, unit=kind)
+
+
 def _notes(state: State) -> Iterator[Note]:
+    world = state.world
+    yield Note(" ".join(_RESOURCES.get(resource.name, "") for resource in world.resources).strip())
+    if state.rules.uses("lend-lease"):
+        text = "One PU for an ally. Load it at a complex this turn, and unload it at the ally's; or it is refunded."
+        yield Note(text, unit=world.unit_type("lend_lease"))
+    for power in world.powers:
+        yield from _of_power(state, power)
     for power, tech in state.rows("researched"):
         if tech not in state.techs_in_force(power):
             text = f"It has researched {spoken(tech)}, which takes effect when this turn ends."

@@ -16,7 +16,8 @@ function cardsOf({ ruleset, view }, name, { owner, type, count }) {
   return [usual, ...local.map((each) => [each.count, each.card])].filter(([number]) => number > 0);
 }
 
-function heading({ ruleset, view }, name) {
+/** A note with a topic tells of what is printed on the board, for which a tooltip has no room. */
+function heading({ ruleset, view }, name, isBrief) {
   const [space, { owner, value }] = [ruleset.spaces.get(name), own(view.spaces, name)];
   const facts = [
     space.impassable ? "Impassable" : space.kind === "sea" ? "Sea zone" : !owner && "Neutral",
@@ -28,7 +29,7 @@ function heading({ ruleset, view }, name) {
   return [
     el("header", null, el("h2", null, name), owner && powerLabel(ruleset, owner)),
     el("p.muted.small", null, facts.filter(Boolean).join(" · ")),
-    aboutSpace(view, name).notes.map((note) => noteLine(ruleset, note)),
+    aboutSpace(view, name).notes.map((note) => !(isBrief && note.topic) && noteLine(ruleset, note)),
   ];
 }
 
@@ -42,7 +43,7 @@ export function spaceTip(session, name) {
     el(".row.small", null, chip(ruleset, { ...stack, count: undefined }), stackText(stack)),
     stacks.length <= MOST_CARDS_IN_A_TIP && cardsOf(session, name, stack).map(([, card]) => figures(card)),
   ];
-  return [heading(session, name), stacks.slice(0, 12).map(line), stacks.length > 12 && "…"];
+  return [heading(session, name, true), stacks.slice(0, 12).map(line), stacks.length > 12 && "…"];
 }
 
 /** `onselect(space)` turns to a neighbour, and `onreach(owner, unit)` shows where a unit could go. */
