@@ -234,9 +234,11 @@ def test_a_player_who_gets_the_turn_back_is_told_what_happened_and_the_log_reads
         "Anglo-Egypt": "UK: 1 tank",
         "West Russia": "Germany: 1 infantry",
         "United Kingdom": "UK: 1 factory",
+        "Germany": "Germany: 1 factory",
     }
     dice = [HIT, MISS, HIT, MISS, HIT]
-    scene = Scene(load("revised"), "USSR", "noncombat-move", units, dice=dice).until("combat-move", "Germany")
+    scene = Scene(load("revised"), "USSR", "noncombat-move", units, dice=dice).until("purchase", "Germany")
+    scene.play("buy 2 infantry").until("combat-move")
     scene.play("move 2 tanks from Eastern Europe to Karelia", "move 1 infantry from Libya to Anglo-Egypt")
     scene.play("move 1 infantry from West Russia to Archangel", "done", "fight in Karelia")
     page.set_viewport_size({"width": 1280, "height": 720})
@@ -247,6 +249,9 @@ def test_a_player_who_gets_the_turn_back_is_told_what_happened_and_the_log_reads
         return page.locator(f".recap li[data-space='{space}']")
 
     expect(page.locator(".recap li")).to_have_count(3)
+    expect(page.locator(".recap .toll")).to_have_text("You lost 1 infantry. Taken from you: Archangel, Karelia S.S.R.")
+    expect(line("Anglo-Egypt")).to_contain_text("Held by UK against Germany.")
+    expect(page.locator(".recap")).to_contain_text("Germany buys 2 infantry.")
     expect(line("Archangel")).to_contain_text("Germany captures Archangel")
     expect(line("Karelia S.S.R.")).to_contain_text("Germany captures Karelia")
     expect(line("Karelia S.S.R.").locator(".losses")).to_have_text("Germany loses 1 tank. USSR loses 1 infantry.")

@@ -6,7 +6,7 @@ from typing import Any
 
 from grandfront.protocol.event_types import event_definitions
 
-_ONLY_FOR_ODDS = ("space", "raid", "waves")
+_ONLY_FOR_ODDS = ("space", "armies", "raid", "waves")
 
 
 def _ref(name: str) -> dict[str, str]:

@@ -141,7 +141,8 @@ export class ArmyInput {
     const left = new Map(Object.keys(budget ?? {}).map((resource) => [resource, this.#left(resource)]));
     const purse = [...left].map(([resource, amount]) => `${amount} of ${budget[resource]} ${resource}`).join(", ");
     const isLimited = total.most < sum(Object.values(most)) || this.#isFixed;
-    fill(this.#tally, budget ? `Left: ${purse}` : isLimited && `Chosen: ${this.total} of ${total.most}${this.field.hits_to_kill ? " hits" : ""}`);
+    const chosen = `Chosen: ${this.total} of ${total.most}${this.field.hits_to_kill ? " hits" : ""}`;
+    fill(this.#tally, budget ? `Left: ${purse}` : isLimited && chosen);
     this.#tally.classList.toggle(
       "error",
       [...left.values()].some((amount) => amount < 0),

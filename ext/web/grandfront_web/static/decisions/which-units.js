@@ -5,7 +5,7 @@ import { unitText } from "../pieces.js";
 import { groupBy } from "../tables.js";
 import { armyOf } from "./answers.js";
 
-/** The units that answers offer. Those that list none mean the player's side, or the enemy if only that has them all. */
+/** The units on offer. Answers that list none mean the player's side, or the enemy if only that has every type. */
 export function unitsOnOffer({ ruleset, view, decision }, answers) {
   const fields = answers.map(armyOf).filter(Boolean);
   const ids = new Set(fields.flatMap((field) => field.ids ?? []));
@@ -43,7 +43,8 @@ export class WhichUnits {
     const differing = [...groupBy(units, (unit) => unit.type).values()]
       .filter((alike) => new Set(alike.map((unit) => this.#traits(unit))).size > 1)
       .flat();
-    if (differing.length === this.#differing.length && differing.every((unit, at) => unit === this.#differing[at])) return;
+    const ids = (listed) => String(listed.map((unit) => unit.id));
+    if (ids(differing) === ids(this.#differing)) return;
     this.#differing = differing;
     this.#named = new Set(differing.map((unit) => unit.id).filter((id) => this.#named.has(id)));
     this.element.hidden = !differing.length;

@@ -31,7 +31,7 @@ export class BattleQueue {
       .filter((battle) => battle.lastStep === session.view.step || isOurs(battle));
   }
 
-  /** In the order to show them: what the player's own action ended, then any that asks for a decision, then the rest. */
+  /** In order: what the player's own action ended, then any that asks for a decision, then the rest. */
   get waiting() {
     const { unseen, session } = this;
     const live = this.battles.filter((battle) => battle.isLive);

@@ -112,7 +112,7 @@ function armiesOf(battle, side, { ruleset, view }) {
 export const powersIn = (battle, session) =>
   SIDES.flatMap((side) => armiesOf(battle, side, session).map(([power]) => power));
 
-const oneByOne = (army) => Object.entries(army).flatMap(([type, count]) => Array(Math.abs(count)).fill(type));
+export const oneByOne = (army) => Object.entries(army).flatMap(([type, count]) => Array(Math.abs(count)).fill(type));
 
 /** Follow each unit through the events. Losses of units that were not fighting, such as cargo, are added. */
 function followUnits(battle, session) {
@@ -153,7 +153,7 @@ function followUnits(battle, session) {
 
 /**
  * Every unit of a battle, with its `side`, `owner`, `type`, the type that it `began` as, and its `fate`: "standing",
- * "hit" (but not yet removed), "withdrawn" (with a `label`) or "lost". Troops that only stand by in a raid are left out.
+ * "hit" (but not yet removed), "withdrawn" (with a `label`) or "lost". Bystanders of a raid are left out.
  */
 export function unitsOf(battle, session) {
   let units = followUnits(battle, session);
@@ -164,9 +164,10 @@ export function unitsOf(battle, session) {
     units = [...current, ...units.filter((unit) => unit.fate === "lost")];
   }
   if (isFoughtOut(battle)) return units;
-  const firers = new Set(battle.events.flatMap(({ side, shots }) => (side === "defender" && shots) || []).map((shot) => shot.unit));
-  const standsBy = ({ side, type, fate }) =>
-    side === "defenders" && fate === "standing" && session.ruleset.units.get(type).domain === "land" && !firers.has(type);
+  const shots = battle.events.flatMap((event) => (event.side === "defender" && event.shots) || []);
+  const firers = new Set(shots.map((shot) => shot.unit));
+  const isIdle = (type) => session.ruleset.units.get(type).domain === "land" && !firers.has(type);
+  const standsBy = ({ side, type, fate }) => side === "defenders" && fate === "standing" && isIdle(type);
   return units.filter((unit) => !standsBy(unit));
 }
 

@@ -46,7 +46,9 @@ function force(ruleset, owner, units, role) {
       label && el("span", null, label),
       [...groupBy(alike, (unit) => unit.type)].map(stack),
     );
-  const ordered = [...FATES.keys()].flatMap((fate) => units.filter((unit) => unit.fate === fate));
+  const index = (unit) => ruleset.units.get(unit.type).index;
+  const byType = units.toSorted((one, other) => index(one) - index(other));
+  const ordered = [...FATES.keys()].flatMap((fate) => byType.filter((unit) => unit.fate === fate));
   return el(
     ".force.row",
     { "data-power": owner },
@@ -55,7 +57,10 @@ function force(ruleset, owner, units, role) {
   );
 }
 
-const nameOf = (battle) => `${isFoughtOut(battle) ? "Battle for" : `${title(battle.start.battle)}:`} ${battle.start.space}`;
+function nameOf(battle) {
+  const { battle: kind, space } = battle.start;
+  return isFoughtOut(battle) ? `Battle for ${space}` : `${title(kind)}: ${space}`;
+}
 
 export class BattlePanel {
   element = el("section.battle", { hidden: true, "aria-label": "Battle" });
@@ -121,7 +126,7 @@ export class BattlePanel {
       null,
       el("h2.grow", null, nameOf(battle)),
       others.length > 1 && button("Skip the rest", closeAll, { class: "link small" }),
-      next && button(`Next: ${next.start.space}${more}`, () => this.open(next), { class: battle.isLive ? "" : "primary" }),
+      next && button(`Next: ${next.start.space}${more}`, () => this.open(next), { class: !battle.isLive && "primary" }),
       button("×", () => this.open(battle.isLive ? null : next), { "aria-label": "Close" }),
     );
   }
@@ -149,12 +154,13 @@ export class BattlePanel {
         (unit) => unit.owner,
       );
       const role = name === "attackers" ? "attacks" : "defends";
-      const forces = [...owned].map(([owner, alike]) => force(session.ruleset, owner, alike, role));
+      const largestFirst = [...owned].sort(([, one], [, other]) => other.length - one.length);
+      const forces = largestFirst.map(([owner, alike]) => force(session.ruleset, owner, alike, role));
       return el(".side", { "data-side": name }, forces);
     };
     const result = isFoughtOut(battle) ? resultText(battle) : [...lossesText(units), ...resultText(battle)];
-    const ending = !battle.isLive && el("p.outcome", null, prose(result.join(" ")) || "It is over, and no harm is done.");
-    const outlook = el(".outlook", null, ending);
+    const ending = prose(result.join(" ")) || "It is over, and no harm is done.";
+    const outlook = el(".outlook", null, !battle.isLive && el("p.outcome", null, ending));
     const isPooled = battle.events.some(({ kind, pool }) => kind === "volley" && pool !== undefined);
     fill(
       this.element,

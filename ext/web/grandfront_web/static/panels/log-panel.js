@@ -24,7 +24,8 @@ export class LogPanel {
     const isReading = before && before.scrollHeight - before.clientHeight - before.scrollTop > NEAR_THE_END;
     const top = isReading ? before.scrollTop : null;
     if (!before) this.#isOpen.clear();
-    const turns = turnsOf(this.session.steps).filter(({ heading, events }) => heading || events.some(({ text }) => text));
+    const hasNews = ({ heading, events }) => heading || events.some(({ text }) => text);
+    const turns = turnsOf(this.session.steps).filter(hasNews);
     // A round is open: all since the mover's last turn, and that too.
     const mover = turns.at(-1)?.heading?.power;
     const recent = turns.slice(0, -1).findLastIndex(({ heading }) => heading?.power === mover);

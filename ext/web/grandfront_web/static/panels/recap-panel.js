@@ -2,7 +2,7 @@
 
 import { button, el, fill } from "../dom.js";
 import { HERE } from "../game/line-up.js";
-import { recapOf } from "../game/recap.js";
+import { recapOf, tollText } from "../game/recap.js";
 import { lastOwnStep, turnStart } from "../game/story.js";
 import { tint } from "../pieces.js";
 import { prose } from "../words.js";
@@ -15,6 +15,7 @@ export class RecapPanel {
   #opening = null; // the step that began the present turn
   #hasActed = false;
   #isOpen = false;
+  #isMarked = false; // the marks stay on the map when the card makes way for it
 
   /** `onpick(item)` hears of a click on a line, `onoverview` of a wish for the whole map. */
   constructor(session, { onchange, onpick, onoverview }) {
@@ -31,38 +32,40 @@ export class RecapPanel {
     const hasActed = lastOwnStep(session) > opening.step;
     const isNew = opening !== this.#opening;
     if (isNew) [this.#opening, this.#turns] = [opening, recapOf(session)];
-    if (isNew || hasActed !== this.#hasActed) this.#isOpen = !hasActed && this.#turns.some(({ items }) => items.length);
+    if (isNew || hasActed !== this.#hasActed) {
+      this.#isOpen = this.#isMarked = !hasActed && this.#turns.some(({ items }) => items.length);
+    }
     this.#hasActed = hasActed;
     this.element.hidden = !this.#turns.length;
     this.#draw();
   }
 
   get #shown() {
-    return this.#isOpen && !this.element.hidden ? this.#turns : [];
+    return this.#isMarked && !this.element.hidden ? this.#turns : [];
   }
 
   /** What the map is to show. Where several things happened in a space, a capture counts most. */
   get decoration() {
     const items = this.#shown.flatMap((turn) => turn.items);
-    const rank = (item) => (item.isCapture ? 2 : Number(Boolean(item.battle)));
+    const rank = (item) => (item.capture ? 2 : Number(Boolean(item.battle)));
     items.sort((one, other) => rank(one) - rank(other));
     const moves = this.#shown.flatMap((turn) => turn.moves);
     return {
-      marks: [...new Map(items.map(({ space, isCapture }) => [space, isCapture ? "captured" : "fought"]))],
+      marks: [...new Map(items.map(({ space, capture }) => [space, capture ? "captured" : "fought"]))],
       notes: items.map(({ space, note }) => [space, note]),
       arrows: [...new Map(moves.map((move) => [JSON.stringify(move.route), move])).values()],
     };
   }
 
-  #toggle() {
-    this.#isOpen = !this.#isOpen;
+  #set(isOpen, isMarked = isOpen) {
+    [this.#isOpen, this.#isMarked] = [isOpen, isMarked];
     this.#draw();
     this.onchange();
   }
 
   #draw() {
     this.element.classList.toggle("open", this.#isOpen);
-    if (!this.#isOpen) return void fill(this.element, button(TITLE, () => this.#toggle()));
+    if (!this.#isOpen) return void fill(this.element, button(TITLE, () => this.#set(true)));
     const line = (item) =>
       el(
         "li",
@@ -70,7 +73,7 @@ export class RecapPanel {
         button(item.space, () => this.onpick(item), { class: "link", title: item.battle && "See the battle" }),
         " ",
         prose(item.text),
-        item.losses?.length > 0 && el("p.losses", null, item.losses.join(" ")),
+        item.losses.length > 0 && el("p.losses", null, item.losses.join(" ")),
       );
     const turn = ({ heading, items, bought }) =>
       el(
@@ -78,18 +81,22 @@ export class RecapPanel {
         { style: tint(this.session.ruleset, heading?.power) },
         el("b", null, heading?.text ?? "Earlier"),
         items.length ? el("ul", null, items.map(line)) : el("p.muted", null, "No battles."),
-        el("p.muted", null, prose(bought.join(" "))),
+        el("p.muted", null, bought),
       );
+    const overview = () => {
+      this.#set(false, true);
+      this.onoverview();
+    };
     fill(
       this.element,
       el(
         "header",
         null,
         el("h2.grow", null, TITLE),
-        button("Whole map", this.onoverview, { class: "link small" }),
-        button("×", () => this.#toggle(), { "aria-label": "Fold away" }),
+        button("Whole map", overview, { class: "link small" }),
+        button("×", () => this.#set(false), { "aria-label": "Fold away" }),
       ),
-      el(".turns.small", null, this.#turns.map(turn)),
+      el(".turns.small", null, el("p.toll", null, tollText(this.#turns, this.session)), this.#turns.map(turn)),
     );
   }
 }

@@ -25,7 +25,7 @@ function pooled({ pool, die: sides, dice, confirm, hits_per: hitsPer, shares_die
   const [sure, rest] = [Math.floor(pool / sides), pool % sides];
   const [rolled, confirming] = rest || !confirm ? [dice[0], dice.slice(1)] : [undefined, dice];
   const words = (text) => el("span", null, text);
-  const extra = sure ? "1 more" : "1";
+  const extra = sure ? "1 more" : "a hit";
   return [
     words(`pools ${Number((pool / sides).toFixed(2))}:`),
     sure > 0 && words(`${sure} ${confirm ? "to roll for" : "outright"}${rest || confirm ? "," : ""}`),
@@ -34,7 +34,6 @@ function pooled({ pool, die: sides, dice, confirm, hits_per: hitsPer, shares_die
     confirm && confirming.length > 0 && words(`each stands on ${confirm} or less:`),
     someOf(confirming, (face) => die(face, face <= confirm)),
     hitsPer && words(`and ${hitsPer} count as one`),
-    words("="),
   ];
 }
 
@@ -42,7 +41,8 @@ export function volley(event) {
   const { hits, damage, pool, step, text } = event;
   // An earlier version did not store the size of a pool's die, so its own words must do.
   if (pool !== undefined && !event.die) return el(".volley", null, el("span", null, prose(text)));
-  const score = el("b", null, `${hits} hit${hits === 1 ? "" : "s"}${damage ? ` of ${damage} damage` : ""}`);
+  const scored = `${hits} hit${hits === 1 ? "" : "s"}${damage ? ` of ${damage} damage` : ""}`;
+  const score = el("b", null, pool !== undefined && "= ", scored);
   const dice = pool === undefined ? separate(event) : pooled(event);
   return el(".volley", { title: text }, el("span.muted", null, title(step)), dice, score);
 }
