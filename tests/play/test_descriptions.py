@@ -31,6 +31,7 @@ def test_a_card_has_the_stats_of_its_game_and_those_of_its_power():
     rules = grandfront.load("flames", ["optional-units"])
     usual = {"land": 2, "air": 2, "naval": 4, "hit_points": 4, "move": 4}
     assert figures(rules.describe()["cards"]["torpedo_bomber"]) == usual
+    assert figures(rules.describe()["cards"]["strategic_bomber"])["bombing"] == 4
     powers = rules.new_game(1).view().describe()["powers"]
     kate = powers["Japan"]["cards"]["torpedo_bomber"]
     assert figures(kate) == usual | {"naval": 5, "hit_points": 5} and kate["techs"] == ["kate"]

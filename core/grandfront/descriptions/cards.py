@@ -28,9 +28,16 @@ def _value(world: World, stats: Stats, stat: str) -> Any:
     return in_points(value) if world.tree["stats"][stat].get("tenths") else value
 
 
+@lru_cache(maxsize=16)
+def _headline_stats(world: World) -> tuple[str, ...]:
+    """A stat in tenths is one that dice are pooled by, so it is a combat value too."""
+    combat, declared = combat_stats(world), world.tree["stats"].items()
+    pooled = (stat for stat, entry in declared if stat in combat or (entry.get("tenths") and not entry.get("best_of")))
+    return tuple(dict.fromkeys([*pooled, "hit_points", "move"]))
+
+
 def _figures(world: World, stats: Stats, printed: Stats) -> Iterator[dict[str, Any]]:
-    combat = combat_stats(world)
-    for stat in (*(each for each in world.tree["stats"] if each in combat), "hit_points", "move"):
+    for stat in _headline_stats(world):
         value, usual = _value(world, stats, stat), _value(world, printed, stat)
         is_of_note = value > (stat == "hit_points") or value != usual
         if is_of_note or (stats.casualty and stat in ("attack", "defence", "hit_points")):
@@ -38,7 +45,7 @@ def _figures(world: World, stats: Stats, printed: Stats) -> Iterator[dict[str, A
 
 
 def _traits(world: World, stats: Stats, printed: Stats) -> Iterator[str]:
-    told = ("cost", "hit_points", "move", *combat_stats(world))
+    told = ("cost", *_headline_stats(world))
     for stat, entry in world.tree["stats"].items():
         value = _value(world, stats, stat)
         if stat in told or entry.get("best_of") or value == entry["default"] == _value(world, printed, stat):
