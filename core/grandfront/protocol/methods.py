@@ -262,10 +262,10 @@ def odds(
             raise GrandfrontError("techs goes with two armies; a battle on the board has the techs of its game")
         check_keywords(keywords, PLAY_KEYWORDS | {"attacker", "raid"}, "parameter for a battle on the board")
         with lobby.holding(id) as handle:
-            knowledge = handle.knowledge()
+            knowledge, seen = handle.knowledge(), handle.view(handle.game)
         found = document(knowledge.odds_at(space, attack, **keywords))
         if armies:
-            found["armies"] = armies_at(knowledge.state, space, attack, keywords.get("attacker"), keywords.get("raid"))
+            found["armies"] = armies_at(seen.state, space, attack, keywords.get("attacker"), keywords.get("raid"))
         return found
     if armies:
         raise GrandfrontError("armies goes with id and without defend: it lists who is in a battle on the board")

@@ -8,7 +8,7 @@ import { lastOwnStep } from "../game/story.js";
 import { chip, powerLabel, stackText } from "../pieces.js";
 import { groupBy, sum } from "../tables.js";
 import { plain, prose, title } from "../words.js";
-import { POOLING, volley } from "./volley.js";
+import { pooling, volley } from "./volley.js";
 
 const MOST_TABS = 6;
 const FATES = new Map([
@@ -161,13 +161,13 @@ export class BattlePanel {
     const result = isFoughtOut(battle) ? resultText(battle) : [...lossesText(units), ...resultText(battle)];
     const ending = prose(result.join(" ")) || "It is over, and no harm is done.";
     const outlook = el(".outlook", null, !battle.isLive && el("p.outcome", null, ending));
-    const isPooled = battle.events.some(({ kind, pool }) => kind === "volley" && pool !== undefined);
+    const pooled = battle.events.find(({ kind, pool }) => kind === "volley" && pool !== undefined);
     fill(
       this.element,
       this.#header(battle),
       el(".sides", null, SIDES.map(side)),
       outlook,
-      el(".rounds.small", null, [...roundsOf(battle)].map(round).reverse(), isPooled && el("p.muted", null, POOLING)),
+      el(".rounds.small", null, [...roundsOf(battle)].map(round).reverse(), pooled && el("p.muted", null, pooling(pooled))),
       this.#tabs(battle),
     );
     if (battle.isLive && session.decision) {

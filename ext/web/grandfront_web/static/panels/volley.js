@@ -5,8 +5,10 @@ import { prose, title } from "../words.js";
 
 const MOST_DICE = 60;
 
-export const POOLING =
-  "Pooled fire: the units add up their strength. Each whole point is a hit, and one die settles the fraction.";
+export function pooling({ confirm }) {
+  const point = confirm ? `Each point is a die, which hits on ${confirm} or less.` : "Each whole point is a hit.";
+  return `Pooled fire: the units add up their strength. ${point} One die settles any fraction.`;
+}
 
 const die = (face, isHit, hint) => el("i.die", { class: isHit ? "hit" : "", title: hint }, face);
 
