@@ -28,14 +28,18 @@ def test_influence_says_its_roll_its_fee_and_its_prize(page, resume):
     assert page.locator(".verdict:visible").inner_text() == "Costs 4 IPC."
 
 
-def test_influence_says_why_it_is_not_on_offer_and_a_second_impulse_is_announced(page, resume):
-    player = resume("waw", None, variants=["waw-enhanced"])
+def test_influence_says_why_it_is_not_on_offer(page, resume):
+    resume("waw", None, variants=["waw-enhanced"])
     page.get_by_text("Not on offer:").click()
     assert "Spain: Italy's income must be 13 or more, and is 6" in page.locator(".closed-notes").inner_text()
-    player.answer("Done")
+
+
+def test_a_second_impulse_is_announced(page, resume):
+    player = resume("waw", {"phase": "noncombat-move"})
+    assert "This is impulse 1 of 2" in page.locator(".notes").inner_text()
     assert page.locator(".announcement").count() == 0
-    while page.locator(".announcement", has_text="Impulse 2").count() == 0:
-        player.accept_default()
+    player.answer("Done")
+    assert page.locator(".announcement h2").inner_text() == "Impulse 2"
     assert page.locator(".decision h2").inner_text() == "Combat move, impulse 2"
     page.get_by_label("Close the announcements").click()
     assert page.locator(".announcements").is_hidden()

@@ -77,7 +77,7 @@ def preview(state: State, verb: Verb, proposal: Proposal) -> Preview:
         if _is_payment(event, proposal):
             cost[event.data["resource"]] -= event.data["change"]
     certain = [
-        Outcome(event.text, grave=bool(headline(proposal.after, event)))
+        Outcome(event.text, grave=event.kind != "capture" and bool(headline(proposal.after, event)))
         for event in _news(rehearsal.opening, proposal)
         if not _is_payment(event, proposal)
     ]
