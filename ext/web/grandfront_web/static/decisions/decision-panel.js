@@ -136,7 +136,9 @@ export class DecisionPanel {
   #closed() {
     const closed = this.decision.notes.filter((note) => note.closed);
     const open = !this.forms.some((form) => form.army);
-    const verbs = [...new Set(closed.map((note) => title(note.do)))].filter(Boolean).join(", ");
+    const isOffered = (verb) => this.decision.answers.some((answer) => answer.do === verb);
+    const named = (verb) => title(verb) + (isOffered(verb) ? " (in some cases)" : "");
+    const verbs = [...new Set(closed.map((note) => note.do))].filter(Boolean).map(named).join(", ");
     const summary = el("summary.small", null, verbs ? `Not on offer: ${verbs}` : "Not on offer");
     return closed.length > 0 && el("details.closed-notes", { open }, summary, closed.map(noteLine));
   }
