@@ -122,8 +122,8 @@ export class DecisionPanel {
     this.host.complain(carryDrafts(before, this).join(" "));
     const isAlike = before.decision.kind === this.decision.kind;
     const last = isAlike ? this.forms.find((form) => form.verb === before.form?.verb) : null;
-    const isUnchanged = before.view.revision === this.view.revision;
-    this.#open((isUnchanged && last) || this.forms.find((form) => form.draft) || this.form || last || null);
+    const stays = before.view.revision === this.view.revision || last instanceof MoveForm;
+    this.#open((stays && last) || this.forms.find((form) => form.draft) || this.form || last || null);
   }
 
   #turnTo(form) {
