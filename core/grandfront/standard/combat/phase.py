@@ -122,7 +122,8 @@ class Combat(Phase):
                     return None
                 first = _first_empty(state, fronts) if len(fronts) > 1 else fronts[0]
                 if first is None:
-                    prompt = f"Choose the next battle: {', '.join([front.space.name for front in fronts])}."
+                    names = ", ".join([front.space.name for front in fronts])
+                    prompt = f"Choose the next battle: {names.removesuffix('.')}."
                     return Question(fronts[0].power, "battle", prompt, (FIGHT,), {"do": "fight", "in": fronts[0].space})
                 _choose(state, first)
             space = state["front"]

@@ -42,9 +42,13 @@ export function oddsSummary(odds) {
   const neither = Math.max(0, 1 - odds.attacker_wins - odds.defender_wins);
   const isTakenLess = odds.captures > 0 && percent(odds.captures) !== percent(odds.attacker_wins);
   const takes = isTakenLess && `, captures ${percent(odds.captures)}`;
+  const ties = [
+    odds.draw >= 0.05 && `, both wiped out ${percent(odds.draw)}`,
+    odds.stalemate >= 0.05 && `, stalemate ${percent(odds.stalemate)}`,
+  ];
   const outcome = isRaid(odds)
     ? ["Expected damage ", el("b", null, meanDamage(odds).toFixed(1))]
-    : ["Attacker wins ", el("b", null, percent(odds.attacker_wins)), takes];
+    : ["Attacker wins ", el("b", null, percent(odds.attacker_wins)), takes, ties];
   return el(
     ".odds.small",
     null,

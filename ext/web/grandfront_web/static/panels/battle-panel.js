@@ -120,7 +120,8 @@ export class BattlePanel {
       for (const other of others) this.#queue.markSeen(other);
       this.open(others.find((other) => other.isLive));
     };
-    const more = others.length > 1 ? ` (${others.length} to see)` : "";
+    const count = others.length > 1 ? ` (${others.length} to see)` : "";
+    const more = next?.isLive ? ", being fought" : count;
     return el(
       "header",
       null,

@@ -71,8 +71,7 @@ export class RecapPanel {
         "li",
         { "data-space": item.space },
         button(item.space, () => this.onpick(item), { class: "link", title: item.battle && "See the battle" }),
-        " ",
-        prose(item.text),
+        item.text && `: ${prose(item.text)}`,
         item.losses.length > 0 && el("p.losses", null, item.losses.join(" ")),
       );
     const turn = ({ heading, items, bought }) =>
