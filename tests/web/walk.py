@@ -46,6 +46,7 @@ class Table:
         self.board, self.page, self._waits = board, page, []
         self.id = board.call("new_game", **rules, seed=SEED, notes={"handOver": False})["id"]
         page.route("**/wait", lambda route: self._waits.append(route))  # so that it hears only of the stop itself
+        page.set_viewport_size({"width": 760, "height": 480})  # painting the map takes most of the time
         page.goto(f"{board.url}#game={self.id}")
 
     def call(self, method, **params):
