@@ -3,6 +3,7 @@
 import re
 
 from old_saves import played
+from web.player import Player
 
 DRAWS = ["draw", "keep"] * 3 + ["draw", "reject", "draw", "keep"]
 
@@ -66,3 +67,19 @@ def test_secret_techs_from_a_position_are_guarded_and_may_be_weighed_in_private(
     assert named(player, cards) == cards
     player.accept_default()
     assert page.locator(".battle").is_visible() and named(player, cards) == set()
+
+
+def test_a_question_with_one_answer_says_why_it_is_asked_and_a_tall_tip_stays_on_the_map(page, site_board):
+    rules = {"game": "revised", "variants": ["wonder-weapons"], "notes": {"handOver": False}}
+    host = site_board.call("new_game", **rules, position={"phase": "combat-move"})["id"]
+    site_board.call("push", id=host, action="move 3 infantry, 1 artillery, 2 tanks from Russia to West Russia")
+    page.set_viewport_size({"width": 1280, "height": 560})
+    page.goto(f"{site_board.url}#game={host}")
+    (player := Player(page)).await_decision("combat-move")
+    assert not page.locator(".formality").count()
+    player.point_at("West Russia")
+    tip = page.locator(".tip:visible").bounding_box()
+    assert tip["height"] > 250
+    assert 0 < tip["y"] < tip["y"] + tip["height"] <= 560
+    player.answer("Done")
+    assert "no secret is given away" in page.locator(".formality").inner_text()

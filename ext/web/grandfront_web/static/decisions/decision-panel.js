@@ -24,6 +24,8 @@ function lastResult(sentences) {
   return el("details", null, el("summary.small", null, "What came of the dice"), story);
 }
 
+const FORMALITY = "Nothing else is open to you here. You are asked all the same, so that no secret is given away.";
+
 /** `form` is the one that is open. `onchange` is called when its marks on the map change. */
 export class DecisionPanel {
   form = null;
@@ -70,6 +72,7 @@ export class DecisionPanel {
         ? `, impulse ${view.state.impulses_played + 1}`
         : "";
     const closed = this.#closed();
+    const isFormality = ruleset.description.secrets && decision.answers.length === 1 && bare.length === 1;
     this.element = el(
       "section.decision",
       { "data-kind": decision.kind, "data-power": decision.power },
@@ -84,6 +87,7 @@ export class DecisionPanel {
         null,
         outcome,
         prompt,
+        isFormality && el("p.muted.small.formality", null, FORMALITY),
         this.#notes,
         !closed?.open && closed,
         this.#forms,

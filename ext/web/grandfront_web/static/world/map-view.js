@@ -69,8 +69,10 @@ export class MapView {
     }
     if (!space) return;
     const [left, top] = this.camera.pointOf(event);
-    const beside = (at, room) => (at > room - 280 ? `calc(${at - 18}px - 100%)` : `${at + 18}px`);
-    this.#tip.style.transform = `translate(${beside(left, this.camera.width)}, ${beside(top, this.camera.height)})`;
+    const across = left > this.camera.width - 280 ? `calc(${left - 18}px - 100%)` : `${left + 18}px`;
+    // Its height is not known yet, since the odds come later.
+    const down = `clamp(0px, ${top + 18}px, ${this.camera.height - 4}px - 100%)`;
+    this.#tip.style.transform = `translate(${across}, ${down})`;
   }
 
   #drawTip() {
