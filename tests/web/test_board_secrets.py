@@ -71,7 +71,8 @@ def test_secret_techs_from_a_position_are_guarded_and_may_be_weighed_in_private(
 
 def test_a_question_with_one_answer_says_why_it_is_asked_and_a_tall_tip_stays_on_the_map(page, site_board):
     rules = {"game": "revised", "variants": ["wonder-weapons"], "notes": {"handOver": False}}
-    host = site_board.call("new_game", **rules, position={"phase": "combat-move"})["id"]
+    position = {"phase": "combat-move", "powers": {"USSR": {"secret_techs": ["super-subs"]}}}
+    host = site_board.call("new_game", **rules, position=position)["id"]
     site_board.call("push", id=host, action="move 3 infantry, 1 artillery, 2 tanks from Russia to West Russia")
     page.set_viewport_size({"width": 1280, "height": 560})
     page.goto(f"{site_board.url}#game={host}")

@@ -95,10 +95,10 @@ def test_each_kind_of_decision_loads_its_default_and_shows_the_engines_figures(p
     sent = [each if isinstance(each, str) else {"file": each.name, "toml": each.read_text()} for each in variants]
     table = Table(site_board, page, {"game": game, "variants": sent})
     found = stops(grandfront.load(game, variants))
-    assert {"purchase", "combat-move", "casualties", "retreat", "placement"} <= {kind for kind, _ in found}
-    for (kind, verb), stop in found.items():
-        print(f"At {kind}, where the default is to {verb}")
+    assert {"purchase", "combat-move", "casualties", "retreat", "placement"} <= found.keys()
+    for kind, stop in found.items():
         decision = stop.game.decision
+        print(f"At {kind}, where the default is {decision.default}")
         view = stop.game.view(decision.power)
         table.go_to(stop)
         assert page.locator(".decision").evaluate("panel => [panel.dataset.kind, panel.dataset.power]") == [

@@ -23,16 +23,16 @@ def _size(action):
 
 
 def stops(rules):
-    """By the kind of decision and the verb of its default. Of each, the one with the most units in that default."""
+    """By the kind of decision. Of each, the one with the most units in its default."""
     found = {}
     for name, rounds in ROUNDS.items():
         game, bots, rng = rules.new_game(SEED, max_rounds=rounds), {}, Random(SEED)
         while decision := game.decision:
             if decision.space is None:
                 start, actions = game.copy(), []
-            key = decision.kind, decision.default["do"]
-            if key not in found or _size(decision.default) > _size(found[key].game.decision.default):
-                found[key] = Stop(start, list(actions), game.copy())
+            kind = decision.kind
+            if kind not in found or _size(decision.default) > _size(found[kind].game.decision.default):
+                found[kind] = Stop(start, list(actions), game.copy())
             bot = bots.get(decision.power) or bots.setdefault(decision.power, make_bot(name))
             actions.append(bot.choose(game.view(decision.power), rng))
             game.push(actions[-1])
