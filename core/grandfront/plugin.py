@@ -1,9 +1,13 @@
 """All that a plugin imports. See docs/plugins.md."""
 
+from grandfront.descriptions.techs import tech_text
+from grandfront.descriptions.words import spoken
 from grandfront.engine.answers import Answer, Army, Number, OneOf
 from grandfront.engine.battle.driver import start_battle
 from grandfront.engine.battle.result import BattleResult
 from grandfront.engine.income_line import Income
+from grandfront.engine.notes import Note
+from grandfront.engine.outcomes import Outcome, Proposal, Remark
 from grandfront.engine.politics import collapse, enter_play, hand_over, hand_over_units, set_relation
 from grandfront.engine.questions import DONE, Order, Phase, Question, Verb
 from grandfront.engine.state import State
@@ -60,15 +64,19 @@ __all__ = [
     "Income",
     "Leave",
     "Modifier",
+    "Note",
     "Number",
     "OneOf",
     "Option",
     "Order",
+    "Outcome",
     "Phase",
     "Plugin",
     "Power",
+    "Proposal",
     "Question",
     "Ram",
+    "Remark",
     "Remove",
     "Retreat",
     "RoundLimit",
@@ -104,5 +112,7 @@ __all__ = [
     "rounds",
     "select",
     "set_relation",
+    "spoken",
     "start_battle",
+    "tech_text",
 ]

@@ -4,9 +4,14 @@ from typing import Any
 
 from grandfront.engine.actions import Edit
 from grandfront.errors import GrandfrontError, IllegalAction
+from grandfront.odds.armies import TechsByPower
+from grandfront.odds.offers import offers_json
+from grandfront.odds.on_board.current import armies_at
 from grandfront.odds.options import KEYWORDS, PLAY_KEYWORDS, check_keywords
 from grandfront.odds.result import document
+from grandfront.play.decision import Decision
 from grandfront.play.rules import Rules
+from grandfront.play.saves import rules_json
 from grandfront.protocol import hosting  # noqa: F401
 from grandfront.protocol.description import installed_json, ruleset_json
 from grandfront.protocol.faults import refusal_json
@@ -15,13 +20,13 @@ from grandfront.protocol.records import Record
 from grandfront.protocol.registry import METHODS, Json, Names, method, news_json, progress_json
 from grandfront.protocol.seats import Handle
 from grandfront.support.files import TomlText
-from grandfront.support.names import whole_number
+from grandfront.support.names import listed, whole_number
 
 __all__ = ["LOCKING_ITSELF", "METHODS"]
 
 MOST_STEPS = 1000
 MOST_TRIALS = 10_000_000
-LOCKING_ITSELF = {"odds"}  # it may be slow, so it holds its game only to take the position
+LOCKING_ITSELF = {"odds", "cheapest"}  # they may be slow, so they hold their game only to take the position
 
 
 def _action(record: Record) -> Json:
@@ -45,6 +50,36 @@ def _rules(lobby: Lobby, id: str | None, game: str | int | Json | None, *changes
     return lobby.rules(game, *changes)
 
 
+def _request(rules: Rules) -> Json:
+    """The parameters that load these rules again."""
+    stored, variants = rules_json(rules._ruleset), list[Json | str]()
+
+    def file(entry: Json) -> Json:
+        return {"file": entry["file"], "toml": entry["toml"]}
+
+    for each in stored["variants"]:
+        names = [f"{each['name']}:{rule}" for rule in each.get("rules", ())] or [each["name"]]
+        variants += [file(each)] if "toml" in each else names
+    game = stored["game"]
+    return stored | {"game": game if isinstance(game, str) else file(game), "variants": variants}
+
+
+def _trials(trials: int | None) -> int | None:
+    return None if trials is None else whole_number(trials, "trials", 1, MOST_TRIALS)
+
+
+def _held_techs(rules: Rules, techs: Json | None) -> Json:
+    """As keywords of the calculator."""
+    if techs is None:
+        return {}
+    world = rules._ruleset.world
+    held = TechsByPower(
+        (world.power(power), frozenset(map(world.tech, listed(names, "a power's techs"))))
+        for power, names in techs.items()
+    )
+    return {"attack_tech": held, "defend_tech": held}
+
+
 @method
 def describe(
     lobby: Lobby,
@@ -56,10 +91,14 @@ def describe(
     without: Names | None = None,
     options: Json | None = None,
     layout: bool = False,
+    calculator: bool = False,
 ) -> Json:
     asked = (id, game, variants, without, options)
-    is_bare = not layout and all(each is None for each in asked)
-    return installed_json() if is_bare else ruleset_json(_rules(lobby, *asked), layout)
+    if not (layout or calculator) and all(each is None for each in asked):
+        return installed_json()
+    rules = _rules(lobby, *asked)
+    offers = offers_json(rules._ruleset) if calculator else None
+    return ruleset_json(rules, layout) | {"request": _request(rules), "calculator": offers}
 
 
 @method
@@ -80,6 +119,18 @@ def allows(lobby: Lobby, /, *, id: str, action: Json | str) -> Json:
     except IllegalAction as refusal:
         return {"allowed": False, "refusal": refusal_json(refusal)}
     return {"allowed": True} | ({"cost": cost} if cost else {})
+
+
+@method
+def preview(lobby: Lobby, /, *, id: str, action: Json | str, public: bool = False) -> Json:
+    handle = lobby[id]
+    try:
+        pending: Decision | None = handle.own_decision()
+        if (pending := handle.game._public_decision() if public else pending) is None:
+            raise GrandfrontError("this decision cannot be shown in public")
+        return {"allowed": True} | pending.preview(action).to_json()
+    except IllegalAction as refusal:
+        return {"allowed": False, "refusal": refusal_json(refusal)}
 
 
 @method
@@ -122,11 +173,23 @@ def undo(lobby: Lobby, /, *, id: str, revision: int | None = None) -> Json:
 
 
 @method
-def view(lobby: Lobby, /, *, id: str, power: str | None = None, at: int | None = None) -> Json:
+def can_undo(lobby: Lobby, /, *, id: str) -> Json:
+    handle = lobby[id]
+    try:
+        handle.step_to_undo()
+    except GrandfrontError as obstacle:
+        return {"allowed": False, "reason": str(obstacle)}
+    return {"allowed": True}
+
+
+@method
+def view(lobby: Lobby, /, *, id: str, power: str | None = None, at: int | None = None, describe: bool = False) -> Json:
     handle = lobby[id]
     game = handle.game if at is None else handle.table.history.at(at)
     standing = {"round": game.round, "max_rounds": game.max_rounds, "leader": game.leader}
-    return handle.view(game, power).to_json() | standing | progress_json(handle.table, game)
+    seen = handle.view(game, power)
+    words = {"description": seen.describe()} if describe else {}
+    return seen.to_json() | words | standing | progress_json(handle.table, game)
 
 
 @method
@@ -186,26 +249,61 @@ def odds(
     attack: Json | str | None = None,
     defend: Json | str | None = None,
     space: str | None = None,
+    techs: Json | None = None,
     trials: int | None = None,
+    armies: bool = False,
     **keywords: Any,
 ) -> Json:
     rules = _rules(lobby, id, game, variants, without, options)
     check_keywords(keywords, KEYWORDS - {"threads"} | {"attack", "defend", "space", "game", "variants"}, "parameter")
-    keywords["trials"] = None if trials is None else whole_number(trials, "trials", 1, MOST_TRIALS)
+    keywords["trials"] = _trials(trials)
     if id is not None and defend is None:
+        if techs is not None:
+            raise GrandfrontError("techs goes with two armies; a battle on the board has the techs of its game")
         check_keywords(keywords, PLAY_KEYWORDS | {"attacker", "raid"}, "parameter for a battle on the board")
         with lobby.holding(id) as handle:
-            knowledge = handle.knowledge()
-        return document(knowledge.odds_at(space, attack, **keywords))
+            knowledge, seen = handle.knowledge(), handle.view(handle.game)
+        found = document(knowledge.odds_at(space, attack, **keywords))
+        if armies:
+            found["armies"] = armies_at(seen.state, space, attack, keywords.get("attacker"), keywords.get("raid"))
+        return found
+    if armies:
+        raise GrandfrontError("armies goes with id and without defend: it lists who is in a battle on the board")
     if space is not None:
         raise GrandfrontError("space goes with id and without defend; for two armies, name the place with where")
     if attack is None or (defend is None and not keywords.get("raid")):
         raise GrandfrontError("the parameters attack and defend are both needed")
+    keywords = _held_techs(rules, techs) | keywords
     if id is None:
         return document(rules.odds(attack, defend or "", **keywords))
     with lobby.holding(id) as handle:
         seen = handle.view(handle.game)
     return document(seen.odds(attack, defend or "", **keywords))
+
+
+@method
+def cheapest(
+    lobby: Lobby,
+    /,
+    *,
+    id: str | None = None,
+    game: str | int | Json | None = None,
+    variants: Names | None = None,
+    without: Names | None = None,
+    options: Json | None = None,
+    defend: Json | str,
+    chance: float | int | str = 0.9,
+    units: Json | Names | None = None,
+    attack: Json | str | None = None,
+    techs: Json | None = None,
+    trials: int | None = None,
+    **keywords: Any,
+) -> Json:
+    rules = _rules(lobby, id, game, variants, without, options)
+    check_keywords(keywords, KEYWORDS - {"threads", "raid", "waves"} | {"attack", "chance", "units"}, "parameter")
+    keywords = _held_techs(rules, techs) | keywords | {"trials": _trials(trials)}
+    best = rules.cheapest_army(defend, chance, units=units, attack=attack, **keywords)
+    return vars(best) | {"odds": document(best.odds)}
 
 
 @method

@@ -1,9 +1,24 @@
 """Research: dice that are bought once a turn, before any unit, and may win a technology."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import product
 
-from grandfront.plugin import Answer, Number, OneOf, Order, Power, RulesBuilder, State, Verb
+from grandfront.plugin import (
+    Answer,
+    Note,
+    Number,
+    OneOf,
+    Order,
+    Outcome,
+    Power,
+    Proposal,
+    Remark,
+    RulesBuilder,
+    State,
+    Verb,
+    spoken,
+)
 from grandfront.rules.world import Tech, World
 from grandfront.standard.economy.factories import bought
 
@@ -19,10 +34,19 @@ def _bring_in_techs(state: State) -> None:
                 state.emit("effect", f"{power} now has {tech}.", power=power, effect="research-delay")
 
 
+def _awaited(state: State) -> Iterator[Note]:
+    for power, tech in product(state.world.powers, state.world.techs):
+        if turns := state["tech_due", power, tech]:
+            when = "its turn has ended" if turns == 1 else f"{turns} of its turns have ended"
+            text = f"It has won {spoken(tech)}, which comes into force once {when}."
+            yield Note(text, power=power, tech=tech, topic="research")
+
+
 def _add_delay(rules: RulesBuilder, world: World) -> None:
     if world.numbers.get("research_delay"):
         rules.declare_slot("tech_due", per=["power", "tech"])
         rules.on("turn-ends").add("research-delay", _bring_in_techs)
+        rules.on("describe-state").add("research-delay", _awaited)
 
 
 class Research:
@@ -37,7 +61,7 @@ class Research:
 
     def configure(self, rules: RulesBuilder) -> None:
         rules.declare_slot("researched", per=["power"] if self.per_power else [], lasts="turn")
-        verb = Verb("research", self.summary, self._buy, fields=self.fields, answers=self.answers)
+        verb = Verb("research", self.summary, self._buy, fields=self.fields, answers=self.answers, notes=self.notes)
         rules.verbs("purchase").add("research", verb)
         rules.finishers.add("research-delay", _add_delay)
 
@@ -57,6 +81,15 @@ class Research:
     def answers(self, state: State, power: Power) -> Iterator[Answer]:
         if not self.is_too_late(state, power):
             yield Answer({"dice": Number(1, self.most_dice(state, power)), "for": OneOf(self.open_techs(state, power))})
+
+    def notes(self, state: State, power: Power) -> Iterator[Remark]:
+        price, rule = state.world.numbers["research_die"], "Research happens once a turn, before any unit is bought."
+        if self.is_too_late(state, power):
+            yield Remark(rule, closed=True)
+        elif not self.most_dice(state, power):
+            yield Remark(f"A die costs {price}, and {power} has {state.cash(power)}.", closed=True)
+        elif any(self.answers(state, power)):
+            yield Remark(f"A die costs {price}. {rule}")
 
     def check(self, state: State, power: Power, order: Order) -> None:
         dice, tech, most = order["dice"], order["for"], self.most_dice(state, power)
@@ -92,10 +125,29 @@ class Research:
         self.roll(state, power, order)
 
 
+def _terms(chance: str, state: State, tech: Tech) -> Iterator[str]:
+    if tech.roll:
+        yield f"Research dice cost {state.world.numbers['research_die']} each. {chance.format(tech.roll)}"
+
+
+def _chance(state: State, proposal: Proposal) -> Iterator[Outcome]:
+    """Many dice fall in too many ways to be rehearsed. Another rule's way of rolling is left to the rehearsal."""
+    is_plain = [entry.item for entry in state.rules.handlers["research-roll"]] == [_any_die]
+    if is_plain and proposal.verb == "research" and (tech := proposal.order.get("for")):
+        chance = 1 - (1 - 1 / state.world.die) ** proposal.order["dice"] if tech.roll <= state.world.die else 0
+        yield Outcome(f"{proposal.power} develops {tech}, if any die shows {tech.roll}.", chance, grave=True)
+
+
+def _any_die(state: State, tech: Tech, dice: int) -> bool:
+    return tech.roll in state.roll(dice, "research")
+
+
 def research(rules: RulesBuilder) -> None:
     Research().configure(rules)
     rules.declare_event("research-roll")
-    rules.on("research-roll").add("dice", lambda state, tech, dice: tech.roll in state.roll(dice, "research"))
+    rules.on("describe-research").add("dice", partial(_terms, "Any that shows a {} wins it."))
+    rules.on("research-roll").add("dice", _any_die)
+    rules.on("preview").add("research", _chance)
 
 
 def _one_roll(state: State, _tech: Tech, dice: int) -> bool:
@@ -104,3 +156,5 @@ def _one_roll(state: State, _tech: Tech, dice: int) -> bool:
 
 def low_luck(rules: RulesBuilder) -> None:
     rules.on("research-roll").add("low-luck", _one_roll, before="dice")
+    chance = "One die is rolled, and wins it if it shows no more than the number bought."
+    rules.on("describe-research").replace("dice", partial(_terms, chance))

@@ -12,6 +12,7 @@ from grandfront.rules.data import schema
 from grandfront.standard.effects.conditions import ALWAYS, Every
 from grandfront.standard.effects.effect import ACTS, MOMENTS, STANDING, UNIT_ACTS, Amount, Effect
 from grandfront.standard.effects.vocabulary import Vocabulary, names_in, true
+from grandfront.standard.effects.wording import effect_text
 from grandfront.support.names import MOST_MONEY, MOST_UNITS, Names, brief, fold, read_army
 
 _CHOICES = ("purchase", "combat-move", "noncombat-move", "placement")
@@ -155,6 +156,7 @@ class EffectReader:
             name=name,
             clause=clause,
             summary=(given.get("summary") or summary).rstrip("."),
+            described=effect_text(self._world, name, clause.value, given),
             does=does,
             given=given,
             powers=given.get("for", self._world.powers),

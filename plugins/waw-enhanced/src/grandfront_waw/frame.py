@@ -1,11 +1,12 @@
 """The phases, state and events that the rules share. None of it does anything until a rule uses it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from grandfront import GrandfrontError
 from grandfront.basegame import Impulses
-from grandfront.plugin import DONE, Phase, Question, RulesBuilder, State
-from grandfront_waw import building, economy, falls, invasions, war, withdrawal
+from grandfront.plugin import DONE, Phase, Power, Question, Remark, RulesBuilder, State
+from grandfront_waw import building, economy, falls, invasions, notes, war, withdrawal
 from grandfront_waw.rail import impulses
 
 # Any board must have these, by name or alias.
@@ -46,6 +47,22 @@ class Politics(Phase):
         ):
             return None
         return Question(power, "politics", "Diplomacy and aid.", [DONE], "done")
+
+
+def _closed_politics(state: State, power: Power, kind: str) -> Iterator[Remark]:
+    """A power with nothing on offer is never asked about politics, so it is told why as it buys."""
+    if kind != "purchase":
+        return
+    asked = state.copy()
+    asked["phase"] = "politics"
+    for verb in state.added_verbs("politics"):
+        found = verb.notes(asked, power) if verb.notes else ()
+        yield from (replace(note, verb=verb.name) for note in found if isinstance(note, Remark) and note.closed)
+
+
+def _impulses_to_come(state: State, _power: Power, kind: str) -> Iterator[str]:
+    if kind in ("combat-move", "noncombat-move") and (now := state["impulses_played"] + 1) < impulses(state):
+        yield f"This is impulse {now} of {impulses(state)}. Units move and fight again in the next."
 
 
 @dataclass(frozen=True)
@@ -95,9 +112,12 @@ def configure(rules: RulesBuilder) -> None:
     rules.phases.add("impulses", Impulses("combat-move", impulses), after="noncombat-move")
     rules.phases.add("settlement", Aftermath(), after="placement")
     rules.on("set-up").add("board", _check_board, first=True)
+    rules.on("decision-notes").add("politics", _closed_politics)
+    rules.on("decision-notes").add("impulses", _impulses_to_come)
     rules.on("purchase-limits").add("special-units", building.unit_limits)
     economy.configure(rules)
     falls.configure(rules)
     withdrawal.configure(rules)
     war.configure(rules)
     invasions.configure(rules)
+    notes.configure(rules)

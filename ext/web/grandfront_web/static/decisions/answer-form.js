@@ -1,16 +1,17 @@
 // A form for one verb of any decision, drawn from the fields of its answers.
 
+import { techCard } from "../cards/cards.js";
 import { dropDown, el, fill, steadyButton } from "../dom.js";
 import { own } from "../tables.js";
-import { actionText, alphabetical, title } from "../words.js";
-import { armyKey, armyOf, fullest, mergeFields, sameChoice } from "./answers.js";
+import { alphabetical, title } from "../words.js";
+import { armyKey, armyOf, choiceLabel, fullest, mergeFields, sameChoice } from "./answers.js";
 import { ArmyInput } from "./army-input.js";
 import { Verdict } from "./verdict.js";
-import { WhichUnits } from "./which-units.js";
+import { WhichUnits, unitsOnOffer } from "./which-units.js";
 
 const choiceText = (choice) => [choice].flat().map(title).join(", ");
 
-/** `host` has `push(action)`, and `changed()` for when the map or the buttons need redrawing. */
+/** `host` has `push(action)`, `propose(action)` for one that a click on the map ends, and `changed()` for when the map or the buttons need redrawing. */
 export class AnswerForm {
   #values = new Map();
   #slots = new Map();
@@ -22,10 +23,11 @@ export class AnswerForm {
     Object.assign(this, { ruleset, decision, view, answers, host, verb: answers[0].do, name: title(answers[0].do) });
     this.keys = [...new Set(answers.flatMap((answer) => Object.keys(answer.fields)))];
     this.armyKey = answers.map(armyKey).find(Boolean);
-    this.army = this.armyKey && new ArmyInput(ruleset, this.#armyOwner(), () => this.#change());
+    this.units = unitsOnOffer(session, answers);
+    this.army = this.armyKey && new ArmyInput(ruleset, decision.power, () => this.#change(), this.units);
     this.which = new WhichUnits(view, () => this.#change());
     this.submit = steadyButton("", () => host.push(this.action), { class: "primary" });
-    this.verdict = new Verdict(session.actingSeat, () => (this.submit.disabled = true));
+    this.verdict = new Verdict(session, () => (this.submit.disabled = true));
     for (const key of this.keys) this.#slots.set(key, key === this.armyKey ? this.army.element : el("div"));
     const summary = el(
       "p.muted.small",
@@ -38,7 +40,7 @@ export class AnswerForm {
     // An army that may be left out stands for all that is on offer.
     if (this.army && answers[0].usage.includes("[ARMY]")) this.#load({ [this.armyKey]: fullest(this.army.field) });
     if (decision.default.do === this.verb && !this.isPlacing) this.#load(decision.default);
-    else this.#ask();
+    this.#ask();
   }
 
   /** It puts an army somewhere, so a click on the map can finish the order. */
@@ -57,6 +59,25 @@ export class AnswerForm {
     return Boolean(this.army?.field.budget && this.army.total);
   }
 
+  /** What has been chosen, in the form of an action. It may be incomplete. */
+  get draft() {
+    return this.#isTouched && (!this.army || this.army.total) ? this.action : null;
+  }
+
+  restore(draft) {
+    this.#isTouched = true;
+    this.#load(draft);
+    this.#ask();
+  }
+
+  /** Put the units back. */
+  clear() {
+    this.army?.load({});
+    this.#change();
+    this.#isTouched = false;
+    this.host.changed();
+  }
+
   get isChosen() {
     return this.#isTouched && this.#isComplete;
   }
@@ -73,21 +94,6 @@ export class AnswerForm {
   get #isComplete() {
     const isGiven = (key) => (key === this.armyKey ? this.army.isComplete : this.#values.has(key));
     return this.#fitting(this.keys).some(({ fields }) => Object.keys(fields).every(isGiven));
-  }
-
-  /** In a battle, the units to choose among may be the enemy's: the side that has every type on offer. */
-  #unitsConcerned() {
-    const { space, power } = this.decision;
-    const types = this.answers.flatMap((answer) => Object.keys(armyOf(answer)?.most ?? {}));
-    const here = this.view.units.filter((unit) => unit.space === space && types.includes(unit.type));
-    const isOurs = (unit) => this.ruleset.sideOf(unit.owner) === this.ruleset.sideOf(power);
-    const sides = [here.filter(isOurs), here.filter((unit) => !isOurs(unit))];
-    return sides.filter((units) => units.length && types.every((type) => units.some((unit) => unit.type === type)));
-  }
-
-  #armyOwner() {
-    const sides = this.#unitsConcerned();
-    return sides.length === 1 ? sides[0][0].owner : this.decision.power;
   }
 
   /** The answers that agree with what has been chosen for some keys. */
@@ -147,15 +153,11 @@ export class AnswerForm {
       else fill(slot, this.#choice(key, field));
     }
     if (this.army && this.answers[0].usage.includes("using")) {
-      this.which.offer(
-        this.#unitsConcerned()
-          .flat()
-          .filter((unit) => this.army.counts.get(unit.type)),
-      );
+      this.which.offer(this.units.filter((unit) => this.army.counts.get(unit.type)));
     }
     fill(this.#caveat, [...new Set(this.#fitting(this.keys).map((answer) => answer.caveat))].join(" ").trim());
     this.submit.disabled = !this.#isComplete;
-    fill(this.submit, this.#isComplete ? actionText(this.action) : this.name);
+    fill(this.submit, this.#isComplete ? (this.army?.hitsText ?? choiceLabel(this.action)) : this.name);
   }
 
   #drawNumber(key, { least, most }, slot) {
@@ -186,7 +188,7 @@ export class AnswerForm {
     const list = dropDown(listed, chosen, (value) => this.#choose(key, value), { name: key });
     return [
       el("label.field", null, title(key), list),
-      el("p.muted.small", null, this.ruleset.techs.get(chosen)?.summary),
+      this.ruleset.techs.has(chosen) && el(".small", null, techCard(this.ruleset, chosen, { withTerms: true })),
     ];
   }
 
@@ -220,7 +222,7 @@ export class AnswerForm {
     this.#choose(key, space);
     if (chosen !== this.army?.total) return true; // the player has yet to see this army
     const isAllThereIs = this.decision.answers.every((answer) => answer.do === this.verb);
-    if (this.#isComplete && (this.isPlacing || isAllThereIs)) this.host.push(this.action);
+    if (this.#isComplete && (this.isPlacing || isAllThereIs)) this.host.propose(this.action);
     return true;
   }
 }

@@ -1,5 +1,6 @@
 // Chooses an army: a row with a counter for each unit type, and the budget if there are prices.
 
+import { figures, foldedCard } from "../cards/cards.js";
 import { button, el, fill } from "../dom.js";
 import { chip } from "../pieces.js";
 import { own, sum } from "../tables.js";
@@ -11,9 +12,9 @@ export class ArmyInput {
   #rows = new Map();
   #tally = el("p.tally");
 
-  /** `owner` gives the icons their colour. */
-  constructor(ruleset, owner, onchange) {
-    Object.assign(this, { ruleset, owner, onchange });
+  /** An icon has the colour of the first of `units` that is of its type, or else that of `owner`. */
+  constructor(ruleset, owner, onchange, units = []) {
+    Object.assign(this, { ruleset, owner, onchange, units });
   }
 
   get total() {
@@ -26,6 +27,14 @@ export class ArmyInput {
 
   get isComplete() {
     return this.total >= Math.max(this.field.total.least, 1);
+  }
+
+  /** What has been chosen, in words, if it counts hits that a unit may outlast; otherwise null. */
+  get hitsText() {
+    const chosen = Object.entries(this.value);
+    if (!chosen.some(([type]) => own(this.field.hits_to_kill, type))) return null;
+    const part = ([type, count], at) => `${count}${at ? "" : count > 1 ? " hits" : " hit"} on ${plain(type)}`;
+    return `Put ${chosen.map(part).join(", ")}`;
   }
 
   /** Take an army field of an answer as the limits. What was chosen is kept, as far as it still fits. */
@@ -75,6 +84,13 @@ export class ArmyInput {
     return bill ? (own(bill, resource) ?? 0) : count * (new Map(this.#priceOf(type)).get(resource) ?? 0);
   }
 
+  /** ", 2 for 5": the least number that does not cost so many times the first. */
+  #discount(type) {
+    const [[resource], bills] = [this.ruleset.description.resources, own(this.field.bills, type) ?? []];
+    const at = bills.findIndex((bill, index) => own(bill, resource) !== (index + 1) * this.#cost(type, 1, resource));
+    return at > 0 && `, ${at + 1} for ${own(bills[at], resource)}`;
+  }
+
   #left(resource) {
     const costs = [...this.counts].map(([type, count]) => this.#cost(type, count, resource));
     return (own(this.field.budget, resource) ?? 0) - sum(costs);
@@ -92,20 +108,21 @@ export class ArmyInput {
     const price = this.#priceOf(type)
       .filter(([, amount]) => amount)
       .map(([resource]) => `${this.#cost(type, 1, resource)} ${resource}`);
-    const stats = `${title(type)}: attack ${unit.attack}, defence ${unit.defence}, move ${unit.move}, before any tech`;
+    const owner = this.units.find((each) => each.type === type)?.owner ?? this.owner;
+    const card = this.ruleset.cardOf(owner, type);
     const limit = price.length
-      ? el("span.price", null, price.join(" + "))
+      ? el("span.price", null, price.join(" + "), this.#discount(type))
       : button(`of ${most}`, () => this.set(type, most), { class: "link price", title: "All of them" });
-    const icon = chip(this.ruleset, { owner: this.owner, type: unit });
-    const label = el("span.grow", { title: stats }, title(type));
-    const hasRoom = price.length > 0 && Object.keys(this.field.budget).length === 1;
-    const numbers = [unit.attack, unit.defence, unit.move];
-    const figures = hasRoom && numbers.some(Boolean) && el("span.stats", { title: stats }, numbers.join(" · "));
+    const icon = chip(this.ruleset, { owner, type: unit });
+    const kills = own(this.field.hits_to_kill, type);
+    const toughness = kills && el("span.toughness", null, `${kills.join(" or ")} hits destroy one`);
+    const label = el("span.grow", { title: figures(card).textContent }, title(type), toughness);
+    const stats = price.length > 0 && foldedCard(this.ruleset, card);
     return {
       fewer,
       more,
       count,
-      element: el(".unit-row", null, icon, label, figures, limit, el(".counter", null, fewer, count, more)),
+      element: el(".unit-row", null, icon, label, limit, el(".counter", null, fewer, count, more), stats),
     };
   }
 
@@ -124,7 +141,8 @@ export class ArmyInput {
     const left = new Map(Object.keys(budget ?? {}).map((resource) => [resource, this.#left(resource)]));
     const purse = [...left].map(([resource, amount]) => `${amount} of ${budget[resource]} ${resource}`).join(", ");
     const isLimited = total.most < sum(Object.values(most)) || this.#isFixed;
-    fill(this.#tally, budget ? `Left: ${purse}` : isLimited && `Chosen: ${this.total} of ${total.most}`);
+    const chosen = `Chosen: ${this.total} of ${total.most}${this.field.hits_to_kill ? " hits" : ""}`;
+    fill(this.#tally, budget ? `Left: ${purse}` : isLimited && chosen);
     this.#tally.classList.toggle(
       "error",
       [...left.values()].some((amount) => amount < 0),

@@ -1,14 +1,17 @@
 // The screen of a game in progress. It keeps the map, the panels and the selection in step with the session.
 
+import { RulesDialog } from "../cards/rules-dialog.js";
 import { DecisionPanel } from "../decisions/decision-panel.js";
 import { button, el, fill } from "../dom.js";
+import { Announcements } from "../panels/announcements.js";
 import { BattlePanel } from "../panels/battle-panel.js";
-import { logPanel } from "../panels/log-panel.js";
+import { LogPanel } from "../panels/log-panel.js";
 import { gameOver, handOver, waiting } from "../panels/notices.js";
 import { OrdersDialog } from "../panels/orders-dialog.js";
 import { Playback } from "../panels/playback.js";
 import { PlayersDialog } from "../panels/players-dialog.js";
 import { powersPanel } from "../panels/powers-panel.js";
+import { RecapPanel } from "../panels/recap-panel.js";
 import { SideTabs } from "../panels/side-tabs.js";
 import { spacePanel, spaceTip } from "../panels/space-panel.js";
 import { SummaryDialog } from "../panels/summary-dialog.js";
@@ -28,6 +31,7 @@ export class GameScreen {
   #reach = [];
   #forecasts = new Map();
   #decision = null;
+  #interrupted = null;
   #turnSeen = null;
   #prompt = el(".prompt-slot");
   #warning = el("p.error.trouble", { role: "alert" });
@@ -48,16 +52,24 @@ export class GameScreen {
     const editor = session.host && new EditDialog(session, { selected: () => this.#selected, playback: this.playback });
     this.playersDialog = session.host && new PlayersDialog(session, site);
     const ordersDialog = (session.host || session.seats.size > 0) && new OrdersDialog(session);
-    this.dialogs = [ordersDialog, new SummaryDialog(session), this.playersDialog, editor].filter(Boolean);
+    this.dialogs = [new RulesDialog(session), ordersDialog, new SummaryDialog(session), this.playersDialog, editor].filter(Boolean);
     this.topBar = new TopBar(session, { attempt, onleave, onpower, dialogs: this.dialogs });
-    this.battle = new BattlePanel(session, () => this.#decorate());
+    this.battle = new BattlePanel(session, () => this.#showBattle());
+    this.recap = new RecapPanel(session, {
+      onchange: () => this.#decorate(),
+      onpick: ({ space, battle }) => (battle ? this.battle.open(battle) : this.#turnTo(space)),
+      onoverview: () => this.map.camera.showAll(),
+    });
+    const log = new LogPanel(session);
     const onreach = (owner, unit) => attempt(this.#showReach(owner, unit));
     this.tabs = new SideTabs({
       Powers: () => powersPanel(session),
       Space: () => spacePanel(session, this.#selected, { onselect, onreach }),
-      Log: () => logPanel(session),
+      Log: () => log.draw(),
     });
-    const stage = el(".stage", null, this.map.element, this.battle.element, this.#toast);
+    this.announcements = new Announcements(session);
+    const overlays = [this.recap, this.announcements, this.battle].map((overlay) => overlay.element);
+    const stage = el(".stage", null, this.map.element, overlays, this.#toast);
     this.element = el(
       "main.game",
       null,
@@ -73,7 +85,7 @@ export class GameScreen {
   async start() {
     await this.session.refresh();
     this.watcher = new Watcher(this.session, (failure) => {
-      fill(this.#warning, failure?.code === NO_ANSWER ? "The server does not answer. Trying again…" : failure?.message);
+      fill(this.#warning, failure?.message);
       if (failure) return;
       fill(this.#toast);
       this.playback.schedule();
@@ -103,6 +115,7 @@ export class GameScreen {
     if (event.key === "z" && (event.ctrlKey || event.metaKey)) this.#attempt(this.session.undo());
     if (event.key !== "Escape") return;
     this.#decision?.form?.cancel?.();
+    this.announcements.dismiss();
     this.battle.dismiss();
     this.#select(null);
   }
@@ -115,7 +128,8 @@ export class GameScreen {
     [this.#reach, this.#forecasts] = [[], new Map()];
     this.#showPrompt();
     this.map.show(view);
-    for (const part of [this.topBar, this.battle, this.tabs]) part.show();
+    this.announcements.show();
+    for (const part of [this.topBar, this.battle, this.recap, this.tabs]) part.show();
     this.#decorate();
     this.#follow(fresh);
     this.playback.schedule(fresh);
@@ -132,9 +146,11 @@ export class GameScreen {
       onselect: (space) => this.#turnTo(space),
       onstale: (failure) => fill(this.#toast, failure.message),
     };
-    const before = this.#decision;
+    const before = this.#decision ?? this.#interrupted;
     this.#decision = session.decision && new DecisionPanel(session, hooks);
-    if (before?.decision.kind === session.decision?.kind) this.#decision?.reopen(before.form?.verb);
+    // A look at the replay must not lose what was chosen.
+    if (this.#decision && before) this.#decision.takeOver(before);
+    this.#interrupted = !this.#decision && session.replayAt !== null ? before : null;
     let panel = this.#decision?.element ?? playback.botControls;
     if (session.replayAt !== null) panel = playback.replayControls;
     else if (session.curtain) panel = handOver(session, () => this.#attempt(session.liftCurtain()));
@@ -163,8 +179,13 @@ export class GameScreen {
     }
     const isWatching = !decision && this.playback.follows && this.playback.pace > 0;
     const news = moves.at(-1)?.route.at(-1) ?? events.findLast(({ space }) => ruleset.spaces.has(space))?.space;
-    const space = decision?.space ?? (isWatching && (this.battle.space ?? news));
+    const space = decision?.space ?? (isWatching && (this.battle.isCurrent ? this.battle.space : news));
     if (space) this.map.reveal(space, this.battle.element.offsetHeight);
+  }
+
+  #showBattle() {
+    this.#decorate();
+    if (this.battle.space) this.map.reveal(this.battle.space, this.battle.element.offsetHeight);
   }
 
   #visit(power, milliseconds) {
@@ -201,7 +222,9 @@ export class GameScreen {
       const heading = el("p.small", null, `Sending ${countsText(army)}:`);
       oddsAt(this.session, space, army).then((odds) => odds && fill(outlook, heading, oddsSummary(odds)));
     }
-    return [spaceTip(this.session, space), outlook];
+    const consequences = el(".column");
+    this.#decision?.form?.previewFor?.(space).then((lines) => lines?.[1] && fill(consequences, lines));
+    return [spaceTip(this.session, space), outlook, consequences];
   }
 
   async #pick(click) {
@@ -237,18 +260,20 @@ export class GameScreen {
     const marked = (kind, spaces) => spaces.filter(Boolean).map((space) => [space, kind]);
     const neighbours =
       selected && !form?.hasGroup && !this.#reach.length ? ruleset.spaces.get(selected).neighbours : [];
+    const recap = this.recap.decoration;
     this.map.decorate({
       selected: selected ?? this.battle.space,
       marks: [
+        ...recap.marks,
         ...marked("neighbour", neighbours),
         ...marked("reach", this.#reach),
         ...marked("battle", [this.battle.space ?? decision?.space]),
         ...marked("selected", [selected]),
         ...(form?.marks ?? []),
       ],
-      arrows: recentMoves(steps),
+      arrows: [...recap.arrows, ...recentMoves(steps)],
       stateOf: (...stack) => form?.stateOf?.(...stack) ?? "",
-      notes: new Map([...this.#forecasts].map(([space, odds]) => [space, oddsHeadline(odds)])),
+      notes: new Map([...recap.notes, ...[...this.#forecasts].map(([space, odds]) => [space, oddsHeadline(odds)])]),
     });
   }
 }

@@ -5,9 +5,9 @@ import { callWithDice } from "../real-table/real-dice.js";
 import { STALE, call } from "../rpc.js";
 import { Ruleset } from "../ruleset.js";
 import { groupBy } from "../tables.js";
+import { recentBattles } from "./battles.js";
 import { HERE, isBot, lineUpOf, rememberLineUp } from "./line-up.js";
 import { Seats } from "./seats.js";
-import { recentBattles } from "./story.js";
 
 /** What one seat has heard, by step. */
 class Chronicle {
@@ -47,6 +47,7 @@ export class Session {
   curtain = null;
   replayAt = null;
   isPrivate = false;
+  undoObstacle = "";
   revision = -1; // of the latest position that has been fetched
   onchange = () => {};
   askForDice = async () => null;
@@ -115,24 +116,28 @@ export class Session {
   }
 
   get mayUndo() {
-    if (this.#hostUndoes) return this.replayAt === null;
-    const step = this.#lastStepByPerson;
-    return this.replayAt === null && Boolean(step) && (this.lineUp.freeUndo || step === this.allSteps.at(-1));
+    return this.replayAt === null && !this.undoObstacle;
+  }
+
+  /** Why nothing can be taken back, or nothing if it can. `steps` lead up to the present. */
+  async #findUndoObstacle(steps) {
+    const id = this.#undoer(steps);
+    if (!id) return "there is no action of yours to undo";
+    return (await call("can_undo", { id })).reason ?? "";
   }
 
   /** The host takes back an edit, and with real dice any action, since a die may have been mistyped. */
-  get #hostUndoes() {
-    const last = this.allSteps.at(-1);
-    return Boolean(this.host) && last?.step > this.firstStep && (this.status.real_dice || last.power === null);
+  #undoer(steps) {
+    const last = steps.at(-1);
+    if (this.host && last?.step > 0 && !("logged" in last) && (this.status.real_dice || last.power === null))
+      return this.host;
+    const own = steps.findLast(({ power }) => this.players.get(power) === HERE);
+    return own && (this.lineUp.freeUndo || own === last) ? this.#seatOf(own.power) : null;
   }
 
   get #chronicle() {
     if (!this.#chronicles.has(this.seat)) this.#chronicles.set(this.seat, new Chronicle(this.seat));
     return this.#chronicles.get(this.seat);
-  }
-
-  get #lastStepByPerson() {
-    return this.allSteps.findLast(({ power }) => this.players.get(power) === HERE);
   }
 
   #isBot(power) {
@@ -155,7 +160,7 @@ export class Session {
 
   /** What a seat sees now. Its chronicle is brought up to that. */
   async #look(seat) {
-    const view = await call("view", { id: seat });
+    const view = await call("view", { id: seat, describe: true });
     if (!this.#chronicles.has(seat)) this.#chronicles.set(seat, new Chronicle(seat));
     await this.#chronicles.get(seat).catchUp(view);
     return view;
@@ -187,6 +192,7 @@ export class Session {
       const shared = await call("decision", { id: this.#seatOf(power), public: true });
       decision = shared.default && (view.battle || shared.kind === "battle") ? shared : null;
     }
+    this.undoObstacle = await this.#findUndoObstacle(this.#chronicles.get(seat).steps);
     this.revision = view.revision;
     const curtain = side && isGuarded && !decision ? power : null;
     this.#present(view, { seat, decision, curtain, isPrivate, waitingFor: power, replayAt: null });
@@ -207,6 +213,7 @@ export class Session {
   #present(view, rest) {
     const seen = this.view?.step ?? view.step;
     Object.assign(this, { view }, rest);
+    this.ruleset.follow(view);
     this.onchange(this.steps.slice(seen + 1));
   }
 
@@ -296,7 +303,7 @@ export class Session {
   undo() {
     return this.#inTurn(async () => {
       if (!this.mayUndo) return;
-      const id = this.#hostUndoes ? this.host : this.#seatOf(this.#lastStepByPerson.power);
+      const id = this.#undoer(this.allSteps);
       let [undone, isDone] = [{ revision: this.revision }, false];
       while (!isDone) {
         // A bot would at once play again what is taken back, so the host goes on to the roll or the person before.
@@ -320,7 +327,7 @@ export class Session {
       const seat = this.isPrivate ? this.watching : this.seat;
       this.#trusted = null;
       if (!this.#chronicles.has(seat)) await this.#look(seat);
-      const view = await call("view", { id: seat, at: wanted });
+      const view = await call("view", { id: seat, at: wanted, describe: true });
       this.#present(view, { seat, decision: null, curtain: null, isPrivate: false, replayAt: this.replayAt ?? wanted });
     });
   }
