@@ -16,3 +16,8 @@ def test_cards_techs_rules_and_research_can_be_read_in_play(run, write):
     assert "6 victory cities, 7 to win" in shown and "Program 1: radar." in shown
     assert "At war with USSR, UK and USA. Income: +40 from its territories" in shown
     assert "unknown unit 'tnak'" in shown
+
+
+def test_an_action_of_a_variant_comes_before_a_command_of_the_same_name(run, write):
+    rule = write("gift.toml", "effects.techs = { choice = true, once = true, cash = 5 }")
+    assert "USSR collects 5 IPC" in run("play", "1942", "--with", rule, "--human", "USSR", typed="techs\nquit\n")

@@ -187,3 +187,12 @@ def test_a_file_may_word_its_own_stats(write, keys, trait):
     """
     traits = grandfront.load("1942", [write("snow.toml", text)]).describe()["cards"]["tank"]["traits"]
     assert traits[-2:] == [trait, "Fuel 2."]
+
+
+def test_income_that_comes_of_dice_is_not_made_up(variant):
+    source = """
+        def tithe(state, power): yield Income(state.roll(1, "tithe")[0], "from the tithe")
+        RULES = [Rule("tithe", "A die of income.", lambda rules: rules.on("income").add("tithe", tithe))]
+    """
+    shown = str(grandfront.load("1942", [variant("tithe", source)]).new_game(0).view().describe())
+    assert ("from its territories" in shown, "from the tithe" in shown) == (True, False)

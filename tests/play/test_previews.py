@@ -79,3 +79,15 @@ def test_in_random_play_what_is_foretold_is_what_happens(name):
         if rolled := [each for each in preview.outcomes if each.faces]:
             assert sum(each.chance for each in rolled) == pytest.approx(1)
             assert any(each.text in story or each.text.startswith("Nothing") for each in rolled)
+
+
+def test_a_change_of_type_names_what_is_given_up(write):
+    rule = write("refit.toml", 'effects.refit = { choice = true, units = "tank", in = "Russia", become = "artillery" }')
+    game = grandfront.load("1942", [rule]).new_game(0)
+    assert (None, "USSR turns 2 tank into 2 artillery in Russia.") in told(game, "refit")
+
+
+def test_an_attack_that_needs_no_invasion_says_whom_the_neutral_would_join():
+    game = grandfront.load("waw").new_game(0, position={"power": "Germany", "phase": "combat-move"})
+    warning = None, "If it is attacked and not taken this turn, Poland joins Britain."
+    assert warning in told(game, "move 1 infantry from Germany to Poland")

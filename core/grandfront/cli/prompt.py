@@ -127,7 +127,7 @@ class Prompt:
                 word, _, rest = line.partition(" ")
                 word = {"?": "help", "exit": "quit"}.get(word.lower(), word.lower())
                 with allowing_prefixes():
-                    if word not in COMMANDS:
+                    if word not in COMMANDS or word in [answer["do"] for answer in self._decision.answers]:
                         return self._game.push(line or self._decision.default)
                     command: Callable[[str], None] = getattr(self, f"_{word}")
                     command(rest.strip())

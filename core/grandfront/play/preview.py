@@ -11,6 +11,7 @@ from grandfront.engine.headlines import headline
 from grandfront.engine.outcomes import Outcome, Proposal, Rehearsal, heard_by, rehearse
 from grandfront.engine.questions import Verb
 from grandfront.engine.state import State
+from grandfront.support.names import army_text
 
 MOST_OUTCOMES = 12
 _ECHOES = ("move", "choice", "leave", "aim", "retreat", "intercept")
@@ -38,6 +39,19 @@ def _is_payment(event: Event, proposal: Proposal) -> bool:
     return event.kind == "money" and data.get("power") == proposal.power.name and data.get("change", 0) < 0
 
 
+def _with_exchanges(events: Iterable[Event]) -> Iterator[Event]:
+    """Units that change type are lost in silence, and then gained. Told alone, the gain would seem free."""
+    given_up: Mapping[str, Any] = {}
+    for event in events:
+        data = event.data if event.kind == "units" else {}
+        if given_up and event.text and all(data.get(key) == given_up[key] for key in ("power", "space")):
+            old = army_text({kind: -count for kind, count in given_up["change"].items()})
+            text = f"{data['power']} turns {old} into {army_text(data['change'])} in {data['space']}."
+            event = Event(event.kind, text, data, event.audience)
+        given_up = {} if event.text or min(data.get("change", {}).values(), default=0) >= 0 else data
+        yield event
+
+
 def _news(events: Iterable[Event], proposal: Proposal) -> list[Event]:
     """Less those that only repeat the order, or tell hit by hit what a choice of casualties sums up."""
     army = plain(proposal.order.get("units")) or {}
@@ -47,7 +61,7 @@ def _news(events: Iterable[Event], proposal: Proposal) -> list[Event]:
         is_hit = event.kind in ("damage", "units") and bool(proposal.after["battle_kind"])
         return is_hit or event.kind in _ECHOES or bool(change and change.items() <= army.items())
 
-    return [event for event in heard_by(proposal.power, events) if not is_echo(event)]
+    return [event for event in heard_by(proposal.power, _with_exchanges(events)) if not is_echo(event)]
 
 
 def _left_to_chance(rehearsal: Rehearsal, proposal: Proposal) -> Iterator[Outcome]:

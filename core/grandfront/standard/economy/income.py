@@ -1,7 +1,7 @@
 """The income phase."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -50,7 +50,24 @@ def _totals(lines: list[Income]) -> dict[tuple[str, Resource | None], int]:
     return totals
 
 
-def _dues(state: State, power: Power, events: Sequence[str]) -> Iterator[tuple[Treasury | None, list[Income] | None]]:
+def _all_lines(state: State, power: Power) -> list[Income]:
+    return state.gather("income", power) + state.gather("rolled-income", power)
+
+
+def _sure_lines(state: State, power: Power) -> list[Income]:
+    """Not those that came of dice, which would be made up."""
+    lines = []
+    for entry in state.rules.handlers["income"]:
+        trial = state.copy()
+        trial.has_drawn = False
+        own = list(entry.item(trial, power))
+        lines += [] if trial.has_drawn else own
+    return lines
+
+
+def _dues(
+    state: State, power: Power, gather: Callable[[State, Power], list[Income]]
+) -> Iterator[tuple[Treasury | None, list[Income] | None]]:
     """Each treasury, while it is open, with its lines; or with None if it collects nothing."""
     lines, others = list[Income](), treasuries_of(state, power)
     for treasury in (None, *others):
@@ -58,7 +75,7 @@ def _dues(state: State, power: Power, events: Sequence[str]) -> Iterator[tuple[T
             if state.first("paralysed", power):
                 yield treasury, None
                 continue
-            lines = lines or [line for event in events for line in state.gather(event, power)]
+            lines = lines or gather(state, power)
             own = [_standardised(line, state.world) for line in lines]
             if others:
                 own = [line for line in own if treasury_of(state, power, line.space) is treasury]
@@ -77,7 +94,7 @@ def _pay(state: State, power: Power, lines: list[Income]) -> dict[tuple[str, Res
 class Collection(Phase):
     def decide(self, state: State) -> None:
         power = state.power
-        for treasury, lines in _dues(state, power, ("income", "rolled-income")):
+        for treasury, lines in _dues(state, power, _all_lines):
             if lines is None:
                 where = f" for {treasury.name}" if treasury else ""
                 state.emit("no-income", f"{power} collects nothing{where}.", power=power)
@@ -110,7 +127,7 @@ def at_next_income(state: State, power: Power) -> State:
 def accounts(state: State, power: Power) -> Iterator[Account]:
     """The power collects on a copy of the position, so that what is shown is what would be paid."""
     state = at_next_income(state, power)
-    for treasury, lines in _dues(state, power, ["income"]):
+    for treasury, lines in _dues(state, power, _sure_lines):
         resources = state.world.resources[: 1 if treasury else None]
         funds = {resource: state.cash(power, resource) for resource in resources}
         paid = [Income(n, why, resource=resource) for (why, resource), n in _pay(state, power, lines or []).items()]

@@ -58,6 +58,13 @@ def test_an_illegal_order_is_refused_whatever_the_mine_would_do():
     assert scene.at("SZ7") == "UK: 1 transport"
 
 
+def test_a_preview_warns_only_of_mines_that_the_side_has_met():
+    scene = mined({"SZ8": "UK: 2 destroyers"}, [6], "noncombat-move")
+    voyage = "move 1 destroyer from SZ8 to SZ5"
+    assert not scene.decision.preview(voyage).outcomes
+    assert [each.chance for each in scene.play(voyage).decision.preview(voyage).outcomes] == [1 / 6]
+
+
 def test_random_play():
     assert check_random_play(RULES, games=2, max_rounds=3)
 

@@ -6,7 +6,18 @@ from itertools import product
 from typing import NamedTuple
 
 from grandfront.basegame import Ban, attackers_in, defenders_in
-from grandfront.plugin import Power, Remark, RulesBuilder, Space, SpaceSet, State, Unit, hand_over, set_relation
+from grandfront.plugin import (
+    Power,
+    Proposal,
+    Remark,
+    RulesBuilder,
+    Space,
+    SpaceSet,
+    State,
+    Unit,
+    hand_over,
+    set_relation,
+)
 from grandfront_waw import war
 from grandfront_waw.common import (
     Objection,
@@ -167,9 +178,21 @@ def _stakes(state: State, power: Power, space: Space) -> Iterator[str]:
         yield f"Once it is attacked: {' '.join(told)}"
     if (lost := income(state, germany) - income(after, germany)) > 0:
         yield f"Once it is attacked, it no longer pays Germany {lost} a turn."
+    yield from _if_it_holds(after, space)
+
+
+def _if_it_holds(attacked: State, space: Space) -> Iterator[str]:
+    after = attacked.copy()
     _survivors_join(after)
-    if (heir := after["owner", space]) is not state["owner", space]:
+    if (heir := after["owner", space]) is not attacked["owner", space]:
         yield f"If it is attacked and not taken this turn, {space} joins {heir}."
+
+
+def _first_attack(state: State, proposal: Proposal) -> Iterator[str]:
+    """Some neutrals are open to attack with no invasion declared."""
+    for space in proposal.after.spaces_where("invader", (proposal.power,)):
+        if state["invader", space] is None and state["opened", space] != "declared":
+            yield from _if_it_holds(proposal.after, space)
 
 
 def _spare_other_fleets(state: State) -> None:
@@ -221,6 +244,7 @@ def neutrals(rules: RulesBuilder) -> None:
     summary = "Open a neutral territory, or a neutral fleet, to attack for this turn."
     verb = choice_verb("invade", summary, "space", _candidates, _objection, _invade, preview=_stakes)
     rules.verbs("combat-move").add("invade", replace(verb, notes=_obstacle))
+    rules.on("preview").add("neutrals", _first_attack)
     rules.on("invasion-terms").add("neutrals", _neutral_terms)
     rules.on("may-invade").add("at-war", _not_at_war)
     rules.on("impulse-begins").add("neutral-fleets", _spare_other_fleets)

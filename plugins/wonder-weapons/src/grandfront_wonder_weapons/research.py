@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from random import Random
 
-from grandfront.plugin import Answer, OneOf, Order, Phase, Power, RulesBuilder, State, Tech, Verb
+from grandfront.plugin import Answer, OneOf, Order, Phase, Power, RulesBuilder, State, Tech, Verb, spoken
 from grandfront_wonder_weapons.deck import Deck
 
 _RULE = "wonder-weapons:research"
@@ -101,7 +101,7 @@ def _answers(deck: Deck, state: State, power: Power) -> Iterator[Answer]:
 
 
 def _terms(_state: State, _power: Power, order: Order) -> Iterator[str]:
-    yield f"On a success, {order['weapon']} comes at the end of the turn."
+    yield f"On a success, {spoken(order['weapon'])} comes at the end of the turn."
     yield "A program that goes on rolls again each turn, for free: it needs 2 or less, then 3 or less, and so on."
 
 

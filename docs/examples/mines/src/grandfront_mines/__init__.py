@@ -9,8 +9,10 @@ from grandfront.plugin import (
     Note,
     OneOf,
     Order,
+    Outcome,
     Plugin,
     Power,
+    Proposal,
     Rule,
     RulesBuilder,
     Space,
@@ -67,6 +69,15 @@ def notes(state: State) -> Iterator[Note]:
             yield Note(text, space=zone, badge="M")
 
 
+def warnings(state: State, proposal: Proposal) -> Iterator[Outcome]:
+    """A preview is played without the enemy's secrets, so it meets no mine by itself."""
+    routes = [event.data["route"][1:] for event in proposal.after.events if event.kind == "move"]
+    is_voyage = any(kind.domain != "air" for kind in proposal.order.get("units") or ())
+    for hint in dangers(state, proposal.power) if is_voyage else ():
+        if any(hint.space.name in route for route in routes):
+            yield Outcome(f"Each ship that enters {hint.space} strikes a mine.", hint.danger, faces=(1,), grave=True)
+
+
 def configure(rules: RulesBuilder) -> None:
     rules.declare_slot("mines", per=["power", "space"], secret=True)
     rules.declare_slot("mines_found", per=["side", "space"])
@@ -76,6 +87,7 @@ def configure(rules: RulesBuilder) -> None:
     rules.verbs("purchase").add("mine", verb)
     rules.on("entering").add("mines", strike)
     rules.on("describe-state").add("mines", notes)
+    rules.on("preview").add("mines", warnings)
     rules.on("bot-hints").add("mines", dangers)
 
 
