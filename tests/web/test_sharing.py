@@ -20,7 +20,8 @@ from web.serving import Board
 PUBLIC = "https://games.example/war/"
 NEEDED = {"game": "1942", "save": "{}", "powers": [], "action": "done", "dice": [1], "space": "Russia", "unit": "tank"}
 NEEDED["defend"] = "1 infantry"
-FOR_SEATS = {"describe", "status", "decision", "view", "events", "reach", "summary", "standing_orders", "cheapest"}
+FOR_SEATS = {"describe", "status", "decision", "view", "events", "reach", "summary", "standing_orders"}
+FOR_SEATS |= {"cheapest", "can_undo"}
 
 
 @pytest.fixture(scope="module")
