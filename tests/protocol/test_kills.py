@@ -46,7 +46,8 @@ def test_killed_a_hundred_times_in_play(tmp_path):
     def push(pipe):
         return ask(pipe, "push", id=seat, action=reference[acknowledged + 1][0], revision=acknowledged)
 
-    for _ in range(KILLS):
+    kills = 0
+    while kills < KILLS or acknowledged <= 2 * KILLS:
         reference[acknowledged + 20]  # so that the server, and not this process, is at work when the kill comes
         with killable_server(store) as (process, pipe):
             step = ask(pipe, "status", id=seat)["step"]
@@ -62,6 +63,8 @@ def test_killed_a_hundred_times_in_play(tmp_path):
                     assert push(pipe)["events"] == reference[acknowledged + 1][1]
                     acknowledged, seconds = acknowledged + 1, time.perf_counter() - start
             kill.join()
+        kills += 1
+        seconds *= 2 if acknowledged == step else 1  # or one quick action could leave too little time for the next
 
     with killable_server(store) as (_, pipe):
         told = ask(pipe, "events", id=seat, until=acknowledged)["steps"]

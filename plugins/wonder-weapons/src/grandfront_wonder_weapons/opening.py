@@ -19,7 +19,6 @@ from grandfront.plugin import (
     Tech,
     UnitType,
     Verb,
-    spoken,
     tech_text,
 )
 from grandfront_wonder_weapons.deck import Deck
@@ -137,7 +136,7 @@ class Choice(Phase):
                     Verb("reject", f"Take {worth} instead.", _reject),
                 ]
                 default = "reject" if card.barred_for(power) else "keep"
-                return Question(power, "card", f"You drew {spoken(card)}. {tech_text(state, card)}", verbs, default)
+                return Question(power, "card", f"You drew {card}. {tech_text(state, card)}", verbs, default)
             if state["opening_spent", power]:
                 return Question(power, "opening", f"{_funds(state, power)} is left to spend.", [_PLACE, _DONE], "done")
             verbs = [Verb("draw", f"Draw a weapon, and keep it or take {worth}.", self._draw), _PLACE]
