@@ -11,6 +11,7 @@ from typing import Any
 
 from grandfront import Game, GrandfrontError, IllegalAction, Rules, load
 from grandfront.authoring.staging import Focus, Stage
+from grandfront.authoring.unread import is_of_a_file
 from grandfront.bots.random_bot import RandomBot
 from grandfront.engine.set_up import MOST_ROUNDS
 from grandfront.rules.battle.steps import Convert, Units
@@ -92,17 +93,12 @@ def _focus(ruleset: Ruleset, rule: str) -> Focus:
     )
 
 
-def _is_of_a_file(ruleset: Ruleset, path: Path) -> bool:
-    source = ruleset.world.data.origins[path].author.name.partition(":")[0]
-    return any(each.toml and each.name == source for each in ruleset.sources)
-
-
 def _can_be_had(ruleset: Ruleset, tech: str) -> bool:
     tree = ruleset.world.tree
     given = [each.name for effect in ruleset.effects for each in effect.does.get("grant", ())]
     given += [name for entry in tree["powers"].values() for name in entry.get("techs", ())]
     given += [name for entry in tree["techs"].values() for name in entry.get("includes", ())]
-    return tech in given or "roll" in tree["techs"][tech] or not _is_of_a_file(ruleset, ("techs", tech, "summary"))
+    return tech in given or "roll" in tree["techs"][tech] or not is_of_a_file(ruleset, ("techs", tech, "summary"))
 
 
 def kinds_in_play(rules: Rules) -> list[UnitType]:
@@ -114,7 +110,7 @@ def kinds_in_play(rules: Rules) -> list[UnitType]:
     made.update(e.item.into for entries in ruleset.steps.values() for e in entries if isinstance(e.item, Convert))
     for does in (effect.does for effect in ruleset.effects):
         made.update(kind.name for kind in (*does.get("place", ()), does.get("become")) if kind)
-    return [k for k in world.unit_types if k.name in made or not _is_of_a_file(ruleset, ("units", k.name, "domain"))]
+    return [k for k in world.unit_types if k.name in made or not is_of_a_file(ruleset, ("units", k.name, "domain"))]
 
 
 def _positions(rules: Rules, kinds: Sequence[UnitType], focus: Focus, rng: Random) -> Iterator[Mapping[str, Any]]:

@@ -168,6 +168,12 @@ class Battle:
         return ""
 
 
+def is_of_a_file(ruleset: Ruleset, path: Path) -> bool:
+    """Whether a variant file set that key, and not a plugin."""
+    source = ruleset.world.data.origins[path].author.name.partition(":")[0]
+    return any(each.toml and each.name == source for each in ruleset.sources)
+
+
 class Readers:
     """What reads the data and steps of a ruleset."""
 
@@ -204,8 +210,7 @@ class Readers:
 
     def _reads(self, stat: str, unit: str) -> bool:
         world = self._world
-        declarer = world.data.origins["stats", stat, "default"].author.name.partition(":")[0]
-        by_a_file = any(source.toml and source.name == declarer for source in self._ruleset.sources)
+        by_a_file = is_of_a_file(self._ruleset, ("stats", stat, "default"))
         kinds = [kind for kind in world.unit_types if unit in (kind.name, kind.like and kind.like.name)]
         if by_a_file and stat not in _OPTIONAL:
             domains: tuple[str, ...] = ()

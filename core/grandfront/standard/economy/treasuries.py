@@ -149,8 +149,7 @@ class _InTurn(Phase):
                 for share in shares.values():
                     share[kind] = min(share.get(kind, 0), left)
                     left -= share[kind]
-                others = sum(share.get(kind, 0) for share in shares.values())
-                own = shares[self.treasury].get(kind, 0) if self.treasury else state["bought", kind] - others
+                own = shares[self.treasury][kind] if self.treasury else left
                 state["set_aside", kind], state["bought", kind] = state["bought", kind] - own, own
             state["treasury_acts"] = 1
             if self.treasury:
@@ -175,7 +174,8 @@ def _lines(state: State, lines: list[Line], power: Power) -> list[Line]:
     if not (others := treasuries_of(state, power)):
         return lines
     if state["treasury_acts"]:
-        return [line for line in lines if line.site in funded(state, power)]
+        sites = funded(state, power)
+        return [line for line in lines if line.site in sites]
     kinds: dict[Treasury | None, frozenset[UnitType]] = {each: frozenset(_share(state, each)) for each in others}
     own = Counter(bought_army(state)) - sum((Counter(_share(state, each)) for each in others), Counter())
     shares = [kinds.get(treasury_of(state, power, line.site), frozenset(own)) for line in lines]
